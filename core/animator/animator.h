@@ -1,0 +1,139 @@
+/**
+ * The inside of an animator.
+ *
+ * What plays is a tree of bl_playing, taken from a pool that is sized when the animator is made. A node can be in the
+ * tree more than once, as when a machine returns to a state that is still fading out. The *current* part of the tree
+ * is what is reached through each machine's newest entry; only that part switches and fires events.
+ */
+#ifndef BL_ANIMATOR_ANIMATOR_H
+#define BL_ANIMATOR_ANIMATOR_H
+
+#include "graphs/graph.h"
+
+#include <backlot/animator.h>
+
+/** A phase counts as reached from this far before it, so that sums of steps such as 0.1 hit 1. */
+#define BL_PHASE_SLACK 1e-6
+
+/** How a phase moved in the last update. Both ends keep counting through loops. */
+typedef struct bl_stretch {
+    double from, to;
+    bool is_first; /**< Nothing came before, so `from` itself counts as crossed. */
+    bool loops;
+} bl_stretch;
+
+typedef struct bl_playing {
+    const bl_node *node;
+    struct bl_playing *first; /**< A machine's newest entry, or the first layer. */
+    struct bl_playing *next;  /**< The next older entry, the next layer, or the next in the pool. */
+    double share;             /**< As an older entry: its part of what is fading out. */
+
+    /* A leaf. */
+    bl_stretch phase;
+    double played_before, played; /**< In lengths. They go on counting when a one-shot has ended. */
+    double seconds_before, seconds;
+    bool has_advanced;
+    bool has_ended;
+    bl_mix mix;
+
+    /* A machine. */
+    double faded, fade_length; /**< In seconds. */
+    double frozen_share;
+    bool holds_frozen;
+    double done_pass; /**< The pass in which the current child became done, or -1. */
+} bl_playing;
+
+/** The summed weight of a leaf, or of one of its animations. */
+typedef struct bl_cell {
+    double weight;
+    double phase;
+    bool is_active;
+} bl_cell;
+
+struct bl_animator {
+    const bl_graph *graph;
+    const bl_set *set;
+    bl_playing *root;
+    bool is_whole; /**< False at the start and after a reload: some current nodes are still to be entered. */
+    uint64_t random;
+    int64_t updates;
+    double time;
+    double *wanted; /**< Each input as the game set it, */
+    double *values; /**< and as the last update saw it. */
+
+    bl_event *events;
+    int event_count;
+    int spare_events; /**< Room left in this update for an event to be listed more than once. */
+    bl_event *owed;   /**< The exit events of nodes that a reload took away. The next update fires them. */
+    int owed_count;
+
+    bl_playing *unused;
+    int unused_count;
+    bool has_room_for_every_fade;
+    bl_cell *frozen_cells;
+    bool *frozen_is_held; /**< By machine. Each has room for one frozen pose, however often it is in the tree. */
+
+    struct bl_frame_space *frame_space;
+    bl_arena arena;
+};
+
+/* animator.c */
+enum { BL_SPARE_EVENTS = 64 };
+/** Makes room for one update's events, and `extra` more. */
+bool bl_animator_reserve_events(bl_animator *animator, int extra);
+bl_playing *bl_playing_take(bl_animator *animator, const bl_node *node);
+/** Returns `playing`, what is below it and what follows it to the pool. */
+void bl_playing_release(bl_animator *animator, bl_playing *playing);
+
+/* events.c */
+void bl_fire_all(bl_animator *animator, const bl_node *node, const char *const *names, int count, double weight);
+/** Fires each event once for each time that `stretch` crossed it. */
+void bl_fire_crossed(bl_animator *animator, const bl_node *node, const bl_timed_event *events, int count,
+                     bl_stretch stretch, double weight);
+
+/* leaf.c */
+void bl_leaf_start(bl_animator *animator, bl_playing *leaf, double phase);
+/** Works out the mix from the inputs. A `simple` node picks anew. */
+void bl_leaf_choose_clips(bl_animator *animator, bl_playing *leaf);
+void bl_leaf_advance(bl_animator *animator, bl_playing *leaf, double seconds);
+void bl_leaf_fire_clip_events(bl_animator *animator, const bl_playing *leaf, double weight);
+double bl_phase_of(bl_stretch stretch);
+/** One clip's own stretch, which differs from its leaf's in a `direct` node and when a set reverses it. */
+bl_stretch bl_leaf_clip_stretch(const bl_animator *animator, const bl_playing *leaf, int animation);
+double bl_direct_weight(const bl_animator *animator, const bl_animation *animation);
+
+/** The leaf whose phase stands for `playing`. NULL only between a reload and the next update. */
+static inline const bl_playing *bl_clock_of(const bl_playing *playing) {
+    while (playing && !bl_node_is_leaf(playing->node))
+        playing = playing->first;
+    return playing;
+}
+
+/* rules.c */
+typedef struct bl_switch {
+    const bl_node *target; /**< NULL to stay. */
+    const bl_transition *transition;
+} bl_switch;
+const bl_node *bl_machine_first_state(const bl_animator *animator, const bl_node *machine);
+/** What the machine does in this update. It changes nothing but `done_pass`. */
+bl_switch bl_machine_decide(const bl_animator *animator, bl_playing *machine);
+
+/* fade.c */
+/** The weight of a machine's newest entry. */
+double bl_fade_progress(const bl_playing *machine);
+void bl_fade_start(bl_animator *animator, bl_playing *machine, bl_playing *entry, double length);
+void bl_fade_advance(bl_animator *animator, bl_playing *machine, double seconds);
+void bl_fade_finish(bl_animator *animator, bl_playing *machine);
+/** Makes sure that the pool has enough to enter `node`, if need be by freezing every fade. */
+void bl_fade_make_room(bl_animator *animator, const bl_node *node);
+
+/* frame.c */
+/** Adds the weights of what `playing` plays to `cells`, which start at the graph's cell `first_cell`. */
+void bl_tally(const bl_animator *animator, const bl_playing *playing, double weight, bl_cell *cells, int first_cell);
+/** The same for the entries of a machine from `entry` on, oldest first, each by its share. */
+void bl_tally_older(const bl_animator *animator, const bl_playing *entry, double weight, bl_cell *cells,
+                    int first_cell);
+/** Writes the frame's members into the JSON object that `out` has open. */
+void bl_frame_write(bl_buffer *out, const bl_frame *frame);
+
+#endif

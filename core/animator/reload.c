@@ -1,0 +1,190 @@
+/* Carries an animator's state over to an edited graph. */
+#include "animator/animator.h"
+
+static void owe(bl_animator *animator, const char *name, const char *path, double weight) {
+    bl_arena *arena = &animator->arena;
+    bl_event *owed = bl_arena_grow(arena, animator->owed, animator->owed_count, sizeof *owed);
+    if (!owed)
+        return;
+    animator->owed = owed;
+    owed[animator->owed_count++] =
+        (bl_event){bl_arena_print(arena, "%s", name), bl_arena_print(arena, "%s", path), weight, 1};
+}
+
+/** A current node that is gone still fires its exit events, so that the game never sees an entry left open. */
+static void owe_exits(bl_animator *animator, const bl_playing *old) {
+    const bl_node *node = old->node;
+    for (const bl_playing *child = old->first; child; child = node->type == BL_NODE_LAYERS ? child->next : NULL)
+        owe_exits(animator, child);
+    for (int i = 0; i < node->exit_event_count; i++)
+        owe(animator, node->exit_events[i], node->path, 0);
+}
+
+static const bl_node *child_with_id(const bl_node *parent, const char *id) {
+    int index = id ? bl_names_find(BL_NAMES(parent->children, parent->child_count, id), id) : -1;
+    return index < 0 ? NULL : &parent->children[index];
+}
+
+/** What a child of `old_parent` has become: the child with its id, or else with its name unless that was another's. */
+static const bl_node *counterpart(const bl_node *old_parent, const bl_node *old, const bl_node *parent) {
+    const bl_node *found = child_with_id(parent, old->id);
+    if (found)
+        return found;
+    int index = bl_names_find(BL_NAMES(parent->children, parent->child_count, name), old->name);
+    return index < 0 || child_with_id(old_parent, parent->children[index].id) ? NULL : &parent->children[index];
+}
+
+static void carry_leaf(bl_animator *animator, const bl_playing *old, bl_playing *leaf) {
+    const bl_node *node = leaf->node;
+    const bl_playing *clock = bl_clock_of(old);
+    uint64_t random = animator->random;
+    bl_leaf_start(animator, leaf, clock ? bl_phase_of(clock->phase) : 0);
+    leaf->has_advanced = old->has_advanced;
+    if (old->node->type != node->type)
+        return;
+    if (old->phase.loops == leaf->phase.loops) {
+        leaf->phase = old->phase;
+        leaf->played_before = old->played_before;
+        leaf->played = old->played;
+        leaf->seconds_before = old->seconds_before;
+        leaf->seconds = old->seconds;
+        leaf->has_ended = old->has_ended;
+    }
+    if (node->type != BL_NODE_SIMPLE)
+        return;
+    int was = old->mix.animations[0];
+    const char *slot = old->node->animations[was].slot_name;
+    int same = was < node->animation_count && bl_text_equal(node->animations[was].slot_name, slot)
+                   ? was
+                   : bl_names_find(BL_NAMES(node->animations, node->animation_count, slot_name), slot);
+    if (same >= 0) {
+        leaf->mix.animations[0] = same;
+        animator->random = random;
+    }
+}
+
+static bl_playing *carry(bl_animator *animator, const bl_playing *old, const bl_node *node, bool is_current);
+
+/** Returns false when a layer had nothing to carry over. */
+static bool carry_layers(bl_animator *animator, const bl_playing *old, bl_playing *layers, bool is_current) {
+    int carried = 0;
+    for (const bl_playing *old_layer = old->first; old_layer; old_layer = old_layer->next) {
+        const bl_node *node = counterpart(old->node, old_layer->node, layers->node);
+        bl_playing *layer = node ? carry(animator, old_layer, node, is_current) : NULL;
+        if (!layer) {
+            if (is_current)
+                owe_exits(animator, old_layer);
+            continue;
+        }
+        bl_playing **link = &layers->first;
+        while (*link && (*link)->node < node)
+            link = &(*link)->next;
+        layer->next = *link;
+        *link = layer;
+        carried++;
+    }
+    return carried == layers->node->child_count;
+}
+
+/** Carries the current state, and as much of the fade as is still in the graph. Returns false when that state is gone.
+ */
+static bool carry_machine(bl_animator *animator, const bl_playing *old, bl_playing *machine, bool is_current) {
+    const bl_node *node = old->first ? counterpart(old->node, old->first->node, machine->node) : NULL;
+    machine->first = node ? carry(animator, old->first, node, is_current) : NULL;
+    if (!machine->first) {
+        if (old->first && is_current)
+            owe_exits(animator, old->first);
+        return false;
+    }
+    machine->done_pass = old->done_pass;
+    bl_playing *last = machine->first;
+    double total = 0;
+    for (const bl_playing *older = old->first->next; older; older = older->next) {
+        node = counterpart(old->node, older->node, machine->node);
+        last->next = node ? carry(animator, older, node, false) : NULL;
+        if (last->next) {
+            last = last->next;
+            last->share = older->share;
+            total += older->share;
+        }
+    }
+    if (!(total > 0)) {
+        bl_fade_finish(animator, machine);
+        return true;
+    }
+    for (bl_playing *older = machine->first->next; older; older = older->next)
+        older->share /= total;
+    machine->faded = old->faded;
+    machine->fade_length = old->fade_length;
+    return true;
+}
+
+/** A current node is always carried, and the next update enters what it lacks. One that is fading is carried whole or
+ * not at all. */
+static bl_playing *carry(bl_animator *animator, const bl_playing *old, const bl_node *node, bool is_current) {
+    const bl_node *root = &animator->graph->root;
+    if (!is_current && !animator->has_room_for_every_fade && animator->unused_count <= root->live_nodes)
+        return NULL;
+    bl_playing *playing = bl_playing_take(animator, node);
+    bool is_whole = bl_node_is_leaf(node);
+    if (is_whole)
+        carry_leaf(animator, old, playing);
+    if (old->node->type == node->type && node->type == BL_NODE_MACHINE)
+        is_whole = carry_machine(animator, old, playing, is_current);
+    else if (old->node->type == node->type && node->type == BL_NODE_LAYERS)
+        is_whole = carry_layers(animator, old, playing, is_current);
+    else if (is_current)
+        for (const bl_playing *child = old->first; child;
+             child = old->node->type == BL_NODE_LAYERS ? child->next : NULL)
+            owe_exits(animator, child);
+    if (is_whole || is_current)
+        return playing;
+    bl_playing_release(animator, playing);
+    return NULL;
+}
+
+static void carry_inputs(bl_animator *animator, const bl_animator *old) {
+    for (int was = 0; was < old->graph->input_count; was++) {
+        int input = bl_graph_find_input(animator->graph, old->graph->inputs[was].name);
+        if (!bl_animator_set_at(animator, input, old->values[was]))
+            continue;
+        animator->values[input] = animator->wanted[input];
+        bl_animator_set_at(animator, input, old->wanted[was]);
+    }
+}
+
+bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph) {
+    int set = old->set->name ? bl_graph_find_set(graph, old->set->name) : (int)(old->set - old->graph->sets);
+    bl_animator *animator = bl_animator_create(graph, &(bl_animator_options){old->random, set, old->arena.allocator});
+    if (!animator)
+        return NULL;
+    animator->updates = old->updates;
+    animator->time = old->time;
+    carry_inputs(animator, old);
+    for (const bl_event *event = old->owed; event < old->owed + old->owed_count; event++)
+        owe(animator, event->name, event->path, event->weight);
+    if (old->root)
+        animator->root = carry(animator, old->root, &graph->root, true);
+    if (animator->owed_count)
+        bl_animator_reserve_events(animator, animator->owed_count);
+    if (animator->arena.failed) {
+        bl_animator_destroy(animator);
+        return NULL;
+    }
+    return animator;
+}
+
+void bl_animator_swap(bl_animator *a, bl_animator *b) {
+    bl_animator held = *a;
+    *a = *b;
+    *b = held;
+}
+
+bool bl_animator_reload(bl_animator *animator, const bl_graph *graph) {
+    bl_animator *copy = bl_animator_copy_onto(animator, graph);
+    if (!copy)
+        return false;
+    bl_animator_swap(animator, copy);
+    bl_animator_destroy(copy);
+    return true;
+}

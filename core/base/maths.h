@@ -1,0 +1,25 @@
+/**
+ * Functions that give the same bits on every machine, which the C library's do not. They use only operations that
+ * IEEE 754 rounds exactly, so they must be compiled without contraction (-ffp-contract=off).
+ */
+#ifndef BL_BASE_MATHS_H
+#define BL_BASE_MATHS_H
+
+#include <stdint.h>
+
+#define BL_PI 3.14159265358979323846
+
+double bl_sin(double radians);
+double bl_cos(double radians);
+
+/** e to the power of -x, for an x of 0 or more. */
+double bl_decay(double x);
+
+/** The next number of a seeded sequence, from 0 up to but not including 1. */
+double bl_random(uint64_t *state);
+
+static inline double bl_clamp(double value, double least, double most) {
+    return value > most ? most : value > least ? value : least;
+}
+
+#endif

@@ -1,0 +1,13 @@
+/** A kind's field tables, written out for text editors and for people. */
+#ifndef BL_DOCUMENT_DESCRIBE_H
+#define BL_DOCUMENT_DESCRIBE_H
+
+#include "document/kind.h"
+
+/** Appends a JSON Schema (draft 7, which editors know best), on one line. */
+void bl_kind_write_schema(const bl_kind *kind, bl_buffer *out);
+
+/** Appends a Markdown table of fields for each object in the kind. */
+void bl_kind_write_reference(const bl_kind *kind, bl_buffer *out);
+
+#endif

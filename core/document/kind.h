@@ -1,0 +1,69 @@
+/** What a kind provides. A kind is one folder, which defines one of these, and one row in kinds.c. */
+#ifndef BL_DOCUMENT_KIND_H
+#define BL_DOCUMENT_KIND_H
+
+#include "document/fields.h"
+
+#include <backlot/document.h>
+
+/** What reading a document gives, beside its diagnostics. */
+typedef struct bl_reading {
+    const void *content; /**< The kind's own struct. */
+    const char *name;    /**< When the document names itself. */
+    const char *summary;
+} bl_reading;
+
+typedef enum bl_outcome { BL_DONE, BL_REFUSED, BL_NOT_FOUND, BL_OVER_LIMIT, BL_CANCELLED } bl_outcome;
+
+/** A question put to one valid document. It knows nothing of HTTP, so the command line and tests can ask it too. */
+typedef struct bl_call {
+    const bl_document *document;
+    /** Reads the request, whose root is NULL when there is none. Its arena is the call's scratch space. */
+    bl_reader *request;
+    /** A named parameter, or NULL. */
+    const char *(*parameter)(void *context, const char *name);
+    /** Long work asks this now and then. May be NULL. */
+    bool (*is_cancelled)(void *context);
+    void *context;
+    bl_buffer *reply;
+    const char *failure; /**< Says why, for BL_NOT_FOUND and BL_OVER_LIMIT. BL_REFUSED leaves diagnostics instead. */
+} bl_call;
+
+typedef struct bl_operation {
+    const char *method;
+    const char *route; /**< What follows the document's name. */
+    bl_outcome (*run)(bl_call *call);
+} bl_operation;
+
+struct bl_kind {
+    const char *name;
+    const char *noun;
+    const char *extension;
+    const char *folder; /**< Where a new one goes. */
+    const bl_shape *shape;
+    const char *key_pattern; /**< When set, a document is an object of such shapes, whose keys match this. */
+    /** For kinds that share an extension. `root` may hold only what could be read before a syntax error. */
+    bool (*recognises)(const cJSON *root);
+    /** Reports each fault. The content is used only when none is an error and no allocation failed. */
+    bl_reading (*read)(bl_reader *reader);
+    /** Writes the merge patch that turns a valid document in a legacy form into today's, or nothing. May be NULL. */
+    void (*upgrade)(const bl_json *json, const void *content, bl_buffer *patch);
+    const bl_operation *operations;
+    int operation_count;
+};
+
+extern const bl_kind bl_weapons_kind, bl_graphs_kind, bl_plays_kind, bl_model_settings_kind, bl_arsenals_kind;
+
+/** The kind that a file's extension alone gives it, or NULL. */
+const bl_kind *bl_kind_of_path(const char *path);
+
+/** The kind that a .json file's content gives it, or NULL. */
+const bl_kind *bl_kind_of_content(const cJSON *root);
+
+/** True when `test` holds for more than half of an object's members. */
+bool bl_most_members(const cJSON *object, bool (*test)(const cJSON *member));
+
+/** "1 model" or "203 models". */
+const char *bl_counted(bl_arena *arena, int count, const char *noun);
+
+#endif

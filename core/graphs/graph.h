@@ -1,0 +1,209 @@
+/** The inside of a graph. In each struct, what the file gives comes first and what compiling adds comes after. */
+#ifndef BL_GRAPHS_GRAPH_H
+#define BL_GRAPHS_GRAPH_H
+
+#include "document/kind.h"
+#include "graphs/blend_space.h"
+#include "graphs/expression.h"
+
+#include <backlot/graph.h>
+
+/** The length of a clip that is missing, in seconds. */
+#define BL_MISSING_CLIP_LENGTH 1.0
+
+enum {
+    BL_MOST_ENTRIES = 4, /**< That fade in one machine, the current one included. */
+    BL_MOST_LIVE_EVENTS = 100000
+};
+
+typedef struct bl_constant {
+    const cJSON *source;
+    const char *name;
+    double value;
+} bl_constant;
+
+typedef struct bl_timed_event {
+    const cJSON *source;
+    const char *name;
+    double time; /**< A phase. Compiling sorts events by it. */
+} bl_timed_event;
+
+/** What a set puts in one slot. */
+typedef struct bl_slot_clip {
+    const cJSON *source;
+    const char *reference; /**< NULL for a stand-in. */
+    double length;
+    double speed;
+    bl_timed_event *events;
+    int event_count;
+} bl_slot_clip;
+
+typedef struct bl_set {
+    const cJSON *source;
+    const char *name;
+    bl_slot_clip *clips;
+    int clip_count;
+
+    const bl_slot_clip **by_slot; /**< With set 0's clip, or an empty one, where this set has none. */
+} bl_set;
+
+typedef struct bl_slot {
+    const char *name;
+    const cJSON *source;
+    bool used;
+    int most_events; /**< Of its clip in any set. */
+} bl_slot;
+
+/** A mask or an IK chain. */
+typedef struct bl_bone_list {
+    const cJSON *source;
+    const char *name;
+    const char **bones;
+    int bone_count;
+} bl_bone_list;
+
+typedef struct bl_root_motion {
+    const cJSON *source;
+    const char *bone;
+} bl_root_motion;
+
+typedef struct bl_animation {
+    const cJSON *source;
+    const char *slot_name;
+    double weight;
+    double x, y;
+    const char *input_name;
+    double least, most;
+    bool additive;
+
+    int slot;
+    int input;
+} bl_animation;
+
+typedef struct bl_transition {
+    const cJSON *source;
+    const char *to;
+    double exit_time; /**< Negative for none. */
+    double blend_length;
+    bool keep_phase;
+
+    const struct bl_node *target;
+    bl_expression condition;
+} bl_transition;
+
+typedef enum bl_node_type {
+    BL_NODE_UNKNOWN = -1, /**< Only in a graph with errors. */
+    BL_NODE_SIMPLE,
+    BL_NODE_MACHINE,
+    BL_NODE_BLEND_1D,
+    BL_NODE_BLEND_2D,
+    BL_NODE_DIRECT,
+    BL_NODE_LAYERS,
+    BL_NODE_EMPTY,
+    BL_NODE_TIMED
+} bl_node_type;
+
+typedef struct bl_node {
+    const cJSON *source;
+    bl_node_type type;
+    const char *name;
+    const char *id;
+    bool loop;
+    bool selectable;
+    bool interrupt;
+    double time_multiplier;
+    double blend_length;
+    const char *input_names[2];
+    const char *slot_name;
+    const char *mask_name;
+    bl_animation *animations; /**< Compiling gives a `timed` node its one. */
+    int animation_count;
+    struct bl_node *children;
+    int child_count;
+    bl_transition *transitions;
+    int transition_count;
+    bl_timed_event *events;
+    int event_count;
+    const char **entry_events;
+    int entry_event_count;
+    const char **exit_events;
+    int exit_event_count;
+
+    const char *path;
+    bl_expression condition;
+    int inputs[2];
+    const bl_bone_list *mask;
+    bl_blend_space space;
+    const struct bl_node **interrupts; /**< The children that interrupt, in order. */
+    int interrupt_count;
+    /** Weights are summed in a row of cells: one for each leaf, then one for each of its animations. A node's are
+     * these. */
+    int first_cell, cell_count;
+    int machine;      /**< A machine's number in the graph. */
+    int frozen_cell;  /**< Where a machine's frozen weights start in an animator. */
+    int live_nodes;   /**< The most nodes, from this one down, that are current at once, */
+    int live_events;  /**< and the most events that they have. */
+    int fading_nodes; /**< The most that can play at once, counting fades. It stops growing at a million. */
+} bl_node;
+
+struct bl_graph {
+    const cJSON *source;
+    const char *type;
+    const char *schema_version;
+    const char *rig_path;
+    bl_input *inputs;
+    int input_count;
+    bl_constant *constants;
+    int constant_count;
+    bl_set *sets; /**< Compiling adds an empty one when there is none. */
+    int set_count;
+    bl_bone_list *masks;
+    int mask_count;
+    bl_bone_list *chains;
+    int chain_count;
+    bl_root_motion root_motion;
+    bl_node root;
+
+    bl_scope scope;
+    bl_slot *slots;
+    int slot_count;
+    const bl_node **leaves; /**< In the order of their cells. */
+    int leaf_count;
+    int node_count;
+    int machine_count;
+    int frozen_cell_count;
+};
+
+static inline bool bl_node_is_leaf(const bl_node *node) {
+    return node->type != BL_NODE_MACHINE && node->type != BL_NODE_LAYERS;
+}
+
+/* format.c */
+extern const bl_shape bl_graph_shape;
+
+/** The names that nodes refer to, while a graph is compiled. */
+typedef struct bl_graph_names {
+    bl_table slots; /**< To the slot's index, as an int. */
+    bool slots_are_listed;
+    bl_table masks;
+} bl_graph_names;
+
+/* declarations.c: inputs, constants, slots, sets, masks and chains. */
+bl_graph_names bl_graph_declare(bl_reader *reader, bl_graph *graph);
+/** The index of a slot that a node uses, or -1 after reporting it at `place`. */
+int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name, const cJSON *place);
+void bl_graph_fill_sets(bl_reader *reader, bl_graph *graph, const bl_graph_names *names);
+void bl_timed_events_sort(bl_timed_event *events, int count);
+
+/* nodes.c */
+void bl_graph_compile_nodes(bl_reader *reader, bl_graph *graph, bl_graph_names *names);
+/** Works out what an animator must have room for. The graph has no errors. */
+void bl_graph_measure(bl_reader *reader, bl_graph *graph);
+
+/* lint.c: what is allowed, but is probably not meant. The graph has no errors. */
+void bl_graph_lint(bl_reader *reader, const bl_graph *graph);
+
+/* simulate.c */
+bl_outcome bl_graph_simulate(bl_call *call);
+
+#endif

@@ -1,0 +1,98 @@
+/**
+ * One character running a graph. The same graph, seed, inputs and steps give the same states and events on every
+ * machine. An animator is used by one thread at a time, and shares nothing with others but its graph.
+ */
+#ifndef BACKLOT_ANIMATOR_H
+#define BACKLOT_ANIMATOR_H
+
+#include <backlot/graph.h>
+
+BL_BEGIN_API
+
+typedef struct bl_animator bl_animator;
+
+/** Options for bl_animator_create(). Zero means the default. */
+typedef struct bl_animator_options {
+    uint64_t seed; /**< For weighted picks. */
+    int set;       /**< The animation set to start with. */
+    bl_allocator allocator;
+} bl_animator_options;
+
+/** Starts one character on `graph`, which must outlive it. Returns NULL when out of memory. */
+bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options *options);
+
+void bl_animator_destroy(bl_animator *animator);
+
+const bl_graph *bl_animator_graph(const bl_animator *animator);
+
+/**
+ * Sets an input for the updates to come. An int drops the fraction, and a bool or a trigger is true unless 0.
+ * Returns false, changing nothing, when there is no such input or the value is not finite.
+ */
+bool bl_animator_set(bl_animator *animator, const char *input, double value);
+
+/** The same by an index from bl_graph_find_input(). */
+bool bl_animator_set_at(bl_animator *animator, int input, double value);
+
+/** Switches to an animation set, keeping every phase. Returns false when there is no such set. */
+bool bl_animator_use_set(bl_animator *animator, int set);
+
+/** Advances by `seconds`, which may be negative, then makes at most one switch in each machine. Allocates nothing. */
+void bl_animator_update(bl_animator *animator, double seconds);
+
+typedef struct bl_event {
+    const char *name;
+    const char *path; /**< Of the node that fired it. */
+    double weight;    /**< That node's share of the mix. */
+    int count;        /**< 1, unless one step spanned dozens of loops: then the number of times that it fired. */
+} bl_event;
+
+/** What the last update fired, in order. Valid until the next update or reload. */
+const bl_event *bl_animator_events(const bl_animator *animator, int *count);
+
+typedef struct bl_active_clip {
+    const char *slot;
+    double weight; /**< Its share of the final mix. */
+} bl_active_clip;
+
+/** A node that plays: any but a machine or a `layers` node, whose weights follow from their children's. */
+typedef struct bl_active_node {
+    const char *path; /**< Node names joined by "/", from the root's own. */
+    double weight;
+    double phase;
+    const bl_active_clip *clips;
+    int clip_count;
+} bl_active_node;
+
+/** What a debugger shows of one update. */
+typedef struct bl_frame {
+    int64_t step; /**< 0 after the first update. */
+    double time;
+    const bl_input *inputs;
+    const double *values; /**< Of each input, as the update saw it. */
+    int input_count;
+    const bl_active_node *active; /**< In the graph's order. */
+    int active_count;
+    const bl_event *events;
+    int event_count;
+} bl_frame;
+
+/** Describes the last update. Valid until the next update or reload. Returns NULL when out of memory. */
+const bl_frame *bl_animator_frame(bl_animator *animator);
+
+/**
+ * Moves the animator to an edited graph. It keeps its inputs, and the state and phase of each node whose id or path is
+ * still there. The old graph may then be destroyed. Returns false, changing nothing, when out of memory.
+ */
+bool bl_animator_reload(bl_animator *animator, const bl_graph *graph);
+
+/**
+ * bl_animator_reload() in two steps, so that many animators change together or not at all: the first makes a copy on
+ * `graph` and may fail; the second exchanges two animators' contents and can't.
+ */
+bl_animator *bl_animator_copy_onto(const bl_animator *animator, const bl_graph *graph);
+void bl_animator_swap(bl_animator *a, bl_animator *b);
+
+BL_END_API
+
+#endif

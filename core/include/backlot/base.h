@@ -1,0 +1,64 @@
+/** What every part of Backlot shares: allocation hooks, limits and a growing buffer. */
+#ifndef BACKLOT_BASE_H
+#define BACKLOT_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define BL_BEGIN_API extern "C" {
+#define BL_END_API }
+#else
+#define BL_BEGIN_API
+#define BL_END_API
+#endif
+
+BL_BEGIN_API
+
+#define BL_VERSION "0.1.0"
+
+/** A node of a parsed document. Include <cjson/cJSON.h> to look inside one. */
+struct cJSON;
+
+/** Where memory comes from. All zero means the C library. */
+typedef struct bl_allocator {
+    /** Acts as realloc(), and as free() when `size` is 0. It may return NULL: Backlot reports that and goes on. */
+    void *(*resize)(void *context, void *memory, size_t size);
+    void *context;
+} bl_allocator;
+
+/** Caps on what is accepted. Zero means the default. */
+typedef struct bl_limits {
+    size_t document;   /**< Bytes in a document: 16 MiB. */
+    size_t nesting;    /**< Levels of arrays and objects: 64. */
+    size_t file;       /**< Bytes in any file: 256 MiB. */
+    size_t message;    /**< Bytes in a live message: 1 MiB. */
+    size_t expression; /**< Characters in an expression: 4,096. */
+    size_t nodes;      /**< Nodes in a graph: 10,000. */
+    size_t joints;     /**< Joints in a rig or a mask: 1,024. */
+    size_t simulation; /**< Steps times nodes in a simulation: 100,000,000. */
+    size_t reply;      /**< Bytes in a simulation's reply: 64 MiB. */
+} bl_limits;
+
+/** Bytes that grow. Start from all zero, and end with bl_buffer_free(). A NUL always follows the last byte. */
+typedef struct bl_buffer {
+    char *bytes;
+    size_t size;
+    size_t capacity;
+    size_t limit; /**< The most that it may hold; 0 for no cap. */
+    bool failed;  /**< A write was lost, to the limit or to a failed allocation. Later writes do nothing. */
+    bool full;    /**< It was the limit. */
+    bl_allocator allocator;
+} bl_buffer;
+
+void bl_buffer_append(bl_buffer *buffer, const void *bytes, size_t size);
+
+/** Empties the buffer and forgets a failure, keeping its memory. */
+void bl_buffer_clear(bl_buffer *buffer);
+
+void bl_buffer_free(bl_buffer *buffer);
+
+BL_END_API
+
+#endif

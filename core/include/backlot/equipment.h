@@ -1,0 +1,70 @@
+/** The weapons that one character holds. */
+#ifndef BACKLOT_EQUIPMENT_H
+#define BACKLOT_EQUIPMENT_H
+
+#include <backlot/library.h>
+
+BL_BEGIN_API
+
+typedef enum bl_weapon_slot {
+    BL_SLOT_RIGHT_HAND,
+    BL_SLOT_LEFT_HAND,
+    BL_SLOT_BOTH_HANDS,
+    BL_SLOT_BACK,
+    BL_SLOT_BELT,
+    BL_SLOT_SHOULDER,
+    BL_SLOT_WEAPON_PRIMARY,
+    BL_SLOT_WEAPON_SECONDARY,
+    BL_SLOT_COUNT
+} bl_weapon_slot;
+
+/** "rightHand", "leftHand" and so on; NULL for what is no slot. */
+const char *bl_weapon_slot_name(bl_weapon_slot slot);
+
+typedef enum bl_weapon_change { BL_WEAPON_ATTACHED, BL_WEAPON_DETACHED, BL_WEAPON_FAILED } bl_weapon_change;
+
+/** Its strings last only for the call that delivers it. Those that a failure leaves unknown are "". */
+typedef struct bl_weapon_event {
+    bl_weapon_change change;
+    bl_weapon_slot slot;
+    const char *weapon;
+    const char *posture;
+    const char *attachment_point;
+    const char *reason; /**< NULL unless it failed. */
+} bl_weapon_event;
+
+typedef struct bl_held_weapon {
+    const bl_weapon *weapon; /**< NULL for an empty slot. */
+    const bl_posture *posture;
+    const bl_document *document;
+} bl_held_weapon;
+
+/** Start from all zero, with `library` set. It owns nothing, so it needs no clean-up. */
+typedef struct bl_equipment {
+    const bl_library *library; /**< Change it only through bl_equipment_reload(). */
+    /** Hears of every change and failure. A change of posture is a detach, then an attach. May be NULL. */
+    void (*on_event)(void *context, const bl_weapon_event *event);
+    void *context;
+    bl_held_weapon slots[BL_SLOT_COUNT]; /**< For reading. */
+} bl_equipment;
+
+/**
+ * Puts a weapon, named by its id or its file's stem, in a slot. `posture` is an id or a name, or NULL for the default.
+ * On failure it reports why, keeps what the slot held and returns false.
+ */
+bool bl_equipment_equip(bl_equipment *equipment, bl_weapon_slot slot, const char *weapon, const char *posture);
+
+/** Changes the posture of the slot's weapon. It fails in the same way. */
+bool bl_equipment_set_posture(bl_equipment *equipment, bl_weapon_slot slot, const char *posture);
+
+void bl_equipment_unequip(bl_equipment *equipment, bl_weapon_slot slot);
+
+/**
+ * Moves to an edited library while the old one still exists. An edited weapon is attached again, in its default posture
+ * if its own is gone; a deleted one is detached.
+ */
+void bl_equipment_reload(bl_equipment *equipment, const bl_library *library);
+
+BL_END_API
+
+#endif

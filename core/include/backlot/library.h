@@ -1,0 +1,61 @@
+/** A project's documents as a game holds them: one consistent set, found by name. */
+#ifndef BACKLOT_LIBRARY_H
+#define BACKLOT_LIBRARY_H
+
+#include <backlot/arsenal.h>
+#include <backlot/graph.h>
+#include <backlot/model_settings.h>
+#include <backlot/play.h>
+#include <backlot/weapon.h>
+
+BL_BEGIN_API
+
+/**
+ * A library never changes: an edit makes a new one, which shares the unchanged documents with the old. Any thread may
+ * read one, but libraries that come from each other are made and destroyed by one thread at a time.
+ */
+typedef struct bl_library bl_library;
+
+typedef struct bl_file {
+    const char *path;
+    const void *bytes; /**< NULL to remove the file. */
+    size_t size;
+    const bl_kind *kind; /**< NULL to judge by the path and the content. */
+} bl_file;
+
+/** Options for bl_library_create(). Zero means the default. */
+typedef struct bl_library_options {
+    bl_limits limits;
+    bl_allocator allocator;
+} bl_library_options;
+
+/** An empty library, or NULL when out of memory. */
+bl_library *bl_library_create(const bl_library_options *options);
+
+/** A new library with copies of `files` added, replaced or removed. Returns NULL when out of memory. */
+bl_library *bl_library_change(const bl_library *library, const bl_file *files, int count);
+
+void bl_library_destroy(bl_library *library);
+
+/** The first error in any document, as "path:line:column: message", or NULL. Look-ups by name skip such documents. */
+const char *bl_library_error(const bl_library *library);
+
+/** Walks the documents by path, from 0. Returns NULL past the last. */
+const bl_document *bl_library_at(const bl_library *library, int index);
+
+/** The document at exactly this path, or NULL. It is the same pointer in two libraries when it did not change. */
+const bl_document *bl_library_document(const bl_library *library, const char *path);
+
+/** The document of `kind` with this path, else this id, else this stem; the first by path when several have it. */
+const bl_document *bl_library_find(const bl_library *library, const bl_kind *kind, const char *name);
+
+/** The same for each kind. The results last as long as the library. */
+const bl_weapon *bl_library_weapon(const bl_library *library, const char *name);
+const bl_graph *bl_library_graph(const bl_library *library, const char *name);
+const bl_play *bl_library_play(const bl_library *library, const char *name);
+const bl_model_settings *bl_library_model_settings(const bl_library *library, const char *name);
+const bl_arsenal *bl_library_arsenal(const bl_library *library, const char *name);
+
+BL_END_API
+
+#endif

@@ -1,0 +1,129 @@
+#include "json/diagnostics.h"
+
+#include "json/writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A hostile text can hold a fault in every other byte, so what is said about one text is bounded. */
+enum { MOST_DIAGNOSTICS = 20000, MOST_BYTES = 8 << 20, MOST_NAMES_COMPARED = 2000000 };
+
+const char *bl_severity_name(bl_severity severity) {
+    return severity == BL_ERROR ? "error" : severity == BL_WARNING ? "warning" : "info";
+}
+
+static void add(bl_json *json, bl_diagnostic diagnostic) {
+    bl_diagnostic *all = bl_arena_grow(json->arena, json->diagnostics, json->diagnostic_count, sizeof *all);
+    if (!all)
+        return;
+    json->diagnostics = all;
+    diagnostic.line = json->diagnostic_count; /* Until the sort, which it keeps stable. */
+    all[json->diagnostic_count++] = diagnostic;
+    json->diagnostic_bytes += strlen(diagnostic.message) + strlen(diagnostic.pointer);
+}
+
+BL_PRINTF(6, 0)
+static void report(bl_json *json, bl_severity severity, const char *code, const cJSON *node, size_t offset,
+                   const char *format, va_list arguments) {
+    json->error_count += severity == BL_ERROR;
+    if (json->diagnostic_count >= MOST_DIAGNOSTICS || json->diagnostic_bytes > MOST_BYTES) {
+        json->omitted[severity]++;
+        return;
+    }
+    add(json, (bl_diagnostic){.severity = severity,
+                              .code = code,
+                              .message = bl_arena_print_list(json->arena, format, arguments),
+                              .pointer = bl_json_pointer(json->arena, node),
+                              .offset = offset});
+}
+
+void bl_report(bl_json *json, bl_severity severity, const char *code, const cJSON *node, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(json, severity, code, node, node ? bl_json_place_of(node)->start : 0, format, arguments);
+    va_end(arguments);
+}
+
+void bl_report_at(bl_json *json, bl_severity severity, const char *code, const cJSON *node, size_t offset,
+                  const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(json, severity, code, node, offset, format, arguments);
+    va_end(arguments);
+}
+
+const cJSON *bl_field_place(const cJSON *object, const char *key) {
+    const cJSON *member = bl_json_member(object, key);
+    return member ? member : object;
+}
+
+const char *bl_suggest(bl_json *json, bl_names names, const char *word) {
+    json->names_compared += (size_t)names.count;
+    const char *nearest = json->names_compared > MOST_NAMES_COMPARED ? NULL : bl_names_nearest(names, word);
+    return nearest ? bl_arena_print(json->arena, " Did you mean \"%s\"?", nearest) : "";
+}
+
+static int by_place(const void *left, const void *right) {
+    const bl_diagnostic *a = left, *b = right;
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
+    return a->line - b->line;
+}
+
+static void mention_omitted(bl_json *json) {
+    int count = json->omitted[BL_INFO] + json->omitted[BL_WARNING] + json->omitted[BL_ERROR];
+    if (count == 0)
+        return;
+    add(json, (bl_diagnostic){
+                  .severity = json->omitted[BL_ERROR] ? BL_ERROR : BL_WARNING,
+                  .code = "too-many-faults",
+                  .message = bl_arena_print(json->arena, "%d more faults are not listed. Mend these first.", count),
+                  .pointer = "",
+                  .offset = json->size});
+    memset(json->omitted, 0, sizeof json->omitted);
+}
+
+void bl_diagnostics_finish(bl_json *json) {
+    mention_omitted(json);
+    if (json->diagnostic_count == 0)
+        return;
+    qsort(json->diagnostics, (size_t)json->diagnostic_count, sizeof *json->diagnostics, by_place);
+    const char *text = json->text;
+    size_t at = bl_json_mark_size(text, json->size);
+    int line = 1, column = 1;
+    for (int i = 0; i < json->diagnostic_count; i++) {
+        bl_diagnostic *diagnostic = &json->diagnostics[i];
+        for (; at < diagnostic->offset && at < json->size; at++) {
+            if (text[at] == '\n' || (text[at] == '\r' && (at + 1 == json->size || text[at + 1] != '\n'))) {
+                line++;
+                column = 1;
+            } else {
+                column += ((unsigned char)text[at] & 0xc0) != 0x80;
+            }
+        }
+        diagnostic->line = line;
+        diagnostic->column = column;
+    }
+}
+
+const bl_diagnostic *bl_diagnostics_first(const bl_json *json, bl_severity severity) {
+    for (int i = 0; i < json->diagnostic_count; i++)
+        if (json->diagnostics[i].severity == severity)
+            return &json->diagnostics[i];
+    return NULL;
+}
+
+void bl_diagnostics_write(bl_buffer *out, const bl_json *json, const char *path) {
+    for (int i = 0; i < json->diagnostic_count; i++) {
+        const bl_diagnostic *diagnostic = &json->diagnostics[i];
+        bl_write_object(out, NULL);
+        bl_write_optional_text(out, "path", path);
+        bl_write_text(out, "severity", bl_severity_name(diagnostic->severity));
+        bl_write_text(out, "code", diagnostic->code);
+        bl_write_text(out, "message", diagnostic->message);
+        bl_write_text(out, "pointer", diagnostic->pointer);
+        bl_write_integer(out, "line", diagnostic->line);
+        bl_write_integer(out, "column", diagnostic->column);
+        bl_write_object_end(out);
+    }
+}

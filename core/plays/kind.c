@@ -1,0 +1,153 @@
+/* The checks on a play that go beyond single fields. */
+#include "base/table.h"
+#include "document/document.h"
+#include "plays/format.h"
+
+#include <stdlib.h>
+
+static bool is_given(const cJSON *object, const char *key) {
+    const cJSON *member = bl_json_member(object, key);
+    return member && member->type != cJSON_NULL;
+}
+
+static bool animates(const bl_play_event *event) {
+    return !bl_text_is_blank(event->clip) || event->layers.root || event->layers.body || event->layers.face;
+}
+
+static bool speaks(const bl_play_event *event) {
+    return event->action == BL_ACTION_SPEAK ||
+           (event->action == BL_ACTION_IMPLIED &&
+            (event->audio || event->lip_sync || event->text || (event->description && !animates(event))));
+}
+
+static bl_table index_actors(bl_reader *reader, const bl_play *play) {
+    bl_table actors = {.arena = reader->json->arena};
+    for (const bl_actor *actor = play->actors; actor < play->actors + play->actor_count; actor++)
+        if (actor->id && bl_table_claim(&actors, actor->id, actor))
+            bl_fault(reader, "repeated-actor", bl_field_place(actor->source, "id"),
+                     "Two actors have the id \"%.80s\". Rename one.", actor->id);
+    return actors;
+}
+
+static void check_event(bl_reader *reader, const bl_play *play, const bl_table *actors, bl_play_event *event) {
+    bl_json *json = reader->json;
+    const cJSON *source = event->source;
+    event->actor = event->actor_id ? bl_table_get(actors, event->actor_id) : NULL;
+    if (event->actor_id && !event->actor)
+        bl_fault(reader, "unknown-actor", bl_field_place(source, "actor"), "No actor has the id \"%.80s\".%s",
+                 event->actor_id, bl_suggest(json, BL_NAMES(play->actors, play->actor_count, id), event->actor_id));
+    else if (!is_given(source, "actor") && event->action != BL_ACTION_CAMERA)
+        bl_fault(reader, "missing", source, "This event has no \"actor\". Add one.");
+
+    if (event->action == BL_ACTION_ANIMATE && !animates(event))
+        bl_report(json, BL_WARNING, "no-effect", source,
+                  "This event has nothing to play. Add a \"clip\" or \"layers\".");
+    else if (event->action == BL_ACTION_SPEAK && !event->audio && !event->lip_sync && !event->text &&
+             !event->description)
+        bl_report(json, BL_WARNING, "no-effect", source, "This event has nothing to say. Add \"audio\" or \"text\".");
+    else if (!is_given(source, "action") && event->to.source)
+        bl_report(json, BL_WARNING, "no-effect", event->to.source,
+                  "\"to\" has no effect without \"action\": \"move\".");
+    else if (!is_given(source, "action") && !animates(event) && !speaks(event))
+        bl_report(json, BL_WARNING, "no-effect", source,
+                  "This event does nothing. Give it an \"action\", a \"clip\" or \"audio\".");
+}
+
+static int by_actor_and_start(const void *left, const void *right) {
+    const bl_play_event *a = *(const bl_play_event *const *)left, *b = *(const bl_play_event *const *)right;
+    if (a->actor != b->actor)
+        return a->actor < b->actor ? -1 : 1;
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+static double end_of(const bl_play_event *event) {
+    return event->start + (event->duration > 0 ? event->duration : 0);
+}
+
+static void check_speech(bl_reader *reader, const bl_play *play) {
+    const bl_play_event **lines = bl_reader_take(reader, play->event_count, sizeof(const bl_play_event *));
+    if (!lines)
+        return;
+    size_t count = 0;
+    for (int i = 0; i < play->event_count; i++)
+        if (play->events[i].actor && speaks(&play->events[i]))
+            lines[count++] = &play->events[i];
+    qsort(lines, count, sizeof(const bl_play_event *), by_actor_and_start);
+    const bl_play_event *longest = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const bl_play_event *line = lines[i];
+        bool same_actor = longest && longest->actor == line->actor;
+        if (same_actor && (line->start < end_of(longest) - 1e-6 || line->start == longest->start))
+            bl_report(reader->json, BL_WARNING, "overlapping-speech", bl_field_place(line->source, "start"),
+                      "\"%.80s\" starts this line while still saying the one that starts at %g s. Move one of them.",
+                      line->actor->id, longest->start);
+        if (!same_actor || end_of(line) >= end_of(longest))
+            longest = line;
+    }
+}
+
+static void check_step(bl_reader *reader, const bl_play *play, bl_play_step *step) {
+    if (step->blend < 0 && play->actor_count)
+        step->blend = play->actors[0].default_blend;
+    if (bl_text_is_blank(step->clip) && bl_text_is_blank(step->body) && bl_text_is_blank(step->root))
+        bl_fault(reader, "missing", step->source, "This step has no \"clip\", nor \"body\" and \"root\". Add one.");
+    if (step->to >= 0 && step->to < step->from)
+        bl_fault(reader, "out-of-range", bl_field_place(step->source, "to"),
+                 "This step ends at frame %g, before it starts at frame %g.", step->to, step->from);
+}
+
+static void settle_shape(bl_reader *reader, bl_play_file *file) {
+    const cJSON *root = file->play.source;
+    bool is_chain = is_given(root, "sequence");
+    if (is_chain == is_given(root, "timeline"))
+        bl_fault(reader, is_chain ? "conflicting-keys" : "missing", root,
+                 "A play has either a \"timeline\" or a \"sequence\". This one has %s.", is_chain ? "both" : "neither");
+    if (file->chain_actor.source && file->play.actor_count) {
+        bl_fault(reader, "conflicting-keys", file->chain_actor.source,
+                 "A play has either \"actors\" or one \"actor\".");
+    } else if (file->chain_actor.source) {
+        file->play.actors = &file->chain_actor;
+        file->play.actor_count = 1;
+    } else if (is_chain && file->play.actor_count != 1 && !is_given(root, "actor")) {
+        bl_fault(reader, "missing", root, "A play with a \"sequence\" has one \"actor\". Add it.");
+    }
+}
+
+static bl_reading read_play(bl_reader *reader) {
+    bl_json *json = reader->json;
+    bl_play_file *file = bl_reader_take(reader, 1, sizeof *file);
+    if (!file || !bl_read_object(reader, json->root, &bl_play_shape, file))
+        return (bl_reading){0};
+    const bl_play *play = &file->play;
+    settle_shape(reader, file);
+    bl_table actors = index_actors(reader, play);
+    for (int i = 0; i < play->event_count; i++)
+        check_event(reader, play, &actors, (bl_play_event *)&play->events[i]);
+    for (int i = 0; i < play->step_count; i++)
+        check_step(reader, play, (bl_play_step *)&play->steps[i]);
+    check_speech(reader, play);
+    const char *length = play->step_count ? bl_counted(json->arena, play->step_count, "step")
+                                          : bl_counted(json->arena, play->event_count, "event");
+    return (bl_reading){
+        file, NULL, bl_arena_print(json->arena, "%s, %s", bl_counted(json->arena, play->actor_count, "actor"), length)};
+}
+
+static bool is_play(const cJSON *root) {
+    return bl_json_member(root, "timeline") || bl_json_member(root, "sequence");
+}
+
+const bl_play *bl_document_play(const bl_document *document) {
+    return bl_document_content(document, &bl_plays_kind);
+}
+
+const bl_kind bl_plays_kind = {
+    .name = "plays",
+    .noun = "play",
+    .extension = ".json",
+    .folder = "plays",
+    .shape = &bl_play_shape,
+    .recognises = is_play,
+    .read = read_play,
+};

@@ -1,0 +1,90 @@
+#include <backlot/equipment.h>
+
+#include "document/kind.h"
+
+#include <stdio.h>
+
+const char *bl_weapon_slot_name(bl_weapon_slot slot) {
+    static const char *const names[BL_SLOT_COUNT] = {"rightHand", "leftHand", "bothHands",     "back",
+                                                     "belt",      "shoulder", "weaponPrimary", "weaponSecondary"};
+    return (unsigned)slot < BL_SLOT_COUNT ? names[slot] : NULL;
+}
+
+static void announce(const bl_equipment *equipment, bl_weapon_change change, bl_weapon_slot slot, bl_held_weapon held) {
+    if (equipment->on_event && held.weapon)
+        equipment->on_event(equipment->context, &(bl_weapon_event){change, slot, held.weapon->id, held.posture->id,
+                                                                   held.posture->attachment_point, NULL});
+}
+
+BL_PRINTF(5, 6)
+static bool fail(const bl_equipment *equipment, bl_weapon_slot slot, const char *weapon, const char *posture,
+                 const char *format, ...) {
+    char reason[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    if (equipment->on_event)
+        equipment->on_event(equipment->context, &(bl_weapon_event){BL_WEAPON_FAILED, slot, weapon ? weapon : "",
+                                                                   posture ? posture : "", "", reason});
+    return false;
+}
+
+static void replace(bl_equipment *equipment, bl_weapon_slot slot, bl_held_weapon held) {
+    bl_held_weapon old = equipment->slots[slot];
+    equipment->slots[slot] = (bl_held_weapon){0};
+    announce(equipment, BL_WEAPON_DETACHED, slot, old);
+    equipment->slots[slot] = held;
+    announce(equipment, BL_WEAPON_ATTACHED, slot, held);
+}
+
+static bool hold(bl_equipment *equipment, bl_weapon_slot slot, const bl_document *document, const char *posture_name) {
+    const bl_weapon *weapon = bl_document_weapon(document);
+    const bl_posture *posture = bl_weapon_posture(weapon, posture_name);
+    if (!posture)
+        return fail(equipment, slot, weapon->id, posture_name, "The weapon \"%.80s\" has no posture \"%.80s\".",
+                    weapon->id, posture_name);
+    if (equipment->slots[slot].posture != posture)
+        replace(equipment, slot, (bl_held_weapon){weapon, posture, document});
+    return true;
+}
+
+bool bl_equipment_equip(bl_equipment *equipment, bl_weapon_slot slot, const char *weapon, const char *posture) {
+    if (!bl_weapon_slot_name(slot) || !weapon)
+        return false;
+    const bl_document *document = bl_library_find(equipment->library, &bl_weapons_kind, weapon);
+    if (!document)
+        return fail(equipment, slot, weapon, posture, "No weapon has the id or the file name \"%.80s\".", weapon);
+    return hold(equipment, slot, document, posture);
+}
+
+bool bl_equipment_set_posture(bl_equipment *equipment, bl_weapon_slot slot, const char *posture) {
+    if (!bl_weapon_slot_name(slot))
+        return false;
+    if (!equipment->slots[slot].weapon)
+        return fail(equipment, slot, NULL, posture, "The slot \"%s\" holds no weapon.", bl_weapon_slot_name(slot));
+    return hold(equipment, slot, equipment->slots[slot].document, posture);
+}
+
+void bl_equipment_unequip(bl_equipment *equipment, bl_weapon_slot slot) {
+    if (bl_weapon_slot_name(slot))
+        replace(equipment, slot, (bl_held_weapon){0});
+}
+
+void bl_equipment_reload(bl_equipment *equipment, const bl_library *library) {
+    equipment->library = library;
+    for (bl_weapon_slot slot = 0; slot < BL_SLOT_COUNT; slot++) {
+        bl_held_weapon old = equipment->slots[slot];
+        if (!old.weapon)
+            continue;
+        /* The path follows a change of id, and the id follows a file that was moved. */
+        const bl_document *document = bl_library_find(library, &bl_weapons_kind, bl_document_path(old.document));
+        if (!document)
+            document = bl_library_find(library, &bl_weapons_kind, old.weapon->id);
+        if (!document)
+            bl_equipment_unequip(equipment, slot);
+        else if (document != old.document)
+            hold(equipment, slot, document,
+                 bl_weapon_posture(bl_document_weapon(document), old.posture->id) ? old.posture->id : NULL);
+    }
+}
