@@ -1,0 +1,155 @@
+# make run     serves the demo project with the sample game attached
+# make test    runs every test, under AddressSanitizer and UBSan
+# make build   build/bin/backlot, build/bin/arena, build/lib/libbacklot.a and .so
+# make lint    clang-format, clang-tidy, Biome and tsc; `make format` mends the layout
+#
+# Each first installs what is missing. BACKLOT_NO_LINK=1 builds only the library and the arena, with no network code.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+SANITIZERS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+AGAIN := $(MAKE) --no-print-directory -j$(JOBS)
+SANITIZED := $(AGAIN) BUILD=build/sanitized CFLAGS='$(SANITIZERS) -Werror'
+sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
+
+.PHONY: build run test test-unit test-api sanitized lint format describe clean products unit-programs tidy
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+build:
+	@deploy/install-dependencies $(if $(BACKLOT_NO_LINK),core,build)
+	@$(AGAIN) $(if $(BACKLOT_NO_LINK),BUILD=build/no-link) products
+
+run: build
+	@examples/run-demo $(BUILD)/bin
+
+test:
+	@$(MAKE) --no-print-directory test-unit
+	@$(MAKE) --no-print-directory test-api
+
+sanitized:
+	@deploy/install-dependencies test
+	@$(SANITIZED) products
+
+# ONLY=json runs the tests whose file name has that word.
+test-unit:
+	@deploy/install-dependencies test
+	@$(SANITIZED) unit-programs
+	@failed=0; for program in $(UNIT_TESTS:%=build/sanitized/tests/%); do $$program || failed=1; done; exit $$failed
+
+test-api: sanitized
+	npx vitest run $(ONLY)
+
+lint:
+	@deploy/install-dependencies lint
+	@$(AGAIN) node_modules/.package-lock.json
+	@clang-format --dry-run -Werror $(C_FILES)
+	@$(AGAIN) --keep-going tidy
+	npm run --silent lint
+
+format: node_modules/.package-lock.json
+	@clang-format -i $(C_FILES)
+	npx biome check --write
+
+# Rewrites the schemas and the reference pages that come from the tables in the code.
+describe: build
+	$(BUILD)/bin/backlot describe --into .
+
+clean:
+	rm -rf build
+
+# C
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-prototypes \
+	-Wno-missing-field-initializers
+# Without contraction, graph logic gives the same bits on every processor.
+LANGUAGE := -std=c11 -ffp-contract=off $(WARNINGS) $(if $(BACKLOT_NO_LINK),-DBACKLOT_NO_LINK)
+
+# A layer sees only the headers of those below it, and examples see only the public ones.
+FLAGS_examples := -D_POSIX_C_SOURCE=200809L -Icore/include -Iapi/include
+FLAGS_core := -Icore -Icore/include
+FLAGS_api := -D_GNU_SOURCE -Iapi -Iapi/include $(FLAGS_core)
+FLAGS_server := -Iserver $(FLAGS_api)
+FLAGS_tests := -Itests $(FLAGS_server)
+flags = $(LANGUAGE) $(FLAGS_$(firstword $(subst /, ,$(1))))
+
+PUBLIC_HEADERS := $(wildcard core/include/backlot/*.h api/include/backlot/*.h)
+C_FILES := $(sort $(shell find core api server examples tests -name '*.[ch]' -o -name '*.cpp'))
+UNIT_TESTS := $(basename $(notdir $(wildcard tests/unit/*$(ONLY)*.c)))
+
+ifdef BACKLOT_NO_LINK
+LIBRARY := $(call objects,$(call sources,core api/platform api/folder))
+LIBRARY_NEEDS := -lpthread -lm
+else
+LIBRARY := $(call objects,$(call sources,core api/platform api/folder api/wire api/client api/link))
+LIBRARY_NEEDS := -lwebsockets -lcurl -lcrypto -lpthread -lm
+products: $(BUILD)/bin/backlot
+endif
+SERVER := $(call objects,$(call sources,api/cli server)) $(BUILD)/objects/embedded.o
+SERVER_NEEDS := -lmicrohttpd -luv -lsqlite3 $(LIBRARY_NEEDS)
+
+products: $(BUILD)/bin/arena $(BUILD)/lib/libbacklot.a $(BUILD)/lib/libbacklot.so
+unit-programs: $(UNIT_TESTS:%=$(BUILD)/tests/%)
+
+$(BUILD)/objects/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "compile $<"
+	@$(CC) $(call flags,$<) $(CFLAGS) -fPIC -fno-semantic-interposition -MMD -MP -c $< -o $@
+
+$(BUILD)/lib/libbacklot.a: $(LIBRARY)
+	@mkdir -p $(@D)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+# The shared library exports the functions that the public headers name, and no others.
+$(BUILD)/exports.map: $(PUBLIC_HEADERS)
+	@mkdir -p $(@D)
+	@{ echo '{ global:'; grep -ho '\bbl_[a-z0-9_]*(' $^ | tr '(' ';' | sort -u; echo 'local: *; };'; } >$@
+
+$(BUILD)/lib/libbacklot.so: $(LIBRARY) $(BUILD)/exports.map
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,libbacklot.so.0,--version-script,$(BUILD)/exports.map \
+		$(LIBRARY) $(LIBRARY_NEEDS) -o $@.0
+	@ln -sf libbacklot.so.0 $@
+
+$(BUILD)/bin/backlot: $(SERVER) $(BUILD)/lib/libbacklot.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(SERVER_NEEDS) -o $@
+
+$(BUILD)/bin/arena: $(call objects,$(call sources,examples/arena)) $(BUILD)/lib/libbacklot.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_NEEDS) -o $@
+
+$(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(call objects,$(call sources,tests/unit/support)) \
+		$(BUILD)/lib/libbacklot.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lcjson $(LIBRARY_NEEDS) -o $@
+
+tidy: $(patsubst %,$(BUILD)/tidy/%.passed,$(filter %.c,$(C_FILES)))
+
+$(BUILD)/tidy/%.passed: % .clang-tidy
+	@mkdir -p $(@D)
+	@echo "tidy $<"
+	@$(CC) $(call flags,$<) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
+	@clang-tidy --quiet $< -- $(call flags,$<) 2>$@.log || { cat $@.log; exit 1; }
+	@touch $@
+
+-include $(shell find $(BUILD)/objects $(BUILD)/tidy -name '*.d' 2>/dev/null)
+
+# What the binary carries
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
+
+build/web/index.html: node_modules/.package-lock.json $(shell find web -type f)
+	npx vite build web --logLevel warn
+
+EMBEDDED := $(shell find migrations examples/demo/project api/schemas api/*.yaml 2>/dev/null)
+
+$(BUILD)/objects/embedded.o: server/embed.mjs server/embedded.h build/web/index.html $(EMBEDDED)
+	@mkdir -p $(@D)
+	@node server/embed.mjs migrations=migrations demo=examples/demo/project web=build/web \
+		'api=api:\.yaml$$|^schemas/' >$(@:.o=.c)
+	@$(CC) -std=c11 -Iserver -fPIC -c $(@:.o=.c) -o $@

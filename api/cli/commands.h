@@ -1,0 +1,9 @@
+/** The commands that need no server of their own. */
+#ifndef BL_CLI_COMMANDS_H
+#define BL_CLI_COMMANDS_H
+
+#include "cli/command.h"
+
+extern const bl_command bl_check_command, bl_push_command, bl_pull_command, bl_debug_command, bl_describe_command;
+
+#endif

@@ -1,0 +1,37 @@
+#include "cli/print.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+void bl_add_printable(bl_buffer *out, const char *text) {
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t character;
+        int size = bl_utf8_read(text, (size_t)(end - text), &character);
+        if (size == 0 || character < 0x20 || (character >= 0x7f && character < 0xa0))
+            bl_buffer_print(out, "\\x%02x", size ? character : (unsigned char)*text);
+        else
+            bl_buffer_append(out, text, (size_t)size);
+        text += size ? size : 1;
+    }
+}
+
+void bl_print_line(FILE *stream, const char *format, ...) {
+    bl_arena arena = {0};
+    bl_buffer line = {0};
+    va_list values;
+    va_start(values, format);
+    bl_add_printable(&line, bl_arena_print_list(&arena, format, values));
+    va_end(values);
+    /* What was printed before comes before, also when both streams go to one file. */
+    if (stream == stderr)
+        fflush(stdout);
+    fprintf(stream, "%s\n", bl_buffer_text(&line));
+    bl_buffer_free(&line);
+    bl_arena_free(&arena);
+}
+
+void bl_print_diagnostic(FILE *stream, const char *path, const bl_diagnostic *diagnostic) {
+    bl_print_line(stream, "%s:%d:%d: %s: %s", path, diagnostic->line, diagnostic->column,
+                  bl_severity_name(diagnostic->severity), diagnostic->message);
+}

@@ -1,0 +1,246 @@
+/* The platform on POSIX. */
+#include "platform/platform.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <termios.h>
+#include <time.h>
+#include <unistd.h>
+
+bl_entry bl_entry_at(const char *path, bool follows_links) {
+    struct stat status;
+    if ((follows_links ? stat(path, &status) : lstat(path, &status)) != 0)
+        return (bl_entry){BL_ENTRY_NONE};
+    if (S_ISREG(status.st_mode))
+        return (bl_entry){BL_ENTRY_FILE, (size_t)status.st_size};
+    return (bl_entry){S_ISDIR(status.st_mode)   ? BL_ENTRY_FOLDER
+                      : S_ISLNK(status.st_mode) ? BL_ENTRY_LINK
+                                                : BL_ENTRY_OTHER};
+}
+
+bool bl_folder_list(const char *folder, void (*visit)(void *context, const char *name), void *context) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return false;
+    for (const struct dirent *entry; (entry = readdir(listing)) != NULL;)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            visit(context, entry->d_name);
+    closedir(listing);
+    return true;
+}
+
+static bool fail_with(int cause) {
+    errno = cause;
+    return false;
+}
+
+bool bl_make_folders(const char *folder) {
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s/", folder) >= (int)sizeof path)
+        return fail_with(ENAMETOOLONG);
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            return false;
+        *slash = '/';
+    }
+    return bl_entry_at(folder, true).type == BL_ENTRY_FOLDER || fail_with(ENOTDIR);
+}
+
+FILE *bl_file_open(const char *path) {
+    return fopen(path, "rbe");
+}
+
+static void close_keeping_cause(int descriptor) {
+    int cause = errno;
+    if (descriptor >= 0)
+        close(descriptor);
+    errno = cause;
+}
+
+static bool is_link(int folder, const char *name) {
+    struct stat status;
+    int cause = errno;
+    bool found = fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISLNK(status.st_mode);
+    errno = found ? ELOOP : cause;
+    return found;
+}
+
+/** Opens the folder that holds `*path`, one part at a time, and leaves the file's name in `*path`. */
+static int open_parent(const char *root, const char **path, bool makes_folders) {
+    int folder = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (const char *slash; folder >= 0 && (slash = strchr(*path, '/')) != NULL; *path = slash + 1) {
+        char name[NAME_MAX + 2];
+        snprintf(name, sizeof name, "%.*s", (int)(slash - *path), *path);
+        if (makes_folders)
+            mkdirat(folder, name, 0777);
+        int inner = is_link(folder, name) ? -1 : openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        close_keeping_cause(folder);
+        folder = inner;
+    }
+    return folder;
+}
+
+static FILE *stream_of(int descriptor, const char *mode) {
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, mode);
+    if (!stream)
+        close_keeping_cause(descriptor);
+    return stream;
+}
+
+FILE *bl_file_open_beneath(const char *root, const char *path) {
+    int folder = open_parent(root, &path, false);
+    if (folder < 0)
+        return NULL;
+    FILE *stream = stream_of(openat(folder, path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC), "rb");
+    close_keeping_cause(folder);
+    return stream;
+}
+
+bool bl_new_file_open(bl_new_file *file, const char *root, const char *path) {
+    *file = (bl_new_file){.folder = open_parent(root, &path, true)};
+    file->name = path;
+    snprintf(file->temporary_name, sizeof file->temporary_name, ".backlot-%ld-%.0f.part", (long)getpid(),
+             bl_clock() * 1e6);
+    if (file->folder >= 0 && !is_link(file->folder, path))
+        file->stream =
+            stream_of(openat(file->folder, file->temporary_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), "wb");
+    if (!file->stream)
+        close_keeping_cause(file->folder);
+    return file->stream != NULL;
+}
+
+bool bl_new_file_keep(bl_new_file *file) {
+    struct stat old;
+    if (fstatat(file->folder, file->name, &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(old.st_mode))
+        fchmod(fileno(file->stream), old.st_mode & 0777);
+    bool kept = fflush(file->stream) == 0 && !ferror(file->stream) &&
+                renameat(file->folder, file->temporary_name, file->folder, file->name) == 0;
+    bl_new_file_drop(file);
+    return kept;
+}
+
+void bl_new_file_drop(bl_new_file *file) {
+    int cause = errno;
+    fclose(file->stream);
+    unlinkat(file->folder, file->temporary_name, 0);
+    close(file->folder);
+    errno = cause;
+}
+
+double bl_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void *run_thread(void *context) {
+    bl_thread *thread = context;
+    thread->run(thread->context);
+    return NULL;
+}
+
+bool bl_thread_start(bl_thread *thread, void (*run)(void *context), void *context) {
+    *thread = (bl_thread){.run = run, .context = context};
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    thread->is_started = pthread_create(&thread->handle, NULL, run_thread, thread) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return thread->is_started;
+}
+
+void bl_thread_join(bl_thread *thread) {
+    if (thread->is_started)
+        pthread_join(thread->handle, NULL);
+    thread->is_started = false;
+}
+
+void bl_monitor_start(bl_monitor *monitor) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&monitor->condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+    pthread_mutex_init(&monitor->mutex, NULL);
+}
+
+void bl_monitor_end(bl_monitor *monitor) {
+    pthread_cond_destroy(&monitor->condition);
+    pthread_mutex_destroy(&monitor->mutex);
+}
+
+void bl_monitor_enter(bl_monitor *monitor) {
+    pthread_mutex_lock(&monitor->mutex);
+}
+
+bool bl_monitor_try_enter(bl_monitor *monitor) {
+    return pthread_mutex_trylock(&monitor->mutex) == 0;
+}
+
+void bl_monitor_leave(bl_monitor *monitor) {
+    pthread_mutex_unlock(&monitor->mutex);
+}
+
+void bl_monitor_wait(bl_monitor *monitor, double deadline) {
+    struct timespec until = {.tv_sec = (time_t)deadline};
+    until.tv_nsec = (long)((deadline - (double)until.tv_sec) * 1e9);
+    pthread_cond_timedwait(&monitor->condition, &monitor->mutex, &until);
+}
+
+void bl_monitor_notify(bl_monitor *monitor) {
+    pthread_cond_broadcast(&monitor->condition);
+}
+
+/* A process has one terminal and one set of signal handlers. */
+static volatile sig_atomic_t is_interrupted;
+static struct termios usual_terminal;
+
+static void note_interrupt(int number) {
+    is_interrupted = number;
+}
+
+void bl_catch_interrupts(void) {
+    signal(SIGINT, note_interrupt);
+    signal(SIGTERM, note_interrupt);
+    signal(SIGHUP, note_interrupt);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+bool bl_is_interrupted(void) {
+    return is_interrupted != 0;
+}
+
+bool bl_terminal_take(void) {
+    if (!isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &usual_terminal) != 0)
+        return false;
+    struct termios raw = usual_terminal;
+    raw.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
+    /* A suspended program would leave the shell on its screen. */
+    raw.c_cc[VSUSP] = _POSIX_VDISABLE;
+    return tcsetattr(STDIN_FILENO, TCSANOW, &raw) == 0;
+}
+
+void bl_terminal_restore(void) {
+    tcsetattr(STDIN_FILENO, TCSANOW, &usual_terminal);
+}
+
+void bl_terminal_size(int *columns, int *rows) {
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    *columns = size.ws_col ? size.ws_col : 80;
+    *rows = size.ws_row ? size.ws_row : 24;
+}
+
+int bl_terminal_key(void) {
+    unsigned char key;
+    struct pollfd input = {STDIN_FILENO, POLLIN};
+    return poll(&input, 1, 0) == 1 && read(STDIN_FILENO, &key, 1) == 1 ? key : -1;
+}

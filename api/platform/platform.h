@@ -1,0 +1,102 @@
+/** Every system call of the library and the command line, so that a port replaces one file. Paths are UTF-8. */
+#ifndef BL_PLATFORM_PLATFORM_H
+#define BL_PLATFORM_PLATFORM_H
+
+#include <backlot/base.h>
+
+#include <pthread.h>
+#include <stdio.h>
+
+/* Files. A function that fails leaves the cause in errno. */
+
+typedef enum bl_entry_type {
+    BL_ENTRY_NONE,
+    BL_ENTRY_FILE,
+    BL_ENTRY_FOLDER,
+    BL_ENTRY_LINK,
+    BL_ENTRY_OTHER
+} bl_entry_type;
+
+typedef struct bl_entry {
+    bl_entry_type type;
+    size_t size;
+} bl_entry;
+
+bl_entry bl_entry_at(const char *path, bool follows_links);
+
+/** Calls `visit` with each name in a folder, in no order. */
+bool bl_folder_list(const char *folder, void (*visit)(void *context, const char *name), void *context);
+
+/** Makes a folder and those above it, unless they are there. */
+bool bl_make_folders(const char *folder);
+
+/** Opens a file for reading. */
+FILE *bl_file_open(const char *path);
+
+/** The same for `path` inside `root`. Fails with ELOOP when any part of `path` is a symbolic link. */
+FILE *bl_file_open_beneath(const char *root, const char *path);
+
+/** A file that takes its name only once it is whole. */
+typedef struct bl_new_file {
+    FILE *stream;
+    int folder;
+    const char *name;
+    char temporary_name[48];
+} bl_new_file;
+
+/** Starts `path` inside `root`, making its folders and following no symbolic link. `path` must outlive `file`. */
+bool bl_new_file_open(bl_new_file *file, const char *root, const char *path);
+
+/** One of these two ends it. */
+bool bl_new_file_keep(bl_new_file *file);
+void bl_new_file_drop(bl_new_file *file);
+
+/* Time and threads. */
+
+/** Seconds from some fixed moment. It never goes back. */
+double bl_clock(void);
+
+typedef struct bl_thread {
+    pthread_t handle;
+    void (*run)(void *context);
+    void *context;
+    bool is_started;
+} bl_thread;
+
+/** The thread takes no signals, which are the game's. `thread` must stay where it is until it is joined. */
+bool bl_thread_start(bl_thread *thread, void (*run)(void *context), void *context);
+
+/** Does nothing for one that is all zero. */
+void bl_thread_join(bl_thread *thread);
+
+/** A lock, with one condition to wait on. */
+typedef struct bl_monitor {
+    pthread_mutex_t mutex;
+    pthread_cond_t condition;
+} bl_monitor;
+
+void bl_monitor_start(bl_monitor *monitor);
+void bl_monitor_end(bl_monitor *monitor);
+void bl_monitor_enter(bl_monitor *monitor);
+bool bl_monitor_try_enter(bl_monitor *monitor);
+void bl_monitor_leave(bl_monitor *monitor);
+
+/** Leaves the monitor until it is notified or bl_clock() reaches `deadline`. It may return early. */
+void bl_monitor_wait(bl_monitor *monitor, double deadline);
+void bl_monitor_notify(bl_monitor *monitor);
+
+/* The terminal, for the command line alone. */
+
+/** From here on Ctrl+C and SIGTERM only set a flag, and a closed pipe is an error and no signal. */
+void bl_catch_interrupts(void);
+bool bl_is_interrupted(void);
+
+/** When input and output are both a terminal, makes keys arrive at once and unechoed, and returns true. */
+bool bl_terminal_take(void);
+void bl_terminal_restore(void);
+void bl_terminal_size(int *columns, int *rows);
+
+/** The next byte that was typed, or -1. Never waits. */
+int bl_terminal_key(void);
+
+#endif

@@ -1,0 +1,43 @@
+#include "wire/digest.h"
+
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+#include <string.h>
+
+void bl_hex_encode(const void *bytes, size_t size, char *hex) {
+    for (const unsigned char *byte = bytes; size--; byte++) {
+        *hex++ = "0123456789abcdef"[*byte >> 4];
+        *hex++ = "0123456789abcdef"[*byte & 15];
+    }
+    *hex = '\0';
+}
+
+void bl_hasher_add(bl_hasher *hasher, const void *bytes, size_t size) {
+    if (!hasher->state && !hasher->failed) {
+        hasher->state = EVP_MD_CTX_new();
+        hasher->failed = !hasher->state || !EVP_DigestInit_ex(hasher->state, EVP_sha256(), NULL);
+    }
+    hasher->failed = hasher->failed || !EVP_DigestUpdate(hasher->state, bytes, size);
+}
+
+bl_digest bl_hasher_finish(bl_hasher *hasher) {
+    bl_digest digest = {""};
+    unsigned char bytes[SHA256_DIGEST_LENGTH];
+    bl_hasher_add(hasher, "", 0);
+    if (!hasher->failed && EVP_DigestFinal_ex(hasher->state, bytes, NULL))
+        bl_hex_encode(bytes, sizeof bytes, digest.hex);
+    EVP_MD_CTX_free(hasher->state);
+    *hasher = (bl_hasher){0};
+    return digest;
+}
+
+bl_digest bl_digest_of(const void *bytes, size_t size) {
+    bl_hasher hasher = {0};
+    bl_hasher_add(&hasher, bytes, size);
+    return bl_hasher_finish(&hasher);
+}
+
+bool bl_is_digest(const char *text) {
+    size_t size = sizeof(bl_digest) - 1;
+    return strspn(text, "0123456789abcdef") == size && !text[size];
+}

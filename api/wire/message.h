@@ -1,0 +1,86 @@
+/** The messages of the live protocol, as the server, the link and the debugger read them. See asyncapi.yaml. */
+#ifndef BL_WIRE_MESSAGE_H
+#define BL_WIRE_MESSAGE_H
+
+#include "document/fields.h"
+
+#define BL_LIVE_PATH "/api/v1/live"
+#define BL_LIVE_PROTOCOL "backlot.v1"
+
+typedef enum bl_message_type {
+    BL_MESSAGE_UNKNOWN = -1,
+    BL_MESSAGE_HELLO,
+    BL_MESSAGE_WELCOME,
+    BL_MESSAGE_COMMIT,
+    BL_MESSAGE_RESET,
+    BL_MESSAGE_APPLIED,
+    BL_MESSAGE_REJECTED,
+    BL_MESSAGE_GAME_JOINED,
+    BL_MESSAGE_GAME_LEFT,
+    BL_MESSAGE_INSTANCE_ADDED,
+    BL_MESSAGE_INSTANCE_REMOVED,
+    BL_MESSAGE_ATTACH,
+    BL_MESSAGE_DETACH,
+    BL_MESSAGE_DEBUGGER_ATTACHED,
+    BL_MESSAGE_DEBUGGER_DETACHED,
+    BL_MESSAGE_FRAME,
+    BL_MESSAGE_FRAMES_DROPPED,
+    BL_MESSAGE_WEAPON_ATTACHED,
+    BL_MESSAGE_WEAPON_DETACHED,
+    BL_MESSAGE_WEAPON_FAILED,
+    BL_MESSAGE_ERROR,
+    BL_MESSAGE_TYPE_COUNT
+} bl_message_type;
+
+typedef enum bl_live_role { BL_LIVE_EDITOR, BL_LIVE_GAME } bl_live_role;
+
+/** A file in a commit or in a manifest. `sha256` is NULL for one that was deleted. */
+typedef struct bl_listed_file {
+    const cJSON *source;
+    const char *path;
+    const char *kind;
+    const char *sha256;
+    double revision;
+} bl_listed_file;
+
+extern const bl_shape bl_listed_file_shape;
+
+/** An active node, one of its clips, or an event. */
+typedef struct bl_frame_part {
+    const cJSON *source;
+    const char *name;
+    const char *path;
+    double weight;
+    double phase;
+    const struct bl_frame_part *clips;
+    int clip_count;
+} bl_frame_part;
+
+/** The fields of every type. Text that is missing is NULL, and `since` is then negative. */
+typedef struct bl_message {
+    const cJSON *source;
+    const char *text; /**< What `source` was read from. */
+    bl_message_type type;
+    bl_live_role role;
+    const char *project, *name, *epoch, *channel, *id;
+    double since, seq;
+    const bl_listed_file *changes;
+    int change_count;
+    const char *game, *instance, *editor, *graph, *label;
+    double step, time, count;
+    const cJSON *inputs;
+    const bl_frame_part *active, *events;
+    int active_count, event_count;
+    const char *weapon, *slot, *posture, *attachment_point, *reason;
+    const char *code, *message;
+} bl_message;
+
+/** Reads one message into `json`'s arena. Returns NULL, or why it is no message. Unknown fields are let through. */
+const char *bl_message_read(bl_json *json, const char *text, size_t size, bl_message *message);
+
+const char *bl_message_type_name(bl_message_type type);
+
+/** Empties `out` and opens a message in it. End it with bl_write_object_end(). */
+void bl_message_start(bl_buffer *out, bl_message_type type);
+
+#endif

@@ -1,0 +1,74 @@
+/** The handlers that the table in routes.c names, and what they share. */
+#ifndef BL_HTTP_HANDLERS_H
+#define BL_HTTP_HANDLERS_H
+
+#include "commit.h"
+#include "http/request.h"
+
+#define BL_SESSION_COOKIE "backlot_session"
+
+/* static.c */
+void bl_get_health(bl_request *request);
+void bl_get_description(bl_request *request);
+void bl_get_page(bl_request *request);
+
+/* access.c */
+/** Fills in the identity from a token or a cookie. Returns false, having replied, when it can't. */
+bool bl_request_identify(bl_request *request);
+void bl_get_session(bl_request *request);
+void bl_post_session(bl_request *request);
+void bl_delete_session(bl_request *request);
+void bl_list_tokens(bl_request *request);
+void bl_post_token(bl_request *request);
+void bl_delete_token(bl_request *request);
+
+/* upgrade.c */
+void bl_get_live(bl_request *request);
+
+/* projects.c */
+void bl_list_projects(bl_request *request);
+void bl_post_project(bl_request *request);
+void bl_get_project(bl_request *request);
+
+/* lists.c */
+void bl_list_files(bl_request *request);
+void bl_get_manifest(bl_request *request);
+void bl_list_problems(bl_request *request);
+
+/* files.c */
+void bl_get_file(bl_request *request);
+void bl_put_file(bl_request *request);
+void bl_delete_file(bl_request *request);
+void bl_put_blob(bl_request *request);
+/** Replies with 400 and returns false for a path that no project can have. */
+bool bl_request_check_path(bl_request *request, const char *path);
+/** Replies with a file's bytes, or with `converted` in their place when that is not NULL. */
+void bl_reply_file(bl_request *request, const bl_stored_file *file, const bl_buffer *converted);
+const char *bl_media_type(const char *path);
+
+/* documents.c */
+void bl_get_document(bl_request *request);
+void bl_post_document(bl_request *request);
+void bl_put_document(bl_request *request);
+void bl_patch_document(bl_request *request);
+void bl_delete_document(bl_request *request);
+void bl_validate_document(bl_request *request);
+void bl_run_operation(bl_request *request);
+
+/* commits.c */
+void bl_list_commits(bl_request *request);
+void bl_post_commit(bl_request *request);
+
+/* writes.c */
+const char *bl_etag(bl_request *request, int64_t revision);
+/** True when the header `name` has `*` or this revision's ETag. */
+bool bl_request_matches(bl_request *request, const char *name, int64_t revision);
+/** Sets the change's `if_revision` from the request's conditions. Returns false, having replied, when they fail. */
+bool bl_request_check_conditions(bl_request *request, bl_change *change, bool needs_if_match);
+/** Ends the request's read, and commits as its caller. */
+bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *commit);
+void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commit, bl_commit_outcome outcome);
+/** Commits one change and replies. `note` is a diagnostic to add, or NULL. */
+bl_commit_outcome bl_request_write(bl_request *request, bl_change *change, const bl_json *note);
+
+#endif

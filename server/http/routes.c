@@ -1,0 +1,162 @@
+/* Every route, who may call it, and the steps that come before its handler. */
+#include "http/handlers.h"
+#include "wire/url.h"
+
+#include <string.h>
+
+#define ROLE(name) (1U << BL_ROLE_##name)
+#define OPEN 0
+#define ADMINS ROLE(ADMIN)
+#define WRITERS (ROLE(ADMIN) | ROLE(EDITOR))
+#define PEOPLE (WRITERS | ROLE(VIEWER))
+#define EVERYONE (PEOPLE | ROLE(GAME))
+
+#define API "/api/v1"
+#define PROJECT API "/projects/{project}"
+
+/* The first match counts. */
+static const bl_route routes[] = {
+    {"GET", PROJECT "/files/{rest}", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_file},
+    {"PUT", PROJECT "/files/{rest}", WRITERS, BL_BODY_FILE, BL_LANE_WAITING, bl_put_file},
+    {"DELETE", PROJECT "/files/{rest}", WRITERS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_file},
+    {"GET", PROJECT "/{kind}/{name}", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_document},
+    {"PUT", PROJECT "/{kind}/{name}", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_put_document},
+    {"PATCH", PROJECT "/{kind}/{name}", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_patch_document},
+    {"DELETE", PROJECT "/{kind}/{name}", WRITERS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_document},
+    {"GET", PROJECT "/{kind}/{name}/{rest}", EVERYONE, BL_BODY_NONE, BL_LANE_COMPUTING, bl_run_operation},
+    {"POST", PROJECT "/{kind}/{name}/{rest}", PEOPLE, BL_BODY_DOCUMENT, BL_LANE_COMPUTING, bl_run_operation},
+    {"GET", PROJECT "/{kind}", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_files},
+    {"POST", PROJECT "/{kind}", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_post_document},
+    {"POST", PROJECT "/validate/{kind}", PEOPLE, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_validate_document},
+    {"GET", PROJECT "/files", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_files},
+    {"GET", PROJECT "/manifest", EVERYONE, BL_BODY_NONE, BL_LANE_WAITING, bl_get_manifest},
+    {"GET", PROJECT "/problems", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_list_problems},
+    {"GET", PROJECT "/commits", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_list_commits},
+    {"POST", PROJECT "/commits", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_post_commit},
+    {"PUT", PROJECT "/blobs/{name}", WRITERS, BL_BODY_FILE, BL_LANE_WAITING, bl_put_blob},
+    {"GET", PROJECT, EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_project},
+    {"GET", API "/projects", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_projects},
+    {"POST", API "/projects", WRITERS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_project},
+    {"GET", API "/live", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_live},
+    {"GET", API "/tokens", ADMINS, BL_BODY_NONE, BL_LANE_QUICK, bl_list_tokens},
+    {"POST", API "/tokens", ADMINS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_token},
+    {"DELETE", API "/tokens/{name}", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_token},
+    {"GET", API "/session", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_session},
+    {"POST", API "/session", OPEN, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_session},
+    {"DELETE", API "/session", EVERYONE, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_session},
+    {"GET", API "/openapi.yaml", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},
+    {"GET", API "/asyncapi.yaml", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},
+    {"GET", API "/schemas/{name}", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},
+    {"GET", "/healthz", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_health},
+    {"GET", "/assets/{name}", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_page},
+    {"GET", "/", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_page},
+};
+
+typedef struct span {
+    const char *start;
+    size_t size;
+} span;
+
+typedef struct match {
+    span project, name, rest;
+    const bl_kind *kind;
+} match;
+
+static const bl_kind *kind_in(span part) {
+    const bl_kind *kind;
+    for (int i = 0; (kind = bl_kind_at(i)) != NULL; i++)
+        if (strlen(kind->name) == part.size && memcmp(kind->name, part.start, part.size) == 0)
+            break;
+    return kind;
+}
+
+static bool matches(const char *pattern, const char *target, match *found) {
+    *found = (match){0};
+    for (; *pattern; pattern++) {
+        if (*pattern != '{') {
+            if (*pattern != *target++)
+                return false;
+            continue;
+        }
+        char which = pattern[1];
+        span part = {target, which == 'r' ? strlen(target) : strcspn(target, "/")};
+        if (which == 'k')
+            found->kind = kind_in(part);
+        else
+            *(which == 'p' ? &found->project : which == 'n' ? &found->name : &found->rest) = part;
+        if (part.size == 0 || (which == 'k' && !found->kind))
+            return false;
+        target += part.size;
+        pattern = strchr(pattern, '}');
+    }
+    return !*target;
+}
+
+static const char *decode(bl_request *request, span part) {
+    return part.start ? bl_percent_decode(&request->arena, part.start, part.size) : NULL;
+}
+
+static void find_route(bl_request *request) {
+    const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
+    match found;
+    for (const bl_route *route = routes; route < routes + BL_COUNT(routes); route++) {
+        if (strcmp(route->method, method) == 0 && matches(route->pattern, request->target, &found)) {
+            request->route = route;
+            request->kind = found.kind;
+            request->project_name = decode(request, found.project);
+            request->name = decode(request, found.name);
+            request->rest = decode(request, found.rest);
+            return;
+        }
+    }
+}
+
+static bool refuse_route(bl_request *request) {
+    const char *allowed = "";
+    match found;
+    for (const bl_route *route = routes; route < routes + BL_COUNT(routes); route++)
+        if (matches(route->pattern, request->target, &found))
+            allowed = bl_arena_print(&request->arena, "%s%s%s", allowed, *allowed ? ", " : "", route->method);
+    if (!*allowed)
+        return bl_reply_problem(request, 404, "unknown-route", "There is no route %.200s. See " API "/openapi.yaml.",
+                                request->target);
+    bl_reply_problem(request, 405, "wrong-method", "This route takes %s.", allowed);
+    bl_reply_header(request, "Allow", allowed);
+    return false;
+}
+
+static bool authorise(bl_request *request) {
+    const bl_identity *identity = &request->identity;
+    if (!((request->route->roles >> identity->role) & 1U))
+        return bl_reply_problem(request, 403, "wrong-role",
+                                "A token with the role \"%s\" may not do this. It needs %s.",
+                                bl_role_names[identity->role],
+                                request->route->roles == ADMINS    ? "\"admin\""
+                                : request->route->roles == WRITERS ? "\"editor\" or \"admin\""
+                                                                   : "\"viewer\", \"editor\" or \"admin\"");
+    if (!request->project_name)
+        return true;
+    bool exists = bl_db_find_project(bl_request_db(request), request->project_name, &request->project);
+    if (!bl_identity_may_use(identity, exists ? request->project.id : 0))
+        return bl_reply_problem(request, 403, "wrong-project", "This token is for another project.");
+    return exists ||
+           bl_reply_problem(request, 404, "unknown-project", "There is no project \"%.200s\".", request->project_name);
+}
+
+bool bl_request_admit(bl_request *request) {
+    find_route(request);
+    bool is_open = request->route ? request->route->roles == OPEN : !bl_text_starts_with(request->target, API "/");
+    bool admitted = (is_open || bl_request_identify(request)) &&
+                    (request->route ? is_open || authorise(request) : refuse_route(request));
+    if (request->arena.failed)
+        admitted = bl_reply_no_memory(request);
+    /* No read stays open while a body arrives or a worker is awaited. */
+    return bl_request_end_read(request) && admitted;
+}
+
+void bl_request_run(bl_request *request) {
+    request->route->handle(request);
+    bl_request_end_read(request);
+    if (request->arena.failed || request->reply.text.failed || !request->reply.status)
+        bl_reply_no_memory(request);
+}

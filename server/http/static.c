@@ -1,0 +1,38 @@
+/* What is open to all: the health check, the API's description and the web page. */
+#include "embedded.h"
+#include "http/handlers.h"
+
+#include <string.h>
+
+void bl_get_health(bl_request *request) {
+    bl_buffer_add(bl_reply_json(request, 200), "{\"status\":\"ok\",\"version\":\"" BL_VERSION "\"}");
+}
+
+static bool reply_embedded(bl_request *request, const bl_embedded_file *files, const char *path) {
+    for (; files->path; files++) {
+        if (strcmp(files->path, path) == 0) {
+            request->reply =
+                (bl_reply){200, bl_media_type(path), .content = {.bytes = files->bytes, .size = files->size}};
+            return true;
+        }
+    }
+    return bl_reply_problem(request, 404, "unknown-route", "There is nothing at %.200s.", request->target);
+}
+
+void bl_get_description(bl_request *request) {
+    /* Text editors and API tools fetch these from other origins, and they hold no secret. */
+    if (reply_embedded(request, bl_embedded_api, request->target + strlen("/api/v1/")))
+        bl_reply_header(request, "Access-Control-Allow-Origin", "*");
+}
+
+void bl_get_page(bl_request *request) {
+    if (!reply_embedded(request, bl_embedded_web, request->name ? request->target + 1 : "index.html"))
+        return;
+    bl_reply_header(
+        request, "Content-Security-Policy",
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'");
+    bl_reply_header(request, "Referrer-Policy", "no-referrer");
+    /* The build names each asset after its content. */
+    if (request->name)
+        bl_reply_header(request, "Cache-Control", "public, max-age=31536000, immutable");
+}

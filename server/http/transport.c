@@ -1,0 +1,271 @@
+#include "http/transport.h"
+
+#include "base/number.h"
+#include "http/linger.h"
+#include "http/request.h"
+#include "log.h"
+#include "workers.h"
+
+#include <microhttpd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    IDLE_SECONDS = 60,
+    MOST_WAITING_THREADS = 64, /* Writes share a flush only if they wait at the same time. */
+    STREAM_BLOCK = 64 << 10,
+    DRAIN_MILLISECONDS = 2000
+};
+
+struct bl_http {
+    bl_server *server;
+    struct MHD_Daemon *daemon;
+    bl_workers *lanes[BL_LANE_COMPUTING + 1];
+    bl_linger *linger;
+    int listener;
+    atomic_int unanswered; /**< Requests that went to a worker and whose reply is not yet sent. */
+};
+
+typedef struct exchange {
+    bl_request request;
+    bl_http *http;
+    struct MHD_Connection *connection;
+    bl_job job;
+    bool went_to_worker;
+    bool left_body_unread;
+    size_t discarded;
+} exchange;
+
+static const char *find_header(void *connection, const char *name) {
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+static const char *find_query(void *connection, const char *name) {
+    return MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, name);
+}
+
+/** libmicrohttpd would turn %2F into a "/" and cut a path at %00, so decoding is left until the path is split. */
+static size_t keep_escapes(void *context, struct MHD_Connection *connection, char *text) {
+    (void)context, (void)connection;
+    return strlen(text);
+}
+
+/** A large file on its way out, one chunk in memory at a time. */
+typedef struct stream {
+    bl_store *store;
+    int64_t blob;
+    int64_t number;
+    bl_buffer chunk;
+} stream;
+
+static ssize_t read_stream(void *context, uint64_t position, char *out, size_t room) {
+    stream *s = context;
+    int64_t number = (int64_t)(position / BL_CHUNK_SIZE);
+    size_t offset = position % BL_CHUNK_SIZE;
+    if (number != s->number) {
+        bl_buffer_clear(&s->chunk);
+        bl_db *db = bl_store_begin_read(s->store);
+        bool found = bl_db_read_chunk(db, s->blob, number, &s->chunk);
+        if (!bl_store_end_read(db, NULL) || !found)
+            return MHD_CONTENT_READER_END_WITH_ERROR;
+        s->number = number;
+    }
+    if (offset >= s->chunk.size)
+        return MHD_CONTENT_READER_END_WITH_ERROR;
+    size_t size = s->chunk.size - offset < room ? s->chunk.size - offset : room;
+    memcpy(out, s->chunk.bytes + offset, size);
+    return (ssize_t)size;
+}
+
+static void free_stream(void *context) {
+    stream *s = context;
+    bl_buffer_free(&s->chunk);
+    free(s);
+}
+
+static struct MHD_Response *stream_response(bl_store *store, const bl_content *content) {
+    stream *s = malloc(sizeof *s);
+    if (!s)
+        return NULL;
+    *s = (stream){store, content->blob, -1};
+    struct MHD_Response *response =
+        MHD_create_response_from_callback(content->size, STREAM_BLOCK, read_stream, s, free_stream);
+    if (!response)
+        free(s);
+    return response;
+}
+
+static void release_upgrade(void *handle) {
+    MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
+}
+
+static void hand_over(void *context, struct MHD_Connection *connection, void *state, const char *early,
+                      size_t early_size, MHD_socket socket, struct MHD_UpgradeResponseHandle *handle) {
+    (void)context, (void)connection, (void)early;
+    const exchange *x = state;
+    /* A client must wait for the 101 before it sends a frame. */
+    if (early_size)
+        release_upgrade(handle);
+    else
+        bl_live_adopt(x->http->server->live, socket, &x->request.identity, release_upgrade, handle);
+}
+
+static struct MHD_Response *make_response(exchange *x) {
+    bl_reply *reply = &x->request.reply;
+    if (reply->upgrades)
+        return MHD_create_response_for_upgrade(hand_over, NULL);
+    if (reply->content.blob)
+        return stream_response(x->http->server->store, &reply->content);
+    /* Either way the bytes outlive the sending: the request is freed only when that is over. */
+    const char *bytes = reply->content.bytes ? reply->content.bytes : bl_buffer_text(&reply->text);
+    return MHD_create_response_from_buffer(reply->content.bytes ? reply->content.size : reply->text.size, (void *)bytes,
+                                           MHD_RESPMEM_PERSISTENT);
+}
+
+static enum MHD_Result send_reply(exchange *x) {
+    const bl_reply *reply = &x->request.reply;
+    struct MHD_Response *response = make_response(x);
+    if (!response)
+        return MHD_NO;
+    bool says_how_to_cache = false;
+    for (int i = 0; i < reply->header_count; i++) {
+        MHD_add_response_header(response, reply->headers[i][0], reply->headers[i][1]);
+        says_how_to_cache |= strcmp(reply->headers[i][0], "Cache-Control") == 0;
+    }
+    if (reply->type)
+        MHD_add_response_header(response, "Content-Type", reply->type);
+    if (!reply->upgrades)
+        MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    if (!reply->upgrades && !says_how_to_cache)
+        MHD_add_response_header(response, "Cache-Control", "no-store");
+    enum MHD_Result result = MHD_queue_response(x->connection, (unsigned)reply->status, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+static void run_on_worker(void *context) {
+    exchange *x = context;
+    bl_request_run(&x->request);
+    MHD_resume_connection(x->connection);
+}
+
+/** Called with the head of a request. A refusal goes out at once, without waiting for a body. */
+static enum MHD_Result begin(exchange *x) {
+    bl_request *request = &x->request;
+    const char *length_text = bl_request_header(request, "Content-Length");
+    int64_t length = 0;
+    if (length_text && (!bl_integer_parse(length_text, &length) || length < 0))
+        length = INT64_MAX;
+    if (bl_request_admit(request) && bl_body_fits(request, (size_t)length))
+        return MHD_YES;
+    x->left_body_unread = length > 0 || bl_request_header(request, "Transfer-Encoding");
+    return x->left_body_unread ? send_reply(x) : MHD_YES;
+}
+
+/** libmicrohttpd can't reply in the middle of a body, so the rest of one that went wrong is dropped, up to a point. */
+static enum MHD_Result receive(exchange *x, const char *bytes, size_t size) {
+    if (!x->request.reply.status && bl_body_add(&x->request, bytes, size))
+        return MHD_YES;
+    bl_body_free(&x->request.body);
+    x->discarded += size;
+    return x->discarded <= x->http->server->limits.file ? MHD_YES : MHD_NO;
+}
+
+static enum MHD_Result finish(exchange *x) {
+    bl_request *request = &x->request;
+    if (!request->reply.status && request->route->lane == BL_LANE_QUICK)
+        bl_request_run(request);
+    if (request->reply.status)
+        return send_reply(x);
+    x->went_to_worker = true;
+    x->job = (bl_job){run_on_worker, x};
+    atomic_fetch_add(&x->http->unanswered, 1);
+    MHD_suspend_connection(x->connection);
+    if (!bl_workers_add(x->http->lanes[request->route->lane], &x->job)) {
+        bl_reply_problem(request, 503, "stopping", "The server is stopping.");
+        MHD_resume_connection(x->connection);
+    }
+    return MHD_YES;
+}
+
+static enum MHD_Result serve(void *context, struct MHD_Connection *connection, const char *target, const char *method,
+                             const char *version, const char *bytes, size_t *size, void **state) {
+    (void)version;
+    exchange *x = *state;
+    if (x && *size) {
+        size_t received = *size;
+        *size = 0;
+        return receive(x, bytes, received);
+    }
+    if (x)
+        return finish(x);
+    bl_http *http = context;
+    *state = x = malloc(sizeof *x);
+    if (!x)
+        return MHD_NO;
+    *x = (exchange){{http->server, method, target, find_header, find_query, connection}, http, connection};
+    return begin(x);
+}
+
+static void complete(void *context, struct MHD_Connection *connection, void **state,
+                     enum MHD_RequestTerminationCode why) {
+    bl_http *http = context;
+    exchange *x = *state;
+    if (!x)
+        return;
+    if (x->left_body_unread && why == MHD_REQUEST_TERMINATED_COMPLETED_OK)
+        bl_linger_add(http->linger, MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    if (x->went_to_worker)
+        atomic_fetch_sub(&http->unanswered, 1);
+    bl_request_free(&x->request);
+    free(x);
+    *state = NULL;
+}
+
+bl_http *bl_http_start(bl_server *server, int listener, unsigned most_connections) {
+    bl_http *http = calloc(1, sizeof *http);
+    if (!http)
+        return NULL;
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    int threads = online < 2 ? 2 : online > 16 ? 16 : (int)online;
+    http->server = server;
+    http->listener = -1;
+    http->lanes[BL_LANE_WAITING] = bl_workers_create(MOST_WAITING_THREADS);
+    http->lanes[BL_LANE_COMPUTING] = bl_workers_create(threads * 2);
+    http->linger = bl_linger_start();
+    if (http->lanes[BL_LANE_WAITING] && http->lanes[BL_LANE_COMPUTING] && http->linger)
+        http->daemon =
+            MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME, 0, NULL,
+                             NULL, serve, http, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_THREAD_POOL_SIZE,
+                             (unsigned)threads, MHD_OPTION_CONNECTION_LIMIT, most_connections,
+                             MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_UNESCAPE_CALLBACK,
+                             keep_escapes, NULL, MHD_OPTION_NOTIFY_COMPLETED, complete, http, MHD_OPTION_END);
+    if (http->daemon)
+        return http;
+    bl_http_stop(http);
+    return NULL;
+}
+
+void bl_http_drain(bl_http *http) {
+    if (!http)
+        return;
+    http->listener = MHD_quiesce_daemon(http->daemon);
+    bl_workers_stop(http->lanes[BL_LANE_WAITING]);
+    bl_workers_stop(http->lanes[BL_LANE_COMPUTING]);
+    for (int64_t deadline = bl_now() + DRAIN_MILLISECONDS; atomic_load(&http->unanswered) && bl_now() < deadline;)
+        usleep(2000);
+}
+
+void bl_http_stop(bl_http *http) {
+    if (!http)
+        return;
+    if (http->daemon)
+        MHD_stop_daemon(http->daemon);
+    if (http->listener >= 0)
+        close(http->listener);
+    bl_linger_stop(http->linger);
+    bl_workers_destroy(http->lanes[BL_LANE_WAITING]);
+    bl_workers_destroy(http->lanes[BL_LANE_COMPUTING]);
+    free(http);
+}

@@ -1,0 +1,18 @@
+/** HTTP on a listening socket. Only transport.c sees libmicrohttpd. */
+#ifndef BL_HTTP_TRANSPORT_H
+#define BL_HTTP_TRANSPORT_H
+
+#include "server.h"
+
+typedef struct bl_http bl_http;
+
+/** Takes over `listener`, and serves on threads of its own. Returns NULL when it can't. */
+bl_http *bl_http_start(bl_server *server, int listener, unsigned most_connections);
+
+/** Takes no more connections, and answers the requests that have begun their work. */
+void bl_http_drain(bl_http *http);
+
+/** Call it once every live connection is closed. */
+void bl_http_stop(bl_http *http);
+
+#endif

@@ -1,0 +1,176 @@
+/* Peers coming and going, and which of them may send which message. */
+#include "live/hub.h"
+
+#include "json/writer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 256 };
+
+static const struct {
+    bl_live_role sender;
+    void (*handle)(bl_peer *peer, const bl_message *message);
+} handlers[BL_MESSAGE_TYPE_COUNT] = {
+    [BL_MESSAGE_APPLIED] = {BL_LIVE_GAME, bl_game_report_revision},
+    [BL_MESSAGE_REJECTED] = {BL_LIVE_GAME, bl_game_report_revision},
+    [BL_MESSAGE_INSTANCE_ADDED] = {BL_LIVE_GAME, bl_game_add_instance},
+    [BL_MESSAGE_INSTANCE_REMOVED] = {BL_LIVE_GAME, bl_game_remove_instance},
+    [BL_MESSAGE_FRAME] = {BL_LIVE_GAME, bl_game_report_frame},
+    [BL_MESSAGE_WEAPON_ATTACHED] = {BL_LIVE_GAME, bl_game_report_weapon},
+    [BL_MESSAGE_WEAPON_DETACHED] = {BL_LIVE_GAME, bl_game_report_weapon},
+    [BL_MESSAGE_WEAPON_FAILED] = {BL_LIVE_GAME, bl_game_report_weapon},
+    [BL_MESSAGE_ATTACH] = {BL_LIVE_EDITOR, bl_editor_attach},
+    [BL_MESSAGE_DETACH] = {BL_LIVE_EDITOR, bl_editor_detach},
+};
+
+static const char *role_name(bl_live_role role) {
+    return role == BL_LIVE_GAME ? "game" : "editor";
+}
+
+void bl_hub_add(bl_hub *hub, bl_peer *peer) {
+    peer->hub = hub;
+    snprintf(peer->id, sizeof peer->id, "%08x", (unsigned)hub->next_id++);
+    TAILQ_INIT(&peer->instances);
+    LIST_INSERT_HEAD(&hub->peers, peer, hub_link);
+}
+
+void bl_hub_remove(bl_peer *peer) {
+    bl_room *room = peer->room;
+    peer->farewell = "Gone.";
+    if (room) {
+        TAILQ_REMOVE(&room->peers[peer->role], peer, room_link);
+        if (peer->role == BL_LIVE_GAME)
+            bl_game_left(peer);
+        else
+            bl_editor_left(peer);
+    }
+    if (room && TAILQ_EMPTY(&room->peers[BL_LIVE_GAME]) && TAILQ_EMPTY(&room->peers[BL_LIVE_EDITOR])) {
+        LIST_REMOVE(room, link);
+        bl_buffer_free(&room->commit);
+        free(room);
+    }
+    LIST_REMOVE(peer, hub_link);
+    bl_buffer_free(&peer->outbox.frames);
+    free(peer->name);
+}
+
+static bl_room *find_room(bl_hub *hub, int64_t project) {
+    bl_room *room;
+    LIST_FOREACH (room, &hub->rooms, link)
+        if (room->project == project)
+            return room;
+    return NULL;
+}
+
+static void advance_room(bl_room *room, int64_t seq) {
+    bl_peer *peer;
+    if (seq <= room->seq)
+        return;
+    room->seq = seq;
+    TAILQ_FOREACH (peer, &room->peers[BL_LIVE_GAME], room_link)
+        bl_peer_catch_up(peer);
+    TAILQ_FOREACH (peer, &room->peers[BL_LIVE_EDITOR], room_link)
+        bl_peer_catch_up(peer);
+}
+
+void bl_hub_announce(bl_hub *hub, int64_t project, int64_t seq) {
+    bl_room *room = find_room(hub, project);
+    if (room)
+        advance_room(room, seq);
+}
+
+static bl_room *open_room(bl_hub *hub, const bl_project *project) {
+    bl_room *room = find_room(hub, project->id);
+    if (!room && (room = calloc(1, sizeof *room)) != NULL) {
+        room->project = project->id;
+        TAILQ_INIT(&room->peers[BL_LIVE_GAME]);
+        TAILQ_INIT(&room->peers[BL_LIVE_EDITOR]);
+        LIST_INSERT_HEAD(&hub->rooms, room, link);
+    }
+    if (room)
+        advance_room(room, project->seq);
+    return room;
+}
+
+static void welcome(bl_peer *peer, const bl_message *hello) {
+    const char *epoch = bl_store_epoch(peer->hub->store);
+    int64_t head = peer->room->seq;
+    bl_buffer *message = &peer->hub->scratch;
+    bl_message_start(message, BL_MESSAGE_WELCOME);
+    bl_write_text(message, "id", peer->id);
+    bl_write_integer(message, "seq", head);
+    bl_write_text(message, "epoch", epoch);
+    bl_write_text(message, "role", role_name(peer->role));
+    bl_write_text(message, "channel", "head");
+    bl_write_object_end(message);
+    bl_peer_send(peer, message);
+    if (hello->since > (double)head || (hello->epoch && strcmp(hello->epoch, epoch) != 0)) {
+        bl_peer_send_reset(peer);
+    } else {
+        peer->seq = hello->since < 0 ? head : (int64_t)hello->since;
+        bl_peer_catch_up(peer);
+    }
+}
+
+static void join(bl_peer *peer, const bl_project *project, const bl_message *hello) {
+    bl_role role = peer->identity.role;
+    peer->role = role == BL_ROLE_GAME ? BL_LIVE_GAME : role == BL_ROLE_VIEWER ? BL_LIVE_EDITOR : hello->role;
+    peer->name = strndup(bl_text_is_blank(hello->name) ? peer->identity.name : hello->name, LONGEST_NAME);
+    peer->room = peer->name ? open_room(peer->hub, project) : NULL;
+    if (!peer->room) {
+        bl_peer_dismiss(peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
+        return;
+    }
+    TAILQ_INSERT_TAIL(&peer->room->peers[peer->role], peer, room_link);
+    welcome(peer, hello);
+    if (peer->role == BL_LIVE_GAME)
+        bl_game_joined(peer);
+    else
+        bl_editor_joined(peer);
+}
+
+static void greet(bl_peer *peer, const bl_message *hello) {
+    bl_project project;
+    bl_db *db = bl_store_begin_read(peer->hub->store);
+    bool exists = bl_db_find_project(db, hello->project, &project);
+    if (!bl_store_end_read(db, NULL))
+        bl_peer_dismiss(peer, BL_CLOSE_INTERNAL, "The store failed.");
+    else if (!bl_identity_may_use(&peer->identity, exists ? project.id : 0))
+        bl_peer_send_error(peer, "wrong-project", "This token is for another project.");
+    else if (!exists)
+        bl_peer_send_error(peer, "unknown-project", "There is no project \"%.200s\".", hello->project);
+    else if (hello->channel && strcmp(hello->channel, "head") != 0 && peer->identity.role != BL_ROLE_GAME)
+        bl_peer_send_error(peer, "unknown-channel", "There is no channel \"%.200s\". Follow \"head\".", hello->channel);
+    else
+        join(peer, &project, hello);
+}
+
+static void dispatch(bl_peer *peer, const bl_message *message) {
+    const char *type = bl_message_type_name(message->type);
+    if (message->type == BL_MESSAGE_HELLO && !peer->room)
+        greet(peer, message);
+    else if (message->type == BL_MESSAGE_HELLO)
+        bl_peer_send_error(peer, "repeated-hello",
+                           "This connection has said hello. Open another to change its project or role.");
+    else if (!peer->room)
+        bl_peer_send_error(peer, "no-hello", "Send \"hello\" before \"%s\".", type);
+    else if (!handlers[message->type].handle || handlers[message->type].sender != peer->role)
+        bl_peer_send_error(peer, "wrong-role", "This connection's role is \"%s\", which doesn't send \"%s\".",
+                           role_name(peer->role), type);
+    else
+        handlers[message->type].handle(peer, message);
+}
+
+void bl_hub_receive(bl_peer *peer, const char *text, size_t size) {
+    bl_arena arena = {0};
+    bl_json json = {.arena = &arena};
+    bl_message message;
+    const char *fault = bl_message_read(&json, text, size, &message);
+    if (fault)
+        bl_peer_send_error(peer, "bad-message", "%s", fault);
+    else if (!peer->farewell)
+        dispatch(peer, &message);
+    bl_arena_free(&arena);
+}

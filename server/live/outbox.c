@@ -1,0 +1,43 @@
+#include "live/outbox.h"
+
+#include <string.h>
+
+/* RFC 6455, section 5.2. */
+enum { FINAL_TEXT = 0x81, TWO_BYTE_LENGTH = 126, EIGHT_BYTE_LENGTH = 127, KEPT_WHEN_IDLE = 4096 };
+
+bool bl_outbox_add(bl_outbox *outbox, const char *text, size_t size) {
+    size_t length_bytes = size < TWO_BYTE_LENGTH ? 0 : size <= UINT16_MAX ? 2 : 8;
+    unsigned char *frame = (unsigned char *)bl_buffer_extend(&outbox->frames, 2 + length_bytes + size);
+    if (!frame)
+        return false;
+    frame[0] = FINAL_TEXT;
+    frame[1] = length_bytes == 0 ? (unsigned char)size : length_bytes == 2 ? TWO_BYTE_LENGTH : EIGHT_BYTE_LENGTH;
+    for (size_t i = 0; i < length_bytes; i++)
+        frame[2 + i] = (unsigned char)((uint64_t)size >> (8 * (length_bytes - 1 - i)));
+    memcpy(frame + 2 + length_bytes, text, size);
+    return true;
+}
+
+static size_t frame_size(const unsigned char *frame) {
+    if (frame[1] < TWO_BYTE_LENGTH)
+        return 2 + (size_t)frame[1];
+    size_t length_bytes = frame[1] == TWO_BYTE_LENGTH ? 2 : 8, size = 0;
+    for (size_t i = 0; i < length_bytes; i++)
+        size = size << 8 | frame[2 + i];
+    return 2 + length_bytes + size;
+}
+
+void bl_outbox_take(bl_outbox *outbox, bl_buffer *out, size_t most) {
+    const char *start = outbox->frames.bytes + outbox->sent;
+    size_t waiting = bl_outbox_size(outbox), size = waiting <= most ? waiting : 0;
+    while (size < waiting && size < most)
+        size += frame_size((const unsigned char *)start + size);
+    bl_buffer_append(out, start, size);
+    outbox->sent += size;
+    if (outbox->sent * 2 < outbox->frames.size)
+        return;
+    bl_buffer_consume(&outbox->frames, outbox->sent);
+    outbox->sent = 0;
+    if (outbox->frames.size == 0 && outbox->frames.capacity > KEPT_WHEN_IDLE)
+        bl_buffer_free(&outbox->frames);
+}

@@ -1,0 +1,129 @@
+/* Sending to one peer, within bounds. A slow one loses frames first, and its connection last. */
+#include "commit.h"
+#include "live/hub.h"
+#include "json/writer.h"
+
+#include <stdio.h>
+
+enum {
+    WRITE_SIZE = 64 << 10,
+    ROOM_FOR_FRAMES = 1 << 20,
+    ROOM_FOR_COMMITS = 2 << 20, /* More than for frames, so that a flood of those can't starve them. */
+    ROOM_FOR_ALL = 24 << 20,
+    COMMITS_A_TURN = 256
+};
+
+void bl_peer_dismiss(bl_peer *peer, int close_code, const char *farewell) {
+    if (peer->farewell)
+        return;
+    peer->farewell = farewell;
+    peer->close_code = close_code;
+    peer->hub->wake(peer);
+}
+
+void bl_peer_send(bl_peer *peer, const bl_buffer *message) {
+    size_t waiting = bl_outbox_size(&peer->outbox);
+    if (peer->farewell)
+        return;
+    if (waiting > ROOM_FOR_ALL + peer->allowance)
+        bl_peer_dismiss(peer, BL_CLOSE_POLICY, "Too far behind. Connect again with \"since\".");
+    else if (message->failed || !bl_outbox_add(&peer->outbox, message->bytes, message->size))
+        bl_peer_dismiss(peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
+    else if (waiting == 0)
+        peer->hub->wake(peer);
+}
+
+static void send_number(bl_peer *peer, bl_message_type type, const char *key, int64_t number) {
+    bl_buffer message = {0};
+    bl_message_start(&message, type);
+    bl_write_integer(&message, key, number);
+    bl_write_object_end(&message);
+    bl_peer_send(peer, &message);
+    bl_buffer_free(&message);
+}
+
+static void report_dropped_frames(bl_peer *peer) {
+    if (peer->dropped_frames)
+        send_number(peer, BL_MESSAGE_FRAMES_DROPPED, "count", peer->dropped_frames);
+    peer->dropped_frames = 0;
+}
+
+void bl_peer_send_frame(bl_peer *peer, const bl_buffer *message) {
+    /* Once it drops frames it goes on doing so until it has caught up, and is then told once. */
+    if (peer->dropped_frames || bl_outbox_size(&peer->outbox) > ROOM_FOR_FRAMES)
+        peer->dropped_frames++;
+    else
+        bl_peer_send(peer, message);
+}
+
+void bl_peer_send_error(bl_peer *peer, const char *code, const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    bl_buffer *message = &peer->hub->scratch;
+    bl_message_start(message, BL_MESSAGE_ERROR);
+    bl_write_text(message, "code", code);
+    bl_write_text(message, "message", text);
+    bl_write_object_end(message);
+    bl_peer_send(peer, message);
+}
+
+void bl_peer_send_reset(bl_peer *peer) {
+    peer->seq = peer->room->seq;
+    send_number(peer, BL_MESSAGE_RESET, "seq", peer->seq);
+}
+
+static bool add_change(void *context, const bl_stored_file *file) {
+    bl_buffer *message = context;
+    bl_change_write(message, file);
+    return !message->failed;
+}
+
+/** Leaves the room's `commit` marked as full when the commit is too large for a message. */
+static void build_commit(bl_hub *hub, bl_room *room, int64_t seq) {
+    bl_buffer *message = &room->commit;
+    message->limit = hub->limits.message;
+    bl_message_start(message, BL_MESSAGE_COMMIT);
+    bl_write_integer(message, "seq", seq);
+    bl_write_array(message, "changes");
+    bl_db *db = bl_store_begin_read(hub->store);
+    bl_db_list_changes(db, room->project, seq, NULL, add_change, message);
+    message->failed |= !bl_store_end_read(db, NULL);
+    bl_write_array_end(message);
+    bl_write_object_end(message);
+    room->commit_seq = message->failed && !message->full ? 0 : seq;
+}
+
+void bl_peer_catch_up(bl_peer *peer) {
+    bl_room *room = peer->room;
+    for (int sent = 0; sent < COMMITS_A_TURN && peer->seq < room->seq; sent++) {
+        if (peer->farewell || bl_outbox_size(&peer->outbox) > ROOM_FOR_COMMITS)
+            return;
+        if (room->commit_seq != ++peer->seq)
+            build_commit(peer->hub, room, peer->seq);
+        if (room->commit.full)
+            send_number(peer, BL_MESSAGE_RESET, "seq", peer->seq);
+        else
+            bl_peer_send(peer, &room->commit);
+    }
+}
+
+bool bl_peer_next_output(bl_peer *peer, bl_buffer *out) {
+    if (bl_outbox_size(&peer->outbox))
+        bl_outbox_take(&peer->outbox, out, WRITE_SIZE);
+    if (bl_outbox_size(&peer->outbox) < WRITE_SIZE) {
+        peer->allowance = 0;
+        report_dropped_frames(peer);
+        if (peer->room)
+            bl_peer_catch_up(peer);
+    }
+    return bl_outbox_size(&peer->outbox) > 0;
+}
+
+void bl_room_tell_editors(bl_room *room, const bl_buffer *message) {
+    bl_peer *editor;
+    TAILQ_FOREACH (editor, &room->peers[BL_LIVE_EDITOR], room_link)
+        bl_peer_send(editor, message);
+}

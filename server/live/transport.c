@@ -1,0 +1,319 @@
+/*
+ * WebSockets on the HTTP port. Only this file sees libwebsockets on the server.
+ *
+ * libmicrohttpd has authenticated the request and sent the 101 by the time that a socket arrives here, but
+ * libwebsockets can't take a socket whose handshake is over. So it adopts one end of a socket pair, with a made-up
+ * request as the bytes already read, and answers into the pair. That is synchronous, and in the callback that ends it
+ * the real socket is put in the pair's place with dup2(). Peeking at the first bytes instead fails when the upgrade
+ * comes on a connection that has been kept alive.
+ */
+#include "base/limits.h"
+#include "live/hub.h"
+#include "live/live.h"
+#include "log.h"
+
+#include <fcntl.h>
+#include <libwebsockets.h>
+#include <netinet/tcp.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+#include <uv.h>
+
+enum { BUFFER_SIZE = 64 << 10, FAREWELL_SECONDS = 2, STOP_MILLISECONDS = 500 };
+
+typedef struct connection {
+    bl_peer peer; /**< First, so that a peer is its connection. */
+    struct lws *socket;
+    bl_buffer inbox; /**< The fragments so far. */
+    bool is_discarding;
+    int descriptor;
+    void (*release)(void *handle);
+    void *handle;
+} connection;
+
+/** Something for the live thread to do. libwebsockets may be touched from no other. */
+typedef struct errand {
+    enum { ADOPT, ANNOUNCE, REVOKE } kind;
+    connection *connection;
+    int64_t id, seq;
+} errand;
+
+struct bl_live {
+    bl_hub hub;
+    pthread_t thread;
+    uv_loop_t loop;
+    uv_async_t doorbell;
+    uv_timer_t stop_timer;
+    struct lws_context *context;
+    struct lws_vhost *host;
+    struct lws_protocols protocols[2];
+    connection *adopting;
+    bl_buffer output;
+
+    pthread_mutex_t lock;
+    bl_buffer errands;
+    bool is_stopping;
+};
+
+static void wake(bl_peer *peer) {
+    struct lws *socket = ((connection *)peer)->socket;
+    lws_callback_on_writable(socket);
+    /* One that has stopped reading never becomes writable. */
+    if (peer->farewell)
+        lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, FAREWELL_SECONDS);
+}
+
+static void discard(connection *c) {
+    c->release(c->handle);
+    bl_buffer_free(&c->inbox);
+    free(c);
+}
+
+static int establish(bl_live *live, struct lws *socket) {
+    connection *c = live->adopting;
+    int on = 1;
+    if (!c || dup3(c->descriptor, lws_get_socket_fd(socket), O_CLOEXEC) < 0)
+        return -1;
+    setsockopt(c->descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    live->adopting = NULL;
+    c->socket = socket;
+    lws_set_opaque_user_data(socket, c);
+    bl_hub_add(&live->hub, &c->peer);
+    return 0;
+}
+
+static void receive(bl_live *live, connection *c, const char *bytes, size_t size) {
+    bool is_last = lws_is_final_fragment(c->socket);
+    size_t most = live->hub.limits.message;
+    if (!c->is_discarding && lws_frame_is_binary(c->socket)) {
+        bl_peer_send_error(&c->peer, "bad-message", "Send JSON as a text message, not a binary one.");
+        c->is_discarding = true;
+    } else if (!c->is_discarding && c->inbox.size + size + lws_remaining_packet_payload(c->socket) > most) {
+        bl_peer_send_error(&c->peer, "limit", "This message is larger than the message limit of %s (max-message).",
+                           bl_size_describe(most).text);
+        c->is_discarding = true;
+    }
+    if (!c->is_discarding && is_last && !c->inbox.size) {
+        bl_hub_receive(&c->peer, bytes, size);
+    } else if (!c->is_discarding) {
+        bl_buffer_append(&c->inbox, bytes, size);
+        if (c->inbox.failed)
+            bl_peer_dismiss(&c->peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
+        else if (is_last)
+            bl_hub_receive(&c->peer, c->inbox.bytes, c->inbox.size);
+    }
+    if (is_last) {
+        bl_buffer_free(&c->inbox);
+        c->is_discarding = false;
+    }
+}
+
+/** One write a callback. It is whole frames, since libwebsockets may put a ping between two writes. */
+static int transmit(bl_live *live, connection *c) {
+    const bl_peer *peer = &c->peer;
+    bool has_last_words = peer->close_code == BL_CLOSE_GOING_AWAY && bl_outbox_size(&peer->outbox);
+    if (peer->farewell && !has_last_words) {
+        lws_close_reason(c->socket, (enum lws_close_status)peer->close_code, (unsigned char *)peer->farewell,
+                         strlen(peer->farewell));
+        return -1;
+    }
+    bl_buffer *out = &live->output;
+    bl_buffer_clear(out);
+    bl_buffer_extend(out, LWS_PRE);
+    bool has_more = bl_peer_next_output(&c->peer, out);
+    if (out->failed || (out->size > LWS_PRE && lws_write(c->socket, (unsigned char *)out->bytes + LWS_PRE,
+                                                         out->size - LWS_PRE, LWS_WRITE_RAW) < 0))
+        return -1;
+    if (has_more || peer->farewell)
+        lws_callback_on_writable(c->socket);
+    return 0;
+}
+
+static int on_socket(struct lws *socket, enum lws_callback_reasons reason, void *user, void *bytes, size_t size) {
+    (void)user;
+    if (!socket)
+        return 0;
+    bl_live *live = lws_context_user(lws_get_context(socket));
+    connection *c = lws_get_opaque_user_data(socket);
+    if (reason == LWS_CALLBACK_ESTABLISHED)
+        return establish(live, socket);
+    if (c && reason == LWS_CALLBACK_SERVER_WRITEABLE)
+        return transmit(live, c);
+    if (c && reason == LWS_CALLBACK_RECEIVE)
+        receive(live, c, bytes, size);
+    if (c && reason == LWS_CALLBACK_CLOSED) {
+        lws_set_opaque_user_data(socket, NULL);
+        bl_hub_remove(&c->peer);
+        discard(c);
+        if (uv_is_active((uv_handle_t *)&live->stop_timer) && LIST_EMPTY(&live->hub.peers))
+            uv_stop(&live->loop);
+    }
+    return 0;
+}
+
+static void adopt(bl_live *live, connection *c) {
+    static const char request[] = "GET / HTTP/1.1\r\nHost: backlot\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+                                  "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n";
+    int pair[2];
+    live->adopting = c;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, pair) == 0) {
+        lws_adopt_socket_vhost_readbuf(live->host, pair[0], request, sizeof request - 1);
+        close(pair[1]);
+    }
+    if (live->adopting) {
+        bl_log("A live connection could not be taken over.");
+        discard(c);
+    }
+    live->adopting = NULL;
+}
+
+static void stop_loop(uv_timer_t *timer) {
+    uv_stop(timer->loop);
+}
+
+static void run_errands(uv_async_t *doorbell) {
+    bl_live *live = doorbell->data;
+    pthread_mutex_lock(&live->lock);
+    bl_buffer taken = live->errands;
+    live->errands = (bl_buffer){0};
+    bool is_stopping = live->is_stopping;
+    pthread_mutex_unlock(&live->lock);
+    bl_peer *peer;
+    for (size_t at = 0; at < taken.size; at += sizeof(errand)) {
+        errand task;
+        memcpy(&task, taken.bytes + at, sizeof task);
+        if (task.kind == ADOPT)
+            adopt(live, task.connection);
+        else if (task.kind == ANNOUNCE)
+            bl_hub_announce(&live->hub, task.id, task.seq);
+        else
+            LIST_FOREACH (peer, &live->hub.peers, hub_link)
+                if (peer->identity.token == task.id)
+                    bl_peer_dismiss(peer, BL_CLOSE_POLICY, "The token was revoked.");
+    }
+    bl_buffer_free(&taken);
+    if (!is_stopping)
+        return;
+    LIST_FOREACH (peer, &live->hub.peers, hub_link)
+        bl_peer_dismiss(peer, BL_CLOSE_GOING_AWAY, "The server is stopping.");
+    uv_timer_start(&live->stop_timer, stop_loop, LIST_EMPTY(&live->hub.peers) ? 0 : STOP_MILLISECONDS, 0);
+}
+
+static bool send_errand(bl_live *live, errand task) {
+    pthread_mutex_lock(&live->lock);
+    size_t before = live->errands.size;
+    if (!live->is_stopping) {
+        bl_buffer_cut(&live->errands, before);
+        bl_buffer_append(&live->errands, &task, sizeof task);
+        uv_async_send(&live->doorbell);
+    }
+    bool sent = live->errands.size > before;
+    pthread_mutex_unlock(&live->lock);
+    return sent;
+}
+
+void bl_live_adopt(bl_live *live, int socket, const bl_identity *identity, void (*release)(void *handle),
+                   void *handle) {
+    connection *c = malloc(sizeof *c);
+    if (!c) {
+        release(handle);
+        return;
+    }
+    *c = (connection){.peer.identity = *identity, .descriptor = socket, .release = release, .handle = handle};
+    if (!send_errand(live, (errand){ADOPT, c}))
+        discard(c);
+}
+
+void bl_live_announce(bl_live *live, int64_t project, int64_t seq) {
+    send_errand(live, (errand){ANNOUNCE, .id = project, .seq = seq});
+}
+
+void bl_live_revoke(bl_live *live, int64_t token) {
+    send_errand(live, (errand){REVOKE, .id = token});
+}
+
+static void close_loop(bl_live *live) {
+    uv_close((uv_handle_t *)&live->doorbell, NULL);
+    uv_close((uv_handle_t *)&live->stop_timer, NULL);
+    /* On a loop that is not its own, libwebsockets ends in two steps, with a run of the loop between. */
+    lws_context_destroy(live->context);
+    uv_run(&live->loop, UV_RUN_DEFAULT);
+    lws_context_destroy(live->context);
+    uv_loop_close(&live->loop);
+}
+
+static void *run_loop(void *argument) {
+    bl_live *live = argument;
+    uv_run(&live->loop, UV_RUN_DEFAULT);
+    close_loop(live);
+    return NULL;
+}
+
+static void log_line(int level, const char *line) {
+    (void)level;
+    bl_log("libwebsockets: %s", line);
+}
+
+/** The loop is libuv's, since poll() costs milliseconds a turn once there are thousands of idle sockets. */
+static bool create_context(bl_live *live) {
+    /* The default ping, after 300 s, comes later than proxies wait. */
+    static const lws_retry_bo_t pings = {.secs_since_valid_ping = 20, .secs_since_valid_hangup = 60};
+    void *loops[] = {&live->loop};
+    live->protocols[0] = (struct lws_protocols){BL_LIVE_PROTOCOL, on_socket, .rx_buffer_size = BUFFER_SIZE,
+                                                .tx_packet_size = (size_t)BUFFER_SIZE * 4};
+    struct lws_context_creation_info info = {.port = CONTEXT_PORT_NO_LISTEN_SERVER,
+                                             .protocols = live->protocols,
+                                             .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
+                                             .foreign_loops = loops,
+                                             .pcontext = &live->context,
+                                             .pt_serv_buf_size = BUFFER_SIZE,
+                                             .retry_and_idle_policy = &pings,
+                                             .gid = -1,
+                                             .uid = -1,
+                                             .user = live};
+    lws_set_log_level(LLL_ERR, log_line);
+    live->context = lws_create_context(&info);
+    live->host = live->context ? lws_create_vhost(live->context, &info) : NULL;
+    return live->host != NULL;
+}
+
+bl_live *bl_live_start(bl_store *store, const bl_limits *limits) {
+    bl_live *live = calloc(1, sizeof *live);
+    if (!live || uv_loop_init(&live->loop) != 0) {
+        free(live);
+        return NULL;
+    }
+    /* Ids start at a point taken from the clock, so that one from before a restart names nobody after it. */
+    live->hub = (bl_hub){store, *limits, wake, .next_id = (uint32_t)bl_now() * 2654435761U};
+    pthread_mutex_init(&live->lock, NULL);
+    uv_async_init(&live->loop, &live->doorbell, run_errands);
+    uv_timer_init(&live->loop, &live->stop_timer);
+    live->doorbell.data = live;
+    if (create_context(live) && pthread_create(&live->thread, NULL, run_loop, live) == 0)
+        return live;
+    close_loop(live);
+    bl_live_destroy(live);
+    return NULL;
+}
+
+void bl_live_stop(bl_live *live) {
+    if (!live)
+        return;
+    pthread_mutex_lock(&live->lock);
+    live->is_stopping = true;
+    uv_async_send(&live->doorbell);
+    pthread_mutex_unlock(&live->lock);
+    pthread_join(live->thread, NULL);
+}
+
+void bl_live_destroy(bl_live *live) {
+    if (!live)
+        return;
+    bl_buffer_free(&live->hub.scratch);
+    bl_buffer_free(&live->output);
+    pthread_mutex_destroy(&live->lock);
+    free(live);
+}

@@ -1,0 +1,10 @@
+#include "cli/commands.h"
+#include "serve.h"
+
+static const bl_command *const commands[] = {
+    &bl_serve_command,
+};
+
+int main(int count, char **words) {
+    return bl_command_main(commands, BL_COUNT(commands), count, words);
+}

@@ -1,0 +1,166 @@
+/* `backlot serve`: starts the parts in order, waits for a signal, and stops them in the other. */
+#include "serve.h"
+
+#include "base/number.h"
+#include "http/transport.h"
+#include "log.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { MOST_DESCRIPTORS = 65536, SPARE_DESCRIPTORS = 512, SWEEP_SECONDS = 3600 };
+
+typedef struct address {
+    char host[256];
+    char port[16];
+} address;
+
+static bool parse_address(const char *text, address *out) {
+    const char *colon = strrchr(text, ':');
+    int64_t port;
+    if (!colon || colon == text || (size_t)(colon - text) >= sizeof out->host || !bl_integer_parse(colon + 1, &port) ||
+        port < 0 || port > 65535)
+        return false;
+    bool in_brackets = text[0] == '[' && colon[-1] == ']';
+    snprintf(out->host, sizeof out->host, "%.*s", (int)(colon - text) - 2 * in_brackets, text + in_brackets);
+    snprintf(out->port, sizeof out->port, "%d", (int)port);
+    return true;
+}
+
+/** Returns the listening socket, and fills in the port that it got; or says why not, and returns -1. */
+static int listen_on(address *at) {
+    struct addrinfo *found;
+    int error = getaddrinfo(at->host, at->port,
+                            &(struct addrinfo){.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, &found);
+    if (error) {
+        bl_complain("The host \"%s\" can't be found: %s.", at->host, gai_strerror(error));
+        return -1;
+    }
+    int listener = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0), on = 1;
+    struct sockaddr_storage bound;
+    socklen_t size = sizeof bound;
+    if (listener < 0 || setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+        bind(listener, found->ai_addr, found->ai_addrlen) != 0 || listen(listener, SOMAXCONN) != 0 ||
+        getsockname(listener, (struct sockaddr *)&bound, &size) != 0 ||
+        getnameinfo((struct sockaddr *)&bound, size, NULL, 0, at->port, sizeof at->port, NI_NUMERICSERV) != 0) {
+        bl_complain("Can't listen on %s:%s: %s. Choose another --listen.", at->host, at->port, strerror(errno));
+        if (listener >= 0)
+            close(listener);
+        listener = -1;
+    }
+    freeaddrinfo(found);
+    return listener;
+}
+
+/** Raises the limit on descriptors, and returns how many connections that allows. A live one takes two. */
+static unsigned allow_connections(void) {
+    struct rlimit limit = {1024, 1024};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max < MOST_DESCRIPTORS ? limit.rlim_max : MOST_DESCRIPTORS;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    return limit.rlim_cur > SPARE_DESCRIPTORS + 64 ? (unsigned)(limit.rlim_cur - SPARE_DESCRIPTORS) / 2 : 32;
+}
+
+/** Leaves `first` empty unless it made a token, which it does when nobody could administer the server otherwise. */
+static bool provide_admin(bl_server *server, bl_secret *first, bl_store_fault *fault) {
+    const char *given = getenv("BACKLOT_ADMIN_TOKEN");
+    if (given && *given) {
+        server->auth.admin_hash = bl_secret_hash(given);
+        return true;
+    }
+    const char *role = bl_role_names[BL_ROLE_ADMIN];
+    bl_db *db = bl_store_begin_read(server->store);
+    int64_t admins = bl_db_count_tokens(db, role);
+    return bl_store_end_read(db, fault) &&
+           (admins > 0 || bl_auth_add_token(server->store, &(bl_token){.name = "admin", .role = role}, first, fault));
+}
+
+static void print_ready(const address *at, const bl_secret *first) {
+    char url[300];
+    snprintf(url, sizeof url, strchr(at->host, ':') ? "http://[%s]:%s" : "http://%s:%s", at->host, at->port);
+    if (first->text[0])
+        printf("The administrator's token, shown only this once: %s\nSign in at %s/#token=%s\n", first->text, url,
+               first->text);
+    printf("Backlot " BL_VERSION " is serving on %s\n", url);
+    fflush(stdout);
+}
+
+static void wait_for_signal(bl_store *store, const sigset_t *signals) {
+    do
+        bl_store_sweep(store);
+    while (sigtimedwait(signals, NULL, &(struct timespec){.tv_sec = SWEEP_SECONDS}) < 0);
+}
+
+static int serve(bl_server *server, address *at, bool adds_demo) {
+    /* Every thread inherits the mask, so these arrive only where they are waited for. */
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+
+    unsigned most_connections = allow_connections();
+    int listener = listen_on(at);
+    if (listener < 0)
+        return BL_EXIT_FAILED;
+    bl_store_fault fault = {.message =
+                                "The server could not start its threads. Is libwebsockets' libuv plugin installed?"};
+    bl_secret first = {""};
+    bl_http *http = NULL;
+    server->live = bl_live_start(server->store, &server->limits);
+    if (server->live && (!adds_demo || bl_demo_add(server, &fault)) && provide_admin(server, &first, &fault))
+        http = bl_http_start(server, listener, most_connections);
+    if (http) {
+        print_ready(at, &first);
+        wait_for_signal(server->store, &signals);
+    } else {
+        bl_complain("%s", fault.message);
+        close(listener);
+    }
+    int status = http ? BL_EXIT_DONE : BL_EXIT_FAILED;
+    atomic_store(&server->is_stopping, true);
+    bl_http_drain(http);
+    bl_live_stop(server->live);
+    bl_http_stop(http);
+    bl_live_destroy(server->live);
+    return status;
+}
+
+static int run(const bl_arguments *arguments) {
+    address at;
+    if (!parse_address(bl_argument(arguments, "listen"), &at))
+        return bl_usage_error(arguments, "--listen takes HOST:PORT, such as 127.0.0.1:7480 or [::1]:7480.");
+    bl_store_fault fault;
+    bl_server server = {.store = bl_store_open(bl_argument(arguments, "data"), &fault), .limits = arguments->limits};
+    if (!server.store)
+        return bl_complain("%s", fault.message);
+    for (int i = 0; i < BL_PATCH_LOCKS; i++)
+        pthread_mutex_init(&server.patch_locks[i], NULL);
+    int status = serve(&server, &at, bl_argument(arguments, "demo") != NULL);
+    bl_store_close(server.store);
+    return status;
+}
+
+static const bl_option options[] = {
+    {"data", "DIR", "The folder that holds everything. It is made if missing.", .is_required = true},
+    {"listen", "HOST:PORT", "Where to listen. Port 0 picks a free one.", .fallback = "127.0.0.1:7480"},
+    {"demo", NULL, "Adds the project \"demo\" if it is missing."},
+};
+
+const bl_command bl_serve_command = {
+    .name = "serve",
+    .summary = "Runs the server.",
+    .details = "BACKLOT_ADMIN_TOKEN, when set, is an administrator's token. Otherwise the first start prints one.",
+    .options = options,
+    .option_count = BL_COUNT(options),
+    .takes_limits = true,
+    .run = run,
+};

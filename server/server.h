@@ -1,0 +1,27 @@
+/** The parts of the daemon that requests share. */
+#ifndef BL_SERVER_SERVER_H
+#define BL_SERVER_SERVER_H
+
+#include "auth/auth.h"
+#include "live/live.h"
+#include "store/store.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum { BL_PATCH_LOCKS = 64 };
+
+typedef struct bl_server {
+    bl_store *store;
+    bl_live *live;
+    bl_auth auth;
+    bl_limits limits;
+    atomic_bool is_stopping;
+    /** Patches of one file take turns, so that none has to be tried over and over. */
+    pthread_mutex_t patch_locks[BL_PATCH_LOCKS];
+} bl_server;
+
+/** Adds the project "demo" unless it has files already. */
+bool bl_demo_add(bl_server *server, bl_store_fault *fault);
+
+#endif

@@ -1,0 +1,115 @@
+#include "store/db.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void bl_db_fail(bl_db *db) {
+    if (db->fault.happened)
+        return;
+    int code = sqlite3_errcode(db->handle), system_error = sqlite3_system_errno(db->handle);
+    db->fault.happened = true;
+    db->fault.disk_is_full =
+        code == SQLITE_FULL || (code == SQLITE_IOERR && (system_error == ENOSPC || system_error == EDQUOT));
+    snprintf(db->fault.message, sizeof db->fault.message, "%s", sqlite3_errmsg(db->handle));
+}
+
+bl_db *bl_db_open(bl_store *store, bool for_writing) {
+    bl_db *db = calloc(1, sizeof *db);
+    if (!db)
+        return NULL;
+    db->store = store;
+    int flags = SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE | (for_writing ? SQLITE_OPEN_CREATE : 0);
+    /* In WAL mode, FULL is what makes an answered write outlive a power cut. */
+    const char *settings = for_writing
+                               ? "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;"
+                                 "PRAGMA journal_size_limit = 67108864"
+                               : "PRAGMA query_only = ON; PRAGMA cache_size = -1024; PRAGMA temp_store = MEMORY";
+    if (sqlite3_open_v2(store->database_path, &db->handle, flags, NULL) != SQLITE_OK ||
+        sqlite3_busy_timeout(db->handle, 5000) != SQLITE_OK ||
+        sqlite3_exec(db->handle, settings, NULL, NULL, NULL) != SQLITE_OK)
+        bl_db_fail(db);
+    return db;
+}
+
+void bl_db_close(bl_db *db) {
+    if (!db)
+        return;
+    for (int i = 0; i < BL_STATEMENT_SLOTS; i++)
+        sqlite3_finalize(db->statements[i].prepared);
+    sqlite3_close(db->handle);
+    free(db);
+}
+
+static sqlite3_stmt *prepare(bl_db *db, const char *sql) {
+    size_t slot = ((uintptr_t)sql * 0x9e3779b97f4a7c15U >> 40) % BL_STATEMENT_SLOTS;
+    for (int tried = 0; db->statements[slot].sql && db->statements[slot].sql != sql;
+         slot = (slot + 1) % BL_STATEMENT_SLOTS)
+        if (++tried == BL_STATEMENT_SLOTS)
+            abort(); /* The code has more statements than there are slots. */
+    bl_statement *statement = &db->statements[slot];
+    if (!statement->sql &&
+        sqlite3_prepare_v3(db->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement->prepared, NULL) != SQLITE_OK)
+        return NULL;
+    statement->sql = sql;
+    if (statement->is_running) {
+        sqlite3_reset(statement->prepared);
+    } else {
+        statement->is_running = true;
+        statement->next_running = db->running;
+        db->running = statement;
+    }
+    return statement->prepared;
+}
+
+static int bind(sqlite3_stmt *query, int index, char type, va_list *arguments) {
+    if (type == 't')
+        return sqlite3_bind_text(query, index, va_arg(*arguments, const char *), -1, SQLITE_STATIC);
+    if (type == 'b') {
+        const void *bytes = va_arg(*arguments, const void *);
+        return sqlite3_bind_blob64(query, index, bytes, va_arg(*arguments, size_t), SQLITE_STATIC);
+    }
+    int64_t value = va_arg(*arguments, int64_t);
+    return type == 'n' && !value ? sqlite3_bind_null(query, index) : sqlite3_bind_int64(query, index, value);
+}
+
+sqlite3_stmt *bl_db_query(bl_db *db, const char *sql, const char *types, ...) {
+    if (!db || db->fault.happened)
+        return NULL;
+    sqlite3_stmt *query = prepare(db, sql);
+    va_list arguments;
+    va_start(arguments, types);
+    for (int i = 0; query && types[i]; i++)
+        if (bind(query, i + 1, types[i], &arguments) != SQLITE_OK)
+            query = NULL;
+    va_end(arguments);
+    if (!query)
+        bl_db_fail(db);
+    return query;
+}
+
+bool bl_db_next(bl_db *db, sqlite3_stmt *query) {
+    int result = query ? sqlite3_step(query) : SQLITE_DONE;
+    if (result != SQLITE_ROW && result != SQLITE_DONE)
+        bl_db_fail(db);
+    return result == SQLITE_ROW;
+}
+
+int64_t bl_db_integer(bl_db *db, sqlite3_stmt *query) {
+    int64_t value = bl_db_next(db, query) ? sqlite3_column_int64(query, 0) : 0;
+    if (sqlite3_reset(query) != SQLITE_OK)
+        bl_db_fail(db);
+    return value;
+}
+
+int bl_db_run(bl_db *db, sqlite3_stmt *statement) {
+    bl_db_next(db, statement);
+    return statement && !db->fault.happened ? sqlite3_changes(db->handle) : 0;
+}
+
+void bl_db_settle(bl_db *db) {
+    for (; db->running; db->running = db->running->next_running) {
+        sqlite3_reset(db->running->prepared);
+        db->running->is_running = false;
+    }
+}

@@ -1,0 +1,76 @@
+/** One SQLite connection, with its prepared statements and its sticky failure. */
+#ifndef BL_STORE_DB_H
+#define BL_STORE_DB_H
+
+#include "store/store.h"
+
+#include <pthread.h>
+#include <sqlite3.h>
+
+enum { BL_STATEMENT_SLOTS = 128 };
+
+typedef struct bl_statement {
+    const char *sql;
+    sqlite3_stmt *prepared;
+    bool is_running;
+    struct bl_statement *next_running;
+} bl_statement;
+
+struct bl_db {
+    bl_store *store;
+    sqlite3 *handle;
+    bl_store_fault fault;
+    bl_statement *running;
+    bl_db *next_idle;
+    bl_statement statements[BL_STATEMENT_SLOTS];
+};
+
+struct bl_store {
+    char *folder;
+    char *database_path;
+    int lock_file;
+    char epoch[32];
+
+    pthread_mutex_t readers_lock;
+    bl_db *idle_readers;
+
+    pthread_mutex_t writer_lock;
+    bl_db *writer;
+    bool is_writing;
+    struct bl_write *first_waiting, *last_waiting;
+};
+
+/** Returns NULL only when out of memory; a failure to open is the connection's fault. */
+bl_db *bl_db_open(bl_store *store, bool for_writing);
+void bl_db_close(bl_db *db);
+
+/**
+ * Starts a statement, which must be a string literal since it is cached by its address. `types` has a letter for each
+ * parameter: `i` an int64_t; `n` an int64_t, with 0 for NULL; `t` text or NULL; `b` a pointer and a size_t.
+ */
+sqlite3_stmt *bl_db_query(bl_db *db, const char *sql, const char *types, ...);
+
+/** Steps to the next row. */
+bool bl_db_next(bl_db *db, sqlite3_stmt *query);
+
+/** The first column of the first row, or 0. */
+int64_t bl_db_integer(bl_db *db, sqlite3_stmt *query);
+
+/** Runs a statement that gives no rows, and returns how many it changed. */
+int bl_db_run(bl_db *db, sqlite3_stmt *statement);
+
+/** Ends every statement that was not read to its end. */
+void bl_db_settle(bl_db *db);
+
+/** Records SQLite's last error as the connection's fault, unless it has one. */
+void bl_db_fail(bl_db *db);
+
+/** Finds the blob of `content` or, for one chunk in memory, stores it. Notes that `project` has it. Returns 0 when it
+ * can't. */
+int64_t bl_db_hold_content(bl_db *db, int64_t project, const bl_content *content);
+
+static inline const char *bl_column_text(sqlite3_stmt *query, int column) {
+    return (const char *)sqlite3_column_text(query, column);
+}
+
+#endif

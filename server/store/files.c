@@ -1,0 +1,166 @@
+/* Files and their history. */
+#include "base/text.h"
+#include "log.h"
+#include "store/db.h"
+
+#include <stdio.h>
+
+/* The `until` of a file's newest revision. It is spelled out in each statement so that SQLite uses the partial indexes.
+ */
+#define FOREVER "9223372036854775807"
+
+#define COLUMNS "SELECT path, seq, blob, sha256, size, kind, name, stem, summary, converted"
+#define FILES(index) " FROM revisions INDEXED BY " index " LEFT JOIN blobs ON blobs.id = blob WHERE project = ?1 AND "
+#define AT_HEAD "until = " FOREVER " AND "
+#define AT_SEQ "seq <= ?2 AND until > ?2 AND "
+
+static bool next_file(bl_db *db, sqlite3_stmt *query, bl_stored_file *file) {
+    if (!bl_db_next(db, query))
+        return false;
+    *file = (bl_stored_file){
+        .path = bl_column_text(query, 0),
+        .revision = sqlite3_column_int64(query, 1),
+        .content = {.blob = sqlite3_column_int64(query, 2), .size = (size_t)sqlite3_column_int64(query, 4)},
+        .kind = bl_column_text(query, 5),
+        .name = bl_column_text(query, 6),
+        .stem = bl_column_text(query, 7),
+        .summary = bl_column_text(query, 8),
+        .is_converted = sqlite3_column_int(query, 9),
+        .diagnostics = sqlite3_column_count(query) > 10 ? bl_column_text(query, 10) : NULL,
+    };
+    if (file->content.blob)
+        snprintf(file->content.digest.hex, sizeof file->content.digest.hex, "%s", bl_column_text(query, 3));
+    return true;
+}
+
+static void visit_files(bl_db *db, sqlite3_stmt *query, bl_file_visitor visit, void *context) {
+    bl_stored_file file;
+    while (next_file(db, query, &file) && visit(context, &file))
+        continue;
+}
+
+bool bl_db_find_file(bl_db *db, bl_moment at, const char *path, bl_arena *arena, bl_stored_file *file) {
+    sqlite3_stmt *query =
+        bl_db_query(db, COLUMNS FILES("revisions_by_path") "path = ?3 AND seq <= ?2 ORDER BY seq DESC LIMIT 1", "iit",
+                    at.project, at.is_head ? INT64_MAX : at.seq, path);
+    if (!next_file(db, query, file) || !file->content.blob) {
+        *file = (bl_stored_file){0};
+        return false;
+    }
+    const char **texts[] = {&file->path, &file->kind, &file->name, &file->stem, &file->summary};
+    for (int i = 0; i < BL_COUNT(texts); i++)
+        *texts[i] = *texts[i] ? bl_arena_print(arena, "%s", *texts[i]) : NULL;
+    return true;
+}
+
+/* No UTF-8 has the byte 0xff, so it sorts after every path with the prefix. */
+#define FILTER                                                                                                         \
+    "path >= max(?3, ?4) AND path < ?4 || x'ff' AND (?5 IS NULL OR kind = ?5) AND (?7 = 0 OR diagnostics IS NOT "      \
+    "NULL) "                                                                                                           \
+    "AND (?6 IS NULL OR instr(folded_path, ?6) OR instr(lower(name), ?6)) ORDER BY path"
+
+void bl_db_list_files(bl_db *db, bl_moment at, const bl_file_filter *filter, bl_file_visitor visit, void *context) {
+#define LISTED COLUMNS ", iif(?7, diagnostics, NULL)"
+    const char *sql = !at.is_head    ? LISTED FILES("revisions_by_path") AT_SEQ FILTER
+                      : filter->kind ? LISTED FILES("head_by_kind") AT_HEAD "kind = ?5 AND " FILTER
+                                     : LISTED FILES("head_by_path") AT_HEAD FILTER;
+    visit_files(db,
+                bl_db_query(db, sql, "iitttti", at.project, at.seq, filter->from ? filter->from : "",
+                            filter->prefix ? filter->prefix : "", filter->kind, filter->search,
+                            (int64_t)filter->only_problems),
+                visit, context);
+}
+
+void bl_db_list_named(bl_db *db, bl_moment at, const char *kind, const char *name, bl_file_visitor visit,
+                      void *context) {
+    static const char sql[] = COLUMNS FILES("revisions_by_name") AT_SEQ
+        "kind = ?3 AND name = ?4 UNION ALL " COLUMNS FILES("revisions_by_stem") AT_SEQ
+        "kind = ?3 AND stem = ?4 AND name <> ?4 ORDER BY 1";
+    visit_files(db, bl_db_query(db, sql, "iitt", at.project, at.is_head ? INT64_MAX - 1 : at.seq, kind, name), visit,
+                context);
+}
+
+void bl_db_list_commits(bl_db *db, int64_t project, int64_t newest, const char *path,
+                        bool (*visit)(void *context, const bl_commit *commit), void *context) {
+    sqlite3_stmt *query =
+        path
+            ? bl_db_query(db,
+                          "SELECT seq, author, time, message FROM revisions INDEXED BY revisions_by_path JOIN commits "
+                          "USING (project, seq) "
+                          "WHERE project = ? AND seq <= ? AND path = ? ORDER BY seq DESC",
+                          "iit", project, newest, path)
+            : bl_db_query(
+                  db, "SELECT seq, author, time, message FROM commits WHERE project = ? AND seq <= ? ORDER BY seq DESC",
+                  "ii", project, newest);
+    while (bl_db_next(db, query) &&
+           visit(context, &(bl_commit){sqlite3_column_int64(query, 0), bl_column_text(query, 1),
+                                       sqlite3_column_int64(query, 2), bl_column_text(query, 3)}))
+        continue;
+}
+
+void bl_db_list_changes(bl_db *db, int64_t project, int64_t seq, const char *path, bl_file_visitor visit,
+                        void *context) {
+    static const char sql[] =
+        COLUMNS " FROM revisions LEFT JOIN blobs ON blobs.id = blob WHERE project = ?1 AND seq = ?2 "
+                "AND path BETWEEN ifnull(?3, '') AND ifnull(?3, x'ff') ORDER BY path";
+    visit_files(db, bl_db_query(db, sql, "iit", project, seq, path), visit, context);
+}
+
+int64_t bl_db_add_commit(bl_db *db, int64_t project, const char *author, const char *message) {
+    int64_t seq = bl_db_project_seq(db, project) + 1;
+    bl_db_run(db, bl_db_query(db, "UPDATE projects SET seq = ? WHERE id = ?", "ii", seq, project));
+    bl_db_run(db, bl_db_query(db, "INSERT INTO commits VALUES (?, ?, ?, ?, ?)", "iitit", project, seq, author, bl_now(),
+                              message));
+    return seq;
+}
+
+void bl_db_end_file(bl_db *db, int64_t project, int64_t seq, const bl_stored_file *file, bool deletes) {
+    bl_db_run(db, bl_db_query(db, "UPDATE revisions SET until = ? WHERE project = ? AND seq = ? AND path = ?", "iiit",
+                              seq, project, file->revision, file->path));
+    if (deletes)
+        bl_db_run(
+            db,
+            bl_db_query(
+                db,
+                "INSERT INTO revisions (project, seq, until, path, folded_path, kind) VALUES (?1, ?2, ?2, ?3, '', ?4)",
+                "iitt", project, seq, file->path, file->kind));
+}
+
+static const char *first_path(bl_db *db, bl_arena *arena, int64_t project, const char *least, const char *most) {
+    sqlite3_stmt *query =
+        bl_db_query(db,
+                    "SELECT path FROM revisions INDEXED BY head_by_folded_path WHERE project = ? AND " AT_HEAD
+                    "folded_path BETWEEN ? AND ? LIMIT 1",
+                    "itt", project, least, most);
+    return bl_db_next(db, query) ? bl_arena_print(arena, "%s", bl_column_text(query, 0)) : NULL;
+}
+
+const char *bl_db_find_clash(bl_db *db, int64_t project, const char *path, bl_arena *arena) {
+    const char *folded = bl_text_folded(arena, path);
+    const char *clash =
+        first_path(db, arena, project, bl_arena_print(arena, "%s/", folded), bl_arena_print(arena, "%s/\xff", folded));
+    for (const char *end = folded; !clash; end++) {
+        if (*end == '/' || !*end) {
+            const char *start = bl_arena_print(arena, "%.*s", (int)(end - folded), folded);
+            clash = first_path(db, arena, project, start, start);
+        }
+        if (!*end)
+            break;
+    }
+    return clash;
+}
+
+bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, bl_arena *arena) {
+    int64_t blob = bl_db_hold_content(db, project, &file->content);
+    const char *folded = bl_text_folded(arena, file->path);
+    if (!blob || arena->failed)
+        return false;
+    bl_db_run(db, bl_db_query(db, "UPDATE blobs SET expires = NULL WHERE id = ? AND expires IS NOT NULL", "i", blob));
+    bl_db_run(db, bl_db_query(db,
+                              "INSERT INTO revisions (project, seq, until, path, folded_path, blob, kind, name, stem, "
+                              "converted, summary, diagnostics) "
+                              "VALUES (?, ?, " FOREVER ", ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                              "iittitttitt", project, file->revision, file->path, folded, blob, file->kind, file->name,
+                              file->stem, (int64_t)file->is_converted, file->summary, file->diagnostics));
+    return true;
+}

@@ -1,0 +1,184 @@
+/**
+ * Everything that is kept. All SQL is in this folder.
+ *
+ * Reads and writes happen on a bl_db, inside a transaction. A failure of the database sticks to it, makes later calls
+ * find nothing, and comes out when the transaction ends; so a run of calls needs one check, not one each.
+ */
+#ifndef BL_STORE_STORE_H
+#define BL_STORE_STORE_H
+
+#include "base/buffer.h"
+#include "wire/digest.h"
+
+typedef struct bl_store bl_store;
+typedef struct bl_db bl_db;
+
+typedef struct bl_store_fault {
+    bool happened;
+    bool disk_is_full;
+    char message[512];
+} bl_store_fault;
+
+/** Opens the store in `folder`, making or upgrading it as needed. Returns NULL with a fault when it can't. */
+bl_store *bl_store_open(const char *folder, bl_store_fault *fault);
+void bl_store_close(bl_store *store);
+
+const char *bl_store_epoch(const bl_store *store);
+
+/** A descriptor of a nameless file on the store's disk, or -1. */
+int bl_store_scratch_file(const bl_store *store);
+
+/** Starts a read, which sees one moment until it ends. Returns NULL when out of memory; calls on NULL find nothing. */
+bl_db *bl_store_begin_read(bl_store *store);
+
+/** Returns false, and fills `fault` if given, when anything in the read failed. */
+bool bl_store_end_read(bl_db *db, bl_store_fault *fault);
+
+/**
+ * Runs `work` on the one writer, and returns once what it did is on disk; when `work` returns false, that is undone.
+ * Writes that wait at the same time share one flush. Returns false when the database failed, and nothing was kept.
+ */
+bool bl_store_write(bl_store *store, bool (*work)(bl_db *db, void *context), void *context, bl_store_fault *fault);
+
+/** Drops sessions that have expired, and content that was sent a day ago and never committed. */
+void bl_store_sweep(bl_store *store);
+
+/* Projects. A visitor's strings last only for the call, and it returns false to stop. */
+
+enum { BL_LONGEST_NAME = 64 };
+
+typedef struct bl_project {
+    int64_t id;
+    int64_t seq;
+    int64_t created;
+    char name[BL_LONGEST_NAME + 1];
+} bl_project;
+
+bool bl_db_find_project(bl_db *db, const char *name, bl_project *project);
+int64_t bl_db_project_seq(bl_db *db, int64_t project);
+void bl_db_list_projects(bl_db *db, const char *from, bool (*visit)(void *context, const bl_project *project),
+                         void *context);
+
+/** Returns false when the name is taken, in any letter case. */
+bool bl_db_add_project(bl_db *db, const char *name, bl_project *project);
+
+/* Tokens and sessions, which are known only by their hashes. */
+
+typedef struct bl_token {
+    int64_t id;
+    const char *name;
+    const char *role;
+    int64_t project; /**< 0 for all. */
+    const char *project_name;
+    int64_t created;
+} bl_token;
+
+typedef bool (*bl_token_visitor)(void *context, const bl_token *token);
+
+void bl_db_find_token(bl_db *db, const bl_digest *hash, bl_token_visitor visit, void *context);
+void bl_db_list_tokens(bl_db *db, int64_t from, bl_token_visitor visit, void *context);
+int64_t bl_db_count_tokens(bl_db *db, const char *role);
+/** Fills in the token's id and time. */
+void bl_db_add_token(bl_db *db, const bl_digest *hash, bl_token *token);
+bool bl_db_remove_token(bl_db *db, int64_t id);
+
+bool bl_db_find_session(bl_db *db, const bl_digest *hash, bl_digest *token_hash);
+void bl_db_add_session(bl_db *db, const bl_digest *hash, const bl_digest *token_hash, int64_t expires);
+void bl_db_remove_session(bl_db *db, const bl_digest *hash);
+
+/* Content. */
+
+enum { BL_CHUNK_SIZE = 1 << 20 };
+
+/** Bytes in memory, in a scratch file or already in the store. */
+typedef struct bl_content {
+    bl_digest digest;
+    size_t size;
+    const char *bytes; /**< NULL when they are elsewhere. */
+    int file;          /**< 0 for none. */
+    int64_t blob;      /**< 0 until stored. */
+} bl_content;
+
+/** Finds content that `project` has sent, by `content->digest`, and fills in the rest. */
+bool bl_db_find_content(bl_db *db, int64_t project, bl_content *content);
+
+/** Stores content for a later commit, one chunk a transaction. Call it outside any transaction. */
+bool bl_store_stage(bl_store *store, int64_t project, bl_content *content, bl_store_fault *fault);
+
+/** Appends one chunk of a blob to `out`. Returns false when it is not there. */
+bool bl_db_read_chunk(bl_db *db, int64_t blob, int64_t number, bl_buffer *out);
+
+/** Appends all of `content`, wherever it is. */
+bool bl_db_read_content(bl_db *db, const bl_content *content, bl_buffer *out);
+
+/* Files. */
+
+typedef struct bl_stored_file {
+    const char *path;
+    int64_t revision;
+    bl_content content; /**< Its `blob` is 0 in a deletion. */
+    const char *kind;   /**< NULL for none, and then so are the next three. */
+    const char *name;
+    const char *stem;
+    const char *summary;
+    bool is_converted;
+    const char *diagnostics; /**< A JSON array, or NULL. */
+} bl_stored_file;
+
+typedef bool (*bl_file_visitor)(void *context, const bl_stored_file *file);
+
+/** A project as it was after one commit. */
+typedef struct bl_moment {
+    int64_t project;
+    int64_t seq;
+    bool is_head;
+} bl_moment;
+
+/** Copies what is known of one file into `arena`, but for its diagnostics. */
+bool bl_db_find_file(bl_db *db, bl_moment at, const char *path, bl_arena *arena, bl_stored_file *file);
+
+/** Text that is NULL does not narrow the list. */
+typedef struct bl_file_filter {
+    const char *from; /**< The first path that may be listed. */
+    const char *prefix;
+    const char *kind;
+    const char *search; /**< In lower case, and found anywhere in the path or the name. */
+    bool only_problems;
+} bl_file_filter;
+
+/** These visit in the order of paths. */
+void bl_db_list_files(bl_db *db, bl_moment at, const bl_file_filter *filter, bl_file_visitor visit, void *context);
+void bl_db_list_named(bl_db *db, bl_moment at, const char *kind, const char *name, bl_file_visitor visit,
+                      void *context);
+
+/* History. */
+
+typedef struct bl_commit {
+    int64_t seq;
+    const char *author;
+    int64_t time;
+    const char *message;
+} bl_commit;
+
+/** Visits commits from `newest` back. With a `path`, only those that changed it. */
+void bl_db_list_commits(bl_db *db, int64_t project, int64_t newest, const char *path,
+                        bool (*visit)(void *context, const bl_commit *commit), void *context);
+
+/** Visits what one commit changed; with a `path`, only that. */
+void bl_db_list_changes(bl_db *db, int64_t project, int64_t seq, const char *path, bl_file_visitor visit,
+                        void *context);
+
+/** Starts the project's next commit, and returns its seq. */
+int64_t bl_db_add_commit(bl_db *db, int64_t project, const char *author, const char *message);
+
+/** Ends the revision that `file` found, as of the commit `seq`. With `deletes`, that is the commit's change to it. */
+void bl_db_end_file(bl_db *db, int64_t project, int64_t seq, const bl_stored_file *file, bool deletes);
+
+/** A path at the head that can't be beside `path` on every system: the same but for case, or a folder's or a file's of
+ * it. */
+const char *bl_db_find_clash(bl_db *db, int64_t project, const char *path, bl_arena *arena);
+
+/** Adds a revision, storing content of one chunk that is in memory. Returns false when staged content is gone. */
+bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, bl_arena *arena);
+
+#endif

@@ -1,0 +1,122 @@
+/* A pool of readers, and one writer that commits waiting writes together. */
+#include "log.h"
+#include "store/db.h"
+
+typedef struct bl_write {
+    bool (*work)(bl_db *db, void *context);
+    void *context;
+    bl_store_fault fault;
+    enum { WAITING, LEADING, FINISHED } state;
+    pthread_cond_t woken;
+    struct bl_write *next;
+} bl_write;
+
+static const bl_store_fault no_memory = {.happened = true, .message = "out of memory"};
+
+bl_db *bl_store_begin_read(bl_store *store) {
+    pthread_mutex_lock(&store->readers_lock);
+    bl_db *db = store->idle_readers;
+    if (db)
+        store->idle_readers = db->next_idle;
+    pthread_mutex_unlock(&store->readers_lock);
+    if (!db)
+        db = bl_db_open(store, false);
+    bl_db_run(db, bl_db_query(db, "BEGIN", ""));
+    return db;
+}
+
+bool bl_store_end_read(bl_db *db, bl_store_fault *fault) {
+    if (db) {
+        bl_db_settle(db);
+        bl_db_run(db, bl_db_query(db, "COMMIT", ""));
+    }
+    if (!db || db->fault.happened) {
+        bl_log("A read failed: %s", db ? db->fault.message : no_memory.message);
+        if (fault)
+            *fault = db ? db->fault : no_memory;
+        bl_db_close(db);
+        return false;
+    }
+    bl_store *store = db->store;
+    pthread_mutex_lock(&store->readers_lock);
+    db->next_idle = store->idle_readers;
+    store->idle_readers = db;
+    pthread_mutex_unlock(&store->readers_lock);
+    return true;
+}
+
+/** SQLite may roll a whole transaction back on any failure, so one fails them all. */
+static void write_together(bl_db *db, bl_write *first) {
+    db->fault = (bl_store_fault){0};
+    bl_db_run(db, bl_db_query(db, "BEGIN IMMEDIATE", ""));
+    for (const bl_write *write = first; write && !db->fault.happened; write = write->next) {
+        bl_db_run(db, bl_db_query(db, "SAVEPOINT one", ""));
+        bool keep = write->work(db, write->context);
+        bl_db_settle(db);
+        if (!keep)
+            bl_db_run(db, bl_db_query(db, "ROLLBACK TO one", ""));
+        bl_db_run(db, bl_db_query(db, "RELEASE one", ""));
+    }
+    bl_db_run(db, bl_db_query(db, "COMMIT", ""));
+    bl_db_settle(db);
+    if (!db->fault.happened)
+        return;
+    bl_log("A write failed: %s", db->fault.message);
+    sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
+    for (bl_write *write = first; write; write = write->next)
+        write->fault = db->fault;
+}
+
+/** Called with the lock held. Does every write that waits, then hands the lead to the first that has come since. */
+static void lead(bl_store *store) {
+    bl_write *batch = store->first_waiting;
+    store->first_waiting = NULL;
+    store->is_writing = true;
+    pthread_mutex_unlock(&store->writer_lock);
+    write_together(store->writer, batch);
+    pthread_mutex_lock(&store->writer_lock);
+    store->is_writing = store->first_waiting != NULL;
+    if (store->first_waiting) {
+        store->first_waiting->state = LEADING;
+        pthread_cond_signal(&store->first_waiting->woken);
+    }
+    for (; batch; batch = batch->next) {
+        batch->state = FINISHED;
+        pthread_cond_signal(&batch->woken);
+    }
+}
+
+bool bl_store_write(bl_store *store, bool (*work)(bl_db *db, void *context), void *context, bl_store_fault *fault) {
+    bl_write write = {.work = work, .context = context};
+    pthread_cond_init(&write.woken, NULL);
+    pthread_mutex_lock(&store->writer_lock);
+    *(store->first_waiting ? &store->last_waiting->next : &store->first_waiting) = &write;
+    store->last_waiting = &write;
+    write.state = store->is_writing ? WAITING : LEADING;
+    while (write.state == WAITING)
+        pthread_cond_wait(&write.woken, &store->writer_lock);
+    if (write.state == LEADING)
+        lead(store);
+    if (store->last_waiting == &write)
+        store->last_waiting = NULL;
+    pthread_mutex_unlock(&store->writer_lock);
+    pthread_cond_destroy(&write.woken);
+    if (fault && write.fault.happened)
+        *fault = write.fault;
+    return !write.fault.happened;
+}
+
+static bool sweep(bl_db *db, void *context) {
+    bool *found = context;
+    bl_db_run(db, bl_db_query(db, "DELETE FROM sessions WHERE expires < ?", "i", bl_now()));
+    *found =
+        bl_db_run(db, bl_db_query(db, "DELETE FROM blobs WHERE id IN (SELECT id FROM blobs WHERE expires < ? LIMIT 1)",
+                                  "i", bl_now()));
+    return true;
+}
+
+void bl_store_sweep(bl_store *store) {
+    bool found = true;
+    while (found && bl_store_write(store, sweep, &found, NULL))
+        continue;
+}
