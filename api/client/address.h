@@ -1,0 +1,22 @@
+/** Where a server is, and how to prove who is calling. */
+#ifndef BL_CLIENT_ADDRESS_H
+#define BL_CLIENT_ADDRESS_H
+
+#include "base/memory.h"
+
+#define BL_DEFAULT_URL "http://127.0.0.1:7480"
+
+typedef struct bl_address {
+    const char *url;       /**< With a scheme, and no `/` at its end. */
+    const char *host;      /**< Without the brackets of an IPv6 address. */
+    const char *authority; /**< For the Host header. */
+    const char *prefix;    /**< The path under which a proxy serves Backlot, or "". */
+    int port;
+    bool is_secure;
+    const char *token; /**< May be "". */
+} bl_address;
+
+/** Reads an http, https, ws or wss URL into `arena`. Returns NULL, or what is wrong. `token` may be NULL. */
+const char *bl_address_read(bl_arena *arena, const char *url, const char *token, bl_address *address);
+
+#endif

@@ -1,0 +1,153 @@
+#include "client/http.h"
+
+#include "json/json.h"
+
+#include <curl/curl.h>
+#include <string.h>
+
+enum { CONNECT_SECONDS = 10, SILENT_SECONDS = 120 };
+
+typedef struct call {
+    bl_client *client;
+    bl_exchange *exchange;
+    size_t sent;
+} call;
+
+static bool is_success(long status) {
+    return status >= 200 && status < 300;
+}
+
+static size_t take_data(char *bytes, size_t size, size_t count, void *context) {
+    const call *current = context;
+    bl_exchange *exchange = current->exchange;
+    long status = 0;
+    curl_easy_getinfo(current->client->handle, CURLINFO_RESPONSE_CODE, &status);
+    if (exchange->on_data && is_success(status))
+        return exchange->on_data(exchange->context, bytes, size * count) ? size * count : 0;
+    bl_buffer_append(&exchange->reply, bytes, size * count);
+    return exchange->reply.failed ? 0 : size * count;
+}
+
+static size_t give_data(char *bytes, size_t size, size_t count, void *context) {
+    call *current = context;
+    const bl_exchange *exchange = current->exchange;
+    size_t left = exchange->body_size - current->sent, part = left < size * count ? left : size * count;
+    if (part && exchange->body_stream && fread(bytes, 1, part, exchange->body_stream) != part)
+        return CURL_READFUNC_ABORT;
+    if (part && !exchange->body_stream)
+        memcpy(bytes, (const char *)exchange->body + current->sent, part);
+    current->sent += part;
+    return part;
+}
+
+/** libcurl sends a request again when it finds that the kept connection had closed. */
+static int seek_data(void *context, curl_off_t offset, int origin) {
+    call *current = context;
+    FILE *stream = current->exchange->body_stream;
+    current->sent = (size_t)offset;
+    return origin == SEEK_SET && (!stream || fseek(stream, (long)offset, SEEK_SET) == 0) ? CURL_SEEKFUNC_OK
+                                                                                         : CURL_SEEKFUNC_FAIL;
+}
+
+static int check_progress(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send, curl_off_t sent) {
+    (void)to_get, (void)got, (void)to_send, (void)sent;
+    const bl_client *client = context;
+    return client->is_cancelled && client->is_cancelled(client->context);
+}
+
+static void add_header(bl_arena *arena, struct curl_slist **headers, const char *start, const char *value) {
+    if (!value || !*value)
+        return;
+    struct curl_slist *longer = curl_slist_append(*headers, bl_arena_print(arena, "%s%s", start, value));
+    arena->failed |= !longer;
+    *headers = longer ? longer : *headers;
+}
+
+static void set_options(CURL *curl, call *current) {
+    const bl_exchange *exchange = current->exchange;
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "Backlot/" BL_VERSION);
+    curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
+    /* The live connection goes straight to the server, so these do too, whatever http_proxy says. */
+    curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)SILENT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, check_progress);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, current->client);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_data);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, current);
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, exchange->method);
+    if (!exchange->method)
+        return;
+    curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+    curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)exchange->body_size);
+    curl_easy_setopt(curl, CURLOPT_READFUNCTION, give_data);
+    curl_easy_setopt(curl, CURLOPT_READDATA, current);
+    curl_easy_setopt(curl, CURLOPT_SEEKFUNCTION, seek_data);
+    curl_easy_setopt(curl, CURLOPT_SEEKDATA, current);
+}
+
+static CURLcode perform(bl_client *client, bl_exchange *exchange, bl_arena *arena) {
+    if (!client->handle)
+        client->handle = curl_easy_init();
+    struct curl_slist *headers = NULL;
+    add_header(arena, &headers, "Authorization: Bearer ", client->address->token);
+    add_header(arena, &headers, "Content-Type: ", exchange->content_type);
+    add_header(arena, &headers, "", exchange->header);
+    /* Asking leave to send a body costs a round trip, which only a large one is worth. */
+    add_header(arena, &headers, "", exchange->body_size < 1 << 20 ? "Expect:" : NULL);
+    const char *url = bl_arena_print(arena, "%s/api/v1%s", client->address->url, exchange->target);
+    call current = {client, exchange};
+    CURLcode result = !client->handle || arena->failed                       ? CURLE_OUT_OF_MEMORY
+                      : seek_data(&current, 0, SEEK_SET) != CURL_SEEKFUNC_OK ? CURLE_READ_ERROR
+                                                                             : CURLE_OK;
+    if (result == CURLE_OK) {
+        long status = 0;
+        set_options(client->handle, &current);
+        curl_easy_setopt(client->handle, CURLOPT_URL, url);
+        curl_easy_setopt(client->handle, CURLOPT_HTTPHEADER, headers);
+        result = curl_easy_perform(client->handle);
+        curl_easy_getinfo(client->handle, CURLINFO_RESPONSE_CODE, &status);
+        curl_easy_reset(client->handle);
+        exchange->status = result == CURLE_OK ? (int)status : 0;
+    }
+    curl_slist_free_all(headers);
+    return result;
+}
+
+static void describe_refusal(const bl_client *client, bl_exchange *exchange, bl_arena *arena) {
+    bl_json problem = {.arena = arena};
+    bl_json_read(&problem, bl_buffer_text(&exchange->reply), exchange->reply.size, 0);
+    const char *detail = bl_json_text(problem.root, "detail");
+    if (detail)
+        snprintf(exchange->fault, sizeof exchange->fault, "%s", detail);
+    else
+        snprintf(exchange->fault, sizeof exchange->fault, "%.200s answered with status %d, and not as Backlot does.",
+                 client->address->url, exchange->status);
+}
+
+bool bl_client_send(bl_client *client, bl_exchange *exchange) {
+    bl_arena arena = {.allocator = exchange->reply.allocator};
+    exchange->status = 0;
+    exchange->fault[0] = '\0';
+    bl_buffer_clear(&exchange->reply);
+    CURLcode result = perform(client, exchange, &arena);
+    if (exchange->reply.failed)
+        snprintf(exchange->fault, sizeof exchange->fault, "The server's answer is too large to hold.");
+    else if (result == CURLE_COULDNT_CONNECT || result == CURLE_COULDNT_RESOLVE_HOST)
+        snprintf(exchange->fault, sizeof exchange->fault, "No server answers at %.200s.", client->address->url);
+    else if (result != CURLE_OK)
+        snprintf(exchange->fault, sizeof exchange->fault, "A call to %.200s failed: %s.", client->address->url,
+                 curl_easy_strerror(result));
+    else if (!is_success(exchange->status))
+        describe_refusal(client, exchange, &arena);
+    bl_arena_free(&arena);
+    return is_success(exchange->status);
+}
+
+void bl_client_close(bl_client *client) {
+    curl_easy_cleanup(client->handle);
+    client->handle = NULL;
+}

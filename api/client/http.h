@@ -1,0 +1,43 @@
+/** Calls to the REST API over one kept-alive connection. They block. One thread uses a client at a time. */
+#ifndef BL_CLIENT_HTTP_H
+#define BL_CLIENT_HTTP_H
+
+#include "base/buffer.h"
+#include "client/address.h"
+
+#include <stdio.h>
+
+/** Start from all zero, with `address` set, and end with bl_client_close(). */
+typedef struct bl_client {
+    const bl_address *address;
+    /** Asked now and then during a call, at least once a second. May be NULL. */
+    bool (*is_cancelled)(void *context);
+    void *context;
+    void *handle;
+} bl_client;
+
+/** One request and its answer. Free `reply` afterwards. */
+typedef struct bl_exchange {
+    const char *method; /**< NULL for GET. */
+    const char *target; /**< What follows /api/v1, percent-encoded. */
+    const char *content_type;
+    const char *header; /**< One more, such as "If-Match: *". */
+    const void *body;
+    FILE *body_stream; /**< In place of `body`. It is read from its start. */
+    size_t body_size;
+    /** When set, it takes a successful answer's body in parts, in place of `reply`. False ends the call. */
+    bool (*on_data)(void *context, const void *bytes, size_t size);
+    void *context;
+
+    /* Results. */
+    bl_buffer reply; /**< Its limit and its allocator may be set beforehand. */
+    int status;      /**< 0 when no whole answer came. */
+    char fault[640]; /**< For people: the server's own words, or why it could not be reached. */
+} bl_exchange;
+
+/** True for a status of 2xx. */
+bool bl_client_send(bl_client *client, bl_exchange *exchange);
+
+void bl_client_close(bl_client *client);
+
+#endif

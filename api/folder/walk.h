@@ -1,0 +1,24 @@
+/** Finding and reading the files in a folder. */
+#ifndef BL_FOLDER_WALK_H
+#define BL_FOLDER_WALK_H
+
+#include "base/buffer.h"
+#include "platform/platform.h"
+
+typedef struct bl_found {
+    const char *path;      /**< From the folder that was walked, with `/` between its parts. */
+    const char *full_path; /**< For opening it. */
+    bl_entry entry;        /**< A symbolic link is not followed. */
+    int error;             /**< The errno for what could not be looked at or into; else 0. */
+} bl_found;
+
+/**
+ * Lists everything beneath `folder`, sorted by path, but for `.git` and the folders that could be entered.
+ * Returns NULL, with the cause in errno, when `folder` itself can't be read or memory runs out.
+ */
+const bl_found *bl_folder_walk(bl_arena *arena, const char *folder, int *count);
+
+/** Appends what is left of `stream`, which may be NULL, and closes it. False when it or `out` failed. */
+bool bl_stream_read(FILE *stream, bl_buffer *out);
+
+#endif
