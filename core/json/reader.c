@@ -12,6 +12,8 @@
 
 enum { FEW_MEMBERS = 16 };
 
+static const char DECIMAL_COMMA[] = "JSON has no decimal comma. Write a point, as in 0.5.";
+
 typedef struct reader {
     bl_json *json;
     const char *text;
@@ -197,6 +199,9 @@ static void report_word(reader *r, size_t size) {
         bl_text_equal_ignoring_case(unsigned_word, "infinity"))
         bl_report_at(r->json, BL_ERROR, "not-a-number", r->inside, r->at, "JSON has no %s. Write a finite number.",
                      word);
+    else if (word[0] == '0' && r->at >= 2 && r->text[r->at - 1] == ',' && bl_is_digit(r->text[r->at - 2]))
+        /* In a list, 0,5 is two numbers, so only a fraction such as 0,05 gives a decimal comma away. */
+        slip(r, "decimal-comma", r->at - 1, DECIMAL_COMMA);
     else if (bl_is_digit(unsigned_word[0]) || unsigned_word[0] == '.')
         bl_report_at(r->json, BL_ERROR, "number", r->inside, r->at,
                      "%s is not a JSON number. Write it like 0.5, -2 or 1e3: no plus, no leading zero, no unit, and "
@@ -213,7 +218,7 @@ static bool read_word(reader *r, cJSON *node, bool is_member) {
     size_t size = bl_number_scan(r->text + r->at, r->size - r->at, &node->valuedouble);
     char after = peek(r, size);
     if (size && is_member && after == ',' && bl_is_digit(peek(r, size + 1))) {
-        slip(r, "decimal-comma", r->at + size, "JSON has no decimal comma. Write a point, as in 0.5.");
+        slip(r, "decimal-comma", r->at + size, DECIMAL_COMMA);
         do {
             r->at += size + 1;
             size = word_size(r);
