@@ -81,7 +81,7 @@ C_FILES := $(sort $(shell find core api server examples tests -name '*.[ch]' -o 
 UNIT_TESTS := $(basename $(notdir $(wildcard tests/unit/*$(ONLY)*.c)))
 
 ifdef BACKLOT_NO_LINK
-LIBRARY := $(call objects,$(call sources,core api/platform api/folder))
+LIBRARY := $(call objects,$(call sources,core api/platform api/folder) api/wire/message.c $(wildcard api/link/*.c))
 LIBRARY_NEEDS := -lpthread -lm
 else
 LIBRARY := $(call objects,$(call sources,core api/platform api/folder api/wire api/client api/link))

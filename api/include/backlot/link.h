@@ -1,0 +1,99 @@
+/**
+ * What a game embeds to take edits while it runs and to be debugged. The network has threads of its own; everything
+ * here is called from one thread of the game's, unless it says otherwise.
+ */
+#ifndef BACKLOT_LINK_H
+#define BACKLOT_LINK_H
+
+#include <backlot/animator.h>
+#include <backlot/equipment.h>
+
+BL_BEGIN_API
+
+typedef struct bl_link bl_link;
+
+/** Options for bl_link_create(). Zero means the default. The strings are copied. */
+typedef struct bl_link_options {
+    const char *project; /**< NULL for no server. A build with BACKLOT_NO_LINK ignores it. */
+    const char *url;     /**< Default: $BACKLOT_URL, else http://127.0.0.1:7480. */
+    const char *token;   /**< Default: $BACKLOT_TOKEN. */
+    const char *name;    /**< What editors call this game. */
+    const char *channel; /**< Default: "head". A game's token has its own, whatever this says. */
+    const char *folder;  /**< Files to run on until the server's arrive, or for good without one. */
+
+    /** Sees each revision before it is applied. Returns NULL to take it, or the reason to refuse it. May be NULL. */
+    const char *(*check_edit)(void *context, const bl_library *library);
+    /** The game now runs `library`. What came from the one before lasts until this returns. May be NULL. */
+    void (*on_edit)(void *context, const bl_library *library);
+    /** Hears, in words for people, what goes wrong and when the server is reached. May be NULL. */
+    void (*on_log)(void *context, const char *message);
+    void *context;
+
+    bl_limits limits;
+    bl_allocator allocator; /**< Called from the link's threads too. */
+} bl_link_options;
+
+/** Returns at once. NULL, after a call to `on_log`, for a bad option, a folder with errors or a lack of memory. */
+bl_link *bl_link_create(const bl_link_options *options);
+
+/** Also destroys the characters that are left. */
+void bl_link_destroy(bl_link *link);
+
+/**
+ * Call it once a frame. It is the only place where edits are applied and news of the network is heard, and it never
+ * blocks. A commit is applied whole or refused whole. A callback must not poll or destroy the link.
+ */
+void bl_link_poll(bl_link *link);
+
+/**
+ * For a loading screen: polls until the server's files are in, and returns true. Returns false after `seconds`, or
+ * sooner when the server turns the game away. With no server it returns true at once.
+ */
+bool bl_link_wait(bl_link *link, double seconds);
+
+/** What the game runs now. Never NULL. It and all that comes from it last until a poll applies an edit. */
+const bl_library *bl_link_library(const bl_link *link);
+
+/** The commit that the game runs, or -1 before the first. */
+int64_t bl_link_revision(const bl_link *link);
+
+/** As of the last poll. */
+bool bl_link_is_connected(const bl_link *link);
+
+/** An animator and its weapons, which follow edits and which a debugger can attach to. */
+typedef struct bl_character bl_character;
+
+/** Options for bl_character_create(). Zero means the default. The strings are copied. */
+typedef struct bl_character_options {
+    const char *id;    /**< Required, and unique in this link: the `instance` of the live protocol. */
+    const char *graph; /**< Required: a graph's stem or path. */
+    const char *label;
+    const char *model;
+    const char *const *tags;
+    int tag_count;
+    const char *set; /**< The animation set to start with. */
+    uint64_t seed;
+    /** Runs inside the call that changed the character's equipment, which for an edit is the poll. May be NULL. */
+    void (*on_weapon)(void *context, const bl_weapon_event *event);
+    void *context;
+} bl_character_options;
+
+/** NULL, after a call to `on_log`, for an unknown graph or set, an id in use or a lack of memory. */
+bl_character *bl_character_create(bl_link *link, const bl_character_options *options);
+
+/** Not from inside its link's `on_weapon` callbacks. */
+void bl_character_destroy(bl_character *character);
+
+/** Both last as long as the character, through every edit. Leave the equipment's own fields alone. */
+bl_animator *bl_character_animator(bl_character *character);
+bl_equipment *bl_character_equipment(bl_character *character);
+
+/**
+ * Use it in place of bl_animator_update(), so that a debugger sees the step. Between polls, different characters may
+ * be updated on different threads.
+ */
+void bl_character_update(bl_character *character, double seconds);
+
+BL_END_API
+
+#endif

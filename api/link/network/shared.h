@@ -1,0 +1,53 @@
+/**
+ * The link's two threads. One keeps the live connection. The other downloads and reads files, so that a large one
+ * holds up no frame and no ping.
+ */
+#ifndef BL_LINK_NETWORK_SHARED_H
+#define BL_LINK_NETWORK_SHARED_H
+
+#include "client/socket.h"
+#include "link/network.h"
+#include "platform/platform.h"
+
+struct bl_network {
+    /* Fixed once the threads run. */
+    bl_arena arena;
+    bl_address address;
+    const char *project, *name, *channel;
+    bl_library_options library_options;
+    bl_socket *socket;
+    bl_thread talker, loader;
+
+    /* The talker's own. */
+    int64_t heard_seq; /**< -1 until the first welcome. */
+    char epoch[128];
+    uint64_t connection_count;
+
+    /** The loader's own: every revision that is not yet freed, newest first. */
+    bl_revision *revisions;
+
+    /* Guarded by the monitor, which is held only to exchange buffers and pointers. */
+    bl_monitor monitor;
+    bool is_stopping;
+    bl_news news;
+    bl_note last_note;
+    bl_buffer outgoing;
+    bool must_reconnect;
+    bl_buffer commits;   /**< Messages for the loader. A NUL ends each. */
+    bool needs_manifest; /**< The commits so far don't tell the loader all that changed. */
+};
+
+/** Tells the game, unless that is what it was told last. */
+void bl_network_note(bl_network *network, const char *format, ...) BL_PRINTF(2, 3);
+
+bool bl_network_is_stopping(void *network);
+
+void bl_buffer_swap(bl_buffer *a, bl_buffer *b);
+
+/** Makes the socket that the talker runs. */
+bl_socket *bl_talker_create_socket(bl_network *network);
+
+void bl_talker_run(void *network);
+void bl_loader_run(void *network);
+
+#endif

@@ -1,0 +1,105 @@
+#include "fighter.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/** A whole number from 0 up to but not including `sides`. */
+static int roll(fighter *self, int sides) {
+    self->dice = self->dice * 6364136223846793005U + 1442695040888963407U;
+    return (int)((self->dice >> 33) % (uint64_t)sides);
+}
+
+static uint64_t mix(uint64_t hash, uint64_t value) {
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
+    return hash ^ (hash >> 29);
+}
+
+static uint64_t mix_text(uint64_t hash, const char *text) {
+    for (; *text; text++)
+        hash = mix(hash, (unsigned char)*text);
+    return mix(hash, 0);
+}
+
+static uint64_t mix_number(uint64_t hash, double number) {
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return mix(hash, bits);
+}
+
+static void note_weapon(void *context, const bl_weapon_event *event) {
+    fighter *self = context;
+    self->hash = mix_text(mix_text(mix(self->hash, event->change), event->weapon), event->posture);
+}
+
+bool fighter_start(fighter *self, bl_link *link, const char *graph, int number, uint64_t seed) {
+    char id[32];
+    snprintf(id, sizeof id, "fighter-%d", number);
+    *self = (fighter){.link = link, .dice = mix(mix(1, seed), (uint64_t)number)};
+    self->character = bl_character_create(
+        link, &(bl_character_options){
+                  .id = id, .graph = graph, .seed = self->dice, .on_weapon = note_weapon, .context = self});
+    return self->character != NULL;
+}
+
+/** A real game knows its inputs. The arena runs any graph, so it goes by their types, and by a few usual names. */
+static double choose_value(fighter *self, const bl_input *input) {
+    static const double speeds[] = {0, 0, 1.4, 1.4, 2.5, 4};
+    size_t size = strlen(input->name);
+    if (input->type == BL_INPUT_BOOL || input->type == BL_INPUT_TRIGGER)
+        return roll(self, 4) == 0;
+    if (input->type == BL_INPUT_INT)
+        return roll(self, 4);
+    if (strcmp(input->name, "speed") == 0)
+        return speeds[roll(self, sizeof speeds / sizeof *speeds)];
+    if (strchr("XYZ", input->name[size - 1]))
+        return roll(self, 3) - 1;
+    return roll(self, 11) / 10.0;
+}
+
+static void make_move(fighter *self) {
+    bl_animator *animator = bl_character_animator(self->character);
+    int count;
+    const bl_input *inputs = bl_graph_inputs(bl_animator_graph(animator), &count);
+    for (int i = 0; i < count; i++)
+        bl_animator_set_at(animator, i, choose_value(self, &inputs[i]));
+    self->steps_to_next_move = STEPS_A_SECOND / 2 + roll(self, 2 * STEPS_A_SECOND);
+}
+
+static const bl_weapon *choose_weapon(fighter *self) {
+    const bl_weapon *chosen = NULL;
+    const bl_document *document;
+    for (int i = 0, seen = 0; (document = bl_library_at(bl_link_library(self->link), i)) != NULL; i++)
+        if (bl_document_weapon(document) && roll(self, ++seen) == 0)
+            chosen = bl_document_weapon(document);
+    return chosen;
+}
+
+static void change_weapon(fighter *self) {
+    bl_equipment *equipment = bl_character_equipment(self->character);
+    const bl_weapon *held = equipment->slots[BL_SLOT_RIGHT_HAND].weapon, *chosen = choose_weapon(self);
+    if (chosen && chosen != held)
+        bl_equipment_equip(equipment, BL_SLOT_RIGHT_HAND, chosen->id, NULL);
+    else if (held)
+        bl_equipment_set_posture(equipment, BL_SLOT_RIGHT_HAND, held->postures[roll(self, held->posture_count)].id);
+    self->steps_to_next_weapon = STEPS_A_SECOND + roll(self, 3 * STEPS_A_SECOND);
+}
+
+void fighter_step(fighter *self) {
+    if (self->steps_to_next_move-- == 0)
+        make_move(self);
+    if (self->steps_to_next_weapon-- == 0)
+        change_weapon(self);
+    bl_character_update(self->character, 1.0 / STEPS_A_SECOND);
+    int count;
+    const bl_event *events = bl_animator_events(bl_character_animator(self->character), &count);
+    for (int i = 0; i < count; i++)
+        self->hash = mix_number(mix_text(self->hash, events[i].name), events[i].weight);
+}
+
+uint64_t fighter_hash(fighter *self, uint64_t hash) {
+    const bl_frame *frame = bl_animator_frame(bl_character_animator(self->character));
+    for (int i = 0; frame && i < frame->active_count; i++)
+        hash = mix_number(mix_number(mix_text(hash, frame->active[i].path), frame->active[i].weight),
+                          frame->active[i].phase);
+    return mix(hash, self->hash);
+}

@@ -1,0 +1,113 @@
+/* A small game with no window. It uses only Backlot's public headers, as yours would. */
+#include "fighter.h"
+#include "settings.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { LOADING_SECONDS = 15 };
+
+static volatile sig_atomic_t is_interrupted;
+
+static void note_interrupt(int number) {
+    is_interrupted = number;
+}
+
+static void print_log(void *context, const char *message) {
+    (void)context;
+    fputs("arena: ", stderr);
+    for (; *message; message++)
+        fputc((unsigned char)*message < ' ' ? '?' : *message, stderr);
+    fputc('\n', stderr);
+}
+
+static void print_edit(void *context, const bl_library *library) {
+    (void)library;
+    printf("running revision %" PRId64 "\n", bl_link_revision(*(bl_link **)context));
+    fflush(stdout);
+}
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/** Sleeps until the next step is due. After a stall it goes on from now, and doesn't race to catch up. */
+static void keep_pace(double *due) {
+    *due += 1.0 / STEPS_A_SECOND;
+    double left = *due - now();
+    if (left > 0)
+        nanosleep(&(struct timespec){.tv_nsec = (long)(left * 1e9)}, NULL);
+    else if (left < -0.25)
+        *due = now();
+}
+
+static void play(bl_link *link, fighter *fighters, int count, const settings *given) {
+    /* With nobody to watch it, a counted run goes as fast as it can. */
+    bool is_paced = given->project || given->steps < 0;
+    double due = now(), end = due + given->seconds;
+    for (int64_t step = 0; step != (int64_t)given->steps && !is_interrupted && (given->seconds < 0 || now() < end);
+         step++) {
+        for (int i = 0; i < count; i++)
+            fighter_step(&fighters[i]);
+        bl_link_poll(link);
+        if (is_paced)
+            keep_pace(&due);
+    }
+}
+
+static const char *first_graph(const bl_library *library) {
+    const bl_document *document;
+    for (int i = 0; (document = bl_library_at(library, i)) != NULL; i++)
+        if (bl_document_graph(document))
+            return bl_document_name(document);
+    print_log(NULL, "The project has no graph to run.");
+    return NULL;
+}
+
+static bool run(bl_link *link, const settings *given) {
+    const char *graph = given->graph ? given->graph : first_graph(bl_link_library(link));
+    int count = (int)given->characters;
+    fighter *fighters = calloc((size_t)count + 1, sizeof *fighters);
+    bool is_ready = graph && fighters;
+    for (int i = 0; is_ready && i < count; i++)
+        is_ready = fighter_start(&fighters[i], link, graph, i + 1, (uint64_t)given->seed);
+    if (is_ready) {
+        signal(SIGINT, note_interrupt);
+        signal(SIGTERM, note_interrupt);
+        play(link, fighters, count, given);
+    }
+    uint64_t hash = 0;
+    for (int i = 0; is_ready && i < count; i++)
+        hash = fighter_hash(&fighters[i], hash);
+    if (is_ready && given->steps >= 0)
+        printf("hash %016" PRIx64 "\n", hash);
+    free(fighters);
+    return is_ready;
+}
+
+int main(int count, char **words) {
+    settings given;
+    int status = settings_read(&given, count, words);
+    if (status >= 0)
+        return status;
+    bl_link *link;
+    link = bl_link_create(&(bl_link_options){.project = given.project,
+                                             .url = given.url,
+                                             .token = given.token,
+                                             .name = given.name,
+                                             .folder = given.folder,
+                                             .on_edit = print_edit,
+                                             .on_log = print_log,
+                                             .context = &link});
+    bool is_loaded = link && (given.folder || bl_link_wait(link, LOADING_SECONDS));
+    if (link && !is_loaded)
+        print_log(NULL, "The project could not be loaded.");
+    status = is_loaded && run(link, &given) ? 0 : 1;
+    bl_link_destroy(link);
+    return status;
+}
