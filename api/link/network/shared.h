@@ -40,14 +40,15 @@ struct bl_network {
 /** Tells the game, unless that is what it was told last. */
 void bl_network_note(bl_network *network, const char *format, ...) BL_PRINTF(2, 3);
 
-bool bl_network_is_stopping(void *network);
+bool bl_network_is_stopping(void *context);
 
 void bl_buffer_swap(bl_buffer *a, bl_buffer *b);
 
 /** Makes the socket that the talker runs. */
 bl_socket *bl_talker_create_socket(bl_network *network);
 
-void bl_talker_run(void *network);
-void bl_loader_run(void *network);
+/** The threads. Here and above, `context` is the network. */
+void bl_talker_run(void *context);
+void bl_loader_run(void *context);
 
 #endif
