@@ -2,7 +2,7 @@
 #include "serve.h"
 
 static const bl_command *const commands[] = {
-    &bl_serve_command,
+    &bl_serve_command, &bl_check_command, &bl_push_command, &bl_pull_command, &bl_debug_command, &bl_describe_command,
 };
 
 int main(int count, char **words) {

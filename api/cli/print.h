@@ -17,4 +17,7 @@ void bl_print_line(FILE *stream, const char *format, ...) BL_PRINTF(2, 3);
 /** Prints "path:line:column: severity: message". */
 void bl_print_diagnostic(FILE *stream, const char *path, const bl_diagnostic *diagnostic);
 
+/** Prints JSON as one line that means the same and holds no control character. */
+void bl_print_json(FILE *stream, const char *json, size_t size);
+
 #endif

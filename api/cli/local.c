@@ -1,0 +1,70 @@
+#include "cli/local.h"
+
+#include "base/path.h"
+#include "folder/walk.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { BLOCK_SIZE = 64 << 10 };
+
+/** Puts every syntax error in place of the one warning that a file of no kind gets. */
+static void unforgive(bl_document *document, const bl_limits *limits) {
+    document->json = (bl_json){.arena = &document->arena};
+    bl_json_read(&document->json, document->current_text, document->current_size, limits->nesting);
+    bl_diagnostics_finish(&document->json);
+}
+
+bl_document *bl_local_read(const char *path, const bl_limits *limits, bool is_named) {
+    /* Of a file over the limit, only enough is read to show that it is. */
+    bl_buffer bytes = {.limit = limits->document + BLOCK_SIZE};
+    bl_document_options options = {path, .limits = *limits};
+    bl_document *document = NULL;
+    if (bl_stream_read(bl_file_open(path), &bytes) || bytes.full)
+        document = bl_document_read(bl_buffer_text(&bytes), bytes.size, &options);
+    if (document && document->resembles) {
+        options.kind = document->resembles;
+        bl_document_destroy(document);
+        document = bl_document_read(bytes.bytes, bytes.size, &options);
+    } else if (document && is_named && !document->kind && document->current_text && document->json.diagnostic_count) {
+        unforgive(document, limits);
+    }
+    int cause = errno;
+    bl_buffer_free(&bytes);
+    errno = cause;
+    return document;
+}
+
+bool bl_local_hash(FILE *stream, bl_digest *digest) {
+    if (!stream)
+        return false;
+    char block[BLOCK_SIZE];
+    bl_hasher hasher = {0};
+    while (!feof(stream) && !ferror(stream))
+        bl_hasher_add(&hasher, block, fread(block, 1, sizeof block, stream));
+    int cause = ferror(stream) ? errno : ENOMEM;
+    *digest = bl_hasher_finish(&hasher);
+    bool is_whole = !ferror(stream) && digest->hex[0];
+    fclose(stream);
+    errno = cause;
+    return is_whole;
+}
+
+const char *bl_path_set_add(bl_path_set *set, const char *path) {
+    bl_arena *arena = set->files.arena;
+    const char *fault = bl_path_fault(path), *folded = bl_text_folded(arena, path);
+    if (fault)
+        return bl_arena_print(arena, "Its path %s.", fault);
+    const char *other = bl_table_get(&set->files, folded);
+    if (other && strcmp(other, path) != 0)
+        return bl_arena_print(arena, "It differs from \"%s\" only in letter case, and Windows can't hold both.", other);
+    other = bl_table_get(&set->folders, folded);
+    for (const char *slash = strchr(folded, '/'); slash && !other; slash = strchr(slash + 1, '/'))
+        other = bl_table_get(&set->files, bl_arena_print(arena, "%.*s", (int)(slash - folded), folded));
+    if (other)
+        return bl_arena_print(arena, "It can't be beside \"%s\", as one's name is a folder of the other.", other);
+    bl_table_claim(&set->files, folded, path);
+    for (const char *slash = strchr(folded, '/'); slash; slash = strchr(slash + 1, '/'))
+        bl_table_claim(&set->folders, bl_arena_print(arena, "%.*s", (int)(slash - folded), folded), path);
+    return arena->failed ? "There is not enough memory." : NULL;
+}

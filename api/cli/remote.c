@@ -1,0 +1,239 @@
+#include "cli/remote.h"
+
+#include "base/maths.h"
+#include "base/number.h"
+#include "platform/platform.h"
+#include "wire/url.h"
+#include "json/writer.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { LARGEST_REPLY = 1 << 30, WRONG_CONTENT = 422 };
+
+static bool is_cancelled(void *context) {
+    (void)context;
+    return bl_is_interrupted();
+}
+
+int bl_remote_run(const bl_arguments *arguments, int (*work)(const bl_arguments *arguments, bl_remote *remote)) {
+    bl_remote remote = {.project = bl_argument(arguments, "project")};
+    remote.client = (bl_client){&remote.address, is_cancelled};
+    const char *fault =
+        bl_address_read(&remote.arena, bl_argument(arguments, "url"), bl_argument(arguments, "token"), &remote.address);
+    if (!fault && (strchr(remote.project, '/') || remote.project[0] == '.'))
+        fault = "--project takes a project's id, such as \"demo\", and not a path.";
+    bl_catch_interrupts();
+    int status = fault ? bl_usage_error(arguments, "%s", fault) : work(arguments, &remote);
+    bl_client_close(&remote.client);
+    bl_arena_free(&remote.arena);
+    return status;
+}
+
+int bl_remote_complain(const bl_remote *remote) {
+    if (bl_is_interrupted())
+        return bl_complain("Interrupted.");
+    const char *advice = remote->status == 0     ? " Check --url or BACKLOT_URL."
+                         : remote->status == 401 ? " Check --token or BACKLOT_TOKEN."
+                                                 : "";
+    return bl_complain("%s%s", remote->fault, advice);
+}
+
+bool bl_remote_refused_file(const bl_remote *remote) {
+    return remote->status == 413 || remote->status == WRONG_CONTENT;
+}
+
+static bool fail(bl_remote *remote, int status, const char *fault) {
+    remote->status = status;
+    remote->fault = fault;
+    return false;
+}
+
+static bool fail_to_understand(bl_remote *remote) {
+    return fail(remote, 0, bl_arena_print(&remote->arena, "%s does not answer as Backlot does.", remote->address.url));
+}
+
+static const char *encoded(bl_arena *arena, const char *text) {
+    bl_buffer out = {0};
+    bl_percent_encode(&out, text);
+    const char *kept = bl_arena_print(arena, "%s", bl_buffer_text(&out));
+    arena->failed |= out.failed;
+    bl_buffer_free(&out);
+    return kept;
+}
+
+/** The target of one of the project's routes. */
+BL_PRINTF(2, 3) static const char *route(bl_remote *remote, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    const char *rest = bl_arena_print_list(&remote->arena, format, values);
+    va_end(values);
+    return bl_arena_print(&remote->arena, "/projects/%s%s", encoded(&remote->arena, remote->project), rest);
+}
+
+/** Reads the reply, or the problem, into `json`, whose arena is set. */
+static bool call(bl_remote *remote, bl_exchange *exchange, bl_json *json) {
+    remote->code = "";
+    if (remote->arena.failed)
+        return fail(remote, 503, "There is not enough memory.");
+    exchange->reply.limit = LARGEST_REPLY;
+    bool is_done = bl_client_send(&remote->client, exchange);
+    const char *text = bl_arena_copy(json->arena, bl_buffer_text(&exchange->reply), exchange->reply.size);
+    bool is_json = text && bl_json_read(json, text, exchange->reply.size, 0);
+    bl_buffer_free(&exchange->reply);
+    remote->status = exchange->status;
+    if (is_done)
+        return is_json || exchange->on_data || fail_to_understand(remote);
+    const char *code = bl_json_text(json->root, "code");
+    remote->code = bl_arena_print(&remote->arena, "%s", code ? code : "");
+    return fail(remote, exchange->status, bl_arena_print(&remote->arena, "%s", exchange->fault));
+}
+
+/** Frees `body`. */
+static bool post(bl_remote *remote, const char *target, bl_buffer *body, bl_json *json) {
+    remote->arena.failed |= body->failed;
+    bl_exchange exchange = {"POST", target, "application/json", .body = body->bytes, .body_size = body->size};
+    bool is_done = call(remote, &exchange, json);
+    bl_buffer_free(body);
+    return is_done;
+}
+
+static int64_t count_in(const cJSON *object, const char *key) {
+    return (int64_t)bl_clamp(bl_json_number(object, key, 0), 0, BL_LARGEST_INTEGER);
+}
+
+bool bl_remote_find_project(bl_remote *remote) {
+    return call(remote, &(bl_exchange){.target = route(remote, "%s", "")}, &(bl_json){&remote->arena});
+}
+
+bool bl_remote_create_project(bl_remote *remote) {
+    bl_buffer body = {0};
+    bl_json json = {&remote->arena};
+    bl_write_object(&body, NULL);
+    bl_write_text(&body, "id", remote->project);
+    bl_write_object_end(&body);
+    if (post(remote, "/projects", &body, &json))
+        return true;
+    /* The detail gives a line and a column in a request that the user never saw. */
+    const char *cause = bl_json_text(bl_json_first(bl_json_member(json.root, "diagnostics")), "message");
+    return fail(remote, remote->status, cause ? cause : remote->fault);
+}
+
+bool bl_remote_read_manifest(bl_remote *remote, bl_manifest *manifest) {
+    bl_json json = {&remote->arena};
+    *manifest = (bl_manifest){.by_path.arena = &remote->arena};
+    if (!call(remote, &(bl_exchange){.target = route(remote, "/manifest")}, &json))
+        return false;
+    const cJSON *items = bl_json_member(json.root, "items");
+    if (!bl_json_is(items, cJSON_Array))
+        return fail_to_understand(remote);
+    manifest->seq = count_in(json.root, "seq");
+    manifest->files = bl_read_items(&(bl_reader){.json = &json}, items, &bl_listed_file_shape, &manifest->count);
+    for (int i = 0; i < manifest->count && !json.error_count; i++) {
+        const bl_listed_file *file = &manifest->files[i];
+        if (!file->sha256 || !bl_is_digest(file->sha256) || file->revision < 0 || file->revision > BL_LARGEST_INTEGER)
+            return fail_to_understand(remote);
+        bl_table_claim(&manifest->by_path, file->path, file);
+    }
+    return (!json.error_count && !remote->arena.failed) || fail_to_understand(remote);
+}
+
+bool bl_remote_stage(bl_remote *remote, FILE *stream, size_t size, const bl_digest *digest) {
+    bl_exchange exchange = {"PUT", route(remote, "/blobs/%s", digest->hex), "application/octet-stream",
+                            .body_stream = stream, .body_size = size};
+    return call(remote, &exchange, &(bl_json){&remote->arena});
+}
+
+static const char *text_in(const cJSON *object, const char *key) {
+    const char *text = bl_json_text(object, key);
+    return text ? text : "";
+}
+
+static void read_diagnostics(bl_remote *remote, const cJSON *list, bl_remote_commit *commit) {
+    bl_remote_diagnostic *all = bl_arena_take(&remote->arena, (size_t)bl_json_count(list), sizeof *all);
+    commit->diagnostics = all;
+    commit->diagnostic_count = 0;
+    BL_JSON_EACH (item, all ? list : NULL) {
+        bl_severity severity = BL_ERROR;
+        while (severity > BL_INFO && strcmp(bl_severity_name(severity), text_in(item, "severity")) != 0)
+            severity--;
+        all[commit->diagnostic_count++] =
+            (bl_remote_diagnostic){text_in(item, "path"),
+                                   {severity, text_in(item, "code"), text_in(item, "message"), text_in(item, "pointer"),
+                                    (int)count_in(item, "line"), (int)count_in(item, "column")}};
+    }
+}
+
+bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit) {
+    bl_buffer body = {0};
+    bl_write_object(&body, NULL);
+    bl_write_text(&body, "message", commit->message);
+    bl_write_array(&body, "changes");
+    for (int i = 0; i < commit->change_count; i++) {
+        const bl_remote_change *change = &commit->changes[i];
+        bl_write_object(&body, NULL);
+        bl_write_text(&body, "op", "put");
+        bl_write_text(&body, "path", change->path);
+        bl_write_text(&body, change->text ? "text" : "sha256", change->text ? change->text : change->digest.hex);
+        bl_write_integer(&body, "ifRevision", change->if_revision);
+        bl_write_object_end(&body);
+    }
+    bl_write_array_end(&body);
+    bl_write_object_end(&body);
+    bl_json json = {&remote->arena};
+    bool is_done = post(remote, route(remote, "/commits"), &body, &json);
+    commit->seq = count_in(json.root, "seq");
+    read_diagnostics(remote, bl_json_member(json.root, "diagnostics"), commit);
+    return is_done;
+}
+
+typedef struct download {
+    FILE *out;
+    bl_hasher hasher;
+    int error;
+} download;
+
+static bool take_data(void *context, const void *bytes, size_t size) {
+    download *d = context;
+    bl_hasher_add(&d->hasher, bytes, size);
+    if (fwrite(bytes, 1, size, d->out) != size)
+        d->error = errno;
+    return !d->error;
+}
+
+bool bl_remote_fetch(bl_remote *remote, const bl_listed_file *file, int64_t seq, FILE *out) {
+    download d = {out};
+    const char *target = route(remote, "/files/%s?at=%lld", encoded(&remote->arena, file->path), (long long)seq);
+    bool is_done =
+        call(remote, &(bl_exchange){.target = target, .on_data = take_data, .context = &d}, &(bl_json){&remote->arena});
+    bl_digest digest = bl_hasher_finish(&d.hasher);
+    if (d.error)
+        return fail(remote, WRONG_CONTENT,
+                    bl_arena_print(&remote->arena, "It can't be written: %s.", strerror(d.error)));
+    return is_done && (strcmp(digest.hex, file->sha256) == 0 ||
+                       fail(remote, WRONG_CONTENT, "What came does not have the SHA-256 that the manifest lists."));
+}
+
+static int64_t revision_with(const cJSON *commits, const bl_digest *digest) {
+    BL_JSON_EACH (commit, commits)
+        BL_JSON_EACH (change, bl_json_member(commit, "changes"))
+            if (bl_text_equal(bl_json_text(change, "sha256"), digest->hex))
+                return count_in(commit, "seq");
+    return 0;
+}
+
+bool bl_remote_find_revision(bl_remote *remote, const char *path, const bl_digest *digest, int64_t *revision) {
+    const char *first = route(remote, "/commits?path=%s", encoded(&remote->arena, path));
+    bool is_done = true;
+    *revision = 0;
+    for (const char *target = first; is_done && target && !*revision;) {
+        bl_arena page = {0};
+        bl_json json = {&page};
+        is_done = call(remote, &(bl_exchange){.target = target}, &json);
+        *revision = revision_with(bl_json_member(json.root, "items"), digest);
+        const char *next = bl_json_text(json.root, "next");
+        target = next ? bl_arena_print(&remote->arena, "%s&cursor=%s", first, encoded(&page, next)) : NULL;
+        bl_arena_free(&page);
+    }
+    return is_done;
+}

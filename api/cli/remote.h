@@ -1,0 +1,85 @@
+/** A project on a server, as the commands call it. Each call returns false with the cause in `fault`. */
+#ifndef BL_CLI_REMOTE_H
+#define BL_CLI_REMOTE_H
+
+#include "base/table.h"
+#include "cli/command.h"
+#include "client/http.h"
+#include "wire/digest.h"
+#include "wire/message.h"
+
+/* The rows that bl_remote_run() needs in a command's options. */
+// clang-format off
+#define BL_REMOTE_OPTIONS \
+    {"project", "P", "The project's id.", .is_required = true}, \
+    {"url", "URL", "The server.", .variable = "BACKLOT_URL", .fallback = BL_DEFAULT_URL}, \
+    {"token", "TOKEN", "Who is calling.", .is_required = true, .variable = "BACKLOT_TOKEN"}
+// clang-format on
+
+typedef struct bl_remote {
+    bl_arena arena; /**< Holds all that the calls give. */
+    bl_address address;
+    bl_client client;
+    const char *project;
+
+    /* Of the last call. */
+    int status;        /**< 0 when no answer came. */
+    const char *code;  /**< The problem's, such as "unknown-project"; else "". */
+    const char *fault; /**< One line, for people. */
+} bl_remote;
+
+typedef struct bl_manifest {
+    int64_t seq;
+    const bl_listed_file *files; /**< Each has a path, which nothing has vetted, and a well-formed digest. */
+    int count;
+    bl_table by_path;
+} bl_manifest;
+
+/** One file of a commit. */
+typedef struct bl_remote_change {
+    const char *path;
+    int64_t if_revision; /**< 0 for a new file. */
+    const char *text;    /**< When NULL, the server has the content under `digest`. */
+    bl_digest digest;
+} bl_remote_change;
+
+typedef struct bl_remote_diagnostic {
+    const char *path;
+    bl_diagnostic diagnostic;
+} bl_remote_diagnostic;
+
+typedef struct bl_remote_commit {
+    const char *message;
+    const bl_remote_change *changes;
+    int change_count;
+
+    /* Results. The diagnostics also come with a refusal. */
+    int64_t seq;
+    const bl_remote_diagnostic *diagnostics;
+    int diagnostic_count;
+} bl_remote_commit;
+
+/** Runs a command's `work` on the project that its options name. From here on Ctrl+C cancels a call. */
+int bl_remote_run(const bl_arguments *arguments, int (*work)(const bl_arguments *arguments, bl_remote *remote));
+
+/** Says why the last call failed. Returns BL_EXIT_FAILED. */
+int bl_remote_complain(const bl_remote *remote);
+
+/** True when the last call's failure is about one file, so that others are still worth trying. */
+bool bl_remote_refused_file(const bl_remote *remote);
+
+bool bl_remote_find_project(bl_remote *remote);
+bool bl_remote_create_project(bl_remote *remote);
+bool bl_remote_read_manifest(bl_remote *remote, bl_manifest *manifest);
+
+/** Streams content to the server, for a later commit. */
+bool bl_remote_stage(bl_remote *remote, FILE *stream, size_t size, const bl_digest *digest);
+bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit);
+
+/** Streams a file as it was at `seq` into `out`. It fails unless what came has the file's digest. */
+bool bl_remote_fetch(bl_remote *remote, const bl_listed_file *file, int64_t seq, FILE *out);
+
+/** Gives a revision at which `path` had this content, or 0 when it never had. */
+bool bl_remote_find_revision(bl_remote *remote, const char *path, const bl_digest *digest, int64_t *revision);
+
+#endif
