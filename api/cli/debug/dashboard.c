@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { HEAD_ROWS = 3, NUMBER_WIDTH = 6, VALUE_WIDTH = 10, NOTE_WIDTH = 18, WIDEST_STATES = 100, WIDEST_INPUTS = 44 };
+enum { HEAD_ROWS = 3, NUMBER_WIDTH = 6, VALUE_WIDTH = 11, NOTE_WIDTH = 18, WIDEST_STATES = 100, WIDEST_INPUTS = 44 };
 
 /** Arrows come as an escape, a bracket and one of the letters A to D. */
 static const struct {

@@ -24,6 +24,9 @@ bool bl_screen_open(bl_screen *screen) {
     *screen = (bl_screen){.has_colour = bl_text_is_blank(getenv("NO_COLOR"))};
     if (bl_text_equal(getenv("TERM"), "dumb") || !bl_terminal_take())
         return false;
+    /* A picture that goes in one write doesn't flicker. */
+    static char output[64 << 10];
+    setvbuf(stdout, output, _IOFBF, sizeof output);
     fputs(ENTER, stdout);
     return true;
 }
