@@ -42,6 +42,7 @@ bool bl_json_read(bl_json *json, const char *text, size_t size, size_t nesting);
 /** The length of the byte-order mark that `text` starts with, or 0. */
 size_t bl_json_mark_size(const char *text, size_t size);
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is being declared
 #define BL_JSON_EACH(item, container) for (const cJSON *item = bl_json_first(container); (item); (item) = (item)->next)
 
 static inline const cJSON *bl_json_first(const cJSON *container) {
