@@ -25,7 +25,6 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
         (bl_animator){.graph = graph, .set = graph->sets, .random = given.seed, .arena.allocator = given.allocator};
     bl_arena *arena = &animator->arena;
     int pooled = pool_size(&graph->root);
-    animator->has_room_for_every_fade = pooled == graph->root.fading_nodes;
     animator->wanted = bl_arena_take(arena, (size_t)graph->input_count, sizeof *animator->wanted);
     animator->values = bl_arena_take(arena, (size_t)graph->input_count, sizeof *animator->values);
     bl_playing *pool = bl_arena_take(arena, (size_t)pooled, sizeof *pool);

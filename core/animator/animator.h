@@ -69,7 +69,6 @@ struct bl_animator {
 
     bl_playing *unused;
     int unused_count;
-    bool has_room_for_every_fade;
     bl_cell *frozen_cells;
     bool *frozen_is_held; /**< By machine. Each has room for one frozen pose, however often it is in the tree. */
 

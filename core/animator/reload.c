@@ -1,6 +1,12 @@
 /* Carries an animator's state over to an edited graph. */
 #include "animator/animator.h"
 
+typedef struct carrier {
+    bl_animator *animator;
+    const bl_animator *old;
+    int reserved; /**< Room in the pool for the current nodes still to come, which go before any fade. */
+} carrier;
+
 static void owe(bl_animator *animator, const char *name, const char *path, double weight) {
     bl_arena *arena = &animator->arena;
     bl_event *owed = bl_arena_grow(arena, animator->owed, animator->owed_count, sizeof *owed);
@@ -34,6 +40,14 @@ static const bl_node *counterpart(const bl_node *old_parent, const bl_node *old,
     return index < 0 || child_with_id(old_parent, parent->children[index].id) ? NULL : &parent->children[index];
 }
 
+/** The index in `node` of the animation that plays what `old` played at `was`, or -1. */
+static int same_animation(const bl_node *old, int was, const bl_node *node) {
+    const char *slot = old->animations[was].slot_name;
+    return was < node->animation_count && bl_text_equal(node->animations[was].slot_name, slot)
+               ? was
+               : bl_names_find(BL_NAMES(node->animations, node->animation_count, slot_name), slot);
+}
+
 static void carry_leaf(bl_animator *animator, const bl_playing *old, bl_playing *leaf) {
     const bl_node *node = leaf->node;
     const bl_playing *clock = bl_clock_of(old);
@@ -52,28 +66,68 @@ static void carry_leaf(bl_animator *animator, const bl_playing *old, bl_playing 
     }
     if (node->type != BL_NODE_SIMPLE)
         return;
-    int was = old->mix.animations[0];
-    const char *slot = old->node->animations[was].slot_name;
-    int same = was < node->animation_count && bl_text_equal(node->animations[was].slot_name, slot)
-                   ? was
-                   : bl_names_find(BL_NAMES(node->animations, node->animation_count, slot_name), slot);
+    int same = same_animation(old->node, old->mix.animations[0], node);
     if (same >= 0) {
         leaf->mix.animations[0] = same;
         animator->random = random;
     }
 }
 
-static bl_playing *carry(bl_animator *animator, const bl_playing *old, const bl_node *node, bool is_current);
+static bool is_any_active(const bl_cell *cells, int count) {
+    for (int i = 0; i < count; i++)
+        if (cells[i].is_active)
+            return true;
+    return false;
+}
+
+/** Copies a frozen pose from the cells of `old` to those of `node`. Returns false when a part of it is gone. */
+static bool carry_cells(const bl_node *old, const bl_cell *from, const bl_node *node, bl_cell *to) {
+    if (node->type != old->type)
+        return false;
+    if (bl_node_is_leaf(node))
+        to[0] = from[0];
+    for (int was = 0; was < old->animation_count; was++) {
+        if (!from[1 + was].is_active)
+            continue;
+        int same = same_animation(old, was, node);
+        if (same < 0)
+            return false;
+        to[1 + same] = (bl_cell){to[1 + same].weight + from[1 + was].weight, .is_active = true};
+    }
+    for (const bl_node *old_child = old->children; old_child < old->children + old->child_count; old_child++) {
+        const bl_cell *cells = from + (old_child->first_cell - old->first_cell);
+        if (!is_any_active(cells, old_child->cell_count))
+            continue;
+        const bl_node *child = counterpart(old, old_child, node);
+        if (!child || !carry_cells(old_child, cells, child, to + (child->first_cell - node->first_cell)))
+            return false;
+    }
+    return true;
+}
+
+/** Returns false when the machine had a frozen pose and loses it. */
+static bool carry_frozen(carrier *c, const bl_playing *old, bl_playing *machine) {
+    if (!old->holds_frozen)
+        return true;
+    if (!carry_cells(old->node, c->old->frozen_cells + old->node->frozen_cell, machine->node,
+                     c->animator->frozen_cells + machine->node->frozen_cell))
+        return false;
+    machine->holds_frozen = c->animator->frozen_is_held[machine->node->machine] = true;
+    machine->frozen_share = old->frozen_share;
+    return true;
+}
+
+static bl_playing *carry(carrier *c, const bl_playing *old, const bl_node *node, bool is_current);
 
 /** Returns false when a layer had nothing to carry over. */
-static bool carry_layers(bl_animator *animator, const bl_playing *old, bl_playing *layers, bool is_current) {
+static bool carry_layers(carrier *c, const bl_playing *old, bl_playing *layers, bool is_current) {
     int carried = 0;
     for (const bl_playing *old_layer = old->first; old_layer; old_layer = old_layer->next) {
         const bl_node *node = counterpart(old->node, old_layer->node, layers->node);
-        bl_playing *layer = node ? carry(animator, old_layer, node, is_current) : NULL;
+        bl_playing *layer = node ? carry(c, old_layer, node, is_current) : NULL;
         if (!layer) {
             if (is_current)
-                owe_exits(animator, old_layer);
+                owe_exits(c->animator, old_layer);
             continue;
         }
         bl_playing **link = &layers->first;
@@ -88,20 +142,22 @@ static bool carry_layers(bl_animator *animator, const bl_playing *old, bl_playin
 
 /** Carries the current state, and as much of the fade as is still in the graph. Returns false when that state is gone.
  */
-static bool carry_machine(bl_animator *animator, const bl_playing *old, bl_playing *machine, bool is_current) {
+static bool carry_machine(carrier *c, const bl_playing *old, bl_playing *machine, bool is_current) {
     const bl_node *node = old->first ? counterpart(old->node, old->first->node, machine->node) : NULL;
-    machine->first = node ? carry(animator, old->first, node, is_current) : NULL;
+    machine->first = node ? carry(c, old->first, node, is_current) : NULL;
     if (!machine->first) {
         if (old->first && is_current)
-            owe_exits(animator, old->first);
+            owe_exits(c->animator, old->first);
         return false;
     }
     machine->done_pass = old->done_pass;
     bl_playing *last = machine->first;
-    double total = 0;
+    bool is_intact = carry_frozen(c, old, machine);
+    double total = machine->frozen_share;
     for (const bl_playing *older = old->first->next; older; older = older->next) {
         node = counterpart(old->node, older->node, machine->node);
-        last->next = node ? carry(animator, older, node, false) : NULL;
+        last->next = node ? carry(c, older, node, false) : NULL;
+        is_intact &= last->next != NULL;
         if (last->next) {
             last = last->next;
             last->share = older->share;
@@ -109,11 +165,14 @@ static bool carry_machine(bl_animator *animator, const bl_playing *old, bl_playi
         }
     }
     if (!(total > 0)) {
-        bl_fade_finish(animator, machine);
+        bl_fade_finish(c->animator, machine);
         return true;
     }
+    /* Dividing by a sum that is 1 but for rounding would change the bits of a fade that lost nothing. */
+    double scale = is_intact ? 1 : total;
+    machine->frozen_share /= scale;
     for (bl_playing *older = machine->first->next; older; older = older->next)
-        older->share /= total;
+        older->share /= scale;
     machine->faded = old->faded;
     machine->fade_length = old->fade_length;
     return true;
@@ -121,26 +180,40 @@ static bool carry_machine(bl_animator *animator, const bl_playing *old, bl_playi
 
 /** A current node is always carried, and the next update enters what it lacks. One that is fading is carried whole or
  * not at all. */
-static bl_playing *carry(bl_animator *animator, const bl_playing *old, const bl_node *node, bool is_current) {
-    const bl_node *root = &animator->graph->root;
-    if (!is_current && !animator->has_room_for_every_fade && animator->unused_count <= root->live_nodes)
+static bl_playing *carry(carrier *c, const bl_playing *old, const bl_node *node, bool is_current) {
+    if (!is_current && c->animator->unused_count <= c->reserved)
         return NULL;
-    bl_playing *playing = bl_playing_take(animator, node);
+    c->reserved -= is_current;
+    bl_playing *playing = bl_playing_take(c->animator, node);
     bool is_whole = bl_node_is_leaf(node);
     if (is_whole)
-        carry_leaf(animator, old, playing);
+        carry_leaf(c->animator, old, playing);
     if (old->node->type == node->type && node->type == BL_NODE_MACHINE)
-        is_whole = carry_machine(animator, old, playing, is_current);
+        is_whole = carry_machine(c, old, playing, is_current);
     else if (old->node->type == node->type && node->type == BL_NODE_LAYERS)
-        is_whole = carry_layers(animator, old, playing, is_current);
+        is_whole = carry_layers(c, old, playing, is_current);
     else if (is_current)
         for (const bl_playing *child = old->first; child;
              child = old->node->type == BL_NODE_LAYERS ? child->next : NULL)
-            owe_exits(animator, child);
+            owe_exits(c->animator, child);
     if (is_whole || is_current)
         return playing;
-    bl_playing_release(animator, playing);
+    bl_playing_release(c->animator, playing);
     return NULL;
+}
+
+static int count_current(const bl_playing *playing) {
+    int count = 1;
+    for (const bl_playing *child = playing->first; child;
+         child = playing->node->type == BL_NODE_LAYERS ? child->next : NULL)
+        count += count_current(child);
+    return count;
+}
+
+static void carry_tree(bl_animator *animator, const bl_animator *old) {
+    int count = count_current(old->root), most = animator->graph->root.live_nodes;
+    carrier c = {animator, old, count < most ? count : most};
+    animator->root = carry(&c, old->root, &animator->graph->root, true);
 }
 
 static void carry_inputs(bl_animator *animator, const bl_animator *old) {
@@ -164,7 +237,7 @@ bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph
     for (const bl_event *event = old->owed; event < old->owed + old->owed_count; event++)
         owe(animator, event->name, event->path, event->weight);
     if (old->root)
-        animator->root = carry(animator, old->root, &graph->root, true);
+        carry_tree(animator, old);
     if (animator->owed_count)
         bl_animator_reserve_events(animator, animator->owed_count);
     if (animator->arena.failed) {

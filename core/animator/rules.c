@@ -19,26 +19,28 @@ const bl_node *bl_machine_first_state(const bl_animator *animator, const bl_node
     return state ? state : machine->children;
 }
 
-/** A nested machine that is about to move on has not ended, so a run of one-shots inside it plays through. */
+static bl_switch decide(const bl_animator *animator, bl_playing *machine, bool child_has_ended);
+
+/**
+ * A nested machine that is about to move on has not ended, so a run of one-shots inside it plays through. Each level
+ * asks the next only once, or the work would double with each level.
+ */
 static bool has_ended(const bl_animator *animator, bl_playing *playing) {
     if (bl_node_is_leaf(playing->node))
         return playing->has_ended;
-    if (playing->node->type == BL_NODE_MACHINE && bl_clock_of(playing)->has_ended &&
-        bl_machine_decide(animator, playing).target)
-        return false;
-    return has_ended(animator, playing->first);
+    return has_ended(animator, playing->first) &&
+           (playing->node->type != BL_NODE_MACHINE || !decide(animator, playing, true).target);
 }
 
 static bool is_looping(const bl_playing *clock) {
     return clock->phase.loops && !clock->has_ended;
 }
 
-static bool is_done(const bl_animator *animator, bl_playing *state) {
+static bool is_done(const bl_animator *animator, const bl_playing *state, bool ended) {
     const bl_node *node = state->node;
     if (!holds(animator, &node->condition))
         return true;
-    return !node->selectable &&
-           (is_looping(bl_clock_of(state)) ? node->transition_count == 0 : has_ended(animator, state));
+    return !node->selectable && (is_looping(bl_clock_of(state)) ? node->transition_count == 0 : ended);
 }
 
 /** True for `empty`, `direct` and `timed`, which have ended from the start. */
@@ -70,7 +72,7 @@ static bool is_due(const bl_animator *animator, const bl_transition *transition,
     return holds(animator, &transition->condition) && holds(animator, &transition->target->condition);
 }
 
-bl_switch bl_machine_decide(const bl_animator *animator, bl_playing *machine) {
+static bl_switch decide(const bl_animator *animator, bl_playing *machine, bool child_has_ended) {
     const bl_node *node = machine->node, *current = machine->first->node;
     const bl_playing *clock = bl_clock_of(machine->first);
     for (int i = 0; i < node->interrupt_count; i++) {
@@ -81,7 +83,7 @@ bl_switch bl_machine_decide(const bl_animator *animator, bl_playing *machine) {
         return (bl_switch){node->interrupts[i], NULL};
     }
 
-    bool done = is_done(animator, machine->first), must_wait = false;
+    bool done = is_done(animator, machine->first, child_has_ended), must_wait = false;
     for (const bl_transition *way = current->transitions; way < current->transitions + current->transition_count;
          way++) {
         if (is_due(animator, way, clock, done))
@@ -95,4 +97,9 @@ bl_switch bl_machine_decide(const bl_animator *animator, bl_playing *machine) {
     if (!done || (must_wait && fabs(pass) == machine->done_pass))
         return (bl_switch){0};
     return (bl_switch){first_selectable(animator, node, current), NULL};
+}
+
+bl_switch bl_machine_decide(const bl_animator *animator, bl_playing *machine) {
+    bl_playing *state = machine->first;
+    return decide(animator, machine, !state->node->selectable && has_ended(animator, state));
 }

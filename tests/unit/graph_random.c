@@ -1,0 +1,255 @@
+/* What must hold for any graph, on random graphs under random inputs. */
+#include "animator/animator.h"
+#include "support/allocator.h"
+#include "support/graphs.h"
+
+#include <math.h>
+
+enum { GRAPHS = 150, STEPS = 200, MOST_NODES = 400 };
+
+typedef enum variety { MACHINES, WITH_LAYERS, ALWAYS_FADING } variety;
+
+typedef struct maker {
+    uint64_t seed;
+    bl_buffer out;
+    int nodes;
+    variety variety;
+} maker;
+
+static const char *const conditions[] = {"", "", "a", "not a", "b", "t", "x > 0", "n = 1", "b or x < y"};
+static const char *const slots[] = {"one", "short", "two"};
+
+static void add_choice(maker *m, const char *key, const char *const *values, int count) {
+    bl_buffer_print(&m->out, ",'%s':%s", key, values[choose(&m->seed, count)]);
+}
+
+#define ADD_CHOICE(m, key, ...)                                                                                        \
+    add_choice(m, key, (const char *[]){__VA_ARGS__}, BL_COUNT(((const char *[]){__VA_ARGS__})))
+
+static const char *shortest_fade(const maker *m) {
+    return m->variety == ALWAYS_FADING ? "9" : "0";
+}
+
+static void add_role(maker *m, int siblings) {
+    bl_buffer_print(&m->out, ",'condition':'%s'", CHOOSE(&m->seed, conditions));
+    ADD_CHOICE(m, "selectable", "true", "false");
+    ADD_CHOICE(m, "interrupt", "true", "false", "false", "false");
+    bl_buffer_add(&m->out, ",'transitions':[");
+    for (int i = 0, count = choose(&m->seed, 3); i < count; i++) {
+        bl_buffer_print(&m->out, "%s{'to':'%d'", i ? "," : "", choose(&m->seed, siblings));
+        bl_buffer_print(&m->out, ",'condition':'%s'", CHOOSE(&m->seed, conditions));
+        ADD_CHOICE(m, "exitTime", "null", "null", "0", "0.3", "1", "1.5");
+        ADD_CHOICE(m, "blendLength", "null", shortest_fade(m), "0.1", "20");
+        ADD_CHOICE(m, "keepPhase", "true", "false");
+        bl_buffer_add(&m->out, "}");
+    }
+    bl_buffer_add(&m->out, "]");
+}
+
+static void add_leaf(maker *m) {
+    static const char *const types[] = {"'simple'",
+                                        "'blend1d','input':'x'",
+                                        "'blend2d','inputX':'x','inputY':'y'",
+                                        "'direct'",
+                                        "'timed','input':'y','slot':'one'",
+                                        "'empty'"};
+    int type = choose(&m->seed, BL_COUNT(types));
+    bl_buffer_print(&m->out, ",'type':%s", types[type]);
+    ADD_CHOICE(m, "loop", "true", "false");
+    ADD_CHOICE(m, "timeMultiplier", "1", "1", "3", "-1", "0");
+    /* Each type ignores the fields of the others, with a warning. */
+    bl_buffer_add(&m->out, ",'animations':[");
+    for (int i = 0, count = 1 + choose(&m->seed, 4); i < count; i++) {
+        bl_buffer_print(&m->out, "%s{'slot':'%s','input':'x'", i ? "," : "", CHOOSE(&m->seed, slots));
+        ADD_CHOICE(m, type == 1 ? "value" : "x", "-1", "0", "1");
+        ADD_CHOICE(m, "y", "-1", "0", "1");
+        bl_buffer_add(&m->out, "}");
+    }
+    bl_buffer_add(&m->out, "]");
+}
+
+static void add_node(maker *m, int name, int siblings, int depth) {
+    m->nodes++;
+    bl_buffer_print(&m->out,
+                    "{'name':'%d','entryEvents':['in'],'exitEvents':['out'],"
+                    "'events':[{'name':'e','time':0},{'name':'e','time':0.6}]",
+                    name);
+    add_role(m, siblings);
+    if (depth == 0 || (m->nodes > 1 && choose(&m->seed, 3) == 0)) {
+        add_leaf(m);
+    } else {
+        bool is_layers = m->variety != MACHINES && choose(&m->seed, 3) == 0;
+        bl_buffer_print(&m->out, ",'type':'%s'", is_layers ? "layers" : "stateMachine");
+        ADD_CHOICE(m, "blendLength", shortest_fade(m), "0.3", "5", "50");
+        bl_buffer_add(&m->out, ",'children':[");
+        for (int i = 0, count = 1 + choose(&m->seed, 3); i < count; i++) {
+            bl_buffer_add(&m->out, i ? "," : "");
+            add_node(m, i, count, depth - 1);
+        }
+        bl_buffer_add(&m->out, "]");
+    }
+    bl_buffer_add(&m->out, "}");
+}
+
+static bl_document *random_graph(uint64_t seed, variety wanted) {
+    maker m = {seed, .variety = wanted};
+    add_node(&m, 0, 1, 1 + (int)(seed % 4));
+    const char *text = quoted(replaced(test_graph, "@", take_text(&m.out)));
+    bl_document *document = bl_document_read(text, strlen(text), &(bl_document_options){.path = "a.graph"});
+    assert_true(bl_document_is_valid(document));
+    return document;
+}
+
+/** Sets random inputs, and returns a random step. */
+static double stir(bl_animator *animator, uint64_t *seed) {
+    static const char *const inputs[] = {"x", "y", "n", "a", "b", "t"};
+    static const double values[] = {0, 0, 0, 1, 1, 0.4, -0.7, 1e308, -1e308};
+    static const double steps[] = {0, 0.016, 0.016, 0.016, 0.1, 0.1, 0.25, 0.25, 1, -0.2};
+    for (int changes = choose(seed, 4); changes > 0; changes--) {
+        const char *input = CHOOSE(seed, inputs);
+        set(animator, input, CHOOSE(seed, values));
+    }
+    bl_animator_use_set(animator, choose(seed, 20));
+    return choose(seed, 100) ? CHOOSE(seed, steps) : 500;
+}
+
+static bool is_fraction(double value) {
+    return value >= 0 && value <= 1 + 1e-9;
+}
+
+static void assert_sound_frame(const bl_frame *frame, bool with_layers) {
+    double sum = 0;
+    for (const bl_active_node *node = frame->active; node < frame->active + frame->active_count; node++) {
+        assert_true(is_fraction(node->weight) && is_fraction(node->phase));
+        for (int i = 0; i < node->clip_count; i++)
+            assert_true(node->clips[i].weight >= 0 && node->clips[i].weight <= node->weight + 1e-9);
+        sum += node->weight;
+    }
+    assert_near(with_layers ? fmin(sum, 1) : sum, 1, 1e-9);
+    for (int i = 0; i < frame->event_count; i++)
+        assert_true(is_fraction(frame->events[i].weight));
+}
+
+/** The paths that have been entered and not left. */
+typedef struct open_nodes {
+    const char *paths[MOST_NODES];
+    int count;
+} open_nodes;
+
+static void assert_events_pair(open_nodes *open, const bl_frame *frame) {
+    for (const bl_event *event = frame->events; event < frame->events + frame->event_count; event++) {
+        int at = bl_names_find((bl_names){open->paths, open->count, sizeof(char *)}, event->path);
+        assert_int_equal(at < 0, strcmp(event->name, "in") == 0);
+        if (at < 0)
+            open->paths[open->count++] = text_of("%s", event->path);
+        else if (strcmp(event->name, "out") == 0)
+            open->paths[at] = open->paths[--open->count];
+    }
+}
+
+TEST(keeps_weights_whole_and_events_paired_without_allocating) {
+    for (uint64_t graph = 0; graph < GRAPHS * 2; graph++) {
+        bool with_layers = graph >= GRAPHS;
+        bl_document *document = random_graph(graph, with_layers ? WITH_LAYERS : MACHINES);
+        allocations counts = {0};
+        bl_animator *animator = bl_animator_create(bl_document_graph(document),
+                                                   &(bl_animator_options){.allocator = counting_allocator(&counts)});
+        open_nodes open = {0};
+        uint64_t seed = graph;
+        for (int step = 0; step < STEPS; step++) {
+            int made = counts.made;
+            size_t free_size = animator->arena.free_size;
+            bl_animator_update(animator, stir(animator, &seed));
+            assert_true(counts.made == made && animator->arena.free_size == free_size);
+            assert_sound_frame(bl_animator_frame(animator), with_layers);
+            assert_events_pair(&open, bl_animator_frame(animator));
+        }
+        bl_animator_destroy(animator);
+        bl_document_destroy(document);
+    }
+}
+
+TEST(keeps_them_through_reloads_of_other_graphs) {
+    for (uint64_t graph = 0; graph < GRAPHS; graph++) {
+        bool with_layers = graph % 2;
+        bl_document *documents[] = {random_graph(graph, with_layers ? WITH_LAYERS : MACHINES),
+                                    random_graph(graph + 1003, with_layers ? WITH_LAYERS : MACHINES)};
+        bl_animator *animator = bl_animator_create(bl_document_graph(documents[0]), NULL);
+        open_nodes open = {0};
+        uint64_t seed = graph;
+        for (int step = 0; step < STEPS; step++) {
+            while (choose(&seed, 10) == 0)
+                assert_true(bl_animator_reload(animator, bl_document_graph(CHOOSE(&seed, documents))));
+            bl_animator_update(animator, stir(animator, &seed));
+            assert_sound_frame(bl_animator_frame(animator), with_layers);
+            assert_events_pair(&open, bl_animator_frame(animator));
+        }
+        bl_animator_destroy(animator);
+        EACH (document, documents)
+            bl_document_destroy(*document);
+    }
+}
+
+static void assert_same_frame(bl_animator *a, bl_animator *b) {
+    bl_buffer of_a = {0}, of_b = {0};
+    bl_frame_write(&of_a, bl_animator_frame(a));
+    bl_frame_write(&of_b, bl_animator_frame(b));
+    assert_string_equal(of_a.bytes, of_b.bytes);
+    bl_buffer_free(&of_a);
+    bl_buffer_free(&of_b);
+}
+
+TEST(gives_the_same_bits_when_watched_and_when_reloaded_unchanged) {
+    for (uint64_t graph = 0; graph < GRAPHS; graph++) {
+        bl_document *document = random_graph(graph, WITH_LAYERS), *copy = random_graph(graph, WITH_LAYERS);
+        bl_animator_options options = {.seed = graph};
+        bl_animator *alone = bl_animator_create(bl_document_graph(document), &options);
+        bl_animator *watched = bl_animator_create(bl_document_graph(copy), &options);
+        uint64_t seed = graph, same_seed = graph;
+        for (int step = 1; step <= STEPS; step++) {
+            assert_string_equal(run(alone, 1, stir(alone, &seed)), run(watched, 1, stir(watched, &same_seed)));
+            assert_non_null(bl_animator_frame(watched));
+            if (step % 25 == 0)
+                assert_same_frame(alone, watched);
+            if (step % 12 == 0)
+                assert_true(bl_animator_reload(watched, bl_document_graph(step % 24 ? document : copy)));
+        }
+        bl_animator_destroy(alone);
+        bl_animator_destroy(watched);
+        bl_document_destroy(document);
+        bl_document_destroy(copy);
+    }
+}
+
+/** A switch changes no weight in the update that makes it, unless it has no fade. */
+TEST(never_jumps_at_a_switch) {
+    for (uint64_t graph = 0; graph < GRAPHS; graph++) {
+        bl_document *document = random_graph(graph, ALWAYS_FADING);
+        bl_animator *animator = bl_animator_create(bl_document_graph(document), NULL);
+        uint64_t seed = graph;
+        for (int step = 0; step < STEPS; step++) {
+            bl_cell before[MOST_NODES * 5] = {0}, after[MOST_NODES * 5] = {0};
+            bl_animator_update(animator, stir(animator, &seed));
+            bl_tally(animator, animator->root, 1, before, 0);
+            stir(animator, &seed);
+            bl_animator_update(animator, 0);
+            bl_tally(animator, animator->root, 1, after, 0);
+            for (int i = 0; i < animator->graph->leaf_count; i++) {
+                int cell = animator->graph->leaves[i]->first_cell;
+                assert_near(after[cell].weight, before[cell].weight, 1e-9);
+            }
+        }
+        bl_animator_destroy(animator);
+        bl_document_destroy(document);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keeps_weights_whole_and_events_paired_without_allocating),
+        cmocka_unit_test(keeps_them_through_reloads_of_other_graphs),
+        cmocka_unit_test(gives_the_same_bits_when_watched_and_when_reloaded_unchanged),
+        cmocka_unit_test(never_jumps_at_a_switch),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,78 @@
+#include "support/corpus.h"
+#include "support/graphs.h"
+
+static const char graph[] =
+    "{'inputs':[{'name':'speed'},{'name':'jump','type':'trigger'}],'sets':[{'animations':{'s':{'length':1}}},"
+    "{'name':'slow','animations':{'s':{'length':2}}}],'root':" NODE("A", "simple",
+                                                                    ",'animations':[{'slot':'s'}]" EVENT("e", 0.5)) "}";
+
+static answer simulate(const char *request, const bl_limits *limits) {
+    return ask(read_as("graphs", graph), "simulate", request, NULL, limits);
+}
+
+TEST(gives_the_frames_that_a_game_streams) {
+    assert_string_equal(
+        simulate("{'steps':2,'dt':0.25,'inputs':[{'step':1,'set':{'speed':2}},{'step':0,'set':{'jump':true}}]}", NULL)
+            .text,
+        quoted("{'frames':[{'step':0,'time':0.25,'inputs':{'speed':0,'jump':true},"
+               "'active':[{'path':'A','weight':1,'phase':0.25,'clips':[{'slot':'s','weight':1}]}],'events':[]},"
+               "{'step':1,'time':0.5,'inputs':{'speed':2,'jump':false},"
+               "'active':[{'path':'A','weight':1,'phase':0.5,'clips':[{'slot':'s','weight':1}]}],"
+               "'events':[{'name':'e','path':'A','weight':1}]}]}"));
+    assert_string_equal(simulate("{'steps':0,'dt':1}", NULL).text, "{\"frames\":[]}");
+    assert_contains(simulate("{'steps':1,'dt':0.25,'set':'slow'}", NULL).text, "\"phase\":0.125");
+    assert_contains(simulate("{'steps':1,'dt':0.25,'set':1}", NULL).text, "\"phase\":0.125");
+    const cJSON *frame = bl_json_member(simulate("{'steps':1,'dt':100}", NULL).json, "frames")->child;
+    assert_int_equal(bl_json_count(bl_json_member(frame, "events")), 100);
+}
+
+TEST(refuses_a_wrong_request) {
+    static const char *const cases[][2] = {
+        {"[]", "error wrong-type"},
+        {"{'steps':1.5}", "error missing; error out-of-range /steps"},
+        {"{'steps':-1,'dt':'1','seed':0.5}",
+         "error out-of-range /steps; error wrong-type /dt; error out-of-range /seed"},
+        {"{'steps':1,'dt':1,'set':2,'sead':1}", "error unknown-set /set; error unknown-key /sead"},
+        {"{'steps':1,'dt':1,'set':[]}", "error unknown-set /set"},
+        {"{'steps':1,'dt':1,'inputs':[{'step':0,'set':{'sped':1,'speed':true,'jump':2}},{}]}",
+         "error unknown-input /inputs/0/set/sped; error wrong-type /inputs/0/set/speed; error wrong-type "
+         "/inputs/0/set/jump; "
+         "error missing /inputs/1; error missing /inputs/1"},
+    };
+    EACH (row, cases) {
+        answer refusal = simulate((*row)[0], NULL);
+        assert_int_equal(refusal.outcome, BL_REFUSED);
+        assert_string_equal(refusal.text, (*row)[1]);
+    }
+}
+
+TEST(names_the_limit_that_a_request_is_over) {
+    assert_contains(simulate("{'steps':100000001,'dt':1}", NULL).text, "max-simulation");
+    assert_contains(simulate("{'steps':2000000,'dt':1}", NULL).text, "64 MiB (max-reply)");
+    answer over = simulate("{'steps':10,'dt':1}", &(bl_limits){.reply = 1000});
+    assert_int_equal(over.outcome, BL_OVER_LIMIT);
+    assert_contains(over.text, "1000 bytes (max-reply)");
+}
+
+TEST(runs_the_format_s_own_example) {
+    bl_animator *knight = start_graph(bl_document_graph(read_file("a.graph", format_example("graphs", 0))), NULL);
+    assert_runs_to(knight, 1, 0.1, "idle@0.1");
+    set(knight, "speed", 2.5);
+    assert_string_equal(run(knight, 6, 0.1), "step");
+    assert_string_equal(clips_of(knight), "walk*0.5 run*0.5");
+    set(knight, "attack", 1);
+    set(knight, "speed", 0);
+    assert_string_equal(run(knight, 8, 0.1), "swing");
+    assert_string_equal(run(knight, 1, 0.1), "recover");
+    assert_runs_to(knight, 1, 0.1, "idle@0.1*0.5 chop@1*0.5");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gives_the_frames_that_a_game_streams),
+        cmocka_unit_test(refuses_a_wrong_request),
+        cmocka_unit_test(names_the_limit_that_a_request_is_over),
+        cmocka_unit_test(runs_the_format_s_own_example),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
