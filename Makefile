@@ -15,7 +15,7 @@ SANITIZED := $(AGAIN) BUILD=build/sanitized CFLAGS='$(SANITIZERS) -Werror'
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-.PHONY: build run test test-unit test-api sanitized lint format describe clean products unit-programs tidy
+.PHONY: build run test test-unit test-api sanitized lint format describe clean products unit-programs headers tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -37,7 +37,7 @@ sanitized:
 # ONLY=json runs the tests whose file name has that word.
 test-unit:
 	@deploy/install-dependencies test
-	@$(SANITIZED) unit-programs
+	@$(SANITIZED) unit-programs $(if $(ONLY),,headers)
 	@failed=0; for program in $(UNIT_TESTS:%=build/sanitized/tests/%); do $$program || failed=1; done; exit $$failed
 
 test-api: sanitized
@@ -126,6 +126,15 @@ $(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(call objects,$(call sources,
 		$(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lcjson $(LIBRARY_NEEDS) -o $@
+
+# Each public header compiles alone, as C and as C++, with no private header in reach.
+headers: $(PUBLIC_HEADERS:%=$(BUILD)/headers/%.passed)
+
+$(BUILD)/headers/%.passed: % $(PUBLIC_HEADERS)
+	@mkdir -p $(@D)
+	@$(CC) $(LANGUAGE) -Werror -Icore/include -Iapi/include -fsyntax-only -x c $<
+	@$(CXX) -std=c++11 -Wall -Wextra -Wpedantic -Werror -Icore/include -Iapi/include -fsyntax-only -x c++ $<
+	@touch $@
 
 tidy: $(patsubst %,$(BUILD)/tidy/%.passed,$(filter %.c,$(C_FILES)))
 
