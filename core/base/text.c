@@ -66,6 +66,18 @@ size_t bl_utf8_count(const char *text, size_t size) {
     return count;
 }
 
+void bl_utf8_drop_invalid(char *text) {
+    char *out = text;
+    while (*text) {
+        uint32_t character;
+        int length = bl_utf8_read(text, 4, &character);
+        text += length == 0;
+        for (; length > 0; length--)
+            *out++ = *text++;
+    }
+    *out = '\0';
+}
+
 static uint32_t lower(uint32_t character) {
     /* Where `step` is 2, capitals and small letters alternate. */
     static const struct {

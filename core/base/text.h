@@ -14,6 +14,9 @@ void bl_utf8_append(bl_buffer *out, uint32_t character);
 bool bl_utf8_is_valid(const char *text, size_t size);
 size_t bl_utf8_count(const char *text, size_t size);
 
+/** Removes the bytes that are no character, such as a format's "%.80s" leaves when it cuts through one. */
+void bl_utf8_drop_invalid(char *text);
+
 /** Appends `text` in lower case. Latin, Greek, Cyrillic and Armenian letters are folded. */
 void bl_text_fold(bl_buffer *out, const char *text);
 

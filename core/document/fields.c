@@ -151,9 +151,11 @@ static bool read_texts(bl_reader *reader, const bl_field *field, const cJSON *no
 void *bl_read_items(bl_reader *reader, const cJSON *container, const bl_shape *shape, int *count) {
     char *items = bl_reader_take(reader, bl_json_count(container), shape->size);
     *count = 0;
-    for (const cJSON *item = bl_json_first(container); item && items; item = item->next)
-        if (!bl_json_place_of(item)->repeated)
+    for (const cJSON *item = bl_json_first(container); item && items; item = item->next) {
+        bool is_null_member = item->string && item->type == cJSON_NULL;
+        if (!is_null_member && !bl_json_place_of(item)->repeated)
             *count += bl_read_object(reader, item, shape, items + (size_t)*count * shape->size);
+    }
     return items;
 }
 

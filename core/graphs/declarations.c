@@ -156,7 +156,7 @@ void bl_timed_events_sort(bl_timed_event *events, int count) {
 }
 
 static void check_clip(bl_reader *reader, bl_slot_clip *clip) {
-    bool has_length = bl_json_member(clip->source, "length") != NULL;
+    bool has_length = bl_json_given(clip->source, "length") != NULL;
     if (bl_text_is_blank(clip->reference) && !has_length)
         bl_fault(reader, "missing", clip->source,
                  "This clip names no file. Give it one, or a \"length\" as a stand-in.");

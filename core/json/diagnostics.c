@@ -30,9 +30,12 @@ static void report(bl_json *json, bl_severity severity, const char *code, const 
         json->omitted[severity]++;
         return;
     }
+    const char *message = bl_arena_print_list(json->arena, format, arguments);
+    if (*message) /* Otherwise it is a constant, as memory ran out. */
+        bl_utf8_drop_invalid((char *)message);
     add(json, (bl_diagnostic){.severity = severity,
                               .code = code,
-                              .message = bl_arena_print_list(json->arena, format, arguments),
+                              .message = message,
                               .pointer = bl_json_pointer(json->arena, node),
                               .offset = offset});
 }

@@ -138,12 +138,27 @@ static bool objects_equal(bl_editor *editor, bl_edit *a, bl_edit *b) {
     return true;
 }
 
+static bool is_in_plain_digits(const char *text, size_t size) {
+    return !memchr(text, '.', size) && !memchr(text, 'e', size) && !memchr(text, 'E', size);
+}
+
+/** Two ids of 64 bits can be one double, so the digits of such integers decide. */
+static bool numbers_equal(const bl_edit *a, const bl_edit *b) {
+    if (a->value->valuedouble != b->value->valuedouble)
+        return false;
+    const bl_json_place *of_a = bl_json_place_of(a->value), *of_b = bl_json_place_of(b->value);
+    const char *text_a = a->origin->text + of_a->start, *text_b = b->origin->text + of_b->start;
+    size_t size_a = of_a->end - of_a->start, size_b = of_b->end - of_b->start;
+    return a->value->valuedouble == 0 || !is_in_plain_digits(text_a, size_a) || !is_in_plain_digits(text_b, size_b) ||
+           (size_a == size_b && memcmp(text_a, text_b, size_a) == 0);
+}
+
 bool bl_edit_equal(bl_editor *editor, bl_edit *a, bl_edit *b) {
     if (a->value->type != b->value->type || !spend(editor, 1))
         return false;
     switch (a->value->type) {
     case cJSON_Number:
-        return a->value->valuedouble == b->value->valuedouble;
+        return numbers_equal(a, b);
     case cJSON_String:
         return strcmp(a->value->valuestring, b->value->valuestring) == 0;
     case cJSON_Object:

@@ -21,6 +21,11 @@ const cJSON *bl_json_member(const cJSON *object, const char *key) {
     return NULL;
 }
 
+const cJSON *bl_json_given(const cJSON *object, const char *key) {
+    const cJSON *member = bl_json_member(object, key);
+    return bl_json_is(member, cJSON_NULL) ? NULL : member;
+}
+
 const char *bl_json_text(const cJSON *object, const char *key) {
     const cJSON *member = bl_json_member(object, key);
     return bl_json_is(member, cJSON_String) ? member->valuestring : NULL;

@@ -63,6 +63,9 @@ int bl_json_count(const cJSON *container);
 /** The first member with exactly this key, or NULL, also when `object` is NULL or no object. */
 const cJSON *bl_json_member(const cJSON *object, const char *key);
 
+/** The same, but NULL for a member whose value is null, which counts as left out. */
+const cJSON *bl_json_given(const cJSON *object, const char *key);
+
 /** A member's value, or NULL or `fallback` when it is missing or of another type. */
 const char *bl_json_text(const cJSON *object, const char *key);
 double bl_json_number(const cJSON *object, const char *key, double fallback);

@@ -45,6 +45,10 @@ static void check_operation(bl_json *patch, const cJSON *operation) {
                   name ? bl_suggest(patch, bl_names_of(verbs), name) : "");
         return;
     }
+    BL_JSON_EACH (member, operation)
+        if (bl_json_place_of(member)->repeated)
+            bl_report(patch, BL_ERROR, "patch", member,
+                      "An operation with two \"%.80s\" has no one meaning. Remove one.", member->string);
     check_pointer(patch, operation, "path");
     if (found == MOVE || found == COPY)
         check_pointer(patch, operation, "from");

@@ -3,21 +3,17 @@
 #include "document/document.h"
 #include "plays/format.h"
 
-#include <stdlib.h>
+#include <backlot/equipment.h>
 
-static bool is_given(const cJSON *object, const char *key) {
-    const cJSON *member = bl_json_member(object, key);
-    return member && member->type != cJSON_NULL;
-}
+#include <stdlib.h>
 
 static bool animates(const bl_play_event *event) {
     return !bl_text_is_blank(event->clip) || event->layers.root || event->layers.body || event->layers.face;
 }
 
 static bool speaks(const bl_play_event *event) {
-    return event->action == BL_ACTION_SPEAK ||
-           (event->action == BL_ACTION_IMPLIED &&
-            (event->audio || event->lip_sync || event->text || (event->description && !animates(event))));
+    return event->action == BL_ACTION_SPEAK || (event->action == BL_ACTION_IMPLIED &&
+                                                (event->audio || event->lip_sync || event->text || event->description));
 }
 
 static bl_table index_actors(bl_reader *reader, const bl_play *play) {
@@ -29,6 +25,16 @@ static bl_table index_actors(bl_reader *reader, const bl_play *play) {
     return actors;
 }
 
+static void check_slot(bl_reader *reader, const bl_play_event *event) {
+    const char *slots[BL_SLOT_COUNT + 1] = {0};
+    for (bl_weapon_slot slot = 0; slot < BL_SLOT_COUNT; slot++)
+        slots[slot] = bl_weapon_slot_name(slot);
+    if (bl_names_find(bl_names_of(slots), event->slot) < 0)
+        bl_fault(reader, "unknown-value", bl_field_place(event->source, "slot"),
+                 "\"%.80s\" is not a weapon slot, such as \"rightHand\" or \"back\".%s", event->slot,
+                 bl_suggest(reader->json, bl_names_of(slots), event->slot));
+}
+
 static void check_event(bl_reader *reader, const bl_play *play, const bl_table *actors, bl_play_event *event) {
     bl_json *json = reader->json;
     const cJSON *source = event->source;
@@ -36,8 +42,10 @@ static void check_event(bl_reader *reader, const bl_play *play, const bl_table *
     if (event->actor_id && !event->actor)
         bl_fault(reader, "unknown-actor", bl_field_place(source, "actor"), "No actor has the id \"%.80s\".%s",
                  event->actor_id, bl_suggest(json, BL_NAMES(play->actors, play->actor_count, id), event->actor_id));
-    else if (!is_given(source, "actor") && event->action != BL_ACTION_CAMERA)
+    else if (!bl_json_given(source, "actor") && event->action != BL_ACTION_CAMERA)
         bl_fault(reader, "missing", source, "This event has no \"actor\". Add one.");
+    if (event->action == BL_ACTION_EQUIP)
+        check_slot(reader, event);
 
     if (event->action == BL_ACTION_ANIMATE && !animates(event))
         bl_report(json, BL_WARNING, "no-effect", source,
@@ -45,10 +53,10 @@ static void check_event(bl_reader *reader, const bl_play *play, const bl_table *
     else if (event->action == BL_ACTION_SPEAK && !event->audio && !event->lip_sync && !event->text &&
              !event->description)
         bl_report(json, BL_WARNING, "no-effect", source, "This event has nothing to say. Add \"audio\" or \"text\".");
-    else if (!is_given(source, "action") && event->to.source)
+    else if (!bl_json_given(source, "action") && event->to.source)
         bl_report(json, BL_WARNING, "no-effect", event->to.source,
                   "\"to\" has no effect without \"action\": \"move\".");
-    else if (!is_given(source, "action") && !animates(event) && !speaks(event))
+    else if (!bl_json_given(source, "action") && !animates(event) && !speaks(event))
         bl_report(json, BL_WARNING, "no-effect", source,
                   "This event does nothing. Give it an \"action\", a \"clip\" or \"audio\".");
 }
@@ -100,8 +108,8 @@ static void check_step(bl_reader *reader, const bl_play *play, bl_play_step *ste
 
 static void settle_shape(bl_reader *reader, bl_play_file *file) {
     const cJSON *root = file->play.source;
-    bool is_chain = is_given(root, "sequence");
-    if (is_chain == is_given(root, "timeline"))
+    bool is_chain = bl_json_given(root, "sequence"), has_timeline = bl_json_given(root, "timeline");
+    if (is_chain == has_timeline)
         bl_fault(reader, is_chain ? "conflicting-keys" : "missing", root,
                  "A play has either a \"timeline\" or a \"sequence\". This one has %s.", is_chain ? "both" : "neither");
     if (file->chain_actor.source && file->play.actor_count) {
@@ -110,7 +118,7 @@ static void settle_shape(bl_reader *reader, bl_play_file *file) {
     } else if (file->chain_actor.source) {
         file->play.actors = &file->chain_actor;
         file->play.actor_count = 1;
-    } else if (is_chain && file->play.actor_count != 1 && !is_given(root, "actor")) {
+    } else if (is_chain && file->play.actor_count != 1 && !bl_json_given(root, "actor")) {
         bl_fault(reader, "missing", root, "A play with a \"sequence\" has one \"actor\". Add it.");
     }
 }

@@ -24,6 +24,7 @@ static bool fail(const bl_equipment *equipment, bl_weapon_slot slot, const char 
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
+    bl_utf8_drop_invalid(reason);
     if (equipment->on_event)
         equipment->on_event(equipment->context, &(bl_weapon_event){BL_WEAPON_FAILED, slot, weapon ? weapon : "",
                                                                    posture ? posture : "", "", reason});
@@ -71,16 +72,22 @@ void bl_equipment_unequip(bl_equipment *equipment, bl_weapon_slot slot) {
         replace(equipment, slot, (bl_held_weapon){0});
 }
 
+/** What a held weapon has become. The path follows a change of id, and the id follows a file that was moved. */
+static const bl_document *successor(const bl_library *library, bl_held_weapon old) {
+    const bl_document *document = bl_library_document(library, bl_document_path(old.document));
+    if (bl_document_weapon(document))
+        return document;
+    document = bl_library_find(library, &bl_weapons_kind, old.weapon->id);
+    return document && bl_text_equal(bl_document_name(document), old.weapon->id) ? document : NULL;
+}
+
 void bl_equipment_reload(bl_equipment *equipment, const bl_library *library) {
     equipment->library = library;
     for (bl_weapon_slot slot = 0; slot < BL_SLOT_COUNT; slot++) {
         bl_held_weapon old = equipment->slots[slot];
         if (!old.weapon)
             continue;
-        /* The path follows a change of id, and the id follows a file that was moved. */
-        const bl_document *document = bl_library_find(library, &bl_weapons_kind, bl_document_path(old.document));
-        if (!document)
-            document = bl_library_find(library, &bl_weapons_kind, old.weapon->id);
+        const bl_document *document = successor(library, old);
         if (!document)
             bl_equipment_unequip(equipment, slot);
         else if (document != old.document)

@@ -85,7 +85,7 @@ static const bl_shape weapon_shape = {"weapon", BL_FIELDS(weapon_file, weapon_fi
 static const char *const legacy_keys[] = {"defaultAttachmentPoint", "attachmentTransform"};
 
 static void settle_postures(bl_reader *reader, weapon_file *file) {
-    const cJSON *root = file->weapon.source, *postures = bl_json_member(root, "postures");
+    const cJSON *root = file->weapon.source, *postures = bl_json_given(root, "postures");
     if (!postures) {
         file->is_legacy = true;
         file->legacy.source = root;
@@ -95,11 +95,11 @@ static void settle_postures(bl_reader *reader, weapon_file *file) {
         file->weapon.posture_count = 1;
         return;
     }
-    if (bl_json_is(postures, cJSON_Array | cJSON_NULL) && !postures->child)
+    if (bl_json_is(postures, cJSON_Array) && !postures->child)
         bl_fault(reader, "empty", postures, "\"postures\" is empty. Add at least one posture.");
     for (int i = 0; i < BL_COUNT(legacy_keys); i++)
-        if (bl_json_member(root, legacy_keys[i]))
-            bl_report(reader->json, BL_WARNING, "unused-key", bl_json_member(root, legacy_keys[i]),
+        if (bl_json_given(root, legacy_keys[i]))
+            bl_report(reader->json, BL_WARNING, "unused-key", bl_json_given(root, legacy_keys[i]),
                       "\"%s\" has no effect beside \"postures\". Remove it.", legacy_keys[i]);
 }
 
