@@ -69,12 +69,22 @@ static bool skip_odd_space(reader *r) {
     return true;
 }
 
+/** The line of backticks that comes along when JSON is copied from a chat or a Markdown page. */
+static bool skip_fence(reader *r) {
+    if (peek(r, 0) != '`' || peek(r, 1) != '`' || peek(r, 2) != '`')
+        return false;
+    slip(r, "code-fence", r->at, "This is a Markdown code fence, not JSON. Remove the line.");
+    while (!strchr("\r\n", peek(r, 0)))
+        r->at++;
+    return true;
+}
+
 static void skip_space(reader *r) {
     for (;;) {
         while (r->at < r->size && bl_is_space(r->text[r->at]))
             r->at++;
         unsigned char next = (unsigned char)peek(r, 0);
-        if (!((next == '/' || next == '#') && skip_comment(r)) && !(next >= 0x80 && skip_odd_space(r)))
+        if (!(next >= 0x80 ? skip_odd_space(r) : next == '`' ? skip_fence(r) : skip_comment(r)))
             return;
     }
 }

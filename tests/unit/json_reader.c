@@ -25,6 +25,7 @@ TEST(names_the_cause_of_each_fault) {
         {"{\"a\": 1 // one\n}", "comment 1:9"},
         {"/* a\nb */ [1]", "comment 1:1"},
         {"# note\n[]", "comment 1:1"},
+        {"```json\n[]\n```", "code-fence 1:1; code-fence 3:1"},
         {"[1, 2,\n]", "trailing-comma 1:6"},
         {"{\"a\": 1, }", "trailing-comma 1:8"},
         {"{'a': 'b'}", "single-quotes 1:2; single-quotes 1:7"},
