@@ -12,7 +12,7 @@ export type Message = { type: string; [field: string]: any };
 export class Peer {
   /** Everything that has come, in order. */
   readonly received: Message[] = [];
-  /** The `welcome`, once join() has had it. */
+  /** The `welcome`, once it has come. */
   welcome: Message = { type: "" };
   private readonly unread: Message[] = [];
   private closing?: { code: number; reason: string };
@@ -22,7 +22,8 @@ export class Peer {
     socket.on("message", (data) => {
       try {
         const message = JSON.parse(data.toString());
-        checkMessage(message);
+        checkMessage(message, this.welcome.role);
+        if (message.type === "welcome") this.welcome = message;
         this.received.push(message);
         this.unread.push(message);
       } catch (fault) {
@@ -51,7 +52,7 @@ export class Peer {
   static async join(client: Client, role: "editor" | "game", hello: Record<string, unknown> = {}) {
     const peer = await Peer.connect(client);
     peer.send({ type: "hello", role, project: client.project, name: role, ...hello });
-    peer.welcome = await peer.next("welcome");
+    await peer.next("welcome");
     return peer;
   }
 

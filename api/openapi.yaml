@@ -1,0 +1,1115 @@
+# Both `paths` and `components.schemas` are in sections, one for each area. Add to an area inside its section, and put
+# a new area's section beside its nearest relative, not at the end, so that changes to different areas merge cleanly.
+# The API tests check every reply against this file, and fail on a status or a field that it doesn't list.
+openapi: 3.1.0
+info:
+  title: Backlot
+  version: "1"
+  description: |
+    Keeps, checks and serves a game team's weapons, arsenals, animation graphs, plays and model settings.
+
+    Every `GET` also answers `HEAD`. A failure is a `Problem`, and changes nothing. Replies may gain fields, while a
+    request with an unknown field is refused. The WebSocket's messages are in `asyncapi.yaml`.
+  license: { name: MIT, identifier: MIT }
+servers:
+  - url: /
+security:
+  - token: []
+  - session: []
+tags:
+  - { name: projects, description: Trees of files with a history. }
+  - { name: files, description: "Any file by its path, as raw bytes." }
+  - { name: documents, description: "The files of one kind, by name." }
+  - { name: weapons, description: Questions put to a weapon. }
+  - { name: graphs, description: Questions put to an animation graph. }
+  - { name: history, description: Commits and the content that they use. }
+  - { name: access, description: Tokens and browser sessions. }
+  - { name: server, description: "Health, the WebSocket, descriptions and the web page." }
+
+paths:
+  # Projects
+
+  /api/v1/projects:
+    get:
+      operationId: listProjects
+      tags: [projects]
+      summary: List the projects that the token may use
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: In the order of their ids.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ProjectPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: createProject
+      tags: [projects]
+      summary: Create a project
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewProject" } } }
+      responses:
+        "201":
+          description: Created.
+          headers: { Location: { $ref: "#/components/headers/Location" } }
+          content: { application/json: { schema: { $ref: "#/components/schemas/Project" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      operationId: getProject
+      tags: [projects]
+      summary: Read a project's newest seq
+      responses:
+        "200":
+          description: The project.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Project" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/problems:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      operationId: listProblems
+      tags: [projects]
+      summary: List every diagnostic in the project
+      parameters:
+        - $ref: "#/components/parameters/Prefix"
+        - $ref: "#/components/parameters/At"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: In the order of paths.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ProblemPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Files
+
+  /api/v1/projects/{project}/manifest:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      operationId: getManifest
+      tags: [files]
+      summary: List every file with its revision and hash
+      description: It is one page, unless `limit` is given.
+      parameters:
+        - $ref: "#/components/parameters/At"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: In the order of paths.
+          content: { application/json: { schema: { $ref: "#/components/schemas/FilePage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/files:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      operationId: listFiles
+      tags: [files]
+      summary: List and search files
+      parameters:
+        - $ref: "#/components/parameters/Prefix"
+        - $ref: "#/components/parameters/Search"
+        - $ref: "#/components/parameters/At"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: In the order of paths.
+          content: { application/json: { schema: { $ref: "#/components/schemas/FilePage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/files/{path}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - name: path
+        in: path
+        required: true
+        description: From the project's root. Its slashes may be sent as they are, or as `%2F`.
+        schema: { type: string }
+    get:
+      operationId: getFile
+      tags: [files]
+      summary: Read a file, byte for byte as it was written
+      parameters:
+        - $ref: "#/components/parameters/At"
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The media type follows the extension. Pages and scripts are served as plain text.
+          headers: { ETag: { $ref: "#/components/headers/ETag" } }
+          content: { "*/*": {} }
+        "304": { $ref: "#/components/responses/NotModified" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    put:
+      operationId: putFile
+      tags: [files]
+      summary: Create or replace a file
+      description: A file of one of the five kinds is checked, and refused if it has an error.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
+        - $ref: "#/components/parameters/Message"
+      requestBody:
+        required: true
+        content: { "*/*": {} }
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "201": { $ref: "#/components/responses/Created" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "428": { $ref: "#/components/responses/NeedsIfMatch" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: deleteFile
+      tags: [files]
+      summary: Delete a file
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+      responses:
+        "200":
+          description: Deleted. Its history stays.
+          content: { application/json: { schema: { $ref: "#/components/schemas/WriteResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "428": { $ref: "#/components/responses/NeedsIfMatch" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Documents
+
+  /api/v1/projects/{project}/{kind}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Kind"
+    get:
+      operationId: listDocuments
+      tags: [documents]
+      summary: List and search the documents of a kind
+      parameters:
+        - $ref: "#/components/parameters/Prefix"
+        - $ref: "#/components/parameters/Search"
+        - $ref: "#/components/parameters/At"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: In the order of paths.
+          content: { application/json: { schema: { $ref: "#/components/schemas/DocumentPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: createDocument
+      tags: [documents]
+      summary: Create a document
+      parameters:
+        - name: name
+          in: query
+          description: Needed unless there is a `path`, or the document has an id, as a weapon does.
+          schema: { type: string }
+        - $ref: "#/components/parameters/DocumentPath"
+        - $ref: "#/components/parameters/Message"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Document" } } }
+      responses:
+        "201": { $ref: "#/components/responses/Created" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/{kind}/{name}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Kind"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: getDocument
+      tags: [documents]
+      summary: Read a document
+      parameters:
+        - $ref: "#/components/parameters/At"
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The stored bytes. A file in UTF-16, Windows-1252 or a legacy form is shown converted.
+          headers: { ETag: { $ref: "#/components/headers/ETag" } }
+          content: { application/json: { schema: { $ref: "#/components/schemas/Document" } } }
+        "304": { $ref: "#/components/responses/NotModified" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    put:
+      operationId: putDocument
+      tags: [documents]
+      summary: Create or replace a document
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
+        - $ref: "#/components/parameters/Message"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Document" } } }
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "201": { $ref: "#/components/responses/Created" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "428": { $ref: "#/components/responses/NeedsIfMatch" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    patch:
+      operationId: patchDocument
+      tags: [documents]
+      summary: Change some values, and keep every other byte
+      description: With `application/json`, an array is taken as a JSON Patch and an object as a merge patch.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+      requestBody:
+        required: true
+        content:
+          application/json-patch+json: { schema: { $ref: "#/components/schemas/JsonPatch" } }
+          application/merge-patch+json: { schema: { $ref: "#/components/schemas/MergePatch" } }
+          application/json:
+            schema:
+              oneOf: [{ $ref: "#/components/schemas/JsonPatch" }, { $ref: "#/components/schemas/MergePatch" }]
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "415": { $ref: "#/components/responses/UnknownType" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: deleteDocument
+      tags: [documents]
+      summary: Delete a document
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+      responses:
+        "200":
+          description: Deleted. Its history stays.
+          content: { application/json: { schema: { $ref: "#/components/schemas/WriteResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "428": { $ref: "#/components/responses/NeedsIfMatch" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/validate/{kind}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Kind"
+    post:
+      operationId: validateDocument
+      tags: [documents]
+      summary: Check a document, and store nothing
+      parameters:
+        - { name: path, in: query, description: The path that it would have., schema: { type: string } }
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Document" } } }
+      responses:
+        "200":
+          description: The findings, also when the body is not JSON.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Validation" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Weapons
+
+  /api/v1/projects/{project}/weapons/{name}/resolved:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: resolveWeapon
+      tags: [weapons]
+      summary: Give one posture's joint and transform, with defaults filled in
+      parameters:
+        - name: posture
+          in: query
+          description: An id or a name, in any letter case. Without it, the default posture.
+          schema: { type: string }
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: The posture.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ResolvedPosture" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Graphs
+
+  /api/v1/projects/{project}/graphs/{name}/simulate:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    post:
+      operationId: simulateGraph
+      tags: [graphs]
+      summary: Run a graph on scripted inputs
+      parameters:
+        - $ref: "#/components/parameters/At"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Simulation" } } }
+      responses:
+        "200":
+          description: The frames that a game would stream.
+          content: { application/json: { schema: { $ref: "#/components/schemas/SimulationResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # History
+
+  /api/v1/projects/{project}/commits:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      operationId: listCommits
+      tags: [history]
+      summary: List commits
+      parameters:
+        - { name: path, in: query, description: Only the changes to this file., schema: { type: string } }
+        - $ref: "#/components/parameters/At"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Newest first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: createCommit
+      tags: [history]
+      summary: Change several files, all or none
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewCommit" } } }
+      responses:
+        "200":
+          description: Every file was so already, and no commit was made.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "201":
+          description: Committed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/blobs/{sha256}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: sha256, in: path, required: true, schema: { $ref: "#/components/schemas/Sha256" } }
+    put:
+      operationId: putBlob
+      tags: [history]
+      summary: Stage content for a commit
+      description: Only this project can use it. It is dropped after a day if no commit has.
+      requestBody:
+        required: true
+        content: { "*/*": {} }
+      responses:
+        "200":
+          description: The project had it already.
+          content: { application/json: { schema: { $ref: "#/components/schemas/StagedBlob" } } }
+        "201":
+          description: Staged.
+          content: { application/json: { schema: { $ref: "#/components/schemas/StagedBlob" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Access
+
+  /api/v1/tokens:
+    get:
+      operationId: listTokens
+      tags: [access]
+      summary: List tokens, without their secrets
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Oldest first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/TokenPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: createToken
+      tags: [access]
+      summary: Make a token
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewToken" } } }
+      responses:
+        "201":
+          description: Made. This is the only time that its secret is shown.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CreatedToken" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/tokens/{id}:
+    delete:
+      operationId: revokeToken
+      tags: [access]
+      summary: Revoke a token, with its sessions and live connections
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: integer } }
+      responses:
+        "204": { description: Revoked. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/session:
+    get:
+      operationId: getSession
+      tags: [access]
+      summary: Say who the token or the cookie stands for
+      responses:
+        "200":
+          description: The caller.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Identity" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: signIn
+      tags: [access]
+      summary: Exchange a token for a session cookie
+      security: []
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/SignIn" } } }
+      responses:
+        "200":
+          description: Signed in, for 30 days.
+          headers: { Set-Cookie: { required: true, schema: { type: string } } }
+          content: { application/json: { schema: { $ref: "#/components/schemas/Identity" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: signOut
+      tags: [access]
+      summary: End the session
+      responses:
+        "204": { description: Signed out. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # The server
+
+  /api/v1/live:
+    get:
+      operationId: openLive
+      tags: [server]
+      summary: Open the WebSocket
+      description: The subprotocol `backlot.v1` is optional. The messages are in `asyncapi.yaml`.
+      responses:
+        "101": { description: The connection is now a WebSocket. }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "426": { $ref: "#/components/responses/NotWebSocket" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/openapi.yaml:
+    get:
+      operationId: getOpenApi
+      tags: [server]
+      summary: Read this description
+      security: []
+      responses:
+        "200": { description: OpenAPI 3.1., content: { application/yaml: {} } }
+  /api/v1/asyncapi.yaml:
+    get:
+      operationId: getAsyncApi
+      tags: [server]
+      summary: Read the live protocol's description
+      security: []
+      responses:
+        "200": { description: AsyncAPI 3.0., content: { application/yaml: {} } }
+  /api/v1/schemas/{file}:
+    get:
+      operationId: getSchema
+      tags: [server]
+      summary: Read a kind's JSON Schema
+      security: []
+      parameters:
+        - { name: file, in: path, required: true, example: weapons.json, schema: { type: string } }
+      responses:
+        "200":
+          description: For text editors.
+          content: { application/json: { schema: { type: object, additionalProperties: true } } }
+        "404": { $ref: "#/components/responses/NotFound" }
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [server]
+      summary: Tell whether the server is serving
+      security: []
+      responses:
+        "200":
+          description: It is.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Health" } } }
+  /:
+    get:
+      operationId: getPage
+      tags: [server]
+      summary: Read the web page
+      security: []
+      responses:
+        "200": { description: The page., content: { text/html: {} } }
+  /assets/{file}:
+    get:
+      operationId: getAsset
+      tags: [server]
+      summary: Read a script, a style or a picture of the web page
+      security: []
+      parameters:
+        - { name: file, in: path, required: true, schema: { type: string } }
+      responses:
+        "200": { description: The file., content: { "*/*": {} } }
+        "404": { $ref: "#/components/responses/NotFound" }
+
+components:
+  securitySchemes:
+    token: { type: http, scheme: bearer }
+    session:
+      type: apiKey
+      in: cookie
+      name: backlot_session
+      description: Anything but a read also needs an `Origin` that is the server's own.
+
+  parameters:
+    Project: { name: project, in: path, required: true, schema: { type: string } }
+    Kind: { name: kind, in: path, required: true, schema: { $ref: "#/components/schemas/Kind" } }
+    Name:
+      name: name
+      in: path
+      required: true
+      description: The file's stem, or a weapon's `id`.
+      schema: { type: string }
+    DocumentPath:
+      name: path
+      in: query
+      description: Picks one of several files with the name, or places a new one outside its kind's usual folder.
+      schema: { type: string }
+    At:
+      name: at
+      in: query
+      description: Reads as of this `seq`. The default is `head`, which is all that a game's token may read.
+      schema: { type: [integer, string] }
+    Prefix: { name: prefix, in: query, description: Only paths that start with this., schema: { type: string } }
+    Search:
+      name: q
+      in: query
+      description: Only files that have this in their path or name, in any letter case.
+      schema: { type: string }
+    Cursor: { name: cursor, in: query, description: The `next` of the page before., schema: { type: string } }
+    Limit:
+      name: limit
+      in: query
+      description: Items in a page. The default is 200, and more than 1,000 counts as 1,000.
+      schema: { type: integer, minimum: 1 }
+    Message: { name: message, in: query, description: The commit's message., schema: { type: string } }
+    IfMatch:
+      name: If-Match
+      in: header
+      description: The ETag that was read, or `*` to go ahead anyway. A PUT or DELETE of an existing file needs it.
+      schema: { type: string }
+    IfNoneMatch:
+      name: If-None-Match
+      in: header
+      description: On a read, an ETag that the caller has. On a PUT, `*` to create only.
+      schema: { type: string }
+
+  headers:
+    ETag: { required: true, description: Opaque. It changes with the revision., schema: { type: string } }
+    Location: { required: true, schema: { type: string } }
+
+  responses:
+    Changed:
+      description: Stored. The revision is the old one when nothing had to change.
+      headers: { ETag: { $ref: "#/components/headers/ETag" } }
+      content: { application/json: { schema: { $ref: "#/components/schemas/WriteResult" } } }
+    Created:
+      description: Created.
+      headers:
+        ETag: { $ref: "#/components/headers/ETag" }
+        Location: { $ref: "#/components/headers/Location" }
+      content: { application/json: { schema: { $ref: "#/components/schemas/WriteResult" } } }
+    NotModified:
+      description: The caller's copy is current.
+      headers: { ETag: { $ref: "#/components/headers/ETag" } }
+    BadRequest:
+      description: The JSON, the patch, a path or a parameter is malformed.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    Unauthorized:
+      description: There is no token or session, or it is not known.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    Forbidden:
+      description: The role, the project, the channel or the origin is wrong.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    NotFound:
+      description: There is no such project, file, commit or name.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    Conflict:
+      description: The name is taken or ambiguous, paths clash, or the patch doesn't fit the document.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    Stale:
+      description: The file is not at the revision that the request names.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    TooLarge:
+      description: The body is over a limit, which the detail names.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    UnknownType:
+      description: The media type is neither form of patch.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    Refused:
+      description: The document or the request has errors, or asks for more work than a limit allows.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    NotWebSocket:
+      description: The request is not a WebSocket handshake.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    NeedsIfMatch:
+      description: The file exists, and the request has no If-Match.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    Failure:
+      description: The store failed (500), the server is stopping or out of memory (503), or its disk is full (507).
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+
+  schemas:
+    # Common
+
+    Kind: { type: string, enum: [weapons, graphs, plays, model-settings, arsenals] }
+    Seq: { type: integer, minimum: 0, description: A commit's number in its project. 0 is before the first. }
+    Sha256: { type: string, pattern: "^[0-9a-f]{64}$" }
+    Time: { type: string, format: date-time }
+    Next: { type: [string, "null"], description: The `cursor` of the next page. Null on the last. }
+    Vector: { type: array, items: { type: number }, minItems: 3, maxItems: 3 }
+    Diagnostic:
+      type: object
+      required: [severity, code, message, pointer, line, column]
+      properties:
+        path: { type: string, description: Given wherever the document has one. }
+        severity: { type: string, enum: [error, warning, info] }
+        code: { type: string }
+        message: { type: string }
+        pointer: { type: string, format: json-pointer }
+        line: { type: integer, minimum: 1 }
+        column: { type: integer, minimum: 1, description: In characters. }
+    Diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
+    Problem:
+      description: RFC 9457.
+      type: object
+      required: [type, title, status, code, detail]
+      properties:
+        type: { type: string }
+        title: { type: string }
+        status: { type: integer }
+        code: { type: string, description: For programs to tell one cause from another. }
+        detail: { type: string, minLength: 1, description: For people. }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
+        paths: { type: array, items: { type: string }, description: The files that have the name. }
+
+    # Projects
+
+    NewProject:
+      additionalProperties: false
+      type: object
+      required: [id]
+      properties:
+        id: { type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$" }
+    Project:
+      type: object
+      required: [id, seq, created]
+      properties:
+        id: { type: string }
+        seq: { $ref: "#/components/schemas/Seq" }
+        created: { $ref: "#/components/schemas/Time" }
+    ProjectPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Project" } }
+        next: { $ref: "#/components/schemas/Next" }
+    ProblemPage:
+      type: object
+      required: [items, next, seq]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
+        next: { $ref: "#/components/schemas/Next" }
+        seq: { $ref: "#/components/schemas/Seq" }
+
+    # Files
+
+    FileEntry:
+      type: object
+      required: [path, revision, sha256, size, kind]
+      properties:
+        path: { type: string }
+        revision: { $ref: "#/components/schemas/Seq" }
+        sha256: { $ref: "#/components/schemas/Sha256" }
+        size: { type: integer, minimum: 0 }
+        kind: { oneOf: [{ $ref: "#/components/schemas/Kind" }, { type: "null" }] }
+        name: { type: string, description: Given with a kind. }
+        summary: { type: string, description: Given with a kind. }
+    FilePage:
+      type: object
+      required: [items, next, seq, epoch]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/FileEntry" } }
+        next: { $ref: "#/components/schemas/Next" }
+        seq: { $ref: "#/components/schemas/Seq" }
+        epoch: { type: string }
+    WriteResult:
+      type: object
+      required: [path, revision, diagnostics]
+      properties:
+        path: { type: string }
+        revision: { $ref: "#/components/schemas/Seq" }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
+
+    # Documents
+
+    Document:
+      description: The file's own JSON. Each kind's fields are in `/api/v1/schemas/KIND.json`.
+      type: object
+      additionalProperties: true
+    DocumentEntry:
+      type: object
+      required: [path, revision, sha256, size, kind, name, summary]
+      properties:
+        path: { type: string }
+        revision: { $ref: "#/components/schemas/Seq" }
+        sha256: { $ref: "#/components/schemas/Sha256" }
+        size: { type: integer, minimum: 0 }
+        kind: { $ref: "#/components/schemas/Kind" }
+        name: { type: string }
+        summary: { type: string, examples: [2 postures] }
+    DocumentPage:
+      type: object
+      required: [items, next, seq, epoch]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/DocumentEntry" } }
+        next: { $ref: "#/components/schemas/Next" }
+        seq: { $ref: "#/components/schemas/Seq" }
+        epoch: { type: string }
+    JsonPatch:
+      description: RFC 6902.
+      type: array
+      items:
+        type: object
+        required: [op, path]
+        properties:
+          op: { type: string, enum: [add, remove, replace, move, copy, test] }
+          path: { type: string, format: json-pointer }
+          from: { type: string, format: json-pointer }
+          value: {}
+    MergePatch: { description: RFC 7396., type: object, additionalProperties: true }
+    Validation:
+      type: object
+      required: [valid, summary, diagnostics]
+      properties:
+        valid: { type: boolean }
+        summary: { type: string }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
+
+    # Weapons
+
+    ResolvedPosture:
+      type: object
+      required: [posture, attachmentPoint, translation, rotation, scale]
+      properties:
+        posture: { type: string, description: Its id. }
+        attachmentPoint: { type: string, description: Empty for the model's root. }
+        translation: { $ref: "#/components/schemas/Vector" }
+        rotation: { type: array, items: { type: number }, minItems: 4, maxItems: 4, description: "x, y, z, w" }
+        scale: { $ref: "#/components/schemas/Vector" }
+
+    # Graphs
+
+    InputValues: { type: object, additionalProperties: { type: [number, boolean] } }
+    Simulation:
+      additionalProperties: false
+      type: object
+      required: [steps, dt]
+      properties:
+        steps: { type: integer, minimum: 0 }
+        dt: { type: number, description: Seconds a step. }
+        seed: { type: integer, minimum: 0 }
+        set: { type: [string, integer], description: An animation set's name or index. }
+        inputs:
+          type: array
+          items:
+            additionalProperties: false
+            type: object
+            required: [step, set]
+            properties:
+              step: { type: integer, minimum: 0 }
+              set: { $ref: "#/components/schemas/InputValues" }
+    SimulationResult:
+      type: object
+      required: [frames]
+      properties:
+        frames: { type: array, items: { $ref: "#/components/schemas/Frame" } }
+    Frame:
+      type: object
+      required: [step, time, inputs, active, events]
+      properties:
+        step: { type: integer, minimum: 0 }
+        time: { type: number }
+        inputs: { $ref: "#/components/schemas/InputValues" }
+        active: { type: array, items: { $ref: "#/components/schemas/ActiveNode" } }
+        events: { type: array, items: { $ref: "#/components/schemas/FiredEvent" } }
+    ActiveNode:
+      type: object
+      required: [path, weight, phase, clips]
+      properties:
+        path: { type: string, description: "Node names joined by `/`, from the root's own." }
+        weight: { type: number, description: Its share of the final mix. }
+        phase: { type: number }
+        clips:
+          type: array
+          items:
+            type: object
+            required: [slot, weight]
+            properties:
+              slot: { type: string }
+              weight: { type: number }
+    FiredEvent:
+      type: object
+      required: [name, path, weight]
+      properties:
+        name: { type: string }
+        path: { type: string }
+        weight: { type: number }
+
+    # History
+
+    Change:
+      type: object
+      required: [path, kind, op, sha256]
+      properties:
+        path: { type: string }
+        kind: { oneOf: [{ $ref: "#/components/schemas/Kind" }, { type: "null" }] }
+        op: { type: string, enum: [put, delete] }
+        sha256: { oneOf: [{ $ref: "#/components/schemas/Sha256" }, { type: "null" }] }
+    Commit:
+      type: object
+      required: [seq, author, time, message, changes, changeCount]
+      properties:
+        seq: { $ref: "#/components/schemas/Seq" }
+        author: { type: string, description: The token's name. }
+        time: { $ref: "#/components/schemas/Time" }
+        message: { type: string }
+        changes: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Change" } }
+        changeCount: { type: integer, description: May be more than `changes` lists. }
+    CommitPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Commit" } }
+        next: { $ref: "#/components/schemas/Next" }
+    NewCommit:
+      additionalProperties: false
+      type: object
+      required: [changes]
+      properties:
+        message: { type: string }
+        changes: { type: array, items: { $ref: "#/components/schemas/NewChange" } }
+    NewChange:
+      description: A `put` has either `text` or `sha256`.
+      additionalProperties: false
+      type: object
+      required: [op, path]
+      properties:
+        op: { type: string, enum: [put, delete] }
+        path: { type: string }
+        text: { type: string }
+        sha256: { $ref: "#/components/schemas/Sha256" }
+        ifRevision: { type: integer, minimum: 0, description: The file's revision; 0 when it must not exist. }
+    CommitResult:
+      type: object
+      required: [seq, changes, diagnostics]
+      properties:
+        seq: { $ref: "#/components/schemas/Seq" }
+        changes:
+          type: array
+          items:
+            type: object
+            required: [path, revision, changed]
+            properties:
+              path: { type: string }
+              revision: { $ref: "#/components/schemas/Seq" }
+              changed: { type: boolean }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
+    StagedBlob:
+      type: object
+      required: [sha256, size]
+      properties:
+        sha256: { $ref: "#/components/schemas/Sha256" }
+        size: { type: integer, minimum: 0 }
+
+    # Access
+
+    Role: { type: string, enum: [admin, editor, viewer, game] }
+    NewToken:
+      additionalProperties: false
+      type: object
+      required: [name, role]
+      properties:
+        name: { type: string, minLength: 1, maxLength: 64, description: The author of its commits. }
+        role: { $ref: "#/components/schemas/Role" }
+        project: { type: string, description: The only project that it may use. Not for an admin. }
+    Token:
+      type: object
+      required: [id, name, role, project, created]
+      properties:
+        id: { type: integer }
+        name: { type: string }
+        role: { $ref: "#/components/schemas/Role" }
+        project: { type: [string, "null"] }
+        created: { $ref: "#/components/schemas/Time" }
+    CreatedToken:
+      type: object
+      required: [id, name, role, project, created, token]
+      properties:
+        id: { type: integer }
+        name: { type: string }
+        role: { $ref: "#/components/schemas/Role" }
+        project: { type: [string, "null"] }
+        created: { $ref: "#/components/schemas/Time" }
+        token: { type: string, description: The secret. }
+    TokenPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Token" } }
+        next: { $ref: "#/components/schemas/Next" }
+    SignIn:
+      additionalProperties: false
+      type: object
+      required: [token]
+      properties:
+        token: { type: string }
+    Identity:
+      type: object
+      required: [name, role]
+      properties:
+        name: { type: string }
+        role: { $ref: "#/components/schemas/Role" }
+
+    # The server
+
+    Health:
+      type: object
+      required: [status, version]
+      properties:
+        status: { type: string, const: ok }
+        version: { type: string }
