@@ -91,7 +91,7 @@ endif
 SERVER := $(call objects,$(call sources,api/cli server)) $(BUILD)/objects/embedded.o
 SERVER_NEEDS := -lmicrohttpd -luv -lsqlite3 $(LIBRARY_NEEDS)
 
-products: $(if $(wildcard examples/arena),$(BUILD)/bin/arena) $(BUILD)/lib/libbacklot.a $(BUILD)/lib/libbacklot.so
+products: $(BUILD)/bin/arena $(BUILD)/lib/libbacklot.a $(BUILD)/lib/libbacklot.so
 unit-programs: $(UNIT_TESTS:%=$(BUILD)/tests/%)
 
 $(BUILD)/objects/%.o: %.c

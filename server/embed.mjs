@@ -1,5 +1,5 @@
 // Prints the C source of the lists in embedded.h. Each argument is NAME=FOLDER, or NAME=FOLDER:PATTERN for some of it.
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
 /** @param {Uint8Array} bytes */
@@ -13,7 +13,7 @@ function literal(bytes) {
 console.log('#include "embedded.h"');
 for (const argument of process.argv.slice(2)) {
   const [, name, folder = "", pattern = ""] = /^(\w+)=([^:]+):?(.*)$/.exec(argument) ?? [];
-  const paths = (existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [])
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((path) => new RegExp(pattern).test(path) && statSync(join(folder, path)).isFile())
     .sort();
   console.log(`const bl_embedded_file bl_embedded_${name}[] = {`);

@@ -1,6 +1,10 @@
 #include "wire/message.h"
 
+#include "base/number.h"
 #include "json/writer.h"
+
+#include <math.h>
+#include <string.h>
 
 static const char *const type_names[BL_MESSAGE_TYPE_COUNT + 1] = {
     "hello",
@@ -102,15 +106,28 @@ static const bl_field message_fields[] = {
 };
 static const bl_shape message_shape = {"message", BL_FIELDS(bl_message, message_fields), .tagged = true, .open = true};
 
+_Static_assert(BL_COUNT(message_fields) <= 32 && BL_MESSAGE_TYPE_COUNT <= 32, "A shape's masks have 32 bits.");
+
+static bool is_seq(double number) {
+    return number == floor(number) && number <= BL_LARGEST_INTEGER;
+}
+
+/** What a document would be forgiven is a fault here, since the server passes a message on as it came. */
+static const char *find_fault(const bl_json *json, const bl_message *message) {
+    for (int i = 0; i < json->diagnostic_count; i++)
+        if (json->diagnostics[i].severity == BL_ERROR || strcmp(json->diagnostics[i].code, "quoted-number") == 0)
+            return json->diagnostics[i].message;
+    if (json->error_count)
+        return "The message has too many faults.";
+    return is_seq(message->since) && is_seq(message->seq) ? NULL : "\"seq\" and \"since\" are whole numbers.";
+}
+
 const char *bl_message_read(bl_json *json, const char *text, size_t size, bl_message *message) {
     *message = (bl_message){.type = BL_MESSAGE_UNKNOWN};
     if (bl_json_read(json, text, size, 0))
         bl_read_object(&(bl_reader){.json = json}, json->root, &message_shape, message);
     message->text = text;
-    if (json->arena->failed)
-        return "There is not enough memory to read the message.";
-    const bl_diagnostic *error = bl_diagnostics_first(json, BL_ERROR);
-    return error ? error->message : json->error_count ? "The message has too many faults." : NULL;
+    return json->arena->failed ? "There is not enough memory to read the message." : find_fault(json, message);
 }
 
 const char *bl_message_type_name(bl_message_type type) {

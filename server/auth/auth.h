@@ -17,8 +17,8 @@ typedef struct bl_identity {
 } bl_identity;
 
 typedef struct bl_auth {
-    bl_digest
-        admin_hash; /**< Of BACKLOT_ADMIN_TOKEN, or "". It is never stored, so unsetting the variable revokes it. */
+    /** Of BACKLOT_ADMIN_TOKEN, or "". It is never stored, so unsetting the variable revokes it. */
+    bl_digest admin_hash;
 } bl_auth;
 
 /** A new token or session key. */

@@ -58,9 +58,12 @@ static bool look_up(bl_request *request, bl_moment at, bl_stored_file *file) {
 }
 
 static bool find(bl_request *request, bl_moment at, bl_stored_file *file) {
-    return look_up(request, at, file) &&
-           (file->revision || bl_reply_problem(request, 404, "unknown-file", "There is no %s called \"%.200s\".",
-                                               request->kind->noun, request->name));
+    if (!look_up(request, at, file))
+        return false;
+    if (!file->path)
+        bl_reply_problem(request, 404, "unknown-file", "There is no %s called \"%.200s\".", request->kind->noun,
+                         request->name);
+    return file->path != NULL;
 }
 
 static bl_moment head_of(const bl_request *request) {
@@ -100,6 +103,20 @@ void bl_get_document(bl_request *request) {
     bl_document_destroy(document);
 }
 
+/** Without this check, a document could be put by one name and then answer only to another. */
+static bool would_answer_to(bl_request *request, const char *name, const char *path) {
+    if (strcmp(bl_path_stem(&request->arena, path), name) == 0)
+        return true;
+    bl_document *document = bl_body_load(request) ? read_as_kind(request, &request->body.bytes, path) : NULL;
+    if (!document)
+        return false;
+    bool answers = !bl_document_is_valid(document) || strcmp(bl_document_name(document), name) == 0;
+    bl_document_destroy(document);
+    return answers || bl_reply_problem(request, 400, "bad-path",
+                                       "The %s at \"%s\" would not be called \"%.200s\". Make the two agree.",
+                                       request->kind->noun, path, name);
+}
+
 /** Gives a new document its path: the one in `?path=`, or one in its kind's usual folder. */
 static bool place(bl_request *request, const char *name, bl_change *change) {
     const bl_kind *kind = request->kind;
@@ -114,6 +131,8 @@ static bool place(bl_request *request, const char *name, bl_change *change) {
         return bl_reply_problem(request, 400, "bad-path",
                                 "\"%s\" can't hold a %s: that ends with %s, and not with .backlot.json.", change->path,
                                 kind->noun, kind->extension);
+    if (!would_answer_to(request, name, change->path))
+        return false;
     bl_db_find_file(bl_request_db(request), head_of(request), change->path, &request->arena, &change->before);
     return true;
 }
@@ -174,18 +193,21 @@ static bool has_type(const char *header, const char *type) {
 }
 
 /** Plain JSON, and what curl sends by default, is taken for whichever form it has the shape of. */
-static bool choose_form(bl_request *request, const bl_json *patch, bl_patch_form *form) {
+static bool read_patch(bl_request *request, bl_json *patch, bl_patch_form *form) {
     const char *type = bl_request_header(request, "Content-Type");
-    *form = bl_json_is(patch->root, cJSON_Array) ? BL_JSON_PATCH : BL_MERGE_PATCH;
-    if (!type || has_type(type, "application/json") || has_type(type, "application/x-www-form-urlencoded"))
-        return true;
-    *form = has_type(type, "application/json-patch+json") ? BL_JSON_PATCH : BL_MERGE_PATCH;
-    if (*form == BL_JSON_PATCH || has_type(type, "application/merge-patch+json"))
-        return true;
-    bl_reply_problem(request, 415, "unknown-patch-type",
-                     "Send application/json-patch+json or application/merge-patch+json.");
-    bl_reply_header(request, "Accept-Patch", "application/json-patch+json, application/merge-patch+json");
-    return false;
+    bool is_plain = !type || has_type(type, "application/json") || has_type(type, "application/x-www-form-urlencoded");
+    *form = !is_plain && has_type(type, "application/json-patch+json") ? BL_JSON_PATCH : BL_MERGE_PATCH;
+    if (!is_plain && *form == BL_MERGE_PATCH && !has_type(type, "application/merge-patch+json")) {
+        bl_reply_problem(request, 415, "unknown-patch-type",
+                         "Send application/json-patch+json or application/merge-patch+json.");
+        bl_reply_header(request, "Accept-Patch", "application/json-patch+json, application/merge-patch+json");
+        return false;
+    }
+    if (!bl_body_read_json(request, patch))
+        return false;
+    if (is_plain && bl_json_is(patch->root, cJSON_Array))
+        *form = BL_JSON_PATCH;
+    return true;
 }
 
 static bool apply(bl_request *request, const bl_document *document, bl_json *patch, bl_patch_form form,
@@ -239,8 +261,7 @@ void bl_patch_document(bl_request *request) {
     bl_json patch;
     bl_patch_form form;
     bl_stored_file file;
-    if (!bl_body_read_json(request, &patch) || !choose_form(request, &patch, &form) ||
-        !find(request, head_of(request), &file) || !bl_request_end_read(request))
+    if (!read_patch(request, &patch, &form) || !find(request, head_of(request), &file) || !bl_request_end_read(request))
         return;
     size_t hash = (size_t)request->project.id;
     for (const char *at = file.path; *at; at++)

@@ -15,6 +15,7 @@ enum {
     IDLE_SECONDS = 60,
     MOST_WAITING_THREADS = 64, /* Writes share a flush only if they wait at the same time. */
     STREAM_BLOCK = 64 << 10,
+    MOST_DISCARDED = 256 << 20,
     DRAIN_MILLISECONDS = 2000
 };
 
@@ -169,7 +170,7 @@ static enum MHD_Result receive(exchange *x, const char *bytes, size_t size) {
         return MHD_YES;
     bl_body_free(&x->request.body);
     x->discarded += size;
-    return x->discarded <= x->http->server->limits.file ? MHD_YES : MHD_NO;
+    return x->discarded <= MOST_DISCARDED ? MHD_YES : MHD_NO;
 }
 
 static enum MHD_Result finish(exchange *x) {

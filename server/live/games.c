@@ -30,14 +30,14 @@ struct bl_instance {
     TAILQ_ENTRY(bl_instance) link;
 };
 
-/** The game's own message, field for field, with the `game` that the server vouches for. */
+/** The game's own message, field for field, with the `game` that the server vouches for. A null is left out. */
 static const bl_buffer *pass_on(bl_peer *game, const bl_message *message) {
     bl_buffer *out = &game->hub->scratch;
     bl_buffer_clear(out);
     bl_write_object(out, NULL);
     BL_JSON_EACH (member, message->source) {
         const bl_json_place *place = bl_json_place_of(member);
-        if (!place->repeated && strcmp(member->string, "game") != 0)
+        if (!place->repeated && member->type != cJSON_NULL && strcmp(member->string, "game") != 0)
             bl_write_raw(out, NULL, message->text + place->key_start, place->end - place->key_start);
     }
     bl_write_text(out, "game", game->id);

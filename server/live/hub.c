@@ -135,8 +135,12 @@ static void greet(bl_peer *peer, const bl_message *hello) {
     bl_project project;
     bl_db *db = bl_store_begin_read(peer->hub->store);
     bool exists = bl_db_find_project(db, hello->project, &project);
+    /* A revocation that came during the handshake found no peer to close. */
+    bool is_revoked = peer->identity.token && !bl_db_has_token(db, peer->identity.token);
     if (!bl_store_end_read(db, NULL))
         bl_peer_dismiss(peer, BL_CLOSE_INTERNAL, "The store failed.");
+    else if (is_revoked)
+        bl_peer_dismiss(peer, BL_CLOSE_POLICY, "The token was revoked.");
     else if (!bl_identity_may_use(&peer->identity, exists ? project.id : 0))
         bl_peer_send_error(peer, "wrong-project", "This token is for another project.");
     else if (!exists)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* RFC 6455, section 5.2. */
-enum { FINAL_TEXT = 0x81, TWO_BYTE_LENGTH = 126, EIGHT_BYTE_LENGTH = 127, KEPT_WHEN_IDLE = 4096 };
+enum { FINAL_TEXT = 0x81, FINAL_CLOSE = 0x88, TWO_BYTE_LENGTH = 126, EIGHT_BYTE_LENGTH = 127, KEPT_WHEN_IDLE = 4096 };
 
 bool bl_outbox_add(bl_outbox *outbox, const char *text, size_t size) {
     size_t length_bytes = size < TWO_BYTE_LENGTH ? 0 : size <= UINT16_MAX ? 2 : 8;
@@ -40,4 +40,11 @@ void bl_outbox_take(bl_outbox *outbox, bl_buffer *out, size_t most) {
     outbox->sent = 0;
     if (outbox->frames.size == 0 && outbox->frames.capacity > KEPT_WHEN_IDLE)
         bl_buffer_free(&outbox->frames);
+}
+
+void bl_close_frame_write(bl_buffer *out, int code, const char *reason) {
+    const unsigned char head[] = {FINAL_CLOSE, (unsigned char)(2 + strlen(reason)), (unsigned char)(code >> 8),
+                                  (unsigned char)code};
+    bl_buffer_append(out, head, sizeof head);
+    bl_buffer_add(out, reason);
 }

@@ -1,5 +1,4 @@
-/** What waits to go to one peer, as WebSocket frames end to end, since one write of many is far cheaper than a write
- * each. */
+/** What waits to go to one peer, as WebSocket frames end to end: one write of many is far cheaper than one each. */
 #ifndef BL_LIVE_OUTBOX_H
 #define BL_LIVE_OUTBOX_H
 
@@ -19,5 +18,8 @@ static inline size_t bl_outbox_size(const bl_outbox *outbox) {
 
 /** Moves whole frames to `out`: at least one, and more up to `most` bytes. */
 void bl_outbox_take(bl_outbox *outbox, bl_buffer *out, size_t most);
+
+/** Appends a close frame. `reason` has at most 123 bytes. */
+void bl_close_frame_write(bl_buffer *out, int code, const char *reason);
 
 #endif

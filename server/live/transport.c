@@ -29,6 +29,7 @@ typedef struct connection {
     struct lws *socket;
     bl_buffer inbox; /**< The fragments so far. */
     bool is_discarding;
+    bool has_sent_close;
     int descriptor;
     void (*release)(void *handle);
     void *handle;
@@ -111,23 +112,28 @@ static void receive(bl_live *live, connection *c, const char *bytes, size_t size
     }
 }
 
-/** One write a callback. It is whole frames, since libwebsockets may put a ping between two writes. */
+/**
+ * One write a callback. It is whole frames, since libwebsockets may put a ping between two writes.
+ *
+ * The close frame is ours too: on libuv, version 4.1 drops the socket before it has sent that of lws_close_reason().
+ * The connection then ends with the client's answer, or else at the timeout that wake() has set.
+ */
 static int transmit(bl_live *live, connection *c) {
-    const bl_peer *peer = &c->peer;
-    bool has_last_words = peer->close_code == BL_CLOSE_GOING_AWAY && bl_outbox_size(&peer->outbox);
-    if (peer->farewell && !has_last_words) {
-        lws_close_reason(c->socket, (enum lws_close_status)peer->close_code, (unsigned char *)peer->farewell,
-                         strlen(peer->farewell));
-        return -1;
-    }
+    bl_peer *peer = &c->peer;
+    if (c->has_sent_close)
+        return 0;
     bl_buffer *out = &live->output;
     bl_buffer_clear(out);
     bl_buffer_extend(out, LWS_PRE);
-    bool has_more = bl_peer_next_output(&c->peer, out);
+    bool has_last_words = peer->close_code == BL_CLOSE_GOING_AWAY && bl_outbox_size(&peer->outbox);
+    c->has_sent_close = peer->farewell && !has_last_words;
+    if (c->has_sent_close)
+        bl_close_frame_write(out, peer->close_code, peer->farewell);
+    bool has_more = !c->has_sent_close && (bl_peer_next_output(peer, out) || peer->farewell);
     if (out->failed || (out->size > LWS_PRE && lws_write(c->socket, (unsigned char *)out->bytes + LWS_PRE,
                                                          out->size - LWS_PRE, LWS_WRITE_RAW) < 0))
         return -1;
-    if (has_more || peer->farewell)
+    if (has_more)
         lws_callback_on_writable(c->socket);
     return 0;
 }
@@ -142,6 +148,8 @@ static int on_socket(struct lws *socket, enum lws_callback_reasons reason, void 
         return establish(live, socket);
     if (c && reason == LWS_CALLBACK_SERVER_WRITEABLE)
         return transmit(live, c);
+    if (c && reason == LWS_CALLBACK_WS_PEER_INITIATED_CLOSE)
+        return c->has_sent_close ? -1 : 0; /* An answer to our close needs none. */
     if (c && reason == LWS_CALLBACK_RECEIVE)
         receive(live, c, bytes, size);
     if (c && reason == LWS_CALLBACK_CLOSED) {
@@ -254,7 +262,9 @@ static void *run_loop(void *argument) {
 
 static void log_line(int level, const char *line) {
     (void)level;
-    bl_log("libwebsockets: %s", line);
+    /* Version 4.1 notes each adoption at the level of an error. */
+    if (!strstr(line, "adopt_socket_readbuf: calling service"))
+        bl_log("libwebsockets: %s", line);
 }
 
 /** The loop is libuv's, since poll() costs milliseconds a turn once there are thousands of idle sockets. */

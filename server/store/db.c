@@ -1,5 +1,7 @@
 #include "store/db.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +14,17 @@ void bl_db_fail(bl_db *db) {
     db->fault.disk_is_full =
         code == SQLITE_FULL || (code == SQLITE_IOERR && (system_error == ENOSPC || system_error == EDQUOT));
     snprintf(db->fault.message, sizeof db->fault.message, "%s", sqlite3_errmsg(db->handle));
+}
+
+/** fold(text), since SQLite's lower() knows only ASCII. */
+static void fold(sqlite3_context *context, int count, sqlite3_value **values) {
+    (void)count;
+    const char *text = (const char *)sqlite3_value_text(values[0]);
+    bl_arena arena = {0};
+    sqlite3_result_text(context, text ? bl_text_folded(&arena, text) : NULL, -1, SQLITE_TRANSIENT);
+    if (arena.failed)
+        sqlite3_result_error_nomem(context);
+    bl_arena_free(&arena);
 }
 
 bl_db *bl_db_open(bl_store *store, bool for_writing) {
@@ -27,6 +40,7 @@ bl_db *bl_db_open(bl_store *store, bool for_writing) {
                                : "PRAGMA query_only = ON; PRAGMA cache_size = -1024; PRAGMA temp_store = MEMORY";
     if (sqlite3_open_v2(store->database_path, &db->handle, flags, NULL) != SQLITE_OK ||
         sqlite3_busy_timeout(db->handle, 5000) != SQLITE_OK ||
+        sqlite3_create_function(db->handle, "fold", 1, SQLITE_UTF8, NULL, fold, NULL, NULL) != SQLITE_OK ||
         sqlite3_exec(db->handle, settings, NULL, NULL, NULL) != SQLITE_OK)
         bl_db_fail(db);
     return db;

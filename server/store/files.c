@@ -57,7 +57,7 @@ bool bl_db_find_file(bl_db *db, bl_moment at, const char *path, bl_arena *arena,
 #define FILTER                                                                                                         \
     "path >= max(?3, ?4) AND path < ?4 || x'ff' AND (?5 IS NULL OR kind = ?5) AND (?7 = 0 OR diagnostics IS NOT "      \
     "NULL) "                                                                                                           \
-    "AND (?6 IS NULL OR instr(folded_path, ?6) OR instr(lower(name), ?6)) ORDER BY path"
+    "AND (?6 IS NULL OR instr(folded_path, ?6) OR instr(fold(name), ?6)) ORDER BY path"
 
 void bl_db_list_files(bl_db *db, bl_moment at, const bl_file_filter *filter, bl_file_visitor visit, void *context) {
 #define LISTED COLUMNS ", iif(?7, diagnostics, NULL)"

@@ -77,6 +77,7 @@ typedef bool (*bl_token_visitor)(void *context, const bl_token *token);
 
 void bl_db_find_token(bl_db *db, const bl_digest *hash, bl_token_visitor visit, void *context);
 void bl_db_list_tokens(bl_db *db, int64_t from, bl_token_visitor visit, void *context);
+bool bl_db_has_token(bl_db *db, int64_t id);
 int64_t bl_db_count_tokens(bl_db *db, const char *role);
 /** Fills in the token's id and time. */
 void bl_db_add_token(bl_db *db, const bl_digest *hash, bl_token *token);

@@ -23,6 +23,10 @@ void bl_db_list_tokens(bl_db *db, int64_t from, bl_token_visitor visit, void *co
     visit_tokens(db, bl_db_query(db, TOKENS "WHERE tokens.id >= ? ORDER BY tokens.id", "i", from), visit, context);
 }
 
+bool bl_db_has_token(bl_db *db, int64_t id) {
+    return bl_db_integer(db, bl_db_query(db, "SELECT count(*) FROM tokens WHERE id = ?", "i", id));
+}
+
 int64_t bl_db_count_tokens(bl_db *db, const char *role) {
     return bl_db_integer(db, bl_db_query(db, "SELECT count(*) FROM tokens WHERE role = ?", "t", role));
 }
