@@ -1022,7 +1022,7 @@ components:
       required: [changes]
       properties:
         message: { type: string }
-        changes: { type: array, items: { $ref: "#/components/schemas/NewChange" } }
+        changes: { type: array, minItems: 1, items: { $ref: "#/components/schemas/NewChange" } }
     NewChange:
       description: A `put` has either `text` or `sha256`.
       additionalProperties: false
