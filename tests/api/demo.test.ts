@@ -16,7 +16,7 @@ test("the README's curl changes what the debugger shows of a running character",
   });
   const [, url, token] = await demo.waitForOutput(/export BACKLOT_URL=(\S+) BACKLOT_TOKEN=(\S+)\n/);
   const env = { BACKLOT_URL: url, BACKLOT_TOKEN: token };
-  const curl = /^curl .*(?:\\\n.*)*/m.exec(readFileSync(join(ROOT, "README.md"), "utf8"))?.[0] ?? "false";
+  const curl = /^curl (?:.*\\\n)*.*/m.exec(readFileSync(join(ROOT, "README.md"), "utf8"))?.[0] ?? "false";
   const edit = (command: string) =>
     JSON.parse(
       execFileSync("sh", ["-c", command], { env: { ...process.env, ...env, no_proxy: "*" }, stdio: "pipe" }).toString(),
