@@ -27,8 +27,10 @@ static void owe_exits(bl_animator *animator, const bl_playing *old) {
 }
 
 static const bl_node *child_with_id(const bl_node *parent, const char *id) {
-    int index = id ? bl_names_find(BL_NAMES(parent->children, parent->child_count, id), id) : -1;
-    return index < 0 ? NULL : &parent->children[index];
+    for (int i = 0; id && i < parent->child_count; i++)
+        if (bl_text_equal(parent->children[i].id, id))
+            return &parent->children[i];
+    return NULL;
 }
 
 /** What a child of `old_parent` has become: the child with its id, or else with its name unless that was another's. */

@@ -63,7 +63,7 @@ const char *bl_names_at(bl_names names, int index);
 /** The index of `name`, or -1. */
 int bl_names_find(bl_names names, const char *name);
 
-/** The name that `word` is most likely a misspelling of, or NULL. */
-const char *bl_names_nearest(bl_names names, const char *word);
+/** The name that `text` is most likely a misspelling of, or NULL. */
+const char *bl_names_nearest(bl_names names, const char *text);
 
 #endif

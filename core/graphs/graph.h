@@ -105,9 +105,9 @@ typedef enum bl_node_type {
 
 typedef struct bl_node {
     const cJSON *source;
-    bl_node_type type;
     const char *name;
     const char *id;
+    bl_node_type type;
     bool loop;
     bool selectable;
     bool interrupt;

@@ -90,7 +90,7 @@ bool bl_animator_reload(bl_animator *animator, const bl_graph *graph);
  * bl_animator_reload() in two steps, so that many animators change together or not at all: the first makes a copy on
  * `graph` and may fail; the second exchanges two animators' contents and can't.
  */
-bl_animator *bl_animator_copy_onto(const bl_animator *animator, const bl_graph *graph);
+bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph);
 void bl_animator_swap(bl_animator *a, bl_animator *b);
 
 BL_END_API

@@ -33,7 +33,7 @@ typedef struct bl_library_options {
 bl_library *bl_library_create(const bl_library_options *options);
 
 /** A new library with copies of `files` added, replaced or removed. Returns NULL when out of memory. */
-bl_library *bl_library_change(const bl_library *library, const bl_file *files, int count);
+bl_library *bl_library_change(const bl_library *old, const bl_file *files, int count);
 
 void bl_library_destroy(bl_library *library);
 
