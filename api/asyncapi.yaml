@@ -142,8 +142,20 @@ components:
           type: { const: error }
           code:
             type: string
-            examples: [bad-message, limit, no-hello, repeated-hello, wrong-role, wrong-project, unknown-project,
-                       unknown-channel, unknown-game, unknown-instance, not-attached]
+            examples:
+              [
+                bad-message,
+                limit,
+                no-hello,
+                repeated-hello,
+                wrong-role,
+                wrong-project,
+                unknown-project,
+                unknown-channel,
+                unknown-game,
+                unknown-instance,
+                not-attached,
+              ]
           message: { type: string, minLength: 1 }
 
     # Commits
