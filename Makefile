@@ -1,6 +1,7 @@
 # make run     serves the demo project with the sample game attached
 # make test    runs every test, under AddressSanitizer and UBSan
 # make build   build/bin/backlot, build/bin/arena, build/lib/libbacklot.a and .so
+# make bench   measures speed against peers and baselines
 # make lint    clang-format, clang-tidy, Biome and tsc; `make format` mends the layout
 #
 # Each first installs what is missing. BACKLOT_NO_LINK=1 builds only the library and the arena, with no network code.
@@ -15,7 +16,7 @@ SANITIZED := $(AGAIN) BUILD=build/sanitized CFLAGS='$(SANITIZERS) -Werror'
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-.PHONY: build run test test-unit test-api sanitized lint format describe clean products unit-programs headers tidy
+.PHONY: build run test test-unit test-api sanitized bench lint format describe clean products unit-programs headers tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -42,6 +43,11 @@ test-unit:
 
 test-api: sanitized
 	npx vitest run $(ONLY)
+
+# Each benchmark prints its figures as ratios to a baseline that it runs too. ONLY=word picks some.
+bench: build
+	@$(AGAIN) $(filter $(BUILD)/%,$(BENCHMARKS))
+	@for benchmark in $(BENCHMARKS); do case $$benchmark in *.mjs) node $$benchmark ;; *) $$benchmark ;; esac || exit 1; done
 
 lint:
 	@deploy/install-dependencies lint
@@ -79,6 +85,7 @@ flags = $(LANGUAGE) $(FLAGS_$(firstword $(subst /, ,$(1))))
 PUBLIC_HEADERS := $(wildcard core/include/backlot/*.h api/include/backlot/*.h)
 C_FILES := $(sort $(shell find core api server examples tests -name '*.[ch]' -o -name '*.cpp'))
 UNIT_TESTS := $(basename $(notdir $(wildcard tests/unit/*$(ONLY)*.c)))
+BENCHMARKS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/bench/*$(ONLY)*.c tests/bench/*$(ONLY)*.mjs))
 
 ifdef BACKLOT_NO_LINK
 LIBRARY := $(call objects,$(call sources,core api/platform api/folder) api/wire/message.c $(wildcard api/link/*.c))
@@ -135,6 +142,11 @@ $(BUILD)/headers/%.passed: % $(PUBLIC_HEADERS)
 	@$(CC) $(LANGUAGE) -Werror -Icore/include -Iapi/include -fsyntax-only -x c $<
 	@$(CXX) -std=c++11 -Wall -Wextra -Wpedantic -Werror -Icore/include -Iapi/include -fsyntax-only -x c++ $<
 	@touch $@
+
+$(BUILD)/bench/%: $(BUILD)/objects/tests/bench/%.o $(call objects,$(call sources,tests/bench/support)) \
+		$(BUILD)/lib/libbacklot.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcjson $(LIBRARY_NEEDS) -o $@
 
 tidy: $(patsubst %,$(BUILD)/tidy/%.passed,$(filter %.c,$(C_FILES)))
 

@@ -369,6 +369,7 @@ components:
         kind: { enum: [weapons, graphs, plays, model-settings, arsenals, null] }
         op: { type: string, enum: [put, delete] }
         sha256: { type: [string, "null"], pattern: "^[0-9a-f]{64}$" }
+        size: { type: integer, minimum: 0, description: In bytes. A deletion has none. }
     ActiveNode:
       description: A string is its `path` alone.
       type: [object, string]

@@ -1000,6 +1000,7 @@ components:
         kind: { oneOf: [{ $ref: "#/components/schemas/Kind" }, { type: "null" }] }
         op: { type: string, enum: [put, delete] }
         sha256: { oneOf: [{ $ref: "#/components/schemas/Sha256" }, { type: "null" }] }
+        size: { type: integer, minimum: 0, description: In bytes. A deletion has none. }
     Commit:
       type: object
       required: [seq, author, time, message, changes, changeCount]

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "document/document.h"
+#include "project/view.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ typedef struct attempt {
     bl_buffer diagnostics;
     bl_commit_outcome outcome;
     bool must_check_again;
+    bl_view view; /**< The project as the commit would leave it. */
 } attempt;
 
 bl_content bl_content_of(const char *bytes, size_t size) {
@@ -93,15 +95,19 @@ static const char *stored_diagnostics(bl_arena *arena, const bl_document *docume
     return kept;
 }
 
+static void judge(attempt *a, const bl_json *json, const char *path) {
+    add_diagnostics(a, json, path);
+    const bl_diagnostic *error = bl_diagnostics_first(json, BL_ERROR);
+    if (error && a->outcome == BL_COMMITTED)
+        refuse(a, BL_COMMIT_INVALID, "Nothing was stored. %s:%d:%d: %s", path, error->line, error->column,
+               error->message);
+}
+
 static void describe(attempt *a, bl_change *change, const bl_document *document) {
     bl_arena *arena = a->request->arena;
     bl_stored_file *file = &change->after;
     file->diagnostics = stored_diagnostics(arena, document);
-    add_diagnostics(a, &document->json, change->path);
-    const bl_diagnostic *error = bl_diagnostics_first(&document->json, BL_ERROR);
-    if (error && a->outcome == BL_COMMITTED)
-        refuse(a, BL_COMMIT_INVALID, "Nothing was stored. %s:%d:%d: %s", change->path, error->line, error->column,
-               error->message);
+    judge(a, &document->json, change->path);
     if (!document->kind)
         return;
     file->kind = document->kind->name;
@@ -130,7 +136,7 @@ static bl_document *convert(attempt *a, bl_change *change, bl_document *document
     bl_note_conversion(&note, document);
     add_diagnostics(a, &note, change->path);
     bl_document_destroy(document);
-    return text ? bl_document_read(text, change->after.content.size, options) : NULL;
+    return text ? bl_document_read_among(text, change->after.content.size, options, &a->view.source) : NULL;
 }
 
 static bool check_document(attempt *a, bl_db *db, bl_change *change) {
@@ -141,8 +147,9 @@ static bool check_document(attempt *a, bl_db *db, bl_change *change) {
                refuse(a, BL_COMMIT_TOO_LARGE, "\"%s\" is larger than the document limit of %s (max-document).",
                       change->path, bl_size_describe(options.limits.document).text);
     bl_buffer bytes = {0};
-    bl_document *document =
-        bl_db_read_content(db, &change->content, &bytes) ? bl_document_read(bytes.bytes, bytes.size, &options) : NULL;
+    bl_document *document = bl_db_read_content(db, &change->content, &bytes)
+                                ? bl_document_read_among(bytes.bytes, bytes.size, &options, &a->view.source)
+                                : NULL;
     bl_buffer_free(&bytes);
     if (document && change->kind && bl_document_is_valid(document) && bl_document_is_converted(document))
         document = convert(a, change, document, &options);
@@ -153,12 +160,42 @@ static bool check_document(attempt *a, bl_db *db, bl_change *change) {
     return true;
 }
 
-static bool check_change(attempt *a, bl_db *db, bl_change *change) {
+/** A side file is judged by its owner's kind. Returns false when it has no owner yet, and so is only JSON. */
+static bool check_side_file(attempt *a, const bl_change *change) {
+    bl_files files = bl_view_files(&a->view);
+    const bl_listing *found = bl_path_is_side_file(change->path) ? bl_files_owner(&files, change->path) : NULL;
+    bl_document *owner = found ? bl_view_read(&a->view, found->path, NULL) : NULL;
+    bool is_owned = owner && owner->side_path;
+    if (is_owned)
+        judge(a, &owner->side, change->path);
+    bl_document_destroy(owner);
+    return is_owned;
+}
+
+/** Other files of the commit may refer to it by that name. */
+static const char *own_name(attempt *a, bl_db *db, const bl_change *change) {
+    const bl_kind *kind = bl_kind_of_path(change->path);
+    if (!kind || !kind->names_itself || a->request->change_count == 1 ||
+        change->content.size > a->server->limits.document)
+        return NULL;
+    bl_buffer bytes = {0};
+    bl_document_options options = {change->path, kind, a->server->limits};
+    bl_document *document =
+        bl_db_read_content(db, &change->content, &bytes) ? bl_document_read(bytes.bytes, bytes.size, &options) : NULL;
+    const char *name = document ? bl_arena_print(a->request->arena, "%s", bl_document_name(document)) : NULL;
+    bl_document_destroy(document);
+    bl_buffer_free(&bytes);
+    return name;
+}
+
+static bool admit_change(attempt *a, bl_db *db, bl_change *change) {
     bl_content *content = &change->content;
     if (!look_before(a, db, change))
         return false;
-    if (change->deletes)
+    if (change->deletes) {
+        bl_view_change(&a->view, change->path, NULL, NULL);
         return true;
+    }
     if (!content->digest.hex[0])
         return fail(a);
     if (!content->bytes && !content->file && !bl_db_find_content(db, a->request->project, content))
@@ -168,7 +205,13 @@ static bool check_change(attempt *a, bl_db *db, bl_change *change) {
         return refuse(a, BL_COMMIT_TOO_LARGE, "\"%s\" is larger than the file limit of %s (max-file).", change->path,
                       bl_size_describe(a->server->limits.file).text);
     change->after = (bl_stored_file){.path = change->path, .content = *content};
-    return !bl_path_may_be_document(change->path) || check_document(a, db, change);
+    bl_view_change(&a->view, change->path, content, own_name(a, db, change));
+    return true;
+}
+
+static bool check_change(attempt *a, bl_db *db, bl_change *change) {
+    return change->deletes || !bl_path_may_be_document(change->path) || check_side_file(a, change) ||
+           check_document(a, db, change);
 }
 
 /** An invalid document doesn't stop the check, so that one pass reports the faults of every file. */
@@ -176,8 +219,12 @@ static bool check(attempt *a) {
     bl_commit_request *request = a->request;
     bl_write_array(&a->diagnostics, NULL);
     bl_db *db = bl_store_begin_read(a->server->store);
-    for (int i = 0; i < request->change_count && check_change(a, db, &request->changes[i]); i++)
-        continue;
+    bl_view_start(&a->view, a->server, db, (bl_moment){request->project, .is_head = true}, request->arena);
+    bool is_going = true;
+    for (int i = 0; i < request->change_count && is_going; i++)
+        is_going = admit_change(a, db, &request->changes[i]);
+    for (int i = 0; i < request->change_count && is_going; i++)
+        is_going = check_change(a, db, &request->changes[i]);
     bl_write_array_end(&a->diagnostics);
     request->diagnostics = bl_arena_copy(request->arena, a->diagnostics.bytes, a->diagnostics.size);
     if (!bl_store_end_read(db, &request->fault) || a->diagnostics.failed || request->arena->failed)
@@ -271,5 +318,7 @@ void bl_change_write(bl_buffer *out, const bl_stored_file *file) {
     bl_write_text(out, "kind", file->kind);
     bl_write_text(out, "op", file->content.blob ? "put" : "delete");
     bl_write_text(out, "sha256", file->content.blob ? file->content.digest.hex : NULL);
+    if (file->content.blob)
+        bl_write_integer(out, "size", (int64_t)file->content.size);
     bl_write_object_end(out);
 }

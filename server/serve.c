@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "http/transport.h"
 #include "log.h"
+#include "project/view.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -144,7 +145,9 @@ static int run(const bl_arguments *arguments) {
         return bl_complain("%s", fault.message);
     for (int i = 0; i < BL_PATCH_LOCKS; i++)
         pthread_mutex_init(&server.patch_locks[i], NULL);
+    bl_view_start_cache(&server);
     int status = serve(&server, &at, bl_argument(arguments, "demo") != NULL);
+    bl_cache_clear(&server.cache);
     bl_store_close(server.store);
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "auth/auth.h"
 #include "live/live.h"
+#include "project/resource.h"
 #include "store/store.h"
 
 #include <pthread.h>
@@ -19,6 +20,8 @@ typedef struct bl_server {
     atomic_bool is_stopping;
     /** Patches of one file take turns, so that none has to be tried over and over. */
     pthread_mutex_t patch_locks[BL_PATCH_LOCKS];
+    bl_cache cache; /**< Of rigs, clips and the like. */
+    pthread_mutex_t cache_lock;
 } bl_server;
 
 /** Adds the project "demo" unless it has files already. */

@@ -1,9 +1,12 @@
 /* `backlot check`: the server's checks, with no server. */
+#include "base/path.h"
 #include "cli/commands.h"
 #include "cli/local.h"
 #include "cli/print.h"
 #include "folder/walk.h"
 #include "json/writer.h"
+
+#include <backlot/folder.h>
 
 #include <errno.h>
 #include <string.h>
@@ -43,19 +46,19 @@ static void pass_over(checker *c, const char *path, bool is_named) {
         report_one(c, path, BL_INFO, "no-kind", "This is of no kind that Backlot checks. It would be stored as it is.");
 }
 
-static void report_document(checker *c, const bl_document *document) {
+static void report_document(checker *c, const char *path, const bl_document *document) {
     bool is_valid = bl_document_is_valid(document);
     c->file_count++;
-    report(c, document->path, &document->json);
+    report(c, path, &document->json);
     if (c->prints_json) {
         bl_write_object(&c->files, NULL);
-        bl_write_text(&c->files, "path", document->path);
+        bl_write_text(&c->files, "path", path);
         bl_write_text(&c->files, "kind", bl_kind_name(document->kind));
         bl_write_flag(&c->files, "valid", is_valid);
         bl_write_text(&c->files, "summary", bl_document_summary(document));
         bl_write_object_end(&c->files);
     } else if (is_valid && document->kind) {
-        bl_print_line(stdout, "%s: valid %s, %s", document->path, document->kind->noun, bl_document_summary(document));
+        bl_print_line(stdout, "%s: valid %s, %s", path, document->kind->noun, bl_document_summary(document));
     }
 }
 
@@ -68,24 +71,49 @@ static void check_file(checker *c, const char *path, bool is_named) {
     if (!document)
         report_unreadable(c, path, errno);
     else if (document->kind || document->json.diagnostic_count)
-        report_document(c, document);
+        report_document(c, path, document);
     else
         pass_over(c, path, is_named);
     bl_document_destroy(document);
 }
 
+/** The document that a side file belongs to, or NULL. */
+static const bl_document *find_owner(const bl_library *library, const char *path) {
+    const bl_document *document = NULL;
+    for (int i = 0; bl_path_is_side_file(path) && (document = bl_library_at(library, i)) != NULL; i++)
+        if (bl_text_equal(document->side_path, path))
+            break;
+    return document;
+}
+
+static void check_among(checker *c, const bl_library *library, const bl_found *file) {
+    const bl_document *document = library ? bl_library_document(library, file->path) : NULL;
+    const bl_document *owner = library ? find_owner(library, file->path) : NULL;
+    if (document) {
+        report_document(c, file->full_path, document);
+    } else if (owner) {
+        c->file_count++;
+        report(c, file->full_path, &owner->side);
+    } else {
+        check_file(c, file->full_path, false);
+    }
+}
+
+/** A folder is checked as a project. When part of it can't be read, the rest is checked file by file. */
 static void check_folder(checker *c, const char *folder) {
     bl_arena arena = {0};
     int count;
     const bl_found *found = bl_folder_walk(&arena, folder, &count);
     if (!found)
         report_unreadable(c, folder, errno);
+    bl_library *library = bl_library_load(folder, &(bl_library_options){*c->limits});
     for (int i = 0; found && i < count; i++) {
         if (found[i].error)
             report_unreadable(c, found[i].full_path, found[i].error);
         else if (found[i].entry.type == BL_ENTRY_FILE)
-            check_file(c, found[i].full_path, false);
+            check_among(c, library, &found[i]);
     }
+    bl_library_destroy(library);
     bl_arena_free(&arena);
 }
 

@@ -33,6 +33,14 @@ static void write_kind_page(const bl_kind *kind, bl_buffer *out) {
         bl_buffer_print(out, "The file is one object. Each key matches `%s`, and holds one %s.\n\n", kind->key_pattern,
                         kind->shape->noun);
     bl_kind_write_reference(kind, out);
+    bl_kind side = bl_kind_side(kind);
+    if (!side.shape)
+        return;
+    bl_buffer_print(out,
+                    "\n## The side file\n\n`STEM.backlot.json` lies beside the %s. Its JSON Schema is "
+                    "[%s.backlot.json](../../api/schemas/%s.backlot.json).\n\n",
+                    kind->noun, kind->name, kind->name);
+    bl_kind_write_reference(&side, out);
 }
 
 static void write_command(const bl_command *command, bl_buffer *out) {
@@ -93,6 +101,12 @@ static bool save_kind(const char *root, const bl_kind *kind) {
     snprintf(path, sizeof path, "api/schemas/%s.json", kind->name);
     write_schema(kind, &schema);
     if (!save(root, path, &schema))
+        return false;
+    bl_kind side = bl_kind_side(kind);
+    snprintf(path, sizeof path, "api/schemas/%s.backlot.json", kind->name);
+    if (side.shape)
+        write_schema(&side, &schema);
+    if (side.shape && !save(root, path, &schema))
         return false;
     snprintf(path, sizeof path, "docs/reference/%s.md", kind->name);
     write_kind_page(kind, &page);

@@ -2,46 +2,63 @@
 
 #include "base/limits.h"
 #include "folder/walk.h"
+#include "library/library.h"
 
 #include <errno.h>
+
+/** What may be a document is read at once, and any other file only if a document needs it. */
+typedef struct contents {
+    bl_file *files;
+    int count;
+    bl_outside_file *outside;
+    int outside_count;
+} contents;
+
+static bool fetch(void *context, const char *path, size_t offset, size_t size, void *out) {
+    (void)context;
+    return bl_file_read_part(path, offset, size, out);
+}
 
 /** Reads one byte more than a document may have, so that the reader refuses it in its own words. */
 static bool read_file(bl_arena *arena, const bl_found *found, const bl_limits *limits, bl_file *file) {
     size_t size = found->entry.size > limits->document ? limits->document + 1 : found->entry.size;
     char *bytes = bl_arena_take(arena, size, 1);
-    FILE *stream = bytes ? bl_file_open(found->full_path) : NULL;
-    if (!stream)
-        return false;
-    *file = (bl_file){found->path, bytes, fread(bytes, 1, size, stream)};
-    bool is_read = !ferror(stream);
-    fclose(stream);
-    return is_read;
+    *file = (bl_file){found->path, bytes, size};
+    return bytes && bl_file_read_part(found->full_path, 0, size, bytes);
 }
 
-static const bl_file *read_files(bl_arena *arena, const char *folder, const bl_limits *limits, int *count) {
-    int found_count;
-    const bl_found *found = bl_folder_walk(arena, folder, &found_count);
-    bl_file *files = found ? bl_arena_take(arena, (size_t)found_count, sizeof *files) : NULL;
-    for (int i = 0; files && i < found_count; i++) {
-        errno = found[i].error;
-        if (found[i].error)
-            return NULL;
-        if (found[i].entry.type == BL_ENTRY_FILE && bl_path_may_be_document(found[i].path) &&
-            !read_file(arena, &found[i], limits, &files[(*count)++]))
-            return NULL;
+static bool read_folder(bl_arena *arena, const char *folder, const bl_limits *limits, contents *out) {
+    int count;
+    const bl_found *all = bl_folder_walk(arena, folder, &count);
+    out->files = bl_arena_take(arena, (size_t)count, sizeof *out->files);
+    out->outside = bl_arena_take(arena, (size_t)count, sizeof *out->outside);
+    if (!all || arena->failed)
+        return false;
+    for (const bl_found *found = all; found < all + count; found++) {
+        errno = found->error;
+        if (found->error)
+            return false;
+        if (found->entry.type != BL_ENTRY_FILE)
+            continue;
+        if (!bl_path_may_be_document(found->path))
+            out->outside[out->outside_count++] =
+                (bl_outside_file){found->path, found->entry.size, found->full_path, fetch};
+        else if (!read_file(arena, found, limits, &out->files[out->count++]))
+            return false;
     }
-    return files;
+    return true;
 }
 
 bl_library *bl_library_load(const char *folder, const bl_library_options *options) {
     bl_library_options given = options ? *options : (bl_library_options){0};
     bl_limits limits = bl_limits_resolve(&given.limits);
     bl_arena arena = {.allocator = given.allocator};
-    int count = 0;
-    const bl_file *files = read_files(&arena, folder, &limits, &count);
-    int cause = files || arena.failed ? ENOMEM : errno;
-    bl_library *empty = files ? bl_library_create(&given) : NULL;
-    bl_library *library = empty ? bl_library_change(empty, files, count) : NULL;
+    contents found = {0};
+    bool is_read = read_folder(&arena, folder, &limits, &found);
+    int cause = is_read || arena.failed ? ENOMEM : errno;
+    bl_library *empty = is_read ? bl_library_create(&given) : NULL;
+    bl_library *library =
+        empty ? bl_library_change_outside(empty, found.files, found.count, found.outside, found.outside_count) : NULL;
     bl_library_destroy(empty);
     bl_arena_free(&arena);
     if (!library)

@@ -73,3 +73,13 @@ bool bl_stream_read(FILE *stream, bl_buffer *out) {
     errno = cause;
     return is_whole;
 }
+
+bool bl_file_read_part(const char *path, size_t offset, size_t size, void *out) {
+    FILE *stream = bl_file_open(path);
+    if (!stream)
+        return false;
+    errno = EIO;
+    bool is_read = fseek(stream, (long)offset, SEEK_SET) == 0 && fread(out, 1, size, stream) == size;
+    fclose(stream);
+    return is_read;
+}

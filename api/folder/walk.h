@@ -21,4 +21,7 @@ const bl_found *bl_folder_walk(bl_arena *arena, const char *folder, int *count);
 /** Appends what is left of `stream`, which may be NULL, and closes it. False when it or `out` failed. */
 bool bl_stream_read(FILE *stream, bl_buffer *out);
 
+/** Fills `out` from a file. False when it has fewer bytes than that. */
+bool bl_file_read_part(const char *path, size_t offset, size_t size, void *out);
+
 #endif

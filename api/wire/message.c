@@ -35,6 +35,7 @@ static const bl_field file_fields[] = {
     {"kind", BL_TEXT, BL_AT(bl_listed_file, kind)},
     {"sha256", BL_TEXT, BL_AT(bl_listed_file, sha256)},
     {"revision", BL_NUMBER, BL_AT(bl_listed_file, revision)},
+    {"size", BL_NUMBER, BL_AT(bl_listed_file, size), .rules = BL_NOT_NEGATIVE},
 };
 const bl_shape bl_listed_file_shape = {"file", BL_FIELDS(bl_listed_file, file_fields), .open = true};
 

@@ -41,6 +41,7 @@ typedef struct bl_listed_file {
     const char *kind;
     const char *sha256;
     double revision;
+    double size;
 } bl_listed_file;
 
 extern const bl_shape bl_listed_file_shape;

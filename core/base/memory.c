@@ -52,6 +52,7 @@ static void *add_block(bl_arena *arena, size_t size) {
     }
     block->next = arena->blocks;
     arena->blocks = block;
+    arena->size += size;
     return block->start;
 }
 

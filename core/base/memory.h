@@ -28,6 +28,7 @@ typedef struct bl_arena {
     char *free_space;
     size_t free_size;
     size_t next_block_size;
+    size_t size; /**< Of all its blocks. */
     bool failed; /**< An allocation failed, so whatever was built here is incomplete. */
 } bl_arena;
 

@@ -234,3 +234,7 @@ void bl_kind_write_reference(const bl_kind *kind, bl_buffer *out) {
         bl_buffer_add(out, i + 1 < list.count ? "\n" : "");
     }
 }
+
+bl_kind bl_kind_side(const bl_kind *kind) {
+    return (bl_kind){.name = kind->name, .noun = "side file", .shape = kind->side_shape};
+}

@@ -64,8 +64,11 @@ static void read_content(bl_document *document, const bl_limits *limits) {
                   "This file is in %s. It is converted when read, and an edit saves it as UTF-8.", document->encoding);
     if (!json->complete)
         return;
-    bl_reader reader = {.json = json, .limits = *limits};
+    bl_files *files = document->files.source ? &document->files : NULL;
+    bl_reader reader = {json, *limits, .path = document->path, .files = files, .document = document};
     document->reading = document->kind->read(&reader);
+    if (document->side.error_count)
+        bl_report(json, BL_WARNING, "side-file", NULL, "\"%s\" has errors, so it is not used.", document->side_path);
     if (document->kind->upgrade && json->error_count == 0 && !document->arena.failed)
         upgrade(document, limits);
 }
@@ -87,20 +90,28 @@ static void read_file(bl_document *document, const char *bytes, size_t size, con
 }
 
 bl_document *bl_document_read(const void *bytes, size_t size, const bl_document_options *options) {
+    return bl_document_read_among(bytes, size, options, NULL);
+}
+
+bl_document *bl_document_read_among(const void *bytes, size_t size, const bl_document_options *options,
+                                    const bl_source *source) {
     bl_document_options given = options ? *options : (bl_document_options){0};
     bl_limits limits = bl_limits_resolve(&given.limits);
     bl_document *document = bl_allocate(&given.allocator, 1, sizeof *document);
     if (!document)
         return NULL;
     document->arena.allocator = given.allocator;
-    document->json.arena = &document->arena;
+    document->json.arena = document->side.arena = &document->arena;
+    document->files = (bl_files){source, &document->arena, limits};
     document->path = bl_arena_print(&document->arena, "%s", given.path ? given.path : "");
     document->kind = given.kind ? given.kind : bl_kind_of_path(document->path);
     if (document->kind || !given.path || bl_path_may_be_document(given.path))
         read_file(document, bytes, size, &limits);
     if (!document->reading.name)
         document->reading.name = bl_path_stem(&document->arena, document->path);
+    document->files.source = NULL;
     bl_diagnostics_finish(&document->json);
+    bl_diagnostics_finish(&document->side);
     if (document->arena.failed) {
         bl_document_destroy(document);
         return NULL;
@@ -111,6 +122,7 @@ bl_document *bl_document_read(const void *bytes, size_t size, const bl_document_
 void bl_document_destroy(bl_document *document) {
     if (!document)
         return;
+    bl_files_let_go(&document->files);
     bl_allocator allocator = document->arena.allocator;
     bl_arena_free(&document->arena);
     bl_free(&allocator, document);

@@ -2,7 +2,7 @@
 #ifndef BL_DOCUMENT_DOCUMENT_H
 #define BL_DOCUMENT_DOCUMENT_H
 
-#include "document/kind.h"
+#include "project/references.h"
 
 struct bl_document {
     bl_arena arena;
@@ -16,7 +16,20 @@ struct bl_document {
     /** Today's form, in UTF-8. It is `json.text` unless the document is in a legacy form. */
     const char *current_text;
     size_t current_size;
+
+    /* Filled when it was read among its project's files. */
+    bl_files files;
+    bl_reference *references;
+    int reference_count;
+    const char *side_path; /**< NULL when it has no side file. */
+    bl_json side;          /**< That file's text, tree and diagnostics. */
+
+    int holders; /**< The libraries that have it. */
 };
+
+/** bl_document_read() with the project's other files at hand. `source` may be NULL, and is not used afterwards. */
+bl_document *bl_document_read_among(const void *bytes, size_t size, const bl_document_options *options,
+                                    const bl_source *source);
 
 /** The kind's own struct when `document` is a valid one of `kind`, else NULL. */
 const void *bl_document_content(const bl_document *document, const bl_kind *kind);

@@ -79,6 +79,11 @@ typedef struct bl_reader {
     int part_faults;
     const bl_field *tag; /**< Of the innermost tagged shape, */
     int choice;          /**< and its value, or -1 when that is not known. */
+
+    /* Set while a document or its side file is read. See project/references.h. */
+    const char *path;
+    struct bl_files *files; /**< NULL for a document that is read alone. */
+    struct bl_document *document;
 } bl_reader;
 
 /** Fills `out` from `node`, with defaults for what is missing or wrong. Returns false when `node` is no object. */

@@ -27,11 +27,12 @@ typedef struct bl_call {
     void *context;
     bl_buffer *reply;
     const char *failure; /**< Says why, for BL_NOT_FOUND and BL_OVER_LIMIT. BL_REFUSED leaves diagnostics instead. */
+    const char *part;    /**< What the route's `*` stands for. */
 } bl_call;
 
 typedef struct bl_operation {
     const char *method;
-    const char *route; /**< What follows the document's name. */
+    const char *route; /**< What follows the document's name. A `*` stands for one part. */
     bl_outcome (*run)(bl_call *call);
 } bl_operation;
 
@@ -50,6 +51,11 @@ struct bl_kind {
     void (*upgrade)(const bl_json *json, const void *content, bl_buffer *patch);
     const bl_operation *operations;
     int operation_count;
+    /** Operations by PUT, PATCH or DELETE. Each replies with a JSON Patch for the document in today's form. */
+    const bl_operation *edits;
+    int edit_count;
+    const bl_shape *side_shape; /**< Of STEM.backlot.json, with `schemaVersion` among its fields. NULL for none. */
+    bool names_itself;          /**< Its reading has a name. */
 };
 
 extern const bl_kind bl_weapons_kind, bl_graphs_kind, bl_plays_kind, bl_model_settings_kind, bl_arsenals_kind;

@@ -212,6 +212,7 @@ const bl_kind bl_weapons_kind = {
     .folder = "resources/weapons",
     .shape = &weapon_shape,
     .read = read_weapon,
+    .names_itself = true,
     .upgrade = upgrade_weapon,
     .operations = operations,
     .operation_count = BL_COUNT(operations),

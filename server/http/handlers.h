@@ -50,10 +50,23 @@ const char *bl_media_type(const char *path);
 void bl_get_document(bl_request *request);
 void bl_post_document(bl_request *request);
 void bl_put_document(bl_request *request);
-void bl_patch_document(bl_request *request);
 void bl_delete_document(bl_request *request);
 void bl_validate_document(bl_request *request);
+/** Finds the document that the request names. Returns false, having replied, unless there is exactly one. */
+bool bl_request_find_document(bl_request *request, bl_moment at, bl_stored_file *file);
+/** Reads it, alone or among the files of a moment, and ends the request's read. NULL, having replied, unless it is
+ * valid. */
+bl_document *bl_request_load(bl_request *request, const bl_stored_file *file, const bl_moment *among);
+
+/* patches.c */
+void bl_patch_document(bl_request *request);
+void bl_run_edit(bl_request *request);
+
+/* operations.c. Those that return NULL or false have replied. */
 void bl_run_operation(bl_request *request);
+const bl_operation *bl_request_operation(bl_request *request, const bl_operation *operations, int count);
+bool bl_request_call(bl_request *request, const bl_operation *operation, const bl_document *document, bl_json *body,
+                     bl_buffer *reply);
 
 /* commits.c */
 void bl_list_commits(bl_request *request);

@@ -2,6 +2,7 @@
 #include "log.h"
 #include "store/db.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static const int64_t STAGED_FOR = (int64_t)24 * 60 * 60 * 1000;
@@ -51,8 +52,7 @@ bool bl_db_read_chunk(bl_db *db, int64_t blob, int64_t number, bl_buffer *out) {
     return bytes && !out->failed;
 }
 
-static bool read_file_part(int file, size_t offset, size_t size, bl_buffer *out) {
-    char *room = bl_buffer_extend(out, size);
+static bool read_file_part(int file, size_t offset, size_t size, char *room) {
     for (size_t done = 0; room && done < size;) {
         ssize_t count = pread(file, room + done, size - done, (off_t)(offset + done));
         if (count <= 0)
@@ -62,14 +62,32 @@ static bool read_file_part(int file, size_t offset, size_t size, bl_buffer *out)
     return room != NULL;
 }
 
-bool bl_db_read_content(bl_db *db, const bl_content *content, bl_buffer *out) {
-    if (content->file)
-        return read_file_part(content->file, 0, content->size, out);
-    bl_buffer_append(out, content->bytes, content->bytes ? content->size : 0);
-    for (size_t done = 0; !content->bytes && done < content->size; done += BL_CHUNK_SIZE)
-        if (!bl_db_read_chunk(db, content->blob, (int64_t)(done / BL_CHUNK_SIZE), out))
+static bool read_chunks(bl_db *db, int64_t blob, size_t offset, size_t size, char *out) {
+    for (size_t part; size; offset += part, size -= part, out += part) {
+        size_t skipped = offset % BL_CHUNK_SIZE;
+        part = size < BL_CHUNK_SIZE - skipped ? size : BL_CHUNK_SIZE - skipped;
+        sqlite3_stmt *query = bl_db_query(db, "SELECT data FROM chunks WHERE number = ? AND blob = ?", "ii",
+                                          (int64_t)(offset / BL_CHUNK_SIZE), blob);
+        const char *bytes = bl_db_next(db, query) ? sqlite3_column_blob(query, 0) : NULL;
+        if (!bytes || (size_t)sqlite3_column_bytes(query, 0) < skipped + part)
             return false;
-    return !out->failed;
+        memcpy(out, bytes + skipped, part);
+    }
+    return true;
+}
+
+bool bl_db_read_part(bl_db *db, const bl_content *content, size_t offset, size_t size, void *out) {
+    if (content->file)
+        return read_file_part(content->file, offset, size, out);
+    if (!content->bytes)
+        return read_chunks(db, content->blob, offset, size, out);
+    memcpy(out, content->bytes + offset, size);
+    return true;
+}
+
+bool bl_db_read_content(bl_db *db, const bl_content *content, bl_buffer *out) {
+    char *room = bl_buffer_extend(out, content->size);
+    return room && bl_db_read_part(db, content, 0, content->size, room);
 }
 
 typedef struct upload {
@@ -110,7 +128,8 @@ bool bl_store_stage(bl_store *store, int64_t project, bl_content *content, bl_st
     for (; sound && !content->blob && up.offset < content->size; up.offset += BL_CHUNK_SIZE) {
         up.chunk_size = content->size - up.offset < BL_CHUNK_SIZE ? content->size - up.offset : BL_CHUNK_SIZE;
         bl_buffer_clear(&from_file);
-        sound = content->bytes || read_file_part(content->file, up.offset, up.chunk_size, &from_file);
+        sound = content->bytes ||
+                read_file_part(content->file, up.offset, up.chunk_size, bl_buffer_extend(&from_file, up.chunk_size));
         if (!sound)
             *fault = (bl_store_fault){.happened = true, .message = "the upload could not be read back"};
         up.chunk = content->bytes ? content->bytes + up.offset : from_file.bytes;

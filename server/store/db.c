@@ -1,5 +1,7 @@
 #include "store/db.h"
 
+#include "project/source.h"
+
 #include "base/text.h"
 
 #include <errno.h>
@@ -27,6 +29,26 @@ static void fold(sqlite3_context *context, int count, sqlite3_value **values) {
     bl_arena_free(&arena);
 }
 
+/** path_key(path) and name_key(path, name). */
+static void give_key(sqlite3_context *call, int count, sqlite3_value **values) {
+    bl_arena arena = {0};
+    const char *text = (const char *)sqlite3_value_text(values[0]);
+    const char *key = !text        ? NULL
+                      : count == 1 ? bl_path_key(&arena, text)
+                                   : bl_name_key(&arena, text, (const char *)sqlite3_value_text(values[1]));
+    if (arena.failed)
+        sqlite3_result_error_nomem(call);
+    else
+        sqlite3_result_text(call, key, -1, SQLITE_TRANSIENT);
+    bl_arena_free(&arena);
+}
+
+static bool add_functions(sqlite3 *handle) {
+    int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
+    return sqlite3_create_function(handle, "path_key", 1, flags, NULL, give_key, NULL, NULL) == SQLITE_OK &&
+           sqlite3_create_function(handle, "name_key", 2, flags, NULL, give_key, NULL, NULL) == SQLITE_OK;
+}
+
 bl_db *bl_db_open(bl_store *store, bool for_writing) {
     bl_db *db = calloc(1, sizeof *db);
     if (!db)
@@ -39,7 +61,7 @@ bl_db *bl_db_open(bl_store *store, bool for_writing) {
                                  "PRAGMA journal_size_limit = 67108864"
                                : "PRAGMA query_only = ON; PRAGMA cache_size = -1024; PRAGMA temp_store = MEMORY";
     if (sqlite3_open_v2(store->database_path, &db->handle, flags, NULL) != SQLITE_OK ||
-        sqlite3_busy_timeout(db->handle, 5000) != SQLITE_OK ||
+        sqlite3_busy_timeout(db->handle, 5000) != SQLITE_OK || !add_functions(db->handle) ||
         sqlite3_create_function(db->handle, "fold", 1, SQLITE_UTF8, NULL, fold, NULL, NULL) != SQLITE_OK ||
         sqlite3_exec(db->handle, settings, NULL, NULL, NULL) != SQLITE_OK)
         bl_db_fail(db);

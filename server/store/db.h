@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <sqlite3.h>
 
-enum { BL_STATEMENT_SLOTS = 128 };
+enum { BL_STATEMENT_SLOTS = 512 };
 
 typedef struct bl_statement {
     const char *sql;

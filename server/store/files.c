@@ -14,6 +14,10 @@
 #define AT_HEAD "until = " FOREVER " AND "
 #define AT_SEQ "seq <= ?2 AND until > ?2 AND "
 
+static int64_t seq_of(bl_moment at) {
+    return at.is_head ? INT64_MAX - 1 : at.seq;
+}
+
 static bool next_file(bl_db *db, sqlite3_stmt *query, bl_stored_file *file) {
     if (!bl_db_next(db, query))
         return false;
@@ -42,7 +46,7 @@ static void visit_files(bl_db *db, sqlite3_stmt *query, bl_file_visitor visit, v
 bool bl_db_find_file(bl_db *db, bl_moment at, const char *path, bl_arena *arena, bl_stored_file *file) {
     sqlite3_stmt *query =
         bl_db_query(db, COLUMNS FILES("revisions_by_path") "path = ?3 AND seq <= ?2 ORDER BY seq DESC LIMIT 1", "iit",
-                    at.project, at.is_head ? INT64_MAX : at.seq, path);
+                    at.project, seq_of(at), path);
     if (!next_file(db, query, file) || !file->content.blob) {
         *file = (bl_stored_file){0};
         return false;
@@ -73,11 +77,20 @@ void bl_db_list_files(bl_db *db, bl_moment at, const bl_file_filter *filter, bl_
 
 void bl_db_list_named(bl_db *db, bl_moment at, const char *kind, const char *name, bl_file_visitor visit,
                       void *context) {
-    static const char sql[] = COLUMNS FILES("revisions_by_name") AT_SEQ
-        "kind = ?3 AND name = ?4 UNION ALL " COLUMNS FILES("revisions_by_stem") AT_SEQ
-        "kind = ?3 AND stem = ?4 AND name <> ?4 ORDER BY 1";
-    visit_files(db, bl_db_query(db, sql, "iitt", at.project, at.is_head ? INT64_MAX - 1 : at.seq, kind, name), visit,
+    static const char sql[] = COLUMNS FILES("revisions_by_key") AT_SEQ
+        "key = ?5 AND kind = ?3 AND ?4 IN (name, stem) UNION ALL " COLUMNS FILES("revisions_by_name_key") AT_SEQ
+        "name_key = ?5 AND kind = ?3 AND name = ?4 ORDER BY 1";
+    bl_buffer key = {0};
+    bl_text_fold(&key, name);
+    visit_files(db, bl_db_query(db, sql, "iittt", at.project, seq_of(at), kind, name, bl_buffer_text(&key)), visit,
                 context);
+    bl_buffer_free(&key);
+}
+
+void bl_db_list_keyed(bl_db *db, bl_moment at, const char *key, bl_file_visitor visit, void *context) {
+    static const char sql[] = COLUMNS FILES("revisions_by_key") AT_SEQ
+        "key = ?3 UNION ALL " COLUMNS FILES("revisions_by_name_key") AT_SEQ "name_key = ?3";
+    visit_files(db, bl_db_query(db, sql, "iit", at.project, seq_of(at), key), visit, context);
 }
 
 void bl_db_list_commits(bl_db *db, int64_t project, int64_t newest, const char *path,
@@ -158,8 +171,8 @@ bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, bl_a
     bl_db_run(db, bl_db_query(db, "UPDATE blobs SET expires = NULL WHERE id = ? AND expires IS NOT NULL", "i", blob));
     bl_db_run(db, bl_db_query(db,
                               "INSERT INTO revisions (project, seq, until, path, folded_path, blob, kind, name, stem, "
-                              "converted, summary, diagnostics) "
-                              "VALUES (?, ?, " FOREVER ", ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                              "converted, summary, diagnostics, key, name_key) "
+                              "VALUES (?, ?, " FOREVER ", ?, ?, ?, ?, ?, ?, ?, ?, ?, path_key(?3), name_key(?3, ?7))",
                               "iittitttitt", project, file->revision, file->path, folded, blob, file->kind, file->name,
                               file->stem, (int64_t)file->is_converted, file->summary, file->diagnostics));
     return true;

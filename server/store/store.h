@@ -112,6 +112,9 @@ bool bl_db_read_chunk(bl_db *db, int64_t blob, int64_t number, bl_buffer *out);
 /** Appends all of `content`, wherever it is. */
 bool bl_db_read_content(bl_db *db, const bl_content *content, bl_buffer *out);
 
+/** Fills `out` with a part that lies within `content`. */
+bool bl_db_read_part(bl_db *db, const bl_content *content, size_t offset, size_t size, void *out);
+
 /* Files. */
 
 typedef struct bl_stored_file {
@@ -151,6 +154,9 @@ typedef struct bl_file_filter {
 void bl_db_list_files(bl_db *db, bl_moment at, const bl_file_filter *filter, bl_file_visitor visit, void *context);
 void bl_db_list_named(bl_db *db, bl_moment at, const char *kind, const char *name, bl_file_visitor visit,
                       void *context);
+
+/** Visits, in no order, the files that have `key`. See core's project/source.h. */
+void bl_db_list_keyed(bl_db *db, bl_moment at, const char *key, bl_file_visitor visit, void *context);
 
 /* History. */
 

@@ -27,9 +27,9 @@ describe("a commit", () => {
     const [newest] = (await api.get("commits")).json.items;
     expect(newest).toMatchObject({ seq: 4, author: "editor", message: "Tidy up", changeCount: 3 });
     expect(newest.changes).toEqual([
-      { path: "changed", kind: null, op: "put", sha256: sha256("2") },
+      { path: "changed", kind: null, op: "put", sha256: sha256("2"), size: 1 },
       { path: "gone", kind: null, op: "delete", sha256: null },
-      { path: "new.graph", kind: "graphs", op: "put", sha256: sha256(text) },
+      { path: "new.graph", kind: "graphs", op: "put", sha256: sha256(text), size: text.length },
     ]);
   });
 

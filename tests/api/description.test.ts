@@ -16,8 +16,10 @@ function routesOfKinds() {
     .map((path) => source(`core/${path}`))
     .flatMap((text) => {
       const kind = /_kind = \{\s+\.name = "([\w-]+)"/.exec(text)?.[1];
-      const rows = [...text.matchAll(/\{"(GET|POST)", "([^"]+)"/g)];
-      return rows.map(([, method, route]) => `${method} /api/v1/projects/{project}/${kind}/{name}/${route}`);
+      const rows = [...text.matchAll(/\{"(GET|POST|PUT|PATCH|DELETE)", "([^"]+)"/g)];
+      return rows.map(
+        ([, method, route]) => `${method} /api/v1/projects/{project}/${kind}/{name}/${route.replace("*", "{part}")}`,
+      );
     });
 }
 

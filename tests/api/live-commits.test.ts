@@ -18,8 +18,12 @@ test.each(["editor", "game"] as const)("a commit reaches a project's %s, by whic
   await api.delete("files/graphs/a.graph", ANYWAY);
   const file = { path: "graphs/a.graph", kind: "graphs" };
   expect([await peer.next(), await peer.next(), await peer.next()]).toEqual([
-    { type: "commit", seq: 2, changes: [{ ...file, op: "put", sha256: sha256(JSON.stringify(graph())) }] },
-    { type: "commit", seq: 3, changes: [{ ...file, op: "put", sha256: sha256(patched) }] },
+    {
+      type: "commit",
+      seq: 2,
+      changes: [{ ...file, op: "put", sha256: sha256(JSON.stringify(graph())), size: JSON.stringify(graph()).length }],
+    },
+    { type: "commit", seq: 3, changes: [{ ...file, op: "put", sha256: sha256(patched), size: patched.length }] },
     { type: "commit", seq: 4, changes: [{ ...file, op: "delete", sha256: null }] },
   ]);
   expect([await peer.drain(), await outsider.drain()]).toEqual([[], []]);

@@ -131,7 +131,7 @@ static bool offer(loader *state) {
     bl_library_destroy(empty);
     if (!library) {
         bl_free(&state->allocator, revision);
-        return run_out_of_memory(state);
+        return state->mirror.needs_more || run_out_of_memory(state);
     }
     *revision = (bl_revision){library, state->mirror.seq, .older = network->revisions};
     network->revisions = revision;
@@ -155,9 +155,17 @@ static bool catch_up(loader *state) {
     while (state->next_commit < state->commits.size && !(state->is_behind && bl_mirror_is_ready(&state->mirror)))
         if (!fold_commit(state))
             return false;
-    if (!state->is_behind)
-        return true;
-    return download_missing(state) && (!bl_mirror_is_ready(&state->mirror) || offer(state));
+    /* Each round may show more files to be needed: a graph's model, and then that model's buffers. */
+    while (state->is_behind) {
+        state->mirror.needs_more = false;
+        if (!download_missing(state))
+            return false;
+        if (!bl_mirror_is_ready(&state->mirror))
+            break;
+        if (!offer(state))
+            return false;
+    }
+    return true;
 }
 
 /** Called inside the monitor. Returns true when there is something to do. */

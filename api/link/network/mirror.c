@@ -1,6 +1,8 @@
 #include "link/network/mirror.h"
 
+#include "base/number.h"
 #include "base/path.h"
+#include "library/library.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -27,14 +29,14 @@ static void free_file(bl_mirror *mirror, bl_mirrored *file) {
 }
 
 static bool want(bl_mirror *mirror, const bl_listed_file *listed) {
-    const bl_kind *kind = listed->kind && !bl_path_fault(listed->path) ? bl_kind_named(listed->kind) : NULL;
-    bool is_wanted = kind && listed->sha256;
+    bool is_wanted = listed->sha256 && !bl_path_fault(listed->path) && listed->size <= BL_LARGEST_INTEGER;
     bl_mirrored *file = bl_table_get(&mirror->files, listed->path);
     if (!file && is_wanted)
         file = add_file(mirror, listed->path);
     if (!file)
         return !is_wanted;
-    file->kind = kind;
+    file->kind = listed->kind ? bl_kind_named(listed->kind) : NULL;
+    file->size = is_wanted ? (size_t)listed->size : 0;
     snprintf(file->wanted.hex, sizeof file->wanted.hex, "%s", is_wanted ? listed->sha256 : "");
     file->is_ahead &= !is_same(&file->wanted, &file->got);
     return true;
@@ -54,7 +56,8 @@ bool bl_mirror_update(bl_mirror *mirror, int64_t seq, const bl_listed_file *file
 }
 
 bool bl_mirrored_is_ready(const bl_mirrored *file) {
-    return !file->wanted.hex[0] || is_same(&file->wanted, &file->held) || is_same(&file->wanted, &file->got);
+    return !file->wanted.hex[0] || is_same(&file->wanted, &file->got) ||
+           (file->kind ? is_same(&file->wanted, &file->held) : !file->is_needed);
 }
 
 bool bl_mirror_is_ready(const bl_mirror *mirror) {
@@ -75,7 +78,7 @@ void bl_mirrored_receive(bl_mirrored *file, bl_buffer *bytes, bool is_there) {
 
 static void settle(bl_mirror *mirror, bl_mirrored *file) {
     file->held = file->wanted;
-    if (file->is_ahead)
+    if (file->is_ahead || (file->is_needed && file->held.hex[0]))
         return;
     file->got.hex[0] = '\0';
     bl_buffer_free(&file->bytes);
@@ -85,20 +88,43 @@ static void settle(bl_mirror *mirror, bl_mirrored *file) {
     }
 }
 
+static bool fetch(void *context, const char *path, size_t offset, size_t size, void *out) {
+    bl_mirror *mirror = context;
+    bl_mirrored *file = bl_table_get(&mirror->files, path);
+    file->is_needed = true;
+    mirror->needs_more |= !bl_mirrored_is_ready(file);
+    if (!bl_mirrored_is_ready(file) || offset + size > file->bytes.size)
+        return false;
+    memcpy(out, file->bytes.bytes + offset, size);
+    return true;
+}
+
 bl_library *bl_mirror_build(bl_mirror *mirror, const bl_library *base) {
-    bl_file *changes = bl_allocate(&mirror->files.allocator, mirror->files.count + 1, sizeof *changes);
-    if (!changes)
-        return NULL;
-    int count = 0;
+    bl_arena arena = {.allocator = mirror->files.allocator};
+    bl_file *inside = NULL;
+    bl_outside_file *outside = NULL;
+    int count = 0, outside_count = 0;
     const bl_mirrored *file;
-    for (size_t cursor = 0; (file = bl_table_next(&mirror->files, &cursor)) != NULL;)
-        if (!file->wanted.hex[0] || !is_same(&file->wanted, &file->held))
-            changes[count++] = (bl_file){file->path, file->wanted.hex[0] ? bl_buffer_text(&file->bytes) : NULL,
-                                         file->bytes.size, file->kind};
-    bl_library *library = bl_library_change(base, changes, count);
-    for (int i = 0; library && i < count; i++)
-        settle(mirror, bl_table_get(&mirror->files, changes[i].path));
-    bl_free(&mirror->files.allocator, changes);
+    for (size_t cursor = 0; !arena.failed && (file = bl_table_next(&mirror->files, &cursor)) != NULL;) {
+        bool is_there = file->wanted.hex[0];
+        if (is_there && is_same(&file->wanted, &file->held))
+            continue;
+        if (is_there && !file->kind &&
+            (outside = bl_arena_grow(&arena, outside, outside_count, sizeof *outside)) != NULL)
+            outside[outside_count++] = (bl_outside_file){file->path, file->size, file->path, fetch, mirror};
+        else if ((inside = bl_arena_grow(&arena, inside, count, sizeof *inside)) != NULL)
+            inside[count++] =
+                (bl_file){file->path, is_there ? bl_buffer_text(&file->bytes) : NULL, file->bytes.size, file->kind};
+    }
+    mirror->needs_more = false;
+    bl_library *library = arena.failed ? NULL : bl_library_change_outside(base, inside, count, outside, outside_count);
+    if (mirror->needs_more) {
+        bl_library_destroy(library);
+        library = NULL;
+    }
+    for (int i = 0; library && i < count + outside_count; i++)
+        settle(mirror, bl_table_get(&mirror->files, i < count ? inside[i].path : outside[i - count].path));
+    bl_arena_free(&arena);
     return library;
 }
 

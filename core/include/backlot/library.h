@@ -16,6 +16,7 @@ BL_BEGIN_API
  */
 typedef struct bl_library bl_library;
 
+/** A document, or any file that documents refer to: a model, a clip, a side file. */
 typedef struct bl_file {
     const char *path;
     const void *bytes; /**< NULL to remove the file. */
@@ -43,7 +44,8 @@ const char *bl_library_error(const bl_library *library);
 /** Walks the documents by path, from 0. Returns NULL past the last. */
 const bl_document *bl_library_at(const bl_library *library, int index);
 
-/** The document at exactly this path, or NULL. It is the same pointer in two libraries when it did not change. */
+/** The document at exactly this path, or NULL. It is the same pointer in two libraries when neither it nor a file that
+ * it refers to changed. */
 const bl_document *bl_library_document(const bl_library *library, const char *path);
 
 /** The document of `kind` with this path, else this id, else this stem; the first by path when several have it. */

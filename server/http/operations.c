@@ -1,0 +1,87 @@
+/* The questions that a kind answers about one of its documents. */
+#include "document/document.h"
+#include "http/handlers.h"
+
+#include <string.h>
+
+/** NULL when `rest` is not the route; else what its `*` stands for, or "". */
+static const char *match(bl_arena *arena, const char *route, const char *rest) {
+    size_t start = strcspn(route, "*");
+    if (!route[start])
+        return strcmp(route, rest) == 0 ? "" : NULL;
+    size_t size = strncmp(route, rest, start) == 0 ? strcspn(rest + start, "/") : 0;
+    return size && strcmp(route + start + 1, rest + start + size) == 0 ? bl_arena_copy(arena, rest + start, size)
+                                                                       : NULL;
+}
+
+static void add_methods(bl_request *request, const bl_operation *operations, int count, bl_buffer *methods) {
+    for (int i = 0; i < count; i++)
+        if (match(&request->arena, operations[i].route, request->rest))
+            bl_buffer_print(methods, "%s%s", methods->size ? ", " : "", operations[i].method);
+}
+
+const bl_operation *bl_request_operation(bl_request *request, const bl_operation *operations, int count) {
+    const bl_kind *kind = request->kind;
+    for (int i = 0; i < count; i++)
+        if (strcmp(operations[i].method, request->route->method) == 0 &&
+            match(&request->arena, operations[i].route, request->rest))
+            return &operations[i];
+    bl_buffer methods = {0};
+    add_methods(request, kind->operations, kind->operation_count, &methods);
+    add_methods(request, kind->edits, kind->edit_count, &methods);
+    if (methods.size) {
+        bl_reply_problem(request, 405, "wrong-method", "This route takes %s.", methods.bytes);
+        bl_reply_header(request, "Allow", bl_arena_print(&request->arena, "%s", methods.bytes));
+    } else {
+        bl_reply_problem(request, 404, "unknown-route", "A %s has no route \"%.200s\". See /api/v1/openapi.yaml.",
+                         kind->noun, request->rest);
+    }
+    bl_buffer_free(&methods);
+    return NULL;
+}
+
+static const char *call_parameter(void *request, const char *name) {
+    return bl_request_query(request, name);
+}
+
+static bool call_is_cancelled(void *context) {
+    const bl_request *request = context;
+    return atomic_load(&request->server->is_stopping);
+}
+
+bool bl_request_call(bl_request *request, const bl_operation *operation, const bl_document *document, bl_json *body,
+                     bl_buffer *reply) {
+    bl_reader reader = {body, request->server->limits, .strict = true};
+    bl_call call = {document,
+                    &reader,
+                    call_parameter,
+                    call_is_cancelled,
+                    request,
+                    reply,
+                    .part = match(&request->arena, operation->route, request->rest)};
+    bl_outcome outcome = operation->run(&call);
+    if (outcome == BL_REFUSED)
+        bl_reply_diagnostics(request, 422, "bad-request", body);
+    else if (outcome == BL_NOT_FOUND)
+        bl_reply_problem(request, 404, "unknown-name", "%s", call.failure);
+    else if (outcome == BL_OVER_LIMIT)
+        bl_reply_problem(request, 422, "limit", "%s", call.failure);
+    else if (outcome == BL_CANCELLED)
+        bl_reply_problem(request, 503, "stopping", "The server is stopping.");
+    return outcome == BL_DONE;
+}
+
+void bl_run_operation(bl_request *request) {
+    const bl_operation *operation =
+        bl_request_operation(request, request->kind->operations, request->kind->operation_count);
+    bl_json body = {.arena = &request->arena};
+    bl_moment at;
+    bl_stored_file file;
+    if (!operation || (request->route->body != BL_BODY_NONE && !bl_body_read_json(request, &body)) ||
+        !bl_request_moment(request, &at) || !bl_request_find_document(request, at, &file))
+        return;
+    bl_document *document = bl_request_load(request, &file, &at);
+    if (document)
+        bl_request_call(request, operation, document, &body, bl_reply_json(request, 200));
+    bl_document_destroy(document);
+}

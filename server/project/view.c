@@ -1,0 +1,91 @@
+#include "project/view.h"
+
+#include <string.h>
+
+enum { CACHE_BUDGET = 128 << 20 };
+
+typedef struct change {
+    bl_listing listing;
+    bl_content content;
+    bool is_there;
+} change;
+
+typedef struct search {
+    const bl_view *view;
+    bl_listing_visitor visit;
+    void *visitor;
+} search;
+
+static bl_listing listing_of(const char *path, const bl_content *content, const char *name) {
+    bl_listing listing = {path, name, content->size};
+    for (int i = 0; i < 16 && content->digest.hex[i]; i++)
+        listing.version = listing.version << 4 | (uint64_t)bl_hex_value(content->digest.hex[i]);
+    return listing;
+}
+
+static bool visit_stored(void *context, const bl_stored_file *file) {
+    const search *s = context;
+    bl_listing listing = listing_of(file->path, &file->content, file->name);
+    if (!bl_table_get(&s->view->changed, file->path))
+        s->visit(s->visitor, &listing);
+    return true;
+}
+
+static void find_files(void *context, const char *key, bl_listing_visitor visit, void *visitor) {
+    const bl_view *view = context;
+    bl_db_list_keyed(view->db, view->at, key, visit_stored, &(search){view, visit, visitor});
+    bl_index_find(&view->added, key, visit, visitor);
+}
+
+static bool find_content(const bl_view *view, const char *path, bl_content *content) {
+    const change *changed = bl_table_get(&view->changed, path);
+    bl_arena scratch = {0};
+    bl_stored_file file = {0};
+    bool is_there = changed ? changed->is_there : bl_db_find_file(view->db, view->at, path, &scratch, &file);
+    *content = changed ? changed->content : file.content;
+    bl_arena_free(&scratch);
+    return is_there;
+}
+
+static bool read_file(void *context, const bl_listing *file, size_t offset, size_t size, void *out) {
+    const bl_view *view = context;
+    bl_content content;
+    return find_content(view, file->path, &content) && bl_db_read_part(view->db, &content, offset, size, out);
+}
+
+void bl_view_start(bl_view *view, bl_server *server, bl_db *db, bl_moment at, bl_arena *arena) {
+    *view = (bl_view){{find_files, read_file, view, &server->cache}, db, at, arena, server->limits, {arena}, {{arena}}};
+}
+
+void bl_view_change(bl_view *view, const char *path, const bl_content *content, const char *name) {
+    change *added = bl_arena_take(view->arena, 1, sizeof *added);
+    if (!added || !bl_table_put(&view->changed, path, added) || !content)
+        return;
+    *added = (change){listing_of(path, content, name), *content, true};
+    bl_index_add(&view->added, &added->listing);
+}
+
+bl_files bl_view_files(bl_view *view) {
+    return (bl_files){&view->source, view->arena, view->limits};
+}
+
+bl_document *bl_view_read(bl_view *view, const char *path, const bl_kind *kind) {
+    bl_content content;
+    bl_buffer bytes = {0};
+    bl_document *document = NULL;
+    if (find_content(view, path, &content) && content.size <= view->limits.document &&
+        bl_db_read_content(view->db, &content, &bytes))
+        document = bl_document_read_among(bl_buffer_text(&bytes), bytes.size,
+                                          &(bl_document_options){path, kind, view->limits}, &view->source);
+    bl_buffer_free(&bytes);
+    return document;
+}
+
+static void set_locked(void *lock, bool is_locked) {
+    (is_locked ? pthread_mutex_lock : pthread_mutex_unlock)(lock);
+}
+
+void bl_view_start_cache(bl_server *server) {
+    pthread_mutex_init(&server->cache_lock, NULL);
+    server->cache = (bl_cache){.budget = CACHE_BUDGET, .lock = set_locked, .context = &server->cache_lock};
+}

@@ -1,0 +1,35 @@
+/** A project at one moment, as a source for core, with any changes that are not yet committed laid over it. */
+#ifndef BL_PROJECT_VIEW_H
+#define BL_PROJECT_VIEW_H
+
+#include "document/document.h"
+#include "server.h"
+
+/** It must stay where it is, and lasts as long as its arena and the read that `db` is in. */
+typedef struct bl_view {
+    bl_source source;
+    bl_db *db;
+    bl_moment at;
+    bl_arena *arena;
+    bl_limits limits;
+    bl_table changed; /**< By path. */
+    bl_index added;
+} bl_view;
+
+void bl_view_start(bl_view *view, bl_server *server, bl_db *db, bl_moment at, bl_arena *arena);
+
+/** Puts `content` at `path`, or takes the file away for NULL. Call it once for a path. `name` may be NULL. */
+void bl_view_change(bl_view *view, const char *path, const bl_content *content, const char *name);
+
+/** For bl_files_at() and bl_files_open(). End it with bl_files_let_go(); what was opened outlives the read until then.
+ */
+bl_files bl_view_files(bl_view *view);
+
+/** Reads the file at `path` among the others. `kind` may be NULL. Returns NULL when it is not there, or on a failure.
+ */
+bl_document *bl_view_read(bl_view *view, const char *path, const bl_kind *kind);
+
+/** Sets up the cache that the views of all requests share. End it with bl_cache_clear(). */
+void bl_view_start_cache(bl_server *server);
+
+#endif
