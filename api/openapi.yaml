@@ -101,6 +101,56 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         5XX: { $ref: "#/components/responses/Failure" }
 
+  # References
+
+  /api/v1/projects/{project}/references/{path}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: path, in: path, required: true, schema: { type: string } }
+    get:
+      operationId: getReferences
+      tags: [files]
+      summary: List what uses a file, and what it uses
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: One item for each reference.
+          content: { application/json: { schema: { $ref: "#/components/schemas/References" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/renames:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    post:
+      operationId: rename
+      tags: [files]
+      summary: Rename a file, a folder, a weapon or a posture, and rewrite every reference in the same commit
+      parameters:
+        - $ref: "#/components/parameters/Force"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Renaming" } } }
+      responses:
+        "200":
+          description: It had that name already.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "201":
+          description: Committed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
   # Files
 
   /api/v1/projects/{project}/manifest:
@@ -204,6 +254,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Force"
       responses:
         "200":
           description: Deleted. Its history stays.
@@ -212,6 +263,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
         "412": { $ref: "#/components/responses/Stale" }
         "428": { $ref: "#/components/responses/NeedsIfMatch" }
         5XX: { $ref: "#/components/responses/Failure" }
@@ -349,6 +401,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Force"
       responses:
         "200":
           description: Deleted. Its history stays.
@@ -468,6 +521,8 @@ paths:
       operationId: createCommit
       tags: [history]
       summary: Change several files, all or none
+      parameters:
+        - $ref: "#/components/parameters/Force"
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/NewCommit" } } }
@@ -716,6 +771,11 @@ components:
       in: query
       description: Items in a page. The default is 200, and more than 1,000 counts as 1,000.
       schema: { type: integer, minimum: 1 }
+    Force:
+      name: force
+      in: query
+      description: Goes ahead although other files would lose one that they use.
+      schema: { type: boolean }
     Message: { name: message, in: query, description: The commit's message., schema: { type: string } }
     IfMatch:
       name: If-Match
@@ -759,7 +819,7 @@ components:
       description: There is no such project, file, commit or name.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     Conflict:
-      description: The name is taken or ambiguous, paths clash, or the patch doesn't fit the document.
+      description: The name is taken or ambiguous, paths clash, the file is in use, or the patch doesn't fit the document.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     Stale:
       description: The file is not at the revision that the request names.
@@ -816,6 +876,35 @@ components:
         detail: { type: string, minLength: 1, description: For people. }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
         paths: { type: array, items: { type: string }, description: The files that have the name. }
+        usedBy: { type: array, items: { type: string }, description: The files that would lose one that they use. }
+
+    # References
+
+    References:
+      type: object
+      required: [usedBy, uses]
+      properties:
+        usedBy: { type: array, items: { $ref: "#/components/schemas/Reference" } }
+        uses: { type: array, items: { $ref: "#/components/schemas/Reference" } }
+    Reference:
+      type: object
+      required: [path, pointer]
+      properties:
+        path: { type: string, description: The other file. }
+        pointer: { type: string, description: To the value in the file that refers. }
+    Renaming:
+      additionalProperties: false
+      type: object
+      required: [path, to]
+      properties:
+        path: { type: string, description: A file or a folder. }
+        pointer:
+          {
+            type: string,
+            description: "A name inside that file, such as `/id` or `/postures/1/id`, to change instead.",
+          }
+        to: { type: string, description: "The new path, or with `pointer` the new name." }
+        message: { type: string }
 
     # Projects
 

@@ -172,22 +172,6 @@ static bool check_side_file(attempt *a, const bl_change *change) {
     return is_owned;
 }
 
-/** Other files of the commit may refer to it by that name. */
-static const char *own_name(attempt *a, bl_db *db, const bl_change *change) {
-    const bl_kind *kind = bl_kind_of_path(change->path);
-    if (!kind || !kind->names_itself || a->request->change_count == 1 ||
-        change->content.size > a->server->limits.document)
-        return NULL;
-    bl_buffer bytes = {0};
-    bl_document_options options = {change->path, kind, a->server->limits};
-    bl_document *document =
-        bl_db_read_content(db, &change->content, &bytes) ? bl_document_read(bytes.bytes, bytes.size, &options) : NULL;
-    const char *name = document ? bl_arena_print(a->request->arena, "%s", bl_document_name(document)) : NULL;
-    bl_document_destroy(document);
-    bl_buffer_free(&bytes);
-    return name;
-}
-
 static bool admit_change(attempt *a, bl_db *db, bl_change *change) {
     bl_content *content = &change->content;
     if (!look_before(a, db, change))
@@ -205,7 +189,9 @@ static bool admit_change(attempt *a, bl_db *db, bl_change *change) {
         return refuse(a, BL_COMMIT_TOO_LARGE, "\"%s\" is larger than the file limit of %s (max-file).", change->path,
                       bl_size_describe(a->server->limits.file).text);
     change->after = (bl_stored_file){.path = change->path, .content = *content};
-    bl_view_change(&a->view, change->path, content, own_name(a, db, change));
+    /* Other files of the commit may refer to it by its own name. */
+    bl_view_change(&a->view, change->path, content,
+                   a->request->change_count > 1 ? bl_view_name_of(&a->view, change->path, content) : NULL);
     return true;
 }
 

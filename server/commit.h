@@ -33,6 +33,7 @@ typedef enum bl_commit_outcome {
     BL_COMMIT_NO_FILE,
     BL_COMMIT_NO_CONTENT,
     BL_COMMIT_CLASH,
+    BL_COMMIT_IN_USE,
     BL_COMMIT_TOO_LARGE,
     BL_COMMIT_FAILED
 } bl_commit_outcome;
@@ -44,12 +45,15 @@ typedef struct bl_commit_request {
     const char *message;
     bl_change *changes;
     int change_count;
+    bool is_forced; /**< It may delete files that others use. */
 
     /* Results. */
     int64_t seq; /**< The new commit's, or else the project's. */
     bool made_commit;
     const char *diagnostics; /**< Of every file, as a JSON array. */
     const char *reason;      /**< Says why it was refused. */
+    const char **users;      /**< For BL_COMMIT_IN_USE. */
+    int user_count;
     bl_store_fault fault;
 } bl_commit_request;
 

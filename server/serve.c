@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "http/transport.h"
 #include "log.h"
-#include "project/view.h"
+#include "project/survey.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -147,6 +147,7 @@ static int run(const bl_arguments *arguments) {
         pthread_mutex_init(&server.patch_locks[i], NULL);
     bl_view_start_cache(&server);
     int status = serve(&server, &at, bl_argument(arguments, "demo") != NULL);
+    bl_surveys_free(&server);
     bl_cache_clear(&server.cache);
     bl_store_close(server.store);
     return status;

@@ -21,7 +21,8 @@ typedef struct bl_server {
     /** Patches of one file take turns, so that none has to be tried over and over. */
     pthread_mutex_t patch_locks[BL_PATCH_LOCKS];
     bl_cache cache; /**< Of rigs, clips and the like. */
-    pthread_mutex_t cache_lock;
+    struct bl_survey *surveys;
+    pthread_mutex_t cache_lock; /**< For those two. */
 } bl_server;
 
 /** Adds the project "demo" unless it has files already. */

@@ -2,8 +2,8 @@
 
 #include "base/maths.h"
 #include "base/number.h"
+#include "base/url.h"
 #include "platform/platform.h"
-#include "wire/url.h"
 #include "json/writer.h"
 
 #include <errno.h>

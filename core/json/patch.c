@@ -268,3 +268,19 @@ bl_patch_result bl_patch_apply(const bl_json *document, bl_json *patch, bl_patch
     bl_arena_free(&scratch);
     return result;
 }
+
+const cJSON *bl_json_at(bl_arena *arena, const cJSON *root, const char *pointer) {
+    const cJSON *node = is_pointer(pointer) ? root : NULL;
+    while (node && *pointer) {
+        const char *token = take_token(arena, &pointer);
+        int64_t index;
+        if (!token || !bl_json_is(node, cJSON_Array)) {
+            node = token ? bl_json_member(node, token) : NULL;
+            continue;
+        }
+        node = bl_integer_parse(token, &index) && index >= 0 ? node->child : NULL;
+        while (node && index--)
+            node = node->next;
+    }
+    return node;
+}

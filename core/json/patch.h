@@ -22,4 +22,7 @@ typedef enum bl_patch_result {
 bl_patch_result bl_patch_apply(const bl_json *document, bl_json *patch, bl_patch_form form, const bl_limits *limits,
                                bl_buffer *out);
 
+/** The value that a JSON Pointer leads to from `root`, or NULL. */
+const cJSON *bl_json_at(bl_arena *arena, const cJSON *root, const char *pointer);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "base/url.h"
 #include "document/document.h"
 #include "json/encoding.h"
 
@@ -90,7 +91,20 @@ const bl_listing *bl_refer_to_stem(bl_reader *reader, const cJSON *value, const 
     const bl_listing *file = text ? bl_files_by_stem(reader->files, reader->path, text, extensions) : NULL;
     if (!file)
         return bl_refer_to_path(reader, value, noun);
-    bl_refer(reader, value, file->path, BL_BY_STEM);
+    record(reader, (bl_reference){reader->json, value, "", file->path, BL_BY_STEM, extensions});
+    return file;
+}
+
+const bl_listing *bl_refer_to_uri(bl_reader *reader, const cJSON *value) {
+    const char *text = text_to_follow(reader, value);
+    if (!text || text[strcspn(text, ":/")] == ':')
+        return NULL;
+    const char *path = bl_percent_decode(reader->json->arena, text, strlen(text));
+    const bl_listing *file = bl_files_beside(reader->files, reader->path, path);
+    if (file)
+        bl_refer(reader, value, file->path, BL_BY_URI);
+    else
+        warn_missing(reader, value, "file", path);
     return file;
 }
 

@@ -13,6 +13,7 @@ typedef enum bl_reference_form {
     BL_BY_PATH,
     BL_BY_STEM,
     BL_BY_NAME, /**< The name that a document gives itself. */
+    BL_BY_URI,
     BL_BY_PART, /**< A name inside the target, such as a posture's id. */
     BL_IMPLIED  /**< It follows from a rule, and there is no text to rewrite. */
 } bl_reference_form;
@@ -23,6 +24,7 @@ typedef struct bl_reference {
     const char *suffix; /**< What follows the file in the value, such as "#Idle", or "". */
     const char *target;
     bl_reference_form form;
+    const char *const *extensions; /**< Among which a stem was looked for. */
 } bl_reference;
 
 /** `.glb`, `.gltf` and `.vrm`, ending with NULL. */
@@ -40,6 +42,9 @@ const bl_listing *bl_refer_to_stem(bl_reader *reader, const cJSON *value, const 
 
 /** A valid document of `kind`, by its name or its stem. It is read alone, so documents may refer to each other. */
 const bl_document *bl_refer_to_document(bl_reader *reader, const cJSON *value, const bl_kind *kind);
+
+/** A URI in a glTF file. One with a scheme, such as `data:`, names no file. */
+const bl_listing *bl_refer_to_uri(bl_reader *reader, const cJSON *value);
 
 /** Records a reference that the kind has resolved itself. */
 void bl_refer(bl_reader *reader, const cJSON *value, const char *target, bl_reference_form form);

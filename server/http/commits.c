@@ -101,7 +101,7 @@ static bl_change read_change(bl_reader *reader, const change_form *form) {
     return change;
 }
 
-static void reply_committed(bl_request *request, const bl_commit_request *commit) {
+void bl_reply_committed(bl_request *request, const bl_commit_request *commit) {
     bl_buffer *out = bl_reply_json(request, commit->made_commit ? 201 : 200);
     bl_write_object(out, NULL);
     bl_write_integer(out, "seq", commit->seq);
@@ -131,7 +131,7 @@ void bl_post_commit(bl_request *request) {
         return;
     bl_commit_outcome outcome = bl_request_commit(request, &commit);
     if (outcome == BL_COMMITTED)
-        reply_committed(request, &commit);
+        bl_reply_committed(request, &commit);
     else
         bl_reply_refused_commit(request, &commit, outcome);
 }

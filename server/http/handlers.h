@@ -33,7 +33,21 @@ void bl_get_project(bl_request *request);
 /* lists.c */
 void bl_list_files(bl_request *request);
 void bl_get_manifest(bl_request *request);
+
+/* problems.c */
 void bl_list_problems(bl_request *request);
+
+/* references.c */
+void bl_get_references(bl_request *request);
+/** bl_survey_open() in the request's read. Returns NULL, having replied, on a failure. */
+struct bl_survey *bl_request_survey(bl_request *request, bl_moment at);
+bool bl_request_is_forced(bl_request *request);
+void bl_commit_note_user(bl_commit_request *commit, const char *path);
+/** BL_COMMITTED, unless the commit would delete a file that one which it leaves alone still uses. */
+bl_commit_outcome bl_request_guard_deletions(bl_request *request, bl_commit_request *commit);
+
+/* renames.c */
+void bl_post_rename(bl_request *request);
 
 /* files.c */
 void bl_get_file(bl_request *request);
@@ -71,6 +85,7 @@ bool bl_request_call(bl_request *request, const bl_operation *operation, const b
 /* commits.c */
 void bl_list_commits(bl_request *request);
 void bl_post_commit(bl_request *request);
+void bl_reply_committed(bl_request *request, const bl_commit_request *commit);
 
 /* writes.c */
 const char *bl_etag(bl_request *request, int64_t revision);

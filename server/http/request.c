@@ -1,7 +1,7 @@
 #include "http/request.h"
 
 #include "base/number.h"
-#include "wire/url.h"
+#include "base/url.h"
 
 #include <string.h>
 

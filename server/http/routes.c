@@ -1,6 +1,6 @@
 /* Every route, who may call it, and the steps that come before its handler. */
+#include "base/url.h"
 #include "http/handlers.h"
-#include "wire/url.h"
 
 #include <string.h>
 
@@ -34,6 +34,8 @@ static const bl_route routes[] = {
     {"GET", PROJECT "/files", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_files},
     {"GET", PROJECT "/manifest", EVERYONE, BL_BODY_NONE, BL_LANE_WAITING, bl_get_manifest},
     {"GET", PROJECT "/problems", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_list_problems},
+    {"GET", PROJECT "/references/{rest}", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_get_references},
+    {"POST", PROJECT "/renames", WRITERS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_rename},
     {"GET", PROJECT "/commits", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_list_commits},
     {"POST", PROJECT "/commits", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_post_commit},
     {"PUT", PROJECT "/blobs/{name}", WRITERS, BL_BODY_FILE, BL_LANE_WAITING, bl_put_blob},

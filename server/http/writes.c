@@ -1,6 +1,6 @@
 /* What the routes that write share: conditions, the commit, and its replies. */
+#include "base/url.h"
 #include "http/handlers.h"
-#include "wire/url.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -52,6 +52,9 @@ bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *comm
         commit->reason = "A commit's message is UTF-8 of at most 4096 bytes.";
         return BL_COMMIT_BAD_REQUEST;
     }
+    bl_commit_outcome guarded = bl_request_guard_deletions(request, commit);
+    if (guarded != BL_COMMITTED)
+        return guarded;
     bl_db *db = request->db;
     request->db = NULL;
     return db && !bl_store_end_read(db, &commit->fault) ? BL_COMMIT_FAILED : bl_commit_changes(request->server, commit);
@@ -62,10 +65,15 @@ void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commi
         int status;
         const char *code;
     } replies[] = {
-        [BL_COMMIT_BAD_REQUEST] = {400, "bad-request"},  [BL_COMMIT_BAD_PATH] = {400, "bad-path"},
-        [BL_COMMIT_INVALID] = {422, "invalid-document"}, [BL_COMMIT_STALE] = {412, "stale"},
-        [BL_COMMIT_NO_FILE] = {404, "unknown-file"},     [BL_COMMIT_NO_CONTENT] = {422, "unknown-content"},
-        [BL_COMMIT_CLASH] = {409, "path-clash"},         [BL_COMMIT_TOO_LARGE] = {413, "limit"},
+        [BL_COMMIT_BAD_REQUEST] = {400, "bad-request"},
+        [BL_COMMIT_BAD_PATH] = {400, "bad-path"},
+        [BL_COMMIT_INVALID] = {422, "invalid-document"},
+        [BL_COMMIT_STALE] = {412, "stale"},
+        [BL_COMMIT_NO_FILE] = {404, "unknown-file"},
+        [BL_COMMIT_NO_CONTENT] = {422, "unknown-content"},
+        [BL_COMMIT_CLASH] = {409, "path-clash"},
+        [BL_COMMIT_TOO_LARGE] = {413, "limit"},
+        [BL_COMMIT_IN_USE] = {409, "in-use"},
     };
     if (outcome == BL_COMMIT_FAILED) {
         bl_reply_fault(request, &commit->fault);
@@ -75,6 +83,10 @@ void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commi
     if (outcome == BL_COMMIT_INVALID) {
         bl_buffer *out = bl_problem_extend(request);
         bl_write_raw(out, "diagnostics", commit->diagnostics, strlen(commit->diagnostics));
+        bl_write_object_end(out);
+    } else if (outcome == BL_COMMIT_IN_USE) {
+        bl_buffer *out = bl_problem_extend(request);
+        bl_write_texts(out, "usedBy", commit->users, commit->user_count);
         bl_write_object_end(out);
     }
 }

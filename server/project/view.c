@@ -81,6 +81,28 @@ bl_document *bl_view_read(bl_view *view, const char *path, const bl_kind *kind) 
     return document;
 }
 
+bl_examined bl_view_examine(bl_view *view, const char *path) {
+    bl_arena scratch = {0};
+    bl_stored_file file;
+    bl_db_find_file(view->db, view->at, path, &scratch, &file);
+    bl_document_options options = {path, file.kind ? bl_kind_named(file.kind) : NULL, view->limits};
+    bl_arena_free(&scratch);
+    return bl_examine(&view->source, &options);
+}
+
+const char *bl_view_name_of(bl_view *view, const char *path, const bl_content *content) {
+    bl_document_options options = {path, bl_kind_of_path(path), view->limits};
+    if (!options.kind || !options.kind->names_itself || content->size > view->limits.document)
+        return NULL;
+    bl_buffer bytes = {0};
+    bl_document *document =
+        bl_db_read_content(view->db, content, &bytes) ? bl_document_read(bytes.bytes, bytes.size, &options) : NULL;
+    const char *name = document ? bl_arena_print(view->arena, "%s", bl_document_name(document)) : NULL;
+    bl_document_destroy(document);
+    bl_buffer_free(&bytes);
+    return name;
+}
+
 static void set_locked(void *lock, bool is_locked) {
     (is_locked ? pthread_mutex_lock : pthread_mutex_unlock)(lock);
 }

@@ -2,7 +2,7 @@
 #ifndef BL_PROJECT_VIEW_H
 #define BL_PROJECT_VIEW_H
 
-#include "document/document.h"
+#include "project/examine.h"
 #include "server.h"
 
 /** It must stay where it is, and lasts as long as its arena and the read that `db` is in. */
@@ -28,6 +28,12 @@ bl_files bl_view_files(bl_view *view);
 /** Reads the file at `path` among the others. `kind` may be NULL. Returns NULL when it is not there, or on a failure.
  */
 bl_document *bl_view_read(bl_view *view, const char *path, const bl_kind *kind);
+
+/** bl_examine() for the file at `path`, as the kind that it is stored as. */
+bl_examined bl_view_examine(bl_view *view, const char *path);
+
+/** What `content` would call itself at `path`, for bl_view_change(); or NULL. */
+const char *bl_view_name_of(bl_view *view, const char *path, const bl_content *content);
 
 /** Sets up the cache that the views of all requests share. End it with bl_cache_clear(). */
 void bl_view_start_cache(bl_server *server);

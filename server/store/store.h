@@ -34,6 +34,9 @@ bl_db *bl_store_begin_read(bl_store *store);
 /** Returns false, and fills `fault` if given, when anything in the read failed. */
 bool bl_store_end_read(bl_db *db, bl_store_fault *fault);
 
+/** For a read whose results are kept before it ends. */
+bool bl_db_has_failed(const bl_db *db);
+
 /**
  * Runs `work` on the one writer, and returns once what it did is on disk; when `work` returns false, that is undone.
  * Writes that wait at the same time share one flush. Returns false when the database failed, and nothing was kept.

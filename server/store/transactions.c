@@ -25,6 +25,10 @@ bl_db *bl_store_begin_read(bl_store *store) {
     return db;
 }
 
+bool bl_db_has_failed(const bl_db *db) {
+    return !db || db->fault.happened;
+}
+
 bool bl_store_end_read(bl_db *db, bl_store_fault *fault) {
     if (db) {
         bl_db_settle(db);

@@ -3,9 +3,9 @@
 
 #include "base/limits.h"
 #include "base/maths.h"
+#include "base/url.h"
 #include "client/http.h"
 #include "link/network/mirror.h"
-#include "wire/url.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "wire/url.h"
+#include "base/url.h"
 
 #include "base/text.h"
 

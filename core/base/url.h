@@ -1,6 +1,6 @@
 /** Percent-encoding. */
-#ifndef BL_WIRE_URL_H
-#define BL_WIRE_URL_H
+#ifndef BL_BASE_URL_H
+#define BL_BASE_URL_H
 
 #include "base/buffer.h"
 
