@@ -162,7 +162,8 @@ $(BUILD)/tidy/%.passed: % .clang-tidy
 # What the binary carries
 
 node_modules/.package-lock.json: package-lock.json
-	npm ci --no-audit --no-fund
+	npm $(if $(wildcard node_modules),install --no-save,ci) --no-audit --no-fund
+	@touch $@
 
 build/web/index.html: node_modules/.package-lock.json $(shell find web -type f)
 	npx vite build web --logLevel warn
@@ -171,6 +172,6 @@ EMBEDDED := $(shell find migrations examples/demo/project api/schemas api/*.yaml
 
 $(BUILD)/objects/embedded.o: server/embed.mjs server/embedded.h build/web/index.html $(EMBEDDED)
 	@mkdir -p $(@D)
-	@node server/embed.mjs migrations=migrations demo=examples/demo/project web=build/web \
-		'api=api:\.yaml$$|^schemas/' >$(@:.o=.c)
+	@node server/embed.mjs $(@:.o=.c) migrations=migrations demo=examples/demo/project web=build/web \
+		'api=api:\.yaml$$|^schemas/'
 	@$(CC) -std=c11 -Iserver -fPIC -c $(@:.o=.c) -o $@

@@ -414,6 +414,31 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "428": { $ref: "#/components/responses/NeedsIfMatch" }
         5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/unsaved:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    post:
+      operationId: tryUnsaved
+      tags: [documents]
+      summary: Check a document, or call one of its routes, with unsaved files laid over the project
+      description: Nothing is stored. The query's parameters go to the call, which fails as it would on a stored document.
+      parameters:
+        - $ref: "#/components/parameters/At"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Unsaved" } } }
+      responses:
+        "200":
+          description: Also for a document with errors, which is then not called.
+          content: { application/json: { schema: { $ref: "#/components/schemas/UnsavedResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/validate/{kind}:
     parameters:
       - $ref: "#/components/parameters/Project"
@@ -877,6 +902,42 @@ components:
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
         paths: { type: array, items: { type: string }, description: The files that have the name. }
         usedBy: { type: array, items: { type: string }, description: The files that would lose one that they use. }
+
+    # Unsaved files
+
+    Unsaved:
+      additionalProperties: false
+      type: object
+      required: [path]
+      properties:
+        path: { type: string, description: "The document, stored or among `files`." }
+        files:
+          type: array
+          items:
+            additionalProperties: false
+            type: object
+            required: [path, text]
+            properties:
+              path: { type: string }
+              text: { type: string }
+              patch: { type: array, items: {}, description: A JSON Patch to apply to the text first. }
+        call:
+          additionalProperties: false
+          type: object
+          required: [route]
+          properties:
+            method: { type: string, enum: [GET, POST, PUT, PATCH, DELETE], description: The default is GET. }
+            route: { type: string, description: "What follows the document's name, such as `simulate`." }
+            body: {}
+    UnsavedResult:
+      type: object
+      required: [valid, summary, diagnostics, texts]
+      properties:
+        valid: { type: boolean }
+        summary: { type: string }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
+        texts: { type: object, additionalProperties: { type: string }, description: The patched texts by path. }
+        result: { description: "The route's reply. That of a route which edits is the JSON Patch that it would apply." }
 
     # References
 

@@ -1,25 +1,39 @@
-// Prints the C source of the lists in embedded.h. Each argument is NAME=FOLDER, or NAME=FOLDER:PATTERN for some of it.
-import { readdirSync, readFileSync, statSync } from "node:fs";
+// Writes the C source of the lists in embedded.h, and beside it the bytes that the source includes.
+// Usage: embed.mjs OUTPUT.c NAME=FOLDER[:PATTERN]...
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-/** @param {Uint8Array} bytes */
-function literal(bytes) {
-  const escaped = Buffer.from(bytes)
-    .toString("latin1")
-    .replace(/[^ -~]|["\\?]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`);
-  return `"${escaped}"`;
+const [output = "", ...lists] = process.argv.slice(2);
+const bytesPath = output.replace(/\.c$/, ".bytes");
+/** @type {Buffer[]} */
+const parts = [];
+let offset = 0;
+
+/** Adds bytes and a NUL, and gives their address. @param {Buffer} bytes */
+function add(bytes) {
+  const address = `bl_embedded_bytes + ${offset}`;
+  parts.push(bytes, Buffer.alloc(1));
+  offset += bytes.length + 1;
+  return address;
 }
 
-console.log('#include "embedded.h"');
-for (const argument of process.argv.slice(2)) {
-  const [, name, folder = "", pattern = ""] = /^(\w+)=([^:]+):?(.*)$/.exec(argument) ?? [];
+// The assembler takes megabytes at once, where a C string would take the compiler seconds.
+const lines = [
+  '#include "embedded.h"',
+  `__asm__(".section .rodata\\nbl_embedded_bytes: .incbin \\"${bytesPath}\\"\\n.previous");`,
+  "extern const char bl_embedded_bytes[];",
+];
+for (const list of lists) {
+  const [, name, folder = "", pattern = ""] = /^(\w+)=([^:]+):?(.*)$/.exec(list) ?? [];
   const paths = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((path) => new RegExp(pattern).test(path) && statSync(join(folder, path)).isFile())
     .sort();
-  console.log(`const bl_embedded_file bl_embedded_${name}[] = {`);
+  lines.push(`const bl_embedded_file bl_embedded_${name}[] = {`);
   for (const path of paths) {
     const bytes = readFileSync(join(folder, path));
-    console.log(`{${literal(Buffer.from(path))}, ${literal(bytes)}, ${bytes.length}},`);
+    lines.push(`{${add(Buffer.from(path))}, ${add(bytes)}, ${bytes.length}},`);
   }
-  console.log("{0}};");
+  lines.push("{0}};");
 }
+writeFileSync(bytesPath, Buffer.concat(parts));
+writeFileSync(output, `${lines.join("\n")}\n`);

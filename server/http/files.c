@@ -28,6 +28,7 @@ const char *bl_media_type(const char *path) {
         {".yaml", "application/yaml"},
         {".html", "text/html; charset=utf-8"},
         {".js", "text/javascript"},
+        {".wasm", "application/wasm"},
         {".css", "text/css"},
     };
     for (int i = 0; i < BL_COUNT(types); i++)

@@ -4,6 +4,7 @@
 
 #include "commit.h"
 #include "http/request.h"
+#include "json/patch.h"
 
 #define BL_SESSION_COOKIE "backlot_session"
 
@@ -75,10 +76,17 @@ bl_document *bl_request_load(bl_request *request, const bl_stored_file *file, co
 /* patches.c */
 void bl_patch_document(bl_request *request);
 void bl_run_edit(bl_request *request);
+/** Returns false, having replied, when the patch doesn't fit. */
+bool bl_request_apply_patch(bl_request *request, const bl_json *text, bl_json *patch, bl_patch_form form,
+                            bl_buffer *out);
+
+/* unsaved.c */
+void bl_post_unsaved(bl_request *request);
 
 /* operations.c. Those that return NULL or false have replied. */
 void bl_run_operation(bl_request *request);
-const bl_operation *bl_request_operation(bl_request *request, const bl_operation *operations, int count);
+const bl_operation *bl_request_operation(bl_request *request, const char *method, const bl_operation *operations,
+                                         int count);
 bool bl_request_call(bl_request *request, const bl_operation *operation, const bl_document *document, bl_json *body,
                      bl_buffer *reply);
 

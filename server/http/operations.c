@@ -20,11 +20,11 @@ static void add_methods(bl_request *request, const bl_operation *operations, int
             bl_buffer_print(methods, "%s%s", methods->size ? ", " : "", operations[i].method);
 }
 
-const bl_operation *bl_request_operation(bl_request *request, const bl_operation *operations, int count) {
+const bl_operation *bl_request_operation(bl_request *request, const char *method, const bl_operation *operations,
+                                         int count) {
     const bl_kind *kind = request->kind;
     for (int i = 0; i < count; i++)
-        if (strcmp(operations[i].method, request->route->method) == 0 &&
-            match(&request->arena, operations[i].route, request->rest))
+        if (strcmp(operations[i].method, method) == 0 && match(&request->arena, operations[i].route, request->rest))
             return &operations[i];
     bl_buffer methods = {0};
     add_methods(request, kind->operations, kind->operation_count, &methods);
@@ -72,8 +72,8 @@ bool bl_request_call(bl_request *request, const bl_operation *operation, const b
 }
 
 void bl_run_operation(bl_request *request) {
-    const bl_operation *operation =
-        bl_request_operation(request, request->kind->operations, request->kind->operation_count);
+    const bl_operation *operation = bl_request_operation(request, request->route->method, request->kind->operations,
+                                                         request->kind->operation_count);
     bl_json body = {.arena = &request->arena};
     bl_moment at;
     bl_stored_file file;

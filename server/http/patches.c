@@ -37,8 +37,8 @@ static bool read_patch(bl_request *request, bl_json *patch, bl_patch_form *form)
     return true;
 }
 
-static bool apply(bl_request *request, const bl_document *document, bl_json *patch, bl_patch_form form,
-                  bl_buffer *out) {
+bool bl_request_apply_patch(bl_request *request, const bl_json *text, bl_json *patch, bl_patch_form form,
+                            bl_buffer *out) {
     static const struct {
         int status;
         const char *code;
@@ -48,18 +48,21 @@ static bool apply(bl_request *request, const bl_document *document, bl_json *pat
         [BL_PATCH_TEST_FAILED] = {409, "patch-test"},
         [BL_PATCH_TOO_LARGE] = {413, "limit"},
     };
-    const bl_limits *limits = &request->server->limits;
-    bl_arena scratch = {0};
-    bl_json upgraded = {.arena = &scratch};
-    bl_patch_result result = BL_PATCH_NO_MEMORY;
-    if (!document->is_legacy ||
-        bl_json_read(&upgraded, document->current_text, document->current_size, limits->nesting))
-        result = bl_patch_apply(document->is_legacy ? &upgraded : &document->json, patch, form, limits, out);
-    bl_arena_free(&scratch);
+    bl_patch_result result = bl_patch_apply(text, patch, form, &request->server->limits, out);
     if (result == BL_PATCH_NO_MEMORY)
         return bl_reply_no_memory(request);
     return result == BL_PATCH_APPLIED ||
            bl_reply_diagnostics(request, refusals[result].status, refusals[result].code, patch);
+}
+
+static bool apply(bl_request *request, const bl_document *document, bl_json *patch, bl_patch_form form,
+                  bl_buffer *out) {
+    if (!document->is_legacy)
+        return bl_request_apply_patch(request, &document->json, patch, form, out);
+    bl_json upgraded = {.arena = &request->arena};
+    return bl_json_read(&upgraded, document->current_text, document->current_size, request->server->limits.nesting)
+               ? bl_request_apply_patch(request, &upgraded, patch, form, out)
+               : bl_reply_no_memory(request);
 }
 
 static bool work_out(bl_request *request, const bl_document *document, patching *p, bl_buffer *out) {
@@ -122,8 +125,9 @@ void bl_patch_document(bl_request *request) {
 }
 
 void bl_run_edit(bl_request *request) {
-    patching p = {.body.arena = &request->arena,
-                  .edit = bl_request_operation(request, request->kind->edits, request->kind->edit_count)};
+    patching p = {
+        .body.arena = &request->arena,
+        .edit = bl_request_operation(request, request->route->method, request->kind->edits, request->kind->edit_count)};
     if (p.edit && (request->body.size == 0 || bl_body_read_json(request, &p.body)))
         patch_in_turn(request, &p);
 }

@@ -31,6 +31,7 @@ static const bl_route routes[] = {
     {"GET", PROJECT "/{kind}", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_files},
     {"POST", PROJECT "/{kind}", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_post_document},
     {"POST", PROJECT "/validate/{kind}", PEOPLE, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_validate_document},
+    {"POST", PROJECT "/unsaved", PEOPLE, BL_BODY_DOCUMENT, BL_LANE_COMPUTING, bl_post_unsaved},
     {"GET", PROJECT "/files", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_files},
     {"GET", PROJECT "/manifest", EVERYONE, BL_BODY_NONE, BL_LANE_WAITING, bl_get_manifest},
     {"GET", PROJECT "/problems", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_list_problems},
