@@ -88,7 +88,7 @@ UNIT_TESTS := $(basename $(notdir $(wildcard tests/unit/*$(ONLY)*.c)))
 BENCHMARKS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/bench/*$(ONLY)*.c tests/bench/*$(ONLY)*.mjs))
 
 ifdef BACKLOT_NO_LINK
-LIBRARY := $(call objects,$(call sources,core api/platform api/folder) api/wire/message.c $(wildcard api/link/*.c))
+LIBRARY := $(call objects,$(call sources,core api/platform api/folder) api/wire/message.c api/wire/types.c $(wildcard api/link/*.c))
 LIBRARY_NEEDS := -lpthread -lm
 else
 LIBRARY := $(call objects,$(call sources,core api/platform api/folder api/wire api/client api/link))

@@ -57,7 +57,15 @@ typedef struct bl_frame_part {
     int clip_count;
 } bl_frame_part;
 
-/** The fields of every type. Text that is missing is NULL, and `since` is then negative. */
+/** A type's name and its own fields. */
+typedef struct bl_message_row {
+    const char *name;
+    bl_shape shape;
+} bl_message_row;
+
+extern const bl_message_row bl_message_rows[BL_MESSAGE_TYPE_COUNT];
+
+/** Room for the fields of every type; those of other types are zero. A missing `since` is negative. */
 typedef struct bl_message {
     const cJSON *source;
     const char *text; /**< What `source` was read from. */
