@@ -1,4 +1,4 @@
-#include <backlot/equipment.h>
+#include "weapons/equipment.h"
 
 #include "document/kind.h"
 
@@ -16,19 +16,21 @@ static void announce(const bl_equipment *equipment, bl_weapon_change change, bl_
                                                                    held.posture->attachment_point, NULL});
 }
 
-BL_PRINTF(5, 6)
-static bool fail(const bl_equipment *equipment, bl_weapon_slot slot, const char *weapon, const char *posture,
-                 const char *format, ...) {
-    char reason[256];
+BL_PRINTF(4, 5)
+static bool fail(const bl_equipment *equipment, bl_weapon_event event, bl_refusal *why, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(reason, sizeof reason, format, arguments);
+    vsnprintf(why->text, sizeof why->text, format, arguments);
     va_end(arguments);
-    bl_utf8_drop_invalid(reason);
+    bl_utf8_drop_invalid(why->text);
+    event.reason = why->text;
     if (equipment->on_event)
-        equipment->on_event(equipment->context, &(bl_weapon_event){BL_WEAPON_FAILED, slot, weapon ? weapon : "",
-                                                                   posture ? posture : "", "", reason});
+        equipment->on_event(equipment->context, &event);
     return false;
+}
+
+static bl_weapon_event failure(bl_weapon_slot slot, const char *weapon, const char *posture) {
+    return (bl_weapon_event){BL_WEAPON_FAILED, slot, weapon ? weapon : "", posture ? posture : "", ""};
 }
 
 static void replace(bl_equipment *equipment, bl_weapon_slot slot, bl_held_weapon held) {
@@ -39,32 +41,37 @@ static void replace(bl_equipment *equipment, bl_weapon_slot slot, bl_held_weapon
     announce(equipment, BL_WEAPON_ATTACHED, slot, held);
 }
 
-static bool hold(bl_equipment *equipment, bl_weapon_slot slot, const bl_document *document, const char *posture_name) {
+static bool hold(bl_equipment *equipment, bl_weapon_slot slot, const bl_document *document, const char *posture_name,
+                 bl_refusal *why) {
     const bl_weapon *weapon = bl_document_weapon(document);
     const bl_posture *posture = bl_weapon_posture(weapon, posture_name);
     if (!posture)
-        return fail(equipment, slot, weapon->id, posture_name, "The weapon \"%.80s\" has no posture \"%.80s\".",
-                    weapon->id, posture_name);
+        return fail(equipment, failure(slot, weapon->id, posture_name), why,
+                    "The weapon \"%.80s\" has no posture \"%.80s\".", weapon->id, posture_name);
     if (equipment->slots[slot].posture != posture)
         replace(equipment, slot, (bl_held_weapon){weapon, posture, document});
     return true;
 }
 
+bool bl_equipment_change(bl_equipment *equipment, bl_weapon_slot slot, const char *weapon, const char *posture,
+                         bl_refusal *why) {
+    const bl_document *document =
+        weapon ? bl_library_find(equipment->library, &bl_weapons_kind, weapon) : equipment->slots[slot].document;
+    if (document)
+        return hold(equipment, slot, document, posture, why);
+    bl_weapon_event event = failure(slot, weapon, posture);
+    return weapon ? fail(equipment, event, why, "No weapon has the id or the file name \"%.80s\".", weapon)
+                  : fail(equipment, event, why, "The slot \"%s\" holds no weapon.", bl_weapon_slot_name(slot));
+}
+
 bool bl_equipment_equip(bl_equipment *equipment, bl_weapon_slot slot, const char *weapon, const char *posture) {
-    if (!bl_weapon_slot_name(slot) || !weapon)
-        return false;
-    const bl_document *document = bl_library_find(equipment->library, &bl_weapons_kind, weapon);
-    if (!document)
-        return fail(equipment, slot, weapon, posture, "No weapon has the id or the file name \"%.80s\".", weapon);
-    return hold(equipment, slot, document, posture);
+    bl_refusal why;
+    return bl_weapon_slot_name(slot) && weapon && bl_equipment_change(equipment, slot, weapon, posture, &why);
 }
 
 bool bl_equipment_set_posture(bl_equipment *equipment, bl_weapon_slot slot, const char *posture) {
-    if (!bl_weapon_slot_name(slot))
-        return false;
-    if (!equipment->slots[slot].weapon)
-        return fail(equipment, slot, NULL, posture, "The slot \"%s\" holds no weapon.", bl_weapon_slot_name(slot));
-    return hold(equipment, slot, equipment->slots[slot].document, posture);
+    bl_refusal why;
+    return bl_weapon_slot_name(slot) && bl_equipment_change(equipment, slot, NULL, posture, &why);
 }
 
 void bl_equipment_unequip(bl_equipment *equipment, bl_weapon_slot slot) {
@@ -92,6 +99,7 @@ void bl_equipment_reload(bl_equipment *equipment, const bl_library *library) {
             bl_equipment_unequip(equipment, slot);
         else if (document != old.document)
             hold(equipment, slot, document,
-                 bl_weapon_posture(bl_document_weapon(document), old.posture->id) ? old.posture->id : NULL);
+                 bl_weapon_posture(bl_document_weapon(document), old.posture->id) ? old.posture->id : NULL,
+                 &(bl_refusal){0});
     }
 }
