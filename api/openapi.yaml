@@ -22,6 +22,8 @@ tags:
   - { name: documents, description: "The files of one kind, by name." }
   - { name: weapons, description: Questions put to a weapon. }
   - { name: graphs, description: Questions put to an animation graph. }
+  - { name: team, description: Drafts and locks. }
+  - { name: releases, description: "Fixed lists of revisions, and the channels that games follow." }
   - { name: history, description: Commits and the content that they use. }
   - { name: access, description: Tokens and browser sessions. }
   - { name: server, description: "Health, the WebSocket, descriptions and the web page." }
@@ -165,6 +167,7 @@ paths:
         - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Channel"
       responses:
         "200":
           description: In the order of paths.
@@ -211,6 +214,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/IfNoneMatch"
+        - $ref: "#/components/parameters/Channel"
       responses:
         "200":
           description: The media type follows the extension. Pages and scripts are served as plain text.
@@ -231,6 +235,10 @@ paths:
         - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/IfNoneMatch"
         - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Merge"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/AllowDraft"
       requestBody:
         required: true
         content: { "*/*": {} }
@@ -304,6 +312,7 @@ paths:
           schema: { type: string }
         - $ref: "#/components/parameters/DocumentPath"
         - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/AllowDraft"
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/Document" } } }
@@ -350,6 +359,10 @@ paths:
         - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/IfNoneMatch"
         - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Merge"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/AllowDraft"
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/Document" } } }
@@ -374,6 +387,10 @@ paths:
       parameters:
         - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Merge"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/AllowDraft"
       requestBody:
         required: true
         content:
@@ -548,6 +565,10 @@ paths:
       summary: Change several files, all or none
       parameters:
         - $ref: "#/components/parameters/Force"
+        - $ref: "#/components/parameters/Merge"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/AllowDraft"
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/NewCommit" } } }
@@ -592,6 +613,512 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Merges and differences
+
+  /api/v1/projects/{project}/merge:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    post:
+      x-planned: true
+      operationId: previewMerge
+      tags: [history]
+      summary: Merge an edited text with the file as it is now, and store nothing
+      parameters:
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/MergePreview" } } }
+      responses:
+        "200":
+          description: Also when there are conflicts.
+          content: { application/json: { schema: { $ref: "#/components/schemas/MergeResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/diff:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      x-planned: true
+      operationId: diff
+      tags: [history]
+      summary: Say in words what differs between two commits, releases or channels
+      parameters:
+        - { name: from, in: query, description: "A seq, a release or a channel. The default is the commit before `to`.", schema: { type: string } }
+        - { name: to, in: query, description: The default is `head`., schema: { type: string } }
+        - { name: path, in: query, description: Only this file., schema: { type: string } }
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: The files that differ, in the order of their paths.
+          content: { application/json: { schema: { $ref: "#/components/schemas/DiffPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/restores:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    post:
+      x-planned: true
+      operationId: restore
+      tags: [history]
+      summary: Bring back files as they were, or undo a commit, as a new commit
+      parameters:
+        - $ref: "#/components/parameters/Force"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Restoring" } } }
+      responses:
+        "200":
+          description: Every file was so already.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "201":
+          description: Committed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Drafts and locks
+
+  /api/v1/projects/{project}/drafts:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      x-planned: true
+      operationId: listDrafts
+      tags: [team]
+      summary: List the work that is put aside
+      parameters:
+        - { name: owner, in: query, description: Only those that this person has., schema: { type: string } }
+        - { name: path, in: query, description: Only those of this file., schema: { type: string } }
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Oldest first, without their texts.
+          content: { application/json: { schema: { $ref: "#/components/schemas/DraftPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      x-planned: true
+      operationId: createDraft
+      tags: [team]
+      summary: Put an edit aside, outside history, for oneself or a colleague
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewDraft" } } }
+      responses:
+        "201":
+          description: Kept.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Draft" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/drafts/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: id, in: path, required: true, description: Its id., schema: { type: integer } }
+    get:
+      x-planned: true
+      operationId: getDraft
+      tags: [team]
+      summary: Read a draft with its text
+      responses:
+        "200":
+          description: The draft.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Draft" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    patch:
+      x-planned: true
+      operationId: changeDraft
+      tags: [team]
+      summary: Change a draft, or hand it to a colleague
+      description: |
+        Only its owner or an administrator may.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/DraftChange" } } }
+      responses:
+        "200":
+          description: Changed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Draft" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      x-planned: true
+      operationId: deleteDraft
+      tags: [team]
+      summary: Drop a draft
+      responses:
+        "204":
+          description: Dropped.
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/drafts/{id}/commit:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: id, in: path, required: true, description: Its id., schema: { type: integer } }
+    post:
+      x-planned: true
+      operationId: commitDraft
+      tags: [team]
+      summary: Merge a draft into its file, and drop it
+      parameters:
+        - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/AllowDraft"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+      responses:
+        "200":
+          description: Every file was so already.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "201":
+          description: Committed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/locks:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      x-planned: true
+      operationId: listLocks
+      tags: [team]
+      summary: List the locks that have not expired
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: In the order of their paths.
+          content: { application/json: { schema: { $ref: "#/components/schemas/LockPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/locks/{path}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: path, in: path, required: true, description: From the project's root., schema: { type: string } }
+    put:
+      x-planned: true
+      operationId: lock
+      tags: [team]
+      summary: Lock a file, or renew one's own lock
+      description: |
+        Anyone else's write to the file then gets 409, with the code `locked`.
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewLock" } } }
+      responses:
+        "200":
+          description: Renewed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Lock" } } }
+        "201":
+          description: Locked.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Lock" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      x-planned: true
+      operationId: unlock
+      tags: [team]
+      summary: Give up a lock
+      parameters:
+        - { name: force, in: query, description: Lets an administrator break it., schema: { type: boolean } }
+      responses:
+        "204":
+          description: Unlocked.
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Releases and channels
+
+  /api/v1/projects/{project}/releases:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      x-planned: true
+      operationId: listReleases
+      tags: [releases]
+      summary: List releases
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Newest first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ReleasePage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      x-planned: true
+      operationId: createRelease
+      tags: [releases]
+      summary: Cut a release or a hotfix
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewRelease" } } }
+      responses:
+        "201":
+          description: Cut.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Release" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/releases/{release}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: release, in: path, required: true, description: A release or a channel., schema: { type: string } }
+    get:
+      x-planned: true
+      operationId: getRelease
+      tags: [releases]
+      summary: Read a release
+      responses:
+        "200":
+          description: Its files are at `manifest?at=NAME`.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Release" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      x-planned: true
+      operationId: deleteRelease
+      tags: [releases]
+      summary: Delete a release that no channel is at
+      responses:
+        "204":
+          description: Deleted. Its name stays taken.
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/releases/{release}/checks:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: release, in: path, required: true, description: A release or a channel., schema: { type: string } }
+    get:
+      x-planned: true
+      operationId: checkRelease
+      tags: [releases]
+      summary: List what would stop its promotion
+      responses:
+        "200":
+          description: Broken references, left-out models and failing recordings.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ReleaseChecks" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/releases/{release}/bundle:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: release, in: path, required: true, description: A release or a channel., schema: { type: string } }
+    get:
+      x-planned: true
+      operationId: getBundle
+      tags: [releases]
+      summary: Download a release as one file that the link library loads
+      responses:
+        "200":
+          description: The same bytes every time.
+          content: { application/octet-stream: {} }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/channels:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      x-planned: true
+      operationId: listChannels
+      tags: [releases]
+      summary: List channels
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: In the order of their names. `head` is not among them.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ChannelPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/channels/{channel}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: channel, in: path, required: true, description: Its name., schema: { type: string } }
+    get:
+      x-planned: true
+      operationId: getChannel
+      tags: [releases]
+      summary: Read a channel
+      responses:
+        "200":
+          description: The channel.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Channel" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    put:
+      x-planned: true
+      operationId: promote
+      tags: [releases]
+      summary: Point a channel at a release
+      description: |
+        Games on the channel follow at once. A release that fails its checks gets 409, with the code `checks-failed`
+        and `diagnostics`.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Promotion" } } }
+      responses:
+        "200":
+          description: Moved, or there already.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Channel" } } }
+        "201":
+          description: Created.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Channel" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      x-planned: true
+      operationId: deleteChannel
+      tags: [releases]
+      summary: Delete a channel
+      responses:
+        "204":
+          description: Deleted. Its games are disconnected.
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/channels/{channel}/moves:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: channel, in: path, required: true, description: Its name., schema: { type: string } }
+    get:
+      x-planned: true
+      operationId: listChannelMoves
+      tags: [releases]
+      summary: List where a channel has been
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Newest first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ChannelPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/channels/{channel}/rollback:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: channel, in: path, required: true, description: Its name., schema: { type: string } }
+    post:
+      x-planned: true
+      operationId: rollBack
+      tags: [releases]
+      summary: Undo the last promotion that still stands
+      responses:
+        "200":
+          description: Moved back. No checks are run.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Channel" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Access
@@ -782,8 +1309,35 @@ components:
     At:
       name: at
       in: query
-      description: Reads as of this `seq`. The default is `head`, which is all that a game's token may read.
+      description: A `seq`, a release or a channel. The default is `head`. A game's token reads only its own channel.
       schema: { type: [integer, string] }
+    Channel:
+      name: channel
+      in: query
+      description: |
+        In place of `at`, reads what a game on this channel runs, which is never a flagged draft. A game's token has its
+        own channel, whatever this says.
+      schema: { type: string }
+    Merge:
+      name: merge
+      in: query
+      description: Merges a stale write three ways. A true clash gets 409, with the code `merge-conflict` and `conflicts`.
+      schema: { type: boolean }
+    Resolve:
+      name: resolve
+      in: query
+      description: Settles conflicts by their ids, as in `ID:mine,ID:theirs`.
+      schema: { type: string }
+    Prefer:
+      name: prefer
+      in: query
+      description: Settles every clash that `resolve` doesn't name.
+      schema: { type: string, enum: [mine, theirs] }
+    AllowDraft:
+      name: draft
+      in: query
+      description: Stores a document that has errors, flagged. Games keep the last good revision, and no release takes it.
+      schema: { type: boolean }
     Prefix: { name: prefix, in: query, description: Only paths that start with this., schema: { type: string } }
     Search:
       name: q
@@ -902,6 +1456,8 @@ components:
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
         paths: { type: array, items: { type: string }, description: The files that have the name. }
         usedBy: { type: array, items: { type: string }, description: The files that would lose one that they use. }
+        conflicts: { type: array, items: { $ref: "#/components/schemas/MergeConflict" } }
+        lock: { $ref: "#/components/schemas/Lock" }
 
     # Unsaved files
 
@@ -1009,6 +1565,7 @@ components:
         kind: { oneOf: [{ $ref: "#/components/schemas/Kind" }, { type: "null" }] }
         name: { type: string, description: Given with a kind. }
         summary: { type: string, description: Given with a kind. }
+        draft: { type: boolean, description: Given for a revision that was stored with errors. }
     FilePage:
       type: object
       required: [items, next, seq, epoch]
@@ -1017,6 +1574,7 @@ components:
         next: { $ref: "#/components/schemas/Next" }
         seq: { $ref: "#/components/schemas/Seq" }
         epoch: { type: string }
+        release: { type: string, description: Given when it is that of a release. }
     WriteResult:
       type: object
       required: [path, revision, diagnostics]
@@ -1024,6 +1582,8 @@ components:
         path: { type: string }
         revision: { $ref: "#/components/schemas/Seq" }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
+        draft: { type: boolean, description: Given for a revision that was stored with errors. }
+        merged: { type: boolean, description: "Given when others' edits were merged in, so read the file again." }
 
     # Documents
 
@@ -1042,6 +1602,7 @@ components:
         kind: { $ref: "#/components/schemas/Kind" }
         name: { type: string }
         summary: { type: string, examples: [2 postures] }
+        draft: { type: boolean, description: Given for a revision that was stored with errors. }
     DocumentPage:
       type: object
       required: [items, next, seq, epoch]
@@ -1050,6 +1611,7 @@ components:
         next: { $ref: "#/components/schemas/Next" }
         seq: { $ref: "#/components/schemas/Seq" }
         epoch: { type: string }
+        release: { type: string, description: Given when it is that of a release. }
     JsonPatch:
       description: RFC 6902.
       type: array
@@ -1151,6 +1713,7 @@ components:
         op: { type: string, enum: [put, delete] }
         sha256: { oneOf: [{ $ref: "#/components/schemas/Sha256" }, { type: "null" }] }
         size: { type: integer, minimum: 0, description: In bytes. A deletion has none. }
+        draft: { type: boolean, description: Given for a revision that was stored with errors. }
     Commit:
       type: object
       required: [seq, author, time, message, changes, changeCount]
@@ -1199,6 +1762,8 @@ components:
               path: { type: string }
               revision: { $ref: "#/components/schemas/Seq" }
               changed: { type: boolean }
+              draft: { type: boolean, description: Given for a revision that was stored with errors. }
+              merged: { type: boolean, description: "Given when others' edits were merged in, so read the file again." }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
     StagedBlob:
       type: object
@@ -1206,6 +1771,214 @@ components:
       properties:
         sha256: { $ref: "#/components/schemas/Sha256" }
         size: { type: integer, minimum: 0 }
+
+    # Merges and differences
+
+    MergeConflict:
+      description: A value that is missing from `base`, `mine` or `theirs` is not in that version.
+      type: object
+      required: [id, path, pointer, label, reason, message]
+      properties:
+        id: { type: string, description: For `resolve`. It changes when either value does. }
+        path: { type: string }
+        pointer: { type: string, description: "Into `mine`, or into `theirs` when only that has the value." }
+        label: { type: string, examples: ["posture ready: rotationZ"] }
+        reason:
+          type: string
+          enum: [changed, deleted, order, invalid, unmergeable]
+          description: |
+            `invalid` means that the edits together have an error, and `unmergeable` that the file is not JSON. Settling
+            either takes one side's whole file. For a whole file that is not JSON, the values are SHA-256 hashes.
+        message: { type: string }
+        base: {}
+        mine: {}
+        theirs: {}
+    MergePreview:
+      additionalProperties: false
+      type: object
+      required: [path, baseRevision, text]
+      properties:
+        path: { type: string }
+        baseRevision: { type: integer, minimum: 0, description: The revision that was edited; 0 for a new file. }
+        text: { type: string }
+    MergeResult:
+      type: object
+      required: [revision, text, conflicts]
+      properties:
+        revision: { type: integer, description: "Of the file now, which is `theirs`; 0 when it is gone." }
+        etag: { type: string, description: For saving `text`. }
+        text: { type: [string, "null"], description: It has `theirs` in each open conflict. Null when no file is left. }
+        conflicts: { type: array, items: { $ref: "#/components/schemas/MergeConflict" } }
+    Difference:
+      type: object
+      required: [op, pointer, label, text]
+      properties:
+        op: { type: string, enum: [add, remove, change, reorder] }
+        pointer: { type: string, description: "Into the newer text, or for `remove` the older." }
+        label: { type: string }
+        text: { type: string, examples: ["posture ready: rotationZ 0 → 35"] }
+        cosmetic: { type: boolean, description: Given for a position on the canvas. }
+        before: {}
+        after: {}
+    FileDiff:
+      type: object
+      required: [path, kind, op, fromRevision, toRevision, summary, differences, differenceCount]
+      properties:
+        path: { type: string }
+        kind: { oneOf: [{ $ref: "#/components/schemas/Kind" }, { type: "null" }] }
+        op: { type: string, enum: [add, remove, change] }
+        fromRevision: { type: integer, description: 0 when it was not there. }
+        toRevision: { type: integer }
+        summary: { type: string, examples: [2 changes, layout only] }
+        differences: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Difference" } }
+        differenceCount: { type: integer, description: May be more than `differences` lists. }
+    DiffPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/FileDiff" } }
+        next: { $ref: "#/components/schemas/Next" }
+    Restoring:
+      description: |
+        `at` alone restores the whole project, and with `paths` those files. `paths` alone brings back deleted files.
+        `undo` takes back one commit's changes and keeps later ones, by a merge.
+      additionalProperties: false
+      type: object
+      properties:
+        at: { type: [integer, string], description: "A seq, a release or a channel." }
+        paths: { type: array, items: { type: string } }
+        undo: { type: integer, minimum: 1 }
+        message: { type: string }
+
+    # Drafts and locks
+
+    NewDraft:
+      additionalProperties: false
+      type: object
+      required: [path, baseRevision, text]
+      properties:
+        path: { type: string }
+        baseRevision: { type: integer, minimum: 0, description: The revision that was edited; 0 for a new file. }
+        text: { type: string, description: It is not checked. }
+        note: { type: string }
+        owner: { type: string, description: The default is the caller. }
+    DraftChange:
+      additionalProperties: false
+      type: object
+      properties:
+        baseRevision: { type: integer, minimum: 0 }
+        text: { type: string }
+        note: { type: string }
+        owner: { type: string }
+    Draft:
+      type: object
+      required: [id, path, baseRevision, note, author, owner, time]
+      properties:
+        id: { type: integer }
+        path: { type: string }
+        baseRevision: { type: integer }
+        text: { type: string, description: Left out of lists. }
+        note: { type: string }
+        author: { type: string, description: Who started it. }
+        owner: { type: string, description: Who has it now. }
+        time: { $ref: "#/components/schemas/Time" }
+    DraftPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Draft" } }
+        next: { $ref: "#/components/schemas/Next" }
+    NewLock:
+      additionalProperties: false
+      type: object
+      properties:
+        seconds: { type: number, exclusiveMinimum: 0, maximum: 2592000, description: The default is 8 hours. }
+        note: { type: string }
+    Lock:
+      type: object
+      required: [path, owner, note, created, expires]
+      properties:
+        path: { type: string }
+        owner: { type: string }
+        note: { type: string }
+        created: { $ref: "#/components/schemas/Time" }
+        expires: { $ref: "#/components/schemas/Time" }
+    LockPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Lock" } }
+        next: { $ref: "#/components/schemas/Next" }
+
+    # Releases and channels
+
+    NewRelease:
+      additionalProperties: false
+      type: object
+      required: [name]
+      properties:
+        name:
+          type: string
+          pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
+          description: "Not a whole number, `head` or a channel's."
+        at: { type: [integer, string], description: Where the files come from. The default is `head`. }
+        base: { type: string, description: "For a hotfix, the release or channel that gives all but `paths`." }
+        paths: { type: array, items: { type: string }, description: "One that is not there at `at` is taken out." }
+        notes: { type: string }
+    Release:
+      type: object
+      required: [name, seq, base, notes, author, time, fileCount, channels]
+      properties:
+        name: { type: string }
+        seq: { $ref: "#/components/schemas/Seq" }
+        base: { type: [string, "null"], description: Of a hotfix. }
+        notes: { type: string }
+        author: { type: string }
+        time: { $ref: "#/components/schemas/Time" }
+        fileCount: { type: integer }
+        channels: { type: array, items: { type: string }, description: Those that are at it. }
+        skippedDrafts:
+          type: array
+          items: { type: string }
+          description: "When it is cut, the flagged drafts for which it took the last good revision, or nothing."
+    ReleasePage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Release" } }
+        next: { $ref: "#/components/schemas/Next" }
+    ReleaseChecks:
+      type: object
+      required: [passed, diagnostics]
+      properties:
+        passed: { type: boolean }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
+    Promotion:
+      additionalProperties: false
+      type: object
+      required: [release]
+      properties:
+        release: { type: string, description: "A release, or another channel." }
+        override: { type: boolean, description: Goes ahead although checks fail. }
+        ifRelease: { type: string, description: Where the channel must be now. }
+    Channel:
+      description: A channel as one move left it.
+      type: object
+      required: [name, release, seq, previous, action, author, time]
+      properties:
+        name: { type: string }
+        release: { type: string }
+        seq: { $ref: "#/components/schemas/Seq" }
+        previous: { type: [string, "null"], description: The release that a rollback goes to. }
+        action: { type: string, enum: [promote, override, rollback] }
+        author: { type: string }
+        time: { $ref: "#/components/schemas/Time" }
+    ChannelPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Channel" } }
+        next: { $ref: "#/components/schemas/Next" }
 
     # Access
 
