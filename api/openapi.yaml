@@ -26,6 +26,9 @@ tags:
   - { name: releases, description: "Fixed lists of revisions, and the channels that games follow." }
   - { name: history, description: Commits and the content that they use. }
   - { name: access, description: Tokens and browser sessions. }
+  - { name: people, description: "Accounts, invitations, roles and the audit log." }
+  - { name: webhooks, description: Signed calls to other systems. }
+  - { name: backup, description: "Backups, the integrity check and pruning." }
   - { name: server, description: "Health, the WebSocket, descriptions and the web page." }
 
 paths:
@@ -1183,7 +1186,7 @@ paths:
     post:
       operationId: signIn
       tags: [access]
-      summary: Exchange a token for a session cookie
+      summary: Exchange a token, a password or an invitation for a session cookie
       security: []
       requestBody:
         required: true
@@ -1196,8 +1199,10 @@ paths:
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
+        "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyAttempts" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: signOut
@@ -1208,6 +1213,412 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/session/password:
+    put:
+      operationId: changePassword
+      tags: [access]
+      summary: Change one's own password, and end one's other sessions
+      description: 409 for a caller who did not sign in with a password.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/PasswordChange" } } }
+      responses:
+        "204": { description: Changed. }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyAttempts" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/session/tokens:
+    get:
+      operationId: listOwnTokens
+      tags: [access]
+      summary: List one's own tokens
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Oldest first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/TokenPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: createOwnToken
+      tags: [access]
+      summary: Make a token that acts as oneself, with at most its role
+      description: 409 for a caller who did not sign in with a password.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewToken" } } }
+      responses:
+        "201":
+          description: Made. This is the only time that its secret is shown.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CreatedToken" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/session/tokens/{id}:
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+    delete:
+      operationId: revokeOwnToken
+      tags: [access]
+      summary: Revoke one of one's own tokens
+      responses:
+        "204": { description: Revoked. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/tickets:
+    post:
+      operationId: createTicket
+      tags: [access]
+      summary: Make a ticket that opens the WebSocket as the caller
+      responses:
+        "201":
+          description: It works once, within 30 seconds, as `/api/v1/live?ticket=`.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Ticket" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # People
+
+  /api/v1/people:
+    get:
+      operationId: listPeople
+      tags: [people]
+      summary: List accounts
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: In the order of names.
+          content: { application/json: { schema: { $ref: "#/components/schemas/PersonPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/people/{name}:
+    parameters:
+      - { name: name, in: path, required: true, schema: { type: string } }
+    patch:
+      operationId: changePerson
+      tags: [people]
+      summary: Set the role that a person has in every project
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/PersonChange" } } }
+      responses:
+        "200":
+          description: Changed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: removePerson
+      tags: [people]
+      summary: Remove an account, with its sessions, tokens and live connections
+      responses:
+        "204": { description: Removed. Its commits keep its name. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/invitations:
+    get:
+      operationId: listInvitations
+      tags: [people]
+      summary: List the invitations that can still be used
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Oldest first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/InvitationPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: invite
+      tags: [people]
+      summary: Make a link with which one person creates an account, or sets a new password
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewInvitation" } } }
+      responses:
+        "201":
+          description: Made. This is the only time that the link is shown. `POST /api/v1/session` accepts it.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Invitation" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/invitations/{id}:
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+    delete:
+      operationId: withdrawInvitation
+      tags: [people]
+      summary: Withdraw an invitation
+      responses:
+        "204": { description: Withdrawn. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/members:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      operationId: listMembers
+      tags: [people]
+      summary: List the people who may use a project
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: In the order of names.
+          content: { application/json: { schema: { $ref: "#/components/schemas/MemberPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/members/{name}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: name, in: path, required: true, schema: { type: string } }
+    put:
+      operationId: setMember
+      tags: [people]
+      summary: Give a person a role in a project
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/MemberChange" } } }
+      responses:
+        "200":
+          description: Set.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Member" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: removeMember
+      tags: [people]
+      summary: Take away a person's own role in a project
+      responses:
+        "204": { description: Their role for every project applies again. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/audit:
+    get:
+      operationId: listAudit
+      tags: [people]
+      summary: Read the audit log
+      parameters:
+        - { name: actor, in: query, description: Only what this name did., schema: { type: string } }
+        - { name: project, in: query, description: Only what concerns this project., schema: { type: string } }
+        - { name: action, in: query, description: Only actions that start with this., schema: { type: string } }
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Newest first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/AuditPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Webhooks
+
+  /api/v1/projects/{project}/webhooks:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      operationId: listWebhooks
+      tags: [webhooks]
+      summary: List webhooks, without their secrets
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Oldest first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/WebhookPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: createWebhook
+      tags: [webhooks]
+      summary: Add a webhook
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewWebhook" } } }
+      responses:
+        "201":
+          description: Added. This is the only time that its secret is shown.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Webhook" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/webhooks/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: id, in: path, required: true, schema: { type: integer } }
+    patch:
+      operationId: changeWebhook
+      tags: [webhooks]
+      summary: Change, pause or resume a webhook
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/WebhookChange" } } }
+      responses:
+        "200":
+          description: Changed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Webhook" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: removeWebhook
+      tags: [webhooks]
+      summary: Remove a webhook and its deliveries
+      responses:
+        "204": { description: Removed. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/webhooks/{id}/deliveries:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: id, in: path, required: true, schema: { type: integer } }
+    get:
+      operationId: listDeliveries
+      tags: [webhooks]
+      summary: List the deliveries of the last week
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Newest first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/DeliveryPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: deliver
+      tags: [webhooks]
+      summary: Send a ping, or an earlier delivery again
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewDelivery" } } }
+      responses:
+        "202":
+          description: Queued.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Delivery" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Backup
+
+  /api/v1/backup:
+    get:
+      operationId: getBackup
+      tags: [backup]
+      summary: Download everything as of one moment, while writes go on
+      responses:
+        "200": { description: For `backlot restore`., content: { application/octet-stream: {} } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/integrity:
+    get:
+      operationId: checkIntegrity
+      tags: [backup]
+      summary: Check the database, and all content against its hash
+      responses:
+        "200":
+          description: Also when there is damage.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Integrity" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/prune:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    post:
+      operationId: prune
+      tags: [backup]
+      summary: Drop old history that no release needs
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Pruning" } } }
+      responses:
+        "200":
+          description: What was dropped or would be.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Pruned" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
 
   # The server
 
@@ -1217,6 +1628,8 @@ paths:
       tags: [server]
       summary: Open the WebSocket
       description: The subprotocol `backlot.v1` is optional. The messages are in `asyncapi.yaml`.
+      parameters:
+        - { name: ticket, in: query, description: In place of a token or a session., schema: { type: string } }
       responses:
         "101": { description: The connection is now a WebSocket. }
         "400": { $ref: "#/components/responses/BadRequest" }
@@ -1418,6 +1831,10 @@ components:
     NeedsIfMatch:
       description: The file exists, and the request has no If-Match.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    TooManyAttempts:
+      description: There were too many wrong passwords for this name.
+      headers: { Retry-After: { required: true, description: Seconds., schema: { type: string } } }
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     Failure:
       description: The store failed (500), the server is stopping or out of memory (503), or its disk is full (507).
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
@@ -1535,6 +1952,8 @@ components:
       type: object
       required: [id, seq, created]
       properties:
+        role: { $ref: "#/components/schemas/Role", description: The caller's. }
+        oldest: { $ref: "#/components/schemas/Seq", description: "Once history is pruned, the oldest commit to read." }
         id: { type: string }
         seq: { $ref: "#/components/schemas/Seq" }
         created: { $ref: "#/components/schemas/Time" }
@@ -1991,6 +2410,7 @@ components:
         name: { type: string, minLength: 1, maxLength: 64, description: The author of its commits. }
         role: { $ref: "#/components/schemas/Role" }
         project: { type: string, description: The only project that it may use. Not for an admin. }
+        expiresIn: { type: integer, minimum: 1, description: Seconds. Without it the token lasts until it is revoked. }
     Token:
       type: object
       required: [id, name, role, project, created]
@@ -2000,6 +2420,8 @@ components:
         role: { $ref: "#/components/schemas/Role" }
         project: { type: [string, "null"] }
         created: { $ref: "#/components/schemas/Time" }
+        expires: { $ref: "#/components/schemas/Time" }
+        person: { type: string, description: Whom it acts as. }
     CreatedToken:
       type: object
       required: [id, name, role, project, created, token]
@@ -2009,6 +2431,8 @@ components:
         role: { $ref: "#/components/schemas/Role" }
         project: { type: [string, "null"] }
         created: { $ref: "#/components/schemas/Time" }
+        expires: { $ref: "#/components/schemas/Time" }
+        person: { type: string, description: Whom it acts as. }
         token: { type: string, description: The secret. }
     TokenPage:
       type: object
@@ -2017,17 +2441,209 @@ components:
         items: { type: array, items: { $ref: "#/components/schemas/Token" } }
         next: { $ref: "#/components/schemas/Next" }
     SignIn:
+      description: Either `token`, or `name` and `password`.
       additionalProperties: false
       type: object
-      required: [token]
       properties:
         token: { type: string }
+        name: { type: string, maxLength: 64 }
+        password: { type: string }
+        invitation: { type: string, description: "From the link. `name` and `password` are then the new ones." }
     Identity:
       type: object
       required: [name, role]
       properties:
         name: { type: string }
-        role: { $ref: "#/components/schemas/Role" }
+        role: { oneOf: [{ $ref: "#/components/schemas/Role" }, { type: "null" }], description: "For every project. Each `Project` has the role in it." }
+        account: { type: boolean, const: true, description: "Given for a person who signed in with a password." }
+    PasswordChange:
+      additionalProperties: false
+      type: object
+      required: [current, password]
+      properties:
+        current: { type: string }
+        password: { type: string, minLength: 10, maxLength: 256 }
+    Ticket:
+      type: object
+      required: [ticket, expires]
+      properties:
+        ticket: { type: string }
+        expires: { $ref: "#/components/schemas/Time" }
+
+    # People
+
+    PersonRole: { type: string, enum: [admin, editor, viewer] }
+    Person:
+      type: object
+      required: [name, role, projects, created, lastSignIn]
+      properties:
+        name: { type: string }
+        role: { oneOf: [{ $ref: "#/components/schemas/PersonRole" }, { type: "null" }], description: "For every project." }
+        projects: { type: object, additionalProperties: { $ref: "#/components/schemas/PersonRole" } }
+        created: { $ref: "#/components/schemas/Time" }
+        lastSignIn: { $ref: "#/components/schemas/Time" }
+    PersonPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Person" } }
+        next: { $ref: "#/components/schemas/Next" }
+    PersonChange:
+      additionalProperties: false
+      type: object
+      required: [role]
+      properties:
+        role: { oneOf: [{ $ref: "#/components/schemas/PersonRole" }, { type: "null" }] }
+    Member:
+      type: object
+      required: [name, role, inherited]
+      properties:
+        name: { type: string }
+        role: { $ref: "#/components/schemas/PersonRole" }
+        inherited: { type: boolean, description: "It is their role for every project." }
+    MemberPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Member" } }
+        next: { $ref: "#/components/schemas/Next" }
+    MemberChange:
+      additionalProperties: false
+      type: object
+      required: [role]
+      properties:
+        role: { $ref: "#/components/schemas/PersonRole" }
+    NewInvitation:
+      description: Either `role`, or `person`.
+      additionalProperties: false
+      type: object
+      properties:
+        role: { $ref: "#/components/schemas/PersonRole" }
+        project: { type: string, description: "The role is for this project alone." }
+        person: { type: string, description: "Whose password the link sets." }
+        note: { type: string, maxLength: 64, description: "Such as whom it is for." }
+        expiresIn: { type: integer, minimum: 1, description: "Seconds. The default is a week." }
+    Invitation:
+      type: object
+      required: [id, role, project, person, note, author, expires]
+      properties:
+        id: { type: integer }
+        role: { oneOf: [{ $ref: "#/components/schemas/PersonRole" }, { type: "null" }] }
+        project: { type: [string, "null"] }
+        person: { type: [string, "null"] }
+        note: { type: string }
+        author: { type: string }
+        expires: { $ref: "#/components/schemas/Time" }
+        invitation: { type: string, description: "The secret." }
+        link: { type: string, description: "`/#invitation=SECRET` on this server, with `&name=NAME` for a new password." }
+    InvitationPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Invitation" } }
+        next: { $ref: "#/components/schemas/Next" }
+    AuditEntry:
+      type: object
+      required: [id, time, actor, address, action, project, detail]
+      properties:
+        id: { type: integer }
+        time: { $ref: "#/components/schemas/Time" }
+        actor: { type: string }
+        address: { type: [string, "null"] }
+        action: { type: string, examples: [token.created] }
+        project: { type: [string, "null"] }
+        detail: { type: string }
+    AuditPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/AuditEntry" } }
+        next: { $ref: "#/components/schemas/Next" }
+
+    # Webhooks
+
+    WebhookEvents: { type: array, minItems: 1, items: { type: string, enum: [commit, release, channel] } }
+    NewWebhook:
+      additionalProperties: false
+      type: object
+      required: [url]
+      properties:
+        url: { type: string }
+        events: { $ref: "#/components/schemas/WebhookEvents", description: "The default is all." }
+        active: { type: boolean }
+    WebhookChange:
+      additionalProperties: false
+      type: object
+      properties:
+        url: { type: string }
+        events: { $ref: "#/components/schemas/WebhookEvents" }
+        active: { type: boolean }
+    Webhook:
+      type: object
+      required: [id, url, events, active, created]
+      properties:
+        id: { type: integer }
+        url: { type: string }
+        events: { $ref: "#/components/schemas/WebhookEvents" }
+        active: { type: boolean }
+        created: { $ref: "#/components/schemas/Time" }
+        secret: { type: string, description: "For checking signatures." }
+    WebhookPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Webhook" } }
+        next: { $ref: "#/components/schemas/Next" }
+    NewDelivery:
+      additionalProperties: false
+      type: object
+      properties:
+        repeat: { type: integer, description: "The id of a delivery to send again. Without it, a ping is sent." }
+    Delivery:
+      type: object
+      required: [id, event, state, attempts, created, nextAttempt, status, error, payload]
+      properties:
+        id: { type: integer }
+        event: { type: string }
+        state: { type: string, enum: [pending, delivered, failed] }
+        attempts: { type: integer }
+        created: { $ref: "#/components/schemas/Time" }
+        nextAttempt: { type: [string, "null"], format: date-time }
+        status: { type: [integer, "null"], description: "Of the last answer." }
+        error: { type: [string, "null"] }
+        payload: { type: object, additionalProperties: true }
+    DeliveryPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Delivery" } }
+        next: { $ref: "#/components/schemas/Next" }
+
+    # Backup
+
+    Integrity:
+      type: object
+      required: [sound, contents, bytes, faults]
+      properties:
+        sound: { type: boolean }
+        contents: { type: integer, description: "How many were hashed." }
+        bytes: { type: integer }
+        faults: { type: array, items: { type: string }, description: "The first 100." }
+    Pruning:
+      description: Either `before`, or `keepDays`.
+      additionalProperties: false
+      type: object
+      properties:
+        before: { $ref: "#/components/schemas/Seq", description: "The oldest commit to keep readable." }
+        keepDays: { type: integer, minimum: 0 }
+        dryRun: { type: boolean }
+    Pruned:
+      type: object
+      required: [oldest, revisions, bytes]
+      properties:
+        oldest: { $ref: "#/components/schemas/Seq", description: "The oldest commit that can be read." }
+        revisions: { type: integer }
+        bytes: { type: integer, description: "Of content that nothing else uses." }
 
     # The server
 
