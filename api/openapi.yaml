@@ -21,6 +21,8 @@ tags:
   - { name: files, description: "Any file by its path, as raw bytes." }
   - { name: documents, description: "The files of one kind, by name." }
   - { name: weapons, description: Questions put to a weapon. }
+  - { name: model-settings, description: The models of one file. }
+  - { name: plays, description: Questions put to a play. }
   - { name: graphs, description: Questions put to an animation graph. }
   - { name: team, description: Drafts and locks. }
   - { name: releases, description: "Fixed lists of revisions, and the channels that games follow." }
@@ -508,6 +510,206 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Model settings
+
+  /api/v1/projects/{project}/model-settings/{name}/models:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      x-planned: true
+      operationId: listModels
+      tags: [model-settings]
+      summary: List the models as a game makes them
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - name: limit
+          in: query
+          description: Models in a page. The default is 1,000, and only the reply limit caps it.
+          schema: { type: integer, minimum: 1 }
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: The file's models in its order, then those that only the catalogue has.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ModelPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/model-settings/{name}/models/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+      - { name: id, in: path, required: true, description: A model id., schema: { type: integer } }
+    get:
+      x-planned: true
+      operationId: getModel
+      tags: [model-settings]
+      summary: Give every setting of a model, each with its source
+      parameters:
+        - name: mass
+          in: query
+          description: The mass that a script passes, which wins unless it is 0.
+          schema: { type: number, minimum: 0 }
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: The model.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Model" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    put:
+      x-planned: true
+      operationId: putModel
+      tags: [model-settings]
+      summary: Add or replace a model's entry
+      description: Every other byte of the file stays. A mistake is stored, with a warning that the model is left out.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/ModelEntry" } } }
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    patch:
+      x-planned: true
+      operationId: patchModel
+      tags: [model-settings]
+      summary: Change some settings of a model
+      description: An object is a merge patch, in which null removes a setting. An array is a JSON Patch of the entry.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf: [{ $ref: "#/components/schemas/JsonPatch" }, { $ref: "#/components/schemas/MergePatch" }]
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      x-planned: true
+      operationId: deleteModel
+      tags: [model-settings]
+      summary: Remove a model's entry
+      description: A model of the catalogue then has its estimates.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/model-settings/{name}/defaults:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      x-planned: true
+      operationId: getModelDefaults
+      tags: [model-settings]
+      summary: Give what a plain sphere or box starts with
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: The settings that need no model.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ModelDefaults" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Plays
+
+  /api/v1/projects/{project}/plays/{name}/cues:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      x-planned: true
+      operationId: getPlayCues
+      tags: [plays]
+      summary: Give the compiled play and the files to preload
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: All that it takes to perform the play.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Performance" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/plays/{name}/state:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      x-planned: true
+      operationId: getPlayState
+      tags: [plays]
+      summary: Give the state at one time
+      parameters:
+        - { name: t, in: query, description: Seconds. The default is 0., schema: { type: number, minimum: 0 } }
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: The same as the compiled play gives for that time.
+          content: { application/json: { schema: { $ref: "#/components/schemas/PlayState" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Graphs
@@ -2062,6 +2264,305 @@ components:
         translation: { $ref: "#/components/schemas/Vector" }
         rotation: { type: array, items: { type: number }, minItems: 4, maxItems: 4, description: "x, y, z, w" }
         scale: { $ref: "#/components/schemas/Vector" }
+
+    # Model settings
+
+    ValueSource: { type: string, enum: [script, file, estimate, default] }
+    SourcedNumber:
+      type: object
+      required: [value, source]
+      properties:
+        value: { type: [number, "null"], description: Null when the shape has no such size or it can't be known. }
+        source: { $ref: "#/components/schemas/ValueSource" }
+    SourcedText:
+      type: object
+      required: [value, source]
+      properties:
+        value: { type: [string, "null"] }
+        source: { $ref: "#/components/schemas/ValueSource" }
+    SourcedVector:
+      type: object
+      required: [value, source]
+      properties:
+        value: { type: [array, "null"], items: { type: number }, minItems: 3, maxItems: 3 }
+        source: { $ref: "#/components/schemas/ValueSource" }
+    ModelEntry: { description: The settings as `models.json` has them., type: object, additionalProperties: true }
+    ModelDefaults:
+      type: object
+      required:
+        [friction, bounce, linear_damping, angular_damping, rolling_friction, buoyancy, drag, sync_error, map_friction]
+      properties:
+        friction: { $ref: "#/components/schemas/SourcedNumber" }
+        bounce: { $ref: "#/components/schemas/SourcedNumber" }
+        linear_damping: { $ref: "#/components/schemas/SourcedNumber" }
+        angular_damping: { $ref: "#/components/schemas/SourcedNumber" }
+        rolling_friction: { $ref: "#/components/schemas/SourcedNumber" }
+        buoyancy: { $ref: "#/components/schemas/SourcedNumber" }
+        drag: { $ref: "#/components/schemas/SourcedNumber" }
+        sync_error: { $ref: "#/components/schemas/SourcedNumber" }
+        map_friction: { $ref: "#/components/schemas/SourcedNumber" }
+    Model:
+      description: >-
+        Beside the file's settings it has `map_friction` (that of a contact with the map), `material`, and `volume`
+        (the cubic metres that an estimate of its mass weighs).
+      type: object
+      required:
+        [id, key, status, name, shape, radius, height, axis, size, offset, mass, friction, bounce, linear_damping,
+         angular_damping, rolling_friction, buoyancy, drag, sync_error, map_friction, material, volume, geometry]
+      properties:
+        id: { type: integer }
+        key: { type: [string, "null"], description: As the file spells it; null unless the model is listed. }
+        status:
+          type: string
+          enum: [listed, unlisted, left-out]
+          description: Only the catalogue has an `unlisted` model, and only it counts for one whose entry has a mistake.
+        name: { $ref: "#/components/schemas/SourcedText" }
+        shape: { $ref: "#/components/schemas/SourcedText" }
+        radius: { $ref: "#/components/schemas/SourcedNumber" }
+        height: { $ref: "#/components/schemas/SourcedNumber" }
+        axis: { $ref: "#/components/schemas/SourcedText" }
+        size: { $ref: "#/components/schemas/SourcedVector" }
+        offset: { $ref: "#/components/schemas/SourcedVector" }
+        mass: { $ref: "#/components/schemas/SourcedNumber" }
+        friction: { $ref: "#/components/schemas/SourcedNumber" }
+        bounce: { $ref: "#/components/schemas/SourcedNumber" }
+        linear_damping: { $ref: "#/components/schemas/SourcedNumber" }
+        angular_damping: { $ref: "#/components/schemas/SourcedNumber" }
+        rolling_friction: { $ref: "#/components/schemas/SourcedNumber" }
+        buoyancy: { $ref: "#/components/schemas/SourcedNumber" }
+        drag: { $ref: "#/components/schemas/SourcedNumber" }
+        sync_error: { $ref: "#/components/schemas/SourcedNumber" }
+        map_friction: { $ref: "#/components/schemas/SourcedNumber" }
+        material: { $ref: "#/components/schemas/SourcedText" }
+        volume: { $ref: "#/components/schemas/SourcedNumber" }
+        geometry: { oneOf: [{ $ref: "#/components/schemas/ModelGeometry" }, { type: "null" }] }
+    ModelGeometry:
+      description: A model file, or else parts. Its bounds and the model's shape are in the same axes, with no turn between.
+      type: object
+      required: [file, min, max]
+      properties:
+        file: { type: [string, "null"], description: Its path in the project. }
+        min: { $ref: "#/components/schemas/Vector" }
+        max: { $ref: "#/components/schemas/Vector" }
+        spheres:
+          type: array
+          items:
+            type: object
+            required: [centre, radius, surface]
+            properties:
+              centre: { $ref: "#/components/schemas/Vector" }
+              radius: { type: number }
+              surface: { type: string }
+        boxes:
+          type: array
+          items:
+            type: object
+            required: [min, max, surface]
+            properties:
+              min: { $ref: "#/components/schemas/Vector" }
+              max: { $ref: "#/components/schemas/Vector" }
+              surface: { type: string }
+        triangles:
+          type: array
+          items:
+            type: object
+            required: [a, b, c, surface]
+            properties:
+              a: { $ref: "#/components/schemas/Vector" }
+              b: { $ref: "#/components/schemas/Vector" }
+              c: { $ref: "#/components/schemas/Vector" }
+              surface: { type: string }
+    ModelPage:
+      type: object
+      required: [items, next, total, leftOut]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Model" } }
+        next: { type: [string, "null"] }
+        total: { type: integer, description: The models in all pages. }
+        leftOut:
+          description: The key of every entry with a mistake. One that the catalogue lacks is not among the items.
+          type: array
+          items: { type: string }
+
+    # Plays. Coordinates are left-handed with Y up; a heading is in degrees, 0 faces +Z and 90 faces +X.
+
+    Track:
+      description: >-
+        Values over time: straight lines between keys, and constant before the first and after the last. Of two keys
+        with one time, the later holds from then on. With no keys, each value is 0.
+      type: object
+      required: [keys]
+      properties:
+        names: { type: array, items: { type: string }, description: "Of each value, in a track for a face." }
+        keys:
+          description: Each is a time and then the values.
+          type: array
+          items: { type: array, items: { type: number } }
+    Performance:
+      type: object
+      required: [duration, set, files, cues, actors, camera, mouths, motions]
+      properties:
+        duration: { type: number }
+        set: { type: [string, "null"], description: The path of the set. }
+        files: { type: array, items: { $ref: "#/components/schemas/PlayFile" }, description: Each once. }
+        cues: { type: array, items: { $ref: "#/components/schemas/Cue" }, description: By their start. }
+        actors: { type: array, items: { $ref: "#/components/schemas/Performer" } }
+        camera:
+          description: Null when the play has no camera cue.
+          type: [object, "null"]
+          required: [start, position, target, fov]
+          properties:
+            start: { type: number, description: The play has no camera before this time. }
+            position: { $ref: "#/components/schemas/Track" }
+            target: { $ref: "#/components/schemas/Track" }
+            fov: { $ref: "#/components/schemas/Track" }
+        mouths:
+          description: By the path that a cue's `mouth` gives. Their time starts with that cue.
+          type: object
+          additionalProperties:
+            type: object
+            required: [format, vrm, arkit]
+            properties:
+              format: { type: string, enum: [rhubarb, arkit, audio2face, loudness] }
+              vrm: { $ref: "#/components/schemas/Track" }
+              arkit: { $ref: "#/components/schemas/Track" }
+        motions:
+          description: Each gives the x, z and heading of a clip's hips against their rest, over the clip's own time.
+          type: array
+          items: { $ref: "#/components/schemas/Track" }
+    PlayFile:
+      type: object
+      required: [role, name, path]
+      properties:
+        role: { type: string, enum: [set, avatar, clip, audio, lipSync, weapon] }
+        name: { type: string, description: As it is first written. }
+        path: { type: [string, "null"], description: Null when it is missing or can't be used. }
+        size: { type: integer }
+        length: { type: number, description: Seconds of WAV audio. }
+        loudness: { $ref: "#/components/schemas/Track" }
+    Cue:
+      description: It is in force while `start` ≤ time < `end`. An event that both animates and speaks makes two.
+      type: object
+      required: [pointer, action, actor, start, duration, end, missing]
+      properties:
+        pointer: { type: string, description: Of its event or step in the play. }
+        action: { type: string, enum: [animate, move, speak, turn, stop, expression, camera, equip] }
+        actor: { type: [string, "null"] }
+        start: { type: number }
+        duration: { type: number, description: "As given, or else the length of its clip or audio." }
+        end: { type: [number, "null"], description: When it is over or another takes over; null for what lasts. }
+        missing: { type: boolean, description: A file that it names is missing or can't be used. }
+        clip: { type: string, description: "For `animate`: its main clip, as written." }
+        text: { type: [string, "null"], description: For `speak`. }
+        audio: { type: [string, "null"], description: "For `speak`: a path." }
+        mouth: { type: [string, "null"], description: "For `speak`: a key of `mouths`." }
+        expression: { type: string, description: For `expression`. }
+        slot: { type: string, description: For `equip`. }
+        weapon: { description: For `equip`; null empties the slot., oneOf: [{ $ref: "#/components/schemas/PlayWeapon" }, { type: "null" }] }
+    PlayWeapon:
+      description: A weapon that the project lacks has only its name.
+      type: object
+      required: [name]
+      properties:
+        name: { type: string }
+        path: { type: string, description: Of its document. }
+        model: { type: [string, "null"], description: The path of its model. }
+        posture: { type: string }
+        attachmentPoint: { type: string }
+        node: { type: [integer, "null"], description: The avatar's glTF node that it hangs on; null for the root. }
+        translation: { $ref: "#/components/schemas/Vector" }
+        rotation: { type: array, items: { type: number }, minItems: 4, maxItems: 4, description: "x, y, z, w" }
+        scale: { $ref: "#/components/schemas/Vector" }
+    Performer:
+      type: object
+      required: [id, pointer, avatar, face, position, heading, clips, expressions]
+      properties:
+        id: { type: string }
+        pointer: { type: string }
+        avatar: { type: [string, "null"], description: A path. }
+        face: { type: string, enum: [none, vrm, arkit], description: Which of a face's two tracks the avatar shows. }
+        position: { $ref: "#/components/schemas/Track" }
+        heading: { $ref: "#/components/schemas/Track" }
+        clips: { type: array, items: { $ref: "#/components/schemas/ClipSpan" }, description: "By layer, then by start." }
+        expressions:
+          description: A face's weights are the sum of these and of the mouth by name, and at most 1.
+          type: array
+          items:
+            type: object
+            required: [vrm, arkit]
+            properties:
+              vrm: { $ref: "#/components/schemas/Track" }
+              arkit: { $ref: "#/components/schemas/Track" }
+    ClipSpan:
+      description: >-
+        A clip shows while `start` ≤ time < `end`. With `played` = time − `start` and `length` = `to` − `from`, it is
+        at `from` + (`loops` and `length` > 0 ? `played` mod `length` : min(`played`, `length`)). What the weights of a
+        layer leave of 1 goes to the layers before it, or to the rest pose.
+      type: object
+      required: [pointer, layer, clip, path, animation, start, end, from, to, loops, motion, weight]
+      properties:
+        pointer: { type: [string, "null"], description: Of its cue; null for the idle clip. }
+        layer: { type: string, enum: [BODY, ROOT, FACE] }
+        clip: { type: string, description: As written. }
+        path: { type: [string, "null"], description: Null when it is missing or can't be used. }
+        animation: { type: integer, description: Its index in that file. }
+        start: { type: number }
+        end: { type: [number, "null"] }
+        from: { type: number }
+        to: { type: number }
+        loops: { type: boolean }
+        motion:
+          type: [integer, "null"]
+          description: >-
+            An index into `motions` when the actor's position and heading carry the root motion. Draw the hips moved
+            back by that x and z, and then turned back by that heading.
+        weight: { $ref: "#/components/schemas/Track" }
+    FaceWeights: { type: object, additionalProperties: { type: number }, description: Those above 0. }
+    PlayState:
+      type: object
+      required: [time, duration, actors, camera]
+      properties:
+        time: { type: number }
+        duration: { type: number }
+        actors: { type: object, additionalProperties: { $ref: "#/components/schemas/PerformerState" } }
+        camera:
+          type: [object, "null"]
+          required: [position, target, fov]
+          properties:
+            position: { $ref: "#/components/schemas/Vector" }
+            target: { $ref: "#/components/schemas/Vector" }
+            fov: { type: number }
+    PerformerState:
+      type: object
+      required: [position, heading, clips, speech, face, weapons]
+      properties:
+        position: { $ref: "#/components/schemas/Vector" }
+        heading: { type: number }
+        clips:
+          type: array
+          items:
+            type: object
+            required: [clip, path, layer, time, weight]
+            properties:
+              clip: { type: string, description: As written. }
+              path: { type: [string, "null"] }
+              layer: { type: string, enum: [BODY, ROOT, FACE] }
+              time: { type: number }
+              weight: { type: number }
+        speech:
+          type: [object, "null"]
+          required: [text, audio, time]
+          properties:
+            text: { type: [string, "null"] }
+            audio: { type: [string, "null"], description: A path. }
+            time: { type: number, description: Seconds into the line. }
+        face:
+          type: object
+          required: [vrm, arkit]
+          properties:
+            vrm: { $ref: "#/components/schemas/FaceWeights" }
+            arkit: { $ref: "#/components/schemas/FaceWeights" }
+        weapons: { type: object, additionalProperties: { $ref: "#/components/schemas/PlayWeapon" }, description: By slot. }
 
     # Graphs
 
