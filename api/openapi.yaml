@@ -24,6 +24,7 @@ tags:
   - { name: model-settings, description: The models of one file. }
   - { name: plays, description: Questions put to a play. }
   - { name: graphs, description: Questions put to an animation graph. }
+  - { name: games, description: "Running games, and the debugger's questions to them." }
   - { name: team, description: Drafts and locks. }
   - { name: releases, description: "Fixed lists of revisions, and the channels that games follow." }
   - { name: history, description: Commits and the content that they use. }
@@ -737,6 +738,261 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Games
+
+  /api/v1/projects/{project}/games:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      x-planned: true
+      operationId: listGames
+      tags: [games]
+      summary: List the running games and previews, with the revision that each runs or refused
+      responses:
+        "200":
+          description: In the order that they came. It is one page.
+          content: { application/json: { schema: { $ref: "#/components/schemas/GamePage" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/games/{game}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Game"
+    get:
+      x-planned: true
+      operationId: getGame
+      tags: [games]
+      summary: Describe one game
+      responses:
+        "200":
+          description: The game.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Game" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/games/{game}/instances:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Game"
+    get:
+      x-planned: true
+      operationId: listInstances
+      tags: [games]
+      summary: List a game's instances
+      responses:
+        "200":
+          description: In the order that they were added. It is one page.
+          content: { application/json: { schema: { $ref: "#/components/schemas/InstancePage" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/games/{game}/why-not:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Game"
+    post:
+      x-planned: true
+      operationId: askGameWhyNot
+      tags: [games]
+      summary: Ask what blocked a transition or a state, in a frame that the game still keeps
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/GameQuestion" } } }
+      responses:
+        "200":
+          description: The game's answer.
+          content: { application/json: { schema: { $ref: "#/components/schemas/GameWhyNot" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/games/{game}/recording:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Game"
+    get:
+      x-planned: true
+      operationId: getGameRecording
+      tags: [games]
+      summary: Get the frames that a game still keeps of an instance, as a recording
+      parameters:
+        - { name: instance, in: query, required: true, schema: { type: string } }
+        - { name: first, in: query, schema: { type: integer, minimum: 0 } }
+        - { name: last, in: query, schema: { type: integer, minimum: 0 } }
+        - { name: note, in: query, schema: { type: string } }
+      responses:
+        "200":
+          description: The text of a `.recording` file.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Document" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      x-planned: true
+      operationId: saveGameRecording
+      tags: [games]
+      summary: Save them as a new file of the project
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/GameRecording" } } }
+      responses:
+        "200":
+          description: Nothing had to change.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "201":
+          description: Committed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/games/{game}/script:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Game"
+    post:
+      x-planned: true
+      operationId: runGameScript
+      tags: [games]
+      summary: Run weapon statements in a game
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/GameScript" } } }
+      responses:
+        "200":
+          description: They ran, up to any that failed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ScriptOutcome" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/games/{game}/trial:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Game"
+    put:
+      x-planned: true
+      operationId: tryOnGame
+      tags: [games]
+      summary: Lay unsaved files over one game's, in place of any tried before
+      description: They stay until they are committed or dropped, or the game leaves.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Trial" } } }
+      responses:
+        "204":
+          description: The game runs them.
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      x-planned: true
+      operationId: dropTrial
+      tags: [games]
+      summary: Drop them
+      responses:
+        "204":
+          description: The game runs its channel's files.
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/games/{game}/trial/commit:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Game"
+    post:
+      x-planned: true
+      operationId: commitTrial
+      tags: [games]
+      summary: Commit the files that a game is trying, and end the trial
+      description: A file with no `ifRevision` must be unchanged since it was first tried.
+      parameters:
+        - $ref: "#/components/parameters/Message"
+      responses:
+        "200":
+          description: Nothing had to change.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "201":
+          description: Committed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/captures:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    post:
+      x-planned: true
+      operationId: uploadCapture
+      tags: [games]
+      summary: Add the recordings of a capture, under `captures/ID/`
+      description: It is the one write that a `game` token may make. It replaces no file, and may be repeated.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Capture" } } }
+      responses:
+        "200":
+          description: Nothing had to change.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "201":
+          description: Committed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
@@ -1909,6 +2165,7 @@ components:
 
   parameters:
     Project: { name: project, in: path, required: true, schema: { type: string } }
+    Game: { name: game, in: path, required: true, description: "Its id, or a name that only one game has.", schema: { type: string } }
     Kind: { name: kind, in: path, required: true, schema: { $ref: "#/components/schemas/Kind" } }
     Name:
       name: name
@@ -2621,6 +2878,120 @@ components:
         name: { type: string }
         path: { type: string }
         weight: { type: number }
+
+    # Games
+
+    Game:
+      type: object
+      required: [id, name, channel, features, applied, rejected, instances]
+      properties:
+        id: { type: string }
+        name: { type: string }
+        channel: { type: string }
+        features: { type: array, items: { type: string } }
+        previewOf: { type: string, description: "For a preview, the id of the editor that started it." }
+        applied: { type: [integer, "null"], description: The commit that it runs. }
+        rejected:
+          description: A later one that it refused.
+          type: [object, "null"]
+          required: [seq, reason]
+          properties: { seq: { $ref: "#/components/schemas/Seq" }, reason: { type: string } }
+        trial:
+          type: object
+          required: [paths, name]
+          properties:
+            paths: { type: array, items: { type: string } }
+            name: { type: string }
+            editor: { type: string }
+        instances: { type: integer, description: How many it has. }
+    GamePage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Game" } }
+        next: { $ref: "#/components/schemas/Next" }
+    Instance:
+      description: The fields of the game's own messages, which asyncapi.yaml describes.
+      type: object
+      required: [instance, graph, weapons, watchers]
+      additionalProperties: true
+      properties:
+        instance: { type: string }
+        graph: { type: string }
+        path: { type: string }
+        label: { type: string }
+        model: { type: string }
+        tags: { type: array, items: { type: string } }
+        weapons: { type: array, items: { type: object, additionalProperties: true } }
+        controls: { type: object, additionalProperties: true }
+        watchers:
+          type: array
+          items: { type: object, required: [editor, name], properties: { editor: { type: string }, name: { type: string } } }
+    InstancePage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Instance" } }
+        next: { $ref: "#/components/schemas/Next" }
+    GameQuestion:
+      type: object
+      required: [instance]
+      properties:
+        instance: { type: string }
+        step: { type: integer, minimum: 0, description: The default is the last. }
+        to: { type: string, description: "A state's path. Without it, every way out of each current state." }
+    GameWhyNot:
+      type: object
+      additionalProperties: true
+      properties:
+        step: { type: integer }
+        answers: { type: array, items: { type: object, additionalProperties: true } }
+    GameRecording:
+      type: object
+      required: [instance, path]
+      properties:
+        instance: { type: string }
+        path: { type: string, pattern: "\\.recording$" }
+        first: { type: integer, minimum: 0 }
+        last: { type: integer, minimum: 0 }
+        note: { type: string }
+    GameScript: { type: object, required: [text], properties: { text: { type: string } } }
+    ScriptOutcome:
+      type: object
+      additionalProperties: true
+      properties:
+        done: { type: boolean }
+        statements: { type: integer, description: How many ran. }
+        line: { type: integer }
+        column: { type: integer }
+        reason: { type: string }
+    Trial:
+      type: object
+      required: [files]
+      properties:
+        files:
+          type: array
+          items:
+            type: object
+            required: [path, text]
+            properties:
+              path: { type: string }
+              text: { type: string }
+              ifRevision: { $ref: "#/components/schemas/Seq" }
+    Capture:
+      description: What `bl_link_capture()` writes to disk. A large capture is several of these with one `id`.
+      type: object
+      required: [schemaVersion, id, recordings]
+      properties:
+        schemaVersion: { type: string, examples: ["1.0"] }
+        id: { type: string, pattern: "^[A-Za-z0-9_-]{1,64}$" }
+        note: { type: string }
+        recordings:
+          type: array
+          items:
+            type: object
+            required: [instance, recording]
+            properties: { instance: { type: string }, recording: { $ref: "#/components/schemas/Document" } }
 
     # History
 

@@ -29,6 +29,22 @@ typedef enum bl_message_type {
     BL_MESSAGE_WEAPON_DETACHED,
     BL_MESSAGE_WEAPON_FAILED,
     BL_MESSAGE_ERROR,
+    BL_MESSAGE_PRESENCE,
+    BL_MESSAGE_FACE,
+    BL_MESSAGE_LAYOUT,
+    BL_MESSAGE_HISTORY_WANTED,
+    BL_MESSAGE_HISTORY,
+    BL_MESSAGE_HISTORY_END,
+    BL_MESSAGE_REPLY,
+    BL_MESSAGE_CONTROL,
+    BL_MESSAGE_CONTROLS,
+    BL_MESSAGE_WHY_NOT,
+    BL_MESSAGE_RECORD,
+    BL_MESSAGE_SCRIPT,
+    BL_MESSAGE_TRY,
+    BL_MESSAGE_TRIAL,
+    BL_MESSAGE_PREVIEW,
+    BL_MESSAGE_PREVIEW_STOP,
     BL_MESSAGE_TYPE_COUNT
 } bl_message_type;
 
@@ -57,6 +73,15 @@ typedef struct bl_frame_part {
     int clip_count;
 } bl_frame_part;
 
+/** A file that is not saved. A missing `if_revision` is negative. */
+typedef struct bl_unsaved_file {
+    const cJSON *source;
+    const char *path, *text;
+    double if_revision;
+} bl_unsaved_file;
+
+extern const bl_shape bl_unsaved_file_shape;
+
 /** A type's name and its own fields. */
 typedef struct bl_message_row {
     const char *name;
@@ -65,7 +90,8 @@ typedef struct bl_message_row {
 
 extern const bl_message_row bl_message_rows[BL_MESSAGE_TYPE_COUNT];
 
-/** Room for the fields of every type; those of other types are zero. A missing `since` is negative. */
+/** Room for the fields of every type; those of other types are zero. What is missing of `since`, and of a request's
+ * steps, is negative. */
 typedef struct bl_message {
     const cJSON *source;
     const char *text; /**< What `source` was read from. */
@@ -82,6 +108,15 @@ typedef struct bl_message {
     int active_count, event_count;
     const char *weapon, *slot, *posture, *attachment_point, *reason;
     const char *code, *message;
+    const char *request, *path, *to, *note, *body, *refusal;
+    const char **features, **paths;
+    int feature_count, path_count;
+    const bl_unsaved_file *files;
+    int file_count;
+    const cJSON *weights;
+    double first, last, seed;
+    int stream;
+    bool binary, pose, history, past, more, paused;
 } bl_message;
 
 /** Reads one message into `json`'s arena. Returns NULL, or why it is no message. Unknown fields are let through. */

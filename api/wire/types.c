@@ -12,6 +12,13 @@ static const bl_field file_fields[] = {
 };
 const bl_shape bl_listed_file_shape = {"file", BL_FIELDS(bl_listed_file, file_fields), .open = true};
 
+static const bl_field unsaved_fields[] = {
+    {"path", BL_TEXT, BL_AT(bl_unsaved_file, path), .rules = BL_REQUIRED},
+    {"text", BL_TEXT, BL_AT(bl_unsaved_file, text), .fallback_text = ""},
+    {"ifRevision", BL_NUMBER, BL_AT(bl_unsaved_file, if_revision), .rules = BL_NOT_NEGATIVE, .fallback = -1},
+};
+const bl_shape bl_unsaved_file_shape = {"file", BL_FIELDS(bl_unsaved_file, unsaved_fields), .open = true};
+
 #define PART(member) BL_AT(bl_frame_part, member)
 
 static const bl_field clip_fields[] = {
@@ -46,6 +53,18 @@ static const bl_shape event_shape = {"event", BL_FIELDS(bl_frame_part, event_fie
 #define SEQ                                                                                                            \
     { "seq", BL_NUMBER, AT(seq), .rules = BL_REQUIRED | BL_NOT_NEGATIVE }
 
+#define FLAG(name, member)                                                                                             \
+    { name, BL_FLAG, AT(member) }
+#define STEP(name, member)                                                                                             \
+    { name, BL_NUMBER, AT(member), .rules = BL_NOT_NEGATIVE, .fallback = -1 }
+#define FILES(needs)                                                                                                   \
+    { "files", BL_LIST, BL_LIST_AT(bl_message, files, file_count), .rules = (needs), .shape = &bl_unsaved_file_shape }
+#define PATHS                                                                                                          \
+    { "paths", BL_TEXTS, BL_LIST_AT(bl_message, paths, path_count) }
+#define FEATURES                                                                                                       \
+    { "features", BL_TEXTS, BL_LIST_AT(bl_message, features, feature_count) }
+#define REQUEST TEXT("request", request)
+
 /* A game leaves `game` out of its reports, and the server adds it. An editor says which game it means. */
 #define FROM_AN_INSTANCE TEXT("game", game), NEEDED_TEXT("instance", instance)
 #define TO_AN_INSTANCE NEEDED_TEXT("game", game), NEEDED_TEXT("instance", instance)
@@ -57,9 +76,11 @@ static const bl_field hello_fields[] = {
     {"since", BL_NUMBER, AT(since), .rules = BL_NOT_NEGATIVE, .fallback = -1},
     TEXT("epoch", epoch),
     TEXT("channel", channel),
+    FLAG("binary", binary),
+    FEATURES,
 };
 static const bl_field welcome_fields[] = {NEEDED_TEXT("id", id), SEQ, TEXT("epoch", epoch), TEXT("channel", channel)};
-static const bl_field error_fields[] = {TEXT_OR("code", code, ""), TEXT_OR("message", message, "")};
+static const bl_field error_fields[] = {TEXT_OR("code", code, ""), TEXT_OR("message", message, ""), REQUEST};
 
 static const bl_field commit_fields[] = {
     SEQ,
@@ -68,18 +89,17 @@ static const bl_field commit_fields[] = {
 static const bl_field reset_fields[] = {SEQ};
 static const bl_field revision_fields[] = {TEXT("game", game), SEQ, TEXT_OR("reason", reason, "")};
 
-static const bl_field game_fields[] = {NEEDED_TEXT("game", game), TEXT("name", name)};
+static const bl_field game_fields[] = {NEEDED_TEXT("game", game), TEXT("name", name), FEATURES};
 static const bl_field added_fields[] = {
-    FROM_AN_INSTANCE,
-    NEEDED_TEXT("graph", graph),
-    TEXT("label", label),
-    {"model", BL_TEXT, BL_NOT_KEPT},
-    {"tags", BL_TEXTS, BL_NOT_KEPT},
+    FROM_AN_INSTANCE,     NEEDED_TEXT("graph", graph),     TEXT("path", path),
+    TEXT("label", label), {"model", BL_TEXT, BL_NOT_KEPT}, {"tags", BL_TEXTS, BL_NOT_KEPT},
 };
 static const bl_field removed_fields[] = {FROM_AN_INSTANCE};
 
-static const bl_field attach_fields[] = {TO_AN_INSTANCE};
-static const bl_field watcher_fields[] = {TO_AN_INSTANCE, TEXT("editor", editor), TEXT("name", name)};
+static const bl_field attach_fields[] = {
+    TO_AN_INSTANCE, REQUEST, FLAG("pose", pose), {"history", BL_FLAG, AT(history), .fallback = 1}};
+static const bl_field watcher_fields[] = {TO_AN_INSTANCE, TEXT("editor", editor), TEXT("name", name),
+                                          FLAG("pose", pose)};
 static const bl_field frame_fields[] = {
     FROM_AN_INSTANCE,
     {"step", BL_NUMBER, AT(step)},
@@ -87,6 +107,16 @@ static const bl_field frame_fields[] = {
     {"inputs", BL_OPEN, AT(inputs)},
     {"active", BL_LIST, BL_LIST_AT(bl_message, active, active_count), .shape = &active_shape},
     {"events", BL_LIST, BL_LIST_AT(bl_message, events, event_count), .shape = &event_shape},
+    FLAG("past", past),
+};
+static const bl_field layout_fields[] = {FROM_AN_INSTANCE,
+                                         {"stream", BL_INTEGER, AT(stream), .rules = BL_REQUIRED | BL_NOT_NEGATIVE}};
+static const bl_field history_fields[] = {
+    FROM_AN_INSTANCE,
+    NEEDED_TEXT("editor", editor),
+    FLAG("pose", pose),
+    {"first", BL_NUMBER, AT(first)},
+    {"last", BL_NUMBER, AT(last)},
 };
 static const bl_field dropped_fields[] = {{"count", BL_NUMBER, AT(count)}};
 
@@ -98,6 +128,26 @@ static const bl_field weapon_fields[] = {
     TEXT_OR("attachmentPoint", attachment_point, ""),
     TEXT_OR("reason", reason, ""),
 };
+
+static const bl_field presence_fields[] = {PATHS, TEXT("editor", editor), TEXT("name", name)};
+static const bl_field face_fields[] = {
+    NEEDED_TEXT("actor", name), {"weights", BL_OPEN, AT(weights), .rules = BL_REQUIRED}, {"time", BL_NUMBER, AT(time)}};
+
+/* What a control says is read with bl_control_shape. */
+static const bl_field control_fields[] = {
+    TO_AN_INSTANCE, REQUEST, {"action", BL_TEXT, BL_NOT_KEPT, .rules = BL_REQUIRED}};
+static const bl_field controls_fields[] = {FROM_AN_INSTANCE, FLAG("paused", paused), {"step", BL_NUMBER, AT(step)}};
+static const bl_field why_not_fields[] = {TO_AN_INSTANCE, REQUEST, STEP("step", step), TEXT("to", to)};
+static const bl_field record_fields[] = {TO_AN_INSTANCE, REQUEST, STEP("first", first), STEP("last", last),
+                                         TEXT("note", note)};
+static const bl_field script_fields[] = {NEEDED_TEXT("game", game), REQUEST, NEEDED_TEXT("text", body)};
+static const bl_field try_fields[] = {NEEDED_TEXT("game", game), REQUEST, FILES(BL_REQUIRED)};
+static const bl_field trial_fields[] = {NEEDED_TEXT("game", game), PATHS, TEXT("name", name)};
+static const bl_field preview_fields[] = {
+    NEEDED_TEXT("path", path), REQUEST, FILES(0), {"seed", BL_NUMBER, AT(seed), .rules = BL_NOT_NEGATIVE}};
+static const bl_field stop_fields[] = {NEEDED_TEXT("game", game), REQUEST};
+static const bl_field reply_fields[] = {TEXT("game", game), REQUEST, TEXT("refusal", refusal), TEXT("text", body),
+                                        FLAG("more", more)};
 
 #define ROW(name, fields)                                                                                              \
     {                                                                                                                  \
@@ -127,4 +177,20 @@ const bl_message_row bl_message_rows[BL_MESSAGE_TYPE_COUNT] = {
     [BL_MESSAGE_WEAPON_ATTACHED] = ROW("weapon.attached", weapon_fields),
     [BL_MESSAGE_WEAPON_DETACHED] = ROW("weapon.detached", weapon_fields),
     [BL_MESSAGE_WEAPON_FAILED] = ROW("weapon.failed", weapon_fields),
+    [BL_MESSAGE_PRESENCE] = ROW("presence", presence_fields),
+    [BL_MESSAGE_FACE] = ROW("face", face_fields),
+    [BL_MESSAGE_LAYOUT] = ROW("layout", layout_fields),
+    [BL_MESSAGE_HISTORY_WANTED] = ROW("history.wanted", history_fields),
+    [BL_MESSAGE_HISTORY] = ROW("history", history_fields),
+    [BL_MESSAGE_HISTORY_END] = ROW("history.end", history_fields),
+    [BL_MESSAGE_REPLY] = ROW("reply", reply_fields),
+    [BL_MESSAGE_CONTROL] = ROW("control", control_fields),
+    [BL_MESSAGE_CONTROLS] = ROW("controls", controls_fields),
+    [BL_MESSAGE_WHY_NOT] = ROW("why-not", why_not_fields),
+    [BL_MESSAGE_RECORD] = ROW("record", record_fields),
+    [BL_MESSAGE_SCRIPT] = ROW("script", script_fields),
+    [BL_MESSAGE_TRY] = ROW("try", try_fields),
+    [BL_MESSAGE_TRIAL] = ROW("trial", trial_fields),
+    [BL_MESSAGE_PREVIEW] = ROW("preview", preview_fields),
+    [BL_MESSAGE_PREVIEW_STOP] = ROW("preview.stop", stop_fields),
 };

@@ -47,8 +47,7 @@ test("they agree on which routes are open", () => {
 });
 
 test("the wire codec and the description list the same messages", () => {
-  const table = /type_names\[.*?\] = \{(.*?)\};/s.exec(source("api/wire/message.c"))?.[1] ?? "";
-  const types = [...table.matchAll(/"(.+?)"/g)].map((match) => match[1]).sort();
+  const types = [...source("api/wire/types.c").matchAll(/ROW\("(.+?)"/g)].map((match) => match[1]).sort();
   expect(Object.keys(asyncapi.components.messages).sort()).toEqual(types);
   expect(Object.keys(asyncapi.channels.live.messages).sort()).toEqual(types);
 });
