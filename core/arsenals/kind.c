@@ -114,6 +114,7 @@ const bl_arsenal_weapon *bl_arsenal_find(const bl_arsenal *arsenal, const char *
 
 const bl_kind bl_arsenals_kind = {
     .name = "arsenals",
+    .merge_rules = bl_arsenals_merge_rules,
     .noun = "arsenal",
     .extension = ".json",
     .folder = "configs",

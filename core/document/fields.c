@@ -20,6 +20,11 @@ void bl_fault(bl_reader *reader, const char *code, const cJSON *node, const char
     }
 }
 
+bool bl_diagnostic_leaves_out(const bl_diagnostic *diagnostic) {
+    return diagnostic->severity == BL_WARNING && bl_text_starts_with(diagnostic->message, "The ") &&
+           strstr(diagnostic->message, " is left out. ");
+}
+
 void *bl_reader_take(bl_reader *reader, int count, size_t size) {
     return bl_arena_take(reader->json->arena, (size_t)count, size);
 }

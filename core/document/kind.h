@@ -3,6 +3,7 @@
 #define BL_DOCUMENT_KIND_H
 
 #include "document/fields.h"
+#include "merge/rules.h"
 
 #include <backlot/document.h>
 
@@ -42,6 +43,7 @@ struct bl_kind {
     const char *extension;
     const char *folder; /**< Where a new one goes. */
     const bl_shape *shape;
+    const bl_merge_rule *merge_rules;
     const char *key_pattern; /**< When set, a document is an object of such shapes, whose keys match this. */
     /** For kinds that share an extension. `root` may hold only what could be read before a syntax error. */
     bool (*recognises)(const cJSON *root);

@@ -45,6 +45,7 @@ static const bl_operation operations[] = {{"POST", "simulate", bl_graph_simulate
 
 const bl_kind bl_graphs_kind = {
     .name = "graphs",
+    .merge_rules = bl_graphs_merge_rules,
     .noun = "graph",
     .extension = ".graph",
     .folder = "graphs",

@@ -116,6 +116,15 @@ void bl_edit_remove(bl_editor *editor, bl_edit *container, bl_edit *item) {
     unlink_item(container, item);
 }
 
+void bl_edit_clear(bl_edit *container) {
+    container->first = container->last = NULL;
+    container->count = 0;
+}
+
+void bl_edit_put_back(bl_edit *container, bl_edit *item) {
+    link_item(container, item, NULL);
+}
+
 /** The members that count, by key. */
 static bl_table index_members(bl_editor *editor, bl_edit *object) {
     bl_table members = {.arena = editor->arena};

@@ -49,6 +49,10 @@ void bl_edit_insert(bl_editor *editor, bl_edit *container, bl_edit *item, const 
 /** Takes an item out. */
 void bl_edit_remove(bl_editor *editor, bl_edit *container, bl_edit *item);
 
+/** These two change the order of an open container's items: take all out, then put each back at the end, as it was. */
+void bl_edit_clear(bl_edit *container);
+void bl_edit_put_back(bl_edit *container, bl_edit *item);
+
 /** Makes `target` equal to `value`, rewriting only the parts that differ. `value` is used up. */
 void bl_edit_assign(bl_editor *editor, bl_edit *target, bl_edit *value);
 

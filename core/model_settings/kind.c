@@ -153,6 +153,7 @@ const bl_model *bl_model_settings_find(const bl_model_settings *settings, int id
 
 const bl_kind bl_model_settings_kind = {
     .name = "model-settings",
+    .merge_rules = bl_model_settings_merge_rules,
     .noun = "model settings file",
     .extension = ".json",
     .folder = "scriptfiles/3dandreas",

@@ -152,6 +152,7 @@ const bl_play *bl_document_play(const bl_document *document) {
 
 const bl_kind bl_plays_kind = {
     .name = "plays",
+    .merge_rules = bl_plays_merge_rules,
     .noun = "play",
     .extension = ".json",
     .folder = "plays",

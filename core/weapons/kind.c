@@ -207,6 +207,7 @@ static const bl_operation operations[] = {{"GET", "resolved", resolve}};
 
 const bl_kind bl_weapons_kind = {
     .name = "weapons",
+    .merge_rules = bl_weapons_merge_rules,
     .noun = "weapon",
     .extension = ".smweapon",
     .folder = "resources/weapons",
