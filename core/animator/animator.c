@@ -38,6 +38,7 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
         animator->wanted[i] = animator->values[i] = graph->inputs[i].initial;
     for (int i = pooled - 1; i >= 0; i--)
         bl_playing_release(animator, &pool[i]);
+    animator->own_set = animator->set;
     bl_animator_use_set(animator, given.set);
     return animator;
 }
@@ -90,8 +91,24 @@ bool bl_animator_set(bl_animator *animator, const char *input, double value) {
 bool bl_animator_use_set(bl_animator *animator, int set) {
     if (set < 0 || set >= animator->graph->set_count)
         return false;
-    animator->set = &animator->graph->sets[set];
+    animator->set = animator->own_set = &animator->graph->sets[set];
     return true;
+}
+
+bool bl_animator_reach(bl_animator *animator, int chain, const float target[3], float weight) {
+    if (chain < 0 || chain >= animator->graph->chain_count || !isfinite(weight) || !isfinite(target[0]) ||
+        !isfinite(target[1]) || !isfinite(target[2]))
+        return false;
+    animator->reaches[chain] = (bl_reach){{target[0], target[1], target[2]}, weight > 1 ? 1 : weight > 0 ? weight : 0};
+    return true;
+}
+
+bl_animator_options bl_animator_options_of(const bl_animator *animator) {
+    return (bl_animator_options){.allocator = animator->arena.allocator};
+}
+
+void bl_animator_stand_still(bl_animator *animator) {
+    animator->event_count = 0;
 }
 
 const bl_event *bl_animator_events(const bl_animator *animator, int *count) {

@@ -10,7 +10,9 @@
 
 #include "graphs/graph.h"
 
-#include <backlot/animator.h>
+#include <backlot/pose.h>
+
+#include <string.h>
 
 /** A phase counts as reached from this far before it, so that sums of steps such as 0.1 hit 1. */
 #define BL_PHASE_SLACK 1e-6
@@ -50,9 +52,35 @@ typedef struct bl_cell {
     bool is_active;
 } bl_cell;
 
+/** What bl_animator_reach() last gave a chain. */
+typedef struct bl_reach {
+    float target[3];
+    float weight;
+} bl_reach;
+
+static inline bool bl_same_reach(const bl_reach *a, const bl_reach *b) {
+    return memcmp((const char *)a, (const char *)b, sizeof *a) == 0;
+}
+
+typedef struct bl_switch {
+    const bl_node *target; /**< NULL to stay. */
+    const bl_transition *transition;
+} bl_switch;
+
+/** How a debugger sees inside an update. Either function may be NULL. */
+typedef struct bl_observer {
+    /** A current machine has decided, and has not yet switched. */
+    void (*decided)(void *context, bl_animator *animator, bl_playing *machine, bl_switch decision);
+    void (*entered)(void *context, const bl_node *node);
+    void *context;
+} bl_observer;
+
 struct bl_animator {
     const bl_graph *graph;
     const bl_set *set;
+    const bl_set *own_set;       /**< What its owner last chose, which is `set` unless a debugger holds another. */
+    const bl_node *forced;       /**< A state that a debugger holds it in, or NULL. */
+    const bl_observer *observer; /**< May be NULL. */
     bl_playing *root;
     bool is_whole; /**< False at the start and after a reload: some current nodes are still to be entered. */
     uint64_t random;
@@ -72,6 +100,8 @@ struct bl_animator {
     bl_cell *frozen_cells;
     bool *frozen_is_held; /**< By machine. Each has room for one frozen pose, however often it is in the tree. */
 
+    bl_reach reaches[BL_MOST_CHAINS];
+
     struct bl_frame_space *frame_space;
     bl_arena arena;
 };
@@ -80,6 +110,12 @@ struct bl_animator {
 enum { BL_SPARE_EVENTS = 64 };
 /** Makes room for one update's events, and `extra` more. */
 bool bl_animator_reserve_events(bl_animator *animator, int extra);
+/** Options that make another animator like this one. */
+bl_animator_options bl_animator_options_of(const bl_animator *animator);
+/** In place of an update while a debugger has it paused: the last update's events and motion are over. */
+void bl_animator_stand_still(bl_animator *animator);
+/** Has the next update fire an exit event. Reserve room for the events afterwards. */
+void bl_animator_owe(bl_animator *animator, const char *name, const char *path);
 bl_playing *bl_playing_take(bl_animator *animator, const bl_node *node);
 /** Returns `playing`, what is below it and what follows it to the pool. */
 void bl_playing_release(bl_animator *animator, bl_playing *playing);
@@ -109,13 +145,14 @@ static inline const bl_playing *bl_clock_of(const bl_playing *playing) {
 }
 
 /* rules.c */
-typedef struct bl_switch {
-    const bl_node *target; /**< NULL to stay. */
-    const bl_transition *transition;
-} bl_switch;
 const bl_node *bl_machine_first_state(const bl_animator *animator, const bl_node *machine);
 /** What the machine does in this update. It changes nothing but `done_pass`. */
 bl_switch bl_machine_decide(const bl_animator *animator, bl_playing *machine);
+/** The state of `machine` that is the forced one or holds it, or NULL. */
+const bl_node *bl_machine_forced_state(const bl_animator *animator, const bl_node *machine);
+/** Parts of that decision, for a debugger to explain it by. */
+bool bl_machine_state_is_done(const bl_animator *animator, bl_playing *machine);
+bool bl_exit_time_is_reached(const bl_playing *clock, double exit_time);
 
 /* fade.c */
 /** The weight of a machine's newest entry. */

@@ -7,14 +7,14 @@ typedef struct carrier {
     int reserved; /**< Room in the pool for the current nodes still to come, which go before any fade. */
 } carrier;
 
-static void owe(bl_animator *animator, const char *name, const char *path, double weight) {
+void bl_animator_owe(bl_animator *animator, const char *name, const char *path) {
     bl_arena *arena = &animator->arena;
     bl_event *owed = bl_arena_grow(arena, animator->owed, animator->owed_count, sizeof *owed);
     if (!owed)
         return;
     animator->owed = owed;
     owed[animator->owed_count++] =
-        (bl_event){bl_arena_print(arena, "%s", name), bl_arena_print(arena, "%s", path), weight, 1};
+        (bl_event){bl_arena_print(arena, "%s", name), bl_arena_print(arena, "%s", path), 0, 1};
 }
 
 /** A current node that is gone still fires its exit events, so that the game never sees an entry left open. */
@@ -23,7 +23,7 @@ static void owe_exits(bl_animator *animator, const bl_playing *old) {
     for (const bl_playing *child = old->first; child; child = node->type == BL_NODE_LAYERS ? child->next : NULL)
         owe_exits(animator, child);
     for (int i = 0; i < node->exit_event_count; i++)
-        owe(animator, node->exit_events[i], node->path, 0);
+        bl_animator_owe(animator, node->exit_events[i], node->path);
 }
 
 static const bl_node *child_with_id(const bl_node *parent, const char *id) {
@@ -226,10 +226,13 @@ static void carry_inputs(bl_animator *animator, const bl_animator *old) {
         animator->values[input] = animator->wanted[input];
         bl_animator_set_at(animator, input, old->wanted[was]);
     }
+    for (int was = 0; was < old->graph->chain_count; was++)
+        bl_animator_reach(animator, bl_graph_find_chain(animator->graph, old->graph->chains[was].name),
+                          old->reaches[was].target, old->reaches[was].weight);
 }
 
 bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph) {
-    int set = old->set->name ? bl_graph_find_set(graph, old->set->name) : (int)(old->set - old->graph->sets);
+    int set = bl_graph_same_set(graph, old->graph, old->own_set);
     bl_animator *animator = bl_animator_create(graph, &(bl_animator_options){old->random, set, old->arena.allocator});
     if (!animator)
         return NULL;
@@ -237,7 +240,7 @@ bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph
     animator->time = old->time;
     carry_inputs(animator, old);
     for (const bl_event *event = old->owed; event < old->owed + old->owed_count; event++)
-        owe(animator, event->name, event->path, event->weight);
+        bl_animator_owe(animator, event->name, event->path);
     if (old->root)
         carry_tree(animator, old);
     if (animator->owed_count)

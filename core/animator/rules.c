@@ -14,8 +14,16 @@ static const bl_node *first_selectable(const bl_animator *animator, const bl_nod
     return NULL;
 }
 
+const bl_node *bl_machine_forced_state(const bl_animator *animator, const bl_node *machine) {
+    for (int i = 0; animator->forced && i < machine->child_count; i++)
+        if (bl_node_holds(&machine->children[i], animator->forced))
+            return &machine->children[i];
+    return NULL;
+}
+
 const bl_node *bl_machine_first_state(const bl_animator *animator, const bl_node *machine) {
-    const bl_node *state = first_selectable(animator, machine, NULL);
+    const bl_node *state = bl_machine_forced_state(animator, machine);
+    state = state ? state : first_selectable(animator, machine, NULL);
     return state ? state : machine->children;
 }
 
@@ -49,7 +57,7 @@ static bool has_no_length(const bl_playing *clock) {
     return type == BL_NODE_EMPTY || type == BL_NODE_DIRECT || type == BL_NODE_TIMED;
 }
 
-static bool is_reached(const bl_playing *clock, double exit_time) {
+bool bl_exit_time_is_reached(const bl_playing *clock, double exit_time) {
     double before = clock->played_before + BL_PHASE_SLACK - exit_time, now = clock->played + BL_PHASE_SLACK - exit_time;
     if (exit_time == 0 || has_no_length(clock))
         return true;
@@ -67,7 +75,8 @@ static bool is_still_to_come(const bl_playing *clock, double exit_time) {
 }
 
 static bool is_due(const bl_animator *animator, const bl_transition *transition, const bl_playing *clock, bool done) {
-    if (transition->exit_time >= 0 ? !is_reached(clock, transition->exit_time) : !transition->condition.count && !done)
+    if (transition->exit_time >= 0 ? !bl_exit_time_is_reached(clock, transition->exit_time)
+                                   : !transition->condition.count && !done)
         return false;
     return holds(animator, &transition->condition) && holds(animator, &transition->target->condition);
 }
@@ -75,6 +84,9 @@ static bool is_due(const bl_animator *animator, const bl_transition *transition,
 static bl_switch decide(const bl_animator *animator, bl_playing *machine, bool child_has_ended) {
     const bl_node *node = machine->node, *current = machine->first->node;
     const bl_playing *clock = bl_clock_of(machine->first);
+    const bl_node *forced = animator->forced ? bl_machine_forced_state(animator, node) : NULL;
+    if (forced)
+        return (bl_switch){forced == current ? NULL : forced, NULL};
     for (int i = 0; i < node->interrupt_count; i++) {
         if (!holds(animator, &node->interrupts[i]->condition))
             continue;
@@ -102,4 +114,9 @@ static bl_switch decide(const bl_animator *animator, bl_playing *machine, bool c
 bl_switch bl_machine_decide(const bl_animator *animator, bl_playing *machine) {
     bl_playing *state = machine->first;
     return decide(animator, machine, !state->node->selectable && has_ended(animator, state));
+}
+
+bool bl_machine_state_is_done(const bl_animator *animator, bl_playing *machine) {
+    bl_playing *state = machine->first;
+    return is_done(animator, state, !state->node->selectable && has_ended(animator, state));
 }

@@ -48,6 +48,8 @@ static void complete(bl_animator *animator, bl_playing *playing, double weight, 
 static bl_playing *enter(bl_animator *animator, const bl_node *node, double weight, double phase) {
     bl_fade_make_room(animator, node);
     bl_playing *playing = bl_playing_take(animator, node);
+    if (animator->observer && animator->observer->entered)
+        animator->observer->entered(animator->observer->context, node);
     bl_fire_all(animator, node, node->entry_events, node->entry_event_count, weight);
     if (bl_node_is_leaf(node))
         bl_leaf_start(animator, playing, phase);
@@ -101,6 +103,8 @@ static void switch_machines(bl_animator *animator, bl_playing *playing, double w
         return;
     }
     bl_switch decision = bl_machine_decide(animator, playing);
+    if (animator->observer && animator->observer->decided)
+        animator->observer->decided(animator->observer->context, animator, playing, decision);
     if (decision.target)
         make_switch(animator, playing, decision, weight);
     else

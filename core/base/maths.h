@@ -5,7 +5,9 @@
 #ifndef BL_BASE_MATHS_H
 #define BL_BASE_MATHS_H
 
+#include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #define BL_PI 3.14159265358979323846
 
@@ -20,6 +22,14 @@ double bl_random(uint64_t *state);
 
 static inline double bl_clamp(double value, double least, double most) {
     return value > most ? most : value > least ? value : least;
+}
+
+/** Unlike ==, this tells 0 from -0, as a division does. */
+static inline bool bl_same_bits(double a, double b) {
+    uint64_t of_a, of_b;
+    memcpy(&of_a, &a, sizeof a);
+    memcpy(&of_b, &b, sizeof b);
+    return of_a == of_b;
 }
 
 #endif

@@ -100,6 +100,7 @@ bl_document *bl_document_read_among(const void *bytes, size_t size, const bl_doc
     bl_document *document = bl_allocate(&given.allocator, 1, sizeof *document);
     if (!document)
         return NULL;
+    atomic_init(&document->holders, 1);
     document->arena.allocator = given.allocator;
     document->json.arena = document->side.arena = &document->arena;
     document->files = (bl_files){source, &document->arena, limits};
@@ -119,8 +120,14 @@ bl_document *bl_document_read_among(const void *bytes, size_t size, const bl_doc
     return document;
 }
 
+bl_document *bl_document_hold(const bl_document *document) {
+    bl_document *held = (bl_document *)document;
+    atomic_fetch_add(&held->holders, 1);
+    return held;
+}
+
 void bl_document_destroy(bl_document *document) {
-    if (!document)
+    if (!document || atomic_fetch_sub(&document->holders, 1) > 1)
         return;
     bl_files_let_go(&document->files);
     bl_allocator allocator = document->arena.allocator;

@@ -24,8 +24,11 @@ struct bl_document {
     const char *side_path; /**< NULL when it has no side file. */
     bl_json side;          /**< That file's text, tree and diagnostics. */
 
-    int holders; /**< The libraries that have it. */
+    atomic_int holders; /**< Libraries and debug sessions, which may be on different threads. */
 };
+
+/** Keeps the document until one more bl_document_destroy(). Returns it. */
+bl_document *bl_document_hold(const bl_document *document);
 
 /** bl_document_read() with the project's other files at hand. `source` may be NULL, and is not used afterwards. */
 bl_document *bl_document_read_among(const void *bytes, size_t size, const bl_document_options *options,

@@ -223,7 +223,7 @@ static bool read_field(bl_reader *reader, const bl_field *field, const cJSON *no
 static void set_defaults(const bl_shape *shape, char *record) {
     for (const bl_field *field = shape->fields; field < shape->fields + shape->field_count; field++) {
         void *out = record + field->offset;
-        int whole = (int)field->fallback;
+        int whole = field->type == BL_NUMBER || field->type == BL_SCALAR ? 0 : (int)field->fallback;
         if (!field->offset)
             continue;
         if (field->type == BL_TEXT)

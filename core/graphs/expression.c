@@ -52,10 +52,12 @@ typedef struct parser {
     const char *text;
     size_t at;   /**< Where the current token starts, */
     size_t size; /**< and its length, which is 0 at the end. */
+    size_t end;  /**< Of the token before it. */
     int depth;
     int operands;
     bool stopped;
     bl_instruction *code;
+    bl_span *spans;
     bl_expression result;
 } parser;
 
@@ -102,7 +104,7 @@ bool bl_expression_is_name(const char *word) {
 }
 
 static void next_token(parser *p) {
-    p->at += p->size;
+    p->end = p->at += p->size;
     while (bl_is_space(p->text[p->at]))
         p->at++;
     const char *text = p->text + p->at;
@@ -164,14 +166,17 @@ static void stop_as_too_deep(parser *p) {
     p->stopped = true;
 }
 
-/** Adds an instruction that takes `taken` operands and leaves one. */
-static void emit(parser *p, bl_instruction instruction, int taken) {
+/** Adds an instruction that takes `taken` operands and leaves one, for the text from `start` to here. */
+static void emit(parser *p, bl_instruction instruction, int taken, size_t start) {
     if (p->stopped)
         return;
     p->code = bl_arena_grow(p->reader->json->arena, p->code, p->result.count, sizeof *p->code);
-    p->stopped = !p->code;
-    if (p->code)
+    p->spans = bl_arena_grow(p->reader->json->arena, p->spans, p->result.count, sizeof *p->spans);
+    p->stopped = !p->code || !p->spans;
+    if (!p->stopped) {
+        p->spans[p->result.count] = (bl_span){start, p->end};
         p->code[p->result.count++] = instruction;
+    }
     p->operands += 1 - taken;
     if (p->operands > MOST_OPERANDS)
         stop_as_too_deep(p);
@@ -213,8 +218,8 @@ static operand parse_number(parser *p) {
                          &value))
         fault(p, "expression-syntax", p->at, "%.80s is not a number that can be used.", token);
     operand result = {NUMBER, p->at};
-    emit(p, (bl_instruction){BL_OP_VALUE, 0, value}, 0);
     next_token(p);
+    emit(p, (bl_instruction){BL_OP_VALUE, 0, value}, 0, result.at);
     return result;
 }
 
@@ -230,7 +235,7 @@ static operand parse_call(parser *p, int function) {
         require(p, parse_nested(p, OR_LEVEL), NUMBER, name);
     }
     take(p, ")", "\")\"");
-    emit(p, (bl_instruction){.opcode = functions[function].opcode}, arguments);
+    emit(p, (bl_instruction){.opcode = functions[function].opcode}, arguments, result.at);
     return result;
 }
 
@@ -258,7 +263,7 @@ static operand parse_name(parser *p) {
     emit(p,
          is_input ? (bl_instruction){BL_OP_INPUT, symbol->input, 0}
                   : (bl_instruction){BL_OP_VALUE, 0, symbol ? symbol->value : 0},
-         0);
+         0, result.at);
     return result;
 }
 
@@ -282,7 +287,7 @@ static operand parse_prefix(parser *p, level at_level, bl_opcode opcode, value_t
     operand result = {type, p->at};
     next_token(p);
     require(p, parse_nested(p, at_level), type, type == TRUTH ? "\"not\"" : "\"-\"");
-    emit(p, (bl_instruction){.opcode = opcode}, 1);
+    emit(p, (bl_instruction){.opcode = opcode}, 1, result.at);
     return result;
 }
 
@@ -309,7 +314,7 @@ static operand parse(parser *p, level at_level) {
             require(p, left, wanted, user);
             require(p, right, wanted, user);
         }
-        emit(p, (bl_instruction){.opcode = row->opcode}, 2);
+        emit(p, (bl_instruction){.opcode = row->opcode}, 2, left.at);
         left.type = at_level <= COMPARISON_LEVEL ? TRUTH : NUMBER;
     }
     return left;
@@ -332,6 +337,8 @@ bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const cJS
         expected(&p, "an operator or the end");
     require(&p, value, TRUTH, "a condition");
     p.result.code = p.code;
+    p.result.spans = p.spans;
+    p.result.text = p.text;
     /* A faulty condition is neither empty nor constant to the checks that follow, and is never run. */
     if (p.stopped || reader->json->error_count > errors)
         return (bl_expression){.count = 1};
@@ -367,13 +374,13 @@ static double apply(bl_opcode opcode, double a, double b) {
     }
 }
 
-bool bl_condition_holds(const bl_expression *condition, const double *inputs) {
+double bl_expression_value(const bl_expression *expression, const double *inputs) {
     double below[MOST_OPERANDS + 1], top = 1;
     int depth = 0;
     /* The compiler has checked that each instruction finds its operands, which the analyzer can't know. */
     // NOLINTBEGIN(clang-analyzer-core.*)
-    for (int i = 0; i < condition->count; i++) {
-        const bl_instruction *instruction = &condition->code[i];
+    for (int i = 0; i < expression->count; i++) {
+        const bl_instruction *instruction = &expression->code[i];
         switch (instruction->opcode) {
         case BL_OP_VALUE:
         case BL_OP_INPUT:
@@ -401,5 +408,9 @@ bool bl_condition_holds(const bl_expression *condition, const double *inputs) {
         }
     }
     // NOLINTEND(clang-analyzer-core.*)
-    return top != 0;
+    return top;
+}
+
+bool bl_condition_holds(const bl_expression *condition, const double *inputs) {
+    return bl_expression_value(condition, inputs) != 0;
 }

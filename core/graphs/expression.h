@@ -48,15 +48,25 @@ typedef struct bl_instruction {
     double value;
 } bl_instruction;
 
+/** The bytes of the text whose value an instruction gives. */
+typedef struct bl_span {
+    size_t start, end;
+} bl_span;
+
 /** In postfix order. With no instructions it is true. */
 typedef struct bl_expression {
     const bl_instruction *code;
     int count;
     bool is_constant;
+    const char *text;
+    const bl_span *spans; /**< One for each instruction. */
 } bl_expression;
 
 /** Compiles the JSON string `source` as a condition. NULL or blank is true. Each fault is reported at its column. */
 bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const cJSON *source);
+
+/** The value of any run of instructions that leaves one. */
+double bl_expression_value(const bl_expression *expression, const double *inputs);
 
 bool bl_condition_holds(const bl_expression *condition, const double *inputs);
 

@@ -13,7 +13,8 @@
 
 enum {
     BL_MOST_ENTRIES = 4, /**< That fade in one machine, the current one included. */
-    BL_MOST_LIVE_EVENTS = 100000
+    BL_MOST_LIVE_EVENTS = 100000,
+    BL_MOST_CHAINS = 8
 };
 
 typedef struct bl_constant {
@@ -202,6 +203,16 @@ void bl_graph_measure(bl_reader *reader, bl_graph *graph);
 
 /* lint.c: what is allowed, but is probably not meant. The graph has no errors. */
 void bl_graph_lint(bl_reader *reader, const bl_graph *graph);
+
+/* find.c */
+/** True when `node` is `outer` or lies inside it. */
+bool bl_node_holds(const bl_node *outer, const bl_node *node);
+/** The node at `path`, or NULL. `*parent`, if given, gets its parent, or for NULL the last node that was found. */
+const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const bl_node **parent);
+/** The child of `parent` with this id, which may be NULL, or else with this name; or NULL. */
+const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const char *name);
+/** The index in `graph` of what was `set` in `old`, or -1. */
+int bl_graph_same_set(const bl_graph *graph, const bl_graph *old, const bl_set *set);
 
 /* simulate.c */
 bl_outcome bl_graph_simulate(bl_call *call);

@@ -93,6 +93,13 @@ void bl_write_number(bl_buffer *out, const char *key, double value) {
         bl_buffer_add(out, "null");
 }
 
+void bl_write_exact(bl_buffer *out, const char *key, double value) {
+    if (value == 0 && signbit(value))
+        bl_write_raw(out, key, "-0", 2);
+    else
+        bl_write_number(out, key, value);
+}
+
 void bl_write_numbers(bl_buffer *out, const char *key, const double *values, int count) {
     bl_write_array(out, key);
     for (int i = 0; i < count; i++)

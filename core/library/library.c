@@ -54,8 +54,7 @@ bl_library *bl_library_create(const bl_library_options *options) {
 }
 
 static void release_document(asset *held) {
-    if (held->document && --held->document->holders == 0)
-        bl_document_destroy(held->document);
+    bl_document_destroy(held->document);
     held->document = NULL;
 }
 
@@ -76,7 +75,7 @@ void bl_library_destroy(bl_library *library) {
 static void hold(bl_library *library, asset held) {
     held.file->holders++;
     if (held.document)
-        held.document->holders++;
+        bl_document_hold(held.document);
     library->assets[library->count++] = held;
 }
 
@@ -140,8 +139,6 @@ static void read_asset(bl_library *library, asset *held, const bl_source *source
         return;
     held->document = read_entry(library, file, source);
     library->arena.failed |= !held->document;
-    if (held->document)
-        held->document->holders = 1;
     if (held->document && !held->document->kind)
         release_document(held);
 }

@@ -1,0 +1,296 @@
+#include "debugger/ring.h"
+
+#include "base/maths.h"
+#include "debugger/checkpoint.h"
+#include "document/document.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    SEGMENTS = 8,            /**< In the history, which the ring overshoots by at most one. */
+    STEPS_A_SECOND = 120,    /**< What there is room for when every input changes each time, to a float. */
+    INDEX_BYTES = 5,         /**< The most that a change's first number takes. */
+    MOST_STEP_ROOM = 1 << 26 /**< Caps what a long history or very many inputs can ask for. */
+};
+
+/** A change is the number `index * 8 + kind`, seven bits to a byte, and then its value. */
+typedef enum change_kind {
+    TO_ZERO,
+    TO_ONE,
+    TO_FLOAT,
+    TO_DOUBLE, /**< For these four the index is an input's plus 1, or 0 for the step's seconds. */
+    USE_SET,
+    FORCE,
+    REACH,
+    UPDATE
+} change_kind;
+
+typedef struct bl_segment {
+    struct bl_segment *next;
+    bl_document *document;
+    int64_t first_step;
+    size_t size;    /**< With this head. Set when the next one starts, */
+    double seconds; /**< as is this. Until then it is what the segment is meant to last. */
+    bool is_reloaded;
+} bl_segment;
+
+static size_t aligned(size_t size) {
+    return (size + 7) / 8 * 8;
+}
+
+static size_t most_step_size(const bl_graph *graph) {
+    return (size_t)(graph->input_count + 4) * (INDEX_BYTES + sizeof(double)) +
+           (size_t)graph->chain_count * (INDEX_BYTES + sizeof(bl_reach));
+}
+
+static size_t usual_step_size(const bl_graph *graph) {
+    size_t size = 2 + sizeof(float) + (graph->chain_count ? 1 + sizeof(bl_reach) : 0);
+    for (int i = 0; i < graph->input_count; i++)
+        size += (graph->inputs[i].type == BL_INPUT_FLOAT ? 1 + sizeof(float) : 0) + (i > 14);
+    return size + (size_t)graph->input_count / 4;
+}
+
+static size_t least_segment_size(const bl_animator *animator, size_t checkpoint_size) {
+    return aligned(sizeof(bl_segment) + checkpoint_size + most_step_size(animator->graph) + 1);
+}
+
+bool bl_ring_make_room(const bl_ring *ring, const bl_animator *animator, bl_ring_room *room) {
+    const bl_graph *graph = animator->graph;
+    size_t start = aligned((size_t)graph->input_count * sizeof(double) + (size_t)graph->chain_count * sizeof(bl_reach));
+    double steps = fmax(ring->history, 0) * (SEGMENTS + 2) / SEGMENTS * STEPS_A_SECOND;
+    size_t usual = (size_t)fmin(steps * (double)usual_step_size(graph), MOST_STEP_ROOM) +
+                   (SEGMENTS + 2) * least_segment_size(animator, bl_checkpoint_usual_size(animator));
+    size_t least = 2 * least_segment_size(animator, bl_checkpoint_most_size(animator));
+    size_t size = aligned(usual > least ? usual : least), old_size = ring->room.size - ring->room.start;
+    *room = (bl_ring_room){0};
+    if (ring->history < 0 || (start <= ring->room.start && size <= old_size))
+        return true;
+    *room = (bl_ring_room){NULL, start, start + (size > old_size ? size : old_size)};
+    room->bytes = bl_reallocate(&animator->arena.allocator, NULL, room->size);
+    return room->bytes != NULL;
+}
+
+static void drop_oldest(bl_ring *ring) {
+    bl_document_destroy(ring->oldest->document);
+    ring->oldest = ring->oldest->next;
+    ring->newest = ring->oldest ? ring->newest : NULL;
+}
+
+void bl_ring_free(bl_ring *ring, const bl_allocator *allocator) {
+    while (ring->oldest)
+        drop_oldest(ring);
+    bl_free(allocator, ring->room.bytes);
+}
+
+static size_t size_of(const bl_ring *ring, const bl_segment *segment) {
+    return segment->next ? segment->size : (size_t)(ring->at - (const unsigned char *)segment);
+}
+
+void bl_ring_reload(bl_ring *ring, bl_ring_room room, const bl_allocator *allocator) {
+    ring->is_reloaded = true;
+    if (!room.bytes)
+        return;
+    unsigned char *to = room.bytes + room.start, *end = to;
+    bl_segment **link = &ring->oldest;
+    for (const bl_segment *segment = ring->oldest; segment; segment = segment->next) {
+        size_t size = size_of(ring, segment);
+        ring->newest = *link = memcpy(to, segment, size);
+        link = &ring->newest->next;
+        end = to + size;
+        to += aligned(size);
+    }
+    bl_free(allocator, ring->room.bytes);
+    ring->room = room;
+    ring->at = ring->limit = end;
+}
+
+/** Ends the newest segment, and drops those that the history no longer reaches. */
+static void close_segment(bl_ring *ring) {
+    ring->newest->size = size_of(ring, ring->newest);
+    ring->newest->seconds -= ring->seconds_left;
+    double held = 0;
+    for (const bl_segment *segment = ring->oldest->next; segment; segment = segment->next)
+        held += segment->seconds;
+    while (ring->oldest->next && held >= ring->history) {
+        drop_oldest(ring);
+        held -= ring->oldest->seconds;
+    }
+}
+
+/** Drops what is in the way of `size` bytes after the newest segment, or else at the start, and returns their place. */
+static unsigned char *clear_space(bl_ring *ring, size_t size) {
+    unsigned char *bytes = ring->room.bytes;
+    size_t offset = ring->newest ? aligned((size_t)(ring->at - bytes)) : ring->room.start;
+    if (offset + size > ring->room.size) {
+        while (ring->oldest && (unsigned char *)ring->oldest >= bytes + offset)
+            drop_oldest(ring);
+        offset = ring->room.start;
+    }
+    while (ring->oldest && (unsigned char *)ring->oldest >= bytes + offset &&
+           (unsigned char *)ring->oldest < bytes + offset + size)
+        drop_oldest(ring);
+    return bytes + offset;
+}
+
+static void start_segment(bl_ring *ring, const bl_animator *animator, const bl_document *document) {
+    const bl_graph *graph = animator->graph;
+    /* The owner has restored a snapshot, or updated on its own: what came before doesn't lead here. */
+    if (animator->updates != ring->next_step || (!animator->is_whole && !ring->is_reloaded))
+        while (ring->oldest)
+            drop_oldest(ring);
+    double seconds = ring->history / SEGMENTS * (ring->newest ? 1 : 1 - ring->stagger);
+    if (ring->newest)
+        close_segment(ring);
+    size_t size = least_segment_size(animator, bl_checkpoint_size(animator));
+    bl_segment *segment = (bl_segment *)clear_space(ring, size);
+    *segment = (bl_segment){NULL, bl_document_hold(document), animator->updates, 0, seconds, ring->is_reloaded};
+    *(ring->newest ? &ring->newest->next : &ring->oldest) = segment;
+    ring->newest = segment;
+    ring->at = bl_checkpoint_write(animator, (unsigned char *)(segment + 1));
+
+    /* A segment is kept to a part of the ring, so that dropping one never loses much. */
+    size_t free_size =
+        (size_t)((ring->oldest > segment ? (unsigned char *)ring->oldest : ring->room.bytes + ring->room.size) -
+                 (unsigned char *)segment);
+    size_t most = size + (ring->room.size - ring->room.start) / SEGMENTS;
+    ring->limit = (unsigned char *)segment + (free_size < most ? free_size : most) - most_step_size(graph);
+    ring->seconds_left = seconds;
+    ring->seconds = 0;
+    ring->set = animator->set;
+    ring->forced = animator->forced;
+    ring->is_reloaded = false;
+    size_t inputs_size = (size_t)graph->input_count * sizeof(double);
+    memcpy(ring->room.bytes, animator->wanted, inputs_size);
+    memcpy(ring->room.bytes + inputs_size, animator->reaches, (size_t)graph->chain_count * sizeof(bl_reach));
+}
+
+static unsigned char *put_change(unsigned char *at, change_kind kind, size_t index) {
+    size_t number = index * 8 + kind;
+    for (; number > 127; number >>= 7)
+        *at++ = (unsigned char)(number | 128);
+    *at++ = (unsigned char)number;
+    return at;
+}
+
+static unsigned char *put_bytes(unsigned char *at, const void *bytes, size_t size) {
+    memcpy(at, bytes, size);
+    return at + size;
+}
+
+static unsigned char *put_number(unsigned char *at, size_t index, double value) {
+    if (value == 1 || bl_same_bits(value, 0))
+        return put_change(at, value == 1 ? TO_ONE : TO_ZERO, index);
+    float narrow = fabs(value) <= FLT_MAX ? (float)value : 0;
+    return narrow == value ? put_bytes(put_change(at, TO_FLOAT, index), &narrow, sizeof narrow)
+                           : put_bytes(put_change(at, TO_DOUBLE, index), &value, sizeof value);
+}
+
+void bl_ring_record(bl_ring *ring, const bl_animator *animator, const bl_document *document, double seconds) {
+    if (!animator->is_whole || ring->at >= ring->limit || ring->seconds_left <= 0 ||
+        animator->updates != ring->next_step)
+        start_segment(ring, animator, document);
+    const bl_graph *graph = animator->graph;
+    unsigned char *at = ring->at;
+    if (!bl_same_bits(seconds, ring->seconds))
+        at = put_number(at, 0, ring->seconds = seconds);
+    const double *wanted = animator->wanted;
+    double *last = (double *)ring->room.bytes;
+    for (size_t i = 0, count = (size_t)graph->input_count; i < count; i++) {
+        /* A trigger that is set again must be noted again, since the update clears it. */
+        if (!bl_same_bits(wanted[i], last[i]) || (wanted[i] == 1 && graph->inputs[i].type == BL_INPUT_TRIGGER))
+            at = put_number(at, i + 1, last[i] = wanted[i]);
+    }
+    bl_reach *reaches = (bl_reach *)(last + graph->input_count);
+    for (size_t i = 0, count = (size_t)graph->chain_count; i < count; i++) {
+        if (!bl_same_reach(&reaches[i], &animator->reaches[i])) {
+            reaches[i] = animator->reaches[i];
+            at = put_bytes(put_change(at, REACH, i), &reaches[i], sizeof *reaches);
+        }
+    }
+    if (animator->set != ring->set)
+        at = put_change(at, USE_SET, (size_t)((ring->set = animator->set) - graph->sets));
+    if (animator->forced != ring->forced) {
+        ring->forced = animator->forced;
+        at = put_bytes(put_change(at, FORCE, 0), (const void *)&ring->forced, sizeof(const bl_node *));
+    }
+    *at = UPDATE;
+    ring->at = at + 1;
+    ring->seconds_left -= fabs(seconds);
+    ring->next_step = animator->updates + 1;
+}
+
+bl_step_range bl_ring_steps(const bl_ring *ring) {
+    return ring->oldest ? (bl_step_range){ring->oldest->first_step, ring->next_step - 1} : (bl_step_range){0, -1};
+}
+
+static void get_bytes(bl_ring_reader *reader, void *bytes, size_t size) {
+    memcpy(bytes, reader->at, size);
+    reader->at += size;
+}
+
+static double get_number(bl_ring_reader *reader, change_kind kind) {
+    float narrow = kind == TO_ONE;
+    double wide;
+    if (kind == TO_FLOAT)
+        get_bytes(reader, &narrow, sizeof narrow);
+    if (kind != TO_DOUBLE)
+        return narrow;
+    get_bytes(reader, &wide, sizeof wide);
+    return wide;
+}
+
+static void apply_changes(bl_ring_reader *reader) {
+    bl_animator *animator = reader->animator;
+    for (;;) {
+        size_t number = 0;
+        for (int shift = 0; shift == 0 || reader->at[-1] > 127; shift += 7)
+            number |= (size_t)(*reader->at++ & 127) << shift;
+        size_t index = number / 8;
+        change_kind kind = (change_kind)(number % 8);
+        if (kind == UPDATE)
+            return;
+        if (kind == USE_SET)
+            bl_animator_use_set(animator, (int)index);
+        else if (kind == FORCE)
+            get_bytes(reader, (void *)&animator->forced, sizeof(const bl_node *));
+        else if (kind == REACH)
+            get_bytes(reader, &animator->reaches[index], sizeof(bl_reach));
+        else
+            *(index ? &animator->wanted[index - 1] : &reader->seconds) = get_number(reader, kind);
+    }
+}
+
+static bool open_segment(bl_ring_reader *reader, const bl_segment *segment) {
+    bl_animator_destroy(reader->animator);
+    reader->segment = segment;
+    reader->document = segment->document;
+    reader->seconds = 0;
+    reader->animator = bl_animator_create(bl_document_graph(segment->document), &reader->options);
+    reader->at = reader->animator ? bl_checkpoint_read(reader->animator, (const unsigned char *)(segment + 1)) : NULL;
+    reader->failed = !reader->at;
+    return !reader->failed;
+}
+
+bool bl_ring_read(bl_ring_reader *reader) {
+    bl_step_range held = bl_ring_steps(reader->ring);
+    int64_t step = reader->animator ? reader->animator->updates : reader->steps.first;
+    step = step > held.first ? step : held.first;
+    if (reader->failed || step > held.last || step > reader->steps.last)
+        return false;
+    const bl_segment *segment = reader->segment ? reader->segment : reader->ring->oldest;
+    while (segment->next && segment->next->first_step <= step)
+        segment = segment->next;
+    reader->is_reloaded = reader->segment && segment != reader->segment && segment->is_reloaded;
+    if (segment != reader->segment && !open_segment(reader, segment))
+        return false;
+    for (apply_changes(reader); reader->animator->updates < step; apply_changes(reader))
+        bl_animator_update(reader->animator, reader->seconds);
+    return true;
+}
+
+void bl_ring_reader_free(bl_ring_reader *reader) {
+    bl_animator_destroy(reader->animator);
+    reader->animator = NULL;
+}

@@ -1,0 +1,46 @@
+/* Finding a graph's parts by what another graph, a snapshot or an editor calls them. */
+#include "graphs/graph.h"
+
+#include <backlot/pose.h>
+
+#include <string.h>
+
+/** True when `path` is `start`, or goes on from it with a "/". */
+static bool leads_to(const char *start, const char *path) {
+    size_t size = strlen(start);
+    return strncmp(start, path, size) == 0 && (path[size] == '/' || !path[size]);
+}
+
+bool bl_node_holds(const bl_node *outer, const bl_node *node) {
+    return leads_to(outer->path, node->path);
+}
+
+const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const bl_node **parent) {
+    const bl_node *above = NULL, *node = leads_to(graph->root.path, path) ? &graph->root : NULL;
+    while (node && strcmp(node->path, path) != 0) {
+        above = node;
+        node = NULL;
+        for (int i = 0; !node && i < above->child_count; i++)
+            node = leads_to(above->children[i].path, path) ? &above->children[i] : NULL;
+    }
+    if (parent)
+        *parent = above;
+    return node;
+}
+
+const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const char *name) {
+    int index = -1;
+    for (int i = 0; id && i < parent->child_count; i++)
+        index = bl_text_equal(parent->children[i].id, id) ? i : index;
+    if (index < 0)
+        index = bl_names_find(BL_NAMES(parent->children, parent->child_count, name), name);
+    return index < 0 ? NULL : &parent->children[index];
+}
+
+int bl_graph_same_set(const bl_graph *graph, const bl_graph *old, const bl_set *set) {
+    return set->name ? bl_graph_find_set(graph, set->name) : (int)(set - old->sets);
+}
+
+int bl_graph_find_chain(const bl_graph *graph, const char *name) {
+    return name ? bl_names_find(BL_NAMES(graph->chains, graph->chain_count, name), name) : -1;
+}

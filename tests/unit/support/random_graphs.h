@@ -1,0 +1,18 @@
+/** Seeded graphs of every kind of node, and seeded inputs for them. */
+#ifndef BL_TESTS_RANDOM_GRAPHS_H
+#define BL_TESTS_RANDOM_GRAPHS_H
+
+#include "graphs.h"
+
+typedef enum variety { MACHINES, WITH_LAYERS, ALWAYS_FADING } variety;
+
+/** The caller destroys it. Each node fires "in" on entry, "out" on exit and "e" twice a loop. */
+bl_document *random_graph(uint64_t seed, variety wanted);
+
+/** Sets random inputs, and returns a random step. */
+double stir(bl_animator *animator, uint64_t *seed);
+
+/** The last frame as JSON, whose numbers are exact. It lasts until `room` is next used. */
+const char *frame_text(bl_animator *animator, bl_buffer *room);
+
+#endif
