@@ -23,6 +23,7 @@ tags:
   - { name: weapons, description: Questions put to a weapon. }
   - { name: model-settings, description: The models of one file. }
   - { name: plays, description: Questions put to a play. }
+  - { name: arsenals, description: Questions put to an arsenal. }
   - { name: graphs, description: Questions put to an animation graph. }
   - { name: games, description: "Running games, and the debugger's questions to them." }
   - { name: team, description: Drafts and locks. }
@@ -705,6 +706,137 @@ paths:
         "200":
           description: The same as the compiled play gives for that time.
           content: { application/json: { schema: { $ref: "#/components/schemas/PlayState" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Arsenals
+
+  /api/v1/projects/{project}/arsenals/{name}/resolved:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: resolveArsenal
+      tags: [arsenals]
+      summary: Give the slots and each weapon, with defaults and the side file applied
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: The arsenal.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ResolvedArsenal" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/arsenals/{name}/upgrades:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: listUpgrades
+      tags: [arsenals]
+      summary: Give the upgrade tree
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: Each node comes after the one that unlocks it.
+          content: { application/json: { schema: { $ref: "#/components/schemas/UpgradeTree" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/arsenals/{name}/weapons/{key}/atlas:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+      - { name: key, in: path, required: true, description: The weapon's key., schema: { type: string } }
+    get:
+      operationId: getAtlas
+      tags: [arsenals]
+      summary: Give the pages and regions of a weapon's atlas
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: The atlas.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Atlas" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/arsenals/{name}/simulate:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    post:
+      operationId: simulateArsenal
+      tags: [arsenals]
+      summary: Run a player's scripted actions
+      parameters:
+        - $ref: "#/components/parameters/At"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CombatPlan" } } }
+      responses:
+        "200":
+          description: All that happened.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CombatResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/arsenals/{name}/balance:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: balanceArsenal
+      tags: [arsenals]
+      summary: Measure each weapon against a dummy that stands still
+      parameters:
+        - name: health
+          in: query
+          description: The dummy's.
+          schema: { type: number, exclusiveMinimum: 0, default: 100 }
+        - name: distance
+          in: query
+          description: To the dummy. Without it, where each weapon does the most.
+          schema: { type: number, exclusiveMinimum: 0 }
+        - name: seed
+          in: query
+          description: For random speeds and angles.
+          schema: { type: integer, minimum: 0 }
+        - name: weapon
+          in: query
+          description: Only the weapon with this key.
+          schema: { type: string }
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: A row for each weapon, in the file's order.
+          content: { application/json: { schema: { $ref: "#/components/schemas/BalanceReport" } } }
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
@@ -2820,6 +2952,337 @@ components:
             vrm: { $ref: "#/components/schemas/FaceWeights" }
             arkit: { $ref: "#/components/schemas/FaceWeights" }
         weapons: { type: object, additionalProperties: { $ref: "#/components/schemas/PlayWeapon" }, description: By slot. }
+
+    # Arsenals
+
+    Point: { type: array, items: { type: number }, minItems: 2, maxItems: 2, description: "x, y" }
+    ResolvedArsenal:
+      type: object
+      required: [slots, weapons]
+      properties:
+        slots:
+          type: array
+          items:
+            type: object
+            required: [name, ammo, reloadSeconds]
+            properties:
+              name: { type: string }
+              ammo: { type: integer, description: When full. }
+              reloadSeconds: { type: number }
+        weapons: { type: array, items: { $ref: "#/components/schemas/ArsenalWeapon" } }
+    ArsenalWeapon:
+      type: object
+      description: The file's fields with their defaults. Text that it leaves out is left out here.
+      required:
+        - key
+        - damage
+        - health
+        - weaponSpeed
+        - rotationSpeed
+        - weaponDuration
+        - attackCooldown
+        - ammoUse
+        - projectiles
+        - imageScale
+        - staticImageScale
+        - attack
+        - sounds
+      properties:
+        key: { type: string }
+        name: { type: string }
+        description: { type: string }
+        type: { type: string }
+        slotType: { type: string }
+        textureAtlas: { type: string }
+        imagePath: { type: string }
+        damage: { type: number }
+        health: { type: number }
+        weaponSpeed: { type: number }
+        rotationSpeed: { type: number }
+        weaponDuration: { type: number }
+        attackCooldown: { type: number }
+        imageScale: { type: number }
+        staticImageScale: { type: number }
+        initialRotationOffset: { type: number }
+        imageRotationOffset: { type: number }
+        ammoUse: { type: integer }
+        projectiles: { type: integer }
+        animationType: { type: integer }
+        attack: { $ref: "#/components/schemas/AttackRules" }
+        atlas: { type: string, description: "The project's path of `textureAtlas`, when it can be used." }
+        image: { type: string, description: "The project's path of `imagePath`, when it is there." }
+        sounds:
+          type: array
+          items:
+            type: object
+            required: [cue, file]
+            properties:
+              cue: { type: string }
+              file: { type: string, description: As it is written. }
+              path: { type: string, description: "In the project, when it is there." }
+    AttackRules:
+      type: object
+      description: What holds for the weapon. Each can be set under `weapons.KEY` in the side file.
+      required:
+        - controller
+        - distance
+        - angle
+        - spread
+        - delay
+        - stagger
+        - sweep
+        - startSpeed
+        - acceleration
+        - slowest
+        - fastest
+        - radius
+        - explosionDamage
+        - explosionRadius
+        - explosionSeconds
+        - frameSeconds
+        - followsPlayer
+        - animation
+        - loops
+      properties:
+        controller:
+          type: string
+          description: swing, chargedSwing, burst, straight, boomerang, lob, swarm, homing, drop, or a game's own.
+        distance: { type: number }
+        angle: { type: number }
+        spread: { type: number }
+        delay: { type: number }
+        stagger: { type: number }
+        sweep: { type: number }
+        startSpeed: { type: number }
+        acceleration: { type: number }
+        slowest: { type: number }
+        fastest: { type: number }
+        radius: { type: number }
+        explosionDamage: { type: number }
+        explosionRadius: { type: number }
+        explosionSeconds: { type: number }
+        frameSeconds: { type: number }
+        followsPlayer: { type: boolean }
+        animation: { type: string }
+        loops: { type: boolean }
+    UpgradeTree:
+      type: object
+      required: [upgrades]
+      properties:
+        upgrades:
+          type: array
+          items:
+            type: object
+            required: [weapon, after, cost, depth]
+            properties:
+              weapon: { type: string }
+              after: { type: [string, "null"], description: Null for a weapon that the player starts with. }
+              cost: { type: number }
+              depth: { type: integer }
+    Atlas:
+      type: object
+      required: [path, pages, regions]
+      properties:
+        path: { type: string }
+        pages:
+          type: array
+          items:
+            type: object
+            required: [image, size]
+            properties:
+              image: { type: string, description: As it is written. }
+              path: { type: string, description: "In the project, when it is there." }
+              size: { $ref: "#/components/schemas/Point" }
+        regions: { type: array, items: { $ref: "#/components/schemas/AtlasRegion" } }
+    AtlasRegion:
+      type: object
+      description: >-
+        In pixels. `at` is from the page's top left. `size` is upright, so on the page its two are exchanged when
+        `degrees` is 90 or 270. `offset` is from the bottom left of the `original` size.
+      required: [name, index, page, at, size, degrees, original, offset]
+      properties:
+        name: { type: string }
+        index: { type: integer, description: Among those of its name; -1 for none. }
+        page: { type: integer }
+        at: { $ref: "#/components/schemas/Point" }
+        size: { $ref: "#/components/schemas/Point" }
+        degrees: { type: integer, description: How far anticlockwise it was turned to fit. }
+        original: { $ref: "#/components/schemas/Point" }
+        offset: { $ref: "#/components/schemas/Point" }
+    CombatPlan:
+      additionalProperties: false
+      type: object
+      description: The player starts at the origin with `melee` equipped, at 60 ticks a second. +Y is up.
+      required: [ticks]
+      properties:
+        ticks: { type: integer, minimum: 0 }
+        seed: { type: integer, minimum: 0 }
+        loadout:
+          type: object
+          description: A weapon's key for each slot. Without it, the roots of the upgrade tree.
+          additionalProperties: { type: [string, "null"] }
+        targets:
+          type: array
+          items:
+            additionalProperties: false
+            type: object
+            required: [at]
+            properties:
+              id: { type: string, description: "Without it, its index as text." }
+              at: { $ref: "#/components/schemas/Point" }
+              radius: { type: number, minimum: 0, description: 0.5 without it. }
+              health: { type: number, exclusiveMinimum: 0, description: 100 without it. }
+        actions: { type: array, items: { $ref: "#/components/schemas/CombatAction" } }
+    CombatAction:
+      additionalProperties: false
+      type: object
+      description: "`equip` takes `slot`; `aim` takes `at`, and `attack` may; `move` takes `to`, and may take `ticks`."
+      required: [tick, do]
+      properties:
+        tick: { type: integer, minimum: 0 }
+        do: { enum: [equip, attack, reload, move, aim] }
+        slot: { type: string }
+        at: { $ref: "#/components/schemas/Point" }
+        to: { $ref: "#/components/schemas/Point" }
+        ticks: { type: integer, minimum: 0, description: How long the move takes. }
+    CombatResult:
+      type: object
+      required: [attacks, hits, explosions, sounds, reloads, states, targets]
+      properties:
+        attacks: { type: array, items: { $ref: "#/components/schemas/Attack" } }
+        hits: { type: array, items: { $ref: "#/components/schemas/Hit" } }
+        explosions: { type: array, items: { $ref: "#/components/schemas/Explosion" } }
+        sounds: { type: array, items: { $ref: "#/components/schemas/CuedSound" } }
+        reloads: { type: array, items: { $ref: "#/components/schemas/Reload" } }
+        states: { type: array, items: { $ref: "#/components/schemas/CombatState" } }
+        targets:
+          type: array
+          items:
+            type: object
+            required: [id, at, radius, health]
+            properties:
+              id: { type: string }
+              at: { $ref: "#/components/schemas/Point" }
+              radius: { type: number }
+              health: { type: number, description: At the end. }
+    CombatRefusal: { enum: [empty, reloading, cooldown, ammo, room] }
+    Attack:
+      type: object
+      required: [tick, weapon, slot, accepted, ammo, entities]
+      properties:
+        tick: { type: integer }
+        weapon: { type: [string, "null"] }
+        slot: { type: string }
+        accepted: { type: boolean }
+        reason: { $ref: "#/components/schemas/CombatRefusal" }
+        ammo: { type: integer, description: What the slot has left. }
+        entities: { type: array, items: { $ref: "#/components/schemas/AttackEntity" } }
+    AttackEntity:
+      type: object
+      description: Item `i` of each list is at the attack's `tick` + `delay` + `i`.
+      required: [sequence, delay, ended, path, rotation]
+      properties:
+        sequence: { type: integer }
+        delay: { type: integer, description: In ticks. }
+        ended: { type: boolean, description: False when it outlasts the simulation. }
+        path: { type: array, items: { $ref: "#/components/schemas/Point" } }
+        rotation: { type: array, items: { type: number }, description: Degrees anticlockwise from +X. }
+        frames: { type: array, items: { type: integer }, description: Indices into the `regions` of its atlas. }
+        spriteRotation: { type: array, items: { type: number }, description: How far to turn those pictures. }
+    Hit:
+      type: object
+      required: [tick, attack, sequence, weapon, at, target, by, damage, health]
+      properties:
+        tick: { type: integer }
+        attack: { type: integer, description: An index into `attacks`. }
+        sequence: { type: integer }
+        weapon: { type: string }
+        at: { $ref: "#/components/schemas/Point" }
+        target: { type: string }
+        by: { enum: [contact, explosion] }
+        damage: { type: number }
+        health: { type: number, description: What the target has left. }
+    Explosion:
+      type: object
+      required: [tick, attack, sequence, weapon, at, damage, radius, seconds]
+      properties:
+        tick: { type: integer }
+        attack: { type: integer, description: An index into `attacks`. }
+        sequence: { type: integer }
+        weapon: { type: string }
+        at: { $ref: "#/components/schemas/Point" }
+        damage: { type: number }
+        radius: { type: number }
+        seconds: { type: number, description: How long to draw the blast growing. }
+    CuedSound:
+      type: object
+      required: [tick, attack, sequence, weapon, at, cue, file]
+      properties:
+        tick: { type: integer }
+        attack: { type: integer, description: An index into `attacks`. }
+        sequence: { type: integer }
+        weapon: { type: string }
+        at: { $ref: "#/components/schemas/Point" }
+        cue: { enum: [start, mid, stop, hit, explode] }
+        file: { type: string, description: As it is written. }
+        path: { type: string, description: "In the project, when it is there." }
+    Reload:
+      type: object
+      required: [tick, slot, accepted]
+      properties:
+        tick: { type: integer }
+        slot: { type: string }
+        accepted: { type: boolean }
+        reason: { $ref: "#/components/schemas/CombatRefusal" }
+        ends: { type: integer, description: The first tick on which the slot is full. }
+    CombatState:
+      type: object
+      description: One for each tick, after its actions.
+      required: [tick, player, cursor, slot, reloading, slots]
+      properties:
+        tick: { type: integer }
+        player: { $ref: "#/components/schemas/Point" }
+        cursor: { $ref: "#/components/schemas/Point" }
+        slot: { type: string, description: The equipped one. }
+        reloading: { type: integer, description: Ticks until the reload ends. }
+        slots:
+          type: object
+          additionalProperties:
+            type: object
+            required: [ammo, cooldown]
+            properties:
+              ammo: { type: integer }
+              cooldown: { type: integer }
+    BalanceReport:
+      type: object
+      required: [health, weapons]
+      properties:
+        health: { type: number }
+        weapons: { type: array, items: { $ref: "#/components/schemas/WeaponBalance" } }
+    WeaponBalance:
+      type: object
+      required:
+        - weapon
+        - slot
+        - controller
+        - distance
+        - reach
+        - attacksPerMagazine
+        - damagePerAttack
+        - burstDps
+        - sustainedDps
+        - timeToKill
+      properties:
+        weapon: { type: string }
+        slot: { type: [string, "null"] }
+        controller: { type: string }
+        distance: { type: number, description: Where the dummy stood. }
+        reach: { type: [number, "null"], description: The farthest that it does damage; null for anywhere. }
+        attacksPerMagazine: { type: [integer, "null"], description: Null when it takes no ammo. }
+        damagePerAttack: { type: number }
+        burstDps: { type: number, description: Damage a second while the ammo lasts. }
+        sustainedDps: { type: number, description: The same with reloads. }
+        timeToKill: { type: [number, "null"], description: Seconds from the first attack; null beyond two minutes. }
 
     # Graphs
 

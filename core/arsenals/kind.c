@@ -1,13 +1,5 @@
-/* The weapons.json format: its fields and its checks. */
-#include <backlot/arsenal.h>
-
-#include "base/table.h"
-#include "document/document.h"
-
-typedef struct arsenal_file {
-    bl_arsenal arsenal;
-    bl_table by_key;
-} arsenal_file;
+/* The weapons.json format: its fields, its checks and its routes. */
+#include "arsenals/arsenal.h"
 
 static const bl_field cue_fields[] = {
     {"file", BL_TEXT, BL_AT(bl_sound_cue, file), .help = "The sound's path."},
@@ -47,7 +39,7 @@ static const bl_field weapon_fields[] = {
      .help = "Degrees that the sprite is turned, in older files."},
     {"sound", BL_OBJECT, AT(sounds), "What it sounds like.", .shape = &sounds_shape},
 };
-static const bl_shape weapon_shape = {"weapon", BL_FIELDS(bl_arsenal_weapon, weapon_fields)};
+const bl_shape bl_arsenal_weapon_shape = {"weapon", BL_FIELDS(bl_arsenal_weapon, weapon_fields)};
 
 static void check_slot(bl_json *json, const bl_arsenal_weapon *weapon) {
     static const char *const slots[] = {"melee", "ranged", "building", NULL};
@@ -57,6 +49,24 @@ static void check_slot(bl_json *json, const bl_arsenal_weapon *weapon) {
     if (*hint)
         bl_report(json, BL_WARNING, "unknown-value", bl_field_place(weapon->source, "slotType"),
                   "\"%.80s\" makes a slot of its own.%s", weapon->slot, hint);
+}
+
+static const char *follow(bl_reader *reader, const cJSON *value, const char *noun) {
+    const bl_listing *file = bl_refer_to_path(reader, value, noun);
+    return file ? file->path : NULL;
+}
+
+static void open_atlas(bl_reader *reader, bl_arsenal_weapon *weapon) {
+    const cJSON *value = bl_json_given(weapon->source, "textureAtlas");
+    const bl_atlas *atlas = weapon->atlas =
+        bl_reader_open(reader, value, bl_refer_to_path(reader, value, "atlas"), &bl_atlas_format, NULL);
+    for (int i = 0; atlas && i < atlas->page_count; i++) {
+        if (atlas->pages[i].path)
+            bl_refer(reader, value, atlas->pages[i].path, BL_IMPLIED);
+        else
+            bl_report(reader->json, BL_WARNING, "missing-file", value, "The picture \"%.200s\" is not beside \"%s\".",
+                      atlas->pages[i].image, atlas->path);
+    }
 }
 
 static void settle_weapon(bl_reader *reader, bl_arsenal_weapon *weapon) {
@@ -72,7 +82,10 @@ static void settle_weapon(bl_reader *reader, bl_arsenal_weapon *weapon) {
         cue->cue = cue->source->string;
         if (!bl_json_is(cue->source, cJSON_String))
             bl_fault(reader, "wrong-type", cue->source, "A sound must be a path in quotes, not an object.");
+        cue->path = follow(reader, cue->source, "sound");
     }
+    weapon->image_path = follow(reader, bl_json_given(weapon->source, "imagePath"), "picture");
+    open_atlas(reader, weapon);
 }
 
 static bl_reading read_arsenal(bl_reader *reader) {
@@ -82,16 +95,18 @@ static bl_reading read_arsenal(bl_reader *reader) {
                  bl_json_type_name(json->root));
         return (bl_reading){0};
     }
-    arsenal_file *file = bl_reader_take(reader, 1, sizeof *file);
+    bl_arsenal_file *file = bl_reader_take(reader, 1, sizeof *file);
     if (!file)
         return (bl_reading){0};
-    bl_arsenal_weapon *weapons = bl_read_items(reader, json->root, &weapon_shape, &file->arsenal.weapon_count);
+    bl_arsenal_weapon *weapons =
+        bl_read_items(reader, json->root, &bl_arsenal_weapon_shape, &file->arsenal.weapon_count);
     file->arsenal.weapons = weapons;
-    file->by_key.arena = json->arena;
+    file->by_key.arena = file->slots_by_name.arena = file->upgrades_by_key.arena = json->arena;
     for (int i = 0; i < file->arsenal.weapon_count; i++) {
         settle_weapon(reader, &weapons[i]);
         bl_table_put(&file->by_key, weapons[i].key, &weapons[i]);
     }
+    bl_arsenal_settle(reader, file, weapons);
     return (bl_reading){file, NULL, bl_counted(json->arena, file->arsenal.weapon_count, "weapon")};
 }
 
@@ -109,8 +124,21 @@ const bl_arsenal *bl_document_arsenal(const bl_document *document) {
 }
 
 const bl_arsenal_weapon *bl_arsenal_find(const bl_arsenal *arsenal, const char *key) {
-    return bl_table_get(&((const arsenal_file *)arsenal)->by_key, key);
+    return bl_table_get(&((const bl_arsenal_file *)arsenal)->by_key, key);
 }
+
+int bl_arsenal_find_slot(const bl_arsenal *arsenal, const char *name) {
+    const bl_arsenal_slot *slot = name ? bl_table_get(&((const bl_arsenal_file *)arsenal)->slots_by_name, name) : NULL;
+    return slot ? (int)(slot - arsenal->slots) : -1;
+}
+
+static const bl_operation operations[] = {
+    {"GET", "resolved", bl_arsenal_resolve},
+    {"GET", "upgrades", bl_arsenal_list_upgrades},
+    {"GET", "weapons/*/atlas", bl_arsenal_show_atlas},
+    {"POST", "simulate", bl_arsenal_simulate},
+    {"GET", "balance", bl_arsenal_balance},
+};
 
 const bl_kind bl_arsenals_kind = {
     .name = "arsenals",
@@ -118,8 +146,11 @@ const bl_kind bl_arsenals_kind = {
     .noun = "arsenal",
     .extension = ".json",
     .folder = "configs",
-    .shape = &weapon_shape,
+    .shape = &bl_arsenal_weapon_shape,
     .key_pattern = "\\S",
     .recognises = is_arsenal,
     .read = read_arsenal,
+    .operations = operations,
+    .operation_count = BL_COUNT(operations),
+    .side_shape = &bl_arsenal_side_shape,
 };

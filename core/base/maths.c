@@ -33,6 +33,25 @@ double bl_cos(double radians) {
     return shifted_sin(radians, 1);
 }
 
+/** For an x from 0 to 1. Halving the angle twice brings it to where the Taylor series is quick. */
+static double small_atan(double x) {
+    for (int halvings = 0; halvings < 2; halvings++)
+        x /= 1 + sqrt(1 + x * x);
+    double sum = 0;
+    for (int n = 23; n > 0; n -= 2)
+        sum = 1.0 / n - sum * x * x;
+    return 4 * x * sum;
+}
+
+double bl_atan2(double y, double x) {
+    double across = fabs(x), up = fabs(y);
+    double angle = up == across  ? (up > 0 ? BL_PI / 4 : 0)
+                   : up < across ? small_atan(up / across)
+                                 : BL_PI / 2 - small_atan(across / up);
+    angle = x < 0 ? BL_PI - angle : angle;
+    return y < 0 ? -angle : angle;
+}
+
 double bl_decay(double x) {
     static const double log_of_two = 0.69314718055994530942;
     if (!(x < 700))

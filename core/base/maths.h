@@ -14,6 +14,9 @@
 double bl_sin(double radians);
 double bl_cos(double radians);
 
+/** The angle of the point (x, y), from -π to π; 0 at the origin. */
+double bl_atan2(double y, double x);
+
 /** e to the power of -x, for an x of 0 or more. */
 double bl_decay(double x);
 

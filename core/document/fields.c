@@ -327,6 +327,10 @@ static void read_members(bl_reader *reader, const cJSON *object, const bl_shape 
 bool bl_read_object(bl_reader *reader, const cJSON *node, const bl_shape *shape, void *out) {
     memset(out, 0, shape->size);
     set_defaults(shape, out);
+    if (!node) {
+        bl_fault(reader, "missing", NULL, "There is no %s. Send one as the body.", shape->noun);
+        return false;
+    }
     if (shape->shorthand && node->type == cJSON_String) {
         *(const cJSON **)out = node;
         return read_field(reader, &shape->fields[0], node, out);

@@ -27,9 +27,12 @@ typedef struct bl_call {
     bool (*is_cancelled)(void *context);
     void *context;
     bl_buffer *reply;
-    const char *failure; /**< Says why, for BL_NOT_FOUND and BL_OVER_LIMIT. BL_REFUSED leaves diagnostics instead. */
+    const char *failure; /**< Says why it is not done. BL_REFUSED may leave diagnostics in the request instead. */
     const char *part;    /**< What the route's `*` stands for. */
 } bl_call;
+
+/** Reads a parameter into `value`, if it is given. Returns false, with the failure set, when it is no such number. */
+bool bl_call_number(bl_call *call, const char *name, double least, double most, double *value);
 
 typedef struct bl_operation {
     const char *method;

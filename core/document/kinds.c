@@ -1,3 +1,4 @@
+#include "base/number.h"
 #include "document/kind.h"
 
 #include <string.h>
@@ -52,4 +53,13 @@ bool bl_most_members(const cJSON *object, bool (*test)(const cJSON *member)) {
 
 const char *bl_counted(bl_arena *arena, int count, const char *noun) {
     return bl_arena_print(arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+bool bl_call_number(bl_call *call, const char *name, double least, double most, double *value) {
+    const char *text = call->parameter(call->context, name);
+    if (!text || (bl_number_parse(text, value) && *value >= least && *value <= most))
+        return true;
+    call->failure = bl_arena_print(call->request->json->arena, "\"%s\" must be a number from %g to %g, not \"%.40s\".",
+                                   name, least, most, text);
+    return false;
 }

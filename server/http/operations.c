@@ -60,7 +60,9 @@ bool bl_request_call(bl_request *request, const bl_operation *operation, const b
                     reply,
                     .part = match(&request->arena, operation->route, request->rest)};
     bl_outcome outcome = operation->run(&call);
-    if (outcome == BL_REFUSED)
+    if (outcome == BL_REFUSED && call.failure)
+        bl_reply_problem(request, 422, "bad-request", "%s", call.failure);
+    else if (outcome == BL_REFUSED)
         bl_reply_diagnostics(request, 422, "bad-request", body);
     else if (outcome == BL_NOT_FOUND)
         bl_reply_problem(request, 404, "unknown-name", "%s", call.failure);
