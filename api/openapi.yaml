@@ -131,6 +131,28 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/rigs/{path}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: path, in: path, required: true, schema: { type: string } }
+    get:
+      operationId: getRig
+      tags: [files]
+      summary: List the joints, clips and morph targets of a .gltf, .glb, .vrm or .vrma file
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: What the file holds, under the names that documents use.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Rig" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422":
+          description: The file is damaged, in another format or over a limit. The detail says which, and what to do.
+          content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+        5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/renames:
     parameters:
       - $ref: "#/components/parameters/Project"
@@ -2505,6 +2527,74 @@ components:
 
     # References
 
+    Rig:
+      type: object
+      required: [format, joints, clips, bounds]
+      properties:
+        format: { type: string, enum: [gltf, vrm0, vrm1, vrma], description: "A `vrm0` faces -Z, and the others +Z." }
+        joints:
+          description: A parent comes before its children.
+          type: array
+          items:
+            type: object
+            required: [name, parent, node, position]
+            properties:
+              name: { type: string, description: "Unique. `node_7` for an unnamed node, `Head_1` for a second `Head`." }
+              parent: { type: integer, minimum: -1, description: "An index into `joints`, or -1 for a root." }
+              node: { type: integer, minimum: 0, description: "An index into the file's `nodes`." }
+              position: { $ref: "#/components/schemas/RigPoint" }
+        clips:
+          description: In the order of the file's `animations`.
+          type: array
+          items:
+            type: object
+            required: [name, length]
+            properties:
+              name: { type: string, description: "Unique. `animation_0` for an unnamed clip." }
+              length: { type: number, minimum: 0, description: Seconds. }
+        bounds:
+          description: A box around the meshes, or with none around the joints.
+          type: object
+          required: [min, max]
+          properties:
+            min: { $ref: "#/components/schemas/RigPoint" }
+            max: { $ref: "#/components/schemas/RigPoint" }
+        humanoid:
+          description: The name of each bone's joint, by the bone's name in VRM 1.0.
+          type: object
+          additionalProperties: { type: string }
+        morphTargets:
+          type: array
+          items:
+            type: object
+            required: [name, node, index]
+            properties:
+              name: { type: string, description: Unique. }
+              node: { type: integer, minimum: 0, description: The node that has the mesh. }
+              index: { type: integer, minimum: 0, description: Among that mesh's targets. }
+        expressions:
+          type: array
+          items:
+            type: object
+            required: [name, isBinary, binds]
+            properties:
+              name: { type: string, description: A preset has its name in VRM 1.0. }
+              isBinary: { type: boolean, description: "A weight above 0.5 counts as 1, and any other as 0." }
+              node: { type: integer, minimum: 0, description: "In a VRMA, the node whose x is the weight." }
+              binds:
+                type: array
+                items:
+                  type: object
+                  required: [morphTarget, weight]
+                  properties:
+                    morphTarget: { type: string }
+                    weight: { type: number }
+    RigPoint:
+      description: "x, y and z at rest, in the space of the glTF scene."
+      type: array
+      items: { type: number }
+      minItems: 3
+      maxItems: 3
     References:
       type: object
       required: [usedBy, uses]

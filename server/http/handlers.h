@@ -47,6 +47,9 @@ void bl_commit_note_user(bl_commit_request *commit, const char *path);
 /** BL_COMMITTED, unless the commit would delete a file that one which it leaves alone still uses. */
 bl_commit_outcome bl_request_guard_deletions(bl_request *request, bl_commit_request *commit);
 
+/* rigs.c */
+void bl_get_rig(bl_request *request);
+
 /* renames.c */
 void bl_post_rename(bl_request *request);
 

@@ -36,6 +36,7 @@ static const bl_route routes[] = {
     {"GET", PROJECT "/manifest", EVERYONE, BL_BODY_NONE, BL_LANE_WAITING, bl_get_manifest},
     {"GET", PROJECT "/problems", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_list_problems},
     {"GET", PROJECT "/references/{rest}", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_get_references},
+    {"GET", PROJECT "/rigs/{rest}", EVERYONE, BL_BODY_NONE, BL_LANE_COMPUTING, bl_get_rig},
     {"POST", PROJECT "/renames", WRITERS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_rename},
     {"GET", PROJECT "/commits", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_list_commits},
     {"POST", PROJECT "/commits", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_post_commit},
