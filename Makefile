@@ -129,7 +129,7 @@ $(BUILD)/bin/arena: $(call objects,$(call sources,examples/arena)) $(BUILD)/lib/
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_NEEDS) -o $@
 
-$(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(call objects,$(call sources,tests/unit/support)) \
+$(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(call objects,$(call sources,tests/unit/support tests/rigs)) \
 		$(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lcjson $(LIBRARY_NEEDS) -o $@
@@ -143,7 +143,7 @@ $(BUILD)/headers/%.passed: % $(PUBLIC_HEADERS)
 	@$(CXX) -std=c++11 -Wall -Wextra -Wpedantic -Werror -Icore/include -Iapi/include -fsyntax-only -x c++ $<
 	@touch $@
 
-$(BUILD)/bench/%: $(BUILD)/objects/tests/bench/%.o $(call objects,$(call sources,tests/bench/support)) \
+$(BUILD)/bench/%: $(BUILD)/objects/tests/bench/%.o $(call objects,$(call sources,tests/bench/support tests/rigs)) \
 		$(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcjson $(LIBRARY_NEEDS) -o $@

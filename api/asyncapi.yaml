@@ -729,6 +729,7 @@ components:
       additionalProperties: true
       properties:
         path: { type: string }
+        layer: { type: string, description: The path of the layer that it plays in. The base has none. }
         weight: { type: number, default: 1 }
         phase: { type: number, default: 0 }
         clips: { type: array, items: { $ref: "#/components/schemas/ActiveClip" } }

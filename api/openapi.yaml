@@ -894,6 +894,28 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+
+  /api/v1/projects/{project}/graphs/{name}/spaces:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: listBlendSpaces
+      tags: [graphs]
+      summary: The triangles of each blend2d node
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: The blend spaces, in the graph's order.
+          content: { application/json: { schema: { $ref: "#/components/schemas/BlendSpaces" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Games
@@ -3395,6 +3417,59 @@ components:
             properties:
               step: { type: integer, minimum: 0 }
               set: { $ref: "#/components/schemas/InputValues" }
+        ik:
+          type: array
+          items:
+            additionalProperties: false
+            type: object
+            required: [chain, target]
+            properties:
+              chain: { type: string }
+              target: { description: In the space of the rig's scene., type: array, items: { type: number }, minItems: 3, maxItems: 3 }
+              weight: { type: number, minimum: 0, maximum: 1, description: 1 unless given. }
+              step: { type: integer, minimum: 0, description: The first step that has it; 0 unless given. }
+        bones: { type: array, items: { type: string }, description: Joints whose positions each frame gives. }
+        pose: { type: boolean, description: Each frame gives the whole pose. }
+    Pose:
+      type: object
+      required: [joints, morphs, translation, turn]
+      properties:
+        joints:
+          description: "In the rig's order, each relative to its parent: translation x, y, z; rotation x, y, z, w; scale x, y, z."
+          type: array
+          items: { type: array, items: { type: number }, minItems: 10, maxItems: 10 }
+        morphs: { type: array, items: { type: number }, description: A weight for each of the rig's morph targets. }
+        translation: { description: The step's root motion., type: array, items: { type: number }, minItems: 3, maxItems: 3 }
+        turn: { type: number, description: "The step's root motion about +Y, in radians." }
+    BlendSpaces:
+      type: object
+      required: [spaces]
+      properties:
+        spaces:
+          type: array
+          items:
+            type: object
+            required: [path, points, triangles, hull]
+            properties:
+              path: { type: string }
+              points:
+                description: One for each of the node's animations, in order.
+                type: array
+                items:
+                  type: object
+                  required: [slot, x, y]
+                  properties:
+                    slot: { type: string }
+                    x: { type: number }
+                    y: { type: number }
+              triangles:
+                description: Three indices of points each, anticlockwise. Points on a line have none.
+                type: array
+                items: { type: array, items: { type: integer }, minItems: 3, maxItems: 3 }
+              hull:
+                description: The outer edges, as two indices each.
+                type: array
+                items: { type: array, items: { type: integer }, minItems: 2, maxItems: 2 }
     SimulationResult:
       type: object
       required: [frames]
@@ -3409,12 +3484,18 @@ components:
         inputs: { $ref: "#/components/schemas/InputValues" }
         active: { type: array, items: { $ref: "#/components/schemas/ActiveNode" } }
         events: { type: array, items: { $ref: "#/components/schemas/FiredEvent" } }
+        bones:
+          description: Positions in the space of the rig's scene, by joint.
+          type: object
+          additionalProperties: { type: array, items: { type: number }, minItems: 3, maxItems: 3 }
+        pose: { $ref: "#/components/schemas/Pose" }
     ActiveNode:
       type: object
       required: [path, weight, phase, clips]
       properties:
         path: { type: string, description: "Node names joined by `/`, from the root's own." }
-        weight: { type: number, description: Its share of the final mix. }
+        layer: { type: string, description: The path of the layer that it plays in. The base has none. }
+        weight: { type: number, description: "Its share of the final mix: in a layer, on the bones that the layer changes." }
         phase: { type: number }
         clips:
           type: array

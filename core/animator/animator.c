@@ -30,7 +30,9 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
     bl_playing *pool = bl_arena_take(arena, (size_t)pooled, sizeof *pool);
     animator->frozen_is_held = bl_arena_take(arena, (size_t)graph->machine_count, sizeof *animator->frozen_is_held);
     animator->frozen_cells = bl_arena_take(arena, (size_t)graph->frozen_cell_count, sizeof *animator->frozen_cells);
-    if (!bl_animator_reserve_events(animator, 0) || arena->failed) {
+    animator->is_logic_only = given.logic_only;
+    if (!bl_animator_reserve_events(animator, 0) || arena->failed ||
+        (graph->skeleton && !given.logic_only && !bl_pose_start(animator))) {
         bl_animator_destroy(animator);
         return NULL;
     }
@@ -47,6 +49,7 @@ void bl_animator_destroy(bl_animator *animator) {
     if (!animator)
         return;
     bl_allocator allocator = animator->arena.allocator;
+    bl_free(&allocator, animator->pose);
     bl_arena_free(&animator->arena);
     bl_free(&allocator, animator);
 }
@@ -92,6 +95,7 @@ bool bl_animator_use_set(bl_animator *animator, int set) {
     if (set < 0 || set >= animator->graph->set_count)
         return false;
     animator->set = animator->own_set = &animator->graph->sets[set];
+    animator->posed = BL_NOT_POSED;
     return true;
 }
 
@@ -100,14 +104,16 @@ bool bl_animator_reach(bl_animator *animator, int chain, const float target[3], 
         !isfinite(target[1]) || !isfinite(target[2]))
         return false;
     animator->reaches[chain] = (bl_reach){{target[0], target[1], target[2]}, weight > 1 ? 1 : weight > 0 ? weight : 0};
+    animator->posed = BL_NOT_POSED;
     return true;
 }
 
 bl_animator_options bl_animator_options_of(const bl_animator *animator) {
-    return (bl_animator_options){.allocator = animator->arena.allocator};
+    return (bl_animator_options){.allocator = animator->arena.allocator, .logic_only = animator->is_logic_only};
 }
 
 void bl_animator_stand_still(bl_animator *animator) {
+    animator->motion = (bl_motion){0};
     animator->event_count = 0;
 }
 

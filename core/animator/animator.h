@@ -52,12 +52,6 @@ typedef struct bl_cell {
     bool is_active;
 } bl_cell;
 
-/** What bl_animator_reach() last gave a chain. */
-typedef struct bl_reach {
-    float target[3];
-    float weight;
-} bl_reach;
-
 static inline bool bl_same_reach(const bl_reach *a, const bl_reach *b) {
     return memcmp((const char *)a, (const char *)b, sizeof *a) == 0;
 }
@@ -74,6 +68,8 @@ typedef struct bl_observer {
     void (*entered)(void *context, const bl_node *node);
     void *context;
 } bl_observer;
+
+typedef enum bl_posed { BL_NOT_POSED, BL_POSED_MODEL, BL_POSED_BOTH } bl_posed;
 
 struct bl_animator {
     const bl_graph *graph;
@@ -101,6 +97,10 @@ struct bl_animator {
     bool *frozen_is_held; /**< By machine. Each has room for one frozen pose, however often it is in the tree. */
 
     bl_reach reaches[BL_MOST_CHAINS];
+    bl_motion motion;
+    bool is_logic_only;
+    bl_posed posed;             /**< What of the pose is up to date. Whatever changes the pose resets it. */
+    struct bl_pose_space *pose; /**< NULL when it has no poses. */
 
     struct bl_frame_space *frame_space;
     bl_arena arena;
@@ -137,6 +137,10 @@ double bl_phase_of(bl_stretch stretch);
 bl_stretch bl_leaf_clip_stretch(const bl_animator *animator, const bl_playing *leaf, int animation);
 double bl_direct_weight(const bl_animator *animator, const bl_animation *animation);
 
+static inline const bl_slot_clip *bl_leaf_clip(const bl_animator *animator, const bl_playing *leaf, int animation) {
+    return animator->set->by_slot[leaf->node->animations[animation].slot];
+}
+
 /** The leaf whose phase stands for `playing`. NULL only between a reload and the next update. */
 static inline const bl_playing *bl_clock_of(const bl_playing *playing) {
     while (playing && !bl_node_is_leaf(playing->node))
@@ -162,6 +166,20 @@ void bl_fade_advance(bl_animator *animator, bl_playing *machine, double seconds)
 void bl_fade_finish(bl_animator *animator, bl_playing *machine);
 /** Makes sure that the pool has enough to enter `node`, if need be by freezing every fade. */
 void bl_fade_make_room(bl_animator *animator, const bl_node *node);
+
+/* pose.c, mixing.c and motion.c */
+/** Gives `pose` its memory. The graph has a skeleton. */
+bool bl_pose_start(bl_animator *animator);
+/** Adds `entries`, and those older, to the machine's frozen pose by their shares. */
+void bl_pose_freeze(bl_animator *animator, const bl_playing *machine, const bl_playing *entries);
+void bl_pose_carry_frozen(bl_animator *animator, const bl_node *machine, const bl_animator *old,
+                          const bl_node *old_machine);
+/** Writes `pose` into the JSON object that `out` has open, unless the animator has none. */
+void bl_pose_write(bl_buffer *out, bl_animator *animator);
+/** Writes a list, to seven decimal places. */
+void bl_write_floats(bl_buffer *out, const char *key, const float *values, int count);
+/** Sets `motion` from how far each leaf has just advanced. */
+void bl_motion_gather(bl_animator *animator);
 
 /* frame.c */
 /** Adds the weights of what `playing` plays to `cells`, which start at the graph's cell `first_cell`. */

@@ -34,6 +34,7 @@ static void freeze_after(bl_animator *animator, bl_playing *machine, bl_playing 
     for (const bl_playing *entry = last_kept->next; entry; entry = entry->next)
         total += entry->share;
     if (total > 0) {
+        bl_pose_freeze(animator, machine, last_kept->next);
         bl_cell *cells = animator->frozen_cells + node->frozen_cell;
         for (int i = 0; i < node->cell_count; i++) {
             if (machine->holds_frozen)

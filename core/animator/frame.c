@@ -93,7 +93,7 @@ const bl_frame *bl_animator_frame(bl_animator *animator) {
         if (!cells->is_active)
             continue;
         bl_active_node *active = &space->nodes[space->frame.active_count++];
-        *active = (bl_active_node){leaf->path, cells->weight, cells->phase, clip, 0};
+        *active = (bl_active_node){leaf->path, cells->weight, cells->phase, clip, 0, leaf->layer};
         for (int k = 0; k < leaf->animation_count; k++)
             if (cells[1 + k].is_active)
                 clip[active->clip_count++] = (bl_active_clip){leaf->animations[k].slot_name, cells[1 + k].weight};
@@ -105,6 +105,8 @@ const bl_frame *bl_animator_frame(bl_animator *animator) {
 static void write_active(bl_buffer *out, const bl_active_node *node) {
     bl_write_object(out, NULL);
     bl_write_text(out, "path", node->path);
+    if (node->layer)
+        bl_write_text(out, "layer", node->layer);
     bl_write_number(out, "weight", node->weight);
     bl_write_number(out, "phase", node->phase);
     bl_write_array(out, "clips");

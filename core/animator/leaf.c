@@ -8,10 +8,6 @@
 /* Keeps every sum finite, whatever the step and the clip's length. */
 static const double MOST_LENGTHS_A_STEP = 1e9;
 
-static const bl_slot_clip *clip_of(const bl_animator *animator, const bl_playing *leaf, int animation) {
-    return animator->set->by_slot[leaf->node->animations[animation].slot];
-}
-
 static bool is_clocked(const bl_node *node) {
     return node->type == BL_NODE_SIMPLE || node->type == BL_NODE_BLEND_1D || node->type == BL_NODE_BLEND_2D;
 }
@@ -49,7 +45,7 @@ double bl_direct_weight(const bl_animator *animator, const bl_animation *animati
 
 static bool plays_backwards(const bl_animator *animator, const bl_playing *leaf) {
     bool clip_is_reversed =
-        leaf->node->type == BL_NODE_SIMPLE && clip_of(animator, leaf, leaf->mix.animations[0])->speed < 0;
+        leaf->node->type == BL_NODE_SIMPLE && bl_leaf_clip(animator, leaf, leaf->mix.animations[0])->speed < 0;
     return (leaf->node->time_multiplier < 0) != clip_is_reversed;
 }
 
@@ -82,7 +78,7 @@ static void advance_clock(bl_animator *animator, bl_playing *leaf, double second
         bl_leaf_choose_clips(animator, leaf);
     double period = 0;
     for (int i = 0; i < leaf->mix.count; i++) {
-        const bl_slot_clip *clip = clip_of(animator, leaf, leaf->mix.animations[i]);
+        const bl_slot_clip *clip = bl_leaf_clip(animator, leaf, leaf->mix.animations[i]);
         period += leaf->mix.weights[i] * clip->length / fabs(clip->speed);
     }
     double lengths = lengths_in(seconds * fabs(leaf->node->time_multiplier), period);
@@ -115,7 +111,7 @@ void bl_leaf_advance(bl_animator *animator, bl_playing *leaf, double seconds) {
 }
 
 bl_stretch bl_leaf_clip_stretch(const bl_animator *animator, const bl_playing *leaf, int animation) {
-    const bl_slot_clip *clip = clip_of(animator, leaf, animation);
+    const bl_slot_clip *clip = bl_leaf_clip(animator, leaf, animation);
     bl_stretch stretch = leaf->phase;
     if (leaf->node->type == BL_NODE_DIRECT) {
         stretch.from = lengths_in(leaf->seconds_before * clip->speed, clip->length);
@@ -132,7 +128,7 @@ double bl_phase_of(bl_stretch stretch) {
 }
 
 static void fire_clip(bl_animator *animator, const bl_playing *leaf, int animation, double weight) {
-    const bl_slot_clip *clip = clip_of(animator, leaf, animation);
+    const bl_slot_clip *clip = bl_leaf_clip(animator, leaf, animation);
     if (clip->event_count)
         bl_fire_crossed(animator, leaf->node, clip->events, clip->event_count,
                         bl_leaf_clip_stretch(animator, leaf, animation), weight);

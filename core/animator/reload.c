@@ -116,6 +116,7 @@ static bool carry_frozen(carrier *c, const bl_playing *old, bl_playing *machine)
         return false;
     machine->holds_frozen = c->animator->frozen_is_held[machine->node->machine] = true;
     machine->frozen_share = old->frozen_share;
+    bl_pose_carry_frozen(c->animator, machine->node, c->old, old->node);
     return true;
 }
 
@@ -233,7 +234,8 @@ static void carry_inputs(bl_animator *animator, const bl_animator *old) {
 
 bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph) {
     int set = bl_graph_same_set(graph, old->graph, old->own_set);
-    bl_animator *animator = bl_animator_create(graph, &(bl_animator_options){old->random, set, old->arena.allocator});
+    bl_animator *animator =
+        bl_animator_create(graph, &(bl_animator_options){old->random, set, old->arena.allocator, old->is_logic_only});
     if (!animator)
         return NULL;
     animator->updates = old->updates;

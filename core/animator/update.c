@@ -127,7 +127,9 @@ void bl_animator_update(bl_animator *animator, double seconds) {
         animator->is_whole = true;
     }
     advance(animator, animator->root, seconds, 1, true);
+    bl_motion_gather(animator);
     switch_machines(animator, animator->root, 1);
+    animator->posed = BL_NOT_POSED;
     animator->time += seconds;
     animator->updates++;
 }

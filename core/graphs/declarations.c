@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_CHAIN_BONES = 16, MOST_SET_SLOTS = 1000000 };
+enum { MOST_SET_SLOTS = 1000000 };
 
 static bool is_truth(const cJSON *value) {
     return bl_json_is(value, cJSON_True | cJSON_False);
@@ -129,9 +129,9 @@ static void check_chains(bl_reader *reader, const bl_graph *graph) {
         bl_fault(reader, "limit", graph->chains[BL_MOST_CHAINS].source, "A graph has at most %d IK chains, not %d.",
                  BL_MOST_CHAINS, graph->chain_count);
     for (const bl_bone_list *chain = graph->chains; chain < graph->chains + graph->chain_count; chain++)
-        if (chain->bones && (chain->bone_count < 2 || chain->bone_count > MOST_CHAIN_BONES))
+        if (chain->bones && (chain->bone_count < 2 || chain->bone_count > BL_MOST_CHAIN_BONES))
             bl_fault(reader, "limit", bl_field_place(chain->source, "bones"), "An IK chain has 2 to %d bones, not %d.",
-                     MOST_CHAIN_BONES, chain->bone_count);
+                     BL_MOST_CHAIN_BONES, chain->bone_count);
 }
 
 bl_graph_names bl_graph_declare(bl_reader *reader, bl_graph *graph) {

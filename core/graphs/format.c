@@ -50,7 +50,8 @@ static const bl_shape set_shape = {"set", BL_FIELDS(bl_set, set_fields)};
 
 static const bl_field bone_list_fields[] = {
     {"name", BL_TEXT, BL_AT(bl_bone_list, name), "What layers or the game call it.", BL_REQUIRED},
-    {"bones", BL_TEXTS, BL_LIST_AT(bl_bone_list, bones, bone_count), "Joints of the rig.", BL_REQUIRED},
+    {"bones", BL_TEXTS, BL_LIST_AT(bl_bone_list, bones, bone_count),
+     "Joints of the rig. A mask may also name morph targets.", BL_REQUIRED},
     EDITOR_FIELD,
 };
 static const bl_shape mask_shape = {"mask", BL_FIELDS(bl_bone_list, bone_list_fields)};
@@ -58,6 +59,8 @@ static const bl_shape chain_shape = {"chain", BL_FIELDS(bl_bone_list, bone_list_
 
 static const bl_field root_motion_fields[] = {
     {"bone", BL_TEXT, BL_AT(bl_root_motion, bone), "The joint that carries it.", BL_REQUIRED},
+    {"turn", BL_FLAG, BL_AT(bl_root_motion, rule.turns), "Its turn about +Y is taken too.", .fallback = 1},
+    {"vertical", BL_FLAG, BL_AT(bl_root_motion, rule.climbs), .help = "Its movement along +Y is taken too."},
 };
 static const bl_shape root_motion_shape = {"root motion", BL_FIELDS(bl_root_motion, root_motion_fields)};
 

@@ -5,16 +5,16 @@
 #include "document/kind.h"
 #include "graphs/blend_space.h"
 #include "graphs/expression.h"
+#include "pose/ik.h"
 
 #include <backlot/graph.h>
 
-/** The length of a clip that is missing, in seconds. */
+/** The length of a clip that is missing or is a single pose, in seconds. */
 #define BL_MISSING_CLIP_LENGTH 1.0
 
 enum {
     BL_MOST_ENTRIES = 4, /**< That fade in one machine, the current one included. */
-    BL_MOST_LIVE_EVENTS = 100000,
-    BL_MOST_CHAINS = 8
+    BL_MOST_LIVE_EVENTS = 100000
 };
 
 typedef struct bl_constant {
@@ -37,6 +37,9 @@ typedef struct bl_slot_clip {
     double speed;
     bl_timed_event *events;
     int event_count;
+
+    const bl_baked_clip *baked;    /**< NULL when it has no pose. */
+    const bl_baked_clip *additive; /**< The same, with its root motion left in. */
 } bl_slot_clip;
 
 typedef struct bl_set {
@@ -61,11 +64,15 @@ typedef struct bl_bone_list {
     const char *name;
     const char **bones;
     int bone_count;
+
+    const uint8_t *lanes; /**< A mask's: a bit for each lane of the skeleton's groups. */
+    bl_chain chain;
 } bl_bone_list;
 
 typedef struct bl_root_motion {
     const cJSON *source;
     const char *bone;
+    bl_motion_rule rule;
 } bl_root_motion;
 
 typedef struct bl_animation {
@@ -131,6 +138,7 @@ typedef struct bl_node {
     int exit_event_count;
 
     const char *path;
+    const char *layer; /**< The path of the nearest layer, from this node up, that lies over another; or NULL. */
     bl_expression condition;
     int inputs[2];
     const bl_bone_list *mask;
@@ -173,6 +181,8 @@ struct bl_graph {
     int node_count;
     int machine_count;
     int frozen_cell_count;
+    bool has_layers, has_additive;
+    const bl_skeleton *skeleton; /**< NULL with no rig. */
 };
 
 static inline bool bl_node_is_leaf(const bl_node *node) {
@@ -200,6 +210,13 @@ void bl_timed_events_sort(bl_timed_event *events, int count);
 void bl_graph_compile_nodes(bl_reader *reader, bl_graph *graph, bl_graph_names *names);
 /** Works out what an animator must have room for. The graph has no errors. */
 void bl_graph_measure(bl_reader *reader, bl_graph *graph);
+
+/* bind.c */
+/** Finds the rig, the clips and the bones. Whatever is missing gets a warning, and the graph runs without it. */
+void bl_graph_bind(bl_reader *reader, bl_graph *graph);
+
+/* spaces.c */
+bl_outcome bl_graph_list_spaces(bl_call *call);
 
 /* lint.c: what is allowed, but is probably not meant. The graph has no errors. */
 void bl_graph_lint(bl_reader *reader, const bl_graph *graph);

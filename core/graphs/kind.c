@@ -16,6 +16,8 @@ static bl_reading read_graph(bl_reader *reader) {
     if (graph->root.source && !json->arena->failed)
         bl_graph_compile_nodes(reader, graph, &names);
     bl_graph_fill_sets(reader, graph, &names);
+    if (!json->arena->failed)
+        bl_graph_bind(reader, graph);
     if (json->error_count == 0 && !json->arena->failed) {
         bl_graph_measure(reader, graph);
         bl_graph_lint(reader, graph);
@@ -41,7 +43,8 @@ int bl_graph_find_set(const bl_graph *graph, const char *name) {
     return name ? bl_names_find(BL_NAMES(graph->sets, graph->set_count, name), name) : -1;
 }
 
-static const bl_operation operations[] = {{"POST", "simulate", bl_graph_simulate}};
+static const bl_operation operations[] = {{"POST", "simulate", bl_graph_simulate},
+                                          {"GET", "spaces", bl_graph_list_spaces}};
 
 const bl_kind bl_graphs_kind = {
     .name = "graphs",

@@ -61,6 +61,7 @@ static void compile_animations(compiler *c, bl_node *node) {
             bl_graph_use_slot(c->reader, c->graph, c->names, animation->slot_name, bl_field_place(source, "slot"));
         animation->input = use_input(c, source, "input", animation->input_name);
         total_weight += animation->weight;
+        c->graph->has_additive |= animation->additive;
         if (animation->least == animation->most && node->type == BL_NODE_DIRECT)
             bl_fault(c->reader, "out-of-range", bl_field_place(source, "max"), "\"min\" and \"max\" must differ.");
     }
@@ -155,6 +156,9 @@ static void compile_children(compiler *c, bl_node *node) {
 static void compile_node(compiler *c, bl_node *node, const bl_node *parent) {
     compile_name(c, node, parent);
     compile_role(c, node, parent);
+    if (parent)
+        node->layer = parent->type == BL_NODE_LAYERS && node != parent->children ? node->path : parent->layer;
+    c->graph->has_layers |= node->type == BL_NODE_LAYERS;
     bool has_two = node->type == BL_NODE_BLEND_2D;
     node->inputs[0] = use_input(c, node->source, has_two ? "inputX" : "input", node->input_names[0]);
     node->inputs[1] = use_input(c, node->source, "inputY", node->input_names[1]);

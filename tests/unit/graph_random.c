@@ -11,15 +11,15 @@ static bool is_fraction(double value) {
     return value >= 0 && value <= 1 + 1e-9;
 }
 
-static void assert_sound_frame(const bl_frame *frame, bool with_layers) {
+static void assert_sound_frame(const bl_frame *frame) {
     double sum = 0;
     for (const bl_active_node *node = frame->active; node < frame->active + frame->active_count; node++) {
         assert_true(is_fraction(node->weight) && is_fraction(node->phase));
         for (int i = 0; i < node->clip_count; i++)
             assert_true(node->clips[i].weight >= 0 && node->clips[i].weight <= node->weight + 1e-9);
-        sum += node->weight;
+        sum += node->layer ? 0 : node->weight;
     }
-    assert_near(with_layers ? fmin(sum, 1) : sum, 1, 1e-9);
+    assert_near(sum, 1, 1e-9);
     for (int i = 0; i < frame->event_count; i++)
         assert_true(is_fraction(frame->events[i].weight));
 }
@@ -55,7 +55,7 @@ TEST(keeps_weights_whole_and_events_paired_without_allocating) {
             size_t free_size = animator->arena.free_size;
             bl_animator_update(animator, stir(animator, &seed));
             assert_true(counts.made == made && animator->arena.free_size == free_size);
-            assert_sound_frame(bl_animator_frame(animator), with_layers);
+            assert_sound_frame(bl_animator_frame(animator));
             assert_events_pair(&open, bl_animator_frame(animator));
         }
         bl_animator_destroy(animator);
@@ -75,7 +75,7 @@ TEST(keeps_them_through_reloads_of_other_graphs) {
             while (choose(&seed, 10) == 0)
                 assert_true(bl_animator_reload(animator, bl_document_graph(CHOOSE(&seed, documents))));
             bl_animator_update(animator, stir(animator, &seed));
-            assert_sound_frame(bl_animator_frame(animator), with_layers);
+            assert_sound_frame(bl_animator_frame(animator));
             assert_events_pair(&open, bl_animator_frame(animator));
         }
         bl_animator_destroy(animator);

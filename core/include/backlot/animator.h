@@ -16,6 +16,7 @@ typedef struct bl_animator_options {
     uint64_t seed; /**< For weighted picks. */
     int set;       /**< The animation set to start with. */
     bl_allocator allocator;
+    bool logic_only; /**< It keeps no memory for poses, and gives none. See pose.h. */
 } bl_animator_options;
 
 /** Starts one character on `graph`, which must outlive it. Returns NULL when out of memory. */
@@ -62,6 +63,11 @@ typedef struct bl_active_node {
     double phase;
     const bl_active_clip *clips;
     int clip_count;
+    /**
+     * The path of the layer that it plays in, or NULL in the base: the first child of a `layers` node counts as a part
+     * of what holds that node. Weights in the base sum to 1, and those in a layer to the weight of its `layers` node.
+     */
+    const char *layer;
 } bl_active_node;
 
 /** What a debugger shows of one update. */

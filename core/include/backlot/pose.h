@@ -51,8 +51,8 @@ const bl_local_transform *bl_animator_local_pose(bl_animator *animator);
 const float *bl_animator_morph_weights(bl_animator *animator);
 
 /**
- * Makes a chain's last joint reach for `target`, in model space, in the poses to come. A weight of 1 goes all the way,
- * and 0 lets go. Returns false, changing nothing, when there is no such chain or a number is not finite.
+ * Makes a chain's last joint reach for `target`, in model space, in each pose asked for from now on. A weight of 1 goes
+ * all the way, and 0 lets go. Returns false, changing nothing, when there is no such chain or a number is not finite.
  */
 bool bl_animator_reach(bl_animator *animator, int chain, const float target[3], float weight);
 

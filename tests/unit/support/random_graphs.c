@@ -26,6 +26,7 @@ static const char *shortest_fade(const maker *m) {
 
 static void add_role(maker *m, int siblings) {
     bl_buffer_print(&m->out, ",'condition':'%s'", CHOOSE(&m->seed, conditions));
+    ADD_CHOICE(m, "mask", "'arm'", "null");
     ADD_CHOICE(m, "selectable", "true", "false");
     ADD_CHOICE(m, "interrupt", "true", "false", "false", "false");
     bl_buffer_add(&m->out, ",'transitions':[");
@@ -57,6 +58,7 @@ static void add_leaf(maker *m) {
         bl_buffer_print(&m->out, "%s{'slot':'%s','input':'x'", i ? "," : "", CHOOSE(&m->seed, slots));
         ADD_CHOICE(m, type == 1 ? "value" : "x", "-1", "0", "1");
         ADD_CHOICE(m, "y", "-1", "0", "1");
+        ADD_CHOICE(m, "additive", "true", "false", "false");
         bl_buffer_add(&m->out, "}");
     }
     bl_buffer_add(&m->out, "]");
@@ -85,10 +87,14 @@ static void add_node(maker *m, int name, int siblings, int depth) {
     bl_buffer_add(&m->out, "}");
 }
 
-bl_document *random_graph(uint64_t seed, variety wanted) {
+const char *random_root(uint64_t seed, variety wanted) {
     maker m = {seed, .variety = wanted};
     add_node(&m, 0, 1, 1 + (int)(seed % 4));
-    const char *text = quoted(replaced(test_graph, "@", take_text(&m.out)));
+    return take_text(&m.out);
+}
+
+bl_document *random_graph(uint64_t seed, variety wanted) {
+    const char *text = quoted(replaced(test_graph, "@", random_root(seed, wanted)));
     bl_document *document = bl_document_read(text, strlen(text), &(bl_document_options){.path = "a.graph"});
     assert_true(bl_document_is_valid(document));
     return document;

@@ -6,7 +6,10 @@
 
 typedef enum variety { MACHINES, WITH_LAYERS, ALWAYS_FADING } variety;
 
-/** The caller destroys it. Each node fires "in" on entry, "out" on exit and "e" twice a loop. */
+/** A root for `test_graph`. Each node fires "in" on entry, "out" on exit and "e" twice a loop. */
+const char *random_root(uint64_t seed, variety wanted);
+
+/** The test graph around that. The caller destroys it. */
 bl_document *random_graph(uint64_t seed, variety wanted);
 
 /** Sets random inputs, and returns a random step. */

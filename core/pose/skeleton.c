@@ -1,0 +1,62 @@
+#include "pose/skeleton.h"
+
+#include <string.h>
+
+static void set_lane(bl_group *groups, int index, const bl_local_transform *rest) {
+    bl_group *group = &groups[index / BL_LANES];
+    for (int i = 0; i < 3; i++) {
+        group->translation[i].lane[index % BL_LANES] = rest->translation[i];
+        group->scale[i].lane[index % BL_LANES] = rest->scale[i];
+    }
+    for (int i = 0; i < 4; i++)
+        group->rotation[i].lane[index % BL_LANES] = rest->rotation[i];
+}
+
+static const void *read_skeleton(bl_opening *opening) {
+    static const bl_local_transform unmoved = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+    bl_arena *arena = opening->arena;
+    const bl_gltf_model *model = bl_gltf_open(opening, opening->file->path);
+    if (!model)
+        return NULL;
+    if (model->joint_count == 0)
+        return bl_opening_fail(opening, "It has no joints.");
+    int joint_groups = bl_groups_for(model->joint_count), count = joint_groups + bl_groups_for(model->morph_count);
+    bl_skeleton *skeleton = bl_arena_take(arena, 1, sizeof *skeleton);
+    int *parents = bl_arena_take(arena, (size_t)model->joint_count, sizeof *parents);
+    void *memory = bl_arena_take(arena, 1, (size_t)count * sizeof(bl_group) + BL_CACHE_LINE);
+    if (!skeleton || !parents || !memory)
+        return NULL;
+    bl_group *rest = bl_line_up(memory);
+    *skeleton = (bl_skeleton){model->joint_count, model->morph_count, joint_groups, count, rest, parents, model};
+    skeleton->joints.arena = skeleton->morphs.arena = arena;
+    for (int i = 0; i < joint_groups * BL_LANES; i++)
+        set_lane(rest, i, i < model->joint_count ? &model->joints[i].rest : &unmoved);
+    for (int i = 0; i < model->joint_count; i++) {
+        parents[i] = model->joints[i].parent;
+        bl_table_put(&skeleton->joints, model->joints[i].name, &model->joints[i]);
+    }
+    for (int i = 0; i < model->morph_count; i++) {
+        rest[joint_groups + i / BL_LANES].translation[0].lane[i % BL_LANES] = model->morphs[i].rest;
+        bl_table_put(&skeleton->morphs, model->morphs[i].name, &model->morphs[i]);
+    }
+    return skeleton;
+}
+
+const bl_format bl_skeleton_format = {"skeleton", read_skeleton};
+
+int bl_skeleton_find_joint(const bl_skeleton *skeleton, const char *name) {
+    const bl_gltf_joint *joint = skeleton && name ? bl_table_get(&skeleton->joints, name) : NULL;
+    return joint ? (int)(joint - skeleton->model->joints) : -1;
+}
+
+int bl_skeleton_find_morph(const bl_skeleton *skeleton, const char *name) {
+    const bl_gltf_morph *morph = skeleton && name ? bl_table_get(&skeleton->morphs, name) : NULL;
+    return morph ? (int)(morph - skeleton->model->morphs) : -1;
+}
+
+bool bl_skeletons_match(const bl_skeleton *a, const bl_skeleton *b) {
+    return a == b ||
+           (a->joint_count == b->joint_count && a->morph_count == b->morph_count &&
+            memcmp(a->parents, b->parents, (size_t)a->joint_count * sizeof *a->parents) == 0 &&
+            memcmp((const void *)a->rest, (const void *)b->rest, (size_t)a->group_count * sizeof *a->rest) == 0);
+}

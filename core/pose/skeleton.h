@@ -1,0 +1,49 @@
+/** A rig as poses need it, as a struct of arrays: eight joints to a group, and after them eight morph targets to one.
+ */
+#ifndef BL_POSE_SKELETON_H
+#define BL_POSE_SKELETON_H
+
+#include "gltf/gltf.h"
+
+enum { BL_LANES = 8, BL_CACHE_LINE = 64 };
+
+/** A morph weight counts as the x of a translation. */
+typedef enum bl_part { BL_PART_TRANSLATION, BL_PART_ROTATION, BL_PART_SCALE, BL_PART_COUNT } bl_part;
+
+typedef struct bl_row {
+    float lane[BL_LANES];
+} bl_row;
+
+typedef struct bl_group {
+    bl_row translation[3], rotation[4], scale[3];
+} bl_group;
+
+typedef struct bl_skeleton {
+    int joint_count, morph_count;
+    int joint_groups, group_count;
+    const bl_group *rest;
+    const int *parents;
+    const bl_gltf_model *model;
+    bl_table joints, morphs; /**< By name, to the model's. */
+} bl_skeleton;
+
+/** Gives a bl_skeleton. It takes no variant. */
+extern const bl_format bl_skeleton_format;
+
+/** An index, or -1. `skeleton` and `name` may be NULL. */
+int bl_skeleton_find_joint(const bl_skeleton *skeleton, const char *name);
+int bl_skeleton_find_morph(const bl_skeleton *skeleton, const char *name);
+
+/** True when a pose of one is a pose of the other. */
+bool bl_skeletons_match(const bl_skeleton *a, const bl_skeleton *b);
+
+static inline int bl_groups_for(int count) {
+    return (count + BL_LANES - 1) / BL_LANES;
+}
+
+/** The first address from `memory` on that starts a cache line. */
+static inline void *bl_line_up(void *memory) {
+    return (char *)memory + (BL_CACHE_LINE - (uintptr_t)memory % BL_CACHE_LINE) % BL_CACHE_LINE;
+}
+
+#endif

@@ -1,0 +1,300 @@
+/* What must hold for any pose: random clips on random rigs, under random graphs and inputs. */
+#include "animator/pose.h"
+#include "base/maths.h"
+#include "pose/geometry.h"
+#include "rigs/reference.h"
+#include "support/allocator.h"
+#include "support/poses.h"
+#include "support/random_graphs.h"
+
+enum { MOST_JOINTS = 120, MOST_MORPHS = 10, MOST_KEYS = 9, GRAPHS = 60, STEPS = 60 };
+
+static float between(uint64_t *seed, double least, double most) {
+    return (float)(least + (most - least) * bl_random(seed));
+}
+
+/** Rotations differ from none by about `spread`; at 100 they are anything at all. */
+static void random_value(uint64_t *seed, bl_gltf_property property, double spread, float *value) {
+    for (int i = 0; i < (property == BL_GLTF_WEIGHT ? 1 : 3); i++)
+        value[i] = property == BL_GLTF_SCALE ? between(seed, 0.9, 1.1) : between(seed, -0.3, 0.3);
+    if (property == BL_GLTF_ROTATION)
+        bl_rotation_put(value, (bl_rotation){bl_times(bl_point_at(value), spread), choose(seed, 2) ? 1 : -1});
+}
+
+static void add_random_channel(rig_maker *maker, uint64_t *seed, bl_gltf_channel channel, double spread) {
+    /* Evenly spaced, uneven, starting late, and with a time twice. */
+    static float timelines[][MOST_KEYS] = {{0, 0.125F, 0.25F, 0.375F, 0.5F, 0.625F, 0.75F, 0.875F, 1},
+                                           {0, 0.01F, 0.02F, 0.3F, 0.31F, 0.7F, 0.9F, 0.95F, 1},
+                                           {0.2F, 0.3F, 0.3F, 0.4F, 0.5F, 0.6F, 0.7F, 0.8F, 0.9F}};
+    static const int key_counts[] = {MOST_KEYS, MOST_KEYS, MOST_KEYS, MOST_KEYS, 2, 1};
+    float values[MOST_KEYS * 3 * MOST_MORPHS] = {0};
+    channel.times = timelines[choose(seed, 2) ? 0 : choose(seed, 3)];
+    channel.key_count = CHOOSE(seed, key_counts);
+    channel.interpolation = choose(seed, 2) ? BL_GLTF_LINEAR : (bl_gltf_interpolation)choose(seed, 3);
+    channel.values = values;
+    bool is_cubic = channel.interpolation == BL_GLTF_CUBIC, is_weight = channel.property == BL_GLTF_WEIGHT;
+    int width = is_weight ? maker->morph_count : channel.property == BL_GLTF_ROTATION ? 4 : 3;
+    for (int i = 0; i < channel.key_count * (is_cubic ? 3 : 1); i++) {
+        float *value = values + (ptrdiff_t)i * width;
+        if (is_weight || (is_cubic && i % 3 != 1))
+            for (int k = 0; k < width; k++)
+                value[k] = between(seed, -0.5, 0.5);
+        else
+            random_value(seed, channel.property, spread, value);
+        /* A cubic between opposite quaternions passes near 0, where no two ways of rounding agree. */
+        if (is_cubic && i % 3 == 1 && channel.property == BL_GLTF_ROTATION) {
+            random_value(seed, channel.property, fmin(spread, 1), value);
+            value[3] = fabsf(value[3]);
+        }
+    }
+    add_channel(maker, channel);
+}
+
+/** Its second joint is "hand". One rig in five is larger than a span. */
+static bl_file random_rig(uint64_t seed, double spread) {
+    static const char *const clips[] = {"one", "short", "two"};
+    rig_maker maker = {.morph_count = choose(&seed, MOST_MORPHS + 1)};
+    for (int i = 0, count = choose(&seed, 5) ? 4 + choose(&seed, 16) : MOST_JOINTS; i < count; i++) {
+        bl_local_transform rest;
+        random_value(&seed, BL_GLTF_TRANSLATION, spread, rest.translation);
+        random_value(&seed, BL_GLTF_ROTATION, spread, rest.rotation);
+        random_value(&seed, BL_GLTF_SCALE, spread, rest.scale);
+        add_joint(&maker, i == 1 ? "hand" : text_of("j%d", i), i < 4 ? i - 1 : choose(&seed, i + 1) - 1, rest);
+    }
+    EACH (clip, clips) {
+        for (int joint = 0; joint < maker.joint_count; joint++)
+            for (bl_gltf_property property = 0; property < BL_GLTF_WEIGHT; property++)
+                if (choose(&seed, 4) < (property == BL_GLTF_ROTATION ? 3 : 1) || (joint == 0 && property == 0))
+                    add_random_channel(&maker, &seed, (bl_gltf_channel){property, joint}, spread);
+        if (maker.morph_count && choose(&seed, 3))
+            add_random_channel(&maker, &seed, (bl_gltf_channel){BL_GLTF_WEIGHT}, spread);
+        end_clip(&maker, *clip);
+    }
+    return finish_rig(&maker, "rig.glb", scratch());
+}
+
+/* The oracle works out one property of one joint at a time, from the bottom layer up, straight from the file's keys. */
+
+typedef struct question {
+    const bl_animator *animator;
+    const read_rig *rig;
+    bl_gltf_property property;
+    int target;
+} question;
+
+typedef struct blend {
+    double sum[4], weight, added[3];
+} blend;
+
+static void add_blend(blend *to, blend more, double weight) {
+    for (int i = 0; i < 4; i++)
+        to->sum[i] += more.sum[i] * weight;
+    for (int i = 0; i < 3; i++)
+        to->added[i] += more.added[i] * weight;
+    to->weight += more.weight * weight;
+}
+
+static blend difference(const question *q, const float *first, const float *value) {
+    bl_point change = bl_minus(bl_point_at(value), bl_point_at(first));
+    if (q->property == BL_GLTF_ROTATION) {
+        bl_rotation turn = bl_rotation_product((bl_rotation){bl_point_at(first), -first[3]}, bl_rotation_at(value));
+        change = bl_times(bl_direction(turn.v, turn.v), atan(bl_length(turn.v) / turn.w));
+    }
+    return (blend){.added = {change.x, change.y, change.z}};
+}
+
+static blend blend_of_clip(const question *q, const bl_playing *leaf, int animation) {
+    const char *name = strchr(bl_leaf_clip(q->animator, leaf, animation)->reference, '#') + 1;
+    const bl_gltf_clip *clip = q->rig->clips[bl_gltf_find_clip(q->rig->model, name)];
+    for (const bl_gltf_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
+        if (channel->property != q->property || channel->target != q->target)
+            continue;
+        float value[4] = {0}, first[4] = {0};
+        bl_gltf_sample(channel, (float)(bl_phase_of(bl_leaf_clip_stretch(q->animator, leaf, animation)) * clip->length),
+                       value);
+        bl_gltf_sample(channel, 0, first);
+        if (leaf->node->animations[animation].additive)
+            return difference(q, first, value);
+        double side = value[3] < 0 ? -1 : 1;
+        return (blend){{value[0] * side, value[1] * side, value[2] * side, value[3] * side}, 1};
+    }
+    return (blend){0};
+}
+
+static blend blend_of_direct(const question *q, const bl_playing *leaf) {
+    blend all = {0};
+    for (int i = 0; i < leaf->node->animation_count; i++)
+        add_blend(&all, blend_of_clip(q, leaf, i), bl_direct_weight(q->animator, &leaf->node->animations[i]));
+    for (int i = 0; i < 4 && q->property != BL_GLTF_WEIGHT; i++)
+        all.sum[i] /= fmax(all.weight, 1);
+    all.weight = fmin(all.weight, 1);
+    return all;
+}
+
+static blend blend_of(const question *q, const bl_playing *playing) {
+    bl_node_type type = playing->node->type;
+    blend all = type == BL_NODE_DIRECT ? blend_of_direct(q, playing) : (blend){0};
+    for (int i = 0; i < playing->mix.count; i++)
+        add_blend(&all, blend_of_clip(q, playing, playing->mix.animations[i]), playing->mix.weights[i]);
+    bool is_in_mask = q->property != BL_GLTF_WEIGHT && strcmp(q->rig->model->joints[q->target].name, "hand") == 0;
+    for (const bl_playing *child = playing->first; child; child = child->next) {
+        double progress = bl_fade_progress(playing);
+        if (type == BL_NODE_MACHINE) {
+            add_blend(&all, blend_of(q, child), child == playing->first ? progress : child->share * (1 - progress));
+        } else if (!child->node->mask || is_in_mask) {
+            blend below = all;
+            all = blend_of(q, child);
+            add_blend(&all, below, 1 - all.weight);
+        }
+    }
+    return all;
+}
+
+static void expect(question q, bl_gltf_property property, float *value) {
+    q.property = property;
+    blend all = blend_of(&q, q.animator->root);
+    double rest = (1 - all.weight) * (property == BL_GLTF_ROTATION && value[3] < 0 ? -1 : 1);
+    if (property != BL_GLTF_ROTATION) {
+        for (int i = 0; i < (property == BL_GLTF_WEIGHT ? 1 : 3); i++)
+            value[i] = (float)(all.sum[i] + value[i] * rest + all.added[i]);
+        return;
+    }
+    bl_point added = {all.added[0], all.added[1], all.added[2]};
+    bl_rotation mixed = {bl_plus((bl_point){all.sum[0], all.sum[1], all.sum[2]}, bl_times(bl_point_at(value), rest)),
+                         all.sum[3] + value[3] * rest};
+    bl_rotation turn = {bl_times(bl_direction(added, added), sin(bl_length(added))), cos(bl_length(added))};
+    bl_rotation_put(value, bl_rotation_product(mixed, turn));
+}
+
+static void assert_as_the_oracle_says(bl_animator *animator, const read_rig *rig) {
+    bl_local_transform pose[MOST_JOINTS];
+    bl_matrix model[MOST_JOINTS];
+    int count = rig->model->joint_count;
+    for (int joint = 0; joint < count; joint++) {
+        question q = {animator, rig, .target = joint};
+        pose[joint] = rig->model->joints[joint].rest;
+        expect(q, BL_GLTF_TRANSLATION, pose[joint].translation);
+        expect(q, BL_GLTF_ROTATION, pose[joint].rotation);
+        expect(q, BL_GLTF_SCALE, pose[joint].scale);
+    }
+    reference_matrices(rig->model, pose, model);
+    assert_near(distance_between(bl_animator_model_pose(animator), model, count), 0, 5e-4);
+    for (int morph = 0; morph < rig->model->morph_count; morph++) {
+        float weight = 0;
+        expect((question){animator, rig, .target = morph}, BL_GLTF_WEIGHT, &weight);
+        assert_near(bl_animator_morph_weights(animator)[morph], weight, 1e-5);
+    }
+}
+
+static bool holds_frozen(const bl_playing *playing) {
+    return playing && (playing->holds_frozen || holds_frozen(playing->first) || holds_frozen(playing->next));
+}
+
+static const bl_graph *graph_on(const bl_file *rig, const char *more, const char *root) {
+    return bl_document_graph(read_with(rig, 1, rigged_graph(more, root)));
+}
+
+TEST(samples_any_clip_as_gltf_defines_it) {
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        bl_file file = random_rig(seed, seed % 2 ? 100 : 1);
+        const read_rig *rig = read_rig_file(&file, scratch());
+        bl_animator *animator = start_graph(graph_on(&file, "", NODE("A", "timed", ",'input':'x','slot':'one'")), NULL);
+        for (int step = 0; step <= 40; step++) {
+            set(animator, "x", step / 40.0);
+            bl_animator_update(animator, 0);
+            assert_as_the_oracle_says(animator, rig);
+        }
+    }
+}
+
+TEST(mixes_any_graph_as_the_oracle_does) {
+    int compared = 0;
+    for (uint64_t graph = 0, seed = 0; graph < GRAPHS; graph++) {
+        bl_file file = random_rig(graph, 1);
+        const read_rig *rig = read_rig_file(&file, scratch());
+        bl_animator *animator = start_graph(graph_on(&file, "", random_root(graph, WITH_LAYERS)), NULL);
+        for (int step = 0; step < STEPS; step++) {
+            bl_animator_update(animator, stir(animator, &seed));
+            if (step % (rig->model->joint_count < MOST_JOINTS ? 3 : 20) == 0 && !holds_frozen(animator->root)) {
+                assert_as_the_oracle_says(animator, rig);
+                compared++;
+            }
+        }
+    }
+    assert_true(compared > 300);
+}
+
+#define EVERYTHING "'ik':[{'name':'reach','bones':['j0','hand','j2','j3']}],'rootMotion':{'bone':'j0'},"
+
+TEST(gives_the_same_finite_bits_on_both_paths_without_allocating) {
+    print_message("The quickest path here is the %s one.\n", bl_best_kernels()->name);
+    for (uint64_t number = 0; number < GRAPHS; number++) {
+        bl_file file = random_rig(number, 100);
+        const bl_graph *graph = graph_on(&file, EVERYTHING, random_root(number, WITH_LAYERS));
+        size_t count = (size_t)bl_graph_joint_count(graph);
+        allocations counts = {0};
+        bl_animator_options options = {.allocator = counting_allocator(&counts)};
+        bl_animator *both[] = {bl_animator_create(graph, &options), bl_animator_create(graph, &options)};
+        both[1]->pose->kernels = &bl_portable_kernels;
+        int made = counts.made;
+        for (uint64_t step = 0; step < STEPS / 2; step++) {
+            EACH (animator, both) {
+                uint64_t seed = number * STEPS + step;
+                float target[] = {between(&seed, -1, 1), between(&seed, -1, 1), between(&seed, -1, 1)};
+                bl_animator_reach(*animator, 0, target, between(&seed, -1, 1));
+                bl_crowd_update(animator, 1, stir(*animator, &seed));
+                bl_motion motion = bl_animator_root_motion(*animator);
+                assert_true(
+                    isfinite(motion.translation[0] + motion.translation[1] + motion.translation[2] + motion.turn));
+            }
+            assert_near(distance_between(bl_animator_model_pose(both[0]), bl_animator_model_pose(both[1]), (int)count),
+                        0, 0);
+            assert_memory_equal(bl_animator_model_pose(both[0]), bl_animator_model_pose(both[1]),
+                                count * sizeof(bl_matrix));
+            assert_memory_equal(bl_animator_local_pose(both[0]), bl_animator_local_pose(both[1]),
+                                count * sizeof(bl_local_transform));
+            assert_memory_equal(bl_animator_morph_weights(both[0]), bl_animator_morph_weights(both[1]),
+                                (size_t)bl_graph_morph_count(graph) * sizeof(float));
+        }
+        assert_int_equal(counts.made, made);
+        EACH (animator, both)
+            bl_animator_destroy(*animator);
+    }
+}
+
+/** No switch, freeze or reload moves a joint in an update of no time. Floats are left alone, as they would. */
+TEST(never_jumps) {
+    int frozen = 0;
+    for (uint64_t number = 0, seed = 0; number < GRAPHS; number++) {
+        bl_file file = random_rig(number, 1);
+        const read_rig *rig = read_rig_file(&file, scratch());
+        const char *root = random_root(number, ALWAYS_FADING);
+        const bl_graph *graphs[] = {graph_on(&file, "", root), graph_on(&file, "", root)};
+        bl_animator *animator = start_graph(graphs[0], NULL);
+        int count = rig->model->joint_count;
+        for (int step = 0; step < STEPS; step++) {
+            bl_matrix before[MOST_JOINTS];
+            bl_animator_update(animator, stir(animator, &seed));
+            reference_matrices(rig->model, bl_animator_local_pose(animator), before);
+            if (step % 10 == 9)
+                assert_true(bl_animator_reload(animator, graphs[step % 20 == 9]));
+            set(animator, "a", choose(&seed, 2));
+            set(animator, "b", choose(&seed, 2));
+            set(animator, "t", choose(&seed, 2));
+            bl_animator_update(animator, 0);
+            assert_near(distance_between(bl_animator_model_pose(animator), before, count), 0, 1e-4);
+            frozen += holds_frozen(animator->root);
+        }
+    }
+    assert_true(frozen > 300);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(samples_any_clip_as_gltf_defines_it),
+        cmocka_unit_test(mixes_any_graph_as_the_oracle_does),
+        cmocka_unit_test(gives_the_same_finite_bits_on_both_paths_without_allocating),
+        cmocka_unit_test(never_jumps),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
