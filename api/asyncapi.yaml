@@ -722,6 +722,7 @@ components:
         op: { type: string, enum: [put, delete] }
         sha256: { type: [string, "null"], pattern: "^[0-9a-f]{64}$" }
         size: { type: integer, minimum: 0, description: In bytes. A deletion has none. }
+        draft: { type: boolean, description: Given for a revision that was stored with errors. Games are not told of one. }
     ActiveNode:
       description: A string is its `path` alone.
       type: [object, string]

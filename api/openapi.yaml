@@ -1258,7 +1258,6 @@ paths:
     parameters:
       - $ref: "#/components/parameters/Project"
     post:
-      x-planned: true
       operationId: previewMerge
       tags: [history]
       summary: Merge an edited text with the file as it is now, and store nothing
@@ -1285,7 +1284,6 @@ paths:
     parameters:
       - $ref: "#/components/parameters/Project"
     get:
-      x-planned: true
       operationId: diff
       tags: [history]
       summary: Say in words what differs between two commits, releases or channels
@@ -1309,7 +1307,6 @@ paths:
     parameters:
       - $ref: "#/components/parameters/Project"
     post:
-      x-planned: true
       operationId: restore
       tags: [history]
       summary: Bring back files as they were, or undo a commit, as a new commit
@@ -1343,7 +1340,6 @@ paths:
     parameters:
       - $ref: "#/components/parameters/Project"
     get:
-      x-planned: true
       operationId: listDrafts
       tags: [team]
       summary: List the work that is put aside
@@ -1362,7 +1358,6 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
-      x-planned: true
       operationId: createDraft
       tags: [team]
       summary: Put an edit aside, outside history, for oneself or a colleague
@@ -1386,7 +1381,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - { name: id, in: path, required: true, description: Its id., schema: { type: integer } }
     get:
-      x-planned: true
       operationId: getDraft
       tags: [team]
       summary: Read a draft with its text
@@ -1399,7 +1393,6 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         5XX: { $ref: "#/components/responses/Failure" }
     patch:
-      x-planned: true
       operationId: changeDraft
       tags: [team]
       summary: Change a draft, or hand it to a colleague
@@ -1420,7 +1413,6 @@ paths:
         "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
-      x-planned: true
       operationId: deleteDraft
       tags: [team]
       summary: Drop a draft
@@ -1437,7 +1429,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - { name: id, in: path, required: true, description: Its id., schema: { type: integer } }
     post:
-      x-planned: true
       operationId: commitDraft
       tags: [team]
       summary: Merge a draft into its file, and drop it
@@ -1467,7 +1458,6 @@ paths:
     parameters:
       - $ref: "#/components/parameters/Project"
     get:
-      x-planned: true
       operationId: listLocks
       tags: [team]
       summary: List the locks that have not expired
@@ -1489,7 +1479,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - { name: path, in: path, required: true, description: From the project's root., schema: { type: string } }
     put:
-      x-planned: true
       operationId: lock
       tags: [team]
       summary: Lock a file, or renew one's own lock
@@ -1513,7 +1502,6 @@ paths:
         "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
-      x-planned: true
       operationId: unlock
       tags: [team]
       summary: Give up a lock
@@ -1535,7 +1523,6 @@ paths:
     parameters:
       - $ref: "#/components/parameters/Project"
     get:
-      x-planned: true
       operationId: listReleases
       tags: [releases]
       summary: List releases
@@ -1552,7 +1539,6 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
-      x-planned: true
       operationId: createRelease
       tags: [releases]
       summary: Cut a release or a hotfix
@@ -1577,7 +1563,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - { name: release, in: path, required: true, description: A release or a channel., schema: { type: string } }
     get:
-      x-planned: true
       operationId: getRelease
       tags: [releases]
       summary: Read a release
@@ -1590,7 +1575,6 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
-      x-planned: true
       operationId: deleteRelease
       tags: [releases]
       summary: Delete a release that no channel is at
@@ -1608,7 +1592,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - { name: release, in: path, required: true, description: A release or a channel., schema: { type: string } }
     get:
-      x-planned: true
       operationId: checkRelease
       tags: [releases]
       summary: List what would stop its promotion
@@ -1626,7 +1609,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - { name: release, in: path, required: true, description: A release or a channel., schema: { type: string } }
     get:
-      x-planned: true
       operationId: getBundle
       tags: [releases]
       summary: Download a release as one file that the link library loads
@@ -1643,7 +1625,6 @@ paths:
     parameters:
       - $ref: "#/components/parameters/Project"
     get:
-      x-planned: true
       operationId: listChannels
       tags: [releases]
       summary: List channels
@@ -1665,7 +1646,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - { name: channel, in: path, required: true, description: Its name., schema: { type: string } }
     get:
-      x-planned: true
       operationId: getChannel
       tags: [releases]
       summary: Read a channel
@@ -1678,7 +1658,6 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         5XX: { $ref: "#/components/responses/Failure" }
     put:
-      x-planned: true
       operationId: promote
       tags: [releases]
       summary: Point a channel at a release
@@ -1705,7 +1684,6 @@ paths:
         "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
-      x-planned: true
       operationId: deleteChannel
       tags: [releases]
       summary: Delete a channel
@@ -1722,7 +1700,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - { name: channel, in: path, required: true, description: Its name., schema: { type: string } }
     get:
-      x-planned: true
       operationId: listChannelMoves
       tags: [releases]
       summary: List where a channel has been
@@ -1744,7 +1721,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - { name: channel, in: path, required: true, description: Its name., schema: { type: string } }
     post:
-      x-planned: true
       operationId: rollBack
       tags: [releases]
       summary: Undo the last promotion that still stands
@@ -2422,7 +2398,8 @@ components:
   responses:
     Changed:
       description: Stored. The revision is the old one when nothing had to change.
-      headers: { ETag: { $ref: "#/components/headers/ETag" } }
+      headers:
+        ETag: { description: "Left out after a merge, as the caller then lacks what was stored.", schema: { type: string } }
       content: { application/json: { schema: { $ref: "#/components/schemas/WriteResult" } } }
     Created:
       description: Created.
@@ -2705,7 +2682,7 @@ components:
         revision: { $ref: "#/components/schemas/Seq" }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
         draft: { type: boolean, description: Given for a revision that was stored with errors. }
-        merged: { type: boolean, description: "Given when others' edits were merged in, so read the file again." }
+        merged: { type: boolean, description: "Given when others' edits were merged in. No ETag comes then, so read the file again." }
 
     # Documents
 

@@ -21,9 +21,13 @@ CREATE TABLE release_files (
     project INTEGER NOT NULL,
     path TEXT NOT NULL,
     seq INTEGER NOT NULL,
+    key TEXT, -- These two repeat the revision's, so that finding a file doesn't walk its history.
+    name_key TEXT,
     PRIMARY KEY (release, path),
     FOREIGN KEY (project, seq, path) REFERENCES revisions (project, seq, path)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX release_files_by_key ON release_files (release, key);
+CREATE INDEX release_files_by_name_key ON release_files (release, name_key) WHERE name_key IS NOT NULL;
 CREATE INDEX release_files_by_revision ON release_files (project, seq, path);
 
 -- A channel is where its newest move left it.

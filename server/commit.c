@@ -58,7 +58,7 @@ static bool look_before(attempt *a, bl_db *db, bl_change *change) {
     bl_moment head = {a->request->project, .is_head = true};
     bool exists = bl_db_find_file(db, head, change->path, a->request->arena, &change->before);
     long long revision = change->before.revision;
-    if (change->deletes && !exists)
+    if (change->deletes && !exists && !change->may_be_gone)
         return refuse(a, BL_COMMIT_NO_FILE, "There is no file \"%s\" to delete.", change->path);
     if (change->if_revision != BL_ANY_REVISION && change->if_revision != revision)
         return exists ? refuse(a, BL_COMMIT_STALE, "\"%s\" has changed, and is now at revision %lld. Read it again.",
@@ -95,10 +95,12 @@ static const char *stored_diagnostics(bl_arena *arena, const bl_document *docume
     return kept;
 }
 
-static void judge(attempt *a, const bl_json *json, const char *path) {
+static void judge(attempt *a, const bl_json *json, bl_change *change) {
+    const char *path = change->path;
     add_diagnostics(a, json, path);
     const bl_diagnostic *error = bl_diagnostics_first(json, BL_ERROR);
-    if (error && a->outcome == BL_COMMITTED)
+    change->after.is_draft = error && change->may_be_draft;
+    if (error && !change->may_be_draft && a->outcome == BL_COMMITTED)
         refuse(a, BL_COMMIT_INVALID, "Nothing was stored. %s:%d:%d: %s", path, error->line, error->column,
                error->message);
 }
@@ -107,14 +109,14 @@ static void describe(attempt *a, bl_change *change, const bl_document *document)
     bl_arena *arena = a->request->arena;
     bl_stored_file *file = &change->after;
     file->diagnostics = stored_diagnostics(arena, document);
-    judge(a, &document->json, change->path);
+    judge(a, &document->json, change);
     if (!document->kind)
         return;
     file->kind = document->kind->name;
     file->name = bl_arena_print(arena, "%s", bl_document_name(document));
     file->stem = bl_path_stem(arena, change->path);
     file->summary = bl_arena_print(arena, "%s", bl_document_summary(document));
-    file->is_converted = bl_document_is_converted(document);
+    file->is_converted = !file->is_draft && bl_document_is_converted(document);
 }
 
 void bl_note_conversion(bl_json *note, const bl_document *document) {
@@ -161,13 +163,13 @@ static bool check_document(attempt *a, bl_db *db, bl_change *change) {
 }
 
 /** A side file is judged by its owner's kind. Returns false when it has no owner yet, and so is only JSON. */
-static bool check_side_file(attempt *a, const bl_change *change) {
+static bool check_side_file(attempt *a, bl_change *change) {
     bl_files files = bl_view_files(&a->view);
     const bl_listing *found = bl_path_is_side_file(change->path) ? bl_files_owner(&files, change->path) : NULL;
     bl_document *owner = found ? bl_view_read(&a->view, found->path, NULL) : NULL;
     bool is_owned = owner && owner->side_path;
     if (is_owned)
-        judge(a, &owner->side, change->path);
+        judge(a, &owner->side, change);
     bl_document_destroy(owner);
     return is_owned;
 }
@@ -239,6 +241,10 @@ static bool add_file(attempt *a, bl_db *db, bl_change *change) {
                           : "\"%s\" can't be beside \"%s\", as one's name is a folder of the other.",
                       change->path, clash);
     change->after.revision = request->seq;
+    change->after.stand_in = change->before.is_draft ? change->before.stand_in : change->before.revision;
+    /* Games look a draft up by its name before they are given its stand-in. */
+    if (change->after.is_draft && change->before.name)
+        change->after.name = change->before.name;
     if (bl_db_add_file(db, request->project, &change->after, request->arena))
         return true;
     return request->arena->failed
@@ -256,11 +262,16 @@ static bool write_changes(bl_db *db, void *context) {
         if (!look_before(a, db, change))
             return false;
         a->must_check_again |= !change->deletes && !change->kind && !bl_text_equal(checked_as, change->before.kind);
-        change->is_needed = change->deletes ||
-                            strcmp(change->before.content.digest.hex, change->after.content.digest.hex) != 0 ||
-                            !bl_text_equal(change->before.kind, change->after.kind);
+        change->is_needed =
+            change->deletes ? change->before.revision != 0
+                            : change->before.is_draft != change->after.is_draft ||
+                                  strcmp(change->before.content.digest.hex, change->after.content.digest.hex) != 0 ||
+                                  !bl_text_equal(change->before.kind, change->after.kind);
         change->after.revision = change->before.revision;
         any_needed |= change->is_needed;
+        if (change->is_needed && bl_db_find_lock(db, request->project, change->path, request->arena, &request->lock) &&
+            strcmp(request->lock.owner, request->author) != 0)
+            return refuse(a, BL_COMMIT_LOCKED, "\"%s\" is locked by %s.", change->path, request->lock.owner);
     }
     request->seq = bl_db_project_seq(db, request->project);
     if (!any_needed || a->must_check_again)
@@ -306,5 +317,7 @@ void bl_change_write(bl_buffer *out, const bl_stored_file *file) {
     bl_write_text(out, "sha256", file->content.blob ? file->content.digest.hex : NULL);
     if (file->content.blob)
         bl_write_integer(out, "size", (int64_t)file->content.size);
+    if (file->is_draft)
+        bl_write_flag(out, "draft", true);
     bl_write_object_end(out);
 }

@@ -14,6 +14,7 @@ typedef struct bl_identity {
     bl_role role;
     int64_t project; /**< The only one that it may use, or 0 for all. */
     char name[BL_LONGEST_NAME * 4 + 1];
+    char channel[BL_LONGEST_NAME + 1]; /**< The only one that a game's token reads; "" for the head. */
 } bl_identity;
 
 typedef struct bl_auth {

@@ -26,7 +26,7 @@ bool bl_body_fits(bl_request *request, size_t size) {
                                                        : "");
 }
 
-static bool write_all(int file, const char *bytes, size_t size) {
+bool bl_write_all(int file, const char *bytes, size_t size) {
     for (ssize_t count; size; bytes += count, size -= (size_t)count)
         if ((count = write(file, bytes, size)) < 0)
             return false;
@@ -37,8 +37,8 @@ static bool spill(bl_request *request, const char *bytes, size_t size) {
     bl_body *body = &request->body;
     if (!body->file)
         body->file = bl_store_scratch_file(request->server->store);
-    if (body->file > 0 && write_all(body->file, body->bytes.bytes, body->bytes.size) &&
-        write_all(body->file, bytes, size)) {
+    if (body->file > 0 && bl_write_all(body->file, body->bytes.bytes, body->bytes.size) &&
+        bl_write_all(body->file, bytes, size)) {
         bl_buffer_free(&body->bytes);
         return true;
     }

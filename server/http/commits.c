@@ -111,6 +111,7 @@ void bl_reply_committed(bl_request *request, const bl_commit_request *commit) {
         bl_write_text(out, "path", change->path);
         bl_write_integer(out, "revision", change->after.revision);
         bl_write_flag(out, "changed", change->is_needed);
+        bl_change_write_flags(out, change);
         bl_write_object_end(out);
     }
     bl_write_array_end(out);

@@ -104,6 +104,9 @@ const char *bl_etag(bl_request *request, int64_t revision);
 bool bl_request_matches(bl_request *request, const char *name, int64_t revision);
 /** Sets the change's `if_revision` from the request's conditions. Returns false, having replied, when they fail. */
 bool bl_request_check_conditions(bl_request *request, bl_change *change, bool needs_if_match);
+/** Reads `?resolve=` and `?prefer=`. Returns false, with the commit's `reason` set, when they are malformed. */
+bool bl_request_read_choices(bl_request *request, bl_commit_request *commit);
+void bl_change_write_flags(bl_buffer *out, const bl_change *change);
 /** Ends the request's read, and commits as its caller. */
 bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *commit);
 void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commit, bl_commit_outcome outcome);

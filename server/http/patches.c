@@ -1,6 +1,7 @@
 /* Changing part of a document: by a patch that the caller sends, or by one that an edit of its kind works out. */
 #include "document/document.h"
 #include "http/handlers.h"
+#include "project/versions.h"
 #include "json/patch.h"
 
 #include <string.h>
@@ -78,6 +79,18 @@ static bool work_out(bl_request *request, const bl_document *document, patching 
     return is_done;
 }
 
+/** The revision that the patch was written for: under `?merge=true` it may be an earlier one. */
+static bool find_patched(bl_request *request, bl_change *change, bl_stored_file *file) {
+    *file = change->before;
+    if (!bl_request_check_conditions(request, change, false))
+        return false;
+    return change->if_revision <= 0 ||
+           bl_revision_find(bl_request_db(request), request->project.id, change->path, change->if_revision,
+                            &request->arena, file) ||
+           bl_reply_problem(request, 412, "stale", "\"%s\" has no revision %lld to merge from. Read it again.",
+                            change->path, (long long)change->if_revision);
+}
+
 /** Returns true when the file changed under it, and the patch should be applied again. */
 static bool try_patch(bl_request *request, patching *p) {
     bl_moment head = {request->project.id, .is_head = true};
@@ -85,9 +98,9 @@ static bool try_patch(bl_request *request, patching *p) {
     if (!bl_request_find_document(request, head, &change.before))
         return false;
     change.path = change.before.path;
-    bl_document *document = bl_request_check_conditions(request, &change, false)
-                                ? bl_request_load(request, &change.before, p->edit ? &head : NULL)
-                                : NULL;
+    bl_stored_file file;
+    bl_document *document =
+        find_patched(request, &change, &file) ? bl_request_load(request, &file, p->edit ? &head : NULL) : NULL;
     bl_buffer patched = {0};
     bool is_stale = false;
     if (document && work_out(request, document, p, &patched)) {
@@ -95,7 +108,7 @@ static bool try_patch(bl_request *request, patching *p) {
         if (bl_document_is_converted(document))
             bl_note_conversion(&note, document);
         change.content = bl_content_of(patched.bytes, patched.size);
-        change.if_revision = change.before.revision;
+        change.if_revision = file.revision;
         is_stale = bl_request_write(request, &change, &note) == BL_COMMIT_STALE;
     }
     bl_buffer_free(&patched);
@@ -108,13 +121,12 @@ static void patch_in_turn(bl_request *request, patching *p) {
     if (!bl_request_find_document(request, (bl_moment){request->project.id, .is_head = true}, &file) ||
         !bl_request_end_read(request))
         return;
-    size_t hash = (size_t)request->project.id;
-    for (const char *at = file.path; *at; at++)
-        hash = hash * 31 + (unsigned char)*at;
-    pthread_mutex_t *turn = &request->server->patch_locks[hash % BL_PATCH_LOCKS];
+    pthread_mutex_t *turn = &request->server->patch_locks[bl_turn_of(request->project.id, file.path)];
     pthread_mutex_lock(turn);
+    request->has_turn = true;
     for (int tries = 1; try_patch(request, p) && tries < MOST_PATCH_ATTEMPTS; tries++)
         continue;
+    request->has_turn = false;
     pthread_mutex_unlock(turn);
 }
 

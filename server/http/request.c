@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/url.h"
+#include "store/team.h"
 
 #include <string.h>
 
@@ -34,20 +35,76 @@ bool bl_request_end_read(bl_request *request) {
     return !db || bl_store_end_read(db, &fault) || bl_reply_fault(request, &fault);
 }
 
+typedef struct transaction {
+    bl_request *request;
+    bool (*work)(bl_db *db, void *context);
+    void *context;
+    bool is_kept;
+} transaction;
+
+static bool transact(bl_db *db, void *context) {
+    transaction *t = context;
+    t->is_kept = t->work(db, t->context) && !t->request->arena.failed && !t->request->reply.text.failed;
+    return t->is_kept;
+}
+
+bool bl_request_transact(bl_request *request, bool (*work)(bl_db *db, void *context), void *context) {
+    transaction t = {request, work, context};
+    bl_store_fault fault;
+    if (!bl_request_end_read(request) || request->arena.failed)
+        return false;
+    return bl_store_write(request->server->store, transact, &t, &fault) ? t.is_kept : bl_reply_fault(request, &fault);
+}
+
+static bool find_moment(bl_request *request, const char *name, bl_moment *moment) {
+    bl_db *db = bl_request_db(request);
+    int64_t project = request->project.id, head = bl_db_project_seq(db, project);
+    *moment = (bl_moment){project, head, true};
+    if (!name || strcmp(name, "head") == 0)
+        return true;
+    if (bl_integer_parse(name, &moment->seq) && moment->seq >= 0 && moment->seq <= head) {
+        moment->is_head = moment->seq == head;
+        return true;
+    }
+    bl_channel channel;
+    bl_release release;
+    if (bl_db_find_channel(db, project, name, &request->arena, &channel))
+        release = (bl_release){channel.release, channel.release_name, channel.seq};
+    else if (!bl_db_find_release(db, project, name, &request->arena, &release))
+        return bl_reply_problem(
+            request, 404, "unknown-moment",
+            "There is no commit, release or channel \"%.80s\". The commits are \"head\" and 0 to %lld.", name,
+            (long long)head);
+    *moment = bl_moment_of_release(project, &release);
+    return true;
+}
+
+/** A game may call its channel by any name that it has just now, and is given the channel whichever it uses. */
+static bool find_own_channel(bl_request *request, const char *name, bl_moment *moment) {
+    const char *channel = request->identity.channel[0] ? request->identity.channel : "head";
+    int64_t seq;
+    if (!find_moment(request, channel, moment))
+        return false;
+    if (moment->release && bl_text_equal_ignoring_case(moment->release_name, channel))
+        return bl_reply_problem(request, 404, "unknown-moment", "There is no channel \"%s\".", channel);
+    moment->hides_drafts = true;
+    return !name || bl_text_equal_ignoring_case(name, channel) ||
+           (bl_integer_parse(name, &seq) && seq == moment->seq) ||
+           (moment->release && bl_text_equal_ignoring_case(name, moment->release_name)) ||
+           bl_reply_problem(request, 403, "wrong-channel",
+                            "A game's token reads only its channel, \"%s\", which is at %lld.", channel,
+                            (long long)moment->seq);
+}
+
+bool bl_request_find_moment(bl_request *request, const char *name, bl_moment *moment) {
+    return (request->identity.role == BL_ROLE_GAME ? find_own_channel : find_moment)(request, name, moment);
+}
+
 bool bl_request_moment(bl_request *request, bl_moment *moment) {
     const char *at = bl_request_query(request, "at");
-    int64_t head = bl_db_project_seq(bl_request_db(request), request->project.id);
-    *moment = (bl_moment){request->project.id, head, true};
-    if (!at || strcmp(at, "head") == 0)
-        return true;
-    bool is_seq = bl_integer_parse(at, &moment->seq) && moment->seq >= 0;
-    moment->is_head = is_seq && moment->seq == head;
-    if (request->identity.role == BL_ROLE_GAME && !moment->is_head)
-        return bl_reply_problem(request, 403, "wrong-channel",
-                                "A game's token reads only its channel, \"head\", which is at %lld.", (long long)head);
-    if (!is_seq || moment->seq > head)
-        return bl_reply_problem(request, 404, "unknown-moment",
-                                "There is no commit \"%.80s\". \"at\" takes \"head\", or a seq from 0 to %lld.", at,
-                                (long long)head);
+    const char *channel = request->identity.role == BL_ROLE_GAME ? NULL : bl_request_query(request, "channel");
+    if (!bl_request_find_moment(request, at ? at : channel, moment))
+        return false;
+    moment->hides_drafts |= channel != NULL;
     return true;
 }

@@ -63,6 +63,7 @@ struct bl_request {
     const bl_kind *kind;
     bl_identity identity;
     bl_project project;
+    bool has_turn; /**< It holds the one of the server's `patch_locks` that its file has. */
     bl_body body;
     bl_reply reply;
 };
@@ -94,6 +95,15 @@ bool bl_request_end_read(bl_request *request);
  * read. */
 bool bl_request_moment(bl_request *request, bl_moment *moment);
 
+/** The same for a seq, a release, a channel or "head". NULL means the caller's own channel. */
+bool bl_request_find_moment(bl_request *request, const char *name, bl_moment *moment);
+
+/**
+ * Ends the request's read and runs `work` on the writer. `work` makes the reply, which a failure of the store then
+ * replaces. Returns true when what it did was kept.
+ */
+bool bl_request_transact(bl_request *request, bool (*work)(bl_db *db, void *context), void *context);
+
 /* body.c. Those that return false have replied. */
 
 bool bl_body_fits(bl_request *request, size_t size);
@@ -108,6 +118,8 @@ bool bl_body_read(bl_request *request, bl_reader *reader, const bl_shape *shape,
 /** Replies with the reader's diagnostics if it has errors, and returns false then. */
 bool bl_body_is_sound(bl_request *request, const bl_reader *reader);
 void bl_body_free(bl_body *body);
+/** Writes to a descriptor. Leaves the cause of a failure in errno, and does not reply. */
+bool bl_write_all(int file, const char *bytes, size_t size);
 
 /* reply.c */
 

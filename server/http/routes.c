@@ -1,6 +1,7 @@
 /* Every route, who may call it, and the steps that come before its handler. */
 #include "base/url.h"
 #include "http/handlers.h"
+#include "http/team.h"
 
 #include <string.h>
 
@@ -40,6 +41,30 @@ static const bl_route routes[] = {
     {"POST", PROJECT "/renames", WRITERS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_rename},
     {"GET", PROJECT "/commits", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_list_commits},
     {"POST", PROJECT "/commits", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_post_commit},
+    {"POST", PROJECT "/merge", PEOPLE, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_post_merge},
+    {"GET", PROJECT "/diff", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_get_diff},
+    {"POST", PROJECT "/restores", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_post_restore},
+    {"GET", PROJECT "/drafts", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_drafts},
+    {"POST", PROJECT "/drafts", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_post_draft},
+    {"GET", PROJECT "/drafts/{name}", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_get_draft},
+    {"PATCH", PROJECT "/drafts/{name}", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_patch_draft},
+    {"DELETE", PROJECT "/drafts/{name}", WRITERS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_draft},
+    {"POST", PROJECT "/drafts/{name}/commit", WRITERS, BL_BODY_NONE, BL_LANE_WAITING, bl_commit_draft},
+    {"GET", PROJECT "/locks", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_locks},
+    {"PUT", PROJECT "/locks/{rest}", WRITERS, BL_BODY_SMALL, BL_LANE_WAITING, bl_put_lock},
+    {"DELETE", PROJECT "/locks/{rest}", WRITERS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_lock},
+    {"GET", PROJECT "/releases", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_releases},
+    {"POST", PROJECT "/releases", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_post_release},
+    {"GET", PROJECT "/releases/{name}", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_release},
+    {"DELETE", PROJECT "/releases/{name}", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_release},
+    {"GET", PROJECT "/releases/{name}/checks", PEOPLE, BL_BODY_NONE, BL_LANE_COMPUTING, bl_check_release},
+    {"GET", PROJECT "/releases/{name}/bundle", EVERYONE, BL_BODY_NONE, BL_LANE_WAITING, bl_get_bundle},
+    {"GET", PROJECT "/channels", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_channels},
+    {"GET", PROJECT "/channels/{name}", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_channel},
+    {"PUT", PROJECT "/channels/{name}", WRITERS, BL_BODY_SMALL, BL_LANE_COMPUTING, bl_put_channel},
+    {"DELETE", PROJECT "/channels/{name}", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_channel},
+    {"GET", PROJECT "/channels/{name}/moves", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_moves},
+    {"POST", PROJECT "/channels/{name}/rollback", WRITERS, BL_BODY_NONE, BL_LANE_WAITING, bl_post_rollback},
     {"PUT", PROJECT "/blobs/{name}", WRITERS, BL_BODY_FILE, BL_LANE_WAITING, bl_put_blob},
     {"GET", PROJECT, EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_project},
     {"GET", API "/projects", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_projects},

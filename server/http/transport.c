@@ -6,6 +6,7 @@
 #include "log.h"
 #include "workers.h"
 
+#include <fcntl.h>
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,6 +98,15 @@ static struct MHD_Response *stream_response(bl_store *store, const bl_content *c
     return response;
 }
 
+/** The request closes its own descriptor, and the response this one. */
+static struct MHD_Response *file_response(const bl_content *content) {
+    int file = fcntl(content->file, F_DUPFD_CLOEXEC, 0);
+    struct MHD_Response *response = file < 0 ? NULL : MHD_create_response_from_fd64(content->size, file);
+    if (!response && file >= 0)
+        close(file);
+    return response;
+}
+
 static void release_upgrade(void *handle) {
     MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
 }
@@ -116,6 +126,8 @@ static struct MHD_Response *make_response(exchange *x) {
     bl_reply *reply = &x->request.reply;
     if (reply->upgrades)
         return MHD_create_response_for_upgrade(hand_over, NULL);
+    if (reply->content.file > 0)
+        return file_response(&reply->content);
     if (reply->content.blob)
         return stream_response(x->http->server->store, &reply->content);
     /* Either way the bytes outlive the sending: the request is freed only when that is over. */

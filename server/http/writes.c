@@ -1,8 +1,9 @@
 /* What the routes that write share: conditions, the commit, and its replies. */
 #include "base/url.h"
-#include "http/handlers.h"
+#include "http/team.h"
 #include "json/writer.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_MESSAGE = 4096 };
@@ -22,11 +23,27 @@ bool bl_request_matches(bl_request *request, const char *name, int64_t revision)
     return is_wildcard(header) || (header && strstr(header, bl_etag(request, revision)));
 }
 
+static bool asks_for(bl_request *request, const char *name) {
+    return bl_text_equal(bl_request_query(request, name), "true");
+}
+
+/** The revision whose ETag is in `header`, or 0 for a tag of another project or epoch. */
+static int64_t revision_in(bl_request *request, const char *header) {
+    const char *dash = header ? strrchr(header, '-') : NULL;
+    int64_t revision = dash ? strtoll(dash + 1, NULL, 10) : 0;
+    return revision > 0 && strstr(header, bl_etag(request, revision)) ? revision : 0;
+}
+
 bool bl_request_check_conditions(bl_request *request, bl_change *change, bool needs_if_match) {
     const char *if_match = bl_request_header(request, "If-Match");
     int64_t revision = change->before.revision;
     bool forced = is_wildcard(if_match) && !bl_request_header(request, "If-None-Match");
     change->if_revision = forced ? BL_ANY_REVISION : revision;
+    if (asks_for(request, "merge") &&
+        (revision_in(request, if_match) || (!if_match && is_wildcard(bl_request_header(request, "If-None-Match"))))) {
+        change->if_revision = revision_in(request, if_match);
+        return true;
+    }
     if (revision && bl_request_matches(request, "If-None-Match", revision))
         return bl_reply_problem(request, 412, "exists", "\"%s\" is there already.", change->path);
     if (revision && needs_if_match && !if_match)
@@ -43,6 +60,16 @@ bool bl_request_check_conditions(bl_request *request, bl_change *change, bool ne
     return false;
 }
 
+bool bl_request_read_choices(bl_request *request, bl_commit_request *commit) {
+    const char *prefer = bl_request_query(request, "prefer");
+    commit->resolve = bl_request_query(request, "resolve");
+    commit->prefer = bl_side_named(prefer);
+    if (bl_resolve_is_sound(commit->resolve) && (!prefer || commit->prefer))
+        return true;
+    commit->reason = "\"resolve\" has the form ID:mine,ID:theirs, and \"prefer\" is mine or theirs.";
+    return false;
+}
+
 bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *commit) {
     commit->arena = &request->arena;
     commit->project = request->project.id;
@@ -52,12 +79,21 @@ bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *comm
         commit->reason = "A commit's message is UTF-8 of at most 4096 bytes.";
         return BL_COMMIT_BAD_REQUEST;
     }
+    if (!bl_request_read_choices(request, commit))
+        return BL_COMMIT_BAD_REQUEST;
+    commit->merges |= asks_for(request, "merge");
+    commit->has_turn = request->has_turn;
+    bool allows_drafts = asks_for(request, "draft");
+    for (int i = 0; i < commit->change_count; i++)
+        commit->changes[i].may_be_draft |= allows_drafts;
     bl_commit_outcome guarded = bl_request_guard_deletions(request, commit);
     if (guarded != BL_COMMITTED)
         return guarded;
     bl_db *db = request->db;
     request->db = NULL;
-    return db && !bl_store_end_read(db, &commit->fault) ? BL_COMMIT_FAILED : bl_commit_changes(request->server, commit);
+    if (db && !bl_store_end_read(db, &commit->fault))
+        return BL_COMMIT_FAILED;
+    return (commit->merges ? bl_commit_merging : bl_commit_changes)(request->server, commit);
 }
 
 void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commit, bl_commit_outcome outcome) {
@@ -74,9 +110,14 @@ void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commi
         [BL_COMMIT_CLASH] = {409, "path-clash"},
         [BL_COMMIT_TOO_LARGE] = {413, "limit"},
         [BL_COMMIT_IN_USE] = {409, "in-use"},
+        [BL_COMMIT_CONFLICT] = {409, "merge-conflict"},
     };
     if (outcome == BL_COMMIT_FAILED) {
         bl_reply_fault(request, &commit->fault);
+        return;
+    }
+    if (outcome == BL_COMMIT_LOCKED) {
+        bl_reply_locked(request, &commit->lock);
         return;
     }
     bl_reply_problem(request, replies[outcome].status, replies[outcome].code, "%s", commit->reason);
@@ -88,7 +129,20 @@ void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commi
         bl_buffer *out = bl_problem_extend(request);
         bl_write_texts(out, "usedBy", commit->users, commit->user_count);
         bl_write_object_end(out);
+    } else if (outcome == BL_COMMIT_CONFLICT) {
+        bl_buffer *out = bl_problem_extend(request);
+        bl_write_array(out, "conflicts");
+        bl_conflicts_write(out, commit->conflicts, commit->conflict_count);
+        bl_write_array_end(out);
+        bl_write_object_end(out);
     }
+}
+
+void bl_change_write_flags(bl_buffer *out, const bl_change *change) {
+    if (change->after.is_draft)
+        bl_write_flag(out, "draft", true);
+    if (change->was_merged)
+        bl_write_flag(out, "merged", true);
 }
 
 static const char *file_url(bl_request *request, const char *path) {
@@ -112,18 +166,20 @@ bl_commit_outcome bl_request_write(bl_request *request, bl_change *change, const
         bl_reply_refused_commit(request, &commit, outcome);
         return outcome;
     }
-    bl_buffer *out = bl_reply_json(request, change->before.revision ? 200 : 201);
+    bl_buffer *out = bl_reply_json(request, change->before.revision || change->deletes ? 200 : 201);
     bl_write_object(out, NULL);
     bl_write_text(out, "path", change->path);
     bl_write_integer(out, "revision", change->after.revision);
+    bl_change_write_flags(out, change);
     bl_write_raw(out, "diagnostics", commit.diagnostics, strlen(commit.diagnostics) - 1);
     if (note)
         bl_diagnostics_write(out, note, change->path);
     bl_write_array_end(out);
     bl_write_object_end(out);
-    if (!change->deletes)
+    /* With the merge's tag, the caller's next write of its own text would take the others' edits out again. */
+    if (!change->deletes && !change->was_merged)
         bl_reply_header(request, "ETag", bl_etag(request, change->after.revision));
-    if (!change->before.revision)
+    if (!change->before.revision && !change->deletes)
         bl_reply_header(request, "Location", file_url(request, change->path));
     return outcome;
 }

@@ -96,17 +96,18 @@ static bl_room *open_room(bl_hub *hub, const bl_project *project) {
 
 static void welcome(bl_peer *peer, const bl_message *hello) {
     const char *epoch = bl_store_epoch(peer->hub->store);
-    int64_t head = peer->room->seq;
+    int64_t head = peer->release ? peer->seq : peer->room->seq;
     bl_buffer *message = &peer->hub->scratch;
     bl_message_start(message, BL_MESSAGE_WELCOME);
     bl_write_text(message, "id", peer->id);
     bl_write_integer(message, "seq", head);
     bl_write_text(message, "epoch", epoch);
     bl_write_text(message, "role", role_name(peer->role));
-    bl_write_text(message, "channel", "head");
+    bl_write_text(message, "channel", peer->release ? peer->channel : "head");
     bl_write_object_end(message);
     bl_peer_send(peer, message);
-    if (hello->since > (double)head || (hello->epoch && strcmp(hello->epoch, epoch) != 0)) {
+    /* Two releases can go by one seq, so on a channel no `since` proves that a game is up to date. */
+    if (hello->since > (peer->release ? -1 : (double)head) || (hello->epoch && strcmp(hello->epoch, epoch) != 0)) {
         bl_peer_send_reset(peer);
     } else {
         peer->seq = hello->since < 0 ? head : (int64_t)hello->since;
@@ -135,6 +136,7 @@ static void greet(bl_peer *peer, const bl_message *hello) {
     bl_project project;
     bl_db *db = bl_store_begin_read(peer->hub->store);
     bool exists = bl_db_find_project(db, hello->project, &project);
+    const char *unknown_channel = exists ? bl_peer_choose_channel(peer, db, project.id, hello) : NULL;
     /* A revocation that came during the handshake found no peer to close. */
     bool is_revoked = peer->identity.token && !bl_db_has_token(db, peer->identity.token);
     if (!bl_store_end_read(db, NULL))
@@ -145,8 +147,8 @@ static void greet(bl_peer *peer, const bl_message *hello) {
         bl_peer_send_error(peer, "wrong-project", "This token is for another project.");
     else if (!exists)
         bl_peer_send_error(peer, "unknown-project", "There is no project \"%.200s\".", hello->project);
-    else if (hello->channel && strcmp(hello->channel, "head") != 0 && peer->identity.role != BL_ROLE_GAME)
-        bl_peer_send_error(peer, "unknown-channel", "There is no channel \"%.200s\". Follow \"head\".", hello->channel);
+    else if (unknown_channel)
+        bl_peer_send_error(peer, "unknown-channel", "There is no channel \"%.200s\".", unknown_channel);
     else
         join(peer, &project, hello);
 }

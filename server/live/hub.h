@@ -20,6 +20,8 @@ typedef struct bl_room {
     /** The last `commit` or `reset` that was built, since most peers want the same one. */
     bl_buffer commit;
     int64_t commit_seq;
+    bl_live_role commit_role; /**< Whom it was built for, which matters when it has drafts. */
+    bool commit_has_drafts;
     LIST_ENTRY(bl_room) link;
 } bl_room;
 
@@ -53,6 +55,8 @@ struct bl_peer {
     TAILQ_ENTRY(bl_peer) room_link;
 
     /* A game. */
+    int64_t release; /**< The one that its channel is at; 0 when it follows the head. */
+    char channel[BL_LONGEST_NAME + 1];
     bl_table instances_by_name;
     TAILQ_HEAD(, bl_instance) instances;
     char *revision_message; /**< Its last `applied`, and a `rejected` that came after. */
@@ -68,6 +72,11 @@ void bl_hub_add(bl_hub *hub, bl_peer *peer);
 void bl_hub_remove(bl_peer *peer);
 void bl_hub_receive(bl_peer *peer, const char *text, size_t size);
 void bl_hub_announce(bl_hub *hub, int64_t project, int64_t seq);
+
+/* channels.c */
+/** Sets the peer's channel from its token or its hello. Returns NULL, or the name of one that is not there. */
+const char *bl_peer_choose_channel(bl_peer *peer, bl_db *db, int64_t project, const bl_message *hello);
+void bl_hub_follow_channels(bl_hub *hub, int64_t project);
 
 /* peer.c */
 /** Queues a message that must not be lost. A peer that is too far behind to take it is closed instead. */

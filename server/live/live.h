@@ -16,6 +16,9 @@ void bl_live_adopt(bl_live *live, int socket, const bl_identity *identity, void 
 /** Says that a project has reached the commit `seq`. Every announcement goes through here. */
 void bl_live_announce(bl_live *live, int64_t project, int64_t seq);
 
+/** Says that one of a project's channels has moved or is gone. */
+void bl_live_announce_channels(bl_live *live, int64_t project);
+
 /** Closes the connections of a token. */
 void bl_live_revoke(bl_live *live, int64_t token);
 

@@ -71,25 +71,29 @@ void bl_peer_send_error(bl_peer *peer, const char *code, const char *format, ...
 }
 
 void bl_peer_send_reset(bl_peer *peer) {
-    peer->seq = peer->room->seq;
+    peer->seq = peer->release ? peer->seq : peer->room->seq;
     send_number(peer, BL_MESSAGE_RESET, "seq", peer->seq);
 }
 
 static bool add_change(void *context, const bl_stored_file *file) {
-    bl_buffer *message = context;
-    bl_change_write(message, file);
-    return !message->failed;
+    bl_room *room = context;
+    room->commit_has_drafts |= file->is_draft;
+    if (!file->is_draft || room->commit_role != BL_LIVE_GAME)
+        bl_change_write(&room->commit, file);
+    return !room->commit.failed;
 }
 
 /** Leaves the room's `commit` marked as full when the commit is too large for a message. */
-static void build_commit(bl_hub *hub, bl_room *room, int64_t seq) {
+static void build_commit(bl_hub *hub, bl_room *room, int64_t seq, bl_live_role role) {
+    room->commit_role = role;
+    room->commit_has_drafts = false;
     bl_buffer *message = &room->commit;
     message->limit = hub->limits.message;
     bl_message_start(message, BL_MESSAGE_COMMIT);
     bl_write_integer(message, "seq", seq);
     bl_write_array(message, "changes");
     bl_db *db = bl_store_begin_read(hub->store);
-    bl_db_list_changes(db, room->project, seq, NULL, add_change, message);
+    bl_db_list_changes(db, room->project, seq, NULL, add_change, room);
     message->failed |= !bl_store_end_read(db, NULL);
     bl_write_array_end(message);
     bl_write_object_end(message);
@@ -98,11 +102,11 @@ static void build_commit(bl_hub *hub, bl_room *room, int64_t seq) {
 
 void bl_peer_catch_up(bl_peer *peer) {
     bl_room *room = peer->room;
-    for (int sent = 0; sent < COMMITS_A_TURN && peer->seq < room->seq; sent++) {
+    for (int sent = 0; sent < COMMITS_A_TURN && !peer->release && peer->seq < room->seq; sent++) {
         if (peer->farewell || bl_outbox_size(&peer->outbox) > ROOM_FOR_COMMITS)
             return;
-        if (room->commit_seq != ++peer->seq)
-            build_commit(peer->hub, room, peer->seq);
+        if (room->commit_seq != ++peer->seq || (room->commit_has_drafts && room->commit_role != peer->role))
+            build_commit(peer->hub, room, peer->seq, peer->role);
         if (room->commit.full)
             send_number(peer, BL_MESSAGE_RESET, "seq", peer->seq);
         else

@@ -37,7 +37,7 @@ typedef struct connection {
 
 /** Something for the live thread to do. libwebsockets may be touched from no other. */
 typedef struct errand {
-    enum { ADOPT, ANNOUNCE, REVOKE } kind;
+    enum { ADOPT, ANNOUNCE, FOLLOW_CHANNELS, REVOKE } kind;
     connection *connection;
     int64_t id, seq;
 } errand;
@@ -197,6 +197,8 @@ static void run_errands(uv_async_t *doorbell) {
             adopt(live, task.connection);
         else if (task.kind == ANNOUNCE)
             bl_hub_announce(&live->hub, task.id, task.seq);
+        else if (task.kind == FOLLOW_CHANNELS)
+            bl_hub_follow_channels(&live->hub, task.id);
         else
             LIST_FOREACH (peer, &live->hub.peers, hub_link)
                 if (peer->identity.token == task.id)
@@ -237,6 +239,10 @@ void bl_live_adopt(bl_live *live, int socket, const bl_identity *identity, void 
 
 void bl_live_announce(bl_live *live, int64_t project, int64_t seq) {
     send_errand(live, (errand){ANNOUNCE, .id = project, .seq = seq});
+}
+
+void bl_live_announce_channels(bl_live *live, int64_t project) {
+    send_errand(live, (errand){FOLLOW_CHANNELS, .id = project});
 }
 
 void bl_live_revoke(bl_live *live, int64_t token) {

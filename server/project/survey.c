@@ -228,6 +228,7 @@ static bl_survey *find_kept(bl_server *server, int64_t project) {
 }
 
 bl_survey *bl_survey_open(bl_server *server, bl_db *db, bl_moment at) {
+    at.is_head &= !at.hides_drafts;
     bl_survey *survey = at.is_head ? find_kept(server, at.project) : create(at.project, false);
     if (!survey)
         return NULL;

@@ -73,4 +73,10 @@ static inline const char *bl_column_text(sqlite3_stmt *query, int column) {
     return (const char *)sqlite3_column_text(query, column);
 }
 
+/** The same, copied into `arena` unless that is NULL. */
+static inline const char *bl_column_keep(sqlite3_stmt *query, int column, bl_arena *arena) {
+    const char *text = bl_column_text(query, column);
+    return text && arena ? bl_arena_print(arena, "%s", text) : text;
+}
+
 #endif

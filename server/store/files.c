@@ -9,13 +9,19 @@
  */
 #define FOREVER "9223372036854775807"
 
-#define COLUMNS "SELECT path, seq, blob, sha256, size, kind, name, stem, summary, converted"
+#define COLUMNS "SELECT path, seq, blob, sha256, size, kind, name, stem, summary, converted, stand_in"
 #define FILES(index) " FROM revisions INDEXED BY " index " LEFT JOIN blobs ON blobs.id = blob WHERE project = ?1 AND "
+/* ?2 is then the release. */
+#define RELEASED(index)                                                                                                \
+    " FROM release_files own" index " CROSS JOIN revisions USING (project, seq, path) LEFT JOIN blobs ON blobs.id = "  \
+                                    "blob WHERE project = ?1 AND release = ?2 AND "
+#define RELEASED_BY(key) RELEASED(" INDEXED BY release_files_by_" key) "own." key
 #define AT_HEAD "until = " FOREVER " AND "
 #define AT_SEQ "seq <= ?2 AND until > ?2 AND "
 
-static int64_t seq_of(bl_moment at) {
-    return at.is_head ? INT64_MAX - 1 : at.seq;
+/** What ?2 stands for. */
+static int64_t bound_of(bl_moment at) {
+    return at.release ? at.release : at.is_head ? INT64_MAX - 1 : at.seq;
 }
 
 static bool next_file(bl_db *db, sqlite3_stmt *query, bl_stored_file *file) {
@@ -30,24 +36,38 @@ static bool next_file(bl_db *db, sqlite3_stmt *query, bl_stored_file *file) {
         .stem = bl_column_text(query, 7),
         .summary = bl_column_text(query, 8),
         .is_converted = sqlite3_column_int(query, 9),
-        .diagnostics = sqlite3_column_count(query) > 10 ? bl_column_text(query, 10) : NULL,
+        .diagnostics = sqlite3_column_count(query) > 11 ? bl_column_text(query, 11) : NULL,
+        .is_draft = sqlite3_column_type(query, 10) != SQLITE_NULL,
+        .stand_in = sqlite3_column_int64(query, 10),
     };
     if (file->content.blob)
         snprintf(file->content.digest.hex, sizeof file->content.digest.hex, "%s", bl_column_text(query, 3));
     return true;
 }
 
-static void visit_files(bl_db *db, sqlite3_stmt *query, bl_file_visitor visit, void *context) {
+/** Puts a draft's stand-in in its place, where the moment hides drafts. Returns false when there is none. */
+static bool show(bl_db *db, bl_moment at, bl_stored_file *file) {
+    if (!at.hides_drafts || !file->is_draft)
+        return true;
+    return next_file(db,
+                     bl_db_query(db, COLUMNS FILES("revisions_by_path") "path = ?3 AND seq = ?2", "iit", at.project,
+                                 file->stand_in, file->path),
+                     file);
+}
+
+static void visit_files(bl_db *db, bl_moment at, sqlite3_stmt *query, bl_file_visitor visit, void *context) {
     bl_stored_file file;
-    while (next_file(db, query, &file) && visit(context, &file))
+    while (next_file(db, query, &file) && (!show(db, at, &file) || visit(context, &file)))
         continue;
 }
 
 bool bl_db_find_file(bl_db *db, bl_moment at, const char *path, bl_arena *arena, bl_stored_file *file) {
     sqlite3_stmt *query =
-        bl_db_query(db, COLUMNS FILES("revisions_by_path") "path = ?3 AND seq <= ?2 ORDER BY seq DESC LIMIT 1", "iit",
-                    at.project, seq_of(at), path);
-    if (!next_file(db, query, file) || !file->content.blob) {
+        bl_db_query(db,
+                    at.release ? COLUMNS RELEASED("") "path = ?3"
+                               : COLUMNS FILES("revisions_by_path") "path = ?3 AND seq <= ?2 ORDER BY seq DESC LIMIT 1",
+                    "iit", at.project, bound_of(at), path);
+    if (!next_file(db, query, file) || !file->content.blob || !show(db, at, file)) {
         *file = (bl_stored_file){0};
         return false;
     }
@@ -65,11 +85,12 @@ bool bl_db_find_file(bl_db *db, bl_moment at, const char *path, bl_arena *arena,
 
 void bl_db_list_files(bl_db *db, bl_moment at, const bl_file_filter *filter, bl_file_visitor visit, void *context) {
 #define LISTED COLUMNS ", iif(?7, diagnostics, NULL)"
-    const char *sql = !at.is_head    ? LISTED FILES("revisions_by_path") AT_SEQ FILTER
+    const char *sql = at.release     ? LISTED RELEASED("") FILTER
+                      : !at.is_head  ? LISTED FILES("revisions_by_path") AT_SEQ FILTER
                       : filter->kind ? LISTED FILES("head_by_kind") AT_HEAD "kind = ?5 AND " FILTER
                                      : LISTED FILES("head_by_path") AT_HEAD FILTER;
-    visit_files(db,
-                bl_db_query(db, sql, "iitttti", at.project, at.seq, filter->from ? filter->from : "",
+    visit_files(db, at,
+                bl_db_query(db, sql, "iitttti", at.project, bound_of(at), filter->from ? filter->from : "",
                             filter->prefix ? filter->prefix : "", filter->kind, filter->search,
                             (int64_t)filter->only_problems),
                 visit, context);
@@ -80,17 +101,25 @@ void bl_db_list_named(bl_db *db, bl_moment at, const char *kind, const char *nam
     static const char sql[] = COLUMNS FILES("revisions_by_key") AT_SEQ
         "key = ?5 AND kind = ?3 AND ?4 IN (name, stem) UNION ALL " COLUMNS FILES("revisions_by_name_key") AT_SEQ
         "name_key = ?5 AND kind = ?3 AND name = ?4 ORDER BY 1";
+    static const char released[] =
+        COLUMNS RELEASED_BY("key") " = ?5 AND kind = ?3 AND ?4 IN (name, stem) UNION ALL " COLUMNS RELEASED_BY(
+            "name_key") " = ?5 AND kind = ?3 AND name = ?4 ORDER BY 1";
     bl_buffer key = {0};
     bl_text_fold(&key, name);
-    visit_files(db, bl_db_query(db, sql, "iittt", at.project, seq_of(at), kind, name, bl_buffer_text(&key)), visit,
-                context);
+    visit_files(db, at,
+                bl_db_query(db, at.release ? released : sql, "iittt", at.project, bound_of(at), kind, name,
+                            bl_buffer_text(&key)),
+                visit, context);
     bl_buffer_free(&key);
 }
 
 void bl_db_list_keyed(bl_db *db, bl_moment at, const char *key, bl_file_visitor visit, void *context) {
     static const char sql[] = COLUMNS FILES("revisions_by_key") AT_SEQ
         "key = ?3 UNION ALL " COLUMNS FILES("revisions_by_name_key") AT_SEQ "name_key = ?3";
-    visit_files(db, bl_db_query(db, sql, "iit", at.project, seq_of(at), key), visit, context);
+    static const char released[] =
+        COLUMNS RELEASED_BY("key") " = ?3 UNION ALL " COLUMNS RELEASED_BY("name_key") " = ?3";
+    visit_files(db, at, bl_db_query(db, at.release ? released : sql, "iit", at.project, bound_of(at), key), visit,
+                context);
 }
 
 void bl_db_list_commits(bl_db *db, int64_t project, int64_t newest, const char *path,
@@ -111,12 +140,19 @@ void bl_db_list_commits(bl_db *db, int64_t project, int64_t newest, const char *
         continue;
 }
 
+int64_t bl_db_last_revision(bl_db *db, int64_t project, const char *path) {
+    return bl_db_integer(
+        db, bl_db_query(
+                db, "SELECT seq" FILES("revisions_by_path") "path = ?2 AND blob IS NOT NULL ORDER BY seq DESC LIMIT 1",
+                "it", project, path));
+}
+
 void bl_db_list_changes(bl_db *db, int64_t project, int64_t seq, const char *path, bl_file_visitor visit,
                         void *context) {
     static const char sql[] =
         COLUMNS " FROM revisions LEFT JOIN blobs ON blobs.id = blob WHERE project = ?1 AND seq = ?2 "
                 "AND path BETWEEN ifnull(?3, '') AND ifnull(?3, x'ff') ORDER BY path";
-    visit_files(db, bl_db_query(db, sql, "iit", project, seq, path), visit, context);
+    visit_files(db, (bl_moment){0}, bl_db_query(db, sql, "iit", project, seq, path), visit, context);
 }
 
 int64_t bl_db_add_commit(bl_db *db, int64_t project, const char *author, const char *message) {
@@ -171,9 +207,11 @@ bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, bl_a
     bl_db_run(db, bl_db_query(db, "UPDATE blobs SET expires = NULL WHERE id = ? AND expires IS NOT NULL", "i", blob));
     bl_db_run(db, bl_db_query(db,
                               "INSERT INTO revisions (project, seq, until, path, folded_path, blob, kind, name, stem, "
-                              "converted, summary, diagnostics, key, name_key) "
-                              "VALUES (?, ?, " FOREVER ", ?, ?, ?, ?, ?, ?, ?, ?, ?, path_key(?3), name_key(?3, ?7))",
-                              "iittitttitt", project, file->revision, file->path, folded, blob, file->kind, file->name,
-                              file->stem, (int64_t)file->is_converted, file->summary, file->diagnostics));
+                              "converted, summary, diagnostics, key, name_key, stand_in) "
+                              "VALUES (?, ?, " FOREVER
+                              ", ?, ?, ?, ?, ?, ?, ?, ?, ?, path_key(?3), name_key(?3, ?7), nullif(?12, -1))",
+                              "iittitttitti", project, file->revision, file->path, folded, blob, file->kind, file->name,
+                              file->stem, (int64_t)file->is_converted, file->summary, file->diagnostics,
+                              file->is_draft ? file->stand_in : -1));
     return true;
 }

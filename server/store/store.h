@@ -130,15 +130,20 @@ typedef struct bl_stored_file {
     const char *summary;
     bool is_converted;
     const char *diagnostics; /**< A JSON array, or NULL. */
+    bool is_draft;           /**< It was stored with errors. */
+    int64_t stand_in;        /**< Of a draft: the last good revision, or 0. */
 } bl_stored_file;
 
 typedef bool (*bl_file_visitor)(void *context, const bl_stored_file *file);
 
-/** A project as it was after one commit. */
+/** A project as it was after one commit, or as a release has it. */
 typedef struct bl_moment {
     int64_t project;
     int64_t seq;
     bool is_head;
+    bool hides_drafts; /**< As games see it: each draft gives way to its stand-in. */
+    int64_t release;   /**< When not 0, `seq` is only what that release goes by. */
+    const char *release_name;
 } bl_moment;
 
 /** Copies what is known of one file into `arena`, but for its diagnostics. */
@@ -173,6 +178,9 @@ typedef struct bl_commit {
 /** Visits commits from `newest` back. With a `path`, only those that changed it. */
 void bl_db_list_commits(bl_db *db, int64_t project, int64_t newest, const char *path,
                         bool (*visit)(void *context, const bl_commit *commit), void *context);
+
+/** The newest revision at which there was a file at `path`, or 0. */
+int64_t bl_db_last_revision(bl_db *db, int64_t project, const char *path);
 
 /** Visits what one commit changed; with a `path`, only that. */
 void bl_db_list_changes(bl_db *db, int64_t project, int64_t seq, const char *path, bl_file_visitor visit,

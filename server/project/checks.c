@@ -1,0 +1,49 @@
+#include "project/checks.h"
+
+#include "project/view.h"
+#include "json/writer.h"
+
+enum { MOST_LISTED = 1000 };
+
+typedef struct checking {
+    bl_server *server;
+    bl_view view;
+    bl_checks result;
+} checking;
+
+static bool stops_promotion(const bl_diagnostic *diagnostic) {
+    return diagnostic->severity == BL_ERROR || bl_diagnostic_leaves_out(diagnostic) ||
+           bl_diagnostic_breaks_reference(diagnostic);
+}
+
+static void note(checking *c, const char *path, bl_diagnostic diagnostic) {
+    if (!c->result.count)
+        c->result.first =
+            bl_arena_print(c->view.arena, "%s:%d:%d: %s", path, diagnostic.line, diagnostic.column, diagnostic.message);
+    if (c->result.count++ < MOST_LISTED)
+        bl_diagnostics_write(&c->result.diagnostics, &(bl_json){.diagnostics = &diagnostic, .diagnostic_count = 1},
+                             path);
+}
+
+static bool check_file(void *context, const bl_stored_file *file) {
+    checking *c = context;
+    if (!bl_path_is_examined(file->path) || file->content.size > c->server->limits.document)
+        return true;
+    bl_examined examined = bl_view_examine(&c->view, file->path);
+    c->view.arena->failed |= !examined.document || atomic_load(&c->server->is_stopping);
+    for (int i = 0; examined.document && i < examined.json->diagnostic_count; i++)
+        if (stops_promotion(&examined.json->diagnostics[i]))
+            note(c, file->path, examined.json->diagnostics[i]);
+    bl_document_destroy(examined.document);
+    return !c->view.arena->failed;
+}
+
+bl_checks bl_release_check(bl_server *server, bl_db *db, bl_moment release, bl_arena *arena) {
+    checking c = {server};
+    bl_view_start(&c.view, server, db, release, arena);
+    bl_write_array(&c.result.diagnostics, NULL);
+    bl_db_list_files(db, release, &(bl_file_filter){0}, check_file, &c);
+    bl_write_array_end(&c.result.diagnostics);
+    arena->failed |= c.result.diagnostics.failed;
+    return c.result;
+}
