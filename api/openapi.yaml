@@ -3893,6 +3893,7 @@ components:
         name: { type: string, minLength: 1, maxLength: 64, description: The author of its commits. }
         role: { $ref: "#/components/schemas/Role" }
         project: { type: string, description: The only project that it may use. Not for an admin. }
+        channel: { type: string, description: "The only one that a game's token reads. The default is `head`." }
         expiresIn: { type: integer, minimum: 1, description: Seconds. Without it the token lasts until it is revoked. }
     Token:
       type: object
@@ -3904,6 +3905,7 @@ components:
         project: { type: [string, "null"] }
         created: { $ref: "#/components/schemas/Time" }
         expires: { $ref: "#/components/schemas/Time" }
+        channel: { type: string }
         person: { type: string, description: Whom it acts as. }
     CreatedToken:
       type: object
@@ -3915,6 +3917,7 @@ components:
         project: { type: [string, "null"] }
         created: { $ref: "#/components/schemas/Time" }
         expires: { $ref: "#/components/schemas/Time" }
+        channel: { type: string }
         person: { type: string, description: Whom it acts as. }
         token: { type: string, description: The secret. }
     TokenPage:

@@ -9,6 +9,8 @@ void bl_log(const char *format, ...) BL_PRINTF(1, 2);
 /** Milliseconds since 1970. */
 int64_t bl_now(void);
 
+#define BL_DAY ((int64_t)24 * 60 * 60 * 1000)
+
 typedef struct bl_time_text {
     char text[40];
 } bl_time_text;

@@ -2,6 +2,7 @@
 #include "serve.h"
 
 #include "base/number.h"
+#include "http/access.h"
 #include "http/transport.h"
 #include "log.h"
 #include "project/survey.h"
@@ -69,6 +70,18 @@ static unsigned allow_connections(void) {
     return limit.rlim_cur > SPARE_DESCRIPTORS + 64 ? (unsigned)(limit.rlim_cur - SPARE_DESCRIPTORS) / 2 : 32;
 }
 
+static bool add_first_admin(bl_db *db, void *context) {
+    bl_secret *first = context;
+    if (bl_db_has_admin(db)) {
+        *first = (bl_secret){""};
+        return false;
+    }
+    bl_db_add_token(db, &first->hash, &(bl_token){.name = "admin", .role = BL_ROLE_ADMIN});
+    bl_db_add_audit(
+        db, &(bl_audit_entry){.actor = "", .action = "token.created", .detail = "The server had no administrator."});
+    return true;
+}
+
 /** Leaves `first` empty unless it made a token, which it does when nobody could administer the server otherwise. */
 static bool provide_admin(bl_server *server, bl_secret *first, bl_store_fault *fault) {
     const char *given = getenv("BACKLOT_ADMIN_TOKEN");
@@ -76,11 +89,7 @@ static bool provide_admin(bl_server *server, bl_secret *first, bl_store_fault *f
         server->auth.admin_hash = bl_secret_hash(given);
         return true;
     }
-    const char *role = bl_role_names[BL_ROLE_ADMIN];
-    bl_db *db = bl_store_begin_read(server->store);
-    int64_t admins = bl_db_count_tokens(db, role);
-    return bl_store_end_read(db, fault) &&
-           (admins > 0 || bl_auth_add_token(server->store, &(bl_token){.name = "admin", .role = role}, first, fault));
+    return bl_secret_create(first) && bl_store_write(server->store, add_first_admin, first, fault);
 }
 
 static void print_ready(const address *at, const bl_secret *first) {
@@ -135,12 +144,33 @@ static int serve(bl_server *server, address *at, bool adds_demo) {
     return status;
 }
 
+static int read_access_options(const bl_arguments *arguments, bl_auth *auth) {
+    int64_t cost;
+    auth->origins = bl_argument(arguments, "allow-origin");
+    auth->is_behind_proxy = bl_argument(arguments, "behind-proxy") != NULL;
+    const char *origin = bl_origins_find_fault(auth->origins);
+    if (origin)
+        return bl_usage_error(arguments,
+                              "--allow-origin takes origins such as https://tools.example:8443, with no path and no "
+                              "\"*\". \"%.*s\" is not one.",
+                              (int)strcspn(origin, ", "), origin);
+    if (!bl_integer_parse(bl_argument(arguments, "password-cost"), &cost) || cost < BL_LEAST_PASSWORD_COST ||
+        cost > BL_MOST_PASSWORD_COST)
+        return bl_usage_error(arguments, "--password-cost takes %d to %d.", BL_LEAST_PASSWORD_COST,
+                              BL_MOST_PASSWORD_COST);
+    auth->password_cost = (int)cost;
+    return BL_EXIT_DONE;
+}
+
 static int run(const bl_arguments *arguments) {
     address at;
     if (!parse_address(bl_argument(arguments, "listen"), &at))
         return bl_usage_error(arguments, "--listen takes HOST:PORT, such as 127.0.0.1:7480 or [::1]:7480.");
+    bl_server server = {.auth.tickets_lock = PTHREAD_MUTEX_INITIALIZER, .limits = arguments->limits};
+    if (read_access_options(arguments, &server.auth) != BL_EXIT_DONE)
+        return BL_EXIT_USAGE;
     bl_store_fault fault;
-    bl_server server = {.store = bl_store_open(bl_argument(arguments, "data"), &fault), .limits = arguments->limits};
+    server.store = bl_store_open(bl_argument(arguments, "data"), &fault);
     if (!server.store)
         return bl_complain("%s", fault.message);
     for (int i = 0; i < BL_PATCH_LOCKS; i++)
@@ -149,6 +179,7 @@ static int run(const bl_arguments *arguments) {
     int status = serve(&server, &at, bl_argument(arguments, "demo") != NULL);
     bl_surveys_free(&server);
     bl_cache_clear(&server.cache);
+    free(server.auth.tickets);
     bl_store_close(server.store);
     return status;
 }
@@ -157,6 +188,9 @@ static const bl_option options[] = {
     {"data", "DIR", "The folder that holds everything. It is made if missing.", .is_required = true},
     {"listen", "HOST:PORT", "Where to listen. Port 0 picks a free one.", .fallback = "127.0.0.1:7480"},
     {"demo", NULL, "Adds the project \"demo\" if it is missing."},
+    {"allow-origin", "LIST", "Other sites whose pages may call the API with a token, with commas between."},
+    {"behind-proxy", NULL, "Takes the addresses in the audit log from X-Forwarded-For."},
+    {"password-cost", "N", "Each new password's hash takes 2^N KiB of memory.", .fallback = "16"},
 };
 
 const bl_command bl_serve_command = {

@@ -6,22 +6,10 @@
 #include "http/request.h"
 #include "json/patch.h"
 
-#define BL_SESSION_COOKIE "backlot_session"
-
 /* static.c */
 void bl_get_health(bl_request *request);
 void bl_get_description(bl_request *request);
 void bl_get_page(bl_request *request);
-
-/* access.c */
-/** Fills in the identity from a token or a cookie. Returns false, having replied, when it can't. */
-bool bl_request_identify(bl_request *request);
-void bl_get_session(bl_request *request);
-void bl_post_session(bl_request *request);
-void bl_delete_session(bl_request *request);
-void bl_list_tokens(bl_request *request);
-void bl_post_token(bl_request *request);
-void bl_delete_token(bl_request *request);
 
 /* upgrade.c */
 void bl_get_live(bl_request *request);

@@ -99,6 +99,8 @@ static bool release_lock(bl_db *db, void *context) {
     if (!is_own && request->identity.role != BL_ROLE_ADMIN)
         return bl_reply_problem(request, 403, "wrong-role", "Only an administrator may break the lock of %s.",
                                 lock.owner);
+    if (!is_own)
+        bl_request_audit(request, db, "lock.broken", request->project_name, "%s, held by %s.", lock.path, lock.owner);
     bl_db_remove_lock(db, request->project.id, request->rest);
     bl_reply_json(request, 204);
     return true;

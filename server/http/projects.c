@@ -4,21 +4,23 @@
 
 #include <string.h>
 
-static void write_project(bl_buffer *out, const bl_project *project) {
+static void write_project(bl_buffer *out, const bl_project *project, bl_role role) {
     bl_write_object(out, NULL);
     bl_write_text(out, "id", project->name);
     bl_write_integer(out, "seq", project->seq);
     bl_write_text(out, "created", bl_time_describe(project->created).text);
+    bl_write_text(out, "role", bl_role_names[role]);
     bl_write_object_end(out);
 }
 
 static bool list_project(void *context, const bl_project *project) {
     bl_page *page = context;
-    if (!bl_identity_may_use(&page->request->identity, project->id))
+    bl_role role = bl_identity_role_in(bl_request_db(page->request), &page->request->identity, project->id);
+    if (role == BL_ROLE_NONE)
         return true;
     if (!bl_page_admit(page, project->name))
         return false;
-    write_project(page->out, project);
+    write_project(page->out, project, role);
     return true;
 }
 
@@ -32,14 +34,12 @@ void bl_list_projects(bl_request *request) {
 }
 
 void bl_get_project(bl_request *request) {
-    write_project(bl_reply_json(request, 200), &request->project);
+    write_project(bl_reply_json(request, 200), &request->project, request->identity.role);
 }
 
 typedef struct project_form {
     const cJSON *source;
     const char *id;
-    bl_project added;
-    bool was_added;
 } project_form;
 
 static const bl_field project_fields[] = {{"id", BL_TEXT, BL_AT(project_form, id), .rules = BL_REQUIRED}};
@@ -50,16 +50,21 @@ static bool is_project_id(const char *id) {
     return !id[size] && size <= BL_LONGEST_NAME && !strchr("_-.", id[0]);
 }
 
-static bool add_project(bl_db *db, void *context) {
-    project_form *form = context;
-    form->was_added = bl_db_add_project(db, form->id, &form->added);
-    return form->was_added;
+static bool add_project(bl_request *request, bl_db *db, void *context) {
+    const project_form *form = context;
+    bl_project added;
+    if (!bl_db_add_project(db, form->id, &added))
+        return bl_reply_problem(request, 409, "exists",
+                                "There is a project \"%s\" already, in this or another letter case.", form->id);
+    bl_request_audit(request, db, "project.created", form->id, "%s", form->id);
+    write_project(bl_reply_json(request, 201), &added, request->identity.role);
+    bl_reply_header(request, "Location", bl_arena_print(&request->arena, "/api/v1/projects/%s", form->id));
+    return true;
 }
 
 void bl_post_project(bl_request *request) {
     bl_reader reader;
     project_form form;
-    bl_store_fault fault;
     if (request->identity.project) {
         bl_reply_problem(request, 403, "wrong-project", "This token is for one project, so it can't create another.");
         return;
@@ -71,15 +76,6 @@ void bl_post_project(bl_request *request) {
                  "A project's id has up to %d of a-z, A-Z, 0-9, \"_\", \"-\" and \".\", and starts with a letter or a "
                  "digit.",
                  BL_LONGEST_NAME);
-    if (!bl_body_is_sound(request, &reader))
-        return;
-    if (!bl_store_write(request->server->store, add_project, &form, &fault)) {
-        bl_reply_fault(request, &fault);
-    } else if (!form.was_added) {
-        bl_reply_problem(request, 409, "exists", "There is a project \"%s\" already, in this or another letter case.",
-                         form.id);
-    } else {
-        write_project(bl_reply_json(request, 201), &form.added);
-        bl_reply_header(request, "Location", bl_arena_print(&request->arena, "/api/v1/projects/%s", form.id));
-    }
+    if (bl_body_is_sound(request, &reader))
+        bl_request_perform(request, add_project, &form);
 }

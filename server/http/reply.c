@@ -40,6 +40,7 @@ static const char *title_of(int status) {
         {422, "Unprocessable Content"},
         {426, "Upgrade Required"},
         {428, "Precondition Required"},
+        {429, "Too Many Requests"},
         {503, "Service Unavailable"},
         {507, "Insufficient Storage"},
     };
@@ -146,6 +147,10 @@ bool bl_page_admit(bl_page *page, const char *key) {
         bl_hex_encode(key, strlen(key), cursor);
     page->next = cursor;
     return false;
+}
+
+bool bl_page_admit_number(bl_page *page, int64_t key) {
+    return bl_page_admit(page, bl_arena_print(&page->request->arena, "%lld", (long long)key));
 }
 
 void bl_page_end(bl_page *page) {

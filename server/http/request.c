@@ -56,6 +56,21 @@ bool bl_request_transact(bl_request *request, bool (*work)(bl_db *db, void *cont
     return bl_store_write(request->server->store, transact, &t, &fault) ? t.is_kept : bl_reply_fault(request, &fault);
 }
 
+typedef struct errand {
+    bl_request *request;
+    bl_request_work work;
+    void *context;
+} errand;
+
+static bool run_errand(bl_db *db, void *context) {
+    const errand *e = context;
+    return e->work(e->request, db, e->context);
+}
+
+bool bl_request_perform(bl_request *request, bl_request_work work, void *context) {
+    return bl_request_transact(request, run_errand, &(errand){request, work, context});
+}
+
 static bool find_moment(bl_request *request, const char *name, bl_moment *moment) {
     bl_db *db = bl_request_db(request);
     int64_t project = request->project.id, head = bl_db_project_seq(db, project);

@@ -14,8 +14,9 @@ typedef enum bl_body_rule {
     BL_BODY_FILE      /**< Up to the file limit, unless its path makes it a document. */
 } bl_body_rule;
 
-/** Where a handler runs. Only quick reads stay on the threads that serve requests. */
-typedef enum bl_lane { BL_LANE_QUICK, BL_LANE_WAITING, BL_LANE_COMPUTING } bl_lane;
+/** Where a handler runs. Only quick reads stay on the threads that serve requests. Anyone can ask for a password
+ * to be hashed, so that has a lane where it holds up nothing else. */
+typedef enum bl_lane { BL_LANE_QUICK, BL_LANE_WAITING, BL_LANE_HASHING, BL_LANE_COMPUTING } bl_lane;
 
 typedef struct bl_route {
     const char *method;
@@ -35,7 +36,7 @@ typedef struct bl_body {
     bl_hasher hasher;
 } bl_body;
 
-enum { BL_MOST_REPLY_HEADERS = 8 };
+enum { BL_MOST_REPLY_HEADERS = 12 };
 
 typedef struct bl_reply {
     int status; /**< 0 until there is a reply. */
@@ -55,6 +56,7 @@ struct bl_request {
     const char *(*find_header)(void *transport, const char *name);
     const char *(*find_query)(void *transport, const char *name);
     void *transport;
+    char address[48]; /**< The client's, for a handler on a worker; or "". */
 
     bl_arena arena;
     bl_db *db;
@@ -90,6 +92,15 @@ bl_db *bl_request_db(bl_request *request);
 
 /** Ends that read, as a handler must before it writes or computes. Returns false, having replied, when it failed. */
 bool bl_request_end_read(bl_request *request);
+
+typedef bool (*bl_request_work)(bl_request *request, bl_db *db, void *context);
+
+/** bl_request_transact(), for work that is handed the request too. */
+bool bl_request_perform(bl_request *request, bl_request_work work, void *context);
+
+/** Adds to the audit log, in the write `db` that does the thing. `project` may be NULL. */
+void bl_request_audit(bl_request *request, bl_db *db, const char *action, const char *project, const char *format, ...)
+    BL_PRINTF(5, 6);
 
 /** The moment that `?at=` names, or the head. Returns false, having replied, when there is none that the caller may
  * read. */
@@ -154,6 +165,7 @@ bool bl_page_start(bl_request *request, bl_page *page, bool is_whole);
 
 /** Call it before writing each item. Returns false when the page is full, and `key` then starts the next. */
 bool bl_page_admit(bl_page *page, const char *key);
+bool bl_page_admit_number(bl_page *page, int64_t key);
 
 /** A cursor whose key is a number. Returns false, having replied, when it is not. */
 bool bl_page_from_number(bl_page *page, int64_t fallback, int64_t *number);

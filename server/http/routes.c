@@ -1,5 +1,6 @@
 /* Every route, who may call it, and the steps that come before its handler. */
 #include "base/url.h"
+#include "http/access.h"
 #include "http/handlers.h"
 #include "http/team.h"
 
@@ -9,7 +10,8 @@
 #define OPEN 0
 #define ADMINS ROLE(ADMIN)
 #define WRITERS (ROLE(ADMIN) | ROLE(EDITOR))
-#define PEOPLE (WRITERS | ROLE(VIEWER))
+/* NONE is somebody with roles only in some projects. authorise() keeps them out of the others. */
+#define PEOPLE (WRITERS | ROLE(VIEWER) | ROLE(NONE))
 #define EVERYONE (PEOPLE | ROLE(GAME))
 
 #define API "/api/v1"
@@ -74,8 +76,23 @@ static const bl_route routes[] = {
     {"POST", API "/tokens", ADMINS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_token},
     {"DELETE", API "/tokens/{name}", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_token},
     {"GET", API "/session", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_session},
-    {"POST", API "/session", OPEN, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_session},
+    {"POST", API "/session", OPEN, BL_BODY_SMALL, BL_LANE_HASHING, bl_post_session},
     {"DELETE", API "/session", EVERYONE, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_session},
+    {"PUT", API "/session/password", PEOPLE, BL_BODY_SMALL, BL_LANE_HASHING, bl_put_password},
+    {"GET", API "/session/tokens", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_own_tokens},
+    {"POST", API "/session/tokens", PEOPLE, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_own_token},
+    {"DELETE", API "/session/tokens/{name}", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_own_token},
+    {"POST", API "/tickets", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_post_ticket},
+    {"GET", API "/people", ADMINS, BL_BODY_NONE, BL_LANE_QUICK, bl_list_people},
+    {"PATCH", API "/people/{name}", ADMINS, BL_BODY_SMALL, BL_LANE_WAITING, bl_patch_person},
+    {"DELETE", API "/people/{name}", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_person},
+    {"GET", API "/invitations", ADMINS, BL_BODY_NONE, BL_LANE_QUICK, bl_list_invitations},
+    {"POST", API "/invitations", ADMINS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_invitation},
+    {"DELETE", API "/invitations/{name}", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_invitation},
+    {"GET", PROJECT "/members", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_members},
+    {"PUT", PROJECT "/members/{name}", ADMINS, BL_BODY_SMALL, BL_LANE_WAITING, bl_put_member},
+    {"DELETE", PROJECT "/members/{name}", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_member},
+    {"GET", API "/audit", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_list_audit},
     {"GET", API "/openapi.yaml", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},
     {"GET", API "/asyncapi.yaml", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},
     {"GET", API "/schemas/{name}", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},
@@ -157,25 +174,37 @@ static bool refuse_route(bl_request *request) {
     return false;
 }
 
+static bool refuse_role(bl_request *request) {
+    const char *needed = "";
+    for (int role = BL_ROLE_ADMIN; bl_role_names[role]; role++)
+        if ((request->route->roles >> role) & 1U)
+            needed = bl_arena_print(&request->arena, "%s%s\"%s\"", needed, *needed ? " or " : "", bl_role_names[role]);
+    const char *role = bl_role_names[request->identity.role];
+    return bl_reply_problem(request, 403, "wrong-role", "This needs the role %s%s, and yours is %s.", needed,
+                            request->project_name ? "" : " for every project", role ? role : "none");
+}
+
 static bool authorise(bl_request *request) {
-    const bl_identity *identity = &request->identity;
+    bl_identity *identity = &request->identity;
+    bool exists = true;
+    if (request->project_name) {
+        bl_db *db = bl_request_db(request);
+        exists = bl_db_find_project(db, request->project_name, &request->project);
+        identity->role = bl_identity_role_in(db, identity, exists ? request->project.id : BL_UNKNOWN_PROJECT);
+        if (identity->role == BL_ROLE_NONE)
+            return bl_reply_problem(request, 403, "wrong-project", "%s",
+                                    identity->person ? "You have no role in this project."
+                                                     : "This token is for another project.");
+    }
     if (!((request->route->roles >> identity->role) & 1U))
-        return bl_reply_problem(request, 403, "wrong-role",
-                                "A token with the role \"%s\" may not do this. It needs %s.",
-                                bl_role_names[identity->role],
-                                request->route->roles == ADMINS    ? "\"admin\""
-                                : request->route->roles == WRITERS ? "\"editor\" or \"admin\""
-                                                                   : "\"viewer\", \"editor\" or \"admin\"");
-    if (!request->project_name)
-        return true;
-    bool exists = bl_db_find_project(bl_request_db(request), request->project_name, &request->project);
-    if (!bl_identity_may_use(identity, exists ? request->project.id : 0))
-        return bl_reply_problem(request, 403, "wrong-project", "This token is for another project.");
+        return refuse_role(request);
     return exists ||
            bl_reply_problem(request, 404, "unknown-project", "There is no project \"%.200s\".", request->project_name);
 }
 
 bool bl_request_admit(bl_request *request) {
+    if (bl_request_answer_preflight(request))
+        return false;
     find_route(request);
     bool is_open = request->route ? request->route->roles == OPEN : !bl_text_starts_with(request->target, API "/");
     bool admitted = (is_open || bl_request_identify(request)) &&
@@ -187,7 +216,10 @@ bool bl_request_admit(bl_request *request) {
 }
 
 void bl_request_run(bl_request *request) {
-    request->route->handle(request);
+    /* A body can take any time to arrive, and its sender may have lost their rights meanwhile. */
+    if (!request->body.size || request->route->roles == OPEN ||
+        (bl_request_identify(request) && authorise(request) && bl_request_end_read(request)))
+        request->route->handle(request);
     bl_request_end_read(request);
     if (request->arena.failed || request->reply.text.failed || !request->reply.status)
         bl_reply_no_memory(request);

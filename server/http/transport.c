@@ -1,13 +1,16 @@
 #include "http/transport.h"
 
 #include "base/number.h"
+#include "http/access.h"
 #include "http/linger.h"
 #include "http/request.h"
 #include "log.h"
 #include "workers.h"
 
+#include <arpa/inet.h>
 #include <fcntl.h>
 #include <microhttpd.h>
+#include <netinet/in.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,6 +18,7 @@
 enum {
     IDLE_SECONDS = 60,
     MOST_WAITING_THREADS = 64, /* Writes share a flush only if they wait at the same time. */
+    HASHING_THREADS = 2,
     STREAM_BLOCK = 64 << 10,
     MOST_DISCARDED = 256 << 20,
     DRAIN_MILLISECONDS = 2000
@@ -138,6 +142,7 @@ static struct MHD_Response *make_response(exchange *x) {
 
 static enum MHD_Result send_reply(exchange *x) {
     const bl_reply *reply = &x->request.reply;
+    bl_reply_share(&x->request);
     struct MHD_Response *response = make_response(x);
     if (!response)
         return MHD_NO;
@@ -155,6 +160,17 @@ static enum MHD_Result send_reply(exchange *x) {
     enum MHD_Result result = MHD_queue_response(x->connection, (unsigned)reply->status, response);
     MHD_destroy_response(response);
     return result;
+}
+
+static void note_address(exchange *x) {
+    const union MHD_ConnectionInfo *info = MHD_get_connection_info(x->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
+    const void *from = info ? info->client_addr : NULL;
+    int family = from ? info->client_addr->sa_family : AF_UNSPEC;
+    if (family == AF_INET)
+        inet_ntop(family, &((const struct sockaddr_in *)from)->sin_addr, x->request.address, sizeof x->request.address);
+    else if (family == AF_INET6)
+        inet_ntop(family, &((const struct sockaddr_in6 *)from)->sin6_addr, x->request.address,
+                  sizeof x->request.address);
 }
 
 static void run_on_worker(void *context) {
@@ -191,6 +207,7 @@ static enum MHD_Result finish(exchange *x) {
         bl_request_run(request);
     if (request->reply.status)
         return send_reply(x);
+    note_address(x);
     x->went_to_worker = true;
     x->job = (bl_job){run_on_worker, x};
     atomic_fetch_add(&x->http->unanswered, 1);
@@ -245,9 +262,10 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned most_connection
     http->server = server;
     http->listener = -1;
     http->lanes[BL_LANE_WAITING] = bl_workers_create(MOST_WAITING_THREADS);
+    http->lanes[BL_LANE_HASHING] = bl_workers_create(HASHING_THREADS);
     http->lanes[BL_LANE_COMPUTING] = bl_workers_create(threads * 2);
     http->linger = bl_linger_start();
-    if (http->lanes[BL_LANE_WAITING] && http->lanes[BL_LANE_COMPUTING] && http->linger)
+    if (http->lanes[BL_LANE_WAITING] && http->lanes[BL_LANE_HASHING] && http->lanes[BL_LANE_COMPUTING] && http->linger)
         http->daemon =
             MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME, 0, NULL,
                              NULL, serve, http, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_THREAD_POOL_SIZE,
@@ -265,6 +283,7 @@ void bl_http_drain(bl_http *http) {
         return;
     http->listener = MHD_quiesce_daemon(http->daemon);
     bl_workers_stop(http->lanes[BL_LANE_WAITING]);
+    bl_workers_stop(http->lanes[BL_LANE_HASHING]);
     bl_workers_stop(http->lanes[BL_LANE_COMPUTING]);
     for (int64_t deadline = bl_now() + DRAIN_MILLISECONDS; atomic_load(&http->unanswered) && bl_now() < deadline;)
         usleep(2000);
@@ -279,6 +298,7 @@ void bl_http_stop(bl_http *http) {
         close(http->listener);
     bl_linger_stop(http->linger);
     bl_workers_destroy(http->lanes[BL_LANE_WAITING]);
+    bl_workers_destroy(http->lanes[BL_LANE_HASHING]);
     bl_workers_destroy(http->lanes[BL_LANE_COMPUTING]);
     free(http);
 }

@@ -138,13 +138,13 @@ static void greet(bl_peer *peer, const bl_message *hello) {
     bool exists = bl_db_find_project(db, hello->project, &project);
     const char *unknown_channel = exists ? bl_peer_choose_channel(peer, db, project.id, hello) : NULL;
     /* A revocation that came during the handshake found no peer to close. */
-    bool is_revoked = peer->identity.token && !bl_db_has_token(db, peer->identity.token);
+    peer->identity.role = bl_peer_role_in(peer, db, exists ? project.id : BL_UNKNOWN_PROJECT);
     if (!bl_store_end_read(db, NULL))
         bl_peer_dismiss(peer, BL_CLOSE_INTERNAL, "The store failed.");
-    else if (is_revoked)
-        bl_peer_dismiss(peer, BL_CLOSE_POLICY, "The token was revoked.");
-    else if (!bl_identity_may_use(&peer->identity, exists ? project.id : 0))
-        bl_peer_send_error(peer, "wrong-project", "This token is for another project.");
+    else if (peer->farewell)
+        return;
+    else if (peer->identity.role == BL_ROLE_NONE)
+        bl_peer_send_error(peer, "wrong-project", "This token or account has no role in this project.");
     else if (!exists)
         bl_peer_send_error(peer, "unknown-project", "There is no project \"%.200s\".", hello->project);
     else if (unknown_channel)

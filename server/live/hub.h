@@ -78,6 +78,12 @@ void bl_hub_announce(bl_hub *hub, int64_t project, int64_t seq);
 const char *bl_peer_choose_channel(bl_peer *peer, bl_db *db, int64_t project, const bl_message *hello);
 void bl_hub_follow_channels(bl_hub *hub, int64_t project);
 
+/* rights.c */
+/** The peer's role in a project as things are now. Dismisses it when its token or session has ended. */
+bl_role bl_peer_role_in(bl_peer *peer, bl_db *db, int64_t project);
+void bl_hub_review(bl_hub *hub, int64_t token, int64_t person);
+void bl_hub_expire(bl_hub *hub);
+
 /* peer.c */
 /** Queues a message that must not be lost. A peer that is too far behind to take it is closed instead. */
 void bl_peer_send(bl_peer *peer, const bl_buffer *message);

@@ -19,8 +19,8 @@ void bl_live_announce(bl_live *live, int64_t project, int64_t seq);
 /** Says that one of a project's channels has moved or is gone. */
 void bl_live_announce_channels(bl_live *live, int64_t project);
 
-/** Closes the connections of a token. */
-void bl_live_revoke(bl_live *live, int64_t token);
+/** Closes those connections of a person, or else of a token, whose rights have ended or changed in the store. */
+void bl_live_review(bl_live *live, int64_t token, int64_t person);
 
 /** Closes every connection. Later calls to the functions above do nothing but release what they are given. */
 void bl_live_stop(bl_live *live);

@@ -37,9 +37,9 @@ typedef struct connection {
 
 /** Something for the live thread to do. libwebsockets may be touched from no other. */
 typedef struct errand {
-    enum { ADOPT, ANNOUNCE, FOLLOW_CHANNELS, REVOKE } kind;
+    enum { ADOPT, ANNOUNCE, FOLLOW_CHANNELS, REVIEW } kind;
     connection *connection;
-    int64_t id, seq;
+    int64_t id, seq, person;
 } errand;
 
 struct bl_live {
@@ -48,6 +48,7 @@ struct bl_live {
     uv_loop_t loop;
     uv_async_t doorbell;
     uv_timer_t stop_timer;
+    uv_timer_t expiry_timer;
     struct lws_context *context;
     struct lws_vhost *host;
     struct lws_protocols protocols[2];
@@ -200,9 +201,7 @@ static void run_errands(uv_async_t *doorbell) {
         else if (task.kind == FOLLOW_CHANNELS)
             bl_hub_follow_channels(&live->hub, task.id);
         else
-            LIST_FOREACH (peer, &live->hub.peers, hub_link)
-                if (peer->identity.token == task.id)
-                    bl_peer_dismiss(peer, BL_CLOSE_POLICY, "The token was revoked.");
+            bl_hub_review(&live->hub, task.id, task.person);
     }
     bl_buffer_free(&taken);
     if (!is_stopping)
@@ -245,13 +244,18 @@ void bl_live_announce_channels(bl_live *live, int64_t project) {
     send_errand(live, (errand){FOLLOW_CHANNELS, .id = project});
 }
 
-void bl_live_revoke(bl_live *live, int64_t token) {
-    send_errand(live, (errand){REVOKE, .id = token});
+void bl_live_review(bl_live *live, int64_t token, int64_t person) {
+    send_errand(live, (errand){REVIEW, .id = token, .person = person});
+}
+
+static void expire(uv_timer_t *timer) {
+    bl_hub_expire(timer->data);
 }
 
 static void close_loop(bl_live *live) {
     uv_close((uv_handle_t *)&live->doorbell, NULL);
     uv_close((uv_handle_t *)&live->stop_timer, NULL);
+    uv_close((uv_handle_t *)&live->expiry_timer, NULL);
     /* On a loop that is not its own, libwebsockets ends in two steps, with a run of the loop between. */
     lws_context_destroy(live->context);
     uv_run(&live->loop, UV_RUN_DEFAULT);
@@ -307,6 +311,9 @@ bl_live *bl_live_start(bl_store *store, const bl_limits *limits) {
     pthread_mutex_init(&live->lock, NULL);
     uv_async_init(&live->loop, &live->doorbell, run_errands);
     uv_timer_init(&live->loop, &live->stop_timer);
+    uv_timer_init(&live->loop, &live->expiry_timer);
+    live->expiry_timer.data = &live->hub;
+    uv_timer_start(&live->expiry_timer, expire, 1000, 1000);
     live->doorbell.data = live;
     if (create_context(live) && pthread_create(&live->thread, NULL, run_loop, live) == 0)
         return live;

@@ -43,7 +43,7 @@ bool bl_db_has_failed(const bl_db *db);
  */
 bool bl_store_write(bl_store *store, bool (*work)(bl_db *db, void *context), void *context, bl_store_fault *fault);
 
-/** Drops sessions that have expired, and content that was sent a day ago and never committed. */
+/** Drops what has expired, such as sessions, and content that was sent a day ago and never committed. */
 void bl_store_sweep(bl_store *store);
 
 /* Projects. A visitor's strings last only for the call, and it returns false to stop. */
@@ -64,31 +64,6 @@ void bl_db_list_projects(bl_db *db, const char *from, bool (*visit)(void *contex
 
 /** Returns false when the name is taken, in any letter case. */
 bool bl_db_add_project(bl_db *db, const char *name, bl_project *project);
-
-/* Tokens and sessions, which are known only by their hashes. */
-
-typedef struct bl_token {
-    int64_t id;
-    const char *name;
-    const char *role;
-    int64_t project; /**< 0 for all. */
-    const char *project_name;
-    int64_t created;
-} bl_token;
-
-typedef bool (*bl_token_visitor)(void *context, const bl_token *token);
-
-void bl_db_find_token(bl_db *db, const bl_digest *hash, bl_token_visitor visit, void *context);
-void bl_db_list_tokens(bl_db *db, int64_t from, bl_token_visitor visit, void *context);
-bool bl_db_has_token(bl_db *db, int64_t id);
-int64_t bl_db_count_tokens(bl_db *db, const char *role);
-/** Fills in the token's id and time. */
-void bl_db_add_token(bl_db *db, const bl_digest *hash, bl_token *token);
-bool bl_db_remove_token(bl_db *db, int64_t id);
-
-bool bl_db_find_session(bl_db *db, const bl_digest *hash, bl_digest *token_hash);
-void bl_db_add_session(bl_db *db, const bl_digest *hash, const bl_digest *token_hash, int64_t expires);
-void bl_db_remove_session(bl_db *db, const bl_digest *hash);
 
 /* Content. */
 

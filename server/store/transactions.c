@@ -113,6 +113,8 @@ bool bl_store_write(bl_store *store, bool (*work)(bl_db *db, void *context), voi
 static bool sweep(bl_db *db, void *context) {
     bool *found = context;
     bl_db_run(db, bl_db_query(db, "DELETE FROM sessions WHERE expires < ?", "i", bl_now()));
+    bl_db_run(db, bl_db_query(db, "DELETE FROM invitations WHERE expires < ?", "i", bl_now()));
+    bl_db_run(db, bl_db_query(db, "DELETE FROM guesses WHERE time < ?", "i", bl_now() - BL_DAY));
     *found =
         bl_db_run(db, bl_db_query(db, "DELETE FROM blobs WHERE id IN (SELECT id FROM blobs WHERE expires < ? LIMIT 1)",
                                   "i", bl_now()));

@@ -105,6 +105,9 @@ describe("a token", () => {
     [{ name: "é".repeat(65), role: "game" }, "/name"],
     [{ name: "a", role: "game", project: "missing" }, "/project"],
     [{ name: "a", role: "admin", project: "project-1" }, "/project"],
+    [{ name: "a", role: "viewer", channel: "live" }, "/channel"],
+    [{ name: "a", role: "game", channel: "12" }, "/channel"],
+    [{ name: "a", role: "game", expiresIn: 0 }, "/expiresIn"],
     [{ name: "a", role: "game", projet: "project-1" }, "/projet"],
   ])("is not made from %j", async (body, pointer) => {
     expect((await daemon.api.post("tokens", body)).json).toMatchObject({ status: 422, diagnostics: [{ pointer }] });

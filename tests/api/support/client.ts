@@ -56,6 +56,11 @@ export class Client {
     return this.base.split("/")[4] ?? "";
   }
 
+  /** The headers that say who is calling. */
+  get credentials(): Record<string, string> {
+    return this.token ? { authorization: `Bearer ${this.token}` } : {};
+  }
+
   async request(method: string, path: string, { body, headers, agent }: RequestOptions = {}) {
     const target = path.startsWith("/") ? path : path ? `${this.base}/${path}` : this.base;
     const isRaw = body === undefined || typeof body === "string" || body instanceof Uint8Array;
@@ -64,7 +69,7 @@ export class Client {
       path: target,
       agent: agent ?? false,
       headers: {
-        ...(this.token && { authorization: `Bearer ${this.token}` }),
+        ...this.credentials,
         ...(!isRaw && { "content-type": "application/json" }),
         ...headers,
       },

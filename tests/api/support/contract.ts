@@ -57,7 +57,7 @@ export const operations = Object.entries(openapi.paths).flatMap(([path, item]) =
 );
 
 const { Unauthorized, Forbidden, NotFound } = openapi.components.responses;
-const NO_SUCH_ROUTE = { 401: Unauthorized, 403: Forbidden, 404: NotFound, 405: NotFound };
+const NO_SUCH_ROUTE = { 204: {}, 401: Unauthorized, 403: Forbidden, 404: NotFound, 405: NotFound };
 
 export function checkReply(method: string, target: string, reply: Reply) {
   const what = `The ${reply.status} to ${method} ${target.slice(0, 200)}`;

@@ -40,9 +40,9 @@ export class Peer {
   }
 
   /** Connects with the client's token, and says nothing. */
-  static async connect(client: Client, options: ClientOptions & { protocols?: string[] } = {}) {
-    const headers = { ...(client.token && { authorization: `Bearer ${client.token}` }), ...options.headers };
-    const url = `${client.url.replace("http", "ws")}/api/v1/live`;
+  static async connect(client: Client, options: ClientOptions & { protocols?: string[]; query?: string } = {}) {
+    const headers = { ...client.credentials, ...options.headers };
+    const url = `${client.url.replace("http", "ws")}/api/v1/live${options.query ?? ""}`;
     const peer = new Peer(new WebSocket(url, options.protocols ?? ["backlot.v1"], { ...options, headers }));
     await once(peer.socket, "open");
     return peer;

@@ -1,0 +1,110 @@
+/* Accounts, their roles, and the guesses at their passwords. */
+#include "store/people.h"
+
+#include "base/text.h"
+#include "log.h"
+#include "store/db.h"
+
+#include <stdio.h>
+
+#define PEOPLE "SELECT id, role, created, last_sign_in, name, password FROM people "
+
+const char *const bl_role_names[] = {"admin", "editor", "viewer", "game", NULL};
+
+bl_role bl_role_named(const char *name) {
+    int role = name ? bl_names_find(bl_names_of(bl_role_names), name) : -1;
+    return role < 0 ? BL_ROLE_NONE : (bl_role)role;
+}
+
+static bool next_person(bl_db *db, sqlite3_stmt *query, bl_person *person) {
+    *person = (bl_person){.role = BL_ROLE_NONE};
+    if (!bl_db_next(db, query))
+        return false;
+    *person = (bl_person){sqlite3_column_int64(query, 0), bl_role_named(bl_column_text(query, 1)),
+                          sqlite3_column_int64(query, 2), sqlite3_column_int64(query, 3)};
+    snprintf(person->name, sizeof person->name, "%s", bl_column_text(query, 4));
+    snprintf(person->password.text, sizeof person->password.text, "%s", bl_column_text(query, 5));
+    return true;
+}
+
+bool bl_db_find_person(bl_db *db, const char *name, bl_person *person) {
+    return next_person(db, bl_db_query(db, PEOPLE "WHERE folded_name = fold(?)", "t", name), person);
+}
+
+bool bl_db_read_person(bl_db *db, int64_t id, bl_person *person) {
+    return next_person(db, bl_db_query(db, PEOPLE "WHERE id = ?", "i", id), person);
+}
+
+void bl_db_list_people(bl_db *db, const char *from, bool (*visit)(void *context, const bl_person *person),
+                       void *context) {
+    sqlite3_stmt *query = bl_db_query(db, PEOPLE "WHERE folded_name >= fold(?) ORDER BY folded_name", "t", from);
+    bl_person person;
+    while (next_person(db, query, &person) && visit(context, &person))
+        continue;
+}
+
+bool bl_db_add_person(bl_db *db, bl_person *person) {
+    /* "admin" is the name of the token in BACKLOT_ADMIN_TOKEN. */
+    static const char sql[] =
+        "INSERT OR IGNORE INTO people (name, folded_name, password, role, created, last_sign_in) "
+        "SELECT ?1, fold(?1), ?2, ?3, ?4, ?4 "
+        "WHERE fold(?1) NOT IN (SELECT fold(name) FROM tokens WHERE person IS NULL UNION ALL SELECT 'admin')";
+    if (!bl_db_run(db, bl_db_query(db, sql, "ttti", person->name, person->password.text, bl_role_names[person->role],
+                                   bl_now())))
+        return false;
+    person->id = sqlite3_last_insert_rowid(db->handle);
+    return true;
+}
+
+void bl_db_remove_person(bl_db *db, int64_t id) {
+    bl_db_run(db, bl_db_query(db, "DELETE FROM people WHERE id = ?", "i", id));
+}
+
+void bl_db_note_sign_in(bl_db *db, int64_t person) {
+    bl_db_run(db, bl_db_query(db, "UPDATE people SET last_sign_in = ? WHERE id = ?", "ii", bl_now(), person));
+}
+
+void bl_db_set_password(bl_db *db, int64_t person, const bl_password_hash *password, const bl_digest *kept_session) {
+    bl_db_run(db, bl_db_query(db, "UPDATE people SET password = ? WHERE id = ?", "ti", password->text, person));
+    bl_db_run(db,
+              bl_db_query(db, "DELETE FROM sessions WHERE person = ? AND hash != ?", "it", person, kept_session->hex));
+    bl_db_run(db, bl_db_query(db, "DELETE FROM invitations WHERE person = ?", "i", person));
+}
+
+bl_role bl_db_own_role(bl_db *db, int64_t person, int64_t project) {
+    sqlite3_stmt *query =
+        project ? bl_db_query(db, "SELECT role FROM members WHERE person = ? AND project = ?", "ii", person, project)
+                : bl_db_query(db, "SELECT role FROM people WHERE id = ?", "i", person);
+    return bl_role_named(bl_db_next(db, query) ? bl_column_text(query, 0) : NULL);
+}
+
+void bl_db_set_role(bl_db *db, int64_t person, int64_t project, bl_role role) {
+    const char *sql = !project               ? "UPDATE people SET role = ?3 WHERE id = ?1"
+                      : role == BL_ROLE_NONE ? "DELETE FROM members WHERE person = ?1 AND project = ?2 AND ?3 IS NULL"
+                                             : "INSERT OR REPLACE INTO members VALUES (?1, ?2, ?3)";
+    bl_db_run(db, bl_db_query(db, sql, "iit", person, project, bl_role_names[role]));
+}
+
+void bl_db_list_roles(bl_db *db, int64_t person, void (*visit)(void *context, const char *project, bl_role role),
+                      void *context) {
+    sqlite3_stmt *query = bl_db_query(
+        db, "SELECT name, role FROM members JOIN projects ON id = project WHERE person = ? ORDER BY name", "i", person);
+    while (bl_db_next(db, query))
+        visit(context, bl_column_text(query, 0), bl_role_named(bl_column_text(query, 1)));
+}
+
+bl_guesses bl_db_find_guesses(bl_db *db, const bl_digest *name_hash) {
+    sqlite3_stmt *query = bl_db_query(db, "SELECT count, time FROM guesses WHERE name_hash = ?", "t", name_hash->hex);
+    return bl_db_next(db, query) ? (bl_guesses){sqlite3_column_int64(query, 0), sqlite3_column_int64(query, 1)}
+                                 : (bl_guesses){0};
+}
+
+void bl_db_add_guess(bl_db *db, const bl_digest *name_hash) {
+    static const char sql[] =
+        "INSERT INTO guesses VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE SET count = count + 1, time = ?2";
+    bl_db_run(db, bl_db_query(db, sql, "ti", name_hash->hex, bl_now()));
+}
+
+void bl_db_forget_guesses(bl_db *db, const bl_digest *name_hash) {
+    bl_db_run(db, bl_db_query(db, "DELETE FROM guesses WHERE name_hash = ?", "t", name_hash->hex));
+}
