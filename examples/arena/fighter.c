@@ -1,5 +1,7 @@
 #include "fighter.h"
 
+#include <backlot/pose.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -49,8 +51,11 @@ static double choose_value(fighter *self, const bl_input *input) {
         return roll(self, 4) == 0;
     if (input->type == BL_INPUT_INT)
         return roll(self, 4);
-    if (strcmp(input->name, "speed") == 0)
-        return speeds[roll(self, sizeof speeds / sizeof *speeds)];
+    if (strcmp(input->name, "speed") == 0) {
+        double speed = speeds[roll(self, sizeof speeds / sizeof *speeds)];
+        self->is_standing = speed == 0;
+        return speed;
+    }
     if (strchr("XYZ", input->name[size - 1]))
         return roll(self, 3) - 1;
     return roll(self, 11) / 10.0;
@@ -84,11 +89,21 @@ static void change_weapon(fighter *self) {
     self->steps_to_next_weapon = STEPS_A_SECOND + roll(self, 3 * STEPS_A_SECOND);
 }
 
+/** While it stands still, a fighter with a chain called "reach" puts that hand out. */
+static void reach_out(fighter *self) {
+    static const float ahead[] = {0.25F, 1.2F, 0.4F};
+    bl_animator *animator = bl_character_animator(self->character);
+    float change = self->is_standing ? 0.05F : -0.05F;
+    self->reach = self->reach + change > 1 ? 1 : self->reach + change > 0 ? self->reach + change : 0;
+    bl_animator_reach(animator, bl_graph_find_chain(bl_animator_graph(animator), "reach"), ahead, self->reach);
+}
+
 void fighter_step(fighter *self) {
     if (self->steps_to_next_move-- == 0)
         make_move(self);
     if (self->steps_to_next_weapon-- == 0)
         change_weapon(self);
+    reach_out(self);
     bl_character_update(self->character, 1.0 / STEPS_A_SECOND);
     int count;
     const bl_event *events = bl_animator_events(bl_character_animator(self->character), &count);
@@ -97,7 +112,12 @@ void fighter_step(fighter *self) {
 }
 
 uint64_t fighter_hash(fighter *self, uint64_t hash) {
-    const bl_frame *frame = bl_animator_frame(bl_character_animator(self->character));
+    bl_animator *animator = bl_character_animator(self->character);
+    const bl_matrix *pose = bl_animator_model_pose(animator);
+    for (int joint = 0; pose && joint < bl_graph_joint_count(bl_animator_graph(animator)); joint++)
+        for (int i = 12; i < 15; i++)
+            hash = mix_number(hash, pose[joint].m[i]);
+    const bl_frame *frame = bl_animator_frame(animator);
     for (int i = 0; frame && i < frame->active_count; i++)
         hash = mix_number(mix_number(mix_text(hash, frame->active[i].path), frame->active[i].weight),
                           frame->active[i].phase);

@@ -13,6 +13,8 @@ typedef struct fighter {
     uint64_t hash; /**< Of all that has happened to it. */
     int steps_to_next_move;
     int steps_to_next_weapon;
+    bool is_standing;
+    float reach; /**< The weight of its IK. */
 } fighter;
 
 /** `self` must stay where it is. Returns false when the link can't make the character. */
@@ -20,7 +22,7 @@ bool fighter_start(fighter *self, bl_link *link, const char *graph, int number, 
 
 void fighter_step(fighter *self);
 
-/** Folds its past and its present state into `hash`. */
+/** Folds its past and its present state and pose into `hash`. */
 uint64_t fighter_hash(fighter *self, uint64_t hash);
 
 #endif

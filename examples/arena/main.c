@@ -2,6 +2,8 @@
 #include "fighter.h"
 #include "settings.h"
 
+#include <backlot/pose.h>
+
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -46,7 +48,7 @@ static void keep_pace(double *due) {
         *due = now();
 }
 
-static void play(bl_link *link, fighter *fighters, int count, const settings *given) {
+static void play(bl_link *link, fighter *fighters, bl_animator **animators, int count, const settings *given) {
     /* With nobody to watch it, a counted run goes as fast as it can. */
     bool is_paced = given->project || given->steps < 0;
     double due = now(), end = due + given->seconds;
@@ -54,6 +56,8 @@ static void play(bl_link *link, fighter *fighters, int count, const settings *gi
          step++) {
         for (int i = 0; i < count; i++)
             fighter_step(&fighters[i]);
+        /* A game with a window would now draw each from bl_animator_model_pose(). */
+        bl_crowd_pose(animators, count);
         bl_link_poll(link);
         if (is_paced)
             keep_pace(&due);
@@ -73,19 +77,23 @@ static bool run(bl_link *link, const settings *given) {
     const char *graph = given->graph ? given->graph : first_graph(bl_link_library(link));
     int count = (int)given->characters;
     fighter *fighters = calloc((size_t)count + 1, sizeof *fighters);
-    bool is_ready = graph && fighters;
+    bl_animator **animators = calloc((size_t)count + 1, sizeof(bl_animator *));
+    bool is_ready = graph && fighters && animators;
     for (int i = 0; is_ready && i < count; i++)
         is_ready = fighter_start(&fighters[i], link, graph, i + 1, (uint64_t)given->seed);
+    for (int i = 0; is_ready && i < count; i++)
+        animators[i] = bl_character_animator(fighters[i].character);
     if (is_ready) {
         signal(SIGINT, note_interrupt);
         signal(SIGTERM, note_interrupt);
-        play(link, fighters, count, given);
+        play(link, fighters, animators, count, given);
     }
     uint64_t hash = 0;
     for (int i = 0; is_ready && i < count; i++)
         hash = fighter_hash(&fighters[i], hash);
     if (is_ready && given->steps >= 0)
         printf("hash %016" PRIx64 "\n", hash);
+    free(animators);
     free(fighters);
     return is_ready;
 }

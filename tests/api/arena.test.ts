@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Client, Daemon, Peer, ROOT, run, start, useDaemon, writeFiles } from "./support";
@@ -51,6 +52,18 @@ describe("with no server", () => {
     expect(first).toMatch(/^hash [0-9a-f]{16}\n$/);
     expect(await hash("--seed", "7")).toBe(first);
     expect(await hash("--seed", "8")).not.toBe(first);
+  });
+
+  test("its characters are posed: another clip of the same length changes the hash", async () => {
+    const text = (path: string) => readFileSync(join(DEMO, path));
+    const hashWith = async (clip: string) => {
+      const folder = writeFiles({
+        "models/mannequin.glb": text("models/mannequin.glb"),
+        "a.graph": text("graphs/fighter.graph").toString().replaceAll(/#\w+/g, clip),
+      });
+      return (await run("arena", ["--dir", folder, "--steps", "30"])).stdout;
+    };
+    expect(await hashWith("#walk")).not.toBe(await hashWith("#walkBack"));
   });
 
   test.each([

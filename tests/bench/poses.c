@@ -39,7 +39,8 @@ static int add_limb(rig_maker *maker, int parent, int count, float length) {
 /** Mixamo's 67 joints. Both clips last 1 s, with 31 keys on every rotation and on the root's translation. */
 static bl_file make_human(void) {
     static rig_maker maker;
-    int hips = add_limb(&maker, -1, 1, 1), chest = add_limb(&maker, hips, 3, 0.12F), head = add_limb(&maker, chest, 2, 0.1F);
+    int hips = add_limb(&maker, -1, 1, 1), chest = add_limb(&maker, hips, 3, 0.12F),
+        head = add_limb(&maker, chest, 2, 0.1F);
     for (int i = 0; i < 3; i++)
         add_limb(&maker, head, 1, 0.1F);
     for (int side = 0; side < 2; side++)
@@ -60,23 +61,28 @@ static bl_file make_human(void) {
                 bl_rotation_put(values[key], (bl_rotation){bl_times(axis, swing), 1});
                 bl_point_put(places[key], (bl_point){0.03 * swing, 1 + 0.02 * swing, 0});
             }
-            add_channel(&maker, (bl_gltf_channel){BL_GLTF_ROTATION, joint, .key_count = KEYS, .times = times, .values = *values});
+            add_channel(&maker, (bl_gltf_channel){BL_GLTF_ROTATION, joint, .key_count = KEYS, .times = times,
+                                                  .values = *values});
         }
-        add_channel(&maker, (bl_gltf_channel){BL_GLTF_TRANSLATION, hips, .key_count = KEYS, .times = times, .values = *places});
+        add_channel(&maker,
+                    (bl_gltf_channel){BL_GLTF_TRANSLATION, hips, .key_count = KEYS, .times = times, .values = *places});
         end_clip(&maker, clip ? "run" : "walk");
     }
     return finish_rig(&maker, "rig.glb", &memory);
 }
 
 static const char GRAPH[] =
-    "{\"rig\":\"rig.glb\",\"inputs\":[{\"name\":\"mix\"},{\"name\":\"speed\",\"default\":1},{\"name\":\"hit\",\"type\":\"trigger\"}],"
+    "{\"rig\":\"rig.glb\",\"inputs\":[{\"name\":\"mix\"},{\"name\":\"speed\",\"default\":1},{\"name\":\"hit\",\"type\":"
+    "\"trigger\"}],"
     "\"sets\":[{\"animations\":{\"a\":\"rig.glb#%s\",\"b\":\"rig.glb#%s\"}}],"
     "\"root\":{\"type\":\"stateMachine\",\"children\":["
-    "{\"name\":\"idle\",\"type\":\"simple\",\"selectable\":true,\"condition\":\"speed < 0.1\",\"animations\":[{\"slot\":\"a\"}]},"
+    "{\"name\":\"idle\",\"type\":\"simple\",\"selectable\":true,\"condition\":\"speed < "
+    "0.1\",\"animations\":[{\"slot\":\"a\"}]},"
     "{\"name\":\"move\",\"type\":\"blend1d\",\"selectable\":true,\"condition\":\"speed >= 0.1\",\"input\":\"mix\","
     "\"animations\":[{\"slot\":\"a\",\"value\":0},{\"slot\":\"b\",\"value\":1}],"
     "\"events\":[{\"name\":\"left\",\"time\":0},{\"name\":\"right\",\"time\":0.5}]},"
-    "{\"name\":\"flinch\",\"type\":\"simple\",\"interrupt\":true,\"condition\":\"hit\",\"loop\":false,\"animations\":[{\"slot\":\"b\"}]}]}}";
+    "{\"name\":\"flinch\",\"type\":\"simple\",\"interrupt\":true,\"condition\":\"hit\",\"loop\":false,\"animations\":[{"
+    "\"slot\":\"b\"}]}]}}";
 
 typedef struct crowd {
     const bl_graph *graph;
@@ -137,9 +143,11 @@ static double disagreement(crowd *c) {
     run_poses(c);
     double most = 0;
     for (int i = 0; i < c->count; i++) {
-        const bl_matrix *ours = bl_animator_model_pose(c->animators[i]), *theirs = c->models + (ptrdiff_t)i * c->rig->joint_count;
+        const bl_matrix *ours = bl_animator_model_pose(c->animators[i]),
+                        *theirs = c->models + (ptrdiff_t)i * c->rig->joint_count;
         for (int joint = 0; joint < c->rig->joint_count; joint++)
-            most = fmax(most, 1000 * bl_length(bl_minus(bl_point_at(ours[joint].m + 12), bl_point_at(theirs[joint].m + 12))));
+            most = fmax(most,
+                        1000 * bl_length(bl_minus(bl_point_at(ours[joint].m + 12), bl_point_at(theirs[joint].m + 12))));
     }
     return most;
 }
@@ -151,7 +159,8 @@ static size_t key_bytes(const bl_gltf_clip *clip) {
         size_t count = (size_t)channel->key_count;
         bool is_shared = false;
         for (const bl_gltf_channel *earlier = clip->channels; earlier < channel; earlier++)
-            is_shared |= earlier->key_count == channel->key_count && memcmp((void *)earlier->times, (void *)channel->times, count * sizeof(float)) == 0;
+            is_shared |= earlier->key_count == channel->key_count &&
+                         memcmp((void *)earlier->times, (void *)channel->times, count * sizeof(float)) == 0;
         floats += count * (size_t)(!is_shared + channel->width * (channel->interpolation == BL_GLTF_CUBIC ? 3 : 1));
     }
     return floats * sizeof(float);
@@ -160,12 +169,14 @@ static size_t key_bytes(const bl_gltf_clip *clip) {
 static void compare_sizes(const read_rig *rig, const bl_skeleton *skeleton) {
     double ours = 0, theirs = 0, worst = 0;
     for (int i = 0; i < rig->model->clip_count; i++) {
-        double size = (double)bl_clip_bake(&memory, rig->clips[i], skeleton)->size, keys = (double)key_bytes(rig->clips[i]);
+        double size = (double)bl_clip_bake(&memory, rig->clips[i], skeleton)->size,
+               keys = (double)key_bytes(rig->clips[i]);
         ours += size;
         theirs += keys;
         worst = fmax(worst, size / keys);
     }
-    print_ratio(bl_arena_print(&memory, "  %d clips (%.0f kB) / their glTF keys", rig->model->clip_count, ours / 1000), ours / theirs, 1);
+    print_ratio(bl_arena_print(&memory, "  %d clips (%.0f kB) / their glTF keys", rig->model->clip_count, ours / 1000),
+                ours / theirs, 1);
     print_ratio("  the clip that shrinks least / its glTF keys", worst, 1);
 }
 
@@ -174,7 +185,8 @@ static const bl_graph *compare(const char *name, bl_file file, const char *first
     bl_file files[] = {file, {"a.graph", text, strlen(text)}};
     const bl_graph *graph = bl_library_graph(bl_library_change(bl_library_create(NULL), files, 2), "a");
     const read_rig *rig = read_rig_file(&file, &memory);
-    crowd *c = gather(graph, CHARACTERS, bl_best_kernels()), *portable = gather(graph, CHARACTERS, &bl_portable_kernels);
+    crowd *c = gather(graph, CHARACTERS, bl_best_kernels()),
+          *portable = gather(graph, CHARACTERS, &bl_portable_kernels);
     c->rig = rig->model;
     c->clips[0] = rig->clips[bl_gltf_find_clip(rig->model, first)];
     c->clips[1] = rig->clips[bl_gltf_find_clip(rig->model, second)];
@@ -189,23 +201,28 @@ static const bl_graph *compare(const char *name, bl_file file, const char *first
     const double targets[] = {0, 0.2, 0.35, 0};
     for (int i = 1; i < BL_COUNT(all); i++)
         print_ratio(bl_arena_print(&memory, "  %s, %s (%.0f ns) / reference", rows[i],
-                                   i == 3 ? bl_portable_kernels.name : bl_best_kernels()->name, all[i].seconds / CHARACTERS * 1e9),
+                                   i == 3 ? bl_portable_kernels.name : bl_best_kernels()->name,
+                                   all[i].seconds / CHARACTERS * 1e9),
                     all[i].seconds / all[0].seconds, targets[i]);
     compare_sizes(rig, graph->skeleton);
     return graph;
 }
 
 static void compare_crowds(const bl_graph *graph) {
-    contender all[] = {{run_updates, gather(graph, 1000, bl_best_kernels())}, {run_updates, gather(graph, 10000, bl_best_kernels())}};
+    contender all[] = {{run_updates, gather(graph, 1000, bl_best_kernels())},
+                       {run_updates, gather(graph, 10000, bl_best_kernels())}};
     measure(all, BL_COUNT(all));
     double few = all[0].seconds / 1000, many = all[1].seconds / 10000;
-    print_ratio(bl_arena_print(&memory, "  a character of 10,000 (%.0f ns) / one of 1,000 (%.0f ns)", many * 1e9, few * 1e9), many / few, 2);
+    print_ratio(
+        bl_arena_print(&memory, "  a character of 10,000 (%.0f ns) / one of 1,000 (%.0f ns)", many * 1e9, few * 1e9),
+        many / few, 2);
 }
 
 static void compare_knight(void) {
     enum { MOST_BYTES = 16 << 20 };
     const char *corpus = getenv("BACKLOT_CORPUS");
-    FILE *file = fopen(bl_arena_print(&memory, "%s/models/kaykit/Knight.glb", corpus ? corpus : "../shared/corpus"), "rb");
+    FILE *file =
+        fopen(bl_arena_print(&memory, "%s/models/kaykit/Knight.glb", corpus ? corpus : "../shared/corpus"), "rb");
     if (!file) {
         puts("The Knight: skipped, as the corpus is absent.");
         return;
