@@ -98,6 +98,34 @@ static bool post(bl_remote *remote, const char *target, bl_buffer *body, bl_json
     return is_done;
 }
 
+bool bl_remote_ask(bl_remote *remote, const char *method, const char *rest, bl_buffer *body, bl_json *reply) {
+    bl_exchange exchange = {.target = route(remote, "%s", rest)};
+    if (body) {
+        remote->arena.failed |= body->failed;
+        exchange = (bl_exchange){method, exchange.target, "application/json", .body = bl_buffer_text(body),
+                                 .body_size = body->size};
+    }
+    *reply = (bl_json){&remote->arena};
+    bool is_done = call(remote, &exchange, reply);
+    if (body)
+        bl_buffer_free(body);
+    return is_done;
+}
+
+static bool write_to_stream(void *stream, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, stream) == size;
+}
+
+bool bl_remote_download(bl_remote *remote, const char *rest, FILE *out) {
+    bl_exchange exchange = {.target = route(remote, "%s", rest), .on_data = write_to_stream, .context = out};
+    return call(remote, &exchange, &(bl_json){&remote->arena}) ||
+           (ferror(out) && fail(remote, WRONG_CONTENT, "The file can't be written. Is the disk full?"));
+}
+
+const char *bl_remote_escape(bl_remote *remote, const char *text) {
+    return encoded(&remote->arena, text);
+}
+
 static int64_t count_in(const cJSON *object, const char *key) {
     return (int64_t)bl_clamp(bl_json_number(object, key, 0), 0, BL_LARGEST_INTEGER);
 }

@@ -68,6 +68,15 @@ int bl_remote_complain(const bl_remote *remote);
 /** True when the last call's failure is about one file, so that others are still worth trying. */
 bool bl_remote_refused_file(const bl_remote *remote);
 
+/** Calls what follows /projects/P. Frees `body`, which is NULL for a GET. `reply` gets the answer or the problem. */
+bool bl_remote_ask(bl_remote *remote, const char *method, const char *rest, bl_buffer *body, bl_json *reply);
+
+/** Streams the answer to a GET into `out`. */
+bool bl_remote_download(bl_remote *remote, const char *rest, FILE *out);
+
+/** `text` as a part of a target. */
+const char *bl_remote_escape(bl_remote *remote, const char *text);
+
 bool bl_remote_find_project(bl_remote *remote);
 bool bl_remote_create_project(bl_remote *remote);
 bool bl_remote_read_manifest(bl_remote *remote, bl_manifest *manifest);

@@ -4,6 +4,7 @@
 #include "platform/platform.h"
 #include "json/writer.h"
 
+#include <backlot/bundle.h>
 #include <backlot/folder.h>
 
 #include <errno.h>
@@ -32,7 +33,20 @@ void bl_link_end_message(bl_buffer *out) {
     bl_buffer_add_byte(out, '\0');
 }
 
+static bool load_bundle(bl_link *link, const bl_link_options *options) {
+    bl_bundle_info info;
+    link->first_library =
+        bl_library_load_bundle(options->bundle, &(bl_library_options){options->limits, options->allocator}, &info);
+    link->library = link->first_library;
+    const char *fault = link->library ? bl_library_error(link->library) : info.fault;
+    if (fault)
+        bl_link_log(options, "%s", fault);
+    return !fault;
+}
+
 static bool load_first_library(bl_link *link, const bl_link_options *options) {
+    if (options->bundle)
+        return load_bundle(link, options);
     bl_library_options settings = {options->limits, options->allocator};
     link->first_library = options->folder ? bl_library_load(options->folder, &settings) : bl_library_create(&settings);
     link->library = link->first_library;

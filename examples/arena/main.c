@@ -108,11 +108,13 @@ int main(int count, char **words) {
                                              .url = given.url,
                                              .token = given.token,
                                              .name = given.name,
+                                             .channel = given.channel,
                                              .folder = given.folder,
+                                             .bundle = given.bundle,
                                              .on_edit = print_edit,
                                              .on_log = print_log,
                                              .context = &link});
-    bool is_loaded = link && (given.folder || bl_link_wait(link, LOADING_SECONDS));
+    bool is_loaded = link && (given.folder || given.bundle || bl_link_wait(link, LOADING_SECONDS));
     if (link && !is_loaded)
         print_log(NULL, "The project could not be loaded.");
     status = is_loaded && run(link, &given) ? 0 : 1;

@@ -17,6 +17,8 @@ typedef struct option {
 static const option options[] = {
     {"--project", "P", "Follows this project on the server.", AT(project)},
     {"--dir", "DIR", "Runs on the files in this folder, and needs no server.", AT(folder)},
+    {"--bundle", "FILE", "Runs on this exported release, and needs no server.", AT(bundle)},
+    {"--channel", "NAME", "Default: head. A game's token has its own.", AT(channel)},
     {"--url", "URL", "Default: $BACKLOT_URL, else http://127.0.0.1:7480.", AT(url)},
     {"--token", "TOKEN", "Default: $BACKLOT_TOKEN.", AT(token)},
     {"--name", "NAME", "What editors call this game. Default: arena.", AT(name)},
@@ -29,7 +31,7 @@ static const option options[] = {
 };
 
 static int print_usage(FILE *stream, int status) {
-    fputs("Usage: arena --project P | --dir DIR [options]\n\n", stream);
+    fputs("Usage: arena --project P | --dir DIR | --bundle FILE [options]\n\n", stream);
     for (const option *each = options; each->flag; each++)
         fprintf(stream, "  %s %-*s%s\n", each->flag, 17 - (int)strlen(each->flag), each->value, each->help);
     return status;
@@ -66,5 +68,5 @@ int settings_read(settings *out, int count, char **words) {
             continue;
         return print_usage(stderr, 2);
     }
-    return out->project || out->folder ? -1 : print_usage(stderr, 2);
+    return out->project || out->folder || out->bundle ? -1 : print_usage(stderr, 2);
 }

@@ -34,6 +34,10 @@ void bl_list_projects(bl_request *request) {
 }
 
 void bl_get_project(bl_request *request) {
+    bl_moment own;
+    if (!bl_request_find_moment(request, NULL, &own))
+        return;
+    request->project.seq = own.seq;
     write_project(bl_reply_json(request, 200), &request->project, request->identity.role);
 }
 

@@ -193,10 +193,52 @@ TEST(drops_no_change_and_clashes_only_where_the_model_does) {
     assert_true(clean > ROUNDS && clashes > 50);
 }
 
+/** Any JSON at all: lists in lists, equal items, ids that repeat. Each `@` is a place for white space. */
+static void add_random(bl_buffer *out, uint64_t *seed, int depth) {
+    static const char *const scalars[] = {"1", "2", "3", "\"x\"", "\"y\"", "null"}, *const keys[] = {"id", "name", "a",
+                                                                                                     "b"};
+    int type = depth ? choose(seed, 4) : 0;
+    bl_buffer_add(out, type == 0 ? CHOOSE(seed, scalars) : type == 1 ? "{@" : "[@");
+    for (int i = 0, count = type ? choose(seed, 5) : 0, first = choose(seed, 4); i < count; i++) {
+        bl_buffer_add(out, i ? ",@" : "");
+        if (type == 1)
+            bl_buffer_print(out, "\"%s\":", keys[(first + i) % 4]);
+        add_random(out, seed, depth - 1);
+    }
+    bl_buffer_add(out, type == 0 ? "" : type == 1 ? "}" : "]");
+}
+
+static bl_version random_json(uint64_t seed, char space) {
+    bl_buffer out = {0};
+    bl_buffer_add(&out, "@");
+    add_random(&out, &seed, 3);
+    for (char *at = out.bytes; (at = strchr(at, '@')) != NULL;)
+        *at = space;
+    const char *text = take_text(&out);
+    return (bl_version){text, strlen(text)};
+}
+
+TEST(carries_any_change_of_any_json_over_a_new_layout) {
+    for (uint64_t round = 1; round <= ROUNDS; round++) {
+        const spelling any = {"any.json"};
+        bl_version base = random_json(round, ' '), mine = random_json(round + 1, '\t');
+        bl_arena arena = {0};
+        bl_merge merge = merged(&arena, &any, base, mine, random_json(round, '\n'));
+        if (merge.conflict_count || !texts_agree(merge.result.bytes, mine.bytes, true))
+            fail_msg("Round %d: %s\nmine %s\ngave %s", (int)round, base.bytes, mine.bytes, merge.result.bytes);
+        bl_version theirs = random_json(round + 2, '\n');
+        merge = merged(&arena, &any, base, mine, theirs);
+        assert_true(texts_agree(merge.result.bytes, merge.result.bytes, true));
+        assert_int_equal(!merge.conflict_count, !merged(&arena, &any, base, theirs, mine).conflict_count);
+        bl_arena_free(&arena);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gives_the_other_side_byte_for_byte_when_one_is_unchanged),
         cmocka_unit_test(drops_no_change_and_clashes_only_where_the_model_does),
+        cmocka_unit_test(carries_any_change_of_any_json_over_a_new_layout),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,6 +31,7 @@ typedef struct bl_link_options {
 
     bl_limits limits;
     bl_allocator allocator; /**< Called from the link's threads too. */
+    const char *bundle;     /**< In place of `folder`: a release that `backlot bundle` wrote. */
 } bl_link_options;
 
 /** Returns at once. NULL, after a call to `on_log`, for a bad option, a folder with errors or a lack of memory. */

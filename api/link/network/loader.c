@@ -37,6 +37,8 @@ static bool get(loader *state, const char *route, const char *path, bl_exchange 
     bl_percent_encode(&target, state->network->project);
     bl_buffer_add(&target, route);
     bl_percent_encode(&target, path ? path : "");
+    bl_buffer_add(&target, "?channel=");
+    bl_percent_encode(&target, state->network->channel ? state->network->channel : "head");
     *exchange = (bl_exchange){.target = target.bytes,
                               .reply = {.limit = bl_limits_resolve(&state->network->library_options.limits).file,
                                         .allocator = state->allocator}};

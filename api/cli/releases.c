@@ -1,0 +1,235 @@
+/* The commands for releases and channels. */
+#include "base/maths.h"
+#include "cli/commands.h"
+#include "cli/print.h"
+#include "cli/remote.h"
+#include "document/kind.h"
+#include "platform/platform.h"
+#include "json/writer.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const char *text_in(const cJSON *object, const char *key) {
+    const char *text = bl_json_text(object, key);
+    return text ? text : "";
+}
+
+/** Prints each item of every page. `list` ends with "?" or "&". */
+static int print_list(bl_remote *remote, const char *list, void (*print)(bl_arena *arena, const cJSON *item)) {
+    for (const char *cursor = ""; cursor;) {
+        bl_json page;
+        if (!bl_remote_ask(remote, "GET",
+                           bl_arena_print(&remote->arena, "%scursor=%s", list, bl_remote_escape(remote, cursor)), NULL,
+                           &page))
+            return bl_remote_complain(remote);
+        BL_JSON_EACH (item, bl_json_member(page.root, "items"))
+            print(&remote->arena, item);
+        cursor = bl_json_text(page.root, "next");
+    }
+    return BL_EXIT_DONE;
+}
+
+static int cut(const bl_arguments *arguments, bl_remote *remote) {
+    const char *base = bl_argument(arguments, "base");
+    if (!base != (arguments->operand_count == 1))
+        return bl_usage_error(arguments, "A hotfix has both --base and the paths to replace.");
+    bl_buffer body = {0};
+    bl_write_object(&body, NULL);
+    bl_write_text(&body, "name", arguments->operands[0]);
+    bl_write_optional_text(&body, "at", bl_argument(arguments, "at"));
+    bl_write_optional_text(&body, "notes", bl_argument(arguments, "notes"));
+    bl_write_optional_text(&body, "base", base);
+    if (base)
+        bl_write_texts(&body, "paths", (const char *const *)arguments->operands + 1, arguments->operand_count - 1);
+    bl_write_object_end(&body);
+    bl_json release;
+    if (!bl_remote_ask(remote, "POST", "/releases", &body, &release))
+        return bl_remote_complain(remote);
+    BL_JSON_EACH (path, bl_json_member(release.root, "skippedDrafts"))
+        if (bl_json_is(path, cJSON_String))
+            bl_print_line(stderr, "%s is a draft with errors. The release has its last good revision, if any.",
+                          path->valuestring);
+    bl_print_line(
+        stdout, "Cut %s from revision %.0f, with %s.", text_in(release.root, "name"),
+        bl_json_number(release.root, "seq", 0),
+        bl_counted(&remote->arena, (int)bl_clamp(bl_json_number(release.root, "fileCount", 0), 0, INT32_MAX), "file"));
+    return BL_EXIT_DONE;
+}
+
+static void print_release(bl_arena *arena, const cJSON *release) {
+    const char *more =
+        *text_in(release, "base") ? bl_arena_print(arena, "  hotfix of %s", text_in(release, "base")) : "";
+    BL_JSON_EACH (channel, bl_json_member(release, "channels"))
+        more = bl_arena_print(arena, "%s  [%s]", more, bl_json_is(channel, cJSON_String) ? channel->valuestring : "");
+    const char *notes = text_in(release, "notes");
+    bl_print_line(stdout, "%-16s %.10s  revision %.0f  by %s%s%s%.*s", text_in(release, "name"),
+                  text_in(release, "time"), bl_json_number(release, "seq", 0), text_in(release, "author"), more,
+                  *notes ? "  " : "", (int)strcspn(notes, "\r\n"), notes);
+}
+
+static int list(const bl_arguments *arguments, bl_remote *remote) {
+    (void)arguments;
+    return print_list(remote, "/releases?", print_release);
+}
+
+static void print_file_diff(bl_arena *arena, const cJSON *file) {
+    (void)arena;
+    const cJSON *differences = bl_json_member(file, "differences");
+    bl_print_line(stdout, "%s: %s", text_in(file, "path"), text_in(file, "summary"));
+    BL_JSON_EACH (difference, differences)
+        bl_print_line(stdout, "  %s", text_in(difference, "text"));
+    double unlisted = bl_json_number(file, "differenceCount", 0) - bl_json_count(differences);
+    if (unlisted > 0)
+        bl_print_line(stdout, "  and %.0f more", unlisted);
+}
+
+static int diff(const bl_arguments *arguments, bl_remote *remote) {
+    const char *to = arguments->operand_count > 1 ? arguments->operands[1] : "head";
+    return print_list(remote,
+                      bl_arena_print(&remote->arena, "/diff?from=%s&to=%s&",
+                                     bl_remote_escape(remote, arguments->operands[0]), bl_remote_escape(remote, to)),
+                      print_file_diff);
+}
+
+static int move(bl_remote *remote, const char *method, const char *channel, const char *rest, bl_buffer *body) {
+    bl_json reply;
+    if (bl_remote_ask(remote, method,
+                      bl_arena_print(&remote->arena, "/channels/%s%s", bl_remote_escape(remote, channel), rest), body,
+                      &reply)) {
+        bl_print_line(stdout, "%s is at %s%s.", text_in(reply.root, "name"), text_in(reply.root, "release"),
+                      bl_text_equal(text_in(reply.root, "action"), "override") ? ", although its checks fail" : "");
+        return BL_EXIT_DONE;
+    }
+    if (!bl_text_equal(remote->code, "checks-failed"))
+        return bl_remote_complain(remote);
+    BL_JSON_EACH (fault, bl_json_member(reply.root, "diagnostics"))
+        bl_print_line(stderr, "%s:%.0f:%.0f: %s", text_in(fault, "path"), bl_json_number(fault, "line", 1),
+                      bl_json_number(fault, "column", 1), text_in(fault, "message"));
+    return bl_complain("The release fails its checks, so %s has not moved. --override goes ahead.", channel);
+}
+
+static int promote(const bl_arguments *arguments, bl_remote *remote) {
+    bl_buffer body = {0};
+    bl_write_object(&body, NULL);
+    bl_write_text(&body, "release", arguments->operands[0]);
+    bl_write_flag(&body, "override", bl_argument(arguments, "override") != NULL);
+    bl_write_object_end(&body);
+    return move(remote, "PUT", arguments->operands[1], "", &body);
+}
+
+static int roll_back(const bl_arguments *arguments, bl_remote *remote) {
+    return move(remote, "POST", arguments->operands[0], "/rollback", &(bl_buffer){0});
+}
+
+static int bundle(const bl_arguments *arguments, bl_remote *remote) {
+    const char *path = arguments->operands[1], *slash = strrchr(path, '/');
+    const char *folder = slash ? bl_arena_print(&remote->arena, "%.*s", (int)(slash + 1 - path), path) : ".";
+    bl_new_file file;
+    if (!bl_make_folders(folder) || !bl_new_file_open(&file, folder, slash ? slash + 1 : path))
+        return bl_complain("Can't write %s: %s.", path, strerror(errno));
+    if (!bl_remote_download(
+            remote,
+            bl_arena_print(&remote->arena, "/releases/%s/bundle", bl_remote_escape(remote, arguments->operands[0])),
+            file.stream)) {
+        bl_new_file_drop(&file);
+        return bl_remote_complain(remote);
+    }
+    if (!bl_new_file_keep(&file))
+        return bl_complain("Can't write %s: %s.", path, strerror(errno));
+    bl_print_line(stdout, "Wrote %s to %s.", arguments->operands[0], path);
+    return BL_EXIT_DONE;
+}
+
+#define RUNNER(work)                                                                                                   \
+    static int run_##work(const bl_arguments *arguments) {                                                             \
+        return bl_remote_run(arguments, work);                                                                         \
+    }
+RUNNER(cut)
+RUNNER(list)
+RUNNER(diff)
+RUNNER(promote)
+RUNNER(roll_back)
+RUNNER(bundle)
+
+#define OPTIONS(rows) .options = (rows), .option_count = BL_COUNT(rows)
+
+static const bl_option plain_options[] = {BL_REMOTE_OPTIONS};
+
+static const bl_option release_options[] = {
+    BL_REMOTE_OPTIONS,
+    {"at", "MOMENT", "The seq, release or channel that the files come from.", .fallback = "head"},
+    {"base", "RELEASE", "For a hotfix: the release or channel that gives every file but the PATHs."},
+    {"notes", "TEXT", "What it is for."},
+};
+
+static const bl_option promote_options[] = {
+    BL_REMOTE_OPTIONS,
+    {"override", NULL, "Goes ahead although checks fail."},
+};
+
+const bl_command bl_release_command = {
+    "release",
+    "NAME [PATH...]",
+    1,
+    -1,
+    "Cuts a release, or a hotfix of one.",
+    "Its files never change, and its name is never used again.",
+    OPTIONS(release_options),
+    .run = run_cut,
+};
+
+const bl_command bl_releases_command = {
+    "releases",
+    NULL,
+    0,
+    0,
+    "Lists releases, newest first.",
+    "The channels that are at one follow it in brackets.",
+    OPTIONS(plain_options),
+    .run = run_list,
+};
+
+const bl_command bl_diff_command = {
+    "diff",
+    "FROM [TO]",
+    1,
+    2,
+    "Says in words what differs between two commits, releases or channels.",
+    "TO is the head unless it is given.",
+    OPTIONS(plain_options),
+    .run = run_diff,
+};
+
+const bl_command bl_promote_command = {
+    "promote",
+    "RELEASE CHANNEL",
+    2,
+    2,
+    "Points a channel at a release, and its games follow at once.",
+    "Broken references, left-out models and failing recordings are listed, and it then exits with 1.",
+    OPTIONS(promote_options),
+    .run = run_promote,
+};
+
+const bl_command bl_rollback_command = {
+    "rollback",
+    "CHANNEL",
+    1,
+    1,
+    "Undoes a channel's last promotion.",
+    "Run it again to go further back.",
+    OPTIONS(plain_options),
+    .run = run_roll_back,
+};
+
+const bl_command bl_bundle_command = {
+    "bundle",
+    "RELEASE FILE",
+    2,
+    2,
+    "Writes a release as one file that a game loads with no server.",
+    "RELEASE may be a channel. FILE is replaced only once all of it has come.",
+    OPTIONS(plain_options),
+    .run = run_bundle,
+};
