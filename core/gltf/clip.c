@@ -32,17 +32,21 @@ bool bl_gltf_decode_track(bl_gltf_binding *binding, bl_arena *arena, const bl_gl
                              reading->index->accessors[track->input].count};
     uint64_t needed = (uint64_t)out->key_count * (is_cubic ? 3 : 1) * (uint64_t)(is_weight ? track->morph_count : 1);
     int given = reading->index->accessors[track->output].count;
-    if ((uint64_t)given != needed)
-        return bl_gltf_fail(reading,
-                            "It is damaged: /accessors/%d has %d values, and its key times need %llu. Export it again.",
-                            track->output, given, (unsigned long long)needed);
+    if ((uint64_t)given != needed) {
+        bl_gltf_fail(reading,
+                     "It is damaged: /accessors/%d has %d values, and its key times need %llu. Export it again.",
+                     track->output, given, (unsigned long long)needed);
+        return false;
+    }
     out->times = read_times(binding, track->input);
     out->values = out->times ? bl_gltf_read_floats(reading, arena, track->output, widths[track->property]) : NULL;
-    for (size_t key = 0; out->values && track->property == BL_GLTF_ROTATION && key < (size_t)out->key_count; key++)
+    if (!out->values)
+        return false;
+    for (size_t key = 0; track->property == BL_GLTF_ROTATION && key < (size_t)out->key_count; key++)
         if (!bl_gltf_normalise(out->values + 4 * (is_cubic ? 3 * key + 1 : key)))
             return bl_gltf_fail(reading, "It is damaged: /accessors/%d has a rotation of length 0. Export it again.",
                                 track->output);
-    return out->values != NULL;
+    return true;
 }
 
 void bl_gltf_add_channel(bl_gltf_binding *binding, const bl_gltf_channel *channel) {

@@ -2,6 +2,7 @@
 #include "gltf/reading.h"
 
 #include "base/limits.h"
+#include "json/diagnostics.h"
 
 #include <string.h>
 
@@ -121,6 +122,7 @@ static bool read_json(bl_gltf_reading *reading, size_t size) {
         reading->root = json.root;
         return true;
     }
+    bl_diagnostics_finish(&json);
     for (int i = 0; i < json.diagnostic_count; i++)
         if (json.diagnostics[i].severity == BL_ERROR)
             return bl_gltf_fail(reading, "Its JSON is damaged at line %d, column %d. %s", json.diagnostics[i].line,

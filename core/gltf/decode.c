@@ -1,4 +1,4 @@
-/** Fetches an accessor's bytes, and no others, and turns them into numbers. */
+/** Fetches an accessor's bytes and turns them into numbers. */
 #include "gltf/reading.h"
 
 #include <math.h>
@@ -82,6 +82,39 @@ static const bl_listing *file_of(bl_gltf_reading *reading, const bl_gltf_buffer 
     return NULL;
 }
 
+static const uint8_t *page_at(bl_gltf_reading *reading, const bl_listing *file, size_t start) {
+    int found = 0;
+    while (found < BL_GLTF_PAGE_COUNT - 1 &&
+           (reading->pages[found].file != file || reading->pages[found].start != start))
+        found++;
+    bl_gltf_page page = reading->pages[found];
+    if (page.file != file || page.start != start) {
+        size_t size = file->size - start < BL_GLTF_PAGE_SIZE ? file->size - start : BL_GLTF_PAGE_SIZE;
+        page = (bl_gltf_page){file, start,
+                              page.bytes ? page.bytes : bl_arena_take(&reading->scratch, BL_GLTF_PAGE_SIZE, 1)};
+        reading->pages[found].file = NULL;
+        if (!page.bytes || !bl_files_read(reading->opening->files, file, start, size, page.bytes))
+            return NULL;
+    }
+    memmove(reading->pages + 1, reading->pages, (size_t)found * sizeof page);
+    reading->pages[0] = page;
+    return page.bytes;
+}
+
+static bool read_part(bl_gltf_reading *reading, const bl_listing *file, size_t offset, size_t size, uint8_t *out) {
+    if (size >= BL_GLTF_PAGE_SIZE || offset > file->size || size > file->size - offset)
+        return bl_files_read(reading->opening->files, file, offset, size, out);
+    for (size_t part; size; offset += part, size -= part, out += part) {
+        size_t skipped = offset % BL_GLTF_PAGE_SIZE;
+        const uint8_t *page = page_at(reading, file, offset - skipped);
+        if (!page)
+            return false;
+        part = size < BL_GLTF_PAGE_SIZE - skipped ? size : BL_GLTF_PAGE_SIZE - skipped;
+        memcpy(out, page + skipped, part);
+    }
+    return true;
+}
+
 static const uint8_t *fetch(bl_gltf_reading *reading, bl_arena *arena, const bl_gltf_span *span, int count,
                             int element_size) {
     const bl_gltf_buffer *buffer = span->buffer;
@@ -99,7 +132,7 @@ static const uint8_t *fetch(bl_gltf_reading *reading, bl_arena *arena, const bl_
         return NULL;
     if (buffer->text) {
         memcpy(bytes, buffer->text + offset, size);
-    } else if (!bl_files_read(reading->opening->files, file, buffer->offset + offset, size, bytes)) {
+    } else if (!read_part(reading, file, buffer->offset + offset, size, bytes)) {
         bl_gltf_fail(reading, "It could not be read.");
         return NULL;
     }

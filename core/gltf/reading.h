@@ -72,6 +72,15 @@ typedef struct bl_gltf_node {
     bool is_used;  /**< By a skin, a clip or a VRM extension. */
 } bl_gltf_node;
 
+enum { BL_GLTF_PAGE_SIZE = 64 << 10, BL_GLTF_PAGE_COUNT = 4 };
+
+/** A part of a file that was read lately. A clip is hundreds of small accessors, and a source's reads are dear. */
+typedef struct bl_gltf_page {
+    const bl_listing *file;
+    size_t start;
+    uint8_t *bytes;
+} bl_gltf_page;
+
 /** The first fault sticks, so a step may go on past one as long as it stays in bounds. */
 typedef struct bl_gltf_reading {
     bl_opening *opening;
@@ -81,6 +90,7 @@ typedef struct bl_gltf_reading {
     size_t budget; /**< Bytes that may still be decoded. A small file can ask for any number of them. */
     bool failed;
     const bl_gltf_index *index;
+    bl_gltf_page pages[BL_GLTF_PAGE_COUNT]; /**< The latest first. */
 
     /* The rest is unset while a clip is decoded. */
     const cJSON *root;
