@@ -88,11 +88,11 @@ UNIT_TESTS := $(basename $(notdir $(wildcard tests/unit/*$(ONLY)*.c)))
 BENCHMARKS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/bench/*$(ONLY)*.c tests/bench/*$(ONLY)*.mjs))
 
 ifdef BACKLOT_NO_LINK
-LIBRARY := $(call objects,$(call sources,core api/platform api/folder) api/wire/message.c api/wire/types.c $(wildcard api/link/*.c))
-LIBRARY_NEEDS := -lpthread -lm
+LIBRARY := $(call objects,$(call sources,core api/platform api/folder api/hull) api/wire/message.c api/wire/types.c $(wildcard api/link/*.c))
+LIBRARY_NEEDS := -lqhull_r -lpthread -lm
 else
-LIBRARY := $(call objects,$(call sources,core api/platform api/folder api/wire api/client api/link))
-LIBRARY_NEEDS := -lwebsockets -lcurl -lcrypto -lpthread -lm
+LIBRARY := $(call objects,$(call sources,core api/platform api/folder api/hull api/wire api/client api/link))
+LIBRARY_NEEDS := -lwebsockets -lcurl -lcrypto -lqhull_r -lpthread -lm
 products: $(BUILD)/bin/backlot
 endif
 SERVER := $(call objects,$(call sources,api/cli server)) $(BUILD)/objects/embedded.o

@@ -544,7 +544,6 @@ paths:
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
-      x-planned: true
       operationId: listModels
       tags: [model-settings]
       summary: List the models as a game makes them
@@ -573,7 +572,6 @@ paths:
       - $ref: "#/components/parameters/DocumentPath"
       - { name: id, in: path, required: true, description: A model id., schema: { type: integer } }
     get:
-      x-planned: true
       operationId: getModel
       tags: [model-settings]
       summary: Give every setting of a model, each with its source
@@ -595,7 +593,6 @@ paths:
         "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
     put:
-      x-planned: true
       operationId: putModel
       tags: [model-settings]
       summary: Add or replace a model's entry
@@ -618,7 +615,6 @@ paths:
         "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
     patch:
-      x-planned: true
       operationId: patchModel
       tags: [model-settings]
       summary: Change some settings of a model
@@ -644,7 +640,6 @@ paths:
         "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
-      x-planned: true
       operationId: deleteModel
       tags: [model-settings]
       summary: Remove a model's entry
@@ -669,7 +664,6 @@ paths:
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
-      x-planned: true
       operationId: getModelDefaults
       tags: [model-settings]
       summary: Give what a plain sphere or box starts with
@@ -694,7 +688,6 @@ paths:
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
-      x-planned: true
       operationId: getPlayCues
       tags: [plays]
       summary: Give the compiled play and the files to preload
@@ -717,7 +710,6 @@ paths:
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
-      x-planned: true
       operationId: getPlayState
       tags: [plays]
       summary: Give the state at one time
@@ -2992,8 +2984,8 @@ components:
         motion:
           type: [integer, "null"]
           description: >-
-            An index into `motions` when the actor's position and heading carry the root motion. Draw the hips moved
-            back by that x and z, and then turned back by that heading.
+            An index into `motions`: root motion that the actor's position and heading carry, or the drift of a loop.
+            Draw the hips moved back by that x and z, and then turned back by that heading.
         weight: { $ref: "#/components/schemas/Track" }
     FaceWeights: { type: object, additionalProperties: { type: number }, description: Those above 0. }
     PlayState:

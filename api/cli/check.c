@@ -7,6 +7,7 @@
 #include "json/writer.h"
 
 #include <backlot/folder.h>
+#include <backlot/hull.h>
 
 #include <errno.h>
 #include <string.h>
@@ -106,7 +107,7 @@ static void check_folder(checker *c, const char *folder) {
     const bl_found *found = bl_folder_walk(&arena, folder, &count);
     if (!found)
         report_unreadable(c, folder, errno);
-    bl_library *library = bl_library_load(folder, &(bl_library_options){*c->limits});
+    bl_library *library = bl_library_load(folder, &(bl_library_options){*c->limits, .hull_volume = bl_hull_volume});
     for (int i = 0; found && i < count; i++) {
         if (found[i].error)
             report_unreadable(c, found[i].full_path, found[i].error);

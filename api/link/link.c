@@ -35,8 +35,8 @@ void bl_link_end_message(bl_buffer *out) {
 
 static bool load_bundle(bl_link *link, const bl_link_options *options) {
     bl_bundle_info info;
-    link->first_library =
-        bl_library_load_bundle(options->bundle, &(bl_library_options){options->limits, options->allocator}, &info);
+    link->first_library = bl_library_load_bundle(
+        options->bundle, &(bl_library_options){options->limits, options->allocator, options->hull_volume}, &info);
     link->library = link->first_library;
     const char *fault = link->library ? bl_library_error(link->library) : info.fault;
     if (fault)
@@ -47,7 +47,7 @@ static bool load_bundle(bl_link *link, const bl_link_options *options) {
 static bool load_first_library(bl_link *link, const bl_link_options *options) {
     if (options->bundle)
         return load_bundle(link, options);
-    bl_library_options settings = {options->limits, options->allocator};
+    bl_library_options settings = {options->limits, options->allocator, options->hull_volume};
     link->first_library = options->folder ? bl_library_load(options->folder, &settings) : bl_library_create(&settings);
     link->library = link->first_library;
     if (!link->library && options->folder)

@@ -54,6 +54,10 @@ bool bl_make_folders(const char *folder) {
     return bl_entry_at(folder, true).type == BL_ENTRY_FOLDER || fail_with(ENOTDIR);
 }
 
+FILE *bl_sink_open(void) {
+    return fopen("/dev/null", "we");
+}
+
 FILE *bl_file_open(const char *path) {
     return fopen(path, "rbe");
 }

@@ -36,6 +36,9 @@ FILE *bl_file_open(const char *path);
 /** The same for `path` inside `root`. Fails with ELOOP when any part of `path` is a symbolic link. */
 FILE *bl_file_open_beneath(const char *root, const char *path);
 
+/** Opens a stream that discards what is written to it. */
+FILE *bl_sink_open(void);
+
 /** A file that takes its name only once it is whole. */
 typedef struct bl_new_file {
     FILE *stream;

@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "base/number.h"
 #include "document/kind.h"
 
@@ -55,11 +56,22 @@ const char *bl_counted(bl_arena *arena, int count, const char *noun) {
     return bl_arena_print(arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
 }
 
+bl_outcome bl_call_end(bl_call *call, const char *advice) {
+    if (!call->reply->full)
+        return BL_DONE;
+    call->failure = bl_arena_print(call->request->json->arena,
+                                   "The reply would be larger than the reply limit of %s (max-reply). %s",
+                                   bl_size_describe(call->request->limits.reply).text, advice);
+    return BL_OVER_LIMIT;
+}
+
 bool bl_call_number(bl_call *call, const char *name, double least, double most, double *value) {
     const char *text = call->parameter(call->context, name);
     if (!text || (bl_number_parse(text, value) && *value >= least && *value <= most))
         return true;
-    call->failure = bl_arena_print(call->request->json->arena, "\"%s\" must be a number from %g to %g, not \"%.40s\".",
-                                   name, least, most, text);
+    bl_arena *arena = call->request->json->arena;
+    const char *range = most > BL_LARGEST_INTEGER ? bl_arena_print(arena, "of %g or more", least)
+                                                  : bl_arena_print(arena, "from %g to %g", least, most);
+    call->failure = bl_arena_print(arena, "\"%s\" must be a number %s, not \"%.40s\".", name, range, text);
     return false;
 }

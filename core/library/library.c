@@ -32,6 +32,7 @@ typedef struct named {
 struct bl_library {
     bl_arena arena;
     bl_limits limits;
+    bl_hull_measure hull_volume;
     uint64_t generation; /**< The version of the files that came with it. */
     asset *assets;       /**< Sorted by path. */
     int count;
@@ -48,6 +49,7 @@ bl_library *bl_library_create(const bl_library_options *options) {
     if (library) {
         library->arena.allocator = given.allocator;
         library->limits = given.limits;
+        library->hull_volume = given.hull_volume;
         library->by_path.arena = library->by_name.arena = library->index.by_key.arena = &library->arena;
     }
     return library;
@@ -146,7 +148,7 @@ static void read_asset(bl_library *library, asset *held, const bl_source *source
 /** What the old documents had opened is on hand, so an edit to a graph doesn't read its clips again. */
 static void read_documents(bl_library *library, const bl_library *old) {
     bl_cache cache = {.resources.allocator = library->arena.allocator};
-    bl_source source = {find_files, read_file, library, &cache};
+    bl_source source = {find_files, read_file, library, &cache, library->hull_volume};
     for (int i = 0; i < old->document_count; i++)
         library->arena.failed |= !bl_cache_adopt(&cache, &old->documents[i]->files);
     for (asset *held = library->assets; held < library->assets + library->count && !library->arena.failed; held++) {
@@ -202,7 +204,7 @@ static void index_documents(bl_library *library) {
 
 bl_library *bl_library_change_outside(const bl_library *old, const bl_file *files, int count,
                                       const bl_outside_file *outside, int outside_count) {
-    bl_library *library = bl_library_create(&(bl_library_options){old->limits, old->arena.allocator});
+    bl_library *library = bl_library_create(&(bl_library_options){old->limits, old->arena.allocator, old->hull_volume});
     if (!library)
         return NULL;
     bl_arena *arena = &library->arena;

@@ -1,21 +1,26 @@
 /* The models.json format: its settings and its checks. A mistake in one model leaves out that model alone. */
-#include <backlot/model_settings.h>
-
-#include "base/number.h"
 #include "document/document.h"
-
-#include <limits.h>
+#include "model_settings/settings.h"
 
 typedef struct id_entry {
     int id;
     bool taken;
-    const bl_model *model; /**< NULL for one that was left out. */
+    bool is_settled;
+    const bl_model *model; /**< NULL for one that was left out and has no geometry. */
+    bl_catalogue_entry *geometry;
 } id_entry;
 
 typedef struct settings_file {
     bl_model_settings settings;
     id_entry *by_id;
     size_t mask; /**< One less than the number of entries, which is a power of two. */
+    bl_model *models;
+    const char **left_out;
+    bl_model defaults;
+    bl_catalogue catalogue;
+    int listed_count;
+    int unchecked_count; /**< The listed models that need geometry and have none. */
+    bool has_geometry;
 } settings_file;
 
 static const char *const shapes[] = {"model", "sphere", "box", "cylinder", NULL};
@@ -45,8 +50,8 @@ static const bl_field model_fields[] = {
     {"sync_error", BL_NUMBER, AT(sync_error), "How far a player's copy may drift before it is corrected.",
      BL_POSITIVE | BL_NO_DEFAULT},
 };
-static const bl_shape model_shape = {"model", BL_FIELDS(bl_model, model_fields),
-                                     .given_offset = offsetof(bl_model, given)};
+const bl_shape bl_model_entry_shape = {"model", BL_FIELDS(bl_model, model_fields),
+                                       .given_offset = offsetof(bl_model, given)};
 
 static id_entry *locate(const settings_file *file, int id) {
     size_t at = (size_t)(((uint64_t)(uint32_t)id * 0x9e3779b97f4a7c15U) >> 32) & file->mask;
@@ -55,38 +60,117 @@ static id_entry *locate(const settings_file *file, int id) {
     return &file->by_id[at];
 }
 
-static bool read_id(const char *key, int *id) {
-    int64_t value;
-    if (!bl_integer_parse(key, &value) || value < INT_MIN || value > INT_MAX)
-        return false;
-    *id = (int)value;
-    return true;
+static id_entry *claim(settings_file *file, int id) {
+    id_entry *entry = locate(file, id);
+    entry->id = id;
+    entry->taken = true;
+    return entry;
+}
+
+/** `member` is the model's value in the document, or NULL. */
+static const bl_catalogue_entry *find_geometry(settings_file *file, const id_entry *slot, const cJSON *member) {
+    bl_catalogue_entry *entry = slot->geometry;
+    if (entry)
+        bl_catalogue_measure(&file->catalogue, entry, member);
+    else
+        entry = bl_catalogue_find_by_name(&file->catalogue, member);
+    return entry && entry->material ? entry : NULL;
+}
+
+static void check_sizes(bl_reader *reader, settings_file *file, const bl_model *model) {
+    const char *lacked = bl_model_lacks(model);
+    file->unchecked_count += lacked != NULL;
+    if (!lacked || !file->catalogue.is_typed)
+        return;
+    if (model->shape == BL_SHAPE_MODEL)
+        bl_fault(reader, "no-geometry", bl_field_place(model->source, "shape"),
+                 "The catalogue has no geometry for it. Add that, or give it a \"shape\" with its sizes.");
+    else
+        bl_fault(reader, "no-geometry", model->source,
+                 "The catalogue has no geometry for it, so its %s needs a \"%s\". Add one.", shapes[model->shape],
+                 lacked);
+}
+
+/** Completes the next of the file's models, which a listed one has been read into. */
+static void add_model(settings_file *file, id_entry *slot, bl_model_status status, const bl_catalogue_entry *geometry) {
+    if (status != BL_MODEL_LISTED && !geometry)
+        return;
+    bl_model *model = &file->models[file->settings.model_count++];
+    if (status != BL_MODEL_LISTED)
+        *model = file->defaults;
+    model->id = slot->id;
+    model->status = status;
+    bl_model_estimate(model, &file->catalogue, geometry);
+    file->has_geometry |= geometry != NULL;
+    slot->model = model;
 }
 
 /** Returns false when the model is left out. */
-static bool read_model(bl_reader *reader, settings_file *file, const cJSON *member, bl_model *model) {
+static bool read_model(bl_reader *reader, settings_file *file, const cJSON *member) {
     reader->part = member->string;
     reader->part_faults = 0;
     size_t key_start = bl_json_place_of(member)->key_start;
     int id;
-    if (!read_id(member->string, &id)) {
+    if (!bl_model_id_parse(member->string, &id)) {
         bl_report_at(reader->json, BL_WARNING, "model-id", member, key_start,
                      "The model \"%.80s\" is left out. Its key must be a model id: a whole number.", member->string);
         return false;
     }
-    id_entry *entry = locate(file, id);
-    if (entry->taken) {
+    id_entry *slot = claim(file, id);
+    if (slot->is_settled) {
         if (!bl_json_place_of(member)->repeated)
             bl_report_at(reader->json, BL_WARNING, "repeated-key", member, key_start,
                          "The model %d is given twice, and the first one counts. Remove one.", id);
         return false;
     }
-    *entry = (id_entry){id, true, NULL};
-    if (!bl_read_object(reader, member, &model_shape, model) || reader->part_faults)
-        return false;
-    model->id = id;
-    entry->model = model;
-    return true;
+    slot->is_settled = true;
+    const bl_catalogue_entry *geometry = find_geometry(file, slot, member);
+    bl_model *model = &file->models[file->settings.model_count];
+    bool is_read = bl_read_object(reader, member, &bl_model_entry_shape, model);
+    if (is_read && !reader->part_faults && !geometry)
+        check_sizes(reader, file, model);
+    bool is_sound = is_read && !reader->part_faults;
+    add_model(file, slot, is_sound ? BL_MODEL_LISTED : BL_MODEL_LEFT_OUT, geometry);
+    return is_sound;
+}
+
+static void read_models(bl_reader *reader, settings_file *file) {
+    const bl_catalogue *catalogue = &file->catalogue;
+    for (int i = catalogue->entry_count - 1; i >= 0; i--)
+        claim(file, catalogue->entries[i].id)->geometry = &catalogue->entries[i];
+    reader->part_noun = "model";
+    BL_JSON_EACH (member, reader->json->root) {
+        if (read_model(reader, file, member))
+            file->listed_count++;
+        else
+            file->left_out[file->settings.left_out_count++] = member->string;
+    }
+    reader->part = NULL;
+    for (int i = 0; i < catalogue->entry_count; i++) {
+        id_entry *slot = locate(file, catalogue->entries[i].id);
+        if (!slot->is_settled)
+            add_model(file, slot, BL_MODEL_UNLISTED, find_geometry(file, slot, NULL));
+        slot->is_settled = true;
+    }
+}
+
+static bool make_room(bl_reader *reader, settings_file *file) {
+    int listed = bl_json_count(reader->json->root), most = listed + file->catalogue.entry_count, entries = 2;
+    while (entries < most * 2)
+        entries *= 2;
+    file->mask = (size_t)entries - 1;
+    file->by_id = bl_reader_take(reader, entries, sizeof *file->by_id);
+    file->settings.models = file->models = bl_reader_take(reader, most, sizeof *file->models);
+    file->settings.left_out = file->left_out = bl_reader_take(reader, listed, sizeof *file->left_out);
+    return file->by_id && file->models && file->left_out;
+}
+
+static void set_defaults(bl_reader *reader, settings_file *file) {
+    static const cJSON no_settings = {.type = cJSON_Object};
+    bl_read_object(reader, &no_settings, &bl_model_entry_shape, &file->defaults);
+    bl_model_estimate(&file->defaults, &file->catalogue, NULL);
+    file->defaults.source = NULL;
+    file->settings.defaults = &file->defaults;
 }
 
 static bl_reading read_settings(bl_reader *reader) {
@@ -96,32 +180,31 @@ static bl_reading read_settings(bl_reader *reader) {
                  bl_json_type_name(json->root));
         return (bl_reading){0};
     }
-    int count = bl_json_count(json->root), entries = 2;
-    while (entries < count * 2)
-        entries *= 2;
     settings_file *file = bl_reader_take(reader, 1, sizeof *file);
-    bl_model *models = bl_reader_take(reader, count, sizeof *models);
-    id_entry *by_id = bl_reader_take(reader, entries, sizeof *by_id);
-    if (!file || !models || !by_id)
+    if (file)
+        bl_catalogue_read(reader, &file->catalogue);
+    if (!file || !make_room(reader, file))
         return (bl_reading){0};
-    *file = (settings_file){{.models = models}, by_id, (size_t)entries - 1};
-    bl_model_settings *settings = &file->settings;
-    reader->part_noun = "model";
-    BL_JSON_EACH (member, json->root)
-        settings->model_count += read_model(reader, file, member, &models[settings->model_count]);
-    reader->part = NULL;
-    settings->left_out_count = count - settings->model_count;
-    bl_report(json, BL_INFO, "no-catalogue", NULL,
-              "With no catalogue of the models' geometry, the sizes and masses that are left out are not checked.");
-    const char *summary = bl_counted(json->arena, settings->model_count, "model");
-    if (settings->left_out_count)
-        summary = bl_arena_print(json->arena, "%s, %d left out", summary, settings->left_out_count);
+    set_defaults(reader, file);
+    read_models(reader, file);
+    if (!file->catalogue.is_typed && (file->unchecked_count || !file->has_geometry))
+        bl_report(json, BL_INFO, "no-catalogue", NULL,
+                  "With no catalogue of the models' geometry, the sizes and masses that need it are not estimated or "
+                  "checked.");
+    if (file->catalogue.rough_count)
+        bl_report(json, BL_WARNING, "no-hull", NULL,
+                  "No convex hull could be measured for %s, so the bounds are weighed. In a game, set the option "
+                  "hull_volume to bl_hull_volume.",
+                  bl_counted(json->arena, file->catalogue.rough_count, "model"));
+    const char *summary = bl_counted(json->arena, file->listed_count, "model");
+    if (file->settings.left_out_count)
+        summary = bl_arena_print(json->arena, "%s, %d left out", summary, file->settings.left_out_count);
     return (bl_reading){file, NULL, summary};
 }
 
 static bool is_model(const cJSON *member) {
     int id;
-    if (!read_id(member->string, &id) || !bl_json_is(member, cJSON_Object))
+    if (!bl_model_id_parse(member->string, &id) || !bl_json_is(member, cJSON_Object))
         return false;
     /* A name alone is not enough: many tables by id have one. */
     BL_JSON_EACH (setting, member)
@@ -132,7 +215,7 @@ static bool is_model(const cJSON *member) {
 
 static bool has_id(const cJSON *member) {
     int id;
-    return read_id(member->string, &id) && bl_json_is(member, cJSON_Object);
+    return bl_model_id_parse(member->string, &id) && bl_json_is(member, cJSON_Object);
 }
 
 static bool is_model_settings(const cJSON *root) {
@@ -151,14 +234,31 @@ const bl_model *bl_model_settings_find(const bl_model_settings *settings, int id
     return locate((const settings_file *)settings, id)->model;
 }
 
+static const bl_operation operations[] = {
+    {"GET", "models", bl_models_list},
+    {"GET", "models/*", bl_models_get},
+    {"GET", "defaults", bl_models_get_defaults},
+};
+
+static const bl_operation edits[] = {
+    {"PUT", "models/*", bl_models_put},
+    {"PATCH", "models/*", bl_models_patch},
+    {"DELETE", "models/*", bl_models_delete},
+};
+
 const bl_kind bl_model_settings_kind = {
     .name = "model-settings",
     .merge_rules = bl_model_settings_merge_rules,
     .noun = "model settings file",
     .extension = ".json",
     .folder = "scriptfiles/3dandreas",
-    .shape = &model_shape,
+    .shape = &bl_model_entry_shape,
     .key_pattern = "^-?[0-9]+$",
     .recognises = is_model_settings,
     .read = read_settings,
+    .operations = operations,
+    .operation_count = BL_COUNT(operations),
+    .edits = edits,
+    .edit_count = BL_COUNT(edits),
+    .side_shape = &bl_catalogue_shape,
 };

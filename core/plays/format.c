@@ -36,12 +36,12 @@ static const bl_shape layers_shape = {"set of layers", BL_FIELDS(bl_play_layers,
 #define AT(member) BL_AT(bl_play_event, member)
 #define FOR(action) (1U << BL_ACTION_##action)
 
-static const char *const actions[] = {"animate",    "move",   "speak", "turn", "stop",
-                                      "expression", "camera", "equip", NULL};
+const char *const bl_play_action_names[] = {"animate",    "move",   "speak", "turn", "stop",
+                                            "expression", "camera", "equip", NULL};
 static const bl_field event_fields[] = {
     {"action", BL_CHOICE, AT(action),
      "What happens. Without it, the event is speech, animation or both, by its fields.", BL_NO_DEFAULT,
-     .fallback = BL_ACTION_IMPLIED, .choices = actions},
+     .fallback = BL_ACTION_IMPLIED, .choices = bl_play_action_names},
     {"start", BL_NUMBER, AT(start), "Seconds. This decides the order, not the place in the list.", BL_NOT_NEGATIVE},
     {"duration", BL_NUMBER, AT(duration), "Seconds; else the length of the clip or the audio.",
      BL_NOT_NEGATIVE | BL_NO_DEFAULT, .fallback = -1},
@@ -91,3 +91,20 @@ static const bl_field play_fields[] = {
      "A chain of clips, in place of `timeline`.", .shape = &step_shape},
 };
 const bl_shape bl_play_shape = {"play", BL_FIELDS(bl_play_file, play_fields)};
+
+bool bl_event_animates(const bl_play_event *event) {
+    return !bl_text_is_blank(event->clip) || !bl_text_is_blank(event->layers.root) ||
+           !bl_text_is_blank(event->layers.body) || !bl_text_is_blank(event->layers.face);
+}
+
+bool bl_event_speaks(const bl_play_event *event) {
+    return event->action == BL_ACTION_SPEAK || (event->action == BL_ACTION_IMPLIED &&
+                                                (event->audio || event->lip_sync || event->text || event->description));
+}
+
+int bl_event_slot(const bl_play_event *event) {
+    for (bl_weapon_slot slot = 0; slot < BL_SLOT_COUNT; slot++)
+        if (bl_text_equal(bl_weapon_slot_name(slot), event->slot))
+            return (int)slot;
+    return -1;
+}

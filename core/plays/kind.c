@@ -1,27 +1,35 @@
 /* The checks on a play that go beyond single fields. */
 #include "base/table.h"
 #include "document/document.h"
-#include "plays/format.h"
+#include "plays/compiler.h"
+#include "plays/routes.h"
 
-#include <backlot/equipment.h>
+#include <math.h>
 
-#include <stdlib.h>
+/* With every number within this, no sum or difference of them can overflow. */
+static const double FARTHEST = 1e9;
 
-static bool animates(const bl_play_event *event) {
-    return !bl_text_is_blank(event->clip) || event->layers.root || event->layers.body || event->layers.face;
+static void check_size(bl_reader *reader, const cJSON *object, const char *key, double value) {
+    if (fabs(value) > FARTHEST)
+        bl_fault(reader, "out-of-range", bl_field_place(object, key), "\"%s\" must be within %g of 0, not %g.", key,
+                 FARTHEST, value);
 }
 
-static bool speaks(const bl_play_event *event) {
-    return event->action == BL_ACTION_SPEAK || (event->action == BL_ACTION_IMPLIED &&
-                                                (event->audio || event->lip_sync || event->text || event->description));
+static void check_point(bl_reader *reader, const bl_play_point *point) {
+    static const char *const axes[] = {"x", "y", "z"};
+    for (int axis = 0; point->source && axis < 3; axis++)
+        check_size(reader, point->source, axes[axis], point->xyz[axis]);
 }
 
 static bl_table index_actors(bl_reader *reader, const bl_play *play) {
     bl_table actors = {.arena = reader->json->arena};
-    for (const bl_actor *actor = play->actors; actor < play->actors + play->actor_count; actor++)
+    for (const bl_actor *actor = play->actors; actor < play->actors + play->actor_count; actor++) {
+        check_point(reader, &actor->position);
+        check_point(reader, &actor->rotation);
         if (actor->id && bl_table_claim(&actors, actor->id, actor))
             bl_fault(reader, "repeated-actor", bl_field_place(actor->source, "id"),
                      "Two actors have the id \"%.80s\". Rename one.", actor->id);
+    }
     return actors;
 }
 
@@ -29,7 +37,7 @@ static void check_slot(bl_reader *reader, const bl_play_event *event) {
     const char *slots[BL_SLOT_COUNT + 1] = {0};
     for (bl_weapon_slot slot = 0; slot < BL_SLOT_COUNT; slot++)
         slots[slot] = bl_weapon_slot_name(slot);
-    if (bl_names_find(bl_names_of(slots), event->slot) < 0)
+    if (bl_event_slot(event) < 0)
         bl_fault(reader, "unknown-value", bl_field_place(event->source, "slot"),
                  "\"%.80s\" is not a weapon slot, such as \"rightHand\" or \"back\".%s", event->slot,
                  bl_suggest(reader->json, bl_names_of(slots), event->slot));
@@ -46,8 +54,17 @@ static void check_event(bl_reader *reader, const bl_play *play, const bl_table *
         bl_fault(reader, "missing", source, "This event has no \"actor\". Add one.");
     if (event->action == BL_ACTION_EQUIP)
         check_slot(reader, event);
+    check_size(reader, source, "start", event->start);
+    check_size(reader, source, "duration", event->duration);
+    check_size(reader, source, "heading", event->heading);
+    check_point(reader, &event->to);
+    check_point(reader, &event->position);
+    check_point(reader, &event->target);
+    if (event->field_of_view >= 180)
+        bl_fault(reader, "out-of-range", bl_field_place(source, "fov"), "\"fov\" must be less than 180, not %g.",
+                 event->field_of_view);
 
-    if (event->action == BL_ACTION_ANIMATE && !animates(event))
+    if (event->action == BL_ACTION_ANIMATE && !bl_event_animates(event))
         bl_report(json, BL_WARNING, "no-effect", source,
                   "This event has nothing to play. Add a \"clip\" or \"layers\".");
     else if (event->action == BL_ACTION_SPEAK && !event->audio && !event->lip_sync && !event->text &&
@@ -56,44 +73,9 @@ static void check_event(bl_reader *reader, const bl_play *play, const bl_table *
     else if (!bl_json_given(source, "action") && event->to.source)
         bl_report(json, BL_WARNING, "no-effect", event->to.source,
                   "\"to\" has no effect without \"action\": \"move\".");
-    else if (!bl_json_given(source, "action") && !animates(event) && !speaks(event))
+    else if (!bl_json_given(source, "action") && !bl_event_animates(event) && !bl_event_speaks(event))
         bl_report(json, BL_WARNING, "no-effect", source,
                   "This event does nothing. Give it an \"action\", a \"clip\" or \"audio\".");
-}
-
-static int by_actor_and_start(const void *left, const void *right) {
-    const bl_play_event *a = *(const bl_play_event *const *)left, *b = *(const bl_play_event *const *)right;
-    if (a->actor != b->actor)
-        return a->actor < b->actor ? -1 : 1;
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return (a > b) - (a < b);
-}
-
-static double end_of(const bl_play_event *event) {
-    return event->start + (event->duration > 0 ? event->duration : 0);
-}
-
-static void check_speech(bl_reader *reader, const bl_play *play) {
-    const bl_play_event **lines = bl_reader_take(reader, play->event_count, sizeof(const bl_play_event *));
-    if (!lines)
-        return;
-    size_t count = 0;
-    for (int i = 0; i < play->event_count; i++)
-        if (play->events[i].actor && speaks(&play->events[i]))
-            lines[count++] = &play->events[i];
-    qsort(lines, count, sizeof(const bl_play_event *), by_actor_and_start);
-    const bl_play_event *longest = NULL;
-    for (size_t i = 0; i < count; i++) {
-        const bl_play_event *line = lines[i];
-        bool same_actor = longest && longest->actor == line->actor;
-        if (same_actor && (line->start < end_of(longest) - 1e-6 || line->start == longest->start))
-            bl_report(reader->json, BL_WARNING, "overlapping-speech", bl_field_place(line->source, "start"),
-                      "\"%.80s\" starts this line while still saying the one that starts at %g s. Move one of them.",
-                      line->actor->id, longest->start);
-        if (!same_actor || end_of(line) >= end_of(longest))
-            longest = line;
-    }
 }
 
 static void check_step(bl_reader *reader, const bl_play *play, bl_play_step *step) {
@@ -101,6 +83,8 @@ static void check_step(bl_reader *reader, const bl_play *play, bl_play_step *ste
         step->blend = play->actors[0].default_blend;
     if (bl_text_is_blank(step->clip) && bl_text_is_blank(step->body) && bl_text_is_blank(step->root))
         bl_fault(reader, "missing", step->source, "This step has no \"clip\", nor \"body\" and \"root\". Add one.");
+    check_size(reader, step->source, "from", step->from);
+    check_size(reader, step->source, "to", step->to);
     if (step->to >= 0 && step->to < step->from)
         bl_fault(reader, "out-of-range", bl_field_place(step->source, "to"),
                  "This step ends at frame %g, before it starts at frame %g.", step->to, step->from);
@@ -135,7 +119,7 @@ static bl_reading read_play(bl_reader *reader) {
         check_event(reader, play, &actors, (bl_play_event *)&play->events[i]);
     for (int i = 0; i < play->step_count; i++)
         check_step(reader, play, (bl_play_step *)&play->steps[i]);
-    check_speech(reader, play);
+    bl_play_compile(reader, play, &file->performance);
     const char *length = play->step_count ? bl_counted(json->arena, play->step_count, "step")
                                           : bl_counted(json->arena, play->event_count, "event");
     return (bl_reading){
@@ -150,6 +134,12 @@ const bl_play *bl_document_play(const bl_document *document) {
     return bl_document_content(document, &bl_plays_kind);
 }
 
+const bl_performance *bl_play_performance(const bl_play *play) {
+    return &((const bl_play_file *)play)->performance;
+}
+
+static const bl_operation operations[] = {{"GET", "cues", bl_play_get_cues}, {"GET", "state", bl_play_get_state}};
+
 const bl_kind bl_plays_kind = {
     .name = "plays",
     .merge_rules = bl_plays_merge_rules,
@@ -159,4 +149,6 @@ const bl_kind bl_plays_kind = {
     .shape = &bl_play_shape,
     .recognises = is_play,
     .read = read_play,
+    .operations = operations,
+    .operation_count = BL_COUNT(operations),
 };

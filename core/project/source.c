@@ -1,7 +1,10 @@
 #include "project/source.h"
 
+#include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
+
+#include <backlot/document.h>
 
 #include <string.h>
 
@@ -10,6 +13,9 @@ const char *bl_path_key(bl_arena *arena, const char *path) {
 }
 
 const char *bl_name_key(bl_arena *arena, const char *path, const char *name) {
+    int64_t number;
+    if (!bl_path_may_be_document(path) && bl_integer_parse(bl_path_stem(arena, path), &number))
+        return BL_NUMBERED_KEY;
     const char *key = name ? bl_text_folded(arena, name) : NULL;
     return key && strcmp(key, bl_path_key(arena, path)) != 0 ? key : NULL;
 }

@@ -26,13 +26,17 @@ typedef struct bl_source {
     /** Fills `out` with bytes that lie within the file. Returns false when they can't be had just now. */
     bool (*read)(void *context, const bl_listing *file, size_t offset, size_t size, void *out);
     void *context;
-    struct bl_cache *cache; /**< May be NULL. */
+    struct bl_cache *cache;      /**< May be NULL. */
+    bl_hull_measure hull_volume; /**< May be NULL. */
 } bl_source;
 
 /** The key of a path's stem. Gives "" when out of memory. */
 const char *bl_path_key(bl_arena *arena, const char *path);
 
-/** The key of a file's name, or NULL when it has none or that is its path's key. */
+/** Every file whose stem is a whole number has this key too, so that models can be found by id without naming them. */
+#define BL_NUMBERED_KEY "/numbered"
+
+/** A file's second key: that of its name, or BL_NUMBERED_KEY; NULL when it has no other than its path's. */
 const char *bl_name_key(bl_arena *arena, const char *path, const char *name);
 
 /** A key that was looked up, and a hash of what it gave. */

@@ -2,6 +2,7 @@
 #include "fighter.h"
 #include "settings.h"
 
+#include <backlot/hull.h>
 #include <backlot/pose.h>
 
 #include <inttypes.h>
@@ -111,6 +112,7 @@ int main(int count, char **words) {
                                              .channel = given.channel,
                                              .folder = given.folder,
                                              .bundle = given.bundle,
+                                             .hull_volume = bl_hull_volume,
                                              .on_edit = print_edit,
                                              .on_log = print_log,
                                              .context = &link});

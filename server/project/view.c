@@ -1,5 +1,7 @@
 #include "project/view.h"
 
+#include <backlot/hull.h>
+
 #include <string.h>
 
 enum { CACHE_BUDGET = 128 << 20 };
@@ -54,7 +56,13 @@ static bool read_file(void *context, const bl_listing *file, size_t offset, size
 }
 
 void bl_view_start(bl_view *view, bl_server *server, bl_db *db, bl_moment at, bl_arena *arena) {
-    *view = (bl_view){{find_files, read_file, view, &server->cache}, db, at, arena, server->limits, {arena}, {{arena}}};
+    *view = (bl_view){{find_files, read_file, view, &server->cache, bl_hull_volume},
+                      db,
+                      at,
+                      arena,
+                      server->limits,
+                      {arena},
+                      {{arena}}};
 }
 
 void bl_view_change(bl_view *view, const char *path, const bl_content *content, const char *name) {

@@ -30,8 +30,9 @@ typedef struct bl_link_options {
     void *context;
 
     bl_limits limits;
-    bl_allocator allocator; /**< Called from the link's threads too. */
-    const char *bundle;     /**< In place of `folder`: a release that `backlot bundle` wrote. */
+    bl_allocator allocator;      /**< Called from the link's threads too. */
+    const char *bundle;          /**< In place of `folder`: a release that `backlot bundle` wrote. */
+    bl_hull_measure hull_volume; /**< As in bl_library_options. */
 } bl_link_options;
 
 /** Returns at once. NULL, after a call to `on_log`, for a bad option, a folder with errors or a lack of memory. */

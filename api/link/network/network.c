@@ -37,7 +37,7 @@ bool bl_network_start(bl_network **result, const bl_link_options *options, bl_no
         network->arena.allocator = network->outgoing.allocator = options->allocator;
         network->commits = network->news.messages =
             (bl_buffer){.limit = ROOM_FOR_MESSAGES, .allocator = options->allocator};
-        network->library_options = (bl_library_options){options->limits, options->allocator};
+        network->library_options = (bl_library_options){options->limits, options->allocator, options->hull_volume};
         network->heard_seq = -1;
         bl_monitor_start(&network->monitor);
         reason = start(network, options);

@@ -28,6 +28,12 @@ typedef struct bl_allocator {
     void *context;
 } bl_allocator;
 
+/**
+ * Measures the convex hull of `count` points, each an x, a y and a z. Points in one plane give 0, and a failure gives a
+ * negative number. It may be called from any thread. <backlot/hull.h> has one.
+ */
+typedef double (*bl_hull_measure)(const double *points, size_t count);
+
 /** Caps on what is accepted. Zero means the default. */
 typedef struct bl_limits {
     size_t document;   /**< Bytes in a document: 16 MiB. */

@@ -28,6 +28,8 @@ typedef struct bl_file {
 typedef struct bl_library_options {
     bl_limits limits;
     bl_allocator allocator;
+    /** For the masses of models: bl_hull_volume, which needs qhull. With NULL, their bounds are weighed. */
+    bl_hull_measure hull_volume;
 } bl_library_options;
 
 /** An empty library, or NULL when out of memory. */

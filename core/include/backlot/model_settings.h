@@ -28,11 +28,38 @@ typedef enum bl_model_setting {
     BL_MODEL_SYNC_ERROR
 } bl_model_setting;
 
-/** One entry of the file. A setting that it leaves out has its default, or 0 when that depends on the model. */
+/** Where a setting's value comes from, from the weakest to the strongest. */
+typedef enum bl_value_source { BL_FROM_DEFAULT, BL_FROM_ESTIMATE, BL_FROM_FILE, BL_FROM_SCRIPT } bl_value_source;
+
+/** What a model is mostly made of. */
+typedef struct bl_model_material {
+    const char *name;
+    double density; /**< Kilograms in a cubic metre of the shape, with the air inside it. */
+    double friction;
+    double bounce;
+} bl_model_material;
+
+/** A model's entry in the catalogue. */
+typedef struct bl_model_geometry {
+    const struct cJSON *source; /**< In the side file; NULL for a model file that was found by its stem. */
+    const char *file;           /**< The path of its model file; NULL when it is made of parts. */
+    double min[3];
+    double max[3];
+} bl_model_geometry;
+
+typedef enum bl_model_status {
+    BL_MODEL_LISTED,
+    BL_MODEL_UNLISTED, /**< Only the catalogue has it. */
+    BL_MODEL_LEFT_OUT  /**< Its entry has a mistake, so only the catalogue counts. */
+} bl_model_status;
+
+/** A model as a game makes it. A size that its shape doesn't have is 0, as is a size or a mass that can't be known. */
 typedef struct bl_model {
-    const struct cJSON *source;
+    const struct cJSON *source; /**< NULL unless it is listed. */
     int id;
-    uint32_t given; /**< Has the bit 1 << bl_model_setting for each setting that the file gives. */
+    bl_model_status status;
+    /** These have the bit 1 << bl_model_setting for each setting from that source. See bl_model_source(). */
+    uint32_t given, estimated, scripted;
     const char *name;
     bl_model_shape shape;
     bl_axis axis;
@@ -49,19 +76,35 @@ typedef struct bl_model {
     double buoyancy;
     double drag;
     double sync_error;
+    double volume;                     /**< What an estimate of its mass weighs, in cubic metres. */
+    const bl_model_material *material; /**< Never NULL. */
+    const bl_model_geometry *geometry; /**< NULL when the catalogue doesn't have it. */
 } bl_model;
 
 typedef struct bl_model_settings {
-    const bl_model *models; /**< In the file's order, without those that have a mistake. */
+    const bl_model *models; /**< Those of the file in its order, then those that only the catalogue has. */
     int model_count;
+    const char *const *left_out; /**< The key of each entry that has a mistake. */
     int left_out_count;
+    const bl_model *defaults; /**< What a plain sphere or box starts with, whatever its model. */
 } bl_model_settings;
+
+/** The friction of the game's map. */
+#define BL_MAP_FRICTION 0.2
 
 /** NULL unless `document` is valid model settings. The result lasts as long as the document. */
 const bl_model_settings *bl_document_model_settings(const bl_document *document);
 
-/** The model with this id, or NULL, in constant time. */
+/** The model with this id, in constant time; or NULL when neither the file nor the catalogue describes it. */
 const bl_model *bl_model_settings_find(const bl_model_settings *settings, int id);
+
+/** What an object of this model starts with when a script asks for `mass`. 0 keeps the model's own. */
+bl_model bl_model_with_mass(const bl_model *model, double mass);
+
+bl_value_source bl_model_source(const bl_model *model, bl_model_setting setting);
+
+/** The friction of a contact between two bodies, such as a model and BL_MAP_FRICTION. */
+double bl_combined_friction(double one, double other);
 
 BL_END_API
 

@@ -1,0 +1,14 @@
+/** Convex hulls, by qhull. A game that doesn't name this function need not link qhull. */
+#ifndef BACKLOT_HULL_H
+#define BACKLOT_HULL_H
+
+#include <backlot/base.h>
+
+BL_BEGIN_API
+
+/** A bl_hull_measure: the one that the server uses. qhull allocates for itself. */
+double bl_hull_volume(const double *points, size_t count);
+
+BL_END_API
+
+#endif
