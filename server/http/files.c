@@ -30,6 +30,7 @@ const char *bl_media_type(const char *path) {
         {".js", "text/javascript"},
         {".wasm", "application/wasm"},
         {".css", "text/css"},
+        {".woff2", "font/woff2"},
     };
     for (int i = 0; i < BL_COUNT(types); i++)
         if (bl_text_ends_with_ignoring_case(path, types[i][0]))

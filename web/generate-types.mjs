@@ -1,0 +1,25 @@
+// Writes the types of the REST and live interfaces into build/types, from their descriptions.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import openapiTypes, { astToString } from "openapi-typescript";
+import { parse } from "yaml";
+
+const root = new URL("../", import.meta.url);
+/** @param {string} name */
+const read = (name) => parse(readFileSync(new URL(`api/${name}.yaml`, root), "utf8"), { merge: true });
+
+const { messages, schemas } = read("asyncapi").components;
+const payloads = Object.entries(messages).map(([name, { payload }]) => [`message:${name}`, payload]);
+const descriptions = {
+  rest: read("openapi"),
+  live: {
+    openapi: "3.1.0",
+    info: { title: "Live", version: "1" },
+    components: { schemas: { ...schemas, ...Object.fromEntries(payloads) } },
+  },
+};
+
+mkdirSync(new URL("build/types", root), { recursive: true });
+for (const [name, description] of Object.entries(descriptions)) {
+  const types = await openapiTypes(description, { cwd: new URL("api/", root), defaultNonNullable: false });
+  writeFileSync(new URL(`build/types/${name}.d.ts`, root), astToString(types));
+}

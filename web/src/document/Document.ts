@@ -1,0 +1,364 @@
+// A document being edited: its unsaved work, undo, diagnostics, saving, and following what others commit.
+import { type Draft, produce } from "immer";
+import { createStore } from "zustand";
+import { api, body, type Diagnostic, isRefusal, type Kind, type Schemas } from "../api/client";
+import { messageOf } from "../ui/attempt";
+import { sidePathOf } from "../workspace/paths";
+import { inProject, readText, useProject } from "../workspace/project";
+import { type Json, valueAt, withValue } from "./json";
+import {
+  differs,
+  editable,
+  locate,
+  NO_FILE,
+  PART_NAMES,
+  type Part,
+  type PartName,
+  partOf,
+  patchOf,
+  type Work,
+} from "./part";
+import { forget, keep, restore } from "./storage";
+
+export interface DocumentState {
+  status: "loading" | "ready" | "gone";
+  /** Why it could not be loaded or brought up to date. */
+  fault?: string;
+  saved: Work;
+  work: Work;
+  past: Work[];
+  future: Work[];
+  isDirty: boolean;
+  isSaving: boolean;
+  /** False when the browser had no room for the unsaved work. */
+  isKept: boolean;
+  /** Those of the side file have pointers that start with "side". */
+  diagnostics: Diagnostic[];
+  /** What others committed can't be merged into the work without a choice. */
+  clash?: { part: PartName; conflicts: Schemas["MergeConflict"][]; isShown: boolean };
+}
+
+export type Call = NonNullable<Schemas["Unsaved"]["call"]> & { query?: Record<string, string | number> };
+
+const NOTHING: Work = { main: NO_FILE, side: NO_FILE };
+const UNDO_STEPS = 200;
+/** Edits of one gesture that come within this many milliseconds of each other are undone together. */
+const GESTURE_GAP = 1500;
+
+export class Document {
+  readonly store = createStore<DocumentState>(() => ({
+    status: "loading",
+    saved: NOTHING,
+    work: NOTHING,
+    past: [],
+    future: [],
+    isDirty: false,
+    isSaving: false,
+    isKept: true,
+    diagnostics: [],
+  }));
+  readonly paths: Record<PartName, string>;
+  /** Loading, saving and merging take turns. */
+  private turn: Promise<unknown> = Promise.resolve();
+  private gesture = { name: "", time: 0 };
+  private checkTimer?: number;
+
+  /** With no kind it is plain text, and has no side file. */
+  constructor(
+    readonly path: string,
+    readonly kind: Kind | null,
+  ) {
+    this.paths = { main: path, side: kind ? sidePathOf(path) : "" };
+  }
+
+  get state(): DocumentState {
+    return this.store.getState();
+  }
+
+  /* Editing */
+
+  get(pointer: string): Json | undefined {
+    const [name, inside] = locate(pointer);
+    return valueAt(this.state.work[name].value, inside);
+  }
+
+  /** Undefined removes the value. Edits with one `gesture` in quick succession are one step to undo. */
+  set(pointer: string, value: Json | undefined, gesture?: string): void {
+    this.setAll([[pointer, value]], gesture);
+  }
+
+  setAll(changes: Iterable<readonly [string, Json | undefined]>, gesture?: string): void {
+    let { work } = this.state;
+    for (const [pointer, value] of changes) {
+      const [name, inside] = locate(pointer);
+      if (valueAt(work[name].value, inside) === value) continue;
+      const part = editable(work[name]);
+      work = { ...work, [name]: { ...part, value: withValue(part.value, inside, value) } };
+    }
+    this.record(work, gesture);
+  }
+
+  /** `recipe` changes the document's value in place, as in immer. The type is the caller's claim. */
+  edit<Value>(recipe: (value: Draft<Value>) => void, gesture?: string): void {
+    this.set("", produce(this.get("") as Value, (draft) => void recipe(draft)) as Json, gesture);
+  }
+
+  setText(name: PartName, text: string, gesture?: string): void {
+    const { work } = this.state;
+    this.record({ ...work, [name]: partOf(text, work[name].revision) }, gesture);
+  }
+
+  /** Replaces the work with a text that was made from an earlier revision, such as a draft. */
+  async takeText(text: string, revision: number): Promise<void> {
+    await this.follow();
+    this.record({ ...this.state.work, main: partOf(text, revision) });
+    await this.follow();
+  }
+
+  /** Makes the edit of one of the kind's routes, without saving it. */
+  async callEdit(call: Call): Promise<void> {
+    const { work } = this.state;
+    const patch = await this.call<unknown[]>(call);
+    const text = await this.textOf("main", work.main, patch);
+    if (this.state.work === work) this.setText("main", text);
+  }
+
+  undo(): void {
+    const { past, work, future } = this.state;
+    const last = past.at(-1);
+    if (last) this.jump(last, { past: past.slice(0, -1), future: [...future, work] });
+  }
+
+  redo(): void {
+    const { past, work, future } = this.state;
+    const next = future.at(-1);
+    if (next) this.jump(next, { past: [...past, work], future: future.slice(0, -1) });
+  }
+
+  /** Goes back to what is saved. It can be undone. */
+  revert(): void {
+    this.record(this.state.saved);
+    this.store.setState({ clash: undefined });
+    void this.follow();
+  }
+
+  private record(work: Work, gesture = ""): void {
+    const { past, work: before } = this.state;
+    if (work === before) return;
+    const isContinued = gesture && gesture === this.gesture.name && Date.now() - this.gesture.time < GESTURE_GAP;
+    this.gesture = { name: gesture, time: Date.now() };
+    this.update({ work, past: isContinued ? past : [...past.slice(1 - UNDO_STEPS), before], future: [] });
+  }
+
+  /** Work from before a colleague's commit is merged with that again, so undoing never takes back their edit. */
+  private jump(work: Work, history: Pick<DocumentState, "past" | "future">): void {
+    this.gesture.name = "";
+    this.update({ work, ...history, clash: undefined });
+    void this.follow();
+  }
+
+  private update(change: Partial<DocumentState>): void {
+    const { work, saved, isDirty: wasDirty } = { ...this.state, ...change };
+    const dirty = PART_NAMES.filter((name) => differs(work[name], saved[name]));
+    // Another window may have unsaved work on this file, so a clean one leaves the storage alone.
+    if (wasDirty) for (const name of PART_NAMES) if (!dirty.includes(name)) forget(this.paths[name]);
+    const isKept = dirty.map((name) => keep(this.paths[name], work[name], saved[name])).every(Boolean);
+    this.store.setState({ ...change, isDirty: dirty.length > 0, isKept });
+    this.checkSoon();
+  }
+
+  /* Questions about the unsaved work */
+
+  private async tryUnsaved(work: Work, { query, ...call }: Partial<Call> = {}): Promise<Schemas["UnsavedResult"]> {
+    const files = PART_NAMES.filter((name) => work[name].text || name === "main")
+      .filter((name) => differs(work[name], this.state.saved[name]))
+      .map((name) => ({ path: this.paths[name], text: work[name].text, patch: patchOf(work[name]) }))
+      .map((file) => (file.patch.length ? file : { ...file, patch: undefined }));
+    const question = { path: this.path, files, call: call.route ? { ...call, route: call.route } : undefined };
+    return body(api.POST("/api/v1/projects/{project}/unsaved", { ...inProject({}, query as object), body: question }));
+  }
+
+  /** The reply of one of the kind's routes, for the work as it is now. Fails while that has errors. */
+  async call<Reply>(call: Call): Promise<Reply> {
+    const { result, diagnostics } = await this.tryUnsaved(this.state.work, call);
+    if (result !== undefined) return result as Reply;
+    const first = diagnostics.find(({ severity }) => severity === "error");
+    throw new Error(`Mend the document's errors first. ${first?.message ?? ""}`);
+  }
+
+  /** The text that would be saved. */
+  async textOf(name: PartName, part = this.state.work[name], more: unknown[] = []): Promise<string> {
+    const [path, patch] = [this.paths[name], [...patchOf(part), ...more]];
+    if (patch.length === 0) return part.text;
+    const question = { path: this.path, files: [{ path, text: part.text, patch }] };
+    const { texts } = await body(api.POST("/api/v1/projects/{project}/unsaved", { ...inProject(), body: question }));
+    return texts[path] as string;
+  }
+
+  /** The files that differ from what is saved. */
+  unsavedFiles({ work, saved } = this.state): Promise<{ path: string; text: string; ifRevision: number }[]> {
+    return Promise.all(
+      PART_NAMES.filter((name) => differs(work[name], saved[name])).map(async (name) => ({
+        path: this.paths[name],
+        text: await this.textOf(name, work[name]),
+        ifRevision: work[name].revision,
+      })),
+    );
+  }
+
+  private checkSoon(): void {
+    clearTimeout(this.checkTimer);
+    if (this.kind) this.checkTimer = window.setTimeout(() => this.check(), 120);
+  }
+
+  private async check(): Promise<void> {
+    const { work, status } = this.state;
+    // When the server is away the last findings stay, and follow() asks again once it is back.
+    const result = status === "ready" && (await this.tryUnsaved(work).catch(() => undefined));
+    if (!result || this.state.work !== work) return;
+    const diagnostics = result.diagnostics.map((each) =>
+      each.path === this.paths.side ? { ...each, pointer: `side${each.pointer}` } : each,
+    );
+    if (JSON.stringify(diagnostics) !== JSON.stringify(this.state.diagnostics)) this.store.setState({ diagnostics });
+  }
+
+  /* The server's copy */
+
+  private inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
+    const result = this.turn.then(job);
+    this.turn = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Loads the file, or takes in what has been committed since. */
+  follow(): Promise<void> {
+    return this.inTurn(() => this.catchUp()).then(
+      () => this.store.setState({ fault: undefined }),
+      (fault) => this.store.setState({ fault: messageOf(fault) }),
+    );
+  }
+
+  private read(name: PartName, at: number): Promise<string> {
+    return readText(this.paths[name], at, name === "main" ? this.kind : null);
+  }
+
+  private async newest(name: PartName): Promise<Part> {
+    const { files, seq } = useProject.getState();
+    const saved = this.state.saved[name];
+    const revision = files.get(this.paths[name])?.revision ?? 0;
+    // The answer to a save can come before the commit is announced.
+    if (revision === saved.revision || seq < saved.revision) return saved;
+    return revision ? partOf(await this.read(name, seq), revision) : NO_FILE;
+  }
+
+  private async catchUp(): Promise<void> {
+    const saved = { main: await this.newest("main"), side: await this.newest("side") };
+    const kept: Partial<Work> = {};
+    if (this.state.status === "loading")
+      for (const name of PART_NAMES) kept[name] = await restore(this.paths[name], (at) => this.read(name, at));
+
+    let { work } = this.state;
+    for (const name of PART_NAMES) {
+      const [held, before] = [work[name], this.state.saved[name]];
+      const isBehind = saved[name] !== before || held.revision !== before.revision;
+      const part = kept[name] ?? (isBehind && !differs(held, before) ? saved[name] : held);
+      if (part !== held) work = { ...work, [name]: part };
+    }
+    const isGone = saved.main.revision === 0 && work.main.revision === 0 && !work.main.text;
+    this.update({ saved, work, status: isGone ? "gone" : "ready" });
+    for (const name of PART_NAMES) await this.rebase(name);
+  }
+
+  /** Merges the newest revision into a part that was made from an older one. */
+  private async rebase(name: PartName, resolve?: string): Promise<void> {
+    const part = this.state.work[name];
+    const newest = this.state.saved[name].revision;
+    if (newest ? part.revision >= newest : part.revision === 0) return;
+    const question = { path: this.paths[name], baseRevision: part.revision, text: await this.textOf(name, part) };
+    const { conflicts, text, revision } = await body(
+      api.POST("/api/v1/projects/{project}/merge", { ...inProject({}, { resolve }), body: question }),
+    );
+    if (this.state.work[name] !== part) return this.rebase(name, resolve);
+    if (conflicts.length === 0) {
+      this.update({ work: { ...this.state.work, [name]: partOf(text ?? "", revision) }, clash: undefined });
+      return;
+    }
+    // Work that is halfway through an edit and has errors clashes with anything. That need not interrupt.
+    const hasErrors = this.state.diagnostics.some(({ severity }) => severity === "error");
+    this.store.setState({ clash: { part: name, conflicts, isShown: this.state.clash?.isShown ?? !hasErrors } });
+  }
+
+  showClash(isShown: boolean): void {
+    const { clash } = this.state;
+    if (clash) this.store.setState({ clash: { ...clash, isShown } });
+  }
+
+  /** Settles the clash, with a side for each conflict's id. */
+  settle(choices: Record<string, "mine" | "theirs">): Promise<void> {
+    const resolve = Object.entries(choices).map(([id, side]) => `${id}:${side}`);
+    return this.inTurn(async () => {
+      await this.rebase(this.state.clash?.part ?? "main", resolve.join(","));
+      await this.catchUp();
+    });
+  }
+
+  /** Resolves to false when it must wait for a clash to be settled. With `draft` it saves in spite of errors. */
+  save(options: { draft?: boolean; message?: string } = {}): Promise<boolean> {
+    return this.inTurn(async () => {
+      this.store.setState({ isSaving: true });
+      try {
+        if (this.state.isDirty) await this.commit(options);
+        return true;
+      } catch (fault) {
+        if (!isRefusal(fault, "merge-conflict")) throw fault;
+        await this.catchUp();
+        this.showClash(true);
+        if (!this.state.clash) throw fault;
+        return false;
+      } finally {
+        this.store.setState({ isSaving: false });
+      }
+    });
+  }
+
+  private async commit({ draft, message }: { draft?: boolean; message?: string }): Promise<void> {
+    const sent = this.state;
+    const files = await this.unsavedFiles(sent);
+    // Undoing the edit that made a side file takes that file away again.
+    const changes = files.map((file) =>
+      file.text || file.path === this.path
+        ? { op: "put" as const, ...file }
+        : { op: "delete" as const, path: file.path, ifRevision: file.ifRevision },
+    );
+    const result = await body(
+      api.POST("/api/v1/projects/{project}/commits", {
+        ...inProject({}, { merge: true, draft }),
+        body: { changes, message },
+      }),
+    );
+    for (const name of PART_NAMES) {
+      const change = result.changes.find(({ path }) => path === this.paths[name]);
+      const text = files.find(({ path }) => path === this.paths[name])?.text ?? "";
+      // What was merged on the way is taken in like any other commit, once it is announced.
+      if (change && !change.merged)
+        this.noteSaved(name, sent.work[name], text, text || name === "main" ? change.revision : 0);
+    }
+    await this.catchUp();
+  }
+
+  private noteSaved(name: PartName, sent: Part, text: string, revision: number): void {
+    const { work, past, future, saved } = this.state;
+    const part = { revision, text, parsed: sent.value, value: sent.value };
+    const carry = (each: Work): Work => ({ ...each, [name]: each[name] === sent ? part : { ...each[name], revision } });
+    // A step from before a colleague's commit can't be told from one that takes their edit back, so it goes.
+    const carryAll = (steps: Work[]): Work[] =>
+      steps.filter((each) => each[name].revision === sent.revision).map(carry);
+    this.gesture.name = "";
+    this.update({
+      saved: { ...saved, [name]: part },
+      work: carry(work),
+      past: carryAll(past),
+      future: carryAll(future),
+    });
+  }
+}

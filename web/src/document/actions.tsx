@@ -1,0 +1,62 @@
+// What the user can do with any open document.
+import { api, everyItem, isRefusal } from "../api/client";
+import { ownName } from "../app/session";
+import { tell } from "../ui/attempt";
+import { ask } from "../ui/Dialog";
+import { inProject } from "../workspace/project";
+import type { Document } from "./Document";
+import { Findings } from "./fields";
+
+export async function save(document: Document): Promise<void> {
+  try {
+    await document.save();
+  } catch (fault) {
+    if (isRefusal(fault, "unreachable"))
+      throw new Error("The server can't be reached. Your work is kept in this browser.");
+    if (!isRefusal(fault, "invalid-document")) throw fault;
+    const errors = (fault.problem.diagnostics ?? []).filter(({ severity }) => severity === "error");
+    await ask({
+      title: "This has errors",
+      text: (
+        <>
+          <Findings diagnostics={errors.slice(0, 6)} />
+          <p>You can save it flagged. Games then keep the last good revision, and no release takes it.</p>
+        </>
+      ),
+      action: "Save flagged",
+      submit: () => document.save({ draft: true }),
+    });
+  }
+}
+
+export function saveWithMessage(document: Document): Promise<boolean> {
+  return ask({
+    title: "Save with a message",
+    fields: [{ name: "message", label: "Message", isRequired: true }],
+    action: "Save",
+    submit: ({ message }) => document.save({ message }),
+  });
+}
+
+export async function putAside(document: Document): Promise<void> {
+  const members = await everyItem((query) => api.GET("/api/v1/projects/{project}/members", inProject({}, query)));
+  const owners = [...new Set([ownName(), ...members.map(({ name }) => name)])];
+  await ask({
+    title: "Put aside as a draft",
+    text: <p className="dim">A draft stays on the server, outside history, and reaches no game.</p>,
+    fields: [
+      { name: "owner", label: "For", options: owners },
+      { name: "note", label: "Note" },
+    ],
+    action: "Put aside",
+    async submit({ owner, note }) {
+      for (const { path, text, ifRevision } of await document.unsavedFiles())
+        await api.POST("/api/v1/projects/{project}/drafts", {
+          ...inProject(),
+          body: { path, text, baseRevision: ifRevision, owner, note },
+        });
+      document.revert();
+      tell("It is under Drafts.");
+    },
+  });
+}

@@ -1,0 +1,63 @@
+// JSON values and pointers. A document may hold anything at any place, so reading never throws.
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+const NO_ITEMS: Json[] = [];
+const NO_MEMBERS: JsonObject = {};
+export const asList = (value: unknown): readonly Json[] => (Array.isArray(value) ? value : NO_ITEMS);
+export const asObject = (value: unknown): Readonly<JsonObject> => (isObject(value) ? value : NO_MEMBERS);
+export const asText = (value: unknown, fallback = ""): string => (typeof value === "string" ? value : fallback);
+
+/** A number in quotes counts, as it does for the server. */
+export function asNumber(value: unknown, fallback = 0): number {
+  const number = typeof value === "string" && value.trim() ? Number(value) : value;
+  return typeof number === "number" && Number.isFinite(number) ? number : fallback;
+}
+
+/** Undefined when it is not JSON. */
+export function parse(text: string): Json | undefined {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ""));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The pointer to a member of what `pointer` points to. */
+export const below = (pointer: string, ...keys: (string | number)[]): string =>
+  [pointer, ...keys.map((key) => String(key).replaceAll("~", "~0").replaceAll("/", "~1"))].join("/");
+
+export const keysOf = (pointer: string): string[] =>
+  pointer
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+
+export const isWithin = (pointer: string, outer: string): boolean =>
+  pointer === outer || pointer.startsWith(`${outer}/`);
+
+const memberOf = (value: Json | undefined, key: string): Json | undefined =>
+  typeof value === "object" && value !== null && Object.hasOwn(value, key) ? (value as JsonObject)[key] : undefined;
+
+export const valueAt = (root: Json | undefined, pointer: string): Json | undefined =>
+  keysOf(pointer).reduce(memberOf, root);
+
+function withKeys(holder: Json | undefined, [key, ...rest]: string[], value: Json | undefined): Json | undefined {
+  if (key === undefined) return value;
+  const old = memberOf(holder, key);
+  const member = withKeys(old, rest, value);
+  if (member === old) return holder;
+  if (Array.isArray(holder))
+    return member === undefined ? holder.toSpliced(Number(key), 1) : holder.toSpliced(Number(key), 1, member);
+  const { [key]: _, ...others } = asObject(holder);
+  return member === undefined ? others : { ...asObject(holder), [key]: member };
+}
+
+/** A copy with `value` at `pointer`, or with nothing there. It makes missing objects, and shares all else. */
+export const withValue = (root: Json | undefined, pointer: string, value: Json | undefined): Json | undefined =>
+  withKeys(root, keysOf(pointer), value);

@@ -1,0 +1,51 @@
+import type { ReactNode } from "react";
+import { api, body, type Schemas } from "../api/client";
+import { Loaded, useLoad } from "../ui/Loaded";
+import { FileLink } from "../workspace/FileLink";
+import { inProject } from "../workspace/project";
+
+const MARKS = { add: ["+", "good"], remove: ["−", "error"], change: ["~", "warning"], reorder: ["↕", "info"] };
+const VERBS = { add: "added", remove: "deleted", change: "changed" };
+
+interface DifferencesProps {
+  from?: string;
+  to: string;
+  path?: string;
+  actions?: (file: Schemas["FileDiff"]) => ReactNode;
+}
+
+/** What differs between two commits, releases or channels, in words. */
+export function Differences({ from, to, path, actions }: DifferencesProps): ReactNode {
+  const page = useLoad(
+    () => body(api.GET("/api/v1/projects/{project}/diff", inProject({}, { from, to, path }))),
+    [from, to, path],
+  );
+  return (
+    <Loaded load={page}>
+      {({ items, next }) => (
+        <>
+          {items.length === 0 && <p className="dim">Nothing differs.</p>}
+          {items.map((file) => (
+            <div key={file.path} className="card">
+              <div className="row">
+                <FileLink path={file.path} />
+                <span className="dim grow">{file.op === "change" ? file.summary : VERBS[file.op]}</span>
+                {actions?.(file)}
+              </div>
+              {file.differences.length > 0 && (
+                <ul className="differences">
+                  {file.differences.map(({ op, pointer, text, cosmetic }) => (
+                    <li key={op + pointer} className={cosmetic ? "dim" : ""}>
+                      <b className={MARKS[op][1]}>{MARKS[op][0]}</b> {text}
+                    </li>
+                  ))}
+                </ul>
+              )}
+            </div>
+          ))}
+          {next && <p className="dim">More files differ than these.</p>}
+        </>
+      )}
+    </Loaded>
+  );
+}

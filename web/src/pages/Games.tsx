@@ -1,0 +1,128 @@
+import { Bug, Gamepad2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { fileTab, hrefOf } from "../app/route";
+import { count } from "../ui/format";
+import { Empty } from "../ui/Notice";
+import { Page } from "../ui/Section";
+import { Table } from "../ui/Table";
+import { type Game, gamesThat, graphPathOf, type Instance, useGames, useWeaponEvents } from "../workspace/games";
+import { useProject } from "../workspace/project";
+import { matcher } from "../workspace/tree";
+
+const MOST_SHOWN = 50;
+
+function Revision({ game: { applied, rejected, trial } }: { game: Game }): ReactNode {
+  const newest = useProject((project) => project.seq);
+  return (
+    <>
+      {applied !== undefined && (
+        <span className={`badge ${applied === newest ? "good" : "dim"}`}>Runs commit {applied}</span>
+      )}
+      {trial && <span className="badge info">Trying {trial.name}'s edits</span>}
+      {rejected && (
+        <span className="error">
+          Refused commit {rejected.seq}: {rejected.reason}
+        </span>
+      )}
+    </>
+  );
+}
+
+function DebugLink({ game, instance }: { game: Game; instance: Instance }): ReactNode {
+  const path = graphPathOf(instance);
+  if (!path) return <span className="dim clip">Not in the project</span>;
+  return (
+    <a className="button" href={hrefOf(fileTab(path), { game: game.id, instance: instance.instance })}>
+      <Bug aria-hidden /> Debug
+    </a>
+  );
+}
+
+function GameCard({ game, search }: { game: Game; search: string }): ReactNode {
+  const matches = matcher(search);
+  const found = [...game.instances.values()].filter(({ instance, label, graph, tags }) =>
+    matches(`${instance} ${label} ${graph} ${tags}`),
+  );
+  return (
+    <>
+      <h2 className="row wrap">
+        {game.label} <Revision game={game} />
+      </h2>
+      <Table
+        label={`Characters of ${game.label}`}
+        items={found.slice(0, MOST_SHOWN)}
+        keyOf={({ instance }) => instance}
+        columns={{
+          character: ({ instance, label, controls }) => (
+            <span className="row">
+              {label ?? instance} {controls?.paused && <span className="badge warning">paused</span>}
+            </span>
+          ),
+          graph: ({ graph }) => graph,
+          holds: ({ weapons }) =>
+            Object.values(weapons)
+              .map(({ weapon, posture }) => `${weapon} (${posture})`)
+              .join(", "),
+          "watched by": ({ watchers }) => [...new Set(Object.values(watchers))].join(", "),
+        }}
+        actions={(instance) => <DebugLink game={game} instance={instance} />}
+        empty={search ? "No character matches." : "It has no characters."}
+      />
+      {found.length > MOST_SHOWN && (
+        <p className="dim">There are {count(found.length - MOST_SHOWN, "more character")}. Search to narrow them.</p>
+      )}
+    </>
+  );
+}
+
+export default function Games(): ReactNode {
+  const all = useGames();
+  const games = gamesThat(all);
+  const events = useWeaponEvents();
+  const id = useProject((project) => project.id);
+  const [search, setSearch] = useState("");
+  if (games.length === 0)
+    return (
+      <Empty icon={Gamepad2} title="No game is connected">
+        A game shows here as soon as its link connects. To see one, run <code>arena --project {id}</code> with
+        BACKLOT_URL and BACKLOT_TOKEN set.
+      </Empty>
+    );
+  return (
+    <Page
+      title="Games"
+      text="What is running now, and the commit that each has."
+      actions={
+        <input
+          type="search"
+          aria-label="Search characters"
+          placeholder="Search characters"
+          onChange={(event) => setSearch(event.target.value)}
+        />
+      }
+    >
+      {games.map((game) => (
+        <GameCard key={game.id} game={game} search={search} />
+      ))}
+      <h2>Attach events</h2>
+      <Table
+        label="Attach events"
+        items={events.slice(0, MOST_SHOWN)}
+        keyOf={({ number }) => number}
+        columns={{
+          heard: ({ heard }) => <span className="dim figure">{heard.toLocaleTimeString()}</span>,
+          character: ({ game = "", instance }) => `${all.get(game)?.label ?? game}: ${instance}`,
+          event: ({ type }) => (
+            <span className={{ "weapon.attached": "good", "weapon.detached": "dim", "weapon.failed": "error" }[type]}>
+              {type.slice(7)}
+            </span>
+          ),
+          weapon: ({ weapon, posture }) => [weapon, posture].filter(Boolean).join(", "),
+          where: (event) =>
+            event.type === "weapon.failed" ? event.reason : `${event.slot}, on ${event.attachmentPoint || "the root"}`,
+        }}
+        empty="None has come since this page was loaded."
+      />
+    </Page>
+  );
+}

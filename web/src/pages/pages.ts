@@ -1,0 +1,58 @@
+// The tabs that are not files, by their names in the address.
+import {
+  BookOpen,
+  Gamepad2,
+  History,
+  House,
+  Inbox,
+  KeyRound,
+  type LucideIcon,
+  Rocket,
+  Server,
+  TriangleAlert,
+  Users,
+  Webhook,
+} from "lucide-react";
+import { type ComponentType, lazy } from "react";
+import { useSession } from "../app/session";
+import { useProject } from "../workspace/project";
+import Welcome from "./Welcome";
+
+interface Page {
+  title: string;
+  icon: LucideIcon;
+  view: ComponentType;
+  /** It is at the bottom of the rail. */
+  isLow?: boolean;
+  /** Whether it is of any use to the user. The server decides what they may do. */
+  isOffered?: () => boolean;
+}
+
+const runsServer = (): boolean => useSession.getState().identity?.role === "admin";
+const runsProject = (): boolean => useProject.getState().role === "admin";
+const hasTokens = (): boolean => runsServer() || Boolean(useSession.getState().identity?.account);
+
+export const PAGES = new Map<string, Page>([
+  ["welcome", { title: "Welcome", icon: House, view: Welcome }],
+  ["problems", { title: "Problems", icon: TriangleAlert, view: lazy(() => import("./Problems")) }],
+  ["history", { title: "History", icon: History, view: lazy(() => import("./History")) }],
+  ["games", { title: "Games", icon: Gamepad2, view: lazy(() => import("./Games")) }],
+  ["releases", { title: "Releases", icon: Rocket, view: lazy(() => import("./Releases")) }],
+  ["drafts", { title: "Drafts and locks", icon: Inbox, view: lazy(() => import("./Drafts")) }],
+  ["people", { title: "People", icon: Users, view: lazy(() => import("./People")), isLow: true }],
+  [
+    "tokens",
+    { title: "Tokens", icon: KeyRound, view: lazy(() => import("./Tokens")), isLow: true, isOffered: hasTokens },
+  ],
+  [
+    "webhooks",
+    { title: "Webhooks", icon: Webhook, view: lazy(() => import("./Webhooks")), isLow: true, isOffered: runsProject },
+  ],
+  [
+    "server",
+    { title: "Server", icon: Server, view: lazy(() => import("./Server")), isLow: true, isOffered: runsServer },
+  ],
+  ["api", { title: "API reference", icon: BookOpen, view: lazy(() => import("./ApiReference")), isLow: true }],
+]);
+
+export const visiblePages = (): [string, Page][] => [...PAGES].filter(([, { isOffered }]) => isOffered?.() ?? true);

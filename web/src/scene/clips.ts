@@ -1,0 +1,59 @@
+// Clips as the server poses them, so that a preview shows what a game does, retargeting included.
+import { api, body, type Schemas } from "../api/client";
+import { stemOf } from "../workspace/paths";
+import { inProject } from "../workspace/project";
+import { readRig } from "../workspace/rigs";
+import type { Figure, Pose } from "./Figure";
+
+export interface ClipChoice {
+  label: string;
+  path: string;
+  index: number;
+}
+
+export interface SampledClip {
+  length: number;
+  /** At even steps from 0 to `length`. */
+  poses: Pose[];
+}
+
+const POSES_A_SECOND = 30;
+const MOST_POSES = 600;
+
+/** A figure's own clips, and for a humanoid the project's VRMA files too. */
+export function clipsFor(figure: Figure | undefined, vrmaPaths: string[]): ClipChoice[] {
+  if (!figure) return [];
+  const own = figure.rig.clips.map(({ name }, index) => ({ label: name, path: figure.path, index }));
+  const others = figure.rig.humanoid ? vrmaPaths.filter((path) => path !== figure.path) : [];
+  return [...own, ...others.map((path) => ({ label: `${stemOf(path)}.vrma`, path, index: 0 }))];
+}
+
+export async function sampleClip(figure: Figure, { path, index }: ClipChoice): Promise<SampledClip> {
+  const { length = 0 } = (path === figure.path ? figure.rig : await readRig(path)).clips[index] ?? {};
+  const last = Math.min(Math.max(Math.round(length * POSES_A_SECOND), 1), MOST_POSES);
+  const graph = {
+    rig: figure.path,
+    inputs: [{ name: "phase" }],
+    sets: [{ animations: { clip: `${path}#${index}` } }],
+    root: { type: "timed", input: "phase", slot: "clip" },
+  };
+  const inputs = Array.from({ length: last + 1 }, (_, step) => ({ step, set: { phase: step / last } }));
+  const question = {
+    path: "clip preview.graph",
+    files: [{ path: "clip preview.graph", text: JSON.stringify(graph) }],
+    call: { method: "POST" as const, route: "simulate", body: { steps: last + 1, dt: 0.01, inputs, pose: true } },
+  };
+  const { result } = await body(api.POST("/api/v1/projects/{project}/unsaved", { ...inProject(), body: question }));
+  const poses = (result as Schemas["SimulationResult"]).frames.map(({ pose }) => ({
+    transforms: pose?.joints.flat() ?? [],
+    morphs: pose?.morphs,
+  }));
+  return { length, poses };
+}
+
+/** With no clip, the figure goes to rest. */
+export function poseAt(figure: Figure, clip: SampledClip | undefined, time: number): void {
+  const place = clip?.length ? Math.min(time / clip.length, 1) * (clip.poses.length - 1) : 0;
+  const pose = clip?.poses[Math.floor(place)] ?? figure.rest;
+  figure.setPose(pose, clip?.poses[Math.floor(place) + 1], place % 1);
+}

@@ -1,0 +1,52 @@
+import { useEffect, useState } from "react";
+import { request } from "../api/client";
+import { messageOf } from "../ui/attempt";
+import { fileUrl, useProject } from "../workspace/project";
+import { readRig } from "../workspace/rigs";
+import { Figure } from "./Figure";
+import { type FileSource, loadModel } from "./gltf";
+import type { Stage } from "./Stage";
+
+export const projectFiles: FileSource = {
+  has: (path) => useProject.getState().files.has(path),
+  read: async (path) => new Uint8Array(await (await request(fileUrl(path))).arrayBuffer()),
+};
+
+export async function loadFigure(stage: Stage, path: string): Promise<Figure> {
+  // The server says best what is wrong with a damaged file, so it is asked first.
+  const rig = await readRig(path);
+  return new Figure(path, await loadModel(stage.scene, projectFiles, path), rig);
+}
+
+/** Keeps a model of the project on the stage, at its newest revision. `notes` say what is wrong with it. */
+export function useFigure(
+  stage: Stage | undefined,
+  path: string | null | undefined,
+): { figure?: Figure; notes: string[] } {
+  const revision = useProject(({ files }) => files.get(path ?? "")?.revision);
+  const [shown, setShown] = useState<{ figure?: Figure; notes: string[] }>({ notes: [] });
+  useEffect(() => {
+    if (!stage || !path || !revision) return;
+    let isWanted = true;
+    const loading = loadFigure(stage, path);
+    loading.then(
+      (figure) => {
+        if (isWanted) setShown({ figure, notes: figure.model.notes });
+        stage.redraw();
+      },
+      (fault) => isWanted && setShown({ notes: [messageOf(fault)] }),
+    );
+    return () => {
+      isWanted = false;
+      setShown({ notes: [] });
+      loading.then(
+        ({ model }) => {
+          if (!stage.scene.isDisposed) model.assets.dispose();
+          stage.redraw();
+        },
+        () => undefined,
+      );
+    };
+  }, [stage, path, revision]);
+  return shown;
+}

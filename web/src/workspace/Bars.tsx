@@ -1,0 +1,96 @@
+// The bars around the workspace.
+import { CircleUser, Gamepad2, GitCommitHorizontal, Search } from "lucide-react";
+import type { ReactNode } from "react";
+import { useConnection } from "../api/live";
+import { hrefOf, useRoute } from "../app/route";
+import { ownName } from "../app/session";
+import icon from "../icon.svg";
+import { visiblePages } from "../pages/pages";
+import { Button } from "../ui/Button";
+import { count } from "../ui/format";
+import { Menu } from "../ui/Menu";
+import { ToneIcon } from "../ui/Notice";
+import { accountCommands } from "./commands";
+import { gamesThat, useGames } from "./games";
+import { People } from "./People";
+import { useProgress } from "./progress";
+import { useProject } from "./project";
+
+export function TopBar({ onSearch }: { onSearch: () => void }): ReactNode {
+  const id = useProject((project) => project.id);
+  return (
+    <header className="top-bar">
+      <div className="row">
+        <a className="brand" href="#/" title="All projects">
+          <img src={icon} alt="" /> Backlot
+        </a>
+        <span className="dim">/</span> <strong className="clip">{id}</strong>
+      </div>
+      <button type="button" className="button search-button" onClick={onSearch}>
+        <Search aria-hidden /> <span className="grow">Go to a file or run a command</span> <kbd>Ctrl+K</kbd>
+      </button>
+      <div className="row">
+        <span className="grow" />
+        <People />
+        <Menu groups={() => [accountCommands()]}>
+          <Button look="quiet" icon={CircleUser}>
+            {ownName()}
+          </Button>
+        </Menu>
+      </div>
+    </header>
+  );
+}
+
+export function Rail(): ReactNode {
+  const shown = useRoute((route) => route.tab);
+  return (
+    <nav className="rail" aria-label="Pages">
+      {visiblePages().map(([tab, { title, icon: Icon, isLow }]) => (
+        <a
+          key={tab}
+          href={hrefOf(tab)}
+          className={isLow ? "low" : ""}
+          title={title}
+          aria-label={title}
+          aria-current={tab === shown && "page"}
+        >
+          <Icon aria-hidden />
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+export function StatusBar(): ReactNode {
+  const { id, isLost } = useConnection();
+  const seq = useProject((project) => project.seq);
+  const role = useProject((project) => project.role);
+  const problems = useProject((project) => project.problems.filter(({ severity }) => severity !== "info").length);
+  const games = useGames((all) => gamesThat(all).length);
+  const { label, done } = useProgress();
+  return (
+    <footer className="status-bar">
+      <span className="row" role="status">
+        <span className={`dot ${id ? "good" : isLost ? "error" : "dim"}`} />
+        {id ? "Connected" : isLost ? "Reconnecting. Your edits are kept in this browser." : "Connecting"}
+      </span>
+      <a href={hrefOf("history")}>
+        <GitCommitHorizontal aria-hidden /> Commit {seq}
+      </a>
+      <a href={hrefOf("problems")}>
+        <ToneIcon tone={problems ? "warning" : "good"} /> {problems ? count(problems, "problem") : "No problems"}
+      </a>
+      <a href={hrefOf("games")}>
+        <Gamepad2 aria-hidden /> {count(games, "game")}
+      </a>
+      <span className="grow" />
+      {label && (
+        <label className="row">
+          {label} <progress value={done} />
+        </label>
+      )}
+      <span>{role}</span>
+    </footer>
+  );
+}

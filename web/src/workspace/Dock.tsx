@@ -1,0 +1,99 @@
+import "dockview-react/dist/styles/dockview.css";
+import { DockviewReact, type IDockviewPanelHeaderProps, type IDockviewPanelProps } from "dockview-react";
+import { FileQuestion, MousePointerClick, X } from "lucide-react";
+import { lazy, type ReactNode, useEffect, useRef, useState } from "react";
+import { pathOfTab } from "../app/route";
+import { useDirtyPaths } from "../document/open";
+import { PAGES } from "../pages/pages";
+import { Boundary } from "../ui/Loaded";
+import { Empty } from "../ui/Notice";
+import { VisibleContext } from "../ui/visible";
+import { FileIcon } from "./FileLink";
+import { nameOf } from "./paths";
+import { startTabs } from "./tabs";
+
+const FileView = lazy(() => import("./FileView"));
+const THEME = { name: "backlot", className: "dockview-theme-dark dock" };
+
+function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
+  const path = pathOfTab(api.id);
+  const page = PAGES.get(api.id);
+  const isDirty = useDirtyPaths().includes(path ?? "");
+  return (
+    <div className="tab" title={path} onPointerUp={(event) => event.button === 1 && api.close()}>
+      {path ? <FileIcon path={path} /> : page && <page.icon aria-hidden />}
+      <span className="clip">{page?.title ?? nameOf(api.id)}</span>
+      {isDirty && <span className="dot dirty" role="img" aria-label="unsaved" />}
+      {/* A tab may hold no button. The keyboard closes it with Delete, or Alt+W. */}
+      <X
+        className="tab-close"
+        aria-hidden
+        onPointerDown={(event) => event.preventDefault()}
+        onClick={() => api.close()}
+      />
+    </div>
+  );
+}
+
+function Panel({ api }: IDockviewPanelProps): ReactNode {
+  const [isVisible, setIsVisible] = useState(api.isVisible);
+  const wasVisible = useRef(false);
+  useEffect(() => {
+    const listening = api.onDidVisibilityChange((event) => setIsVisible(event.isVisible));
+    setIsVisible(api.isVisible);
+    return () => listening.dispose();
+  }, [api]);
+  // A tab that was open last time costs nothing until it is looked at.
+  wasVisible.current ||= isVisible;
+  if (!wasVisible.current) return null;
+
+  const path = pathOfTab(api.id);
+  const Page = PAGES.get(api.id)?.view;
+  return (
+    <VisibleContext value={isVisible}>
+      <div className="fill">
+        <Boundary>
+          {path ? (
+            <FileView path={path} />
+          ) : Page ? (
+            isVisible && <Page />
+          ) : (
+            <Empty icon={FileQuestion} title="There is no such page" />
+          )}
+        </Boundary>
+      </div>
+    </VisibleContext>
+  );
+}
+
+function NothingOpen(): ReactNode {
+  return (
+    <div className="fill">
+      <Empty icon={MousePointerClick} title="Nothing is open">
+        Pick a file on the left, or press <kbd>Ctrl+K</kbd> to search for a file or a command.
+      </Empty>
+    </div>
+  );
+}
+
+const COMPONENTS = { tab: Panel };
+
+export function Dock(): ReactNode {
+  const stop = useRef<() => void>(undefined);
+  useEffect(() => () => stop.current?.(), []);
+  return (
+    <main className="grow">
+      <DockviewReact
+        theme={THEME}
+        components={COMPONENTS}
+        defaultTabComponent={Tab}
+        watermarkComponent={NothingOpen}
+        defaultRenderer="always"
+        disableFloatingGroups
+        onReady={({ api }) => {
+          stop.current = startTabs(api);
+        }}
+      />
+    </main>
+  );
+}

@@ -1,0 +1,75 @@
+// Picks what shows a file: its kind's editor, the text editor, or a preview.
+import { Download, Ellipsis, File } from "lucide-react";
+import { lazy, type ReactNode, useMemo, useState } from "react";
+import { EditorFrame } from "../document/EditorFrame";
+import { DocumentContext } from "../document/hooks";
+import { openDocument } from "../document/open";
+import { Button } from "../ui/Button";
+import { bytes } from "../ui/format";
+import { Boundary } from "../ui/Loaded";
+import { Menu } from "../ui/Menu";
+import { Empty } from "../ui/Notice";
+import { FileHeading } from "./FileHeading";
+import { downloadCommand, fileCommands } from "./file-commands";
+import { KINDS } from "./kinds";
+import { isModel, isPicture, isSound, isText } from "./paths";
+import { type FileEntry, fileUrl, useProject } from "./project";
+
+const ModelView = lazy(() => import("../scene/ModelView"));
+const LONGEST_TEXT = 4e6;
+
+function Preview({ file: { path, revision, size }, showText }: { file: FileEntry; showText: () => void }): ReactNode {
+  const source = `${fileUrl(path)}?revision=${revision}`;
+  if (isModel(path) || /\.vrma$/i.test(path)) return <ModelView key={revision} path={path} />;
+  if (isPicture(path)) return <img className="picture grow" src={source} alt={path} />;
+  if (isSound(path))
+    return (
+      <div className="empty">
+        {/* biome-ignore lint/a11y/useMediaCaption: it is whatever the user stored */}
+        <audio controls src={source} />
+      </div>
+    );
+  const actions = (
+    <>
+      <Button icon={Download} onClick={downloadCommand(path).run}>
+        Download
+      </Button>
+      {size < LONGEST_TEXT && <Button onClick={showText}>Open as text</Button>}
+    </>
+  );
+  return (
+    <Empty icon={File} title="There is no preview of this file" actions={actions}>
+      It is kept as it came: {bytes(size)}.
+    </Empty>
+  );
+}
+
+function Editor({ path, file }: { path: string; file?: FileEntry }): ReactNode {
+  const document = useMemo(() => openDocument(path), [path, file?.kind]);
+  return (
+    <DocumentContext value={document}>
+      <EditorFrame key={document.kind} editor={document.kind ? KINDS[document.kind].editor : undefined} />
+    </DocumentContext>
+  );
+}
+
+export default function FileView({ path }: { path: string }): ReactNode {
+  const file = useProject(({ files }) => files.get(path));
+  const [wantsText, setWantsText] = useState(false);
+  if (!file || file.kind || wantsText || (isText(path) && file.size < LONGEST_TEXT))
+    return <Editor path={path} file={file} />;
+  return (
+    <>
+      <div className="toolbar">
+        <FileHeading path={path} />
+        <span className="dim">{bytes(file.size)}</span>
+        <Menu groups={() => fileCommands(path)}>
+          <Button icon={Ellipsis} label="More" />
+        </Menu>
+      </div>
+      <Boundary>
+        <Preview file={file} showText={() => setWantsText(true)} />
+      </Boundary>
+    </>
+  );
+}

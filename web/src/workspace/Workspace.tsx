@@ -1,0 +1,88 @@
+import { type DragEvent, lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import { Door } from "../app/Door";
+import { attempt } from "../ui/attempt";
+import { Split } from "../ui/Split";
+import { Rail, StatusBar, TopBar } from "./Bars";
+import { keysOf, runKeys } from "./commands";
+import { Dock } from "./Dock";
+import { FileTree } from "./FileTree";
+import { importDropped } from "./pick";
+import { openProject, useProject } from "./project";
+import "./workspace.css";
+
+const Palette = lazy(() => import("./Palette"));
+
+/** The folder under the pointer, while files from the user's computer are dragged. */
+function folderUnder(event: DragEvent): string | undefined {
+  if (!event.dataTransfer.types.includes("Files")) return undefined;
+  event.preventDefault();
+  return (event.target as Element).closest<HTMLElement>("[data-folder]")?.dataset.folder ?? "";
+}
+
+function Shell(): ReactNode {
+  const [isSearching, setIsSearching] = useState(false);
+  const [dropFolder, setDropFolder] = useState<string>();
+
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (["Ctrl+K", "Ctrl+P"].includes(keysOf(event))) {
+        event.preventDefault();
+        setIsSearching(true);
+      } else runKeys(event);
+    }
+    addEventListener("keydown", onKeyDown, true);
+    return () => removeEventListener("keydown", onKeyDown, true);
+  }, []);
+
+  function onDrop(event: DragEvent): void {
+    const folder = folderUnder(event);
+    setDropFolder(undefined);
+    if (folder !== undefined) void attempt(() => importDropped(event.dataTransfer, folder));
+  }
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the Add menu imports by keyboard
+    <div
+      className="fill"
+      onDragOverCapture={(event) => setDropFolder(folderUnder(event))}
+      onDragLeave={(event) => event.relatedTarget || setDropFolder(undefined)}
+      onDropCapture={onDrop}
+    >
+      <TopBar onSearch={() => setIsSearching(true)} />
+      <div className="split">
+        <Rail />
+        <Split name="the file tree" side="left" size={220} pane={<FileTree />}>
+          <Dock />
+        </Split>
+      </div>
+      <StatusBar />
+      {dropFolder !== undefined && (
+        <div className="drop-target">
+          <strong>Drop to import into {dropFolder || "the project"}</strong>
+        </div>
+      )}
+      <Suspense>{isSearching && <Palette onClose={() => setIsSearching(false)} />}</Suspense>
+    </div>
+  );
+}
+
+export function Workspace({ project }: { project: string }): ReactNode {
+  const id = useProject((each) => each.id);
+  const role = useProject((each) => each.role);
+  const fault = useProject((each) => each.fault);
+  useEffect(() => {
+    document.title = `${project} – Backlot`;
+    // Unsaved work survives this, and nothing of one project is left to show in the next.
+    if (id && id !== project) location.reload();
+    else if (!id) void openProject(project);
+  }, [id, project]);
+
+  if (id !== project) return null;
+  if (!fault) return role && <Shell />;
+  return (
+    <Door title="This project can't be opened">
+      <p className="dim">{fault}</p>
+      <a href="#/">See your projects</a>
+    </Door>
+  );
+}

@@ -1,0 +1,18 @@
+import type { Kind } from "../api/client";
+
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+export const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+export const stemOf = (path: string): string => nameOf(path).replace(/(?<=.)\.[^.]*$/, "");
+export const joinPath = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
+export const sidePathOf = (path: string): string => joinPath(folderOf(path), `${stemOf(path)}.backlot.json`);
+
+export const isModel = (path: string): boolean => /\.(glb|gltf|vrm)$/i.test(path);
+export const isClipFile = (path: string): boolean => /\.(vrma|glb|gltf)$/i.test(path);
+export const isPicture = (path: string): boolean => /\.(png|jpe?g|webp|svg)$/i.test(path);
+export const isSound = (path: string): boolean => /\.(wav|ogg|mp3)$/i.test(path);
+export const isText = (path: string): boolean => /\.(json|txt|md|atlas|csv|ya?ml|xml|ini|cfg|code)$/i.test(path);
+
+/** For a file that the project lacks. The server says the kind of any other. */
+export function kindByExtension(path: string): Kind | null {
+  return /\.smweapon$/i.test(path) ? "weapons" : /\.graph$/i.test(path) ? "graphs" : null;
+}

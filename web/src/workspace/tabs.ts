@@ -1,0 +1,62 @@
+// Keeps the dock's tabs and the address in step. A panel's id is its tab in the address.
+import type { DockviewApi } from "dockview-react";
+import { go, hrefOf, pathOfTab, useRoute } from "../app/route";
+import { closeDocument } from "../document/open";
+import { nameOf } from "./paths";
+import { announce } from "./presence";
+import { useProject } from "./project";
+
+let dock: DockviewApi | undefined;
+
+function show(tab: string): void {
+  const panel = dock?.getPanel(tab);
+  if (!panel) dock?.addPanel({ id: tab, component: "tab", title: nameOf(tab) });
+  else if (dock?.activePanel !== panel) panel.api.setActive();
+}
+
+/** Gives each tab another id, or with undefined closes it. */
+export function replaceTabs(replace: (tab: string) => string | undefined): void {
+  const active = replace(dock?.activePanel?.id ?? "");
+  for (const panel of [...(dock?.panels ?? [])]) {
+    const next = replace(panel.id);
+    if (next === panel.id) continue;
+    if (next) show(next);
+    panel.api.close();
+  }
+  if (active) go(active);
+}
+
+export const closeActiveTab = (): void => dock?.activePanel?.api.close();
+
+export function splitActiveTab(): void {
+  const panel = dock?.activePanel;
+  if (panel && panel.group.size > 1) panel.api.moveTo({ group: panel.group, position: "right" });
+}
+
+/** Returns the function that lets go of the dock. */
+export function startTabs(api: DockviewApi): () => void {
+  dock = api;
+  const key = `backlot.tabs.${useProject.getState().id}`;
+  try {
+    api.fromJSON(JSON.parse(localStorage.getItem(key) ?? ""));
+  } catch {
+    api.clear();
+  }
+  const announceOpen = (): void => announce(api.panels.flatMap(({ id }) => pathOfTab(id) ?? []));
+  const first = useRoute.getState().tab || api.activePanel?.id || "welcome";
+  show(first);
+  if (!useRoute.getState().tab) location.replace(hrefOf(first));
+  announceOpen();
+
+  api.onDidLayoutChange(() => localStorage.setItem(key, JSON.stringify(api.toJSON())));
+  api.onDidActivePanelChange(() => {
+    const tab = api.activePanel?.id ?? "";
+    if (tab !== useRoute.getState().tab) go(tab);
+  });
+  api.onDidAddPanel(announceOpen);
+  api.onDidRemovePanel(({ id }) => {
+    closeDocument(pathOfTab(id) ?? "");
+    announceOpen();
+  });
+  return useRoute.subscribe(({ project, tab }) => tab && project === useProject.getState().id && show(tab));
+}
