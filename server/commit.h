@@ -78,7 +78,7 @@ bl_commit_outcome bl_commit_changes(bl_server *server, bl_commit_request *reques
 bl_commit_outcome bl_commit_merging(bl_server *server, bl_commit_request *request);
 
 /** Turns one change into its merge, and adds its conflicts to `request`. False when its base is not in history. */
-bool bl_change_merge(const bl_server *server, bl_db *db, bl_commit_request *request, bl_change *change);
+bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, bl_change *change);
 
 /** The index of a file's lock among the server's `patch_locks`. */
 int bl_turn_of(int64_t project, const char *path);

@@ -1,6 +1,8 @@
 /* Commits whose stale changes are merged with what others did meanwhile. */
+#include "base/path.h"
 #include "commit.h"
 #include "project/versions.h"
+#include "project/view.h"
 
 #include <string.h>
 
@@ -26,7 +28,28 @@ static void note_conflicts(bl_commit_request *request, const bl_merge *merge) {
     }
 }
 
-bool bl_change_merge(const bl_server *server, bl_db *db, bl_commit_request *request, bl_change *change) {
+typedef struct side_file {
+    bl_server *server;
+    bl_db *db;
+    const bl_commit_request *request;
+    const char *path;
+} side_file;
+
+static const char *find_side_error(void *context, bl_version text) {
+    const side_file *side = context;
+    bl_arena *arena = side->request->arena;
+    bl_content content = bl_content_of(text.bytes, text.size);
+    bl_view view;
+    bl_view_start(&view, side->server, side->db, (bl_moment){side->request->project, .is_head = true}, arena);
+    bl_view_change(&view, side->path, &content, NULL);
+    bl_examined examined = bl_view_examine(&view, side->path);
+    const bl_diagnostic *error = examined.document ? bl_diagnostics_first(examined.json, BL_ERROR) : NULL;
+    const char *message = error ? bl_arena_print(arena, "%s", error->message) : NULL;
+    bl_document_destroy(examined.document);
+    return message;
+}
+
+bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, bl_change *change) {
     bl_arena *arena = request->arena;
     const char *path = change->path;
     bl_stored_file base, *theirs = &change->before;
@@ -46,6 +69,9 @@ bool bl_change_merge(const bl_server *server, bl_db *db, bl_commit_request *requ
     const bl_limits *limits = &server->limits;
     bl_merge_options options = {path, change->kind ? change->kind : bl_kind_named(theirs->kind), *limits,
                                 request->resolve, request->prefer};
+    side_file side = {server, db, request, path};
+    options.find_error = bl_path_is_side_file(path) ? find_side_error : NULL;
+    options.context = &side;
     bl_merge merge;
     if (!bl_merge_versions(arena, bl_version_load(db, arena, limits, path, &base.content),
                            bl_version_load(db, arena, limits, path, &mine),

@@ -30,6 +30,8 @@ typedef struct bl_parsed_version {
 const bl_kind *bl_versions_parse(bl_arena *arena, const bl_merge_options *options, const bl_version *versions,
                                  bl_parsed_version *parsed, int count);
 void bl_versions_free(bl_parsed_version *parsed, int count);
+/** May give NULL. */
+const bl_merge_rule *bl_rules_for(const char *path, const bl_kind *kind);
 bool bl_versions_equal(bl_version a, bl_version b);
 
 /* values.c */

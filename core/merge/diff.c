@@ -101,7 +101,7 @@ bool bl_diff_versions(bl_arena *arena, bl_version older, bl_version newer, const
         return true;
     bl_parsed_version parsed[2];
     const bl_kind *kind = bl_versions_parse(arena, options, (bl_version[]){newer, older}, parsed, 2);
-    differ d = {{arena, kind ? kind->merge_rules : NULL}, diff};
+    differ d = {{arena, bl_rules_for(options->path, kind)}, diff};
     if (parsed[0].root.node && parsed[1].root.node) {
         compare(&d, parsed[1].root, parsed[0].root);
         diff->summary = diff->total > d.cosmetic_count ? bl_counted(arena, diff->total, "change") : "layout only";

@@ -106,10 +106,19 @@ static const char *new_fault(bl_merger *merger, const bl_kind *kind, const bl_pa
         const bl_diagnostic *fault = &document->json.diagnostics[i];
         if (fault->severity == BL_ERROR && !has_fault(parsed[MINE].document, fault) &&
             !has_fault(parsed[THEIRS].document, fault))
-            message = bl_arena_print(arena, "Each edit is sound, but together they are not. %s", fault->message);
+            message = bl_arena_print(arena, "%s", fault->message);
     }
     bl_document_destroy(document);
     return message;
+}
+
+static const char *new_fault_among_others(const bl_merge_options *options, const bl_version *versions,
+                                          bl_version text) {
+    const char *fault = options->find_error ? options->find_error(options->context, text) : NULL;
+    for (int side = THEIRS; fault && side <= MINE; side++)
+        if (bl_text_equal(fault, options->find_error(options->context, versions[side])))
+            return NULL;
+    return fault;
 }
 
 static void merge_documents(bl_merger *merger, const bl_kind *kind, const bl_version *versions,
@@ -132,11 +141,14 @@ static void merge_documents(bl_merger *merger, const bl_kind *kind, const bl_ver
         return;
     }
     merger->merge->result = text;
-    const char *fault = !fits ? "Together the edits are beyond the limits of a document."
-                        : kind && !merger->merge->conflict_count ? new_fault(merger, kind, parsed, text)
-                                                                 : NULL;
+    if (fits && merger->merge->conflict_count)
+        return;
+    const char *fault = !fits  ? "They are beyond the limits of a document."
+                        : kind ? new_fault(merger, kind, parsed, text)
+                               : new_fault_among_others(merger->options, versions, text);
     if (fault)
-        clash_whole(merger, versions, parsed, "invalid", fault);
+        clash_whole(merger, versions, parsed, "invalid",
+                    bl_arena_print(arena, "Each edit is sound, but together they are not. %s", fault));
 }
 
 bool bl_merge_versions(bl_arena *arena, bl_version base, bl_version mine, bl_version theirs,
@@ -150,7 +162,7 @@ bool bl_merge_versions(bl_arena *arena, bl_version base, bl_version mine, bl_ver
     }
     bl_parsed_version parsed[VERSIONS];
     const bl_kind *kind = bl_versions_parse(arena, options, versions, parsed, VERSIONS);
-    bl_merger merger = {{arena, kind ? kind->merge_rules : NULL}, options, merge};
+    bl_merger merger = {{arena, bl_rules_for(options->path, kind)}, options, merge};
     if (!bl_version_exists(mine))
         clash_whole(&merger, versions, parsed, "deleted", "You deleted this file, and they changed it.");
     else if (!bl_version_exists(theirs))

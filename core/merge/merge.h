@@ -27,6 +27,9 @@ typedef struct bl_merge_options {
     bl_limits limits;
     const char *resolve; /**< Settles conflicts by their ids: "ID:mine,ID:theirs". */
     bl_side prefer;      /**< Settles all others. */
+    /** For a file that can't be checked alone, as a side file can't. Gives a text's first error, or NULL. */
+    const char *(*find_error)(void *context, bl_version text);
+    void *context;
 } bl_merge_options;
 
 typedef struct bl_conflict {

@@ -1,9 +1,15 @@
 #include "merge/compare.h"
 
+#include "base/path.h"
+
 #include <string.h>
 
 bool bl_path_may_merge(const char *path) {
     return bl_path_may_be_document(path);
+}
+
+const bl_merge_rule *bl_rules_for(const char *path, const bl_kind *kind) {
+    return kind ? kind->merge_rules : path && bl_path_is_side_file(path) ? bl_side_file_merge_rules : NULL;
 }
 
 bool bl_versions_equal(bl_version a, bl_version b) {

@@ -160,17 +160,9 @@ const void *bl_reader_open(bl_reader *reader, const cJSON *value, const bl_listi
 }
 
 bool bl_diagnostic_breaks_reference(const bl_diagnostic *diagnostic) {
-    static const char *const codes[] = {"missing-file",
-                                        "unusable-file",
-                                        "missing-clip",
-                                        "unknown-clip",
-                                        "missing-bone",
-                                        "unknown-joint",
-                                        "broken-chain",
-                                        "unknown-weapon",
-                                        "unknown-posture",
-                                        "unknown-region",
-                                        NULL};
+    static const char *const codes[] = {"missing-file",    "unusable-file",  "missing-clip",       "unknown-clip",
+                                        "missing-bone",    "unknown-joint",  "broken-chain",       "unknown-weapon",
+                                        "unknown-posture", "unknown-region", "unknown-expression", NULL};
     return diagnostic->severity == BL_WARNING && bl_names_find(bl_names_of(codes), diagnostic->code) >= 0;
 }
 

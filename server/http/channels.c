@@ -145,6 +145,8 @@ static bool promote(bl_db *db, void *context) {
     channel.action = p->checks.count ? "override" : "promote";
     channel.author = request->identity.name;
     bl_db_promote(db, project, &channel);
+    bl_request_audit(request, db, p->checks.count ? "channel.overridden" : "channel.promoted", request->project_name,
+                     "%s to %s.", channel.name, p->release.name);
     return reply_channel(request, db, exists ? 200 : 201);
 }
 
@@ -174,6 +176,8 @@ static bool roll_back(bl_db *db, void *context) {
         return bl_reply_problem(request, 409, "no-previous", "\"%s\" has been at no release before %s.", channel.name,
                                 channel.release_name);
     bl_db_roll_back(db, &channel, request->identity.name);
+    bl_request_audit(request, db, "channel.rolled-back", request->project_name, "%s to %s.", channel.name,
+                     channel.previous);
     return reply_channel(request, db, 200);
 }
 
@@ -185,6 +189,7 @@ static bool remove_channel(bl_db *db, void *context) {
     bl_request *request = context;
     if (!find_channel(request, db, &(bl_channel){0}))
         return false;
+    bl_request_audit(request, db, "channel.deleted", request->project_name, "%s", request->name);
     bl_reply_json(request, 204);
     return bl_db_remove_channel(db, request->project.id, request->name);
 }

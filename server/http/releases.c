@@ -165,6 +165,7 @@ static bool cut_release(bl_db *db, void *context) {
     bl_db_list_files(db, c->at, &(bl_file_filter){0}, take_from_moment, c);
     if (c->is_refused || !bl_db_find_release(db, project, c->release.name, &request->arena, &c->release))
         return false;
+    bl_request_audit(request, db, "release.cut", request->project_name, "%s", c->release.name);
     bl_buffer *out = bl_reply_json(request, 201);
     start_release(out, &c->release);
     bl_write_texts(out, "skippedDrafts", c->skipped, c->skipped_count);
@@ -223,6 +224,7 @@ static bool remove_release(bl_db *db, void *context) {
         return bl_reply_problem(request, 409, "in-use", "The channels %s are at this release. Move them first.",
                                 release.channels);
     bl_db_remove_release(db, request->project.id, release.id);
+    bl_request_audit(request, db, "release.deleted", request->project_name, "%s", release.name);
     bl_reply_json(request, 204);
     return true;
 }

@@ -72,6 +72,22 @@ describe("a stale write", () => {
   });
 });
 
+test("a side file's edits that are invalid together are a conflict", async () => {
+  const side = (...upgrades: object[]) => ({ schemaVersion: "1.0", upgrades });
+  const api = await daemon.project({
+    "w.json": { A: { slotType: "melee" }, B: { slotType: "melee" } },
+    "w.backlot.json": side({ weapon: "A" }, { weapon: "B" }),
+  });
+  const stale = { "if-match": (await api.get("files/w.backlot.json")).etag };
+  await api.store({ "w.backlot.json": side({ weapon: "A" }, { weapon: "B", after: "A" }) });
+  const reply = await api.put(
+    "files/w.backlot.json?merge=true",
+    side({ weapon: "A", after: "B" }, { weapon: "B" }),
+    stale,
+  );
+  expect(reply.json.conflicts).toMatchObject([{ path: "w.backlot.json", reason: "invalid" }]);
+});
+
 test("50 writers change different fields of one file at once, and every change is there", async () => {
   const settings = (changed: (id: number) => boolean) =>
     Object.fromEntries(Array.from({ length: 50 }, (_, id) => [id, { mass: changed(id) ? 100 + id : 1 }]));

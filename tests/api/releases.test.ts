@@ -107,6 +107,9 @@ describe("a channel", () => {
     await api.post("releases", { name: "whole" });
     await api.delete("files/m.bin?force=true", ANYWAY);
     expect((await promote(api, "whole")).status).toBe(201);
+    await api.post("releases", { name: "broken" });
+    expect((await api.get("problems?at=live")).json.items).toEqual([]);
+    expect((await api.get("problems?at=broken")).json.items).toMatchObject([{ code: "missing-file" }]);
   });
 });
 
