@@ -1,0 +1,67 @@
+// Holds a weapon on a joint as core does: the joint's scale is cancelled, and then the posture applies.
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode";
+import type { Scene } from "@babylonjs/core/scene";
+
+/** As the routes give it. The rotation is x, y, z, w. */
+export interface Placement {
+  translation: ArrayLike<number>;
+  rotation: ArrayLike<number>;
+  scale: ArrayLike<number>;
+}
+
+export class Mount {
+  private readonly socket: TransformNode;
+  /** Has the posture's translation and rotation. */
+  readonly grip: TransformNode;
+  /** Has its scale. What is under this is in the weapon's own space. */
+  readonly content: TransformNode;
+  private joint?: TransformNode;
+  private readonly following: { remove(): void };
+
+  /** In a left-handed scene, pass the root of the holder's model as `space`: that is what mirrors it. */
+  constructor(
+    scene: Scene,
+    private readonly space?: TransformNode,
+  ) {
+    this.socket = Object.assign(new TransformNode("socket", scene), { parent: space ?? null });
+    this.grip = Object.assign(new TransformNode("grip", scene), { parent: this.socket });
+    this.content = Object.assign(new TransformNode("weapon", scene), { parent: this.grip });
+    this.following = scene.onBeforeRenderObservable.add(() => this.update());
+  }
+
+  /** With no joint it is at the root. */
+  attach(joint: TransformNode | undefined): void {
+    this.joint = joint;
+    this.update();
+  }
+
+  /** Takes the root of a weapon's model. */
+  hold(root: TransformNode): void {
+    Object.assign(root, { parent: this.content, rotationQuaternion: Quaternion.Identity(), scaling: Vector3.One() });
+  }
+
+  place({ translation, rotation, scale }: Placement): void {
+    this.grip.position = Vector3.FromArray(translation);
+    this.grip.rotationQuaternion = Quaternion.FromArray(rotation);
+    this.content.scaling = Vector3.FromArray(scale);
+  }
+
+  /** Follows the joint. Each frame does this by itself. */
+  update(): void {
+    const [position, rotationQuaternion] = [Vector3.Zero(), Quaternion.Identity()];
+    if (this.joint && !this.joint.isDisposed()) {
+      const world = this.joint.computeWorldMatrix(true);
+      const inSpace = this.space ? world.multiply(this.space.getWorldMatrix().clone().invert()) : world;
+      inSpace.decompose(undefined, rotationQuaternion, position);
+    }
+    Object.assign(this.socket, { position, rotationQuaternion });
+    this.content.computeWorldMatrix(true);
+  }
+
+  /** The weapon's model is not its own, and stays. */
+  dispose(): void {
+    this.following.remove();
+    for (const node of [this.content, this.grip, this.socket]) node.dispose(true);
+  }
+}
