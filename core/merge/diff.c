@@ -66,8 +66,8 @@ static void note_order(differ *d, bl_value older, bl_value newer) {
 static void compare(differ *d, bl_value older, bl_value newer) {
     if (bl_values_equal(older, newer))
         return;
-    if (!bl_json_is(older.node, cJSON_Object | cJSON_Array) || !bl_json_is(newer.node, older.node->type) ||
-        bl_value_is_vector(older) || bl_value_is_vector(newer)) {
+    if (!older.node || !bl_json_is(older.node, cJSON_Object | cJSON_Array) ||
+        !bl_json_is(newer.node, older.node->type) || bl_value_is_vector(older) || bl_value_is_vector(newer)) {
         note_value(d, older, newer);
         return;
     }

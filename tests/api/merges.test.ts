@@ -1,5 +1,6 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { type Client, useDaemon } from "./support";
+import { type Client, corpus, hasCorpus, useDaemon } from "./support";
 import { ANYWAY, allPages, graph, sha256, weapon } from "./support/samples";
 
 const daemon = useDaemon();
@@ -86,6 +87,27 @@ test("a side file's edits that are invalid together are a conflict", async () =>
     stale,
   );
   expect(reply.json.conflicts).toMatchObject([{ path: "w.backlot.json", reason: "invalid" }]);
+});
+
+test
+  .skipIf(!hasCorpus)
+  .each([
+    "weapons/3999cded/player_weapon.smweapon",
+    "plays/traffic_scene.json",
+    "plays/chain_walk2.json",
+    "model-settings/models.json",
+    "arsenal/weapons.json",
+  ])("edits to two numbers of the real %s change only those bytes", async (path) => {
+  const text = readFileSync(corpus(path), "utf8");
+  const numbers = [...text.matchAll(/": *(-?[\d.]+)(?=\s*[,}])/g)];
+  const [first, last] = [numbers[0], numbers.at(-1)];
+  const edit = (old: string, at?: RegExpExecArray) =>
+    old.slice(0, at?.index) + old.slice(at?.index).replace(/-?[\d.]+/, "77.0");
+  const api = await daemon.project({ [path]: text });
+  const stale = { "if-match": (await api.get(`files/${path}`)).etag };
+  await api.store({ [path]: edit(text, last) });
+  expect((await api.put(`files/${path}?merge=true`, edit(text, first), stale)).json.merged).toBe(true);
+  expect(await read(api, path)).toBe(edit(edit(text, last), first));
 });
 
 test("50 writers change different fields of one file at once, and every change is there", async () => {
