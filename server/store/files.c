@@ -14,7 +14,7 @@
 /* ?2 is then the release. */
 #define RELEASED(index)                                                                                                \
     " FROM release_files own" index " CROSS JOIN revisions USING (project, seq, path) LEFT JOIN blobs ON blobs.id = "  \
-                                    "blob WHERE project = ?1 AND release = ?2 AND "
+    "blob WHERE project = ?1 AND release = ?2 AND "
 #define RELEASED_BY(key) RELEASED(" INDEXED BY release_files_by_" key) "own." key
 #define AT_HEAD "until = " FOREVER " AND "
 #define AT_SEQ "seq <= ?2 AND until > ?2 AND "
