@@ -1,5 +1,6 @@
 /* A small game with no window. It uses only Backlot's public headers, as yours would. */
 #include "fighter.h"
+#include "scenery.h"
 #include "settings.h"
 
 #include <backlot/hull.h>
@@ -49,7 +50,8 @@ static void keep_pace(double *due) {
         *due = now();
 }
 
-static void play(bl_link *link, fighter *fighters, bl_animator **animators, int count, const settings *given) {
+static void play(bl_link *link, scenery *around, fighter *fighters, bl_animator **animators, int count,
+                 const settings *given) {
     /* With nobody to watch it, a counted run goes as fast as it can. */
     bool is_paced = given->project || given->steps < 0;
     double due = now(), end = due + given->seconds;
@@ -60,6 +62,7 @@ static void play(bl_link *link, fighter *fighters, bl_animator **animators, int 
         /* A game with a window would now draw each from bl_animator_model_pose(). */
         bl_crowd_pose(animators, count);
         bl_link_poll(link);
+        scenery_step(around, bl_link_library(link), 1.0 / STEPS_A_SECOND);
         if (is_paced)
             keep_pace(&due);
     }
@@ -84,12 +87,13 @@ static bool run(bl_link *link, const settings *given) {
         is_ready = fighter_start(&fighters[i], link, graph, i + 1, (uint64_t)given->seed);
     for (int i = 0; is_ready && i < count; i++)
         animators[i] = bl_character_animator(fighters[i].character);
+    scenery around = {0};
     if (is_ready) {
         signal(SIGINT, note_interrupt);
         signal(SIGTERM, note_interrupt);
-        play(link, fighters, animators, count, given);
+        play(link, &around, fighters, animators, count, given);
     }
-    uint64_t hash = 0;
+    uint64_t hash = scenery_end(&around, bl_link_library(link));
     for (int i = 0; is_ready && i < count; i++)
         hash = fighter_hash(&fighters[i], hash);
     if (is_ready && given->steps >= 0)

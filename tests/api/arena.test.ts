@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Client, Daemon, Peer, ROOT, run, start, useDaemon, writeFiles } from "./support";
@@ -52,6 +52,20 @@ describe("with no server", () => {
     expect(first).toMatch(/^hash [0-9a-f]{16}\n$/);
     expect(await hash("--seed", "7")).toBe(first);
     expect(await hash("--seed", "8")).not.toBe(first);
+  });
+
+  test("it performs the play and weighs the props", async () => {
+    const hashWith = async (path: string, old: string, replacement: string) => {
+      const folder = writeFiles({ [path]: readFileSync(join(DEMO, path), "utf8").replace(old, replacement) });
+      cpSync(DEMO, folder, { recursive: true, force: false });
+      return (await run("arena", ["--dir", folder, "--steps", "30", "--characters", "1"])).stdout;
+    };
+    const hashes = [
+      await hashWith("plays/gate.json", "", ""),
+      await hashWith("plays/gate.json", '"z": -0.8', '"z": 0'),
+      await hashWith("scriptfiles/3dandreas/models.backlot.json", "HAY_BALE", "GRAVEL"),
+    ];
+    expect(new Set(hashes).size).toBe(3);
   });
 
   test("its characters are posed: another clip of the same length changes the hash", async () => {
