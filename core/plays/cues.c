@@ -85,9 +85,28 @@ static void plan_step(bl_compiler *compiler, bl_planned_cue *planned) {
     planned->cue.duration = planned->to - planned->from;
 }
 
+/** With the start beside it, sorting need not reach into the cues, which lie far apart. */
+typedef struct timed {
+    double start;
+    const bl_cue *cue;
+} timed;
+
 static int by_start(const void *left, const void *right) {
-    const bl_cue *a = *(const bl_cue *const *)left, *b = *(const bl_cue *const *)right;
-    return a->start != b->start ? (a->start > b->start) - (a->start < b->start) : (a > b) - (a < b);
+    const timed *a = left, *b = right;
+    return a->start != b->start ? (a->start > b->start) - (a->start < b->start) : (a->cue > b->cue) - (a->cue < b->cue);
+}
+
+static bl_cues put_in_order(bl_reader *reader, plan all) {
+    timed *order = bl_reader_take(reader, all.count, sizeof *order);
+    const bl_cue **items = bl_reader_take(reader, all.count, sizeof(bl_cue *));
+    if (!order || !items)
+        return (bl_cues){0};
+    for (int i = 0; i < all.count; i++)
+        order[i] = (timed){all.cues[i].cue.start, &all.cues[i].cue};
+    qsort(order, (size_t)all.count, sizeof *order, by_start);
+    for (int i = 0; i < all.count; i++)
+        items[i] = order[i].cue;
+    return (bl_cues){items, all.count};
 }
 
 static bl_cues make_cues(bl_compiler *compiler, const bl_play *play) {
@@ -95,8 +114,7 @@ static bl_cues make_cues(bl_compiler *compiler, const bl_play *play) {
     for (int i = 0; i < play->event_count; i++)
         most += bl_event_animates(&play->events[i]) && bl_event_speaks(&play->events[i]);
     plan all = {bl_reader_take(compiler->reader, most, sizeof *all.cues)};
-    const bl_cue **items = bl_reader_take(compiler->reader, most, sizeof(bl_cue *));
-    if (!all.cues || !items)
+    if (!all.cues)
         return (bl_cues){0};
     double start = 0;
     for (int i = 0; play->actor_count && i < play->step_count; i++) {
@@ -106,14 +124,7 @@ static bl_cues make_cues(bl_compiler *compiler, const bl_play *play) {
     }
     for (int i = 0; i < play->event_count; i++)
         plan_event(compiler, &all, &play->events[i]);
-    bool is_in_order = true;
-    for (int i = 0; i < all.count; i++) {
-        items[i] = &all.cues[i].cue;
-        is_in_order &= i == 0 || items[i - 1]->start <= items[i]->start;
-    }
-    if (!is_in_order)
-        qsort(items, (size_t)all.count, sizeof(bl_cue *), by_start);
-    return (bl_cues){items, all.count};
+    return put_in_order(compiler->reader, all);
 }
 
 static void list_cue(bl_arena *arena, bl_cues *list, const bl_cue *cue) {
