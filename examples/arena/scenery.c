@@ -9,7 +9,7 @@ static void note(scenery *self, double value) {
 
 /* A game with sound would start cue->audio here. */
 static void hear_cue(void *context, const bl_cue *cue) {
-    note(context, cue->start + cue->action);
+    note(context, cue->start + (int)cue->action);
 }
 
 static void follow_edits(scenery *self, const bl_play *play) {
