@@ -16,7 +16,7 @@ SANITIZED := $(AGAIN) BUILD=build/sanitized CFLAGS='$(SANITIZERS) -Werror'
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-.PHONY: build run test test-unit test-api sanitized bench lint format describe clean products unit-programs headers tidy
+.PHONY: build run test test-threads test-unit test-api sanitized bench lint format describe clean products unit-programs headers tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -30,6 +30,7 @@ run: build
 test:
 	@$(MAKE) --no-print-directory test-unit
 	@$(MAKE) --no-print-directory test-api
+	@$(MAKE) --no-print-directory test-threads
 
 sanitized:
 	@deploy/install-dependencies test
@@ -43,6 +44,12 @@ test-unit:
 
 test-api: sanitized
 	npx vitest run $(ONLY)
+
+# Unoptimised, since compiling takes longer than the tests do.
+test-threads:
+	@deploy/install-dependencies test
+	@$(AGAIN) BUILD=build/threads CFLAGS='-O0 -g1 -fsanitize=thread' build/threads/bin/backlot build/threads/bin/arena
+	BACKLOT_TEST_BUILD=build/threads npx vitest run debugger-control debugger-previews link-restarts
 
 # Each benchmark prints its figures as ratios to a baseline that it runs too. ONLY=word picks some.
 bench: build
@@ -88,7 +95,7 @@ UNIT_TESTS := $(basename $(notdir $(wildcard tests/unit/*$(ONLY)*.c)))
 BENCHMARKS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/bench/*$(ONLY)*.c tests/bench/*$(ONLY)*.mjs))
 
 ifdef BACKLOT_NO_LINK
-LIBRARY := $(call objects,$(call sources,core api/platform api/folder api/hull) api/wire/message.c api/wire/types.c $(wildcard api/link/*.c))
+LIBRARY := $(call objects,$(call sources,core api/platform api/folder api/hull) $(filter-out %/digest.c,$(wildcard api/wire/*.c api/link/*.c)))
 LIBRARY_NEEDS := -lqhull_r -lpthread -lm
 else
 LIBRARY := $(call objects,$(call sources,core api/platform api/folder api/hull api/wire api/client api/link))
@@ -98,7 +105,7 @@ endif
 SERVER := $(call objects,$(call sources,api/cli server)) $(BUILD)/objects/embedded.o
 SERVER_NEEDS := -lmicrohttpd -luv -lsqlite3 $(LIBRARY_NEEDS)
 
-products: $(BUILD)/bin/arena $(BUILD)/lib/libbacklot.a $(BUILD)/lib/libbacklot.so
+products: $(BUILD)/bin/arena $(BUILD)/lib/libbacklot.a $(BUILD)/lib/libbacklot.so $(BUILD)/lib/pkgconfig/backlot.pc
 unit-programs: $(UNIT_TESTS:%=$(BUILD)/tests/%)
 
 $(BUILD)/objects/%.o: %.c
@@ -120,6 +127,15 @@ $(BUILD)/lib/libbacklot.so: $(LIBRARY) $(BUILD)/exports.map
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,libbacklot.so.0,--version-script,$(BUILD)/exports.map \
 		$(LIBRARY) $(LIBRARY_NEEDS) -o $@.0
 	@ln -sf libbacklot.so.0 $@
+
+# Its paths are relative to itself, so include/ and lib/ can be copied anywhere together.
+$(BUILD)/lib/pkgconfig/backlot.pc: $(PUBLIC_HEADERS) Makefile
+	@mkdir -p $(@D) $(BUILD)/include/backlot
+	@cp $(PUBLIC_HEADERS) $(BUILD)/include/backlot
+	@printf '%s\n' 'prefix=$${pcfiledir}/../..' 'includedir=$${prefix}/include' 'libdir=$${prefix}/lib' '' \
+		'Name: backlot' 'Description: Live gameplay data and an animation debugger for games' \
+		"Version: $$(sed -n 's/^#define BL_VERSION "\(.*\)"/\1/p' core/include/backlot/base.h)" \
+		'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -lbacklot' 'Libs.private: $(LIBRARY_NEEDS)' >$@
 
 $(BUILD)/bin/backlot: $(SERVER) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)

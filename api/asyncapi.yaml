@@ -314,7 +314,7 @@ components:
           type: { const: presence }
           paths: { type: array, maxItems: 256, items: { type: string }, description: They replace those said before. }
           editor: { type: string, description: The connection's id. The server adds it. }
-          name: { type: string, description: "The name of its person or token, whatever `hello` said. The server adds it." }
+          name: { type: string, description: From its `hello`. The server adds it. }
           left: { const: true, description: The connection has ended. }
     face:
       summary: ARKit weights for an actor, from a game or an editor to the other editors. A slow one loses them as it does frames.
@@ -378,7 +378,7 @@ components:
           editor: { type: string }
           name: { type: string }
     frame:
-      summary: One update of a character. It goes only to those attached.
+      summary: One update of a character, for those attached. While it is paused, moving an IK target repeats its last step with the new pose.
       payload:
         type: object
         required: [type, instance]
@@ -540,7 +540,7 @@ components:
       summary: Lays unsaved files over one game's, in place of any tried before. No files drops them, as does the editor's leaving. Commit them by REST.
       payload:
         type: object
-        required: [type, game, files]
+        required: [type, game]
         properties:
           type: { const: try }
           request: { $ref: "#/components/schemas/Request" }

@@ -916,7 +916,6 @@ paths:
     parameters:
       - $ref: "#/components/parameters/Project"
     get:
-      x-planned: true
       operationId: listGames
       tags: [games]
       summary: List the running games and previews, with the revision that each runs or refused
@@ -934,7 +933,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - $ref: "#/components/parameters/Game"
     get:
-      x-planned: true
       operationId: getGame
       tags: [games]
       summary: Describe one game
@@ -952,7 +950,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - $ref: "#/components/parameters/Game"
     get:
-      x-planned: true
       operationId: listInstances
       tags: [games]
       summary: List a game's instances
@@ -970,7 +967,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - $ref: "#/components/parameters/Game"
     post:
-      x-planned: true
       operationId: askGameWhyNot
       tags: [games]
       summary: Ask what blocked a transition or a state, in a frame that the game still keeps
@@ -995,7 +991,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - $ref: "#/components/parameters/Game"
     get:
-      x-planned: true
       operationId: getGameRecording
       tags: [games]
       summary: Get the frames that a game still keeps of an instance, as a recording
@@ -1017,7 +1012,6 @@ paths:
         "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
-      x-planned: true
       operationId: saveGameRecording
       tags: [games]
       summary: Save them as a new file of the project
@@ -1046,7 +1040,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - $ref: "#/components/parameters/Game"
     post:
-      x-planned: true
       operationId: runGameScript
       tags: [games]
       summary: Run weapon statements in a game
@@ -1071,7 +1064,6 @@ paths:
       - $ref: "#/components/parameters/Project"
       - $ref: "#/components/parameters/Game"
     put:
-      x-planned: true
       operationId: tryOnGame
       tags: [games]
       summary: Lay unsaved files over one game's, in place of any tried before
@@ -1091,7 +1083,6 @@ paths:
         "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
-      x-planned: true
       operationId: dropTrial
       tags: [games]
       summary: Drop them
@@ -1112,12 +1103,12 @@ paths:
       - $ref: "#/components/parameters/Project"
       - $ref: "#/components/parameters/Game"
     post:
-      x-planned: true
       operationId: commitTrial
       tags: [games]
       summary: Commit the files that a game is trying, and end the trial
       description: A file with no `ifRevision` must be unchanged since it was first tried.
       parameters:
+        - $ref: "#/components/parameters/Merge"
         - $ref: "#/components/parameters/Message"
       responses:
         "200":
@@ -1140,7 +1131,6 @@ paths:
     parameters:
       - $ref: "#/components/parameters/Project"
     post:
-      x-planned: true
       operationId: uploadCapture
       tags: [games]
       summary: Add the recordings of a capture, under `captures/ID/`

@@ -108,7 +108,7 @@ static void wait_for_signal(bl_store *store, const sigset_t *signals) {
     while (sigtimedwait(signals, NULL, &(struct timespec){.tv_sec = SWEEP_SECONDS}) < 0);
 }
 
-static int serve(bl_server *server, address *at, bool adds_demo) {
+static int serve(bl_server *server, address *at, int most_previews, bool adds_demo) {
     /* Every thread inherits the mask, so these arrive only where they are waited for. */
     sigset_t signals;
     sigemptyset(&signals);
@@ -125,7 +125,7 @@ static int serve(bl_server *server, address *at, bool adds_demo) {
                                 "The server could not start its threads. Is libwebsockets' libuv plugin installed?"};
     bl_secret first = {""};
     bl_http *http = NULL;
-    server->live = bl_live_start(server->store, &server->limits);
+    server->live = bl_live_start(server->store, &server->limits, most_previews);
     if (server->live && (!adds_demo || bl_demo_add(server, &fault)) && provide_admin(server, &first, &fault))
         http = bl_http_start(server, listener, most_connections);
     if (http) {
@@ -166,6 +166,10 @@ static int run(const bl_arguments *arguments) {
     address at;
     if (!parse_address(bl_argument(arguments, "listen"), &at))
         return bl_usage_error(arguments, "--listen takes HOST:PORT, such as 127.0.0.1:7480 or [::1]:7480.");
+    int64_t most_previews;
+    if (!bl_integer_parse(bl_argument(arguments, "max-previews"), &most_previews) || most_previews < 0 ||
+        most_previews > 1024)
+        return bl_usage_error(arguments, "--max-previews takes a whole number from 0 to 1024.");
     bl_server server = {.auth.tickets_lock = PTHREAD_MUTEX_INITIALIZER, .limits = arguments->limits};
     if (read_access_options(arguments, &server.auth) != BL_EXIT_DONE)
         return BL_EXIT_USAGE;
@@ -176,7 +180,7 @@ static int run(const bl_arguments *arguments) {
     for (int i = 0; i < BL_PATCH_LOCKS; i++)
         pthread_mutex_init(&server.patch_locks[i], NULL);
     bl_view_start_cache(&server);
-    int status = serve(&server, &at, bl_argument(arguments, "demo") != NULL);
+    int status = serve(&server, &at, (int)most_previews, bl_argument(arguments, "demo") != NULL);
     bl_surveys_free(&server);
     bl_cache_clear(&server.cache);
     free(server.auth.tickets);
@@ -191,6 +195,7 @@ static const bl_option options[] = {
     {"allow-origin", "LIST", "Other sites whose pages may call the API with a token, with commas between."},
     {"behind-proxy", NULL, "Takes the addresses in the audit log from X-Forwarded-For."},
     {"password-cost", "N", "Each new password's hash takes 2^N KiB of memory.", .fallback = "16"},
+    {"max-previews", "N", "Graphs that the server runs for editors at once, each on a thread.", .fallback = "16"},
 };
 
 const bl_command bl_serve_command = {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <curl/curl.h>
+#include <stdlib.h>
 #include <string.h>
 
 /** "" for a part that the URL doesn't have. */
@@ -34,6 +35,8 @@ static bool read_parts(bl_arena *arena, CURLU *url, bl_address *address) {
 
 const char *bl_address_read(bl_arena *arena, const char *url, const char *token, bl_address *address) {
     *address = (bl_address){.token = bl_arena_print(arena, "%s", token ? token : "")};
+    const char *ca_file = getenv("BACKLOT_CA_FILE");
+    address->ca_file = ca_file && *ca_file ? bl_arena_print(arena, "%s", ca_file) : NULL;
     for (const char *c = address->token; *c; c++)
         if ((unsigned char)*c < ' ' || *c == 0x7f)
             return "The token has a line end or another control character in it.";

@@ -13,7 +13,8 @@ typedef struct bl_address {
     const char *prefix;    /**< The path under which a proxy serves Backlot, or "". */
     int port;
     bool is_secure;
-    const char *token; /**< May be "". */
+    const char *token;   /**< May be "". */
+    const char *ca_file; /**< Certificates to trust in place of the system's, from $BACKLOT_CA_FILE; or NULL. */
 } bl_address;
 
 /** Reads an http, https, ws or wss URL into `arena`. Returns NULL, or what is wrong. `token` may be NULL. */

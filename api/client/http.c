@@ -69,6 +69,10 @@ static void set_options(CURL *curl, call *current) {
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
     /* The live connection goes straight to the server, so these do too, whatever http_proxy says. */
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    if (current->client->address->ca_file) {
+        curl_easy_setopt(curl, CURLOPT_CAINFO, current->client->address->ca_file);
+        curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
+    }
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);

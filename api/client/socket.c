@@ -16,6 +16,11 @@ static const double FIRST_PAUSE = 0.1, LONGEST_PAUSE = 2, STEADY = 2;
 /* A server that vanishes without closing is noticed by its silence. */
 static const lws_retry_bo_t idle_policy = {.secs_since_valid_ping = 15, .secs_since_valid_hangup = 30};
 
+typedef struct record_head {
+    size_t size;
+    enum lws_write_protocol form;
+} record_head;
+
 struct bl_socket {
     lws_sorted_usec_list_t timer; /**< First, so that its callback can find the socket. */
     bl_socket_options options;
@@ -28,7 +33,7 @@ struct bl_socket {
     uint64_t random;
     char reason[512];
     bl_buffer incoming;
-    bl_buffer outgoing; /**< For each message: its size, the room that libwebsockets wants, and its text. */
+    bl_buffer outgoing; /**< For each message: a record_head, the room that libwebsockets wants, and its bytes. */
     size_t sent;
 };
 
@@ -101,11 +106,11 @@ static int write_next(bl_socket *socket) {
         return -1;
     if (socket->sent == socket->outgoing.size)
         return 0;
-    size_t size;
-    memcpy(&size, socket->outgoing.bytes + socket->sent, sizeof size);
-    unsigned char *text = (unsigned char *)socket->outgoing.bytes + socket->sent + sizeof size + LWS_PRE;
-    socket->sent += sizeof size + LWS_PRE + size;
-    if (lws_write(socket->connection, text, size, LWS_WRITE_TEXT) < 0)
+    record_head head;
+    memcpy(&head, socket->outgoing.bytes + socket->sent, sizeof head);
+    unsigned char *bytes = (unsigned char *)socket->outgoing.bytes + socket->sent + sizeof head + LWS_PRE;
+    socket->sent += sizeof head + LWS_PRE + head.size;
+    if (lws_write(socket->connection, bytes, head.size, head.form) < 0)
         return -1;
     if (socket->sent > socket->outgoing.size / 2) {
         bl_buffer_consume(&socket->outgoing, socket->sent);
@@ -196,6 +201,7 @@ bl_socket *bl_socket_create(const bl_socket_options *options) {
         .gid = -1,
         .uid = -1,
         .http_proxy_address = "",
+        .client_ssl_ca_filepath = options->address->ca_file,
         .fd_limit_per_thread = DESCRIPTORS,
         .pt_serv_buf_size = BUFFER_SIZE,
         .options = options->address->is_secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0};
@@ -238,17 +244,25 @@ void bl_socket_wake(bl_socket *socket) {
     lws_cancel_service(socket->context);
 }
 
-void bl_socket_send(bl_socket *socket, const char *text, size_t size) {
+static void queue(bl_socket *socket, const char *bytes, record_head head) {
     if (!socket->is_open)
         return;
-    char *record = bl_buffer_extend(&socket->outgoing, sizeof size + LWS_PRE + size);
+    char *record = bl_buffer_extend(&socket->outgoing, sizeof head + LWS_PRE + head.size);
     if (!record) {
         bl_socket_drop(socket, "There is not enough memory to send a message.");
         return;
     }
-    memcpy(record, &size, sizeof size);
-    memcpy(record + sizeof size + LWS_PRE, text, size);
+    memcpy(record, &head, sizeof head);
+    memcpy(record + sizeof head + LWS_PRE, bytes, head.size);
     lws_callback_on_writable(socket->connection);
+}
+
+void bl_socket_send(bl_socket *socket, const char *text, size_t size) {
+    queue(socket, text, (record_head){size, LWS_WRITE_TEXT});
+}
+
+void bl_socket_send_binary(bl_socket *socket, const char *bytes, size_t size) {
+    queue(socket, bytes, (record_head){size, LWS_WRITE_BINARY});
 }
 
 size_t bl_socket_backlog(const bl_socket *socket) {

@@ -33,6 +33,7 @@ void bl_socket_wake(bl_socket *socket);
 
 /** Queues a text message. It is lost with the connection, and does nothing while there is none. */
 void bl_socket_send(bl_socket *socket, const char *text, size_t size);
+void bl_socket_send_binary(bl_socket *socket, const char *bytes, size_t size);
 
 /** The bytes that wait to be sent. */
 size_t bl_socket_backlog(const bl_socket *socket);

@@ -5,33 +5,55 @@
 #include "document/kind.h"
 #include "json/writer.h"
 
+#include <string.h>
+
 /* What one watched character may write between two polls. */
 enum { ROOM_FOR_FRAMES = 4 << 20 };
 
-static bl_buffer *start_message(const bl_character *character, bl_buffer *out, bl_message_type type) {
-    bl_link_start_message(out, type);
+/* Room for about two dozen. */
+enum { ROOM_FOR_WEAPON_CHANGES = 4000 };
+
+bl_buffer *bl_character_start_message(const bl_character *character, bl_buffer *out, bl_message_type type) {
+    bl_queue_start(out, type);
     bl_write_text(out, "instance", character->options.id);
     return out;
 }
 
-static void report_weapon(const bl_character *character, const bl_weapon_event *event) {
+int64_t bl_character_next_step(const bl_character *character) {
+    return character->animator->updates;
+}
+
+static void write_weapon(const bl_character *character, bl_buffer *out, const bl_weapon_event *event, bool is_new) {
     static const bl_message_type types[] = {[BL_WEAPON_ATTACHED] = BL_MESSAGE_WEAPON_ATTACHED,
                                             [BL_WEAPON_DETACHED] = BL_MESSAGE_WEAPON_DETACHED,
                                             [BL_WEAPON_FAILED] = BL_MESSAGE_WEAPON_FAILED};
-    if (!character->link->connection)
-        return;
-    bl_buffer *out = start_message(character, &character->link->outbox, types[event->change]);
+    bl_character_start_message(character, out, types[event->change]);
     bl_write_text(out, "weapon", event->weapon);
     bl_write_text(out, "slot", bl_weapon_slot_name(event->slot));
     bl_write_text(out, "posture", event->posture);
     bl_write_text(out, "attachmentPoint", event->attachment_point);
     bl_write_optional_text(out, "reason", event->reason);
-    bl_link_end_message(out);
+    if (is_new)
+        bl_write_integer(out, "step", bl_character_next_step(character));
+    bl_queue_end(out);
+}
+
+static void remember_weapon(bl_character *character, const bl_weapon_event *event) {
+    bl_buffer *changes = &character->weapon_changes;
+    size_t before = changes->size;
+    write_weapon(character, changes, event, true);
+    if (changes->failed)
+        bl_buffer_cut(changes, before);
+    while (changes->size > ROOM_FOR_WEAPON_CHANGES)
+        bl_buffer_consume(changes, strlen(changes->bytes) + 1);
 }
 
 static void hear_weapon(void *context, const bl_weapon_event *event) {
-    const bl_character *character = context;
-    report_weapon(character, event);
+    bl_character *character = context;
+    if (character->link->connection)
+        write_weapon(character, &character->link->outbox, event, true);
+    if (character->link->options.history >= 0)
+        remember_weapon(character, event);
     if (character->options.on_weapon)
         character->options.on_weapon(character->options.context, event);
 }
@@ -40,31 +62,22 @@ void bl_character_introduce(bl_character *character) {
     const bl_character_options *options = &character->options;
     if (!character->link->connection)
         return;
-    bl_buffer *out = start_message(character, &character->link->outbox, BL_MESSAGE_INSTANCE_ADDED);
+    bl_buffer *out = bl_character_start_message(character, &character->link->outbox, BL_MESSAGE_INSTANCE_ADDED);
     bl_write_text(out, "graph", options->graph);
+    bl_write_text(out, "path", bl_document_path(bl_session_document(character->session)));
     bl_write_optional_text(out, "label", options->label);
     bl_write_optional_text(out, "model", options->model);
     if (options->tag_count)
         bl_write_texts(out, "tags", options->tags, options->tag_count);
-    bl_link_end_message(out);
+    bl_queue_end(out);
     for (bl_weapon_slot slot = 0; slot < BL_SLOT_COUNT; slot++) {
         const bl_held_weapon *held = &character->equipment.slots[slot];
         if (held->weapon)
-            report_weapon(character, &(bl_weapon_event){BL_WEAPON_ATTACHED, slot, held->weapon->id, held->posture->id,
-                                                        held->posture->attachment_point});
+            write_weapon(character, out,
+                         &(bl_weapon_event){BL_WEAPON_ATTACHED, slot, held->weapon->id, held->posture->id,
+                                            held->posture->attachment_point},
+                         false);
     }
-}
-
-void bl_character_set_watched(bl_character *character, bool is_watched) {
-    if (character->is_watched == is_watched)
-        return;
-    bl_character **place = &character->link->first_watched;
-    while (*place && *place != character)
-        place = &(*place)->next_watched;
-    *place = is_watched ? character : character->next_watched;
-    character->next_watched = NULL;
-    character->is_watched = is_watched;
-    bl_buffer_free(&character->frames);
 }
 
 static const char *copy_text(bl_arena *arena, const char *text) {
@@ -86,7 +99,8 @@ static bl_character_options copy_options(bl_arena *arena, bl_character_options o
 
 static void free_character(bl_character *character) {
     bl_arena arena = character->arena;
-    bl_animator_destroy(character->animator);
+    bl_session_destroy(character->session);
+    bl_buffer_free(&character->weapon_changes);
     bl_arena_free(&arena);
 }
 
@@ -96,20 +110,23 @@ static bl_character *build(bl_link *link, const bl_character_options *options, c
     bl_character *character = bl_arena_take(&arena, 1, sizeof *character);
     if (!character)
         return NULL;
-    *character = (bl_character){link,
-                                arena,
-                                .document = document,
+    *character = (bl_character){.link = link,
+                                .arena = arena,
+                                .weapon_changes.allocator = allocator,
+                                .stream = link->last_stream = link->last_stream % INT32_MAX + 1,
                                 .equipment = {link->library, hear_weapon, character},
                                 .previous = link->last,
                                 .frames = {.limit = ROOM_FOR_FRAMES, .allocator = allocator}};
     character->options = copy_options(&character->arena, *options);
-    character->animator = bl_animator_create(
-        bl_document_graph(document), &(bl_animator_options){.seed = options->seed, .set = set, .allocator = allocator});
-    if (character->arena.failed || !character->animator ||
+    bl_animator_options settings = {
+        .seed = options->seed, .set = set, .allocator = allocator, .logic_only = options->logic_only};
+    character->session = bl_session_create(document, &(bl_session_options){settings, link->options.history});
+    if (character->arena.failed || !character->session ||
         !bl_table_put(&link->characters, character->options.id, character)) {
         free_character(character);
         return NULL;
     }
+    character->animator = bl_session_animator(character->session);
     *(link->last ? &link->last->next : &link->first) = character;
     link->last = character;
     bl_character_introduce(character);
@@ -139,9 +156,9 @@ void bl_character_destroy(bl_character *character) {
     if (!character)
         return;
     bl_link *link = character->link;
-    if (link->connection)
-        bl_link_end_message(start_message(character, &link->outbox, BL_MESSAGE_INSTANCE_REMOVED));
     bl_character_set_watched(character, false);
+    if (link->connection)
+        bl_queue_end(bl_character_start_message(character, &link->outbox, BL_MESSAGE_INSTANCE_REMOVED));
     bl_table_remove(&link->characters, character->options.id);
     *(character->previous ? &character->previous->next : &link->first) = character->next;
     *(character->next ? &character->next->previous : &link->last) = character->previous;
@@ -156,21 +173,10 @@ bl_equipment *bl_character_equipment(bl_character *character) {
     return &character->equipment;
 }
 
-/** A frame that there is no room or memory for is left out. */
-static void write_frame(bl_character *character) {
-    const bl_frame *frame = bl_animator_frame(character->animator);
-    bl_buffer *out = &character->frames;
-    size_t before = out->size;
-    if (!frame)
-        return;
-    bl_frame_write(start_message(character, out, BL_MESSAGE_FRAME), frame);
-    bl_link_end_message(out);
-    if (out->failed)
-        bl_buffer_cut(out, before);
-}
-
 void bl_character_update(bl_character *character, double seconds) {
-    bl_animator_update(character->animator, seconds);
-    if (character->is_watched)
-        write_frame(character);
+    bl_step_result result = bl_session_update(character->session, seconds);
+    if (!character->is_watched || result == BL_STEP_SKIPPED)
+        return;
+    bl_character_write_frame(character);
+    character->has_stopped |= result == BL_STEP_STOPPED;
 }

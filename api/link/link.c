@@ -10,8 +10,8 @@
 #include <errno.h>
 #include <string.h>
 
-/* With more than the first waiting to be sent, frames are left out. With more than the second, the link starts over. */
-enum { ROOM_FOR_FRAMES = 1 << 20, ROOM_FOR_ALL = 64 << 20 };
+/* With more than this waiting to be sent, the link starts over. */
+enum { ROOM_FOR_ALL = 64 << 20 };
 
 void bl_link_log(const bl_link_options *options, const char *format, ...) {
     char message[1024];
@@ -21,16 +21,6 @@ void bl_link_log(const bl_link_options *options, const char *format, ...) {
     va_end(values);
     if (options->on_log)
         options->on_log(options->context, message);
-}
-
-void bl_link_start_message(bl_buffer *out, bl_message_type type) {
-    bl_buffer_add_byte(out, '{');
-    bl_write_text(out, "type", bl_message_type_name(type));
-}
-
-void bl_link_end_message(bl_buffer *out) {
-    bl_write_object_end(out);
-    bl_buffer_add_byte(out, '\0');
 }
 
 static bool load_bundle(bl_link *link, const bl_link_options *options) {
@@ -64,6 +54,9 @@ static bool start_network(bl_link *link, const bl_link_options *options) {
     bool is_started = bl_network_start(&link->network, options, &fault);
     if (!is_started)
         bl_link_log(options, "%s", fault.text);
+    /* Nobody could ever see a history. */
+    if (!link->network && !options->cache && !options->history)
+        link->options.history = -1;
     return is_started;
 }
 
@@ -78,11 +71,18 @@ bl_link *bl_link_create(const bl_link_options *options) {
                                       .on_log = options->on_log,
                                       .context = options->context,
                                       .limits = options->limits,
-                                      .allocator = options->allocator};
+                                      .allocator = options->allocator,
+                                      .history = options->history,
+                                      .refuses_control = options->refuses_control};
+    link->arena.allocator = options->allocator;
+    link->options.name = options->name ? bl_arena_print(&link->arena, "%s", options->name) : NULL;
+    link->options.cache = options->cache ? bl_arena_print(&link->arena, "%s", options->cache) : NULL;
     link->outbox = (bl_buffer){.limit = ROOM_FOR_ALL, .allocator = options->allocator};
     link->news.messages.allocator = link->characters.allocator = options->allocator;
     link->rejected_seq = -1;
-    if (load_first_library(link, options) && start_network(link, options))
+    if (link->arena.failed)
+        bl_link_log(options, "There is not enough memory for the link.");
+    else if (load_first_library(link, options) && start_network(link, options))
         return link;
     bl_link_destroy(link);
     return NULL;
@@ -97,6 +97,8 @@ void bl_link_destroy(bl_link *link) {
     bl_network_stop(link->network);
     bl_library_destroy(link->first_library);
     bl_table_free(&link->characters);
+    bl_script_destroy(link->script);
+    bl_arena_free(&link->arena);
     bl_buffer_free(&link->outbox);
     bl_buffer_free(&link->news.messages);
     bl_allocator allocator = link->options.allocator;
@@ -116,13 +118,12 @@ static void change_connection(bl_link *link) {
 
 static void read_message(bl_link *link, const char *text) {
     bl_arena arena = {.allocator = link->options.allocator};
+    bl_json json = {.arena = &arena};
     bl_message message;
-    bool is_read = !bl_message_read(&(bl_json){.arena = &arena}, text, strlen(text), &message);
-    bl_character *character = is_read && message.instance ? bl_table_get(&link->characters, message.instance) : NULL;
-    if (character && (message.type == BL_MESSAGE_DEBUGGER_ATTACHED || message.type == BL_MESSAGE_DEBUGGER_DETACHED))
-        bl_character_set_watched(character, message.type == BL_MESSAGE_DEBUGGER_ATTACHED);
-    /* A message that was lost would leave the two sides at odds. */
-    link->outbox.failed |= arena.failed;
+    if (!bl_message_read(&json, text, strlen(text), &message))
+        bl_link_hear(link, &message, &json);
+    else /* A message that was lost would leave the two sides at odds. */
+        link->outbox.failed = true;
     bl_arena_free(&arena);
 }
 
@@ -132,25 +133,17 @@ static void read_news(bl_link *link) {
         bl_link_log(&link->options, "%s", news->note.text);
     if (news->connection != link->connection)
         change_connection(link);
-    for (size_t at = 0; at < news->messages.size; at += strlen(news->messages.bytes + at) + 1)
-        read_message(link, news->messages.bytes + at);
+    for (bl_queued message = {0}; bl_queue_next(&news->messages, &message);)
+        read_message(link, message.bytes);
     bl_buffer_clear(&news->messages);
     if (news->revision)
         bl_link_take_revision(link, news->revision);
 }
 
-static void gather_frames(bl_link *link) {
-    for (bl_character *character = link->first_watched; character; character = character->next_watched) {
-        if (link->outbox.size < ROOM_FOR_FRAMES)
-            bl_buffer_append(&link->outbox, character->frames.bytes, character->frames.size);
-        bl_buffer_clear(&character->frames);
-    }
-}
-
 void bl_link_poll(bl_link *link) {
     if (!link->network)
         return;
-    gather_frames(link);
+    bl_link_gather(link);
     if (bl_network_take(link->network, &link->news))
         read_news(link);
     if (link->outbox.size || link->outbox.failed)
@@ -161,9 +154,12 @@ bool bl_link_wait(bl_link *link, double seconds) {
     double deadline = bl_clock() + seconds;
     for (;;) {
         bl_link_poll(link);
-        if (!link->network || link->revision)
+        bool is_late = !(bl_clock() < deadline);
+        if (!link->network || (link->revision && !link->revision->is_cached))
             return true;
-        if (link->news.is_refused || link->rejected_seq >= 0 || !(bl_clock() < deadline))
+        if (link->revision && !link->news.is_refused && (link->news.is_away || is_late))
+            return true;
+        if (link->news.is_refused || link->rejected_seq >= 0 || is_late)
             return false;
         bl_network_wait(link->network, deadline);
     }

@@ -3,29 +3,39 @@
 #define BL_LINK_LINK_H
 
 #include "base/table.h"
+#include "debugger/session.h"
 #include "link/network.h"
-#include "wire/message.h"
+#include "wire/queue.h"
+
+#include <backlot/script.h>
 
 struct bl_character {
+    /* What each update reads comes first. */
+    bl_session *session;
+    bl_animator *animator; /**< The session's. */
+    bool is_watched;
+
     bl_link *link;
     bl_arena arena; /**< Holds this struct and its strings. */
     bl_character_options options;
-    const bl_document *document; /**< Its graph's. */
-    bl_animator *animator;
     bl_equipment equipment;
+    bl_buffer weapon_changes; /**< The last few, as messages. */
     struct bl_character *next, *previous;
+    bool is_reloading;
 
-    /** While an edit is being applied: what it will run, when that differs. */
-    const bl_document *next_document;
-    bl_animator *next_animator;
-
-    bool is_watched;
+    int stream;
+    bool wants_pose;
+    bool is_controlled;
+    bool has_stopped;          /**< Since editors were last told of its controls. */
+    const bl_graph *described; /**< By the last layout that was written. */
     struct bl_character *next_watched;
     bl_buffer frames; /**< Its own, so that updates on different threads share nothing. */
 };
 
+/** The server's previews are links with no network: they fill in `connection`, and move messages themselves. */
 struct bl_link {
-    bl_link_options options; /**< Without its strings. */
+    bl_link_options options; /**< Of its strings, only `name` and `cache`. */
+    bl_arena arena;
     bl_network *network;
     bl_news news;
     uint64_t connection; /**< The one that `outbox` is written for. */
@@ -36,26 +46,54 @@ struct bl_link {
     bl_revision *revision;
     int64_t rejected_seq; /**< -1 unless the newest revision was refused. */
     bl_note rejection;
+    uint64_t trial; /**< The last that was answered. */
 
     bl_table characters;
     bl_character *first, *last, *first_watched;
+    int last_stream;
+    bl_script *script; /**< Made on first use. */
 };
 
 void bl_link_log(const bl_link_options *options, const char *format, ...) BL_PRINTF(2, 3);
 
-/** Opens a message in `out`, after those that are there. */
-void bl_link_start_message(bl_buffer *out, bl_message_type type);
-void bl_link_end_message(bl_buffer *out);
+/* edits.c */
 
 /** Applies the revision to every character, or to none, and tells the editors which. */
-void bl_link_take_revision(bl_link *link, bl_revision *revision);
+bool bl_link_take_revision(bl_link *link, bl_revision *revision);
 
 /** Tells a new connection what the game runs and what it refused. */
 void bl_link_report_revision(bl_link *link);
 
+/* character.c */
+
 /** Tells a new connection of the character and its weapons. */
 void bl_character_introduce(bl_character *character);
 
+/** Opens a message about the character, and returns `out`. */
+bl_buffer *bl_character_start_message(const bl_character *character, bl_buffer *out, bl_message_type type);
+
+int64_t bl_character_next_step(const bl_character *character);
+
+/* frames.c */
+
+void bl_character_write_frame(bl_character *character);
+void bl_character_tell_history(bl_character *character, const bl_message *request);
+
+/** Moves what the watched characters have written to the outbox. It comes before any message is heard. */
+void bl_link_gather(bl_link *link);
+
+/* requests.c */
+
+/** Acts on a message from the server, which was read into `json`. */
+void bl_link_hear(bl_link *link, const bl_message *message, bl_json *json);
+
+bl_buffer *bl_link_start_reply(bl_link *link, const char *request);
+
+/** A whole reply. `refusal` may be NULL. */
+void bl_link_reply(bl_link *link, const char *request, const char *refusal);
+
+/** When nobody watches, every control is undone. */
 void bl_character_set_watched(bl_character *character, bool is_watched);
+void bl_character_report_controls(bl_character *character);
 
 #endif

@@ -108,6 +108,13 @@ FILE *bl_file_open_beneath(const char *root, const char *path) {
     return stream;
 }
 
+bool bl_file_remove_beneath(const char *root, const char *path) {
+    int folder = open_parent(root, &path, false);
+    bool is_removed = folder >= 0 && unlinkat(folder, path, 0) == 0;
+    close_keeping_cause(folder);
+    return is_removed;
+}
+
 bool bl_new_file_open(bl_new_file *file, const char *root, const char *path) {
     *file = (bl_new_file){.folder = open_parent(root, &path, true)};
     file->name = path;
@@ -143,6 +150,15 @@ double bl_clock(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+bl_stamp bl_date_stamp(void) {
+    bl_stamp stamp = {""};
+    time_t now = time(NULL);
+    struct tm parts;
+    if (gmtime_r(&now, &parts))
+        strftime(stamp.text, sizeof stamp.text, "%Y%m%d-%H%M%S", &parts);
+    return stamp;
 }
 
 static void *run_thread(void *context) {

@@ -36,6 +36,9 @@ FILE *bl_file_open(const char *path);
 /** The same for `path` inside `root`. Fails with ELOOP when any part of `path` is a symbolic link. */
 FILE *bl_file_open_beneath(const char *root, const char *path);
 
+/** Removes the file `path` inside `root`, on the same terms. */
+bool bl_file_remove_beneath(const char *root, const char *path);
+
 /** Opens a stream that discards what is written to it. */
 FILE *bl_sink_open(void);
 
@@ -58,6 +61,13 @@ void bl_new_file_drop(bl_new_file *file);
 
 /** Seconds from some fixed moment. It never goes back. */
 double bl_clock(void);
+
+typedef struct bl_stamp {
+    char text[20];
+} bl_stamp;
+
+/** The date and time in UTC, for a file's name: 20250131-235959. */
+bl_stamp bl_date_stamp(void);
 
 typedef struct bl_thread {
     pthread_t handle;

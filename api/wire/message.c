@@ -47,6 +47,25 @@ const char *bl_message_type_name(bl_message_type type) {
     return bl_message_rows[type].name;
 }
 
+static const char *const feature_names[] = {"history", "why-not", "record", "control", "script", "try", NULL};
+
+unsigned bl_features_of(const bl_message *hello) {
+    unsigned features = 0;
+    for (int i = 0; i < hello->feature_count; i++) {
+        int bit = bl_names_find(bl_names_of(feature_names), hello->features[i]);
+        features |= bit < 0 ? 0 : 1U << bit;
+    }
+    return features;
+}
+
+void bl_features_write(bl_buffer *out, unsigned features) {
+    bl_write_array(out, "features");
+    for (int bit = 0; feature_names[bit]; bit++)
+        if (features >> bit & 1)
+            bl_write_text(out, NULL, feature_names[bit]);
+    bl_write_array_end(out);
+}
+
 void bl_message_start(bl_buffer *out, bl_message_type type) {
     bl_buffer_clear(out);
     bl_write_object(out, NULL);

@@ -50,6 +50,18 @@ typedef enum bl_message_type {
 
 typedef enum bl_live_role { BL_LIVE_EDITOR, BL_LIVE_GAME } bl_live_role;
 
+/** What a game answers: a bit for each, in a set of them. */
+enum {
+    BL_FEATURE_HISTORY = 1 << 0,
+    BL_FEATURE_WHY_NOT = 1 << 1,
+    BL_FEATURE_RECORD = 1 << 2,
+    BL_FEATURE_CONTROL = 1 << 3,
+    BL_FEATURE_SCRIPT = 1 << 4,
+    BL_FEATURE_TRY = 1 << 5,
+    BL_FEATURES_TO_WATCH = BL_FEATURE_HISTORY | BL_FEATURE_WHY_NOT | BL_FEATURE_RECORD,
+    BL_ALL_FEATURES = (1 << 6) - 1
+};
+
 /** A file in a commit or in a manifest. `sha256` is NULL for one that was deleted. */
 typedef struct bl_listed_file {
     const cJSON *source;
@@ -123,6 +135,12 @@ typedef struct bl_message {
 const char *bl_message_read(bl_json *json, const char *text, size_t size, bl_message *message);
 
 const char *bl_message_type_name(bl_message_type type);
+
+/** The features that a `hello` lists. */
+unsigned bl_features_of(const bl_message *hello);
+
+/** Writes the member `features`. */
+void bl_features_write(bl_buffer *out, unsigned features);
 
 /** Empties `out` and opens a message in it. End it with bl_write_object_end(). */
 void bl_message_start(bl_buffer *out, bl_message_type type);

@@ -57,8 +57,8 @@ static const bl_shape event_shape = {"event", BL_FIELDS(bl_frame_part, event_fie
     { name, BL_FLAG, AT(member) }
 #define STEP(name, member)                                                                                             \
     { name, BL_NUMBER, AT(member), .rules = BL_NOT_NEGATIVE, .fallback = -1 }
-#define FILES(needs)                                                                                                   \
-    { "files", BL_LIST, BL_LIST_AT(bl_message, files, file_count), .rules = (needs), .shape = &bl_unsaved_file_shape }
+#define FILES                                                                                                          \
+    { "files", BL_LIST, BL_LIST_AT(bl_message, files, file_count), .shape = &bl_unsaved_file_shape }
 #define PATHS                                                                                                          \
     { "paths", BL_TEXTS, BL_LIST_AT(bl_message, paths, path_count) }
 #define FEATURES                                                                                                       \
@@ -141,10 +141,10 @@ static const bl_field why_not_fields[] = {TO_AN_INSTANCE, REQUEST, STEP("step", 
 static const bl_field record_fields[] = {TO_AN_INSTANCE, REQUEST, STEP("first", first), STEP("last", last),
                                          TEXT("note", note)};
 static const bl_field script_fields[] = {NEEDED_TEXT("game", game), REQUEST, NEEDED_TEXT("text", body)};
-static const bl_field try_fields[] = {NEEDED_TEXT("game", game), REQUEST, FILES(BL_REQUIRED)};
+static const bl_field try_fields[] = {NEEDED_TEXT("game", game), REQUEST, FILES};
 static const bl_field trial_fields[] = {NEEDED_TEXT("game", game), PATHS, TEXT("name", name)};
 static const bl_field preview_fields[] = {
-    NEEDED_TEXT("path", path), REQUEST, FILES(0), {"seed", BL_NUMBER, AT(seed), .rules = BL_NOT_NEGATIVE}};
+    NEEDED_TEXT("path", path), REQUEST, FILES, {"seed", BL_NUMBER, AT(seed), .rules = BL_NOT_NEGATIVE}};
 static const bl_field stop_fields[] = {NEEDED_TEXT("game", game), REQUEST};
 static const bl_field reply_fields[] = {TEXT("game", game), REQUEST, TEXT("refusal", refusal), TEXT("text", body),
                                         FLAG("more", more)};

@@ -10,11 +10,17 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { LOADING_SECONDS = 15 };
 
-static volatile sig_atomic_t is_interrupted;
+static volatile sig_atomic_t is_interrupted, wants_capture;
+
+static void note_capture_key(int number) {
+    wants_capture = number;
+    signal(number, note_capture_key);
+}
 
 static void note_interrupt(int number) {
     is_interrupted = number;
@@ -63,6 +69,11 @@ static void play(bl_link *link, scenery *around, fighter *fighters, bl_animator 
         bl_crowd_pose(animators, count);
         bl_link_poll(link);
         scenery_step(around, bl_link_library(link), 1.0 / STEPS_A_SECOND);
+        if (wants_capture) {
+            wants_capture = 0;
+            if (bl_link_capture(link, "A tester pressed the key."))
+                print_log(NULL, "The last seconds are captured.");
+        }
         if (is_paced)
             keep_pace(&due);
     }
@@ -91,6 +102,7 @@ static bool run(bl_link *link, const settings *given) {
     if (is_ready) {
         signal(SIGINT, note_interrupt);
         signal(SIGTERM, note_interrupt);
+        signal(SIGUSR1, note_capture_key);
         play(link, &around, fighters, animators, count, given);
     }
     uint64_t hash = scenery_end(&around, bl_link_library(link));
@@ -117,6 +129,8 @@ int main(int count, char **words) {
                                              .folder = given.folder,
                                              .bundle = given.bundle,
                                              .hull_volume = bl_hull_volume,
+                                             .cache = given.cache,
+                                             .refuses_control = given.control && strcmp(given.control, "no") == 0,
                                              .on_edit = print_edit,
                                              .on_log = print_log,
                                              .context = &link});

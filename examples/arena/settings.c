@@ -23,6 +23,8 @@ static const option options[] = {
     {"--token", "TOKEN", "Default: $BACKLOT_TOKEN.", AT(token)},
     {"--name", "NAME", "What editors call this game. Default: arena.", AT(name)},
     {"--graph", "NAME", "Default: the first by path.", AT(graph)},
+    {"--cache", "DIR", "Keeps files and captures here. SIGUSR1 makes a capture.", AT(cache)},
+    {"--control", "yes|no", "Whether editors may control it. Default: yes.", AT(control)},
     {"--characters", "N", "Default: 4.", AT(characters), 1e6},
     {"--seconds", "S", "Ends after this long.", AT(seconds), 1e9},
     {"--steps", "N", "Ends after this many steps of 1/60 s, and prints the hash of its state.", AT(steps), 1e15},
@@ -68,5 +70,7 @@ int settings_read(settings *out, int count, char **words) {
             continue;
         return print_usage(stderr, 2);
     }
+    if (out->control && strcmp(out->control, "yes") != 0 && strcmp(out->control, "no") != 0)
+        return print_usage(stderr, 2);
     return out->project || out->folder || out->bundle ? -1 : print_usage(stderr, 2);
 }

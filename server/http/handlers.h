@@ -14,6 +14,23 @@ void bl_get_page(bl_request *request);
 /* upgrade.c */
 void bl_get_live(bl_request *request);
 
+/* games.c */
+void bl_list_games(bl_request *request);
+void bl_get_game(bl_request *request);
+void bl_list_instances(bl_request *request);
+void bl_post_why_not(bl_request *request);
+void bl_get_game_recording(bl_request *request);
+void bl_post_game_recording(bl_request *request);
+void bl_post_script(bl_request *request);
+void bl_put_trial(bl_request *request);
+void bl_delete_trial(bl_request *request);
+void bl_commit_trial(bl_request *request);
+/** Returns true when it was committed. */
+bool bl_request_commit_and_reply(bl_request *request, bl_commit_request *commit);
+
+/* captures.c */
+void bl_post_capture(bl_request *request);
+
 /* projects.c */
 void bl_list_projects(bl_request *request);
 void bl_post_project(bl_request *request);

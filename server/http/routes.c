@@ -13,6 +13,7 @@
 /* NONE is somebody with roles only in some projects. authorise() keeps them out of the others. */
 #define PEOPLE (WRITERS | ROLE(VIEWER) | ROLE(NONE))
 #define EVERYONE (PEOPLE | ROLE(GAME))
+#define PLAYERS (WRITERS | ROLE(GAME))
 
 #define API "/api/v1"
 #define PROJECT API "/projects/{project}"
@@ -68,6 +69,17 @@ static const bl_route routes[] = {
     {"GET", PROJECT "/channels/{name}/moves", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_moves},
     {"POST", PROJECT "/channels/{name}/rollback", WRITERS, BL_BODY_NONE, BL_LANE_WAITING, bl_post_rollback},
     {"PUT", PROJECT "/blobs/{name}", WRITERS, BL_BODY_FILE, BL_LANE_WAITING, bl_put_blob},
+    {"GET", PROJECT "/games", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_list_games},
+    {"GET", PROJECT "/games/{name}", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_get_game},
+    {"GET", PROJECT "/games/{name}/instances", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_list_instances},
+    {"POST", PROJECT "/games/{name}/why-not", PEOPLE, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_why_not},
+    {"GET", PROJECT "/games/{name}/recording", PEOPLE, BL_BODY_NONE, BL_LANE_WAITING, bl_get_game_recording},
+    {"POST", PROJECT "/games/{name}/recording", WRITERS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_game_recording},
+    {"POST", PROJECT "/games/{name}/script", WRITERS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_script},
+    {"PUT", PROJECT "/games/{name}/trial", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_put_trial},
+    {"DELETE", PROJECT "/games/{name}/trial", WRITERS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_trial},
+    {"POST", PROJECT "/games/{name}/trial/commit", WRITERS, BL_BODY_NONE, BL_LANE_WAITING, bl_commit_trial},
+    {"POST", PROJECT "/captures", PLAYERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_post_capture},
     {"GET", PROJECT, EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_project},
     {"GET", API "/projects", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_projects},
     {"POST", API "/projects", WRITERS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_project},

@@ -9,20 +9,37 @@
 
 enum { LONGEST_NAME = 256 };
 
+/* Who may send a message. What a viewer may do to a game depends on the game: see bl_editor_may_control(). */
+enum { GAMES = 1, WRITERS = 2, VIEWERS = 4, EDITORS = WRITERS | VIEWERS };
+
 static const struct {
-    bl_live_role sender;
+    unsigned senders;
     void (*handle)(bl_peer *peer, const bl_message *message);
 } handlers[BL_MESSAGE_TYPE_COUNT] = {
-    [BL_MESSAGE_APPLIED] = {BL_LIVE_GAME, bl_game_report_revision},
-    [BL_MESSAGE_REJECTED] = {BL_LIVE_GAME, bl_game_report_revision},
-    [BL_MESSAGE_INSTANCE_ADDED] = {BL_LIVE_GAME, bl_game_add_instance},
-    [BL_MESSAGE_INSTANCE_REMOVED] = {BL_LIVE_GAME, bl_game_remove_instance},
-    [BL_MESSAGE_FRAME] = {BL_LIVE_GAME, bl_game_report_frame},
-    [BL_MESSAGE_WEAPON_ATTACHED] = {BL_LIVE_GAME, bl_game_report_weapon},
-    [BL_MESSAGE_WEAPON_DETACHED] = {BL_LIVE_GAME, bl_game_report_weapon},
-    [BL_MESSAGE_WEAPON_FAILED] = {BL_LIVE_GAME, bl_game_report_weapon},
-    [BL_MESSAGE_ATTACH] = {BL_LIVE_EDITOR, bl_editor_attach},
-    [BL_MESSAGE_DETACH] = {BL_LIVE_EDITOR, bl_editor_detach},
+    [BL_MESSAGE_APPLIED] = {GAMES, bl_game_report_revision},
+    [BL_MESSAGE_REJECTED] = {GAMES, bl_game_report_revision},
+    [BL_MESSAGE_INSTANCE_ADDED] = {GAMES, bl_game_add_instance},
+    [BL_MESSAGE_INSTANCE_REMOVED] = {GAMES, bl_game_remove_instance},
+    [BL_MESSAGE_LAYOUT] = {GAMES, bl_game_report_layout},
+    [BL_MESSAGE_FRAME] = {GAMES, bl_game_report_frame},
+    [BL_MESSAGE_HISTORY] = {GAMES, bl_game_report_history},
+    [BL_MESSAGE_HISTORY_END] = {GAMES, bl_game_report_history},
+    [BL_MESSAGE_CONTROLS] = {GAMES, bl_game_report_controls},
+    [BL_MESSAGE_REPLY] = {GAMES, bl_game_reply},
+    [BL_MESSAGE_WEAPON_ATTACHED] = {GAMES, bl_game_report_weapon},
+    [BL_MESSAGE_WEAPON_DETACHED] = {GAMES, bl_game_report_weapon},
+    [BL_MESSAGE_WEAPON_FAILED] = {GAMES, bl_game_report_weapon},
+    [BL_MESSAGE_FACE] = {GAMES | WRITERS, bl_peer_report_face},
+    [BL_MESSAGE_PRESENCE] = {EDITORS, bl_editor_report_presence},
+    [BL_MESSAGE_ATTACH] = {EDITORS, bl_editor_attach},
+    [BL_MESSAGE_DETACH] = {EDITORS, bl_editor_detach},
+    [BL_MESSAGE_CONTROL] = {EDITORS, bl_editor_ask},
+    [BL_MESSAGE_WHY_NOT] = {EDITORS, bl_editor_ask},
+    [BL_MESSAGE_RECORD] = {EDITORS, bl_editor_ask},
+    [BL_MESSAGE_SCRIPT] = {EDITORS, bl_editor_ask},
+    [BL_MESSAGE_TRY] = {WRITERS, bl_editor_try},
+    [BL_MESSAGE_PREVIEW] = {EDITORS, bl_editor_preview},
+    [BL_MESSAGE_PREVIEW_STOP] = {EDITORS, bl_editor_stop_preview},
 };
 
 static const char *role_name(bl_live_role role) {
@@ -36,16 +53,26 @@ void bl_hub_add(bl_hub *hub, bl_peer *peer) {
     LIST_INSERT_HEAD(&hub->peers, peer, hub_link);
 }
 
+static void leave_room(bl_peer *peer) {
+    bl_peer_end_requests(peer);
+    /* While the editor is still in the room, so that the last of them doesn't close it. */
+    if (peer->role == BL_LIVE_EDITOR)
+        bl_editor_end_previews(peer);
+    TAILQ_REMOVE(&peer->room->peers[peer->role], peer, room_link);
+    if (peer->role == BL_LIVE_GAME) {
+        bl_game_left(peer);
+    } else {
+        bl_editor_end_watches(peer);
+        bl_editor_end_trials(peer);
+        bl_editor_end_presence(peer);
+    }
+}
+
 void bl_hub_remove(bl_peer *peer) {
     bl_room *room = peer->room;
     peer->farewell = "Gone.";
-    if (room) {
-        TAILQ_REMOVE(&room->peers[peer->role], peer, room_link);
-        if (peer->role == BL_LIVE_GAME)
-            bl_game_left(peer);
-        else
-            bl_editor_left(peer);
-    }
+    if (room)
+        leave_room(peer);
     if (room && TAILQ_EMPTY(&room->peers[BL_LIVE_GAME]) && TAILQ_EMPTY(&room->peers[BL_LIVE_EDITOR])) {
         LIST_REMOVE(room, link);
         bl_buffer_free(&room->commit);
@@ -125,11 +152,15 @@ static void join(bl_peer *peer, const bl_project *project, const bl_message *hel
         return;
     }
     TAILQ_INSERT_TAIL(&peer->room->peers[peer->role], peer, room_link);
+    peer->features = bl_features_of(hello);
+    peer->takes_binary = hello->binary;
     welcome(peer, hello);
-    if (peer->role == BL_LIVE_GAME)
+    if (peer->role == BL_LIVE_GAME) {
         bl_game_joined(peer);
-    else
-        bl_editor_joined(peer);
+    } else {
+        bl_editor_learn_games(peer);
+        bl_editor_learn_presence(peer);
+    }
 }
 
 static void greet(bl_peer *peer, const bl_message *hello) {
@@ -155,6 +186,7 @@ static void greet(bl_peer *peer, const bl_message *hello) {
 
 static void dispatch(bl_peer *peer, const bl_message *message) {
     const char *type = bl_message_type_name(message->type);
+    unsigned sender = peer->role == BL_LIVE_GAME ? GAMES : peer->identity.role == BL_ROLE_VIEWER ? VIEWERS : WRITERS;
     if (message->type == BL_MESSAGE_HELLO && !peer->room)
         greet(peer, message);
     else if (message->type == BL_MESSAGE_HELLO)
@@ -162,9 +194,9 @@ static void dispatch(bl_peer *peer, const bl_message *message) {
                            "This connection has said hello. Open another to change its project or role.");
     else if (!peer->room)
         bl_peer_send_error(peer, "no-hello", "Send \"hello\" before \"%s\".", type);
-    else if (!handlers[message->type].handle || handlers[message->type].sender != peer->role)
+    else if (!(handlers[message->type].senders & sender))
         bl_peer_send_error(peer, "wrong-role", "This connection's role is \"%s\", which doesn't send \"%s\".",
-                           role_name(peer->role), type);
+                           sender == VIEWERS ? "viewer" : role_name(peer->role), type);
     else
         handlers[message->type].handle(peer, message);
 }
@@ -174,9 +206,32 @@ void bl_hub_receive(bl_peer *peer, const char *text, size_t size) {
     bl_json json = {.arena = &arena};
     bl_message message;
     const char *fault = bl_message_read(&json, text, size, &message);
+    if (!fault && message.request && strlen(message.request) > BL_LONGEST_REQUEST)
+        fault = "\"request\" has at most 128 bytes.";
+    peer->answering = &message;
     if (fault)
         bl_peer_send_error(peer, "bad-message", "%s", fault);
     else if (!peer->farewell)
         dispatch(peer, &message);
+    peer->answering = NULL;
     bl_arena_free(&arena);
+}
+
+void bl_call_send(bl_peer *caller, const void *request) {
+    bl_hub_receive(caller, request, strlen(request));
+}
+
+void bl_hub_call(bl_hub *hub, bl_peer *caller, int64_t project, bl_live_work work, const void *argument) {
+    bl_room empty = {project}, *room = find_room(hub, project);
+    caller->hub = hub;
+    caller->room = room ? room : &empty;
+    caller->name = caller->identity.name;
+    work(caller, argument);
+    caller->room = NULL;
+}
+
+void bl_hub_free(bl_hub *hub) {
+    bl_buffer_free(&hub->scratch);
+    for (int i = 0; i < BL_FRAME_FORMS; i++)
+        bl_buffer_free(&hub->frame_forms[i]);
 }

@@ -4,13 +4,18 @@
 
 #include "auth/auth.h"
 #include "base/table.h"
+#include "live/live.h"
 #include "live/outbox.h"
 #include "wire/message.h"
 
 #include <sys/queue.h>
 
-typedef struct bl_peer bl_peer;
 typedef struct bl_instance bl_instance;
+typedef struct bl_pending bl_pending;
+typedef struct bl_preview bl_preview;
+typedef struct bl_trial bl_trial;
+
+enum { BL_LONGEST_REQUEST = 128, BL_FRAME_FORMS = 4 };
 
 /** The peers of one project. */
 typedef struct bl_room {
@@ -30,9 +35,16 @@ typedef struct bl_hub {
     bl_limits limits;
     /** Asks the transport to call bl_peer_next_output() soon, or to close a peer that has a `farewell`. */
     void (*wake)(bl_peer *peer);
+    /** Asks it to call bl_hub_collect_previews() soon. This alone may be called from any thread. */
+    void (*ring)(struct bl_hub *hub);
+    int most_previews;
     LIST_HEAD(, bl_room) rooms;
     LIST_HEAD(, bl_peer) peers;
+    TAILQ_HEAD(, bl_pending) pending;
+    LIST_HEAD(, bl_preview) previews;
     uint32_t next_id;
+    uint64_t last_request, last_stream;
+    bl_buffer frame_forms[BL_FRAME_FORMS];
     bl_buffer scratch; /**< The message being built. */
 } bl_hub;
 
@@ -41,6 +53,8 @@ struct bl_peer {
     bl_identity identity;
     const char *farewell; /**< When set, why the peer is to be closed. Nothing more is queued for it. */
     int close_code;
+    /** Takes each message of a peer that has no socket: a preview, or a call by REST. */
+    void (*deliver)(bl_peer *peer, const bl_buffer *message);
 
     bl_hub *hub;
     bl_room *room; /**< NULL until its hello. */
@@ -50,14 +64,20 @@ struct bl_peer {
     int64_t seq; /**< Of the last commit that it was sent, or knew. */
     bl_outbox outbox;
     size_t allowance; /**< What its outbox may hold beyond the usual cap, while it is told who is present. */
+    size_t history_allowance;
     int64_t dropped_frames;
+    const bl_message *answering; /**< Its message that is being handled. */
     LIST_ENTRY(bl_peer) hub_link;
     TAILQ_ENTRY(bl_peer) room_link;
 
     /* A game. */
     int64_t release; /**< The one that its channel is at; 0 when it follows the head. */
     char channel[BL_LONGEST_NAME + 1];
-    bl_table instances_by_name;
+    unsigned features;
+    bl_peer *owner; /**< Of a preview. */
+    bl_trial *trial;
+    int64_t applied;
+    bl_table instances_by_name, instances_by_stream;
     TAILQ_HEAD(, bl_instance) instances;
     char *revision_message; /**< Its last `applied`, and a `rejected` that came after. */
     char *rejection_message;
@@ -65,6 +85,9 @@ struct bl_peer {
 
     /* An editor. */
     LIST_HEAD(, bl_watch) watches;
+    bool takes_binary;
+    int awaited; /**< Answers to its requests. */
+    char *presence;
 };
 
 /* hub.c */
@@ -72,6 +95,9 @@ void bl_hub_add(bl_hub *hub, bl_peer *peer);
 void bl_hub_remove(bl_peer *peer);
 void bl_hub_receive(bl_peer *peer, const char *text, size_t size);
 void bl_hub_announce(bl_hub *hub, int64_t project, int64_t seq);
+/** Runs `work` for a peer that is in no list, and whose `deliver` gets one answer, now or later. */
+void bl_hub_call(bl_hub *hub, bl_peer *caller, int64_t project, bl_live_work work, const void *argument);
+void bl_hub_free(bl_hub *hub);
 
 /* channels.c */
 /** Sets the peer's channel from its token or its hello. Returns NULL, or the name of one that is not there. */
@@ -87,8 +113,14 @@ void bl_hub_expire(bl_hub *hub);
 /* peer.c */
 /** Queues a message that must not be lost. A peer that is too far behind to take it is closed instead. */
 void bl_peer_send(bl_peer *peer, const bl_buffer *message);
-/** Queues a frame, or counts it as dropped. */
-void bl_peer_send_frame(bl_peer *peer, const bl_buffer *message);
+void bl_peer_send_binary(bl_peer *peer, const bl_buffer *message);
+/** Does nothing for NULL. */
+void bl_peer_send_text(bl_peer *peer, const char *message);
+/** True when the peer has room for a frame. Otherwise that is counted as dropped. */
+bool bl_peer_admit_frame(bl_peer *peer, bool is_past);
+/** Sends an `error` that answers `message`, which may be NULL. */
+void bl_peer_refuse(bl_peer *peer, const bl_message *message, const char *code, const char *reason);
+/** The same for the message that is being handled. */
 void bl_peer_send_error(bl_peer *peer, const char *code, const char *format, ...) BL_PRINTF(3, 4);
 /** Queues the commits that the peer lacks, as far as it has room. The rest wait in the store, so none is ever lost. */
 void bl_peer_catch_up(bl_peer *peer);
@@ -98,18 +130,52 @@ void bl_peer_dismiss(bl_peer *peer, int close_code, const char *farewell);
 bool bl_peer_next_output(bl_peer *peer, bl_buffer *out);
 void bl_room_tell_editors(bl_room *room, const bl_buffer *message);
 
-/* games.c: what games say, and who watches them. */
+/* games.c: what games say. */
 void bl_game_joined(bl_peer *game);
 void bl_game_left(bl_peer *game);
 void bl_game_report_revision(bl_peer *game, const bl_message *message);
 void bl_game_add_instance(bl_peer *game, const bl_message *message);
 void bl_game_remove_instance(bl_peer *game, const bl_message *message);
-void bl_game_report_frame(bl_peer *game, const bl_message *message);
 void bl_game_report_weapon(bl_peer *game, const bl_message *message);
-void bl_editor_joined(bl_peer *editor);
-void bl_editor_left(bl_peer *editor);
+void bl_game_report_controls(bl_peer *game, const bl_message *message);
+void bl_editor_learn_games(bl_peer *editor);
+
+/* watches.c */
 void bl_editor_attach(bl_peer *editor, const bl_message *message);
 void bl_editor_detach(bl_peer *editor, const bl_message *message);
+void bl_game_report_history(bl_peer *game, const bl_message *message);
+void bl_editor_end_watches(bl_peer *editor);
+
+/* frames.c */
+void bl_game_report_layout(bl_peer *game, const bl_message *message);
+void bl_game_report_frame(bl_peer *game, const bl_message *message);
+void bl_hub_receive_binary(bl_peer *peer, const char *bytes, size_t size);
+
+/* requests.c */
+void bl_editor_ask(bl_peer *editor, const bl_message *message);
+void bl_game_reply(bl_peer *game, const bl_message *reply);
+/** Fails the requests to and from a peer that is leaving. */
+void bl_peer_end_requests(bl_peer *peer);
+/** The transport calls it every second or so. */
+void bl_hub_expire_requests(bl_hub *hub);
+
+/* trials.c */
+void bl_editor_try(bl_peer *editor, const bl_message *message);
+void bl_editor_end_trials(bl_peer *editor);
+
+/* previews.c */
+void bl_editor_preview(bl_peer *editor, const bl_message *message);
+void bl_editor_stop_preview(bl_peer *editor, const bl_message *message);
+void bl_editor_end_previews(bl_peer *editor);
+void bl_hub_collect_previews(bl_hub *hub);
+/** Waits for their threads. */
+void bl_hub_end_previews(bl_hub *hub);
+
+/* presence.c */
+void bl_editor_report_presence(bl_peer *editor, const bl_message *message);
+void bl_editor_learn_presence(bl_peer *editor);
+void bl_editor_end_presence(bl_peer *editor);
+void bl_peer_report_face(bl_peer *sender, const bl_message *message);
 
 /* Close codes of RFC 6455. */
 enum { BL_CLOSE_GOING_AWAY = 1001, BL_CLOSE_POLICY = 1008, BL_CLOSE_INTERNAL = 1011 };

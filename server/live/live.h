@@ -6,9 +6,10 @@
 #include "auth/auth.h"
 
 typedef struct bl_live bl_live;
+typedef struct bl_peer bl_peer;
 
 /** Returns NULL when it can't start. */
-bl_live *bl_live_start(bl_store *store, const bl_limits *limits);
+bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previews);
 
 /** Takes a socket whose WebSocket handshake is done. `release` is called once, when the caller should close it. */
 void bl_live_adopt(bl_live *live, int socket, const bl_identity *identity, void (*release)(void *handle), void *handle);
@@ -21,6 +22,24 @@ void bl_live_announce_channels(bl_live *live, int64_t project);
 
 /** Closes those connections of a person, or else of a token, whose rights have ended or changed in the store. */
 void bl_live_review(bl_live *live, int64_t token, int64_t person);
+
+/** What a call does on the live thread. It leads to one message for `caller`, which may be an `error`. */
+typedef void (*bl_live_work)(bl_peer *caller, const void *argument);
+
+/** Waits for that message, and puts it in `answer`. Returns false when the server is stopping or out of memory. */
+bool bl_live_call(bl_live *live, const bl_identity *identity, int64_t project, bl_live_work work, const void *argument,
+                  bl_buffer *answer);
+
+/* The work that there is. A game's name is its id, or a name that no other has. */
+void bl_call_list_games(bl_peer *caller, const void *nothing);
+void bl_call_describe_game(bl_peer *caller, const void *game_name);
+void bl_call_list_instances(bl_peer *caller, const void *game_name);
+/** Takes the text of an editor's request. */
+void bl_call_send(bl_peer *caller, const void *request);
+/** Answers `{number, files: [{path, text, ifRevision, since}]}`. The number is 0 when there is no trial. */
+void bl_call_read_trial(bl_peer *caller, const void *game_name);
+/** Ends the trial with this uint64_t, unless another has taken its place. */
+void bl_call_end_trial(bl_peer *caller, const void *number);
 
 /** Closes every connection. Later calls to the functions above do nothing but release what they are given. */
 void bl_live_stop(bl_live *live);

@@ -3,18 +3,25 @@
 #include <string.h>
 
 /* RFC 6455, section 5.2. */
-enum { FINAL_TEXT = 0x81, FINAL_CLOSE = 0x88, TWO_BYTE_LENGTH = 126, EIGHT_BYTE_LENGTH = 127, KEPT_WHEN_IDLE = 4096 };
+enum {
+    FINAL_TEXT = 0x81,
+    FINAL_BINARY = 0x82,
+    FINAL_CLOSE = 0x88,
+    TWO_BYTE_LENGTH = 126,
+    EIGHT_BYTE_LENGTH = 127,
+    KEPT_WHEN_IDLE = 4096
+};
 
-bool bl_outbox_add(bl_outbox *outbox, const char *text, size_t size) {
+bool bl_outbox_add(bl_outbox *outbox, const char *bytes, size_t size, bool is_binary) {
     size_t length_bytes = size < TWO_BYTE_LENGTH ? 0 : size <= UINT16_MAX ? 2 : 8;
     unsigned char *frame = (unsigned char *)bl_buffer_extend(&outbox->frames, 2 + length_bytes + size);
     if (!frame)
         return false;
-    frame[0] = FINAL_TEXT;
+    frame[0] = is_binary ? FINAL_BINARY : FINAL_TEXT;
     frame[1] = length_bytes == 0 ? (unsigned char)size : length_bytes == 2 ? TWO_BYTE_LENGTH : EIGHT_BYTE_LENGTH;
     for (size_t i = 0; i < length_bytes; i++)
         frame[2 + i] = (unsigned char)((uint64_t)size >> (8 * (length_bytes - 1 - i)));
-    memcpy(frame + 2 + length_bytes, text, size);
+    memcpy(frame + 2 + length_bytes, bytes, size);
     return true;
 }
 

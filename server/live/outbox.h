@@ -10,7 +10,7 @@ typedef struct bl_outbox {
 } bl_outbox;
 
 /** Returns false when out of memory. */
-bool bl_outbox_add(bl_outbox *outbox, const char *text, size_t size);
+bool bl_outbox_add(bl_outbox *outbox, const char *bytes, size_t size, bool is_binary);
 
 static inline size_t bl_outbox_size(const bl_outbox *outbox) {
     return outbox->frames.size - outbox->sent;

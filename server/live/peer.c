@@ -4,11 +4,13 @@
 #include "json/writer.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     WRITE_SIZE = 64 << 10,
     ROOM_FOR_FRAMES = 1 << 20,
     ROOM_FOR_COMMITS = 2 << 20, /* More than for frames, so that a flood of those can't starve them. */
+    ROOM_FOR_HISTORY = 16 << 20,
     ROOM_FOR_ALL = 24 << 20,
     COMMITS_A_TURN = 256
 };
@@ -18,19 +20,38 @@ void bl_peer_dismiss(bl_peer *peer, int close_code, const char *farewell) {
         return;
     peer->farewell = farewell;
     peer->close_code = close_code;
-    peer->hub->wake(peer);
+    if (peer->deliver)
+        peer->hub->ring(peer->hub);
+    else
+        peer->hub->wake(peer);
 }
 
-void bl_peer_send(bl_peer *peer, const bl_buffer *message) {
+static void enqueue(bl_peer *peer, const bl_buffer *message, bool is_binary) {
     size_t waiting = bl_outbox_size(&peer->outbox);
     if (peer->farewell)
         return;
     if (waiting > ROOM_FOR_ALL + peer->allowance)
         bl_peer_dismiss(peer, BL_CLOSE_POLICY, "Too far behind. Connect again with \"since\".");
-    else if (message->failed || !bl_outbox_add(&peer->outbox, message->bytes, message->size))
+    else if (message->failed || !bl_outbox_add(&peer->outbox, message->bytes, message->size, is_binary))
         bl_peer_dismiss(peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
     else if (waiting == 0)
         peer->hub->wake(peer);
+}
+
+void bl_peer_send(bl_peer *peer, const bl_buffer *message) {
+    if (!peer->deliver)
+        enqueue(peer, message, false);
+    else if (!peer->farewell)
+        peer->deliver(peer, message);
+}
+
+void bl_peer_send_binary(bl_peer *peer, const bl_buffer *message) {
+    enqueue(peer, message, true);
+}
+
+void bl_peer_send_text(bl_peer *peer, const char *message) {
+    if (message)
+        bl_peer_send(peer, &(bl_buffer){(char *)message, strlen(message)});
 }
 
 static void send_number(bl_peer *peer, bl_message_type type, const char *key, int64_t number) {
@@ -48,12 +69,30 @@ static void report_dropped_frames(bl_peer *peer) {
     peer->dropped_frames = 0;
 }
 
-void bl_peer_send_frame(bl_peer *peer, const bl_buffer *message) {
+bool bl_peer_admit_frame(bl_peer *peer, bool is_past) {
+    size_t waiting = bl_outbox_size(&peer->outbox);
+    /* A history comes all at once, and the live frames that queue up behind it are no sign of a slow reader. */
+    if (is_past && waiting <= ROOM_FOR_HISTORY) {
+        peer->history_allowance = waiting;
+        return true;
+    }
     /* Once it drops frames it goes on doing so until it has caught up, and is then told once. */
-    if (peer->dropped_frames || bl_outbox_size(&peer->outbox) > ROOM_FOR_FRAMES)
-        peer->dropped_frames++;
-    else
-        bl_peer_send(peer, message);
+    bool has_room = !peer->dropped_frames && waiting <= ROOM_FOR_FRAMES + peer->history_allowance;
+    peer->dropped_frames += !has_room;
+    return has_room;
+}
+
+void bl_peer_refuse(bl_peer *peer, const bl_message *message, const char *code, const char *reason) {
+    bl_buffer *out = &peer->hub->scratch;
+    bl_message_start(out, BL_MESSAGE_ERROR);
+    bl_write_text(out, "code", code);
+    bl_write_text(out, "message", reason);
+    if (message && message->request && strlen(message->request) <= BL_LONGEST_REQUEST)
+        bl_write_text(out, "request", message->request);
+    if (message && message->type != BL_MESSAGE_UNKNOWN)
+        bl_write_text(out, "for", bl_message_type_name(message->type));
+    bl_write_object_end(out);
+    bl_peer_send(peer, out);
 }
 
 void bl_peer_send_error(bl_peer *peer, const char *code, const char *format, ...) {
@@ -62,12 +101,7 @@ void bl_peer_send_error(bl_peer *peer, const char *code, const char *format, ...
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    bl_buffer *message = &peer->hub->scratch;
-    bl_message_start(message, BL_MESSAGE_ERROR);
-    bl_write_text(message, "code", code);
-    bl_write_text(message, "message", text);
-    bl_write_object_end(message);
-    bl_peer_send(peer, message);
+    bl_peer_refuse(peer, peer->answering, code, text);
 }
 
 void bl_peer_send_reset(bl_peer *peer) {
@@ -118,7 +152,7 @@ bool bl_peer_next_output(bl_peer *peer, bl_buffer *out) {
     if (bl_outbox_size(&peer->outbox))
         bl_outbox_take(&peer->outbox, out, WRITE_SIZE);
     if (bl_outbox_size(&peer->outbox) < WRITE_SIZE) {
-        peer->allowance = 0;
+        peer->allowance = peer->history_allowance = 0;
         report_dropped_frames(peer);
         if (peer->room)
             bl_peer_catch_up(peer);

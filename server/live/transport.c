@@ -35,15 +35,26 @@ typedef struct connection {
     void *handle;
 } connection;
 
+/** A request by REST. Its thread waits, and owns it. */
+typedef struct call {
+    bl_peer peer; /**< First, so that a peer is its call. */
+    bl_live_work work;
+    const void *argument;
+    bl_buffer *answer;
+    bool is_done; /**< Guarded by the lock. */
+    struct call *next_answered;
+} call;
+
 /** Something for the live thread to do. libwebsockets may be touched from no other. */
 typedef struct errand {
-    enum { ADOPT, ANNOUNCE, FOLLOW_CHANNELS, REVIEW } kind;
+    enum { ADOPT, ANNOUNCE, FOLLOW_CHANNELS, REVIEW, CALL } kind;
     connection *connection;
     int64_t id, seq, person;
+    call *call;
 } errand;
 
 struct bl_live {
-    bl_hub hub;
+    bl_hub hub; /**< First, so that the hub is its bl_live. */
     pthread_t thread;
     uv_loop_t loop;
     uv_async_t doorbell;
@@ -54,8 +65,10 @@ struct bl_live {
     struct lws_protocols protocols[2];
     connection *adopting;
     bl_buffer output;
+    call *answered;
 
     pthread_mutex_t lock;
+    pthread_cond_t call_done;
     bl_buffer errands;
     bool is_stopping;
 };
@@ -66,6 +79,36 @@ static void wake(bl_peer *peer) {
     /* One that has stopped reading never becomes writable. */
     if (peer->farewell)
         lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, FAREWELL_SECONDS);
+}
+
+static void ring(bl_hub *hub) {
+    bl_live *live = (bl_live *)hub;
+    pthread_mutex_lock(&live->lock);
+    if (!live->is_stopping)
+        uv_async_send(&live->doorbell);
+    pthread_mutex_unlock(&live->lock);
+}
+
+/** The caller is let go later, when the hub no longer has it in hand. */
+static void answer_call(bl_peer *peer, const bl_buffer *message) {
+    bl_live *live = (bl_live *)peer->hub;
+    call *answered = (call *)peer;
+    bl_buffer_append(answered->answer, message->bytes, message->size);
+    answered->answer->failed |= message->failed;
+    answered->next_answered = live->answered;
+    live->answered = answered;
+    peer->farewell = "Answered.";
+    ring(peer->hub);
+}
+
+static void release_calls(bl_live *live) {
+    if (!live->answered)
+        return;
+    pthread_mutex_lock(&live->lock);
+    for (; live->answered; live->answered = live->answered->next_answered)
+        live->answered->is_done = true;
+    pthread_cond_broadcast(&live->call_done);
+    pthread_mutex_unlock(&live->lock);
 }
 
 static void discard(connection *c) {
@@ -90,22 +133,21 @@ static int establish(bl_live *live, struct lws *socket) {
 static void receive(bl_live *live, connection *c, const char *bytes, size_t size) {
     bool is_last = lws_is_final_fragment(c->socket);
     size_t most = live->hub.limits.message;
-    if (!c->is_discarding && lws_frame_is_binary(c->socket)) {
-        bl_peer_send_error(&c->peer, "bad-message", "Send JSON as a text message, not a binary one.");
-        c->is_discarding = true;
-    } else if (!c->is_discarding && c->inbox.size + size + lws_remaining_packet_payload(c->socket) > most) {
+    void (*take)(bl_peer *, const char *, size_t) =
+        lws_frame_is_binary(c->socket) ? bl_hub_receive_binary : bl_hub_receive;
+    if (!c->is_discarding && c->inbox.size + size + lws_remaining_packet_payload(c->socket) > most) {
         bl_peer_send_error(&c->peer, "limit", "This message is larger than the message limit of %s (max-message).",
                            bl_size_describe(most).text);
         c->is_discarding = true;
     }
     if (!c->is_discarding && is_last && !c->inbox.size) {
-        bl_hub_receive(&c->peer, bytes, size);
+        take(&c->peer, bytes, size);
     } else if (!c->is_discarding) {
         bl_buffer_append(&c->inbox, bytes, size);
         if (c->inbox.failed)
             bl_peer_dismiss(&c->peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
         else if (is_last)
-            bl_hub_receive(&c->peer, c->inbox.bytes, c->inbox.size);
+            take(&c->peer, c->inbox.bytes, c->inbox.size);
     }
     if (is_last) {
         bl_buffer_free(&c->inbox);
@@ -200,10 +242,14 @@ static void run_errands(uv_async_t *doorbell) {
             bl_hub_announce(&live->hub, task.id, task.seq);
         else if (task.kind == FOLLOW_CHANNELS)
             bl_hub_follow_channels(&live->hub, task.id);
+        else if (task.kind == CALL)
+            bl_hub_call(&live->hub, &task.call->peer, task.id, task.call->work, task.call->argument);
         else
             bl_hub_review(&live->hub, task.id, task.person);
     }
     bl_buffer_free(&taken);
+    bl_hub_collect_previews(&live->hub);
+    release_calls(live);
     if (!is_stopping)
         return;
     LIST_FOREACH (peer, &live->hub.peers, hub_link)
@@ -250,6 +296,19 @@ void bl_live_review(bl_live *live, int64_t token, int64_t person) {
 
 static void expire(uv_timer_t *timer) {
     bl_hub_expire(timer->data);
+    bl_hub_expire_requests(timer->data);
+}
+
+bool bl_live_call(bl_live *live, const bl_identity *identity, int64_t project, bl_live_work work, const void *argument,
+                  bl_buffer *answer) {
+    call waiting = {{.identity = *identity, .deliver = answer_call}, work, argument, answer};
+    if (!send_errand(live, (errand){CALL, .id = project, .call = &waiting}))
+        return false;
+    pthread_mutex_lock(&live->lock);
+    while (!waiting.is_done)
+        pthread_cond_wait(&live->call_done, &live->lock);
+    pthread_mutex_unlock(&live->lock);
+    return !answer->failed;
 }
 
 static void close_loop(bl_live *live) {
@@ -261,6 +320,8 @@ static void close_loop(bl_live *live) {
     uv_run(&live->loop, UV_RUN_DEFAULT);
     lws_context_destroy(live->context);
     uv_loop_close(&live->loop);
+    bl_hub_end_previews(&live->hub);
+    release_calls(live);
 }
 
 static void *run_loop(void *argument) {
@@ -300,15 +361,17 @@ static bool create_context(bl_live *live) {
     return live->host != NULL;
 }
 
-bl_live *bl_live_start(bl_store *store, const bl_limits *limits) {
+bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previews) {
     bl_live *live = calloc(1, sizeof *live);
     if (!live || uv_loop_init(&live->loop) != 0) {
         free(live);
         return NULL;
     }
     /* Ids start at a point taken from the clock, so that one from before a restart names nobody after it. */
-    live->hub = (bl_hub){store, *limits, wake, .next_id = (uint32_t)bl_now() * 2654435761U};
+    live->hub = (bl_hub){store, *limits, wake, ring, most_previews, .next_id = (uint32_t)bl_now() * 2654435761U};
     pthread_mutex_init(&live->lock, NULL);
+    pthread_cond_init(&live->call_done, NULL);
+    TAILQ_INIT(&live->hub.pending);
     uv_async_init(&live->loop, &live->doorbell, run_errands);
     uv_timer_init(&live->loop, &live->stop_timer);
     uv_timer_init(&live->loop, &live->expiry_timer);
@@ -335,8 +398,9 @@ void bl_live_stop(bl_live *live) {
 void bl_live_destroy(bl_live *live) {
     if (!live)
         return;
-    bl_buffer_free(&live->hub.scratch);
+    bl_hub_free(&live->hub);
     bl_buffer_free(&live->output);
+    pthread_cond_destroy(&live->call_done);
     pthread_mutex_destroy(&live->lock);
     free(live);
 }

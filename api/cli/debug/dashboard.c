@@ -11,8 +11,9 @@ static const struct {
     const char *keys, *arrows, *help;
     bl_debug_action action;
 } keys[] = {
-    {"n\t", "BC", "next instance", BL_ACTION_NEXT},
-    {"p", "AD", "previous", BL_ACTION_PREVIOUS},
+    {"n\t", "BC", "next", BL_ACTION_NEXT}, {"p", "AD", "previous", BL_ACTION_PREVIOUS},
+    {" ", "", "pause", BL_ACTION_PAUSE},   {".", "", "step", BL_ACTION_STEP},
+    {"w", "", "why", BL_ACTION_WHY},       {":", "", "command", BL_ACTION_COMMAND},
     {"q", "", "quit", BL_ACTION_QUIT},
 };
 
@@ -30,6 +31,7 @@ bool bl_dashboard_open(bl_dashboard *dashboard) {
 
 void bl_dashboard_close(bl_dashboard *dashboard) {
     bl_screen_close(&dashboard->screen);
+    bl_buffer_free(&dashboard->prompt);
     for (int i = 0; i < BL_DASHBOARD_LINES; i++)
         bl_buffer_free(&dashboard->lines[i].text);
 }
@@ -45,14 +47,42 @@ void bl_dashboard_add_line(void *context, bl_log_tone tone, const char *line) {
     bl_buffer_add(&dashboard->lines[index].text, line);
 }
 
+/** Returns true when the key enters the command. A backspace in an empty one gives up. */
+static bool type(bl_dashboard *dashboard, int key) {
+    bl_buffer *prompt = &dashboard->prompt;
+    bool is_enter = key == '\n' || key == '\r', is_backspace = key == 0x7f || key == '\b';
+    dashboard->is_typing = !is_enter && !(is_backspace && !prompt->size);
+    size_t size = prompt->size;
+    while (is_backspace && size > 0 && (prompt->bytes[--size] & 0xc0) == 0x80)
+        continue;
+    if (is_backspace)
+        bl_buffer_cut(prompt, size);
+    else if (key >= ' ')
+        bl_buffer_add_byte(prompt, (char)key);
+    return is_enter;
+}
+
+static bl_debug_action action_of(int key, bool is_arrow) {
+    for (int i = 0; i < BL_COUNT(keys); i++)
+        if (strchr(is_arrow ? keys[i].arrows : keys[i].keys, key))
+            return keys[i].action;
+    return BL_ACTION_NONE;
+}
+
 bl_debug_action bl_dashboard_action(bl_dashboard *dashboard) {
     for (int key; (key = bl_terminal_key()) > 0;) {
         bool is_arrow = dashboard->escape_length == 2;
         bool is_bracket = dashboard->escape_length == 1 && (key == '[' || key == 'O');
         dashboard->escape_length = key == 0x1b ? 1 : is_bracket ? 2 : 0;
-        for (int i = 0; i < BL_COUNT(keys); i++)
-            if (strchr(is_arrow ? keys[i].arrows : keys[i].keys, key))
-                return keys[i].action;
+        if (dashboard->is_typing) {
+            if (!is_arrow && !is_bracket && type(dashboard, key))
+                return BL_ACTION_COMMAND;
+        } else if (action_of(key, is_arrow) == BL_ACTION_COMMAND) {
+            dashboard->is_typing = true;
+            bl_buffer_clear(&dashboard->prompt);
+        } else if (action_of(key, is_arrow) != BL_ACTION_NONE) {
+            return action_of(key, is_arrow);
+        }
     }
     return BL_ACTION_NONE;
 }
@@ -202,6 +232,8 @@ static void draw_status(bl_screen *screen, const bl_debug_model *model) {
     if (game->reason)
         bl_screen_print(screen, whole_row(screen, 2), BL_STYLE_FAULT, "Rejected revision %.0f: %s", game->rejected,
                         game->reason);
+    else if (model->watched->controls)
+        bl_screen_print(screen, whole_row(screen, 2), BL_STYLE_NOTABLE, "%s", model->watched->controls);
 }
 
 /** The panes depend on the screen's size alone, so that nothing jumps as states come and go. Returns the next row. */
@@ -230,9 +262,17 @@ static int draw_wait(bl_screen *screen, const bl_debug_model *model) {
 static void draw_keys(bl_screen *screen) {
     bl_span rest = whole_row(screen, screen->rows - 1);
     for (int i = 0; i < BL_COUNT(keys); i++) {
-        advance(&rest, bl_screen_print(screen, rest, BL_STYLE_STRONG, "%c", keys[i].keys[0]));
+        advance(&rest, bl_screen_print(screen, rest, BL_STYLE_STRONG, "%.*s", keys[i].keys[0] == ' ' ? 5 : 1,
+                                       keys[i].keys[0] == ' ' ? "space" : keys[i].keys));
         advance(&rest, bl_screen_print(screen, rest, BL_STYLE_FAINT, " %s   ", keys[i].help));
     }
+}
+
+static void draw_prompt(bl_screen *screen, const bl_buffer *prompt) {
+    bl_buffer text = {0};
+    bl_buffer_print(&text, ":%s█", bl_buffer_text(prompt));
+    bl_screen_print_tail(screen, whole_row(screen, screen->rows - 1), BL_STYLE_STRONG, bl_buffer_text(&text));
+    bl_buffer_free(&text);
 }
 
 void bl_dashboard_draw(bl_dashboard *dashboard, const bl_debug_model *model) {
@@ -241,6 +281,9 @@ void bl_dashboard_draw(bl_dashboard *dashboard, const bl_debug_model *model) {
     draw_title(screen, model);
     int row = model->watched ? draw_instance(screen, model) : draw_wait(screen, model);
     draw_log(open_pane(screen, whole_row(screen, row), screen->rows - 1 - row, "Log"), dashboard);
-    draw_keys(screen);
+    if (dashboard->is_typing)
+        draw_prompt(screen, &dashboard->prompt);
+    else
+        draw_keys(screen);
     bl_screen_end(screen);
 }

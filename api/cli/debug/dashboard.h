@@ -16,9 +16,20 @@ typedef struct bl_dashboard {
     int newest_line;
     int line_count;
     int escape_length; /**< Bytes read of a key that is sent as several. */
+    bool is_typing;
+    bl_buffer prompt; /**< After BL_ACTION_COMMAND, the command. */
 } bl_dashboard;
 
-typedef enum bl_debug_action { BL_ACTION_NONE, BL_ACTION_NEXT, BL_ACTION_PREVIOUS, BL_ACTION_QUIT } bl_debug_action;
+typedef enum bl_debug_action {
+    BL_ACTION_NONE,
+    BL_ACTION_NEXT,
+    BL_ACTION_PREVIOUS,
+    BL_ACTION_PAUSE,
+    BL_ACTION_STEP,
+    BL_ACTION_WHY,
+    BL_ACTION_COMMAND,
+    BL_ACTION_QUIT
+} bl_debug_action;
 
 /** Returns false when input or output is no terminal. */
 bool bl_dashboard_open(bl_dashboard *dashboard);

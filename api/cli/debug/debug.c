@@ -1,6 +1,7 @@
 /* `backlot debug`: joins the live stream as an editor, and keeps one instance attached. */
 #include "base/number.h"
 #include "cli/commands.h"
+#include "cli/debug/console.h"
 #include "cli/debug/dashboard.h"
 #include "cli/print.h"
 #include "cli/remote.h"
@@ -20,6 +21,10 @@ typedef struct debugger {
     bl_debug_model model;
     bl_debug_log log;
     bl_dashboard dashboard;
+    bl_console console;
+    bool has_script; /**< From --do. A command that fails ends the run. */
+    bool ends_with_script;
+    bool awaits_history; /**< Commands wait, so that their answers come after it. */
     bool has_dashboard, prints_json;
     bool said_waiting, said_lost;
     double frame_time;   /**< When the last frame came. */
@@ -30,9 +35,10 @@ typedef struct debugger {
 
 static void write_line(void *context, bl_log_tone tone, const char *line) {
     const debugger *d = context;
-    (void)tone;
     if (!d->prints_json)
         bl_print_line(stdout, "%s", line);
+    else if (tone == BL_LOG_FAULT && d->console.has_failed)
+        bl_print_line(stderr, "%s", line);
 }
 
 /** Ends and frees `message`. */
@@ -61,6 +67,7 @@ static void watch(debugger *d, const bl_debug_instance *instance, bool is_picked
     send_about(d, BL_MESSAGE_ATTACH, instance);
     bl_debug_watch(&d->model, instance, is_picked);
     bl_log_watch(&d->log);
+    d->awaits_history = instance->game->features & BL_FEATURE_HISTORY;
     d->said_waiting = false;
 }
 
@@ -87,8 +94,12 @@ static void take_message(debugger *d, const bl_message *message, bl_arena *arena
         d->fault = bl_arena_print(&d->remote->arena, "%s", message->message);
     if (message->type == BL_MESSAGE_WELCOME && bl_text_equal(bl_json_text(message->source, "role"), "game"))
         d->fault = "A token with the role \"game\" can't debug. It needs \"viewer\", \"editor\" or \"admin\".";
-    if (d->fault)
+    if (d->fault || bl_console_hear(&d->console, message))
         return;
+    if (message->type == BL_MESSAGE_WELCOME && d->console.preview)
+        bl_console_start_preview(&d->console, NULL);
+    if (message->type == BL_MESSAGE_HISTORY_END && bl_debug_find_instance(model, message) == model->watched)
+        d->awaits_history = false;
     if (message->type == BL_MESSAGE_GAME_LEFT || message->type == BL_MESSAGE_INSTANCE_REMOVED)
         bl_log_flush(&d->log);
     bl_log_message(&d->log, message);
@@ -116,6 +127,7 @@ static void on_close(void *context, const char *reason, bool is_refused) {
     debugger *d = context;
     bl_log_flush(&d->log);
     bl_debug_disconnect(&d->model);
+    bl_console_disconnect(&d->console);
     if (is_refused)
         d->fault = bl_arena_print(&d->remote->arena, "%s", reason);
     else if (!d->said_lost && d->prints_json)
@@ -136,18 +148,41 @@ static void settle(debugger *d) {
     }
 }
 
+static void act(debugger *d, bl_debug_action action) {
+    if (action == BL_ACTION_QUIT)
+        d->is_done = true;
+    else if (action == BL_ACTION_NEXT || action == BL_ACTION_PREVIOUS)
+        watch(d, bl_debug_neighbour(&d->model, action == BL_ACTION_NEXT), true);
+    else if (action == BL_ACTION_COMMAND)
+        bl_console_add(&d->console, bl_buffer_text(&d->dashboard.prompt));
+    else if (d->model.watched)
+        bl_console_add(&d->console, action == BL_ACTION_STEP      ? "step"
+                                    : action == BL_ACTION_WHY     ? "why"
+                                    : d->model.watched->is_paused ? "resume"
+                                                                  : "pause");
+}
+
+static void run_commands(debugger *d) {
+    bl_console *console = &d->console;
+    if (d->model.watched && !d->awaits_history)
+        bl_console_run(console);
+    /* With no preview there is nothing to wait for. */
+    if (console->has_failed && (d->has_script || (console->preview && !d->model.watched && !d->has_dashboard)))
+        d->is_done = true;
+    else
+        console->has_failed = false;
+    d->is_done |= console->wants_to_quit || (d->ends_with_script && bl_console_is_idle(console));
+}
+
 static void update(debugger *d) {
     double now = bl_clock();
     if (d->settled_time > 0 && now >= d->settled_time)
         settle(d);
     if (now - d->frame_time > QUIET_SECONDS)
         bl_log_flush(&d->log);
-    for (bl_debug_action action; d->has_dashboard && (action = bl_dashboard_action(&d->dashboard)) != BL_ACTION_NONE;) {
-        if (action == BL_ACTION_QUIT)
-            d->is_done = true;
-        else
-            watch(d, bl_debug_neighbour(&d->model, action == BL_ACTION_NEXT), true);
-    }
+    for (bl_debug_action action; d->has_dashboard && (action = bl_dashboard_action(&d->dashboard)) != BL_ACTION_NONE;)
+        act(d, action);
+    run_commands(d);
     if (d->has_dashboard)
         bl_dashboard_draw(&d->dashboard, &d->model);
     /* A reader such as `head` has had enough. */
@@ -182,16 +217,26 @@ static int debug_project(const bl_arguments *arguments, bl_remote *remote) {
     d.socket = bl_socket_create(&(bl_socket_options){&remote->address, on_open, on_message, on_close, &d});
     if (!d.socket)
         return bl_complain("There is not enough memory, or no free file descriptor.");
-    d.has_dashboard = !d.prints_json && bl_dashboard_open(&d.dashboard);
+    const char *script = bl_argument(arguments, "do");
+    d.console = (bl_console){remote, d.socket, &d.model, &d.log, bl_argument(arguments, "preview")};
+    d.model.wants_own_preview = d.console.preview != NULL;
+    d.has_script = script != NULL;
+    d.ends_with_script = script && !limit;
+    if (script)
+        bl_console_add(&d.console, script);
+    d.has_dashboard = !d.prints_json && !script && bl_dashboard_open(&d.dashboard);
     d.log = d.has_dashboard ? (bl_debug_log){&d.model, bl_dashboard_add_line, &d.dashboard}
                             : (bl_debug_log){&d.model, write_line, &d};
     follow(&d, seconds);
+    if (script && !d.fault && !d.console.has_failed && !d.console.wants_to_quit && !bl_console_is_idle(&d.console))
+        d.fault = "It ended before the commands had all run.";
+    bl_buffer_free(&d.console.waiting);
     if (d.has_dashboard)
         bl_dashboard_close(&d.dashboard);
     bl_socket_destroy(d.socket);
     bl_log_free(&d.log);
     bl_debug_model_free(&d.model);
-    return d.fault ? bl_complain("%s", d.fault) : BL_EXIT_DONE;
+    return d.fault ? bl_complain("%s", d.fault) : d.console.has_failed ? BL_EXIT_FAILED : BL_EXIT_DONE;
 }
 
 static int run(const bl_arguments *arguments) {
@@ -202,13 +247,15 @@ static const bl_option options[] = {
     BL_REMOTE_OPTIONS,
     {"json", NULL, "Prints each message from the server as one line of JSON."},
     {"seconds", "S", "Ends after this long."},
+    {"do", "COMMANDS", "Runs these, parted by \";\", and ends unless --seconds is given. `help` lists them."},
+    {"preview", "PATH", "Has the server run the project's graph at this path, and watches that."},
 };
 
 const bl_command bl_debug_command = {
     .name = "debug",
     .operands = "[GAME [INSTANCE]]",
     .most_operands = 2,
-    .summary = "Shows a running character's inputs, states, weights, events and weapons.",
+    .summary = "Shows and controls a running character: its history, inputs, states, events and weapons.",
     .details =
         "GAME is an id or a name; with none, it takes the first. It is a dashboard on a terminal, and else a log.",
     .options = options,

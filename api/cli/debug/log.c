@@ -223,6 +223,25 @@ static void say_weapon_event(bl_debug_log *log, const bl_message *message) {
                has_failed ? message->reason : NULL);
 }
 
+static void say_controls(bl_debug_log *log, const bl_message *message) {
+    bl_buffer text = {0};
+    bl_debug_write_controls(message, &text);
+    bl_log_flush(log);
+    bl_log_say(log, BL_LOG_NOTABLE, "control", "%s", text.size ? text.bytes : "none");
+    bl_buffer_free(&text);
+}
+
+static void say_news_of_watched(bl_debug_log *log, const bl_message *message) {
+    if (message->type == BL_MESSAGE_INSTANCE_REMOVED)
+        bl_log_say(log, BL_LOG_PLAIN, "game", "%s removed %s", log->model->watched->game->name, message->instance);
+    else if (message->type == BL_MESSAGE_CONTROLS)
+        say_controls(log, message);
+    else if (message->type == BL_MESSAGE_HISTORY && message->first <= message->last)
+        bl_log_say(log, BL_LOG_PLAIN, "history", "steps %.0f to %.0f", message->first, message->last);
+    else if (message->type == BL_MESSAGE_HISTORY_END && log->model->has_frame)
+        bl_log_say(log, BL_LOG_PLAIN, "history", "ends here");
+}
+
 static void say_news_of_game(bl_debug_log *log, const bl_debug_game *game, const bl_message *message) {
     const bl_debug_instance *watched = log->model->watched;
     if (message->type == BL_MESSAGE_APPLIED)
@@ -230,11 +249,15 @@ static void say_news_of_game(bl_debug_log *log, const bl_debug_game *game, const
     else if (message->type == BL_MESSAGE_REJECTED)
         bl_log_say(log, BL_LOG_FAULT, "game", "%s rejected revision %.0f: %s", game->name, message->seq,
                    message->reason);
-    else if (message->type == BL_MESSAGE_INSTANCE_REMOVED && watched &&
-             watched == bl_debug_find_instance(log->model, message))
-        bl_log_say(log, BL_LOG_PLAIN, "game", "%s removed %s", game->name, watched->name);
+    else if (message->type == BL_MESSAGE_TRIAL && message->path_count)
+        bl_log_say(log, BL_LOG_NOTABLE, "game", "%s is trying %s%s, from %s", game->name, message->paths[0],
+                   message->path_count > 1 ? " and more" : "", message->name ? message->name : "an editor");
+    else if (message->type == BL_MESSAGE_TRIAL)
+        bl_log_say(log, BL_LOG_NOTABLE, "game", "%s is trying no edit", game->name);
     else if (message->type >= BL_MESSAGE_WEAPON_ATTACHED && message->type <= BL_MESSAGE_WEAPON_FAILED)
         say_weapon_event(log, message);
+    else if (watched && watched == bl_debug_find_instance(log->model, message))
+        say_news_of_watched(log, message);
 }
 
 void bl_log_message(bl_debug_log *log, const bl_message *message) {

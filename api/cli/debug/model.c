@@ -43,6 +43,8 @@ static void forget_instance(bl_debug_model *model, bl_debug_instance *instance) 
     bl_free(NULL, instance->name);
     bl_free(NULL, instance->graph);
     bl_free(NULL, instance->label);
+    bl_free(NULL, instance->path);
+    bl_free(NULL, instance->controls);
     bl_free(NULL, instance);
 }
 
@@ -74,6 +76,7 @@ void bl_debug_disconnect(bl_debug_model *model) {
 void bl_debug_model_free(bl_debug_model *model) {
     bl_debug_disconnect(model);
     bl_free(NULL, model->favourite_id);
+    bl_free(NULL, model->id);
     bl_free(NULL, model->favourite_game);
     bl_free(NULL, model->favourite_instance);
 }
@@ -94,6 +97,8 @@ static void add_game(bl_debug_model *model, const bl_message *message) {
     bl_debug_game **link = link_to_game(model, message->game);
     if (!*link && (*link = take(model, sizeof **link)) != NULL) {
         (*link)->applied = -1;
+        (*link)->features = bl_features_of(message);
+        (*link)->is_own_preview = model->id && bl_text_equal(bl_json_text(message->source, "previewOf"), model->id);
         keep(model, &(*link)->id, message->game);
         keep(model, &(*link)->name, message->name ? message->name : message->game);
     }
@@ -123,6 +128,7 @@ static void add_instance(bl_debug_model *model, bl_debug_game *game, const bl_me
     }
     keep(model, &instance->graph, message->graph);
     keep(model, &instance->label, message->label);
+    keep(model, &instance->path, message->path);
 }
 
 static void change_weapon(bl_debug_model *model, bl_debug_instance *instance, const bl_message *message) {
@@ -142,12 +148,47 @@ static void change_weapon(bl_debug_model *model, bl_debug_instance *instance, co
     keep(model, &weapon->attachment_point, message->attachment_point);
 }
 
+static void write_control(const cJSON *control, bl_buffer *out) {
+    const char *action = bl_json_text(control, "action"), *name = bl_json_text(control, "name");
+    const cJSON *value = bl_json_member(control, "value");
+    bl_buffer_print(out, "%s %s", action ? action : "", name ? name : "");
+    if (bl_json_is(value, cJSON_Number))
+        bl_buffer_print(out, " = %g", value->valuedouble);
+    else if (value)
+        bl_buffer_add(out, bl_json_is(value, cJSON_True) ? " = true" : " = false");
+}
+
+void bl_debug_write_controls(const bl_message *controls, bl_buffer *out) {
+    const cJSON *stop = bl_json_given(controls->source, "stoppedBy");
+    double scale = bl_json_number(controls->source, "timeScale", 1);
+    if (controls->paused)
+        bl_buffer_print(out, "paused at step %.0f%s", controls->step, stop ? " by " : "");
+    if (controls->paused && stop)
+        write_control(stop, out);
+    if (scale != 1)
+        bl_buffer_print(out, "%stime × %g", out->size ? "; " : "", scale);
+    BL_JSON_EACH (control, bl_json_member(controls->source, "controls")) {
+        bl_buffer_add(out, out->size ? "; " : "");
+        write_control(control, out);
+    }
+}
+
+static void change_controls(bl_debug_model *model, bl_debug_instance *instance, const bl_message *message) {
+    bl_buffer text = {0};
+    bl_debug_write_controls(message, &text);
+    keep(model, &instance->controls, text.bytes);
+    instance->is_paused = message->paused;
+    bl_buffer_free(&text);
+}
+
 static void apply_to_instance(bl_debug_model *model, bl_debug_instance *instance, const bl_message *message,
                               bl_arena *arena) {
     if (message->type == BL_MESSAGE_INSTANCE_REMOVED) {
         forget_instance(model, instance);
     } else if (message->type == BL_MESSAGE_WEAPON_ATTACHED || message->type == BL_MESSAGE_WEAPON_DETACHED) {
         change_weapon(model, instance, message);
+    } else if (message->type == BL_MESSAGE_CONTROLS) {
+        change_controls(model, instance, message);
     } else if (message->type == BL_MESSAGE_FRAME && instance == model->watched) {
         forget_frame(model);
         model->frame = *message;
@@ -164,6 +205,8 @@ void bl_debug_apply(bl_debug_model *model, const bl_message *message, bl_arena *
     if (type == BL_MESSAGE_WELCOME || type == BL_MESSAGE_COMMIT || type == BL_MESSAGE_RESET) {
         model->is_connected = true;
         model->seq = message->seq;
+        if (type == BL_MESSAGE_WELCOME)
+            keep(model, &model->id, message->id);
     } else if (type == BL_MESSAGE_GAME_JOINED) {
         add_game(model, message);
     } else if (type == BL_MESSAGE_GAME_LEFT) {
@@ -181,6 +224,8 @@ void bl_debug_apply(bl_debug_model *model, const bl_message *message, bl_arena *
 /* Choosing what to watch. */
 
 bool bl_debug_game_fits(const bl_debug_model *model, const bl_debug_game *game) {
+    if (model->wants_own_preview)
+        return game->is_own_preview;
     if (!model->asked_game || bl_text_equal(model->asked_game, game->id) ||
         bl_text_equal(model->asked_game, game->name))
         return true;
@@ -239,6 +284,7 @@ void bl_debug_watch(bl_debug_model *model, const bl_debug_instance *instance, bo
     if (instance != model->watched)
         forget_frame(model);
     model->watched = instance;
+    model->wants_own_preview &= !is_picked;
     if (is_picked)
         model->asked_game = model->asked_instance = NULL;
     if (is_picked || !model->favourite_game || instance == favourite_in(model, instance->game)) {

@@ -13,7 +13,9 @@ typedef struct bl_debug_weapon {
 typedef struct bl_debug_instance {
     struct bl_debug_game *game;
     char *name, *graph;
-    char *label; /**< May be NULL. */
+    char *label, *path; /**< May be NULL. */
+    bool is_paused;
+    char *controls; /**< In words; NULL when there are none. */
     bl_debug_weapon *weapons;
     struct bl_debug_instance *next, *previous;
 } bl_debug_instance;
@@ -23,6 +25,8 @@ typedef struct bl_debug_game {
     double applied;  /**< The revision that it runs, or -1. */
     double rejected; /**< The one that it has refused since, when `reason` is set. */
     char *reason;
+    unsigned features;
+    bool is_own_preview;
     bool is_namesake; /**< It ran beside the game that was asked for by id, so it is not that game come back. */
     bl_debug_instance *first, *last;
     bl_table instances_by_name;
@@ -36,6 +40,8 @@ typedef struct bl_debug_model {
     const char *asked_instance; /**< A name or a label; NULL for any. */
 
     bool is_connected;
+    char *id; /**< This connection's. */
+    bool wants_own_preview;
     double seq; /**< The project's newest revision. */
     bl_debug_game *games;
 
@@ -79,6 +85,9 @@ void bl_debug_watch(bl_debug_model *model, const bl_debug_instance *instance, bo
 
 /** Counts the instances of all games. `place` gets the watched one's number, from 1, or 0. */
 int bl_debug_count(const bl_debug_model *model, int *place);
+
+/** Appends a `controls` message in words: nothing when there are none. */
+void bl_debug_write_controls(const bl_message *controls, bl_buffer *out);
 
 /** Appends what is awaited while nothing is watched, such as `the game "arena"`. */
 void bl_debug_write_awaited(const bl_debug_model *model, bl_buffer *out);

@@ -33,6 +33,12 @@ typedef struct bl_link_options {
     bl_allocator allocator;      /**< Called from the link's threads too. */
     const char *bundle;          /**< In place of `folder`: a release that `backlot bundle` wrote. */
     bl_hull_measure hull_volume; /**< As in bl_library_options. */
+
+    /** A folder for the files that the game last ran, to start on while the server is away, and for its captures. */
+    const char *cache;
+    const char *ca_file;  /**< Certificates to trust in place of the system's. Default: $BACKLOT_CA_FILE. */
+    double history;       /**< Seconds that each character keeps for a debugger: 10. Negative for none. */
+    bool refuses_control; /**< Editors may watch, but not pause, override, run statements or try an edit. */
 } bl_link_options;
 
 /** Returns at once. NULL, after a call to `on_log`, for a bad option, a folder with errors or a lack of memory. */
@@ -49,7 +55,8 @@ void bl_link_poll(bl_link *link);
 
 /**
  * For a loading screen: polls until the server's files are in, and returns true. Returns false after `seconds`, or
- * sooner when the server turns the game away. With no server it returns true at once.
+ * sooner when the server turns the game away. With no server it returns true at once, and while the server is away it
+ * returns true once the cache's files are in.
  */
 bool bl_link_wait(bl_link *link, double seconds);
 
@@ -61,6 +68,13 @@ int64_t bl_link_revision(const bl_link *link);
 
 /** As of the last poll. */
 bool bl_link_is_connected(const bl_link *link);
+
+/**
+ * A tester's "report a bug" key: writes each character's history to the cache folder before it returns. The link
+ * uploads that when it can, in this run or a later one. `note` may be NULL. False, after a call to `on_log`, on
+ * failure.
+ */
+bool bl_link_capture(bl_link *link, const char *note);
 
 /** An animator and its weapons, which follow edits and which a debugger can attach to. */
 typedef struct bl_character bl_character;
@@ -78,6 +92,7 @@ typedef struct bl_character_options {
     /** Runs inside the call that changed the character's equipment, which for an edit is the poll. May be NULL. */
     void (*on_weapon)(void *context, const bl_weapon_event *event);
     void *context;
+    bool logic_only; /**< It has no pose, and needs no memory for one. */
 } bl_character_options;
 
 /** NULL, after a call to `on_log`, for an unknown graph or set, an id in use or a lack of memory. */
@@ -91,8 +106,8 @@ bl_animator *bl_character_animator(bl_character *character);
 bl_equipment *bl_character_equipment(bl_character *character);
 
 /**
- * Use it in place of bl_animator_update(), so that a debugger sees the step. Between polls, different characters may
- * be updated on different threads.
+ * Use it in place of bl_animator_update(), so that a debugger sees the step, and can pause it. Between polls, different
+ * characters may be updated on different threads.
  */
 void bl_character_update(bl_character *character, double seconds);
 

@@ -1,6 +1,9 @@
 /* Starting and stopping the network's threads, and handing things between them and the game's. */
 #include "link/network/shared.h"
 
+#include "base/url.h"
+#include "link/disk.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,16 +14,34 @@ static const char *setting(const char *given, const char *variable, const char *
     return value && *value ? value : fallback;
 }
 
+/** Each project and channel has a folder of its own. */
+static void name_folders(bl_network *network, const char *cache) {
+    bl_arena *arena = &network->arena;
+    bl_buffer name = {.allocator = arena->allocator};
+    bl_percent_encode(&name, network->project);
+    bl_buffer_add_byte(&name, '@');
+    bl_percent_encode(&name, network->channel ? network->channel : "head");
+    network->cache = bl_arena_print(arena, "%s/%s", cache, bl_buffer_text(&name));
+    network->captures = bl_arena_print(arena, "%s/" BL_CAPTURES_FOLDER, cache);
+    arena->failed |= name.failed;
+    bl_buffer_free(&name);
+}
+
 /** Returns NULL, or why it could not. */
 static const char *start(bl_network *network, const bl_link_options *options) {
     bl_arena *arena = &network->arena;
     network->project = bl_arena_print(arena, "%s", options->project);
     network->name = options->name ? bl_arena_print(arena, "%s", options->name) : NULL;
     network->channel = options->channel ? bl_arena_print(arena, "%s", options->channel) : NULL;
+    network->refuses_control = options->refuses_control;
+    if (options->cache)
+        name_folders(network, options->cache);
+    const char *ca_file = options->ca_file ? bl_arena_print(arena, "%s", options->ca_file) : NULL;
     const char *fault = bl_address_read(arena, setting(options->url, "BACKLOT_URL", BL_DEFAULT_URL),
                                         setting(options->token, "BACKLOT_TOKEN", ""), &network->address);
     if (fault)
         return fault;
+    network->address.ca_file = ca_file ? ca_file : network->address.ca_file;
     network->socket = bl_talker_create_socket(network);
     if (!network->socket || !bl_thread_start(&network->loader, bl_loader_run, network) ||
         !bl_thread_start(&network->talker, bl_talker_run, network))
@@ -34,7 +55,7 @@ bool bl_network_start(bl_network **result, const bl_link_options *options, bl_no
     bl_network *network = bl_allocate(&options->allocator, 1, sizeof *network);
     const char *reason = "There is not enough memory for the link.";
     if (network) {
-        network->arena.allocator = network->outgoing.allocator = options->allocator;
+        network->arena.allocator = network->outgoing.allocator = network->trial.allocator = options->allocator;
         network->commits = network->news.messages =
             (bl_buffer){.limit = ROOM_FOR_MESSAGES, .allocator = options->allocator};
         network->library_options = (bl_library_options){options->limits, options->allocator, options->hull_volume};
@@ -67,6 +88,7 @@ void bl_network_stop(bl_network *network) {
     bl_buffer_free(&network->news.messages);
     bl_buffer_free(&network->outgoing);
     bl_buffer_free(&network->commits);
+    bl_buffer_free(&network->trial);
     bl_allocator allocator = network->arena.allocator;
     bl_arena_free(&network->arena);
     bl_free(&allocator, network);
@@ -78,14 +100,6 @@ bool bl_network_is_stopping(void *context) {
     bool is_stopping = network->is_stopping;
     bl_monitor_leave(&network->monitor);
     return is_stopping;
-}
-
-void bl_buffer_swap(bl_buffer *a, bl_buffer *b) {
-    bl_buffer old_a = *a, old_b = *b;
-    *a = old_b;
-    *b = old_a;
-    a->limit = old_a.limit;
-    b->limit = old_b.limit;
 }
 
 void bl_network_note(bl_network *network, const char *format, ...) {
@@ -109,6 +123,7 @@ bool bl_network_take(bl_network *network, bl_news *news) {
     news->revision = fresh->revision;
     news->connection = fresh->connection;
     news->is_refused = fresh->is_refused;
+    news->is_away = fresh->is_away;
     memcpy(news->note.text, fresh->note.text, strlen(fresh->note.text) + 1);
     fresh->revision = NULL;
     fresh->note.text[0] = '\0';
@@ -130,6 +145,13 @@ void bl_network_give(bl_network *network, bl_buffer *messages, uint64_t connecti
         bl_buffer_clear(messages);
     if (wakes)
         bl_socket_wake(network->socket);
+}
+
+void bl_network_upload_captures(bl_network *network) {
+    bl_monitor_enter(&network->monitor);
+    network->has_captures = network->captures && network->news.connection;
+    bl_monitor_notify(&network->monitor);
+    bl_monitor_leave(&network->monitor);
 }
 
 void bl_network_wait(bl_network *network, double deadline) {

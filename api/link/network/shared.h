@@ -5,15 +5,19 @@
 #ifndef BL_LINK_NETWORK_SHARED_H
 #define BL_LINK_NETWORK_SHARED_H
 
+#include "client/http.h"
 #include "client/socket.h"
 #include "link/network.h"
 #include "platform/platform.h"
+#include "wire/queue.h"
 
 struct bl_network {
     /* Fixed once the threads run. */
     bl_arena arena;
     bl_address address;
     const char *project, *name, *channel;
+    const char *cache, *captures; /**< Folders, or NULL. */
+    bool refuses_control;
     bl_library_options library_options;
     bl_socket *socket;
     bl_thread talker, loader;
@@ -22,6 +26,7 @@ struct bl_network {
     int64_t heard_seq; /**< -1 until the first welcome. */
     char epoch[128];
     uint64_t connection_count;
+    bool is_trying; /**< A `try` has come on this connection. */
 
     /** The loader's own: every revision that is not yet freed, newest first. */
     bl_revision *revisions;
@@ -35,6 +40,9 @@ struct bl_network {
     bool must_reconnect;
     bl_buffer commits;   /**< Messages for the loader. A NUL ends each. */
     bool needs_manifest; /**< The commits so far don't tell the loader all that changed. */
+    bl_buffer trial;     /**< The newest `try`, which follows those commits; or nothing, to end a trial. */
+    bool has_trial_news;
+    bool has_captures;
 };
 
 /** Tells the game, unless that is what it was told last. */
@@ -42,7 +50,12 @@ void bl_network_note(bl_network *network, const char *format, ...) BL_PRINTF(2, 
 
 bool bl_network_is_stopping(void *context);
 
-void bl_buffer_swap(bl_buffer *a, bl_buffer *b);
+typedef struct bl_capture_name {
+    char text[128];
+} bl_capture_name;
+
+/** Uploads the capture that comes after `last`, and puts its name there. Returns false, and leaves "", at the end. */
+bool bl_upload_next_capture(bl_network *network, bl_client *client, bl_capture_name *last);
 
 /** Makes the socket that the talker runs. */
 bl_socket *bl_talker_create_socket(bl_network *network);

@@ -16,6 +16,7 @@ static void say_hello(void *context) {
     bl_write_text(&hello, "project", network->project);
     bl_write_optional_text(&hello, "name", network->name);
     bl_write_optional_text(&hello, "channel", network->channel);
+    bl_features_write(&hello, network->refuses_control ? BL_FEATURES_TO_WATCH : BL_ALL_FEATURES);
     if (network->heard_seq >= 0) {
         bl_write_integer(&hello, "since", network->heard_seq);
         bl_write_text(&hello, "epoch", network->epoch);
@@ -28,10 +29,24 @@ static void say_hello(void *context) {
     bl_buffer_free(&hello);
 }
 
+/** With NULL, ends any trial. */
+static void pass_trial(bl_network *network, const char *message) {
+    network->is_trying = message != NULL;
+    bl_monitor_enter(&network->monitor);
+    bl_buffer_clear(&network->trial);
+    network->must_reconnect |= message && !bl_queue_add(&network->trial, message);
+    network->has_trial_news = true;
+    bl_monitor_notify(&network->monitor);
+    bl_monitor_leave(&network->monitor);
+}
+
 static void set_connection(bl_network *network, uint64_t connection, bool is_refused) {
+    if (network->is_trying)
+        pass_trial(network, NULL);
     bl_monitor_enter(&network->monitor);
     network->news.connection = connection;
     network->news.is_refused = is_refused;
+    network->news.is_away = !connection;
     network->must_reconnect = false;
     bl_buffer_clear(&network->news.messages);
     bl_buffer_clear(&network->outgoing);
@@ -44,21 +59,11 @@ static void note_close(void *context, const char *reason, bool is_refused) {
     set_connection(network, 0, is_refused || network->news.is_refused);
 }
 
-/** Returns false, having added nothing, when there is no room. */
-static bool add_message(bl_buffer *queue, const char *text) {
-    size_t before = queue->size;
-    bl_buffer_append(queue, text, strlen(text) + 1);
-    bool is_added = !queue->failed;
-    if (!is_added)
-        bl_buffer_cut(queue, before);
-    return is_added;
-}
-
 /** With NULL for `commit`, has the loader compare the manifest. */
 static void tell_loader(bl_network *network, const char *commit, double seq) {
     network->heard_seq = (int64_t)seq;
     bl_monitor_enter(&network->monitor);
-    if (!commit || !add_message(&network->commits, commit)) {
+    if (!commit || !bl_queue_add(&network->commits, commit)) {
         network->needs_manifest = true;
         bl_buffer_clear(&network->commits);
     }
@@ -68,7 +73,7 @@ static void tell_loader(bl_network *network, const char *commit, double seq) {
 
 static void tell_game(bl_network *network, const char *message) {
     bl_monitor_enter(&network->monitor);
-    network->must_reconnect |= !add_message(&network->news.messages, message);
+    network->must_reconnect |= !bl_queue_add(&network->news.messages, message);
     bl_monitor_leave(&network->monitor);
 }
 
@@ -78,6 +83,7 @@ static void note_welcome(bl_network *network, const bl_message *welcome) {
         tell_loader(network, NULL, welcome->seq);
     snprintf(network->epoch, sizeof network->epoch, "%s", epoch);
     set_connection(network, ++network->connection_count, false);
+    bl_network_upload_captures(network);
     bl_network_note(network, "Connected to the project \"%.200s\" at %.200s.", network->project, network->address.url);
 }
 
@@ -99,6 +105,8 @@ static void sort_message(bl_network *network, const bl_message *message) {
         note_welcome(network, message);
     else if (message->type == BL_MESSAGE_COMMIT || message->type == BL_MESSAGE_RESET)
         tell_loader(network, message->type == BL_MESSAGE_COMMIT ? message->text : NULL, message->seq);
+    else if (message->type == BL_MESSAGE_TRY && !network->refuses_control)
+        pass_trial(network, message->text);
     else if (message->type == BL_MESSAGE_ERROR)
         note_error(network, message->code, message->message);
     else
@@ -136,10 +144,8 @@ void bl_talker_run(void *context) {
         if (bl_socket_backlog(network->socket) < ROOM_IN_SOCKET)
             bl_buffer_swap(&messages, &network->outgoing);
         bl_monitor_leave(&network->monitor);
-        for (size_t at = 0, size; at < messages.size; at += size + 1) {
-            size = strlen(messages.bytes + at);
-            bl_socket_send(network->socket, messages.bytes + at, size);
-        }
+        for (bl_queued message = {0}; bl_queue_next(&messages, &message);)
+            (message.is_binary ? bl_socket_send_binary : bl_socket_send)(network->socket, message.bytes, message.size);
         bl_buffer_clear(&messages);
         if (must_reconnect)
             bl_socket_drop(network->socket, "The link fell too far behind or ran out of memory, and starts over.");

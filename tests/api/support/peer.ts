@@ -12,14 +12,17 @@ export type Message = { type: string; [field: string]: any };
 export class Peer {
   /** Everything that has come, in order. */
   readonly received: Message[] = [];
+  readonly binary: Buffer[] = [];
   /** The `welcome`, once it has come. */
   welcome: Message = { type: "" };
   private readonly unread: Message[] = [];
   private closing?: { code: number; reason: string };
   private fault?: unknown;
+  private requests = 0;
 
   constructor(readonly socket: WebSocket) {
-    socket.on("message", (data) => {
+    socket.on("message", (data, isBinary) => {
+      if (isBinary) return void this.binary.push(data as Buffer);
       try {
         const message = JSON.parse(data.toString());
         checkMessage(message, this.welcome.role);
@@ -73,6 +76,13 @@ export class Peer {
       if (index < 0 && this.closing) throw new Error(`Closed (${this.closing.code}) before ${describe()}`);
       return index < 0 ? undefined : this.unread.splice(index, 1)[0];
     });
+  }
+
+  /** Sends a request, and gives its `reply` or its `error`. */
+  ask(message: Message) {
+    const request = `request-${++this.requests}`;
+    this.send({ ...message, request });
+    return this.next(undefined, (answer) => answer.request === request);
   }
 
   /** Waits until the server has dealt with all that this peer sent, then takes every unread message. */

@@ -10,6 +10,9 @@ export interface ProgramOptions {
   cwd?: string;
 }
 
+/** Where the programs under test are. */
+export const BUILD = join(ROOT, process.env.BACKLOT_TEST_BUILD ?? "build/sanitized");
+
 const SANITIZER_REPORT = /Sanitizer|runtime error:/;
 
 /** A child process. A sanitizer's report fails the test, and one still running when the test file ends is stopped. */
@@ -26,7 +29,7 @@ export class Program {
     { env, cwd }: ProgramOptions,
   ) {
     const inherited = Object.entries(process.env).filter(([key]) => !key.startsWith("BACKLOT_"));
-    this.child = spawn(resolve(join(ROOT, "build/sanitized/bin"), name), args, {
+    this.child = spawn(resolve(join(BUILD, "bin"), name), args, {
       cwd,
       env: { ...Object.fromEntries(inherited), UBSAN_OPTIONS: "print_stacktrace=1", ...env },
     });
