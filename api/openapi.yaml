@@ -25,6 +25,7 @@ tags:
   - { name: plays, description: Questions put to a play. }
   - { name: arsenals, description: Questions put to an arsenal. }
   - { name: graphs, description: Questions put to an animation graph. }
+  - { name: recordings, description: "Replays of what a character did, which are also its graph's tests." }
   - { name: games, description: "Running games, and the debugger's questions to them." }
   - { name: team, description: Drafts and locks. }
   - { name: releases, description: "Fixed lists of revisions, and the channels that games follow." }
@@ -908,6 +909,181 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  # Recordings
+
+  /api/v1/projects/{project}/recordings/{name}/frames:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: getRecordingFrames
+      tags: [recordings]
+      summary: Replay a recording
+      parameters:
+        - $ref: "#/components/parameters/At"
+        - { name: first, in: query, description: "The first step wanted.", schema: { type: integer, minimum: 0 } }
+        - { name: last, in: query, description: "The last step wanted.", schema: { type: integer, minimum: 0 } }
+        - { name: pose, in: query, description: "Adds each frame's pose, from the rig and clips that the project has now.", schema: { type: boolean } }
+        - $ref: "#/components/parameters/ReplayedGraph"
+      responses:
+        "200":
+          description: Those of the steps that it holds.
+          content: { application/json: { schema: { $ref: "#/components/schemas/RecordingFrames" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/recordings/{name}/why-not:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: askRecordingWhyNot
+      tags: [recordings]
+      summary: Ask what blocked a transition or a state in one step
+      parameters:
+        - $ref: "#/components/parameters/At"
+        - { name: step, in: query, description: "The default is the last.", schema: { type: integer, minimum: 0 } }
+        - { name: to, in: query, description: "A state's path. Without it, every way out of each current state.", schema: { type: string } }
+        - $ref: "#/components/parameters/ReplayedGraph"
+      responses:
+        "200":
+          description: One answer for each way.
+          content: { application/json: { schema: { $ref: "#/components/schemas/WhyNot" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/recordings/{name}/what-if:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: askRecordingWhatIf
+      tags: [recordings]
+      summary: Replay a recording against its graph as it is now, and name the first frame that differs
+      description: |
+        For a graph or a recording that is not saved, call this and the other routes of a recording through `unsaved`,
+        with the recording as `path` and the unsaved texts among `files`.
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: What differs, if anything.
+          content: { application/json: { schema: { $ref: "#/components/schemas/WhatIf" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/recordings/{name}/coverage:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: getRecordingCoverage
+      tags: [recordings]
+      summary: List the states and transitions that a recording uses, and those that it never does
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: Of its graph as it is now.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Coverage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/recordings/{name}/accepted:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    put:
+      operationId: acceptRecording
+      tags: [recordings]
+      summary: Make a recording expect what its graph does now
+      description: Its steps stay as they are. It takes no body.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/graphs/{name}/coverage:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: getGraphCoverage
+      tags: [recordings]
+      summary: List the states and transitions that a graph's recordings use, and those that none does
+      parameters:
+        - $ref: "#/components/parameters/At"
+        - $ref: "#/components/parameters/Captures"
+      responses:
+        "200":
+          description: Over all its recordings.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Coverage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/tests:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      operationId: runTests
+      tags: [recordings]
+      summary: Replay every recording against its graph
+      parameters:
+        - $ref: "#/components/parameters/At"
+        - $ref: "#/components/parameters/Prefix"
+        - $ref: "#/components/parameters/Captures"
+        - { name: graph, in: query, description: "Only the recordings of the graph at this path.", schema: { type: string } }
+      responses:
+        "200":
+          description: The results, also when some failed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/TestRun" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Games
@@ -2344,6 +2520,12 @@ components:
       in: query
       description: Stores a document that has errors, flagged. Games keep the last good revision, and no release takes it.
       schema: { type: boolean }
+    ReplayedGraph:
+      name: graph
+      in: query
+      description: Replays on the graphs that the recording carries, or on its graph as the project has it now.
+      schema: { type: string, enum: [recorded, current], default: recorded }
+    Captures: { name: captures, in: query, description: Also the recordings under `captures/`., schema: { type: boolean } }
     Prefix: { name: prefix, in: query, description: Only paths that start with this., schema: { type: string } }
     Search:
       name: q
@@ -2436,7 +2618,7 @@ components:
   schemas:
     # Common
 
-    Kind: { type: string, enum: [weapons, graphs, plays, model-settings, arsenals] }
+    Kind: { type: string, enum: [weapons, graphs, plays, model-settings, arsenals, recordings] }
     Seq: { type: integer, minimum: 0, description: A commit's number in its project. 0 is before the first. }
     Sha256: { type: string, pattern: "^[0-9a-f]{64}$" }
     Time: { type: string, format: date-time }
@@ -3448,6 +3630,9 @@ components:
           type: object
           additionalProperties: { type: array, items: { type: number }, minItems: 3, maxItems: 3 }
         pose: { $ref: "#/components/schemas/Pose" }
+        graph: { type: integer, description: "In a recording: which of its `graphs` ran at this step." }
+        set: { type: [string, integer], description: "In a recording: the animation set's name, or else its index." }
+        forced: { type: string, description: "In a recording: the state that a debugger held." }
     ActiveNode:
       type: object
       required: [path, weight, phase, clips]
@@ -3471,6 +3656,151 @@ components:
         name: { type: string }
         path: { type: string }
         weight: { type: number }
+
+    # Recordings
+
+    RecordingFrames:
+      type: object
+      required: [first, last, frames]
+      properties:
+        first: { type: integer, description: "The recording's own first step, whichever were asked for." }
+        last: { type: integer, description: Its last. It is below `first` when there is none. }
+        skeletons:
+          description: With `pose`, one for each of the recording's `graphs`. With no rig, its lists are empty.
+          type: array
+          items:
+            type: object
+            required: [joints, parents, morphs]
+            properties:
+              joints: { type: array, items: { type: string }, description: In the order of a pose. }
+              parents: { type: array, items: { type: integer }, description: "Each joint's, or -1." }
+              morphs: { type: array, items: { type: string } }
+        frames: { type: array, items: { $ref: "#/components/schemas/Frame" } }
+    WhyNot:
+      type: object
+      required: [step, answers]
+      properties:
+        step: { type: integer }
+        answers: { type: array, items: { $ref: "#/components/schemas/Answer" } }
+    Answer:
+      description: One way from a state to another, and what became of it in one step.
+      type: object
+      required: [from, to, outcome, reason, sentence]
+      properties:
+        from: { type: [string, "null"], description: A state's path. Null when the machine made no decision. }
+        to: { type: string }
+        way: { type: string, enum: [interrupt, transition, selectable] }
+        transition: { type: integer, description: Its index among the `transitions` of `from`. }
+        outcome: { type: string, enum: [taken, blocked, current] }
+        reason:
+          type: string
+          enum: [taken, condition, stateCondition, exitTime, notDone, waiting, outranked, forced, notCurrent, noWay, current, inactive, started]
+        sentence: { type: string, examples: ["`speed > 2` was false because `speed` was 1.5."] }
+        condition: { $ref: "#/components/schemas/ExplainedCondition" }
+        stateCondition: { $ref: "#/components/schemas/ExplainedCondition" }
+    ExplainedCondition:
+      description: A transition's condition, or that of the state that it leads to.
+      type: object
+      required: [text, value, terms]
+      properties:
+        text: { type: string }
+        value: { type: boolean }
+        terms:
+          description: Each name, each comparison and each worked-out side of one. Parts come before what they are in.
+          type: array
+          items:
+            type: object
+            required: [text, start, end, value, decisive]
+            properties:
+              text: { type: string }
+              start: { type: integer, description: "In characters of the condition, from 0." }
+              end: { type: integer }
+              value: { type: [number, boolean, "null"], description: Null for what is not finite. }
+              decisive: { type: boolean, description: The condition's value rests on it. }
+    StepRanges:
+      description: The steps that differ. The thousandth range covers all that follow.
+      type: array
+      items:
+        type: object
+        required: [first, last]
+        properties: { first: { type: integer }, last: { type: integer } }
+    FrameDifference:
+      description: The first frame that differs.
+      type: object
+      required: [step, time, sentence, recorded, current]
+      properties:
+        step: { type: integer }
+        time: { type: number }
+        sentence: { type: string }
+        answers:
+          description: When a state came or went, the ways into it on the current graph.
+          type: array
+          items: { $ref: "#/components/schemas/Answer" }
+        recorded: { $ref: "#/components/schemas/Frame" }
+        current: { $ref: "#/components/schemas/Frame" }
+    WhatIf:
+      type: object
+      required: [graph, first, last, same, differingSteps, ranges]
+      properties:
+        graph: { type: string, description: Its path. }
+        first: { type: integer }
+        last: { type: integer }
+        same: { type: boolean }
+        differingSteps: { type: integer }
+        ranges: { $ref: "#/components/schemas/StepRanges" }
+        difference: { $ref: "#/components/schemas/FrameDifference" }
+    Coverage:
+      type: object
+      required: [graph, recordings, steps, states, transitions]
+      properties:
+        graph: { type: string, description: Its path. }
+        recordings: { type: integer }
+        steps: { type: integer }
+        states:
+          type: array
+          items:
+            type: object
+            required: [path, used, entries, steps]
+            properties:
+              path: { type: string }
+              used: { type: boolean }
+              entries: { type: integer }
+              steps: { type: integer, description: In which its machine decided whether to leave it. }
+        transitions:
+          type: array
+          items:
+            type: object
+            required: [from, to, transition, used, count]
+            properties:
+              from: { type: string }
+              to: { type: string }
+              transition: { type: integer, description: Its index among the `transitions` of `from`. }
+              used: { type: boolean }
+              count: { type: integer }
+    TestRun:
+      type: object
+      required: [passed, results, coverage]
+      properties:
+        passed: { type: boolean }
+        results:
+          description: In the order of paths. One that was run has the fields of its `what-if`.
+          type: array
+          items:
+            type: object
+            required: [path, outcome]
+            properties:
+              path: { type: string }
+              note: { type: string }
+              outcome: { type: string, enum: [passed, failed, error] }
+              sentence: { type: string, description: "What differs, or why it could not be run." }
+              graph: { type: string }
+              first: { type: integer }
+              last: { type: integer }
+              same: { type: boolean }
+              differingSteps: { type: integer }
+              ranges: { $ref: "#/components/schemas/StepRanges" }
+              difference: { $ref: "#/components/schemas/FrameDifference" }
+        coverage: { type: array, items: { $ref: "#/components/schemas/Coverage" } }
 
     # Games
 
@@ -3538,7 +3868,7 @@ components:
       additionalProperties: true
       properties:
         step: { type: integer }
-        answers: { type: array, items: { type: object, additionalProperties: true } }
+        answers: { type: array, items: { $ref: "#/components/schemas/Answer" } }
     GameRecording:
       type: object
       required: [instance, path]

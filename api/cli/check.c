@@ -4,6 +4,8 @@
 #include "cli/local.h"
 #include "cli/print.h"
 #include "folder/walk.h"
+#include "library/library.h"
+#include "project/examine.h"
 #include "json/writer.h"
 
 #include <backlot/folder.h>
@@ -18,6 +20,7 @@ typedef struct checker {
     bl_buffer files, diagnostics; /**< The items of the two lists in the JSON. */
     int file_count, other_count;
     int counts[BL_ERROR + 1];
+    bl_cache cache; /**< For the folder in hand. */
 } checker;
 
 static void report(checker *c, const char *path, const bl_json *json) {
@@ -87,6 +90,18 @@ static const bl_document *find_owner(const bl_library *library, const char *path
     return document;
 }
 
+/** For a kind that games don't read, and so the library has not. */
+static void check_unread(checker *c, const bl_library *library, const bl_found *file) {
+    bl_source source = bl_library_source(library);
+    source.cache = &c->cache;
+    bl_document *document = bl_examine(&source, &(bl_document_options){file->path, .limits = *c->limits}).document;
+    if (document)
+        report_document(c, file->full_path, document);
+    else
+        check_file(c, file->full_path, false);
+    bl_document_destroy(document);
+}
+
 static void check_among(checker *c, const bl_library *library, const bl_found *file) {
     const bl_document *document = library ? bl_library_document(library, file->path) : NULL;
     const bl_document *owner = library ? find_owner(library, file->path) : NULL;
@@ -95,6 +110,8 @@ static void check_among(checker *c, const bl_library *library, const bl_found *f
     } else if (owner) {
         c->file_count++;
         report(c, file->full_path, &owner->side);
+    } else if (library && bl_kind_of_path(file->path)) {
+        check_unread(c, library, file);
     } else {
         check_file(c, file->full_path, false);
     }
@@ -114,6 +131,7 @@ static void check_folder(checker *c, const char *folder) {
         else if (found[i].entry.type == BL_ENTRY_FILE)
             check_among(c, library, &found[i]);
     }
+    bl_cache_clear(&c->cache);
     bl_library_destroy(library);
     bl_arena_free(&arena);
 }

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "base/url.h"
 #include "platform/platform.h"
 #include "json/writer.h"
@@ -264,4 +265,19 @@ bool bl_remote_find_revision(bl_remote *remote, const char *path, const bl_diges
         bl_arena_free(&page);
     }
     return is_done;
+}
+
+bool bl_remote_test(bl_remote *remote, const char *at, const char *prefix, bl_json *report) {
+    const char *target = route(remote, "/tests?at=%s&prefix=%s", encoded(&remote->arena, at ? at : "head"),
+                               encoded(&remote->arena, prefix ? prefix : ""));
+    return call(remote, &(bl_exchange){.target = target}, report) &&
+           (bl_json_is(bl_json_member(report->root, "results"), cJSON_Array) || fail_to_understand(remote));
+}
+
+bool bl_remote_accept(bl_remote *remote, const char *path) {
+    const char *target =
+        route(remote, "/recordings/%s/accepted?path=%s", encoded(&remote->arena, bl_path_stem(&remote->arena, path)),
+              encoded(&remote->arena, path));
+    bl_exchange exchange = {"PUT", target, "application/json", .body = "{}", .body_size = 2};
+    return call(remote, &exchange, &(bl_json){&remote->arena});
 }

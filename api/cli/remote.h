@@ -91,4 +91,10 @@ bool bl_remote_fetch(bl_remote *remote, const bl_listed_file *file, int64_t seq,
 /** Gives a revision at which `path` had this content, or 0 when it never had. */
 bool bl_remote_find_revision(bl_remote *remote, const char *path, const bl_digest *digest, int64_t *revision);
 
+/** Has the server replay the recordings. `at` and `prefix` may be NULL, and `report` has its arena set. */
+bool bl_remote_test(bl_remote *remote, const char *at, const char *prefix, bl_json *report);
+
+/** Makes the recording at `path` expect what its graph does now. */
+bool bl_remote_accept(bl_remote *remote, const char *path);
+
 #endif

@@ -1,6 +1,7 @@
 #include <backlot/folder.h>
 
 #include "base/limits.h"
+#include "document/kind.h"
 #include "folder/walk.h"
 #include "library/library.h"
 
@@ -40,7 +41,7 @@ static bool read_folder(bl_arena *arena, const char *folder, const bl_limits *li
             return false;
         if (found->entry.type != BL_ENTRY_FILE)
             continue;
-        if (!bl_path_may_be_document(found->path))
+        if (!bl_path_is_for_games(found->path))
             out->outside[out->outside_count++] =
                 (bl_outside_file){found->path, found->entry.size, found->full_path, fetch};
         else if (!read_file(arena, found, limits, &out->files[out->count++]))

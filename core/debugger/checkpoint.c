@@ -102,18 +102,27 @@ unsigned char *bl_checkpoint_write(const bl_animator *animator, unsigned char *a
     return write_tree(animator, animator->root, at);
 }
 
-const unsigned char *bl_checkpoint_read(bl_animator *animator, const unsigned char *at) {
-    head start;
-    at = get(at, &start, sizeof start);
-    animator->set = animator->own_set = start.set;
-    animator->forced = start.forced;
-    animator->random = start.random;
-    animator->updates = start.updates;
-    animator->time = start.time;
-    animator->is_whole = start.is_whole;
+static const unsigned char *read_start(bl_animator *animator, const unsigned char *at, head *start) {
+    at = get(at, start, sizeof *start);
+    animator->set = animator->own_set = start->set;
+    animator->forced = start->forced;
+    animator->random = start->random;
+    animator->updates = start->updates;
+    animator->time = start->time;
+    animator->is_whole = start->is_whole;
     at = get(at, animator->wanted, inputs_size(animator));
     at = get(at, animator->values, inputs_size(animator));
-    at = get(at, animator->reaches, reaches_size(animator));
+    return get(at, animator->reaches, reaches_size(animator));
+}
+
+void bl_checkpoint_read_inputs(bl_animator *animator, const unsigned char *at) {
+    head start;
+    read_start(animator, at, &start);
+}
+
+bool bl_checkpoint_read(bl_animator *animator, const unsigned char *at) {
+    head start;
+    at = read_start(animator, at, &start);
     for (int i = 0; i < start.owed_count; i++) {
         const char *name = (const char *)at, *path = name + strlen(name) + 1;
         bl_animator_owe(animator, name, path);
@@ -122,6 +131,6 @@ const unsigned char *bl_checkpoint_read(bl_animator *animator, const unsigned ch
     if (animator->owed_count)
         bl_animator_reserve_events(animator, animator->owed_count);
     if (start.has_root)
-        at = read_tree(animator, &animator->root, at);
-    return animator->arena.failed ? NULL : at;
+        read_tree(animator, &animator->root, at);
+    return !animator->arena.failed;
 }

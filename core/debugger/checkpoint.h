@@ -14,7 +14,10 @@ size_t bl_checkpoint_most_size(const bl_animator *animator);
 /** Returns the end of what it wrote. Allocates nothing. */
 unsigned char *bl_checkpoint_write(const bl_animator *animator, unsigned char *at);
 
-/** Fills an animator that has just been made. Returns the end of what it read, or NULL when out of memory. */
-const unsigned char *bl_checkpoint_read(bl_animator *animator, const unsigned char *at);
+/** Fills an animator that has just been made. Returns false when out of memory. */
+bool bl_checkpoint_read(bl_animator *animator, const unsigned char *at);
+
+/** Takes just what comes from outside, for an animator that has been replayed up to this checkpoint. */
+void bl_checkpoint_read_inputs(bl_animator *animator, const unsigned char *at);
 
 #endif

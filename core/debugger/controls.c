@@ -202,6 +202,7 @@ void bl_controls_hold(bl_controls *controls, bl_animator *animator) {
         const double *target = held->control.target;
         if (is_active(held, BL_CONTROL_SET)) {
             animator->set = &animator->graph->sets[held->index];
+            animator->posed = BL_NOT_POSED;
         } else if (is_active(held, BL_CONTROL_STATE)) {
             animator->forced = held->node;
         } else if (is_active(held, BL_CONTROL_IK)) {
@@ -215,7 +216,7 @@ void bl_controls_hold(bl_controls *controls, bl_animator *animator) {
 }
 
 void bl_controls_let_go(bl_controls *controls, bl_animator *animator) {
-    animator->set = animator->own_set;
+    bl_animator_use_set(animator, (int)(animator->own_set - animator->graph->sets));
     animator->forced = NULL;
     for (int i = 0; i < controls->count; i++) {
         bl_held_control *held = &controls->items[i];

@@ -76,7 +76,7 @@ static double rounded(double value) {
     return fabs(value) >= 0.001 && fabs(value) < 1e9 ? round(value * 1e4) / 1e4 : value;
 }
 
-static const char *spell_exactly(bl_arena *scratch, double value) {
+const char *bl_spell_exactly(bl_arena *scratch, double value) {
     bl_buffer digits = {.allocator = scratch->allocator};
     bl_write_number(&digits, NULL, value);
     scratch->failed |= digits.failed;
@@ -86,7 +86,7 @@ static const char *spell_exactly(bl_arena *scratch, double value) {
 }
 
 const char *bl_spell_number(bl_arena *scratch, double value) {
-    return spell_exactly(scratch, rounded(value));
+    return bl_spell_exactly(scratch, rounded(value));
 }
 
 /** False when rounding would make the sentence untrue, as in "`x >= 2` was false because `x` was 2". */
@@ -103,7 +103,7 @@ static const char *spell_cause(const bl_symbol *symbol, double value, bool round
         return bl_arena_print(scratch, "`%s` was %s", symbol->name, value != 0 ? "true" : "false");
     bool is_input = symbol->input >= 0;
     const char *cause = bl_arena_print(scratch, "`%s` was %s", symbol->name,
-                                       spell_exactly(scratch, rounds && is_input ? rounded(value) : value));
+                                       bl_spell_exactly(scratch, rounds && is_input ? rounded(value) : value));
     if (is_input && rounded(animator->wanted[symbol->input]) != rounded(value))
         return bl_arena_print(scratch, "%s (damped, on its way to %s)", cause,
                               bl_spell_number(scratch, animator->wanted[symbol->input]));

@@ -13,5 +13,6 @@ void bl_write_explained(bl_buffer *out, const char *key, const bl_expression *co
 
 /** A number to four decimals, unless it is smaller than those show. */
 const char *bl_spell_number(bl_arena *scratch, double value);
+const char *bl_spell_exactly(bl_arena *scratch, double value);
 
 #endif

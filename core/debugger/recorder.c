@@ -157,8 +157,7 @@ void bl_recorder_add_step(bl_recorder *recorder, const bl_animator *animator, do
     remember(recorder, animator, seconds);
 }
 
-/** With its clips' lengths, since those come from other files. */
-static void write_graph(bl_buffer *out, const bl_document *document) {
+void bl_recorder_write_graph(bl_buffer *out, const bl_document *document) {
     const bl_graph *graph = bl_document_graph(document);
     start_line(out, "{");
     bl_write_array(out, "lengths");
@@ -176,7 +175,7 @@ void bl_recorder_finish(bl_recorder *recorder) {
     bl_buffer_add(out, "\n]");
     start_line(out, "\"graphs\":[");
     for (int i = 0; i < recorder->graph_count; i++)
-        write_graph(out, recorder->graphs[i]);
+        bl_recorder_write_graph(out, recorder->graphs[i]);
     bl_buffer_add(out, "\n]}\n");
     out->failed |= recorder->arena.failed;
     bl_arena_free(&recorder->arena);

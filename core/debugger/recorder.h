@@ -35,4 +35,7 @@ void bl_recorder_add_step(bl_recorder *recorder, const bl_animator *animator, do
 
 void bl_recorder_finish(bl_recorder *recorder);
 
+/** Writes an item of `graphs`: the text, and the clips' lengths, since those come from other files. */
+void bl_recorder_write_graph(bl_buffer *out, const bl_document *document);
+
 #endif

@@ -31,6 +31,7 @@ typedef struct bl_segment {
     struct bl_segment *next;
     bl_document *document;
     int64_t first_step;
+    size_t checkpoint_size;
     size_t size;    /**< With this head. Set when the next one starts, */
     double seconds; /**< as is this. Until then it is what the segment is meant to last. */
     bool is_reloaded;
@@ -143,9 +144,10 @@ static void start_segment(bl_ring *ring, const bl_animator *animator, const bl_d
     double seconds = ring->history / SEGMENTS * (ring->newest ? 1 : 1 - ring->stagger);
     if (ring->newest)
         close_segment(ring);
-    size_t size = least_segment_size(animator, bl_checkpoint_size(animator));
+    size_t checkpoint_size = bl_checkpoint_size(animator), size = least_segment_size(animator, checkpoint_size);
     bl_segment *segment = (bl_segment *)clear_space(ring, size);
-    *segment = (bl_segment){NULL, bl_document_hold(document), animator->updates, 0, seconds, ring->is_reloaded};
+    *segment = (bl_segment){NULL,    bl_document_hold(document), animator->updates, checkpoint_size, 0,
+                            seconds, ring->is_reloaded};
     *(ring->newest ? &ring->newest->next : &ring->oldest) = segment;
     ring->newest = segment;
     ring->at = bl_checkpoint_write(animator, (unsigned char *)(segment + 1));
@@ -262,14 +264,20 @@ static void apply_changes(bl_ring_reader *reader) {
     }
 }
 
+/** One animator goes on for as long as the graph does, since a checkpoint lacks the poses that fades have frozen. */
 static bool open_segment(bl_ring_reader *reader, const bl_segment *segment) {
-    bl_animator_destroy(reader->animator);
+    const unsigned char *checkpoint = (const unsigned char *)(segment + 1);
+    if (reader->animator && !segment->is_reloaded) {
+        bl_checkpoint_read_inputs(reader->animator, checkpoint);
+    } else {
+        bl_animator_destroy(reader->animator);
+        reader->animator = bl_animator_create(bl_document_graph(segment->document), &reader->options);
+        reader->failed = !reader->animator || !bl_checkpoint_read(reader->animator, checkpoint);
+    }
     reader->segment = segment;
     reader->document = segment->document;
     reader->seconds = 0;
-    reader->animator = bl_animator_create(bl_document_graph(segment->document), &reader->options);
-    reader->at = reader->animator ? bl_checkpoint_read(reader->animator, (const unsigned char *)(segment + 1)) : NULL;
-    reader->failed = !reader->at;
+    reader->at = checkpoint + segment->checkpoint_size;
     return !reader->failed;
 }
 

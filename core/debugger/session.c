@@ -253,7 +253,7 @@ bool bl_session_replay(const bl_session *session, bl_step_range steps, bl_step_v
 
 void bl_session_write_recording(const bl_session *session, bl_step_range steps, const bl_recording_notes *notes,
                                 bl_buffer *out) {
-    bl_ring_reader reader = {&session->ring, steps, session->options};
+    bl_ring_reader reader = {&session->ring, steps, {.allocator = session->options.allocator, .logic_only = true}};
     bl_recorder recorder;
     bl_recorder_start(&recorder, out, session->options.allocator, session->document->path, notes);
     while (!out->failed && bl_ring_read(&reader)) {
@@ -278,7 +278,8 @@ const char *bl_session_why_not(const bl_session *session, int64_t step, const ch
     if (step < held.first || step > held.last)
         return bl_arena_print(scratch, "Step %lld is not in the history, which holds steps %lld to %lld.",
                               (long long)step, (long long)held.first, (long long)held.last);
-    bl_ring_reader reader = {&session->ring, {step, step}, session->options};
+    bl_ring_reader reader = {
+        &session->ring, {step, step}, {.allocator = session->options.allocator, .logic_only = true}};
     const char *fault = bl_ring_read(&reader) ? bl_why_not(reader.animator, reader.seconds, to, out, scratch)
                                               : "There is not enough memory.";
     bl_ring_reader_free(&reader);

@@ -64,12 +64,17 @@ struct bl_kind {
     int edit_count;
     const bl_shape *side_shape; /**< Of STEM.backlot.json, with `schemaVersion` among its fields. NULL for none. */
     bool names_itself;          /**< Its reading has a name. */
+    bool is_for_tools;          /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
 };
 
-extern const bl_kind bl_weapons_kind, bl_graphs_kind, bl_plays_kind, bl_model_settings_kind, bl_arsenals_kind;
+extern const bl_kind bl_weapons_kind, bl_graphs_kind, bl_plays_kind, bl_model_settings_kind, bl_arsenals_kind,
+    bl_recordings_kind;
 
 /** The kind that a file's extension alone gives it, or NULL. */
 const bl_kind *bl_kind_of_path(const char *path);
+
+/** True when a library reads the file at `path` as soon as it has it. */
+bool bl_path_is_for_games(const char *path);
 
 /** The kind that a .json file's content gives it, or NULL. */
 const bl_kind *bl_kind_of_content(const cJSON *root);

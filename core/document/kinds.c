@@ -6,7 +6,7 @@
 
 /* A .json file gets the first kind that recognises it. */
 static const bl_kind *const kinds[] = {
-    &bl_weapons_kind, &bl_graphs_kind, &bl_plays_kind, &bl_model_settings_kind, &bl_arsenals_kind,
+    &bl_weapons_kind, &bl_graphs_kind, &bl_plays_kind, &bl_model_settings_kind, &bl_arsenals_kind, &bl_recordings_kind,
 };
 
 const bl_kind *bl_kind_at(int index) {
@@ -36,6 +36,11 @@ const bl_kind *bl_kind_of_path(const char *path) {
         if (!kinds[i]->recognises && bl_text_ends_with_ignoring_case(path, kinds[i]->extension))
             return kinds[i];
     return NULL;
+}
+
+bool bl_path_is_for_games(const char *path) {
+    const bl_kind *kind = bl_kind_of_path(path);
+    return kind ? !kind->is_for_tools : bl_path_may_be_document(path);
 }
 
 const bl_kind *bl_kind_of_content(const cJSON *root) {

@@ -37,6 +37,14 @@ const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const c
     return index < 0 ? NULL : &parent->children[index];
 }
 
+const bl_node *bl_graph_follow_node(const bl_graph *old, const char *path, const bl_graph *graph) {
+    const bl_node *parent, *node = bl_graph_find_node(old, path, &parent);
+    if (!node || !parent)
+        return node ? &graph->root : NULL;
+    parent = bl_graph_follow_node(old, parent->path, graph);
+    return parent ? bl_node_find_child(parent, node->id, node->name) : NULL;
+}
+
 int bl_graph_same_set(const bl_graph *graph, const bl_graph *old, const bl_set *set) {
     return set->name ? bl_graph_find_set(graph, set->name) : (int)(set - old->sets);
 }

@@ -228,6 +228,8 @@ bool bl_node_holds(const bl_node *outer, const bl_node *node);
 const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const bl_node **parent);
 /** The child of `parent` with this id, which may be NULL, or else with this name; or NULL. */
 const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const char *name);
+/** What the node at `path` in `old` is in `graph`, through renames of nodes that have ids; or NULL. */
+const bl_node *bl_graph_follow_node(const bl_graph *old, const char *path, const bl_graph *graph);
 /** The index in `graph` of what was `set` in `old`, or -1. */
 int bl_graph_same_set(const bl_graph *graph, const bl_graph *old, const bl_set *set);
 

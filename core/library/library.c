@@ -134,10 +134,14 @@ static bool read_file(void *context, const bl_listing *listing, size_t offset, s
     return true;
 }
 
+bl_source bl_library_source(const bl_library *library) {
+    return (bl_source){find_files, read_file, (void *)library};
+}
+
 static void read_asset(bl_library *library, asset *held, const bl_source *source) {
     release_document(held);
     const entry *file = held->file;
-    if (!file->bytes || !(file->kind || bl_path_may_be_document(file->listing.path)))
+    if (!file->bytes || (file->kind ? file->kind->is_for_tools : !bl_path_may_be_document(file->listing.path)))
         return;
     held->document = read_entry(library, file, source);
     library->arena.failed |= !held->document;

@@ -2,6 +2,8 @@
 #ifndef BL_LIBRARY_LIBRARY_H
 #define BL_LIBRARY_LIBRARY_H
 
+#include "project/source.h"
+
 #include <backlot/library.h>
 
 /** A file that is read only if a document needs it. */
@@ -16,5 +18,8 @@ typedef struct bl_outside_file {
 /** bl_library_change(), with such files added or replaced too. They are never taken for documents. */
 bl_library *bl_library_change_outside(const bl_library *library, const bl_file *files, int count,
                                       const bl_outside_file *outside, int outside_count);
+
+/** Its files, for reading among them a document that it leaves unread. It has no cache. */
+bl_source bl_library_source(const bl_library *library);
 
 #endif

@@ -40,6 +40,10 @@ void bl_get_project(bl_request *request);
 void bl_list_files(bl_request *request);
 void bl_get_manifest(bl_request *request);
 
+/* tests.c */
+void bl_get_tests(bl_request *request);
+void bl_get_graph_coverage(bl_request *request);
+
 /* problems.c */
 void bl_list_problems(bl_request *request);
 

@@ -27,6 +27,8 @@ static const bl_route routes[] = {
     {"PUT", PROJECT "/{kind}/{name}", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_put_document},
     {"PATCH", PROJECT "/{kind}/{name}", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_patch_document},
     {"DELETE", PROJECT "/{kind}/{name}", WRITERS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_document},
+    {"GET", PROJECT "/tests", PEOPLE, BL_BODY_NONE, BL_LANE_COMPUTING, bl_get_tests},
+    {"GET", PROJECT "/graphs/{name}/coverage", PEOPLE, BL_BODY_NONE, BL_LANE_COMPUTING, bl_get_graph_coverage},
     {"GET", PROJECT "/{kind}/{name}/{rest}", EVERYONE, BL_BODY_NONE, BL_LANE_COMPUTING, bl_run_operation},
     {"POST", PROJECT "/{kind}/{name}/{rest}", PEOPLE, BL_BODY_DOCUMENT, BL_LANE_COMPUTING, bl_run_operation},
     {"PUT", PROJECT "/{kind}/{name}/{rest}", WRITERS, BL_BODY_DOCUMENT, BL_LANE_WAITING, bl_run_edit},

@@ -1,6 +1,6 @@
 #include "project/checks.h"
 
-#include "project/view.h"
+#include "project/tests.h"
 #include "json/writer.h"
 
 enum { MOST_LISTED = 1000 };
@@ -27,7 +27,8 @@ static void note(checking *c, const char *path, bl_diagnostic diagnostic) {
 
 static bool check_file(void *context, const bl_stored_file *file) {
     checking *c = context;
-    if (!bl_path_is_examined(file->path) || file->content.size > c->server->limits.document)
+    /* Recordings are run instead, which finds their faults too. */
+    if (!bl_path_is_examined(file->path) || bl_kind_of_path(file->path) == &bl_recordings_kind || file->content.size > c->server->limits.document)
         return true;
     bl_examined examined = bl_view_examine(&c->view, file->path);
     c->view.arena->failed |= !examined.document || atomic_load(&c->server->is_stopping);
@@ -38,11 +39,18 @@ static bool check_file(void *context, const bl_stored_file *file) {
     return !c->view.arena->failed;
 }
 
+static void note_failure(void *context, const char *path, const char *sentence) {
+    note(context, path, (bl_diagnostic){BL_ERROR, "recording-fails", sentence, .pointer = "", .line = 1, .column = 1});
+}
+
 bl_checks bl_release_check(bl_server *server, bl_db *db, bl_moment release, bl_arena *arena) {
     checking c = {server};
     bl_view_start(&c.view, server, db, release, arena);
     bl_write_array(&c.result.diagnostics, NULL);
     bl_db_list_files(db, release, &(bl_file_filter){0}, check_file, &c);
+    bl_suite suite = bl_view_test(&c.view, server, &(bl_test_choice){.on_failure = note_failure, .context = &c});
+    arena->failed |= suite.is_cancelled;
+    bl_suite_free(&suite);
     bl_write_array_end(&c.result.diagnostics);
     arena->failed |= c.result.diagnostics.failed;
     return c.result;

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/path.h"
+#include "document/kind.h"
 #include "library/library.h"
 
 #include <stdio.h>
@@ -36,6 +37,7 @@ static bool want(bl_mirror *mirror, const bl_listed_file *listed) {
     if (!file)
         return !is_wanted;
     file->kind = listed->kind ? bl_kind_named(listed->kind) : NULL;
+    file->kind = file->kind && file->kind->is_for_tools ? NULL : file->kind;
     file->size = is_wanted ? (size_t)listed->size : 0;
     snprintf(file->wanted.hex, sizeof file->wanted.hex, "%s", is_wanted ? listed->sha256 : "");
     file->is_ahead &= !is_same(&file->wanted, &file->got);

@@ -1,4 +1,4 @@
-/** Reading and checking a file of any of the five kinds. */
+/** Reading and checking a file of any kind. */
 #ifndef BACKLOT_DOCUMENT_H
 #define BACKLOT_DOCUMENT_H
 
@@ -9,7 +9,8 @@ BL_BEGIN_API
 /** A kind of file. Kinds are constants, so their pointers can be compared. */
 typedef struct bl_kind bl_kind;
 
-/** The kind called "weapons", "graphs", "plays", "model-settings" or "arsenals"; NULL for any other name. */
+/** The kind called "weapons", "graphs", "plays", "model-settings", "arsenals" or "recordings"; NULL for any other name.
+ */
 const bl_kind *bl_kind_named(const char *name);
 
 /** Walks the kinds from 0. Returns NULL past the last. */

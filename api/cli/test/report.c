@@ -1,0 +1,156 @@
+#include "cli/test/report.h"
+
+#include "cli/print.h"
+
+#include <string.h>
+
+/** The report may come from a server, so nothing in it is taken for granted. */
+static const char *text_in(const cJSON *object, const char *key) {
+    const char *text = bl_json_text(object, key);
+    return text ? text : "";
+}
+
+bool bl_result_is(const cJSON *result, const char *outcome) {
+    return strcmp(text_in(result, "outcome"), outcome) == 0;
+}
+
+static bool is_used(const cJSON *item) {
+    return bl_json_is(bl_json_member(item, "used"), cJSON_True);
+}
+
+static int count_used(const cJSON *list) {
+    int count = 0;
+    BL_JSON_EACH (item, list)
+        count += is_used(item);
+    return count;
+}
+
+/** With `graph`, only its recordings. */
+static int count_results(const cJSON *report, const char *graph, const char *outcome) {
+    int count = 0;
+    BL_JSON_EACH (result, bl_json_member(report, "results"))
+        count +=
+            (!graph || strcmp(text_in(result, "graph"), graph) == 0) && (!outcome || bl_result_is(result, outcome));
+    return count;
+}
+
+static void add_line(bl_buffer *out, const char *indent, const char *text) {
+    bl_buffer_add(out, indent);
+    bl_add_printable(out, text);
+    bl_buffer_add_byte(out, '\n');
+}
+
+static void add_details(bl_buffer *out, const cJSON *result, const char *indent) {
+    bl_arena scratch = {0};
+    if (*text_in(result, "note"))
+        add_line(out, indent, bl_arena_print(&scratch, "Note: %s", text_in(result, "note")));
+    add_line(out, indent, text_in(result, "sentence"));
+    BL_JSON_EACH (answer, bl_json_member(bl_json_member(result, "difference"), "answers"))
+        if (strcmp(text_in(answer, "reason"), "notCurrent") != 0)
+            add_line(out, indent,
+                     bl_arena_print(&scratch, "Into %s: %s", text_in(answer, "to"), text_in(answer, "sentence")));
+    bl_arena_free(&scratch);
+}
+
+static void print_coverage(const cJSON *coverage, bool lists_unused) {
+    const cJSON *states = bl_json_member(coverage, "states"), *transitions = bl_json_member(coverage, "transitions");
+    bl_print_line(stdout, "%s: %d of %d states and %d of %d transitions used", text_in(coverage, "graph"),
+                  count_used(states), bl_json_count(states), count_used(transitions), bl_json_count(transitions));
+    BL_JSON_EACH (state, lists_unused ? states : NULL)
+        if (!is_used(state))
+            bl_print_line(stdout, "        never in %s", text_in(state, "path"));
+    BL_JSON_EACH (way, lists_unused ? transitions : NULL)
+        if (!is_used(way))
+            bl_print_line(stdout, "        never from %s to %s (transition %.0f)", text_in(way, "from"),
+                          text_in(way, "to"), bl_json_number(way, "transition", 0));
+}
+
+void bl_report_print(const cJSON *report, bool lists_unused) {
+    bl_buffer details = {0};
+    BL_JSON_EACH (result, bl_json_member(report, "results")) {
+        bl_print_line(stdout, "%-7s %s", text_in(result, "outcome"), text_in(result, "path"));
+        bl_buffer_clear(&details);
+        if (!bl_result_is(result, "passed"))
+            add_details(&details, result, "        ");
+        fputs(bl_buffer_text(&details), stdout);
+    }
+    bl_buffer_free(&details);
+    BL_JSON_EACH (coverage, bl_json_member(report, "coverage"))
+        print_coverage(coverage, lists_unused);
+    int count = count_results(report, NULL, NULL);
+    printf("Replayed %d recording%s: %d passed, %d failed, %d could not be run.\n", count, count == 1 ? "" : "s",
+           count_results(report, NULL, "passed"), count_results(report, NULL, "failed"),
+           count_results(report, NULL, "error"));
+}
+
+/** `text` is printable. XML can't spell U+FFFE or U+FFFF at all. */
+static void add_escaped(bl_buffer *out, const char *text) {
+    for (; *text; text++) {
+        if (bl_text_starts_with(text, "\xef\xbf\xbe") || bl_text_starts_with(text, "\xef\xbf\xbf")) {
+            bl_buffer_add(out, "\xef\xbf\xbd");
+            text += 2;
+        } else if (strchr("<>&\"", *text)) {
+            bl_buffer_add(out, *text == '<' ? "&lt;" : *text == '>' ? "&gt;" : *text == '&' ? "&amp;" : "&quot;");
+        } else {
+            bl_buffer_add_byte(out, *text);
+        }
+    }
+}
+
+static void add_attribute(bl_buffer *out, const char *name, const char *text) {
+    bl_buffer printable = {0};
+    bl_add_printable(&printable, text);
+    bl_buffer_print(out, " %s=\"", name);
+    add_escaped(out, bl_buffer_text(&printable));
+    bl_buffer_add_byte(out, '"');
+    out->failed |= printable.failed;
+    bl_buffer_free(&printable);
+}
+
+static void add_counts(bl_buffer *out, const cJSON *report, const char *graph) {
+    bl_buffer_print(out, " tests=\"%d\" failures=\"%d\" errors=\"%d\">\n", count_results(report, graph, NULL),
+                    count_results(report, graph, "failed"), count_results(report, graph, "error"));
+}
+
+static void add_case(bl_buffer *out, const cJSON *result, const char *suite) {
+    bl_buffer_add(out, "    <testcase");
+    add_attribute(out, "name", text_in(result, "path"));
+    add_attribute(out, "classname", suite);
+    add_attribute(out, "file", text_in(result, "path"));
+    if (bl_result_is(result, "passed")) {
+        bl_buffer_add(out, "/>\n");
+        return;
+    }
+    const char *element = bl_result_is(result, "failed") ? "failure" : "error";
+    bl_buffer details = {0};
+    add_details(&details, result, "");
+    bl_buffer_print(out, ">\n      <%s", element);
+    add_attribute(out, "message", text_in(result, "sentence"));
+    bl_buffer_add_byte(out, '>');
+    add_escaped(out, bl_buffer_text(&details));
+    bl_buffer_print(out, "</%s>\n    </testcase>\n", element);
+    out->failed |= details.failed;
+    bl_buffer_free(&details);
+}
+
+static void add_suite(bl_buffer *out, const cJSON *report, const char *graph) {
+    const char *name = *graph ? graph : "recordings";
+    bl_buffer_add(out, "  <testsuite");
+    add_attribute(out, "name", name);
+    add_counts(out, report, graph);
+    BL_JSON_EACH (result, bl_json_member(report, "results"))
+        if (strcmp(text_in(result, "graph"), graph) == 0)
+            add_case(out, result, name);
+    bl_buffer_add(out, "  </testsuite>\n");
+}
+
+void bl_report_write_junit(const cJSON *report, bl_buffer *out) {
+    bl_buffer_add(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"backlot test\"");
+    add_counts(out, report, NULL);
+    BL_JSON_EACH (coverage, bl_json_member(report, "coverage"))
+        add_suite(out, report, text_in(coverage, "graph"));
+    /* Those that could not be run have no graph. */
+    if (count_results(report, "", NULL))
+        add_suite(out, report, "");
+    bl_buffer_add(out, "</testsuites>\n");
+}

@@ -1,0 +1,44 @@
+/** Replays a recording, as it was or against its graph as the project has it now. */
+#ifndef BL_DEBUGGER_PLAYER_H
+#define BL_DEBUGGER_PLAYER_H
+
+#include "debugger/recording.h"
+
+/** Long work asks this now and then. All zero means never. */
+typedef struct bl_cancel {
+    bool (*is_asked)(void *context);
+    void *context;
+} bl_cancel;
+
+/** Start from all zero, with the first part set. */
+typedef struct bl_player {
+    const bl_recording *recording;
+    bool is_current; /**< It runs `recording->current` throughout, from the recorded start. */
+    bool has_poses;
+    bl_allocator allocator;
+    bl_cancel cancel;
+
+    bl_animator *animator;
+    int graph; /**< Of the recording's graphs, the one that ran at this step. */
+    double seconds;
+    bool failed; /**< For lack of memory. */
+    bool is_cancelled;
+    int next_step;
+    int repeats_left;
+} bl_player;
+
+/** Makes the animator, in the state before the first step. bl_player_read() does so when it must. */
+bool bl_player_start(bl_player *player);
+
+/** Gets the animator ready for the next step, which the caller then takes by `seconds`. False at the end. */
+bool bl_player_read(bl_player *player);
+
+/** Reads and takes steps until the animator is ready for `step`. False when there is none. */
+bool bl_player_seek(bl_player *player, int64_t step);
+
+void bl_player_free(bl_player *player);
+
+/** Writes the JSON Patch after which the recording, which has a current graph, expects what that graph does. */
+void bl_recording_accept(const bl_recording *recording, bl_buffer *patch);
+
+#endif

@@ -1,0 +1,21 @@
+/** A project's recordings, run as tests. */
+#ifndef BL_PROJECT_TESTS_H
+#define BL_PROJECT_TESTS_H
+
+#include "debugger/suite.h"
+#include "project/view.h"
+
+/** Zero means every recording but those under captures/. */
+typedef struct bl_test_choice {
+    const char *prefix;
+    const char *graph; /**< The path of the graph that they test. */
+    bool with_captures;
+    /** Hears of each that failed or could not be run. May be NULL. */
+    void (*on_failure)(void *context, const char *path, const char *sentence);
+    void *context;
+} bl_test_choice;
+
+/** Runs the view's stored recordings, on a worker. End the result with bl_suite_free(). */
+bl_suite bl_view_test(bl_view *view, bl_server *server, const bl_test_choice *choice);
+
+#endif
