@@ -2,10 +2,9 @@
 #include "serve.h"
 
 static const bl_command *const commands[] = {
-    &bl_serve_command, &bl_check_command,    &bl_push_command,     &bl_pull_command,
-    &bl_debug_command, &bl_describe_command, &bl_release_command,  &bl_releases_command,
-    &bl_diff_command,  &bl_promote_command,  &bl_rollback_command, &bl_bundle_command,
-    &bl_test_command,
+    &bl_serve_command,    &bl_check_command,   &bl_push_command,     &bl_pull_command, &bl_debug_command,
+    &bl_describe_command, &bl_release_command, &bl_releases_command, &bl_diff_command, &bl_promote_command,
+    &bl_rollback_command, &bl_bundle_command,  &bl_test_command,
 };
 
 int main(int count, char **words) {

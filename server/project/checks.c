@@ -28,7 +28,8 @@ static void note(checking *c, const char *path, bl_diagnostic diagnostic) {
 static bool check_file(void *context, const bl_stored_file *file) {
     checking *c = context;
     /* Recordings are run instead, which finds their faults too. */
-    if (!bl_path_is_examined(file->path) || bl_kind_of_path(file->path) == &bl_recordings_kind || file->content.size > c->server->limits.document)
+    if (!bl_path_is_examined(file->path) || bl_kind_of_path(file->path) == &bl_recordings_kind ||
+        file->content.size > c->server->limits.document)
         return true;
     bl_examined examined = bl_view_examine(&c->view, file->path);
     c->view.arena->failed |= !examined.document || atomic_load(&c->server->is_stopping);
