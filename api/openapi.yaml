@@ -260,7 +260,7 @@ paths:
       operationId: putFile
       tags: [files]
       summary: Create or replace a file
-      description: A file of one of the five kinds is checked, and refused if it has an error.
+      description: A file of a known kind is checked, and refused if it has an error.
       parameters:
         - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/IfNoneMatch"

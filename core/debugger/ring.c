@@ -41,6 +41,14 @@ static size_t aligned(size_t size) {
     return (size + 7) / 8 * 8;
 }
 
+static size_t inputs_size_of(const bl_graph *graph) {
+    return (size_t)graph->input_count * sizeof(double) + (size_t)graph->chain_count * sizeof(bl_reach);
+}
+
+static double *last_inputs(bl_ring *ring, const bl_graph *graph) {
+    return inputs_size_of(graph) <= sizeof ring->few_inputs ? ring->few_inputs : (double *)ring->room.bytes;
+}
+
 static size_t most_step_size(const bl_graph *graph) {
     return (size_t)(graph->input_count + 4) * (INDEX_BYTES + sizeof(double)) +
            (size_t)graph->chain_count * (INDEX_BYTES + sizeof(bl_reach));
@@ -59,7 +67,7 @@ static size_t least_segment_size(const bl_animator *animator, size_t checkpoint_
 
 bool bl_ring_make_room(const bl_ring *ring, const bl_animator *animator, bl_ring_room *room) {
     const bl_graph *graph = animator->graph;
-    size_t start = aligned((size_t)graph->input_count * sizeof(double) + (size_t)graph->chain_count * sizeof(bl_reach));
+    size_t start = aligned(inputs_size_of(graph));
     double steps = fmax(ring->history, 0) * (SEGMENTS + 2) / SEGMENTS * STEPS_A_SECOND;
     size_t usual = (size_t)fmin(steps * (double)usual_step_size(graph), MOST_STEP_ROOM) +
                    (SEGMENTS + 2) * least_segment_size(animator, bl_checkpoint_usual_size(animator));
@@ -163,9 +171,9 @@ static void start_segment(bl_ring *ring, const bl_animator *animator, const bl_d
     ring->set = animator->set;
     ring->forced = animator->forced;
     ring->is_reloaded = false;
-    size_t inputs_size = (size_t)graph->input_count * sizeof(double);
-    memcpy(ring->room.bytes, animator->wanted, inputs_size);
-    memcpy(ring->room.bytes + inputs_size, animator->reaches, (size_t)graph->chain_count * sizeof(bl_reach));
+    double *last = last_inputs(ring, graph);
+    memcpy(last, animator->wanted, (size_t)graph->input_count * sizeof *last);
+    memcpy(last + graph->input_count, animator->reaches, (size_t)graph->chain_count * sizeof(bl_reach));
 }
 
 static unsigned char *put_change(unsigned char *at, change_kind kind, size_t index) {
@@ -198,7 +206,7 @@ void bl_ring_record(bl_ring *ring, const bl_animator *animator, const bl_documen
     if (!bl_same_bits(seconds, ring->seconds))
         at = put_number(at, 0, ring->seconds = seconds);
     const double *wanted = animator->wanted;
-    double *last = (double *)ring->room.bytes;
+    double *last = last_inputs(ring, graph);
     for (size_t i = 0, count = (size_t)graph->input_count; i < count; i++) {
         /* A trigger that is set again must be noted again, since the update clears it. */
         if (!bl_same_bits(wanted[i], last[i]) || (wanted[i] == 1 && graph->inputs[i].type == BL_INPUT_TRIGGER))

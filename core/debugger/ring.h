@@ -24,6 +24,7 @@ typedef struct bl_ring {
     const bl_node *forced;
     int64_t next_step;
     bl_ring_room room;
+    double few_inputs[16]; /**< In place of the room's first part when they fit, which saves a cache miss. */
 
     double history;
     double stagger; /**< From 0 to 1. It keeps a crowd from taking all its checkpoints in one frame. */

@@ -10,6 +10,7 @@ const char *bl_media_type(const char *path) {
         {".json", "application/json"},
         {".smweapon", "application/json"},
         {".graph", "application/json"},
+        {".recording", "application/json"},
         {".gltf", "model/gltf+json"},
         {".glb", "model/gltf-binary"},
         {".vrm", "model/gltf-binary"},

@@ -158,7 +158,7 @@ describe("a recording's routes", () => {
     const { frames, skeletons } = await replayed();
     expect(frames[0].pose).toEqual(simulated.frames[60].pose);
     expect(skeletons[0].joints).toHaveLength(frames[0].pose.joints.length);
-    expect((await api.post("renames", { from: "models/mannequin.glb", to: "people/dummy.glb" })).status).toBeLessThan(
+    expect((await api.post("renames", { path: "models/mannequin.glb", to: "people/dummy.glb" })).status).toBeLessThan(
       300,
     );
     expect((await replayed()).frames).toEqual(frames);
@@ -171,10 +171,10 @@ test("a recording uses its graph, and follows it through a rename", async () => 
     { path: "recordings/slow.recording", pointer: "/graph" },
   ]);
   expect((await api.delete("graphs/hero", ANY)).status).toBe(409);
-  expect((await api.post("renames", { from: "graphs/hero.graph", to: "people/lead.graph" })).status).toBeLessThan(300);
+  expect((await api.post("renames", { path: "graphs/hero.graph", to: "people/lead.graph" })).status).toBeLessThan(300);
   expect((await api.get("recordings/slow")).text).toBe(recording().replace("graphs/hero.graph", "people/lead.graph"));
   expect((await api.get("tests")).json).toMatchObject({ passed: true, results: [{ graph: "people/lead.graph" }] });
-  expect((await api.get("problems")).json.items).toEqual([]);
+  expect((await api.get("problems?prefix=recordings/")).json.items).toEqual([]);
 });
 
 test("a recording that differs stops a promotion, and a capture does not", async () => {

@@ -102,6 +102,27 @@ TEST(holds_its_seconds_without_allocating) {
     assert_near(seconds_held(0, 1000, false), 1.5, 0.7);
 }
 
+TEST(replays_hundreds_of_inputs) {
+    const char *inputs = "{'name':'i0'}";
+    for (int i = 1; i < 300; i++)
+        inputs = text_of("%s,{'name':'i%d'}", inputs, i);
+    bl_session *session = bl_session_create(graph_document(IDLE_OR_RUN), NULL);
+    uint64_t hashes[100], seed = 1;
+    take_random_steps(session, NULL, 1, 10, hashes);
+    assert_true(bl_session_prepare_reload(
+        session, read_as("graphs", text_of("{'inputs':[%s],'root':{'type':'empty'}}", inputs))));
+    bl_session_finish_reload(session, true);
+    for (int step = 10; step < BL_COUNT(hashes); step++) {
+        for (int changes = 0; changes < 50; changes++)
+            bl_animator_set_at(bl_session_animator(session), choose(&seed, 300), choose(&seed, 9) / 6.0);
+        bl_session_update(session, 0.05);
+        hashes[step] = frame_hash(bl_session_animator(session));
+    }
+    assert_int_equal(bl_session_history(session).first, 0);
+    assert_replays(session, BL_ALL_STEPS, hashes);
+    bl_session_destroy(session);
+}
+
 TEST(outlives_the_library_of_its_graphs) {
     const char *text = graph_document(IDLE_OR_RUN)->current_text;
     bl_library *empty = bl_library_create(NULL);
@@ -172,6 +193,7 @@ int main(void) {
         cmocka_unit_test(replays_from_any_point_through_controls_and_reloads),
         cmocka_unit_test(changes_no_bit_of_what_the_game_sees),
         cmocka_unit_test(holds_its_seconds_without_allocating),
+        cmocka_unit_test(replays_hundreds_of_inputs),
         cmocka_unit_test(outlives_the_library_of_its_graphs),
         cmocka_unit_test(starts_afresh_when_the_owner_restores_a_snapshot),
         cmocka_unit_test(survives_each_failed_allocation),
