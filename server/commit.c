@@ -252,6 +252,32 @@ static bool add_file(attempt *a, bl_db *db, bl_change *change) {
                : refuse(a, BL_COMMIT_NO_CONTENT, "The content of \"%s\" has expired. Send it again.", change->path);
 }
 
+static bool queue_event(const attempt *a, bl_db *db) {
+    enum { MOST_LISTED = 100 };
+    const bl_commit_request *request = a->request;
+    bl_notice event = {BL_EVENT_COMMIT, request->project, request->author};
+    if (!bl_notice_start(&event, db))
+        return true;
+    bl_buffer *out = &event.payload;
+    int count = 0;
+    bl_write_object(out, "data");
+    bl_write_integer(out, "seq", request->seq);
+    bl_write_text(out, "message", request->message);
+    bl_write_array(out, "changes");
+    for (const bl_change *change = request->changes; change < request->changes + request->change_count; change++) {
+        if (!change->is_needed || count++ >= MOST_LISTED)
+            continue;
+        bl_stored_file file =
+            change->deletes ? (bl_stored_file){change->path, .kind = change->before.kind} : change->after;
+        file.content.blob = !change->deletes; /* Only whether there is one counts. */
+        bl_change_write(out, &file);
+    }
+    bl_write_array_end(out);
+    bl_write_integer(out, "changeCount", count);
+    bl_write_object_end(out);
+    return bl_notice_queue(&event, db, a->server->webhooks);
+}
+
 static bool write_changes(bl_db *db, void *context) {
     attempt *a = context;
     bl_commit_request *request = a->request;
@@ -287,7 +313,7 @@ static bool write_changes(bl_db *db, void *context) {
     for (bl_change *change = request->changes; change < end; change++)
         if (change->is_needed && !change->deletes && !add_file(a, db, change))
             return false;
-    request->made_commit = !request->arena->failed;
+    request->made_commit = !request->arena->failed && queue_event(a, db);
     return request->made_commit || fail(a);
 }
 

@@ -6,6 +6,7 @@
 #include "http/transport.h"
 #include "log.h"
 #include "project/survey.h"
+#include "webhooks/networks.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -125,8 +126,10 @@ static int serve(bl_server *server, address *at, int most_previews, bool adds_de
                                 "The server could not start its threads. Is libwebsockets' libuv plugin installed?"};
     bl_secret first = {""};
     bl_http *http = NULL;
+    server->webhooks = bl_webhooks_start(server->store, server->webhook_networks);
     server->live = bl_live_start(server->store, &server->limits, most_previews);
-    if (server->live && (!adds_demo || bl_demo_add(server, &fault)) && provide_admin(server, &first, &fault))
+    if (server->webhooks && server->live && (!adds_demo || bl_demo_add(server, &fault)) &&
+        provide_admin(server, &first, &fault))
         http = bl_http_start(server, listener, most_connections);
     if (http) {
         print_ready(at, &first);
@@ -141,6 +144,7 @@ static int serve(bl_server *server, address *at, int most_previews, bool adds_de
     bl_live_stop(server->live);
     bl_http_stop(http);
     bl_live_destroy(server->live);
+    bl_webhooks_stop(server->webhooks);
     return status;
 }
 
@@ -173,6 +177,9 @@ static int run(const bl_arguments *arguments) {
     bl_server server = {.auth.tickets_lock = PTHREAD_MUTEX_INITIALIZER, .limits = arguments->limits};
     if (read_access_options(arguments, &server.auth) != BL_EXIT_DONE)
         return BL_EXIT_USAGE;
+    server.webhook_networks = bl_argument(arguments, "allow-webhooks-to");
+    if (!bl_networks_are_sound(server.webhook_networks))
+        return bl_usage_error(arguments, "--allow-webhooks-to takes addresses and networks, such as 10.1.0.0/16,::1.");
     bl_store_fault fault;
     server.store = bl_store_open(bl_argument(arguments, "data"), &fault);
     if (!server.store)
@@ -193,6 +200,7 @@ static const bl_option options[] = {
     {"listen", "HOST:PORT", "Where to listen. Port 0 picks a free one.", .fallback = "127.0.0.1:7480"},
     {"demo", NULL, "Adds the project \"demo\" if it is missing."},
     {"allow-origin", "LIST", "Other sites whose pages may call the API with a token, with commas between."},
+    {"allow-webhooks-to", "LIST", "Private addresses and networks that webhooks may call, with commas between."},
     {"behind-proxy", NULL, "Takes the addresses in the audit log from X-Forwarded-For."},
     {"password-cost", "N", "Each new password's hash takes 2^N KiB of memory.", .fallback = "16"},
     {"max-previews", "N", "Graphs that the server runs for editors at once, each on a thread.", .fallback = "16"},

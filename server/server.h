@@ -6,6 +6,7 @@
 #include "live/live.h"
 #include "project/resource.h"
 #include "store/store.h"
+#include "webhooks/webhooks.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -15,9 +16,12 @@ enum { BL_PATCH_LOCKS = 64 };
 typedef struct bl_server {
     bl_store *store;
     bl_live *live;
+    bl_webhooks *webhooks;
+    const char *webhook_networks; /**< The private ones that may be called, or NULL. */
     bl_auth auth;
     bl_limits limits;
     atomic_bool is_stopping;
+    atomic_bool is_in_upkeep; /**< A backup, an integrity check or a pruning is under way. */
     /** Patches of one file take turns, so that none has to be tried over and over. */
     pthread_mutex_t patch_locks[BL_PATCH_LOCKS];
     bl_cache cache; /**< Of rigs, clips and the like. */

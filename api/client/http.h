@@ -28,6 +28,7 @@ typedef struct bl_exchange {
     /** When set, it takes a successful answer's body in parts, in place of `reply`. False ends the call. */
     bool (*on_data)(void *context, const void *bytes, size_t size);
     void *context;
+    bool is_patient; /**< The server may be silent for any length of time. */
 
     /* Results. */
     bl_buffer reply; /**< Its limit and its allocator may be set beforehand. */

@@ -1,5 +1,6 @@
 /* Pointing channels at releases. */
 #include "http/team.h"
+#include "http/upkeep.h"
 #include "log.h"
 #include "project/checks.h"
 #include "json/writer.h"
@@ -46,6 +47,12 @@ static bool reply_channel(bl_request *request, bl_db *db, int status) {
         return false;
     write_channel(bl_reply_json(request, status), &channel);
     return true;
+}
+
+static bool reply_move(bl_request *request, bl_db *db, const char *action, int status) {
+    bl_channel to;
+    return find_channel(request, db, &to) && reply_channel(request, db, status) &&
+           bl_request_report(request, db, BL_EVENT_CHANNEL, action, to.name, to.release_name, to.seq);
 }
 
 void bl_get_channel(bl_request *request) {
@@ -147,7 +154,7 @@ static bool promote(bl_db *db, void *context) {
     bl_db_promote(db, project, &channel);
     bl_request_audit(request, db, p->checks.count ? "channel.overridden" : "channel.promoted", request->project_name,
                      "%s to %s.", channel.name, p->release.name);
-    return reply_channel(request, db, exists ? 200 : 201);
+    return reply_move(request, db, p->checks.count ? "overridden" : "promoted", exists ? 200 : 201);
 }
 
 void bl_put_channel(bl_request *request) {
@@ -178,7 +185,7 @@ static bool roll_back(bl_db *db, void *context) {
     bl_db_roll_back(db, &channel, request->identity.name);
     bl_request_audit(request, db, "channel.rolled-back", request->project_name, "%s to %s.", channel.name,
                      channel.previous);
-    return reply_channel(request, db, 200);
+    return reply_move(request, db, "rolled-back", 200);
 }
 
 void bl_post_rollback(bl_request *request) {
@@ -187,11 +194,13 @@ void bl_post_rollback(bl_request *request) {
 
 static bool remove_channel(bl_db *db, void *context) {
     bl_request *request = context;
-    if (!find_channel(request, db, &(bl_channel){0}))
+    bl_channel channel;
+    if (!find_channel(request, db, &channel))
         return false;
     bl_request_audit(request, db, "channel.deleted", request->project_name, "%s", request->name);
     bl_reply_json(request, 204);
-    return bl_db_remove_channel(db, request->project.id, request->name);
+    return bl_db_remove_channel(db, request->project.id, request->name) &&
+           bl_request_report(request, db, BL_EVENT_CHANNEL, "deleted", channel.name, NULL, 0);
 }
 
 void bl_delete_channel(bl_request *request) {

@@ -9,6 +9,8 @@ static void write_project(bl_buffer *out, const bl_project *project, bl_role rol
     bl_write_text(out, "id", project->name);
     bl_write_integer(out, "seq", project->seq);
     bl_write_text(out, "created", bl_time_describe(project->created).text);
+    if (project->oldest)
+        bl_write_integer(out, "oldest", project->oldest);
     bl_write_text(out, "role", bl_role_names[role]);
     bl_write_object_end(out);
 }

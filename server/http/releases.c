@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "http/team.h"
+#include "http/upkeep.h"
 #include "log.h"
 #include "project/references.h"
 #include "json/writer.h"
@@ -157,7 +158,8 @@ static bool cut_release(bl_db *db, void *context) {
         return bl_reply_problem(request, 409, "exists",
                                 "\"%s\" is or was the name of a release, or is a channel's. Choose another.",
                                 c->release.name);
-    if (!is_still_there(c, c->at) || !is_still_there(c, c->base))
+    if (!is_still_there(c, c->at) || !is_still_there(c, c->base) ||
+        (!c->at.release && !bl_request_check_unpruned(request, db, c->at.seq)))
         return false;
     bl_db_add_release(db, project, &c->release);
     if (c->base.release)
@@ -170,7 +172,7 @@ static bool cut_release(bl_db *db, void *context) {
     start_release(out, &c->release);
     bl_write_texts(out, "skippedDrafts", c->skipped, c->skipped_count);
     bl_write_object_end(out);
-    return true;
+    return bl_request_report(request, db, BL_EVENT_RELEASE, "cut", NULL, c->release.name, c->release.seq);
 }
 
 /** A document's side file goes with it. */
@@ -226,7 +228,7 @@ static bool remove_release(bl_db *db, void *context) {
     bl_db_remove_release(db, request->project.id, release.id);
     bl_request_audit(request, db, "release.deleted", request->project_name, "%s", release.name);
     bl_reply_json(request, 204);
-    return true;
+    return bl_request_report(request, db, BL_EVENT_RELEASE, "deleted", NULL, release.name, release.seq);
 }
 
 void bl_delete_release(bl_request *request) {

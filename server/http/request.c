@@ -71,6 +71,12 @@ bool bl_request_perform(bl_request *request, bl_request_work work, void *context
     return bl_request_transact(request, run_errand, &(errand){request, work, context});
 }
 
+bool bl_request_check_unpruned(bl_request *request, bl_db *db, int64_t seq) {
+    int64_t oldest = bl_db_project_oldest(db, request->project.id);
+    return seq >= oldest ||
+           bl_reply_problem(request, 404, "pruned", "History before commit %lld has been pruned.", (long long)oldest);
+}
+
 static bool find_moment(bl_request *request, const char *name, bl_moment *moment) {
     bl_db *db = bl_request_db(request);
     int64_t project = request->project.id, head = bl_db_project_seq(db, project);
@@ -79,7 +85,7 @@ static bool find_moment(bl_request *request, const char *name, bl_moment *moment
         return true;
     if (bl_integer_parse(name, &moment->seq) && moment->seq >= 0 && moment->seq <= head) {
         moment->is_head = moment->seq == head;
-        return true;
+        return moment->is_head || bl_request_check_unpruned(request, db, moment->seq);
     }
     bl_channel channel;
     bl_release release;

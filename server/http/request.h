@@ -98,6 +98,9 @@ typedef bool (*bl_request_work)(bl_request *request, bl_db *db, void *context);
 /** bl_request_transact(), for work that is handed the request too. */
 bool bl_request_perform(bl_request *request, bl_request_work work, void *context);
 
+/** Returns false, having replied, for a commit that can no longer be read. */
+bool bl_request_check_unpruned(bl_request *request, bl_db *db, int64_t seq);
+
 /** Adds to the audit log, in the write `db` that does the thing. `project` may be NULL. */
 void bl_request_audit(bl_request *request, bl_db *db, const char *action, const char *project, const char *format, ...)
     BL_PRINTF(5, 6);

@@ -3,6 +3,7 @@
 #include "http/access.h"
 #include "http/handlers.h"
 #include "http/team.h"
+#include "http/upkeep.h"
 
 #include <string.h>
 
@@ -107,6 +108,15 @@ static const bl_route routes[] = {
     {"PUT", PROJECT "/members/{name}", ADMINS, BL_BODY_SMALL, BL_LANE_WAITING, bl_put_member},
     {"DELETE", PROJECT "/members/{name}", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_member},
     {"GET", API "/audit", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_list_audit},
+    {"GET", PROJECT "/webhooks", ADMINS, BL_BODY_NONE, BL_LANE_QUICK, bl_list_webhooks},
+    {"POST", PROJECT "/webhooks", ADMINS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_webhook},
+    {"PATCH", PROJECT "/webhooks/{name}", ADMINS, BL_BODY_SMALL, BL_LANE_WAITING, bl_patch_webhook},
+    {"DELETE", PROJECT "/webhooks/{name}", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_delete_webhook},
+    {"GET", PROJECT "/webhooks/{name}/deliveries", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_list_deliveries},
+    {"POST", PROJECT "/webhooks/{name}/deliveries", ADMINS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_delivery},
+    {"POST", PROJECT "/prune", ADMINS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_prune},
+    {"GET", API "/backup", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_get_backup},
+    {"GET", API "/integrity", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_get_integrity},
     {"GET", API "/openapi.yaml", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},
     {"GET", API "/asyncapi.yaml", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},
     {"GET", API "/schemas/{name}", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},

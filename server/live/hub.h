@@ -25,6 +25,7 @@ typedef struct bl_room {
     /** The last `commit` or `reset` that was built, since most peers want the same one. */
     bl_buffer commit;
     int64_t commit_seq;
+    bool commit_is_pruned;
     bl_live_role commit_role; /**< Whom it was built for, which matters when it has drafts. */
     bool commit_has_drafts;
     LIST_ENTRY(bl_room) link;

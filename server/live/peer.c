@@ -127,6 +127,7 @@ static void build_commit(bl_hub *hub, bl_room *room, int64_t seq, bl_live_role r
     bl_write_integer(message, "seq", seq);
     bl_write_array(message, "changes");
     bl_db *db = bl_store_begin_read(hub->store);
+    room->commit_is_pruned = seq < bl_db_project_oldest(db, room->project);
     bl_db_list_changes(db, room->project, seq, NULL, add_change, room);
     message->failed |= !bl_store_end_read(db, NULL);
     bl_write_array_end(message);
@@ -141,7 +142,9 @@ void bl_peer_catch_up(bl_peer *peer) {
             return;
         if (room->commit_seq != ++peer->seq || (room->commit_has_drafts && room->commit_role != peer->role))
             build_commit(peer->hub, room, peer->seq, peer->role);
-        if (room->commit.full)
+        if (room->commit_is_pruned)
+            bl_peer_send_reset(peer);
+        else if (room->commit.full)
             send_number(peer, BL_MESSAGE_RESET, "seq", peer->seq);
         else
             bl_peer_send(peer, &room->commit);

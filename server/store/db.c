@@ -13,6 +13,7 @@ void bl_db_fail(bl_db *db) {
         return;
     int code = sqlite3_errcode(db->handle), system_error = sqlite3_system_errno(db->handle);
     db->fault.happened = true;
+    db->fault.is_damage = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
     db->fault.disk_is_full =
         code == SQLITE_FULL || (code == SQLITE_IOERR && (system_error == ENOSPC || system_error == EDQUOT));
     snprintf(db->fault.message, sizeof db->fault.message, "%s", sqlite3_errmsg(db->handle));

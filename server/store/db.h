@@ -6,6 +6,9 @@
 
 #include <pthread.h>
 #include <sqlite3.h>
+#include <stdatomic.h>
+
+#define BL_UNFINISHED_BACKUP "backup.part"
 
 enum { BL_STATEMENT_SLOTS = 512 };
 
@@ -43,6 +46,19 @@ struct bl_store {
 /** Returns NULL only when out of memory; a failure to open is the connection's fault. */
 bl_db *bl_db_open(bl_store *store, bool for_writing);
 void bl_db_close(bl_db *db);
+
+/** Opens a Backlot database for reading, with no store. Returns NULL with a fault. Its statements stop when cancelled.
+ */
+bl_db *bl_db_open_apart(const char *path, const atomic_bool *is_cancelled, bl_store_fault *fault);
+
+/** Makes a data folder if it is missing, and returns the descriptor that holds its lock; or -1 with a fault. */
+int bl_folder_lock(const char *folder, bl_store_fault *fault);
+
+/** Moves all of the log into the database. Nothing else may be using the store. */
+bool bl_store_checkpoint(bl_store *store, bl_store_fault *fault);
+
+/** Fills in a fault, and returns false. */
+bool bl_store_refuse(bl_store_fault *fault, const char *format, ...) BL_PRINTF(2, 3);
 
 /**
  * Starts a statement, which must be a string literal since it is cached by its address. `types` has a letter for each

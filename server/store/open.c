@@ -14,12 +14,12 @@
 
 enum { APPLICATION_ID = 0x426b6c74 }; /* "Bklt" */
 
-BL_PRINTF(2, 3) static bool refuse(bl_store_fault *fault, const char *format, ...) {
+bool bl_store_refuse(bl_store_fault *fault, const char *format, ...) {
+    *fault = (bl_store_fault){.happened = true};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(fault->message, sizeof fault->message, format, arguments);
     va_end(arguments);
-    fault->happened = true;
     return false;
 }
 
@@ -29,17 +29,29 @@ static char *path_in(const char *folder, const char *name) {
     return path.bytes;
 }
 
-static bool lock_folder(bl_store *store, bl_store_fault *fault) {
-    char *path = path_in(store->folder, "backlot.lock");
-    if (path && bl_make_folders(store->folder))
-        store->lock_file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    int error = errno;
+int bl_folder_lock(const char *folder, bl_store_fault *fault) {
+    char *path = path_in(folder, "backlot.lock");
+    int lock = path && bl_make_folders(folder) ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1, error = errno;
     free(path);
+    if (lock < 0) {
+        bl_store_refuse(fault, "The data folder %s can't be used: %s.", folder, strerror(error));
+    } else if (flock(lock, LOCK_EX | LOCK_NB) != 0) {
+        bl_store_refuse(fault, "Another Backlot is serving the data folder %s. Stop it, or choose another --data.",
+                        folder);
+        close(lock);
+        return -1;
+    }
+    return lock;
+}
+
+static bool lock_folder(bl_store *store, bl_store_fault *fault) {
+    store->lock_file = bl_folder_lock(store->folder, fault);
     if (store->lock_file < 0)
-        return refuse(fault, "The data folder %s can't be used: %s.", store->folder, strerror(error));
-    if (flock(store->lock_file, LOCK_EX | LOCK_NB) != 0)
-        return refuse(fault, "Another Backlot is serving the data folder %s. Stop it, or choose another --data.",
-                      store->folder);
+        return false;
+    char *unfinished = path_in(store->folder, BL_UNFINISHED_BACKUP);
+    if (unfinished)
+        unlink(unfinished);
+    free(unfinished);
     /* SQLite gives its other files the mode of this one, so all of them are private. */
     int database = open(store->database_path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (database >= 0)
@@ -60,9 +72,9 @@ static bool migrate(bl_db *db, bl_store_fault *fault) {
     int64_t version = bl_db_integer(db, bl_db_query(db, "PRAGMA user_version", ""));
     bool is_empty = bl_db_integer(db, bl_db_query(db, "SELECT count(*) FROM sqlite_schema", "")) == 0;
     if (!is_empty && bl_db_integer(db, bl_db_query(db, "PRAGMA application_id", "")) != APPLICATION_ID)
-        return refuse(fault, "%s is not a Backlot database. It was left as it is.", path);
+        return bl_store_refuse(fault, "%s is not a Backlot database. It was left as it is.", path);
     if (version > known || version < 0)
-        return refuse(
+        return bl_store_refuse(
             fault, "%s has schema %lld, and this Backlot knows up to %d. Upgrade Backlot; the file was left as it is.",
             path, (long long)version, known);
     execute(db, "PRAGMA journal_mode = WAL");
@@ -80,11 +92,11 @@ static bool migrate(bl_db *db, bl_store_fault *fault) {
     if (bl_db_next(db, epoch))
         snprintf(db->store->epoch, sizeof db->store->epoch, "%s", bl_column_text(epoch, 0));
     bl_db_settle(db);
-    return !db->fault.happened || refuse(fault, "%s can't be opened: %.300s.", path, db->fault.message);
+    return !db->fault.happened || bl_store_refuse(fault, "%s can't be opened: %.300s.", path, db->fault.message);
 }
 
 bl_store *bl_store_open(const char *folder, bl_store_fault *fault) {
-    refuse(fault, "There is not enough memory to open the store.");
+    bl_store_refuse(fault, "There is not enough memory to open the store.");
     bl_store *store = calloc(1, sizeof *store);
     if (!store)
         return NULL;
@@ -101,6 +113,35 @@ bl_store *bl_store_open(const char *folder, bl_store_fault *fault) {
     }
     *fault = (bl_store_fault){0};
     return store;
+}
+
+static int is_set(void *flag) {
+    return flag && atomic_load((const atomic_bool *)flag);
+}
+
+bl_db *bl_db_open_apart(const char *path, const atomic_bool *is_cancelled, bl_store_fault *fault) {
+    bl_db *db = bl_db_open(&(bl_store){.database_path = (char *)path}, false);
+    if (!db) {
+        bl_store_refuse(fault, "There is not enough memory to open %s.", path);
+        return NULL;
+    }
+    db->store = NULL;
+    int64_t application = bl_db_integer(db, bl_db_query(db, "PRAGMA application_id", ""));
+    if (db->fault.happened ? db->fault.is_damage : application == APPLICATION_ID) {
+        sqlite3_progress_handler(db->handle, 100, is_set, (void *)is_cancelled);
+        return db;
+    }
+    bl_store_refuse(fault, "%.300s can't be read as a Backlot database%s%.100s.", path, db->fault.happened ? ": " : "",
+                    db->fault.message);
+    bl_db_close(db);
+    return NULL;
+}
+
+bool bl_store_checkpoint(bl_store *store, bl_store_fault *fault) {
+    return sqlite3_wal_checkpoint_v2(store->writer->handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL) ==
+               SQLITE_OK ||
+           bl_store_refuse(fault, "%s can't be written: %s.", store->database_path,
+                           sqlite3_errmsg(store->writer->handle));
 }
 
 void bl_store_close(bl_store *store) {

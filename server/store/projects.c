@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define COLUMNS "id, seq, created, name"
+#define COLUMNS "id, seq, created, name, oldest"
 
 static bool next_project(bl_db *db, sqlite3_stmt *query, bl_project *project) {
     if (!bl_db_next(db, query))
@@ -12,6 +12,7 @@ static bool next_project(bl_db *db, sqlite3_stmt *query, bl_project *project) {
     *project =
         (bl_project){sqlite3_column_int64(query, 0), sqlite3_column_int64(query, 1), sqlite3_column_int64(query, 2)};
     snprintf(project->name, sizeof project->name, "%s", bl_column_text(query, 3));
+    project->oldest = sqlite3_column_int64(query, 4);
     return true;
 }
 
@@ -22,6 +23,10 @@ bool bl_db_find_project(bl_db *db, const char *name, bl_project *project) {
 
 int64_t bl_db_project_seq(bl_db *db, int64_t project) {
     return bl_db_integer(db, bl_db_query(db, "SELECT seq FROM projects WHERE id = ?", "i", project));
+}
+
+int64_t bl_db_project_oldest(bl_db *db, int64_t project) {
+    return bl_db_integer(db, bl_db_query(db, "SELECT oldest FROM projects WHERE id = ?", "i", project));
 }
 
 void bl_db_list_projects(bl_db *db, const char *from, bool (*visit)(void *context, const bl_project *project),

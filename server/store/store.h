@@ -16,6 +16,7 @@ typedef struct bl_db bl_db;
 typedef struct bl_store_fault {
     bool happened;
     bool disk_is_full;
+    bool is_damage;
     char message[512];
 } bl_store_fault;
 
@@ -55,10 +56,12 @@ typedef struct bl_project {
     int64_t seq;
     int64_t created;
     char name[BL_LONGEST_NAME + 1];
+    int64_t oldest; /**< The oldest commit that pruning has left whole. */
 } bl_project;
 
 bool bl_db_find_project(bl_db *db, const char *name, bl_project *project);
 int64_t bl_db_project_seq(bl_db *db, int64_t project);
+int64_t bl_db_project_oldest(bl_db *db, int64_t project);
 void bl_db_list_projects(bl_db *db, const char *from, bool (*visit)(void *context, const bl_project *project),
                          void *context);
 
