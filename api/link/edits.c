@@ -30,6 +30,7 @@ static bool prepare(bl_character *character, const bl_library *library, bl_note 
     if (document == old)
         return true;
     character->is_reloading = document && bl_session_prepare_reload(character->session, document);
+    character->is_moving = document && !bl_text_equal(bl_document_path(document), bl_document_path(old));
     if (!document)
         snprintf(reason->text, sizeof reason->text, "%.300s is gone, and \"%.200s\" runs it.", bl_document_path(old),
                  character->options.id);
@@ -56,6 +57,8 @@ static void finish(bl_character *character, bool is_applied) {
     bl_session_finish_reload(character->session, is_applied);
     character->is_reloading = false;
     character->described = NULL;
+    if (is_applied && character->is_moving)
+        bl_character_introduce(character);
 }
 
 static void apply(bl_link *link, bl_revision *revision) {

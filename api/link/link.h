@@ -22,6 +22,7 @@ struct bl_character {
     bl_buffer weapon_changes; /**< The last few, as messages. */
     struct bl_character *next, *previous;
     bool is_reloading;
+    bool is_moving; /**< The reload is to a graph at another path. */
 
     int stream;
     bool wants_pose;

@@ -12,7 +12,7 @@ static bool call(bl_request *request, bl_live_work work, const void *argument, b
         const char *code;
         int status;
     } statuses[] = {{"bad-message", 400}, {"wrong-role", 403}, {"unknown-game", 404}, {"unknown-instance", 404},
-                    {"limit", 413},       {"refused", 422},    {"no-answer", 504}};
+                    {"limit", 413},       {"refused", 422},    {"busy", 503},         {"no-answer", 504}};
     bl_buffer text = {0};
     *answer = (bl_json){.arena = &request->arena};
     if (!bl_request_end_read(request))

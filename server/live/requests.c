@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Each call by REST holds a worker, and games that hang must not take those that writes need. */
+enum { MOST_CALLS = 8 };
+
 enum { MOST_AWAITED = 256, SECONDS_TO_ANSWER = 5, SECONDS_TO_LOAD = 30 };
 
 struct bl_pending {
@@ -82,12 +85,27 @@ static void supersede(bl_peer *game, bl_message_type type) {
     }
 }
 
+static bool has_room(bl_peer *asker) {
+    int calls = 0;
+    const bl_pending *pending;
+    for (pending = asker->deliver ? TAILQ_FIRST(&asker->hub->pending) : NULL; pending;
+         pending = TAILQ_NEXT(pending, link))
+        calls += pending->asker->deliver != NULL;
+    if (calls >= MOST_CALLS)
+        bl_peer_send_error(asker, "busy", "%d requests are waiting for games already. Try again.", MOST_CALLS);
+    else if (asker->awaited >= MOST_AWAITED)
+        bl_peer_send_error(asker, "limit", "An editor may await at most %d answers at once.", MOST_AWAITED);
+    return calls < MOST_CALLS && asker->awaited < MOST_AWAITED;
+}
+
 bool bl_game_ask(bl_peer *game, bl_peer *asker, const bl_message *message, bl_trial *trial) {
     bl_hub *hub = game->hub;
-    bl_pending *pending = asker->awaited < MOST_AWAITED ? calloc(1, sizeof *pending) : NULL;
+    bool is_admitted = has_room(asker);
+    bl_pending *pending = is_admitted ? calloc(1, sizeof *pending) : NULL;
+    if (is_admitted && !pending)
+        bl_peer_send_error(asker, "limit", "The server is out of memory.");
     if (!pending) {
         bl_trial_free(trial);
-        bl_peer_send_error(asker, "limit", "An editor may await at most %d answers at once.", MOST_AWAITED);
         return false;
     }
     bool loads = message->type == BL_MESSAGE_TRY || message->type == BL_MESSAGE_PREVIEW;

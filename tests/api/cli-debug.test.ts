@@ -223,6 +223,30 @@ describe("the dashboard", () => {
     expect(after).not.toContain("Weapons");
   });
 
+  test("sends keys and typed commands as requests, and shows the controls in force", async () => {
+    const api = await daemon.project();
+    const [arena, { tmux, shows }] = [await Peer.join(api, "game", { features: ["control"] }), terminal(api)];
+    arena.send({ type: "instance.added", instance: "knight", graph: "hero" });
+    await attached(arena);
+    tmux("send-keys", "Space");
+    const pause = await arena.next("control");
+    const controls = [{ action: "input", name: "speed", value: 2 }];
+    arena.send(
+      { type: "controls", instance: "knight", step: 4, paused: true, controls },
+      { type: "reply", request: pause.request },
+    );
+    await shows(/\n paused at step 4; input speed = 2\n/);
+    tmux("send-keys", ":ik arm 1 2 3q", "BSpace");
+    await shows(/:ik arm 1 2 3█\n$/);
+    tmux("send-keys", "Enter");
+    const reach = await arena.next("control");
+    expect([pause, reach]).toMatchObject([{ action: "pause" }, { action: "ik", name: "arm", target: [1, 2, 3] }]);
+    arena.send({ type: "reply", request: reach.request, refusal: "No such chain." });
+    await shows(/failed +No such chain/);
+    tmux("send-keys", "Space");
+    expect((await arena.next("control")).action).toBe("resume");
+  });
+
   test("says what doesn't fit, and follows the terminal's size", async () => {
     const api = await daemon.project();
     const [arena, { tmux, shows }] = [await game(api), terminal(api)];

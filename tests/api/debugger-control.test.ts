@@ -134,6 +134,8 @@ test("weapon statements run by message, by REST and from the terminal", async ()
 
 describe("an edit that is tried", () => {
   const blocker = async (watcher: Watcher) => {
+    // An answer first, so that the frames from before the change have all come.
+    await watcher.ask("why-not");
     const { step } = await watcher.frame();
     return (await watcher.ask("why-not", { step })).answers[0].sentence;
   };
@@ -246,6 +248,9 @@ test("a request to a game that leaves or says nothing is answered all the same",
   await leaving.next("script");
   leaving.send({ type: "reply", request, done: true });
   await leaving.close();
+  const crowd = Array.from({ length: 12 }, () => ask(silent.id));
+  expect((await Promise.race(crowd)).json).toMatchObject({ status: 503, code: "busy" });
+  await Promise.all(crowd);
   expect((await answers).map(({ json }) => json.detail)).toEqual([
     expect.stringMatching(/in time/),
     expect.stringMatching(/left/),

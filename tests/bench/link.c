@@ -66,7 +66,10 @@ static const char *start_server(void) {
 static void make_move(bl_animator *animator, uint64_t *random) {
     for (int i = 0; i < animator->graph->input_count; i++) {
         double roll = bl_random(random);
-        bl_animator_set_at(animator, i, animator->graph->inputs[i].type >= BL_INPUT_BOOL ? roll < 0.25 : bl_text_equal(animator->graph->inputs[i].name, "speed") ? roll * 4 : roll);
+        bl_animator_set_at(animator, i,
+                           animator->graph->inputs[i].type >= BL_INPUT_BOOL          ? roll < 0.25
+                           : bl_text_equal(animator->graph->inputs[i].name, "speed") ? roll * 4
+                                                                                     : roll);
     }
 }
 
@@ -112,8 +115,10 @@ static double fill(crowd *all, const bl_graph *graph) {
         char id[24];
         snprintf(id, sizeof id, "%d", i);
         if (all->link)
-            all->characters[i] = bl_character_create(all->link, &(bl_character_options){.id = id, .graph = "fighter", .seed = (uint64_t)i});
-        all->animators[i] = all->characters[i] ? bl_character_animator(all->characters[i]) : bl_animator_create(graph, &(bl_animator_options){.seed = (uint64_t)i});
+            all->characters[i] = bl_character_create(
+                all->link, &(bl_character_options){.id = id, .graph = "fighter", .seed = (uint64_t)i});
+        all->animators[i] = all->characters[i] ? bl_character_animator(all->characters[i])
+                                               : bl_animator_create(graph, &(bl_animator_options){.seed = (uint64_t)i});
         require(all->animators[i] && !all->link == !all->characters[i], "A character could not be made.");
     }
     for (int step = 0; step < WARM_STEPS; step++)

@@ -1,0 +1,104 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Daemon, Peer, ROOT, run, start, temporaryFolder, waitFor } from "./support";
+import { ALWAYS, NEVER, startArena, Watcher } from "./support/games";
+import { ANYWAY, sha256, weapon } from "./support/samples";
+
+const hashIn = (output: string) => /^hash \w+$/m.exec(output)?.[0] ?? `none in ${output}`;
+const FLAGS = ["--characters", "2", "--seed", "5", "--steps"];
+
+test("the hash is the same from a folder, watched, with the server killed and restarted, and from the cache", async () => {
+  const daemon = await Daemon.start({ flags: ["--demo"] });
+  const [project, cache] = [daemon.api.in("demo"), temporaryFolder()];
+  const fromFolder = async (steps: string) =>
+    hashIn((await run("arena", ["--dir", join(ROOT, "examples/demo/project"), ...FLAGS, steps])).stdout);
+  const arena = await startArena(daemon, project, "--cache", cache, ...FLAGS, "420");
+  await (await Watcher.join(project, "fighter-1", { attach: { pose: true } })).frame();
+  // Held still, so that a slow restart can't outlast the run.
+  await daemon.kill();
+  await arena.waitForOutput(/lost|No server/, { stream: "stderr" });
+  arena.child.kill("SIGSTOP");
+  await daemon.start();
+  const seq = await project.store({ "notes.txt": "missed" });
+  arena.child.kill("SIGCONT");
+  const again = await Watcher.join(project);
+  await again.editor.next("applied", (applied) => applied.seq === seq);
+  await again.ask("why-not");
+  expect(hashIn((await arena.finished()).stdout)).toBe(await fromFolder("420"));
+
+  await daemon.stop();
+  const offline = await run("arena", ["--project", "demo", "--cache", cache, ...FLAGS, "20"], { env: daemon.env });
+  expect(offline.stdout).toBe(`running revision ${seq}\n${await fromFolder("20")}\n`);
+});
+
+test("the cache keeps no refused revision and no old content, and damage costs a download", async () => {
+  const daemon = await Daemon.start();
+  const [project, cache] = [await daemon.project({ "hero.graph": NEVER }), temporaryFolder()];
+  const folder = join(cache, `${project.project}@head`);
+  const editor = await Peer.join(project, "editor");
+  const arena = await startArena(daemon, project, "--cache", cache);
+  await editor.next("instance.added");
+  await project.put("graphs/hero", ALWAYS, ANYWAY);
+  await editor.next("applied", ({ seq }) => seq === 2);
+  await waitFor("the old graph to go", () => !existsSync(join(folder, sha256(JSON.stringify(NEVER)))));
+  await project.delete("graphs/hero", ANYWAY);
+  await editor.next("rejected");
+  expect((await project.get("games")).json.items).toMatchObject([
+    { applied: 2, rejected: { seq: 3, reason: expect.stringMatching(/is gone/) } },
+  ]);
+  await arena.stop();
+
+  const play = () =>
+    run("arena", ["--project", project.project, "--cache", cache, "--steps", "1"], { env: daemon.env });
+  await daemon.stop();
+  expect((await play()).stdout).toMatch(/^running revision 2\nhash/);
+  await daemon.start();
+  await project.store({ "hero.graph": ALWAYS });
+  const kept = join(folder, sha256(JSON.stringify(ALWAYS)));
+  writeFileSync(kept, JSON.stringify(ALWAYS).replace("idle", "evil"));
+  expect((await play()).stdout).toMatch(/^running revision 4\nhash/);
+  expect(readFileSync(kept, "utf8")).toBe(JSON.stringify(ALWAYS));
+});
+
+test("a capture from a playtest that has quit is uploaded by the next run", async () => {
+  const daemon = await Daemon.start();
+  const [project, cache] = [await daemon.project({ "hero.graph": NEVER, "a.smweapon": weapon() }), temporaryFolder()];
+  const env = { ...daemon.env, BACKLOT_TOKEN: await daemon.token("game", project.project) };
+  const play = () => start("arena", ["--project", project.project, "--cache", cache, "--characters", "2"], { env });
+  const playtest = play();
+  await (await Watcher.join(project)).frame();
+  await daemon.kill();
+  playtest.child.kill("SIGUSR1");
+  await playtest.waitForOutput(/captured/, { stream: "stderr" });
+  await playtest.stop();
+  const waiting = () => readdirSync(join(cache, "captures"));
+  const text = readFileSync(join(cache, "captures", waiting()[0] ?? ""), "utf8");
+
+  await daemon.start();
+  const next = play();
+  await waitFor("the upload", () => waiting().length === 0);
+  const capture = JSON.parse(text);
+  expect((await project.get("commits")).json.items[0]).toMatchObject({
+    message: `Capture ${capture.id}: A tester pressed the key.`,
+    changes: [1, 2].map((n) => ({ path: `captures/${capture.id}/fighter-${n}.recording` })),
+  });
+  await next.stop();
+
+  const game = project.as(env.BACKLOT_TOKEN);
+  const [{ recording }, other] = capture.recordings;
+  const post = async (change: object, query = "") =>
+    (await game.post(`captures${query}`, { ...capture, ...change })).status;
+  const junk = { id: "junk", recordings: [{ instance: "a", recording: { hello: 1 } }] };
+  expect((await game.post("captures", text)).status).toBe(200);
+  expect(await post({ recordings: [{ ...other, recording }] })).toBe(412);
+  expect([await post({ id: "../graphs" }), await post(junk), await post(junk, "?draft=true")]).toEqual([422, 422, 400]);
+  const odd = await game.post("captures", {
+    ...capture,
+    id: "odd",
+    recordings: ["../A", "../a"].map((instance) => ({ instance, recording })),
+  });
+  expect(odd.json.changes).toMatchObject(
+    Array(2).fill({ path: expect.stringMatching(/^captures\/odd\/___a-\w{8}\.recording$/) }),
+  );
+});
