@@ -1,4 +1,4 @@
-/** Backups, the integrity check and pruning. None of them holds up reads or writes. */
+/** Backups, the integrity check and pruning. Reads and writes go on during each. */
 #ifndef BL_STORE_UPKEEP_H
 #define BL_STORE_UPKEEP_H
 
