@@ -17,10 +17,12 @@ const ALSO_FOR_VIEWERS = names(`validateDocument tryUnsaved previewMerge askGame
 const FOR_GAMES =
   names(`getProject getManifest listFiles getFile listDocuments getDocument getRig getBundle uploadCapture
   getSession signOut createTicket openLive`);
+const NOT_FOR_GAMES = names("getGraphCoverage");
 const BELOW_A_DOCUMENT = new RegExp(`\\{project\\}/(${openapi.components.schemas.Kind.enum.join("|")})/\\{name\\}/`);
 
 function mayCall(role: string | null, { method, path, operationId, tags }) {
   const asksADocument = BELOW_A_DOCUMENT.test(path) && ["GET", "POST"].includes(method);
+  if (role === "game" && NOT_FOR_GAMES.includes(operationId)) return false;
   if (role === "game") return FOR_GAMES.includes(operationId) || (asksADocument && method === "GET");
   if (!role && path.includes("{project}")) return false;
   if (FOR_ADMINS.includes(operationId) || ["webhooks", "backup"].includes(tags[0])) return role === "admin";
@@ -79,7 +81,9 @@ const targetOf = (path: string) =>
 
 test("the exceptions name routes that are described", () => {
   const described = Object.values(openapi.paths).flatMap((item) => Object.values(item).map((each) => each.operationId));
-  expect(described).toEqual(expect.arrayContaining([...FOR_ADMINS, ...ALSO_FOR_VIEWERS, ...FOR_GAMES]));
+  expect(described).toEqual(
+    expect.arrayContaining([...FOR_ADMINS, ...ALSO_FOR_VIEWERS, ...FOR_GAMES, ...NOT_FOR_GAMES]),
+  );
 });
 
 test.each([undefined, "blt_unknown"])(
