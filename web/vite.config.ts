@@ -14,6 +14,8 @@ const compress: Plugin = {
 
 export default defineConfig({
   plugins: [compress],
+  // Jolt imports this only under Node.
+  resolve: { alias: { "node:module": "data:text/javascript," } },
   build: {
     outDir: "../build/web",
     emptyOutDir: true,

@@ -255,7 +255,10 @@ export class Document {
     const saved = { main: await this.newest("main"), side: await this.newest("side") };
     const kept: Partial<Work> = {};
     if (this.state.status === "loading")
-      for (const name of PART_NAMES) kept[name] = await restore(this.paths[name], (at) => this.read(name, at));
+      for (const name of PART_NAMES)
+        kept[name] = await restore(this.paths[name], async (at) =>
+          at === saved[name].revision ? saved[name].text : this.read(name, at),
+        );
 
     let { work } = this.state;
     for (const name of PART_NAMES) {

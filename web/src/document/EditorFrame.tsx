@@ -80,12 +80,14 @@ function Diagnostics({ showText }: { showText: (part: PartName) => void }): Reac
   const [isOpen, setIsOpen] = useState(false);
   const worst = worstOf(diagnostics);
   if (!worst) return null;
+  const faults = diagnostics.filter(({ severity }) => severity !== "info").length;
   const visit = ({ pointer, line, column }: Diagnostic): void =>
     go(fileTab(path), { show: pointer, line: String(line), column: String(column) });
   return (
     <div className="diagnostics">
       <button type="button" className="choice" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
-        <ToneIcon tone={worst} /> <strong>{count(diagnostics.length, worst === "info" ? "note" : "problem")}</strong>
+        <ToneIcon tone={worst} />{" "}
+        <strong>{faults ? count(faults, "problem") : count(diagnostics.length, "note")}</strong>
         {!isOpen && (
           <span className="dim clip grow">{diagnostics.find((each) => each.severity === worst)?.message}</span>
         )}

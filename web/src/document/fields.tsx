@@ -179,6 +179,9 @@ export function NumberField({ fallback, step, ...field }: FieldProps & NumberPro
 
 interface VectorFieldProps {
   label: string;
+  /** Tells it from another of the same label, for those who can't see where it is. */
+  of?: string;
+  after?: ReactNode;
   /** Of x, y and z. */
   pointers: readonly string[];
   fallback?: number | readonly number[];
@@ -187,7 +190,15 @@ interface VectorFieldProps {
   onChange?: (axis: number, value: number | undefined) => void;
 }
 
-function Axis({ axis, label, pointers, fallback, step = 1, onChange }: VectorFieldProps & { axis: number }): ReactNode {
+function Axis({
+  axis,
+  label,
+  of,
+  pointers,
+  fallback,
+  step = 1,
+  onChange,
+}: VectorFieldProps & { axis: number }): ReactNode {
   const document = useDocument();
   const at = pointers[axis] ?? "";
   const value = useValue(at);
@@ -210,7 +221,7 @@ function Axis({ axis, label, pointers, fallback, step = 1, onChange }: VectorFie
         {"XYZ"[axis]}
       </span>
       <NumberInput
-        aria-label={`${label} ${"XYZ"[axis]}`}
+        aria-label={`${label} ${"XYZ"[axis]}${of ? ` of ${of}` : ""}`}
         aria-invalid={worstOf(useDiagnostics(at)) === "error"}
         data-pointer={at}
         value={value}
@@ -231,6 +242,7 @@ export function VectorField(props: VectorFieldProps): ReactNode {
         {props.pointers.map((pointer, axis) => (
           <Axis key={pointer} axis={axis} {...props} />
         ))}
+        {props.after}
       </div>
       <Findings diagnostics={diagnostics.filter(({ pointer }) => props.pointers.includes(pointer))} />
     </div>

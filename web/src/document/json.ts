@@ -54,8 +54,9 @@ function withKeys(holder: Json | undefined, [key, ...rest]: string[], value: Jso
   if (member === old) return holder;
   if (Array.isArray(holder))
     return member === undefined ? holder.toSpliced(Number(key), 1) : holder.toSpliced(Number(key), 1, member);
+  if (member !== undefined) return { ...asObject(holder), [key]: member };
   const { [key]: _, ...others } = asObject(holder);
-  return member === undefined ? others : { ...asObject(holder), [key]: member };
+  return others;
 }
 
 /** A copy with `value` at `pointer`, or with nothing there. It makes missing objects, and shares all else. */

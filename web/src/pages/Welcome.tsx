@@ -23,7 +23,7 @@ function KindCard({ kind }: { kind: Kind }): ReactNode {
       </h3>
       <p className="dim grow">{invitation}</p>
       <div className="row wrap">
-        {paths.slice(0, 2).map((path) => (
+        {paths.slice(0, 1).map((path) => (
           <a key={path} className="button" href={hrefOf(fileTab(path))} title={path}>
             <span className="clip">{nameOf(path)}</span>
           </a>

@@ -46,6 +46,11 @@ export function ask(question: Question): Promise<boolean> {
   });
 }
 
+// A link in a dialog leads away from it.
+addEventListener("hashchange", () => {
+  for (const { answer } of useQuestions.getState()) answer(false);
+});
+
 export function Dialogs(): ReactNode {
   return useQuestions().map(({ id, question: { title, text, isWide, action, submit, ...form }, answer }) => (
     <Dialog key={id} title={title} isWide={isWide} onClose={() => answer(false)}>

@@ -9,7 +9,6 @@ import { Boundary } from "../ui/Loaded";
 import { Empty } from "../ui/Notice";
 import { VisibleContext } from "../ui/visible";
 import { FileIcon } from "./FileLink";
-import { nameOf } from "./paths";
 import { startTabs } from "./tabs";
 
 const FileView = lazy(() => import("./FileView"));
@@ -22,7 +21,7 @@ function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
   return (
     <div className="tab" title={path} onPointerUp={(event) => event.button === 1 && api.close()}>
       {path ? <FileIcon path={path} /> : page && <page.icon aria-hidden />}
-      <span className="clip">{page?.title ?? nameOf(api.id)}</span>
+      <span className="clip">{api.title}</span>
       {isDirty && <span className="dot dirty" role="img" aria-label="unsaved" />}
       {/* A tab may hold no button. The keyboard closes it with Delete, or Alt+W. */}
       <X

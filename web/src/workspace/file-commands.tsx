@@ -175,16 +175,24 @@ export function fileCommands(path: string): Command[][] {
   ];
 }
 
-export function askToCreate(kind: Kind): Promise<boolean> {
-  return ask({
+export async function askToCreate(kind: Kind): Promise<void> {
+  const templatesFor = async (name?: string): Promise<Schemas["TemplatePage"]["items"]> =>
+    (await body(api.GET("/api/v1/templates/{kind}", { params: { path: { kind }, query: { name } } }))).items;
+  const options = (await templatesFor()).map(({ id, description }) => ({ value: id, label: `${id}: ${description}` }));
+  await ask({
     title: `New ${KINDS[kind].noun}`,
-    fields: [{ name: "name", label: "Name", isRequired: true }],
+    fields: [
+      { name: "name", label: "Name", isRequired: true },
+      ...(options.length > 0 ? [{ name: "template", label: "Start from", options }] : []),
+    ],
     action: "Create",
-    async submit({ name = "" }) {
+    async submit({ name = "", template }) {
+      const chosen = template ? (await templatesFor(name)).find(({ id }) => id === template) : undefined;
       const { path } = await body(
         api.POST("/api/v1/projects/{project}/{kind}", {
-          ...inProject({ kind }, { name }),
-          body: KINDS[kind].blank(name),
+          // A template names itself.
+          ...inProject({ kind }, { name: chosen ? undefined : name }),
+          body: chosen?.document ?? KINDS[kind].blank?.(name) ?? {},
           bodySerializer: (document) => `${JSON.stringify(document, null, 2)}\n`,
         }),
       );

@@ -14,7 +14,7 @@ import {
   Volume2,
   Workflow,
 } from "lucide-react";
-import type { ComponentType } from "react";
+import { type ComponentType, lazy } from "react";
 import type { Kind } from "../api/client";
 import type { JsonObject } from "../document/json";
 import { isModel, isPicture, isSound, isText } from "./paths";
@@ -23,11 +23,11 @@ interface KindView {
   noun: string;
   icon: LucideIcon;
   colour: string;
-  /** One sentence, for a first visit. */
-  invitation: string;
+  /** One sentence, for a first visit. A kind that people don't write has none. */
+  invitation?: string;
   editor?: ComponentType;
-  /** What a new one holds. */
-  blank: (name: string) => JsonObject;
+  /** What a new one holds, for a kind that the server has no templates of. */
+  blank?: (name: string) => JsonObject;
 }
 
 export const KINDS: Record<Kind, KindView> = {
@@ -36,7 +36,7 @@ export const KINDS: Record<Kind, KindView> = {
     icon: Sword,
     colour: "var(--accent)",
     invitation: "Place a weapon in a character's hand with gizmos, and test it in an animation.",
-    blank: (id) => ({ id }),
+    editor: lazy(() => import("../weapons/WeaponsDesigner")),
   },
   graphs: {
     noun: "animation graph",
@@ -61,6 +61,7 @@ export const KINDS: Record<Kind, KindView> = {
     icon: Crosshair,
     colour: "var(--good)",
     invitation: "Tune weapons in a table, fire them on the range, and compare their balance.",
+    editor: lazy(() => import("../arsenal/ArsenalEditor")),
     blank: () => ({ SWORD: { name: "Sword", slotType: "melee", damage: 10, weaponSpeed: 5, weaponDuration: 30 } }),
   },
   "model-settings": {
@@ -68,16 +69,18 @@ export const KINDS: Record<Kind, KindView> = {
     icon: Boxes,
     colour: "var(--violet)",
     invitation: "Give props a shape, a mass and a bounce, and drop them to see.",
+    editor: lazy(() => import("../model-settings/ModelSettingsEditor")),
     blank: () => ({ 1: { name: "ball", shape: "sphere", radius: 0.12, offset: [0, 0, 0], mass: 0.6, bounce: 0.8 } }),
   },
+  recordings: { noun: "recording", icon: Disc3, colour: "var(--error)" },
 };
 
-export const KIND_NAMES = Object.keys(KINDS) as Kind[];
+/** Those that people write. */
+export const KIND_NAMES = (Object.keys(KINDS) as Kind[]).filter((kind) => KINDS[kind].invitation);
 
 const OTHER_ICONS: [(path: string) => boolean, LucideIcon][] = [
   [isModel, Box],
   [(path) => /\.vrma$/i.test(path), Footprints],
-  [(path) => /\.recording$/i.test(path), Disc3],
   [isPicture, Image],
   [isSound, Volume2],
   [isText, FileText],

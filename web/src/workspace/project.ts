@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { create } from "zustand";
 import { api, body, type Diagnostic, encodePath, everyItem, type Kind, request, type Schemas } from "../api/client";
 import { connect, type MessageOf, onMessage } from "../api/live";
-import { checkSession, ownName, useSession } from "../app/session";
+import { checkSession, ownName } from "../app/session";
 import { messageOf } from "../ui/attempt";
 import { stemOf } from "./paths";
 
@@ -125,7 +125,7 @@ export async function openProject(id: string): Promise<void> {
   useProject.setState({ id });
   try {
     const [{ role }] = await Promise.all([body(api.GET("/api/v1/projects/{project}", inProject())), loadFiles()]);
-    useProject.setState({ role: role ?? useSession.getState().identity?.role ?? "viewer" });
+    useProject.setState({ role: role });
   } catch (fault) {
     useProject.setState({ fault: messageOf(fault) });
     return;

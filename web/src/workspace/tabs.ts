@@ -2,6 +2,7 @@
 import type { DockviewApi } from "dockview-react";
 import { go, hrefOf, pathOfTab, useRoute } from "../app/route";
 import { closeDocument } from "../document/open";
+import { PAGES } from "../pages/pages";
 import { nameOf } from "./paths";
 import { announce } from "./presence";
 import { useProject } from "./project";
@@ -10,7 +11,7 @@ let dock: DockviewApi | undefined;
 
 function show(tab: string): void {
   const panel = dock?.getPanel(tab);
-  if (!panel) dock?.addPanel({ id: tab, component: "tab", title: nameOf(tab) });
+  if (!panel) dock?.addPanel({ id: tab, component: "tab", title: PAGES.get(tab)?.title ?? nameOf(tab) });
   else if (dock?.activePanel !== panel) panel.api.setActive();
 }
 

@@ -1,0 +1,243 @@
+// A table that works like a spreadsheet, and draws only the rows in view.
+// biome-ignore-all lint/a11y/useSemanticElements: a table's own layout can't place just some of its rows
+// biome-ignore-all lint/a11y/useFocusableInteractive: the grid has the focus, and names its active cell
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import {
+  type ClipboardEvent,
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+import { useDocument, useDocumentState } from "../document/hooks";
+import { below, keysOf } from "../document/json";
+import { attempt, messageOf, tell } from "../ui/attempt";
+import { count } from "../ui/format";
+import { ToneIcon } from "../ui/Notice";
+import { applyEdits } from "./apply";
+import { CellInput } from "./CellInput";
+import { type Area, type Cell, type Column, fill, paste, textOf } from "./cells";
+import { fromClipboard, toClipboard } from "./clipboard";
+import { areaOf, moved, type Place, placeOf, type Selection } from "./selection";
+import type { Order } from "./useOrder";
+import "./grid.css";
+
+interface GridProps {
+  label: string;
+  columns: Column[];
+  order: Order;
+  cellOf: (key: string, column: Column) => Cell;
+  /** Goes after a row's key. */
+  markOf?: (key: string) => ReactNode;
+  selection: Selection;
+  onSelect: (selection: Selection) => void;
+}
+
+const ROW_HEIGHT = 27;
+
+function Headings({ columns, order: { sort, sortBy } }: Pick<GridProps, "columns" | "order">): ReactNode {
+  return (
+    <div role="row" aria-rowindex={1} className="grid-row grid-head">
+      {columns.map((column) => {
+        const direction = sort?.column.id === column.id ? sort.direction : 0;
+        return (
+          <div
+            key={column.id}
+            role="columnheader"
+            className={column.type}
+            aria-sort={direction ? (direction > 0 ? "ascending" : "descending") : undefined}
+          >
+            <button type="button" title={column.hint} onClick={() => sortBy(column)}>
+              <span className="clip">{column.title}</span>
+              {direction !== 0 && (direction > 0 ? <ArrowUp aria-hidden /> : <ArrowDown aria-hidden />)}
+            </button>
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+export function Grid({ label, columns, order, cellOf, markOf, selection, onSelect }: GridProps): ReactNode {
+  const { keys } = order;
+  const document = useDocument();
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const isDragging = useRef(false);
+  const [typed, setTyped] = useState<string>();
+  const place = placeOf(keys, selection);
+  const area = areaOf(keys, selection);
+  const list = useVirtualizer({
+    count: keys.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+    scrollMargin: ROW_HEIGHT,
+    scrollPaddingStart: ROW_HEIGHT,
+  });
+  const diagnostics = useDocumentState((state) => state.diagnostics);
+  // One that is about no column shows at the row's key.
+  const findings = useMemo(() => {
+    const entries = diagnostics
+      .filter(({ severity, pointer }) => severity !== "info" && pointer.startsWith("/"))
+      .map((each) => {
+        const [key = "", field] = keysOf(each.pointer);
+        return [below("", key, (columns.find((column) => column.id === field) ?? columns[0])?.id ?? ""), each] as const;
+      });
+    return new Map(entries.toReversed());
+  }, [diagnostics, columns]);
+
+  useEffect(() => {
+    list.scrollToIndex(place.row);
+    scroller.current?.querySelector(".cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [list, selection]);
+
+  function moveTo({ row, column }: Place, extend = false): void {
+    const key = keys[Math.min(Math.max(row, 0), keys.length - 1)] ?? "";
+    const anchor = extend ? (selection.anchor ?? { key: keys[place.row] ?? "", column: place.column }) : undefined;
+    onSelect({ key, column: Math.min(Math.max(column, 0), columns.length - 1), anchor });
+  }
+
+  function press(at: Place, extend: boolean): void {
+    // A cell that is being typed in hands over its value before the selection leaves it.
+    scroller.current?.focus();
+    moveTo(at, extend);
+    isDragging.current = true;
+    addEventListener("pointerup", () => Object.assign(isDragging, { current: false }), { once: true });
+  }
+
+  const givenAt = (row: number, index: number): Cell["value"] => {
+    const { value, source } = cellOf(keys[row] ?? "", columns[index] as Column);
+    return source ? undefined : value;
+  };
+  const put = (into: Area, textAt: (row: number, column: number) => string): void =>
+    applyEdits(document, fill(keys, columns, into, textAt));
+  const startTyping = (text = textOf(givenAt(place.row, place.column))): void =>
+    setTyped(columns[place.column]?.type === "fixed" ? undefined : text);
+
+  function stopTyping(text: string | undefined, key?: KeyboardEvent): boolean {
+    try {
+      // With several cells selected, what is typed goes into each one of its column.
+      if (text !== undefined) put({ ...area, left: place.column, right: place.column }, () => text);
+    } catch (fault) {
+      tell(messageOf(fault), "error");
+      if (key) return false;
+    }
+    setTyped(undefined);
+    if (key) scroller.current?.focus();
+    if (key?.key === "Tab") moveTo({ ...place, column: place.column + (key.shiftKey ? -1 : 1) });
+    else if (key?.key === "Enter" && !selection.anchor) moveTo({ ...place, row: place.row + 1 });
+    return true;
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const isCommand = event.ctrlKey || event.metaKey;
+    const next = moved(place, event.key, isCommand);
+    if (event.target !== event.currentTarget || keys.length === 0) return;
+    if (next) moveTo(next, event.shiftKey);
+    else if (isCommand && event.key === "a")
+      onSelect({ key: keys[0] ?? "", column: 0, anchor: { key: keys.at(-1) ?? "", column: columns.length - 1 } });
+    else if (isCommand && event.key === "d")
+      void attempt(() => put(area, (_, column) => textOf(givenAt(area.top, area.left + column))));
+    else if (event.key === "Delete" || event.key === "Backspace") put(area, () => "");
+    else if (event.key === "Enter" || event.key === "F2") startTyping();
+    else if (event.key.length === 1 && !isCommand && !event.altKey) startTyping(event.key);
+    else return;
+    event.preventDefault();
+  }
+
+  function onCopy(event: ClipboardEvent): void {
+    if (typed !== undefined) return;
+    const chosen = columns.slice(area.left, area.right + 1);
+    const rows = keys
+      .slice(area.top, area.bottom + 1)
+      .map((_, row) => chosen.map((_, index) => textOf(givenAt(area.top + row, area.left + index))));
+    event.clipboardData.setData(
+      "text/plain",
+      toClipboard(chosen.length === columns.length ? [chosen.map((column) => column.id), ...rows] : rows),
+    );
+    event.preventDefault();
+  }
+
+  function onPaste(event: ClipboardEvent): void {
+    if (typed !== undefined) return;
+    event.preventDefault();
+    void attempt(() => {
+      const edits = paste(keys, columns, area, fromClipboard(event.clipboardData.getData("text/plain")));
+      applyEdits(document, edits);
+      tell(`Pasted ${count(edits.length, "cell")}.`);
+    });
+  }
+
+  function cellAt(key: string, row: number, column: Column, index: number): ReactNode {
+    const { value, source } = cellOf(key, column);
+    const finding = findings.get(below("", key, column.id));
+    const isCursor = row === place.row && index === place.column;
+    const isSelected = row >= area.top && row <= area.bottom && index >= area.left && index <= area.right;
+    return (
+      <div
+        key={column.id}
+        id={isCursor ? id : undefined}
+        role="gridcell"
+        aria-selected={isSelected}
+        className={`${column.type} ${source ?? ""} ${isCursor ? "cursor" : ""}`}
+        title={finding?.message ?? (source && `The ${source}. The file gives none.`)}
+        onPointerDown={(event) => (isCursor && typed !== undefined) || press({ row, column: index }, event.shiftKey)}
+        onPointerEnter={(event) => isDragging.current && event.buttons === 1 && moveTo({ row, column: index }, true)}
+        onDoubleClick={() => startTyping()}
+      >
+        {isCursor && typed !== undefined && (
+          <CellInput label={`${column.title} of ${key}`} column={column} text={typed} onDone={stopTyping} />
+        )}
+        {finding && <ToneIcon tone={finding.severity} />}
+        <span className="clip">
+          {source === "estimate" && value !== null && "≈ "}
+          {textOf(value, source ? 3 : 17)}
+        </span>
+        {index === 0 && markOf?.(key)}
+      </div>
+    );
+  }
+
+  const rows = list.getVirtualItems();
+  return (
+    <div
+      ref={scroller}
+      className="grid scroll"
+      role="grid"
+      aria-label={label}
+      aria-rowcount={keys.length + 1}
+      aria-multiselectable
+      aria-activedescendant={rows.some(({ index }) => index === place.row) ? id : undefined}
+      tabIndex={0}
+      style={
+        {
+          "--columns": columns.map(({ width }) => `${width}px`).join(" "),
+          scrollPaddingLeft: columns[0]?.width,
+        } as object
+      }
+      onKeyDown={onKeyDown}
+      onCopy={onCopy}
+      onPaste={onPaste}
+    >
+      <Headings columns={columns} order={order} />
+      <div role="rowgroup" style={{ height: list.getTotalSize() }}>
+        {rows.map(({ index: row }) => (
+          <div
+            key={keys[row]}
+            role="row"
+            aria-rowindex={row + 2}
+            className="grid-row"
+            style={{ top: row * ROW_HEIGHT }}
+          >
+            {columns.map((column, index) => cellAt(keys[row] ?? "", row, column, index))}
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}
