@@ -728,6 +728,100 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/weapons/{name}/placed:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: placeWeapon
+      tags: [weapons]
+      summary: Give the weapon's and its colliders' transforms on a rig, at a clip's time
+      parameters:
+        - name: posture
+          in: query
+          description: An id or a name. Without it, the default posture.
+          schema: { type: string }
+        - name: rig
+          in: query
+          description: A model's path or stem. Without it, the weapon's preview rig.
+          schema: { type: string }
+        - name: clip
+          in: query
+          description: 'A clip of the rig, or "PATH" or "PATH#NAME". Without it, the rest pose.'
+          schema: { type: string }
+        - name: time
+          in: query
+          description: Seconds into the clip. Its last key holds after its end.
+          schema: { type: number, minimum: 0 }
+        - name: scale
+          in: query
+          description: The character's. It moves the joint, and doesn't scale the weapon.
+          schema: { type: number, exclusiveMinimum: 0 }
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: In the space of the rig's glTF scene, right-handed. A VRM 0.x is not turned round.
+          content: { application/json: { schema: { $ref: "#/components/schemas/PlacedWeapon" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/weapons/{name}/postures:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    patch:
+      operationId: editPostures
+      tags: [weapons]
+      summary: Add, duplicate or delete a posture, or make one the default
+      description: Through `unsaved` it stores nothing, and its result is the JSON Patch.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/PostureAction" } } }
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/templates/{kind}:
+    parameters:
+      - $ref: "#/components/parameters/Kind"
+    get:
+      operationId: listTemplates
+      tags: [documents]
+      summary: List new documents to start from
+      description: Weapons have templates. The list of any other kind is empty.
+      parameters:
+        - name: name
+          in: query
+          description: 'What to call it: "Training Sword" gives the id `weapon_training_sword`.'
+          schema: { type: string }
+        - name: model
+          in: query
+          description: A weapon's `modelAssetId`.
+          schema: { type: string }
+      responses:
+        "200":
+          description: Each `document` is ready to be created.
+          content: { application/json: { schema: { $ref: "#/components/schemas/TemplatePage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        5XX: { $ref: "#/components/responses/Failure" }
 
   # Arsenals
 
@@ -3205,6 +3299,58 @@ components:
             vrm: { $ref: "#/components/schemas/FaceWeights" }
             arkit: { $ref: "#/components/schemas/FaceWeights" }
         weapons: { type: object, additionalProperties: { $ref: "#/components/schemas/PlayWeapon" }, description: By slot. }
+    PlacedWeapon:
+      type: object
+      required: [posture, attachmentPoint, model, rig, translation, rotation, scale, matrix, colliders]
+      properties:
+        posture: { type: string, description: Its id. }
+        attachmentPoint: { type: string }
+        model: { type: [string, "null"], description: The path of the weapon's model. }
+        rig: { type: [string, "null"], description: The path of the rig. }
+        fallback: { type: string, description: "Why the weapon is at the root, when it is." }
+        translation: { $ref: "#/components/schemas/Vector" }
+        rotation: { type: array, items: { type: number }, minItems: 4, maxItems: 4, description: "x, y, z, w" }
+        scale: { $ref: "#/components/schemas/Vector" }
+        matrix: { type: array, items: { type: number }, minItems: 16, maxItems: 16, description: Column by column. }
+        colliders: { type: array, items: { $ref: "#/components/schemas/PlacedCollider" } }
+    PlacedCollider:
+      type: object
+      description: A box has `halfExtents`, and a sphere a `radius`.
+      required: [name, shape, centre, rotation, matrix]
+      properties:
+        name: { type: string }
+        shape: { enum: [box, sphere] }
+        centre: { $ref: "#/components/schemas/Vector" }
+        rotation: { type: array, items: { type: number }, minItems: 4, maxItems: 4, description: "x, y, z, w" }
+        halfExtents: { $ref: "#/components/schemas/Vector" }
+        radius: { type: number }
+        matrix: { type: array, items: { type: number }, minItems: 16, maxItems: 16, description: Column by column. }
+    PostureAction:
+      additionalProperties: false
+      type: object
+      description: >-
+        `add` copies the default posture to the end. `duplicate` puts a copy after the original. `delete` refuses the last
+        posture, and passes the default on to the first that is left.
+      required: [action]
+      properties:
+        action: { enum: [add, duplicate, delete, setDefault] }
+        posture: { type: string, description: "An id or a name, for all but `add`." }
+        id: { type: string, description: "For a new posture. Without it, one is made up." }
+        name: { type: string, description: The same. }
+    TemplatePage:
+      type: object
+      required: [items, next]
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required: [id, description, document]
+            properties:
+              id: { type: string }
+              description: { type: string }
+              document: { $ref: "#/components/schemas/Document" }
+        next: { type: "null" }
 
     # Arsenals
 

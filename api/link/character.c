@@ -126,7 +126,7 @@ static bl_character *build(bl_link *link, const bl_character_options *options, c
         free_character(character);
         return NULL;
     }
-    character->animator = bl_session_animator(character->session);
+    character->animator = character->equipment.animator = bl_session_animator(character->session);
     *(link->last ? &link->last->next : &link->first) = character;
     link->last = character;
     bl_character_introduce(character);
@@ -175,6 +175,8 @@ bl_equipment *bl_character_equipment(bl_character *character) {
 
 void bl_character_update(bl_character *character, double seconds) {
     bl_step_result result = bl_session_update(character->session, seconds);
+    if (result != BL_STEP_SKIPPED)
+        bl_equipment_follow_events(&character->equipment);
     if (!character->is_watched || result == BL_STEP_SKIPPED)
         return;
     bl_character_write_frame(character);

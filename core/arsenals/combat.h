@@ -41,6 +41,9 @@ double bl_distance(bl_point a, bl_point b);
 /** Gives a new entity its speed and its delay. */
 void bl_entity_plan(bl_attack_entity *entity);
 
+/** True while it holds still before its sweep. It hurts nobody then. */
+bool bl_entity_is_charging(const bl_attack_entity *entity);
+
 /** Makes it appear, or moves it on by a tick, with all that follows: hits, an explosion, its end. */
 void bl_entity_run(bl_combat *combat, bl_live_entity *live);
 

@@ -54,7 +54,7 @@ static double mirror(const bl_attack_entity *entity) {
     return entity->sequence % 2 ? -1 : 1;
 }
 
-static bool is_charging(const bl_attack_entity *entity) {
+bool bl_entity_is_charging(const bl_attack_entity *entity) {
     double sweep = entity->weapon->rules.sweep;
     return sweep > 0 && entity->lifetime - entity->age >= bl_ticks_in(sweep);
 }
@@ -91,12 +91,12 @@ HOOK(face_right) {
 
 HOOK(curve_down) {
     UNUSED;
-    entity->rotation -= is_charging(entity) ? 0 : entity->weapon->rotation_speed * facing(entity);
+    entity->rotation -= bl_entity_is_charging(entity) ? 0 : entity->weapon->rotation_speed * facing(entity);
 }
 
 HOOK(curve_back) {
     UNUSED;
-    entity->rotation -= is_charging(entity) ? 0 : entity->weapon->rotation_speed * mirror(entity);
+    entity->rotation -= bl_entity_is_charging(entity) ? 0 : entity->weapon->rotation_speed * mirror(entity);
 }
 
 HOOK(turn_to_cursor) {
@@ -124,7 +124,7 @@ HOOK(start_at_click) {
 }
 
 static void travel(bl_attack_entity *entity, double degrees) {
-    if (is_charging(entity))
+    if (bl_entity_is_charging(entity))
         return;
     entity->speed += entity->weapon->rules.acceleration;
     entity->at = step(entity->at, degrees, entity->speed / 100);
@@ -143,7 +143,7 @@ HOOK(sweep_across) {
 HOOK(animate) {
     UNUSED;
     const bl_arsenal_weapon *weapon = entity->weapon;
-    bool is_held = is_charging(entity);
+    bool is_held = bl_entity_is_charging(entity);
     const bl_atlas_animation *const *sides = is_held ? weapon->charging : weapon->attacking;
     const bl_atlas_animation *animation = sides[facing(entity) < 0];
     entity->sprite_rotation = entity->rotation - weapon->image_rotation_offset + (animation != sides[0] ? 180 : 0);

@@ -124,7 +124,8 @@ void bl_entity_run(bl_combat *combat, bl_live_entity *live) {
     }
     if (entity->age == entity->lifetime / 2)
         cue(combat, entity, "mid");
-    touch_targets(combat, live, from);
+    if (!bl_entity_is_charging(entity))
+        touch_targets(combat, live, from);
     live->has_ended |= entity->age >= entity->lifetime || (entity->health <= 0 && entity->weapon->health > 0);
     if (!live->has_ended)
         return;

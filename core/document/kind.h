@@ -29,6 +29,7 @@ typedef struct bl_call {
     bl_buffer *reply;
     const char *failure; /**< Says why it is not done. BL_REFUSED may leave diagnostics in the request instead. */
     const char *part;    /**< What the route's `*` stands for. */
+    const struct bl_source *source; /**< The project's files, for an operation that `reads_files`. May be NULL. */
 } bl_call;
 
 /** Reads a parameter into `value`, if it is given. Returns false, with the failure set, when it is no such number. */
@@ -41,6 +42,7 @@ typedef struct bl_operation {
     const char *method;
     const char *route; /**< What follows the document's name. A `*` stands for one part. */
     bl_outcome (*run)(bl_call *call);
+    bool reads_files; /**< Its request names files. It must be quick, as the store is held open for it. */
 } bl_operation;
 
 struct bl_kind {
@@ -63,8 +65,10 @@ struct bl_kind {
     const bl_operation *edits;
     int edit_count;
     const bl_shape *side_shape; /**< Of STEM.backlot.json, with `schemaVersion` among its fields. NULL for none. */
-    bool names_itself;          /**< Its reading has a name. */
-    bool is_for_tools;          /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
+    /** Writes each template as an item: `{id, description, document}`. `name` and `model` may be NULL. May be NULL. */
+    void (*write_templates)(bl_buffer *out, const char *name, const char *model);
+    bool names_itself; /**< Its reading has a name. */
+    bool is_for_tools; /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
 };
 
 extern const bl_kind bl_weapons_kind, bl_graphs_kind, bl_plays_kind, bl_model_settings_kind, bl_arsenals_kind,

@@ -1,6 +1,7 @@
 /* The files that a play names. */
 #include "plays/compiler.h"
 #include "project/references.h"
+#include "weapons/weapon.h"
 
 #include <string.h>
 
@@ -132,18 +133,9 @@ void bl_compile_line(bl_compiler *compiler, bl_planned_cue *line) {
 }
 
 static void find_posture(bl_compiler *compiler, const bl_play_event *event, bl_play_weapon *held) {
-    bl_json *json = compiler->reader->json;
-    const bl_weapon *weapon = held->weapon;
-    const cJSON *value = bl_json_member(event->source, "posture");
-    held->posture = bl_weapon_posture(weapon, event->posture);
-    if (held->posture && names_file(value))
-        bl_refer(compiler->reader, value, held->path, BL_BY_PART);
-    if (held->posture)
-        return;
-    bl_report(json, BL_WARNING, "unknown-posture", value,
-              "The weapon \"%.80s\" has no posture \"%.80s\", so its default one is used.%s", weapon->id,
-              event->posture, bl_suggest(json, BL_NAMES(weapon->postures, weapon->posture_count, id), event->posture));
-    held->posture = weapon->default_posture;
+    const bl_posture *named =
+        bl_refer_to_posture(compiler->reader, bl_json_member(event->source, "posture"), held->weapon, held->path);
+    held->posture = named ? named : held->weapon->default_posture;
 }
 
 static void find_node(bl_compiler *compiler, const bl_cue *cue, bl_play_weapon *held) {

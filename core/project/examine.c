@@ -72,3 +72,7 @@ bl_examined bl_examine(const bl_source *source, const bl_document_options *optio
     bl_arena_free(&scratch);
     return result;
 }
+
+bool bl_examined_uses(bl_examined file, const bl_reference *reference) {
+    return reference->json == file.json && !bl_text_equal(reference->target, file.document->path);
+}

@@ -9,6 +9,9 @@ typedef struct bl_examined {
     const bl_json *json;   /**< The file's own text and diagnostics. Its references are those with this `json`. */
 } bl_examined;
 
+/** True when `reference` is the file's own and leads elsewhere. A document and its side file count as one. */
+bool bl_examined_uses(bl_examined file, const bl_reference *reference);
+
 /** True for documents, side files and .gltf files. Of any other there is nothing to say. */
 bool bl_path_is_examined(const char *path);
 

@@ -34,6 +34,13 @@ void bl_refer(bl_reader *reader, const cJSON *value, const char *target, bl_refe
                (bl_reference){reader->json, value, "", bl_arena_print(reader->json->arena, "%s", target), form});
 }
 
+void bl_refer_to_part(bl_reader *reader, const cJSON *value, const char *target, const cJSON *name) {
+    bl_arena *arena = reader->json->arena;
+    if (text_to_follow(reader, value))
+        record(reader, (bl_reference){reader->json, value, "", bl_arena_print(arena, "%s", target), BL_BY_PART,
+                                      .part = bl_json_pointer(arena, name)});
+}
+
 static void warn_missing(bl_reader *reader, const cJSON *value, const char *noun, const char *written) {
     bl_listings alike = bl_files_find(reader->files, bl_path_stem(reader->json->arena, written));
     const char *hint = "";

@@ -25,6 +25,7 @@ typedef struct bl_reference {
     const char *target;
     bl_reference_form form;
     const char *const *extensions; /**< Among which a stem was looked for. */
+    const char *part;              /**< For BL_BY_PART: the JSON Pointer to that name, when it is known. */
 } bl_reference;
 
 /** `.glb`, `.gltf` and `.vrm`, ending with NULL. */
@@ -48,6 +49,9 @@ const bl_listing *bl_refer_to_uri(bl_reader *reader, const cJSON *value);
 
 /** Records a reference that the kind has resolved itself. */
 void bl_refer(bl_reader *reader, const cJSON *value, const char *target, bl_reference_form form);
+
+/** Records that `value` means `name`, a text inside the document at `target`. */
+void bl_refer_to_part(bl_reader *reader, const cJSON *value, const char *target, const cJSON *name);
 
 /** bl_files_open(), with a warning at `value` when it fails. Takes NULL for `file`. */
 const void *bl_reader_open(bl_reader *reader, const cJSON *value, const bl_listing *file, const bl_format *format,

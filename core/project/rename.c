@@ -85,7 +85,8 @@ static const char *new_text(const bl_renaming *renaming, const link *l) {
         bl_arena_print(l->files->arena, "%.*s", (int)(strlen(text) - strlen(reference->suffix)), text);
     if (renaming->path)
         return reference->form == renaming->form && strcmp(reference->target, renaming->path) == 0 &&
-                       bl_text_equal_ignoring_case(text, renaming->old_name)
+                       (reference->part ? strcmp(reference->part, renaming->pointer) == 0
+                                        : bl_text_equal_ignoring_case(text, renaming->old_name))
                    ? renaming->new_name
                    : text;
     if (reference->form == BL_BY_PATH)

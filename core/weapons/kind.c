@@ -1,13 +1,10 @@
 /* The .smweapon format: its fields, its checks, its legacy form and its routes. */
-#include <backlot/weapon.h>
+#include "weapons/weapon.h"
 
-#include "base/table.h"
-#include "document/kind.h"
 #include "json/writer.h"
 
 #include <string.h>
 
-#define WEAPON_TYPE "SceneMaxWeaponDefinition"
 #define DEFAULT_JOINT "RightHandSocket"
 
 typedef struct weapon_file {
@@ -63,7 +60,7 @@ static const bl_shape metadata_shape = {"designer metadata", BL_FIELDS(designer_
                                         .open = true};
 
 static const bl_field weapon_fields[] = {
-    {"type", BL_TEXT, BL_AT(weapon_file, type), "Marks the format.", .fallback_text = WEAPON_TYPE},
+    {"type", BL_TEXT, BL_AT(weapon_file, type), "Marks the format.", .fallback_text = BL_WEAPON_TYPE},
     {"schemaVersion", BL_TEXT, BL_AT(weapon_file, schema_version), "The format's version.", .fallback_text = "1.0"},
     {"id", BL_TEXT, BL_AT(weapon_file, weapon.id), "What scripts call it, beside the file's stem.", BL_REQUIRED},
     {"modelAssetId", BL_TEXT, BL_AT(weapon_file, weapon.model), "The stem or the path of its model.",
@@ -119,10 +116,7 @@ static void check_postures(bl_json *json, const bl_weapon *weapon) {
         claim_name(json, &names, posture, "name", posture->name);
         if (!bl_text_is_blank(posture->attachment_point))
             continue;
-        const cJSON *place = posture->source;
-        BL_JSON_EACH (member, posture->source)
-            place = member->valuestring == posture->attachment_point ? member : place;
-        bl_report(json, BL_WARNING, "no-attachment-point", place,
+        bl_report(json, BL_WARNING, "no-attachment-point", bl_posture_joint_place(posture),
                   "The attachment point is empty, so the weapon sits at the model's root. Name a joint.");
     }
 }
@@ -144,9 +138,9 @@ static bl_reading read_weapon(bl_reader *reader) {
     weapon_file *file = bl_reader_take(reader, 1, sizeof *file);
     if (!file || !bl_read_object(reader, json->root, &weapon_shape, file))
         return (bl_reading){0};
-    if (strcmp(file->type, WEAPON_TYPE) != 0)
+    if (strcmp(file->type, BL_WEAPON_TYPE) != 0)
         bl_report(json, BL_WARNING, "unknown-value", bl_field_place(json->root, "type"),
-                  "\"type\" should be \"" WEAPON_TYPE "\", not \"%.80s\".", file->type);
+                  "\"type\" should be \"" BL_WEAPON_TYPE "\", not \"%.80s\".", file->type);
     bl_check_schema_version(reader, file->schema_version, BL_WARNING);
     if (bl_text_is_blank(file->weapon.model))
         bl_report(json, BL_WARNING, "no-model", bl_field_place(json->root, "modelAssetId"),
@@ -155,6 +149,7 @@ static bl_reading read_weapon(bl_reader *reader) {
     if (file->weapon.posture_count) {
         check_postures(json, &file->weapon);
         settle_default_posture(json, file);
+        bl_weapon_link(reader, &file->weapon);
     }
     return (bl_reading){file, file->weapon.id, bl_counted(json->arena, file->weapon.posture_count, "posture")};
 }
@@ -181,29 +176,12 @@ static void upgrade_weapon(const bl_json *json, const void *content, bl_buffer *
     bl_write_object_end(patch);
 }
 
-static bl_outcome resolve(bl_call *call) {
-    const bl_weapon *weapon = bl_document_weapon(call->document);
-    const char *name = call->parameter(call->context, "posture");
-    const bl_posture *posture = bl_weapon_posture(weapon, name);
-    if (!posture) {
-        bl_json *json = call->request->json;
-        call->failure = bl_arena_print(json->arena, "The weapon \"%s\" has no posture \"%s\".%s", weapon->id, name,
-                                       bl_suggest(json, BL_NAMES(weapon->postures, weapon->posture_count, id), name));
-        return BL_NOT_FOUND;
-    }
-    double rotation[4];
-    bl_placement_rotation(&posture->transform, rotation);
-    bl_write_object(call->reply, NULL);
-    bl_write_text(call->reply, "posture", posture->id);
-    bl_write_text(call->reply, "attachmentPoint", posture->attachment_point);
-    bl_write_numbers(call->reply, "translation", posture->transform.offset, 3);
-    bl_write_numbers(call->reply, "rotation", rotation, 4);
-    bl_write_numbers(call->reply, "scale", posture->transform.scale, 3);
-    bl_write_object_end(call->reply);
-    return BL_DONE;
-}
+static const bl_operation operations[] = {
+    {"GET", "resolved", bl_weapon_resolve},
+    {"GET", "placed", bl_weapon_place_on_rig, .reads_files = true},
+};
 
-static const bl_operation operations[] = {{"GET", "resolved", resolve}};
+static const bl_operation edits[] = {{"PATCH", "postures", bl_weapon_edit_postures}};
 
 const bl_kind bl_weapons_kind = {
     .name = "weapons",
@@ -217,4 +195,8 @@ const bl_kind bl_weapons_kind = {
     .upgrade = upgrade_weapon,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
+    .edits = edits,
+    .edit_count = BL_COUNT(edits),
+    .side_shape = &bl_weapon_side_shape,
+    .write_templates = bl_weapon_write_templates,
 };

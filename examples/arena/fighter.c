@@ -40,6 +40,8 @@ bool fighter_start(fighter *self, bl_link *link, const char *graph, int number, 
     self->character = bl_character_create(
         link, &(bl_character_options){
                   .id = id, .graph = graph, .seed = self->dice, .on_weapon = note_weapon, .context = self});
+    self->sparring.seed = self->dice;
+    sparring_use(&self->sparring, bl_link_library(link));
     return self->character != NULL;
 }
 
@@ -98,6 +100,20 @@ static void reach_out(fighter *self) {
     bl_animator_reach(animator, bl_graph_find_chain(bl_animator_graph(animator), "reach"), ahead, self->reach);
 }
 
+/** A game would ask its physics what the colliders touch. */
+static void strike(fighter *self) {
+    const bl_equipment *equipment = bl_character_equipment(self->character);
+    const bl_weapon *weapon = equipment->slots[BL_SLOT_RIGHT_HAND].weapon;
+    bl_matrix place;
+    if (!bl_equipment_place(equipment, BL_SLOT_RIGHT_HAND, NULL, &place))
+        return;
+    for (int i = 0; i < weapon->collider_count; i++) {
+        bl_placed_collider collider = bl_collider_place(&weapon->colliders[i], &place);
+        for (int axis = 12; axis < 15; axis++)
+            self->hash = mix_number(self->hash, collider.matrix.m[axis]);
+    }
+}
+
 void fighter_step(fighter *self) {
     if (self->steps_to_next_move-- == 0)
         make_move(self);
@@ -107,8 +123,12 @@ void fighter_step(fighter *self) {
     bl_character_update(self->character, 1.0 / STEPS_A_SECOND);
     int count;
     const bl_event *events = bl_animator_events(bl_character_animator(self->character), &count);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         self->hash = mix_number(mix_text(self->hash, events[i].name), events[i].weight);
+        if (strcmp(events[i].name, "hit") == 0)
+            strike(self);
+    }
+    sparring_step(&self->sparring);
 }
 
 uint64_t fighter_hash(fighter *self, uint64_t hash) {
@@ -121,5 +141,6 @@ uint64_t fighter_hash(fighter *self, uint64_t hash) {
     for (int i = 0; frame && i < frame->active_count; i++)
         hash = mix_number(mix_number(mix_text(hash, frame->active[i].path), frame->active[i].weight),
                           frame->active[i].phase);
+    hash = mix_number(mix(hash, (uint64_t)self->sparring.victories), self->sparring.dummy.health);
     return mix(hash, self->hash);
 }

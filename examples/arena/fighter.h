@@ -2,6 +2,8 @@
 #ifndef ARENA_FIGHTER_H
 #define ARENA_FIGHTER_H
 
+#include "sparring.h"
+
 #include <backlot/link.h>
 
 enum { STEPS_A_SECOND = 60 };
@@ -15,6 +17,7 @@ typedef struct fighter {
     int steps_to_next_weapon;
     bool is_standing;
     float reach; /**< The weight of its IK. */
+    sparring sparring;
 } fighter;
 
 /** `self` must stay where it is. Returns false when the link can't make the character. */

@@ -34,9 +34,17 @@ static void print_log(void *context, const char *message) {
     fputc('\n', stderr);
 }
 
-static void print_edit(void *context, const bl_library *library) {
-    (void)library;
-    printf("running revision %" PRId64 "\n", bl_link_revision(*(bl_link **)context));
+typedef struct game {
+    bl_link *link;
+    fighter *fighters;
+    int count; /**< 0 while nobody plays. */
+} game;
+
+static void take_edit(void *context, const bl_library *library) {
+    const game *self = context;
+    for (int i = 0; i < self->count; i++)
+        sparring_use(&self->fighters[i].sparring, library);
+    printf("running revision %" PRId64 "\n", bl_link_revision(self->link));
     fflush(stdout);
 }
 
@@ -88,7 +96,8 @@ static const char *first_graph(const bl_library *library) {
     return NULL;
 }
 
-static bool run(bl_link *link, const settings *given) {
+static bool run(game *self, const settings *given) {
+    bl_link *link = self->link;
     const char *graph = given->graph ? given->graph : first_graph(bl_link_library(link));
     int count = (int)given->characters;
     fighter *fighters = calloc((size_t)count + 1, sizeof *fighters);
@@ -103,13 +112,17 @@ static bool run(bl_link *link, const settings *given) {
         signal(SIGINT, note_interrupt);
         signal(SIGTERM, note_interrupt);
         signal(SIGUSR1, note_capture_key);
+        *self = (game){link, fighters, count};
         play(link, &around, fighters, animators, count, given);
+        *self = (game){link};
     }
     uint64_t hash = scenery_end(&around, bl_link_library(link));
     for (int i = 0; is_ready && i < count; i++)
         hash = fighter_hash(&fighters[i], hash);
     if (is_ready && given->steps >= 0)
         printf("hash %016" PRIx64 "\n", hash);
+    for (int i = 0; fighters && i < count; i++)
+        sparring_end(&fighters[i].sparring);
     free(animators);
     free(fighters);
     return is_ready;
@@ -120,24 +133,25 @@ int main(int count, char **words) {
     int status = settings_read(&given, count, words);
     if (status >= 0)
         return status;
-    bl_link *link;
-    link = bl_link_create(&(bl_link_options){.project = given.project,
-                                             .url = given.url,
-                                             .token = given.token,
-                                             .name = given.name,
-                                             .channel = given.channel,
-                                             .folder = given.folder,
-                                             .bundle = given.bundle,
-                                             .hull_volume = bl_hull_volume,
-                                             .cache = given.cache,
-                                             .refuses_control = given.control && strcmp(given.control, "no") == 0,
-                                             .on_edit = print_edit,
-                                             .on_log = print_log,
-                                             .context = &link});
+    game self = {0};
+    bl_link *link = self.link =
+        bl_link_create(&(bl_link_options){.project = given.project,
+                                          .url = given.url,
+                                          .token = given.token,
+                                          .name = given.name,
+                                          .channel = given.channel,
+                                          .folder = given.folder,
+                                          .bundle = given.bundle,
+                                          .hull_volume = bl_hull_volume,
+                                          .cache = given.cache,
+                                          .refuses_control = given.control && strcmp(given.control, "no") == 0,
+                                          .on_edit = take_edit,
+                                          .on_log = print_log,
+                                          .context = &self});
     bool is_loaded = link && (given.folder || given.bundle || bl_link_wait(link, LOADING_SECONDS));
     if (link && !is_loaded)
         print_log(NULL, "The project could not be loaded.");
-    status = is_loaded && run(link, &given) ? 0 : 1;
+    status = is_loaded && run(&self, &given) ? 0 : 1;
     bl_link_destroy(link);
     return status;
 }

@@ -97,10 +97,13 @@ void bl_post_unsaved(bl_request *request);
 
 /* operations.c. Those that return NULL or false have replied. */
 void bl_run_operation(bl_request *request);
+void bl_list_templates(bl_request *request);
 const bl_operation *bl_request_operation(bl_request *request, const char *method, const bl_operation *operations,
                                          int count);
+struct bl_view;
+/** `view`, which may be NULL, is for an operation that reads files. Its read need not be open. */
 bool bl_request_call(bl_request *request, const bl_operation *operation, const bl_document *document, bl_json *body,
-                     bl_buffer *reply);
+                     struct bl_view *view, bl_buffer *reply);
 
 /* commits.c */
 void bl_list_commits(bl_request *request);

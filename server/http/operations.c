@@ -1,6 +1,8 @@
 /* The questions that a kind answers about one of its documents. */
 #include "document/document.h"
 #include "http/handlers.h"
+#include "project/view.h"
+#include "json/writer.h"
 
 #include <string.h>
 
@@ -50,7 +52,7 @@ static bool call_is_cancelled(void *context) {
 }
 
 bool bl_request_call(bl_request *request, const bl_operation *operation, const bl_document *document, bl_json *body,
-                     bl_buffer *reply) {
+                     bl_view *view, bl_buffer *reply) {
     bl_reader reader = {body, request->server->limits, .strict = true};
     bl_call call = {document,
                     &reader,
@@ -59,7 +61,15 @@ bool bl_request_call(bl_request *request, const bl_operation *operation, const b
                     request,
                     reply,
                     .part = match(&request->arena, operation->route, request->rest)};
+    if (operation->reads_files && view) {
+        /* The read that the document came from is over, and the head may have moved since. */
+        view->db = bl_request_db(request);
+        view->at.is_head = false;
+        call.source = &view->source;
+    }
     bl_outcome outcome = operation->run(&call);
+    if (call.source && !bl_request_end_read(request))
+        return false;
     if (outcome == BL_REFUSED && call.failure)
         bl_reply_problem(request, 422, "bad-request", "%s", call.failure);
     else if (outcome == BL_REFUSED)
@@ -83,7 +93,20 @@ void bl_run_operation(bl_request *request) {
         !bl_request_moment(request, &at) || !bl_request_find_document(request, at, &file))
         return;
     bl_document *document = bl_request_load(request, &file, &at);
+    bl_view view;
+    bl_view_start(&view, request->server, NULL, at, &request->arena);
     if (document)
-        bl_request_call(request, operation, document, &body, bl_reply_json(request, 200));
+        bl_request_call(request, operation, document, &body, &view, bl_reply_json(request, 200));
     bl_document_destroy(document);
+}
+
+void bl_list_templates(bl_request *request) {
+    bl_buffer *out = bl_reply_json(request, 200);
+    bl_write_object(out, NULL);
+    bl_write_array(out, "items");
+    if (request->kind->write_templates)
+        request->kind->write_templates(out, bl_request_query(request, "name"), bl_request_query(request, "model"));
+    bl_write_array_end(out);
+    bl_write_text(out, "next", NULL);
+    bl_write_object_end(out);
 }

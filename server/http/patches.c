@@ -71,7 +71,7 @@ static bool work_out(bl_request *request, const bl_document *document, patching 
         return apply(request, document, &p->body, p->form, out);
     bl_buffer text = {0};
     bl_json body = p->body, patch = {.arena = &request->arena};
-    bool is_done = bl_request_call(request, p->edit, document, &body, &text) &&
+    bool is_done = bl_request_call(request, p->edit, document, &body, NULL, &text) &&
                    (bl_json_read(&patch, bl_buffer_text(&text), text.size, request->server->limits.nesting + 2) ||
                     bl_reply_no_memory(request)) &&
                    apply(request, document, &patch, BL_JSON_PATCH, out);

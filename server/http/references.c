@@ -81,7 +81,7 @@ static bool would_lose_a_use(bl_view *after, const bl_finding *user) {
     bl_examined file = bl_view_examine(after, user->path);
     int count = 0;
     for (int i = 0; file.document && i < file.document->reference_count; i++)
-        count += file.document->references[i].json == file.json;
+        count += bl_examined_uses(file, &file.document->references[i]);
     bl_document_destroy(file.document);
     return count < user->use_count;
 }

@@ -90,6 +90,20 @@ static bool note_namesake(void *context, const bl_stored_file *file) {
            bl_reply_problem(p->request, 409, "exists", "\"%s\" has that name already. Choose another.", file->path);
 }
 
+/** References would come to mean the other item of the list that has that name. */
+static void refuse_sibling(plan *p, const cJSON *name) {
+    const cJSON *item = bl_json_place_of(name)->parent, *list = item ? bl_json_place_of(item)->parent : NULL;
+    if (!bl_json_is(list, cJSON_Array) || !name->string)
+        return;
+    BL_JSON_EACH (other, list) {
+        const char *names[] = {bl_json_text(other, "id"), bl_json_text(other, "name")};
+        for (int i = 0; i < BL_COUNT(names) && other != item && !p->request->reply.status; i++)
+            if (names[i] && bl_text_equal_ignoring_case(names[i], p->form->to))
+                bl_reply_problem(p->request, 409, "exists", "%s has that name already. Choose another.",
+                                 bl_json_pointer(&p->request->arena, other));
+    }
+}
+
 static bool plan_name(plan *p) {
     bl_request *request = p->request;
     const rename_form *form = p->form;
@@ -108,6 +122,8 @@ static bool plan_name(plan *p) {
         p->renaming.form = is_own ? BL_BY_NAME : BL_BY_PART;
         if (is_own)
             bl_db_list_named(p->before.db, p->before.at, kind->name, form->to, note_namesake, p);
+        else
+            refuse_sibling(p, name);
     }
     bl_document_destroy(file.document);
     return !request->reply.status;

@@ -86,6 +86,7 @@ static const bl_route routes[] = {
     {"GET", PROJECT, EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_project},
     {"GET", API "/projects", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_projects},
     {"POST", API "/projects", WRITERS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_project},
+    {"GET", API "/templates/{kind}", PEOPLE, BL_BODY_NONE, BL_LANE_QUICK, bl_list_templates},
     {"GET", API "/live", EVERYONE, BL_BODY_NONE, BL_LANE_QUICK, bl_get_live},
     {"GET", API "/tokens", ADMINS, BL_BODY_NONE, BL_LANE_QUICK, bl_list_tokens},
     {"POST", API "/tokens", ADMINS, BL_BODY_SMALL, BL_LANE_WAITING, bl_post_token},

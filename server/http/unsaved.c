@@ -96,7 +96,7 @@ static void write_findings(bl_buffer *out, const unsaved_form *form, bl_examined
 }
 
 static bool call(bl_request *request, const bl_json *body, const call_form *form, const bl_document *document,
-                 bl_buffer *result) {
+                 bl_view *view, bl_buffer *result) {
     const bl_kind *kind = request->kind = document->kind;
     bool only_asks = strcmp(form->method, "GET") == 0 || strcmp(form->method, "POST") == 0;
     request->rest = form->route;
@@ -104,13 +104,14 @@ static bool call(bl_request *request, const bl_json *body, const call_form *form
         only_asks ? bl_request_operation(request, form->method, kind->operations, kind->operation_count)
                   : bl_request_operation(request, form->method, kind->edits, kind->edit_count);
     bl_json own_body = part_of(request, body, form->body);
-    return operation && bl_request_call(request, operation, document, &own_body, result);
+    return operation && bl_request_call(request, operation, document, &own_body, view, result);
 }
 
-static void answer(bl_request *request, const bl_json *body, const unsaved_form *form, bl_examined file) {
+static void answer(bl_request *request, const bl_json *body, const unsaved_form *form, bl_view *view,
+                   bl_examined file) {
     bl_buffer result = {0};
     bool is_asked = form->call.source && file.document->kind && bl_document_is_valid(file.document);
-    if (!is_asked || call(request, body, &form->call, file.document, &result)) {
+    if (!is_asked || call(request, body, &form->call, file.document, view, &result)) {
         bl_buffer *out = bl_reply_json(request, 200);
         bl_write_object(out, NULL);
         write_findings(out, form, file);
@@ -137,6 +138,6 @@ void bl_post_unsaved(bl_request *request) {
     if (!file.document)
         bl_reply_problem(request, 404, "unknown-file", "There is no document \"%s\".", form.path);
     else if (bl_request_end_read(request))
-        answer(request, reader.json, &form, file);
+        answer(request, reader.json, &form, &view, file);
     bl_document_destroy(file.document);
 }

@@ -22,6 +22,7 @@ typedef struct watch {
 /** One allocation, which has its watches, its uses and its text after it. */
 typedef struct record {
     bl_finding finding;
+    const char *name; /**< What it called itself. Those who found it by that must hear when it no longer does. */
     int watch_count;
     watch watches[];
 } record;
@@ -89,9 +90,10 @@ static const char *next_text(const char **cursor) {
     return text;
 }
 
-/** Writes the path, the diagnostics, then each use's pointer and target. Returns the number of uses. */
+/** Writes the path, the name, the diagnostics, then each use's pointer and target. Returns the number of uses. */
 static int write_texts(bl_buffer *out, const char *path, bl_examined file) {
     add_text(out, path);
+    add_text(out, bl_document_name(file.document));
     if (file.json->diagnostic_count) {
         bl_buffer_add_byte(out, '[');
         bl_diagnostics_write(out, file.json, path);
@@ -101,7 +103,7 @@ static int write_texts(bl_buffer *out, const char *path, bl_examined file) {
     int count = 0;
     for (int i = 0; i < file.document->reference_count; i++) {
         const bl_reference *reference = &file.document->references[i];
-        if (reference->json != file.json)
+        if (!bl_examined_uses(file, reference))
             continue;
         add_text(out, bl_json_pointer(&file.document->arena, reference->value));
         add_text(out, reference->target);
@@ -120,9 +122,9 @@ static record *make_record(const char *path, bl_examined file) {
     if (made) {
         bl_use *uses = (bl_use *)(made->watches + need_count);
         const char *cursor = memcpy(uses + use_count, texts.bytes, texts.size);
-        const char *own_path = next_text(&cursor), *diagnostics = next_text(&cursor);
+        const char *own_path = next_text(&cursor), *name = next_text(&cursor), *diagnostics = next_text(&cursor);
         const bl_kind *kind = file.json == &file.document->json ? file.document->kind : NULL;
-        *made = (record){{own_path, bl_kind_name(kind), *diagnostics ? diagnostics : NULL, uses, use_count}};
+        *made = (record){{own_path, bl_kind_name(kind), *diagnostics ? diagnostics : NULL, uses, use_count}, name};
         for (int i = 0; i < use_count; i++) {
             uses[i].pointer = next_text(&cursor);
             uses[i].target = next_text(&cursor);
@@ -171,6 +173,9 @@ static bool add_affected(void *context, const bl_stored_file *file) {
         add_path(todo, file->path);
     add_watchers(todo, bl_path_key(&scratch, file->path));
     add_watchers(todo, bl_name_key(&scratch, file->path, file->name));
+    const record *old = bl_table_get(&todo->survey->records, file->path);
+    if (old)
+        add_watchers(todo, bl_name_key(&scratch, file->path, old->name));
     todo->paths.arena->failed |= scratch.failed;
     bl_arena_free(&scratch);
     return true;

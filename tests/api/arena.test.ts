@@ -80,6 +80,14 @@ describe("with no server", () => {
     expect(await hashWith("#walk")).not.toBe(await hashWith("#walkBack"));
   });
 
+  test.each(["configs/weapons.json", "resources/weapons/sword.backlot.json"])("the arena uses %s", async (path) => {
+    const folder = writeFiles({});
+    cpSync(DEMO, folder, { recursive: true, filter: (source) => source !== join(DEMO, path) });
+    expect((await run("arena", ["--dir", folder, "--steps", "900", "--seed", "7"])).stdout).not.toBe(
+      await hash("--seed", "7"),
+    );
+  });
+
   test.each([
     [{ "a.graph": '{"root": {"name": "r", "type": "simpel"}}' }, /a\.graph:1:32: .*"simple"/],
     [{ "notes.txt": "" }, /no graph/],
@@ -130,6 +138,30 @@ describe("attached", () => {
     expect(await editor.next("weapon.attached")).toMatchObject({ ...held, attachmentPoint: "Hip" });
     await project.delete("files/club.smweapon", { "if-match": "*" });
     expect(await editor.next("weapon.detached")).toMatchObject({ ...held, attachmentPoint: "Hip" });
+  });
+
+  test("a graph's event switches a posture, and a joint that the rig lacks is refused until it is mended", async () => {
+    const swinging = graph("speed >= 0");
+    Object.assign(swinging.root.children[1], { events: [{ name: "swing", time: 0.5 }] });
+    const rig = { asset: { version: "2.0" }, nodes: [{ name: "Hand" }] };
+    const project = await daemon.project({
+      "hero.graph": { ...swinging, rig: "rig.gltf" },
+      "rig.gltf": rig,
+      "club.smweapon": { id: "club", postures: [...club("Hand").postures, { id: "up", name: "Up", attachTo: "Head" }] },
+      "club.backlot.json": { events: [{ event: "swing", posture: "up" }] },
+      "weapons.json": { MELEE_WRENCH: { slotType: "melee", damage: 5 } },
+    });
+    const { editor, arena } = await watchArena(daemon, project);
+    expect(await editor.next("weapon.failed")).toMatchObject({
+      posture: "up",
+      reason: expect.stringMatching(/"Head"/),
+    });
+    await project.store({
+      "rig.gltf": { ...rig, nodes: [{ name: "Hand" }, { name: "Head" }] },
+      "weapons.json": { MELEE_WRENCH: { slotType: "melee", damage: 6 } },
+    });
+    await editor.next("weapon.attached", (event) => event.attachmentPoint === "Head");
+    expect((await arena.stop()).status).toBe(0);
   });
 
   test("a commit that takes away a graph in use is refused whole, and a later one is taken", async () => {

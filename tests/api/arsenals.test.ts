@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { useDaemon } from "./support";
-import { corpus, hasCorpus } from "./support/corpus";
+import { corpus, hasCorpus, ROOT, useDaemon } from "./support";
 import { ANYWAY } from "./support/samples";
 
 const daemon = useDaemon();
@@ -109,4 +109,12 @@ test.skipIf(!hasCorpus)("every weapon of a real game gives replies that fit the 
   }
   const rows = (await api.get("arsenals/weapons/balance")).json.weapons;
   expect(rows.filter((row) => row.timeToKill !== null)).toHaveLength(13);
+});
+
+test("the demo shows all nine controllers, and each of its twelve weapons can win", async () => {
+  const read = (name: string) => readFileSync(join(ROOT, "examples/demo/project/configs", name), "utf8");
+  const api = await daemon.project({ "w.json": read("weapons.json"), "w.backlot.json": read("weapons.backlot.json") });
+  const rows = (await api.get("arsenals/w/balance")).json.weapons;
+  expect(new Set(rows.map((row) => row.controller)).size).toBe(9);
+  expect(rows.filter((row) => row.timeToKill !== null)).toHaveLength(12);
 });

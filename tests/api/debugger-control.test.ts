@@ -7,7 +7,7 @@ import { ANYWAY, weapon } from "./support/samples";
 const daemon = useDaemon();
 
 async function begin(...flags: string[]) {
-  const project = await daemon.project({ "hero.graph": NEVER, "sword.smweapon": weapon() });
+  const project = await daemon.project({ "hero.graph": NEVER, "blade.glb": "", "sword.smweapon": weapon() });
   const arena = await startArena(daemon, project, ...flags);
   const viewer = project.as(await daemon.token("viewer"));
   return { project, arena, viewer, one: await Watcher.join(project) };

@@ -14,7 +14,7 @@ async function preview(editor: Peer, path: string, files?: unknown) {
 
 describe("a preview", () => {
   test("runs an unsaved graph, keeps its state through edits, and ends with its editor", async () => {
-    const project = await daemon.project({ "sword.smweapon": weapon() });
+    const project = await daemon.project({ "blade.glb": "", "sword.smweapon": weapon() });
     const [editor, other] = [
       await Peer.join(project.as(await daemon.token("viewer")), "editor"),
       await Peer.join(project, "editor"),

@@ -11,7 +11,10 @@ const daemon = useDaemon();
 test("the manual's game misbehaves, an editor comes 5 s later and learns why, and it is kept as a test", async () => {
   const source = /```c\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/games.md"), "utf8"))?.[1] ?? "";
   expect(source.split("\n").length).toBeLessThanOrEqual(30);
-  const project = await daemon.project({ "fighter.graph": runner("speed > 2"), "sword.smweapon": weapon() }, "demo");
+  const project = await daemon.project(
+    { "fighter.graph": runner("speed > 2"), "blade.glb": "", "sword.smweapon": weapon() },
+    "demo",
+  );
   compileGame(source)({ ...daemon.env, BACKLOT_TOKEN: await daemon.token("game", "demo") });
   await waitFor("the hero", async () => (await project.get("games")).json.items[0]?.instances);
   await sleep(5000);
@@ -53,5 +56,8 @@ test("the manual's game misbehaves, an editor comes 5 s later and learns why, an
   };
   expect((await replay()).status).toBe(0);
   await project.put("graphs/fighter", runner("speed > 1"), ANYWAY);
-  expect(await replay()).toMatchObject({ status: 1, stdout: expect.stringMatching(/stuck\.recording.*Step 0 differs/s) });
+  expect(await replay()).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/stuck\.recording.*Step 0 differs/s),
+  });
 });

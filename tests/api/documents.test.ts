@@ -212,7 +212,7 @@ describe("files in an older form", () => {
   test("a legacy weapon becomes one posture", async () => {
     const transform = { offsetX: 0.5 };
     const legacy = { id: "old", modelAssetId: "m", defaultAttachmentPoint: "Hand", attachmentTransform: transform };
-    const api = await daemon.project({ "old.smweapon": legacy });
+    const api = await daemon.project({ "old.smweapon": legacy, "m.glb": "" });
     const postures = [{ id: "default", name: "Default", attachmentPoint: "Hand", transform }];
     const today = { id: "old", modelAssetId: "m", defaultPostureId: "default", postures };
     expect((await api.get("files/old.smweapon")).json).toEqual(legacy);
@@ -224,7 +224,7 @@ describe("files in an older form", () => {
 });
 
 test("problems follow the files as they come and go", async () => {
-  const api = await daemon.project({ "a.smweapon": { ...weapon(), colour: "red" }, "b.json": "{" });
+  const api = await daemon.project({ "blade.glb": "", "a.smweapon": { ...weapon(), colour: "red" }, "b.json": "{" });
   const paths = async (query = "") => (await api.get(`problems${query}`)).json.items.map((item) => item.path);
   expect((await api.get("problems")).json.items[0]).toMatchObject({ severity: "warning", pointer: "/colour" });
   expect(await paths()).toEqual(["a.smweapon", "b.json"]);
@@ -233,5 +233,5 @@ test("problems follow the files as they come and go", async () => {
   expect(await paths()).toEqual(["b.json"]);
   await api.delete("files/b.json", ANYWAY);
   expect(await paths()).toEqual([]);
-  expect(await paths("?at=2")).toEqual(["a.smweapon", "b.json"]);
+  expect(await paths("?at=3")).toEqual(["a.smweapon", "b.json"]);
 });

@@ -95,6 +95,8 @@ TEST(the_laser_sword_holds_still_until_the_last_18_ticks) {
     assert_at(sword, 39, x, y);
     assert_at(sword, 40, x, y - 0.12);
     assert_at(sword, 57, x, y - 18 * 0.12);
+    const cJSON *result = fire_with("MELEE_LASER_SWORD", "5,0", "", ",'targets':[{'at':[1,0]}]").json;
+    assert_string_equal(column(value_at(result, "/hits"), "/tick"), "40");
 }
 
 TEST(bees_fan_out_unevenly) {

@@ -39,6 +39,13 @@ typedef struct bl_held_weapon {
     const bl_document *document;
 } bl_held_weapon;
 
+/** For a game whose engine has the skeletons or the models. Each that is set replaces Backlot's own check. */
+typedef struct bl_equipment_checks {
+    bool (*has_joint)(void *context, const char *joint);
+    bool (*has_model)(void *context, const bl_weapon *weapon);
+    void *context;
+} bl_equipment_checks;
+
 /** Start from all zero, with `library` set. It owns nothing, so it needs no clean-up. */
 typedef struct bl_equipment {
     const bl_library *library; /**< Change it only through bl_equipment_reload(). */
@@ -46,11 +53,16 @@ typedef struct bl_equipment {
     void (*on_event)(void *context, const bl_weapon_event *event);
     void *context;
     bl_held_weapon slots[BL_SLOT_COUNT]; /**< For reading. */
+    /** The holder's, or NULL. When its graph has a rig, a posture's joint must be in it. */
+    bl_animator *animator;
+    bl_equipment_checks checks;
+    bl_held_weapon dropped[BL_SLOT_COUNT]; /**< What an edit made unusable, until another mends it. */
 } bl_equipment;
 
 /**
  * Puts a weapon, named by its id or its file's stem, in a slot. `posture` is an id or a name, or NULL for the default.
- * On failure it reports why, keeps what the slot held and returns false.
+ * It fails for an unknown weapon, posture or joint, and for a model that is named and is not in the library. It then
+ * reports why, keeps what the slot held and returns false.
  */
 bool bl_equipment_equip(bl_equipment *equipment, bl_weapon_slot slot, const char *weapon, const char *posture);
 
@@ -61,9 +73,21 @@ void bl_equipment_unequip(bl_equipment *equipment, bl_weapon_slot slot);
 
 /**
  * Moves to an edited library while the old one still exists. An edited weapon is attached again, in its default posture
- * if its own is gone; a deleted one is detached.
+ * if its own is gone; a deleted one is detached. One whose joint or model is gone is detached with a failure, and comes
+ * back with the edit that mends it. Reload the animator first.
  */
 void bl_equipment_reload(bl_equipment *equipment, const bl_library *library);
+
+/** Switches the postures that the events of the animator's last update call for. The link's characters do it
+ * themselves. */
+void bl_equipment_follow_events(bl_equipment *equipment);
+
+/**
+ * Where the slot's weapon is in the animator's pose. `character` takes model space to the world, and may be NULL.
+ * Returns false when the slot is empty, or its joint is not in a pose.
+ */
+bool bl_equipment_place(const bl_equipment *equipment, bl_weapon_slot slot, const bl_matrix *character,
+                        bl_matrix *weapon);
 
 BL_END_API
 

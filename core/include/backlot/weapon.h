@@ -3,6 +3,7 @@
 #define BACKLOT_WEAPON_H
 
 #include <backlot/document.h>
+#include <backlot/pose.h>
 
 BL_BEGIN_API
 
@@ -31,6 +32,13 @@ typedef struct bl_collider {
     bl_placement transform; /**< Under the posture's. */
 } bl_collider;
 
+/** From the side file: when the holder's graph fires `event`, the weapon takes `posture`. */
+typedef struct bl_posture_switch {
+    const struct cJSON *source;
+    const char *event;
+    const char *posture;
+} bl_posture_switch;
+
 typedef struct bl_weapon {
     const struct cJSON *source;
     const char *id;
@@ -40,6 +48,10 @@ typedef struct bl_weapon {
     const bl_posture *default_posture;
     const bl_collider *colliders;
     int collider_count;
+    const char *model_path;  /**< Of `model` in the project, or NULL. */
+    const char *preview_rig; /**< The path of the character that editors show it on, or NULL. */
+    const bl_posture_switch *switches;
+    int switch_count;
 } bl_weapon;
 
 /** NULL unless `document` is a valid weapon. The result lasts as long as the document. */
@@ -50,6 +62,22 @@ const bl_posture *bl_weapon_posture(const bl_weapon *weapon, const char *id_or_n
 
 /** The rotation as a quaternion: x, y, z, w. */
 void bl_placement_rotation(const bl_placement *placement, double rotation[4]);
+
+/**
+ * The weapon's matrix, in the space that its joint's is in. The joint's scale is cancelled first, so offsets are in
+ * world units on any rig and a giant's sword is no larger.
+ */
+bl_matrix bl_posture_place(const bl_posture *posture, const bl_matrix *joint);
+
+typedef struct bl_placed_collider {
+    bl_matrix matrix; /**< Takes a cube or a sphere that is 1 across to its place. Its position is the centre. */
+    float rotation[4];
+    float half_extents[3]; /**< For a box. */
+    float radius;          /**< For a sphere. */
+} bl_placed_collider;
+
+/** `weapon` comes from bl_posture_place(). */
+bl_placed_collider bl_collider_place(const bl_collider *collider, const bl_matrix *weapon);
 
 BL_END_API
 

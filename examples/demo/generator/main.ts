@@ -1,8 +1,9 @@
-// Writes the demo's models and clips: npx tsx examples/demo/generator/main.ts [FOLDER]
+// Writes the demo's models, clips, sprites and sounds: npx tsx examples/demo/generator/main.ts [FOLDER]
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { NodeIO } from "@gltf-transform/core";
+import { arsenalFiles } from "./arsenal";
 import { mannequinGlb, mannequinVrm, vrma } from "./mannequin";
 import { barrel, crate, lampPost, pistol, sword } from "./props";
 import { gate, scene } from "./set";
@@ -35,4 +36,9 @@ for (const [path, document] of Object.entries(files)) {
   const io = new NodeIO().registerExtensions(extensions as Parameters<NodeIO["registerExtensions"]>[0]);
   await mkdir(dirname(join(folder, path)), { recursive: true });
   await writeFile(join(folder, path), await io.writeBinary(document));
+}
+
+for (const [path, content] of Object.entries(arsenalFiles())) {
+  await mkdir(dirname(join(folder, path)), { recursive: true });
+  await writeFile(join(folder, path), content);
 }
