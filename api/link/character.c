@@ -106,7 +106,8 @@ static void free_character(bl_character *character) {
 
 static bl_character *build(bl_link *link, const bl_character_options *options, const bl_document *document, int set) {
     bl_allocator allocator = link->options.allocator;
-    bl_arena arena = {.allocator = allocator};
+    /* Small blocks keep it on one page with its session, and in a crowd each page that an update touches is slow. */
+    bl_arena arena = {.allocator = allocator, .next_block_size = 128};
     bl_character *character = bl_arena_take(&arena, 1, sizeof *character);
     if (!character)
         return NULL;

@@ -55,7 +55,7 @@ static bool start_network(bl_link *link, const bl_link_options *options) {
     if (!is_started)
         bl_link_log(options, "%s", fault.text);
     /* Nobody could ever see a history. */
-    if (!link->network && !options->cache && !options->history)
+    if (!link->network && !options->cache && options->history == 0)
         link->options.history = -1;
     return is_started;
 }

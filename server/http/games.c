@@ -34,7 +34,7 @@ static bool call(bl_request *request, bl_live_work work, const void *argument, b
 }
 
 static void show(bl_request *request, bl_live_work work) {
-    bl_json answer;
+    bl_json answer = {0};
     if (call(request, work, request->name, &answer))
         bl_buffer_append(bl_reply_json(request, 200), answer.text, answer.size);
 }
@@ -99,7 +99,7 @@ static bool read_form(bl_request *request, bl_shape shape, bl_reader *reader, fo
 
 static void relay(bl_request *request, bl_message_type type, bl_shape shape) {
     bl_reader reader;
-    bl_json answer;
+    bl_json answer = {0};
     if (!read_form(request, shape, &reader, &(form){0}) || !ask(request, type, reader.json, &answer))
         return;
     if (type == BL_MESSAGE_TRY) {
@@ -155,7 +155,7 @@ static const char *recording_in(bl_request *request, const bl_json *answer) {
 
 void bl_get_game_recording(bl_request *request) {
     bl_buffer fields = {0};
-    bl_json answer;
+    bl_json answer = {0};
     bl_write_object(&fields, NULL);
     bl_write_optional_text(&fields, "instance", bl_request_query(request, "instance"));
     bl_write_optional_text(&fields, "note", bl_request_query(request, "note"));
@@ -180,7 +180,7 @@ bool bl_request_commit_and_reply(bl_request *request, bl_commit_request *commit)
 
 void bl_post_game_recording(bl_request *request) {
     bl_reader reader;
-    bl_json answer;
+    bl_json answer = {0};
     form wanted;
     if (!read_form(request, (bl_shape){"recording", BL_FIELDS(form, recording_fields)}, &reader, &wanted) ||
         !bl_request_check_path(request, wanted.path))

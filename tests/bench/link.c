@@ -14,11 +14,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define TOKEN "the-benchmarks-own-admin-token"
 
-enum { CHARACTERS = 1000, STEPS_A_MOVE = 90, WARM_STEPS = 700, SIZED_STEPS = 36000 };
+enum { CHARACTERS = 1000, STEPS_A_MOVE = 90, WARM_STEPS = 700, TIMED_STEPS = 900, SIZED_STEPS = 36000 };
 
 static const double STEP = 1.0 / 60;
 
@@ -82,8 +83,7 @@ typedef struct crowd {
     int step;
 } crowd;
 
-static void run_frame(void *context) {
-    crowd *all = context;
+static void run_frame(crowd *all) {
     for (int i = all->step++ % STEPS_A_MOVE; i < CHARACTERS; i += STEPS_A_MOVE)
         make_move(all->animators[i], &all->random);
     for (int i = 0; i < CHARACTERS; i++) {
@@ -98,9 +98,13 @@ static void run_frame(void *context) {
         bl_link_poll(all->link);
 }
 
-static void run_second(void *context) {
-    for (int i = 0; i < 60; i++)
-        run_frame(context);
+/** In this thread's processor time. */
+static double time_frame(crowd *all) {
+    struct timespec start, end;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
+    run_frame(all);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
+    return (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec) / 1e9;
 }
 
 static size_t memory_in_use(void) {
@@ -126,14 +130,25 @@ static double fill(crowd *all, const bl_graph *graph) {
     return (double)(memory_in_use() - before) / CHARACTERS;
 }
 
+static int ascending(const void *left, const void *right) {
+    return (*(const double *)left > *(const double *)right) - (*(const double *)left < *(const double *)right);
+}
+
+static double median(double *values) {
+    qsort(values, TIMED_STEPS, sizeof *values, ascending);
+    return values[TIMED_STEPS / 2];
+}
+
 static void compare(crowd *bare, crowd *linked, bool has_poses, const char *what, double most) {
     bare->has_poses = linked->has_poses = has_poses;
-    /* A second at a time, so that each round has its share of the ring's snapshots. */
-    contender contenders[] = {{run_second, bare}, {run_second, linked}};
-    measure(contenders, 2);
-    print_ratio(what, contenders[1].seconds / contenders[0].seconds, most);
-    printf("    %.0f ns a character and frame, against %.0f ns\n", contenders[1].seconds / 60 / CHARACTERS * 1e9,
-           contenders[0].seconds / 60 / CHARACTERS * 1e9);
+    /* They take turns frame by frame, since the difference is smaller than the machine's drift over a round. */
+    double seconds[TIMED_STEPS], ratios[TIMED_STEPS];
+    for (int step = 0; step < TIMED_STEPS; step++) {
+        seconds[step] = time_frame(bare);
+        ratios[step] = time_frame(linked) / seconds[step];
+    }
+    print_ratio(what, median(ratios), most);
+    printf("    a bare character takes %.0f ns a frame\n", median(seconds) / CHARACTERS * 1e9);
 }
 
 static void measure_frames(const bl_graph *graph) {

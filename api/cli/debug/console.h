@@ -23,7 +23,7 @@ typedef struct bl_console {
 } bl_console;
 
 /** Queues commands, which ";" or line ends part. */
-void bl_console_add(bl_console *console, const char *commands);
+void bl_console_add(bl_console *console, const char *text);
 
 /** Runs those whose turn it is. Call it only while an instance is watched. */
 void bl_console_run(bl_console *console);

@@ -124,8 +124,10 @@ bl_library *bl_mirror_build(bl_mirror *mirror, const bl_library *base) {
         bl_library_destroy(library);
         library = NULL;
     }
-    for (int i = 0; library && i < count + outside_count; i++)
-        settle(mirror, bl_table_get(&mirror->files, i < count ? inside[i].path : outside[i - count].path));
+    for (int i = 0; library && inside && i < count; i++)
+        settle(mirror, bl_table_get(&mirror->files, inside[i].path));
+    for (int i = 0; library && outside && i < outside_count; i++)
+        settle(mirror, bl_table_get(&mirror->files, outside[i].path));
     bl_arena_free(&arena);
     return library;
 }

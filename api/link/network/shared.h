@@ -17,10 +17,10 @@ struct bl_network {
     bl_address address;
     const char *project, *name, *channel;
     const char *cache, *captures; /**< Folders, or NULL. */
-    bool refuses_control;
     bl_library_options library_options;
     bl_socket *socket;
     bl_thread talker, loader;
+    bool refuses_control;
 
     /* The talker's own. */
     int64_t heard_seq; /**< -1 until the first welcome. */
@@ -33,16 +33,16 @@ struct bl_network {
 
     /* Guarded by the monitor, which is held only to exchange buffers and pointers. */
     bl_monitor monitor;
-    bool is_stopping;
     bl_news news;
     bl_note last_note;
     bl_buffer outgoing;
-    bool must_reconnect;
-    bl_buffer commits;   /**< Messages for the loader. A NUL ends each. */
-    bool needs_manifest; /**< The commits so far don't tell the loader all that changed. */
-    bl_buffer trial;     /**< The newest `try`, which follows those commits; or nothing, to end a trial. */
+    bl_buffer commits; /**< Messages for the loader. A NUL ends each. */
+    bl_buffer trial;   /**< The newest `try`, which follows those commits; or nothing, to end a trial. */
     bool has_trial_news;
+    bool needs_manifest; /**< The commits so far don't tell the loader all that changed. */
     bool has_captures;
+    bool must_reconnect;
+    bool is_stopping;
 };
 
 /** Tells the game, unless that is what it was told last. */
