@@ -243,6 +243,8 @@ describe("the dashboard", () => {
     expect([pause, reach]).toMatchObject([{ action: "pause" }, { action: "ik", name: "arm", target: [1, 2, 3] }]);
     arena.send({ type: "reply", request: reach.request, refusal: "No such chain." });
     await shows(/failed +No such chain/);
+    tmux("send-keys", ":games; wait 600; step", "Enter");
+    await shows(/instances: 1/);
     tmux("send-keys", "Space");
     expect((await arena.next("control")).action).toBe("resume");
   });

@@ -312,6 +312,10 @@ static void run_line(line *in) {
 }
 
 void bl_console_add(bl_console *console, const char *text) {
+    if (console->awaits_pause || bl_clock() < console->wake_time)
+        bl_buffer_clear(&console->waiting);
+    console->awaits_pause = false;
+    console->wake_time = 0;
     bool is_quoted = false;
     for (; *text; text++) {
         is_quoted = *text != '\n' && is_quoted != (*text == '"');

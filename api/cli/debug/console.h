@@ -22,7 +22,7 @@ typedef struct bl_console {
     bool has_failed, wants_to_quit;
 } bl_console;
 
-/** Queues commands, which ";" or line ends part. */
+/** Queues commands, which ";" or line ends part. They end a `wait`, and take the place of those behind it. */
 void bl_console_add(bl_console *console, const char *text);
 
 /** Runs those whose turn it is. Call it only while an instance is watched. */
