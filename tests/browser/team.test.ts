@@ -106,7 +106,9 @@ test("the administrator's pages work: webhooks, the audit log and the API refere
   await button(page, "New webhook").click();
   await page.getByLabel("URL").fill(`${daemon.url}/healthz`);
   await inDialog(page, "Add");
-  await expect.poll(() => page.getByRole("dialog").getByRole("alert").textContent()).toMatch(/private/);
+  await expect
+    .poll(() => page.getByRole("dialog").getByRole("alert").textContent())
+    .toMatch(/^The address is not a public one/);
   await inspect(page, "webhooks-refused");
   await inDialog(page, "Cancel");
 

@@ -31,7 +31,7 @@ async function waitForWeapon(page) {
     .toBe(true);
 }
 
-/** Where on the page a point is that lies along an axis of the weapon's grip, in lengths of the gizmo's arrows. */
+/** Where on the page a point is that lies along an axis of the weapon's grip, where 1 is on the gizmo's arrow. */
 async function alongGrip(page, [x, y, z]: number[]) {
   const box = await page.locator("canvas").boundingBox();
   const [left, top] = await page.evaluate(
@@ -39,7 +39,7 @@ async function alongGrip(page, [x, y, z]: number[]) {
       const { scene } = document.querySelector("canvas").stage;
       const grip = scene.getTransformNodeByName("grip").computeWorldMatrix(true);
       const Vector = scene.activeCamera.position.constructor;
-      const reach = 0.18 * 0.75 * Vector.Distance(grip.getTranslation(), scene.activeCamera.position);
+      const reach = 0.055 * Vector.Distance(grip.getTranslation(), scene.activeCamera.position);
       const point = Vector.TransformCoordinates(new Vector(x, y, z).scale(reach), grip);
       return Vector.TransformCoordinates(point, scene.getTransformMatrix()).asArray();
     },
@@ -73,12 +73,11 @@ test("a weapon goes from import to export, by way of postures, a gizmo and a liv
   await field(page, "Rotation X").fill("");
   expect(await cameraOf(page)).toEqual(camera);
 
-  // The grip is turned by -90° about Z, so its own Y is the joint's X.
-  await page.mouse.move(...(await alongGrip(page, [0, 1, 0])), { steps: 2 });
+  await page.mouse.move(...(await alongGrip(page, [0, 0, 1])), { steps: 2 });
   await page.mouse.down();
-  await page.mouse.move(...(await alongGrip(page, [0, 2, 0])), { steps: 3 });
+  await page.mouse.move(...(await alongGrip(page, [0, 0, 3])), { steps: 3 });
   await page.mouse.up();
-  await expect.poll(async () => Number(await field(page, "Position X").inputValue())).toBeGreaterThan(0.2);
+  await expect.poll(async () => Number(await field(page, "Position Z").inputValue())).toBeGreaterThan(0.2);
   expect(await cameraOf(page)).toEqual(camera);
   await button(page, "Set as the default").click();
   await page.getByRole("button", { name: /raised.*default/ }).waitFor();
@@ -89,7 +88,7 @@ test("a weapon goes from import to export, by way of postures, a gizmo and a liv
   const { postures, studio, defaultPostureId } = JSON.parse(exported);
   expect({ studio, defaultPostureId }).toEqual({ studio: { reviewed: true }, defaultPostureId: "raised" });
   expect(postures[1].transform).toEqual({
-    offsetX: Number(await field(page, "Position X").inputValue()),
+    offsetZ: Number(await field(page, "Position Z").inputValue()),
     offsetY: 0.08,
     rotationZ: -90,
   });

@@ -8,7 +8,7 @@ import { NumberInput } from "../ui/NumberInput";
 type Row = Schemas["WeaponBalance"];
 
 const MEASURES = [
-  { name: "burstDps", title: "Burst damage a second", colour: "accent", beyond: "" },
+  { name: "burstDps", title: "Damage a second", colour: "accent", beyond: "" },
   { name: "sustainedDps", title: "With reloads", colour: "good", beyond: "" },
   { name: "reach", title: "Reach", colour: "info", beyond: "anywhere" },
   { name: "timeToKill", title: "Seconds to kill", colour: "violet", beyond: "never" },

@@ -51,8 +51,9 @@ function Control({ field, id }: { field: FormField; id: string }): ReactNode {
 function linesOf(fault: unknown): string[] {
   const diagnostics = (fault instanceof Refusal && fault.problem.diagnostics) || [];
   const details = diagnostics.slice(0, 8).map(({ path, message }) => (path ? `${path}: ${message}` : message));
-  const first = messageOf(fault);
-  return [...new Set([first, ...details.filter((line) => !first.includes(line))])];
+  // Those with no path are about the request itself, whose lines and columns mean nothing to the user.
+  if (diagnostics.length > 0 && diagnostics.every(({ path }) => !path)) return [...new Set(details)];
+  return [...new Set([messageOf(fault), ...details])];
 }
 
 export function Form({ fields = [], action, isDangerous, submit, fault, children }: FormProps): ReactNode {

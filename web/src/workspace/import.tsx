@@ -3,6 +3,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { api, isRefusal, Refusal, type Schemas, UNREACHABLE } from "../api/client";
+import { fileTab, go } from "../app/route";
 import { messageOf, tell } from "../ui/attempt";
 import { ask } from "../ui/Dialog";
 import { count } from "../ui/format";
@@ -96,6 +97,8 @@ export async function importFiles(picked: Picked): Promise<void> {
   if (replaced.length > 0 && !(await confirmReplacing(replaced.sort()))) return;
   const added = await commit(changes, leftOut);
   await loadFiles();
+  const [first = ""] = picked.keys();
+  if (picked.size === 1 && useProject.getState().files.get(first)?.kind) go(fileTab(first));
   if (leftOut.size === 0) return tell(added ? `Imported ${count(added, "file")}.` : "There was nothing new in that.");
   const text = [...leftOut].map(([path, reason]) => (
     <p key={path}>
