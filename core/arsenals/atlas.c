@@ -89,9 +89,9 @@ static void read_line(parser *p, char *line) {
     } else {
         *colon = 0;
         const char *key = trim(line), *value = trim(colon + 1);
-        if (p->place == IN_REGION) {
+        if (p->place == IN_REGION && p->regions) {
             read_region_entry(p, &p->regions[p->region_count - 1], key, value);
-        } else if (p->place == IN_PAGE && strcmp(key, "size") == 0) {
+        } else if (p->place == IN_PAGE && p->pages && strcmp(key, "size") == 0) {
             bl_atlas_page *page = &p->pages[p->page_count - 1];
             read_numbers(p, key, value, (int *const[]){&page->width, &page->height}, 2);
         }

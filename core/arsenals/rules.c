@@ -79,18 +79,18 @@ const bl_shape bl_arsenal_side_shape = {"side file", BL_FIELDS(side_file, side_f
 #define GRENADE .explosion_damage = 20, .explosion_radius = 2.5, .explosion_seconds = 0.3
 
 static const bl_attack_rules controllers[BL_CONTROLLER_COUNT] = {
-    {"swing", BL_SWING, .distance = 0.8, .angle = 25, EVEN, .follows_player = true, .frame_seconds = 0.1},
-    {"chargedSwing", BL_CHARGED_SWING, .distance = 0.8, .angle = 25, .sweep = 0.3, EVEN, .follows_player = true,
+    {"swing", .type = BL_SWING, .distance = 0.8, .angle = 25, EVEN, .follows_player = true, .frame_seconds = 0.1},
+    {"chargedSwing", .type = BL_CHARGED_SWING, .distance = 0.8, .angle = 25, .sweep = 0.3, EVEN, .follows_player = true,
      .frame_seconds = 0.04},
-    {"burst", BL_BURST, .distance = 0.5, .spread = 90, .stagger = 0.1, .slowest = 0.7, .fastest = 1.5, LOOPING},
-    {"straight", BL_STRAIGHT, .distance = 0.5, EVEN, LOOPING},
-    {"boomerang", BL_BOOMERANG, .distance = 0.8, .angle = 75, EVEN, .follows_player = true, LOOPING},
-    {"lob", BL_LOB, .distance = 0.8, .angle = 45, EVEN, GRENADE, LOOPING},
-    {"swarm", BL_SWARM, .distance = 0.5, .spread = 30, .stagger = 1.2, .start_speed = 2, .acceleration = 0.3, EVEN,
-     GRENADE, LOOPING},
-    {"homing", BL_HOMING, .distance = 0.5, EVEN, GRENADE, LOOPING},
-    {"drop", BL_DROP, .delay = 0.8, EVEN, .explosion_damage = 50, .explosion_radius = 50, .explosion_seconds = 1.5,
-     .frame_seconds = 1.4},
+    {"burst", .type = BL_BURST, .distance = 0.5, .spread = 90, .stagger = 0.1, .slowest = 0.7, .fastest = 1.5, LOOPING},
+    {"straight", .type = BL_STRAIGHT, .distance = 0.5, EVEN, LOOPING},
+    {"boomerang", .type = BL_BOOMERANG, .distance = 0.8, .angle = 75, EVEN, .follows_player = true, LOOPING},
+    {"lob", .type = BL_LOB, .distance = 0.8, .angle = 45, EVEN, GRENADE, LOOPING},
+    {"swarm", .type = BL_SWARM, .distance = 0.5, .spread = 30, .stagger = 1.2, .start_speed = 2, .acceleration = 0.3,
+     EVEN, GRENADE, LOOPING},
+    {"homing", .type = BL_HOMING, .distance = 0.5, EVEN, GRENADE, LOOPING},
+    {"drop", .type = BL_DROP, .delay = 0.8, EVEN, .explosion_damage = 50, .explosion_radius = 50,
+     .explosion_seconds = 1.5, .frame_seconds = 1.4},
 };
 
 static int find_controller(const char *name) {

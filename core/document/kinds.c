@@ -39,8 +39,10 @@ const bl_kind *bl_kind_of_path(const char *path) {
 }
 
 bool bl_path_is_for_games(const char *path) {
+    if (!bl_path_may_be_document(path))
+        return false;
     const bl_kind *kind = bl_kind_of_path(path);
-    return kind ? !kind->is_for_tools : bl_path_may_be_document(path);
+    return !kind || !kind->is_for_tools;
 }
 
 const bl_kind *bl_kind_of_content(const cJSON *root) {

@@ -49,7 +49,7 @@ const bl_posture *bl_refer_to_posture(bl_reader *reader, const cJSON *value, con
         bl_report(reader->json, BL_WARNING, "unknown-posture", value,
                   "The weapon \"%.80s\" has no posture \"%.80s\".%s", weapon->id ? weapon->id : "", name,
                   bl_suggest(reader->json, BL_NAMES(weapon->postures, weapon->posture_count, id), name));
-    else if (!bl_text_is_blank(name))
+    else if (name && *name)
         note_posture(reader, value, weapon, posture, path);
     return posture;
 }

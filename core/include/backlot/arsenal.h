@@ -71,7 +71,6 @@ typedef enum bl_controller_type {
 /** How an attack behaves: its controller's numbers, or the side file's. Times are in seconds and angles in degrees. */
 typedef struct bl_attack_rules {
     const char *controller;  /**< The name of `type`, or of a controller that the game registers. */
-    bl_controller_type type; /**< What runs where the game has no hook of its own. */
     double distance;         /**< From the player, at the start. */
     double angle;            /**< Off the aim, at the start. */
     double spread;           /**< The width of the fan. */
@@ -82,14 +81,15 @@ typedef struct bl_attack_rules {
     double acceleration;     /**< Added to the speed each tick. */
     double slowest, fastest; /**< Each entity's speed is multiplied by a random number between these. */
     double radius;           /**< Of the circle that hits. */
-    bool follows_player;
     double explosion_damage;
     double explosion_radius;  /**< 0 for no explosion. */
     double explosion_seconds; /**< For drawing: how long the blast takes to grow. */
     const char *animation;    /**< The name of its regions in the atlas. */
     double frame_seconds;
-    bool loops;
     const struct cJSON *parameters; /**< For the game's own controller, or NULL. */
+    bl_controller_type type;        /**< What runs where the game has no hook of its own. */
+    bool follows_player;
+    bool loops;
 } bl_attack_rules;
 
 /** One weapon, with defaults filled in. Text that the file leaves out is NULL. */
