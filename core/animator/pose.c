@@ -9,19 +9,20 @@
 bool bl_pose_start(bl_animator *animator) {
     const bl_skeleton *skeleton = animator->graph->skeleton;
     size_t joints = (size_t)skeleton->joint_count, machines = (size_t)animator->graph->machine_count;
+    size_t matrices = (size_t)skeleton->joint_groups * BL_LANES + 1;
     size_t sums = machines * (size_t)skeleton->group_count;
     if (sums > SIZE_MAX / 2 / sizeof(bl_sum))
         return false;
     /* It is not cleared: most of it is for frozen poses, whose pages a character may never touch. */
     bl_pose_space *space = bl_reallocate(&animator->arena.allocator, NULL,
-                                         sizeof *space + machines + BL_CACHE_LINE + (joints + 1) * sizeof(bl_matrix) +
+                                         sizeof *space + machines + BL_CACHE_LINE + matrices * sizeof(bl_matrix) +
                                              (size_t)bl_groups_for(skeleton->morph_count) * sizeof(bl_row) +
                                              sums * sizeof(bl_sum) + joints * sizeof(bl_local_transform));
     if (!space)
         return false;
     bool *frozen_is_known = memset(space + 1, 0, machines);
     bl_matrix *identity = bl_line_up(frozen_is_known + machines);
-    bl_row *morphs = (void *)(identity + 1 + joints);
+    bl_row *morphs = (void *)(identity + matrices);
     bl_sum *frozen = (void *)(morphs + bl_groups_for(skeleton->morph_count));
     *identity = BL_IDENTITY;
     *space = (bl_pose_space){
@@ -45,13 +46,14 @@ static bool is_reaching(const bl_animator *animator, int chain) {
     return animator->reaches[chain].weight > 0 && animator->graph->chains[chain].chain.count;
 }
 
-static void work_out(bl_animator *animator, bl_posed wanted) {
+static void work_out(bl_animator *animator, bl_posed wanted, const bl_matrix *upcoming) {
     const bl_graph *graph = animator->graph;
     const bl_kernels *kernels = animator->pose->kernels;
     for (int i = 0; i < graph->chain_count; i++)
         wanted = is_reaching(animator, i) ? BL_POSED_BOTH : wanted;
     bl_pose_output output = animator->pose->output;
     output.local = wanted == BL_POSED_BOTH ? output.local : NULL;
+    output.upcoming = upcoming ? upcoming : output.model;
     _Alignas(BL_CACHE_LINE) bl_sum sums[BL_SPAN_GROUPS];
     for (int first = 0; first < graph->skeleton->group_count; first += BL_SPAN_GROUPS) {
         bl_mixer mixer = bl_mixer_for(graph, sums, first);
@@ -70,7 +72,7 @@ static const bl_pose_output *pose_of(bl_animator *animator, bl_posed wanted) {
     if (!animator->pose)
         return &none;
     if (animator->posed < wanted)
-        work_out(animator, wanted);
+        work_out(animator, wanted, NULL);
     return &animator->pose->output;
 }
 
@@ -86,16 +88,42 @@ const float *bl_animator_morph_weights(bl_animator *animator) {
     return pose_of(animator, BL_POSED_MODEL)->morphs;
 }
 
+/**
+ * Asks for what the next animators will need, as in a large crowd none is still in the cache when its turn comes. Each
+ * stage follows pointers that the one before has fetched. Returns the matrices of the next, for the kernels to fetch.
+ */
+static const bl_matrix *fetch_ahead(bl_animator *const *animators, int left) {
+    enum { MOST_NODES = 8 };
+    if (left > 3)
+        bl_fetch_early(animators[3], sizeof(bl_animator));
+    if (left > 2 && animators[2]->pose && animators[2]->root) {
+        const bl_animator *later = animators[2];
+        int nodes = later->graph->root.live_nodes;
+        bl_fetch_early(later->pose, sizeof *later->pose + 2 * sizeof(bl_matrix));
+        bl_fetch_early(later->wanted, 2 * (size_t)later->graph->input_count * sizeof *later->wanted);
+        /* The pool hands out its nodes in order, so the current ones tend to follow the root. */
+        bl_fetch_early(later->root, (size_t)(nodes < MOST_NODES ? nodes : MOST_NODES) * sizeof *later->root);
+    }
+    return left > 1 && animators[1]->pose && animators[1]->graph->skeleton == animators[0]->graph->skeleton
+               ? animators[1]->pose->output.model
+               : NULL;
+}
+
 void bl_crowd_update(bl_animator *const *animators, int count, double seconds) {
     for (int i = 0; i < count; i++) {
+        const bl_matrix *upcoming = fetch_ahead(animators + i, count - i);
         bl_animator_update(animators[i], seconds);
-        pose_of(animators[i], BL_POSED_MODEL);
+        if (animators[i]->pose)
+            work_out(animators[i], BL_POSED_MODEL, upcoming);
     }
 }
 
 void bl_crowd_pose(bl_animator *const *animators, int count) {
-    for (int i = 0; i < count; i++)
-        pose_of(animators[i], BL_POSED_MODEL);
+    for (int i = 0; i < count; i++) {
+        const bl_matrix *upcoming = fetch_ahead(animators + i, count - i);
+        if (animators[i]->pose && animators[i]->posed == BL_NOT_POSED)
+            work_out(animators[i], BL_POSED_MODEL, upcoming);
+    }
 }
 
 void bl_write_floats(bl_buffer *out, const char *key, const float *values, int count) {

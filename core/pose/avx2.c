@@ -96,33 +96,32 @@ HELPER bool is_any_positive(lanes a) {
     return _mm256_movemask_ps(_mm256_cmp_ps(a, all(0), _CMP_GT_OQ)) != 0;
 }
 
-typedef struct local_matrices {
-    bl_row rows[4][3];
-} local_matrices;
+/** By pair of columns and by axis: the joints' numbers in one column, then in the other. */
+typedef struct four_matrices {
+    __m256 rows[2][3];
+} four_matrices;
 
-HELPER void store_column(local_matrices *matrices, int column, lanes x, lanes y, lanes z) {
-    store(&matrices->rows[column][0], x);
-    store(&matrices->rows[column][1], y);
-    store(&matrices->rows[column][2], z);
+HELPER void store_pair(four_matrices *eight, int pair, int axis, lanes left, lanes right) {
+    eight[0].rows[pair][axis] = _mm256_insertf128_ps(left, _mm256_castps256_ps128(right), 1);
+    eight[1].rows[pair][axis] = _mm256_permute2f128_ps(left, right, 0x31);
 }
 
-HELPER __m128 turned(const __m128 *above, const bl_row *own, int lane) {
-    return _mm_add_ps(_mm_add_ps(_mm_mul_ps(above[0], _mm_broadcast_ss(&own[0].lane[lane])),
-                                 _mm_mul_ps(above[1], _mm_broadcast_ss(&own[1].lane[lane]))),
-                      _mm_mul_ps(above[2], _mm_broadcast_ss(&own[2].lane[lane])));
+HELPER __m256 twice(const float *column) {
+    __m128 value = _mm_loadu_ps(column);
+    return _mm256_set_m128(value, value);
 }
 
-HELPER void place_joints(const local_matrices *local, const int *parents, int count, const bl_matrix *model,
-                         bl_matrix *out) {
-    for (int lane = 0; lane < count; lane++) {
-        const float *parent = model[parents[lane]].m;
-        __m128 above[] = {_mm_loadu_ps(parent), _mm_loadu_ps(parent + 4), _mm_loadu_ps(parent + 8),
-                          _mm_loadu_ps(parent + 12)};
-        _mm_storeu_ps(out[lane].m, turned(above, local->rows[0], lane));
-        _mm_storeu_ps(out[lane].m + 4, turned(above, local->rows[1], lane));
-        _mm_storeu_ps(out[lane].m + 8, turned(above, local->rows[2], lane));
-        _mm_storeu_ps(out[lane].m + 12, _mm_add_ps(turned(above, local->rows[3], lane), above[3]));
-    }
+HELPER __m256 turned(__m256 x, __m256 y, __m256 z, const __m256 *own, __m256i lane) {
+    return add(add(multiply(x, _mm256_permutevar_ps(own[0], lane)), multiply(y, _mm256_permutevar_ps(own[1], lane))),
+               multiply(z, _mm256_permutevar_ps(own[2], lane)));
+}
+
+HELPER void place_joint(const four_matrices *local, int joint, const bl_matrix *parent, bl_matrix *out) {
+    __m256 x = twice(parent->m), y = twice(parent->m + 4), z = twice(parent->m + 8);
+    __m256 origin = _mm256_blend_ps(all(-0.0F), _mm256_loadu_ps(parent->m + 8), 0xf0);
+    __m256i place = _mm256_set1_epi32(joint); /* Only its lowest two bits count. */
+    _mm256_storeu_ps(out->m, turned(x, y, z, local->rows[0], place));
+    _mm256_storeu_ps(out->m + 8, add(turned(x, y, z, local->rows[1], place), origin));
 }
 
 #include "pose/kernels.h"

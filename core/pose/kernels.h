@@ -1,7 +1,7 @@
 /*
  * The kernels, written once for any `lanes`. The file that includes this has defined that type, its arithmetic,
- * place_joints(), and KERNEL and HELPER for the two sorts of function. No multiplication is fused with an addition, so
- * that every version gives the same bits.
+ * store_pair(), place_joint(), and KERNEL and HELPER for the two sorts of function. No multiplication is fused with an
+ * addition, so that every version gives the same bits.
  */
 
 /** A quaternion in each lane, or a vector in x, y and z. */
@@ -106,44 +106,87 @@ KERNEL void clear(const bl_mixer *mixer) {
     }
 }
 
-/** The tracks of a group's translations or scales. Few groups have any, so this stays out of the main loop. */
-KERNEL void add_vectors(const bl_mixer *mixer, const bl_clip_group *group, bl_part part, cursor *at,
+/** The clip's groups that lie in the span. */
+typedef struct group_range {
+    const bl_clip_group *first, *end;
+} group_range;
+
+HELPER group_range groups_in(const bl_mixer *mixer, const bl_baked_clip *clip) {
+    group_range range = {clip->groups, clip->groups + clip->group_count};
+    while (range.first < range.end && range.first->group < mixer->first)
+        range.first++;
+    while (range.first < range.end && range.end[-1].group >= mixer->first + mixer->count)
+        range.end--;
+    return range;
+}
+
+/** Sampling and adding are two loops, since the processor overlaps the groups better when each chain is short. */
+HELPER void add_rotations(const bl_mixer *mixer, group_range range, cursor *at, bl_portion portion) {
+    struct {
+        quartet rotation;
+        lanes weight;
+        bl_sum *sum;
+    } sampled[BL_SPAN_GROUPS], *end = sampled;
+    bl_sum *sums = mixer->sums;
+    int first = mixer->first;
+    for (const bl_clip_group *group = range.first; group < range.end; group++) {
+        int index = group->group - first, covers = group->covers[BL_PART_ROTATION];
+        lanes weight = weight_of(portion, index, BL_PART_ROTATION);
+        if (covers != BL_ALL_LANES)
+            weight = only(covers, weight);
+        if (covers == 0 || (portion.shares && !is_any_positive(weight)))
+            continue;
+        const bl_track *track = group->tracks + group->track_counts[BL_PART_TRANSLATION];
+        end->weight = weight;
+        end->sum = &sums[index];
+        end->rotation = sample_track(track, at, 4);
+        for (int i = 1; i < group->track_counts[BL_PART_ROTATION]; i++)
+            end->rotation = summed(end->rotation, sample_track(track + i, at, 4));
+        end++;
+    }
+    for (ptrdiff_t i = 0; i < end - sampled; i++) {
+        bl_sum *sum = sampled[i].sum;
+        store_rotation(sum->value.rotation,
+                       with_rotation(load_rotation(sum->value.rotation), sampled[i].rotation, sampled[i].weight));
+        add_to(&sum->used.part[BL_PART_ROTATION], sampled[i].weight);
+    }
+}
+
+/** Translations or scales. Few groups have tracks for them. */
+HELPER void add_vectors(const bl_mixer *mixer, const bl_clip_group *group, bl_part part, cursor *at,
                         bl_portion portion) {
-    int index = group->group - mixer->first;
     const uint8_t *counts = group->track_counts;
+    if (!counts[part])
+        return;
+    int index = group->group - mixer->first;
     const bl_track *tracks = group->tracks + (part == BL_PART_SCALE ? counts[0] + counts[1] : 0);
     lanes weight = weight_of(portion, index, part);
-    if (!is_any_positive(weight))
+    if (portion.shares && !is_any_positive(weight))
         return;
-    if (group->group >= mixer->skeleton->joint_groups)
+    if (part == BL_PART_TRANSLATION && group->group >= mixer->skeleton->joint_groups)
         add_to(mixer->sums[index].value.translation, multiply(sample(tracks, counts[part], at, 1).x, weight));
     else
         add_vector(vector_of(&mixer->sums[index], part), sample(tracks, counts[part], at, 3), weight);
 }
 
-KERNEL void add_clip(const bl_mixer *given, const bl_baked_clip *clip, float time, bl_portion portion) {
-    const bl_mixer mixer = *given;
+HELPER void use_weight(const bl_mixer *mixer, const bl_clip_group *group, bl_part part, bl_portion portion) {
+    int index = group->group - mixer->first;
+    if (group->covers[part])
+        add_to(&mixer->sums[index].used.part[part], only(group->covers[part], weight_of(portion, index, part)));
+}
+
+KERNEL void add_clip(const bl_mixer *mixer, const bl_baked_clip *clip, float time, bl_portion portion) {
+    group_range range = groups_in(mixer, clip);
     cursor at;
-    at.timeline = NULL;
-    at.time = time;
-    for (const bl_clip_group *group = clip->groups, *end = group + clip->group_count; group < end; group++) {
-        int index = group->group - mixer.first;
-        if (index < 0 || index >= mixer.count)
-            continue;
-        bl_sum *sum = &mixer.sums[index];
-        const uint8_t *counts = group->track_counts;
-        lanes weight = only(group->covers[BL_PART_ROTATION], weight_of(portion, index, BL_PART_ROTATION));
-        if (is_any_positive(weight)) {
-            quartet rotation = sample(group->tracks + counts[BL_PART_TRANSLATION], counts[BL_PART_ROTATION], &at, 4);
-            store_rotation(sum->value.rotation, with_rotation(load_rotation(sum->value.rotation), rotation, weight));
-            add_to(&sum->used.part[BL_PART_ROTATION], weight);
-        }
-        for (bl_part part = BL_PART_TRANSLATION; part <= BL_PART_SCALE; part += 2) {
-            if (counts[part])
-                add_vectors(given, group, part, &at, portion);
-            if (mixer.is_layered)
-                add_to(&sum->used.part[part], only(group->covers[part], weight_of(portion, index, part)));
-        }
+    start_cursor(&at, time);
+    add_rotations(mixer, range, &at, portion);
+    for (const bl_clip_group *group = range.first; group < range.end; group++) {
+        add_vectors(mixer, group, BL_PART_TRANSLATION, &at, portion);
+        add_vectors(mixer, group, BL_PART_SCALE, &at, portion);
+    }
+    for (const bl_clip_group *group = range.first; mixer->is_layered && group < range.end; group++) {
+        use_weight(mixer, group, BL_PART_TRANSLATION, portion);
+        use_weight(mixer, group, BL_PART_SCALE, portion);
     }
 }
 
@@ -153,11 +196,12 @@ KERNEL quartet sample_rotations(const bl_clip_group *group, cursor *at) {
 }
 
 KERNEL void add_additive(const bl_mixer *mixer, const bl_baked_clip *clip, float time, bl_portion portion) {
-    cursor now = {.time = time}, start = {.time = 0};
-    for (const bl_clip_group *group = clip->groups, *end = group + clip->group_count; group < end; group++) {
+    group_range range = groups_in(mixer, clip);
+    cursor now, start;
+    start_cursor(&now, time);
+    start_cursor(&start, 0);
+    for (const bl_clip_group *group = range.first; group < range.end; group++) {
         int index = group->group - mixer->first;
-        if (index < 0 || index >= mixer->count)
-            continue;
         bl_sum *sum = &mixer->sums[index];
         const bl_track *tracks = group->tracks;
         for (bl_part part = 0; part < BL_PART_COUNT; tracks += group->track_counts[part++]) {
@@ -205,8 +249,9 @@ KERNEL void begin_layers(const bl_mixer *mixer, bl_layering *layering, bl_portio
 KERNEL void begin_layer(const bl_mixer *given, bl_layering *layering, const uint8_t *mask) {
     const bl_mixer mixer = *given;
     for (int index = 0; index < mixer.count; index++) {
-        store_vector(layering->shares[index].part, scaled(load_vector(layering->left[index].part),
-                                                          only(mask ? mask[mixer.first + index] : 0xff, all(1))));
+        store_vector(layering->shares[index].part,
+                     scaled(load_vector(layering->left[index].part),
+                            only(mask ? mask[mixer.first + index] : BL_ALL_LANES, all(1))));
         store_vector(layering->used[index].part, load_vector(mixer.sums[index].used.part));
     }
 }
@@ -252,7 +297,13 @@ HELPER int lanes_in(int total, int first) {
     return total - first < BL_LANES ? total - first : BL_LANES;
 }
 
-HELPER void finish_joints(const bl_mixer *mixer, int index, const bl_pose_output *output, local_matrices *matrices) {
+HELPER void store_columns(four_matrices *matrices, int pair, quartet left, quartet right) {
+    store_pair(matrices, pair, 0, left.x, right.x);
+    store_pair(matrices, pair, 1, left.y, right.y);
+    store_pair(matrices, pair, 2, left.z, right.z);
+}
+
+HELPER void finish_joints(const bl_mixer *mixer, int index, const bl_pose_output *output, four_matrices *matrices) {
     const bl_sum *sum = &mixer->sums[index];
     const bl_group *rest = &mixer->skeleton->rest[mixer->first + index];
     quartet rotation = load_rotation(sum->value.rotation), columns[4];
@@ -267,8 +318,8 @@ HELPER void finish_joints(const bl_mixer *mixer, int index, const bl_pose_output
     quartet scale = summed(load_vector(rest->scale), load_vector(sum->value.scale));
     columns[3] = summed(load_vector(rest->translation), load_vector(sum->value.translation));
     make_columns(rotation, scale, columns);
-    for (int i = 0; i < 4; i++)
-        store_column(matrices, i, columns[i].x, columns[i].y, columns[i].z);
+    store_columns(matrices, 0, columns[0], columns[1]);
+    store_columns(matrices, 1, columns[2], columns[3]);
     if (output->local) {
         int first = (mixer->first + index) * BL_LANES;
         bl_group local;
@@ -282,14 +333,21 @@ HELPER void finish_joints(const bl_mixer *mixer, int index, const bl_pose_output
 KERNEL void finish(const bl_mixer *given, const bl_pose_output *output) {
     const bl_mixer mixer = *given;
     const bl_skeleton *skeleton = mixer.skeleton;
-    local_matrices matrices[BL_SPAN_GROUPS];
+    four_matrices matrices[BL_SPAN_GROUPS * 2];
     int index = 0;
-    for (; index < mixer.count && mixer.first + index < skeleton->joint_groups; index++)
-        finish_joints(&mixer, index, output, &matrices[index]);
-    for (int placed = 0; placed < index; placed++) {
-        int first = (mixer.first + placed) * BL_LANES;
-        place_joints(&matrices[placed], skeleton->parents + first, lanes_in(skeleton->joint_count, first),
-                     output->model, output->model + first);
+    for (; index < mixer.count && mixer.first + index < skeleton->joint_groups; index++) {
+        bl_fetch_early(output->upcoming + (ptrdiff_t)(mixer.first + index) * BL_LANES, 4 * sizeof(bl_matrix));
+        finish_joints(&mixer, index, output, &matrices[(ptrdiff_t)2 * index]);
+    }
+    bl_matrix *model = output->model;
+    const bl_matrix *upcoming = output->upcoming;
+    int end = (mixer.first + index) * BL_LANES;
+    end = end < skeleton->joint_count ? end : skeleton->joint_count;
+    const bl_placing *placings = skeleton->placings;
+    for (int turn = mixer.first * BL_LANES; turn < end; turn++) {
+        const bl_placing *next = &placings[turn];
+        bl_fetch_early(upcoming + (turn | 4), sizeof(bl_matrix));
+        place_joint(matrices + next->four, next->joint, &model[next->parent], &model[next->joint]);
     }
     for (; index < mixer.count; index++) {
         int group = mixer.first + index, first = (group - skeleton->joint_groups) * BL_LANES;

@@ -9,9 +9,6 @@
 
 #include "pose/clip.h"
 
-/** Groups that are mixed at a time, on the stack. One span holds most rigs. */
-enum { BL_SPAN_GROUPS = 12 };
-
 typedef struct bl_weights {
     bl_row part[BL_PART_COUNT];
 } bl_weights;
@@ -47,7 +44,20 @@ typedef struct bl_pose_output {
     bl_matrix *model;          /**< The identity lies before the first, as the parent of each root. */
     bl_local_transform *local; /**< NULL when it is not wanted. */
     float *morphs;
+    const bl_matrix *upcoming; /**< As many matrices that will be written soon. They are fetched a few at a time. */
 } bl_pose_output;
+
+/** Asks the processor for memory that is about to be written. */
+#ifdef __GNUC__
+/* Unless it is inlined, GCC takes this for a function that does nothing, and drops its calls. */
+static inline __attribute__((always_inline)) void bl_fetch_early(const void *start, size_t size) {
+#pragma GCC unroll 4
+    for (size_t offset = 0; offset < size; offset += BL_CACHE_LINE)
+        __builtin_prefetch((const char *)start + offset, 1);
+}
+#else
+#define bl_fetch_early(start, size) ((void)(start), (void)(size))
+#endif
 
 /** The work that is done eight lanes at a time. */
 typedef struct bl_kernels {

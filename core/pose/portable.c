@@ -2,9 +2,14 @@
 #include "pose/mix.h"
 
 #include <math.h>
+#include <string.h>
 
 #define KERNEL static
+#ifdef __GNUC__
+#define HELPER static inline __attribute__((always_inline))
+#else
 #define HELPER static inline
+#endif
 
 typedef bl_row lanes;
 
@@ -80,33 +85,34 @@ HELPER bool is_any_positive(lanes a) {
     return found;
 }
 
-typedef struct local_matrices {
-    bl_row rows[4][3];
-} local_matrices;
+/** By column, by axis and by joint. */
+typedef struct four_matrices {
+    float numbers[4][3][4];
+} four_matrices;
 
-HELPER void store_column(local_matrices *matrices, int column, lanes x, lanes y, lanes z) {
-    matrices->rows[column][0] = x;
-    matrices->rows[column][1] = y;
-    matrices->rows[column][2] = z;
+HELPER void store_pair(four_matrices *eight, int pair, int axis, lanes left, lanes right) {
+    for (int half = 0, column = 2 * pair; half < 2; half++) {
+        memcpy(eight[half].numbers[column][axis], left.lane + (half ? 4 : 0), 4 * sizeof(float));
+        memcpy(eight[half].numbers[column + 1][axis], right.lane + (half ? 4 : 0), 4 * sizeof(float));
+    }
 }
 
-HELPER void turn_column(const bl_matrix *above, const bl_row *own, int lane, float *out) {
-    float x = own[0].lane[lane], y = own[1].lane[lane], z = own[2].lane[lane];
+HELPER void turn_column(const bl_matrix *above, const four_matrices *local, int column, int joint, float *out) {
+    const float(*own)[4] = local->numbers[column];
+    float x = own[0][joint & 3], y = own[1][joint & 3], z = own[2][joint & 3];
     for (int i = 0; i < 4; i++)
         out[i] = above->m[i] * x + above->m[4 + i] * y + above->m[8 + i] * z;
 }
 
-HELPER void place_joints(const local_matrices *local, const int *parents, int count, const bl_matrix *model,
-                         bl_matrix *out) {
-    for (int lane = 0; lane < count; lane++) {
-        bl_matrix above = model[parents[lane]];
-        turn_column(&above, local->rows[0], lane, out[lane].m);
-        turn_column(&above, local->rows[1], lane, out[lane].m + 4);
-        turn_column(&above, local->rows[2], lane, out[lane].m + 8);
-        turn_column(&above, local->rows[3], lane, out[lane].m + 12);
-        for (int i = 12; i < 16; i++)
-            out[lane].m[i] += above.m[i];
-    }
+HELPER void place_joint(const four_matrices *local, int joint, const bl_matrix *parent, bl_matrix *out) {
+    bl_matrix placed;
+    turn_column(parent, local, 0, joint, placed.m);
+    turn_column(parent, local, 1, joint, placed.m + 4);
+    turn_column(parent, local, 2, joint, placed.m + 8);
+    turn_column(parent, local, 3, joint, placed.m + 12);
+    for (int i = 12; i < 16; i++)
+        placed.m[i] += parent->m[i];
+    *out = placed;
 }
 
 #include "pose/kernels.h"

@@ -13,6 +13,14 @@ typedef struct cursor {
 /* A rotation's key is loaded as the upper half of 32 bits. */
 #define KEY_UNIT (1 / (BL_KEY_ONE * 65536.0F))
 
+/** The series are left as they are: clearing them would take as long as a track does. */
+HELPER void start_cursor(cursor *at, float time) {
+    at->timeline = NULL;
+    at->time = time;
+    at->key = 0;
+    at->fraction = 0;
+}
+
 /** The last key that is not after `time`, which lies within the timeline. Evenly spaced keys need no search. */
 HELPER int find_key(const bl_timeline *timeline, float time) {
     const float *times = timeline->times;
@@ -126,8 +134,8 @@ HELPER quartet sample_track(const bl_track *track, cursor *at, size_t width) {
 
 /** Samples `count` tracks, which is at least 1. */
 HELPER quartet sample(const bl_track *tracks, int count, cursor *at, size_t width) {
-    quartet value = {all(0), all(0), all(0), all(0)};
-    for (int i = 0; i < count; i++)
+    quartet value = sample_track(tracks, at, width);
+    for (int i = 1; i < count; i++)
         value = summed(value, sample_track(&tracks[i], at, width));
     return value;
 }

@@ -1,6 +1,9 @@
 #include "pose/skeleton.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+enum { SPAN_JOINTS = BL_SPAN_GROUPS * BL_LANES };
 
 static void set_lane(bl_group *groups, int index, const bl_local_transform *rest) {
     bl_group *group = &groups[index / BL_LANES];
@@ -10,6 +13,24 @@ static void set_lane(bl_group *groups, int index, const bl_local_transform *rest
     }
     for (int i = 0; i < 4; i++)
         group->rotation[i].lane[index % BL_LANES] = rest->rotation[i];
+}
+
+static int by_turn(const void *left, const void *right) {
+    const bl_placing *a = left, *b = right;
+    bool share_span = a->joint / SPAN_JOINTS == b->joint / SPAN_JOINTS;
+    return share_span && a->depth != b->depth ? a->depth - b->depth : a->joint - b->joint;
+}
+
+static const bl_placing *order_placings(bl_arena *arena, const bl_gltf_model *model) {
+    bl_placing *placings = bl_arena_take(arena, (size_t)model->joint_count, sizeof *placings);
+    if (!placings)
+        return NULL;
+    for (int i = 0; i < model->joint_count; i++) {
+        int parent = model->joints[i].parent;
+        placings[i] = (bl_placing){i, parent, i % SPAN_JOINTS / 4, parent < 0 ? 0 : placings[parent].depth + 1};
+    }
+    qsort(placings, (size_t)model->joint_count, sizeof *placings, by_turn);
+    return placings;
 }
 
 static const void *read_skeleton(bl_opening *opening) {
@@ -28,6 +49,7 @@ static const void *read_skeleton(bl_opening *opening) {
         return NULL;
     bl_group *rest = bl_line_up(memory);
     *skeleton = (bl_skeleton){model->joint_count, model->morph_count, joint_groups, count, rest, parents, model};
+    skeleton->placings = order_placings(arena, model);
     skeleton->joints.arena = skeleton->morphs.arena = arena;
     for (int i = 0; i < joint_groups * BL_LANES; i++)
         set_lane(rest, i, i < model->joint_count ? &model->joints[i].rest : &unmoved);

@@ -5,7 +5,10 @@
 
 #include "gltf/gltf.h"
 
-enum { BL_LANES = 8, BL_CACHE_LINE = 64 };
+enum { BL_LANES = 8, BL_ALL_LANES = 0xff, BL_CACHE_LINE = 64 };
+
+/** Groups that are mixed at a time, on the stack. One span holds most rigs. */
+enum { BL_SPAN_GROUPS = 12 };
 
 /** A morph weight counts as the x of a translation. */
 typedef enum bl_part { BL_PART_TRANSLATION, BL_PART_ROTATION, BL_PART_SCALE, BL_PART_COUNT } bl_part;
@@ -18,12 +21,21 @@ typedef struct bl_group {
     bl_row translation[3], rotation[4], scale[3];
 } bl_group;
 
+/** One joint's turn to be put in model space. */
+typedef struct bl_placing {
+    int joint, parent;
+    int four; /**< Which four of its span it is among. */
+    int depth;
+} bl_placing;
+
 typedef struct bl_skeleton {
     int joint_count, morph_count;
     int joint_groups, group_count;
     const bl_group *rest;
     const int *parents;
     const bl_gltf_model *model;
+    /** Span by span, and in each from the roots down, so that a joint seldom waits for the one just before it. */
+    const bl_placing *placings;
     bl_table joints, morphs; /**< By name, to the model's. */
 } bl_skeleton;
 

@@ -168,16 +168,19 @@ static size_t key_bytes(const bl_gltf_clip *clip) {
 
 static void compare_sizes(const read_rig *rig, const bl_skeleton *skeleton) {
     double ours = 0, theirs = 0, worst = 0;
+    int larger = 0;
     for (int i = 0; i < rig->model->clip_count; i++) {
         double size = (double)bl_clip_bake(&memory, rig->clips[i], skeleton)->size,
                keys = (double)key_bytes(rig->clips[i]);
         ours += size;
         theirs += keys;
-        worst = fmax(worst, size / keys);
+        larger += size > keys;
+        worst = size > keys ? fmax(worst, size) : worst;
     }
     print_ratio(bl_arena_print(&memory, "  %d clips (%.0f kB) / their glTF keys", rig->model->clip_count, ours / 1000),
                 ours / theirs, 1);
-    print_ratio("  the clip that shrinks least / its glTF keys", worst, 1);
+    if (larger)
+        printf("  %d of them are larger than their keys; the largest of those takes %.0f bytes\n", larger, worst);
 }
 
 static const bl_graph *compare(const char *name, bl_file file, const char *first, const char *second) {

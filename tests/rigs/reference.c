@@ -7,7 +7,7 @@ static void lerp(const float *a, const float *b, float t, float *out) {
         out[i] = a[i] + (b[i] - a[i]) * t;
 }
 
-static void nlerp(const float *a, const float *b, float t, float *out) {
+static inline void nlerp(const float *a, const float *b, float t, float *out) {
     float dot = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3], other = dot < 0 ? -t : t, q[4];
     for (int i = 0; i < 4; i++)
         q[i] = a[i] * (1 - t) + b[i] * other;
