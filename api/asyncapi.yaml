@@ -418,7 +418,7 @@ components:
             items:
               type: object
               required: [path]
-              properties: { path: { type: string }, slots: { type: array, items: { type: string } } }
+              properties: { path: { type: string }, layer: { type: string }, slots: { type: array, items: { type: string } } }
           sets: { type: array, items: { type: string } }
           joints: { type: array, items: { type: string }, description: In the order of a pose. A parent comes first. }
           parents: { type: array, items: { type: integer }, description: "Each joint's, or -1." }

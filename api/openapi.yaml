@@ -3719,15 +3719,17 @@ components:
         pose: { type: boolean, description: Each frame gives the whole pose. }
     Pose:
       type: object
-      required: [joints, morphs, translation, turn]
+      required: [transforms, morphs, motion]
       properties:
-        joints:
-          description: "In the rig's order, each relative to its parent: translation x, y, z; rotation x, y, z, w; scale x, y, z."
+        transforms:
+          description: "Ten numbers for each of the rig's joints, relative to its parent and after IK: translation, rotation (x, y, z, w), scale."
           type: array
-          items: { type: array, items: { type: number }, minItems: 10, maxItems: 10 }
+          items: { type: number }
         morphs: { type: array, items: { type: number }, description: A weight for each of the rig's morph targets. }
-        translation: { description: The step's root motion., type: array, items: { type: number }, minItems: 3, maxItems: 3 }
-        turn: { type: number, description: "The step's root motion about +Y, in radians." }
+        motion:
+          description: "The step's root motion: x, y, z, then the turn about +Y in radians."
+          type: array
+          items: { type: number }
     BlendSpaces:
       type: object
       required: [spaces]

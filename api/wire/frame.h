@@ -13,6 +13,7 @@ typedef struct bl_layout_node {
     const char *path;
     const char **slots;
     int slot_count;
+    const char *layer;
 } bl_layout_node;
 
 typedef struct bl_layout {

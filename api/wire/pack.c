@@ -23,6 +23,7 @@ static const bl_shape input_shape = {"input", BL_FIELDS(bl_input, input_fields),
 static const bl_field node_fields[] = {
     {"path", BL_TEXT, BL_AT(bl_layout_node, path), .rules = BL_REQUIRED},
     {"slots", BL_TEXTS, BL_LIST_AT(bl_layout_node, slots, slot_count)},
+    {"layer", BL_TEXT, BL_AT(bl_layout_node, layer)},
 };
 static const bl_shape node_shape = {"node", BL_FIELDS(bl_layout_node, node_fields), .open = true};
 
@@ -64,6 +65,7 @@ void bl_layout_write(bl_buffer *out, const bl_graph *graph) {
         const bl_node *leaf = graph->leaves[i];
         bl_write_object(out, NULL);
         bl_write_text(out, "path", leaf->path);
+        bl_write_optional_text(out, "layer", leaf->layer);
         bl_write_array(out, "slots");
         for (int k = 0; k < leaf->animation_count; k++)
             bl_write_text(out, NULL, leaf->animations[k].slot_name);

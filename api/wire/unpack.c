@@ -89,6 +89,7 @@ static double take_input(cursor *in, bl_input_type type) {
 static void take_node(cursor *in, const bl_layout *layout, bl_arena *arena, bl_active_node *active) {
     const bl_layout_node *node = &layout->nodes[take_at_most(in, layout->node_count - 1)];
     active->path = node->path;
+    active->layer = node->layer;
     active->weight = take_share(in);
     active->phase = take_share(in);
     active->clip_count = take_at_most(in, node->slot_count);

@@ -126,10 +126,14 @@ void bl_crowd_pose(bl_animator *const *animators, int count) {
     }
 }
 
-void bl_write_floats(bl_buffer *out, const char *key, const float *values, int count) {
-    bl_write_array(out, key);
+static void write_items(bl_buffer *out, const float *values, int count) {
     for (int i = 0; i < count; i++)
         bl_write_number(out, NULL, round(values[i] * 1e7) / 1e7 + 0);
+}
+
+void bl_write_floats(bl_buffer *out, const char *key, const float *values, int count) {
+    bl_write_array(out, key);
+    write_items(out, values, count);
     bl_write_array_end(out);
 }
 
@@ -138,15 +142,15 @@ void bl_pose_write(bl_buffer *out, bl_animator *animator) {
     if (!pose->local)
         return;
     bl_write_object(out, "pose");
-    bl_write_array(out, "joints");
+    bl_write_array(out, "transforms");
     for (int joint = 0; joint < animator->graph->skeleton->joint_count; joint++) {
-        float values[sizeof *pose->local / sizeof(float)];
-        memcpy(values, &pose->local[joint], sizeof values);
-        bl_write_floats(out, NULL, values, BL_COUNT(values));
+        write_items(out, pose->local[joint].translation, 3);
+        write_items(out, pose->local[joint].rotation, 4);
+        write_items(out, pose->local[joint].scale, 3);
     }
     bl_write_array_end(out);
     bl_write_floats(out, "morphs", pose->morphs, animator->graph->skeleton->morph_count);
-    bl_write_numbers(out, "translation", animator->motion.translation, 3);
-    bl_write_number(out, "turn", animator->motion.turn);
+    const double *moved = animator->motion.translation;
+    bl_write_numbers(out, "motion", (double[]){moved[0], moved[1], moved[2], animator->motion.turn}, 4);
     bl_write_object_end(out);
 }

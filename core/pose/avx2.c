@@ -7,7 +7,11 @@
     (defined(_WIN32) && defined(__GNUC__) && !defined(__clang__) && !defined(BACKLOT_UNALIGNED_MOVES))
 #elif defined(__x86_64__) && defined(__GNUC__)
 #define KERNEL static __attribute__((target("avx2")))
+#ifdef __SANITIZE_ADDRESS__
+#define HELPER static inline __attribute__((target("avx2")))
+#else
 #define HELPER static inline __attribute__((target("avx2"), always_inline))
+#endif
 
 static bool has_avx2(void) {
     return __builtin_cpu_supports("avx2");

@@ -5,7 +5,8 @@
 #include <string.h>
 
 #define KERNEL static
-#ifdef __GNUC__
+/* Forced inlining halves the time, but with a sanitizer it takes the compiler far too long. */
+#if defined(__GNUC__) && !defined(__SANITIZE_ADDRESS__)
 #define HELPER static inline __attribute__((always_inline))
 #else
 #define HELPER static inline

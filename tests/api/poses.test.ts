@@ -51,7 +51,7 @@ test("IK puts the hand on its target, and a whole pose follows the rig's order",
   };
   const { bones, pose } = (await api.post("graphs/fighter/simulate", plan)).json.frames[4];
   expect(bones["mixamorig:LeftHand"]).toEqual(target.map((value) => expect.closeTo(value, 5)));
-  expect(pose.joints.length).toBe((await api.get(`rigs/${RIG}`)).json.joints.length);
+  expect(pose.transforms.length / 10).toBe((await api.get(`rigs/${RIG}`)).json.joints.length);
   expect(pose.morphs[0]).toBeGreaterThan(0.5);
 });
 

@@ -157,7 +157,7 @@ describe("a recording's routes", () => {
     const replayed = async () => (await api.get("recordings/walk-run-stop/frames?first=60&last=60&pose=true")).json;
     const { frames, skeletons } = await replayed();
     expect(frames[0].pose).toEqual(simulated.frames[60].pose);
-    expect(skeletons[0].joints).toHaveLength(frames[0].pose.joints.length);
+    expect(skeletons[0].joints).toHaveLength(frames[0].pose.transforms.length / 10);
     expect((await api.post("renames", { path: "models/mannequin.glb", to: "people/dummy.glb" })).status).toBeLessThan(
       300,
     );

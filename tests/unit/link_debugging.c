@@ -75,6 +75,7 @@ static void assert_same_frame(const bl_frame *read, const bl_frame *frame) {
     for (int i = 0; i < frame->active_count; i++) {
         const bl_active_node *a = &read->active[i], *b = &frame->active[i];
         assert_string_equal(a->path, b->path);
+        assert_string_equal(a->layer ? a->layer : "", b->layer ? b->layer : "");
         assert_true(fabs(a->weight - b->weight) < 1e-6 && fabs(a->phase - b->phase) < 1e-6);
         assert_int_equal(a->clip_count, b->clip_count);
         for (int k = 0; k < b->clip_count; k++)

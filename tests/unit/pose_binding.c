@@ -142,8 +142,8 @@ TEST(simulates_bones_ik_and_whole_poses) {
     text = ask(read_changed("'root'", "'rootMotion':{'bone':'body'},'root'"), "simulate",
                "{'steps':1,'dt':0.5,'pose':true}", NULL, NULL)
                .text;
-    assert_contains(text, quoted("'pose':{'joints':[[0,0,0,0,0,0,1,1,1,1],[1,0,0,0,0,0,1,1,1,1],[1,0,0,0,0,0,1,1,1,1]],"
-                                 "'morphs':[0],'translation':[1,0,0],'turn':0}"));
+    assert_contains(text, quoted("'pose':{'transforms':[0,0,0,0,0,0,1,1,1,1,1,0,0,0,0,0,1,1,1,1,1,0,0,0,0,0,1,1,1,1],"
+                                 "'morphs':[0],'motion':[1,0,0,0]}"));
 }
 
 TEST(refuses_a_simulation_of_what_the_graph_lacks) {

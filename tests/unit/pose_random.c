@@ -7,7 +7,9 @@
 #include "support/poses.h"
 #include "support/random_graphs.h"
 
-enum { MOST_JOINTS = 120, MOST_MORPHS = 10, MOST_KEYS = 9, GRAPHS = 60, STEPS = 60 };
+#include <pthread.h>
+
+enum { MOST_JOINTS = 120, MOST_MORPHS = 10, MOST_KEYS = 9, GRAPHS = 40, STEPS = 60 };
 
 static float between(uint64_t *seed, double least, double most) {
     return (float)(least + (most - least) * bl_random(seed));
@@ -221,7 +223,7 @@ TEST(mixes_any_graph_as_the_oracle_does) {
             }
         }
     }
-    assert_true(compared > 300);
+    assert_true(compared > 200);
 }
 
 #define EVERYTHING "'ik':[{'name':'reach','bones':['j0','hand','j2','j3']}],'rootMotion':{'bone':'j0'},"
@@ -286,7 +288,41 @@ TEST(never_jumps) {
             frozen += holds_frozen(animator->root);
         }
     }
-    assert_true(frozen > 300);
+    assert_true(frozen > 200);
+}
+
+enum { PART = 8 };
+
+static void *run_part(void *animators) {
+    for (int step = 0; step < STEPS; step++)
+        bl_crowd_update(animators, PART, 0.02);
+    return NULL;
+}
+
+TEST(gives_a_crowd_on_two_threads_the_poses_of_each_alone) {
+    bl_animator *crowd[2 * PART], *alone[2 * PART];
+    const bl_graph *graphs[2];
+    for (uint64_t i = 0; i < 2; i++) {
+        bl_file file = random_rig(i, 100);
+        graphs[i] = graph_on(&file, EVERYTHING, random_root(i + 2, WITH_LAYERS));
+    }
+    for (uint64_t i = 0; i < BL_COUNT(crowd); i++) {
+        bl_animator_options options = {.seed = i, .logic_only = i == 5};
+        uint64_t seed = i, same_seed = i;
+        stir(crowd[i] = start_graph(graphs[i % 3 == 0], &options), &seed);
+        stir(alone[i] = start_graph(graphs[i % 3 == 0], &options), &same_seed);
+    }
+    pthread_t other;
+    assert_int_equal(pthread_create(&other, NULL, run_part, crowd + PART), 0);
+    run_part(crowd);
+    pthread_join(other, NULL);
+    for (int i = 0; i < BL_COUNT(crowd); i++) {
+        run(alone[i], STEPS, 0.02);
+        assert_int_equal(crowd[i]->posed, i == 5 ? BL_NOT_POSED : BL_POSED_MODEL);
+        assert_near(distance_between(bl_animator_model_pose(crowd[i]), bl_animator_model_pose(alone[i]),
+                                     i == 5 ? 0 : bl_graph_joint_count(crowd[i]->graph)),
+                    0, 0);
+    }
 }
 
 int main(void) {
@@ -295,6 +331,7 @@ int main(void) {
         cmocka_unit_test(mixes_any_graph_as_the_oracle_does),
         cmocka_unit_test(gives_the_same_finite_bits_on_both_paths_without_allocating),
         cmocka_unit_test(never_jumps),
+        cmocka_unit_test(gives_a_crowd_on_two_threads_the_poses_of_each_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

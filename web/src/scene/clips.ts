@@ -45,7 +45,7 @@ export async function sampleClip(figure: Figure, { path, index }: ClipChoice): P
   };
   const { result } = await body(api.POST("/api/v1/projects/{project}/unsaved", { ...inProject(), body: question }));
   const poses = (result as Schemas["SimulationResult"]).frames.map(({ pose }) => ({
-    transforms: pose?.joints.flat() ?? [],
+    transforms: pose?.transforms ?? [],
     morphs: pose?.morphs,
   }));
   return { length, poses };
