@@ -79,6 +79,21 @@ test("a weapon goes from import to export, by way of postures, a gizmo and a liv
   await page.mouse.up();
   await expect.poll(async () => Number(await field(page, "Position Z").inputValue())).toBeGreaterThan(0.2);
   expect(await cameraOf(page)).toEqual(camera);
+
+  // 30° along the ring about the grip's own Y, which the turn of -90° about Z has made the joint's X. It is taken back as one step.
+  await button(page, "Rotate").click();
+  const onRing = (degrees: number) =>
+    alongGrip(
+      page,
+      [Math.sin, () => 0, Math.cos].map((part) => 0.97 * part((degrees * Math.PI) / 180)),
+    );
+  await page.mouse.move(...(await onRing(45)), { steps: 2 });
+  const ends = [await onRing(60), await onRing(75)];
+  await page.mouse.down();
+  for (const end of ends) await page.mouse.move(...end);
+  await page.mouse.up();
+  await expect.poll(async () => Number(await field(page, "Rotation X").inputValue())).toBeCloseTo(30, -1);
+  await button(page, "Undo").click();
   await button(page, "Set as the default").click();
   await page.getByRole("button", { name: /raised.*default/ }).waitFor();
   await save(page);

@@ -18,7 +18,7 @@ interface RangeProps {
 }
 
 const TARGETS = [
-  [1.4, 0],
+  [0.8, -1.1],
   [4, 1.6],
   [5, -1.4],
   [8, 0.3],

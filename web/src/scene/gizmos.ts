@@ -21,9 +21,10 @@ export function attachGizmo(
 ): () => void {
   const layer = new UtilityLayerRenderer(stage.scene);
   const gizmo = tool === "move" ? new PositionGizmo(layer, 1.5) : new RotationGizmo(layer, 48, false, 1.5);
-  gizmo.attachedNode = node;
   gizmo.scaleRatio = tool === "move" ? 0.75 : 0.8;
   for (const axis of ["x", "y", "z"] as const) gizmo[`${axis}Gizmo`].isEnabled = axes.includes(axis);
+  // Enabling a ring lets go of its node, so this comes after.
+  gizmo.attachedNode = node;
   gizmo.onDragObservable.add(onDrag);
   gizmo.onDragEndObservable.add(() => onEnd?.());
   // Its shaders may not be there for the next frame.

@@ -38,6 +38,10 @@ export default function WeaponsDesigner(): ReactNode {
   const joints = useRig(placed?.rig).value?.joints.map(({ name }) => name) ?? [];
   const models = namesOf(usePaths(isModel));
 
+  // The side file's choice wins, so that is the one to edit when there is one.
+  const holder =
+    useValue("side/previewRig") === undefined ? "/designerMetadata/previewPlayerModelAssetId" : "side/previewRig";
+
   const visit = useVisit();
   useEffect(() => {
     const [list, index] = keysOf(visit?.show ?? "");
@@ -50,12 +54,7 @@ export default function WeaponsDesigner(): ReactNode {
       <Section title="Overview">
         <NameField at="/id" label="Weapon ID" />
         <TextField at="/modelAssetId" label="Model Asset" suggestions={models} keepsEmpty />
-        <TextField
-          at="/designerMetadata/previewPlayerModelAssetId"
-          label="Player Model"
-          hint="Only for this preview."
-          suggestions={models}
-        />
+        <TextField at={holder} label="Player Model" hint="Only for this preview." suggestions={models} />
         <OwnFindings at="" />
       </Section>
       <Postures chosen={chosen} choose={(index) => setWanted({ posture: index })} joints={joints} />
