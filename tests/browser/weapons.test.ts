@@ -85,7 +85,7 @@ test("a weapon goes from import to export, by way of postures, a gizmo and a liv
   const onRing = (degrees: number) =>
     alongGrip(
       page,
-      [Math.sin, () => 0, Math.cos].map((part) => 0.97 * part((degrees * Math.PI) / 180)),
+      [Math.sin, () => 0, Math.cos].map((part) => 1.45 * part((degrees * Math.PI) / 180)),
     );
   await page.mouse.move(...(await onRing(45)), { steps: 2 });
   const ends = [await onRing(60), await onRing(75)];
