@@ -1,6 +1,7 @@
 // Picks what shows a file: its kind's editor, the text editor, or a preview.
 import { Download, Ellipsis, File } from "lucide-react";
 import { lazy, type ReactNode, useMemo, useState } from "react";
+import { fileTab, useRoute } from "../app/route";
 import { EditorFrame } from "../document/EditorFrame";
 import { DocumentContext } from "../document/hooks";
 import { openDocument } from "../document/open";
@@ -16,9 +17,12 @@ import { isModel, isPicture, isSound, isText } from "./paths";
 import { type FileEntry, fileUrl, useProject } from "./project";
 
 const ModelView = lazy(() => import("../scene/ModelView"));
+const RecordingView = lazy(() => import("../debugger/RecordingView"));
 const LONGEST_TEXT = 4e6;
 
-function Preview({ file: { path, revision, size }, showText }: { file: FileEntry; showText: () => void }): ReactNode {
+function Preview({ file, showText }: { file: FileEntry; showText: () => void }): ReactNode {
+  const { path, revision, size } = file;
+  if (file.kind === "recordings") return <RecordingView file={file} showText={showText} />;
   const source = `${fileUrl(path)}?revision=${revision}`;
   if (isModel(path) || /\.vrma$/i.test(path)) return <ModelView key={revision} path={path} />;
   if (isPicture(path)) return <img className="picture grow" src={source} alt={path} />;
@@ -56,7 +60,10 @@ function Editor({ path, file }: { path: string; file?: FileEntry }): ReactNode {
 export default function FileView({ path }: { path: string }): ReactNode {
   const file = useProject(({ files }) => files.get(path));
   const [wantsText, setWantsText] = useState(false);
-  if (!file || file.kind || wantsText || (isText(path) && file.size < LONGEST_TEXT))
+  // A link to one of a recording's values leads to its text, and any other to the debugger.
+  const isPointedAt = useRoute(({ tab, query }) => tab === fileTab(path) && query.show !== undefined);
+  if (isPointedAt && !wantsText && file?.kind === "recordings") setWantsText(true);
+  if (!file || (file.kind && file.kind !== "recordings") || wantsText || (isText(path) && file.size < LONGEST_TEXT))
     return <Editor path={path} file={file} />;
   return (
     <>

@@ -43,6 +43,7 @@ export const KINDS: Record<Kind, KindView> = {
     icon: Workflow,
     colour: "var(--info)",
     invitation: "Wire states and blends, attach to a running character, and ask why a transition did not fire.",
+    editor: lazy(() => import("../animator/Animator")),
     blank: () => ({
       type: "BacklotGraph",
       schemaVersion: "1.0",

@@ -27,6 +27,7 @@ export function replaceTabs(replace: (tab: string) => string | undefined): void 
   if (active) go(active);
 }
 
+export const closeTab = (tab: string): void => dock?.getPanel(tab)?.api.close();
 export const closeActiveTab = (): void => dock?.activePanel?.api.close();
 
 export function splitActiveTab(): void {

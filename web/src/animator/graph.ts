@@ -1,0 +1,167 @@
+// Reads a graph's document, which may hold anything, as a tree of nodes and lists of names.
+import { asList, asNumber, asObject, asText, below, type Json, type JsonObject } from "../document/json";
+import { namesIn, numbersIn } from "./conditions";
+
+export const NODE_TYPES = [
+  "simple",
+  "blend1d",
+  "blend2d",
+  "stateMachine",
+  "layers",
+  "direct",
+  "timed",
+  "empty",
+] as const;
+export type NodeType = (typeof NODE_TYPES)[number];
+
+export interface GraphNode {
+  pointer: string;
+  /** As frames name it. */
+  path: string;
+  name: string;
+  type: NodeType;
+  value: Readonly<JsonObject>;
+  parent?: GraphNode;
+  children: GraphNode[];
+}
+
+export interface Tree {
+  root: GraphNode;
+  /** Each node before those inside it. */
+  nodes: GraphNode[];
+  byPointer: Map<string, GraphNode>;
+  byPath: Map<string, GraphNode>;
+}
+
+export const holdsNodes = ({ type }: { type: NodeType }): boolean => type === "stateMachine" || type === "layers";
+export const isBlend = ({ type }: GraphNode): boolean => type === "blend1d" || type === "blend2d";
+export const isState = (node: GraphNode): boolean => node.parent?.type === "stateMachine";
+export const itemsOf = (holder: unknown, key: string): Readonly<JsonObject>[] =>
+  asList(asObject(holder)[key]).map(asObject);
+export const namesOf = (graph: unknown, key: string): string[] => itemsOf(graph, key).map(({ name }) => asText(name));
+
+const trees = new WeakMap<object, Tree>();
+
+/** The same tree for as long as the nodes are unchanged. */
+export function treeOf(graph: Json | undefined): Tree {
+  const top = asObject(asObject(graph).root);
+  const known = trees.get(top);
+  if (known) return known;
+  const nodes: GraphNode[] = [];
+  function read(value: Readonly<JsonObject>, pointer: string, parent?: GraphNode): GraphNode {
+    const name = asText(value.name) || (parent ? "" : "root");
+    const type = NODE_TYPES.find((each) => each === value.type) ?? "empty";
+    const node: GraphNode = {
+      pointer,
+      path: parent ? `${parent.path}/${name}` : name,
+      name,
+      type,
+      value,
+      parent,
+      children: [],
+    };
+    nodes.push(node);
+    if (holdsNodes(node))
+      node.children = itemsOf(value, "children").map((child, i) => read(child, below(pointer, "children", i), node));
+    return node;
+  }
+  const root = read(top, "/root");
+  const by = (key: "pointer" | "path"): Map<string, GraphNode> => new Map(nodes.map((node) => [node[key], node]));
+  const tree = { root, nodes, byPointer: by("pointer"), byPath: by("path") };
+  trees.set(top, tree);
+  return tree;
+}
+
+/** The innermost node that holds a value, or else the root. */
+export function nodeAt({ byPointer, root }: Tree, pointer: string): GraphNode {
+  for (let at = pointer; at; at = at.slice(0, at.lastIndexOf("/"))) {
+    const node = byPointer.get(at);
+    if (node) return node;
+  }
+  return root;
+}
+
+export interface Transition {
+  pointer: string;
+  index: number;
+  from: GraphNode;
+  to?: GraphNode;
+  value: Readonly<JsonObject>;
+}
+
+export const transitionsOf = (from: GraphNode): Transition[] =>
+  itemsOf(from.value, "transitions").map((value, index) => ({
+    pointer: below(from.pointer, "transitions", index),
+    index,
+    from,
+    to: from.parent?.children.find(({ name }) => name === value.to),
+    value,
+  }));
+
+/** The transition that holds a value, if one does. */
+export const transitionAt = (tree: Tree, pointer: string): Transition | undefined =>
+  transitionsOf(nodeAt(tree, pointer)).find((each) => `${pointer}/`.startsWith(`${each.pointer}/`));
+
+export function describeTransition({ condition, exitTime }: Readonly<JsonObject>): string {
+  const time = exitTime === undefined ? "" : `at ${Math.round(asNumber(exitTime) * 100)}%`;
+  return [asText(condition), time].filter(Boolean).join(", ") || "when done";
+}
+
+const distinct = (names: unknown[]): string[] => [...new Set(names.map((name) => asText(name)))].filter(Boolean);
+
+export const slotsPlayedBy = ({ value }: GraphNode): string[] =>
+  distinct([value.slot, ...itemsOf(value, "animations").map(({ slot }) => slot)]);
+
+/** Those that are declared, then any others that a set fills or a node plays. */
+export const slotsOf = (graph: Json | undefined): string[] =>
+  distinct([
+    ...asList(asObject(graph).slots),
+    ...itemsOf(graph, "sets").flatMap(({ animations }) => Object.keys(asObject(animations))),
+    ...treeOf(graph).nodes.flatMap(slotsPlayedBy),
+  ]);
+
+export function eventsOf(graph: Json | undefined): string[] {
+  const clips = itemsOf(graph, "sets").flatMap(({ animations }) => Object.values(asObject(animations)));
+  const holders = [...treeOf(graph).nodes.map(({ value }) => value), ...clips.map(asObject)];
+  return distinct(
+    holders.flatMap((each) => [...namesOf(each, "events"), ...asList(each.entryEvents), ...asList(each.exitEvents)]),
+  );
+}
+
+export const isNumeric = ({ type }: Readonly<JsonObject>): boolean => type !== "bool" && type !== "trigger";
+
+/** For each input, a range that takes in every value at which the graph does something with it. */
+export function rangesOf(graph: Json | undefined): Map<string, [number, number]> {
+  const constants = new Map(itemsOf(graph, "constants").map(({ name, value }) => [name, asNumber(value)]));
+  const ranges = new Map(namesOf(graph, "inputs").map((name) => [name, [0, 1] as [number, number]]));
+  function take(input: Json | undefined, value: Json | undefined): void {
+    const range = ranges.get(asText(input));
+    if (range) range.splice(0, 2, Math.min(range[0], asNumber(value)), Math.max(range[1], asNumber(value)));
+  }
+  for (const input of itemsOf(graph, "inputs")) take(input.name, input.default);
+  for (const { value: node } of treeOf(graph).nodes) {
+    for (const { value, x, y, input, min, max } of itemsOf(node, "animations")) {
+      take(node.input, value);
+      take(node.inputX, x);
+      take(node.inputY, y);
+      take(input, min);
+      take(input, max);
+    }
+    for (const { condition } of [node, ...itemsOf(node, "transitions")])
+      for (const comparison of asText(condition).split(/\b(?:and|or)\b/)) {
+        const names = namesIn(comparison);
+        const limits = [...numbersIn(comparison), ...names.map((name) => constants.get(name) ?? 0)];
+        // A threshold at the very end of a slider could never be passed.
+        for (const name of names) for (const limit of limits) take(name, limit * 1.25);
+      }
+  }
+  for (const { name, editor } of itemsOf(graph, "inputs")) {
+    const range = ranges.get(asText(name));
+    range?.splice(0, 2, asNumber(asObject(editor).min, range[0]), asNumber(asObject(editor).max, range[1]));
+  }
+  return ranges;
+}
+
+/** Differs between two graphs unless they differ only in where their nodes are drawn. */
+export const behaviourOf = (graph: Json | undefined): string =>
+  JSON.stringify(graph, (key, value) => (key === "editor" && "x" in asObject(value) ? undefined : value)) ?? "";

@@ -1,0 +1,82 @@
+// Renames, which carry over to all that uses the name. Each throws a sentence when the new name can't be had.
+import { asList, asObject, asText, below, type Json, type JsonObject, valueAt, withValue } from "../document/json";
+import { isUsableName, renameIn } from "./conditions";
+import { itemsOf, namesOf, nodeAt, slotsOf, transitionsOf, treeOf } from "./graph";
+
+export type Changes = (readonly [string, Json | undefined])[];
+
+export const changed = (graph: Json, changes: Changes): Json =>
+  changes.reduce((value, [pointer, next]) => withValue(value, pointer, next) as Json, graph);
+
+function check(name: string, taken: string[]): void {
+  if (!name.trim()) throw new Error("It needs a name.");
+  if (taken.includes(name)) throw new Error(`The name "${name}" is taken.`);
+}
+
+/** Every node, and every item of its list `key`, by pointer. */
+const holdersOf = (graph: Json, key: string): [string, Readonly<JsonObject>][] =>
+  treeOf(graph).nodes.flatMap(({ pointer, value }): [string, Readonly<JsonObject>][] => [
+    [pointer, value],
+    ...itemsOf(value, key).map((item, index): [string, Readonly<JsonObject>] => [below(pointer, key, index), item]),
+  ]);
+
+const uses = (graph: Json, keys: string[], from: string, to: string | undefined): Changes =>
+  holdersOf(graph, "animations").flatMap(([pointer, holder]) =>
+    keys.filter((key) => holder[key] === from).map((key) => [below(pointer, key), to] as const),
+  );
+
+const nameAt = (graph: Json, pointer: string): string => asText(valueAt(graph, below(pointer, "name")));
+
+export function renameNode(graph: Json, pointer: string, to: string): Json {
+  const { name, parent } = nodeAt(treeOf(graph), pointer);
+  const siblings = parent?.children ?? [];
+  check(
+    to,
+    siblings.map((each) => each.name),
+  );
+  if (to.includes("/")) throw new Error(`A node's name is part of a path, so it has no "/".`);
+  const ways = siblings.flatMap(transitionsOf).filter(({ value }) => value.to === name);
+  return changed(graph, [[below(pointer, "name"), to], ...ways.map((way) => [below(way.pointer, "to"), to] as const)]);
+}
+
+/** An input or a constant. */
+export function renameValue(graph: Json, pointer: string, to: string): Json {
+  const from = nameAt(graph, pointer);
+  check(to, [...namesOf(graph, "inputs"), ...namesOf(graph, "constants")]);
+  if (!isUsableName(to))
+    throw new Error(`A condition could not name "${to}". Use letters, digits and _, and no word such as "not".`);
+  const conditions = holdersOf(graph, "transitions").flatMap(([at, { condition }]) =>
+    typeof condition === "string" ? [[below(at, "condition"), renameIn(condition, from, to)] as const] : [],
+  );
+  return changed(graph, [
+    [below(pointer, "name"), to],
+    ...conditions,
+    ...uses(graph, ["input", "inputX", "inputY"], from, to),
+  ]);
+}
+
+export function renameSlot(graph: Json, from: string, to: string): Json {
+  check(to, slotsOf(graph));
+  const declared = asList(asObject(graph).slots).indexOf(from);
+  const sets = itemsOf(graph, "sets").flatMap(({ animations }, index) => {
+    const clips = Object.entries(asObject(animations)).map(([slot, clip]) => [slot === from ? to : slot, clip]);
+    return Object.hasOwn(asObject(animations), from)
+      ? [[`/sets/${index}/animations`, Object.fromEntries(clips)] as const]
+      : [];
+  });
+  return changed(graph, [
+    ...(declared < 0 ? [] : [[`/slots/${declared}`, to] as const]),
+    ...sets,
+    ...uses(graph, ["slot"], from, to),
+  ]);
+}
+
+/** A mask, a set or an IK chain. */
+export function renameItem(graph: Json, pointer: string, to: string): Json {
+  const list = pointer.split("/")[1] ?? "";
+  check(to, namesOf(graph, list));
+  return changed(graph, [
+    [below(pointer, "name"), to],
+    ...(list === "masks" ? uses(graph, ["mask"], nameAt(graph, pointer), to) : []),
+  ]);
+}

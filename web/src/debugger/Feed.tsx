@@ -1,0 +1,169 @@
+// Keeps a session supplied: with a preview, a character's frames or a recording's, and with what follows from them.
+import { useEffect, useMemo, useRef } from "react";
+import { behaviourOf } from "../animator/graph";
+import { useGraph, useHasErrors } from "../animator/view";
+import type { Schemas } from "../api/client";
+import { askLive, send, useConnection } from "../api/live";
+import { useValue } from "../document/hooks";
+import { messageOf } from "../ui/attempt";
+import { useLoad } from "../ui/Loaded";
+import { useIsVisible } from "../ui/visible";
+import { useGames } from "../workspace/games";
+import { useProject } from "../workspace/project";
+import { useDebugger, useSession, useStillStep, useWhy } from "./hooks";
+import { wayKey } from "./Session";
+import { askTake, framesOf } from "./takes";
+
+/** Milliseconds after an edit. By then the server has said whether it has errors. */
+const SETTLING = 300;
+
+/** A preview runs only while its tab is in front, since an editor may have few. */
+function usePreview(behaviour: string): void {
+  const session = useSession();
+  const connection = useConnection(({ id }) => id);
+  const isPreview = useDebugger(({ source }) => source.type === "preview");
+  const isWanted = useIsVisible() && isPreview && connection !== undefined;
+  const running = useRef<{ game?: string }>(undefined);
+  const stop = (game: string | undefined): unknown =>
+    game && askLive({ type: "preview.stop", game }).catch(() => undefined);
+
+  useEffect(() => {
+    if (!isWanted) return;
+    running.current = {};
+    return () => {
+      stop(running.current?.game);
+      running.current = undefined;
+      if (session.state.source.type === "preview") session.update({ target: undefined });
+    };
+  }, [isWanted, connection]);
+
+  useEffect(() => {
+    if (!isWanted) return;
+    let isCurrent = true;
+    async function load(): Promise<void> {
+      const files = await session.document.unsavedFiles();
+      if (!isCurrent) return;
+      const { game = "", instance = "" } = await askLive({ type: "preview", path: session.document.path, files });
+      if (!running.current) return void stop(game);
+      if (running.current.game !== game) session.update({ target: { game, instance } });
+      running.current.game = game;
+      if (isCurrent) session.update({ fault: undefined });
+    }
+    const timer = setTimeout(
+      () => load().catch((fault) => isCurrent && session.update({ fault: messageOf(fault) })),
+      running.current?.game ? 150 : 0,
+    );
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [isWanted, connection, behaviour]);
+}
+
+function useCharacter(): void {
+  const session = useSession();
+  const source = useDebugger((state) => state.source);
+  const target = useDebugger((state) => state.target);
+  const hasRig = Boolean(useValue("/rig"));
+  const pose = useDebugger((state) => state.showsPose) && hasRig;
+  const isThere = useGames((games) => source.type === "game" && games.get(source.game)?.instances.has(source.instance));
+  useEffect(() => {
+    if (source.type === "game")
+      session.update({ target: isThere ? { game: source.game, instance: source.instance } : undefined });
+  }, [source, isThere]);
+  useEffect(() => target && session.listen(target), [target]);
+  useEffect(() => target && send({ type: "attach", ...target, pose }), [target, pose]);
+}
+
+function useRecording(): void {
+  const session = useSession();
+  const path = useDebugger(({ source }) => (source.type === "recording" ? source.path : undefined));
+  const revision = useProject(({ files }) => files.get(path ?? "")?.revision);
+  useEffect(() => {
+    if (!path) return;
+    let isCurrent = true;
+    const take = { path };
+    (revision ? framesOf({ take }) : Promise.reject(new Error(`There is no file at ${path}.`))).then(
+      (frames) =>
+        isCurrent &&
+        session.update({
+          take,
+          frames,
+          cursor: session.state.cursor ?? frames[0]?.step,
+          fault: frames.length ? undefined : "The recording has no steps.",
+        }),
+      (fault) => isCurrent && session.update({ fault: messageOf(fault) }),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [path, revision]);
+}
+
+function useWhatIf(behaviour: string): void {
+  const session = useSession();
+  const take = useDebugger((state) => state.take);
+  const hasErrors = useHasErrors();
+  const { value, fault } = useLoad(
+    async () => {
+      if (!take || hasErrors) return null;
+      const replay = { take, edits: await session.document.unsavedFiles() };
+      const result = await askTake<Schemas["WhatIf"]>(replay, "what-if");
+      return { replay, result, frames: result.same ? undefined : await framesOf(replay) };
+    },
+    [take, behaviour, hasErrors],
+    SETTLING,
+  );
+  useEffect(
+    () => session.update({ whatIf: (!fault && value?.replay.take === take && value) || undefined }),
+    [value, fault, take],
+  );
+}
+
+function useCoverage(behaviour: string): void {
+  const session = useSession();
+  const of = useDebugger((state) => state.coverageOf);
+  const take = useDebugger((state) => state.take);
+  const seq = useProject((project) => project.seq);
+  const hasErrors = useHasErrors();
+  const { value } = useLoad(
+    async (): Promise<Schemas["Coverage"] | undefined> => {
+      if (!of || hasErrors) return undefined;
+      if (of === "tests") return session.document.call({ route: "coverage" });
+      return take && askTake({ take, edits: await session.document.unsavedFiles() }, "coverage");
+    },
+    [of, take, seq, behaviour, hasErrors],
+    SETTLING,
+  );
+  useEffect(() => {
+    const states =
+      value?.states.map(({ path, used, entries }) => [path, Math.max(entries, Number(used))] as const) ?? [];
+    const ways =
+      value?.transitions.map(({ from, transition, count }) => [wayKey(from, transition), count] as const) ?? [];
+    session.update({ coverage: value && of ? new Map([...states, ...ways]) : undefined });
+  }, [value, of]);
+}
+
+function useVerdicts(): void {
+  const session = useSession();
+  const step = useStillStep();
+  const { value } = useWhy(undefined, false);
+  useEffect(() => {
+    const ways = value?.step === step ? value?.answers.filter(({ way }) => way === "transition") : undefined;
+    session.update({
+      verdicts: ways && new Map(ways.map(({ from, transition, outcome }) => [wayKey(from, transition), outcome])),
+    });
+  }, [value, step]);
+}
+
+export function Feed(): null {
+  const graph = useGraph();
+  const behaviour = useMemo(() => behaviourOf(graph), [graph]);
+  useCharacter();
+  usePreview(behaviour);
+  useRecording();
+  useWhatIf(behaviour);
+  useCoverage(behaviour);
+  useVerdicts();
+  return null;
+}

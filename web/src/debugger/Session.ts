@@ -1,0 +1,301 @@
+// What the debugger looks at: a character's frames as they come, or a stretch of them that is held still.
+import { createStore } from "zustand";
+import type { Schemas } from "../api/client";
+import { askLive, type LiveSchemas, type MessageOf, onMessage, send, useConnection } from "../api/live";
+import type { Document } from "../document/Document";
+import { asNumber, parse, valueAt } from "../document/json";
+import { attempt, messageOf } from "../ui/attempt";
+import { useGames } from "../workspace/games";
+import { type Activity, activityOf, type Frame, indexAt, readFrame, type WeaponChange } from "./frames";
+import { askTake, type Replay, type Take } from "./takes";
+
+export type Target = { game: string; instance: string };
+export type Source = { type: "preview" } | ({ type: "game" } & Target) | { type: "recording"; path: string };
+export type Control = LiveSchemas["Control"] & { clear?: boolean };
+
+export interface DebuggerState {
+  source: Source;
+  /** The instance whose frames come, a preview's too. */
+  target?: Target;
+  /** Why there are no frames, or why they are not of the graph as it is now. */
+  fault?: string;
+  showsPose: boolean;
+  /** Those on the timeline. */
+  frames: Frame[];
+  weapons: WeaponChange[];
+  /** The steps that the timeline spans while it is live. */
+  span: number;
+  /** The step that is shown while the timeline is held. */
+  cursor?: number;
+  /** The held frames as a recording, which still answers once the game has forgotten them. */
+  take?: Take;
+  takeFault?: string;
+  /** The take on the graph as it is now. There are frames only when it differs. */
+  whatIf?: { replay: Replay; result: Schemas["WhatIf"]; frames?: Frame[] };
+  showsWhatIf: boolean;
+  frame?: Frame;
+  activity: Map<string, Activity>;
+  controls?: MessageOf<"controls">;
+  /** Controls that are on their way, so that a slider need not wait for the game. */
+  sent: Control[];
+  /** What became of each transition in the frame, by wayKey(). */
+  verdicts?: Map<string, string>;
+  coverageOf?: "tests" | "timeline";
+  /** How often each state, by path, and each transition, by wayKey(), was used. */
+  coverage?: Map<string, number>;
+}
+
+export const wayKey = (from: string | null, index: number | undefined): string => `${from}\n${index}`;
+
+export function sourceOf(query: Record<string, string> | undefined): Source | undefined {
+  if (query?.recording) return { type: "recording", path: query.recording };
+  return query?.game && query.instance ? { type: "game", game: query.game, instance: query.instance } : undefined;
+}
+
+const POSE_KEY = "backlot.animator.3d";
+const LEAST_SPAN = 600;
+/** Milliseconds between redrawings of a live timeline. The canvas and the pose follow every frame. */
+const TIMELINE_GAP = 80;
+const NOT_HELD = {
+  cursor: undefined,
+  take: undefined,
+  takeFault: undefined,
+  whatIf: undefined,
+  showsWhatIf: false,
+  verdicts: undefined,
+};
+
+export class Session {
+  readonly store;
+  private live: Frame[] = [];
+  private isInHistory = false;
+  private isDue = false;
+  private drawn = 0;
+  private timer?: number;
+  private taking?: Promise<Take>;
+  private readonly waiting = new Map<string, Control>();
+
+  constructor(
+    readonly document: Document,
+    source: Source = { type: "preview" },
+  ) {
+    this.store = createStore<DebuggerState>(() => ({
+      source,
+      showsPose: localStorage.getItem(POSE_KEY) !== "off",
+      frames: [],
+      weapons: [],
+      span: LEAST_SPAN,
+      showsWhatIf: false,
+      activity: new Map(),
+      sent: [],
+    }));
+  }
+
+  get state(): DebuggerState {
+    return this.store.getState();
+  }
+
+  /** Changes the state, and with it the frame that is shown. */
+  update(change: Partial<DebuggerState>): void {
+    const { cursor, frames: held, whatIf, showsWhatIf } = { ...this.state, ...change };
+    const frames = cursor === undefined ? this.live : (showsWhatIf && whatIf?.frames) || held;
+    const index = indexAt(frames, cursor ?? Infinity);
+    const frame = frames[index];
+    this.store.setState(
+      frame === this.state.frame
+        ? change
+        : { ...change, frame, activity: activityOf(frame, frames[index - 1]), verdicts: undefined },
+    );
+  }
+
+  open(source: Source): void {
+    if (JSON.stringify(source) === JSON.stringify(this.state.source)) return;
+    this.live = [];
+    this.taking = undefined;
+    this.update({
+      ...NOT_HELD,
+      source,
+      target: undefined,
+      fault: undefined,
+      frames: [],
+      weapons: [],
+      span: LEAST_SPAN,
+      controls: undefined,
+    });
+  }
+
+  showPose(showsPose: boolean): void {
+    localStorage.setItem(POSE_KEY, showsPose ? "on" : "off");
+    this.update({ showsPose });
+  }
+
+  /* A character's frames */
+
+  /** Takes in what the server says of an instance, until the function that it returns is called. That detaches. */
+  listen(target: Target): () => void {
+    const on = <Type extends "frame" | "history" | "history.end" | "controls" | WeaponChange["type"]>(
+      type: Type,
+      take: (message: MessageOf<Type>) => void,
+    ) =>
+      onMessage(type, (message) => {
+        const { game, instance } = message as Partial<Target>;
+        if (game === target.game && instance === target.instance) take(message);
+      });
+    const known = useGames.getState().get(target.game)?.instances.get(target.instance);
+    this.live = [];
+    this.isInHistory = false;
+    this.update({
+      controls: known?.controls,
+      weapons: Object.values(known?.weapons ?? {}).map((held) => ({ step: 0, ...held })),
+    });
+    const endings = [
+      on("frame", (message) => this.takeFrame(readFrame(message, this.live.at(-1)))),
+      on("history", ({ first, last, weapons = [] }) => {
+        this.live = [];
+        this.isInHistory = true;
+        this.update({ weapons, span: Math.max(last - first + 1, LEAST_SPAN), frame: this.state.frame });
+      }),
+      on("history.end", () => {
+        this.isInHistory = false;
+        this.showSoon();
+      }),
+      on("controls", (controls) => this.store.setState({ controls })),
+      ...(["weapon.attached", "weapon.detached", "weapon.failed"] as const).map((type) =>
+        on(type, (change) =>
+          this.store.setState({
+            weapons: [...this.state.weapons.slice(-999), { step: this.live.at(-1)?.step ?? 0, ...change }],
+          }),
+        ),
+      ),
+    ];
+    return () => {
+      for (const end of endings) end();
+      if (useConnection.getState().id && useGames.getState().get(target.game)?.instances.has(target.instance))
+        send({ type: "detach", ...target });
+    };
+  }
+
+  private takeFrame(frame: Frame): void {
+    // A paused character sends its last frame again when an IK target moves.
+    while ((this.live.at(-1)?.step ?? -Infinity) >= frame.step) this.live.pop();
+    this.live.push(frame);
+    while ((this.live[0] as Frame).step <= frame.step - this.state.span) this.live.shift();
+    if (!this.isInHistory) this.showSoon();
+  }
+
+  private showSoon(): void {
+    if (this.isDue || this.state.cursor !== undefined) return;
+    this.isDue = true;
+    requestAnimationFrame(() => {
+      this.isDue = false;
+      if (this.state.cursor !== undefined || this.isInHistory) return;
+      clearTimeout(this.timer);
+      const isTimelineDue = performance.now() - this.drawn >= TIMELINE_GAP;
+      if (isTimelineDue) this.drawn = performance.now();
+      else this.timer = window.setTimeout(() => this.showSoon(), TIMELINE_GAP);
+      this.update(isTimelineDue ? { frames: [...this.live] } : {});
+    });
+  }
+
+  has(feature: string): boolean {
+    const { source, target } = this.state;
+    return (
+      source.type === "preview" ||
+      Boolean(
+        useGames
+          .getState()
+          .get(target?.game ?? "")
+          ?.features.includes(feature),
+      )
+    );
+  }
+
+  /* Looking back */
+
+  /** Shows a step. The first call holds the timeline still, while the game runs on. */
+  seek(step: number): void {
+    const { frames, cursor } = this.state;
+    const frame = frames[indexAt(frames, step)];
+    if (!frame) return;
+    this.update({ cursor: frame.step });
+    if (cursor === undefined) this.keep().catch(() => undefined);
+  }
+
+  /** The held frames as a recording. */
+  keep(): Promise<Take> {
+    const { take, target, frames } = this.state;
+    if (take) return Promise.resolve(take);
+    if (this.taking) return this.taking;
+    const asking =
+      target && this.has("record")
+        ? askLive({ type: "record", ...target, last: frames.at(-1)?.step })
+        : Promise.reject(new Error(target ? "This game makes no recordings." : "The character has gone."));
+    const taking = asking.then(({ text = "" }) => ({ path: "held timeline.recording", text }));
+    this.taking = taking;
+    taking.then(
+      (made) => {
+        if (this.taking !== taking) return;
+        // The game may have dropped its oldest frames in the meantime, and nothing could be asked about those.
+        const first = asNumber(valueAt(parse(made.text), "/start/snapshot/step"));
+        this.update({
+          take: made,
+          frames: frames.filter(({ step }) => step >= first),
+          cursor: Math.max(this.state.cursor ?? first, first),
+        });
+      },
+      (fault) => this.taking === taking && this.update({ takeFault: messageOf(fault) }),
+    );
+    return taking;
+  }
+
+  goLive(): void {
+    if (this.state.cursor === undefined || this.state.source.type === "recording") return;
+    this.taking = undefined;
+    this.update({ ...NOT_HELD, frames: [...this.live] });
+  }
+
+  /** What the shown frame comes from, while the timeline is held. */
+  get replay(): Replay | undefined {
+    const { take, whatIf, showsWhatIf } = this.state;
+    return showsWhatIf && whatIf?.frames ? whatIf.replay : take && { take };
+  }
+
+  /** Each way into the state `to` in the shown frame, or each way out of the current states. */
+  async whyNot(to?: string): Promise<Schemas["WhyNot"]> {
+    await this.taking?.catch(() => undefined);
+    const {
+      replay,
+      state: { target, frame, cursor },
+    } = this;
+    if (replay) return askTake(replay, "why-not", { step: frame?.step, to });
+    if (!target || !this.has("why-not"))
+      throw new Error(target ? "This game does not say why." : "The character has gone.");
+    return (await askLive({ type: "why-not", ...target, step: cursor, to })) as unknown as Schemas["WhyNot"];
+  }
+
+  /* Controls */
+
+  /** Of those that come while one is on its way, only the last for each name is sent. */
+  control(control: Control): void {
+    const { target } = this.state;
+    if (!target) return;
+    if (!control.action.startsWith("break") && control.action !== "pause") this.goLive();
+    const key = `${control.action} ${control.name}`;
+    const isBusy = this.waiting.has(key);
+    this.waiting.set(key, control);
+    this.store.setState({ sent: [...this.waiting.values()] });
+    if (!isBusy) void attempt(() => this.deliver(key, target));
+  }
+
+  private async deliver(key: string, target: Target): Promise<void> {
+    try {
+      for (let sent: Control | undefined; sent !== this.waiting.get(key); ) {
+        sent = this.waiting.get(key) as Control;
+        await askLive({ type: "control", ...target, ...sent });
+      }
+    } finally {
+      this.waiting.delete(key);
+      this.store.setState({ sent: [...this.waiting.values()] });
+    }
+  }
+}

@@ -1,0 +1,263 @@
+// The debugger's bar: what it looks at, the controls of that character's time, and the controls of the timeline.
+import {
+  ChevronFirst,
+  ChevronLast,
+  CirclePause,
+  CirclePlay,
+  FlaskConical,
+  Pause,
+  Play,
+  Radio,
+  StepForward,
+} from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { useEditor, useHasErrors } from "../animator/view";
+import { fileTab, go } from "../app/route";
+import { useDocumentState } from "../document/hooks";
+import { Button, Segments } from "../ui/Button";
+import { Notice } from "../ui/Notice";
+import { useIsVisible } from "../ui/visible";
+import { gamesThat, graphPathOf, useGames } from "../workspace/games";
+import { nameOf } from "../workspace/paths";
+import { useMayWrite } from "../workspace/project";
+import { describeControl } from "./Breakpoints";
+import { indexAt, nextChange } from "./frames";
+import { useDebugger, useMayControl, useSession } from "./hooks";
+import type { Session, Source } from "./Session";
+import { saveAsTest } from "./Tests";
+import { Sentence } from "./Why";
+
+const MOST_LISTED = 100;
+
+/** The address follows, so that a reload or a colleague gets the same. */
+export function switchTo(session: Session, source: Source): void {
+  session.open(source);
+  const query = source.type === "game" ? { game: source.game, instance: source.instance } : undefined;
+  go(fileTab(session.document.path), source.type === "recording" ? { recording: source.path } : query);
+}
+
+function SourcePicker(): ReactNode {
+  const session = useSession();
+  const source = useDebugger((state) => state.source);
+  const options = new Map([[JSON.stringify({ type: "preview" }), "Preview"]]);
+  for (const game of gamesThat(useGames())) {
+    const full = options.size + MOST_LISTED;
+    for (const each of game.instances.values()) {
+      const isChosen = source.type === "game" && source.game === game.id && source.instance === each.instance;
+      if (isChosen || (options.size < full && graphPathOf(each) === session.document.path))
+        options.set(
+          JSON.stringify({ type: "game", game: game.id, instance: each.instance }),
+          `${game.label}: ${each.label ?? each.instance}`,
+        );
+    }
+  }
+  const value = JSON.stringify(source);
+  if (!options.has(value))
+    options.set(
+      value,
+      source.type === "game" ? source.instance : source.type === "recording" ? nameOf(source.path) : "",
+    );
+  return (
+    <select
+      className="source-picker"
+      aria-label="Debug"
+      value={value}
+      onChange={({ target }) => switchTo(session, JSON.parse(target.value))}
+    >
+      {[...options].map(([key, label]) => (
+        <option key={key} value={key}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function CharacterTime(): ReactNode {
+  const session = useSession();
+  const isPaused = useDebugger(({ controls }) => controls?.paused);
+  const scale = useDebugger(({ controls }) => controls?.timeScale ?? 1);
+  const isDisabled = !useMayControl();
+  return (
+    <>
+      <Button
+        icon={isPaused ? Play : Pause}
+        label={isPaused ? "Resume the character" : "Pause the character"}
+        aria-pressed={isPaused}
+        disabled={isDisabled}
+        onClick={() => session.control({ action: isPaused ? "resume" : "pause" })}
+      />
+      <Button
+        icon={StepForward}
+        label="Step the character"
+        disabled={isDisabled}
+        onClick={() => session.control({ action: "step", value: 1 })}
+      />
+      <select
+        aria-label="Time scale"
+        value={scale}
+        disabled={isDisabled}
+        onChange={({ target }) => session.control({ action: "timeScale", value: Number(target.value) })}
+      >
+        {[...new Set([0.1, 0.25, 0.5, 1, 2, scale])].map((each) => (
+          <option key={each} value={each}>
+            {each}×
+          </option>
+        ))}
+      </select>
+    </>
+  );
+}
+
+function Playback(): ReactNode {
+  const session = useSession();
+  const isHeld = useDebugger(({ cursor }) => cursor !== undefined);
+  const isEmpty = useDebugger(({ frames }) => frames.length === 0);
+  const [wantsPlay, setWantsPlay] = useState(false);
+  const isPlaying = useIsVisible() && wantsPlay && isHeld;
+
+  useEffect(() => {
+    if (!isPlaying) return setWantsPlay(false);
+    let [last, owed, at] = [performance.now(), 0, session.state.cursor];
+    let request = requestAnimationFrame(function advance() {
+      const { frames, cursor = 0 } = session.state;
+      let index = indexAt(frames, cursor);
+      owed += (performance.now() - last) / 1000;
+      last = performance.now();
+      for (; owed > 0 && frames[index + 1]; index++)
+        owed -= Math.abs((frames[index + 1]?.time ?? 0) - (frames[index]?.time ?? 0));
+      // Scrubbing takes over.
+      if (cursor !== at && cursor !== frames[0]?.step) return setWantsPlay(false);
+      at = frames[index]?.step;
+      session.seek(at ?? 0);
+      if (frames[index + 1]) request = requestAnimationFrame(advance);
+      else setWantsPlay(false);
+    });
+    return () => cancelAnimationFrame(request);
+  }, [isPlaying]);
+
+  function toggle(): void {
+    const { frames, cursor } = session.state;
+    if (!isPlaying && (cursor === undefined || cursor === frames.at(-1)?.step)) session.seek(0);
+    setWantsPlay(!isPlaying);
+  }
+  function jump(direction: 1 | -1): void {
+    const { frames, cursor = Infinity, showsWhatIf, whatIf } = session.state;
+    session.seek(nextChange((showsWhatIf && whatIf?.frames) || frames, cursor, direction) ?? direction * Infinity);
+  }
+  return (
+    <>
+      <Button
+        icon={ChevronFirst}
+        label="Back to the last switch or event"
+        disabled={isEmpty}
+        onClick={() => jump(-1)}
+      />
+      <Button
+        icon={isPlaying ? CirclePause : CirclePlay}
+        label={isPlaying ? "Stop the replay" : "Replay the timeline"}
+        disabled={isEmpty}
+        onClick={toggle}
+      />
+      <Button icon={ChevronLast} label="On to the next switch or event" disabled={!isHeld} onClick={() => jump(1)} />
+    </>
+  );
+}
+
+export function Transport(): ReactNode {
+  const editor = useEditor();
+  const session = useSession();
+  const isRecording = useDebugger(({ source }) => source.type === "recording");
+  const isHeld = useDebugger(({ cursor }) => cursor !== undefined);
+  const isRunning = useDebugger(({ target, controls }) => target && !controls?.paused);
+  const isAttached = useDebugger(({ target }) => target !== undefined);
+  const isEmpty = useDebugger(({ frames }) => frames.length === 0);
+  const mayWrite = useMayWrite();
+  return (
+    <div className="toolbar">
+      <SourcePicker />
+      {!isRecording && <CharacterTime />}
+      <span className="toolbar-line" />
+      <Playback />
+      {isAttached && isHeld && (
+        <Button icon={Radio} onClick={() => session.goLive()}>
+          Back to live
+        </Button>
+      )}
+      {isAttached && !isHeld && (
+        <span className={`badge ${isRunning ? "good" : "warning"}`}>
+          <span className="dot" /> {isRunning ? "Live" : "Paused"}
+        </span>
+      )}
+      <span className="grow" />
+      {mayWrite && (
+        <Button icon={FlaskConical} disabled={isEmpty} onClick={() => saveAsTest(session, editor)}>
+          Save as test
+        </Button>
+      )}
+    </div>
+  );
+}
+
+const VERSIONS = [
+  { value: false, label: "As it ran" },
+  { value: true, label: "If edited" },
+];
+
+/** The one thing that most needs saying about what is shown. */
+export function Status(): ReactNode {
+  const session = useSession();
+  const source = useDebugger((state) => state.source);
+  const fault = useDebugger((state) => state.fault);
+  const takeFault = useDebugger((state) => state.takeFault);
+  const isAttached = useDebugger(({ target }) => target !== undefined);
+  const stop = useDebugger(({ controls }) => (controls?.paused ? controls.stoppedBy : undefined));
+  const result = useDebugger(({ whatIf }) => whatIf?.result);
+  const showsWhatIf = useDebugger((state) => state.showsWhatIf);
+  const isDirty = useDocumentState((state) => state.isDirty);
+  const hasErrors = useHasErrors();
+  const rejected = useGames((games) => (source.type === "game" ? games.get(source.game)?.rejected : undefined));
+  if (fault && source.type === "preview" && hasErrors)
+    return (
+      <Notice tone="warning">
+        {isAttached
+          ? "The preview runs the last version that had no errors."
+          : "The preview starts once the graph has no errors."}
+      </Notice>
+    );
+  if (fault) return <Notice tone="warning">{fault}</Notice>;
+  if (result?.difference) {
+    const { step, sentence } = result.difference;
+    const actions = (
+      <>
+        <Button onClick={() => session.seek(step)}>Go there</Button>
+        <Segments
+          label="Version shown"
+          options={VERSIONS}
+          value={showsWhatIf}
+          onChange={(next) => session.update({ showsWhatIf: next })}
+        />
+      </>
+    );
+    return (
+      <Notice tone="warning" actions={actions}>
+        The graph now departs from this. <Sentence text={sentence} />
+      </Notice>
+    );
+  }
+  if (source.type === "game" && !isAttached)
+    return (
+      <Notice tone="warning" actions={<Button onClick={() => switchTo(session, { type: "preview" })}>Preview</Button>}>
+        {source.instance} is not in a connected game.
+      </Notice>
+    );
+  if (stop) return <Notice tone="info">Stopped at a breakpoint: {describeControl(stop)}.</Notice>;
+  if (rejected)
+    return (
+      <Notice tone="warning">
+        The game refused revision {rejected.seq}. {rejected.reason}
+      </Notice>
+    );
+  if (takeFault) return <Notice tone="info">Edits can't be tried on these frames. {takeFault}</Notice>;
+  return result && isDirty && <Notice tone="good">Your edits change nothing in these frames.</Notice>;
+}

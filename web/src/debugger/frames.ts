@@ -1,0 +1,151 @@
+// Frames in one form, whether a game streamed them or the server replayed them, and what follows from them.
+import type { Schemas } from "../api/client";
+import type { LiveSchemas, MessageOf } from "../api/live";
+import { asList, asNumber, asObject, asText } from "../document/json";
+import type { Pose } from "../scene/Figure";
+
+export interface Active {
+  path: string;
+  /** The path of the layer that it plays in; empty for the base. */
+  layer: string;
+  weight: number;
+  phase: number;
+  clips: { slot: string; weight: number }[];
+}
+
+export interface Frame {
+  step: number;
+  time: number;
+  inputs: Record<string, unknown>;
+  active: Active[];
+  events: string[];
+  set?: string;
+  pose?: Pose;
+}
+
+export type WeaponChange = LiveSchemas["PastWeapon"];
+
+/** A game may send a bare name in place of an object. */
+const listOf = (items: unknown, key: string) =>
+  asList(items).map((item) => asObject(typeof item === "string" ? { [key]: item } : item));
+
+/** A game that doesn't number its frames has them follow `before`, at 60 a second. */
+export function readFrame(given: MessageOf<"frame"> | Schemas["Frame"], before?: Frame): Frame {
+  const step = asNumber(given.step, (before?.step ?? -1) + 1);
+  const { transforms, joints, morphs } = asObject(given.pose);
+  return {
+    step,
+    time: asNumber(given.time, step / 60),
+    inputs: asObject(given.inputs),
+    active: listOf(given.active, "path").map(({ path, layer, weight, phase, clips }) => ({
+      path: asText(path),
+      layer: asText(layer),
+      weight: asNumber(weight, 1),
+      phase: asNumber(phase),
+      clips: listOf(clips, "slot").map((clip) => ({ slot: asText(clip.slot), weight: asNumber(clip.weight, 1) })),
+    })),
+    events: listOf(given.events, "name").map(({ name }) => asText(name)),
+    set: given.set === undefined ? undefined : String(given.set),
+    pose: given.pose && {
+      transforms: Float32Array.from((transforms ?? asList(joints).flat()) as number[]),
+      morphs: asList(morphs) as number[],
+    },
+  };
+}
+
+/** The index of the last frame that is not after `step`, or else 0. Steps rise, but may have gaps. */
+export function indexAt(frames: readonly Frame[], step: number): number {
+  let [low, high] = [0, frames.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if ((frames[middle] as Frame).step <= step) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+export interface Activity {
+  weight: number;
+  /** It is fading in. */
+  isRising: boolean;
+  phase?: number;
+  clips?: Active["clips"];
+}
+
+/** Each layer has the whole of its parent's share, so a node's weight is that of its heaviest layer. */
+function weightsOf(frame: Frame | undefined): Map<string, number> {
+  const sums = new Map<string, number>();
+  const weights = new Map<string, number>();
+  for (const { path, layer, weight } of frame?.active ?? [])
+    for (let at = path; at; at = at.slice(0, Math.max(at.lastIndexOf("/"), 0))) {
+      const sum = (sums.get(`${layer}\n${at}`) ?? 0) + weight;
+      sums.set(`${layer}\n${at}`, sum);
+      weights.set(at, Math.min(Math.max(weights.get(at) ?? 0, sum), 1));
+    }
+  return weights;
+}
+
+/** What plays in a frame, by path, with the machines and layers that hold it. */
+export function activityOf(frame: Frame | undefined, before?: Frame): Map<string, Activity> {
+  const earlier = weightsOf(before ?? frame);
+  return new Map(
+    [...weightsOf(frame)].map(([path, weight]) => {
+      const { phase, clips } = frame?.active.find((each) => each.path === path) ?? {};
+      return [path, { weight, phase, clips, isRising: weight > (earlier.get(path) ?? -1) + 1e-6 }];
+    }),
+  );
+}
+
+export const layersOf = (frames: readonly Frame[]): string[] => {
+  const layers = new Set<string>();
+  for (const { active } of frames) for (const { layer } of active) layers.add(layer);
+  return [...layers];
+};
+
+/** A run of steps, from `first` up to but not including `end`. */
+export interface Span {
+  name: string;
+  first: number;
+  end: number;
+}
+
+/** The runs of frames to which `nameOf` gives one name. */
+export function spansOf(frames: readonly Frame[], nameOf: (frame: Frame) => string | undefined): Span[] {
+  const spans: Span[] = [];
+  frames.forEach((frame, index) => {
+    const [name, last] = [nameOf(frame), spans.at(-1)];
+    const end = frames[index + 1]?.step ?? frame.step + 1;
+    if (last && last.name === name && last.end === frame.step) last.end = end;
+    else if (name !== undefined) spans.push({ name, first: frame.step, end });
+  });
+  return spans;
+}
+
+export function heaviestIn({ active }: Frame, layer: string): string | undefined {
+  let heaviest: Active | undefined;
+  for (const each of active) if (each.layer === layer && each.weight > (heaviest?.weight ?? -1)) heaviest = each;
+  return heaviest?.path;
+}
+
+/** The nearest step after `step`, or before it, that enters a node or fires an event. */
+export function nextChange(frames: readonly Frame[], step: number, direction: 1 | -1): number | undefined {
+  for (let index = indexAt(frames, step) + direction; frames[index]; index += direction) {
+    const [frame, before = frame] = [frames[index] as Frame, frames[index - 1]];
+    if (frame.events.length || frame.active.some(({ path }) => !before.active.some((each) => each.path === path)))
+      return frame.step;
+  }
+  return undefined;
+}
+
+/** What each slot holds in a step. */
+export function weaponsAt(changes: readonly WeaponChange[], step: number): Map<string, WeaponChange> {
+  const held = new Map<string, WeaponChange>();
+  for (const change of changes) {
+    if (change.step > step) break;
+    if (change.type === "weapon.attached") held.set(change.slot ?? "rightHand", change);
+    if (change.type === "weapon.detached") held.delete(change.slot ?? "rightHand");
+  }
+  return held;
+}
+
+export const lastName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);

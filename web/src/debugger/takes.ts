@@ -1,0 +1,52 @@
+// Questions to the server about a recording, which need not be saved.
+import { api, body, type Schemas } from "../api/client";
+import { inProject, loadFiles, readText, useProject } from "../workspace/project";
+import { type Frame, readFrame } from "./frames";
+
+type File = { path: string; text: string };
+
+/** A recording of the project, or with `text` one that only this page has. */
+export interface Take {
+  path: string;
+  text?: string;
+}
+
+/** A take as it ran, or with `edits` on the project's graph with those unsaved files laid over it. */
+export interface Replay {
+  take: Take;
+  edits?: File[];
+}
+
+const unsaved = (question: Schemas["Unsaved"], query?: object): Promise<Schemas["UnsavedResult"]> =>
+  body(api.POST("/api/v1/projects/{project}/unsaved", { ...inProject({}, query as object), body: question }));
+
+export async function askTake<Reply>({ take, edits }: Replay, route: string, query: object = {}): Promise<Reply> {
+  const files = [...(take.text ? [take as File] : []), ...(edits ?? [])].map(({ path, text }) => ({ path, text }));
+  const graph = edits && (route === "frames" || route === "why-not") ? "current" : undefined;
+  const { result, diagnostics } = await unsaved({ path: take.path, files, call: { route } }, { ...query, graph });
+  if (result === undefined) throw new Error(`The recording can't be read. ${diagnostics[0]?.message ?? ""}`);
+  return result as Reply;
+}
+
+export async function framesOf(replay: Replay, query?: object): Promise<Frame[]> {
+  return (await askTake<Schemas["RecordingFrames"]>(replay, "frames", query)).frames.map((frame) => readFrame(frame));
+}
+
+/** Commits a take as a new file. */
+export async function saveTake(take: Take, path: string, note: string): Promise<void> {
+  if (useProject.getState().files.has(path)) throw new Error(`There is already a file at ${path}.`);
+  const given = take.text ?? (await readText(take.path, useProject.getState().seq, null));
+  const patch = [{ op: "add", path: "/note", value: note }];
+  const text = note ? (await unsaved({ path, files: [{ path, text: given, patch }] })).texts[path] : given;
+  await createFile(path, text ?? given);
+}
+
+export async function createFile(path: string, text: string): Promise<void> {
+  await body(
+    api.POST("/api/v1/projects/{project}/commits", {
+      ...inProject(),
+      body: { changes: [{ op: "put", path, text, ifRevision: 0 }] },
+    }),
+  );
+  await loadFiles();
+}
