@@ -17,13 +17,13 @@ import { RightClickMenu } from "../ui/Menu";
 import { addCommands, addTransition, runSelectionKeys, type Spot, selectionCommands } from "./commands";
 import { moveNodes, parentFor } from "./edits";
 import { describeTransition, type GraphNode, holdsNodes, isState, slotsPlayedBy, transitionsOf } from "./graph";
-import { CARD, type Picture, type Point, pictureOf } from "./layout";
+import { CARD, detourOf, type Picture, type Point, pictureOf } from "./layout";
 import { LOOKS } from "./looks";
 import { type ArrowData, type CardData, EDGE_SHAPES, NODE_SHAPES, PORT } from "./shapes";
 import { useEditor, useView } from "./view";
 import "@xyflow/react/dist/base.css";
 
-export const FIT = { padding: 0.06, maxZoom: 1.1 };
+export const FIT = { padding: 20, maxZoom: 1.1 };
 const PORTS: Node["handles"] = [
   { type: "target", position: Position.Left, x: -PORT / 2, y: (CARD.height - PORT) / 2, width: PORT, height: PORT },
   {
@@ -35,6 +35,8 @@ const PORTS: Node["handles"] = [
     height: PORT,
   },
 ];
+/** With more cards, only those in sight are drawn, and arrows go straight through the others. */
+const MANY = 60;
 const SNAP: [number, number] = [2, 2];
 const ADDING_KEYS = ["Control", "Meta"];
 
@@ -88,11 +90,14 @@ function nodesOf({ cards, frames }: Picture, selected: string[], dragged: Record
 }
 
 function edgesOf({ cards }: Picture, selected: string[]): Edge<ArrowData>[] {
+  const cardOf = (node: GraphNode): Point => cards.find((card) => card.node === node) as Point;
   return cards.flatMap(({ node, origin }) =>
     (origin ? transitionsOf(node) : []).flatMap(({ pointer, to, index, value }, _, all) => {
       if (!to) return [];
       const earlier = all.slice(0, index).filter((other) => other.to === to).length;
-      const data = { from: node.path, to: to.path, index, earlier, text: describeTransition(value) };
+      const isOneWay = (): boolean => !transitionsOf(to).some((back) => back.to === node);
+      const detour = cards.length > MANY ? 0 : detourOf(cardOf(node), cardOf(to), cards, isOneWay());
+      const data = { from: node.path, to: to.path, index, earlier, detour, text: describeTransition(value) };
       return {
         id: pointer,
         type: "arrow",
@@ -204,7 +209,7 @@ export function Canvas({ scope }: { scope: GraphNode }): ReactNode {
       (each) => x >= each.x && x <= each.x + each.width && y >= each.y && y <= each.y + each.height,
     );
     const parent = frame?.node ?? parentFor(scope);
-    const isFree = !(target as Element).closest(".card, .arrow, .layer > .row, .react-flow__nodesselection");
+    const isFree = !(target as Element).closest(".node-card, .arrow, .layer > .row, .react-flow__nodesselection");
     spot.current =
       isFree && parent ? { parent, at: { x: x - (frame?.origin.x ?? 0), y: y - (frame?.origin.y ?? 0) } } : undefined;
   }
@@ -247,7 +252,7 @@ export function Canvas({ scope }: { scope: GraphNode }): ReactNode {
           connectOnClick={false}
           zoomOnDoubleClick={false}
           elevateNodesOnSelect={false}
-          onlyRenderVisibleElements={nodes.length > 60}
+          onlyRenderVisibleElements={nodes.length > MANY}
           onViewportChange={({ zoom }) => box.current?.classList.toggle("far", zoom < 0.35)}
         >
           <Background gap={24} />

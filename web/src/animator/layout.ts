@@ -23,7 +23,7 @@ function inGrid(count: number, top: number, columns: number, cell = CELL): Point
 const bottomOf = (points: Point[]): number => points.reduce((bottom, { y }) => Math.max(bottom, y + CELL.height), 0);
 
 function inRanks(states: number[], links: [number, number][]): Point[] {
-  const graph = new Graph().setGraph({ rankdir: "LR", ranksep: 130, nodesep: 56, edgesep: 60 });
+  const graph = new Graph().setGraph({ rankdir: "LR", ranksep: 130, nodesep: 48, edgesep: 110 });
   for (const state of states) graph.setNode(String(state), { ...CARD });
   for (const [from, to] of links)
     if (!graph.hasEdge(String(to), String(from))) graph.setEdge(String(from), String(to), {});
@@ -152,8 +152,27 @@ function headAt(tip: Point, from: Point): string {
   return `M${tip.x} ${tip.y}L${barb(0.4)}L${barb(-0.4)}Z`;
 }
 
+const usualBend = (length: number): number => 16 + Math.min(length * 0.03, 30);
+
+/** How much further than usual an arrow must bend to pass the other cards. Below 0 is to its right. */
+export function detourOf(from: Point, to: Point, cards: readonly Point[], mayBendRight: boolean): number {
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  function isClear(detour: number): boolean {
+    const bend = (usualBend(length) + detour) / length;
+    return [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8].every((along) => {
+      const aside = 2 * along * (1 - along) * bend;
+      const x = from.x + (to.x - from.x) * along + (to.y - from.y) * aside;
+      const y = from.y + (to.y - from.y) * along - (to.x - from.x) * aside;
+      const isHit = (card: Point): boolean =>
+        Math.abs(card.x - x) < CARD.width / 2 + 8 && Math.abs(card.y - y) < CARD.height / 2 + 12;
+      return !cards.some((card) => card !== from && card !== to && isHit(card));
+    });
+  }
+  return [0, -40, 40, -80, 80, -120, 120, 170].find((detour) => (detour >= 0 || mayBendRight) && isClear(detour)) ?? 0;
+}
+
 /** An arrow between two cards' centres. It bends to its left, the more for each earlier one between the same two. */
-export function curveBetween(from: Point, to: Point, earlier: number): Curve {
+export function curveBetween(from: Point, to: Point, earlier: number, detour: number): Curve {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   if (length < 20) {
     const [x, y, rise] = [from.x, from.y - CARD.height / 2 - 2, 30 + earlier * 22];
@@ -164,7 +183,7 @@ export function curveBetween(from: Point, to: Point, earlier: number): Curve {
     };
   }
   const left = { x: (to.y - from.y) / length, y: (from.x - to.x) / length };
-  const bend = 10 + Math.min(length * 0.04, 40) + earlier * 44;
+  const bend = usualBend(length) + detour + earlier * 44;
   const aside = (point: Point, by: number): Point => ({ x: point.x + left.x * by, y: point.y + left.y * by });
   const middle = aside({ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }, bend);
   const [start, end] = [borderTowards(from, middle), borderTowards(to, middle)];

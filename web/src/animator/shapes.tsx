@@ -20,7 +20,7 @@ export type CardData = {
   isSelectable?: boolean;
   isInterrupt?: boolean;
 };
-export type ArrowData = { from: string; to: string; index: number; earlier: number; text: string };
+export type ArrowData = { from: string; to: string; index: number; earlier: number; detour: number; text: string };
 export const PORT = 12;
 
 function Phase({ path }: { path: string }): ReactNode {
@@ -37,7 +37,7 @@ const Card = memo(function Card({ id, data }: NodeProps<Node<CardData>>): ReactN
   const Icon = LOOKS[data.type].icon;
   return (
     <div
-      className={`card ${weight === undefined ? "" : "active"} ${entries === 0 ? "unused" : ""}`}
+      className={`node-card ${weight === undefined ? "" : "active"} ${entries === 0 ? "unused" : ""}`}
       style={{ "--weight": `${weight ?? 0}%` } as object}
       title={`${data.name}\n${data.detail}`}
     >
@@ -105,7 +105,7 @@ const Arrow = memo(function Arrow({
   targetX,
   targetY,
 }: EdgeProps<Edge<ArrowData>>): ReactNode {
-  const { from, to, index, earlier, text } = data as ArrowData;
+  const { from, to, index, earlier, detour, text } = data as ArrowData;
   const key = wayKey(from, index);
   const mark = useDebugger(({ activity, verdicts, coverage }) => {
     if (coverage?.has(key)) return coverage.get(key) ? "taken" : "unused";
@@ -117,6 +117,7 @@ const Arrow = memo(function Arrow({
     { x: sourceX - reach, y: sourceY },
     { x: targetX + reach, y: targetY },
     earlier,
+    detour,
   );
   const sign = worst ? "⚠ " : mark === "blocked" ? "✕ " : "";
   return (

@@ -62,6 +62,7 @@ function usePose(stage: Stage | undefined, figure: Figure | undefined): void {
       stage.redraw();
     };
     stage.fit(figure.bounds, figure.facesBack);
+    stage.camera.radius *= 0.8;
     void show();
     const stop = session.store.subscribe(show);
     return () => {

@@ -12,7 +12,7 @@ import { useGames } from "../workspace/games";
 import { useProject } from "../workspace/project";
 import { useDebugger, useSession, useStillStep, useWhy } from "./hooks";
 import { wayKey } from "./Session";
-import { askTake, framesOf } from "./takes";
+import { askTake, framesOf, testsOf } from "./takes";
 
 /** Milliseconds after an edit. By then the server has said whether it has errors. */
 const SETTLING = 300;
@@ -109,7 +109,8 @@ function useWhatIf(behaviour: string): void {
       if (!take || hasErrors) return null;
       const replay = { take, edits: await session.document.unsavedFiles() };
       const result = await askTake<Schemas["WhatIf"]>(replay, "what-if");
-      return { replay, result, frames: result.same ? undefined : await framesOf(replay) };
+      const earlier = session.state.frames.filter(({ step }) => step < result.first);
+      return { replay, result, frames: result.same ? undefined : [...earlier, ...(await framesOf(replay))] };
     },
     [take, behaviour, hasErrors],
     SETTLING,
@@ -127,10 +128,21 @@ function useCoverage(behaviour: string): void {
   const seq = useProject((project) => project.seq);
   const hasErrors = useHasErrors();
   const { value } = useLoad(
-    async (): Promise<Schemas["Coverage"] | undefined> => {
+    async () => {
       if (!of || hasErrors) return undefined;
-      if (of === "tests") return session.document.call({ route: "coverage" });
-      return take && askTake({ take, edits: await session.document.unsavedFiles() }, "coverage");
+      const { document } = session;
+      const tests =
+        of === "tests" ? (await testsOf(document.path)).results.filter(({ outcome }) => outcome !== "error") : [];
+      const edits = await document.unsavedFiles();
+      const counts = new Map<string, number>();
+      const add = (key: string, times: number): unknown => counts.set(key, (counts.get(key) ?? 0) + times);
+      for (const each of of === "timeline" && take ? [take] : tests) {
+        const { states, transitions } = await askTake<Schemas["Coverage"]>({ take: each, edits }, "coverage");
+        // A state that a recording starts in is used, though never entered.
+        for (const { path, used, entries } of states) add(path, Math.max(entries, Number(used)));
+        for (const { from, transition, count } of transitions) add(wayKey(from, transition), count);
+      }
+      return counts;
     },
     [of, take, seq, behaviour, hasErrors],
     SETTLING,

@@ -13,7 +13,7 @@ import { NumberInput } from "../ui/NumberInput";
 import { useIsVisible } from "../ui/visible";
 import { stemOf } from "../workspace/paths";
 import { type FileEntry, usePaths } from "../workspace/project";
-import { heaviestIn, lastName, layersOf, spansOf, weaponsAt } from "./frames";
+import { heaviestIn, indexAt, lastName, layersOf, spansOf, weaponsAt } from "./frames";
 import { useControl, useDebugger, useMayControl, useSession } from "./hooks";
 import { hueOf, paintInput, paintMarks, paintSpans, paintStates, type Sheet } from "./paint";
 
@@ -222,7 +222,9 @@ export function Lanes({ range }: { range: Range }): ReactNode {
   const base = tree.root.type === "layers" ? (tree.root.children[0]?.name ?? "") : "state";
   const layers = layersOf([...frames, ...(edited ?? [])]).sort((a, b) => (order.get(a) ?? -1) - (order.get(b) ?? -1));
   const differs = (layer: string): boolean =>
-    edited?.some((frame, i) => frames[i] && heaviestIn(frame, layer) !== heaviestIn(frames[i], layer)) ?? false;
+    edited?.some(
+      (frame) => heaviestIn(frame, layer) !== heaviestIn(frames[indexAt(frames, frame.step)] ?? frame, layer),
+    ) ?? false;
   const sets = itemsOf(graph, "sets").map(({ name }, index) => asText(name) || String(index));
   const slots = new Set([
     ...(weaponPaths.length && !isRecording ? ["rightHand"] : []),

@@ -56,6 +56,7 @@ const POSE_KEY = "backlot.animator.3d";
 const LEAST_SPAN = 600;
 /** Milliseconds between redrawings of a live timeline. The canvas and the pose follow every frame. */
 const TIMELINE_GAP = 80;
+const SLOW_PICTURE = 16;
 const NOT_HELD = {
   cursor: undefined,
   take: undefined,
@@ -71,7 +72,6 @@ export class Session {
   private isInHistory = false;
   private isDue = false;
   private drawn = 0;
-  private timer?: number;
   private taking?: Promise<Take>;
   private readonly waiting = new Map<string, Control>();
 
@@ -153,7 +153,7 @@ export class Session {
       on("history", ({ first, last, weapons = [] }) => {
         this.live = [];
         this.isInHistory = true;
-        this.update({ weapons, span: Math.max(last - first + 1, LEAST_SPAN), frame: this.state.frame });
+        this.update({ weapons, span: Math.max(last - first + 1, LEAST_SPAN) });
       }),
       on("history.end", () => {
         this.isInHistory = false;
@@ -187,14 +187,25 @@ export class Session {
     if (this.isDue || this.state.cursor !== undefined) return;
     this.isDue = true;
     requestAnimationFrame(() => {
-      this.isDue = false;
-      if (this.state.cursor !== undefined || this.isInHistory) return;
-      clearTimeout(this.timer);
-      const isTimelineDue = performance.now() - this.drawn >= TIMELINE_GAP;
-      if (isTimelineDue) this.drawn = performance.now();
-      else this.timer = window.setTimeout(() => this.showSoon(), TIMELINE_GAP);
-      this.update(isTimelineDue ? { frames: [...this.live] } : {});
+      const start = performance.now();
+      if (this.state.cursor === undefined && !this.isInHistory) this.show(start);
+      // A slow machine rests after each picture, or it would fall ever further behind the frames that come.
+      setTimeout(() => {
+        const cost = performance.now() - start;
+        setTimeout(() => this.rest(), cost > SLOW_PICTURE ? Math.min(cost * 2, 1000) : 0);
+      });
     });
+  }
+
+  private show(now: number): void {
+    const isTimelineDue = now - this.drawn >= TIMELINE_GAP;
+    if (isTimelineDue) this.drawn = now;
+    this.update(isTimelineDue ? { frames: [...this.live] } : {});
+  }
+
+  private rest(): void {
+    this.isDue = false;
+    if (!this.isInHistory && this.state.frames.at(-1) !== this.live.at(-1)) this.showSoon();
   }
 
   has(feature: string): boolean {
@@ -235,13 +246,7 @@ export class Session {
     taking.then(
       (made) => {
         if (this.taking !== taking) return;
-        // The game may have dropped its oldest frames in the meantime, and nothing could be asked about those.
-        const first = asNumber(valueAt(parse(made.text), "/start/snapshot/step"));
-        this.update({
-          take: made,
-          frames: frames.filter(({ step }) => step >= first),
-          cursor: Math.max(this.state.cursor ?? first, first),
-        });
+        this.update({ take: { ...made, first: asNumber(valueAt(parse(made.text), "/start/snapshot/step")) } });
       },
       (fault) => this.taking === taking && this.update({ takeFault: messageOf(fault) }),
     );
@@ -267,6 +272,8 @@ export class Session {
       replay,
       state: { target, frame, cursor },
     } = this;
+    if (frame && frame.step < (replay?.take.first ?? 0))
+      throw new Error(`The game had already dropped this frame. It kept those from step ${replay?.take.first} on.`);
     if (replay) return askTake(replay, "why-not", { step: frame?.step, to });
     if (!target || !this.has("why-not"))
       throw new Error(target ? "This game does not say why." : "The character has gone.");

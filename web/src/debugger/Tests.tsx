@@ -2,7 +2,7 @@
 import { type ReactNode, useMemo } from "react";
 import { behaviourOf } from "../animator/graph";
 import { type Editor, useEditor, useGraph, useHasErrors } from "../animator/view";
-import { api, body, type Schemas } from "../api/client";
+import { api, type Schemas } from "../api/client";
 import { useDocumentState } from "../document/hooks";
 import { messageOf, tell } from "../ui/attempt";
 import { Button, Segments } from "../ui/Button";
@@ -16,7 +16,7 @@ import { inProject, useMayWrite, useProject } from "../workspace/project";
 import { useDebugger, useSession } from "./hooks";
 import type { Session } from "./Session";
 import { switchTo } from "./Transport";
-import { askTake, saveTake } from "./takes";
+import { askTake, saveTake, testsOf } from "./takes";
 import { Sentence } from "./Why";
 
 export async function saveAsTest(session: Session, editor: Editor): Promise<void> {
@@ -51,7 +51,7 @@ export async function saveAsTest(session: Session, editor: Editor): Promise<void
 type Result = Pick<Schemas["TestRun"]["results"][number], "path" | "note" | "outcome" | "sentence">;
 
 async function runTests({ document }: Session): Promise<Result[]> {
-  const { results } = await body(api.GET("/api/v1/projects/{project}/tests", inProject({}, { graph: document.path })));
+  const { results } = await testsOf(document.path);
   const edits = await document.unsavedFiles();
   if (edits.length === 0) return results;
   const rerun = ({ path, note }: Result): Promise<Result> =>

@@ -9,6 +9,8 @@ type File = { path: string; text: string };
 export interface Take {
   path: string;
   text?: string;
+  /** Its first step, when the game may have dropped earlier ones that the timeline still shows. */
+  first?: number;
 }
 
 /** A take as it ran, or with `edits` on the project's graph with those unsaved files laid over it. */
@@ -31,6 +33,10 @@ export async function askTake<Reply>({ take, edits }: Replay, route: string, que
 export async function framesOf(replay: Replay, query?: object): Promise<Frame[]> {
   return (await askTake<Schemas["RecordingFrames"]>(replay, "frames", query)).frames.map((frame) => readFrame(frame));
 }
+
+/** The results of a graph's tests, as it is saved. */
+export const testsOf = (graph: string): Promise<Schemas["TestRun"]> =>
+  body(api.GET("/api/v1/projects/{project}/tests", inProject({}, { graph })));
 
 /** Commits a take as a new file. */
 export async function saveTake(take: Take, path: string, note: string): Promise<void> {
