@@ -23,7 +23,7 @@ function inGrid(count: number, top: number, columns: number, cell = CELL): Point
 const bottomOf = (points: Point[]): number => points.reduce((bottom, { y }) => Math.max(bottom, y + CELL.height), 0);
 
 function inRanks(states: number[], links: [number, number][]): Point[] {
-  const graph = new Graph().setGraph({ rankdir: "LR", ranksep: 130, nodesep: 48, edgesep: 110 });
+  const graph = new Graph().setGraph({ rankdir: "LR", ranksep: 130, nodesep: 48, edgesep: 130 });
   for (const state of states) graph.setNode(String(state), { ...CARD });
   for (const [from, to] of links)
     if (!graph.hasEdge(String(to), String(from))) graph.setEdge(String(from), String(to), {});
@@ -159,12 +159,12 @@ export function detourOf(from: Point, to: Point, cards: readonly Point[], mayBen
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   function isClear(detour: number): boolean {
     const bend = (usualBend(length) + detour) / length;
-    return [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8].every((along) => {
+    return [0.3, 0.4, 0.5, 0.6, 0.7].every((along) => {
       const aside = 2 * along * (1 - along) * bend;
       const x = from.x + (to.x - from.x) * along + (to.y - from.y) * aside;
       const y = from.y + (to.y - from.y) * along - (to.x - from.x) * aside;
       const isHit = (card: Point): boolean =>
-        Math.abs(card.x - x) < CARD.width / 2 + 8 && Math.abs(card.y - y) < CARD.height / 2 + 12;
+        Math.abs(card.x - x) < CARD.width / 2 + 8 && Math.abs(card.y - y) < CARD.height / 2 + 34;
       return !cards.some((card) => card !== from && card !== to && isHit(card));
     });
   }

@@ -54,7 +54,7 @@ function Held({ controls }: { controls: Control[] }): ReactNode {
   const isDisabled = !useMayControl();
   return controls.map((control) => (
     <div className="row" key={`${control.action} ${control.name}`}>
-      <span className="clip grow capital" title={control.name}>
+      <span className="clip grow" title={control.name}>
         {describeControl(control)}
       </span>
       <Button

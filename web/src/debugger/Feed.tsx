@@ -147,13 +147,7 @@ function useCoverage(behaviour: string): void {
     [of, take, seq, behaviour, hasErrors],
     SETTLING,
   );
-  useEffect(() => {
-    const states =
-      value?.states.map(({ path, used, entries }) => [path, Math.max(entries, Number(used))] as const) ?? [];
-    const ways =
-      value?.transitions.map(({ from, transition, count }) => [wayKey(from, transition), count] as const) ?? [];
-    session.update({ coverage: value && of ? new Map([...states, ...ways]) : undefined });
-  }, [value, of]);
+  useEffect(() => session.update({ coverage: of && value }), [value, of]);
 }
 
 function useVerdicts(): void {
