@@ -32,7 +32,7 @@ const listOf = (items: unknown, key: string) =>
 /** A game that doesn't number its frames has them follow `before`, at 60 a second. */
 export function readFrame(given: MessageOf<"frame"> | Schemas["Frame"], before?: Frame): Frame {
   const step = asNumber(given.step, (before?.step ?? -1) + 1);
-  const { transforms, joints, morphs } = asObject(given.pose);
+  const { transforms, morphs } = asObject(given.pose);
   return {
     step,
     time: asNumber(given.time, step / 60),
@@ -47,7 +47,7 @@ export function readFrame(given: MessageOf<"frame"> | Schemas["Frame"], before?:
     events: listOf(given.events, "name").map(({ name }) => asText(name)),
     set: given.set === undefined ? undefined : String(given.set),
     pose: given.pose && {
-      transforms: Float32Array.from((transforms ?? asList(joints).flat()) as number[]),
+      transforms: Float32Array.from(asList(transforms) as number[]),
       morphs: asList(morphs) as number[],
     },
   };
