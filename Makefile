@@ -9,6 +9,8 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# How far the static analyzer follows one function. Its own default, 225000, takes about five times as long.
+ANALYZER_STEPS ?= 20000
 SANITIZERS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 AGAIN := $(MAKE) --no-print-directory -j$(JOBS)
@@ -40,7 +42,10 @@ sanitized:
 test-unit:
 	@deploy/install-dependencies test
 	@$(SANITIZED) unit-programs $(if $(ONLY),,headers)
-	@failed=0; for program in $(UNIT_TESTS:%=build/sanitized/tests/%); do $$program || failed=1; done; exit $$failed
+	@$(AGAIN) --keep-going --output-sync $(UNIT_TESTS:%=run-unit/%)
+
+run-unit/%:
+	@build/sanitized/tests/$* 2>&1
 
 test-api: sanitized
 	npx vitest run $(ONLY)
@@ -170,7 +175,8 @@ $(BUILD)/tidy/%.passed: % .clang-tidy
 	@mkdir -p $(@D)
 	@echo "tidy $<"
 	@$(CC) $(call flags,$<) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
-	@clang-tidy --quiet $< -- $(call flags,$<) 2>$@.log || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(call flags,$<) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS) \
+		2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
 -include $(shell find $(BUILD)/objects $(BUILD)/tidy -name '*.d' 2>/dev/null)
