@@ -2,6 +2,7 @@
 # make test    runs every test, under AddressSanitizer and UBSan
 # make build   build/bin/backlot, build/bin/arena, build/lib/libbacklot.a and .so
 # make bench   measures speed against peers and baselines
+# make player  build/player, the package that performs plays in any Babylon.js scene
 # make lint    clang-format, clang-tidy, Biome and tsc; `make format` mends the layout
 #
 # Each first installs what is missing. BACKLOT_NO_LINK=1 builds only the library and the arena, with no network code.
@@ -18,7 +19,7 @@ SANITIZED := $(AGAIN) BUILD=build/sanitized CFLAGS='$(SANITIZERS) -Werror'
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-.PHONY: build run test test-threads test-unit test-api sanitized bench lint format describe clean products unit-programs headers tidy
+.PHONY: build run player test test-threads test-unit test-api sanitized bench lint format describe clean products unit-programs headers tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -28,6 +29,10 @@ build:
 
 run: build
 	@examples/run-demo $(BUILD)/bin
+
+player: node_modules/.package-lock.json
+	npx vite build web/player --logLevel warn
+	npx tsc -p web/player/tsconfig.types.json
 
 test:
 	@$(MAKE) --no-print-directory test-unit

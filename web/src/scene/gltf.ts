@@ -48,13 +48,15 @@ interface Visit {
   path: string;
   notes: Set<string>;
   gltf?: IGLTF;
+  /** Runs in place of building the file's scene. */
+  read?: (loader: GLTFLoader) => Promise<void>;
 }
 
 const EXTENSION = "BACKLOT_files";
 const KTX2 = "KHR_texture_basisu";
 
 /** The path that a URI in the model at `path` means. One that leaves the project means no file. */
-function resolve(path: string, uri: string): string {
+export function resolve(path: string, uri: string): string {
   const base = `project:///root/${path.split("/").map(encodeURIComponent).join("/")}`;
   const { href } = new URL(uri, base);
   return href.startsWith("project:///root/") ? decodeURIComponent(href.slice("project:///root/".length)) : "";
@@ -73,7 +75,9 @@ function extensionFor(loader: GLTFLoader, visit: Visit | undefined): IGLTFLoader
     onLoading() {
       visit.gltf = loader.gltf;
       loader.gltf.extensionsRequired = loader.gltf.extensionsRequired?.filter((name) => name !== KTX2);
+      if (visit.read) Object.assign(loader.gltf, { scene: 0, scenes: [{ index: 0 }] });
     },
+    loadSceneAsync: () => visit.read?.(loader) ?? null,
     _loadUriAsync(_context, _property, uri) {
       if (isMissing(uri)) throw new Error(`It needs ${uri}, which is not in the project.`);
       return uri.startsWith("data:") ? null : visit.files.read(resolve(visit.path, uri));
@@ -94,11 +98,11 @@ registerGLTFExtension(EXTENSION, false, (loader) =>
   extensionFor(loader, (loader.parent.extensionOptions as Record<string, { visit?: Visit }>)[EXTENSION]?.visit),
 );
 
-export async function loadModel(scene: Scene, files: FileSource, path: string): Promise<Model> {
-  const visit: Visit = { files, path, notes: new Set() };
+async function load(scene: Scene, visit: Visit): Promise<AssetContainer> {
+  const { files, path } = visit;
   const bytes = await files.read(path);
   const isBinary = String.fromCharCode(...bytes.subarray(0, 4)) === "glTF";
-  const assets = await LoadAssetContainerAsync(isBinary ? bytes : `data:${new TextDecoder().decode(bytes)}`, scene, {
+  return LoadAssetContainerAsync(isBinary ? bytes : `data:${new TextDecoder().decode(bytes)}`, scene, {
     pluginExtension: isBinary ? ".glb" : ".gltf",
     pluginOptions: {
       gltf: { animationStartMode: 0, createInstances: false, extensionOptions: { [EXTENSION]: { visit } } },
@@ -106,6 +110,16 @@ export async function loadModel(scene: Scene, files: FileSource, path: string): 
   }).catch((fault: Error) => {
     throw new Error(`${path} can't be shown. ${fault.message.replace(/^Unable to load from .*?: /s, "").slice(-300)}`);
   });
+}
+
+/** Lets `read` take JSON and accessors from a file. Nothing of it enters the scene. */
+export async function readGltf(scene: Scene, files: FileSource, path: string, read: Visit["read"]): Promise<void> {
+  (await load(scene, { files, path, notes: new Set(), read })).dispose();
+}
+
+export async function loadModel(scene: Scene, files: FileSource, path: string): Promise<Model> {
+  const visit: Visit = { files, path, notes: new Set() };
+  const assets = await load(scene, visit);
   assets.addAllToScene();
   // A skinned mesh's bounds are those of its rest pose. With nothing to reflect, a pure metal is black.
   for (const mesh of assets.meshes) mesh.alwaysSelectAsActiveMesh = Boolean(mesh.skeleton);

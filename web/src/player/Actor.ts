@@ -1,0 +1,114 @@
+// One performer in a scene: its place, its pose, its face and what it holds.
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode";
+import { Mount } from "../scene/Mount";
+import { Avatar } from "./Avatar";
+import type { ClipFile } from "./clip-file";
+import { expressionsOf } from "./Face";
+import type { Performer, PlayWeapon, Weights } from "./performance";
+import type { StandIn } from "./stand-ins";
+import type { ActorState } from "./TimelineEngine";
+
+const VOWELS = ["aa", "ih", "ou", "ee", "oh"];
+
+/** An actor has one model for each of these that it ever holds. */
+export const propKey = (slot: string, weapon: PlayWeapon): string => `${slot} ${weapon.model ?? ""}`;
+
+/** What an actor is made of. It borrows them. */
+export interface Costume {
+  body: Avatar | StandIn;
+  /** By propKey(). */
+  props: Map<string, TransformNode>;
+  clips: ReadonlyMap<string, ClipFile>;
+}
+
+export class Actor {
+  /** At the actor's feet, with +Z ahead. */
+  readonly root: TransformNode;
+  /** There is none for a stand-in. */
+  readonly avatar?: Avatar;
+  /** As last shown. */
+  state?: ActorState;
+  private readonly figure: TransformNode;
+  private readonly mounts = new Map<string, Mount>();
+
+  constructor(
+    readonly performer: Performer,
+    private readonly costume: Costume,
+    stage: TransformNode,
+  ) {
+    const { body, props } = costume;
+    const scene = stage.getScene();
+    this.avatar = body instanceof Avatar ? body : undefined;
+    this.figure = body instanceof Avatar ? body.model.root : body.root;
+    this.root = Object.assign(new TransformNode(performer.id, scene), { parent: stage });
+    const facing = Object.assign(new TransformNode("facing", scene), { parent: this.root });
+    facing.rotation.y = this.avatar?.rig.format === "vrm0" ? Math.PI : 0;
+    this.figure.parent = facing;
+    this.figure.setEnabled(true);
+    for (const [key, prop] of props) {
+      const mount = new Mount(scene, this.figure);
+      mount.hold(prop);
+      this.mounts.set(key, mount);
+    }
+  }
+
+  get id(): string {
+    return this.performer.id;
+  }
+
+  /** Just over its head, in the world. */
+  get top(): Vector3 {
+    const { body } = this.costume;
+    const height = body instanceof Avatar ? (body.rig.bounds.max[1] ?? 0) : body.height;
+    return Vector3.TransformCoordinates(new Vector3(0, height * 1.04, 0), this.root.computeWorldMatrix(true));
+  }
+
+  /** In the play's coordinates, which are left-handed whatever the scene's are. */
+  place([x = 0, y = 0, z = 0]: number[], heading: number): void {
+    const mirror = this.root.getScene().useRightHandedSystem ? -1 : 1;
+    this.root.position.set(x * mirror, y, z);
+    this.root.rotationQuaternion = Quaternion.RotationYawPitchRoll((heading * mirror * Math.PI) / 180, 0, 0);
+  }
+
+  /** `liveFace`, of ARKit weights, takes the place of all that the play asks of the face. */
+  show(state: ActorState, liveFace?: Weights): void {
+    this.state = state;
+    this.place(state.position, state.heading);
+    const { body, clips, props } = this.costume;
+    const face = liveFace ? { vrm: expressionsOf(liveFace), arkit: liveFace } : state.face;
+    if (body instanceof Avatar) {
+      const morphs = body.pose(state.clips, clips);
+      if (liveFace) morphs.clear();
+      if (this.performer.face === "arkit")
+        for (const [name, weight] of Object.entries(face.arkit)) body.face.addShape(morphs, name, weight);
+      else for (const [name, weight] of Object.entries(face.vrm)) body.face.addExpression(morphs, name, weight);
+      body.face.show(morphs);
+    } else body.openMouth(VOWELS.reduce((sum, vowel) => sum + (face.vrm[vowel] ?? 0), 0));
+
+    const held = new Map([...state.weapons].map(([slot, weapon]) => [propKey(slot, weapon), weapon]));
+    for (const [key, mount] of this.mounts) {
+      const weapon = held.get(key);
+      props.get(key)?.setEnabled(weapon !== undefined);
+      if (weapon) this.hold(mount, weapon);
+    }
+  }
+
+  private hold(mount: Mount, weapon: PlayWeapon): void {
+    const { node, translation = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1] } = weapon;
+    // A weapon that the project lacks names no joint, and a stand-in has none.
+    const joint = node === undefined ? this.avatar?.bone("rightHand") : this.avatar?.model.node(node ?? -1);
+    mount.place({ translation: this.avatar ? translation : [0.3, 0.9, 0.1], rotation, scale });
+    mount.attach(joint);
+  }
+
+  /** Its costume stays in the scene, hidden. */
+  dispose(): void {
+    for (const node of [this.figure, ...this.costume.props.values()]) {
+      node.parent = null;
+      node.setEnabled(false);
+    }
+    for (const mount of this.mounts.values()) mount.dispose();
+    this.root.dispose();
+  }
+}

@@ -1,0 +1,255 @@
+// Performs a compiled play in any Babylon scene.
+import { TargetCamera } from "@babylonjs/core/Cameras/targetCamera";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode";
+import { Observable } from "@babylonjs/core/Misc/observable";
+import type { Scene } from "@babylonjs/core/scene";
+import { Actor } from "./Actor";
+import type { Cue, Performance, Weights } from "./performance";
+import type { PlaySource } from "./source";
+import { type ActorState, type Shot, TimelineEngine } from "./TimelineEngine";
+import { sample } from "./tracks";
+import { type Line, type Sound, Voices } from "./Voices";
+import { type Outfit, Wardrobe } from "./Wardrobe";
+
+export interface PlayOptions {
+  /** False leaves the play's set out, for a scene that is the set already. */
+  loadsSet?: boolean;
+  /** Seconds on any steady clock. The default is the wall's. */
+  now?: () => number;
+}
+
+export interface Subtitle {
+  actor: string;
+  text: string;
+}
+
+/** Milliseconds after the last live weights at which a face goes back to the play. */
+const LIVE_FACE_PATIENCE = 1000;
+
+export class PlayController {
+  /** The set and the actors hang under it. Move, turn or scale it to put the play anywhere. */
+  readonly root: TransformNode;
+  /** Follows the play's camera cues. Make it the scene's active camera to see through it. */
+  readonly camera: TargetCamera;
+  readonly voices = new Voices();
+  /** Each cue, as playing reaches it. A seek fires none. */
+  readonly onCue = new Observable<Cue>();
+  /** After any change of what is shown, or of `time`, `isPlaying` or `isReady`. */
+  readonly onChange = new Observable<void>();
+  readonly onEnd = new Observable<void>();
+  actors: ReadonlyMap<string, Actor> = new Map();
+  timeline?: TimelineEngine;
+  /** Where `camera` is, in the play's coordinates. There is none before the first camera cue. */
+  shot?: Shot;
+  private outfit?: Outfit;
+  private readonly wardrobe: Wardrobe;
+  private readonly liveFaces = new Map<string, { weights: Weights; timer: ReturnType<typeof setTimeout> }>();
+  private readonly ticking: { remove(): void };
+  private turn: Promise<unknown> = Promise.resolve();
+  private newest?: Performance;
+  private clock = 0;
+  /** The steady clock's reading at the last frame, while it plays. */
+  private lastTick?: number;
+  private wantsCamera = false;
+  private ownCamera: Scene["activeCamera"] = null;
+
+  constructor(
+    readonly scene: Scene,
+    source: PlaySource,
+    private readonly options: PlayOptions = {},
+  ) {
+    this.root = new TransformNode("play", scene);
+    this.camera = new TargetCamera("play camera", Vector3.Zero(), scene, false);
+    this.wardrobe = new Wardrobe(scene, source);
+    this.ticking = scene.onBeforeRenderObservable.add(() => this.tick(), undefined, true);
+  }
+
+  get time(): number {
+    return this.clock;
+  }
+
+  get duration(): number {
+    return this.timeline?.performance.duration ?? 0;
+  }
+
+  get isPlaying(): boolean {
+    return this.lastTick !== undefined;
+  }
+
+  /** True once all files of the newest load() are in. */
+  get isReady(): boolean {
+    return this.newest !== undefined && this.timeline?.performance === this.newest;
+  }
+
+  /** What is missing or can't be shown, in sentences. */
+  get notices(): readonly string[] {
+    return this.outfit?.notices ?? [];
+  }
+
+  get sounds(): ReadonlyMap<string, Sound> {
+    return this.outfit?.sounds ?? new Map();
+  }
+
+  get subtitles(): Subtitle[] {
+    return [...this.actors].flatMap(([actor, { state }]) => {
+      const text = state?.speech?.cue.text;
+      return text ? { actor, text } : [];
+    });
+  }
+
+  /** While true, `camera` is the scene's active one whenever the play has a shot. */
+  set takesCamera(wanted: boolean) {
+    this.wantsCamera = wanted;
+    this.show();
+  }
+
+  /** Loads a play, or a new version of it, and keeps the time. A file that fails gets a stand-in and a notice. */
+  load(performance: Performance): Promise<void> {
+    this.newest = performance;
+    this.onChange.notifyObservers();
+    const loading = this.turn.then(async () => {
+      if (this.newest !== performance) return;
+      const files = performance.files.filter(({ role }) => role !== "set");
+      const needed = this.options.loadsSet === false ? { ...performance, set: null, files } : performance;
+      const outfit = await this.wardrobe.gather(needed);
+      if (this.root.isDisposed()) return;
+      this.dress(outfit, new TimelineEngine(performance));
+      await this.wardrobe.sweep();
+    });
+    this.turn = loading.catch(() => undefined);
+    return loading;
+  }
+
+  private dress(outfit: Outfit, timeline: TimelineEngine): void {
+    for (const actor of this.actors.values()) actor.dispose();
+    if (outfit.set) outfit.set.parent = this.root;
+    outfit.set?.setEnabled(true);
+    this.actors = new Map(
+      [...outfit.costumes].map(([each, costume]) => [each.id, new Actor(each, costume, this.root)]),
+    );
+    this.outfit = outfit;
+    this.timeline = timeline;
+    this.show();
+  }
+
+  /** From the start again, when it is at the end. */
+  play(): void {
+    if (!this.isReady) throw new Error("The play is not loaded yet. Wait for load().");
+    if (this.isPlaying) return;
+    if (this.clock >= this.duration) this.clock = 0;
+    this.voices.wake();
+    this.lastTick = this.now();
+    this.show();
+  }
+
+  pause(): void {
+    this.lastTick = undefined;
+    this.show();
+  }
+
+  stop(): void {
+    this.clock = 0;
+    this.pause();
+  }
+
+  /** A time past the end shows what lasts. */
+  seek(time: number): void {
+    if (!Number.isFinite(time)) throw new RangeError(`${time} is not a time.`);
+    this.clock = Math.max(time, 0);
+    if (this.isPlaying) this.lastTick = this.now();
+    this.voices.say([]);
+    this.show();
+  }
+
+  /** Shows ARKit weights on an actor's face in place of the play's, until none has come for a second. */
+  driveFace(actor: string, weights: Weights): void {
+    if (!this.actors.has(actor)) return;
+    clearTimeout(this.liveFaces.get(actor)?.timer);
+    const release = (): void => {
+      this.liveFaces.delete(actor);
+      this.show();
+    };
+    this.liveFaces.set(actor, { weights, timer: setTimeout(release, LIVE_FACE_PATIENCE) });
+    if (!this.isPlaying) this.show();
+  }
+
+  hasLiveFace(actor: string): boolean {
+    return this.liveFaces.has(actor);
+  }
+
+  private now(): number {
+    return this.options.now?.() ?? performance.now() / 1000;
+  }
+
+  private tick(): void {
+    if (this.lastTick === undefined || !this.timeline) return;
+    const [from, now] = [this.clock, this.now()];
+    const to = from + (now - this.lastTick);
+    const isOver = to >= this.duration;
+    this.clock = isOver ? this.duration : to;
+    this.lastTick = isOver ? undefined : now;
+    this.show();
+    for (const cue of this.timeline.cuesBetween(from, isOver ? Infinity : to)) this.onCue.notifyObservers(cue);
+    if (isOver) this.onEnd.notifyObservers();
+  }
+
+  private lineOf({ speech }: ActorState): Line | undefined {
+    const sound = this.outfit?.sounds.get(speech?.cue.audio ?? "");
+    return speech && sound && { ...speech, sound };
+  }
+
+  private show(): void {
+    const { timeline, clock } = this;
+    if (this.root.isDisposed()) return;
+    const lines: Line[] = [];
+    for (const [id, actor] of this.actors) {
+      const state = (timeline as TimelineEngine).actorAt(id, clock);
+      const line = this.lineOf(state);
+      if (line) lines.push(line);
+      // The server measures only WAV, so any other audio opens the mouth here.
+      if (line && !line.cue.mouth) {
+        state.face.vrm.aa = sample(line.sound.loudness, line.time)[0] ?? 0;
+        state.face.arkit.jawOpen = state.face.vrm.aa * 0.7;
+      }
+      actor.show(state, this.liveFaces.get(id)?.weights);
+    }
+    this.voices.say(this.isPlaying ? lines : []);
+    this.shot = timeline?.shotAt(clock);
+    this.aim();
+    this.onChange.notifyObservers();
+  }
+
+  private aim(): void {
+    const { scene, camera, shot } = this;
+    const isActive = scene.activeCamera === camera;
+    if (shot && this.wantsCamera && !isActive) [this.ownCamera, scene.activeCamera] = [scene.activeCamera, camera];
+    if (!(shot && this.wantsCamera) && this.ownCamera) [scene.activeCamera, this.ownCamera] = [this.ownCamera, null];
+    if (!shot) return;
+    const world = this.root.computeWorldMatrix(true);
+    const inWorld = ([x = 0, y = 0, z = 0]: number[]): Vector3 =>
+      Vector3.TransformCoordinates(new Vector3(scene.useRightHandedSystem ? -x : x, y, z), world);
+    const metre = Math.abs(this.root.absoluteScaling.y);
+    Object.assign(camera, { position: inWorld(shot.position), minZ: 0.05 * metre, maxZ: 2000 * metre });
+    camera.fov = (shot.fov * Math.PI) / 180;
+    camera.setTarget(inWorld(shot.target));
+  }
+
+  /** Takes all that it added out of the scene. */
+  async dispose(): Promise<void> {
+    this.newest = undefined;
+    this.lastTick = undefined;
+    this.ticking.remove();
+    this.voices.dispose();
+    for (const { timer } of this.liveFaces.values()) clearTimeout(timer);
+    if (!this.scene.isDisposed) {
+      if (this.ownCamera) this.scene.activeCamera = this.ownCamera;
+      for (const actor of this.actors.values()) actor.dispose();
+      this.outfit?.set?.setEnabled(false);
+      this.camera.dispose();
+      this.root.dispose(true);
+    }
+    await this.turn;
+    await this.wardrobe.sweep(true);
+  }
+}
