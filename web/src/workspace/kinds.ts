@@ -55,6 +55,7 @@ export const KINDS: Record<Kind, KindView> = {
     icon: Clapperboard,
     colour: "var(--pink)",
     invitation: "Direct actors on a timeline: moves, clips, speech and cameras.",
+    editor: lazy(() => import("../director/Director")),
     blank: (title) => ({ metadata: { title }, actors: [{ id: "actor" }], timeline: [] }),
   },
   arsenals: {
