@@ -15,14 +15,10 @@ void bl_fault(bl_reader *reader, const char *code, const cJSON *node, const char
         reader->part_faults++;
         bl_report(reader->json, BL_WARNING, code, node, "The %s %.80s is left out. %s", reader->part_noun, reader->part,
                   message);
+        bl_mark_left_out(reader->json);
     } else {
         bl_report(reader->json, BL_ERROR, code, node, "%s", message);
     }
-}
-
-bool bl_diagnostic_leaves_out(const bl_diagnostic *diagnostic) {
-    return diagnostic->severity == BL_WARNING && bl_text_starts_with(diagnostic->message, "The ") &&
-           strstr(diagnostic->message, " is left out. ");
 }
 
 void *bl_reader_take(bl_reader *reader, int count, size_t size) {
@@ -276,6 +272,7 @@ static void report_unknown_key(bl_reader *reader, const bl_shape *shape, const c
         bl_report_at(json, BL_WARNING, code, member, offset,
                      "The %s %.80s is left out. It has an unknown setting, \"%.80s\".%s", reader->part_noun,
                      reader->part, key, hint);
+        bl_mark_left_out(json);
     } else {
         bl_report_at(json, reader->strict ? BL_ERROR : BL_WARNING, code, member, offset,
                      "\"%.80s\" is not a field of this %s%s.%s", key, shape->noun,

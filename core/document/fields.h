@@ -95,9 +95,6 @@ void *bl_read_items(bl_reader *reader, const cJSON *container, const bl_shape *s
 /** Reports an error, or the warning that stands for it while `part` is set. */
 void bl_fault(bl_reader *reader, const char *code, const cJSON *node, const char *format, ...) BL_PRINTF(4, 5);
 
-/** True for such a warning. It has the code of the fault, so it is known by its words: "The NOUN X is left out. " */
-bool bl_diagnostic_leaves_out(const bl_diagnostic *diagnostic);
-
 /** Zeroed memory that lasts as long as the document, or NULL. */
 void *bl_reader_take(bl_reader *reader, int count, size_t size);
 

@@ -55,6 +55,13 @@ void bl_report_at(bl_json *json, bl_severity severity, const char *code, const c
     va_end(arguments);
 }
 
+void bl_mark_left_out(bl_json *json) {
+    if (json->omitted[BL_WARNING])
+        json->omitted_leaves_out = true;
+    else if (json->diagnostic_count)
+        json->diagnostics[json->diagnostic_count - 1].leaves_out = true;
+}
+
 const cJSON *bl_field_place(const cJSON *object, const char *key) {
     const cJSON *member = bl_json_member(object, key);
     return member ? member : object;
@@ -82,7 +89,8 @@ static void mention_omitted(bl_json *json) {
                   .code = "too-many-faults",
                   .message = bl_arena_print(json->arena, "%d more faults are not listed. Mend these first.", count),
                   .pointer = "",
-                  .offset = json->size});
+                  .offset = json->size,
+                  .leaves_out = json->omitted_leaves_out});
     memset(json->omitted, 0, sizeof json->omitted);
 }
 

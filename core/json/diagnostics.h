@@ -12,6 +12,9 @@ void bl_report(bl_json *json, bl_severity severity, const char *code, const cJSO
 void bl_report_at(bl_json *json, bl_severity severity, const char *code, const cJSON *node, size_t offset,
                   const char *format, ...) BL_PRINTF(6, 7);
 
+/** Says of the warning that was just reported that a part is left out for it. */
+void bl_mark_left_out(bl_json *json);
+
 /** The value of `key` in `object` when it is there, else the object: where to report a fault in that field. */
 const cJSON *bl_field_place(const cJSON *object, const char *key);
 

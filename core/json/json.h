@@ -32,6 +32,7 @@ typedef struct bl_json {
     int diagnostic_count;
     int error_count;
     int omitted[BL_ERROR + 1]; /**< By severity: those left out once there were too many. */
+    bool omitted_leaves_out;
     size_t diagnostic_bytes;
     size_t names_compared;
 } bl_json;

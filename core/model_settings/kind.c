@@ -114,6 +114,7 @@ static bool read_model(bl_reader *reader, settings_file *file, const cJSON *memb
     if (!bl_model_id_parse(member->string, &id)) {
         bl_report_at(reader->json, BL_WARNING, "model-id", member, key_start,
                      "The model \"%.80s\" is left out. Its key must be a model id: a whole number.", member->string);
+        bl_mark_left_out(reader->json);
         return false;
     }
     id_entry *slot = claim(file, id);

@@ -12,8 +12,7 @@ typedef struct checking {
 } checking;
 
 static bool stops_promotion(const bl_diagnostic *diagnostic) {
-    return diagnostic->severity == BL_ERROR || bl_diagnostic_leaves_out(diagnostic) ||
-           bl_diagnostic_breaks_reference(diagnostic);
+    return diagnostic->severity == BL_ERROR || diagnostic->leaves_out || bl_diagnostic_breaks_reference(diagnostic);
 }
 
 static void note(checking *c, const char *path, bl_diagnostic diagnostic) {

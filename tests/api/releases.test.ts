@@ -91,6 +91,7 @@ describe("a channel", () => {
 
   test.each([
     ["a broken reference", { "m.gltf": { buffers: [{ uri: "gone.bin" }] } }, "missing-file"],
+    ["a model with no id", { "models.json": { ...modelSettings(), crate: { mass: 1 } } }, "model-id"],
     ["a left-out model", { "models.json": { ...modelSettings(), 3: { mas: 1 } } }, "unknown-key"],
   ])("refuses a release with %s, unless overridden", async (_, files, code) => {
     const api = await daemon.project(files);

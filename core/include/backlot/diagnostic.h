@@ -17,6 +17,7 @@ typedef struct bl_diagnostic {
     int line;            /**< From 1. */
     int column;          /**< In characters, from 1. */
     size_t offset;       /**< In bytes of the document as UTF-8, from 0. */
+    bool leaves_out;     /**< A warning for which a part, such as one model, is not loaded. */
 } bl_diagnostic;
 
 /** "info", "warning" or "error". */
