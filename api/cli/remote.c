@@ -131,6 +131,11 @@ static int64_t count_in(const cJSON *object, const char *key) {
     return (int64_t)bl_clamp(bl_json_number(object, key, 0), 0, BL_LARGEST_INTEGER);
 }
 
+static const char *text_in(const cJSON *object, const char *key) {
+    const char *text = bl_json_text(object, key);
+    return text ? text : "";
+}
+
 bool bl_remote_find_project(bl_remote *remote) {
     return call(remote, &(bl_exchange){.target = route(remote, "%s", "")}, &(bl_json){&remote->arena});
 }
@@ -148,15 +153,22 @@ bool bl_remote_create_project(bl_remote *remote) {
     return fail(remote, remote->status, cause ? cause : remote->fault);
 }
 
-bool bl_remote_read_manifest(bl_remote *remote, bl_manifest *manifest) {
+bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *manifest) {
     bl_json json = {&remote->arena};
     *manifest = (bl_manifest){.by_path.arena = &remote->arena};
-    if (!call(remote, &(bl_exchange){.target = route(remote, "/manifest")}, &json))
+    if (!call(remote, &(bl_exchange){.target = route(remote, "/manifest%s", hides_drafts ? "?channel=head" : "")},
+              &json))
         return false;
     const cJSON *items = bl_json_member(json.root, "items");
     if (!bl_json_is(items, cJSON_Array))
         return fail_to_understand(remote);
     manifest->seq = count_in(json.root, "seq");
+    manifest->epoch = text_in(json.root, "epoch");
+    manifest->release = bl_json_text(json.root, "release");
+    manifest->query = manifest->release
+                          ? bl_arena_print(&remote->arena, "at=%s", encoded(&remote->arena, manifest->release))
+                          : bl_arena_print(&remote->arena, "at=%lld%s", (long long)manifest->seq,
+                                           hides_drafts ? "&channel=head" : "");
     manifest->files = bl_read_items(&(bl_reader){.json = &json}, items, &bl_listed_file_shape, &manifest->count);
     for (int i = 0; i < manifest->count && !json.error_count; i++) {
         const bl_listed_file *file = &manifest->files[i];
@@ -167,15 +179,14 @@ bool bl_remote_read_manifest(bl_remote *remote, bl_manifest *manifest) {
     return (!json.error_count && !remote->arena.failed) || fail_to_understand(remote);
 }
 
-bool bl_remote_stage(bl_remote *remote, FILE *stream, size_t size, const bl_digest *digest) {
-    bl_exchange exchange = {"PUT", route(remote, "/blobs/%s", digest->hex), "application/octet-stream",
-                            .body_stream = stream, .body_size = size};
+bool bl_remote_stage(bl_remote *remote, FILE *stream, const char *bytes, size_t size, const bl_digest *digest) {
+    bl_exchange exchange = {"PUT",
+                            route(remote, "/blobs/%s", digest->hex),
+                            "application/octet-stream",
+                            .body = bytes,
+                            .body_stream = stream,
+                            .body_size = size};
     return call(remote, &exchange, &(bl_json){&remote->arena});
-}
-
-static const char *text_in(const cJSON *object, const char *key) {
-    const char *text = bl_json_text(object, key);
-    return text ? text : "";
 }
 
 static void read_diagnostics(bl_remote *remote, const cJSON *list, bl_remote_commit *commit) {
@@ -201,9 +212,10 @@ bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit) {
     for (int i = 0; i < commit->change_count; i++) {
         const bl_remote_change *change = &commit->changes[i];
         bl_write_object(&body, NULL);
-        bl_write_text(&body, "op", "put");
+        bl_write_text(&body, "op", change->digest.hex[0] ? "put" : "delete");
         bl_write_text(&body, "path", change->path);
-        bl_write_text(&body, change->text ? "text" : "sha256", change->text ? change->text : change->digest.hex);
+        if (change->digest.hex[0])
+            bl_write_text(&body, change->text ? "text" : "sha256", change->text ? change->text : change->digest.hex);
         bl_write_integer(&body, "ifRevision", change->if_revision);
         bl_write_object_end(&body);
     }
@@ -218,6 +230,7 @@ bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit) {
 
 typedef struct download {
     FILE *out;
+    bl_buffer *bytes;
     bl_hasher hasher;
     int error;
 } download;
@@ -225,14 +238,17 @@ typedef struct download {
 static bool take_data(void *context, const void *bytes, size_t size) {
     download *d = context;
     bl_hasher_add(&d->hasher, bytes, size);
-    if (fwrite(bytes, 1, size, d->out) != size)
-        d->error = errno;
+    if (!d->out)
+        bl_buffer_append(d->bytes, bytes, size);
+    if (d->out ? fwrite(bytes, 1, size, d->out) != size : d->bytes->failed)
+        d->error = d->out ? errno : EFBIG;
     return !d->error;
 }
 
-bool bl_remote_fetch(bl_remote *remote, const bl_listed_file *file, int64_t seq, FILE *out) {
-    download d = {out};
-    const char *target = route(remote, "/files/%s?at=%lld", encoded(&remote->arena, file->path), (long long)seq);
+bool bl_remote_fetch(bl_remote *remote, const bl_manifest *manifest, const bl_listed_file *file, FILE *out,
+                     bl_buffer *bytes) {
+    download d = {out, bytes};
+    const char *target = route(remote, "/files/%s?%s", encoded(&remote->arena, file->path), manifest->query);
     bool is_done =
         call(remote, &(bl_exchange){.target = target, .on_data = take_data, .context = &d}, &(bl_json){&remote->arena});
     bl_digest digest = bl_hasher_finish(&d.hasher);

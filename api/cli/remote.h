@@ -30,6 +30,9 @@ typedef struct bl_remote {
 
 typedef struct bl_manifest {
     int64_t seq;
+    const char *epoch;
+    const char *release;         /**< When the token follows a channel that points at one; else NULL. */
+    const char *query;           /**< What asks for these files. */
     const bl_listed_file *files; /**< Each has a path, which nothing has vetted, and a well-formed digest. */
     int count;
     bl_table by_path;
@@ -40,7 +43,7 @@ typedef struct bl_remote_change {
     const char *path;
     int64_t if_revision; /**< 0 for a new file. */
     const char *text;    /**< When NULL, the server has the content under `digest`. */
-    bl_digest digest;
+    bl_digest digest;    /**< "" deletes the file. */
 } bl_remote_change;
 
 typedef struct bl_remote_diagnostic {
@@ -79,16 +82,20 @@ const char *bl_remote_escape(bl_remote *remote, const char *text);
 
 bool bl_remote_find_project(bl_remote *remote);
 bool bl_remote_create_project(bl_remote *remote);
-bool bl_remote_read_manifest(bl_remote *remote, bl_manifest *manifest);
 
-/** Streams content to the server, for a later commit. */
-bool bl_remote_stage(bl_remote *remote, FILE *stream, size_t size, const bl_digest *digest);
+/** With `hides_drafts`, a file that is stored with errors is listed as games get it. */
+bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *manifest);
+
+/** Sends content to the server, for a later commit: `stream`, or for NULL `bytes`. */
+bool bl_remote_stage(bl_remote *remote, FILE *stream, const char *bytes, size_t size, const bl_digest *digest);
 bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit);
 
-/** Streams a file as it was at `seq` into `out`. It fails unless what came has the file's digest. */
-bool bl_remote_fetch(bl_remote *remote, const bl_listed_file *file, int64_t seq, FILE *out);
+/** Streams a file of a manifest into `out`, or for NULL into `bytes`. It fails unless what came has the file's digest.
+ */
+bool bl_remote_fetch(bl_remote *remote, const bl_manifest *manifest, const bl_listed_file *file, FILE *out,
+                     bl_buffer *bytes);
 
-/** Gives a revision at which `path` had this content, or 0 when it never had. */
+/** Gives the last revision at which `path` had this content, or 0 when it never had. */
 bool bl_remote_find_revision(bl_remote *remote, const char *path, const bl_digest *digest, int64_t *revision);
 
 /** Has the server replay the recordings. `at` and `prefix` may be NULL, and `report` has its arena set. */

@@ -50,8 +50,10 @@ static int seek_data(void *context, curl_off_t offset, int origin) {
 }
 
 static int check_progress(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send, curl_off_t sent) {
-    (void)to_get, (void)got, (void)to_send, (void)sent;
+    (void)to_get, (void)to_send;
     const bl_client *client = context;
+    if (client->on_progress)
+        client->on_progress(client->context, (size_t)(got + sent));
     return client->is_cancelled && client->is_cancelled(client->context);
 }
 

@@ -14,6 +14,8 @@ typedef struct bl_client {
     bool (*is_cancelled)(void *context);
     void *context;
     void *handle;
+    /** Told as often how many bytes the call has sent and received. May be NULL. */
+    void (*on_progress)(void *context, size_t size);
 } bl_client;
 
 /** One request and its answer. Free `reply` afterwards. */

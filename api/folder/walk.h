@@ -13,10 +13,14 @@ typedef struct bl_found {
 } bl_found;
 
 /**
- * Lists everything beneath `folder`, sorted by path, but for `.git` and the folders that could be entered.
- * Returns NULL, with the cause in errno, when `folder` itself can't be read or memory runs out.
+ * Lists everything beneath `folder`, sorted by path, but for `.git`, BL_SYNC_FOLDER and the folders that could be
+ * entered. Returns NULL, with the cause in errno, when `folder` itself can't be read or memory runs out.
  */
 const bl_found *bl_folder_walk(bl_arena *arena, const char *folder, int *count);
+
+/** The same, without what `skips` is true of, nor what is beneath that. */
+const bl_found *bl_folder_walk_some(bl_arena *arena, const char *folder,
+                                    bool (*skips)(void *context, const bl_found *found), void *context, int *count);
 
 /** Appends what is left of `stream`, which may be NULL, and closes it. False when it or `out` failed. */
 bool bl_stream_read(FILE *stream, bl_buffer *out);

@@ -8,18 +8,34 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
 
+static bl_entry file_entry(const struct stat *status) {
+    const uint64_t facts[] = {(uint64_t)status->st_size,        (uint64_t)status->st_ino,
+                              (uint64_t)status->st_mtim.tv_sec, (uint64_t)status->st_mtim.tv_nsec,
+                              (uint64_t)status->st_ctim.tv_sec, (uint64_t)status->st_ctim.tv_nsec};
+    bl_entry entry = {BL_ENTRY_FILE, (size_t)status->st_size};
+    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) {
+        entry.mark = (entry.mark ^ facts[i]) * 0x9e3779b97f4a7c15U;
+        entry.mark ^= entry.mark >> 29;
+    }
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    entry.age = (double)(now.tv_sec - status->st_ctim.tv_sec) + (double)(now.tv_nsec - status->st_ctim.tv_nsec) / 1e9;
+    return entry;
+}
+
 bl_entry bl_entry_at(const char *path, bool follows_links) {
     struct stat status;
     if ((follows_links ? stat(path, &status) : lstat(path, &status)) != 0)
         return (bl_entry){BL_ENTRY_NONE};
     if (S_ISREG(status.st_mode))
-        return (bl_entry){BL_ENTRY_FILE, (size_t)status.st_size};
+        return file_entry(&status);
     return (bl_entry){S_ISDIR(status.st_mode)   ? BL_ENTRY_FOLDER
                       : S_ISLNK(status.st_mode) ? BL_ENTRY_LINK
                                                 : BL_ENTRY_OTHER};
@@ -115,6 +131,55 @@ bool bl_file_remove_beneath(const char *root, const char *path) {
     return is_removed;
 }
 
+/** Where letter case doesn't count, a file's new spelling is taken by the file itself. */
+static bool is_taken(int source, const char *from, int target, const char *to) {
+    struct stat moved, other;
+    if (fstatat(target, to, &other, AT_SYMLINK_NOFOLLOW) != 0)
+        return false;
+    return fstatat(source, from, &moved, AT_SYMLINK_NOFOLLOW) != 0 || moved.st_ino != other.st_ino ||
+           moved.st_nlink > 1;
+}
+
+bool bl_file_move_beneath(const char *root, const char *from, const char *to) {
+    int source = open_parent(root, &from, false), target = source < 0 ? -1 : open_parent(root, &to, true);
+    bool is_moved = target >= 0 && (!is_taken(source, from, target, to) || fail_with(EEXIST)) &&
+                    renameat(source, from, target, to) == 0;
+    close_keeping_cause(source);
+    close_keeping_cause(target);
+    return is_moved;
+}
+
+void bl_remove_empty_folders(const char *root, const char *path) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    bool is_removed = true;
+    for (char *slash; is_removed && (slash = strrchr(folder, '/')) != NULL;) {
+        *slash = '\0';
+        const char *name = folder;
+        int parent = open_parent(root, &name, false);
+        is_removed = parent >= 0 && unlinkat(parent, name, AT_REMOVEDIR) == 0;
+        close_keeping_cause(parent);
+    }
+}
+
+FILE *bl_lock_take(const char *root, const char *path) {
+    int folder = open_parent(root, &path, true);
+    int file = folder < 0 ? -1 : openat(folder, path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    close_keeping_cause(folder);
+    if (file < 0 || flock(file, LOCK_EX | LOCK_NB) == 0)
+        return stream_of(file, "rb");
+    close_keeping_cause(file);
+    return NULL;
+}
+
+bool bl_is_temporary_name(const char *name) {
+    static const char start[] = ".backlot-";
+    if (strncmp(name, start, sizeof start - 1) != 0)
+        return false;
+    name += sizeof start - 1;
+    return strcmp(name + strspn(name, "0123456789-"), ".part") == 0;
+}
+
 bool bl_new_file_open(bl_new_file *file, const char *root, const char *path) {
     *file = (bl_new_file){.folder = open_parent(root, &path, true)};
     file->name = path;
@@ -128,12 +193,21 @@ bool bl_new_file_open(bl_new_file *file, const char *root, const char *path) {
     return file->stream != NULL;
 }
 
+void bl_new_file_flush(bl_new_file *file) {
+    if (fflush(file->stream) == 0)
+        file->sync_error = fsync(fileno(file->stream)) == 0 ? 0 : errno;
+    file->is_flushed = true;
+}
+
 bool bl_new_file_keep(bl_new_file *file) {
     struct stat old;
     if (fstatat(file->folder, file->name, &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(old.st_mode))
         fchmod(fileno(file->stream), old.st_mode & 0777);
     bool kept = fflush(file->stream) == 0 && !ferror(file->stream) &&
+                (!file->sync_error || fail_with(file->sync_error)) &&
                 renameat(file->folder, file->temporary_name, file->folder, file->name) == 0;
+    if (kept && file->is_flushed)
+        fsync(file->folder);
     bl_new_file_drop(file);
     return kept;
 }
@@ -150,6 +224,10 @@ double bl_clock(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void bl_sleep(double seconds) {
+    poll(NULL, 0, (int)(seconds * 1000));
 }
 
 bl_stamp bl_date_stamp(void) {
@@ -257,6 +335,13 @@ void bl_terminal_size(int *columns, int *rows) {
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
     *columns = size.ws_col ? size.ws_col : 80;
     *rows = size.ws_row ? size.ws_row : 24;
+}
+
+int bl_error_terminal_columns(void) {
+    struct winsize size = {0};
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0)
+        return 0;
+    return size.ws_col ? size.ws_col : 80;
 }
 
 int bl_terminal_key(void) {

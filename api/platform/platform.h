@@ -20,6 +20,8 @@ typedef enum bl_entry_type {
 typedef struct bl_entry {
     bl_entry_type type;
     size_t size;
+    uint64_t mark; /**< Of a file: differs after a write or a replacement, unless that came in the same clock tick. */
+    double age;    /**< Of a file: seconds since either. Negative when the file system's clock is ahead. */
 } bl_entry;
 
 bl_entry bl_entry_at(const char *path, bool follows_links);
@@ -39,6 +41,18 @@ FILE *bl_file_open_beneath(const char *root, const char *path);
 /** Removes the file `path` inside `root`, on the same terms. */
 bool bl_file_remove_beneath(const char *root, const char *path);
 
+/** Renames a file inside `root` on the same terms, making folders. Fails with EEXIST rather than replace another. */
+bool bl_file_move_beneath(const char *root, const char *from, const char *to);
+
+/** Removes the folders that lead from `root` to `path`, as far as they are empty. */
+void bl_remove_empty_folders(const char *root, const char *path);
+
+/**
+ * Takes a lock that other processes respect, on the file `path` inside `root`, which it makes. Closing the stream
+ * releases it, as does the end of the process. Fails with EWOULDBLOCK while another has it.
+ */
+FILE *bl_lock_take(const char *root, const char *path);
+
 /** Opens a stream that discards what is written to it. */
 FILE *bl_sink_open(void);
 
@@ -48,10 +62,18 @@ typedef struct bl_new_file {
     int folder;
     const char *name;
     char temporary_name[48];
+    bool is_flushed;
+    int sync_error;
 } bl_new_file;
+
+/** True for the name that such a file has meanwhile, and keeps after a crash. */
+bool bl_is_temporary_name(const char *name);
 
 /** Starts `path` inside `root`, making its folders and following no symbolic link. `path` must outlive `file`. */
 bool bl_new_file_open(bl_new_file *file, const char *root, const char *path);
+
+/** Puts what was written on the disk. Keeping the file then outlasts a power cut, or fails if this did. */
+void bl_new_file_flush(bl_new_file *file);
 
 /** One of these two ends it. */
 bool bl_new_file_keep(bl_new_file *file);
@@ -61,6 +83,9 @@ void bl_new_file_drop(bl_new_file *file);
 
 /** Seconds from some fixed moment. It never goes back. */
 double bl_clock(void);
+
+/** Returns early on a signal. */
+void bl_sleep(double seconds);
 
 typedef struct bl_stamp {
     char text[20];
@@ -108,6 +133,9 @@ bool bl_is_interrupted(void);
 bool bl_terminal_take(void);
 void bl_terminal_restore(void);
 void bl_terminal_size(int *columns, int *rows);
+
+/** The width of the terminal that errors go to, or 0 when they go elsewhere. */
+int bl_error_terminal_columns(void);
 
 /** The next byte that was typed, or -1. Never waits. */
 int bl_terminal_key(void);

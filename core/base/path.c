@@ -21,6 +21,8 @@ static const char *part_fault(const char *start, size_t size) {
     part[size] = '\0';
     if (bl_text_equal_ignoring_case(part, ".git") || bl_text_equal_ignoring_case(part, "git~1"))
         return "has a \".git\" part";
+    if (bl_text_equal_ignoring_case(part, BL_SYNC_FOLDER))
+        return "has a \"" BL_SYNC_FOLDER "\" part";
     return NULL;
 }
 

@@ -4,6 +4,9 @@
 
 #include "base/memory.h"
 
+/** Where the command line keeps what it knows of a folder. No project has a path with such a part. */
+#define BL_SYNC_FOLDER ".backlot-sync"
+
 /** Why `path` can't be in a project, as the end of a sentence that starts with the path; or NULL when it can. */
 const char *bl_path_fault(const char *path);
 

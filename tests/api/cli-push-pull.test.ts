@@ -1,11 +1,9 @@
 import { createHash, randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
-import { join, relative } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
 import { corpus, Daemon, hasCorpus, run, temporaryFolder, useDaemon, writeFiles } from "./support";
+import { contents, serve } from "./support/sync";
 
 const daemon = useDaemon();
 
@@ -14,27 +12,8 @@ const backlot = (command: string, folder: string, project: string, ...more: stri
 
 const sha256 = (bytes: string | Uint8Array) => createHash("sha256").update(bytes).digest("hex");
 
-/** Every ordinary file beneath a folder, by its path. */
-function contents(folder: string, convert: (bytes: Buffer) => string = String, root = folder): Record<string, string> {
-  return Object.fromEntries(
-    readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) return Object.entries(contents(path, convert, root));
-      return entry.isFile() ? [[relative(root, path), convert(readFileSync(path))]] : [];
-    }),
-  );
-}
-
 async function paths(project: string, server = daemon) {
   return (await server.api.in(project).get("manifest")).json.items.map(({ path }: { path: string }) => path);
-}
-
-/** A stand-in server, for what the real one never says. Gives its URL. */
-async function serve(listener: RequestListener) {
-  const server = createServer(listener).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
 async function expectRoundTrip(source: string, project: string) {
@@ -45,7 +24,11 @@ async function expectRoundTrip(source: string, project: string) {
   expect((await daemon.api.get(`projects/${project}`)).json.seq).toBe(1);
 }
 
-test.skipIf(!hasCorpus)("real files come back byte for byte", () => expectRoundTrip(corpus(), "corpus"));
+test.skipIf(!hasCorpus)("real files come back byte for byte", () => {
+  const copy = temporaryFolder();
+  cpSync(corpus(), copy, { recursive: true });
+  return expectRoundTrip(copy, "corpus");
+});
 
 test("awkward names and bytes come back as they were", async () => {
   const large = randomBytes(2_500_000);
@@ -64,10 +47,10 @@ test("awkward names and bytes come back as they were", async () => {
 });
 
 describe("push", () => {
-  test("commits only what differs, and deletes nothing", async () => {
+  test("commits only what differs, and deletes nothing that the folder never had", async () => {
     const api = await daemon.project({ same: "1", other: "2", theirs: "3" });
     const folder = writeFiles({ same: "1", other: "two", mine: "4" });
-    expect((await backlot("push", folder, api.project, "--message", "Tune")).stdout).toBe(
+    expect((await backlot("push", folder, api.project, "--message", "Tune", "--force")).stdout).toBe(
       `added    mine\nchanged  other\nPushed 2 files to ${api.project} as revision 4; 1 unchanged, 0 left out.\n`,
     );
     expect((await backlot("push", folder, api.project)).stdout).toContain("Nothing to push");
@@ -86,9 +69,9 @@ describe("push", () => {
       "place/inside": "",
     };
     const folder = writeFiles({ ...refused, good: "", "notes.json": "{", "warned.json": '{"1": {"mass": 1, "x": 1}}' });
-    const { status, stdout, stderr } = await backlot("push", folder, api.project);
+    const { status, stdout, stderr } = await backlot("push", folder, api.project, "--force");
     expect([status, stdout]).toEqual([1, expect.stringContaining("as revision 4; 0 unchanged, 6 left out.")]);
-    for (const path of Object.keys(refused)) expect(stderr).toContain(`left out ${folder}/${path}: `);
+    for (const path of Object.keys(refused)) expect(stderr).toContain(`left out ${path}: `);
     expect(stderr).toContain(`${folder}/bad.graph:1:1: error: `);
     expect(stderr.match(/warned\.json:1:\d+: warning: /g)).toHaveLength(1);
     expect(await paths(api.project)).toEqual(["Axe.txt", "good", "kept.json", "notes.json", "place", "warned.json"]);
@@ -115,16 +98,18 @@ describe("push", () => {
 
   test("overwrites nothing that was committed after it read the manifest", async () => {
     const api = await daemon.project({ a: "first" });
+    const folder = temporaryFolder();
+    await backlot("pull", folder, api.project);
     const url = await serve(async (request, response) => {
       const body = Buffer.concat(await request.toArray());
       if (request.method === "POST") await api.store({ a: "theirs" });
       const reply = await (request.method === "POST"
         ? api.post("commits", JSON.parse(body.toString()))
-        : api.get("manifest"));
+        : api.get(request.url ?? ""));
       response.writeHead(reply.status).end(reply.bytes);
     });
-    const { status, stderr } = await backlot("push", writeFiles({ a: "mine" }), api.project, "--url", url);
-    expect([status, stderr]).toEqual([1, expect.stringContaining("Nothing was pushed")]);
+    const { status, stderr } = await backlot("push", writeFiles({ a: "mine" }, folder), api.project, "--url", url);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("conflict a: You both changed")]);
     expect((await api.get("files/a")).text).toBe("theirs");
   });
 });
@@ -136,7 +121,7 @@ describe("pull", () => {
     // "1" is an earlier revision, but of another path.
     const folder = writeFiles({ old: "1", edited: "1", mine: "4" });
     const { status, stderr } = await backlot("pull", folder, api.project);
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/^left out edited: .*--force.\n$/)]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/^conflict edited: .*no known version in common.*\n$/)]);
     expect(contents(folder)).toEqual({ old: "3", edited: "1", mine: "4" });
     expect((await backlot("pull", folder, api.project, "--force")).status).toBe(0);
     expect(contents(folder)).toEqual({ old: "3", edited: "2", mine: "4" });
@@ -165,8 +150,18 @@ describe("pull", () => {
 
   test("refuses bad paths, wrong content and half a file from a faulty server", async () => {
     const parent = temporaryFolder();
-    const bad = ["../out", join(parent, "out"), ".GIT/config", "a\\b", "c:d", "e\x1b[2J", "GOOD", "good/in", "wrong"];
-    const items = ["good", ...bad, "half"].map((path) => ({ path, revision: 1, sha256: sha256("right") }));
+    const bad = [
+      "../out",
+      join(parent, "out"),
+      ".GIT/config",
+      "a\\b",
+      "c:d",
+      "e\x1b[2J",
+      ".backlot-sync/lock",
+      "good/in",
+      "wrong",
+    ];
+    const items = ["good", ...bad, "zz-half"].map((path) => ({ path, revision: 1, sha256: sha256("right") }));
     const url = await serve(({ url = "" }, response) => {
       if (url.endsWith("manifest")) response.end(JSON.stringify({ items, seq: 1 }));
       else if (url.includes("half")) response.writeHead(200, { "content-length": 5, connection: "close" }).end("ri");

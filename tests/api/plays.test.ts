@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { type Client, corpus, hasCorpus, ROOT, run, useDaemon } from "./support";
+import { type Client, corpus, hasCorpus, ROOT, run, temporaryFolder, useDaemon } from "./support";
 import { ANYWAY, play } from "./support/samples";
 
 const daemon = useDaemon();
@@ -9,7 +9,9 @@ const daemon = useDaemon();
 async function demo() {
   const api = await daemon.project({});
   const env = { BACKLOT_URL: api.url, BACKLOT_TOKEN: api.token ?? "" };
-  const pushed = await run("backlot", ["push", join(ROOT, "examples/demo/project"), "--project", api.project], { env });
+  const folder = temporaryFolder();
+  cpSync(join(ROOT, "examples/demo/project"), folder, { recursive: true });
+  const pushed = await run("backlot", ["push", folder, "--project", api.project], { env });
   expect(pushed.status, pushed.stderr).toBe(0);
   return api;
 }

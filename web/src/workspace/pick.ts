@@ -8,7 +8,7 @@ import { mayWrite } from "./project";
 /** By their paths in the project. */
 export type Picked = Map<string, File>;
 
-const isWanted = (path: string): boolean => !/(^|\/)(\.git|\.DS_Store|Thumbs\.db)(\/|$)/i.test(path);
+const isWanted = (path: string): boolean => !/(^|\/)(\.git|\.backlot-sync|\.DS_Store|Thumbs\.db)(\/|$)/i.test(path);
 
 async function start(picked: Picked): Promise<void> {
   await (await import("./import")).importFiles(picked);

@@ -1,0 +1,91 @@
+/* `backlot status`, `push`, `pull` and `sync`: one pass, in other directions. */
+#include "cli/commands.h"
+#include "cli/sync/sync.h"
+
+static int work(const bl_arguments *arguments, bl_remote *remote) {
+    const bl_command *command = arguments->command;
+    const char *message = bl_argument(arguments, "message"), *prefer = bl_argument(arguments, "prefer");
+    bool watches = bl_argument(arguments, "watch"), is_fatal;
+    bl_sync_options options = {
+        .folder = arguments->operands[0],
+        .message = message   ? message
+                   : watches ? "Saved in a folder"
+                             : "Push from the command line",
+        .pulls = command != &bl_push_command,
+        .pushes = command != &bl_pull_command,
+        .is_dry = command == &bl_status_command || bl_argument(arguments, "dry-run"),
+        .is_status = command == &bl_status_command,
+        .prints_json = bl_argument(arguments, "json"),
+        .is_forced = bl_argument(arguments, "force"),
+        .allows_deletions = bl_argument(arguments, "allow-deletions"),
+        .merge = {.limits = arguments->limits,
+                  .resolve = bl_argument(arguments, "resolve"),
+                  .prefer = bl_side_named(prefer)},
+    };
+    if (prefer && !options.merge.prefer)
+        return bl_usage_error(arguments, "--prefer takes \"mine\" or \"theirs\".");
+    if (!bl_resolve_is_sound(options.merge.resolve))
+        return bl_usage_error(arguments, "--resolve takes conflicts and their sides, as in ID:mine,ID:theirs.");
+    if (watches && (options.is_dry || options.is_forced))
+        return bl_usage_error(arguments, "--watch goes with neither --dry-run nor --force.");
+    return watches ? bl_sync_watch(&options, remote) : bl_sync_run(&options, remote, NULL, NULL, &is_fatal);
+}
+
+static int run(const bl_arguments *arguments) {
+    return bl_remote_run(arguments, work);
+}
+
+// clang-format off
+#define PASS_OPTIONS \
+    BL_REMOTE_OPTIONS, \
+    {"dry-run", NULL, "Lists what it would do, and changes nothing."}, \
+    {"resolve", "CHOICES", "Settles the conflicts that it names: ID:mine,ID:theirs."}, \
+    {"prefer", "SIDE", "Settles every other conflict: mine is the folder's, and theirs the project's."}
+#define PUSH_OPTIONS \
+    {"message", "TEXT", "The commit's message."}, \
+    {"allow-deletions", NULL, "Deletes files also when most of the folder is gone."}
+#define WATCH_OPTION {"watch", NULL, "Goes on until it is stopped, acting on each change."}
+#define ON_A_FOLDER(list) \
+    .operands = "DIR", .least_operands = 1, .most_operands = 1, .options = (list), .option_count = BL_COUNT(list), .run = run
+// clang-format on
+
+static const bl_option status_options[] = {BL_REMOTE_OPTIONS, {"json", NULL, "Prints one JSON object."}};
+static const bl_option push_options[] = {
+    PASS_OPTIONS,
+    PUSH_OPTIONS,
+    {"force", NULL, "Sends each file that differs as it is, also over a newer revision."},
+};
+static const bl_option pull_options[] = {
+    PASS_OPTIONS,
+    WATCH_OPTION,
+    {"force", NULL, "Gives up the folder's changes to the project's files, keeping a copy of each."},
+};
+static const bl_option sync_options[] = {PASS_OPTIONS, PUSH_OPTIONS, WATCH_OPTION};
+
+const bl_command bl_status_command = {
+    .name = "status",
+    ON_A_FOLDER(status_options),
+    .summary = "Lists what differs between a folder and a project.",
+    .details = "It shows what `sync` would do, with conflicts and locks, and changes nothing.",
+};
+
+const bl_command bl_push_command = {
+    .name = "push",
+    ON_A_FOLDER(push_options),
+    .summary = "Sends a folder's changes to a project, as one commit.",
+    .details = "It creates a missing project. Files with errors or conflicts are left out, and it then exits with 1.",
+};
+
+const bl_command bl_pull_command = {
+    .name = "pull",
+    ON_A_FOLDER(pull_options),
+    .summary = "Merges a project's changes into a folder.",
+    .details = "A file with a conflict is left as it is, and it then exits with 1.",
+};
+
+const bl_command bl_sync_command = {
+    .name = "sync",
+    ON_A_FOLDER(sync_options),
+    .summary = "Keeps a folder and a project in step, both ways.",
+    .details = "It pulls and then pushes: once, or with --watch whenever either side changes.",
+};

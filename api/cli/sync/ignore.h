@@ -1,0 +1,23 @@
+/** Which files of a folder are not kept in step: some that no project wants, then .backlotignore in git's syntax. */
+#ifndef BL_CLI_SYNC_IGNORE_H
+#define BL_CLI_SYNC_IGNORE_H
+
+#include "folder/walk.h"
+
+#define BL_IGNORE_FILE ".backlotignore"
+
+typedef struct bl_ignore {
+    struct bl_ignore_rule *rules;
+    int count;
+} bl_ignore;
+
+/** False, with the cause in errno, when there is an ignore file that can't be read. */
+bool bl_ignore_read(bl_arena *arena, const char *folder, bl_ignore *ignore);
+
+/** True when the file, or a folder above it, is ignored. */
+bool bl_ignore_covers(const bl_ignore *ignore, const char *path);
+
+/** bl_folder_walk() without what is ignored. It does list the temporary files of bl_new_file_open(). */
+const bl_found *bl_ignore_walk(bl_arena *arena, const char *folder, const bl_ignore *ignore, int *count);
+
+#endif

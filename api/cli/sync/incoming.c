@@ -1,0 +1,232 @@
+/* The project's changes, into the folder. No content is lost that only the folder has. */
+#include "base/path.h"
+#include "cli/local.h"
+#include "cli/sync/sync.h"
+
+#include <errno.h>
+#include <string.h>
+
+typedef struct pull {
+    bl_sync *sync;
+    const char *folder;
+    bool is_dry;
+    bl_path_set paths;
+    bl_manifest without_drafts; /**< Read when it is first needed. */
+    bl_stamp stamp;
+} pull;
+
+static bool is_due(const pull *p, const bl_sync_file *file) {
+    if (file->is_passed_over)
+        return false;
+    if (!p->sync->options->is_forced || file->obstacle)
+        return bl_changed_there(file);
+    return (file->listed || *file->base.sha256) && strcmp(file->local.hex, bl_remote_digest(file)) != 0;
+}
+
+static bool is_draft(const bl_listed_file *listed) {
+    return listed && bl_json_is(bl_json_member(listed->source, "draft"), cJSON_True);
+}
+
+/** The last look before a file is replaced or removed. It leaves the file out when that has been saved meanwhile. */
+static bool is_as_planned(pull *p, bl_sync_file *file) {
+    bl_digest now = {""};
+    if (!bl_local_hash(bl_file_open_beneath(p->folder, file->path), &now) && errno != ENOENT)
+        return !bl_sync_leave_out_for_errno(p->sync, file, "read");
+    return strcmp(now.hex, file->local.hex) == 0 ||
+           !bl_sync_leave_out(p->sync, file, "It was saved here during the pull.");
+}
+
+/** Copies a version that the user has chosen to give up. False leaves the file out. */
+static bool set_aside(pull *p, bl_sync_file *file) {
+    const bl_sync_options *options = p->sync->options;
+    if (p->is_dry || !file->local.hex[0] || !bl_changed_here(file) ||
+        !(options->is_forced || options->merge.prefer || options->merge.resolve))
+        return true;
+    const char *path = bl_arena_print(p->sync->arena, BL_SYNC_FOLDER "/replaced/%s-%.8s/%s", p->stamp.text,
+                                      file->local.hex, file->path);
+    bl_buffer bytes = {0};
+    bool is_kept = bl_stream_read(bl_file_open_beneath(p->folder, file->path), &bytes) &&
+                   bl_local_write_beneath(p->folder, path, bl_buffer_text(&bytes), bytes.size, true);
+    if (!is_kept)
+        bl_sync_leave_out_for_errno(p->sync, file, "set aside");
+    bl_buffer_free(&bytes);
+    return is_kept;
+}
+
+static void note_local(const pull *p, bl_sync_file *file, const char *sha256) {
+    snprintf(file->local.hex, sizeof file->local.hex, "%s", sha256);
+    file->is_imagined = p->is_dry;
+    file->base.mark = "";
+}
+
+static void take_as_base(const pull *p, bl_sync_file *file, const bl_listed_file *listed) {
+    bl_base_advance(p->sync->arena, &file->base, listed ? listed->sha256 : "", listed ? listed->revision : 0);
+}
+
+/** Writes `text`, or for NULL what the server has as `listed`. Failing leaves the file out, or ends the pass. */
+static bool write_file(pull *p, bl_sync_file *file, const bl_listed_file *listed, const bl_version *text) {
+    bl_sync *sync = p->sync;
+    bl_new_file made;
+    if (!p->is_dry) {
+        if (!bl_new_file_open(&made, p->folder, file->path))
+            return bl_sync_leave_out_for_errno(sync, file, "written");
+        const bl_manifest *manifest =
+            bl_table_get(&sync->manifest.by_path, listed->path) == listed ? &sync->manifest : &p->without_drafts;
+        if (text) {
+            fwrite(text->bytes, 1, text->size, made.stream);
+        } else if (!bl_remote_fetch(sync->remote, manifest, listed, made.stream, NULL)) {
+            bl_new_file_drop(&made);
+            return bl_remote_refused_file(sync->remote) && bl_sync_leave_out(sync, file, "%s", sync->remote->fault);
+        }
+        bl_new_file_flush(&made);
+        if (!set_aside(p, file) || !is_as_planned(p, file)) {
+            bl_new_file_drop(&made);
+            return true;
+        }
+        if (!bl_new_file_keep(&made))
+            return bl_sync_leave_out_for_errno(sync, file, "written");
+    }
+    bl_sync_report(sync, BL_PULL, text ? "merged" : file->local.hex[0] ? "changed" : "added", file);
+    note_local(p, file, text ? bl_digest_of(text->bytes, text->size).hex : listed->sha256);
+    if (!text)
+        bl_sync_keep_local(sync, file);
+    return true;
+}
+
+static bool download(pull *p, bl_sync_file *file, const bl_listed_file *listed) {
+    if (!write_file(p, file, listed, NULL))
+        return false;
+    if (!file->is_passed_over)
+        take_as_base(p, file, listed);
+    return true;
+}
+
+static void remove_file(pull *p, bl_sync_file *file) {
+    if (!p->is_dry && (!set_aside(p, file) || !is_as_planned(p, file)))
+        return;
+    if (!p->is_dry && !bl_file_remove_beneath(p->folder, file->path)) {
+        bl_sync_leave_out_for_errno(p->sync, file, "deleted");
+        return;
+    }
+    if (!p->is_dry)
+        bl_remove_empty_folders(p->folder, file->path);
+    bl_sync_report(p->sync, BL_PULL, "deleted", file);
+    note_local(p, file, "");
+    take_as_base(p, file, NULL);
+}
+
+static bool merge_file(pull *p, bl_sync_file *file) {
+    bl_merge merge;
+    if (!bl_sync_merge(p->sync, file, &merge))
+        return false;
+    if (file->is_passed_over)
+        return true;
+    if (merge.whole == BL_THEIRS && file->listed)
+        return download(p, file, file->listed);
+    if (merge.whole == BL_THEIRS)
+        remove_file(p, file);
+    else if (merge.whole != BL_MINE &&
+             strcmp(bl_digest_of(merge.result.bytes, merge.result.size).hex, file->local.hex) != 0 &&
+             !write_file(p, file, file->listed, &merge.result))
+        return false;
+    if (!file->is_passed_over)
+        take_as_base(p, file, file->listed);
+    return true;
+}
+
+/** The project renamed a file. It is moved as it is, so that an edit goes with it and nothing is fetched. */
+static void move_file(pull *p, bl_sync_file *to) {
+    bl_sync_file *from = to->renamed_from;
+    if (!p->is_dry && !bl_file_move_beneath(p->folder, from->path, to->path)) {
+        bl_sync_leave_out_for_errno(p->sync, to, "written");
+        return;
+    }
+    if (!p->is_dry)
+        bl_remove_empty_folders(p->folder, from->path);
+    bl_sync_report(p->sync, BL_PULL, "renamed", to);
+    note_local(p, to, from->local.hex);
+    note_local(p, from, "");
+    take_as_base(p, to, to->listed);
+    take_as_base(p, from, NULL);
+    from->renamed_to = to->renamed_from = NULL;
+}
+
+/** The folder renamed a file that the project has changed since, so the change goes to the new name. */
+static bool follow_local_rename(pull *p, bl_sync_file *from) {
+    if (!write_file(p, from->renamed_to, from->listed, NULL))
+        return false;
+    if (!from->is_passed_over)
+        take_as_base(p, from, from->listed);
+    return true;
+}
+
+/** A game runs on the folder, so it gets what games get: the last revision without errors. */
+static bool pull_stand_in(pull *p, bl_sync_file *file) {
+    bl_sync *sync = p->sync;
+    if (!p->without_drafts.query && !bl_remote_read_manifest(sync->remote, true, &p->without_drafts))
+        return false;
+    const bl_listed_file *good = bl_table_get(&p->without_drafts.by_path, file->path);
+    bl_sync_remark(sync, "skipped", file->path, "Its newest revision is a draft with errors.");
+    return !good || (bl_changed_here(file) && !sync->options->is_forced) ||
+           strcmp(good->sha256, file->local.hex) == 0 || download(p, file, good);
+}
+
+static bool pull_file(pull *p, bl_sync_file *file) {
+    bl_sync *sync = p->sync;
+    if (file->obstacle)
+        return bl_sync_leave_out(sync, file, "%s", file->obstacle);
+    if (file->renamed_to)
+        return !file->listed || is_draft(file->listed) || follow_local_rename(p, file);
+    const char *fault = file->listed ? bl_path_set_add(&p->paths, file->path) : NULL;
+    if (fault)
+        return bl_sync_leave_out(sync, file, "%s", fault);
+    if (file->renamed_from)
+        move_file(p, file);
+    else if (is_draft(file->listed))
+        return pull_stand_in(p, file);
+    else if (bl_changed_here(file) && !sync->options->is_forced)
+        return merge_file(p, file);
+    else if (file->listed)
+        return download(p, file, file->listed);
+    else
+        remove_file(p, file);
+    return true;
+}
+
+/** What is there already comes first, so that a file of the project that would clash with it is the one left out. */
+static void note_local_paths(pull *p) {
+    const bl_sync *sync = p->sync;
+    for (int is_listed = 1; is_listed >= 0; is_listed--)
+        for (const bl_sync_file *file = sync->files; file < sync->files + sync->count; file++)
+            if (file->local.hex[0] && !file->renamed_to && (file->listed != NULL) == is_listed)
+                bl_path_set_add(&p->paths, file->path);
+}
+
+bool bl_sync_pull(bl_sync *sync) {
+    pull p = {
+        sync, sync->options->folder, sync->options->is_dry, {{sync->arena}, {sync->arena}}, .stamp = bl_date_stamp()};
+    bl_sync_file *end = sync->files + sync->count;
+    int count = 0;
+    double size = 0;
+    /* Deletions come first, as a new file may need the name. */
+    for (bl_sync_file *file = sync->files; file < end; file++) {
+        if (bl_is_interrupted() || (is_due(&p, file) && !file->listed && !pull_file(&p, file)))
+            return false;
+        if (is_due(&p, file) && file->listed) {
+            count++;
+            size += file->listed->size;
+        }
+    }
+    if (count)
+        note_local_paths(&p);
+    bl_progress_start(&sync->progress, "Pulling", count, size);
+    for (bl_sync_file *file = sync->files; file < end; file++) {
+        if (!is_due(&p, file) || !file->listed)
+            continue;
+        if (bl_is_interrupted() || sync->arena->failed || !pull_file(&p, file))
+            return false;
+        bl_progress_step(&sync->progress, file->listed->size);
+    }
+    bl_progress_end(&sync->progress);
+    return true;
+}

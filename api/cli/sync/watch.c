@@ -1,0 +1,112 @@
+/*
+ * A pass whenever either side changes. The server says when it does. The folder is looked at again and again, which
+ * works alike on network shares, in containers and under editors that replace files.
+ */
+#include "cli/print.h"
+#include "cli/sync/sync.h"
+#include "client/socket.h"
+#include "json/writer.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+/* Looking takes at most a twentieth of the time. Passes go on, now and then, while the live connection is down. */
+static const double LOOK_INTERVAL = 0.15, LOOK_SHARE = 20, UNHEARD_INTERVAL = 5;
+
+typedef struct watch {
+    const bl_sync_options *options;
+    bl_remote *remote;
+    bl_socket *socket;
+    bool is_hearing, has_news;
+    bl_sync_memory memories[2], *memory;
+    double passed_at, next_look;
+} watch;
+
+static void on_open(void *context) {
+    const watch *w = context;
+    bl_buffer hello = {0};
+    bl_message_start(&hello, BL_MESSAGE_HELLO);
+    bl_write_text(&hello, "role", "editor");
+    bl_write_text(&hello, "project", w->remote->project);
+    bl_write_text(&hello, "name", "backlot sync");
+    bl_write_object_end(&hello);
+    bl_socket_send(w->socket, bl_buffer_text(&hello), hello.size);
+    bl_buffer_free(&hello);
+}
+
+static void on_message(void *context, const char *text, size_t size) {
+    watch *w = context;
+    bl_arena arena = {0};
+    bl_json json = {&arena};
+    bl_json_read(&json, text, size, 0);
+    const char *type = bl_json_text(json.root, "type");
+    w->is_hearing |= bl_text_equal(type, "welcome");
+    w->has_news |= bl_text_equal(type, "welcome") || bl_text_equal(type, "commit") || bl_text_equal(type, "reset");
+    bl_arena_free(&arena);
+}
+
+static void on_close(void *context, const char *reason, bool is_refused) {
+    watch *w = context;
+    (void)reason;
+    /* The pass says what is wrong. */
+    w->has_news |= w->is_hearing || is_refused;
+    w->is_hearing = false;
+}
+
+static bool folder_has_changed(watch *w) {
+    double start = bl_clock();
+    if (start < w->next_look)
+        return false;
+    bl_arena arena = {0};
+    bl_ignore ignore;
+    int count = 0;
+    const char *folder = w->options->folder;
+    const bl_found *found =
+        bl_ignore_read(&arena, folder, &ignore) ? bl_ignore_walk(&arena, folder, &ignore, &count) : NULL;
+    bool has_changed = !found || bl_folder_mark(found, count) != w->memory->mark;
+    bl_arena_free(&arena);
+    w->next_look = start + fmax(LOOK_INTERVAL, (bl_clock() - start) * LOOK_SHARE);
+    return has_changed;
+}
+
+static bool needs_pass(watch *w) {
+    double now = bl_clock(), due = w->memory->due;
+    return w->has_news || (due > 0 && now >= due) || (!w->is_hearing && now > w->passed_at + UNHEARD_INTERVAL) ||
+           (w->memory->has_mark && folder_has_changed(w));
+}
+
+static bool run_pass(watch *w) {
+    bl_sync_memory *before = w->memory, *after = &w->memories[before == w->memories];
+    bool is_fatal = false;
+    *after = (bl_sync_memory){.said = {&after->arena}, .missing = {&after->arena}};
+    w->has_news = false;
+    bl_sync_run(w->options, w->remote, before, after, &is_fatal);
+    bl_arena_free(&before->arena);
+    w->memory = after;
+    w->passed_at = bl_clock();
+    return !is_fatal;
+}
+
+int bl_sync_watch(const bl_sync_options *options, bl_remote *remote) {
+    watch w = {options, remote};
+    w.memory = w.memories;
+    if (options->pulls && !bl_make_folders(options->folder))
+        return bl_complain("Can't use the folder %s: %s.", options->folder, strerror(errno));
+    w.socket = bl_socket_create(&(bl_socket_options){&remote->address, on_open, on_message, on_close, &w});
+    if (!w.socket)
+        return bl_complain("There is not enough memory.");
+    bool is_going = run_pass(&w);
+    if (is_going) {
+        bl_print_line(stdout, "Watching %s and %s. Ctrl+C stops.", options->folder, remote->project);
+        fflush(stdout);
+    }
+    while (is_going && !bl_is_interrupted()) {
+        bl_socket_run(w.socket, LOOK_INTERVAL / 2);
+        if (!bl_is_interrupted() && needs_pass(&w))
+            is_going = run_pass(&w);
+    }
+    bl_socket_destroy(w.socket);
+    bl_arena_free(&w.memory->arena);
+    return is_going ? BL_EXIT_DONE : BL_EXIT_FAILED;
+}
