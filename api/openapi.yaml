@@ -566,6 +566,80 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/model-settings/{name}/csv:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+      - $ref: "#/components/parameters/Decimal"
+    get:
+      operationId: exportModelsCsv
+      tags: [model-settings]
+      summary: Give a sheet with a row for each model
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: CSV in UTF-8, with a byte-order mark.
+          headers: { ETag: { $ref: "#/components/headers/ETag" } }
+          content: { text/csv: {} }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    patch:
+      operationId: importModelsCsv
+      tags: [model-settings]
+      summary: Take the values of a sheet that differ
+      description: The diagnostics of a refusal give lines and columns of the sheet.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Merge"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+      requestBody:
+        required: true
+        content: { text/csv: {} }
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    put:
+      operationId: replaceModelsCsv
+      tags: [model-settings]
+      summary: Take a sheet's values, and remove each model that has no row
+      description: The diagnostics of a refusal give lines and columns of the sheet.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Merge"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+      requestBody:
+        required: true
+        content: { text/csv: {} }
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/model-settings/{name}/models/{id}:
     parameters:
       - $ref: "#/components/parameters/Project"
@@ -845,6 +919,80 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/arsenals/{name}/csv:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+      - $ref: "#/components/parameters/Decimal"
+    get:
+      operationId: exportArsenalCsv
+      tags: [arsenals]
+      summary: Give a sheet with a row for each weapon
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: CSV in UTF-8, with a byte-order mark.
+          headers: { ETag: { $ref: "#/components/headers/ETag" } }
+          content: { text/csv: {} }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    patch:
+      operationId: importArsenalCsv
+      tags: [arsenals]
+      summary: Take the values of a sheet that differ
+      description: The diagnostics of a refusal give lines and columns of the sheet.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Merge"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+      requestBody:
+        required: true
+        content: { text/csv: {} }
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    put:
+      operationId: replaceArsenalCsv
+      tags: [arsenals]
+      summary: Take a sheet's values, and remove each weapon that has no row
+      description: The diagnostics of a refusal give lines and columns of the sheet.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Merge"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+      requestBody:
+        required: true
+        content: { text/csv: {} }
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/arsenals/{name}/upgrades:
     parameters:
@@ -2599,6 +2747,11 @@ components:
       in: query
       description: Merges a stale write three ways. A true clash gets 409, with the code `merge-conflict` and `conflicts`.
       schema: { type: boolean }
+    Decimal:
+      name: decimal
+      in: query
+      description: The mark before a number's decimals. With `comma`, an export has semicolons between its cells.
+      schema: { type: string, enum: [point, comma] }
     Resolve:
       name: resolve
       in: query
@@ -2772,6 +2925,7 @@ components:
             method: { type: string, enum: [GET, POST, PUT, PATCH, DELETE], description: The default is GET. }
             route: { type: string, description: "What follows the document's name, such as `simulate`." }
             body: {}
+            base64: { type: string, description: "In place of `body`, the bytes for a route that takes no JSON." }
     UnsavedResult:
       type: object
       required: [valid, summary, diagnostics, texts]
@@ -2780,7 +2934,7 @@ components:
         summary: { type: string }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
         texts: { type: object, additionalProperties: { type: string }, description: The patched texts by path. }
-        result: { description: "The route's reply. That of a route which edits is the JSON Patch that it would apply." }
+        result: { description: "The route's reply. That of a route which edits is the JSON Patch that it would apply, and CSV is a string." }
 
     # References
 

@@ -1,5 +1,6 @@
 /* The weapons.json format: its fields, its checks and its routes. */
 #include "arsenals/arsenal.h"
+#include "sheet/sheet.h"
 
 static const bl_field cue_fields[] = {
     {"file", BL_TEXT, BL_AT(bl_sound_cue, file), .help = "The sound's path."},
@@ -138,7 +139,10 @@ static const bl_operation operations[] = {
     {"GET", "weapons/*/atlas", bl_arsenal_show_atlas},
     {"POST", "simulate", bl_arsenal_simulate},
     {"GET", "balance", bl_arsenal_balance},
+    BL_SHEET_OPERATIONS,
 };
+
+static const bl_operation edits[] = {BL_SHEET_EDITS};
 
 const bl_kind bl_arsenals_kind = {
     .name = "arsenals",
@@ -148,9 +152,12 @@ const bl_kind bl_arsenals_kind = {
     .folder = "configs",
     .shape = &bl_arsenal_weapon_shape,
     .key_pattern = "\\S",
+    .sheet_key = "key",
     .recognises = is_arsenal,
     .read = read_arsenal,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
+    .edits = edits,
+    .edit_count = BL_COUNT(edits),
     .side_shape = &bl_arsenal_side_shape,
 };

@@ -43,6 +43,8 @@ typedef struct bl_operation {
     const char *route; /**< What follows the document's name. A `*` stands for one part. */
     bl_outcome (*run)(bl_call *call);
     bool reads_files; /**< Its request names files. It must be quick, as the store is held open for it. */
+    /** When set, an operation's reply is a text of this type. An edit's request is, and comes as its JSON's `text`. */
+    const char *media_type;
 } bl_operation;
 
 struct bl_kind {
@@ -53,6 +55,7 @@ struct bl_kind {
     const bl_shape *shape;
     const bl_merge_rule *merge_rules;
     const char *key_pattern; /**< When set, a document is an object of such shapes, whose keys match this. */
+    const char *sheet_key;   /**< When set, it goes to and from CSV, with the keys in a column of this name. */
     /** For kinds that share an extension. `root` may hold only what could be read before a syntax error. */
     bool (*recognises)(const cJSON *root);
     /** Reports each fault. The content is used only when none is an error and no allocation failed. */
@@ -67,8 +70,9 @@ struct bl_kind {
     const bl_shape *side_shape; /**< Of STEM.backlot.json, with `schemaVersion` among its fields. NULL for none. */
     /** Writes each template as an item: `{id, description, document}`. `name` and `model` may be NULL. May be NULL. */
     void (*write_templates)(bl_buffer *out, const char *name, const char *model);
-    bool names_itself; /**< Its reading has a name. */
-    bool is_for_tools; /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
+    bool has_numeric_keys; /**< Keys that are the same whole number name the same thing. */
+    bool names_itself;     /**< Its reading has a name. */
+    bool is_for_tools;     /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
 };
 
 extern const bl_kind bl_weapons_kind, bl_graphs_kind, bl_plays_kind, bl_model_settings_kind, bl_arsenals_kind,

@@ -1,6 +1,7 @@
 /* The models.json format: its settings and its checks. A mistake in one model leaves out that model alone. */
 #include "document/document.h"
 #include "model_settings/settings.h"
+#include "sheet/sheet.h"
 
 typedef struct id_entry {
     int id;
@@ -239,12 +240,14 @@ static const bl_operation operations[] = {
     {"GET", "models", bl_models_list},
     {"GET", "models/*", bl_models_get},
     {"GET", "defaults", bl_models_get_defaults},
+    BL_SHEET_OPERATIONS,
 };
 
 static const bl_operation edits[] = {
     {"PUT", "models/*", bl_models_put},
     {"PATCH", "models/*", bl_models_patch},
     {"DELETE", "models/*", bl_models_delete},
+    BL_SHEET_EDITS,
 };
 
 const bl_kind bl_model_settings_kind = {
@@ -255,6 +258,8 @@ const bl_kind bl_model_settings_kind = {
     .folder = "scriptfiles/3dandreas",
     .shape = &bl_model_entry_shape,
     .key_pattern = "^-?[0-9]+$",
+    .sheet_key = "id",
+    .has_numeric_keys = true,
     .recognises = is_model_settings,
     .read = read_settings,
     .operations = operations,

@@ -95,8 +95,13 @@ void bl_run_operation(bl_request *request) {
     bl_document *document = bl_request_load(request, &file, &at);
     bl_view view;
     bl_view_start(&view, request->server, NULL, at, &request->arena);
-    if (document)
-        bl_request_call(request, operation, document, &body, &view, bl_reply_json(request, 200));
+    if (document && bl_request_call(request, operation, document, &body, &view, bl_reply_json(request, 200)) &&
+        operation->media_type) {
+        /* With the ETag, the edited text can come back as a change to this revision. */
+        request->reply.type = operation->media_type;
+        bl_reply_header(request, "ETag", bl_etag(request, file.revision));
+        bl_reply_header(request, "Content-Security-Policy", "sandbox");
+    }
     bl_document_destroy(document);
 }
 

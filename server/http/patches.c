@@ -140,6 +140,10 @@ void bl_run_edit(bl_request *request) {
     patching p = {
         .body.arena = &request->arena,
         .edit = bl_request_operation(request, request->route->method, request->kind->edits, request->kind->edit_count)};
-    if (p.edit && (request->body.size == 0 || bl_body_read_json(request, &p.body)))
+    if (!p.edit || !bl_body_load(request))
+        return;
+    if (p.edit->media_type)
+        p.body = (bl_json){&request->arena, request->body.bytes.bytes, request->body.size};
+    if (p.edit->media_type || request->body.size == 0 || bl_body_read_json(request, &p.body))
         patch_in_turn(request, &p);
 }

@@ -4,6 +4,7 @@
 #include "json/patch.h"
 #include "json/writer.h"
 
+#include <openssl/evp.h>
 #include <string.h>
 
 typedef struct file_form {
@@ -14,7 +15,7 @@ typedef struct file_form {
 
 typedef struct call_form {
     const cJSON *source;
-    const char *method, *route;
+    const char *method, *route, *base64;
     const cJSON *body;
 } call_form;
 
@@ -37,6 +38,7 @@ static const bl_field call_fields[] = {
     {"method", BL_TEXT, BL_AT(call_form, method), .fallback_text = "GET"},
     {"route", BL_TEXT, BL_AT(call_form, route), .rules = BL_REQUIRED},
     {"body", BL_ANY, BL_AT(call_form, body)},
+    {"base64", BL_TEXT, BL_AT(call_form, base64), .fallback_text = ""},
 };
 static const bl_shape call_shape = {"call", BL_FIELDS(call_form, call_fields)};
 
@@ -95,6 +97,18 @@ static void write_findings(bl_buffer *out, const unsaved_form *form, bl_examined
     bl_write_object_end(out);
 }
 
+static bool decode(bl_request *request, const char *base64, bl_json *body) {
+    size_t length = strlen(base64), padding = strlen(base64 + strcspn(base64, "="));
+    unsigned char *bytes = bl_arena_take(&request->arena, length + 1, 1);
+    if (!bytes)
+        return bl_reply_no_memory(request);
+    int size = EVP_DecodeBlock(bytes, (const unsigned char *)base64, (int)length);
+    if (padding > 2 || size < (int)padding)
+        return bl_reply_problem(request, 422, "bad-request", "\"base64\" is not in Base64.");
+    *body = (bl_json){&request->arena, (const char *)bytes, (size_t)size - padding};
+    return true;
+}
+
 static bool call(bl_request *request, const bl_json *body, const call_form *form, const bl_document *document,
                  bl_view *view, bl_buffer *result) {
     const bl_kind *kind = request->kind = document->kind;
@@ -104,7 +118,16 @@ static bool call(bl_request *request, const bl_json *body, const call_form *form
         only_asks ? bl_request_operation(request, form->method, kind->operations, kind->operation_count)
                   : bl_request_operation(request, form->method, kind->edits, kind->edit_count);
     bl_json own_body = part_of(request, body, form->body);
-    return operation && bl_request_call(request, operation, document, &own_body, view, result);
+    if (!operation || (operation->media_type && !decode(request, form->base64, &own_body)) ||
+        !bl_request_call(request, operation, document, &own_body, view, result))
+        return false;
+    if (operation->media_type && only_asks) {
+        bl_buffer text = *result;
+        *result = (bl_buffer){.failed = text.failed};
+        bl_write_quoted(result, bl_buffer_text(&text), text.size);
+        bl_buffer_free(&text);
+    }
+    return true;
 }
 
 static void answer(bl_request *request, const bl_json *body, const unsaved_form *form, bl_view *view,

@@ -6,6 +6,7 @@ import { asObject, below, type Json } from "../document/json";
 import { removeRows } from "../grid/apply";
 import type { Cell, Column } from "../grid/cells";
 import { Grid } from "../grid/Grid";
+import { SheetButtons } from "../grid/Sheets";
 import { placeOf, selectedKeys } from "../grid/selection";
 import { useOrder } from "../grid/useOrder";
 import { useSelection } from "../grid/useSelection";
@@ -120,6 +121,7 @@ export default function ArsenalEditor(): ReactNode {
         <span className="dim clip grow hint">
           Type in a cell, or paste from a spreadsheet. Grey values are defaults.
         </span>
+        <SheetButtons rows="weapons" />
       </div>
       <Grid
         label="Weapons"

@@ -6,6 +6,7 @@ import { asObject, below } from "../document/json";
 import { applyEdits, removeRows } from "../grid/apply";
 import type { Cell, Column } from "../grid/cells";
 import { Grid } from "../grid/Grid";
+import { SheetButtons } from "../grid/Sheets";
 import { placeOf, selectedKeys } from "../grid/selection";
 import { useOrder } from "../grid/useOrder";
 import { useSelection } from "../grid/useSelection";
@@ -142,6 +143,7 @@ export default function ModelSettingsEditor(): ReactNode {
         <span className="clip grow hint">
           <span className="estimate">≈ estimate</span> · <span className="dim">default</span>
         </span>
+        <SheetButtons rows="models" />
       </div>
       {order.keys.length === 0 && search ? (
         <Empty icon={Boxes} title="No model matches" />
