@@ -11,6 +11,7 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import { Logger } from "@babylonjs/core/Misc/logger";
 import { SceneSerializer } from "@babylonjs/core/Misc/sceneSerializer";
 import { Scene } from "@babylonjs/core/scene";
+import { NodeIO } from "@gltf-transform/core";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { type Actor, PlayController, ServerSource } from "../../web/src/player";
 import { type Client, corpus, hasCorpus, ROOT, useDaemon } from "./support";
@@ -107,6 +108,31 @@ test("a mouth moves with its own line, and a live feed takes a face over for a s
   expect(["aa", "blinkLeft", "blinkRight"].map((name) => morph(actor("guard"), name))).toEqual([0.6, 1, 0]);
   vi.advanceTimersByTime(1000);
   expect(morph(actor("guard"), "aa")).toBe(0);
+});
+
+test("an avatar with ARKit shapes in place of expressions speaks with those", async () => {
+  const io = new NodeIO();
+  const model = await io.read(join(ROOT, "examples/demo/project/models/mannequin.glb"));
+  const mesh = model
+    .getRoot()
+    .listMeshes()
+    .find((each) => each.listPrimitives()[0].listTargets().length > 0);
+  for (const primitive of mesh.listPrimitives())
+    primitive
+      .listTargets()
+      .forEach((target, index) => void target.setName(["JawOpen", "eyeBlink_L"][index] ?? `other${index}`));
+  const timeline = [{ actor: "a", audio: "audio/challenge.wav", lipSync: "audio/challenge.json" }];
+  await demo.store({
+    "arkit.glb": await io.writeBinary(model),
+    "arkit.json": { actors: [{ id: "a", vrm: "arkit.glb" }], timeline },
+  });
+  const { controller, actor } = await perform(demo, "arkit");
+  // Rhubarb's D, the widest.
+  controller.seek(2.14);
+  expect(morph(actor("a"), "JawOpen")).toBeCloseTo(0.7);
+  controller.driveFace("a", { eyeBlinkLeft: 0.5 });
+  expect(["JawOpen", "eyeBlink_L"].map((name) => morph(actor("a"), name))).toEqual([0, 0.5]);
+  await controller.dispose();
 });
 
 test.each([false, true])(
