@@ -36,21 +36,6 @@ static const bl_field layout_fields[] = {
 };
 const bl_shape bl_layout_shape = {"layout", BL_FIELDS(bl_layout, layout_fields), .open = true};
 
-static void write_rig(bl_buffer *out, const bl_graph *graph) {
-    bl_write_array(out, "joints");
-    for (int i = 0; i < bl_graph_joint_count(graph); i++)
-        bl_write_text(out, NULL, bl_graph_joint_name(graph, i));
-    bl_write_array_end(out);
-    bl_write_array(out, "parents");
-    for (int i = 0; i < bl_graph_joint_count(graph); i++)
-        bl_write_integer(out, NULL, bl_graph_joint_parent(graph, i));
-    bl_write_array_end(out);
-    bl_write_array(out, "morphs");
-    for (int i = 0; i < bl_graph_morph_count(graph); i++)
-        bl_write_text(out, NULL, bl_graph_morph_name(graph, i));
-    bl_write_array_end(out);
-}
-
 void bl_layout_write(bl_buffer *out, const bl_graph *graph) {
     bl_write_array(out, "inputs");
     for (int i = 0; i < graph->input_count; i++) {
@@ -77,7 +62,7 @@ void bl_layout_write(bl_buffer *out, const bl_graph *graph) {
     for (int i = 0; i < graph->set_count && graph->sets[i].name; i++)
         bl_write_text(out, NULL, graph->sets[i].name);
     bl_write_array_end(out);
-    write_rig(out, graph);
+    bl_skeleton_write(out, graph);
 }
 
 static void put_count(bl_buffer *out, uint64_t count) {

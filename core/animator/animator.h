@@ -174,6 +174,8 @@ bool bl_pose_start(bl_animator *animator);
 void bl_pose_freeze(bl_animator *animator, const bl_playing *machine, const bl_playing *entries);
 void bl_pose_carry_frozen(bl_animator *animator, const bl_node *machine, const bl_animator *old,
                           const bl_node *old_machine);
+/** Writes `joints`, `parents` and `morphs` into the JSON object that `out` has open. */
+void bl_skeleton_write(bl_buffer *out, const bl_graph *graph);
 /** Writes `pose` into the JSON object that `out` has open, unless the animator has none. */
 void bl_pose_write(bl_buffer *out, bl_animator *animator);
 /** Writes a list, to seven decimal places. */

@@ -137,6 +137,21 @@ void bl_write_floats(bl_buffer *out, const char *key, const float *values, int c
     bl_write_array_end(out);
 }
 
+void bl_skeleton_write(bl_buffer *out, const bl_graph *graph) {
+    bl_write_array(out, "joints");
+    for (int i = 0; i < bl_graph_joint_count(graph); i++)
+        bl_write_text(out, NULL, bl_graph_joint_name(graph, i));
+    bl_write_array_end(out);
+    bl_write_array(out, "parents");
+    for (int i = 0; i < bl_graph_joint_count(graph); i++)
+        bl_write_integer(out, NULL, bl_graph_joint_parent(graph, i));
+    bl_write_array_end(out);
+    bl_write_array(out, "morphs");
+    for (int i = 0; i < bl_graph_morph_count(graph); i++)
+        bl_write_text(out, NULL, bl_graph_morph_name(graph, i));
+    bl_write_array_end(out);
+}
+
 void bl_pose_write(bl_buffer *out, bl_animator *animator) {
     const bl_pose_output *pose = pose_of(animator, BL_POSED_BOTH);
     if (!pose->local)

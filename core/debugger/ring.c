@@ -8,6 +8,12 @@
 #include <math.h>
 #include <string.h>
 
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address, 1)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
+
 enum {
     SEGMENTS = 8,            /**< In the history, which the ring overshoots by at most one. */
     STEPS_A_SECOND = 120,    /**< What there is room for when every input changes each time, to a float. */
@@ -83,6 +89,7 @@ bool bl_ring_make_room(const bl_ring *ring, const bl_animator *animator, bl_ring
 
 static void drop_oldest(bl_ring *ring) {
     bl_document_destroy(ring->oldest->document);
+    ring->held = ring->oldest->next ? ring->held - ring->oldest->seconds : 0;
     ring->oldest = ring->oldest->next;
     ring->newest = ring->oldest ? ring->newest : NULL;
 }
@@ -97,7 +104,18 @@ static size_t size_of(const bl_ring *ring, const bl_segment *segment) {
     return segment->next ? segment->size : (size_t)(ring->at - (const unsigned char *)segment);
 }
 
+static void copy_staged(const bl_ring *ring) {
+    if (ring->staged_size)
+        memcpy(ring->at - ring->staged_size, ring->staged, ring->staged_size);
+}
+
+static void flush(bl_ring *ring) {
+    copy_staged(ring);
+    ring->staged_size = 0;
+}
+
 void bl_ring_reload(bl_ring *ring, bl_ring_room room, const bl_allocator *allocator) {
+    flush(ring);
     ring->is_reloaded = true;
     if (!room.bytes)
         return;
@@ -118,14 +136,9 @@ void bl_ring_reload(bl_ring *ring, bl_ring_room room, const bl_allocator *alloca
 /** Ends the newest segment, and drops those that the history no longer reaches. */
 static void close_segment(bl_ring *ring) {
     ring->newest->size = size_of(ring, ring->newest);
-    ring->newest->seconds -= ring->seconds_left;
-    double held = 0;
-    for (const bl_segment *segment = ring->oldest->next; segment; segment = segment->next)
-        held += segment->seconds;
-    while (ring->oldest->next && held >= ring->history) {
+    ring->held += ring->newest->seconds = fmin(ring->newest->seconds - ring->seconds_left, ring->history);
+    while (ring->oldest->next && ring->held - ring->oldest->seconds >= ring->history)
         drop_oldest(ring);
-        held -= ring->oldest->seconds;
-    }
 }
 
 /** Drops what is in the way of `size` bytes after the newest segment, or else at the start, and returns their place. */
@@ -145,12 +158,13 @@ static unsigned char *clear_space(bl_ring *ring, size_t size) {
 
 static void start_segment(bl_ring *ring, const bl_animator *animator, const bl_document *document) {
     const bl_graph *graph = animator->graph;
+    flush(ring);
     /* The owner has restored a snapshot, or updated on its own: what came before doesn't lead here. */
     if (animator->updates != ring->next_step || (!animator->is_whole && !ring->is_reloaded))
         while (ring->oldest)
             drop_oldest(ring);
     double seconds = ring->history / SEGMENTS * (ring->newest ? 1 : 1 - ring->stagger);
-    if (ring->newest)
+    if (ring->oldest && ring->newest)
         close_segment(ring);
     size_t checkpoint_size = bl_checkpoint_size(animator), size = least_segment_size(animator, checkpoint_size);
     bl_segment *segment = (bl_segment *)clear_space(ring, size);
@@ -176,7 +190,7 @@ static void start_segment(bl_ring *ring, const bl_animator *animator, const bl_d
     memcpy(last + graph->input_count, animator->reaches, (size_t)graph->chain_count * sizeof(bl_reach));
 }
 
-static unsigned char *put_change(unsigned char *at, change_kind kind, size_t index) {
+static inline unsigned char *put_change(unsigned char *at, change_kind kind, size_t index) {
     size_t number = index * 8 + kind;
     for (; number > 127; number >>= 7)
         *at++ = (unsigned char)(number | 128);
@@ -189,7 +203,7 @@ static unsigned char *put_bytes(unsigned char *at, const void *bytes, size_t siz
     return at + size;
 }
 
-static unsigned char *put_number(unsigned char *at, size_t index, double value) {
+static inline unsigned char *put_number(unsigned char *at, size_t index, double value) {
     if (value == 1 || bl_same_bits(value, 0))
         return put_change(at, value == 1 ? TO_ONE : TO_ZERO, index);
     float narrow = fabs(value) <= FLT_MAX ? (float)value : 0;
@@ -197,19 +211,21 @@ static unsigned char *put_number(unsigned char *at, size_t index, double value) 
                            : put_bytes(put_change(at, TO_DOUBLE, index), &value, sizeof value);
 }
 
-void bl_ring_record(bl_ring *ring, const bl_animator *animator, const bl_document *document, double seconds) {
-    if (!animator->is_whole || ring->at >= ring->limit || ring->seconds_left <= 0 ||
-        animator->updates != ring->next_step)
-        start_segment(ring, animator, document);
+static void record(bl_ring *ring, const bl_animator *animator, double seconds) {
     const bl_graph *graph = animator->graph;
-    unsigned char *at = ring->at;
+    size_t most = most_step_size(graph);
+    bool is_staged = most <= sizeof ring->staged / 2;
+    unsigned char *start = is_staged ? ring->staged + ring->staged_size : ring->at, *at = start;
     if (!bl_same_bits(seconds, ring->seconds))
         at = put_number(at, 0, ring->seconds = seconds);
     const double *wanted = animator->wanted;
     double *last = last_inputs(ring, graph);
     for (size_t i = 0, count = (size_t)graph->input_count; i < count; i++) {
-        /* A trigger that is set again must be noted again, since the update clears it. */
-        if (!bl_same_bits(wanted[i], last[i]) || (wanted[i] == 1 && graph->inputs[i].type == BL_INPUT_TRIGGER))
+        /* The update has cleared each trigger, so one that fired is noted each time. */
+        bool has_fired = graph->inputs[i].type == BL_INPUT_TRIGGER && animator->values[i] != 0;
+        if (has_fired)
+            at = put_change(at, TO_ONE, i + 1);
+        else if (!bl_same_bits(wanted[i], last[i]))
             at = put_number(at, i + 1, last[i] = wanted[i]);
     }
     bl_reach *reaches = (bl_reach *)(last + graph->input_count);
@@ -225,10 +241,28 @@ void bl_ring_record(bl_ring *ring, const bl_animator *animator, const bl_documen
         ring->forced = animator->forced;
         at = put_bytes(put_change(at, FORCE, 0), (const void *)&ring->forced, sizeof(const bl_node *));
     }
-    *at = UPDATE;
-    ring->at = at + 1;
+    *at++ = UPDATE;
+    ring->at += at - start;
+    ring->staged_size += is_staged ? (size_t)(at - start) : 0;
+    if (is_staged && ring->staged_size + most > sizeof ring->staged)
+        flush(ring);
     ring->seconds_left -= fabs(seconds);
-    ring->next_step = animator->updates + 1;
+    ring->next_step = animator->updates;
+}
+
+/** In a crowd, none of a ring is in the cache. It is fetched while the animator works, and written afterwards. */
+void bl_ring_update(bl_ring *ring, bl_animator *animator, const bl_document *document, double seconds) {
+    if (!animator->is_whole || ring->at >= ring->limit || ring->seconds_left <= 0 ||
+        animator->updates != ring->next_step)
+        start_segment(ring, animator, document);
+    PREFETCH(ring->staged + ring->staged_size);
+    PREFETCH(ring->staged + ring->staged_size + 32);
+    PREFETCH(&ring->set);
+    PREFETCH(&ring->few_inputs[2]);
+    PREFETCH(&ring->few_inputs[10]);
+    PREFETCH(animator->reaches);
+    bl_animator_update(animator, seconds);
+    record(ring, animator, seconds);
 }
 
 bl_step_range bl_ring_steps(const bl_ring *ring) {
@@ -295,6 +329,8 @@ bool bl_ring_read(bl_ring_reader *reader) {
     step = step > held.first ? step : held.first;
     if (reader->failed || step > held.last || step > reader->steps.last)
         return false;
+    if (!reader->segment)
+        copy_staged(reader->ring);
     const bl_segment *segment = reader->segment ? reader->segment : reader->ring->oldest;
     while (segment->next && segment->next->first_step <= step)
         segment = segment->next;

@@ -19,14 +19,18 @@ typedef struct bl_ring {
     unsigned char *at;    /**< Where the next step goes. */
     unsigned char *limit; /**< A step that would start here or later may not fit. */
     double seconds_left;  /**< Until the next segment. */
-    double seconds;       /**< The last update's. */
+    int64_t next_step;
+    size_t staged_size;
+    double seconds; /**< The last update's. */
     const bl_set *set;
     const bl_node *forced;
-    int64_t next_step;
     bl_ring_room room;
     double few_inputs[16]; /**< In place of the room's first part when they fit, which saves a cache miss. */
+    /** The last bytes before `at`, until there are enough to be worth touching another page of memory. */
+    unsigned char staged[768];
 
     double history;
+    double held;    /**< The seconds of the segments that have ended. */
     double stagger; /**< From 0 to 1. It keeps a crowd from taking all its checkpoints in one frame. */
     bool is_reloaded;
     struct bl_segment *oldest, *newest;
@@ -40,8 +44,8 @@ void bl_ring_reload(bl_ring *ring, bl_ring_room room, const bl_allocator *alloca
 
 void bl_ring_free(bl_ring *ring, const bl_allocator *allocator);
 
-/** Notes the update that `animator`, which runs `document`, is about to have. Allocates nothing. */
-void bl_ring_record(bl_ring *ring, const bl_animator *animator, const bl_document *document, double seconds);
+/** Updates `animator`, which runs `document`, and notes that. Allocates nothing. */
+void bl_ring_update(bl_ring *ring, bl_animator *animator, const bl_document *document, double seconds);
 
 bl_step_range bl_ring_steps(const bl_ring *ring);
 

@@ -87,28 +87,14 @@ static bool poses_need_current(const bl_call *call, const bl_recording *recordin
     return !question.sentence;
 }
 
-static void write_skeleton(bl_buffer *out, const bl_graph *graph) {
-    bl_write_object(out, NULL);
-    bl_write_array(out, "joints");
-    for (int i = 0; i < bl_graph_joint_count(graph); i++)
-        bl_write_text(out, NULL, bl_graph_joint_name(graph, i));
-    bl_write_array_end(out);
-    bl_write_array(out, "parents");
-    for (int i = 0; i < bl_graph_joint_count(graph); i++)
-        bl_write_integer(out, NULL, bl_graph_joint_parent(graph, i));
-    bl_write_array_end(out);
-    bl_write_array(out, "morphs");
-    for (int i = 0; i < bl_graph_morph_count(graph); i++)
-        bl_write_text(out, NULL, bl_graph_morph_name(graph, i));
-    bl_write_array_end(out);
-    bl_write_object_end(out);
-}
-
 static void write_skeletons(bl_buffer *out, const bl_player *player) {
     const bl_recording *recording = player->recording;
     bl_write_array(out, "skeletons");
-    for (int i = 0; i < recording->graph_count; i++)
-        write_skeleton(out, player->is_current ? bl_document_graph(recording->current) : recording->graphs[i].posed);
+    for (int i = 0; i < recording->graph_count; i++) {
+        bl_write_object(out, NULL);
+        bl_skeleton_write(out, player->is_current ? bl_document_graph(recording->current) : recording->graphs[i].posed);
+        bl_write_object_end(out);
+    }
     bl_write_array_end(out);
 }
 

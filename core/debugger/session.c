@@ -23,6 +23,7 @@ struct bl_session {
     bl_animator *animator;
     bl_document *document;
     bool is_controlled; /**< In any way. Otherwise an update reads nothing below the ring. */
+    bool has_ring;
     bl_ring ring;
 
     bool is_paused;
@@ -52,6 +53,7 @@ bl_session *bl_session_create(const bl_document *graph, const bl_session_options
         return NULL;
     }
     session->ring.room = room;
+    session->has_ring = room.bytes != NULL;
     return session;
 }
 
@@ -77,9 +79,10 @@ const bl_document *bl_session_document(const bl_session *session) {
 
 static void take_step(bl_session *session, double seconds) {
     seconds = isfinite(seconds) ? seconds : 0;
-    if (session->ring.room.bytes)
-        bl_ring_record(&session->ring, session->animator, session->document, seconds);
-    bl_animator_update(session->animator, seconds);
+    if (session->has_ring)
+        bl_ring_update(&session->ring, session->animator, session->document, seconds);
+    else
+        bl_animator_update(session->animator, seconds);
 }
 
 static bl_step_result take_controlled_step(bl_session *session, double seconds) {

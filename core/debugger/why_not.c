@@ -261,7 +261,7 @@ const char *bl_why_not(bl_animator *animator, double seconds, const char *to, bl
     bl_write_array(out, "answers");
     const moment *own = NULL;
     for (const moment *m = q.first; m; m = m->next) {
-        own = m->machine == machine ? m : own;
+        own = machine && m->machine == machine ? m : own;
         if (!target)
             answer_ways_out(&q, m, NULL);
     }

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { CHARACTERS = 1000, FRAMES = 512, ANALOGUE = 5, WARM_FRAMES = 1800 };
+enum { CHARACTERS = 1000, FRAMES = 512, ANALOGUE = 5, WARM_FRAMES = 2400 };
 
 static const char *const analogue_names[ANALOGUE] = {"speed", "moveX", "moveZ", "aimHeight", "mood"};
 static float waves[FRAMES][ANALOGUE];
@@ -90,13 +90,13 @@ int main(void) {
                        {run_frame, ringed},
                        {run_frame, gather(document, false, false)},
                        {run_frame, gather(document, true, false)}};
-    measure(all, BL_COUNT(all));
+    double with_poses = measure_pair(all), logic_alone = measure_pair(all + 2);
     bl_step_range held = bl_session_history(ringed->sessions[0]);
     require(held.last - held.first >= 599, "The ring holds less than 10 s.");
     printf("%d fighters: %.0f ns each with poses, %.0f ns without; a session takes %.0f KiB\n", CHARACTERS,
            all[0].seconds / CHARACTERS * 1e9, all[2].seconds / CHARACTERS * 1e9,
            (double)(ringed->bytes - bare->bytes) / CHARACTERS / 1024);
-    print_ratio("  a frame with poses, with rings / without", all[1].seconds / all[0].seconds, 1.05);
-    print_ratio("  a frame of logic alone, with rings / without", all[3].seconds / all[2].seconds, 0);
+    print_ratio("  a frame with poses, with rings / without", with_poses, 1.05);
+    print_ratio("  a frame of logic alone, with rings / without", logic_alone, 0);
     return 0;
 }

@@ -43,6 +43,25 @@ void measure(contender *contenders, int count) {
     }
 }
 
+double measure_pair(contender pair[2]) {
+    enum { PAIRS = 401, CALLS = 2 };
+    double times[2][PAIRS], ratios[PAIRS];
+    for (int round = 0; round < PAIRS; round++) {
+        for (int turn = 0; turn < 2; turn++) {
+            /* Untimed, to bring its memory back into the caches. */
+            pair[turn].run(pair[turn].context);
+            times[turn][round] = time_calls(&pair[turn], CALLS) / CALLS;
+        }
+        ratios[round] = times[1][round] / times[0][round];
+    }
+    for (int i = 0; i < 2; i++) {
+        qsort(times[i], PAIRS, sizeof(double), ascending);
+        pair[i].seconds = times[i][PAIRS / 2];
+    }
+    qsort(ratios, PAIRS, sizeof(double), ascending);
+    return ratios[PAIRS / 2];
+}
+
 void print_ratio(const char *what, double ratio, double most) {
     printf("%-72s %7.3f", what, ratio);
     if (most > 0)
