@@ -265,9 +265,9 @@ const char *bl_why_not(bl_animator *animator, double seconds, const char *to, bl
         if (!target)
             answer_ways_out(&q, m, NULL);
     }
-    if (own)
+    if (target && own)
         answer_ways_in(&q, own, target);
-    else if (target)
+    else if (target && machine)
         answer_outside(&q, machine, target);
     bl_write_array_end(out);
     out->failed |= scratch->failed;
