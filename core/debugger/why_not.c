@@ -123,7 +123,7 @@ static verdict as_forced(const inquiry *q) {
 /** Conditions come first, as they are what a game can change. */
 static verdict judge(const inquiry *q, const moment *m, const way *w) {
     const bl_transition *transition = w->transition;
-    if (w->kind == m->taken.kind && w->to == m->taken.to && transition == m->taken.transition)
+    if (m->taken.to && w->kind == m->taken.kind && w->to == m->taken.to && transition == m->taken.transition)
         return as_taken(q, w);
     if (m->forced)
         return as_forced(q);
@@ -142,7 +142,7 @@ static verdict judge(const inquiry *q, const moment *m, const way *w) {
         return (verdict){"outranked",
                          bl_arena_print(q->scratch, "`%s` interrupts too, comes first, and its condition still held.",
                                         m->current->name)};
-    if (m->taken.kind != NO_WAY)
+    if (m->taken.to)
         return outranked(q, m);
     return (verdict){"waiting",
                      bl_arena_print(q->scratch, "`%s` was done, but waits to the end of this pass for an exit time.",
@@ -232,7 +232,7 @@ static void answer_outside(const inquiry *q, const bl_node *machine, const bl_no
     if (state)
         v = (verdict){"started", bl_arena_print(q->scratch, "Its machine, `%s`, was entered, and started in `%s`.",
                                                 machine->path, state->name)};
-    write_answer(q, &(way){NO_WAY, NULL, to}, state == to ? "taken" : "blocked", v);
+    write_answer(q, &(way){NO_WAY, NULL, to}, state && state == to ? "taken" : "blocked", v);
     /* The cause lies with the nearest machine above that did decide. */
     const moment *nearest = NULL;
     for (const moment *m = q->first; m; m = m->next)
