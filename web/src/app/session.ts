@@ -23,13 +23,13 @@ export async function signOut(): Promise<void> {
   location.reload();
 }
 
-/** Shows the sign-in form when the session has ended. A server that is away changes nothing. */
+/** A server that is away changes nothing. When the session has ended, the page starts over at the sign-in form. */
 export async function checkSession(): Promise<void> {
+  const isSignedIn = Boolean(useSession.getState().identity);
   try {
-    const identity = await body(api.GET("/api/v1/session"));
-    if (!useSession.getState().identity) useSession.setState({ identity });
+    useSession.setState({ identity: await body(api.GET("/api/v1/session")) });
   } catch (fault) {
-    if (fault instanceof Refusal && fault.problem.status === 401) useSession.setState({ identity: undefined });
+    if (isSignedIn && fault instanceof Refusal && fault.problem.status === 401) location.reload();
   }
 }
 

@@ -145,6 +145,7 @@ export default function Releases(): ReactNode {
     [],
   );
   const isDisabled = !mayWrite();
+  const mayDelete = useProject(({ role }) => role === "admin");
   const commands = ({ name }: Release, all: Release[]): Command[][] => [
     [
       {
@@ -165,7 +166,7 @@ export default function Releases(): ReactNode {
     ],
     [
       { label: "Cut a hotfix…", icon: Wrench, isDisabled, run: () => cut(name).then(lists.reload) },
-      { label: "Delete…", icon: Trash2, isDisabled, run: () => deleteRelease(name).then(lists.reload) },
+      { label: "Delete…", icon: Trash2, isDisabled: !mayDelete, run: () => deleteRelease(name).then(lists.reload) },
     ],
   ];
   return (
@@ -203,7 +204,7 @@ export default function Releases(): ReactNode {
                   <Button
                     icon={Trash2}
                     label={`Delete ${channel.name}`}
-                    disabled={isDisabled}
+                    disabled={!mayDelete}
                     onClick={() => deleteChannel(channel.name).then(lists.reload)}
                   />
                 </>

@@ -74,7 +74,7 @@ export default function ModelView({ path }: { path: string }): ReactNode {
   return (
     <Split name="the model's contents" side="right" size={240} pane={figure ? <Contents figure={figure} /> : <span />}>
       <Viewport label={`3D view of ${path}`} onStage={setStage}>
-        <Captions notes={notes} />
+        <Captions notes={figure || notes.length > 0 ? notes : ["Loading…"]} />
       </Viewport>
       <ClipBar stage={stage} figure={figure} />
     </Split>

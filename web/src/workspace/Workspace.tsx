@@ -37,7 +37,10 @@ function Shell(): ReactNode {
   function onDrop(event: DragEvent): void {
     const folder = folderUnder(event);
     setDropFolder(undefined);
-    if (folder !== undefined) void attempt(() => importDropped(event.dataTransfer, folder));
+    if (folder === undefined) return;
+    // The text view would paste the file's contents.
+    event.stopPropagation();
+    void attempt(() => importDropped(event.dataTransfer, folder));
   }
 
   return (

@@ -88,6 +88,11 @@ export const loadLocks = coalesce(async () => {
   useProject.setState({ locks });
 });
 
+async function loadRole(): Promise<void> {
+  const { role } = await body(api.GET("/api/v1/projects/{project}", inProject()));
+  useProject.setState({ role });
+}
+
 const loadProblems = coalesce(async () => {
   const problems = await everyItem((query) => api.GET("/api/v1/projects/{project}/problems", inProject({}, query)));
   useProject.setState({ problems });
@@ -124,8 +129,8 @@ function takeCommit({ seq, changes }: MessageOf<"commit">): void {
 export async function openProject(id: string): Promise<void> {
   useProject.setState({ id });
   try {
-    const [{ role }] = await Promise.all([body(api.GET("/api/v1/projects/{project}", inProject())), loadFiles()]);
-    useProject.setState({ role: role });
+    await loadFiles();
+    await loadRole();
   } catch (fault) {
     useProject.setState({ fault: messageOf(fault) });
     return;
@@ -134,7 +139,8 @@ export async function openProject(id: string): Promise<void> {
   onMessage("reset", () => refresh(loadFiles, loadProblems));
   onMessage("welcome", ({ seq, epoch }) => {
     const known = useProject.getState();
-    refresh(loadProblems, loadLocks, ...(seq === known.seq && epoch === known.epoch ? [] : [loadFiles]));
+    // A change of role ends the connection, so it is noticed here.
+    refresh(loadRole, loadProblems, loadLocks, ...(seq === known.seq && epoch === known.epoch ? [] : [loadFiles]));
   });
   // Locks are not announced, and they expire.
   setInterval(() => document.hidden || refresh(loadLocks), 20_000);
