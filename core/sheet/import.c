@@ -31,8 +31,8 @@ typedef struct import {
     int open_from, open_to;
 } import;
 
-static const bl_csv_cell *cell_at(const import *in, int place) {
-    return place >= 0 && place < in->csv.count ? &in->csv.cells[place] : NULL;
+static bool has_cell(const import *in, int place) {
+    return place >= 0 && place < in->csv.count;
 }
 
 static void place_column(import *in, const char *name, int place) {
@@ -171,9 +171,8 @@ static void set(import *in, const bl_column *column, const bl_cell_value *values
 static bl_cell_value read_value(import *in, int index) {
     const bl_column *column = &in->columns.items[index];
     const cJSON *old = bl_column_value(column, in->entry);
-    const bl_csv_cell *cell = cell_at(in, in->places[index]);
-    if (cell)
-        return bl_cell_read(&in->csv, cell, column, old, in->mark);
+    if (has_cell(in, in->places[index]))
+        return bl_cell_read(&in->csv, &in->csv.cells[in->places[index]], column, old, in->mark);
     if (old && in->places[index] >= 0)
         bl_report_at(in->report, BL_ERROR, "csv", NULL, in->csv.cells[in->csv.count - 1].offset,
                      "This row ends before its %.80s. If the file is whole, add separators up to the last column.",
@@ -240,14 +239,13 @@ static bool fits_header(import *in) {
 }
 
 static void read_row(import *in) {
-    const bl_csv_cell *key = cell_at(in, in->key_place), *first = in->csv.cells;
-    bool is_note = key ? *key->text == '#' && !bl_table_get(&in->entries, key->text) : *first->text == '#';
+    const bl_csv_cell *first = in->csv.cells, *key = has_cell(in, in->key_place) ? &first[in->key_place] : first;
+    bool is_note = *key->text == '#' && !bl_table_get(&in->entries, key->text);
     if (is_note || !fits_header(in))
         return;
-    if (!key || bl_text_is_blank(key->text)) {
+    if (!has_cell(in, in->key_place) || bl_text_is_blank(key->text)) {
         for (int i = 0; i < in->columns.count; i++) {
-            const bl_csv_cell *cell = cell_at(in, in->places[i]);
-            if (cell && !bl_text_is_blank(cell->text)) {
+            if (has_cell(in, in->places[i]) && !bl_text_is_blank(first[in->places[i]].text)) {
                 refuse_row(in, first->offset, "missing",
                            bl_arena_print(in->arena, "This row has no %s.", in->kind->sheet_key));
                 return;

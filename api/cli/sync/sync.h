@@ -152,8 +152,8 @@ void bl_sync_summarise(bl_sync *sync);
 
 void bl_progress_start(bl_progress *progress, const char *verb, int count, double size);
 
-/** A client's `on_progress`. */
-void bl_progress_hear(void *progress, size_t size);
+/** A client's `on_progress`, with the bl_progress as its context. */
+void bl_progress_hear(void *context, size_t size);
 
 /** One more file is done. */
 void bl_progress_step(bl_progress *progress, double size);
