@@ -113,7 +113,7 @@ LIBRARY_NEEDS := -lwebsockets -lcurl -lcrypto -lqhull_r -lpthread -lm
 products: $(BUILD)/bin/backlot
 endif
 SERVER := $(call objects,$(call sources,api/cli server)) $(BUILD)/objects/embedded.o
-SERVER_NEEDS := -lmicrohttpd -luv -lsqlite3 $(LIBRARY_NEEDS)
+SERVER_NEEDS := -lmicrohttpd -lssl -luv -lsqlite3 $(LIBRARY_NEEDS)
 
 products: $(BUILD)/bin/arena $(BUILD)/lib/libbacklot.a $(BUILD)/lib/libbacklot.so $(BUILD)/lib/pkgconfig/backlot.pc
 unit-programs: $(UNIT_TESTS:%=$(BUILD)/tests/%)

@@ -2676,6 +2676,17 @@ paths:
           description: For text editors.
           content: { application/json: { schema: { type: object, additionalProperties: true } } }
         "404": { $ref: "#/components/responses/NotFound" }
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [server]
+      summary: Read the metrics, in Prometheus's text format
+      description: For an administrator, or the token in the server's `BACKLOT_METRICS_TOKEN`, which opens nothing else.
+      responses:
+        "200": { description: The metrics., content: { text/plain: {} } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        5XX: { $ref: "#/components/responses/Failure" }
   /healthz:
     get:
       operationId: getHealth

@@ -317,6 +317,11 @@ static bool write_changes(bl_db *db, void *context) {
     return request->made_commit || fail(a);
 }
 
+static void announce(bl_server *server, const bl_commit_request *request) {
+    bl_count(&server->metrics.commits);
+    bl_live_announce(server->live, request->project, request->seq);
+}
+
 bl_commit_outcome bl_commit_changes(bl_server *server, bl_commit_request *request) {
     attempt a = {.must_check_again = true};
     for (int tries = 0; a.must_check_again && tries < MOST_ATTEMPTS; tries++) {
@@ -331,7 +336,7 @@ bl_commit_outcome bl_commit_changes(bl_server *server, bl_commit_request *reques
     if (a.must_check_again)
         refuse(&a, BL_COMMIT_CLASH, "Others keep deleting and creating these files. Try again.");
     else if (request->made_commit)
-        bl_live_announce(server->live, request->project, request->seq);
+        announce(server, request);
     return a.outcome;
 }
 

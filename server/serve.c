@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "http/access.h"
+#include "http/certificate.h"
 #include "http/transport.h"
 #include "log.h"
 #include "project/survey.h"
@@ -18,7 +19,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { MOST_DESCRIPTORS = 65536, SPARE_DESCRIPTORS = 512, SWEEP_SECONDS = 3600 };
+enum { MOST_DESCRIPTORS = 65536, SPARE_DESCRIPTORS = 512, SWEEP_SECONDS = 3600, RENEWAL_SECONDS = 1 };
 
 typedef struct address {
     char host[256];
@@ -93,28 +94,42 @@ static bool provide_admin(bl_server *server, bl_secret *first, bl_store_fault *f
     return bl_secret_create(first) && bl_store_write(server->store, add_first_admin, first, fault);
 }
 
-static void print_ready(const address *at, const bl_secret *first) {
+static void print_ready(const address *at, bool has_tls, const bl_secret *first) {
     char url[300];
-    snprintf(url, sizeof url, strchr(at->host, ':') ? "http://[%s]:%s" : "http://%s:%s", at->host, at->port);
+    snprintf(url, sizeof url, strchr(at->host, ':') ? "%s://[%s]:%s" : "%s://%s:%s", has_tls ? "https" : "http",
+             at->host, at->port);
     if (first->text[0])
         printf("The administrator's token, shown only this once: %s\nSign in at %s/#token=%s\n", first->text, url,
                first->text);
     printf("Backlot " BL_VERSION " is serving on %s\n", url);
     fflush(stdout);
+    bl_log_event(BL_LOG_INFO, "started", BL_LOG_FIELDS({"version", BL_VERSION}, {"url", url}));
 }
 
-static void wait_for_signal(bl_store *store, const sigset_t *signals) {
-    do
-        bl_store_sweep(store);
-    while (sigtimedwait(signals, NULL, &(struct timespec){.tv_sec = SWEEP_SECONDS}) < 0);
+/** Does what is due now and then, until a signal says to stop. */
+static void wait_for_signal(bl_server *server, const sigset_t *signals) {
+    const struct timespec pause = {.tv_sec = server->certificate ? RENEWAL_SECONDS : SWEEP_SECONDS};
+    int64_t next_sweep = 0;
+    int signal = -1;
+    for (; signal < 0 || signal == SIGHUP; signal = sigtimedwait(signals, NULL, &pause)) {
+        if (server->certificate)
+            bl_certificate_renew(server->certificate, signal == SIGHUP);
+        int64_t seconds = bl_nanoseconds() / 1000000000;
+        if (seconds >= next_sweep) {
+            bl_store_sweep(server->store);
+            next_sweep = seconds + SWEEP_SECONDS;
+        }
+    }
+    bl_log_event(BL_LOG_INFO, "stopping", BL_LOG_FIELDS({"signal", signal == SIGINT ? "SIGINT" : "SIGTERM"}));
 }
 
-static int serve(bl_server *server, address *at, int most_previews, bool adds_demo) {
+static int serve(bl_server *server, address *at, int most_previews, int ping_seconds, bool adds_demo) {
     /* Every thread inherits the mask, so these arrive only where they are waited for. */
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
 
@@ -127,13 +142,13 @@ static int serve(bl_server *server, address *at, int most_previews, bool adds_de
     bl_secret first = {""};
     bl_http *http = NULL;
     server->webhooks = bl_webhooks_start(server->store, server->webhook_networks);
-    server->live = bl_live_start(server->store, &server->limits, most_previews);
+    server->live = bl_live_start(server->store, &server->limits, most_previews, ping_seconds);
     if (server->webhooks && server->live && (!adds_demo || bl_demo_add(server, &fault)) &&
         provide_admin(server, &first, &fault))
         http = bl_http_start(server, listener, most_connections);
     if (http) {
-        print_ready(at, &first);
-        wait_for_signal(server->store, &signals);
+        print_ready(at, server->certificate != NULL, &first);
+        wait_for_signal(server, &signals);
     } else {
         bl_complain("%s", fault.message);
         close(listener);
@@ -163,7 +178,32 @@ static int read_access_options(const bl_arguments *arguments, bl_auth *auth) {
         return bl_usage_error(arguments, "--password-cost takes %d to %d.", BL_LEAST_PASSWORD_COST,
                               BL_MOST_PASSWORD_COST);
     auth->password_cost = (int)cost;
+    const char *metrics_token = getenv("BACKLOT_METRICS_TOKEN");
+    if (metrics_token && *metrics_token)
+        auth->metrics_hash = bl_secret_hash(metrics_token);
     return BL_EXIT_DONE;
+}
+
+static int read_log_options(const bl_arguments *arguments) {
+    int level = bl_names_find(bl_names_of(bl_log_level_names), bl_argument(arguments, "log-level"));
+    bool is_json = strcmp(bl_argument(arguments, "log-format"), "json") == 0;
+    if (level < 0)
+        return bl_usage_error(arguments, "--log-level takes error, info or debug.");
+    if (!is_json && strcmp(bl_argument(arguments, "log-format"), "text") != 0)
+        return bl_usage_error(arguments, "--log-format takes text or json.");
+    bl_log_configure((bl_log_level)level, is_json);
+    return BL_EXIT_DONE;
+}
+
+static int open_certificate(const bl_arguments *arguments, bl_server *server) {
+    const char *chain = bl_argument(arguments, "tls-certificate"), *key = bl_argument(arguments, "tls-key");
+    if (!chain != !key)
+        return bl_usage_error(arguments, "Give both --tls-certificate and --tls-key, or neither.");
+    if (!chain)
+        return BL_EXIT_DONE;
+    bl_certificate_fault fault;
+    server->certificate = bl_certificate_open(chain, key, &fault);
+    return server->certificate ? BL_EXIT_DONE : bl_complain("%s", fault.message);
 }
 
 static int run(const bl_arguments *arguments) {
@@ -174,24 +214,37 @@ static int run(const bl_arguments *arguments) {
     if (!bl_integer_parse(bl_argument(arguments, "max-previews"), &most_previews) || most_previews < 0 ||
         most_previews > 1024)
         return bl_usage_error(arguments, "--max-previews takes a whole number from 0 to 1024.");
-    bl_server server = {.auth.tickets_lock = PTHREAD_MUTEX_INITIALIZER, .limits = arguments->limits};
-    if (read_access_options(arguments, &server.auth) != BL_EXIT_DONE)
+    int64_t ping_seconds;
+    if (!bl_integer_parse(bl_argument(arguments, "ping-seconds"), &ping_seconds) || ping_seconds < 1 ||
+        ping_seconds > 3600)
+        return bl_usage_error(arguments, "--ping-seconds takes a whole number from 1 to 3600.");
+    bl_server server = {
+        .auth.tickets_lock = PTHREAD_MUTEX_INITIALIZER, .limits = arguments->limits, .metrics.started = bl_now()};
+    if (read_access_options(arguments, &server.auth) != BL_EXIT_DONE || read_log_options(arguments) != BL_EXIT_DONE)
         return BL_EXIT_USAGE;
     server.webhook_networks = bl_argument(arguments, "allow-webhooks-to");
     if (!bl_networks_are_sound(server.webhook_networks))
         return bl_usage_error(arguments, "--allow-webhooks-to takes addresses and networks, such as 10.1.0.0/16,::1.");
+    int status = open_certificate(arguments, &server);
+    if (status != BL_EXIT_DONE || bl_argument(arguments, "check")) {
+        bl_certificate_close(server.certificate);
+        return status;
+    }
     bl_store_fault fault;
     server.store = bl_store_open(bl_argument(arguments, "data"), &fault);
-    if (!server.store)
+    if (!server.store) {
+        bl_certificate_close(server.certificate);
         return bl_complain("%s", fault.message);
+    }
     for (int i = 0; i < BL_PATCH_LOCKS; i++)
         pthread_mutex_init(&server.patch_locks[i], NULL);
     bl_view_start_cache(&server);
-    int status = serve(&server, &at, (int)most_previews, bl_argument(arguments, "demo") != NULL);
+    status = serve(&server, &at, (int)most_previews, (int)ping_seconds, bl_argument(arguments, "demo") != NULL);
     bl_surveys_free(&server);
     bl_cache_clear(&server.cache);
     free(server.auth.tickets);
     bl_store_close(server.store);
+    bl_certificate_close(server.certificate);
     return status;
 }
 
@@ -199,9 +252,16 @@ static const bl_option options[] = {
     {"data", "DIR", "The folder that holds everything. It is made if missing.", .is_required = true},
     {"listen", "HOST:PORT", "Where to listen. Port 0 picks a free one.", .fallback = "127.0.0.1:7480"},
     {"demo", NULL, "Adds the project \"demo\" if it is missing."},
+    {"config", "FILE", "Reads these options from lines of \"name = value\". A flag wins over the file."},
+    {"check", NULL, "Checks the options and the certificate, and exits without serving."},
+    {"tls-certificate", "FILE", "Serves HTTPS with this PEM chain, which is read again when it changes."},
+    {"tls-key", "FILE", "The certificate's private key, in PEM form."},
+    {"log-level", "LEVEL", "error, info, or debug, which adds a line for each request.", .fallback = "error"},
+    {"log-format", "FORMAT", "text or json.", .fallback = "text"},
     {"allow-origin", "LIST", "Other sites whose pages may call the API with a token, with commas between."},
     {"allow-webhooks-to", "LIST", "Private addresses and networks that webhooks may call, with commas between."},
-    {"behind-proxy", NULL, "Takes the addresses in the audit log from X-Forwarded-For."},
+    {"behind-proxy", NULL, "Takes clients' addresses, for the logs, from X-Forwarded-For."},
+    {"ping-seconds", "N", "How often a WebSocket is pinged. Keep it under a proxy's timeout.", .fallback = "20"},
     {"password-cost", "N", "Each new password's hash takes 2^N KiB of memory.", .fallback = "16"},
     {"max-previews", "N", "Graphs that the server runs for editors at once, each on a thread.", .fallback = "16"},
 };
@@ -209,7 +269,8 @@ static const bl_option options[] = {
 const bl_command bl_serve_command = {
     .name = "serve",
     .summary = "Runs the server.",
-    .details = "BACKLOT_ADMIN_TOKEN, when set, is an administrator's token. Otherwise the first start prints one.",
+    .details = "BACKLOT_ADMIN_TOKEN, when set, is an administrator's token. Otherwise the first start prints one.\n"
+               "BACKLOT_METRICS_TOKEN, when set, opens /metrics and nothing else.",
     .options = options,
     .option_count = BL_COUNT(options),
     .takes_limits = true,

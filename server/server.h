@@ -4,6 +4,7 @@
 
 #include "auth/auth.h"
 #include "live/live.h"
+#include "metrics.h"
 #include "project/resource.h"
 #include "store/store.h"
 #include "webhooks/webhooks.h"
@@ -17,7 +18,9 @@ typedef struct bl_server {
     bl_store *store;
     bl_live *live;
     bl_webhooks *webhooks;
-    const char *webhook_networks; /**< The private ones that may be called, or NULL. */
+    const char *webhook_networks;       /**< The private ones that may be called, or NULL. */
+    struct bl_certificate *certificate; /**< NULL for plain HTTP. */
+    bl_metrics metrics;
     bl_auth auth;
     bl_limits limits;
     atomic_bool is_stopping;

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "cli/config.h"
 #include "cli/print.h"
 
 #include <stdlib.h>
@@ -97,19 +98,56 @@ const char *bl_argument(const bl_arguments *arguments, const char *name) {
     return index < 0 ? NULL : arguments->values[index];
 }
 
-/** Reads a whole number, which may end in KiB, MiB or GiB. */
-static int set_limit(bl_arguments *arguments, const bl_limit *limit, const char *text) {
+#define LIMIT_RULE "%s takes a whole number from 1 to %zu. It may end in KiB, MiB or GiB."
+
+/** Reads a whole number, which may end in KiB, MiB or GiB. Gives 0 for what the limit can't be. */
+static size_t read_limit(const bl_limit *limit, const char *text) {
     static const char *const units[] = {"", "KiB", "MiB", "GiB", NULL};
     double value = 0;
     size_t digits = strspn(text, "0123456789");
-    int unit = bl_names_find(bl_names_of(units), text + digits);
+    int unit = bl_names_find(bl_names_of(units), text + digits + strspn(text + digits, " "));
     if (unit >= 0 && bl_number_scan(text, digits, &value) == digits)
         value *= (double)(1 << (10 * unit));
-    if (value < 1 || value > (double)limit->most)
-        return bl_usage_error(arguments, "--%s takes a whole number from 1 to %zu. It may end in KiB, MiB or GiB.",
-                              limit->flag, limit->most);
-    *bl_limit_value(&arguments->limits, limit) = (size_t)value;
-    return BL_EXIT_DONE;
+    return value > (double)limit->most ? 0 : (size_t)value;
+}
+
+static int set_limit(bl_arguments *arguments, const bl_limit *limit, const char *text) {
+    size_t value = *bl_limit_value(&arguments->limits, limit) = read_limit(limit, text);
+    return value ? BL_EXIT_DONE : bl_usage_error(arguments, "--" LIMIT_RULE, limit->flag, limit->most);
+}
+
+static bl_names limit_names(const bl_command *command) {
+    return command->takes_limits ? BL_NAMES(bl_limit_table, BL_LIMIT_COUNT, flag) : (bl_names){0};
+}
+
+/** Takes a line of the config file, unless a flag has given the same option. */
+static const char *take_setting(void *context, const char *name, const char *value) {
+    bl_arguments *arguments = context;
+    const bl_command *command = arguments->command;
+    int index = bl_names_find(option_names(command), name), limit_index = bl_names_find(limit_names(command), name);
+    if (limit_index >= 0) {
+        const bl_limit *limit = &bl_limit_table[limit_index];
+        size_t *kept = bl_limit_value(&arguments->limits, limit), given = read_limit(limit, value);
+        *kept = *kept ? *kept : given;
+        return given ? NULL : bl_arena_print(&arguments->arena, LIMIT_RULE, name, limit->most);
+    }
+    if (index < 0) {
+        const char *nearest = bl_names_nearest(option_names(command), name);
+        nearest = nearest ? nearest : bl_names_nearest(limit_names(command), name);
+        return nearest ? bl_arena_print(&arguments->arena, "There is no setting \"%s\". Did you mean \"%s\"?", name,
+                                        nearest)
+                       : bl_arena_print(&arguments->arena, "There is no setting \"%s\".", name);
+    }
+    if (strcmp(name, "config") == 0)
+        return "One config file can't name another.";
+    if (!command->options[index].value) {
+        if (strcmp(value, "true") != 0 && strcmp(value, "false") != 0)
+            return bl_arena_print(&arguments->arena, "%s takes true or false.", name);
+        value = value[0] == 't' ? "" : NULL;
+    }
+    if (!arguments->values[index])
+        arguments->values[index] = value;
+    return NULL;
 }
 
 /** Reads "--name", "--name=value" or "--name value", and moves `*word` to the last word that it used. */
@@ -119,7 +157,7 @@ static int read_option(bl_arguments *arguments, char ***word) {
     if (value)
         *value++ = '\0';
     int index = bl_names_find(option_names(command), name);
-    int limit = command->takes_limits ? bl_names_find(BL_NAMES(bl_limit_table, BL_LIMIT_COUNT, flag), name) : -1;
+    int limit = bl_names_find(limit_names(command), name);
     if (index < 0 && limit < 0) {
         const char *nearest = bl_names_nearest(option_names(command), name);
         return nearest ? bl_usage_error(arguments, "There is no option %s. Did you mean --%s?", **word, nearest)
@@ -145,6 +183,9 @@ static int complete(bl_arguments *arguments) {
         return bl_usage_error(arguments, "%s is missing.", command->operands);
     if (command->most_operands >= 0 && arguments->operand_count > command->most_operands)
         return bl_usage_error(arguments, "\"%s\" is one word too many.", arguments->operands[command->most_operands]);
+    const char *config = bl_argument(arguments, "config");
+    if (config && !bl_config_read(&arguments->arena, config, take_setting, arguments))
+        return BL_EXIT_USAGE;
     for (int i = 0; i < command->option_count; i++) {
         const bl_option *option = &command->options[i];
         const char *variable = option->variable ? getenv(option->variable) : NULL;
@@ -193,7 +234,9 @@ int bl_command_main(const bl_command *const *commands, int command_count, int wo
     for (int i = 0; i < command_count; i++) {
         if (strcmp(commands[i]->name, words[1]) == 0) {
             arguments.command = commands[i];
-            return run_command(&arguments, words + 2);
+            int status = run_command(&arguments, words + 2);
+            bl_arena_free(&arguments.arena);
+            return status;
         }
     }
     bl_complain("There is no command \"%s\".", words[1]);

@@ -5,8 +5,9 @@
 #include "base/buffer.h"
 
 enum { BL_EXIT_DONE, BL_EXIT_FAILED, BL_EXIT_USAGE };
-enum { BL_MOST_OPTIONS = 24 };
+enum { BL_MOST_OPTIONS = 32 };
 
+/** An option named "config" takes a file that gives the others: see config.h. */
 typedef struct bl_option {
     const char *name;  /**< Without its dashes. */
     const char *value; /**< What help calls its value; NULL for a switch. */
@@ -24,6 +25,7 @@ typedef struct bl_arguments {
     char **operands;
     int operand_count;
     bl_limits limits; /**< With defaults filled in. */
+    bl_arena arena;   /**< Holds what a config file gave. */
 } bl_arguments;
 
 typedef struct bl_command {

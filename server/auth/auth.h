@@ -24,6 +24,7 @@ enum { BL_TICKET_SECONDS = 30, BL_MOST_TICKETS = 1024 };
 typedef struct bl_auth {
     /** Of BACKLOT_ADMIN_TOKEN, or "". It is never stored, so unsetting the variable revokes it. */
     bl_digest admin_hash;
+    bl_digest metrics_hash; /**< Likewise of BACKLOT_METRICS_TOKEN. */
     int password_cost;
     const char *origins; /**< Of the other sites that may call, with commas between; or NULL. */
     bool is_behind_proxy;

@@ -31,15 +31,23 @@ bool bl_reply_bad_token(bl_request *request) {
                             "This token is not known here. It may have expired, or been revoked.");
 }
 
-bool bl_request_identify(bl_request *request) {
+const char *bl_request_bearer(const bl_request *request) {
     static const char scheme[] = "Bearer ";
-    bl_auth *auth = &request->server->auth;
     const char *header = bl_request_header(request, "Authorization");
-    if (header && strncasecmp(header, scheme, strlen(scheme)) == 0) {
-        const char *token = header + strlen(scheme);
-        return bl_auth_by_token(auth, bl_request_db(request), token + strspn(token, " "), &request->identity) ||
-               bl_reply_bad_token(request);
-    }
+    if (!header || strncasecmp(header, scheme, strlen(scheme)) != 0)
+        return NULL;
+    return header + strlen(scheme) + strspn(header + strlen(scheme), " ");
+}
+
+bool bl_request_is_secure(const bl_request *request) {
+    return request->server->certificate || bl_text_equal(bl_request_header(request, "X-Forwarded-Proto"), "https");
+}
+
+bool bl_request_identify(bl_request *request) {
+    bl_auth *auth = &request->server->auth;
+    const char *token = bl_request_bearer(request);
+    if (token)
+        return bl_auth_by_token(auth, bl_request_db(request), token, &request->identity) || bl_reply_bad_token(request);
     bool is_live = request->route && request->route->handle == bl_get_live;
     const char *ticket = is_live ? bl_request_query(request, "ticket") : NULL;
     if (ticket)

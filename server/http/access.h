@@ -7,6 +7,10 @@
 #define BL_SESSION_COOKIE "backlot_session"
 
 /* access.c */
+/** The token in the Authorization header, or NULL. */
+const char *bl_request_bearer(const bl_request *request);
+/** True when it came by TLS, to this server or to a proxy. */
+bool bl_request_is_secure(const bl_request *request);
 /** Fills in the identity from a token, a cookie or a ticket. */
 bool bl_request_identify(bl_request *request);
 /** Refuses what does not come from the server's own pages. */
@@ -58,6 +62,8 @@ void bl_post_invitation(bl_request *request);
 void bl_delete_invitation(bl_request *request);
 
 /* audit.c */
+/** The client's, also behind a proxy; or NULL. */
+const char *bl_request_address(bl_request *request);
 void bl_list_audit(bl_request *request);
 
 #endif

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /** A proxy adds its client's address at the end. What comes before that is the client's own word. */
-static const char *address_of(bl_request *request) {
+const char *bl_request_address(bl_request *request) {
     const char *chain = request->server->auth.is_behind_proxy ? bl_request_header(request, "X-Forwarded-For") : NULL;
     if (!chain)
         return request->address[0] ? request->address : NULL;
@@ -22,7 +22,8 @@ void bl_request_audit(bl_request *request, bl_db *db, const char *action, const 
     va_start(arguments, format);
     const char *detail = bl_arena_print_list(&request->arena, format, arguments);
     va_end(arguments);
-    bl_db_add_audit(db, &(bl_audit_entry){0, 0, request->identity.name, address_of(request), action, project, detail});
+    bl_db_add_audit(
+        db, &(bl_audit_entry){0, 0, request->identity.name, bl_request_address(request), action, project, detail});
 }
 
 static bool list_entry(void *context, const bl_audit_entry *entry) {

@@ -59,7 +59,7 @@ static const bl_shape invitation_shape = {"invitation", BL_FIELDS(invitation_for
 /** The secret is in the fragment, which a browser sends to no server and so to no log. */
 static void write_link(bl_request *request, bl_buffer *out, const char *secret, const char *name) {
     const char *host = bl_request_header(request, "Host"), *origin = bl_request_header(request, "Origin");
-    bool is_secure = bl_text_equal(bl_request_header(request, "X-Forwarded-Proto"), "https") ||
+    bool is_secure = bl_request_is_secure(request) ||
                      (origin && request->identity.session.hex[0] && bl_text_starts_with(origin, "https:"));
     bl_buffer link = {0};
     bl_buffer_print(&link, "%s://%s/#invitation=%s", is_secure ? "https" : "http", host ? host : "localhost", secret);

@@ -2,6 +2,7 @@
 #include "base/url.h"
 #include "http/access.h"
 #include "http/handlers.h"
+#include "http/monitoring.h"
 #include "http/team.h"
 #include "http/upkeep.h"
 
@@ -121,6 +122,7 @@ static const bl_route routes[] = {
     {"GET", API "/openapi.yaml", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},
     {"GET", API "/asyncapi.yaml", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},
     {"GET", API "/schemas/{name}", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_description},
+    {"GET", "/metrics", ADMINS, BL_BODY_NONE, BL_LANE_WAITING, bl_get_metrics},
     {"GET", "/healthz", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_health},
     {"GET", "/assets/{name}", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_page},
     {"GET", "/", OPEN, BL_BODY_NONE, BL_LANE_QUICK, bl_get_page},
@@ -232,6 +234,7 @@ bool bl_request_admit(bl_request *request) {
         return false;
     find_route(request);
     bool is_open = request->route ? request->route->roles == OPEN : !bl_text_starts_with(request->target, API "/");
+    is_open |= bl_request_is_scrape(request);
     bool admitted = (is_open || bl_request_identify(request)) &&
                     (request->route ? is_open || authorise(request) : refuse_route(request));
     if (request->arena.failed)

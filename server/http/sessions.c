@@ -49,10 +49,11 @@ void bl_get_session(bl_request *request) {
 
 static void set_cookie(bl_request *request, const char *key, int seconds) {
     const char *origin = bl_request_header(request, "Origin");
+    bool is_secure = bl_request_is_secure(request) || (origin && bl_text_starts_with(origin, "https:"));
     bl_reply_header(request, "Set-Cookie",
                     bl_arena_print(&request->arena,
                                    BL_SESSION_COOKIE "=%s; Path=/; Max-Age=%d; HttpOnly; SameSite=Strict%s", key,
-                                   seconds, origin && bl_text_starts_with(origin, "https:") ? "; Secure" : ""));
+                                   seconds, is_secure ? "; Secure" : ""));
 }
 
 static bl_digest hash_name(bl_request *request, const char *name) {

@@ -3,7 +3,9 @@
 #include "base/number.h"
 #include "http/access.h"
 #include "http/linger.h"
+#include "http/monitoring.h"
 #include "http/request.h"
+#include "http/tls.h"
 #include "log.h"
 #include "workers.h"
 
@@ -29,6 +31,7 @@ struct bl_http {
     struct MHD_Daemon *daemon;
     bl_workers *lanes[BL_LANE_COMPUTING + 1];
     bl_linger *linger;
+    bl_tls *tls;
     int listener;
     atomic_int unanswered; /**< Requests that went to a worker and whose reply is not yet sent. */
 };
@@ -37,6 +40,7 @@ typedef struct exchange {
     bl_request request;
     bl_http *http;
     struct MHD_Connection *connection;
+    int64_t started;
     bl_job job;
     bool went_to_worker;
     bool left_body_unread;
@@ -140,8 +144,22 @@ static struct MHD_Response *make_response(exchange *x) {
                                            MHD_RESPMEM_PERSISTENT);
 }
 
+static void note_address(exchange *x) {
+    const union MHD_ConnectionInfo *info = MHD_get_connection_info(x->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
+    const void *from = info ? info->client_addr : NULL;
+    int family = from ? info->client_addr->sa_family : AF_UNSPEC;
+    if (family == AF_INET)
+        inet_ntop(family, &((const struct sockaddr_in *)from)->sin_addr, x->request.address, sizeof x->request.address);
+    else if (family == AF_INET6)
+        inet_ntop(family, &((const struct sockaddr_in6 *)from)->sin6_addr, x->request.address,
+                  sizeof x->request.address);
+}
+
 static enum MHD_Result send_reply(exchange *x) {
     const bl_reply *reply = &x->request.reply;
+    if (bl_log_takes(BL_LOG_DEBUG))
+        note_address(x);
+    bl_request_record(&x->request, x->started);
     bl_reply_share(&x->request);
     struct MHD_Response *response = make_response(x);
     if (!response)
@@ -160,17 +178,6 @@ static enum MHD_Result send_reply(exchange *x) {
     enum MHD_Result result = MHD_queue_response(x->connection, (unsigned)reply->status, response);
     MHD_destroy_response(response);
     return result;
-}
-
-static void note_address(exchange *x) {
-    const union MHD_ConnectionInfo *info = MHD_get_connection_info(x->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
-    const void *from = info ? info->client_addr : NULL;
-    int family = from ? info->client_addr->sa_family : AF_UNSPEC;
-    if (family == AF_INET)
-        inet_ntop(family, &((const struct sockaddr_in *)from)->sin_addr, x->request.address, sizeof x->request.address);
-    else if (family == AF_INET6)
-        inet_ntop(family, &((const struct sockaddr_in6 *)from)->sin6_addr, x->request.address,
-                  sizeof x->request.address);
 }
 
 static void run_on_worker(void *context) {
@@ -234,7 +241,8 @@ static enum MHD_Result serve(void *context, struct MHD_Connection *connection, c
     *state = x = malloc(sizeof *x);
     if (!x)
         return MHD_NO;
-    *x = (exchange){{http->server, method, target, find_header, find_query, connection}, http, connection};
+    *x = (exchange){
+        {http->server, method, target, find_header, find_query, connection}, http, connection, bl_nanoseconds()};
     return begin(x);
 }
 
@@ -253,6 +261,10 @@ static void complete(void *context, struct MHD_Connection *connection, void **st
     *state = NULL;
 }
 
+static void add_connection(void *daemon, int socket, const struct sockaddr *client, socklen_t client_size) {
+    MHD_add_connection(daemon, socket, client, client_size);
+}
+
 bl_http *bl_http_start(bl_server *server, int listener, unsigned most_connections) {
     bl_http *http = calloc(1, sizeof *http);
     if (!http)
@@ -261,18 +273,26 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned most_connection
     int threads = online < 2 ? 2 : online > 16 ? 16 : (int)online;
     http->server = server;
     http->listener = -1;
+    bool has_tls = server->certificate != NULL;
     http->lanes[BL_LANE_WAITING] = bl_workers_create(MOST_WAITING_THREADS);
     http->lanes[BL_LANE_HASHING] = bl_workers_create(HASHING_THREADS);
     http->lanes[BL_LANE_COMPUTING] = bl_workers_create(threads * 2);
     http->linger = bl_linger_start();
     if (http->lanes[BL_LANE_WAITING] && http->lanes[BL_LANE_HASHING] && http->lanes[BL_LANE_COMPUTING] && http->linger)
-        http->daemon =
-            MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME, 0, NULL,
-                             NULL, serve, http, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_THREAD_POOL_SIZE,
-                             (unsigned)threads, MHD_OPTION_CONNECTION_LIMIT, most_connections,
-                             MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_UNESCAPE_CALLBACK,
-                             keep_escapes, NULL, MHD_OPTION_NOTIFY_COMPLETED, complete, http, MHD_OPTION_END);
-    if (http->daemon)
+        http->daemon = MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME |
+                                            (has_tls ? MHD_USE_NO_LISTEN_SOCKET : 0),
+                                        0, NULL, NULL, serve, http, MHD_OPTION_LISTEN_SOCKET, has_tls ? -1 : listener,
+                                        MHD_OPTION_THREAD_POOL_SIZE, (unsigned)threads, MHD_OPTION_CONNECTION_LIMIT,
+                                        most_connections, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+                                        MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL, MHD_OPTION_NOTIFY_COMPLETED,
+                                        complete, http, MHD_OPTION_END);
+    /* A connection through TLS takes two more descriptors. */
+    if (http->daemon && has_tls)
+        http->tls = bl_tls_start(
+            &(bl_tls_options){server, listener, threads, most_connections / 2, add_connection, http->daemon});
+    if (http->tls)
+        http->listener = listener;
+    if (has_tls ? http->tls != NULL : http->daemon != NULL)
         return http;
     bl_http_stop(http);
     return NULL;
@@ -281,7 +301,10 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned most_connection
 void bl_http_drain(bl_http *http) {
     if (!http)
         return;
-    http->listener = MHD_quiesce_daemon(http->daemon);
+    if (http->tls)
+        bl_tls_quiesce(http->tls);
+    else
+        http->listener = MHD_quiesce_daemon(http->daemon);
     bl_workers_stop(http->lanes[BL_LANE_WAITING]);
     bl_workers_stop(http->lanes[BL_LANE_HASHING]);
     bl_workers_stop(http->lanes[BL_LANE_COMPUTING]);
@@ -294,6 +317,7 @@ void bl_http_stop(bl_http *http) {
         return;
     if (http->daemon)
         MHD_stop_daemon(http->daemon);
+    bl_tls_stop(http->tls);
     if (http->listener >= 0)
         close(http->listener);
     bl_linger_stop(http->linger);

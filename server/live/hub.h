@@ -45,6 +45,7 @@ typedef struct bl_hub {
     LIST_HEAD(, bl_preview) previews;
     uint32_t next_id;
     uint64_t last_request, last_stream;
+    uint64_t frames_due, frames_dropped;
     bl_buffer frame_forms[BL_FRAME_FORMS];
     bl_buffer scratch; /**< The message being built. */
 } bl_hub;

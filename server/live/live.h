@@ -9,7 +9,7 @@ typedef struct bl_live bl_live;
 typedef struct bl_peer bl_peer;
 
 /** Returns NULL when it can't start. */
-bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previews);
+bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previews, int ping_seconds);
 
 /** Takes a socket whose WebSocket handshake is done. `release` is called once, when the caller should close it. */
 void bl_live_adopt(bl_live *live, int socket, const bl_identity *identity, void (*release)(void *handle), void *handle);
@@ -34,6 +34,8 @@ bool bl_live_call(bl_live *live, const bl_identity *identity, int64_t project, b
 void bl_call_list_games(bl_peer *caller, const void *nothing);
 void bl_call_describe_game(bl_peer *caller, const void *game_name);
 void bl_call_list_instances(bl_peer *caller, const void *game_name);
+/** Answers in Prometheus's text format, for every project. */
+void bl_call_write_metrics(bl_peer *caller, const void *nothing);
 /** Takes the text of an editor's request. */
 void bl_call_send(bl_peer *caller, const void *request);
 /** Answers `{number, files: [{path, text, ifRevision, since}]}`. The number is 0 when there is no trial. */

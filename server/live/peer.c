@@ -71,6 +71,7 @@ static void report_dropped_frames(bl_peer *peer) {
 
 bool bl_peer_admit_frame(bl_peer *peer, bool is_past) {
     size_t waiting = bl_outbox_size(&peer->outbox);
+    peer->hub->frames_due++;
     /* A history comes all at once, and the live frames that queue up behind it are no sign of a slow reader. */
     if (is_past && waiting <= ROOM_FOR_HISTORY) {
         peer->history_allowance = waiting;
@@ -79,6 +80,7 @@ bool bl_peer_admit_frame(bl_peer *peer, bool is_past) {
     /* Once it drops frames it goes on doing so until it has caught up, and is then told once. */
     bool has_room = !peer->dropped_frames && waiting <= ROOM_FOR_FRAMES + peer->history_allowance;
     peer->dropped_frames += !has_room;
+    peer->hub->frames_dropped += !has_room;
     return has_room;
 }
 

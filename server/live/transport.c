@@ -22,7 +22,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { BUFFER_SIZE = 64 << 10, FAREWELL_SECONDS = 2, STOP_MILLISECONDS = 500 };
+enum { BUFFER_SIZE = 64 << 10, FAREWELL_SECONDS = 2, PONG_SECONDS = 40, STOP_MILLISECONDS = 500 };
 
 typedef struct connection {
     bl_peer peer; /**< First, so that a peer is its connection. */
@@ -63,6 +63,7 @@ struct bl_live {
     struct lws_context *context;
     struct lws_vhost *host;
     struct lws_protocols protocols[2];
+    lws_retry_bo_t pings;
     connection *adopting;
     bl_buffer output;
     call *answered;
@@ -339,9 +340,10 @@ static void log_line(int level, const char *line) {
 }
 
 /** The loop is libuv's, since poll() costs milliseconds a turn once there are thousands of idle sockets. */
-static bool create_context(bl_live *live) {
+static bool create_context(bl_live *live, uint16_t ping_seconds) {
     /* The default ping, after 300 s, comes later than proxies wait. */
-    static const lws_retry_bo_t pings = {.secs_since_valid_ping = 20, .secs_since_valid_hangup = 60};
+    live->pings =
+        (lws_retry_bo_t){.secs_since_valid_ping = ping_seconds, .secs_since_valid_hangup = ping_seconds + PONG_SECONDS};
     void *loops[] = {&live->loop};
     live->protocols[0] = (struct lws_protocols){BL_LIVE_PROTOCOL, on_socket, .rx_buffer_size = BUFFER_SIZE,
                                                 .tx_packet_size = (size_t)BUFFER_SIZE * 4};
@@ -351,7 +353,7 @@ static bool create_context(bl_live *live) {
                                              .foreign_loops = loops,
                                              .pcontext = &live->context,
                                              .pt_serv_buf_size = BUFFER_SIZE,
-                                             .retry_and_idle_policy = &pings,
+                                             .retry_and_idle_policy = &live->pings,
                                              .gid = -1,
                                              .uid = -1,
                                              .user = live};
@@ -361,7 +363,7 @@ static bool create_context(bl_live *live) {
     return live->host != NULL;
 }
 
-bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previews) {
+bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previews, int ping_seconds) {
     bl_live *live = calloc(1, sizeof *live);
     if (!live || uv_loop_init(&live->loop) != 0) {
         free(live);
@@ -378,7 +380,7 @@ bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previe
     live->expiry_timer.data = &live->hub;
     uv_timer_start(&live->expiry_timer, expire, 1000, 1000);
     live->doorbell.data = live;
-    if (create_context(live) && pthread_create(&live->thread, NULL, run_loop, live) == 0)
+    if (create_context(live, (uint16_t)ping_seconds) && pthread_create(&live->thread, NULL, run_loop, live) == 0)
         return live;
     close_loop(live);
     bl_live_destroy(live);

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { APPLICATION_ID = 0x426b6c74 }; /* "Bklt" */
@@ -173,4 +174,12 @@ int bl_store_scratch_file(const bl_store *store) {
         unlink(path);
     free(path);
     return file;
+}
+
+bl_store_space bl_store_measure(const bl_store *store) {
+    struct statvfs disk;
+    char *log = path_in(store->folder, "backlot.db-wal");
+    uint64_t used = bl_entry_at(store->database_path, true).size + (log ? bl_entry_at(log, true).size : 0);
+    free(log);
+    return (bl_store_space){used, statvfs(store->folder, &disk) == 0 ? disk.f_bavail * disk.f_frsize : 0};
 }

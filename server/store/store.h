@@ -26,6 +26,13 @@ void bl_store_close(bl_store *store);
 
 const char *bl_store_epoch(const bl_store *store);
 
+/** In bytes. */
+typedef struct bl_store_space {
+    uint64_t used, free;
+} bl_store_space;
+
+bl_store_space bl_store_measure(const bl_store *store);
+
 /** A descriptor of a nameless file on the store's disk, or -1. */
 int bl_store_scratch_file(const bl_store *store);
 

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { type AddressInfo, connect } from "node:net";
@@ -7,6 +6,7 @@ import { createServer } from "node:tls";
 import { Document, NodeIO } from "@gltf-transform/core";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { Peer, ROOT, run, start, temporaryFolder, useDaemon } from "./support";
+import { makeCertificate } from "./support/certificates";
 import { compileGame, NEVER, unsaved, Watcher } from "./support/games";
 import { arsenal, modelSettings, play, weapon } from "./support/samples";
 
@@ -114,17 +114,7 @@ test("failing each allocation in turn crashes nothing, leaks nothing, and the ga
 
 test("it connects through TLS to a server that it trusts, and to no other", async () => {
   const project = await daemon.project({ "hero.graph": NEVER });
-  const certificate = (name: string) => {
-    const folder = temporaryFolder();
-    const words = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=${name}`;
-    execFileSync("openssl", words.split(" "), { cwd: folder, stdio: "ignore" });
-    return {
-      file: join(folder, "cert"),
-      cert: readFileSync(join(folder, "cert")),
-      key: readFileSync(join(folder, "key")),
-    };
-  };
-  const [right, otherHost] = [certificate("IP:127.0.0.1"), certificate("DNS:other.invalid")];
+  const [right, otherHost] = [makeCertificate("IP:127.0.0.1"), makeCertificate("DNS:other.invalid")];
   let bytesHeard = 0;
   const proxy = createServer(right, (client) => {
     const server = connect(Number(new URL(daemon.url).port), "127.0.0.1");

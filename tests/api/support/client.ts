@@ -1,4 +1,6 @@
 import { type Agent, type IncomingHttpHeaders, request } from "node:http";
+import { request as requestSecurely } from "node:https";
+import { trusted } from "./certificates";
 import { checkReply } from "./contract";
 
 export interface RequestOptions {
@@ -68,6 +70,7 @@ export class Client {
       method,
       path: target,
       agent: agent ?? false,
+      ca: trusted,
       headers: {
         ...this.credentials,
         ...(!isRaw && { "content-type": "application/json" }),
@@ -75,7 +78,7 @@ export class Client {
       },
     };
     const reply = await new Promise<Reply>((resolve, reject) => {
-      request(this.url, options, (response) => {
+      (this.url.startsWith("https:") ? requestSecurely : request)(this.url, options, (response) => {
         response.toArray().then((chunks) => {
           const { statusCode: status = 0, headers } = response;
           const bytes = Buffer.concat(chunks);

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { type ClientOptions, WebSocket } from "ws";
+import { trusted } from "./certificates";
 import { atEnd } from "./cleanup";
 import type { Client } from "./client";
 import { checkMessage } from "./contract";
@@ -46,7 +47,9 @@ export class Peer {
   static async connect(client: Client, options: ClientOptions & { protocols?: string[]; query?: string } = {}) {
     const headers = { ...client.credentials, ...options.headers };
     const url = `${client.url.replace("http", "ws")}/api/v1/live${options.query ?? ""}`;
-    const peer = new Peer(new WebSocket(url, options.protocols ?? ["backlot.v1"], { ...options, headers }));
+    const peer = new Peer(
+      new WebSocket(url, options.protocols ?? ["backlot.v1"], { ca: trusted, ...options, headers }),
+    );
     await once(peer.socket, "open");
     return peer;
   }
