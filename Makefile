@@ -1,6 +1,7 @@
 # make run     serves the demo project with the sample game attached
 # make test    runs every test, under AddressSanitizer and UBSan
 # make build   build/bin/backlot, build/bin/arena, build/lib/libbacklot.a and .so
+# make install into PREFIX, under DESTDIR; `make deb` makes a Debian package
 # make bench   measures speed against peers and baselines
 # make player  build/player, the package that performs plays in any Babylon.js scene
 # make lint    clang-format, clang-tidy, Biome and tsc; `make format` mends the layout
@@ -8,6 +9,7 @@
 # Each first installs what is missing. BACKLOT_NO_LINK=1 builds only the library and the arena, with no network code.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # How far the static analyzer follows one function. Its own default, 225000, takes about five times as long.
@@ -20,6 +22,7 @@ sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
 .PHONY: build run player test test-threads test-unit test-api sanitized bench lint format describe clean products unit-programs headers tidy
+.PHONY: install deb windows test-deploy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -60,6 +63,28 @@ test-threads:
 	@deploy/install-dependencies test
 	@$(AGAIN) BUILD=build/threads CFLAGS='-O0 -g1 -fsanitize=thread' build/threads/bin/backlot build/threads/bin/arena
 	BACKLOT_TEST_BUILD=build/threads npx vitest run debugger-control debugger-previews link-restarts
+
+install: build
+	@deploy/install $(BUILD) '$(PREFIX)' '$(DESTDIR)'
+
+deb: build
+	@deploy/install-dependencies package
+	@deploy/debian/build $(BUILD)
+
+# `core` alone, with MinGW. It needs cJSON's header and not its library, and must see no other header of this system.
+# MinGW's isfinite() converts to float in a branch that is never taken, and warns of it.
+windows:
+	@deploy/install-dependencies windows
+	@mkdir -p build/windows/include && cp -rpu /usr/include/cjson build/windows/include
+	@$(AGAIN) BUILD=build/windows CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar \
+		CFLAGS='-O2 -Werror -Wno-float-conversion -isystem build/windows/include' build/windows/deploy/replay.exe
+
+# Slow, and needs large packages, so `make test` leaves it out. ONLY=word picks files.
+test-deploy: build
+	@deploy/install-dependencies deploy
+	@deploy/unpack-servers build/servers nginx caddy prometheus
+	@$(AGAIN) $(BUILD)/deploy/replay
+	BACKLOT_TEST_BUILD=$(BUILD) npx vitest run --config tests/deploy/vitest.config.ts $(ONLY)
 
 # Each benchmark prints its figures as ratios to a baseline that it runs too. ONLY=word picks some.
 bench: build
@@ -126,6 +151,14 @@ $(BUILD)/objects/%.o: %.c
 $(BUILD)/lib/libbacklot.a: $(LIBRARY)
 	@mkdir -p $(@D)
 	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/lib/libbacklot-core.a: $(call objects,$(call sources,core))
+	@mkdir -p $(@D)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/deploy/replay $(BUILD)/deploy/replay.exe: $(BUILD)/objects/tests/deploy/replay.o $(BUILD)/lib/libbacklot-core.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
 # The shared library exports the functions that the public headers name, and no others.
 $(BUILD)/exports.map: $(PUBLIC_HEADERS)

@@ -281,11 +281,11 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned most_connection
     if (http->lanes[BL_LANE_WAITING] && http->lanes[BL_LANE_HASHING] && http->lanes[BL_LANE_COMPUTING] && http->linger)
         http->daemon = MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME |
                                             (has_tls ? MHD_USE_NO_LISTEN_SOCKET : 0),
-                                        0, NULL, NULL, serve, http, MHD_OPTION_LISTEN_SOCKET, has_tls ? -1 : listener,
-                                        MHD_OPTION_THREAD_POOL_SIZE, (unsigned)threads, MHD_OPTION_CONNECTION_LIMIT,
-                                        most_connections, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-                                        MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL, MHD_OPTION_NOTIFY_COMPLETED,
-                                        complete, http, MHD_OPTION_END);
+                                        0, NULL, NULL, serve, http, MHD_OPTION_THREAD_POOL_SIZE, (unsigned)threads,
+                                        MHD_OPTION_CONNECTION_LIMIT, most_connections, MHD_OPTION_CONNECTION_TIMEOUT,
+                                        (unsigned)IDLE_SECONDS, MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL,
+                                        MHD_OPTION_NOTIFY_COMPLETED, complete, http,
+                                        has_tls ? MHD_OPTION_END : MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_END);
     /* A connection through TLS takes two more descriptors. */
     if (http->daemon && has_tls)
         http->tls = bl_tls_start(
