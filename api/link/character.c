@@ -2,6 +2,7 @@
 #include "link/link.h"
 
 #include "animator/animator.h"
+#include "base/prefetch.h"
 #include "document/kind.h"
 #include "json/writer.h"
 
@@ -175,8 +176,15 @@ bl_equipment *bl_character_equipment(bl_character *character) {
 }
 
 void bl_character_update(bl_character *character, double seconds) {
+    /* Games mostly update their characters in the order that they made them, and in a crowd none is in the cache. */
+    const bl_character *next = character->next;
+    if (next) {
+        BL_PREFETCH(next->next);
+        BL_PREFETCH(next->session);
+        BL_PREFETCH((const char *)next->session + 64);
+    }
     bl_step_result result = bl_session_update(character->session, seconds);
-    if (result != BL_STEP_SKIPPED)
+    if (result != BL_STEP_SKIPPED && character->animator->event_count > 0)
         bl_equipment_follow_events(&character->equipment);
     if (!character->is_watched || result == BL_STEP_SKIPPED)
         return;

@@ -13,6 +13,7 @@ struct bl_character {
     /* What each update reads comes first. */
     bl_session *session;
     bl_animator *animator; /**< The session's. */
+    struct bl_character *next;
     bool is_watched;
 
     bl_link *link;
@@ -20,7 +21,7 @@ struct bl_character {
     bl_character_options options;
     bl_equipment equipment;
     bl_buffer weapon_changes; /**< The last few, as messages. */
-    struct bl_character *next, *previous;
+    struct bl_character *previous;
     bool is_reloading;
     bool is_moving; /**< The reload is to a graph at another path. */
 

@@ -1,18 +1,13 @@
 #include "debugger/ring.h"
 
 #include "base/maths.h"
+#include "base/prefetch.h"
 #include "debugger/checkpoint.h"
 #include "document/document.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
-
-#ifdef __GNUC__
-#define PREFETCH(address) __builtin_prefetch(address, 1)
-#else
-#define PREFETCH(address) ((void)(address))
-#endif
 
 enum {
     SEGMENTS = 8,            /**< In the history, which the ring overshoots by at most one. */
@@ -255,12 +250,12 @@ void bl_ring_update(bl_ring *ring, bl_animator *animator, const bl_document *doc
     if (!animator->is_whole || ring->at >= ring->limit || ring->seconds_left <= 0 ||
         animator->updates != ring->next_step)
         start_segment(ring, animator, document);
-    PREFETCH(ring->staged + ring->staged_size);
-    PREFETCH(ring->staged + ring->staged_size + 32);
-    PREFETCH(&ring->set);
-    PREFETCH(&ring->few_inputs[2]);
-    PREFETCH(&ring->few_inputs[10]);
-    PREFETCH(animator->reaches);
+    BL_PREFETCH(ring->staged + ring->staged_size);
+    BL_PREFETCH(ring->staged + ring->staged_size + 32);
+    BL_PREFETCH(&ring->set);
+    BL_PREFETCH(&ring->few_inputs[2]);
+    BL_PREFETCH(&ring->few_inputs[10]);
+    BL_PREFETCH(animator->reaches);
     bl_animator_update(animator, seconds);
     record(ring, animator, seconds);
 }
