@@ -418,7 +418,8 @@ components:
             items:
               type: object
               required: [path]
-              properties: { path: { type: string }, layer: { type: string }, slots: { type: array, items: { type: string } } }
+              properties:
+                { path: { type: string }, layer: { type: string }, slots: { type: array, items: { type: string } } }
           sets: { type: array, items: { type: string } }
           joints: { type: array, items: { type: string }, description: In the order of a pose. A parent comes first. }
           parents: { type: array, items: { type: integer }, description: "Each joint's, or -1." }
@@ -483,9 +484,14 @@ components:
           instance: { type: string }
           action: { $ref: "#/components/schemas/Action" }
           name: { type: string, description: "An input, a state's path, a set, an IK chain, an event or a condition." }
-          value: { type: [number, boolean], description: "The input's value, the steps to take, the time scale or the chain's weight." }
+          value:
+            {
+              type: [number, boolean],
+              description: "The input's value, the steps to take, the time scale or the chain's weight.",
+            }
           target: { $ref: "#/components/schemas/Vector" }
-          clear: { type: boolean, description: "Takes away this action's control on `name`, or with no name all of them." }
+          clear:
+            { type: boolean, description: "Takes away this action's control on `name`, or with no name all of them." }
     controls:
       summary: The controls on an instance, whenever they change or a breakpoint stops it. Every editor is told, and a new one too.
       payload:
@@ -666,7 +672,8 @@ components:
         properties:
           path: { type: string }
           text: { type: string }
-          ifRevision: { type: integer, minimum: 0, description: "For committing a trial: the revision that was edited." }
+          ifRevision:
+            { type: integer, minimum: 0, description: "For committing a trial: the revision that was edited." }
     Action:
       enum: [pause, resume, step, timeScale, input, state, set, ik, breakOnState, breakOnEvent, breakWhen, reset]
     Control:
@@ -722,7 +729,8 @@ components:
         op: { type: string, enum: [put, delete] }
         sha256: { type: [string, "null"], pattern: "^[0-9a-f]{64}$" }
         size: { type: integer, minimum: 0, description: In bytes. A deletion has none. }
-        draft: { type: boolean, description: Given for a revision that was stored with errors. Games are not told of one. }
+        draft:
+          { type: boolean, description: Given for a revision that was stored with errors. Games are not told of one. }
     ActiveNode:
       description: A string is its `path` alone.
       type: [object, string]

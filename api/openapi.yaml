@@ -1168,7 +1168,12 @@ paths:
         - $ref: "#/components/parameters/At"
         - { name: first, in: query, description: "The first step wanted.", schema: { type: integer, minimum: 0 } }
         - { name: last, in: query, description: "The last step wanted.", schema: { type: integer, minimum: 0 } }
-        - { name: pose, in: query, description: "Adds each frame's pose, from the rig and clips that the project has now.", schema: { type: boolean } }
+        - {
+            name: pose,
+            in: query,
+            description: "Adds each frame's pose, from the rig and clips that the project has now.",
+            schema: { type: boolean },
+          }
         - $ref: "#/components/parameters/ReplayedGraph"
       responses:
         "200":
@@ -1194,7 +1199,12 @@ paths:
       parameters:
         - $ref: "#/components/parameters/At"
         - { name: step, in: query, description: "The default is the last.", schema: { type: integer, minimum: 0 } }
-        - { name: to, in: query, description: "A state's path. Without it, every way out of each current state.", schema: { type: string } }
+        - {
+            name: to,
+            in: query,
+            description: "A state's path. Without it, every way out of each current state.",
+            schema: { type: string },
+          }
         - $ref: "#/components/parameters/ReplayedGraph"
       responses:
         "200":
@@ -1317,7 +1327,12 @@ paths:
         - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/Prefix"
         - $ref: "#/components/parameters/Captures"
-        - { name: graph, in: query, description: "Only the recordings of the graph at this path.", schema: { type: string } }
+        - {
+            name: graph,
+            in: query,
+            description: "Only the recordings of the graph at this path.",
+            schema: { type: string },
+          }
       responses:
         "200":
           description: The results, also when some failed.
@@ -1688,7 +1703,12 @@ paths:
       tags: [history]
       summary: Say in words what differs between two commits, releases or channels
       parameters:
-        - { name: from, in: query, description: "A seq, a release or a channel. The default is the commit before `to`.", schema: { type: string } }
+        - {
+            name: from,
+            in: query,
+            description: "A seq, a release or a channel. The default is the commit before `to`.",
+            schema: { type: string },
+          }
         - { name: to, in: query, description: The default is `head`., schema: { type: string } }
         - { name: path, in: query, description: Only this file., schema: { type: string } }
         - $ref: "#/components/parameters/Cursor"
@@ -2728,7 +2748,14 @@ components:
 
   parameters:
     Project: { name: project, in: path, required: true, schema: { type: string } }
-    Game: { name: game, in: path, required: true, description: "Its id, or a name that only one game has.", schema: { type: string } }
+    Game:
+      {
+        name: game,
+        in: path,
+        required: true,
+        description: "Its id, or a name that only one game has.",
+        schema: { type: string },
+      }
     Kind: { name: kind, in: path, required: true, schema: { $ref: "#/components/schemas/Kind" } }
     Name:
       name: name
@@ -2783,7 +2810,8 @@ components:
       in: query
       description: Replays on the graphs that the recording carries, or on its graph as the project has it now.
       schema: { type: string, enum: [recorded, current], default: recorded }
-    Captures: { name: captures, in: query, description: Also the recordings under `captures/`., schema: { type: boolean } }
+    Captures:
+      { name: captures, in: query, description: Also the recordings under `captures/`., schema: { type: boolean } }
     Prefix: { name: prefix, in: query, description: Only paths that start with this., schema: { type: string } }
     Search:
       name: q
@@ -2821,7 +2849,8 @@ components:
     Changed:
       description: Stored. The revision is the old one when nothing had to change.
       headers:
-        ETag: { description: "Left out after a merge, as the caller then lacks what was stored.", schema: { type: string } }
+        ETag:
+          { description: "Left out after a merge, as the caller then lacks what was stored.", schema: { type: string } }
       content: { application/json: { schema: { $ref: "#/components/schemas/WriteResult" } } }
     Created:
       description: Created.
@@ -2945,7 +2974,10 @@ components:
         summary: { type: string }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
         texts: { type: object, additionalProperties: { type: string }, description: The patched texts by path. }
-        result: { description: "The route's reply. That of a route which edits is the JSON Patch that it would apply, and CSV is a string." }
+        result:
+          {
+            description: "The route's reply. That of a route which edits is the JSON Patch that it would apply, and CSV is a string.",
+          }
 
     # References
 
@@ -3105,7 +3137,11 @@ components:
         revision: { $ref: "#/components/schemas/Seq" }
         diagnostics: { $ref: "#/components/schemas/Diagnostics" }
         draft: { type: boolean, description: Given for a revision that was stored with errors. }
-        merged: { type: boolean, description: "Given when others' edits were merged in. No ETag comes then, so read the file again." }
+        merged:
+          {
+            type: boolean,
+            description: "Given when others' edits were merged in. No ETag comes then, so read the file again.",
+          }
 
     # Documents
 
@@ -3208,8 +3244,31 @@ components:
         (the cubic metres that an estimate of its mass weighs).
       type: object
       required:
-        [id, key, status, name, shape, radius, height, axis, size, offset, mass, friction, bounce, linear_damping,
-         angular_damping, rolling_friction, buoyancy, drag, sync_error, map_friction, material, volume, geometry]
+        [
+          id,
+          key,
+          status,
+          name,
+          shape,
+          radius,
+          height,
+          axis,
+          size,
+          offset,
+          mass,
+          friction,
+          bounce,
+          linear_damping,
+          angular_damping,
+          rolling_friction,
+          buoyancy,
+          drag,
+          sync_error,
+          map_friction,
+          material,
+          volume,
+          geometry,
+        ]
       properties:
         id: { type: integer }
         key: { type: [string, "null"], description: As the file spells it; null unless the model is listed. }
@@ -3359,7 +3418,11 @@ components:
         mouth: { type: [string, "null"], description: "For `speak`: a key of `mouths`." }
         expression: { type: string, description: For `expression`. }
         slot: { type: string, description: For `equip`. }
-        weapon: { description: For `equip`; null empties the slot., oneOf: [{ $ref: "#/components/schemas/PlayWeapon" }, { type: "null" }] }
+        weapon:
+          {
+            description: For `equip`; null empties the slot.,
+            oneOf: [{ $ref: "#/components/schemas/PlayWeapon" }, { type: "null" }],
+          }
     PlayWeapon:
       description: A weapon that the project lacks has only its name.
       type: object
@@ -3384,7 +3447,8 @@ components:
         face: { type: string, enum: [none, vrm, arkit], description: Which of a face's two tracks the avatar shows. }
         position: { $ref: "#/components/schemas/Track" }
         heading: { $ref: "#/components/schemas/Track" }
-        clips: { type: array, items: { $ref: "#/components/schemas/ClipSpan" }, description: "By layer, then by start." }
+        clips:
+          { type: array, items: { $ref: "#/components/schemas/ClipSpan" }, description: "By layer, then by start." }
         expressions:
           description: A face's weights are the sum of these and of the mouth by name, and at most 1.
           type: array
@@ -3463,7 +3527,8 @@ components:
           properties:
             vrm: { $ref: "#/components/schemas/FaceWeights" }
             arkit: { $ref: "#/components/schemas/FaceWeights" }
-        weapons: { type: object, additionalProperties: { $ref: "#/components/schemas/PlayWeapon" }, description: By slot. }
+        weapons:
+          { type: object, additionalProperties: { $ref: "#/components/schemas/PlayWeapon" }, description: By slot. }
     PlacedWeapon:
       type: object
       required: [posture, attachmentPoint, model, rig, translation, rotation, scale, matrix, colliders]
@@ -3877,7 +3942,14 @@ components:
             required: [chain, target]
             properties:
               chain: { type: string }
-              target: { description: In the space of the rig's scene., type: array, items: { type: number }, minItems: 3, maxItems: 3 }
+              target:
+                {
+                  description: In the space of the rig's scene.,
+                  type: array,
+                  items: { type: number },
+                  minItems: 3,
+                  maxItems: 3,
+                }
               weight: { type: number, minimum: 0, maximum: 1, description: 1 unless given. }
               step: { type: integer, minimum: 0, description: The first step that has it; 0 unless given. }
         bones: { type: array, items: { type: string }, description: Joints whose positions each frame gives. }
@@ -3952,7 +4024,8 @@ components:
       properties:
         path: { type: string, description: "Node names joined by `/`, from the root's own." }
         layer: { type: string, description: The path of the layer that it plays in. The base has none. }
-        weight: { type: number, description: "Its share of the final mix: in a layer, on the bones that the layer changes." }
+        weight:
+          { type: number, description: "Its share of the final mix: in a layer, on the bones that the layer changes." }
         phase: { type: number }
         clips:
           type: array
@@ -4007,7 +4080,22 @@ components:
         outcome: { type: string, enum: [taken, blocked, current] }
         reason:
           type: string
-          enum: [taken, condition, stateCondition, exitTime, notDone, waiting, outranked, forced, notCurrent, noWay, current, inactive, started]
+          enum:
+            [
+              taken,
+              condition,
+              stateCondition,
+              exitTime,
+              notDone,
+              waiting,
+              outranked,
+              forced,
+              notCurrent,
+              noWay,
+              current,
+              inactive,
+              started,
+            ]
         sentence: { type: string, examples: ["`speed > 2` was false because `speed` was 1.5."] }
         condition: { $ref: "#/components/schemas/ExplainedCondition" }
         stateCondition: { $ref: "#/components/schemas/ExplainedCondition" }
@@ -4162,7 +4250,8 @@ components:
         controls: { type: object, additionalProperties: true }
         watchers:
           type: array
-          items: { type: object, required: [editor, name], properties: { editor: { type: string }, name: { type: string } } }
+          items:
+            { type: object, required: [editor, name], properties: { editor: { type: string }, name: { type: string } } }
     InstancePage:
       type: object
       required: [items, next]
@@ -4565,7 +4654,11 @@ components:
       required: [name, role]
       properties:
         name: { type: string }
-        role: { oneOf: [{ $ref: "#/components/schemas/Role" }, { type: "null" }], description: "For every project. Each `Project` has the role in it." }
+        role:
+          {
+            oneOf: [{ $ref: "#/components/schemas/Role" }, { type: "null" }],
+            description: "For every project. Each `Project` has the role in it.",
+          }
         account: { type: boolean, const: true, description: "Given for a person who signed in with a password." }
     PasswordChange:
       additionalProperties: false
@@ -4589,7 +4682,8 @@ components:
       required: [name, role, projects, created, lastSignIn]
       properties:
         name: { type: string }
-        role: { oneOf: [{ $ref: "#/components/schemas/PersonRole" }, { type: "null" }], description: "For every project." }
+        role:
+          { oneOf: [{ $ref: "#/components/schemas/PersonRole" }, { type: "null" }], description: "For every project." }
         projects: { type: object, additionalProperties: { $ref: "#/components/schemas/PersonRole" } }
         created: { $ref: "#/components/schemas/Time" }
         lastSignIn: { $ref: "#/components/schemas/Time" }
@@ -4646,7 +4740,8 @@ components:
         author: { type: string }
         expires: { $ref: "#/components/schemas/Time" }
         invitation: { type: string, description: "The secret." }
-        link: { type: string, description: "`/#invitation=SECRET` on this server, with `&name=NAME` for a new password." }
+        link:
+          { type: string, description: "`/#invitation=SECRET` on this server, with `&name=NAME` for a new password." }
     InvitationPage:
       type: object
       required: [items, next]
