@@ -112,10 +112,9 @@ test.skipIf(!hasCorpus)(
     await page.locator(".arrow.blocked").waitFor({ state: "attached" });
 
     await field(page, "Condition").fill("speed > 0.2");
-    await page.getByText("The graph now departs from this.").waitFor();
+    await page.getByText("The graph now runs differently.").waitFor();
     await button(page, "Go there").click();
     await expect.poll(() => slider.getAttribute("aria-valuenow")).toBe(String(stuck.step));
-    await button(page, "If edited").click();
     await page.getByText("Taken", { exact: true }).waitFor();
     await button(page, "3D view").click();
     await expect.poll(() => rotationOf(page, "upperleg.l")).toHaveLength(4);

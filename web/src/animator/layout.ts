@@ -168,7 +168,7 @@ export function detourOf(from: Point, to: Point, cards: readonly Point[], mayBen
       return !cards.some((card) => card !== from && card !== to && isHit(card));
     });
   }
-  return [0, -40, 40, -80, 80, -120, 120, 170].find((detour) => (detour >= 0 || mayBendRight) && isClear(detour)) ?? 0;
+  return [0, -110, 90, -160, 140, 200].find((detour) => (detour >= 0 || mayBendRight) && isClear(detour)) ?? 0;
 }
 
 /** An arrow between two cards' centres. It bends to its left, the more for each earlier one between the same two. */

@@ -110,15 +110,23 @@ function useWhatIf(behaviour: string): void {
       const replay = { take, edits: await session.document.unsavedFiles() };
       const result = await askTake<Schemas["WhatIf"]>(replay, "what-if");
       const earlier = session.state.frames.filter(({ step }) => step < result.first);
-      return { replay, result, frames: result.same ? undefined : [...earlier, ...(await framesOf(replay))] };
+      return {
+        replay,
+        result,
+        frames: result.same
+          ? undefined
+          : [...earlier, ...(await framesOf(replay, { first: session.state.frames[0]?.step }))],
+      };
     },
     [take, behaviour, hasErrors],
     SETTLING,
   );
-  useEffect(
-    () => session.update({ whatIf: (!fault && value?.replay.take === take && value) || undefined }),
-    [value, fault, take],
-  );
+  useEffect(() => {
+    const whatIf = (!fault && value?.replay.take === take && value) || undefined;
+    // Whoever edits held frames wants to see what the edit does. They may switch back, and that choice stays.
+    const isNewlyEdited = whatIf?.frames && session.state.whatIf?.result.same && session.document.state.isDirty;
+    session.update({ whatIf, showsWhatIf: Boolean(isNewlyEdited) || session.state.showsWhatIf });
+  }, [value, fault, take]);
 }
 
 function useCoverage(behaviour: string): void {

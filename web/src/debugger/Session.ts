@@ -153,7 +153,8 @@ export class Session {
       on("history", ({ first, last, weapons = [] }) => {
         this.live = [];
         this.isInHistory = true;
-        this.update({ weapons, span: Math.max(last - first + 1, LEAST_SPAN) });
+        this.update({ weapons });
+        if (this.state.cursor === undefined) this.update({ span: Math.max(last - first + 1, LEAST_SPAN) });
       }),
       on("history.end", () => {
         this.isInHistory = false;

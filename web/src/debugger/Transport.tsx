@@ -241,7 +241,7 @@ export function Status(): ReactNode {
     );
     return (
       <Notice tone="warning" actions={actions}>
-        The graph now departs from this. <Sentence text={sentence} />
+        The graph now runs differently. <Sentence text={sentence} />
       </Notice>
     );
   }

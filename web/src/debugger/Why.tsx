@@ -93,11 +93,11 @@ function Answers({
   children?: ReactNode;
 }): ReactNode {
   const isStill = useStillStep() !== undefined;
-  const isEdited = useDebugger(({ showsWhatIf, whatIf }) => showsWhatIf && whatIf?.frames !== undefined);
-  const answers = why.value?.answers.filter(pick ?? Boolean) ?? [];
-  const when = why.value && (
-    <span className="dim figure">{isStill ? `step ${why.value.step}${isEdited ? ", if edited" : ""}` : "live"}</span>
+  const version = useDebugger(({ showsWhatIf, whatIf }) =>
+    whatIf?.frames ? (showsWhatIf ? ", if edited" : ", as it ran") : "",
   );
+  const answers = why.value?.answers.filter(pick ?? Boolean) ?? [];
+  const when = why.value && <span className="dim figure">{isStill ? `step ${why.value.step}${version}` : "live"}</span>;
   return (
     <Section title={title} actions={when}>
       {why.fault ? (
