@@ -63,6 +63,12 @@ test("the demo's play is performed, with speech, mouths, a live face and a log",
   expect(await inScene(page, `scene.getTransformNodeByName("traveller").position.asArray()`)).toEqual(
     position.map((value) => expect.closeTo(value, 1)),
   );
+
+  // The gate is at z = 2.6, and the play is seen from before it.
+  await button(page, "Show all actors").click();
+  await expect
+    .poll(() => inScene(page, "[scene.activeCamera.name, scene.activeCamera.position.z < 0]"))
+    .toEqual(["camera", true]);
 });
 
 test("a play is made through the interface, and recorded with its sound", async () => {

@@ -30,13 +30,15 @@ const CAMERAS = [
   { value: false, label: "Free", icon: Orbit },
 ];
 
-/** Looks at all the ground that the actors cover. */
-function frame(stage: Stage, { actors }: Performance): void {
+/** Looks at all the ground that the actors cover, from the side of the first shot, where the set is open. */
+function frame(stage: Stage, { actors, camera }: Performance): void {
   const places = actors.flatMap(({ position }) => position.keys.map((key) => Vector3.FromArray(key, 1)));
   const first = places[0] ?? Vector3.Zero();
   const min = places.reduce((least, place) => Vector3.Minimize(least, place), first).add(new Vector3(-0.8, 0, -0.8));
   const max = places.reduce((most, place) => Vector3.Maximize(most, place), first).add(new Vector3(0.8, 1.8, 0.8));
   stage.fit({ min, max });
+  const [, x, , z = 0] = camera?.position.keys[0] ?? [];
+  if (x !== undefined) stage.camera.alpha = Math.atan2(z - stage.camera.target.z, x - stage.camera.target.x);
   stage.camera.minZ = 0.05;
   stage.grid.scaling.setAll(1);
 }
