@@ -265,14 +265,14 @@ describe.skipIf(!hasCorpus)("with real files", () => {
       });
       times.forEach((time, step) => {
         controller.seek(start + time);
-        const { joints, morphs } = json.result.frames[step].pose;
+        const { transforms, morphs } = json.result.frames[step].pose;
         avatar.joints.forEach((joint, index) => {
           // One that is not in the file's scene is not loaded.
           if (!joint) return;
           const { name, position, rotationQuaternion } = joint;
-          const cosine = Math.abs(Quaternion.Dot(rotationQuaternion, Quaternion.FromArray(joints[index], 3)));
+          const cosine = Math.abs(Quaternion.Dot(rotationQuaternion, Quaternion.FromArray(transforms, index * 10 + 3)));
           expect(2 * Math.acos(Math.min(cosine, 1)), `${basename(clip)} ${name}`).toBeLessThan(0.01);
-          const theirs = Vector3.FromArray(joints[index]);
+          const theirs = Vector3.FromArray(transforms, index * 10);
           expect(Vector3.Distance(position, theirs), name).toBeLessThan(0.001 * (1 + theirs.length()));
         });
         const targets = avatar.rig.morphTargets ?? [];
