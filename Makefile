@@ -88,7 +88,9 @@ test-deploy: build
 
 # Each benchmark prints its figures as ratios to a baseline that it runs too. ONLY=word picks some.
 bench: build
-	@$(AGAIN) $(filter $(BUILD)/%,$(BENCHMARKS))
+	@deploy/install-dependencies bench
+	-@deploy/unpack-servers build/servers nginx
+	@$(AGAIN) $(filter $(BUILD)/%,$(BENCHMARKS)) $(BUILD)/bench/server/audience
 	@for benchmark in $(BENCHMARKS); do case $$benchmark in *.mjs) node $$benchmark ;; *) $$benchmark ;; esac || exit 1; done
 
 lint:
@@ -206,6 +208,10 @@ $(BUILD)/bench/%: $(BUILD)/objects/tests/bench/%.o $(call objects,$(call sources
 		$(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcjson $(LIBRARY_NEEDS) -o $@
+
+$(BUILD)/bench/server/audience: $(BUILD)/objects/tests/bench/server/audience.o
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
 tidy: $(patsubst %,$(BUILD)/tidy/%.passed,$(filter %.c,$(C_FILES)))
 
