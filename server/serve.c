@@ -63,13 +63,13 @@ static int listen_on(address *at) {
     return listener;
 }
 
-/** Raises the limit on descriptors, and returns how many connections that allows. A live one takes two. */
-static unsigned allow_connections(void) {
+/** Raises the limit on descriptors, and returns how many of them connections may take. */
+static unsigned allow_descriptors(void) {
     struct rlimit limit = {1024, 1024};
     getrlimit(RLIMIT_NOFILE, &limit);
     limit.rlim_cur = limit.rlim_max < MOST_DESCRIPTORS ? limit.rlim_max : MOST_DESCRIPTORS;
     setrlimit(RLIMIT_NOFILE, &limit);
-    return limit.rlim_cur > SPARE_DESCRIPTORS + 64 ? (unsigned)(limit.rlim_cur - SPARE_DESCRIPTORS) / 2 : 32;
+    return limit.rlim_cur > SPARE_DESCRIPTORS + 64 ? (unsigned)(limit.rlim_cur - SPARE_DESCRIPTORS) : 64;
 }
 
 static bool add_first_admin(bl_db *db, void *context) {
@@ -133,7 +133,7 @@ static int serve(bl_server *server, address *at, int most_previews, int ping_sec
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
 
-    unsigned most_connections = allow_connections();
+    unsigned descriptors = allow_descriptors();
     int listener = listen_on(at);
     if (listener < 0)
         return BL_EXIT_FAILED;
@@ -145,7 +145,7 @@ static int serve(bl_server *server, address *at, int most_previews, int ping_sec
     server->live = bl_live_start(server->store, &server->limits, most_previews, ping_seconds);
     if (server->webhooks && server->live && (!adds_demo || bl_demo_add(server, &fault)) &&
         provide_admin(server, &first, &fault))
-        http = bl_http_start(server, listener, most_connections);
+        http = bl_http_start(server, listener, descriptors);
     if (http) {
         print_ready(at, server->certificate != NULL, &first);
         wait_for_signal(server, &signals);

@@ -56,6 +56,7 @@ void bl_reply_file(bl_request *request, const bl_stored_file *file, const bl_buf
         request->reply.content = file->content;
     else if (!bl_db_read_content(bl_request_db(request), &file->content, out))
         out->failed = true;
+    request->reply.is_repeatable = !is_known && !request->reply.content.blob;
     bl_reply_header(request, "ETag", bl_etag(request, file->revision));
     bl_reply_header(request, "Content-Security-Policy", "sandbox");
     bl_reply_header(request, "Cache-Control", "private, no-cache");

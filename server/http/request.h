@@ -46,6 +46,7 @@ typedef struct bl_reply {
     bl_buffer text;
     bl_content content; /**< In place of `text`: bytes that outlive the request, or a blob to stream. */
     bool upgrades;      /**< The connection becomes a live one. */
+    bool is_repeatable; /**< It is `text`, and follows from nothing but the request and the store. */
 } bl_reply;
 
 struct bl_request {

@@ -4,6 +4,7 @@
 #include "http/access.h"
 #include "http/linger.h"
 #include "http/monitoring.h"
+#include "http/replies.h"
 #include "http/request.h"
 #include "http/tls.h"
 #include "log.h"
@@ -22,6 +23,7 @@ enum {
     MOST_WAITING_THREADS = 64, /* Writes share a flush only if they wait at the same time. */
     HASHING_THREADS = 2,
     STREAM_BLOCK = 64 << 10,
+    LONGEST_KEPT_HEAD = 2048,
     MOST_DISCARDED = 256 << 20,
     DRAIN_MILLISECONDS = 2000
 };
@@ -31,7 +33,10 @@ struct bl_http {
     struct MHD_Daemon *daemon;
     bl_workers *lanes[BL_LANE_COMPUTING + 1];
     bl_linger *linger;
+    bl_replies *replies;
     bl_tls *tls;
+    unsigned most_live;
+    atomic_uint live_count;
     int listener;
     atomic_int unanswered; /**< Requests that went to a worker and whose reply is not yet sent. */
 };
@@ -42,6 +47,8 @@ typedef struct exchange {
     struct MHD_Connection *connection;
     int64_t started;
     bl_job job;
+    bl_reply_key key;
+    bool is_plain_read; /**< A GET with no body. It is admitted late, in case its reply has been kept. */
     bool went_to_worker;
     bool left_body_unread;
     size_t discarded;
@@ -115,22 +122,28 @@ static struct MHD_Response *file_response(const bl_content *content) {
     return response;
 }
 
-static void release_upgrade(void *handle) {
-    MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
+static void forget_live(void *http) {
+    atomic_fetch_sub(&((bl_http *)http)->live_count, 1);
 }
 
+/**
+ * libmicrohttpd is told at once that the connection is over. It then closes its descriptor without a shutdown, which
+ * leaves ours open. Else it would hold a descriptor and 32 KiB for each, and walk them all to resume any request.
+ */
 static void hand_over(void *context, struct MHD_Connection *connection, void *state, const char *early,
                       size_t early_size, MHD_socket socket, struct MHD_UpgradeResponseHandle *handle) {
     (void)context, (void)connection, (void)early;
     const exchange *x = state;
     /* A client must wait for the 101 before it sends a frame. */
-    if (early_size)
-        release_upgrade(handle);
-    else
-        bl_live_adopt(x->http->server->live, socket, &x->request.identity, release_upgrade, handle);
+    int own = early_size ? -1 : fcntl(socket, F_DUPFD_CLOEXEC, 0);
+    if (own >= 0) {
+        atomic_fetch_add(&x->http->live_count, 1);
+        bl_live_adopt(x->http->server->live, own, &x->request.identity, forget_live, x->http);
+    }
+    MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
 }
 
-static struct MHD_Response *make_response(exchange *x) {
+static struct MHD_Response *make_response(exchange *x, bool is_kept) {
     bl_reply *reply = &x->request.reply;
     if (reply->upgrades)
         return MHD_create_response_for_upgrade(hand_over, NULL);
@@ -138,6 +151,8 @@ static struct MHD_Response *make_response(exchange *x) {
         return file_response(&reply->content);
     if (reply->content.blob)
         return stream_response(x->http->server->store, &reply->content);
+    if (is_kept)
+        return MHD_create_response_from_buffer(reply->text.size, reply->text.bytes, MHD_RESPMEM_MUST_COPY);
     /* Either way the bytes outlive the sending: the request is freed only when that is over. */
     const char *bytes = reply->content.bytes ? reply->content.bytes : bl_buffer_text(&reply->text);
     return MHD_create_response_from_buffer(reply->content.bytes ? reply->content.size : reply->text.size, (void *)bytes,
@@ -155,13 +170,18 @@ static void note_address(exchange *x) {
                   sizeof x->request.address);
 }
 
-static enum MHD_Result send_reply(exchange *x) {
-    const bl_reply *reply = &x->request.reply;
+static void record(exchange *x) {
     if (bl_log_takes(BL_LOG_DEBUG))
         note_address(x);
     bl_request_record(&x->request, x->started);
+}
+
+static enum MHD_Result send_reply(exchange *x) {
+    const bl_reply *reply = &x->request.reply;
+    record(x);
     bl_reply_share(&x->request);
-    struct MHD_Response *response = make_response(x);
+    bool is_kept = bl_replies_would_keep(&x->key, reply);
+    struct MHD_Response *response = make_response(x, is_kept);
     if (!response)
         return MHD_NO;
     bool says_how_to_cache = false;
@@ -176,8 +196,53 @@ static enum MHD_Result send_reply(exchange *x) {
     if (!reply->upgrades && !says_how_to_cache)
         MHD_add_response_header(response, "Cache-Control", "no-store");
     enum MHD_Result result = MHD_queue_response(x->connection, (unsigned)reply->status, response);
-    MHD_destroy_response(response);
+    if (is_kept)
+        bl_replies_keep(x->http->replies, &x->key, &x->request.identity, response);
+    else
+        MHD_destroy_response(response);
     return result;
+}
+
+static void release_response(void *response) {
+    MHD_destroy_response(response);
+}
+
+typedef struct head {
+    char bytes[LONGEST_KEPT_HEAD];
+    size_t size; /**< More than fits, once it has overflowed. */
+} head;
+
+static void add_to_head(head *h, const char *text) {
+    size_t size = strlen(text) + 1;
+    if (h->size + size <= sizeof h->bytes)
+        memcpy(h->bytes + h->size, text, size);
+    h->size += size;
+}
+
+static enum MHD_Result add_field(void *h, enum MHD_ValueKind kind, const char *name, const char *value) {
+    add_to_head(h, kind == MHD_HEADER_KIND ? ":" : value ? "=" : "?");
+    add_to_head(h, name);
+    add_to_head(h, value ? value : "");
+    return MHD_YES;
+}
+
+/** Returns false when no reply is kept for the request. */
+static bool send_kept_reply(exchange *x, enum MHD_Result *result) {
+    head h;
+    h.size = 0;
+    add_to_head(&h, x->request.target);
+    MHD_get_connection_values(x->connection, MHD_HEADER_KIND, add_field, &h);
+    MHD_get_connection_values(x->connection, MHD_GET_ARGUMENT_KIND, add_field, &h);
+    if (h.size <= sizeof h.bytes)
+        x->key = (bl_reply_key){bl_digest_of(h.bytes, h.size), bl_store_version(x->http->server->store)};
+    struct MHD_Response *response = bl_replies_borrow(x->http->replies, &x->key, &x->request.identity);
+    if (!response)
+        return false;
+    *result = MHD_queue_response(x->connection, MHD_HTTP_OK, response);
+    bl_replies_put_back(x->http->replies, &x->key);
+    x->request.reply.status = MHD_HTTP_OK;
+    record(x);
+    return true;
 }
 
 static void run_on_worker(void *context) {
@@ -193,9 +258,11 @@ static enum MHD_Result begin(exchange *x) {
     int64_t length = 0;
     if (length_text && (!bl_integer_parse(length_text, &length) || length < 0))
         length = INT64_MAX;
-    if (bl_request_admit(request) && bl_body_fits(request, (size_t)length))
+    bool has_body = length > 0 || bl_request_header(request, "Transfer-Encoding");
+    x->is_plain_read = !has_body && strcmp(request->method, "GET") == 0;
+    if (x->is_plain_read || (bl_request_admit(request) && bl_body_fits(request, (size_t)length)))
         return MHD_YES;
-    x->left_body_unread = length > 0 || bl_request_header(request, "Transfer-Encoding");
+    x->left_body_unread = has_body;
     return x->left_body_unread ? send_reply(x) : MHD_YES;
 }
 
@@ -210,8 +277,16 @@ static enum MHD_Result receive(exchange *x, const char *bytes, size_t size) {
 
 static enum MHD_Result finish(exchange *x) {
     bl_request *request = &x->request;
+    enum MHD_Result result;
+    if (x->is_plain_read && send_kept_reply(x, &result))
+        return result;
+    if (x->is_plain_read)
+        bl_request_admit(request);
+    x->is_plain_read = false; /* This is called again when a worker has made the reply. */
     if (!request->reply.status && request->route->lane == BL_LANE_QUICK)
         bl_request_run(request);
+    if (request->reply.upgrades && atomic_load(&x->http->live_count) >= x->http->most_live)
+        bl_reply_problem(request, 503, "limit", "The server has its limit of %u live connections.", x->http->most_live);
     if (request->reply.status)
         return send_reply(x);
     note_address(x);
@@ -265,7 +340,7 @@ static void add_connection(void *daemon, int socket, const struct sockaddr *clie
     MHD_add_connection(daemon, socket, client, client_size);
 }
 
-bl_http *bl_http_start(bl_server *server, int listener, unsigned most_connections) {
+bl_http *bl_http_start(bl_server *server, int listener, unsigned descriptors) {
     bl_http *http = calloc(1, sizeof *http);
     if (!http)
         return NULL;
@@ -278,7 +353,12 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned most_connection
     http->lanes[BL_LANE_HASHING] = bl_workers_create(HASHING_THREADS);
     http->lanes[BL_LANE_COMPUTING] = bl_workers_create(threads * 2);
     http->linger = bl_linger_start();
-    if (http->lanes[BL_LANE_WAITING] && http->lanes[BL_LANE_HASHING] && http->lanes[BL_LANE_COMPUTING] && http->linger)
+    http->replies = bl_replies_create(release_response);
+    /* A connection takes one descriptor, and two more through TLS. */
+    unsigned most_connections = descriptors / 4;
+    http->most_live = descriptors - most_connections;
+    if (http->lanes[BL_LANE_WAITING] && http->lanes[BL_LANE_HASHING] && http->lanes[BL_LANE_COMPUTING] &&
+        http->linger && http->replies)
         http->daemon = MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME |
                                             (has_tls ? MHD_USE_NO_LISTEN_SOCKET : 0),
                                         0, NULL, NULL, serve, http, MHD_OPTION_THREAD_POOL_SIZE, (unsigned)threads,
@@ -286,10 +366,9 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned most_connection
                                         (unsigned)IDLE_SECONDS, MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL,
                                         MHD_OPTION_NOTIFY_COMPLETED, complete, http,
                                         has_tls ? MHD_OPTION_END : MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_END);
-    /* A connection through TLS takes two more descriptors. */
     if (http->daemon && has_tls)
-        http->tls = bl_tls_start(
-            &(bl_tls_options){server, listener, threads, most_connections / 2, add_connection, http->daemon});
+        http->tls =
+            bl_tls_start(&(bl_tls_options){server, listener, threads, most_connections, add_connection, http->daemon});
     if (http->tls)
         http->listener = listener;
     if (has_tls ? http->tls != NULL : http->daemon != NULL)
@@ -317,6 +396,7 @@ void bl_http_stop(bl_http *http) {
         return;
     if (http->daemon)
         MHD_stop_daemon(http->daemon);
+    bl_replies_destroy(http->replies);
     bl_tls_stop(http->tls);
     if (http->listener >= 0)
         close(http->listener);

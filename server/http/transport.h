@@ -6,8 +6,9 @@
 
 typedef struct bl_http bl_http;
 
-/** Takes over `listener`, and serves on threads of its own. Returns NULL when it can't. */
-bl_http *bl_http_start(bl_server *server, int listener, unsigned most_connections);
+/** Takes over `listener`, and serves on threads of its own, with as many connections as `descriptors` allow. Returns
+ * NULL when it can't. */
+bl_http *bl_http_start(bl_server *server, int listener, unsigned descriptors);
 
 /** Takes no more connections, and answers the requests that have begun their work. */
 void bl_http_drain(bl_http *http);

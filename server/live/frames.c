@@ -68,15 +68,28 @@ static bool admits(bl_watch *watch, bool is_past) {
     return true;
 }
 
+/** The first editor to get a frame puts it in the pool, at `start`. */
+static void send_frame(bl_peer *editor, const bl_buffer *frame, bool is_binary, bl_buffer *pool, size_t start) {
+    if (editor->deliver || frame->failed) {
+        bl_peer_send(editor, frame);
+        return;
+    }
+    if (pool->size == start)
+        bl_websocket_frame_write(pool, frame->bytes, frame->size, is_binary);
+    bl_peer_send_pooled(editor, pool, start);
+}
+
 void bl_game_report_frame(bl_peer *game, const bl_message *message) {
     bl_instance *instance = bl_instance_find(game, game, message->instance);
     if (!instance || LIST_EMPTY(&instance->watches))
         return;
     const bl_buffer *passed = bl_game_pass_on(game, message);
+    bl_buffer *pool = &game->hub->frame_pools[0];
+    size_t start = pool->size;
     bl_watch *watch;
     LIST_FOREACH (watch, &instance->watches, instance_link)
         if (admits(watch, message->past))
-            bl_peer_send(watch->editor, passed);
+            send_frame(watch->editor, passed, false, pool, start);
 }
 
 static void write_form(bl_buffer *out, const bl_watch *watch, const bl_packed_frame *packed) {
@@ -95,13 +108,17 @@ static void write_form(bl_buffer *out, const bl_watch *watch, const bl_packed_fr
 
 /** Each form is written once, and only when someone wants it. */
 static const char *send_to_watchers(const bl_instance *instance, const bl_packed_frame *packed) {
-    bl_buffer *forms = instance->game->hub->frame_forms;
+    bl_buffer *forms = instance->game->hub->frame_forms, *pools = instance->game->hub->frame_pools;
+    size_t starts[BL_FRAME_FORMS];
     const char *fault = NULL;
-    for (int i = 0; i < BL_FRAME_FORMS; i++)
+    for (int i = 0; i < BL_FRAME_FORMS; i++) {
         bl_buffer_clear(&forms[i]);
+        starts[i] = pools[i].size;
+    }
     bl_watch *watch;
     LIST_FOREACH (watch, &instance->watches, instance_link) {
-        bl_buffer *form = &forms[watch->editor->takes_binary * 2 + watch->wants_pose];
+        int which = watch->editor->takes_binary * 2 + watch->wants_pose;
+        bl_buffer *form = &forms[which];
         if (!admits(watch, packed->flags & BL_FRAME_IS_PAST))
             continue;
         if (!form->size)
@@ -109,7 +126,7 @@ static const char *send_to_watchers(const bl_instance *instance, const bl_packed
         if (form->failed)
             fault = "The frame is too large to pass on.";
         else
-            (watch->editor->takes_binary ? bl_peer_send_binary : bl_peer_send)(watch->editor, form);
+            send_frame(watch->editor, form, watch->editor->takes_binary, &pools[which], starts[which]);
     }
     return fault;
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 256 };
+enum { LONGEST_NAME = 256, LARGEST_IDLE_POOL = 512 << 10 };
 
 /* Who may send a message. What a viewer may do to a game depends on the game: see bl_editor_may_control(). */
 enum { GAMES = 1, WRITERS = 2, VIEWERS = 4, EDITORS = WRITERS | VIEWERS };
@@ -78,6 +78,7 @@ void bl_hub_remove(bl_peer *peer) {
         bl_buffer_free(&room->commit);
         free(room);
     }
+    bl_peer_stop_pings(peer);
     LIST_REMOVE(peer, hub_link);
     bl_buffer_free(&peer->outbox.frames);
     free(peer->name);
@@ -114,6 +115,7 @@ static bl_room *open_room(bl_hub *hub, const bl_project *project) {
         room->project = project->id;
         TAILQ_INIT(&room->peers[BL_LIVE_GAME]);
         TAILQ_INIT(&room->peers[BL_LIVE_EDITOR]);
+        TAILQ_INIT(&room->present);
         LIST_INSERT_HEAD(&hub->rooms, room, link);
     }
     if (room)
@@ -230,8 +232,15 @@ void bl_hub_call(bl_hub *hub, bl_peer *caller, int64_t project, bl_live_work wor
     caller->room = NULL;
 }
 
+void bl_hub_end_turn(bl_hub *hub) {
+    for (bl_buffer *pool = hub->frame_pools; pool < hub->frame_pools + BL_FRAME_FORMS; pool++)
+        (pool->capacity > LARGEST_IDLE_POOL ? bl_buffer_free : bl_buffer_clear)(pool);
+}
+
 void bl_hub_free(bl_hub *hub) {
     bl_buffer_free(&hub->scratch);
-    for (int i = 0; i < BL_FRAME_FORMS; i++)
+    for (int i = 0; i < BL_FRAME_FORMS; i++) {
         bl_buffer_free(&hub->frame_forms[i]);
+        bl_buffer_free(&hub->frame_pools[i]);
+    }
 }

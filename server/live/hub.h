@@ -17,11 +17,14 @@ typedef struct bl_trial bl_trial;
 
 enum { BL_LONGEST_REQUEST = 128, BL_FRAME_FORMS = 4 };
 
+TAILQ_HEAD(bl_peers, bl_peer);
+
 /** The peers of one project. */
 typedef struct bl_room {
     int64_t project;
     int64_t seq;
-    TAILQ_HEAD(bl_peers, bl_peer) peers[2]; /**< By bl_live_role, in the order that they came. */
+    struct bl_peers peers[2]; /**< By bl_live_role, in the order that they came. */
+    struct bl_peers present;  /**< The editors that have a `presence`. */
     /** The last `commit` or `reset` that was built, since most peers want the same one. */
     bl_buffer commit;
     int64_t commit_seq;
@@ -34,7 +37,8 @@ typedef struct bl_room {
 typedef struct bl_hub {
     bl_store *store;
     bl_limits limits;
-    /** Asks the transport to call bl_peer_next_output() soon, or to close a peer that has a `farewell`. */
+    /** Asks the transport to call bl_peer_next_output() soon, or to close a peer that has a `farewell`. Before it
+     * calls bl_hub_end_turn(), it calls bl_peer_end_turn() for each peer that was woken. */
     void (*wake)(bl_peer *peer);
     /** Asks it to call bl_hub_collect_previews() soon. This alone may be called from any thread. */
     void (*ring)(struct bl_hub *hub);
@@ -43,11 +47,14 @@ typedef struct bl_hub {
     LIST_HEAD(, bl_peer) peers;
     TAILQ_HEAD(, bl_pending) pending;
     LIST_HEAD(, bl_preview) previews;
+    uint64_t ping_milliseconds;
+    struct bl_peers resting, pinged; /**< In the order of their deadlines. */
     uint32_t next_id;
     uint64_t last_request, last_stream;
     uint64_t frames_due, frames_dropped;
     bl_buffer frame_forms[BL_FRAME_FORMS];
-    bl_buffer scratch; /**< The message being built. */
+    bl_buffer frame_pools[BL_FRAME_FORMS]; /**< This turn's frames, which outboxes borrow. */
+    bl_buffer scratch;                     /**< The message being built. */
 } bl_hub;
 
 /** The transport owns it: it starts from all zero, with `identity` set. */
@@ -70,7 +77,10 @@ struct bl_peer {
     int64_t dropped_frames;
     const bl_message *answering; /**< Its message that is being handled. */
     LIST_ENTRY(bl_peer) hub_link;
-    TAILQ_ENTRY(bl_peer) room_link;
+    TAILQ_ENTRY(bl_peer) room_link, ping_link;
+    struct bl_peers *ping_queue;
+    uint64_t ping_deadline;
+    bool is_owed_ping;
 
     /* A game. */
     int64_t release; /**< The one that its channel is at; 0 when it follows the head. */
@@ -90,6 +100,7 @@ struct bl_peer {
     bool takes_binary;
     int awaited; /**< Answers to its requests. */
     char *presence;
+    TAILQ_ENTRY(bl_peer) presence_link;
 };
 
 /* hub.c */
@@ -99,6 +110,7 @@ void bl_hub_receive(bl_peer *peer, const char *text, size_t size);
 void bl_hub_announce(bl_hub *hub, int64_t project, int64_t seq);
 /** Runs `work` for a peer that is in no list, and whose `deliver` gets one answer, now or later. */
 void bl_hub_call(bl_hub *hub, bl_peer *caller, int64_t project, bl_live_work work, const void *argument);
+void bl_hub_end_turn(bl_hub *hub);
 void bl_hub_free(bl_hub *hub);
 
 /* channels.c */
@@ -112,10 +124,19 @@ bl_role bl_peer_role_in(bl_peer *peer, bl_db *db, int64_t project);
 void bl_hub_review(bl_hub *hub, int64_t token, int64_t person);
 void bl_hub_expire(bl_hub *hub);
 
+/* pings.c. `now` is in milliseconds, on a clock that never goes back. */
+/** Call it when a socket opens, and at each pong. */
+void bl_peer_note_alive(bl_peer *peer, uint64_t now);
+void bl_peer_stop_pings(bl_peer *peer);
+/** Returns the milliseconds after which to call it again. */
+uint64_t bl_hub_ping(bl_hub *hub, uint64_t now);
+
 /* peer.c */
 /** Queues a message that must not be lost. A peer that is too far behind to take it is closed instead. */
 void bl_peer_send(bl_peer *peer, const bl_buffer *message);
-void bl_peer_send_binary(bl_peer *peer, const bl_buffer *message);
+/** The same for the last frame of one of the hub's pools, which begins at `start`. The peer must have a socket. */
+void bl_peer_send_pooled(bl_peer *peer, const bl_buffer *pool, size_t start);
+void bl_peer_end_turn(bl_peer *peer);
 /** Does nothing for NULL. */
 void bl_peer_send_text(bl_peer *peer, const char *message);
 /** True when the peer has room for a frame. Otherwise that is counted as dropped. */

@@ -11,7 +11,7 @@ typedef struct bl_peer bl_peer;
 /** Returns NULL when it can't start. */
 bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previews, int ping_seconds);
 
-/** Takes a socket whose WebSocket handshake is done. `release` is called once, when the caller should close it. */
+/** Takes a socket whose WebSocket handshake is done. `release` is called once, when it has been closed. */
 void bl_live_adopt(bl_live *live, int socket, const bl_identity *identity, void (*release)(void *handle), void *handle);
 
 /** Says that a project has reached the commit `seq`. Every announcement goes through here. */

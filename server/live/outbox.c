@@ -7,14 +7,15 @@ enum {
     FINAL_TEXT = 0x81,
     FINAL_BINARY = 0x82,
     FINAL_CLOSE = 0x88,
+    FINAL_PING = 0x89,
     TWO_BYTE_LENGTH = 126,
     EIGHT_BYTE_LENGTH = 127,
     KEPT_WHEN_IDLE = 4096
 };
 
-bool bl_outbox_add(bl_outbox *outbox, const char *bytes, size_t size, bool is_binary) {
+bool bl_websocket_frame_write(bl_buffer *out, const char *bytes, size_t size, bool is_binary) {
     size_t length_bytes = size < TWO_BYTE_LENGTH ? 0 : size <= UINT16_MAX ? 2 : 8;
-    unsigned char *frame = (unsigned char *)bl_buffer_extend(&outbox->frames, 2 + length_bytes + size);
+    unsigned char *frame = (unsigned char *)bl_buffer_extend(out, 2 + length_bytes + size);
     if (!frame)
         return false;
     frame[0] = is_binary ? FINAL_BINARY : FINAL_TEXT;
@@ -22,6 +23,28 @@ bool bl_outbox_add(bl_outbox *outbox, const char *bytes, size_t size, bool is_bi
     for (size_t i = 0; i < length_bytes; i++)
         frame[2 + i] = (unsigned char)((uint64_t)size >> (8 * (length_bytes - 1 - i)));
     memcpy(frame + 2 + length_bytes, bytes, size);
+    return true;
+}
+
+bool bl_outbox_settle(bl_outbox *outbox) {
+    if (outbox->borrowed_size)
+        bl_buffer_append(&outbox->frames, outbox->pool->bytes + outbox->borrowed_start, outbox->borrowed_size);
+    outbox->borrowed_size = 0;
+    return !outbox->frames.failed;
+}
+
+bool bl_outbox_add(bl_outbox *outbox, const char *bytes, size_t size, bool is_binary) {
+    return bl_outbox_settle(outbox) && bl_websocket_frame_write(&outbox->frames, bytes, size, is_binary);
+}
+
+bool bl_outbox_borrow(bl_outbox *outbox, const bl_buffer *pool, size_t start) {
+    if (!outbox->borrowed_size || outbox->pool != pool || outbox->borrowed_start + outbox->borrowed_size != start) {
+        if (!bl_outbox_settle(outbox))
+            return false;
+        outbox->pool = pool;
+        outbox->borrowed_start = start;
+    }
+    outbox->borrowed_size = pool->size - outbox->borrowed_start;
     return true;
 }
 
@@ -35,6 +58,15 @@ static size_t frame_size(const unsigned char *frame) {
 }
 
 void bl_outbox_take(bl_outbox *outbox, bl_buffer *out, size_t most) {
+    if (outbox->borrowed_size == bl_outbox_size(outbox) && outbox->borrowed_size <= 3 * most) {
+        bl_buffer_append(out, outbox->pool->bytes + outbox->borrowed_start, outbox->borrowed_size);
+        outbox->borrowed_size = 0;
+        return;
+    }
+    if (!bl_outbox_settle(outbox)) {
+        out->failed = true;
+        return;
+    }
     const char *start = outbox->frames.bytes + outbox->sent;
     size_t waiting = bl_outbox_size(outbox), size = waiting <= most ? waiting : 0;
     while (size < waiting && size < most)
@@ -47,6 +79,11 @@ void bl_outbox_take(bl_outbox *outbox, bl_buffer *out, size_t most) {
     outbox->sent = 0;
     if (outbox->frames.size == 0 && outbox->frames.capacity > KEPT_WHEN_IDLE)
         bl_buffer_free(&outbox->frames);
+}
+
+void bl_ping_frame_write(bl_buffer *out) {
+    const unsigned char frame[] = {FINAL_PING, 1, '?'}; /* libwebsockets 4.1 reports no pong that is empty. */
+    bl_buffer_append(out, frame, sizeof frame);
 }
 
 void bl_close_frame_write(bl_buffer *out, int code, const char *reason) {

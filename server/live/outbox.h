@@ -4,20 +4,34 @@
 
 #include "base/buffer.h"
 
+/** The last frames may still be in a pool that many peers share, which spares each a copy of its own. */
 typedef struct bl_outbox {
     bl_buffer frames;
     size_t sent;
+    const bl_buffer *pool;
+    size_t borrowed_start, borrowed_size;
 } bl_outbox;
+
+/** Appends one frame. Returns false when out of memory. */
+bool bl_websocket_frame_write(bl_buffer *out, const char *bytes, size_t size, bool is_binary);
 
 /** Returns false when out of memory. */
 bool bl_outbox_add(bl_outbox *outbox, const char *bytes, size_t size, bool is_binary);
 
+/** Adds the frame that runs from `start` to the end of `pool`. Call bl_outbox_settle() before the pool is cleared. */
+bool bl_outbox_borrow(bl_outbox *outbox, const bl_buffer *pool, size_t start);
+
+/** Copies what it has borrowed. Returns false when out of memory. */
+bool bl_outbox_settle(bl_outbox *outbox);
+
 static inline size_t bl_outbox_size(const bl_outbox *outbox) {
-    return outbox->frames.size - outbox->sent;
+    return outbox->frames.size - outbox->sent + outbox->borrowed_size;
 }
 
-/** Moves whole frames to `out`: at least one, and more up to `most` bytes. */
+/** Moves whole frames to `out`: at least one, and more up to about `most` bytes. */
 void bl_outbox_take(bl_outbox *outbox, bl_buffer *out, size_t most);
+
+void bl_ping_frame_write(bl_buffer *out);
 
 /** Appends a close frame. `reason` has at most 123 bytes. */
 void bl_close_frame_write(bl_buffer *out, int code, const char *reason);

@@ -26,27 +26,41 @@ void bl_peer_dismiss(bl_peer *peer, int close_code, const char *farewell) {
         peer->hub->wake(peer);
 }
 
-static void enqueue(bl_peer *peer, const bl_buffer *message, bool is_binary) {
-    size_t waiting = bl_outbox_size(&peer->outbox);
-    if (peer->farewell)
-        return;
-    if (waiting > ROOM_FOR_ALL + peer->allowance)
+static bool takes_more(bl_peer *peer) {
+    if (bl_outbox_size(&peer->outbox) > ROOM_FOR_ALL + peer->allowance)
         bl_peer_dismiss(peer, BL_CLOSE_POLICY, "Too far behind. Connect again with \"since\".");
-    else if (message->failed || !bl_outbox_add(&peer->outbox, message->bytes, message->size, is_binary))
-        bl_peer_dismiss(peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
-    else if (waiting == 0)
-        peer->hub->wake(peer);
+    return !peer->farewell;
+}
+
+static void dismiss_for_memory(bl_peer *peer) {
+    bl_peer_dismiss(peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
 }
 
 void bl_peer_send(bl_peer *peer, const bl_buffer *message) {
-    if (!peer->deliver)
-        enqueue(peer, message, false);
-    else if (!peer->farewell)
+    bool was_empty = !bl_outbox_size(&peer->outbox);
+    if (!takes_more(peer))
+        return;
+    if (peer->deliver)
         peer->deliver(peer, message);
+    else if (message->failed || !bl_outbox_add(&peer->outbox, message->bytes, message->size, false))
+        dismiss_for_memory(peer);
+    else if (was_empty)
+        peer->hub->wake(peer);
 }
 
-void bl_peer_send_binary(bl_peer *peer, const bl_buffer *message) {
-    enqueue(peer, message, true);
+void bl_peer_send_pooled(bl_peer *peer, const bl_buffer *pool, size_t start) {
+    bool was_borrowing = peer->outbox.borrowed_size;
+    if (!takes_more(peer))
+        return;
+    if (pool->failed || !bl_outbox_borrow(&peer->outbox, pool, start))
+        dismiss_for_memory(peer);
+    else if (!was_borrowing)
+        peer->hub->wake(peer);
+}
+
+void bl_peer_end_turn(bl_peer *peer) {
+    if (!bl_outbox_settle(&peer->outbox))
+        dismiss_for_memory(peer);
 }
 
 void bl_peer_send_text(bl_peer *peer, const char *message) {
@@ -154,6 +168,9 @@ void bl_peer_catch_up(bl_peer *peer) {
 }
 
 bool bl_peer_next_output(bl_peer *peer, bl_buffer *out) {
+    if (peer->is_owed_ping)
+        bl_ping_frame_write(out);
+    peer->is_owed_ping = false;
     if (bl_outbox_size(&peer->outbox))
         bl_outbox_take(&peer->outbox, out, WRITE_SIZE);
     if (bl_outbox_size(&peer->outbox) < WRITE_SIZE) {

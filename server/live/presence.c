@@ -16,26 +16,34 @@ static const bl_buffer *describe(bl_peer *editor, const bl_message *said) {
     return out;
 }
 
+static void remember(bl_peer *editor, const char *presence) {
+    bool was_present = editor->presence != NULL, is_present = bl_peer_remember(editor, &editor->presence, presence);
+    if (is_present && !was_present)
+        TAILQ_INSERT_TAIL(&editor->room->present, editor, presence_link);
+    else if (was_present && !is_present)
+        TAILQ_REMOVE(&editor->room->present, editor, presence_link);
+}
+
 void bl_editor_report_presence(bl_peer *editor, const bl_message *message) {
     const bl_buffer *described = describe(editor, message);
     if (message->path_count > MOST_OPEN_PATHS || described->size > LARGEST_PRESENCE) {
         bl_peer_send_error(editor, "limit", "An editor may have at most %d paths open, in 64 KiB.", MOST_OPEN_PATHS);
     } else if (!bl_text_equal(editor->presence, described->bytes)) {
-        bl_peer_remember(editor, &editor->presence, described->bytes);
+        remember(editor, described->bytes);
         bl_room_tell_editors(editor->room, described);
     }
 }
 
 void bl_editor_learn_presence(bl_peer *editor) {
     const bl_peer *other;
-    TAILQ_FOREACH (other, &editor->room->peers[BL_LIVE_EDITOR], room_link)
+    TAILQ_FOREACH (other, &editor->room->present, presence_link)
         bl_peer_send_text(editor, other->presence);
 }
 
 void bl_editor_end_presence(bl_peer *editor) {
     if (editor->presence)
         bl_room_tell_editors(editor->room, describe(editor, NULL));
-    bl_peer_remember(editor, &editor->presence, NULL);
+    remember(editor, NULL);
 }
 
 void bl_peer_report_face(bl_peer *sender, const bl_message *message) {

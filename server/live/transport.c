@@ -22,7 +22,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { BUFFER_SIZE = 64 << 10, FAREWELL_SECONDS = 2, PONG_SECONDS = 40, STOP_MILLISECONDS = 500 };
+enum { BUFFER_SIZE = 64 << 10, FAREWELL_SECONDS = 2, STOP_MILLISECONDS = 500 };
 
 typedef struct connection {
     bl_peer peer; /**< First, so that a peer is its connection. */
@@ -30,7 +30,10 @@ typedef struct connection {
     bl_buffer inbox; /**< The fragments so far. */
     bool is_discarding;
     bool has_sent_close;
-    int descriptor;
+    bool is_closing; /**< The client has sent its close frame. */
+    bool is_due;     /**< It is among the `due`. */
+    TAILQ_ENTRY(connection) due_link;
+    int descriptor; /**< Until libwebsockets has the socket. */
     void (*release)(void *handle);
     void *handle;
 } connection;
@@ -58,12 +61,14 @@ struct bl_live {
     pthread_t thread;
     uv_loop_t loop;
     uv_async_t doorbell;
+    uv_prepare_t turn_end;
+    TAILQ_HEAD(, connection) due; /**< Those that were woken in this turn of the loop. */
     uv_timer_t stop_timer;
     uv_timer_t expiry_timer;
+    uv_timer_t ping_timer;
     struct lws_context *context;
     struct lws_vhost *host;
     struct lws_protocols protocols[2];
-    lws_retry_bo_t pings;
     connection *adopting;
     bl_buffer output;
     call *answered;
@@ -75,11 +80,13 @@ struct bl_live {
 };
 
 static void wake(bl_peer *peer) {
-    struct lws *socket = ((connection *)peer)->socket;
-    lws_callback_on_writable(socket);
+    connection *c = (connection *)peer;
+    if (!c->is_due)
+        TAILQ_INSERT_TAIL(&((bl_live *)peer->hub)->due, c, due_link);
+    c->is_due = true;
     /* One that has stopped reading never becomes writable. */
     if (peer->farewell)
-        lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, FAREWELL_SECONDS);
+        lws_set_timeout(c->socket, PENDING_TIMEOUT_USER_OK, FAREWELL_SECONDS);
 }
 
 static void ring(bl_hub *hub) {
@@ -113,6 +120,8 @@ static void release_calls(bl_live *live) {
 }
 
 static void discard(connection *c) {
+    if (!c->socket)
+        close(c->descriptor);
     c->release(c->handle);
     bl_buffer_free(&c->inbox);
     free(c);
@@ -124,10 +133,12 @@ static int establish(bl_live *live, struct lws *socket) {
     if (!c || dup3(c->descriptor, lws_get_socket_fd(socket), O_CLOEXEC) < 0)
         return -1;
     setsockopt(c->descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    close(c->descriptor);
     live->adopting = NULL;
     c->socket = socket;
     lws_set_opaque_user_data(socket, c);
     bl_hub_add(&live->hub, &c->peer);
+    bl_peer_note_alive(&c->peer, uv_now(&live->loop));
     return 0;
 }
 
@@ -157,7 +168,7 @@ static void receive(bl_live *live, connection *c, const char *bytes, size_t size
 }
 
 /**
- * One write a callback. It is whole frames, since libwebsockets may put a ping between two writes.
+ * One write a call. It is whole frames, since libwebsockets may put a pong between two writes.
  *
  * The close frame is ours too: on libuv, version 4.1 drops the socket before it has sent that of lws_close_reason().
  * The connection then ends with the client's answer, or else at the timeout that wake() has set.
@@ -182,6 +193,25 @@ static int transmit(bl_live *live, connection *c) {
     return 0;
 }
 
+/**
+ * Writes to each connection that was woken, before the loop sleeps. Waiting to hear that a socket is writable would
+ * cost four more system calls, so that is left to those that are behind.
+ */
+static void end_turn(uv_prepare_t *turn_end) {
+    bl_live *live = turn_end->data;
+    for (connection *c; (c = TAILQ_FIRST(&live->due)) != NULL;) {
+        bool must_wait = c->peer.farewell || c->is_closing || lws_partial_buffered(c->socket);
+        if (!must_wait && transmit(live, c) < 0)
+            bl_peer_dismiss(&c->peer, BL_CLOSE_INTERNAL, "A write failed.");
+        bl_peer_end_turn(&c->peer);
+        if (must_wait || c->peer.farewell)
+            lws_callback_on_writable(c->socket);
+        TAILQ_REMOVE(&live->due, c, due_link);
+        c->is_due = false;
+    }
+    bl_hub_end_turn(&live->hub);
+}
+
 static int on_socket(struct lws *socket, enum lws_callback_reasons reason, void *user, void *bytes, size_t size) {
     (void)user;
     if (!socket)
@@ -192,13 +222,19 @@ static int on_socket(struct lws *socket, enum lws_callback_reasons reason, void 
         return establish(live, socket);
     if (c && reason == LWS_CALLBACK_SERVER_WRITEABLE)
         return transmit(live, c);
-    if (c && reason == LWS_CALLBACK_WS_PEER_INITIATED_CLOSE)
+    if (c && reason == LWS_CALLBACK_WS_PEER_INITIATED_CLOSE) {
+        c->is_closing = true;
         return c->has_sent_close ? -1 : 0; /* An answer to our close needs none. */
+    }
     if (c && reason == LWS_CALLBACK_RECEIVE)
         receive(live, c, bytes, size);
+    if (c && reason == LWS_CALLBACK_RECEIVE_PONG)
+        bl_peer_note_alive(&c->peer, uv_now(&live->loop));
     if (c && reason == LWS_CALLBACK_CLOSED) {
         lws_set_opaque_user_data(socket, NULL);
         bl_hub_remove(&c->peer);
+        if (c->is_due)
+            TAILQ_REMOVE(&live->due, c, due_link);
         discard(c);
         if (uv_is_active((uv_handle_t *)&live->stop_timer) && LIST_EMPTY(&live->hub.peers))
             uv_stop(&live->loop);
@@ -275,6 +311,7 @@ void bl_live_adopt(bl_live *live, int socket, const bl_identity *identity, void 
                    void *handle) {
     connection *c = malloc(sizeof *c);
     if (!c) {
+        close(socket);
         release(handle);
         return;
     }
@@ -300,6 +337,10 @@ static void expire(uv_timer_t *timer) {
     bl_hub_expire_requests(timer->data);
 }
 
+static void ping(uv_timer_t *timer) {
+    uv_timer_start(timer, ping, bl_hub_ping(timer->data, uv_now(timer->loop)), 0);
+}
+
 bool bl_live_call(bl_live *live, const bl_identity *identity, int64_t project, bl_live_work work, const void *argument,
                   bl_buffer *answer) {
     call waiting = {{.identity = *identity, .deliver = answer_call}, work, argument, answer};
@@ -314,8 +355,10 @@ bool bl_live_call(bl_live *live, const bl_identity *identity, int64_t project, b
 
 static void close_loop(bl_live *live) {
     uv_close((uv_handle_t *)&live->doorbell, NULL);
+    uv_close((uv_handle_t *)&live->turn_end, NULL);
     uv_close((uv_handle_t *)&live->stop_timer, NULL);
     uv_close((uv_handle_t *)&live->expiry_timer, NULL);
+    uv_close((uv_handle_t *)&live->ping_timer, NULL);
     /* On a loop that is not its own, libwebsockets ends in two steps, with a run of the loop between. */
     lws_context_destroy(live->context);
     uv_run(&live->loop, UV_RUN_DEFAULT);
@@ -340,10 +383,8 @@ static void log_line(int level, const char *line) {
 }
 
 /** The loop is libuv's, since poll() costs milliseconds a turn once there are thousands of idle sockets. */
-static bool create_context(bl_live *live, uint16_t ping_seconds) {
-    /* The default ping, after 300 s, comes later than proxies wait. */
-    live->pings =
-        (lws_retry_bo_t){.secs_since_valid_ping = ping_seconds, .secs_since_valid_hangup = ping_seconds + PONG_SECONDS};
+static bool create_context(bl_live *live) {
+    static const lws_retry_bo_t no_pings = {0}; /* See pings.c. */
     void *loops[] = {&live->loop};
     live->protocols[0] = (struct lws_protocols){BL_LIVE_PROTOCOL, on_socket, .rx_buffer_size = BUFFER_SIZE,
                                                 .tx_packet_size = (size_t)BUFFER_SIZE * 4};
@@ -353,7 +394,7 @@ static bool create_context(bl_live *live, uint16_t ping_seconds) {
                                              .foreign_loops = loops,
                                              .pcontext = &live->context,
                                              .pt_serv_buf_size = BUFFER_SIZE,
-                                             .retry_and_idle_policy = &live->pings,
+                                             .retry_and_idle_policy = &no_pings,
                                              .gid = -1,
                                              .uid = -1,
                                              .user = live};
@@ -375,12 +416,22 @@ bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previe
     pthread_cond_init(&live->call_done, NULL);
     TAILQ_INIT(&live->hub.pending);
     uv_async_init(&live->loop, &live->doorbell, run_errands);
+    TAILQ_INIT(&live->due);
+    uv_prepare_init(&live->loop, &live->turn_end);
+    live->turn_end.data = live;
+    uv_prepare_start(&live->turn_end, end_turn);
     uv_timer_init(&live->loop, &live->stop_timer);
     uv_timer_init(&live->loop, &live->expiry_timer);
     live->expiry_timer.data = &live->hub;
     uv_timer_start(&live->expiry_timer, expire, 1000, 1000);
+    live->hub.ping_milliseconds = (uint64_t)ping_seconds * 1000;
+    TAILQ_INIT(&live->hub.resting);
+    TAILQ_INIT(&live->hub.pinged);
+    uv_timer_init(&live->loop, &live->ping_timer);
+    live->ping_timer.data = &live->hub;
+    ping(&live->ping_timer);
     live->doorbell.data = live;
-    if (create_context(live, (uint16_t)ping_seconds) && pthread_create(&live->thread, NULL, run_loop, live) == 0)
+    if (create_context(live) && pthread_create(&live->thread, NULL, run_loop, live) == 0)
         return live;
     close_loop(live);
     bl_live_destroy(live);

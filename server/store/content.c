@@ -11,9 +11,9 @@ static int64_t find_blob(bl_db *db, const bl_content *content) {
     return bl_db_integer(db, bl_db_query(db, "SELECT id FROM blobs WHERE sha256 = ?", "t", content->digest.hex));
 }
 
-static int64_t add_blob(bl_db *db, const char *sha256, size_t size) {
-    bl_db_run(db, bl_db_query(db, "INSERT INTO blobs (sha256, size, expires) VALUES (?, ?, ?)", "tii", sha256,
-                              (int64_t)size, bl_now() + STAGED_FOR));
+static int64_t add_blob(bl_db *db, const char *sha256, size_t size, bool expires) {
+    bl_db_run(db, bl_db_query(db, "INSERT INTO blobs (sha256, size, expires) VALUES (?, ?, ?)", "tin", sha256,
+                              (int64_t)size, expires ? bl_now() + STAGED_FOR : 0));
     return sqlite3_last_insert_rowid(db->handle);
 }
 
@@ -21,10 +21,13 @@ static void add_chunk(bl_db *db, int64_t blob, int64_t number, const char *bytes
     bl_db_run(db, bl_db_query(db, "INSERT INTO chunks VALUES (?, ?, ?)", "iib", blob, number, bytes, size));
 }
 
-int64_t bl_db_hold_content(bl_db *db, int64_t project, const bl_content *content) {
+int64_t bl_db_hold_content(bl_db *db, int64_t project, const bl_content *content, bool expires) {
     int64_t blob = find_blob(db, content);
+    if (blob && !expires)
+        bl_db_run(db,
+                  bl_db_query(db, "UPDATE blobs SET expires = NULL WHERE id = ? AND expires IS NOT NULL", "i", blob));
     if (!blob && content->bytes && content->size <= BL_CHUNK_SIZE) {
-        blob = add_blob(db, content->digest.hex, content->size);
+        blob = add_blob(db, content->digest.hex, content->size, expires);
         if (content->size)
             add_chunk(db, blob, 0, content->bytes, content->size);
     }
@@ -102,7 +105,7 @@ typedef struct upload {
 /** Also keeps content that was staged before from expiring now. */
 static bool claim(bl_db *db, void *context) {
     upload *up = context;
-    up->content->blob = bl_db_hold_content(db, up->project, up->content);
+    up->content->blob = bl_db_hold_content(db, up->project, up->content, true);
     bl_db_run(db, bl_db_query(db, "UPDATE blobs SET expires = ? WHERE id = ? AND expires IS NOT NULL", "ii",
                               bl_now() + STAGED_FOR, up->content->blob));
     return true;
@@ -111,7 +114,7 @@ static bool claim(bl_db *db, void *context) {
 static bool write_chunk(bl_db *db, void *context) {
     upload *up = context;
     if (!up->partial)
-        up->partial = add_blob(db, NULL, up->content->size);
+        up->partial = add_blob(db, NULL, up->content->size, true);
     add_chunk(db, up->partial, (int64_t)(up->offset / BL_CHUNK_SIZE), up->chunk, up->chunk_size);
     if (up->offset + up->chunk_size < up->content->size)
         return true;

@@ -39,6 +39,7 @@ struct bl_store {
 
     pthread_mutex_t writer_lock;
     bl_db *writer;
+    _Atomic uint64_t version; /**< Odd during a commit, which readers can see before it returns. */
     bool is_writing;
     struct bl_write *first_waiting, *last_waiting;
 };
@@ -82,8 +83,8 @@ void bl_db_settle(bl_db *db);
 void bl_db_fail(bl_db *db);
 
 /** Finds the blob of `content` or, for one chunk in memory, stores it. Notes that `project` has it. Returns 0 when it
- * can't. */
-int64_t bl_db_hold_content(bl_db *db, int64_t project, const bl_content *content);
+ * can't. Content `expires` until a commit has used it. */
+int64_t bl_db_hold_content(bl_db *db, int64_t project, const bl_content *content, bool expires);
 
 static inline const char *bl_column_text(sqlite3_stmt *query, int column) {
     return (const char *)sqlite3_column_text(query, column);

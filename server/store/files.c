@@ -200,11 +200,10 @@ const char *bl_db_find_clash(bl_db *db, int64_t project, const char *path, bl_ar
 }
 
 bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, bl_arena *arena) {
-    int64_t blob = bl_db_hold_content(db, project, &file->content);
+    int64_t blob = bl_db_hold_content(db, project, &file->content, false);
     const char *folded = bl_text_folded(arena, file->path);
     if (!blob || arena->failed)
         return false;
-    bl_db_run(db, bl_db_query(db, "UPDATE blobs SET expires = NULL WHERE id = ? AND expires IS NOT NULL", "i", blob));
     bl_db_run(db, bl_db_query(db,
                               "INSERT INTO revisions (project, seq, until, path, folded_path, blob, kind, name, stem, "
                               "converted, summary, diagnostics, key, name_key, stand_in) "

@@ -101,6 +101,8 @@ bl_store *bl_store_open(const char *folder, bl_store_fault *fault) {
     bl_store *store = calloc(1, sizeof *store);
     if (!store)
         return NULL;
+    /* Counting its memory would have every allocation of every connection take one lock. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     store->lock_file = -1;
     pthread_mutex_init(&store->readers_lock, NULL);
     pthread_mutex_init(&store->writer_lock, NULL);

@@ -49,6 +49,11 @@ bool bl_store_end_read(bl_db *db, bl_store_fault *fault) {
     return true;
 }
 
+uint64_t bl_store_version(const bl_store *store) {
+    uint64_t version = atomic_load(&store->version);
+    return version % 2 ? BL_CHANGING : version + 1;
+}
+
 /** SQLite may roll a whole transaction back on any failure, so one fails them all. */
 static void write_together(bl_db *db, bl_write *first) {
     db->fault = (bl_store_fault){0};
@@ -61,7 +66,9 @@ static void write_together(bl_db *db, bl_write *first) {
             bl_db_run(db, bl_db_query(db, "ROLLBACK TO one", ""));
         bl_db_run(db, bl_db_query(db, "RELEASE one", ""));
     }
+    atomic_fetch_add(&db->store->version, 1);
     bl_db_run(db, bl_db_query(db, "COMMIT", ""));
+    atomic_fetch_add(&db->store->version, 1);
     bl_db_settle(db);
     if (!db->fault.happened)
         return;

@@ -1,16 +1,10 @@
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { Agent } from "node:http";
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { Daemon, Peer, useDaemon, waitFor } from "./support";
 
 const daemon = useDaemon();
-
-// Opened first and checked last, so that the other tests fill some of the wait.
-let idlePings = 0;
-beforeAll(async () => {
-  (await Peer.connect(daemon.api)).socket.on("ping", () => idlePings++);
-});
 
 describe("the handshake", () => {
   const UPGRADE = { connection: "Upgrade", upgrade: "websocket", "sec-websocket-version": "13" };
@@ -144,6 +138,7 @@ test.skipIf(hardLimit < 4096)("1,100 connections are served at once, and leave n
   const peers: Peer[] = [];
   while (peers.length < 1100)
     peers.push(...(await Promise.all(Array.from({ length: 50 }, () => Peer.join(api, "editor")))));
+  await expect.poll(sockets).toBeLessThan(before + peers.length + 100);
   await api.store({ a: "" });
   for (const peer of peers) expect((await peer.next("commit")).seq).toBe(1);
   for (const [index, { socket }] of peers.entries()) socket[index % 2 ? "close" : "terminate"]();
@@ -152,7 +147,11 @@ test.skipIf(hardLimit < 4096)("1,100 connections are served at once, and leave n
   expect(own.program.stderr).toBe("");
 });
 
-// libwebsockets would wait for 300 s, which is longer than proxies do.
-test("an idle connection is pinged", async () => {
-  expect(await waitFor("a ping", () => idlePings)).toBeGreaterThan(0);
+test("an idle connection is pinged, and again once it has answered", async () => {
+  const { api } = await Daemon.start({ flags: ["--ping-seconds", "1"] });
+  const pings = { mute: 0, answering: 0 };
+  (await Peer.connect(api, { autoPong: false })).socket.on("ping", () => pings.mute++);
+  (await Peer.connect(api)).socket.on("ping", () => pings.answering++);
+  await waitFor("three pings", () => pings.answering >= 3);
+  expect(pings.mute).toBe(1);
 });

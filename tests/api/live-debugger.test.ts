@@ -97,6 +97,26 @@ test("frames go to those attached, while they are", async () => {
   for (const peer of [game, first, second]) expect(await peer.drain()).toEqual([]);
 });
 
+test("a burst of frames and other messages keeps its order for editors who watch different instances", async () => {
+  const { game, first, second, hero } = await prepare();
+  game.send({ ...HERO, instance: "rival" });
+  await game.drain();
+  await attach(first, hero);
+  await attach(second, hero);
+  await attach(second, { ...hero, instance: "rival" });
+  await Promise.all([first.drain(), second.drain()]);
+  const burst = Array.from({ length: 300 }, (_, step) =>
+    step % 50 === 7
+      ? { type: "weapon.attached", ...SWORD, slot: `slot-${step}` }
+      : frame(step, { instance: step % 5 < 3 ? "hero" : "rival" }),
+  );
+  game.send(...burst);
+  await game.drain();
+  const passed = burst.map((message) => ({ ...message, game: game.id }));
+  expect(await first.drain()).toEqual(passed.filter(({ instance }) => instance === "hero"));
+  expect(await second.drain()).toEqual(passed);
+});
+
 test("a game hears only of an instance's first watcher and its last, who may just vanish", async () => {
   const { game, first, second, hero } = await prepare();
   await attach(first, hero);
