@@ -238,8 +238,8 @@ bl_library *bl_library_change_outside(const bl_library *old, const bl_file *file
     return NULL;
 }
 
-bl_library *bl_library_change(const bl_library *library, const bl_file *files, int count) {
-    return bl_library_change_outside(library, files, count, NULL, 0);
+bl_library *bl_library_change(const bl_library *old, const bl_file *files, int count) {
+    return bl_library_change_outside(old, files, count, NULL, 0);
 }
 
 const char *bl_library_error(const bl_library *library) {

@@ -16,7 +16,7 @@ typedef struct bl_outside_file {
 } bl_outside_file;
 
 /** bl_library_change(), with such files added or replaced too. They are never taken for documents. */
-bl_library *bl_library_change_outside(const bl_library *library, const bl_file *files, int count,
+bl_library *bl_library_change_outside(const bl_library *old, const bl_file *files, int count,
                                       const bl_outside_file *outside, int outside_count);
 
 /** Its files, for reading among them a document that it leaves unread. It has no cache. */

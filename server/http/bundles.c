@@ -84,8 +84,9 @@ void bl_get_bundle(bl_request *request) {
                         bl_arena_print(&request->arena, "attachment; filename=\"%s-%s.bundle\"", request->project.name,
                                        at.release_name));
     } else {
-        bl_reply_fault(request, &(bl_store_fault){true, b.error == ENOSPC || b.error == EDQUOT,
-                                                  "the bundle could not be written"});
+        bl_reply_fault(request, &(bl_store_fault){.happened = true,
+                                                  .disk_is_full = b.error == ENOSPC || b.error == EDQUOT,
+                                                  .message = "the bundle could not be written"});
     }
     bl_buffer_free(&b.part);
 }
