@@ -64,7 +64,8 @@ test-threads:
 	@$(AGAIN) BUILD=build/threads CFLAGS='-O0 -g1 -fsanitize=thread' build/threads/bin/backlot build/threads/bin/arena
 	BACKLOT_TEST_BUILD=build/threads npx vitest run debugger-control debugger-previews link-restarts
 
-install: build
+# Under sudo it builds nothing: root may have no Node.js, and would own what it built.
+install: $(if $(SUDO_USER),,build)
 	@deploy/install $(BUILD) '$(PREFIX)' '$(DESTDIR)'
 
 deb: build

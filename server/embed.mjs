@@ -26,6 +26,8 @@ const lines = [
 for (const list of lists) {
   const [, name, folder = "", pattern = ""] = /^(\w+)=([^:]+):?(.*)$/.exec(list) ?? [];
   const paths = readdirSync(folder, { recursive: true, encoding: "utf8" })
+    // Such as what `backlot push` or a file manager leaves in the demo's folder.
+    .filter((path) => !/(^|\/)\./.test(path))
     .filter((path) => new RegExp(pattern).test(path) && statSync(join(folder, path)).isFile())
     .sort();
   lines.push(`const bl_embedded_file bl_embedded_${name}[] = {`);

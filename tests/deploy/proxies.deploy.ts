@@ -1,10 +1,21 @@
 // The configs in deploy/, changed only in their addresses, their certificate and the WebSocket's timeout.
 import { createHash, randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { beforeAll, describe, expect, test } from "vitest";
-import { ADMIN_TOKEN, Client, Daemon, Peer, ROOT, run, start, writeFiles } from "../api/support";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import {
+  ADMIN_TOKEN,
+  Client,
+  Daemon,
+  PATIENCE,
+  Peer,
+  ROOT,
+  run,
+  start,
+  temporaryFolder,
+  writeFiles,
+} from "../api/support";
 import { makeCertificate } from "../api/support/certificates";
 import { NEVER } from "../api/support/games";
 import { Browser } from "../api/support/people";
@@ -45,7 +56,7 @@ describe.each([nginx, caddy].map((proxy) => [proxy.name, proxy] as const))("%s",
     const port = await freePort();
     proxy(port, new URL(daemon.url).host);
     const client = new Client(`https://127.0.0.1:${port}`, ADMIN_TOKEN).in(project);
-    await expect.poll(async () => (await client.get("/healthz")).status).toBe(200);
+    await vi.waitFor(() => client.get("/healthz"), { timeout: PATIENCE });
     return client;
   }
 
@@ -81,7 +92,8 @@ describe.each([nginx, caddy].map((proxy) => [proxy.name, proxy] as const))("%s",
 
   test("a game and the command line work", async () => {
     const env = { BACKLOT_URL: api.url, BACKLOT_TOKEN: ADMIN_TOKEN, BACKLOT_CA_FILE: certificate.file };
-    const demo = join(ROOT, "examples/demo/project");
+    const demo = temporaryFolder();
+    cpSync(join(ROOT, "examples/demo/project"), demo, { recursive: true });
     expect(await run("backlot", ["push", demo, "--project", "demo"], { env })).toMatchObject({ status: 0 });
     expect((await run("arena", ["--project", "demo", "--steps", "5"], { env })).stdout).toMatch(/^hash /m);
   });

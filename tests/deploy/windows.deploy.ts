@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROOT, run, temporaryFolder } from "../api/support";
 import { BUILD } from "../api/support/program";
-import { shell } from "./support";
+import { adapt, shell } from "./support";
 
 const DEMO = join(ROOT, "examples/demo/project");
 const WINDOWS = `wine ${join(ROOT, "build/windows/deploy/replay.exe")}`;
@@ -40,7 +40,7 @@ test("a changed graph fails there at the same frame, in the same words", async (
   const folder = temporaryFolder();
   cpSync(DEMO, folder, { recursive: true });
   const path = join(folder, "graphs/fighter.graph");
-  writeFileSync(path, readFileSync(path, "utf8").replace(/speed > [\d.]+/, "speed > 3"));
+  writeFileSync(path, adapt(readFileSync(path, "utf8"), { "speed > WALK": "speed > 3" }));
   const { report } = await replay(WINDOWS, folder);
   expect(report.passed).toBe(false);
   expect(report).toEqual(await reportOf(folder));
