@@ -55,9 +55,10 @@ bool bl_workers_add(bl_workers *workers, bl_job *job) {
         *(workers->first ? &workers->last->next : &workers->first) = job;
         workers->last = job;
         workers->waiting_jobs++;
-        pthread_cond_signal(&workers->has_work);
     }
     pthread_mutex_unlock(&workers->lock);
+    if (accepted)
+        pthread_cond_signal(&workers->has_work);
     return accepted;
 }
 

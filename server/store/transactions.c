@@ -2,12 +2,14 @@
 #include "log.h"
 #include "store/db.h"
 
+#include <semaphore.h>
+
 typedef struct bl_write {
     bool (*work)(bl_db *db, void *context);
     void *context;
     bl_store_fault fault;
-    enum { WAITING, LEADING, FINISHED } state;
-    pthread_cond_t woken;
+    bool leads;
+    sem_t woken; /**< With a condition variable, all of a batch would queue for the lock as they woke. */
     struct bl_write *next;
 } bl_write;
 
@@ -78,43 +80,45 @@ static void write_together(bl_db *db, bl_write *first) {
         write->fault = db->fault;
 }
 
-/** Called with the lock held. Does every write that waits, then hands the lead to the first that has come since. */
+/** Does every write that waits, then hands the lead to the first that has come since. */
 static void lead(bl_store *store) {
+    pthread_mutex_lock(&store->writer_lock);
     bl_write *batch = store->first_waiting;
-    store->first_waiting = NULL;
-    store->is_writing = true;
+    store->first_waiting = store->last_waiting = NULL;
     pthread_mutex_unlock(&store->writer_lock);
     write_together(store->writer, batch);
     pthread_mutex_lock(&store->writer_lock);
-    store->is_writing = store->first_waiting != NULL;
-    if (store->first_waiting) {
-        store->first_waiting->state = LEADING;
-        pthread_cond_signal(&store->first_waiting->woken);
+    bl_write *successor = store->first_waiting;
+    store->is_writing = successor != NULL;
+    pthread_mutex_unlock(&store->writer_lock);
+    if (successor) {
+        successor->leads = true;
+        sem_post(&successor->woken);
     }
-    for (; batch; batch = batch->next) {
-        batch->state = FINISHED;
-        pthread_cond_signal(&batch->woken);
+    /* The first is the leader's own. Each of the others is gone once it is woken. */
+    for (bl_write *write = batch->next, *next; write; write = next) {
+        next = write->next;
+        sem_post(&write->woken);
     }
 }
 
 bool bl_store_write(bl_store *store, bool (*work)(bl_db *db, void *context), void *context, bl_store_fault *fault) {
     bl_write write = {.work = work, .context = context};
-    pthread_cond_init(&write.woken, NULL);
+    sem_init(&write.woken, 0, 0);
     pthread_mutex_lock(&store->writer_lock);
     *(store->first_waiting ? &store->last_waiting->next : &store->first_waiting) = &write;
     store->last_waiting = &write;
-    write.state = store->is_writing ? WAITING : LEADING;
-    while (write.state == WAITING)
-        pthread_cond_wait(&write.woken, &store->writer_lock);
-    if (write.state == LEADING)
-        lead(store);
-    if (store->last_waiting == &write)
-        store->last_waiting = NULL;
+    bool waits = store->is_writing;
+    store->is_writing = true;
     pthread_mutex_unlock(&store->writer_lock);
-    pthread_cond_destroy(&write.woken);
+    while (waits && sem_wait(&write.woken) != 0)
+        continue;
+    if (!waits || write.leads)
+        lead(store);
+    sem_destroy(&write.woken);
     if (fault && write.fault.happened)
         *fault = write.fault;
-    return !write.fault.happened;
+    return !write.fault.happened; /* NOLINT(clang-analyzer-core.StackAddressEscape): a leader has unlisted it. */
 }
 
 static bool sweep_rows(bl_db *db, void *context) {

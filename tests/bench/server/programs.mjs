@@ -33,6 +33,12 @@ export async function cleanUp() {
   for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, force: true });
 }
 
+// After a crash, such as when the reader of the figures has gone.
+process.once("exit", () => {
+  for (const program of running) program.kill();
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+});
+
 /** Runs a load generator, and gives its last line, which is JSON. */
 export async function generate(command, flags) {
   const program = start(command, flags.map(String));
