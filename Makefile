@@ -4,6 +4,7 @@
 # make install into PREFIX, under DESTDIR; `make deb` makes a Debian package
 # make bench   measures speed against peers and baselines
 # make player  build/player, the package that performs plays in any Babylon.js scene
+# make fuzz    runs libFuzzer on each parser
 # make lint    clang-format, clang-tidy, Biome and tsc; `make format` mends the layout
 #
 # Each first installs what is missing. BACKLOT_NO_LINK=1 builds only the library and the arena, with no network code.
@@ -93,6 +94,15 @@ bench: build
 	-@deploy/unpack-servers build/servers nginx
 	@$(AGAIN) $(filter $(BUILD)/%,$(BENCHMARKS)) $(BUILD)/bench/server/audience
 	@for benchmark in $(BENCHMARKS); do case $$benchmark in *.mjs) node $$benchmark ;; *) $$benchmark ;; esac || exit 1; done
+
+# Each target gets SECONDS. ONLY=word,word picks some. FUZZ_STATE keeps the corpus from one run to the next.
+.PHONY: fuzz fuzzer
+fuzz: fuzzer
+	@node tests/fuzz/run.mjs build/fuzz/bin/fuzz $(or $(FUZZ_STATE),build/fuzz/state) $(or $(SECONDS),600) $(ONLY)
+
+fuzzer:
+	@deploy/install-dependencies fuzz
+	@$(AGAIN) BUILD=build/fuzz CC=clang CFLAGS='$(SANITIZERS) -g1 -fsanitize=fuzzer-no-link' build/fuzz/bin/fuzz
 
 lint:
 	@deploy/install-dependencies lint
@@ -195,6 +205,21 @@ $(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(call objects,$(call sources,
 		$(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lcjson $(LIBRARY_NEEDS) -o $@
+
+FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets))
+
+# Clang takes minutes to instrument the pose kernels, which parse nothing.
+build/fuzz/objects/core/pose/avx2.o build/fuzz/objects/core/pose/portable.o: override CC := cc
+build/fuzz/objects/core/pose/avx2.o build/fuzz/objects/core/pose/portable.o: override CFLAGS := -O2 -g
+
+$(BUILD)/bin/fuzz: $(BUILD)/objects/tests/fuzz/main.o $(FUZZ_TARGETS) $(BUILD)/lib/libbacklot.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBRARY_NEEDS) -o $@
+
+$(BUILD)/tests/fuzz_cases: $(call objects,tests/unit/fuzz_cases.c tests/unit/support/unit.c) $(FUZZ_TARGETS) \
+		$(BUILD)/lib/libbacklot.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka $(LIBRARY_NEEDS) -o $@
 
 # Each public header compiles alone, as C and as C++, with no private header in reach.
 headers: $(PUBLIC_HEADERS:%=$(BUILD)/headers/%.passed)

@@ -57,6 +57,9 @@ static void *add_block(bl_arena *arena, size_t size) {
 }
 
 static void *reserve(bl_arena *arena, size_t size) {
+#ifdef BL_EXACT_ARENAS
+    return add_block(arena, size);
+#endif
     size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
     if (size > arena->free_size) {
         size_t block_size = arena->next_block_size ? arena->next_block_size : FIRST_BLOCK;

@@ -1,0 +1,88 @@
+/* Targets for the files that documents refer to, and for bundles. */
+#include "targets.h"
+
+#include "arsenals/arsenal.h"
+#include "library/bundle.h"
+#include "model_settings/collision.h"
+#include "plays/speech.h"
+#include "pose/clip.h"
+
+#include <math.h>
+#include <string.h>
+
+static const void *open_as(const fuzz_run *run, bl_files *files, const bl_format *format, const char *variant) {
+    const char *fault = NULL;
+    const void *content = bl_files_open(files, bl_files_at(files, run->target->path), format, variant, &fault);
+    REQUIRE(content || fault[0]);
+    return content;
+}
+
+static bool reads_as(const fuzz_run *run, const bl_format *format) {
+    bl_source source = fuzz_project(run);
+    source.cache = NULL;
+    bl_files files = {&source, run->arena, fuzz_limits};
+    bool is_read = open_as(run, &files, format, NULL) != NULL;
+    bl_files_let_go(&files);
+    return is_read;
+}
+
+/** Its first clips are baked for its own skeleton and retargeted to the demo's, and its triangles are measured. */
+bool fuzz_gltf(const fuzz_run *run) {
+    bl_source source = fuzz_project(run);
+    bl_files files = {&source, run->arena, fuzz_limits};
+    const bl_gltf_model *model = open_as(run, &files, &bl_gltf_format, NULL);
+    for (int i = 0; model && i < model->joint_count; i++)
+        REQUIRE(model->joints[i].parent < i);
+    for (int i = 0; model && i < model->clip_count && i < 2; i++) {
+        REQUIRE(isfinite(model->clips[i].length));
+        const char *rig = i || model->flavour == BL_GLTF_VRMA ? "models/mannequin.vrm" : run->target->path;
+        open_as(run, &files, &bl_clip_format, bl_clip_variant(run->arena, i, rig, (bl_motion_rule){.joint = -1}));
+    }
+    open_as(run, &files, &bl_collision_format, NULL);
+    bl_files_let_go(&files);
+    return model != NULL;
+}
+
+bool fuzz_wav(const fuzz_run *run) {
+    return reads_as(run, &bl_audio_format);
+}
+
+bool fuzz_lip_sync(const fuzz_run *run) {
+    return reads_as(run, &bl_lip_sync_format);
+}
+
+bool fuzz_atlas(const fuzz_run *run) {
+    return reads_as(run, &bl_atlas_format);
+}
+
+static bool read_bundle(const void *context, size_t offset, size_t size, void *out) {
+    const fuzz_part *bundle = context;
+    REQUIRE(offset <= bundle->size && size <= bundle->size - offset);
+    memcpy(out, bundle->bytes + offset, size);
+    return true;
+}
+
+static bool has_index(const fuzz_run *run, fuzz_part bundle) {
+    bl_bundle_index index;
+    if (bl_bundle_read_index(&(bl_bundle_source){bundle.size, read_bundle, &bundle}, run->arena, &index))
+        return false;
+    for (int i = 0; i < index.count; i++)
+        REQUIRE(index.files[i].offset + index.files[i].size <= bundle.size);
+    return true;
+}
+
+/** The input is tried as a bundle, and as the index of one with a right checksum, which no mutation would hit. */
+bool fuzz_bundle(const fuzz_run *run) {
+    fuzz_part index = run->parts[0];
+    bl_buffer bundle = {0};
+    bl_bundle_write_header(&bundle);
+    bl_buffer_print(&bundle, "%100s", "");
+    bl_buffer_append(&bundle, index.bytes, index.size);
+    uint32_t crc = bl_crc32(0, index.bytes, index.size);
+    for (int i = 0; i < 12; i++)
+        bl_buffer_add_byte(&bundle, (char)(i < 8 ? (uint64_t)index.size >> 8 * i : crc >> 8 * (i - 8)));
+    bl_buffer_append(&bundle, bl_arena_copy(run->arena, bundle.bytes, 8), 8);
+    bool is_read = has_index(run, index) || has_index(run, (fuzz_part){bundle.bytes, bundle.size});
+    bl_buffer_free(&bundle);
+    return is_read;
+}

@@ -1,0 +1,47 @@
+/* Targets for the live protocol. */
+#include "targets.h"
+
+#include "wire/frame.h"
+#include "json/writer.h"
+
+#include <string.h>
+
+bool fuzz_message(const fuzz_run *run) {
+    bl_json json = {.arena = run->arena};
+    bl_message message;
+    fuzz_part text = run->parts[0];
+    if (bl_message_read(&json, bl_arena_copy(run->arena, text.bytes, text.size), text.size, &message))
+        return false;
+    bl_features_of(&message);
+    return true;
+}
+
+static bool spell(const fuzz_run *run, fuzz_part bytes, const bl_layout *layout, bl_packed_frame *frame,
+                  bl_buffer *out) {
+    if (bl_frame_open(frame, bytes.bytes, bytes.size) || bl_frame_unpack(frame, layout, run->arena))
+        return false;
+    bl_write_object(out, NULL);
+    bl_frame_spell(out, frame, true);
+    bl_write_object_end(out);
+    return true;
+}
+
+/** A layout, then a binary frame. Passed on under another stream, the frame says the same. */
+bool fuzz_frame(const fuzz_run *run) {
+    bl_json json;
+    bl_layout layout = {0};
+    bl_packed_frame frame, passed;
+    bl_buffer first = {0}, second = {0}, bytes = {0};
+    if (!fuzz_read_json(run, 0, &json))
+        return false;
+    bl_read_object(&(bl_reader){.json = &json}, json.root, &bl_layout_shape, &layout);
+    if (json.error_count || !spell(run, run->parts[1], &layout, &frame, &first))
+        return false;
+    bl_frame_repack(&bytes, &frame, 300, true);
+    REQUIRE(spell(run, (fuzz_part){bytes.bytes, bytes.size}, &layout, &passed, &second));
+    REQUIRE(strcmp(first.bytes, second.bytes) == 0);
+    fuzz_require_json(run, &first);
+    bl_buffer_free(&second);
+    bl_buffer_free(&bytes);
+    return true;
+}
