@@ -1,5 +1,7 @@
 #include "json/json.h"
 
+#include "base/table.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -15,6 +17,8 @@ int bl_json_count(const cJSON *container) {
 const cJSON *bl_json_member(const cJSON *object, const char *key) {
     if (!bl_json_is(object, cJSON_Object))
         return NULL;
+    if (object->child && bl_json_place_of(object)->members)
+        return bl_table_get(bl_json_place_of(object)->members, key);
     BL_JSON_EACH (member, object)
         if (member->string[0] == key[0] && strcmp(member->string, key) == 0)
             return member;

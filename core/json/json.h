@@ -13,7 +13,8 @@
 typedef struct bl_json_place {
     cJSON node;
     const cJSON *parent;
-    uint32_t key_start; /**< Of a member's key; for other values the same as `start`. */
+    const struct bl_table *members; /**< By key, for an object that has many; else NULL. */
+    uint32_t key_start;             /**< Of a member's key; for other values the same as `start`. */
     uint32_t start;
     uint32_t end;
     unsigned index : 31;   /**< Among its siblings. */

@@ -272,7 +272,8 @@ static bool read_key(reader *r, cJSON *member) {
     return true;
 }
 
-static void mark_repeated_keys(reader *r, const cJSON *object) {
+/** An object with many members keeps the table, so that no look-up walks them. */
+static void mark_repeated_keys(reader *r, cJSON *object) {
     bool few = bl_json_count(object) <= FEW_MEMBERS;
     bl_table seen = {.arena = r->json->arena};
     BL_JSON_EACH (member, object) {
@@ -283,6 +284,10 @@ static void mark_repeated_keys(reader *r, const cJSON *object) {
         bl_report_at(r->json, BL_WARNING, "repeated-key", member, place->key_start,
                      "The key \"%.80s\" is given twice, and the first one counts. Remove one.", member->string);
     }
+    bl_table *kept = few || r->json->arena->failed ? NULL : bl_arena_take(r->json->arena, 1, sizeof *kept);
+    if (kept)
+        *kept = seen;
+    ((bl_json_place *)object)->members = kept;
 }
 
 static void attach(cJSON *container, bl_json_place *place) {

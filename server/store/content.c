@@ -65,16 +65,27 @@ static bool read_file_part(int file, size_t offset, size_t size, char *room) {
     return room != NULL;
 }
 
+/** A model is read in many small parts, so the query stays on its row for the next. */
+static const bl_open_chunk *open_chunk(bl_db *db, int64_t blob, int64_t number) {
+    if (bl_db_has_failed(db))
+        return NULL;
+    if (!db->chunk.bytes || db->chunk.blob != blob || db->chunk.number != number) {
+        sqlite3_stmt *query =
+            bl_db_query(db, "SELECT data FROM chunks WHERE number = ? AND blob = ?", "ii", number, blob);
+        const char *bytes = bl_db_next(db, query) ? sqlite3_column_blob(query, 0) : NULL;
+        db->chunk = (bl_open_chunk){blob, number, bytes, bytes ? (size_t)sqlite3_column_bytes(query, 0) : 0};
+    }
+    return db->chunk.bytes ? &db->chunk : NULL;
+}
+
 static bool read_chunks(bl_db *db, int64_t blob, size_t offset, size_t size, char *out) {
     for (size_t part; size; offset += part, size -= part, out += part) {
         size_t skipped = offset % BL_CHUNK_SIZE;
         part = size < BL_CHUNK_SIZE - skipped ? size : BL_CHUNK_SIZE - skipped;
-        sqlite3_stmt *query = bl_db_query(db, "SELECT data FROM chunks WHERE number = ? AND blob = ?", "ii",
-                                          (int64_t)(offset / BL_CHUNK_SIZE), blob);
-        const char *bytes = bl_db_next(db, query) ? sqlite3_column_blob(query, 0) : NULL;
-        if (!bytes || (size_t)sqlite3_column_bytes(query, 0) < skipped + part)
+        const bl_open_chunk *chunk = open_chunk(db, blob, (int64_t)(offset / BL_CHUNK_SIZE));
+        if (!chunk || chunk->size < skipped + part)
             return false;
-        memcpy(out, bytes + skipped, part);
+        memcpy(out, chunk->bytes + skipped, part);
     }
     return true;
 }

@@ -146,6 +146,7 @@ int bl_db_run(bl_db *db, sqlite3_stmt *statement) {
 }
 
 void bl_db_settle(bl_db *db) {
+    db->chunk.bytes = NULL;
     for (; db->running; db->running = db->running->next_running) {
         sqlite3_reset(db->running->prepared);
         db->running->is_running = false;

@@ -19,7 +19,15 @@ typedef struct bl_statement {
     struct bl_statement *next_running;
 } bl_statement;
 
+/** The row that a running query is on. Its bytes are SQLite's, and last until bl_db_settle(). */
+typedef struct bl_open_chunk {
+    int64_t blob, number;
+    const char *bytes;
+    size_t size;
+} bl_open_chunk;
+
 struct bl_db {
+    bl_open_chunk chunk;
     bl_store *store;
     sqlite3 *handle;
     bl_store_fault fault;
