@@ -9,7 +9,8 @@ info:
     Keeps, checks and serves a game team's weapons, arsenals, animation graphs, plays and model settings.
 
     Every `GET` also answers `HEAD`. A failure is a `Problem`, and changes nothing. Replies may gain fields, while a
-    request with an unknown field is refused. The WebSocket's messages are in `asyncapi.yaml`.
+    request with an unknown field is refused. The WebSocket's messages are in `asyncapi.yaml`. Any route may answer 429
+    with `Retry-After`: see the response `TooManyRequests`.
   license: { name: MIT, identifier: MIT }
 servers:
   - url: /
@@ -2894,12 +2895,16 @@ components:
     NeedsIfMatch:
       description: The file exists, and the request has no If-Match.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    TooManyRequests:
+      description: Any route answers so with 429 when an address is over the server's `max-request-rate`.
+      headers: { Retry-After: { required: true, description: Seconds., schema: { type: string } } }
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     TooManyAttempts:
       description: There were too many wrong passwords for this name.
       headers: { Retry-After: { required: true, description: Seconds., schema: { type: string } } }
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     Failure:
-      description: The store failed (500), the server is stopping or out of memory (503), or its disk is full (507).
+      description: The store failed (500), the server is stopping, full or out of memory (503), or its disk is full (507).
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
 
   schemas:

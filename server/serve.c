@@ -222,6 +222,8 @@ static int run(const bl_arguments *arguments) {
         .auth.tickets_lock = PTHREAD_MUTEX_INITIALIZER, .limits = arguments->limits, .metrics.started = bl_now()};
     if (read_access_options(arguments, &server.auth) != BL_EXIT_DONE || read_log_options(arguments) != BL_EXIT_DONE)
         return BL_EXIT_USAGE;
+    if (bl_caps_read(arguments, &server.caps) != BL_EXIT_DONE)
+        return BL_EXIT_USAGE;
     server.webhook_networks = bl_argument(arguments, "allow-webhooks-to");
     if (!bl_networks_are_sound(server.webhook_networks))
         return bl_usage_error(arguments, "--allow-webhooks-to takes addresses and networks, such as 10.1.0.0/16,::1.");
@@ -264,6 +266,7 @@ static const bl_option options[] = {
     {"ping-seconds", "N", "How often a WebSocket is pinged. Keep it under a proxy's timeout.", .fallback = "20"},
     {"password-cost", "N", "Each new password's hash takes 2^N KiB of memory.", .fallback = "16"},
     {"max-previews", "N", "Graphs that the server runs for editors at once, each on a thread.", .fallback = "16"},
+    BL_CAP_OPTIONS,
 };
 
 const bl_command bl_serve_command = {

@@ -3,6 +3,7 @@
 #define BL_SERVER_SERVER_H
 
 #include "auth/auth.h"
+#include "caps.h"
 #include "live/live.h"
 #include "metrics.h"
 #include "project/resource.h"
@@ -23,6 +24,7 @@ typedef struct bl_server {
     bl_metrics metrics;
     bl_auth auth;
     bl_limits limits;
+    bl_caps caps;
     atomic_bool is_stopping;
     atomic_bool is_in_upkeep; /**< A backup, an integrity check or a pruning is under way. */
     /** Patches of one file take turns, so that none has to be tried over and over. */

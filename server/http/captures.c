@@ -8,7 +8,7 @@
 #define FOLDER "captures/"
 #define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 
-enum { LONGEST_PART = 64, LONGEST_NOTE = 400, MOST_FILES = 20000, MOST_BYTES = 1 << 30 };
+enum { LONGEST_PART = 64, LONGEST_NOTE = 400 };
 
 typedef struct recording_form {
     const cJSON *source;
@@ -67,9 +67,12 @@ static bool count_file(void *context, const bl_stored_file *file) {
 
 static bool has_room(bl_request *request, bl_moment head, tally total) {
     bl_db_list_files(bl_request_db(request), head, &(bl_file_filter){.prefix = FOLDER}, count_file, &total);
-    return (total.files <= MOST_FILES && total.bytes <= MOST_BYTES) ||
+    const bl_caps *caps = &request->server->caps;
+    return ((int64_t)total.files <= caps->captures && (int64_t)total.bytes <= caps->capture_mebibytes << 20) ||
            bl_reply_problem(request, 413, "limit",
-                            "The folder " FOLDER " is full, at %d files or 1 GiB. Delete old captures.", MOST_FILES);
+                            "The folder " FOLDER " is full, at %lld files (max-captures) or %lld MiB "
+                            "(max-captures-mib). Delete old captures.",
+                            (long long)caps->captures, (long long)caps->capture_mebibytes);
 }
 
 void bl_post_capture(bl_request *request) {

@@ -15,8 +15,8 @@ typedef enum bl_body_rule {
 } bl_body_rule;
 
 /** Where a handler runs. Only quick reads stay on the threads that serve requests. Anyone can ask for a password
- * to be hashed, so that has a lane where it holds up nothing else. */
-typedef enum bl_lane { BL_LANE_QUICK, BL_LANE_WAITING, BL_LANE_HASHING, BL_LANE_COMPUTING } bl_lane;
+ * to be hashed, so that has a lane where it holds up nothing else. So do simulations and replays. */
+typedef enum bl_lane { BL_LANE_QUICK, BL_LANE_WAITING, BL_LANE_HASHING, BL_LANE_SIMULATING, BL_LANE_COMPUTING } bl_lane;
 
 typedef struct bl_route {
     const char *method;
@@ -57,7 +57,7 @@ struct bl_request {
     const char *(*find_header)(void *transport, const char *name);
     const char *(*find_query)(void *transport, const char *name);
     void *transport;
-    char address[48]; /**< The client's, for a handler on a worker; or "". */
+    char address[48]; /**< The client's, or "". */
 
     bl_arena arena;
     bl_db *db;

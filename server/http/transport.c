@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "http/access.h"
+#include "http/door.h"
 #include "http/linger.h"
 #include "http/monitoring.h"
 #include "http/replies.h"
@@ -10,16 +11,13 @@
 #include "log.h"
 #include "workers.h"
 
-#include <arpa/inet.h>
 #include <fcntl.h>
 #include <microhttpd.h>
-#include <netinet/in.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
-    IDLE_SECONDS = 60,
     MOST_WAITING_THREADS = 64, /* Writes share a flush only if they wait at the same time. */
     HASHING_THREADS = 2,
     STREAM_BLOCK = 64 << 10,
@@ -34,6 +32,7 @@ struct bl_http {
     bl_workers *lanes[BL_LANE_COMPUTING + 1];
     bl_linger *linger;
     bl_replies *replies;
+    bl_door *door;
     bl_tls *tls;
     unsigned most_live;
     atomic_uint live_count;
@@ -159,26 +158,25 @@ static struct MHD_Response *make_response(exchange *x, bool is_kept) {
                                            MHD_RESPMEM_PERSISTENT);
 }
 
-static void note_address(exchange *x) {
-    const union MHD_ConnectionInfo *info = MHD_get_connection_info(x->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
-    const void *from = info ? info->client_addr : NULL;
-    int family = from ? info->client_addr->sa_family : AF_UNSPEC;
-    if (family == AF_INET)
-        inet_ntop(family, &((const struct sockaddr_in *)from)->sin_addr, x->request.address, sizeof x->request.address);
-    else if (family == AF_INET6)
-        inet_ntop(family, &((const struct sockaddr_in6 *)from)->sin6_addr, x->request.address,
-                  sizeof x->request.address);
+static bl_guest *guest_of(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
-static void record(exchange *x) {
-    if (bl_log_takes(BL_LOG_DEBUG))
-        note_address(x);
-    bl_request_record(&x->request, x->started);
+static void note_connection(void *context, struct MHD_Connection *connection, void **guest,
+                            enum MHD_ConnectionNotificationCode change) {
+    const bl_http *http = context;
+    if (change == MHD_CONNECTION_NOTIFY_CLOSED) {
+        bl_door_leave(http->door, *guest);
+        return;
+    }
+    int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    const union MHD_ConnectionInfo *from = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
+    *guest = bl_door_enter(http->door, socket, from ? from->client_addr : NULL);
 }
 
 static enum MHD_Result send_reply(exchange *x) {
     const bl_reply *reply = &x->request.reply;
-    record(x);
+    bl_request_record(&x->request, x->started);
     bl_reply_share(&x->request);
     bool is_kept = bl_replies_would_keep(&x->key, reply);
     struct MHD_Response *response = make_response(x, is_kept);
@@ -241,7 +239,7 @@ static bool send_kept_reply(exchange *x, enum MHD_Result *result) {
     *result = MHD_queue_response(x->connection, MHD_HTTP_OK, response);
     bl_replies_put_back(x->http->replies, &x->key);
     x->request.reply.status = MHD_HTTP_OK;
-    record(x);
+    bl_request_record(&x->request, x->started);
     return true;
 }
 
@@ -249,6 +247,13 @@ static void run_on_worker(void *context) {
     exchange *x = context;
     bl_request_run(&x->request);
     MHD_resume_connection(x->connection);
+}
+
+/** An authorised request keeps its connection's place. Anyone could make the others, and never finish them. */
+static bool admit(exchange *x) {
+    bool is_admitted = bl_request_admit(&x->request);
+    bl_guest_set_busy(guest_of(x->connection), is_admitted && x->request.route->roles);
+    return is_admitted;
 }
 
 /** Called with the head of a request. A refusal goes out at once, without waiting for a body. */
@@ -259,8 +264,9 @@ static enum MHD_Result begin(exchange *x) {
     if (length_text && (!bl_integer_parse(length_text, &length) || length < 0))
         length = INT64_MAX;
     bool has_body = length > 0 || bl_request_header(request, "Transfer-Encoding");
-    x->is_plain_read = !has_body && strcmp(request->method, "GET") == 0;
-    if (x->is_plain_read || (bl_request_admit(request) && bl_body_fits(request, (size_t)length)))
+    bool is_let_in = bl_door_let_in(x->http->door, guest_of(x->connection), request);
+    x->is_plain_read = is_let_in && !has_body && strcmp(request->method, "GET") == 0;
+    if (is_let_in && (x->is_plain_read || (admit(x) && bl_body_fits(request, (size_t)length))))
         return MHD_YES;
     x->left_body_unread = has_body;
     return x->left_body_unread ? send_reply(x) : MHD_YES;
@@ -281,15 +287,18 @@ static enum MHD_Result finish(exchange *x) {
     if (x->is_plain_read && send_kept_reply(x, &result))
         return result;
     if (x->is_plain_read)
-        bl_request_admit(request);
+        admit(x);
     x->is_plain_read = false; /* This is called again when a worker has made the reply. */
     if (!request->reply.status && request->route->lane == BL_LANE_QUICK)
         bl_request_run(request);
     if (request->reply.upgrades && atomic_load(&x->http->live_count) >= x->http->most_live)
-        bl_reply_problem(request, 503, "limit", "The server has its limit of %u live connections.", x->http->most_live);
+        bl_reply_problem(request, 503, "limit", "The server has its %u live connections (max-live-connections).",
+                         x->http->most_live);
+    /* Its socket is about to be shared, and must not be shut down from this side. */
+    if (request->reply.upgrades)
+        bl_guest_set_busy(guest_of(x->connection), true);
     if (request->reply.status)
         return send_reply(x);
-    note_address(x);
     x->went_to_worker = true;
     x->job = (bl_job){run_on_worker, x};
     atomic_fetch_add(&x->http->unanswered, 1);
@@ -329,6 +338,8 @@ static void complete(void *context, struct MHD_Connection *connection, void **st
         return;
     if (x->left_body_unread && why == MHD_REQUEST_TERMINATED_COMPLETED_OK)
         bl_linger_add(http->linger, MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    if (!x->request.reply.upgrades)
+        bl_guest_set_busy(guest_of(connection), false);
     if (x->went_to_worker)
         atomic_fetch_sub(&http->unanswered, 1);
     bl_request_free(&x->request);
@@ -352,20 +363,25 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned descriptors) {
     http->lanes[BL_LANE_WAITING] = bl_workers_create(MOST_WAITING_THREADS);
     http->lanes[BL_LANE_HASHING] = bl_workers_create(HASHING_THREADS);
     http->lanes[BL_LANE_COMPUTING] = bl_workers_create(threads * 2);
+    http->lanes[BL_LANE_SIMULATING] = bl_workers_create(threads);
     http->linger = bl_linger_start();
     http->replies = bl_replies_create(release_response);
     /* A connection takes one descriptor, and two more through TLS. */
     unsigned most_connections = descriptors / 4;
     http->most_live = descriptors - most_connections;
+    if (http->most_live > server->caps.live_connections)
+        http->most_live = (unsigned)server->caps.live_connections;
+    http->door = bl_door_create(&server->caps, most_connections);
     if (http->lanes[BL_LANE_WAITING] && http->lanes[BL_LANE_HASHING] && http->lanes[BL_LANE_COMPUTING] &&
-        http->linger && http->replies)
-        http->daemon = MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME |
-                                            (has_tls ? MHD_USE_NO_LISTEN_SOCKET : 0),
-                                        0, NULL, NULL, serve, http, MHD_OPTION_THREAD_POOL_SIZE, (unsigned)threads,
-                                        MHD_OPTION_CONNECTION_LIMIT, most_connections, MHD_OPTION_CONNECTION_TIMEOUT,
-                                        (unsigned)IDLE_SECONDS, MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL,
-                                        MHD_OPTION_NOTIFY_COMPLETED, complete, http,
-                                        has_tls ? MHD_OPTION_END : MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_END);
+        http->lanes[BL_LANE_SIMULATING] && http->linger && http->replies && http->door)
+        http->daemon =
+            MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME |
+                                 (has_tls ? MHD_USE_NO_LISTEN_SOCKET : 0),
+                             0, NULL, NULL, serve, http, MHD_OPTION_THREAD_POOL_SIZE, (unsigned)threads,
+                             MHD_OPTION_CONNECTION_LIMIT, most_connections, MHD_OPTION_CONNECTION_TIMEOUT,
+                             (unsigned)server->caps.idle_seconds, MHD_OPTION_NOTIFY_CONNECTION, note_connection, http,
+                             MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL, MHD_OPTION_NOTIFY_COMPLETED, complete,
+                             http, has_tls ? MHD_OPTION_END : MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_END);
     if (http->daemon && has_tls)
         http->tls =
             bl_tls_start(&(bl_tls_options){server, listener, threads, most_connections, add_connection, http->daemon});
@@ -384,9 +400,8 @@ void bl_http_drain(bl_http *http) {
         bl_tls_quiesce(http->tls);
     else
         http->listener = MHD_quiesce_daemon(http->daemon);
-    bl_workers_stop(http->lanes[BL_LANE_WAITING]);
-    bl_workers_stop(http->lanes[BL_LANE_HASHING]);
-    bl_workers_stop(http->lanes[BL_LANE_COMPUTING]);
+    for (int lane = 0; lane < BL_COUNT(http->lanes); lane++)
+        bl_workers_stop(http->lanes[lane]);
     for (int64_t deadline = bl_now() + DRAIN_MILLISECONDS; atomic_load(&http->unanswered) && bl_now() < deadline;)
         usleep(2000);
 }
@@ -401,8 +416,8 @@ void bl_http_stop(bl_http *http) {
     if (http->listener >= 0)
         close(http->listener);
     bl_linger_stop(http->linger);
-    bl_workers_destroy(http->lanes[BL_LANE_WAITING]);
-    bl_workers_destroy(http->lanes[BL_LANE_HASHING]);
-    bl_workers_destroy(http->lanes[BL_LANE_COMPUTING]);
+    bl_door_destroy(http->door);
+    for (int lane = 0; lane < BL_COUNT(http->lanes); lane++)
+        bl_workers_destroy(http->lanes[lane]);
     free(http);
 }

@@ -56,14 +56,14 @@ export const operations = Object.entries(openapi.paths).flatMap(([path, item]) =
     })),
 );
 
-const { Unauthorized, Forbidden, NotFound } = openapi.components.responses;
+const { Unauthorized, Forbidden, NotFound, TooManyRequests } = openapi.components.responses;
 const NO_SUCH_ROUTE = { 204: {}, 401: Unauthorized, 403: Forbidden, 404: NotFound, 405: NotFound };
 
 export function checkReply(method: string, target: string, reply: Reply) {
   const what = `The ${reply.status} to ${method} ${target.slice(0, 200)}`;
   const path = target.split("?")[0];
   const operation = operations.find((each) => each.method === method.replace("HEAD", "GET") && each.pattern.test(path));
-  const responses = operation?.responses ?? NO_SUCH_ROUTE;
+  const responses = { 429: TooManyRequests, ...(operation?.responses ?? NO_SUCH_ROUTE) };
   const response = follow(openapi, responses[reply.status] ?? responses[`${Math.floor(reply.status / 100)}XX`]);
   if (!response) throw new Error(`${what} is not described: ${excerpt(reply.text)}`);
   for (const [name, header] of Object.entries(response.headers ?? {}))
