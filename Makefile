@@ -95,14 +95,21 @@ bench: build
 	@$(AGAIN) $(filter $(BUILD)/%,$(BENCHMARKS)) $(BUILD)/bench/server/audience
 	@for benchmark in $(BENCHMARKS); do case $$benchmark in *.mjs) node $$benchmark ;; *) $$benchmark ;; esac || exit 1; done
 
+# The faults at their full count, of which `make test` runs a few.
+.PHONY: test-faults
+test-faults: sanitized
+	KILLS=200 npx vitest run faults-
+
 # Each target gets SECONDS. ONLY=word,word picks some. FUZZ_STATE keeps the corpus from one run to the next.
 .PHONY: fuzz fuzzer
 fuzz: fuzzer
 	@node tests/fuzz/run.mjs build/fuzz/bin/fuzz $(or $(FUZZ_STATE),build/fuzz/state) $(or $(SECONDS),600) $(ONLY)
 
+# Clang's pointer check also stops at NULL + 0, the end of every empty list here. The tests keep gcc's.
 fuzzer:
 	@deploy/install-dependencies fuzz
-	@$(AGAIN) BUILD=build/fuzz CC=clang CFLAGS='$(SANITIZERS) -g1 -fsanitize=fuzzer-no-link' build/fuzz/bin/fuzz
+	@$(AGAIN) BUILD=build/fuzz CC=clang build/fuzz/bin/fuzz \
+		CFLAGS='$(SANITIZERS) -g1 -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow'
 
 lint:
 	@deploy/install-dependencies lint

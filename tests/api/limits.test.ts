@@ -122,3 +122,25 @@ test("a large file is never whole in memory", async () => {
   expect((await api.get("files/large.bin")).bytes.equals(bytes)).toBe(true);
   expect(peak() - before).toBeLessThan(bytes.length / 2);
 });
+
+test("ten times each limit is refused by a server that may use 300 MB", async () => {
+  // The sanitizer ends a server that takes more, and its own overhead counts.
+  const daemon = await Daemon.start({ env: { ASAN_OPTIONS: "quarantine_size_mb=1:hard_rss_limit_mb=300" } });
+  const api = await daemon.project({ "a.graph": graph() });
+  const announce = (size: number) => ({ "content-length": `${size}` });
+  const refusals = {
+    document: () => api.put("graphs/b", "", announce(160 * MIB)),
+    file: () => api.put("files/b.bin", "", announce(2560 * MIB)),
+    nesting: () => api.put("graphs/b", "[".repeat(MIB)),
+    expression: () => api.put("graphs/b", withExpression(40_960)),
+    nodes: () => api.put("graphs/b", withNodes(100_000)),
+    joints: () => api.put("graphs/b", withJoints(10_240)),
+    simulation: () => api.post("graphs/a/simulate", { steps: 1e9, dt: 0.1 }),
+    reply: () => api.post("graphs/a/simulate", { steps: 1e7, dt: 0.1 }),
+  };
+  for (const [name, ask] of Object.entries(refusals)) expect((await ask()).json.detail).toContain(`max-${name}`);
+  const peer = await Peer.join(api, "game");
+  peer.socket.send(" ".repeat(10 * MIB));
+  expect((await peer.next("error")).message).toContain("max-message");
+  await daemon.stop();
+});

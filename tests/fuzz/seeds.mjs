@@ -85,7 +85,10 @@ export function seedsOf(target) {
 
 /** In libFuzzer's format: each short string of the sources, bare, as a JSON string and as a member. */
 export function dictionaryOf(target) {
-  const source = targets[target][0].split(" ").flatMap(walk).map((path) => readFileSync(path, "utf8"));
+  const source = targets[target][0]
+    .split(" ")
+    .flatMap(walk)
+    .map((path) => readFileSync(path, "utf8"));
   const words = new Set([...source.join("").matchAll(/"([\w.:/#+*<>=!&|()-]{1,30})"/g)].map((match) => match[1]));
   return [...words]
     .flatMap((word) => [word, `"${word}"`, `"${word}":1,`, `"${word}":"a",`, `"${word}":[{}],`])
