@@ -1,6 +1,6 @@
 /**
- * The caps on HTTP connections and on the rate of requests. When the server is full, a new connection takes the place of the
- * oldest that has no authorised request under way, so clients that stall can't keep others out.
+ * The caps on HTTP connections and on the rate of requests. When the server is full, a new connection takes the place
+ * of the oldest that has no authorised request under way, so clients that stall can't keep others out.
  */
 #ifndef BL_HTTP_DOOR_H
 #define BL_HTTP_DOOR_H

@@ -15,8 +15,12 @@ typedef struct sample {
     const char *what, *path, *texts[5];
 } sample;
 
+static const char TRIANGLE[] =
+    "{'asset': {'version': '2.0'}, 'buffers': [{'byteLength': 36, 'uri': "
+    "'data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA'}], 'bufferViews': [{'buffer': 0, 'byteLength': "
+    "36}], 'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'}], 'meshes': [{";
+
 static const sample samples[] = {
-    {"JSON members", "a.json", {"{", "'key@': [@],", "'end': 0}"}},
     {"postures",
      "a.smweapon",
      {"{'id': 'a', 'postures': [", "{'id': 'p@', 'name': 'P@'},", "{'id': 'z', 'name': 'Z'}]}"}},
@@ -29,10 +33,8 @@ static const sample samples[] = {
     {"models", "a.json", {"{", "'1@': {'mass': 1},", "'2': {'mass': 1}}"}},
     {"glTF nodes that share a mesh of as many keys",
      "a.gltf",
-     {"{'asset': {'version': '2.0'}, 'buffers': [{'byteLength': 36, 'uri': "
-      "'data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA'}], 'bufferViews': [{'buffer': 0, 'byteLength': "
-      "36}], 'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'}], 'meshes': [{",
-      "'key@': 0,", "'primitives': [{'attributes': {'POSITION': 0}}]}], 'nodes': [", "{'mesh': 0},", "{'mesh': 0}]}"}},
+     {TRIANGLE, "'key@': 0,", "'primitives': [{'attributes': {'POSITION': 0}}]}], 'nodes': [", "{'mesh': 0},",
+      "{'mesh': 0}]}"}},
 };
 
 typedef struct reading {

@@ -53,9 +53,7 @@ bool fuzz_target_run(const fuzz_target *target, const void *bytes, size_t size) 
     return is_accepted;
 }
 
-void fuzz_require(bool holds, const char *condition, const char *file, int line) {
-    if (holds)
-        return;
+void fuzz_fail(const char *condition, const char *file, int line) {
     fprintf(stderr, "%s:%d: ERROR: this does not hold: %s\n", file, line, condition);
     abort();
 }

@@ -34,8 +34,8 @@ bool fuzz_target_run(const fuzz_target *target, const void *bytes, size_t size);
 extern const bl_limits fuzz_limits;
 
 /** Aborts, which is how a target reports a broken promise. */
-#define REQUIRE(condition) fuzz_require(condition, #condition, __FILE__, __LINE__)
-void fuzz_require(bool holds, const char *condition, const char *file, int line);
+#define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
+_Noreturn void fuzz_fail(const char *condition, const char *file, int line);
 
 /** Requires `text` to be JSON, and frees it. */
 void fuzz_require_json(const fuzz_run *run, bl_buffer *text);

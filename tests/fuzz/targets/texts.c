@@ -89,7 +89,7 @@ bool fuzz_merge(const fuzz_run *run) {
 bool fuzz_expression(const fuzz_run *run) {
     bl_symbol symbols[] = {{"speed", false, 0}, {"armed", true, 1}, {"WALK", false, -1, 0.2}};
     bl_scope scope = {symbols, BL_COUNT(symbols), {run->arena}};
-    for (int i = 0; i < scope.count; i++)
+    for (int i = 0; i < BL_COUNT(symbols); i++)
         bl_table_put(&scope.by_name, symbols[i].name, &symbols[i]);
     bl_buffer quoted = {0};
     bl_write_text(&quoted, NULL, text_in(run));

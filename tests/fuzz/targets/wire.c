@@ -39,7 +39,7 @@ bool fuzz_frame(const fuzz_run *run) {
         return false;
     bl_frame_repack(&bytes, &frame, 300, true);
     REQUIRE(spell(run, (fuzz_part){bytes.bytes, bytes.size}, &layout, &passed, &second));
-    REQUIRE(strcmp(first.bytes, second.bytes) == 0);
+    REQUIRE(strcmp(bl_buffer_text(&first), bl_buffer_text(&second)) == 0);
     fuzz_require_json(run, &first);
     bl_buffer_free(&second);
     bl_buffer_free(&bytes);
