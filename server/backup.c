@@ -52,10 +52,6 @@ static int check_database(bl_arena *arena, const char *database, const char *nam
     return BL_EXIT_DONE;
 }
 
-static bool write_part(void *file, const void *bytes, size_t size) {
-    return fwrite(bytes, 1, size, file) == size;
-}
-
 static int download(const bl_arguments *arguments, bl_arena *arena, FILE *file) {
     bl_address address;
     const char *fault =
@@ -63,7 +59,8 @@ static int download(const bl_arguments *arguments, bl_arena *arena, FILE *file) 
     if (fault || !address.token[0])
         return bl_usage_error(arguments, "%s", fault ? fault : "Give --data, or an administrator's --token.");
     bl_client client = {&address, was_interrupted};
-    bl_exchange exchange = {.target = "/backup", .on_data = write_part, .context = file, .is_patient = true};
+    bl_exchange exchange = {
+        .target = "/backup", .on_data = bl_client_write_to_stream, .context = file, .is_patient = true};
     bool has_come = bl_client_send(&client, &exchange);
     bl_buffer_free(&exchange.reply);
     bl_client_close(&client);

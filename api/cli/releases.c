@@ -10,11 +10,6 @@
 #include <errno.h>
 #include <string.h>
 
-static const char *text_in(const cJSON *object, const char *key) {
-    const char *text = bl_json_text(object, key);
-    return text ? text : "";
-}
-
 /** Prints each item of every page. `list` ends with "?" or "&". */
 static int print_list(bl_remote *remote, const char *list, void (*print)(bl_arena *arena, const cJSON *item)) {
     for (const char *cursor = ""; cursor;) {
@@ -51,21 +46,22 @@ static int cut(const bl_arguments *arguments, bl_remote *remote) {
             bl_print_line(stderr, "%s is a draft with errors. The release has its last good revision, if any.",
                           path->valuestring);
     bl_print_line(
-        stdout, "Cut %s from revision %.0f, with %s.", text_in(release.root, "name"),
+        stdout, "Cut %s from revision %.0f, with %s.", bl_remote_text(release.root, "name"),
         bl_json_number(release.root, "seq", 0),
         bl_counted(&remote->arena, (int)bl_clamp(bl_json_number(release.root, "fileCount", 0), 0, INT32_MAX), "file"));
     return BL_EXIT_DONE;
 }
 
 static void print_release(bl_arena *arena, const cJSON *release) {
-    const char *more =
-        *text_in(release, "base") ? bl_arena_print(arena, "  hotfix of %s", text_in(release, "base")) : "";
+    const char *more = *bl_remote_text(release, "base")
+                           ? bl_arena_print(arena, "  hotfix of %s", bl_remote_text(release, "base"))
+                           : "";
     BL_JSON_EACH (channel, bl_json_member(release, "channels"))
         more = bl_arena_print(arena, "%s  [%s]", more, bl_json_is(channel, cJSON_String) ? channel->valuestring : "");
-    const char *notes = text_in(release, "notes");
-    bl_print_line(stdout, "%-16s %.10s  revision %.0f  by %s%s%s%.*s", text_in(release, "name"),
-                  text_in(release, "time"), bl_json_number(release, "seq", 0), text_in(release, "author"), more,
-                  *notes ? "  " : "", (int)strcspn(notes, "\r\n"), notes);
+    const char *notes = bl_remote_text(release, "notes");
+    bl_print_line(stdout, "%-16s %.10s  revision %.0f  by %s%s%s%.*s", bl_remote_text(release, "name"),
+                  bl_remote_text(release, "time"), bl_json_number(release, "seq", 0), bl_remote_text(release, "author"),
+                  more, *notes ? "  " : "", (int)strcspn(notes, "\r\n"), notes);
 }
 
 static int list(const bl_arguments *arguments, bl_remote *remote) {
@@ -76,9 +72,9 @@ static int list(const bl_arguments *arguments, bl_remote *remote) {
 static void print_file_diff(bl_arena *arena, const cJSON *file) {
     (void)arena;
     const cJSON *differences = bl_json_member(file, "differences");
-    bl_print_line(stdout, "%s: %s", text_in(file, "path"), text_in(file, "summary"));
+    bl_print_line(stdout, "%s: %s", bl_remote_text(file, "path"), bl_remote_text(file, "summary"));
     BL_JSON_EACH (difference, differences)
-        bl_print_line(stdout, "  %s", text_in(difference, "text"));
+        bl_print_line(stdout, "  %s", bl_remote_text(difference, "text"));
     double unlisted = bl_json_number(file, "differenceCount", 0) - bl_json_count(differences);
     if (unlisted > 0)
         bl_print_line(stdout, "  and %.0f more", unlisted);
@@ -97,15 +93,16 @@ static int move(bl_remote *remote, const char *method, const char *channel, cons
     if (bl_remote_ask(remote, method,
                       bl_arena_print(&remote->arena, "/channels/%s%s", bl_remote_escape(remote, channel), rest), body,
                       &reply)) {
-        bl_print_line(stdout, "%s is at %s%s.", text_in(reply.root, "name"), text_in(reply.root, "release"),
-                      bl_text_equal(text_in(reply.root, "action"), "override") ? ", although its checks fail" : "");
+        bl_print_line(
+            stdout, "%s is at %s%s.", bl_remote_text(reply.root, "name"), bl_remote_text(reply.root, "release"),
+            bl_text_equal(bl_remote_text(reply.root, "action"), "override") ? ", although its checks fail" : "");
         return BL_EXIT_DONE;
     }
     if (!bl_text_equal(remote->code, "checks-failed"))
         return bl_remote_complain(remote);
     BL_JSON_EACH (fault, bl_json_member(reply.root, "diagnostics"))
-        bl_print_line(stderr, "%s:%.0f:%.0f: %s", text_in(fault, "path"), bl_json_number(fault, "line", 1),
-                      bl_json_number(fault, "column", 1), text_in(fault, "message"));
+        bl_print_line(stderr, "%s:%.0f:%.0f: %s", bl_remote_text(fault, "path"), bl_json_number(fault, "line", 1),
+                      bl_json_number(fault, "column", 1), bl_remote_text(fault, "message"));
     return bl_complain("The release fails its checks, so %s has not moved. --override goes ahead.", channel);
 }
 

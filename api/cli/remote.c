@@ -113,12 +113,8 @@ bool bl_remote_ask(bl_remote *remote, const char *method, const char *rest, bl_b
     return is_done;
 }
 
-static bool write_to_stream(void *stream, const void *bytes, size_t size) {
-    return fwrite(bytes, 1, size, stream) == size;
-}
-
 bool bl_remote_download(bl_remote *remote, const char *rest, FILE *out) {
-    bl_exchange exchange = {.target = route(remote, "%s", rest), .on_data = write_to_stream, .context = out};
+    bl_exchange exchange = {.target = route(remote, "%s", rest), .on_data = bl_client_write_to_stream, .context = out};
     return call(remote, &exchange, &(bl_json){&remote->arena}) ||
            (ferror(out) && fail(remote, WRONG_CONTENT, "The file can't be written. Is the disk full?"));
 }
@@ -127,13 +123,13 @@ const char *bl_remote_escape(bl_remote *remote, const char *text) {
     return encoded(&remote->arena, text);
 }
 
-static int64_t count_in(const cJSON *object, const char *key) {
-    return (int64_t)bl_clamp(bl_json_number(object, key, 0), 0, BL_LARGEST_INTEGER);
-}
-
-static const char *text_in(const cJSON *object, const char *key) {
+const char *bl_remote_text(const cJSON *object, const char *key) {
     const char *text = bl_json_text(object, key);
     return text ? text : "";
+}
+
+static int64_t count_in(const cJSON *object, const char *key) {
+    return (int64_t)bl_clamp(bl_json_number(object, key, 0), 0, BL_LARGEST_INTEGER);
 }
 
 bool bl_remote_find_project(bl_remote *remote) {
@@ -163,7 +159,7 @@ bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *
     if (!bl_json_is(items, cJSON_Array))
         return fail_to_understand(remote);
     manifest->seq = count_in(json.root, "seq");
-    manifest->epoch = text_in(json.root, "epoch");
+    manifest->epoch = bl_remote_text(json.root, "epoch");
     manifest->release = bl_json_text(json.root, "release");
     manifest->query = manifest->release
                           ? bl_arena_print(&remote->arena, "at=%s", encoded(&remote->arena, manifest->release))
@@ -195,12 +191,12 @@ static void read_diagnostics(bl_remote *remote, const cJSON *list, bl_remote_com
     commit->diagnostic_count = 0;
     BL_JSON_EACH (item, all ? list : NULL) {
         bl_severity severity = BL_ERROR;
-        while (severity > BL_INFO && strcmp(bl_severity_name(severity), text_in(item, "severity")) != 0)
+        while (severity > BL_INFO && strcmp(bl_severity_name(severity), bl_remote_text(item, "severity")) != 0)
             severity--;
-        all[commit->diagnostic_count++] =
-            (bl_remote_diagnostic){text_in(item, "path"),
-                                   {severity, text_in(item, "code"), text_in(item, "message"), text_in(item, "pointer"),
-                                    (int)count_in(item, "line"), (int)count_in(item, "column")}};
+        all[commit->diagnostic_count++] = (bl_remote_diagnostic){
+            bl_remote_text(item, "path"),
+            {severity, bl_remote_text(item, "code"), bl_remote_text(item, "message"), bl_remote_text(item, "pointer"),
+             (int)count_in(item, "line"), (int)count_in(item, "column")}};
     }
 }
 

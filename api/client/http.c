@@ -134,6 +134,10 @@ static void describe_refusal(const bl_client *client, bl_exchange *exchange, bl_
                  client->address->url, exchange->status);
 }
 
+bool bl_client_write_to_stream(void *stream, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, stream) == size;
+}
+
 bool bl_client_send(bl_client *client, bl_exchange *exchange) {
     bl_arena arena = {.allocator = exchange->reply.allocator};
     exchange->status = 0;

@@ -38,6 +38,9 @@ typedef struct bl_exchange {
     char fault[640]; /**< For people: the server's own words, or why it could not be reached. */
 } bl_exchange;
 
+/** An `on_data` whose context is a FILE. */
+bool bl_client_write_to_stream(void *stream, const void *bytes, size_t size);
+
 /** True for a status of 2xx. */
 bool bl_client_send(bl_client *client, bl_exchange *exchange);
 

@@ -128,8 +128,6 @@ void bl_fire_crossed(bl_animator *animator, const bl_node *node, const bl_timed_
 
 /* leaf.c */
 void bl_leaf_start(bl_animator *animator, bl_playing *leaf, double phase);
-/** Works out the mix from the inputs. A `simple` node picks anew. */
-void bl_leaf_choose_clips(bl_animator *animator, bl_playing *leaf);
 void bl_leaf_advance(bl_animator *animator, bl_playing *leaf, double seconds);
 void bl_leaf_fire_clip_events(bl_animator *animator, const bl_playing *leaf, double weight);
 double bl_phase_of(bl_stretch stretch);

@@ -27,7 +27,8 @@ static int pick(bl_animator *animator, const bl_node *node) {
     return picked;
 }
 
-void bl_leaf_choose_clips(bl_animator *animator, bl_playing *leaf) {
+/** Works out the mix from the inputs. A `simple` node picks anew. */
+static void choose_clips(bl_animator *animator, bl_playing *leaf) {
     const bl_node *node = leaf->node;
     if (node->space.point_count)
         leaf->mix = bl_blend_space_mix(&node->space, animator->values[node->inputs[0]],
@@ -51,7 +52,7 @@ static bool plays_backwards(const bl_animator *animator, const bl_playing *leaf)
 
 void bl_leaf_start(bl_animator *animator, bl_playing *leaf, double phase) {
     const bl_node *node = leaf->node;
-    bl_leaf_choose_clips(animator, leaf);
+    choose_clips(animator, leaf);
     leaf->has_ended = !is_clocked(node);
     leaf->phase.loops = node->type == BL_NODE_DIRECT || (is_clocked(node) && node->loop);
     if (node->type == BL_NODE_TIMED) {
@@ -75,7 +76,7 @@ static double lengths_in(double seconds, double period) {
 
 static void advance_clock(bl_animator *animator, bl_playing *leaf, double seconds) {
     if (leaf->node->space.point_count)
-        bl_leaf_choose_clips(animator, leaf);
+        choose_clips(animator, leaf);
     double period = 0;
     for (int i = 0; i < leaf->mix.count; i++) {
         const bl_slot_clip *clip = bl_leaf_clip(animator, leaf, leaf->mix.animations[i]);

@@ -7,7 +7,7 @@
 
 enum { STEPS_BETWEEN_CHECKS = 64 };
 
-static bool use_state(bl_player *player, const bl_recorded_state *state) {
+static bool use_state(bl_replayer *player, const bl_recorded_state *state) {
     const bl_recorded_graph *graph = &player->recording->graphs[state->graph];
     bl_animator *old = player->animator;
     player->graph = state->graph;
@@ -22,7 +22,8 @@ static bool use_state(bl_player *player, const bl_recorded_state *state) {
     return !player->failed;
 }
 
-bool bl_player_start(bl_player *player) {
+/** Makes the animator, in the state before the first step. */
+static bool make_animator(bl_replayer *player) {
     const bl_recording *recording = player->recording;
     if (use_state(player, &recording->start) && player->is_current)
         player->failed = !bl_animator_reload(player->animator, bl_document_graph(recording->current));
@@ -34,7 +35,7 @@ static const bl_node *state_for(const bl_recording *recording, int graph, const 
     return node ? node : bl_graph_find_node(now, path, NULL);
 }
 
-static bool apply(bl_player *player, const bl_recorded_step *step) {
+static bool apply(bl_replayer *player, const bl_recorded_step *step) {
     if (step->reload && !player->is_current && !use_state(player, step->reload))
         return false;
     bl_animator *animator = player->animator;
@@ -55,9 +56,9 @@ static bool apply(bl_player *player, const bl_recorded_step *step) {
     return true;
 }
 
-bool bl_player_read(bl_player *player) {
+bool bl_replayer_read(bl_replayer *player) {
     const bl_recording *recording = player->recording;
-    if (player->failed || (!player->animator && !bl_player_start(player)))
+    if (player->failed || (!player->animator && !make_animator(player)))
         return false;
     if (player->cancel.is_asked && player->animator->updates % STEPS_BETWEEN_CHECKS == 0)
         player->is_cancelled |= player->cancel.is_asked(player->cancel.context);
@@ -69,8 +70,8 @@ bool bl_player_read(bl_player *player) {
     return true;
 }
 
-bool bl_player_seek(bl_player *player, int64_t step) {
-    while (bl_player_read(player)) {
+bool bl_replayer_seek(bl_replayer *player, int64_t step) {
+    while (bl_replayer_read(player)) {
         if (player->animator->updates >= step)
             return true;
         bl_animator_update(player->animator, player->seconds);
@@ -78,7 +79,7 @@ bool bl_player_seek(bl_player *player, int64_t step) {
     return false;
 }
 
-void bl_player_free(bl_player *player) {
+void bl_replayer_free(bl_replayer *player) {
     bl_animator_destroy(player->animator);
     player->animator = NULL;
 }
@@ -113,8 +114,8 @@ static void accept_steps(const bl_recording *recording, bl_buffer *patch) {
 }
 
 void bl_recording_accept(const bl_recording *recording, bl_buffer *patch) {
-    bl_player player = {recording, .is_current = true, .allocator = patch->allocator};
-    if (bl_player_start(&player)) {
+    bl_replayer player = {recording, .is_current = true, .allocator = patch->allocator};
+    if (make_animator(&player)) {
         bl_write_array(patch, NULL);
         open_operation(patch, "replace", "/start");
         bl_write_object(patch, "value");
@@ -131,5 +132,5 @@ void bl_recording_accept(const bl_recording *recording, bl_buffer *patch) {
         bl_write_array_end(patch);
     }
     patch->failed |= player.failed;
-    bl_player_free(&player);
+    bl_replayer_free(&player);
 }

@@ -11,7 +11,7 @@ typedef struct bl_cancel {
 } bl_cancel;
 
 /** Start from all zero, with the first part set. */
-typedef struct bl_player {
+typedef struct bl_replayer {
     const bl_recording *recording;
     bool is_current; /**< It runs `recording->current` throughout, from the recorded start. */
     bool has_poses;
@@ -25,18 +25,15 @@ typedef struct bl_player {
     bool is_cancelled;
     int next_step;
     int repeats_left;
-} bl_player;
-
-/** Makes the animator, in the state before the first step. bl_player_read() does so when it must. */
-bool bl_player_start(bl_player *player);
+} bl_replayer;
 
 /** Gets the animator ready for the next step, which the caller then takes by `seconds`. False at the end. */
-bool bl_player_read(bl_player *player);
+bool bl_replayer_read(bl_replayer *player);
 
 /** Reads and takes steps until the animator is ready for `step`. False when there is none. */
-bool bl_player_seek(bl_player *player, int64_t step);
+bool bl_replayer_seek(bl_replayer *player, int64_t step);
 
-void bl_player_free(bl_player *player);
+void bl_replayer_free(bl_replayer *player);
 
 /** Writes the JSON Patch after which the recording, which has a current graph, expects what that graph does. */
 void bl_recording_accept(const bl_recording *recording, bl_buffer *patch);

@@ -57,15 +57,15 @@ static bl_outcome finish(bl_call *call, bool is_cancelled) {
     return is_cancelled ? BL_CANCELLED : call->reply->full ? BL_OVER_LIMIT : BL_DONE;
 }
 
-static bl_outcome finish_playing(bl_call *call, bl_player *player) {
+static bl_outcome finish_playing(bl_call *call, bl_replayer *player) {
     call->reply->failed |= player->failed;
-    bl_player_free(player);
+    bl_replayer_free(player);
     return finish(call, player->is_cancelled);
 }
 
-static bl_player player_for(const bl_call *call) {
-    return (bl_player){bl_document_recording(call->document), choice_parameter(call, "graph", "recorded", "current"),
-                       .allocator = scratch_of(call)->allocator, cancel_of(call)};
+static bl_replayer player_for(const bl_call *call) {
+    return (bl_replayer){bl_document_recording(call->document), choice_parameter(call, "graph", "recorded", "current"),
+                         .allocator = scratch_of(call)->allocator, cancel_of(call)};
 }
 
 static void open_reply(const bl_call *call) {
@@ -87,7 +87,7 @@ static bool poses_need_current(const bl_call *call, const bl_recording *recordin
     return !question.sentence;
 }
 
-static void write_skeletons(bl_buffer *out, const bl_player *player) {
+static void write_skeletons(bl_buffer *out, const bl_replayer *player) {
     const bl_recording *recording = player->recording;
     bl_write_array(out, "skeletons");
     for (int i = 0; i < recording->graph_count; i++) {
@@ -98,7 +98,7 @@ static void write_skeletons(bl_buffer *out, const bl_player *player) {
     bl_write_array_end(out);
 }
 
-static void write_frame(bl_buffer *out, const bl_player *player) {
+static void write_frame(bl_buffer *out, const bl_replayer *player) {
     bl_animator *animator = player->animator;
     const bl_frame *frame = bl_animator_frame(animator);
     out->failed |= !frame;
@@ -115,7 +115,7 @@ static void write_frame(bl_buffer *out, const bl_player *player) {
 }
 
 bl_outcome bl_recording_get_frames(bl_call *call) {
-    bl_player player = player_for(call);
+    bl_replayer player = player_for(call);
     bl_buffer *out = call->reply;
     bl_step_range steps = {step_parameter(call, "first", 0), step_parameter(call, "last", INT64_MAX)};
     player.has_poses = choice_parameter(call, "pose", "false", "true");
@@ -128,7 +128,7 @@ bl_outcome bl_recording_get_frames(bl_call *call) {
         write_skeletons(out, &player);
     }
     bl_write_array(out, "frames");
-    while (!out->failed && bl_player_seek(&player, steps.first) && player.animator->updates <= steps.last) {
+    while (!out->failed && bl_replayer_seek(&player, steps.first) && player.animator->updates <= steps.last) {
         bl_animator_update(player.animator, player.seconds);
         write_frame(out, &player);
     }
@@ -138,7 +138,7 @@ bl_outcome bl_recording_get_frames(bl_call *call) {
 }
 
 bl_outcome bl_recording_get_why_not(bl_call *call) {
-    bl_player player = player_for(call);
+    bl_replayer player = player_for(call);
     bl_step_range held = player.recording->range;
     int64_t step = step_parameter(call, "step", held.last);
     bl_outcome outcome = admit(call, player.is_current);
@@ -151,7 +151,7 @@ bl_outcome bl_recording_get_why_not(bl_call *call) {
         call->failure =
             bl_arena_print(scratch_of(call), "Step %lld is not in this recording, which holds steps %lld to %lld.",
                            (long long)step, (long long)held.first, (long long)held.last);
-    else if (bl_player_seek(&player, step))
+    else if (bl_replayer_seek(&player, step))
         call->failure = bl_why_not(player.animator, player.seconds, call->parameter(call->context, "to"), call->reply,
                                    scratch_of(call));
     bl_write_object_end(call->reply);

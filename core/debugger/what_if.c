@@ -139,9 +139,9 @@ static const char *state_around(const bl_graph *graph, const char *path) {
 /** For a state that came or went, this asks the current graph why. */
 static void write_difference(bl_what_if *q, const comparison *c) {
     const char *state = state_around(c->graph, c->state);
-    bl_player player = {q->recording, .is_current = true, .allocator = q->scratch->allocator, q->cancel};
+    bl_replayer player = {q->recording, .is_current = true, .allocator = q->scratch->allocator, q->cancel};
     bl_write_object(q->out, "difference");
-    if (state && bl_player_seek(&player, c->is->step))
+    if (state && bl_replayer_seek(&player, c->is->step))
         bl_why_not(player.animator, player.seconds, state, q->out, q->scratch);
     else
         bl_write_integer(q->out, "step", c->is->step);
@@ -151,7 +151,7 @@ static void write_difference(bl_what_if *q, const comparison *c) {
     write_frame(q->out, "current", c->is);
     bl_write_object_end(q->out);
     q->scratch->failed |= player.failed;
-    bl_player_free(&player);
+    bl_replayer_free(&player);
 }
 
 typedef struct differing {
@@ -190,11 +190,11 @@ static void write_steps(bl_buffer *out, const differing *steps) {
 
 void bl_what_if_run(bl_what_if *q) {
     bl_arena *scratch = q->scratch;
-    bl_player was = {q->recording, .allocator = scratch->allocator, q->cancel}, is = was;
+    bl_replayer was = {q->recording, .allocator = scratch->allocator, q->cancel}, is = was;
     bl_observer observer = q->coverage ? bl_coverage_add(q->coverage, q->recording) : (bl_observer){0};
     differing steps = {0};
     is.is_current = true;
-    while (!scratch->failed && bl_player_read(&was) && bl_player_read(&is)) {
+    while (!scratch->failed && bl_replayer_read(&was) && bl_replayer_read(&is)) {
         is.animator->observer = &observer;
         bl_animator_update(was.animator, was.seconds);
         bl_animator_update(is.animator, is.seconds);
@@ -215,6 +215,6 @@ void bl_what_if_run(bl_what_if *q) {
         write_steps(q->out, &steps);
     scratch->failed |= was.failed || is.failed;
     q->is_cancelled = was.is_cancelled || is.is_cancelled;
-    bl_player_free(&was);
-    bl_player_free(&is);
+    bl_replayer_free(&was);
+    bl_replayer_free(&is);
 }

@@ -1,12 +1,11 @@
+/* Parsing and type-checking an expression, and compiling it for evaluation.c. */
 #include "graphs/expression.h"
 
-#include "base/maths.h"
 #include "base/number.h"
 
-#include <math.h>
 #include <string.h>
 
-enum { MOST_OPERANDS = 128, MOST_DEPTH = 64 };
+enum { MOST_DEPTH = 64 };
 
 /** UNKNOWN follows a fault and fits anywhere, so that one mistake is reported once. */
 typedef enum value_type { UNKNOWN, NUMBER, TRUTH } value_type;
@@ -178,7 +177,7 @@ static void emit(parser *p, bl_instruction instruction, int taken, size_t start)
         p->code[p->result.count++] = instruction;
     }
     p->operands += 1 - taken;
-    if (p->operands > MOST_OPERANDS)
+    if (p->operands > BL_MOST_OPERANDS)
         stop_as_too_deep(p);
 }
 
@@ -343,74 +342,4 @@ bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const cJS
     if (p.stopped || reader->json->error_count > errors)
         return (bl_expression){.count = 1};
     return p.result;
-}
-
-static double apply(bl_opcode opcode, double a, double b) {
-    switch (opcode) {
-    case BL_OP_MULTIPLY:
-        return a * b;
-    case BL_OP_DIVIDE:
-        return a / b;
-    case BL_OP_ADD:
-        return a + b;
-    case BL_OP_SUBTRACT:
-        return a - b;
-    case BL_OP_LESS:
-        return a < b;
-    case BL_OP_AT_MOST:
-        return a <= b;
-    case BL_OP_GREATER:
-        return a > b;
-    case BL_OP_AT_LEAST:
-        return a >= b;
-    case BL_OP_EQUAL:
-        return a == b;
-    case BL_OP_UNEQUAL:
-        return a != b;
-    case BL_OP_AND:
-        return a != 0 && b != 0;
-    default:
-        return a != 0 || b != 0;
-    }
-}
-
-double bl_expression_value(const bl_expression *expression, const double *inputs) {
-    double below[MOST_OPERANDS + 1], top = 1;
-    int depth = 0;
-    /* The compiler has checked that each instruction finds its operands, which the analyzer can't know. */
-    // NOLINTBEGIN(clang-analyzer-core.*)
-    for (int i = 0; i < expression->count; i++) {
-        const bl_instruction *instruction = &expression->code[i];
-        switch (instruction->opcode) {
-        case BL_OP_VALUE:
-        case BL_OP_INPUT:
-            below[depth++] = top;
-            top = instruction->opcode == BL_OP_INPUT ? inputs[instruction->input] : instruction->value;
-            break;
-        case BL_OP_NEGATE:
-            top = -top;
-            break;
-        case BL_OP_NOT:
-            top = top == 0;
-            break;
-        case BL_OP_SIN:
-            top = bl_sin(top);
-            break;
-        case BL_OP_COS:
-            top = bl_cos(top);
-            break;
-        case BL_OP_NEAR:
-            depth -= 2;
-            top = fabs(below[depth] - below[depth + 1]) <= top;
-            break;
-        default:
-            top = apply(instruction->opcode, below[--depth], top);
-        }
-    }
-    // NOLINTEND(clang-analyzer-core.*)
-    return top;
-}
-
-bool bl_condition_holds(const bl_expression *condition, const double *inputs) {
-    return bl_expression_value(condition, inputs) != 0;
 }

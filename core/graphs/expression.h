@@ -5,6 +5,9 @@
 #include "base/table.h"
 #include "document/fields.h"
 
+/** The depth of the stack on which an expression runs. */
+enum { BL_MOST_OPERANDS = 128 };
+
 /** What a name in an expression stands for. */
 typedef struct bl_symbol {
     const char *name;

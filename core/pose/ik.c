@@ -14,41 +14,41 @@ static const double STRAIGHT = 1e-5, BOW = 0.2;
 
 /** Places are relative to the first joint. Bone i ends at place i. */
 typedef struct limb {
-    bl_point places[BL_MOST_CHAIN_BONES];
+    bl_vector places[BL_MOST_CHAIN_BONES];
     double lengths[BL_MOST_CHAIN_BONES];
     double total;
     int last;
-    bl_point forward; /**< Towards the target, */
-    bl_point side;    /**< and across that, where a straight chain bends to. */
+    bl_vector forward; /**< Towards the target, */
+    bl_vector side;    /**< and across that, where a straight chain bends to. */
 } limb;
 
-static bl_point across(bl_point a, bl_point axis) {
+static bl_vector across(bl_vector a, bl_vector axis) {
     return bl_minus(a, bl_times(axis, bl_dot(a, axis)));
 }
 
 /** A direction at right angles to `axis`: along `wanted`, unless that is too near to it. */
-static bl_point perpendicular(bl_point axis, bl_point wanted) {
-    bl_point side = across(wanted, axis);
+static bl_vector perpendicular(bl_vector axis, bl_vector wanted) {
+    bl_vector side = across(wanted, axis);
     if (bl_length(side) < 0.3)
-        side = across(fabs(axis.y) < 0.9 ? (bl_point){0, 1, 0} : (bl_point){0, 0, 1}, axis);
+        side = across(fabs(axis.y) < 0.9 ? (bl_vector){0, 1, 0} : (bl_vector){0, 0, 1}, axis);
     return bl_direction(side, wanted);
 }
 
 /** The least rotation from one direction to another. */
-static bl_rotation swing(bl_point from, bl_point to) {
-    bl_point a = bl_direction(from, (bl_point){0}), b = bl_direction(to, (bl_point){0});
+static bl_rotation swing(bl_vector from, bl_vector to) {
+    bl_vector a = bl_direction(from, (bl_vector){0}), b = bl_direction(to, (bl_vector){0});
     bl_rotation q = {bl_cross(a, b), 1 + bl_dot(a, b)};
     if (q.w < 1e-12)
-        return (bl_rotation){perpendicular(a, (bl_point){1, 0, 0}), 0};
+        return (bl_rotation){perpendicular(a, (bl_vector){1, 0, 0}), 0};
     double length = sqrt(bl_dot(q.v, q.v) + q.w * q.w);
     return (bl_rotation){bl_times(q.v, 1 / length), q.w / length};
 }
 
-static void pull(bl_point *place, bl_point anchor, double length, bl_point fallback) {
+static void pull(bl_vector *place, bl_vector anchor, double length, bl_vector fallback) {
     *place = bl_plus(anchor, bl_times(bl_direction(bl_minus(*place, anchor), fallback), length));
 }
 
-static void spread_bend(limb *l, bl_point target) {
+static void spread_bend(limb *l, bl_vector target) {
     double bend = 0, along = 0;
     for (int i = 1; i < l->last; i++)
         bend = fmax(bend, bl_length(across(l->places[i], l->forward)));
@@ -67,11 +67,11 @@ static void spread_bend(limb *l, bl_point target) {
 }
 
 /** Of the points at `radius` from the origin and `length` from `next`, the nearest to `wanted`. */
-static bl_point on_circle(const limb *l, bl_point wanted, double radius, bl_point next, double length) {
+static bl_vector on_circle(const limb *l, bl_vector wanted, double radius, bl_vector next, double length) {
     double distance = bl_length(next);
     if (distance < STRAIGHT * STRAIGHT * l->total)
         return bl_times(bl_direction(wanted, l->side), radius);
-    bl_point axis = bl_times(next, 1 / distance), side = across(wanted, axis);
+    bl_vector axis = bl_times(next, 1 / distance), side = across(wanted, axis);
     double along =
         bl_clamp((radius * radius - length * length + distance * distance) / (2 * distance), -radius, radius);
     side = bl_length(side) > STRAIGHT * l->total ? bl_direction(side, l->side) : perpendicular(axis, l->side);
@@ -86,7 +86,7 @@ static void bend_to(limb *l, double distance) {
         farthest[i] = farthest[i - 1] + l->lengths[i];
         nearest[i] = fmax(2 * longest - farthest[i], 0);
     }
-    bl_point target = bl_times(l->forward, bl_clamp(distance, nearest[l->last], farthest[l->last]));
+    bl_vector target = bl_times(l->forward, bl_clamp(distance, nearest[l->last], farthest[l->last]));
     if (l->last > 2)
         spread_bend(l, target);
     l->places[l->last] = target;
@@ -117,15 +117,16 @@ static void place_joint(const bl_skeleton *skeleton, const bl_pose_output *pose,
 }
 
 /** Turns a joint so that what lay in the direction `from`, in model space, lies in the direction `to`. */
-static void turn_joint(const bl_skeleton *skeleton, const bl_pose_output *pose, int joint, bl_point from, bl_point to) {
+static void turn_joint(const bl_skeleton *skeleton, const bl_pose_output *pose, int joint, bl_vector from,
+                       bl_vector to) {
     const bl_matrix *above = &pose->model[skeleton->parents[joint]];
     float *rotation = pose->local[joint].rotation;
     bl_rotation turn = swing(bl_into(above, from), bl_into(above, to));
     bl_rotation_put(rotation, bl_rotation_product(turn, bl_rotation_at(rotation)));
 }
 
-static bl_point position_of(const bl_pose_output *pose, int joint) {
-    return bl_point_at(pose->model[joint].m + 12);
+static bl_vector position_of(const bl_pose_output *pose, int joint) {
+    return bl_vector_at(pose->model[joint].m + 12);
 }
 
 static void measure(limb *l, const bl_chain *chain, const bl_pose_output *pose) {
@@ -144,18 +145,18 @@ void bl_chain_solve(const bl_chain *chain, const bl_reach *reach, const bl_skele
     measure(&l, chain, pose);
     if (!(l.total > 0) || !isfinite(l.total))
         return;
-    bl_point origin = position_of(pose, joints[0]), end = l.places[l.last];
-    bl_point target = bl_plus(bl_times(end, 1 - (double)reach->weight),
-                              bl_times(bl_minus(bl_point_at(reach->target), origin), reach->weight));
+    bl_vector origin = position_of(pose, joints[0]), end = l.places[l.last];
+    bl_vector target = bl_plus(bl_times(end, 1 - (double)reach->weight),
+                               bl_times(bl_minus(bl_vector_at(reach->target), origin), reach->weight));
     turn_joint(skeleton, pose, joints[0], end, target);
     for (int i = 0; i <= l.last; i++)
         place_joint(skeleton, pose, joints[i]);
     measure(&l, chain, pose);
-    l.forward = bl_direction(target, bl_direction(l.places[l.last], (bl_point){0, 1, 0}));
-    l.side = perpendicular(l.forward, bl_direction(bl_point_at(pose->model[joints[0]].m + 8), (bl_point){0, 0, 1}));
+    l.forward = bl_direction(target, bl_direction(l.places[l.last], (bl_vector){0, 1, 0}));
+    l.side = perpendicular(l.forward, bl_direction(bl_vector_at(pose->model[joints[0]].m + 8), (bl_vector){0, 0, 1}));
     bend_to(&l, bl_length(target));
     for (int i = 0; i < l.last; i++) {
-        bl_point bone = bl_out_of(&pose->model[joints[i]], bl_point_at(pose->local[joints[i + 1]].translation));
+        bl_vector bone = bl_out_of(&pose->model[joints[i]], bl_vector_at(pose->local[joints[i + 1]].translation));
         turn_joint(skeleton, pose, joints[i], bone, bl_minus(l.places[i + 1], l.places[i]));
         place_joint(skeleton, pose, joints[i]);
         place_joint(skeleton, pose, joints[i + 1]);

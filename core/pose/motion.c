@@ -9,13 +9,13 @@
 /* The path is straight between its keys, so a curve gets this many for each of its own. */
 enum { CURVE_PIECES = 16 };
 
-static const bl_point UP = {0, 1, 0};
+static const bl_vector UP = {0, 1, 0};
 
-static bl_point turned(bl_point a, double turn) {
+static bl_vector turned(bl_vector a, double turn) {
     if (turn == 0)
         return a;
     double sine = bl_sin(turn), cosine = bl_cos(turn);
-    return (bl_point){a.x * cosine + a.z * sine, a.y, a.z * cosine - a.x * sine};
+    return (bl_vector){a.x * cosine + a.z * sine, a.y, a.z * cosine - a.x * sine};
 }
 
 static bl_gltf_channel *find_channel(const bl_gltf_clip *clip, int joint, bl_gltf_property property) {
@@ -65,7 +65,7 @@ static float *merge_times(bl_arena *scratch, const bl_gltf_channel *a, const bl_
 }
 
 /** Gives each key its turn, and writes the rotations without it. `up` is +Y in the space of the joint's parent. */
-static void take_turns(const bl_gltf_channel *channel, bl_point up, bl_motion_key *keys, int count, float *values) {
+static void take_turns(const bl_gltf_channel *channel, bl_vector up, bl_motion_key *keys, int count, float *values) {
     float value[4];
     bl_gltf_sample(channel, 0, value);
     bl_rotation undo = bl_rotation_at(value);
@@ -89,15 +89,15 @@ static void take_travel(const bl_gltf_channel *channel, const float *rest, const
                         bl_motion_key *keys, int count, float *values) {
     float value[3];
     memcpy(value, rest, sizeof value);
-    bl_point start = {0};
+    bl_vector start = {0};
     for (int key = 0; key < count; key++) {
         if (channel)
             bl_gltf_sample(channel, keys[key].time, value);
-        bl_point place = bl_plus(bl_out_of(parent, bl_point_at(value)), bl_point_at(parent->m + 12));
+        bl_vector place = bl_plus(bl_out_of(parent, bl_vector_at(value)), bl_vector_at(parent->m + 12));
         start = key ? start : place;
-        bl_point kept = {start.x, climbs ? start.y : place.y, start.z};
-        bl_point_put(keys[key].translation, bl_minus(place, turned(kept, keys[key].turn)));
-        bl_point_put(values + 3 * (size_t)key, bl_plus(bl_point_at(value), bl_into(parent, bl_minus(kept, place))));
+        bl_vector kept = {start.x, climbs ? start.y : place.y, start.z};
+        bl_vector_put(keys[key].translation, bl_minus(place, turned(kept, keys[key].turn)));
+        bl_vector_put(values + 3 * (size_t)key, bl_plus(bl_vector_at(value), bl_into(parent, bl_minus(kept, place))));
     }
 }
 
@@ -128,7 +128,7 @@ bl_motion_path bl_motion_extract(bl_arena *arena, bl_arena *scratch, bl_gltf_cli
         keys[key].time = times[key];
     bl_matrix parent = joint->parent < 0 ? BL_IDENTITY : rig->joints[joint->parent].world;
     /* In a mirror, a turn goes the other way. */
-    bl_point up = bl_times(bl_direction(bl_into(&parent, UP), UP), bl_determinant(&parent) < 0 ? -1 : 1);
+    bl_vector up = bl_times(bl_direction(bl_into(&parent, UP), UP), bl_determinant(&parent) < 0 ? -1 : 1);
     if (rotation)
         take_turns(rotation, up, keys, count, rotations);
     take_travel(translation, joint->rest.translation, &parent, rule.climbs, keys, count, places);
@@ -138,7 +138,7 @@ bl_motion_path bl_motion_extract(bl_arena *arena, bl_arena *scratch, bl_gltf_cli
 }
 
 typedef struct move {
-    bl_point translation;
+    bl_vector translation;
     double turn;
 } move;
 
@@ -161,7 +161,7 @@ static move move_at(bl_motion_path path, double time) {
     }
     const bl_motion_key *a = &path.keys[low], *b = &path.keys[high];
     double t = low < high ? bl_clamp((time - a->time) / ((double)b->time - a->time), 0, 1) : 0;
-    return (move){bl_plus(bl_times(bl_point_at(a->translation), 1 - t), bl_times(bl_point_at(b->translation), t)),
+    return (move){bl_plus(bl_times(bl_vector_at(a->translation), 1 - t), bl_times(bl_vector_at(b->translation), t)),
                   a->turn * (1 - t) + b->turn * t};
 }
 

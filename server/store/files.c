@@ -36,7 +36,6 @@ static bool next_file(bl_db *db, sqlite3_stmt *query, bl_stored_file *file) {
         .stem = bl_column_text(query, 7),
         .summary = bl_column_text(query, 8),
         .is_converted = sqlite3_column_int(query, 9),
-        .diagnostics = sqlite3_column_count(query) > 11 ? bl_column_text(query, 11) : NULL,
         .is_draft = sqlite3_column_type(query, 10) != SQLITE_NULL,
         .stand_in = sqlite3_column_int64(query, 10),
     };
@@ -79,20 +78,17 @@ bool bl_db_find_file(bl_db *db, bl_moment at, const char *path, bl_arena *arena,
 
 /* No UTF-8 has the byte 0xff, so it sorts after every path with the prefix. */
 #define FILTER                                                                                                         \
-    "path >= max(?3, ?4) AND path < ?4 || x'ff' AND (?5 IS NULL OR kind = ?5) AND (?7 = 0 OR diagnostics IS NOT "      \
-    "NULL) "                                                                                                           \
+    "path >= max(?3, ?4) AND path < ?4 || x'ff' AND (?5 IS NULL OR kind = ?5) "                                        \
     "AND (?6 IS NULL OR instr(folded_path, ?6) OR instr(fold(name), ?6)) ORDER BY path"
 
 void bl_db_list_files(bl_db *db, bl_moment at, const bl_file_filter *filter, bl_file_visitor visit, void *context) {
-#define LISTED COLUMNS ", iif(?7, diagnostics, NULL)"
-    const char *sql = at.release     ? LISTED RELEASED("") FILTER
-                      : !at.is_head  ? LISTED FILES("revisions_by_path") AT_SEQ FILTER
-                      : filter->kind ? LISTED FILES("head_by_kind") AT_HEAD "kind = ?5 AND " FILTER
-                                     : LISTED FILES("head_by_path") AT_HEAD FILTER;
+    const char *sql = at.release     ? COLUMNS RELEASED("") FILTER
+                      : !at.is_head  ? COLUMNS FILES("revisions_by_path") AT_SEQ FILTER
+                      : filter->kind ? COLUMNS FILES("head_by_kind") AT_HEAD "kind = ?5 AND " FILTER
+                                     : COLUMNS FILES("head_by_path") AT_HEAD FILTER;
     visit_files(db, at,
-                bl_db_query(db, sql, "iitttti", at.project, bound_of(at), filter->from ? filter->from : "",
-                            filter->prefix ? filter->prefix : "", filter->kind, filter->search,
-                            (int64_t)filter->only_problems),
+                bl_db_query(db, sql, "iitttt", at.project, bound_of(at), filter->from ? filter->from : "",
+                            filter->prefix ? filter->prefix : "", filter->kind, filter->search),
                 visit, context);
 }
 

@@ -145,7 +145,6 @@ typedef struct bl_file_filter {
     const char *prefix;
     const char *kind;
     const char *search; /**< In lower case, and found anywhere in the path or the name. */
-    bool only_problems;
 } bl_file_filter;
 
 /** These visit in the order of paths. */

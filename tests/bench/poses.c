@@ -53,13 +53,13 @@ static bl_file make_human(void) {
     float times[KEYS], values[KEYS][4], places[KEYS][3];
     for (int clip = 0; clip < 2; clip++) {
         for (int joint = 0; joint < maker.joint_count; joint++) {
-            bl_point axis = {bl_random(&seed) - 0.5, bl_random(&seed) - 0.5, bl_random(&seed) - 0.5};
+            bl_vector axis = {bl_random(&seed) - 0.5, bl_random(&seed) - 0.5, bl_random(&seed) - 0.5};
             double offset = bl_random(&seed);
             for (int key = 0; key < KEYS; key++) {
                 times[key] = (float)key / (KEYS - 1);
                 double swing = sin(2 * BL_PI * (times[key] + offset));
                 bl_rotation_put(values[key], (bl_rotation){bl_times(axis, swing), 1});
-                bl_point_put(places[key], (bl_point){0.03 * swing, 1 + 0.02 * swing, 0});
+                bl_vector_put(places[key], (bl_vector){0.03 * swing, 1 + 0.02 * swing, 0});
             }
             add_channel(&maker, (bl_gltf_channel){BL_GLTF_ROTATION, joint, .key_count = KEYS, .times = times,
                                                   .values = *values});
@@ -146,8 +146,8 @@ static double disagreement(crowd *c) {
         const bl_matrix *ours = bl_animator_model_pose(c->animators[i]),
                         *theirs = c->models + (ptrdiff_t)i * c->rig->joint_count;
         for (int joint = 0; joint < c->rig->joint_count; joint++)
-            most = fmax(most,
-                        1000 * bl_length(bl_minus(bl_point_at(ours[joint].m + 12), bl_point_at(theirs[joint].m + 12))));
+            most = fmax(
+                most, 1000 * bl_length(bl_minus(bl_vector_at(ours[joint].m + 12), bl_vector_at(theirs[joint].m + 12))));
     }
     return most;
 }

@@ -112,16 +112,16 @@ static bl_document *read_among(const char *recording, const char *path, const ch
 
 /** Returns how many steps it has. With `fills`, it puts their hashes in `hashes`, and otherwise compares them. */
 static int play(const bl_document *document, bool is_current, uint64_t *hashes, bool fills) {
-    bl_player player = {bl_document_recording(document), is_current};
+    bl_replayer player = {bl_document_recording(document), is_current};
     int count = 0;
     assert_non_null(player.recording);
-    for (; bl_player_read(&player); count++) {
+    for (; bl_replayer_read(&player); count++) {
         bl_animator_update(player.animator, player.seconds);
         if (fills)
             hashes[player.animator->updates - 1] = frame_hash(player.animator);
         assert_int_equal(frame_hash(player.animator), hashes[player.animator->updates - 1]);
     }
-    bl_player_free(&player);
+    bl_replayer_free(&player);
     return count;
 }
 

@@ -20,7 +20,7 @@ static void random_value(uint64_t *seed, bl_gltf_property property, double sprea
     for (int i = 0; i < (property == BL_GLTF_WEIGHT ? 1 : 3); i++)
         value[i] = property == BL_GLTF_SCALE ? between(seed, 0.9, 1.1) : between(seed, -0.3, 0.3);
     if (property == BL_GLTF_ROTATION)
-        bl_rotation_put(value, (bl_rotation){bl_times(bl_point_at(value), spread), choose(seed, 2) ? 1 : -1});
+        bl_rotation_put(value, (bl_rotation){bl_times(bl_vector_at(value), spread), choose(seed, 2) ? 1 : -1});
 }
 
 static void add_random_channel(rig_maker *maker, uint64_t *seed, bl_gltf_channel channel, double spread) {
@@ -97,9 +97,9 @@ static void add_blend(blend *to, blend more, double weight) {
 }
 
 static blend difference(const question *q, const float *first, const float *value) {
-    bl_point change = bl_minus(bl_point_at(value), bl_point_at(first));
+    bl_vector change = bl_minus(bl_vector_at(value), bl_vector_at(first));
     if (q->property == BL_GLTF_ROTATION) {
-        bl_rotation turn = bl_rotation_product((bl_rotation){bl_point_at(first), -first[3]}, bl_rotation_at(value));
+        bl_rotation turn = bl_rotation_product((bl_rotation){bl_vector_at(first), -first[3]}, bl_rotation_at(value));
         change = bl_times(bl_direction(turn.v, turn.v), atan(bl_length(turn.v) / turn.w));
     }
     return (blend){.added = {change.x, change.y, change.z}};
@@ -161,8 +161,8 @@ static void expect(question q, bl_gltf_property property, float *value) {
             value[i] = (float)(all.sum[i] + value[i] * rest + all.added[i]);
         return;
     }
-    bl_point added = {all.added[0], all.added[1], all.added[2]};
-    bl_rotation mixed = {bl_plus((bl_point){all.sum[0], all.sum[1], all.sum[2]}, bl_times(bl_point_at(value), rest)),
+    bl_vector added = {all.added[0], all.added[1], all.added[2]};
+    bl_rotation mixed = {bl_plus((bl_vector){all.sum[0], all.sum[1], all.sum[2]}, bl_times(bl_vector_at(value), rest)),
                          all.sum[3] + value[3] * rest};
     bl_rotation turn = {bl_times(bl_direction(added, added), sin(bl_length(added))), cos(bl_length(added))};
     bl_rotation_put(value, bl_rotation_product(mixed, turn));

@@ -198,12 +198,12 @@ static bl_animator *start_veering(const char *root_motion, const char *root) {
     return start_on(maker, root_motion, root);
 }
 
-static bl_point about_y(bl_point a, double turn) {
-    return bl_rotate((bl_rotation){{0, sin(turn / 2), 0}, cos(turn / 2)}, a);
+static bl_vector about_y(bl_vector a, double turn) {
+    return (bl_vector){a.x * cos(turn) + a.z * sin(turn), a.y, a.z * cos(turn) - a.x * sin(turn)};
 }
 
 typedef struct standing {
-    bl_point place;
+    bl_vector place;
     double heading;
 } standing;
 
@@ -213,7 +213,7 @@ static standing walk(bl_animator *animator, int steps, double seconds) {
         bl_animator_update(animator, seconds);
         bl_motion m = bl_animator_root_motion(animator);
         now.place =
-            bl_plus(now.place, about_y((bl_point){m.translation[0], m.translation[1], m.translation[2]}, now.heading));
+            bl_plus(now.place, about_y((bl_vector){m.translation[0], m.translation[1], m.translation[2]}, now.heading));
         now.heading += m.turn;
     }
     return now;
@@ -235,8 +235,8 @@ TEST(gives_the_clip_back_when_the_game_applies_the_motion) {
         standing now = walk(animator, 7, 0.5 / 7);
         assert_near(now.heading, row->heading, EXACT);
         assert_at(animator, "body", 0, row->y, 1, EXACT);
-        bl_point seen = bl_plus(now.place, about_y(bl_point_at(position_of(animator, "hand")), now.heading));
-        assert_near(bl_length(bl_minus(seen, bl_point_at(hand))), 0, 1e-4);
+        bl_vector seen = bl_plus(now.place, about_y(bl_vector_at(position_of(animator, "hand")), now.heading));
+        assert_near(bl_length(bl_minus(seen, bl_vector_at(hand))), 0, 1e-4);
     }
 }
 
@@ -296,9 +296,9 @@ static bl_animator *start_chain(int count, float length, double bend, float scal
                     LOOP("A", ""));
 }
 
-static void reach(bl_animator *animator, int chain, bl_point target, float weight) {
+static void reach(bl_animator *animator, int chain, bl_vector target, float weight) {
     float values[3];
-    bl_point_put(values, target);
+    bl_vector_put(values, target);
     assert_true(bl_animator_reach(animator, chain, values, weight));
 }
 
@@ -311,28 +311,29 @@ TEST(reaches_any_target_in_range_and_keeps_every_length) {
         bl_animator *animator = start_chain(count, (float)length, round % 2 ? 0 : 20, scale);
         for (int attempt = 0; attempt < 30; attempt++) {
             static const double parts[] = {0, 0.01, 0.3, 0.7, 0.999, 1, 3};
-            bl_point way = {bl_random(&seed) - 0.5, bl_random(&seed) - 0.5, bl_random(&seed) - 0.5};
-            way = attempt < 14 ? (bl_point){attempt % 2 ? 1 : -1, 0, 0} : bl_direction(way, way);
+            bl_vector way = {bl_random(&seed) - 0.5, bl_random(&seed) - 0.5, bl_random(&seed) - 0.5};
+            way = attempt < 14 ? (bl_vector){attempt % 2 ? 1 : -1, 0, 0} : bl_direction(way, way);
             double part = count == 1 ? 2 : parts[attempt % BL_COUNT(parts)];
             reach(animator, 0, bl_times(way, part * total), 1);
-            bl_point end = bl_times(way, fmin(part, 1) * total);
+            bl_vector end = bl_times(way, fmin(part, 1) * total);
             assert_at(animator, text_of("j%d", count), end.x, end.y, end.z, EXACT);
             const bl_matrix *model = bl_animator_model_pose(animator);
             for (int joint = 2; joint < count + 3; joint++)
-                assert_near(bl_length(bl_minus(bl_point_at(model[joint].m + 12), bl_point_at(model[joint - 1].m + 12))),
-                            total / count, EXACT);
+                assert_near(
+                    bl_length(bl_minus(bl_vector_at(model[joint].m + 12), bl_vector_at(model[joint - 1].m + 12))),
+                    total / count, EXACT);
         }
     }
 }
 
 TEST(keeps_an_elbow_on_its_side_and_goes_part_of_the_way) {
     bl_animator *animator = start_chain(2, 1, 90, 1);
-    reach(animator, 0, (bl_point){1.2, 0, 0}, 1);
+    reach(animator, 0, (bl_vector){1.2, 0, 0}, 1);
     assert_at(animator, "j1", 0.6, -0.8, 0, EXACT);
-    reach(animator, 0, (bl_point){0, 1, 1}, 0.5F);
+    reach(animator, 0, (bl_vector){0, 1, 1}, 0.5F);
     assert_at(animator, "j2", 0.5, 1, 0.5, EXACT);
-    reach(animator, 0, (bl_point){0, 1, 1}, 0);
-    reach(animator, 1, (bl_point){0, 0, 1}, 1);
+    reach(animator, 0, (bl_vector){0, 1, 1}, 0);
+    reach(animator, 1, (bl_vector){0, 0, 1}, 1);
     assert_at(animator, "j2", 0, 0, 1, EXACT);
     assert_true(bl_animator_reload(animator, bl_animator_graph(start_chain(2, 1, 45, 1))));
     assert_at(animator, "j2", 0, 0, 1, EXACT);
@@ -346,7 +347,7 @@ TEST(moves_a_chain_smoothly_as_its_target_moves) {
         bl_matrix before[7];
         for (int step = 0; step <= 400; step++) {
             double angle = step * 0.005, distance = 0.9 - step * 0.001;
-            reach(animator, 0, (bl_point){distance * cos(angle), 0.3 * sin(angle), distance * sin(angle)}, 1);
+            reach(animator, 0, (bl_vector){distance * cos(angle), 0.3 * sin(angle), distance * sin(angle)}, 1);
             if (step)
                 assert_near(distance_between(before, bl_animator_model_pose(animator), 7), 0, 0.03);
             memcpy(before, bl_animator_model_pose(animator), sizeof before);
@@ -386,11 +387,11 @@ TEST(holds_5_through_every_fade_of_nested_machines) {
 
 TEST(reaches_100_along_three_straight_bones_of_40) {
     bl_animator *animator = start_chain(3, 40, 0, 1);
-    reach(animator, 0, (bl_point){100, 0, 0}, 1);
+    reach(animator, 0, (bl_vector){100, 0, 0}, 1);
     assert_at(animator, "j3", 100, 0, 0, 1e-4);
     for (int i = 0; i < 3; i++)
-        assert_near(bl_length(bl_minus(bl_point_at(position_of(animator, text_of("j%d", i))),
-                                       bl_point_at(position_of(animator, text_of("j%d", i + 1))))),
+        assert_near(bl_length(bl_minus(bl_vector_at(position_of(animator, text_of("j%d", i))),
+                                       bl_vector_at(position_of(animator, text_of("j%d", i + 1))))),
                     40, 1e-4);
 }
 

@@ -1,17 +1,12 @@
 #include "cli/test/report.h"
 
 #include "cli/print.h"
+#include "cli/remote.h"
 
 #include <string.h>
 
-/** The report may come from a server, so nothing in it is taken for granted. */
-static const char *text_in(const cJSON *object, const char *key) {
-    const char *text = bl_json_text(object, key);
-    return text ? text : "";
-}
-
 bool bl_result_is(const cJSON *result, const char *outcome) {
-    return strcmp(text_in(result, "outcome"), outcome) == 0;
+    return strcmp(bl_remote_text(result, "outcome"), outcome) == 0;
 }
 
 static bool is_used(const cJSON *item) {
@@ -29,8 +24,8 @@ static int count_used(const cJSON *list) {
 static int count_results(const cJSON *report, const char *graph, const char *outcome) {
     int count = 0;
     BL_JSON_EACH (result, bl_json_member(report, "results"))
-        count +=
-            (!graph || strcmp(text_in(result, "graph"), graph) == 0) && (!outcome || bl_result_is(result, outcome));
+        count += (!graph || strcmp(bl_remote_text(result, "graph"), graph) == 0) &&
+                 (!outcome || bl_result_is(result, outcome));
     return count;
 }
 
@@ -42,33 +37,34 @@ static void add_line(bl_buffer *out, const char *indent, const char *text) {
 
 static void add_details(bl_buffer *out, const cJSON *result, const char *indent) {
     bl_arena scratch = {0};
-    if (*text_in(result, "note"))
-        add_line(out, indent, bl_arena_print(&scratch, "Note: %s", text_in(result, "note")));
-    add_line(out, indent, text_in(result, "sentence"));
+    if (*bl_remote_text(result, "note"))
+        add_line(out, indent, bl_arena_print(&scratch, "Note: %s", bl_remote_text(result, "note")));
+    add_line(out, indent, bl_remote_text(result, "sentence"));
     BL_JSON_EACH (answer, bl_json_member(bl_json_member(result, "difference"), "answers"))
-        if (strcmp(text_in(answer, "reason"), "notCurrent") != 0)
+        if (strcmp(bl_remote_text(answer, "reason"), "notCurrent") != 0)
             add_line(out, indent,
-                     bl_arena_print(&scratch, "Into %s: %s", text_in(answer, "to"), text_in(answer, "sentence")));
+                     bl_arena_print(&scratch, "Into %s: %s", bl_remote_text(answer, "to"),
+                                    bl_remote_text(answer, "sentence")));
     bl_arena_free(&scratch);
 }
 
 static void print_coverage(const cJSON *coverage, bool lists_unused) {
     const cJSON *states = bl_json_member(coverage, "states"), *transitions = bl_json_member(coverage, "transitions");
-    bl_print_line(stdout, "%s: %d of %d states and %d of %d transitions used", text_in(coverage, "graph"),
+    bl_print_line(stdout, "%s: %d of %d states and %d of %d transitions used", bl_remote_text(coverage, "graph"),
                   count_used(states), bl_json_count(states), count_used(transitions), bl_json_count(transitions));
     BL_JSON_EACH (state, lists_unused ? states : NULL)
         if (!is_used(state))
-            bl_print_line(stdout, "        never in %s", text_in(state, "path"));
+            bl_print_line(stdout, "        never in %s", bl_remote_text(state, "path"));
     BL_JSON_EACH (way, lists_unused ? transitions : NULL)
         if (!is_used(way))
-            bl_print_line(stdout, "        never from %s to %s (transition %.0f)", text_in(way, "from"),
-                          text_in(way, "to"), bl_json_number(way, "transition", 0));
+            bl_print_line(stdout, "        never from %s to %s (transition %.0f)", bl_remote_text(way, "from"),
+                          bl_remote_text(way, "to"), bl_json_number(way, "transition", 0));
 }
 
 void bl_report_print(const cJSON *report, bool lists_unused) {
     bl_buffer details = {0};
     BL_JSON_EACH (result, bl_json_member(report, "results")) {
-        bl_print_line(stdout, "%-7s %s", text_in(result, "outcome"), text_in(result, "path"));
+        bl_print_line(stdout, "%-7s %s", bl_remote_text(result, "outcome"), bl_remote_text(result, "path"));
         bl_buffer_clear(&details);
         if (!bl_result_is(result, "passed"))
             add_details(&details, result, "        ");
@@ -114,9 +110,9 @@ static void add_counts(bl_buffer *out, const cJSON *report, const char *graph) {
 
 static void add_case(bl_buffer *out, const cJSON *result, const char *suite) {
     bl_buffer_add(out, "    <testcase");
-    add_attribute(out, "name", text_in(result, "path"));
+    add_attribute(out, "name", bl_remote_text(result, "path"));
     add_attribute(out, "classname", suite);
-    add_attribute(out, "file", text_in(result, "path"));
+    add_attribute(out, "file", bl_remote_text(result, "path"));
     if (bl_result_is(result, "passed")) {
         bl_buffer_add(out, "/>\n");
         return;
@@ -125,7 +121,7 @@ static void add_case(bl_buffer *out, const cJSON *result, const char *suite) {
     bl_buffer details = {0};
     add_details(&details, result, "");
     bl_buffer_print(out, ">\n      <%s", element);
-    add_attribute(out, "message", text_in(result, "sentence"));
+    add_attribute(out, "message", bl_remote_text(result, "sentence"));
     bl_buffer_add_byte(out, '>');
     add_escaped(out, bl_buffer_text(&details));
     bl_buffer_print(out, "</%s>\n    </testcase>\n", element);
@@ -139,7 +135,7 @@ static void add_suite(bl_buffer *out, const cJSON *report, const char *graph) {
     add_attribute(out, "name", name);
     add_counts(out, report, graph);
     BL_JSON_EACH (result, bl_json_member(report, "results"))
-        if (strcmp(text_in(result, "graph"), graph) == 0)
+        if (strcmp(bl_remote_text(result, "graph"), graph) == 0)
             add_case(out, result, name);
     bl_buffer_add(out, "  </testsuite>\n");
 }
@@ -148,7 +144,7 @@ void bl_report_write_junit(const cJSON *report, bl_buffer *out) {
     bl_buffer_add(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"backlot test\"");
     add_counts(out, report, NULL);
     BL_JSON_EACH (coverage, bl_json_member(report, "coverage"))
-        add_suite(out, report, text_in(coverage, "graph"));
+        add_suite(out, report, bl_remote_text(coverage, "graph"));
     /* Those that could not be run have no graph. */
     if (count_results(report, "", NULL))
         add_suite(out, report, "");

@@ -47,7 +47,7 @@ const PARTS = { "{path}": ".+", "{kind}": `(${openapi.components.schemas.Kind.en
 /** Every operation in the description. */
 export const operations = Object.entries(openapi.paths).flatMap(([path, item]) =>
   ["get", "put", "post", "patch", "delete"]
-    .filter((method) => item[method] && !item[method]["x-planned"])
+    .filter((method) => item[method])
     .map((method) => ({
       method: method.toUpperCase(),
       path,
