@@ -8,12 +8,18 @@ const daemon = useDaemon();
 const source = (path: string) => readFileSync(join(ROOT, path), "utf8");
 const unnamed = (route: string) => route.replace(/\{(?!kind\})\w+\}/g, "{}");
 
+/** Puts the rows of the CSV routes in place of the macros by which kinds share them. */
+function withSheetRows(text: string) {
+  const macros = source("core/sheet/sheet.h");
+  return text.replace(/BL_SHEET_\w+/g, (name) => new RegExp(`#define ${name} (.*)`).exec(macros)?.[1] ?? name);
+}
+
 /** The routes that each kind adds below a document's name. */
 function routesOfKinds() {
   const files = readdirSync(join(ROOT, "core"), { recursive: true, encoding: "utf8" });
   return files
     .filter((path) => path.endsWith("/kind.c"))
-    .map((path) => source(`core/${path}`))
+    .map((path) => withSheetRows(source(`core/${path}`)))
     .flatMap((text) => {
       const kind = /_kind = \{\s+\.name = "([\w-]+)"/.exec(text)?.[1];
       const rows = [...text.matchAll(/\{"(GET|POST|PUT|PATCH|DELETE)", "([^"]+)"/g)];
