@@ -1,14 +1,5 @@
 // The page's work for each thing that an animator does, on a graph of 300 states against one of 10.
-// It starts a server and a Chromium of its own.
-import { execSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { chromium } from "playwright-core";
-
-const TOKEN = "the-benchmarks-own-admin-token";
-const SIZES = [10, 300];
+import { compareSizes, prepare } from "./support/editor.mjs";
 
 /** One flat machine, with two transitions from each state. It switches twice a second. */
 const graphOf = (size) => ({
@@ -29,27 +20,7 @@ const graphOf = (size) => ({
 });
 
 async function measure(browser, url, size) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  page.setDefaultTimeout(120_000);
-  const headers = { authorization: `Bearer ${TOKEN}` };
-  await fetch(`${url}/api/v1/projects/demo/files/${size}.graph`, {
-    method: "PUT",
-    headers,
-    body: JSON.stringify(graphOf(size)),
-  });
-  await page.goto(`${url}/#token=${TOKEN}`);
-  await page.getByRole("heading", { name: "Projects" }).waitFor();
-  const tools = await page.context().newCDPSession(page);
-  await tools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const busy = async () =>
-    (await tools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value * 1000;
-  const drawn = () => page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
-  const figures = {};
-  async function time(name, rounds, act) {
-    const start = await busy();
-    for (let round = 0; round < rounds; round++) await act(round).then(drawn);
-    figures[name] = ((await busy()) - start) / rounds;
-  }
+  const { page, time, figures } = await prepare(browser, url, `${size}.graph`, graphOf(size));
   // Places are found beforehand, since the search would count as the page's work.
   async function centreOf(selector) {
     const { x, y, width, height } = await page.locator(selector).first().boundingBox();
@@ -78,36 +49,4 @@ async function measure(browser, url, size) {
   return figures;
 }
 
-const data = mkdtempSync(join(tmpdir(), "backlot-bench-"));
-const daemon = spawn("build/bin/backlot", ["serve", "--data", data, "--listen", "127.0.0.1:0", "--demo"], {
-  env: { ...process.env, BACKLOT_ADMIN_TOKEN: TOKEN },
-  stdio: ["ignore", "pipe", "ignore"],
-});
-let browser;
-try {
-  let said = "";
-  while (!/serving on \S+\n/.test(said))
-    said += await once(daemon.stdout, "data", { signal: AbortSignal.timeout(60_000) });
-  const [, url] = /serving on (\S+)\n/.exec(said);
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? String(execSync("command -v chromium")).trim(),
-  });
-  const results = [];
-  for (const size of SIZES) results.push(await measure(browser, url, size));
-  console.log(
-    `${"Processor ms of the page's thread".padEnd(34)}${SIZES.map((size) => `${size} states`.padStart(12)).join("")}   ratio`,
-  );
-  for (const name of Object.keys(results[0])) {
-    const [few, many] = results.map((figures) => figures[name]);
-    console.log(
-      name.padEnd(34) +
-        [few, many].map((each) => each.toFixed(0).padStart(12)).join("") +
-        (many / few).toFixed(1).padStart(8),
-    );
-  }
-} finally {
-  await browser?.close();
-  daemon.kill();
-  if (daemon.exitCode === null) await once(daemon, "exit");
-  rmSync(data, { recursive: true });
-}
+await compareSizes("states", [10, 300], measure);

@@ -1,12 +1,8 @@
 // What the Director's gestures cost the page's main thread, in a play of 2,000 cues and in one of 20.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { chromium } from "playwright-core";
+import { TOKEN } from "./support/daemon.mjs";
+import { compareSizes } from "./support/editor.mjs";
 
-const [TOKEN, ROUNDS] = ["the-benchmarks-own-admin-token", 11];
+const ROUNDS = 11;
 
 function playOf(count) {
   const actors = [0, 1].map((x) => ({ id: `actor${x}`, vrm: "models/mannequin.vrm", startPosition: { x } }));
@@ -73,27 +69,4 @@ async function measure(browser, url, count) {
   return medians;
 }
 
-const data = mkdtempSync(join(tmpdir(), "backlot-bench-"));
-const server = spawn("build/bin/backlot", ["serve", "--data", data, "--listen", "127.0.0.1:0", "--demo"], {
-  env: { ...process.env, BACKLOT_ADMIN_TOKEN: TOKEN },
-  stdio: ["ignore", "pipe", "ignore"],
-});
-let browser;
-try {
-  let said = "";
-  while (!/serving on \S+\n/.test(said))
-    said += await once(server.stdout, "data", { signal: AbortSignal.timeout(30_000) });
-  const [, url] = /serving on (\S+)/.exec(said);
-  const executablePath = process.env.CHROMIUM ?? "/usr/bin/chromium";
-  browser = await chromium.launch({ executablePath, args: ["--disable-quic", "--enable-unsafe-swiftshader"] });
-  const [small, large] = [await measure(browser, url, 20), await measure(browser, url, 2000)];
-  for (const [name, cost] of Object.entries(large))
-    console.log(
-      `${name}: ${cost.toFixed(1)} ms with 2,000 cues, ${(cost / small[name]).toFixed(2)} times the ${small[name].toFixed(1)} ms with 20`,
-    );
-} finally {
-  await browser?.close();
-  server.kill();
-  if (server.exitCode === null) await once(server, "exit");
-  rmSync(data, { recursive: true });
-}
+await compareSizes("cues", [20, 2000], measure);

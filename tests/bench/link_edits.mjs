@@ -1,19 +1,12 @@
 // From a write's answer to the game's `applied`, in frames of the arena. It starts a server of its own.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
+import { stop, TOKEN, withDaemon } from "./support/daemon.mjs";
 
-const [TOKEN, WRITES, FRAME] = ["the-benchmarks-own-admin-token", 300, 1000 / 60];
+const [WRITES, FRAME] = [300, 1000 / 60];
 const headers = { authorization: `Bearer ${TOKEN}` };
-
-async function stop(program) {
-  program.kill();
-  if (program.exitCode === null) await once(program, "exit");
-}
 
 async function edit(url, value) {
   const reply = await fetch(`${url}/api/v1/projects/demo/graphs/fighter`, {
@@ -63,15 +56,6 @@ async function measure(url, characters) {
   console.log(`    median ${median.toFixed(2)}`);
 }
 
-const data = mkdtempSync(join(tmpdir(), "backlot-bench-"));
-const server = spawn("build/bin/backlot", ["serve", "--data", data, "--listen", "127.0.0.1:0", "--demo"], {
-  env: { BACKLOT_ADMIN_TOKEN: TOKEN },
-  stdio: ["ignore", "pipe", "inherit"],
-});
-try {
-  const [url] = /http:\S+/.exec(await once(server.stdout, "data"));
+await withDaemon(async (url) => {
   for (const characters of [4, 1000]) await measure(url, characters);
-} finally {
-  await stop(server);
-  rmSync(data, { recursive: true });
-}
+});

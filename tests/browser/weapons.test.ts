@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { Euler, MathUtils, Quaternion } from "three";
 import { expect, test } from "vitest";
 import { corpus, hasCorpus, Peer, start, useDaemon } from "../api/support";
 import { button, exportFile, importFiles, inspect, save, visit } from "./support/browser";
@@ -80,7 +81,7 @@ test("a weapon goes from import to export, by way of postures, a gizmo and a liv
   await expect.poll(async () => Number(await field(page, "Position Z").inputValue())).toBeGreaterThan(0.2);
   expect(await cameraOf(page)).toEqual(camera);
 
-  // 30° along the ring about the grip's own Y, which the turn of -90° about Z has made the joint's X. It is taken back as one step.
+  // 30° along the ring about the grip's own Y. It is taken back as one step.
   await button(page, "Rotate").click();
   const onRing = (degrees: number) =>
     alongGrip(
@@ -92,7 +93,12 @@ test("a weapon goes from import to export, by way of postures, a gizmo and a liv
   await page.mouse.down();
   for (const end of ends) await page.mouse.move(...end);
   await page.mouse.up();
-  await expect.poll(async () => Number(await field(page, "Rotation X").inputValue())).toBeCloseTo(30, -1);
+  const turn = (angles: number[]) => new Quaternion().setFromEuler(new Euler(...angles.map(MathUtils.degToRad), "YZX"));
+  const angles = () =>
+    Promise.all([..."XYZ"].map(async (axis) => Number(await field(page, `Rotation ${axis}`).inputValue())));
+  await expect
+    .poll(async () => MathUtils.radToDeg(turn(await angles()).angleTo(turn([0, 0, -90]))))
+    .toBeCloseTo(30, -1);
   await button(page, "Undo").click();
   await button(page, "Set as the default").click();
   await page.getByRole("button", { name: /raised.*default/ }).waitFor();
