@@ -82,19 +82,6 @@ static void add_diagnostics(attempt *a, const bl_json *json, const char *path) {
     }
 }
 
-static const char *stored_diagnostics(bl_arena *arena, const bl_document *document) {
-    if (document->json.diagnostic_count == 0)
-        return NULL;
-    bl_buffer text = {0};
-    bl_write_array(&text, NULL);
-    bl_diagnostics_write(&text, &document->json, document->path);
-    bl_write_array_end(&text);
-    arena->failed |= text.failed;
-    const char *kept = bl_arena_copy(arena, text.bytes, text.size);
-    bl_buffer_free(&text);
-    return kept;
-}
-
 static void judge(attempt *a, const bl_json *json, bl_change *change) {
     const char *path = change->path;
     add_diagnostics(a, json, path);
@@ -108,7 +95,6 @@ static void judge(attempt *a, const bl_json *json, bl_change *change) {
 static void describe(attempt *a, bl_change *change, const bl_document *document) {
     bl_arena *arena = a->request->arena;
     bl_stored_file *file = &change->after;
-    file->diagnostics = stored_diagnostics(arena, document);
     judge(a, &document->json, change);
     if (!document->kind)
         return;

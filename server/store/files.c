@@ -202,11 +202,11 @@ bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, bl_a
         return false;
     bl_db_run(db, bl_db_query(db,
                               "INSERT INTO revisions (project, seq, until, path, folded_path, blob, kind, name, stem, "
-                              "converted, summary, diagnostics, key, name_key, stand_in) "
+                              "converted, summary, key, name_key, stand_in) "
                               "VALUES (?, ?, " FOREVER
-                              ", ?, ?, ?, ?, ?, ?, ?, ?, ?, path_key(?3), name_key(?3, ?7), nullif(?12, -1))",
-                              "iittitttitti", project, file->revision, file->path, folded, blob, file->kind, file->name,
-                              file->stem, (int64_t)file->is_converted, file->summary, file->diagnostics,
+                              ", ?, ?, ?, ?, ?, ?, ?, ?, path_key(?3), name_key(?3, ?7), nullif(?11, -1))",
+                              "iittitttiti", project, file->revision, file->path, folded, blob, file->kind, file->name,
+                              file->stem, (int64_t)file->is_converted, file->summary,
                               file->is_draft ? file->stand_in : -1));
     return true;
 }

@@ -119,9 +119,8 @@ typedef struct bl_stored_file {
     const char *stem;
     const char *summary;
     bool is_converted;
-    const char *diagnostics; /**< A JSON array, or NULL. */
-    bool is_draft;           /**< It was stored with errors. */
-    int64_t stand_in;        /**< Of a draft: the last good revision, or 0. */
+    bool is_draft;    /**< It was stored with errors. */
+    int64_t stand_in; /**< Of a draft: the last good revision, or 0. */
 } bl_stored_file;
 
 typedef bool (*bl_file_visitor)(void *context, const bl_stored_file *file);
@@ -136,7 +135,7 @@ typedef struct bl_moment {
     const char *release_name;
 } bl_moment;
 
-/** Copies what is known of one file into `arena`, but for its diagnostics. */
+/** Copies what is known of one file into `arena`. */
 bool bl_db_find_file(bl_db *db, bl_moment at, const char *path, bl_arena *arena, bl_stored_file *file);
 
 /** Text that is NULL does not narrow the list. */
