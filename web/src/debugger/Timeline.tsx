@@ -72,6 +72,17 @@ function Tracks(): ReactNode {
   const range = (isHeld && zoom) || whole;
   useEffect(() => setZoom(undefined), [isHeld, source]);
 
+  // When a replay or a key takes the cursor out of a zoomed view, the view turns a page.
+  const astray = useDebugger(({ cursor }) =>
+    zoom && cursor !== undefined && (cursor < zoom[0] - 1 || cursor > zoom[1] + 1) ? cursor : undefined,
+  );
+  useEffect(() => {
+    if (astray === undefined || !zoom) return;
+    const length = zoom[1] - zoom[0];
+    const first = Math.max(Math.min(astray - length * (astray < zoom[0] ? 0.9 : 0.1), whole[1] - length), whole[0]);
+    setZoom([first, first + length]);
+  }, [astray]);
+
   function stepAt(clientX: number): number {
     const { left = 0, width = 1 } = box.current?.querySelector(".strip")?.getBoundingClientRect() ?? {};
     return range[0] + ((clientX - left) / width) * (range[1] - range[0]);

@@ -49,6 +49,7 @@ test("headings pick the columns, and keys the rows", () => {
 
 test.each([
   ["x\tfast", 'Cooldown of A takes a number, not "fast".'],
+  ["x\t5,000", 'is "5,000" 5000 or 5.000?'],
   ["x\ny\nz", "Row 3 of that has no place"],
   ["key\tname\tcolour\nA\tx\tred", 'There is no column "colour".'],
   ["x\t1\t1 2 3\tmore", "more columns than fit"],

@@ -12,6 +12,10 @@ export interface Column {
   suggestions?: readonly string[];
 }
 
+export function numberColumn(id: string, title: string, hint: string, width = 84): Column {
+  return { id, title, hint, width, type: "number" };
+}
+
 export interface Cell {
   value: Json | undefined;
   /** Without one, the file gives the value. */
@@ -48,6 +52,11 @@ export function editOf(key: string, column: Column, text: string): Edit {
           .replace(/[[\]]/g, "")
           .trim()
           .split(/[\s;]/.test(text.trim()) ? /,?[\s;]+/ : ",");
+  const unclear = parts.find((part) => /^\s*[+-]?[1-9]\d{0,2},\d{3}\s*$/.test(part));
+  if (unclear)
+    throw new Error(
+      `${column.title} of ${key}: is "${unclear}" ${unclear.replace(",", "")} or ${unclear.replace(",", ".")}? Write it as one of those.`,
+    );
   const numbers = parts.map(parseNumber).filter((number) => number !== undefined);
   if (numbers.length === parts.length && numbers.length === (column.type === "number" ? 1 : 3))
     return { key, column, value: column.type === "number" ? numbers[0] : numbers };

@@ -1,29 +1,21 @@
 // The table's rows: what the file gives, with the server's estimates and defaults in the gaps.
 import type { Schemas } from "../api/client";
 import { asObject, type Json, type JsonObject } from "../document/json";
-import type { Cell, Column } from "../grid/cells";
+import { type Cell, type Column, numberColumn } from "../grid/cells";
 
 export type Model = Schemas["Model"];
-
-const number = (id: string, title: string, hint: string, width = 84): Column => ({
-  id,
-  title,
-  hint,
-  width,
-  type: "number",
-});
 
 export const COLUMNS: Column[] = [
   { id: "id", title: "Model", width: 150, type: "fixed" },
   { id: "name", title: "Name", width: 140, type: "text" },
   { id: "shape", title: "Shape", width: 80, type: "text", suggestions: ["model", "sphere", "box", "cylinder"] },
-  number("mass", "Mass", "Kilograms."),
-  number("friction", "Friction", "How it grips.", 78),
-  number("bounce", "Bounce", "How much speed it keeps in a bounce.", 78),
-  number("buoyancy", "Buoyancy", "0 sinks. At 10, a tenth of it is under water.", 90),
+  numberColumn("mass", "Mass", "Kilograms."),
+  numberColumn("friction", "Friction", "How it grips.", 78),
+  numberColumn("bounce", "Bounce", "How much speed it keeps in a bounce.", 78),
+  numberColumn("buoyancy", "Buoyancy", "0 sinks. At 10, a tenth of it is under water.", 90),
   { id: "material", title: "Material", hint: "What covers most of its collision.", width: 104, type: "fixed" },
-  number("radius", "Radius", "Metres, for a sphere or a cylinder."),
-  number("height", "Height", "Metres, for a cylinder."),
+  numberColumn("radius", "Radius", "Metres, for a sphere or a cylinder."),
+  numberColumn("height", "Height", "Metres, for a cylinder."),
   {
     id: "axis",
     title: "Axis",
@@ -34,11 +26,11 @@ export const COLUMNS: Column[] = [
   },
   { id: "size", title: "Size", hint: "Metres along x, y and z, for a box.", width: 170, type: "vector" },
   { id: "offset", title: "Offset", hint: "From the model's origin to the shape's centre.", width: 170, type: "vector" },
-  number("linear_damping", "Damping", "How fast it slows."),
-  number("angular_damping", "Spin damping", "How fast its spin slows.", 112),
-  number("rolling_friction", "Rolling friction", "How it resists rolling.", 120),
-  number("drag", "Drag", "How water slows it.", 64),
-  number("sync_error", "Sync error", "How far a player's copy may drift.", 92),
+  numberColumn("linear_damping", "Damping", "How fast it slows."),
+  numberColumn("angular_damping", "Spin damping", "How fast its spin slows.", 112),
+  numberColumn("rolling_friction", "Rolling friction", "How it resists rolling.", 120),
+  numberColumn("drag", "Drag", "How water slows it.", 64),
+  numberColumn("sync_error", "Sync error", "How far a player's copy may drift.", 92),
 ];
 
 export const keyOf = ({ key, id }: Model): string => key ?? String(id);
