@@ -1,5 +1,6 @@
 #include "wire/digest.h"
 
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <string.h>
@@ -12,10 +13,22 @@ void bl_hex_encode(const void *bytes, size_t size, char *hex) {
     *hex = '\0';
 }
 
+static EVP_MD *fetched;
+
+static void fetch(void) {
+    fetched = EVP_MD_fetch(NULL, "SHA256", NULL);
+}
+
+/** With EVP_sha256(), OpenSSL looks the method up for each hash, which costs more than hashing a short text. */
+static const EVP_MD *sha256(void) {
+    static CRYPTO_ONCE once = CRYPTO_ONCE_STATIC_INIT;
+    return CRYPTO_THREAD_run_once(&once, fetch) && fetched ? fetched : EVP_sha256();
+}
+
 void bl_hasher_add(bl_hasher *hasher, const void *bytes, size_t size) {
     if (!hasher->state && !hasher->failed) {
         hasher->state = EVP_MD_CTX_new();
-        hasher->failed = !hasher->state || !EVP_DigestInit_ex(hasher->state, EVP_sha256(), NULL);
+        hasher->failed = !hasher->state || !EVP_DigestInit_ex(hasher->state, sha256(), NULL);
     }
     hasher->failed = hasher->failed || !EVP_DigestUpdate(hasher->state, bytes, size);
 }

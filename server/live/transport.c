@@ -22,7 +22,8 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { BUFFER_SIZE = 64 << 10, FAREWELL_SECONDS = 2, STOP_MILLISECONDS = 500 };
+/* Every connection has a buffer of READ_SIZE, and in time its pages are all touched. */
+enum { READ_SIZE = 16 << 10, WRITE_SIZE = 256 << 10, FAREWELL_SECONDS = 2, STOP_MILLISECONDS = 500 };
 
 typedef struct connection {
     bl_peer peer; /**< First, so that a peer is its connection. */
@@ -386,14 +387,14 @@ static void log_line(int level, const char *line) {
 static bool create_context(bl_live *live) {
     static const lws_retry_bo_t no_pings = {0}; /* See pings.c. */
     void *loops[] = {&live->loop};
-    live->protocols[0] = (struct lws_protocols){BL_LIVE_PROTOCOL, on_socket, .rx_buffer_size = BUFFER_SIZE,
-                                                .tx_packet_size = (size_t)BUFFER_SIZE * 4};
+    live->protocols[0] =
+        (struct lws_protocols){BL_LIVE_PROTOCOL, on_socket, .rx_buffer_size = READ_SIZE, .tx_packet_size = WRITE_SIZE};
     struct lws_context_creation_info info = {.port = CONTEXT_PORT_NO_LISTEN_SERVER,
                                              .protocols = live->protocols,
                                              .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
                                              .foreign_loops = loops,
                                              .pcontext = &live->context,
-                                             .pt_serv_buf_size = BUFFER_SIZE,
+                                             .pt_serv_buf_size = READ_SIZE,
                                              .retry_and_idle_policy = &no_pings,
                                              .gid = -1,
                                              .uid = -1,

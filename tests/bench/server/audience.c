@@ -144,7 +144,7 @@ static void receive(client *c) {
     }
 }
 
-static void join(client *c, const char *role) {
+static void ask_to_upgrade(client *c) {
     struct sockaddr_in address = {AF_INET, htons((uint16_t)run.port), {htonl(INADDR_LOOPBACK)}};
     c->socket = socket(AF_INET, SOCK_STREAM, 0);
     require(c->socket >= 0, "no socket; is \"ulimit -Hn\" high enough?");
@@ -158,6 +158,10 @@ static void join(client *c, const char *role) {
                                 "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
                                 "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n",
                                 run.token));
+}
+
+static void say_hello(const client *c, const char *role) {
+    char text[1024];
     size_t size = 0;
     for (ssize_t count; size < 4 || memcmp(text + size - 4, "\r\n\r\n", 4) != 0; size += (size_t)count) {
         count = recv(c->socket, text + size, sizeof text - size, 0);
@@ -165,9 +169,19 @@ static void join(client *c, const char *role) {
     }
     say(c, TEXT, text,
         (size_t)snprintf(text, sizeof text, "{\"type\":\"hello\",\"role\":\"%s\",\"project\":\"bench\"}", role));
-    while (!c->id[0])
-        receive(c);
-    require(epoll_ctl(run.poller, EPOLL_CTL_ADD, c->socket, &(struct epoll_event){EPOLLIN, {c}}) == 0, "can't poll");
+}
+
+static void join(client *first, long count, const char *role) {
+    for (client *c = first; c < first + count; c++)
+        ask_to_upgrade(c);
+    for (client *c = first; c < first + count; c++)
+        say_hello(c, role);
+    for (client *c = first; c < first + count; c++) {
+        while (!c->id[0])
+            receive(c);
+        require(epoll_ctl(run.poller, EPOLL_CTL_ADD, c->socket, &(struct epoll_event){EPOLLIN, {c}}) == 0,
+                "can't poll");
+    }
 }
 
 static int receive_any(int milliseconds) {
@@ -187,21 +201,23 @@ static void await_editors(const client *editors, long frames) {
 static void gather(client *game, client *editors, long idlers) {
     static const char added[] = "{\"type\":\"instance.added\",\"instance\":\"hero\",\"graph\":\"hero\"}";
     char text[128];
-    join(game, "game");
+    join(game, 1, "game");
     say(game, TEXT, added, strlen(added));
     snprintf(text, sizeof text, "{\"type\":\"attach\",\"game\":\"%s\",\"instance\":\"hero\"}", game->id);
     for (client *c = editors; c < editors + EDITORS; c++) {
-        join(c, "editor");
+        join(c, 1, "editor");
         while (!c->knows_instance)
             receive(c);
         say(c, TEXT, text, strlen(text));
         while (!c->is_attached)
             receive(c);
     }
-    for (long i = 0; i < idlers; i++)
-        join(&editors[EDITORS + i], "editor");
-    while (receive_any(100) > 0)
-        continue;
+    for (long i = 0; i < idlers; i += EDITORS) {
+        join(&editors[EDITORS + i], idlers - i < EDITORS ? idlers - i : EDITORS, "editor");
+        receive_any(0);
+    }
+    for (double settled = now() + 0.2; now() < settled;)
+        receive_any(10);
 }
 
 static int compare(const void *a, const void *b) {

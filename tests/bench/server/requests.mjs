@@ -105,9 +105,9 @@ export async function scale() {
     "A write": { path: WEAPON, body: TEMPLATE },
   };
   for (const [what, work] of Object.entries(works)) {
-    const [small, large] = await compete(`${what}, one at a time and all over the project`, [
-      ["10,000 files", few, load({ connections: 1, files: 10_000, ...work })],
-      ["100,000 files", many, load({ connections: 1, files: 100_000, ...work })],
+    const [small, large] = await compete(`${what}, on 8 connections and all over the project`, [
+      ["10,000 files", few, load({ connections: 8, files: 10_000, ...work })],
+      ["100,000 files", many, load({ connections: 8, files: 100_000, ...work })],
     ]);
     printRow("Time among 100,000 files, over that among 10,000", small.rate / large.rate, { most: 1.5 });
     printRow("The same in processor time", large.cost / small.cost);
