@@ -59,7 +59,7 @@ TEST(loads_every_model_of_a_real_file) {
     int by_shape[4] = {0};
     BL_JSON_EACH (entry, theirs) {
         const bl_model *model = bl_model_settings_find(settings, (int)strtol(entry->string, NULL, 10));
-        assert_near(model->mass, bl_json_number(entry, "mass", 0), 0);
+        assert_near(model->mass, cJSON_GetObjectItemCaseSensitive(entry, "mass")->valuedouble, 0);
         by_shape[model->shape]++;
     }
     cJSON_Delete(theirs);
