@@ -111,6 +111,9 @@ test.skipIf(!hasCorpus)(
     await page.getByText(`speed > 20 was false because speed was ${stuck.inputs.speed}.`).waitFor();
     await page.locator(".arrow.blocked").waitFor({ state: "attached" });
 
+    // Typing passes through conditions that have errors.
+    await field(page, "Condition").fill("speed >");
+    await page.locator(".diagnostics .error").waitFor();
     await field(page, "Condition").fill("speed > 0.2");
     await page.getByText("The graph now runs differently.").waitFor();
     await button(page, "Go there").click();

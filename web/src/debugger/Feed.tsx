@@ -103,6 +103,8 @@ function useRecording(): void {
 function useWhatIf(behaviour: string): void {
   const session = useSession();
   const take = useDebugger((state) => state.take);
+  const isHeld = useDebugger(({ cursor }) => cursor !== undefined);
+  const heldWith = useMemo(() => behaviour, [isHeld]);
   const hasErrors = useHasErrors();
   const { value, fault } = useLoad(
     async () => {
@@ -124,7 +126,8 @@ function useWhatIf(behaviour: string): void {
   useEffect(() => {
     const whatIf = (!fault && value?.replay.take === take && value) || undefined;
     // Whoever edits held frames wants to see what the edit does. They may switch back, and that choice stays.
-    const isNewlyEdited = whatIf?.frames && session.state.whatIf?.result.same && session.document.state.isDirty;
+    const isNewlyEdited =
+      whatIf?.frames && !session.state.whatIf?.frames && behaviour !== heldWith && session.document.state.isDirty;
     session.update({ whatIf, showsWhatIf: Boolean(isNewlyEdited) || session.state.showsWhatIf });
   }, [value, fault, take]);
 }
