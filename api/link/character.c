@@ -175,14 +175,25 @@ bl_equipment *bl_character_equipment(bl_character *character) {
     return &character->equipment;
 }
 
+/**
+ * Games mostly update their characters in the order that they made them, and in a crowd none is in the cache. Each
+ * stage follows pointers that the one before has fetched, and that no update changes, since one may run on another
+ * thread.
+ */
+static void fetch_following(const bl_character *character) {
+    enum { SESSION_BYTES = 3 * BL_CACHE_LINE, STATE_BYTES = 12 * BL_CACHE_LINE };
+    const bl_character *first = character->next, *second = first ? first->next : NULL;
+    if (!second || !second->next)
+        return;
+    bl_fetch_early(second->next, 1);
+    bl_fetch_early(second->session, SESSION_BYTES);
+    bl_fetch_early(second->animator, offsetof(bl_animator, reaches));
+    /* Its inputs are followed by the nodes that play. */
+    bl_fetch_early(first->animator->wanted, STATE_BYTES);
+}
+
 void bl_character_update(bl_character *character, double seconds) {
-    /* Games mostly update their characters in the order that they made them, and in a crowd none is in the cache. */
-    const bl_character *next = character->next;
-    if (next) {
-        BL_PREFETCH(next->next);
-        BL_PREFETCH(next->session);
-        BL_PREFETCH((const char *)next->session + 64);
-    }
+    fetch_following(character);
     bl_step_result result = bl_session_update(character->session, seconds);
     if (result != BL_STEP_SKIPPED && character->animator->event_count > 0)
         bl_equipment_follow_events(&character->equipment);

@@ -250,12 +250,12 @@ void bl_ring_update(bl_ring *ring, bl_animator *animator, const bl_document *doc
     if (!animator->is_whole || ring->at >= ring->limit || ring->seconds_left <= 0 ||
         animator->updates != ring->next_step)
         start_segment(ring, animator, document);
-    BL_PREFETCH(ring->staged + ring->staged_size);
-    BL_PREFETCH(ring->staged + ring->staged_size + 32);
-    BL_PREFETCH(&ring->set);
-    BL_PREFETCH(&ring->few_inputs[2]);
-    BL_PREFETCH(&ring->few_inputs[10]);
-    BL_PREFETCH(animator->reaches);
+    bl_fetch_early(ring->staged + ring->staged_size, 1);
+    bl_fetch_early(ring->staged + ring->staged_size + 32, 1);
+    bl_fetch_early(&ring->set, 1);
+    bl_fetch_early(&ring->few_inputs[2], 1);
+    bl_fetch_early(&ring->few_inputs[10], 1);
+    bl_fetch_early(animator->reaches, 1);
     bl_animator_update(animator, seconds);
     record(ring, animator, seconds);
 }

@@ -7,6 +7,7 @@
 #ifndef BL_POSE_MIX_H
 #define BL_POSE_MIX_H
 
+#include "base/prefetch.h"
 #include "pose/clip.h"
 
 typedef struct bl_weights {
@@ -46,18 +47,6 @@ typedef struct bl_pose_output {
     float *morphs;
     const bl_matrix *upcoming; /**< As many matrices that will be written soon. They are fetched a few at a time. */
 } bl_pose_output;
-
-/** Asks the processor for memory that is about to be written. */
-#ifdef __GNUC__
-/* Unless it is inlined, GCC takes this for a function that does nothing, and drops its calls. */
-static inline __attribute__((always_inline)) void bl_fetch_early(const void *start, size_t size) {
-#pragma GCC unroll 4
-    for (size_t offset = 0; offset < size; offset += BL_CACHE_LINE)
-        __builtin_prefetch((const char *)start + offset, 1);
-}
-#else
-#define bl_fetch_early(start, size) ((void)(start), (void)(size))
-#endif
 
 /** The work that is done eight lanes at a time. */
 typedef struct bl_kernels {

@@ -3,9 +3,10 @@
 #ifndef BL_POSE_SKELETON_H
 #define BL_POSE_SKELETON_H
 
+#include "base/prefetch.h"
 #include "gltf/gltf.h"
 
-enum { BL_LANES = 8, BL_ALL_LANES = 0xff, BL_CACHE_LINE = 64 };
+enum { BL_LANES = 8, BL_ALL_LANES = 0xff };
 
 /** Groups that are mixed at a time, on the stack. One span holds most rigs. */
 enum { BL_SPAN_GROUPS = 12 };
