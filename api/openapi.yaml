@@ -55,6 +55,7 @@ paths:
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: createProject
@@ -74,6 +75,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}:
     parameters:
@@ -89,6 +91,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/problems:
     parameters:
@@ -110,6 +113,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # References
@@ -132,6 +136,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/rigs/{path}:
     parameters:
@@ -154,6 +159,7 @@ paths:
         "422":
           description: The file is damaged, in another format or over a limit. The detail says which, and what to do.
           content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/renames:
     parameters:
@@ -182,6 +188,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Files
@@ -207,6 +214,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/files:
     parameters:
@@ -229,6 +237,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/files/{path}:
     parameters:
@@ -256,6 +265,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     put:
       operationId: putFile
@@ -285,6 +295,7 @@ paths:
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
         "428": { $ref: "#/components/responses/NeedsIfMatch" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteFile
@@ -305,6 +316,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "412": { $ref: "#/components/responses/Stale" }
         "428": { $ref: "#/components/responses/NeedsIfMatch" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Documents
@@ -331,6 +343,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: createDocument
@@ -356,6 +369,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/{kind}/{name}:
     parameters:
@@ -381,6 +395,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     put:
       operationId: putDocument
@@ -409,6 +424,7 @@ paths:
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
         "428": { $ref: "#/components/responses/NeedsIfMatch" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     patch:
       operationId: patchDocument
@@ -441,6 +457,7 @@ paths:
         "413": { $ref: "#/components/responses/TooLarge" }
         "415": { $ref: "#/components/responses/UnknownType" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteDocument
@@ -461,6 +478,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "412": { $ref: "#/components/responses/Stale" }
         "428": { $ref: "#/components/responses/NeedsIfMatch" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/unsaved:
     parameters:
@@ -486,6 +504,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/validate/{kind}:
     parameters:
@@ -508,6 +527,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Weapons
@@ -536,6 +556,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Model settings
@@ -566,6 +587,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/model-settings/{name}/csv:
     parameters:
@@ -590,6 +612,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     patch:
       operationId: importModelsCsv
@@ -615,6 +638,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     put:
       operationId: replaceModelsCsv
@@ -640,6 +664,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/model-settings/{name}/models/{id}:
     parameters:
@@ -667,6 +692,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     put:
       operationId: putModel
@@ -689,6 +715,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     patch:
       operationId: patchModel
@@ -714,6 +741,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteModel
@@ -733,6 +761,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/model-settings/{name}/defaults:
     parameters:
@@ -754,6 +783,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Plays
@@ -779,6 +809,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/plays/{name}/state:
     parameters:
@@ -802,6 +833,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/weapons/{name}/placed:
     parameters:
@@ -844,6 +876,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/weapons/{name}/postures:
     parameters:
@@ -870,6 +903,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/templates/{kind}:
     parameters:
@@ -896,6 +930,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Arsenals
@@ -920,6 +955,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/arsenals/{name}/csv:
     parameters:
@@ -944,6 +980,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     patch:
       operationId: importArsenalCsv
@@ -969,6 +1006,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     put:
       operationId: replaceArsenalCsv
@@ -994,6 +1032,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/arsenals/{name}/upgrades:
     parameters:
@@ -1015,6 +1054,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/arsenals/{name}/weapons/{key}/atlas:
     parameters:
@@ -1037,6 +1077,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/arsenals/{name}/simulate:
     parameters:
@@ -1063,6 +1104,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/arsenals/{name}/balance:
     parameters:
@@ -1101,6 +1143,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Graphs
@@ -1152,6 +1195,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Recordings
@@ -1186,6 +1230,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/recordings/{name}/why-not:
@@ -1217,6 +1262,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/recordings/{name}/what-if:
@@ -1243,6 +1289,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/recordings/{name}/coverage:
@@ -1266,6 +1313,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/recordings/{name}/accepted:
@@ -1291,6 +1339,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/graphs/{name}/coverage:
@@ -1315,6 +1364,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/tests:
@@ -1342,6 +1392,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Games
@@ -1360,6 +1411,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/games/{game}:
@@ -1377,6 +1429,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/games/{game}/instances:
@@ -1394,6 +1447,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/games/{game}/why-not:
@@ -1418,6 +1472,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/games/{game}/recording:
@@ -1444,6 +1499,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: saveGameRecording
@@ -1467,6 +1523,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/games/{game}/script:
@@ -1491,6 +1548,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/games/{game}/trial:
@@ -1515,6 +1573,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: dropTrial
@@ -1530,6 +1589,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/games/{game}/trial/commit:
@@ -1559,6 +1619,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/captures:
@@ -1587,6 +1648,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # History
@@ -1611,6 +1673,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: createCommit
@@ -1640,6 +1703,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/blobs/{sha256}:
     parameters:
@@ -1666,6 +1730,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Merges and differences
@@ -1694,6 +1759,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/diff:
@@ -1722,6 +1788,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/restores:
@@ -1753,6 +1820,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Drafts and locks
@@ -1777,6 +1845,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: createDraft
@@ -1795,6 +1864,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/drafts/{id}:
@@ -1812,6 +1882,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     patch:
       operationId: changeDraft
@@ -1832,6 +1903,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteDraft
@@ -1843,6 +1915,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/drafts/{id}/commit:
@@ -1873,6 +1946,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/locks:
@@ -1893,6 +1967,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/locks/{path}:
@@ -1921,6 +1996,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: unlock
@@ -1936,6 +2012,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Releases and channels
@@ -1958,6 +2035,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: createRelease
@@ -1977,6 +2055,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/releases/{release}:
@@ -1994,6 +2073,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteRelease
@@ -2006,6 +2086,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/releases/{release}/checks:
@@ -2023,6 +2104,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/releases/{release}/bundle:
@@ -2040,6 +2122,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/channels:
@@ -2060,6 +2143,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/channels/{channel}:
@@ -2077,6 +2161,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     put:
       operationId: promote
@@ -2103,6 +2188,7 @@ paths:
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteChannel
@@ -2114,6 +2200,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/channels/{channel}/moves:
@@ -2135,6 +2222,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   /api/v1/projects/{project}/channels/{channel}/rollback:
@@ -2153,6 +2241,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Access
@@ -2172,6 +2261,7 @@ paths:
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: createToken
@@ -2189,6 +2279,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/tokens/{id}:
     delete:
@@ -2202,6 +2293,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/session:
     get:
@@ -2213,6 +2305,7 @@ paths:
           description: The caller.
           content: { application/json: { schema: { $ref: "#/components/schemas/Identity" } } }
         "401": { $ref: "#/components/responses/Unauthorized" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: signIn
@@ -2243,6 +2336,7 @@ paths:
         "204": { description: Signed out. }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/session/password:
     put:
@@ -2279,6 +2373,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: createOwnToken
@@ -2298,6 +2393,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/session/tokens/{id}:
     parameters:
@@ -2312,6 +2408,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/tickets:
     post:
@@ -2324,6 +2421,7 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/Ticket" } } }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # People
@@ -2343,6 +2441,7 @@ paths:
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/people/{name}:
     parameters:
@@ -2364,6 +2463,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: removePerson
@@ -2374,6 +2474,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/invitations:
     get:
@@ -2390,6 +2491,7 @@ paths:
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: invite
@@ -2407,6 +2509,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/invitations/{id}:
     parameters:
@@ -2420,6 +2523,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/members:
     parameters:
@@ -2439,6 +2543,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/members/{name}:
     parameters:
@@ -2461,6 +2566,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: removeMember
@@ -2471,6 +2577,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/audit:
     get:
@@ -2490,6 +2597,7 @@ paths:
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Webhooks
@@ -2512,6 +2620,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: createWebhook
@@ -2530,6 +2639,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/webhooks/{id}:
     parameters:
@@ -2552,6 +2662,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: removeWebhook
@@ -2562,6 +2673,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/webhooks/{id}/deliveries:
     parameters:
@@ -2582,6 +2694,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: deliver
@@ -2600,6 +2713,7 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # Backup
@@ -2614,6 +2728,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/integrity:
     get:
@@ -2627,6 +2742,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/prune:
     parameters:
@@ -2649,6 +2765,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
   # The server
@@ -2667,6 +2784,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "426": { $ref: "#/components/responses/NotWebSocket" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/openapi.yaml:
     get:
@@ -2707,6 +2825,7 @@ paths:
         "200": { description: The metrics., content: { text/plain: {} } }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /healthz:
     get:
