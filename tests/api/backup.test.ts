@@ -29,7 +29,7 @@ test("50 writers change one file during a backup, which restores elsewhere to th
   let isBackingUp = true;
   const writing = writers.map(async (id) => {
     for (let isLast = false; !isLast; ) {
-      isLast = !isBackingUp || rounds.get(id) > 40;
+      isLast = !isBackingUp || rounds.get(id) > 400;
       const mass = rounds.set(id, rounds.get(id) + 1).get(id);
       const reply = await project.patch("model-settings/models", { [id]: { mass } });
       expect([reply.status, reply.json.detail]).toEqual([200, undefined]);
@@ -37,6 +37,7 @@ test("50 writers change one file during a backup, which restores elsewhere to th
     }
   });
   const file = newPath("backup");
+  await expect.poll(() => written.length).toBeGreaterThan(0);
   const backingUp = backlot("backup", file).finally(() => (isBackingUp = false));
   const [backup] = await Promise.all([backingUp, ...writing]);
   expect([backup.status, backup.stderr, daemon.program.stderr, statSync(file).mode & 0o777]).toEqual([

@@ -109,7 +109,7 @@ function useWhatIf(behaviour: string): void {
   const { value, fault } = useLoad(
     async () => {
       if (!take || hasErrors) return null;
-      const replay = { take, edits: await session.document.unsavedFiles() };
+      const replay = { take, edits: await session.document.soundFiles() };
       const result = await askTake<Schemas["WhatIf"]>(replay, "what-if");
       const earlier = session.state.frames.filter(({ step }) => step < result.first);
       return {
@@ -144,7 +144,7 @@ function useCoverage(behaviour: string): void {
       const { document } = session;
       const tests =
         of === "tests" ? (await testsOf(document.path)).results.filter(({ outcome }) => outcome !== "error") : [];
-      const edits = await document.unsavedFiles();
+      const edits = await document.soundFiles();
       const counts = new Map<string, number>();
       const add = (key: string, times: number): unknown => counts.set(key, (counts.get(key) ?? 0) + times);
       for (const each of of === "timeline" && take ? [take] : tests) {

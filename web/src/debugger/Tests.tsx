@@ -52,7 +52,7 @@ type Result = Pick<Schemas["TestRun"]["results"][number], "path" | "note" | "out
 
 async function runTests({ document }: Session): Promise<Result[]> {
   const { results } = await testsOf(document.path);
-  const edits = await document.unsavedFiles();
+  const edits = await document.soundFiles();
   if (edits.length === 0) return results;
   const rerun = ({ path, note }: Result): Promise<Result> =>
     askTake<Schemas["WhatIf"]>({ take: { path }, edits }, "what-if").then(

@@ -206,6 +206,13 @@ export class Document {
     );
   }
 
+  /** The same, once the server has found no errors in them. `diagnostics` can be behind the last edit. */
+  async soundFiles(): Promise<Awaited<ReturnType<Document["unsavedFiles"]>>> {
+    const [files, { valid }] = await Promise.all([this.unsavedFiles(), this.tryUnsaved(this.state.work)]);
+    if (!valid) throw new Error("Mend the document's errors first.");
+    return files;
+  }
+
   private checkSoon(): void {
     clearTimeout(this.checkTimer);
     if (this.kind) this.checkTimer = window.setTimeout(() => this.check(), 120);
