@@ -3,11 +3,13 @@
 #include "unit.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static const char *read_or_skip(const char *path) {
-    FILE *file = fopen(text_of("../shared/%s", path), "rb");
+    const char *given = getenv("BACKLOT_CORPUS"), *whole = text_of("%s/%s", given ? given : "../shared/corpus", path);
+    FILE *file = fopen(whole, "rb");
     if (!file) {
-        print_message("Skipped: ../shared/%s is absent.\n", path);
+        print_message("Skipped: %s is absent.\n", whole);
         skip();
         return "";
     }
@@ -20,7 +22,7 @@ static const char *read_or_skip(const char *path) {
 }
 
 const char *corpus_text(const char *path) {
-    return read_or_skip(text_of("corpus/%s", path));
+    return read_or_skip(path);
 }
 
 static const char *object_end(const char *start) {
@@ -33,10 +35,10 @@ static const char *object_end(const char *start) {
 
 const char *format_example(const char *kind, int index) {
     static const char *const pages[][2] = {
-        {"weapons", "reference/000_b1bf3ce73d0da490.txt"},
-        {"model-settings", "reference/003_dfa56679ccea3813.txt"},
-        {"plays", "reference/004_a1570cc3ecb39401.txt"},
-        {"graphs", "animation.md"},
+        {"weapons", "../reference/000_b1bf3ce73d0da490.txt"},
+        {"model-settings", "../reference/003_dfa56679ccea3813.txt"},
+        {"plays", "../reference/004_a1570cc3ecb39401.txt"},
+        {"graphs", "../animation.md"},
     };
     const char *page = "";
     for (int i = 0; i < BL_COUNT(pages); i++)
