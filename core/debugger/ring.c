@@ -89,9 +89,13 @@ static void drop_oldest(bl_ring *ring) {
     ring->newest = ring->oldest ? ring->newest : NULL;
 }
 
-void bl_ring_free(bl_ring *ring, const bl_allocator *allocator) {
+static void drop_all(bl_ring *ring) {
     while (ring->oldest)
         drop_oldest(ring);
+}
+
+void bl_ring_free(bl_ring *ring, const bl_allocator *allocator) {
+    drop_all(ring);
     bl_free(allocator, ring->room.bytes);
 }
 
@@ -151,17 +155,23 @@ static unsigned char *clear_space(bl_ring *ring, size_t size) {
     return bytes + offset;
 }
 
-static void start_segment(bl_ring *ring, const bl_animator *animator, const bl_document *document) {
+/** Returns false, with the ring empty, for a state that it has no room for. */
+static bool start_segment(bl_ring *ring, const bl_animator *animator, const bl_document *document) {
     const bl_graph *graph = animator->graph;
     flush(ring);
     /* The owner has restored a snapshot, or updated on its own: what came before doesn't lead here. */
     if (animator->updates != ring->next_step || (!animator->is_whole && !ring->is_reloaded))
-        while (ring->oldest)
-            drop_oldest(ring);
+        drop_all(ring);
     double seconds = ring->history / SEGMENTS * (ring->newest ? 1 : 1 - ring->stagger);
     if (ring->oldest && ring->newest)
         close_segment(ring);
     size_t checkpoint_size = bl_checkpoint_size(animator), size = least_segment_size(animator, checkpoint_size);
+    /* The room suits any state of the graph, but a snapshot may bring any number of events that are owed. */
+    if (size > ring->room.size - ring->room.start) {
+        drop_all(ring);
+        ring->limit = ring->at;
+        return false;
+    }
     bl_segment *segment = (bl_segment *)clear_space(ring, size);
     *segment = (bl_segment){NULL,    bl_document_hold(document), animator->updates, checkpoint_size, 0,
                             seconds, ring->is_reloaded};
@@ -183,6 +193,7 @@ static void start_segment(bl_ring *ring, const bl_animator *animator, const bl_d
     double *last = last_inputs(ring, graph);
     memcpy(last, animator->wanted, (size_t)graph->input_count * sizeof *last);
     memcpy(last + graph->input_count, animator->reaches, (size_t)graph->chain_count * sizeof(bl_reach));
+    return true;
 }
 
 static inline unsigned char *put_change(unsigned char *at, change_kind kind, size_t index) {
@@ -247,9 +258,12 @@ static void record(bl_ring *ring, const bl_animator *animator, double seconds) {
 
 /** In a crowd, none of a ring is in the cache. It is fetched while the animator works, and written afterwards. */
 void bl_ring_update(bl_ring *ring, bl_animator *animator, const bl_document *document, double seconds) {
-    if (!animator->is_whole || ring->at >= ring->limit || ring->seconds_left <= 0 ||
-        animator->updates != ring->next_step)
-        start_segment(ring, animator, document);
+    bool needs_segment = !animator->is_whole || ring->at >= ring->limit || ring->seconds_left <= 0 ||
+                         animator->updates != ring->next_step;
+    if (needs_segment && !start_segment(ring, animator, document)) {
+        bl_animator_update(animator, seconds);
+        return;
+    }
     bl_fetch_early(ring->staged + ring->staged_size, 1);
     bl_fetch_early(ring->staged + ring->staged_size + 32, 1);
     bl_fetch_early(&ring->set, 1);

@@ -139,6 +139,27 @@ TEST(outlives_the_library_of_its_graphs) {
     bl_session_destroy(session);
 }
 
+TEST(leaves_out_a_step_whose_restored_state_is_larger_than_the_ring) {
+    bl_session *session = bl_session_create(graph_document(IDLE_OR_RUN), &(bl_session_options){.history = 0.1});
+    bl_animator *animator = bl_session_animator(session);
+    const char *exit = text_of("{'name':'%s','path':'root/gone'}", repeated("e", 200));
+    const char *saved =
+        quoted(text_of("{'type':'BacklotSnapshot','step':5,'owed':[%s%s]}", repeated(text_of("%s,", exit), 199), exit));
+    uint64_t hashes[20];
+    take_steps(session, 3, 0.01);
+    assert_int_equal(bl_animator_restore(animator, saved, strlen(saved)), BL_RESTORED);
+    take_steps(session, 1, 0.01);
+    assert_int_equal(animator->event_count, 200);
+    assert_true(bl_session_history(session).last < bl_session_history(session).first);
+    for (int step = 6; step < 9; step++) {
+        take_steps(session, 1, 0.01);
+        hashes[step] = frame_hash(animator);
+    }
+    assert_int_equal(bl_session_history(session).first, 6);
+    assert_replays(session, BL_ALL_STEPS, hashes);
+    bl_session_destroy(session);
+}
+
 TEST(starts_afresh_when_the_owner_restores_a_snapshot) {
     bl_session *session = bl_session_create(graph_document(IDLE_OR_RUN), NULL);
     bl_buffer saved = {0};
@@ -195,6 +216,7 @@ int main(void) {
         cmocka_unit_test(holds_its_seconds_without_allocating),
         cmocka_unit_test(replays_hundreds_of_inputs),
         cmocka_unit_test(outlives_the_library_of_its_graphs),
+        cmocka_unit_test(leaves_out_a_step_whose_restored_state_is_larger_than_the_ring),
         cmocka_unit_test(starts_afresh_when_the_owner_restores_a_snapshot),
         cmocka_unit_test(survives_each_failed_allocation),
     };
