@@ -146,10 +146,10 @@ static void write_nodes(bl_buffer *out, const bl_animator *animator, const bl_pl
 }
 
 void bl_write_set(bl_buffer *out, const bl_animator *animator) {
-    if (animator->set->name)
-        bl_write_text(out, "set", animator->set->name);
+    if (animator->own_set->name)
+        bl_write_text(out, "set", animator->own_set->name);
     else
-        bl_write_integer(out, "set", animator->set - animator->graph->sets);
+        bl_write_integer(out, "set", animator->own_set - animator->graph->sets);
 }
 
 void bl_write_reach(bl_buffer *out, const bl_animator *animator, int chain) {

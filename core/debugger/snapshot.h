@@ -71,7 +71,7 @@ typedef struct bl_snapshot {
 /* save.c */
 extern const bl_shape bl_snapshot_shape, bl_saved_reach_shape;
 void bl_snapshot_write(bl_buffer *out, const char *key, const bl_animator *animator);
-/** Writes the active set's name, or its index when it has none, as `set`. */
+/** Writes `set`: the name, or else the index, of the set that the owner chose, not of one that a debugger holds. */
 void bl_write_set(bl_buffer *out, const bl_animator *animator);
 void bl_write_reach(bl_buffer *out, const bl_animator *animator, int chain);
 

@@ -3,6 +3,8 @@
 #include "support/sessions.h"
 #include "json/writer.h"
 
+#include <backlot/snapshot.h>
+
 #define RUN LOOP("run", WHEN("x > 2") EVENT("foot", 0.5))
 #define AIR MACHINE("air", WHEN("a") ",'blendLength':0", LOOP("rise", WHEN("y > 0")) "," LOOP("fall", WHEN("y <= 0")))
 #define HIT ONE_SHOT("hit", ",'interrupt':true,'condition':'t'")
@@ -83,6 +85,19 @@ TEST(holds_a_state_a_set_and_a_chain_until_reset) {
     bl_animator_use_set(animator, bl_graph_find_set(animator->graph, "slow"));
     bl_session_reset_controls(session);
     assert_string_equal(animator->set->name, "slow");
+}
+
+TEST(keeps_a_held_set_out_of_the_owners_snapshots) {
+    begin(LOOP("root", ""));
+    assert_control(session, "{'action':'set','name':'slow'}");
+    assert_string_equal(after(1, 0.4), "root@0.1");
+    bl_buffer out = {0};
+    bl_animator_save(animator, &out);
+    const char *saved = take_text(&out);
+    assert_int_equal(bl_animator_restore(animator, saved, strlen(saved)), BL_RESTORED);
+    assert_string_equal(after(1, 0.4), "root@0.2");
+    assert_control(session, "{'action':'reset'}");
+    assert_string_equal(after(1, 0.4), "root@0.6");
 }
 
 TEST(stops_at_breakpoints) {
@@ -277,6 +292,7 @@ int main(void) {
         cmocka_unit_test(pauses_steps_and_scales_time),
         cmocka_unit_test(holds_inputs_and_gives_back_what_the_owner_last_set),
         cmocka_unit_test(holds_a_state_a_set_and_a_chain_until_reset),
+        cmocka_unit_test(keeps_a_held_set_out_of_the_owners_snapshots),
         cmocka_unit_test(stops_at_breakpoints),
         cmocka_unit_test(lets_a_control_wait_for_what_a_reload_took_away),
         cmocka_unit_test(refuses_a_control_with_a_sentence),
