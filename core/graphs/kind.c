@@ -35,7 +35,7 @@ const bl_input *bl_graph_inputs(const bl_graph *graph, int *count) {
 }
 
 int bl_graph_find_input(const bl_graph *graph, const char *name) {
-    const bl_symbol *symbol = bl_table_get(&graph->scope.by_name, name);
+    const bl_symbol *symbol = name ? bl_table_get(&graph->scope.by_name, name) : NULL;
     return symbol ? symbol->input : -1;
 }
 

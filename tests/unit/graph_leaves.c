@@ -210,6 +210,7 @@ TEST(fires_the_events_of_the_heaviest_clip_at_its_speed) {
 
 TEST(holds_inputs_to_their_types) {
     bl_animator *animator = start_with("{'name':'x'}", "{'name':'x','default':1,'damping':0.5}", LOOP("A", ""));
+    assert_false(bl_animator_set(animator, NULL, 1));
     assert_false(bl_animator_set(animator, "X", 1) || bl_animator_set(animator, "x", NAN) ||
                  bl_animator_set_at(animator, 7, 1));
     set(animator, "x", 3);
