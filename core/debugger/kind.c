@@ -77,12 +77,11 @@ static void check_step(bl_reader *reader, const bl_recording *recording, bl_reco
 static bl_reading read_recording(bl_reader *reader) {
     bl_json *json = reader->json;
     bl_recording *recording = bl_reader_take(reader, 1, sizeof *recording);
-    if (!recording || !bl_read_object(reader, json->root, &recording_shape, recording))
+    if (!recording || bl_refuse_newer(reader) || !bl_read_object(reader, json->root, &recording_shape, recording))
         return (bl_reading){0};
     if (strcmp(recording->type, "BacklotRecording") != 0)
         bl_report(json, BL_WARNING, "unknown-value", bl_field_place(json->root, "type"),
                   "\"type\" should be \"BacklotRecording\", not \"%.80s\".", recording->type);
-    bl_check_schema_version(reader, recording->schema_version, BL_ERROR);
     check_state(reader, recording, &recording->start);
     int64_t count = 0;
     for (int i = 0; i < recording->step_count; i++) {

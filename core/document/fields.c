@@ -32,6 +32,12 @@ void bl_check_schema_version(bl_reader *reader, const char *version, bl_severity
                   version);
 }
 
+bool bl_refuse_newer(bl_reader *reader) {
+    int errors = reader->json->error_count;
+    bl_check_schema_version(reader, bl_json_text(reader->json->root, "schemaVersion"), BL_ERROR);
+    return reader->json->error_count > errors;
+}
+
 static bool wrong_type(bl_reader *reader, const bl_field *field, const cJSON *node, const char *wanted) {
     if (node->type != cJSON_Invalid)
         bl_fault(reader, "wrong-type", node, "%s\"%s\" must be %s, not %s.", node->string ? "" : "Each item of ",

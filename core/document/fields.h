@@ -101,4 +101,8 @@ void *bl_reader_take(bl_reader *reader, int count, size_t size);
 /** Checks a `schemaVersion`, which may be NULL. One that is not 1.x gets a diagnostic of `severity`. */
 void bl_check_schema_version(bl_reader *reader, const char *version, bl_severity severity);
 
+/** Reports a `schemaVersion` that is not known, and then returns true: what else the file seems to lack would mislead.
+ */
+bool bl_refuse_newer(bl_reader *reader);
+
 #endif

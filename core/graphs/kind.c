@@ -6,12 +6,11 @@
 static bl_reading read_graph(bl_reader *reader) {
     bl_json *json = reader->json;
     bl_graph *graph = bl_reader_take(reader, 1, sizeof *graph);
-    if (!graph || !bl_read_object(reader, json->root, &bl_graph_shape, graph))
+    if (!graph || bl_refuse_newer(reader) || !bl_read_object(reader, json->root, &bl_graph_shape, graph))
         return (bl_reading){0};
     if (strcmp(graph->type, "BacklotGraph") != 0)
         bl_report(json, BL_WARNING, "unknown-value", bl_field_place(json->root, "type"),
                   "\"type\" should be \"BacklotGraph\", not \"%.80s\".", graph->type);
-    bl_check_schema_version(reader, graph->schema_version, BL_ERROR);
     bl_graph_names names = bl_graph_declare(reader, graph);
     if (graph->root.source && !json->arena->failed)
         bl_graph_compile_nodes(reader, graph, &names);
