@@ -10,6 +10,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char *const input_types[] = {"float", "int", "bool", "trigger", NULL};
@@ -36,6 +37,13 @@ static const bl_field layout_fields[] = {
 };
 const bl_shape bl_layout_shape = {"layout", BL_FIELDS(bl_layout, layout_fields), .open = true};
 
+/** A set with no name goes by its index, as in a control. */
+static void write_set(bl_buffer *out, const bl_set *set, int index) {
+    char digits[12];
+    snprintf(digits, sizeof digits, "%d", index);
+    bl_write_text(out, NULL, bl_text_is_blank(set->name) ? digits : set->name);
+}
+
 void bl_layout_write(bl_buffer *out, const bl_graph *graph) {
     bl_write_array(out, "inputs");
     for (int i = 0; i < graph->input_count; i++) {
@@ -59,8 +67,9 @@ void bl_layout_write(bl_buffer *out, const bl_graph *graph) {
     }
     bl_write_array_end(out);
     bl_write_array(out, "sets");
-    for (int i = 0; i < graph->set_count && graph->sets[i].name; i++)
-        bl_write_text(out, NULL, graph->sets[i].name);
+    if (graph->set_count > 1 || graph->sets->name)
+        for (int i = 0; i < graph->set_count; i++)
+            write_set(out, &graph->sets[i], i);
     bl_write_array_end(out);
     bl_skeleton_write(out, graph);
 }

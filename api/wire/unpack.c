@@ -124,7 +124,10 @@ static void take_lists(cursor *in, const bl_layout *layout, bl_arena *arena, bl_
 
 const char *bl_frame_open(bl_packed_frame *packed, const void *bytes, size_t size) {
     cursor in = {bytes, (const unsigned char *)bytes + size};
-    if (take_count(&in) != BL_FRAME_FORMAT)
+    uint64_t format = take_count(&in);
+    if (format > BL_FRAME_FORMAT && format != '{')
+        return "This Backlot knows binary frames of format 1, and this one's is later. Upgrade Backlot.";
+    if (format != BL_FRAME_FORMAT)
         return "A binary message is a frame, whose first byte is 1. Send JSON as a text message.";
     *packed = (bl_packed_frame){.stream = take_count(&in), .end = in.end};
     packed->flags = (unsigned)take_at_most(&in, BL_FRAME_IS_PAST | BL_FRAME_HAS_POSE);
