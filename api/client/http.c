@@ -1,11 +1,14 @@
 #include "client/http.h"
 
+#include "platform/platform.h"
 #include "json/json.h"
 
 #include <curl/curl.h>
 #include <string.h>
 
 enum { CONNECT_SECONDS = 10, SILENT_SECONDS = 120 };
+enum { TOO_MANY_REQUESTS = 429, MOST_RETRIES = 8, LONGEST_RETRY_SECONDS = 60 };
+static const double CANCEL_INTERVAL = 0.05;
 
 typedef struct call {
     bl_client *client;
@@ -49,12 +52,16 @@ static int seek_data(void *context, curl_off_t offset, int origin) {
                                                                                          : CURL_SEEKFUNC_FAIL;
 }
 
+static bool is_cancelled(const bl_client *client) {
+    return client->is_cancelled && client->is_cancelled(client->context);
+}
+
 static int check_progress(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send, curl_off_t sent) {
     (void)to_get, (void)to_send;
     const bl_client *client = context;
     if (client->on_progress)
         client->on_progress(client->context, (size_t)(got + sent));
-    return client->is_cancelled && client->is_cancelled(client->context);
+    return is_cancelled(client);
 }
 
 static void add_header(bl_arena *arena, struct curl_slist **headers, const char *start, const char *value) {
@@ -95,7 +102,10 @@ static void set_options(CURL *curl, call *current) {
     curl_easy_setopt(curl, CURLOPT_SEEKDATA, current);
 }
 
-static CURLcode perform(bl_client *client, bl_exchange *exchange, bl_arena *arena) {
+/** `retry_after` gets the seconds that the answer asks for, or 0. */
+static CURLcode perform(bl_client *client, bl_exchange *exchange, bl_arena *arena, curl_off_t *retry_after) {
+    exchange->status = 0;
+    bl_buffer_clear(&exchange->reply);
     if (!client->handle)
         client->handle = curl_easy_init();
     struct curl_slist *headers = NULL;
@@ -116,11 +126,35 @@ static CURLcode perform(bl_client *client, bl_exchange *exchange, bl_arena *aren
         curl_easy_setopt(client->handle, CURLOPT_HTTPHEADER, headers);
         result = curl_easy_perform(client->handle);
         curl_easy_getinfo(client->handle, CURLINFO_RESPONSE_CODE, &status);
+        curl_easy_getinfo(client->handle, CURLINFO_RETRY_AFTER, retry_after);
         curl_easy_reset(client->handle);
         exchange->status = result == CURLE_OK ? (int)status : 0;
     }
     curl_slist_free_all(headers);
     return result;
+}
+
+/** Returns false when that is too long to wait, or the call is cancelled meanwhile. */
+static bool wait_to_retry(const bl_client *client, curl_off_t seconds) {
+    if (seconds > LONGEST_RETRY_SECONDS)
+        return false;
+    double end = bl_clock() + (seconds > 0 ? (double)seconds : 1);
+    while (!is_cancelled(client)) {
+        if (bl_clock() >= end)
+            return true;
+        bl_sleep(CANCEL_INTERVAL);
+    }
+    return false;
+}
+
+/** A request that gets a 429 was not acted on, so any may be sent again. */
+static CURLcode perform_with_retries(bl_client *client, bl_exchange *exchange, bl_arena *arena) {
+    for (int retries = 0;; retries++) {
+        curl_off_t retry_after = 0;
+        CURLcode result = perform(client, exchange, arena, &retry_after);
+        if (exchange->status != TOO_MANY_REQUESTS || retries == MOST_RETRIES || !wait_to_retry(client, retry_after))
+            return result;
+    }
 }
 
 static void describe_refusal(const bl_client *client, bl_exchange *exchange, bl_arena *arena) {
@@ -140,10 +174,8 @@ bool bl_client_write_to_stream(void *stream, const void *bytes, size_t size) {
 
 bool bl_client_send(bl_client *client, bl_exchange *exchange) {
     bl_arena arena = {.allocator = exchange->reply.allocator};
-    exchange->status = 0;
     exchange->fault[0] = '\0';
-    bl_buffer_clear(&exchange->reply);
-    CURLcode result = perform(client, exchange, &arena);
+    CURLcode result = perform_with_retries(client, exchange, &arena);
     if (exchange->reply.failed)
         snprintf(exchange->fault, sizeof exchange->fault, "The server's answer is too large to hold.");
     else if (result == CURLE_COULDNT_CONNECT || result == CURLE_COULDNT_RESOLVE_HOST)

@@ -41,7 +41,7 @@ typedef struct bl_exchange {
 /** An `on_data` whose context is a FILE. */
 bool bl_client_write_to_stream(void *stream, const void *bytes, size_t size);
 
-/** True for a status of 2xx. */
+/** True for a status of 2xx. After a 429 it waits as Retry-After says and tries again, a few times. */
 bool bl_client_send(bl_client *client, bl_exchange *exchange);
 
 void bl_client_close(bl_client *client);
