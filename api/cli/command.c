@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/config.h"
 #include "cli/print.h"
+#include "platform/platform.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -236,7 +237,9 @@ int bl_command_main(const bl_command *const *commands, int command_count, int wo
             arguments.command = commands[i];
             int status = run_command(&arguments, words + 2);
             bl_arena_free(&arguments.arena);
-            return status;
+            return status == BL_EXIT_DONE && bl_output_is_lost()
+                       ? bl_complain("Some of the output could not be written.")
+                       : status;
         }
     }
     bl_complain("There is no command \"%s\".", words[1]);

@@ -2,7 +2,7 @@
 #include "document/describe.h"
 #include "base/limits.h"
 #include "cli/commands.h"
-#include "platform/platform.h"
+#include "folder/files.h"
 #include "json/edit.h"
 
 #include <errno.h>
@@ -83,12 +83,9 @@ static void write_commands_page(const bl_arguments *arguments, bl_buffer *out) {
 
 /** Frees `text`. */
 static bool save(const char *root, const char *path, bl_buffer *text) {
-    bl_new_file file;
-    bool saved = !text->failed && bl_make_folders(root) && bl_new_file_open(&file, root, path);
-    if (saved) {
-        fwrite(text->bytes, 1, text->size, file.stream);
-        saved = bl_new_file_keep(&file);
-    }
+    errno = ENOMEM;
+    bool saved =
+        !text->failed && bl_make_folders(root) && bl_file_write_beneath(root, path, text->bytes, text->size, false);
     if (!saved)
         bl_complain("Can't write %s/%s: %s.", root, path, strerror(errno));
     bl_buffer_free(text);

@@ -1,7 +1,7 @@
 #include "cli/local.h"
 
 #include "base/path.h"
-#include "folder/walk.h"
+#include "folder/files.h"
 
 #include <errno.h>
 #include <string.h>
@@ -35,21 +35,14 @@ bl_document *bl_local_read(const char *path, const bl_limits *limits, bool is_na
     return document;
 }
 
-bool bl_local_write_beneath(const char *root, const char *path, const void *bytes, size_t size, bool is_durable) {
-    bl_new_file file;
-    if (!bl_new_file_open(&file, root, path))
-        return false;
-    fwrite(bytes, 1, size, file.stream);
-    if (is_durable)
-        bl_new_file_flush(&file);
-    return bl_new_file_keep(&file);
+const char *bl_local_folder(bl_arena *arena, const char *path) {
+    const char *name = bl_path_name(path);
+    return name == path ? "." : bl_arena_print(arena, "%.*s", (int)(name - path), path);
 }
 
 bool bl_local_write(const char *path, const void *bytes, size_t size) {
     bl_arena arena = {0};
-    const char *name = bl_path_name(path);
-    const char *folder = name == path ? "." : bl_arena_print(&arena, "%.*s", (int)(name - path), path);
-    bool is_written = bl_local_write_beneath(folder, name, bytes, size, true);
+    bool is_written = bl_file_write_beneath(bl_local_folder(&arena, path), bl_path_name(path), bytes, size, true);
     int cause = errno;
     bl_arena_free(&arena);
     errno = cause;

@@ -17,8 +17,8 @@ bl_document *bl_local_read(const char *path, const bl_limits *limits, bool is_na
 /** Replaces or makes a file at once, following no symbolic link in its name. False with the cause in errno. */
 bool bl_local_write(const char *path, const void *bytes, size_t size);
 
-/** The same for `path` inside `root`. */
-bool bl_local_write_beneath(const char *root, const char *path, const void *bytes, size_t size, bool is_durable);
+/** The folder that holds `path`. */
+const char *bl_local_folder(bl_arena *arena, const char *path);
 
 /** Hashes what is left of `stream`, which may be NULL, and closes it. False with the cause in errno. */
 bool bl_local_hash(FILE *stream, bl_digest *digest);

@@ -1,6 +1,8 @@
 /* The commands for releases and channels. */
 #include "base/maths.h"
+#include "base/path.h"
 #include "cli/commands.h"
+#include "cli/local.h"
 #include "cli/print.h"
 #include "cli/remote.h"
 #include "document/kind.h"
@@ -120,10 +122,9 @@ static int roll_back(const bl_arguments *arguments, bl_remote *remote) {
 }
 
 static int bundle(const bl_arguments *arguments, bl_remote *remote) {
-    const char *path = arguments->operands[1], *slash = strrchr(path, '/');
-    const char *folder = slash ? bl_arena_print(&remote->arena, "%.*s", (int)(slash + 1 - path), path) : ".";
+    const char *path = arguments->operands[1], *folder = bl_local_folder(&remote->arena, path);
     bl_new_file file;
-    if (!bl_make_folders(folder) || !bl_new_file_open(&file, folder, slash ? slash + 1 : path))
+    if (!bl_make_folders(folder) || !bl_new_file_open(&file, folder, bl_path_name(path)))
         return bl_complain("Can't write %s: %s.", path, strerror(errno));
     if (!bl_remote_download(
             remote,
@@ -132,6 +133,7 @@ static int bundle(const bl_arguments *arguments, bl_remote *remote) {
         bl_new_file_drop(&file);
         return bl_remote_complain(remote);
     }
+    bl_new_file_flush(&file);
     if (!bl_new_file_keep(&file))
         return bl_complain("Can't write %s: %s.", path, strerror(errno));
     bl_print_line(stdout, "Wrote %s to %s.", arguments->operands[0], path);

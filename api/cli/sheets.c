@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/local.h"
 #include "cli/print.h"
-#include "folder/walk.h"
+#include "folder/files.h"
 #include "merge/diff.h"
 #include "sheet/sheet.h"
 #include "json/patch.h"

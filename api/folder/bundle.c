@@ -1,7 +1,8 @@
 #include <backlot/bundle.h>
 
 #include "base/limits.h"
-#include "folder/walk.h"
+#include "document/kind.h"
+#include "folder/files.h"
 #include "library/bundle.h"
 #include "library/library.h"
 
@@ -44,7 +45,7 @@ static const char *load(const char *path, const bl_bundle_index *index, const bl
     int count = 0, outside_count = 0;
     for (int i = 0; i < index->count && !arena->failed; i++) {
         const bl_bundled_file *file = &index->files[i];
-        bool is_kept = bl_path_may_be_document(file->path) && (file->kind || file->size <= limits.document);
+        bool is_kept = bl_path_is_for_games(file->path) && (file->kind || file->size <= limits.document);
         char *room = is_kept ? bl_arena_take(arena, file->size, 1) : scratch;
         if (room && !is_whole(path, file, room, is_kept ? file->size : PART_SIZE))
             return bl_arena_print(arena, "is damaged in \"%.100s\"", file->path);

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "document/kind.h"
+#include "folder/files.h"
 #include "folder/walk.h"
 #include "library/library.h"
 

@@ -70,26 +70,3 @@ const bl_found *bl_folder_walk_some(bl_arena *arena, const char *folder,
     qsort(found, (size_t)*count, sizeof *found, by_path);
     return found;
 }
-
-bool bl_stream_read(FILE *stream, bl_buffer *out) {
-    if (!stream)
-        return false;
-    char block[16384];
-    while (!out->failed && !feof(stream) && !ferror(stream))
-        bl_buffer_append(out, block, fread(block, 1, sizeof block, stream));
-    bool is_whole = !out->failed && !ferror(stream);
-    int cause = out->full ? EFBIG : out->failed ? ENOMEM : errno;
-    fclose(stream);
-    errno = cause;
-    return is_whole;
-}
-
-bool bl_file_read_part(const char *path, size_t offset, size_t size, void *out) {
-    FILE *stream = bl_file_open(path);
-    if (!stream)
-        return false;
-    errno = EIO;
-    bool is_read = fseek(stream, (long)offset, SEEK_SET) == 0 && fread(out, 1, size, stream) == size;
-    fclose(stream);
-    return is_read;
-}

@@ -1,8 +1,8 @@
-/** Finding and reading the files in a folder. */
+/** Finding the files in a folder. */
 #ifndef BL_FOLDER_WALK_H
 #define BL_FOLDER_WALK_H
 
-#include "base/buffer.h"
+#include "base/memory.h"
 #include "platform/platform.h"
 
 typedef struct bl_found {
@@ -21,11 +21,5 @@ const bl_found *bl_folder_walk(bl_arena *arena, const char *folder, int *count);
 /** The same, without what `skips` is true of, nor what is beneath that. */
 const bl_found *bl_folder_walk_some(bl_arena *arena, const char *folder,
                                     bool (*skips)(void *context, const bl_found *found), void *context, int *count);
-
-/** Appends what is left of `stream`, which may be NULL, and closes it. False when it or `out` failed. */
-bool bl_stream_read(FILE *stream, bl_buffer *out);
-
-/** Fills `out` from a file. False when it has fewer bytes than that. */
-bool bl_file_read_part(const char *path, size_t offset, size_t size, void *out);
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "base/buffer.h"
 
-#include <stdio.h>
-
 #define BL_CAPTURES_FOLDER "captures"
 
 /** Makes the folders too. A reader sees the old file or the new, never a part. */
@@ -13,8 +11,5 @@ bool bl_disk_write(const char *root, const char *path, const bl_buffer *bytes);
 
 /** Appends the file to `out`. */
 bool bl_disk_read(const char *root, const char *path, bl_buffer *out);
-
-/** The same for a stream, which it closes. It may be NULL. */
-bool bl_disk_read_stream(FILE *stream, bl_buffer *out);
 
 #endif

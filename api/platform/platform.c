@@ -180,22 +180,45 @@ bool bl_is_temporary_name(const char *name) {
     return strcmp(name + strspn(name, "0123456789-"), ".part") == 0;
 }
 
+void bl_remove_if_abandoned(const char *root, const char *path) {
+    FILE *lock = bl_lock_take(root, path);
+    if (!lock)
+        return;
+    bl_file_remove_beneath(root, path);
+    fclose(lock);
+}
+
+static bool may_replace(int folder, const char *name) {
+    struct stat old;
+    return fstatat(folder, name, &old, AT_SYMLINK_NOFOLLOW) != 0 || S_ISREG(old.st_mode) ||
+           fail_with(S_ISLNK(old.st_mode)   ? ELOOP
+                     : S_ISDIR(old.st_mode) ? EISDIR
+                                            : ENOTSUP);
+}
+
 bool bl_new_file_open(bl_new_file *file, const char *root, const char *path) {
     *file = (bl_new_file){.folder = open_parent(root, &path, true)};
     file->name = path;
     snprintf(file->temporary_name, sizeof file->temporary_name, ".backlot-%ld-%.0f.part", (long)getpid(),
              bl_clock() * 1e6);
-    if (file->folder >= 0 && !is_link(file->folder, path))
+    if (file->folder >= 0 && may_replace(file->folder, path))
         file->stream =
             stream_of(openat(file->folder, file->temporary_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), "wb");
-    if (!file->stream)
+    if (file->stream) /* For bl_remove_if_abandoned(). */
+        flock(fileno(file->stream), LOCK_EX | LOCK_NB);
+    else
         close_keeping_cause(file->folder);
     return file->stream != NULL;
 }
 
+void bl_new_file_write(bl_new_file *file, const void *bytes, size_t size) {
+    if (!file->error && size && fwrite(bytes, 1, size, file->stream) != size)
+        file->error = errno;
+}
+
 void bl_new_file_flush(bl_new_file *file) {
-    if (fflush(file->stream) == 0)
-        file->sync_error = fsync(fileno(file->stream)) == 0 ? 0 : errno;
+    if (!file->error && (fflush(file->stream) != 0 || fsync(fileno(file->stream)) != 0))
+        file->error = errno;
     file->is_flushed = true;
 }
 
@@ -203,8 +226,8 @@ bool bl_new_file_keep(bl_new_file *file) {
     struct stat old;
     if (fstatat(file->folder, file->name, &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(old.st_mode))
         fchmod(fileno(file->stream), old.st_mode & 0777);
-    bool kept = fflush(file->stream) == 0 && !ferror(file->stream) &&
-                (!file->sync_error || fail_with(file->sync_error)) &&
+    bool kept = (!file->error || fail_with(file->error)) && fflush(file->stream) == 0 &&
+                (!ferror(file->stream) || fail_with(EIO)) &&
                 renameat(file->folder, file->temporary_name, file->folder, file->name) == 0;
     if (kept && file->is_flushed)
         fsync(file->folder);
@@ -342,6 +365,12 @@ int bl_error_terminal_columns(void) {
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0)
         return 0;
     return size.ws_col ? size.ws_col : 80;
+}
+
+bool bl_output_is_lost(void) {
+    struct stat status;
+    /* A reader such as `head` may leave when it likes, and so may a terminal. */
+    return (fflush(stdout) != 0 || ferror(stdout)) && fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 int bl_terminal_key(void) {

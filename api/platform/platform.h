@@ -63,14 +63,23 @@ typedef struct bl_new_file {
     const char *name;
     char temporary_name[48];
     bool is_flushed;
-    int sync_error;
+    int error; /**< The errno of the first write that failed. */
 } bl_new_file;
 
 /** True for the name that such a file has meanwhile, and keeps after a crash. */
 bool bl_is_temporary_name(const char *name);
 
-/** Starts `path` inside `root`, making its folders and following no symbolic link. `path` must outlive `file`. */
+/** Removes such a file, unless some process is still writing it. */
+void bl_remove_if_abandoned(const char *root, const char *path);
+
+/**
+ * Starts `path` inside `root`, making its folders and following no symbolic link. `path` must outlive `file`. Fails
+ * with ENOTSUP rather than replace a device, a pipe or a socket.
+ */
 bool bl_new_file_open(bl_new_file *file, const char *root, const char *path);
+
+/** A failure shows when the file is kept. */
+void bl_new_file_write(bl_new_file *file, const void *bytes, size_t size);
 
 /** Puts what was written on the disk. Keeping the file then outlasts a power cut, or fails if this did. */
 void bl_new_file_flush(bl_new_file *file);
@@ -136,6 +145,9 @@ void bl_terminal_size(int *columns, int *rows);
 
 /** The width of the terminal that errors go to, or 0 when they go elsewhere. */
 int bl_error_terminal_columns(void);
+
+/** Flushes standard output. True when that is a file, and some of it could not be written. */
+bool bl_output_is_lost(void);
 
 /** The next byte that was typed, or -1. Never waits. */
 int bl_terminal_key(void);

@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "base/url.h"
-#include "link/disk.h"
-#include "platform/platform.h"
+#include "folder/files.h"
+#include "json/encoding.h"
 #include "json/writer.h"
 
 #include <errno.h>
@@ -227,12 +227,19 @@ static bool run_try(line *in) {
         return false;
     if (!path)
         path = in->instance->path && bl_text_ends_with_ignoring_case(name, ".graph") ? in->instance->path : name;
-    bl_buffer text = {.limit = LARGEST_FILE};
-    if (bl_disk_read_stream(bl_file_open(name), &text))
-        send_trial(in, &(bl_unsaved_file){NULL, path, bl_buffer_text(&text)});
+    bl_buffer bytes = {.limit = LARGEST_FILE}, converted = {0};
+    bool is_read = bl_stream_read(bl_file_open(name), &bytes);
+    /* A message is UTF-8, and what is tried may be committed. */
+    const bl_buffer *text =
+        is_read && bl_encoding_convert(bl_buffer_text(&bytes), bytes.size, &converted) ? &converted : &bytes;
+    if (!is_read || text->failed)
+        FAIL(in->console, "\"%s\" can't be read: %s.", name, strerror(is_read ? ENOMEM : errno));
+    else if (strlen(bl_buffer_text(text)) != text->size || !bl_utf8_is_valid(bl_buffer_text(text), text->size))
+        FAIL(in->console, "\"%s\" is not text, or is in a mix of encodings.", name);
     else
-        FAIL(in->console, "\"%s\" can't be read: %s.", name, strerror(text.failed ? EFBIG : errno));
-    bl_buffer_free(&text);
+        send_trial(in, &(bl_unsaved_file){NULL, path, bl_buffer_text(text)});
+    bl_buffer_free(&bytes);
+    bl_buffer_free(&converted);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "cli/local.h"
 #include "cli/sync/sync.h"
+#include "folder/files.h"
 
 #include <errno.h>
 #include <string.h>
@@ -46,7 +47,7 @@ static bool set_aside(pull *p, bl_sync_file *file) {
                                       file->local.hex, file->path);
     bl_buffer bytes = {0};
     bool is_kept = bl_stream_read(bl_file_open_beneath(p->folder, file->path), &bytes) &&
-                   bl_local_write_beneath(p->folder, path, bl_buffer_text(&bytes), bytes.size, true);
+                   bl_file_write_beneath(p->folder, path, bl_buffer_text(&bytes), bytes.size, true);
     if (!is_kept)
         bl_sync_leave_out_for_errno(p->sync, file, "set aside");
     bl_buffer_free(&bytes);
@@ -73,7 +74,7 @@ static bool write_file(pull *p, bl_sync_file *file, const bl_listed_file *listed
         const bl_manifest *manifest =
             bl_table_get(&sync->manifest.by_path, listed->path) == listed ? &sync->manifest : &p->without_drafts;
         if (text) {
-            fwrite(text->bytes, 1, text->size, made.stream);
+            bl_new_file_write(&made, text->bytes, text->size);
         } else if (!bl_remote_fetch(sync->remote, manifest, listed, made.stream, NULL)) {
             bl_new_file_drop(&made);
             return bl_remote_refused_file(sync->remote) && bl_sync_leave_out(sync, file, "%s", sync->remote->fault);

@@ -1,8 +1,8 @@
 /* One pass, from the folder's lock to its new state. */
 #include "base/path.h"
-#include "cli/local.h"
 #include "cli/print.h"
 #include "cli/sync/sync.h"
+#include "folder/files.h"
 
 #include <errno.h>
 #include <string.h>
@@ -62,7 +62,7 @@ static bool lock_folder(bl_sync *sync, FILE **lock) {
     if (!*lock)
         bl_sync_warn(sync, "%s is read-only, so it won't remember this push.", folder);
     else if (!bl_entry_at(bl_arena_print(sync->arena, "%s/" BL_SYNC_FOLDER "/.gitignore", folder), false).type)
-        bl_local_write_beneath(folder, BL_SYNC_FOLDER "/.gitignore", "*\n", 2, false);
+        bl_file_write_beneath(folder, BL_SYNC_FOLDER "/.gitignore", "*\n", 2, false);
     return true;
 }
 

@@ -55,8 +55,8 @@ static bool list_files(bl_sync *sync, const bl_found *found, int count) {
     for (int i = 0; i < count; i++) {
         if (!bl_is_temporary_name(bl_path_name(found[i].path)))
             file_at(sync, found[i].path)->found = &found[i];
-        else if (sync->keeps_state) /* This pass has the lock, so a crash left it. */
-            bl_file_remove_beneath(sync->options->folder, found[i].path);
+        else if (sync->keeps_state)
+            bl_remove_if_abandoned(sync->options->folder, found[i].path);
     }
     for (int i = 0; i < manifest->count; i++)
         if (is_wanted(sync, manifest->files[i].path))

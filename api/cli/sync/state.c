@@ -2,8 +2,9 @@
 
 #include "base/number.h"
 #include "base/path.h"
-#include "cli/local.h"
-#include "folder/walk.h"
+#include "document/fields.h"
+#include "folder/files.h"
+#include "wire/digest.h"
 #include "json/writer.h"
 
 #include <errno.h>
@@ -107,7 +108,7 @@ bool bl_state_write(bl_folder_state *state) {
     errno = ENOMEM;
     bool is_stored = !out.failed && !state->arena->failed &&
                      (bl_text_equal(bl_buffer_text(&out), state->text) ||
-                      bl_local_write_beneath(state->folder, path, out.bytes, out.size, true));
+                      bl_file_write_beneath(state->folder, path, out.bytes, out.size, true));
     int cause = errno;
     bl_buffer_free(&out);
     if (is_stored)
@@ -118,7 +119,7 @@ bool bl_state_write(bl_folder_state *state) {
 
 void bl_state_keep_copy(bl_folder_state *state, const char *sha256, const char *bytes, size_t size) {
     if (!bl_table_get(&state->copies, sha256) &&
-        bl_local_write_beneath(state->folder, bl_state_copy_path(state, sha256), bytes, size, false))
+        bl_file_write_beneath(state->folder, bl_state_copy_path(state, sha256), bytes, size, false))
         note_copy(state, sha256);
 }
 

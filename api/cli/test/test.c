@@ -1,10 +1,11 @@
 /* `backlot test`: replays the recordings of a folder or a project against its graphs. */
-#include "base/path.h"
 #include "cli/commands.h"
+#include "cli/local.h"
 #include "cli/print.h"
 #include "cli/remote.h"
 #include "cli/test/report.h"
 #include "debugger/suite.h"
+#include "folder/files.h"
 #include "folder/walk.h"
 #include "library/library.h"
 #include "project/examine.h"
@@ -18,23 +19,13 @@
 /** Rewrites one recording. Returns NULL, or why it could not. */
 typedef const char *(*accepter)(void *context, const char *path);
 
-/** False with the cause in errno. */
-static bool save(const char *folder, const char *path, const bl_buffer *text) {
-    bl_new_file file;
-    errno = ENOMEM;
-    if (text->failed || !bl_new_file_open(&file, folder, path))
-        return false;
-    fwrite(text->bytes, 1, text->size, file.stream);
-    return bl_new_file_keep(&file);
-}
-
 static bool save_junit(const char *path, const cJSON *report) {
     bl_arena arena = {0};
     bl_buffer xml = {0};
-    const char *name = bl_path_name(path);
-    const char *folder = name == path ? "." : bl_arena_print(&arena, "%.*s", (int)(name - path), path);
     bl_report_write_junit(report, &xml);
-    bool is_saved = bl_make_folders(folder) && save(folder, name, &xml);
+    errno = ENOMEM;
+    bool is_saved =
+        !xml.failed && bl_make_folders(bl_local_folder(&arena, path)) && bl_local_write(path, xml.bytes, xml.size);
     if (!is_saved)
         bl_complain("Can't write %s: %s.", path, strerror(errno));
     bl_buffer_free(&xml);
@@ -95,10 +86,13 @@ static const char *accept_in_folder(void *context, const char *path) {
     if (recording && recording->current) {
         bl_recording_accept(recording, &patch_text);
         if (!bl_json_read(&patch, bl_buffer_text(&patch_text), patch_text.size, 0) ||
-            bl_patch_apply(&document->json, &patch, BL_JSON_PATCH, &f->limits, &text) != BL_PATCH_APPLIED)
+            bl_patch_apply(&document->json, &patch, BL_JSON_PATCH, &f->limits, &text) != BL_PATCH_APPLIED ||
+            text.failed)
             fault = "It would be over the document limit (max-document), or there is not enough memory.";
         else
-            fault = save(f->root, path, &text) ? NULL : bl_arena_print(&f->arena, "%s.", strerror(errno));
+            fault = bl_file_write_beneath(f->root, path, text.bytes, text.size, true)
+                        ? NULL
+                        : bl_arena_print(&f->arena, "%s.", strerror(errno));
     }
     bl_buffer_free(&patch_text);
     bl_buffer_free(&text);

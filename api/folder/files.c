@@ -1,0 +1,36 @@
+#include "folder/files.h"
+
+#include <errno.h>
+
+bool bl_stream_read(FILE *stream, bl_buffer *out) {
+    if (!stream)
+        return false;
+    char block[16384];
+    while (!out->failed && !feof(stream) && !ferror(stream))
+        bl_buffer_append(out, block, fread(block, 1, sizeof block, stream));
+    bool is_whole = !out->failed && !ferror(stream);
+    int cause = out->full ? EFBIG : out->failed ? ENOMEM : errno;
+    fclose(stream);
+    errno = cause;
+    return is_whole;
+}
+
+bool bl_file_read_part(const char *path, size_t offset, size_t size, void *out) {
+    FILE *stream = bl_file_open(path);
+    if (!stream)
+        return false;
+    errno = EIO;
+    bool is_read = fseek(stream, (long)offset, SEEK_SET) == 0 && fread(out, 1, size, stream) == size;
+    fclose(stream);
+    return is_read;
+}
+
+bool bl_file_write_beneath(const char *root, const char *path, const void *bytes, size_t size, bool is_durable) {
+    bl_new_file file;
+    if (!bl_new_file_open(&file, root, path))
+        return false;
+    bl_new_file_write(&file, bytes, size);
+    if (is_durable)
+        bl_new_file_flush(&file);
+    return bl_new_file_keep(&file);
+}
