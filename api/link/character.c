@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-/* What one watched character may write between two polls. */
-enum { ROOM_FOR_FRAMES = 4 << 20 };
+/* What one character may write between two polls, of frames and of weapon changes. */
+enum { ROOM_BETWEEN_POLLS = 4 << 20 };
 
 /* Room for about two dozen. */
 enum { ROOM_FOR_WEAPON_CHANGES = 4000 };
@@ -49,10 +49,37 @@ static void remember_weapon(bl_character *character, const bl_weapon_event *even
         bl_buffer_consume(changes, strlen(changes->bytes) + 1);
 }
 
+static void pass_on_switches(bl_character *character) {
+    bl_buffer *outbox = &character->link->outbox;
+    outbox->failed |= character->switches.failed;
+    bl_buffer_append(outbox, character->switches.bytes, character->switches.size);
+    bl_buffer_clear(&character->switches);
+}
+
+void bl_link_gather_switches(bl_link *link) {
+    for (bl_character *character = atomic_exchange(&link->first_switched, NULL); character;
+         character = character->next_switched) {
+        pass_on_switches(character);
+        character->has_switched = false;
+    }
+}
+
+static void report_weapon(bl_character *character, const bl_weapon_event *event) {
+    bl_link *link = character->link;
+    write_weapon(character, &character->switches, event, true);
+    if (!character->is_following_events) {
+        pass_on_switches(character);
+    } else if (!character->has_switched) {
+        character->has_switched = true;
+        /* The list is read only once the updates are over. */
+        character->next_switched = atomic_exchange(&link->first_switched, character);
+    }
+}
+
 static void hear_weapon(void *context, const bl_weapon_event *event) {
     bl_character *character = context;
     if (character->link->connection)
-        write_weapon(character, &character->link->outbox, event, true);
+        report_weapon(character, event);
     if (character->link->options.history >= 0)
         remember_weapon(character, event);
     if (character->options.on_weapon)
@@ -102,6 +129,7 @@ static void free_character(bl_character *character) {
     bl_arena arena = character->arena;
     bl_session_destroy(character->session);
     bl_buffer_free(&character->weapon_changes);
+    bl_buffer_free(&character->switches);
     bl_arena_free(&arena);
 }
 
@@ -118,7 +146,8 @@ static bl_character *build(bl_link *link, const bl_character_options *options, c
                                 .stream = link->last_stream = link->last_stream % INT32_MAX + 1,
                                 .equipment = {link->library, hear_weapon, character},
                                 .previous = link->last,
-                                .frames = {.limit = ROOM_FOR_FRAMES, .allocator = allocator}};
+                                .frames = {.limit = ROOM_BETWEEN_POLLS, .allocator = allocator},
+                                .switches = {.limit = ROOM_BETWEEN_POLLS, .allocator = allocator}};
     character->options = copy_options(&character->arena, *options);
     bl_animator_options settings = {
         .seed = options->seed, .set = set, .allocator = allocator, .logic_only = options->logic_only};
@@ -158,6 +187,7 @@ void bl_character_destroy(bl_character *character) {
     if (!character)
         return;
     bl_link *link = character->link;
+    bl_link_gather_switches(link);
     bl_character_set_watched(character, false);
     if (link->connection)
         bl_queue_end(bl_character_start_message(character, &link->outbox, BL_MESSAGE_INSTANCE_REMOVED));
@@ -195,8 +225,11 @@ static void fetch_following(const bl_character *character) {
 void bl_character_update(bl_character *character, double seconds) {
     fetch_following(character);
     bl_step_result result = bl_session_update(character->session, seconds);
-    if (result != BL_STEP_SKIPPED && character->animator->event_count > 0)
+    if (result != BL_STEP_SKIPPED && character->animator->event_count > 0) {
+        character->is_following_events = true;
         bl_equipment_follow_events(&character->equipment);
+        character->is_following_events = false;
+    }
     if (!character->is_watched || result == BL_STEP_SKIPPED)
         return;
     bl_character_write_frame(character);

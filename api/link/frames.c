@@ -36,6 +36,7 @@ void bl_character_write_frame(bl_character *character) {
 }
 
 void bl_link_gather(bl_link *link) {
+    bl_link_gather_switches(link);
     for (bl_character *character = link->first_watched; character; character = character->next_watched) {
         if (link->outbox.size < ROOM_FOR_FRAMES)
             bl_buffer_append(&link->outbox, character->frames.bytes, character->frames.size);

@@ -129,8 +129,8 @@ static void read_message(bl_link *link, const char *text) {
 
 static void read_news(bl_link *link) {
     bl_news *news = &link->news;
-    if (news->note.text[0])
-        bl_link_log(&link->options, "%s", news->note.text);
+    for (int i = 0; i < news->note_count; i++)
+        bl_link_log(&link->options, "%s", news->notes[i].text);
     if (news->connection != link->connection)
         change_connection(link);
     for (bl_queued message = {0}; bl_queue_next(&news->messages, &message);)

@@ -1,4 +1,4 @@
-/** The game's side of the link. Nothing here is touched by another thread. */
+/** The game's side of the link. The network's threads touch nothing here. */
 #ifndef BL_LINK_LINK_H
 #define BL_LINK_LINK_H
 
@@ -15,6 +15,7 @@ struct bl_character {
     bl_animator *animator; /**< The session's. */
     struct bl_character *next;
     bool is_watched;
+    bool is_following_events; /**< Inside an update, which may be on any thread. */
 
     bl_link *link;
     bl_arena arena; /**< Holds this struct and its strings. */
@@ -31,7 +32,10 @@ struct bl_character {
     bool has_stopped;          /**< Since editors were last told of its controls. */
     const bl_graph *described; /**< By the last layout that was written. */
     struct bl_character *next_watched;
-    bl_buffer frames; /**< Its own, so that updates on different threads share nothing. */
+    bl_buffer frames;   /**< Its own, so that updates on different threads share nothing. */
+    bl_buffer switches; /**< Likewise: messages of the weapon changes that its updates made. */
+    bool has_switched;  /**< It is in the link's list of those. */
+    struct bl_character *next_switched;
 };
 
 /** The server's previews are links with no network: they fill in `connection`, and move messages themselves. */
@@ -52,6 +56,7 @@ struct bl_link {
 
     bl_table characters;
     bl_character *first, *last, *first_watched;
+    _Atomic(bl_character *) first_switched;
     int last_stream;
     bl_script *script; /**< Made on first use. */
 };
@@ -71,6 +76,9 @@ void bl_link_report_revision(bl_link *link);
 /** Tells a new connection of the character and its weapons. */
 void bl_character_introduce(bl_character *character);
 
+/** Moves the weapon changes that updates made to the outbox. */
+void bl_link_gather_switches(bl_link *link);
+
 /** Opens a message about the character, and returns `out`. */
 bl_buffer *bl_character_start_message(const bl_character *character, bl_buffer *out, bl_message_type type);
 
@@ -81,7 +89,7 @@ int64_t bl_character_next_step(const bl_character *character);
 void bl_character_write_frame(bl_character *character);
 void bl_character_tell_history(bl_character *character, const bl_message *request);
 
-/** Moves what the watched characters have written to the outbox. It comes before any message is heard. */
+/** Moves what updates have written to the outbox. It comes before any message is heard. */
 void bl_link_gather(bl_link *link);
 
 /* requests.c */

@@ -8,7 +8,7 @@
 
 typedef struct bl_network bl_network;
 
-enum { BL_LARGEST_RECORDING = 16 << 20, BL_REQUEST_SIZE = 32 };
+enum { BL_LARGEST_RECORDING = 16 << 20, BL_REQUEST_SIZE = 32, BL_MOST_NOTES = 4 };
 
 /** The project at one commit. The network owns it, and frees it some time after `is_released` is set. */
 typedef struct bl_revision {
@@ -31,12 +31,13 @@ typedef struct bl_note {
 
 /** What has happened since it was last taken. */
 typedef struct bl_news {
-    bl_revision *revision; /**< The newest, or NULL. Those between are skipped. */
-    bl_buffer messages;    /**< For the game, from the present connection. A NUL ends each. */
-    uint64_t connection;   /**< A new number for each that the server welcomed; 0 while there is none. */
-    bool is_refused;       /**< The server turned the game away. */
-    bool is_away;          /**< The last attempt to reach it failed. */
-    bl_note note;          /**< "" when there is nothing new to say. */
+    bl_revision *revision;        /**< The newest, or NULL. Those between are skipped. */
+    bl_buffer messages;           /**< For the game, from the present connection. A NUL ends each. */
+    uint64_t connection;          /**< A new number for each that the server welcomed; 0 while there is none. */
+    bool is_refused;              /**< The server turned the game away. */
+    bool is_away;                 /**< The last attempt to reach it failed. */
+    bl_note notes[BL_MOST_NOTES]; /**< Of more than these, the first few and the newest. */
+    int note_count;
 } bl_news;
 
 #ifndef BACKLOT_NO_LINK

@@ -1,6 +1,7 @@
 /* What the link answers to editors, with no network: messages go straight in, and its outbox is read. */
 #include "base/maths.h"
 #include "link/link.h"
+#include "link/network/shared.h"
 #include "support/allocator.h"
 #include "support/unit.h"
 #include "wire/frame.h"
@@ -65,6 +66,74 @@ TEST(any_allocation_of_a_debugger_may_fail) {
     assert_true(failures > 20);
     bl_link_destroy(link);
     assert_int_equal(counts.live, 0);
+}
+
+enum { FIGHTERS = 2, SWINGS = 200 };
+
+static void swing_again_and_again(void *character) {
+    for (int step = 0; step < SWINGS * 20; step++) {
+        bl_animator_set(bl_character_animator(character), "attack", step % 20 == 0);
+        bl_character_update(character, 0.1);
+    }
+}
+
+TEST(characters_on_different_threads_switch_postures_and_editors_hear_of_each) {
+    bl_link *link = bl_link_create(&(bl_link_options){.folder = DEMO});
+    bl_character *fighters[FIGHTERS];
+    bl_thread threads[FIGHTERS];
+    for (int i = 0; i < FIGHTERS; i++) {
+        fighters[i] = bl_character_create(link, &(bl_character_options){.id = text_of("%d", i), .graph = "fighter"});
+        assert_true(bl_equipment_equip(bl_character_equipment(fighters[i]), BL_SLOT_RIGHT_HAND, "sword", "ready"));
+    }
+    link->connection = 1;
+    for (int i = 0; i < FIGHTERS; i++)
+        assert_true(bl_thread_start(&threads[i], swing_again_and_again, fighters[i]));
+    for (int i = 0; i < FIGHTERS; i++)
+        bl_thread_join(&threads[i]);
+    assert_int_equal(link->outbox.size, 0);
+
+    /* What the game does next, with no poll between, must not overtake those switches or lose them. */
+    bl_equipment_unequip(bl_character_equipment(fighters[0]), BL_SLOT_RIGHT_HAND);
+    bl_character_destroy(fighters[1]);
+    bl_link_gather(link);
+    int heard[FIGHTERS] = {0};
+    for (bl_queued sent = {0}; bl_queue_next(&link->outbox, &sent);) {
+        bl_message message;
+        assert_null(bl_message_read(&(bl_json){.arena = scratch()}, sent.bytes, sent.size, &message));
+        int who = message.instance[0] - '0', index = heard[who]++;
+        bool is_removal = who == 1 && index == SWINGS * 4;
+        assert_int_equal(message.type, is_removal  ? BL_MESSAGE_INSTANCE_REMOVED
+                                       : index % 2 ? BL_MESSAGE_WEAPON_ATTACHED
+                                                   : BL_MESSAGE_WEAPON_DETACHED);
+    }
+    for (int i = 0; i < FIGHTERS; i++)
+        assert_int_equal(heard[i], SWINGS * 4 + 1);
+    bl_link_destroy(link);
+}
+
+static void add_to_log(void *log, const char *message) {
+    *(const char **)log = text_of("%s%s;", *(const char **)log, message);
+}
+
+TEST(notes_that_come_between_two_polls_are_all_logged) {
+    const char *log = "";
+    bl_link *link = bl_link_create(&(bl_link_options){.on_log = add_to_log, .context = &log});
+    bl_network network = {0};
+    bl_monitor_start(&network.monitor);
+    link->network = &network;
+    for (int i = 0; i < 3; i++)
+        bl_network_note(&network, "%s", i ? "again" : "first");
+    bl_link_poll(link);
+    assert_string_equal(log, "first;again;");
+    log = "";
+    for (int i = 0; i < 20; i++)
+        bl_network_note(&network, "%d", i);
+    bl_link_poll(link);
+    bl_link_poll(link);
+    assert_string_equal(log, "0;1;2;19;");
+    link->network = NULL;
+    bl_monitor_end(&network.monitor);
+    bl_link_destroy(link);
 }
 
 static void assert_same_frame(const bl_frame *read, const bl_frame *frame) {
@@ -137,6 +206,8 @@ TEST(frames_come_back_as_they_were_and_damaged_ones_do_no_harm) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_allocation_of_a_debugger_may_fail),
+        cmocka_unit_test(characters_on_different_threads_switch_postures_and_editors_hear_of_each),
+        cmocka_unit_test(notes_that_come_between_two_polls_are_all_logged),
         cmocka_unit_test(frames_come_back_as_they_were_and_damaged_ones_do_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -60,7 +60,10 @@ void bl_link_poll(bl_link *link);
  */
 bool bl_link_wait(bl_link *link, double seconds);
 
-/** What the game runs now. Never NULL. It and all that comes from it last until a poll applies an edit. */
+/**
+ * What the game runs now. Never NULL. It and all that comes from it last until a poll applies an edit. Don't give it,
+ * or a callback's library, to bl_library_change(): the link's thread makes the next one from it.
+ */
 const bl_library *bl_link_library(const bl_link *link);
 
 /** The commit that the game runs, or -1 before the first. */
@@ -89,7 +92,10 @@ typedef struct bl_character_options {
     int tag_count;
     const char *set; /**< The animation set to start with. */
     uint64_t seed;
-    /** Runs inside the call that changed the character's equipment, which for an edit is the poll. May be NULL. */
+    /**
+     * Runs inside the call that changed the character's equipment, on that call's thread: the poll for an edit, and the
+     * update for a posture that an event switches. May be NULL.
+     */
     void (*on_weapon)(void *context, const bl_weapon_event *event);
     void *context;
     bool logic_only; /**< It has no pose, and needs no memory for one. */
@@ -107,7 +113,7 @@ bl_equipment *bl_character_equipment(bl_character *character);
 
 /**
  * Use it in place of bl_animator_update(), so that a debugger sees the step, and can pause it. Between polls, different
- * characters may be updated on different threads.
+ * characters may be updated on different threads; meanwhile, don't poll, capture, or create or destroy one.
  */
 void bl_character_update(bl_character *character, double seconds);
 

@@ -109,8 +109,11 @@ void bl_network_note(bl_network *network, const char *format, ...) {
     vsnprintf(note.text, sizeof note.text, format, values);
     va_end(values);
     bl_monitor_enter(&network->monitor);
-    if (strcmp(note.text, network->last_note.text) != 0)
-        network->news.note = network->last_note = note;
+    if (strcmp(note.text, network->last_note.text) != 0) {
+        bl_news *news = &network->news;
+        news->note_count += news->note_count < BL_MOST_NOTES;
+        news->notes[news->note_count - 1] = network->last_note = note;
+    }
     bl_monitor_notify(&network->monitor);
     bl_monitor_leave(&network->monitor);
 }
@@ -124,9 +127,10 @@ bool bl_network_take(bl_network *network, bl_news *news) {
     news->connection = fresh->connection;
     news->is_refused = fresh->is_refused;
     news->is_away = fresh->is_away;
-    memcpy(news->note.text, fresh->note.text, strlen(fresh->note.text) + 1);
+    news->note_count = fresh->note_count;
+    memcpy(news->notes, fresh->notes, (size_t)fresh->note_count * sizeof *fresh->notes);
     fresh->revision = NULL;
-    fresh->note.text[0] = '\0';
+    fresh->note_count = 0;
     bl_monitor_leave(&network->monitor);
     return true;
 }
@@ -157,7 +161,7 @@ void bl_network_upload_captures(bl_network *network) {
 void bl_network_wait(bl_network *network, double deadline) {
     double soon = bl_clock() + 0.05;
     bl_monitor_enter(&network->monitor);
-    if (!network->news.revision && !network->news.note.text[0])
+    if (!network->news.revision && !network->news.note_count)
         bl_monitor_wait(&network->monitor, deadline < soon ? deadline : soon);
     bl_monitor_leave(&network->monitor);
 }
