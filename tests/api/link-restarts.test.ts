@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Daemon, Peer, ROOT, run, start, temporaryFolder, waitFor } from "./support";
@@ -59,6 +59,11 @@ test("the cache keeps no refused revision and no old content, and damage costs a
   writeFileSync(kept, JSON.stringify(ALWAYS).replace("idle", "evil"));
   expect((await play()).stdout).toMatch(/^running revision 4\nhash/);
   expect(readFileSync(kept, "utf8")).toBe(JSON.stringify(ALWAYS));
+
+  const [ours, later] = [1, 2].map((version) => join(folder, `manifest-${version}.json`));
+  renameSync(ours, later);
+  expect(await play()).toMatchObject({ status: 0, stderr: expect.stringContaining("is from a later Backlot") });
+  expect([ours, later].map(existsSync)).toEqual([true, true]);
 });
 
 test("a capture from a playtest that has quit is uploaded by the next run", async () => {

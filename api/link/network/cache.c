@@ -5,7 +5,19 @@
 #include "platform/platform.h"
 #include "json/writer.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+static void note_later(void *context, const char *name) {
+    static const char start[] = "manifest-";
+    *(bool *)context |= bl_text_starts_with(name, start) && strtol(name + sizeof start - 1, NULL, 10) > 1;
+}
+
+bool bl_cache_has_later(const char *folder) {
+    bool has_later = false;
+    bl_folder_list(folder, note_later, &has_later);
+    return has_later;
+}
 
 bool bl_cache_supply(const char *folder, bl_mirrored *file, bl_allocator allocator) {
     bl_buffer bytes = {.limit = file->size + 1, .allocator = allocator};

@@ -7,7 +7,11 @@
 
 #include "link/network/mirror.h"
 
+/* The version is in the name, so that builds which share a cache each keep their own. */
 #define BL_CACHED_MANIFEST "manifest-1.json"
+
+/** True when the folder has a manifest of a later version. */
+bool bl_cache_has_later(const char *folder);
 
 /** Gives `file` its wanted content, if the cache has it. */
 bool bl_cache_supply(const char *folder, bl_mirrored *file, bl_allocator allocator);

@@ -266,8 +266,13 @@ static bool catch_up(loader *state) {
 static void start_from_cache(loader *state) {
     bl_buffer manifest = {.allocator = state->allocator};
     state->is_offline = state->is_behind = true;
-    if (bl_disk_read(state->network->cache, BL_CACHED_MANIFEST, &manifest) && read_manifest(state, &manifest))
+    const char *cache = state->network->cache;
+    bool has_manifest = bl_disk_read(cache, BL_CACHED_MANIFEST, &manifest);
+    if (has_manifest && read_manifest(state, &manifest))
         catch_up(state);
+    else if (!has_manifest && bl_cache_has_later(cache))
+        bl_network_note(state->network,
+                        "The cache in \"%.400s\" is from a later Backlot, so the game can't start on it.", cache);
     state->is_offline = state->is_behind = false;
     bl_buffer_free(&manifest);
 }
