@@ -1,15 +1,28 @@
 -- For wrk. Its arguments: a token, a method, a path, how many files, the first serial number, and a body.
 -- In the path and the body, FILE stands for a file's number, HEX for those digits in hexadecimal, and SERIAL for a
 -- number that no other request has.
-local method, path, files, serial, body
+local files, serial
+local parts, marks = {}, {}
+
+-- Each mark is filled to a fixed width, so the request is split once. Searching it anew takes wrk half a core.
+local FILE, HEX, SERIAL = ("\1"):rep(6), ("\2"):rep(12), ("\3"):rep(9)
+
+local function widen(text)
+  return text and (text:gsub("FILE", FILE):gsub("HEX", HEX):gsub("SERIAL", SERIAL))
+end
 
 function init(arguments)
   wrk.headers["Authorization"] = "Bearer " .. arguments[1]
-  method, path, body = arguments[2], arguments[3], arguments[6]
+  local method, path, body = arguments[2], arguments[3], arguments[6]
   files, serial = tonumber(arguments[4]), tonumber(arguments[5])
   if body then
     wrk.headers["Content-Type"] = "application/json"
     wrk.headers["If-Match"] = "*"
+  end
+  for text, mark in wrk.format(method, widen(path), nil, widen(body)):gmatch("([^\1-\3]+)([\1-\3]*)") do
+    parts[#parts + 1] = text
+    parts[#parts + 1] = mark
+    marks[#parts] = mark
   end
   -- wrk sends a request that never changes without calling Lua.
   if files == 1 and not path:find("SERIAL") then
@@ -21,10 +34,11 @@ function request()
   serial = serial + 1
   -- A prime stride visits every file, and none soon after its neighbour.
   local file = string.format("%06d", serial * 7919 % files)
-  local function fill(text)
-    return (text:gsub("FILE", file):gsub("HEX", (file:gsub("%d", "3%0"))):gsub("SERIAL", serial))
+  local values = { [FILE] = file, [HEX] = file:gsub("%d", "3%0"), [SERIAL] = string.format("%09d", serial), [""] = "" }
+  for i, mark in pairs(marks) do
+    parts[i] = values[mark]
   end
-  return wrk.format(method, fill(path), nil, body and fill(body))
+  return table.concat(parts)
 end
 
 function done(summary)
