@@ -31,9 +31,11 @@ for (const list of lists) {
     .filter((path) => new RegExp(pattern).test(path) && statSync(join(folder, path)).isFile())
     .sort();
   lines.push(`const bl_embedded_file bl_embedded_${name}[] = {`);
-  for (const path of paths) {
+  // The paths lie together, so that looking for one brings no page of any file into memory.
+  const addresses = paths.map((path) => add(Buffer.from(path)));
+  for (const [i, path] of paths.entries()) {
     const bytes = readFileSync(join(folder, path));
-    lines.push(`{${add(Buffer.from(path))}, ${add(bytes)}, ${bytes.length}},`);
+    lines.push(`{${addresses[i]}, ${add(bytes)}, ${bytes.length}},`);
   }
   lines.push("{0}};");
 }
