@@ -192,9 +192,10 @@ static bool check_change(attempt *a, bl_db *db, bl_change *change) {
 static bool check(attempt *a) {
     bl_commit_request *request = a->request;
     bl_write_array(&a->diagnostics, NULL);
-    bl_db *db = bl_store_begin_read(a->server->store);
+    bl_db *db = request->read ? request->read : bl_store_begin_read(a->server->store);
+    request->read = NULL;
     bl_view_start(&a->view, a->server, db, (bl_moment){request->project, .is_head = true}, request->arena);
-    bool is_going = true;
+    bool is_going = check_paths(a);
     for (int i = 0; i < request->change_count && is_going; i++)
         is_going = admit_change(a, db, &request->changes[i]);
     for (int i = 0; i < request->change_count && is_going; i++)
@@ -268,7 +269,7 @@ static bool write_changes(bl_db *db, void *context) {
     attempt *a = context;
     bl_commit_request *request = a->request;
     bl_change *end = request->changes + request->change_count;
-    bool any_needed = false;
+    bool any_needed = false, may_be_refused = false;
     for (bl_change *change = request->changes; change < end; change++) {
         const char *checked_as = change->before.kind;
         if (!look_before(a, db, change))
@@ -281,6 +282,8 @@ static bool write_changes(bl_db *db, void *context) {
                                   !bl_text_equal(change->before.kind, change->after.kind);
         change->after.revision = change->before.revision;
         any_needed |= change->is_needed;
+        /* A new path may clash with another, and staged content may have expired. */
+        may_be_refused |= !change->deletes && (!change->before.revision || change->after.content.blob);
         if (change->is_needed && bl_db_find_lock(db, request->project, change->path, request->arena, &request->lock) &&
             strcmp(request->lock.owner, request->author) != 0)
             return refuse(a, BL_COMMIT_LOCKED, "\"%s\" is locked by %s.", change->path, request->lock.owner);
@@ -288,6 +291,8 @@ static bool write_changes(bl_db *db, void *context) {
     request->seq = bl_db_project_seq(db, request->project);
     if (!any_needed || a->must_check_again)
         return false;
+    if (!may_be_refused)
+        bl_db_forgo_undoing(db);
     request->seq = bl_db_add_commit(db, request->project, request->author, request->message);
     /* All ends come first, so that one commit can rename a file to another letter case. */
     for (bl_change *change = request->changes; change < end; change++) {
@@ -312,7 +317,7 @@ bl_commit_outcome bl_commit_changes(bl_server *server, bl_commit_request *reques
     attempt a = {.must_check_again = true};
     for (int tries = 0; a.must_check_again && tries < MOST_ATTEMPTS; tries++) {
         a = (attempt){server, request};
-        if (check_paths(&a) && check(&a) && stage_large_content(&a) &&
+        if (check(&a) && stage_large_content(&a) &&
             !bl_store_write(server->store, write_changes, &a, &request->fault))
             fail(&a);
         bl_buffer_free(&a.diagnostics);

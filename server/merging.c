@@ -123,6 +123,10 @@ static bl_commit_outcome merge_and_commit(bl_server *server, bl_commit_request *
 }
 
 bl_commit_outcome bl_commit_merging(bl_server *server, bl_commit_request *request) {
+    bl_db *read = request->read;
+    request->read = NULL;
+    if (read && !bl_store_end_read(read, &request->fault))
+        return BL_COMMIT_FAILED;
     uint64_t turns = 0;
     for (int i = 0; i < request->change_count && !request->has_turn; i++)
         turns |= (uint64_t)1 << bl_turn_of(request->project, request->changes[i].path);

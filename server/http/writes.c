@@ -89,10 +89,8 @@ bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *comm
     bl_commit_outcome guarded = bl_request_guard_deletions(request, commit);
     if (guarded != BL_COMMITTED)
         return guarded;
-    bl_db *db = request->db;
+    commit->read = request->db;
     request->db = NULL;
-    if (db && !bl_store_end_read(db, &commit->fault))
-        return BL_COMMIT_FAILED;
     return (commit->merges ? bl_commit_merging : bl_commit_changes)(request->server, commit);
 }
 

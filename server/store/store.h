@@ -56,6 +56,12 @@ bool bl_db_has_failed(const bl_db *db);
  */
 bool bl_store_write(bl_store *store, bool (*work)(bl_db *db, void *context), void *context, bl_store_fault *fault);
 
+/**
+ * Says that from here on only a lack of memory can make `work` return false, which then fails all the writes that share
+ * its flush. It spares a copy of each page that changes.
+ */
+void bl_db_forgo_undoing(bl_db *db);
+
 /** Drops what has expired, such as sessions, and content that was sent a day ago and never committed. */
 void bl_store_sweep(bl_store *store);
 

@@ -56,20 +56,30 @@ uint64_t bl_store_version(const bl_store *store) {
     return version % 2 ? BL_CHANGING : version + 1;
 }
 
+void bl_db_forgo_undoing(bl_db *db) {
+    bl_db_settle(db);
+    if (db->can_undo)
+        bl_db_run(db, bl_db_query(db, "RELEASE one", ""));
+    db->can_undo = false;
+}
+
 /** SQLite may roll a whole transaction back on any failure, so one fails them all. */
 static void write_together(bl_db *db, bl_write *first) {
     db->fault = (bl_store_fault){0};
     bl_db_run(db, bl_db_query(db, "BEGIN IMMEDIATE", ""));
     for (const bl_write *write = first; write && !db->fault.happened; write = write->next) {
         bl_db_run(db, bl_db_query(db, "SAVEPOINT one", ""));
+        db->can_undo = true;
         bool keep = write->work(db, write->context);
         bl_db_settle(db);
-        if (!keep)
+        if (!keep && db->can_undo)
             bl_db_run(db, bl_db_query(db, "ROLLBACK TO one", ""));
-        bl_db_run(db, bl_db_query(db, "RELEASE one", ""));
+        else if (!keep && !db->fault.happened)
+            db->fault = no_memory;
+        bl_db_forgo_undoing(db);
     }
     atomic_fetch_add(&db->store->version, 1);
-    bl_db_run(db, bl_db_query(db, "COMMIT", ""));
+    bl_db_commit(db);
     atomic_fetch_add(&db->store->version, 1);
     bl_db_settle(db);
     if (!db->fault.happened)
