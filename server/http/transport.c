@@ -8,6 +8,7 @@
 #include "http/replies.h"
 #include "http/request.h"
 #include "http/tls.h"
+#include "http/transport_forms.h"
 #include "log.h"
 #include "workers.h"
 
@@ -20,8 +21,6 @@
 enum {
     MOST_WAITING_THREADS = 64, /* Writes share a flush only if they wait at the same time. */
     HASHING_THREADS = 2,
-    STREAM_BLOCK = 64 << 10,
-    LONGEST_KEPT_HEAD = 2048,
     MOST_DISCARDED = 256 << 20,
     DRAIN_MILLISECONDS = 2000
 };
@@ -67,60 +66,6 @@ static size_t keep_escapes(void *context, struct MHD_Connection *connection, cha
     return strlen(text);
 }
 
-/** A large file on its way out, one chunk in memory at a time. */
-typedef struct stream {
-    bl_store *store;
-    int64_t blob;
-    int64_t number;
-    bl_buffer chunk;
-} stream;
-
-static ssize_t read_stream(void *context, uint64_t position, char *out, size_t room) {
-    stream *s = context;
-    int64_t number = (int64_t)(position / BL_CHUNK_SIZE);
-    size_t offset = position % BL_CHUNK_SIZE;
-    if (number != s->number) {
-        bl_buffer_clear(&s->chunk);
-        bl_db *db = bl_store_begin_read(s->store);
-        bool found = bl_db_read_chunk(db, s->blob, number, &s->chunk);
-        if (!bl_store_end_read(db, NULL) || !found)
-            return MHD_CONTENT_READER_END_WITH_ERROR;
-        s->number = number;
-    }
-    if (offset >= s->chunk.size)
-        return MHD_CONTENT_READER_END_WITH_ERROR;
-    size_t size = s->chunk.size - offset < room ? s->chunk.size - offset : room;
-    memcpy(out, s->chunk.bytes + offset, size);
-    return (ssize_t)size;
-}
-
-static void free_stream(void *context) {
-    stream *s = context;
-    bl_buffer_free(&s->chunk);
-    free(s);
-}
-
-static struct MHD_Response *stream_response(bl_store *store, const bl_content *content) {
-    stream *s = malloc(sizeof *s);
-    if (!s)
-        return NULL;
-    *s = (stream){store, content->blob, -1};
-    struct MHD_Response *response =
-        MHD_create_response_from_callback(content->size, STREAM_BLOCK, read_stream, s, free_stream);
-    if (!response)
-        free(s);
-    return response;
-}
-
-/** The request closes its own descriptor, and the response this one. */
-static struct MHD_Response *file_response(const bl_content *content) {
-    int file = fcntl(content->file, F_DUPFD_CLOEXEC, 0);
-    struct MHD_Response *response = file < 0 ? NULL : MHD_create_response_from_fd64(content->size, file);
-    if (!response && file >= 0)
-        close(file);
-    return response;
-}
-
 static void forget_live(void *http) {
     atomic_fetch_sub(&((bl_http *)http)->live_count, 1);
 }
@@ -140,22 +85,6 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *st
         bl_live_adopt(x->http->server->live, own, &x->request.identity, forget_live, x->http);
     }
     MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
-}
-
-static struct MHD_Response *make_response(exchange *x, bool is_kept) {
-    bl_reply *reply = &x->request.reply;
-    if (reply->upgrades)
-        return MHD_create_response_for_upgrade(hand_over, NULL);
-    if (reply->content.file > 0)
-        return file_response(&reply->content);
-    if (reply->content.blob)
-        return stream_response(x->http->server->store, &reply->content);
-    if (is_kept)
-        return MHD_create_response_from_buffer(reply->text.size, reply->text.bytes, MHD_RESPMEM_MUST_COPY);
-    /* Either way the bytes outlive the sending: the request is freed only when that is over. */
-    const char *bytes = reply->content.bytes ? reply->content.bytes : bl_buffer_text(&reply->text);
-    return MHD_create_response_from_buffer(reply->content.bytes ? reply->content.size : reply->text.size, (void *)bytes,
-                                           MHD_RESPMEM_PERSISTENT);
 }
 
 static bl_guest *guest_of(struct MHD_Connection *connection) {
@@ -179,20 +108,11 @@ static enum MHD_Result send_reply(exchange *x) {
     bl_request_record(&x->request, x->started);
     bl_reply_share(&x->request);
     bool is_kept = bl_replies_would_keep(&x->key, reply);
-    struct MHD_Response *response = make_response(x, is_kept);
+    struct MHD_Response *response = reply->upgrades ? MHD_create_response_for_upgrade(hand_over, NULL)
+                                                    : bl_response_create(x->http->server->store, reply, is_kept);
     if (!response)
         return MHD_NO;
-    bool says_how_to_cache = false;
-    for (int i = 0; i < reply->header_count; i++) {
-        MHD_add_response_header(response, reply->headers[i][0], reply->headers[i][1]);
-        says_how_to_cache |= strcmp(reply->headers[i][0], "Cache-Control") == 0;
-    }
-    if (reply->type)
-        MHD_add_response_header(response, "Content-Type", reply->type);
-    if (!reply->upgrades)
-        MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
-    if (!reply->upgrades && !says_how_to_cache)
-        MHD_add_response_header(response, "Cache-Control", "no-store");
+    bl_response_add_headers(response, reply);
     enum MHD_Result result = MHD_queue_response(x->connection, (unsigned)reply->status, response);
     if (is_kept)
         bl_replies_keep(x->http->replies, &x->key, &x->request.identity, response);
@@ -205,34 +125,10 @@ static void release_response(void *response) {
     MHD_destroy_response(response);
 }
 
-typedef struct head {
-    char bytes[LONGEST_KEPT_HEAD];
-    size_t size; /**< More than fits, once it has overflowed. */
-} head;
-
-static void add_to_head(head *h, const char *text) {
-    size_t size = strlen(text) + 1;
-    if (h->size + size <= sizeof h->bytes)
-        memcpy(h->bytes + h->size, text, size);
-    h->size += size;
-}
-
-static enum MHD_Result add_field(void *h, enum MHD_ValueKind kind, const char *name, const char *value) {
-    add_to_head(h, kind == MHD_HEADER_KIND ? ":" : value ? "=" : "?");
-    add_to_head(h, name);
-    add_to_head(h, value ? value : "");
-    return MHD_YES;
-}
-
 /** Returns false when no reply is kept for the request. */
 static bool send_kept_reply(exchange *x, enum MHD_Result *result) {
-    head h;
-    h.size = 0;
-    add_to_head(&h, x->request.target);
-    MHD_get_connection_values(x->connection, MHD_HEADER_KIND, add_field, &h);
-    MHD_get_connection_values(x->connection, MHD_GET_ARGUMENT_KIND, add_field, &h);
-    if (h.size <= sizeof h.bytes)
-        x->key = (bl_reply_key){bl_digest_of(h.bytes, h.size), bl_store_version(x->http->server->store)};
+    x->key = (bl_reply_key){bl_connection_digest(x->connection, x->request.target),
+                            bl_store_version(x->http->server->store)};
     struct MHD_Response *response = bl_replies_borrow(x->http->replies, &x->key, &x->request.identity);
     if (!response)
         return false;

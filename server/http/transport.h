@@ -1,4 +1,4 @@
-/** HTTP on a listening socket. Only transport.c sees libmicrohttpd. */
+/** HTTP on a listening socket. Only the transport files see libmicrohttpd. */
 #ifndef BL_HTTP_TRANSPORT_H
 #define BL_HTTP_TRANSPORT_H
 

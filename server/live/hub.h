@@ -43,6 +43,7 @@ typedef struct bl_hub {
     /** Asks it to call bl_hub_collect_previews() soon. This alone may be called from any thread. */
     void (*ring)(struct bl_hub *hub);
     int most_previews;
+    struct bl_sockets *sockets; /**< The transport's own. */
     LIST_HEAD(, bl_room) rooms;
     LIST_HEAD(, bl_peer) peers;
     TAILQ_HEAD(, bl_pending) pending;

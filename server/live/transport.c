@@ -7,20 +7,18 @@
  * the real socket is put in the pair's place with dup2(). Peeking at the first bytes instead fails when the upgrade
  * comes on a connection that has been kept alive.
  */
+#include "live/transport.h"
+
 #include "base/limits.h"
-#include "live/hub.h"
-#include "live/live.h"
 #include "log.h"
 
 #include <fcntl.h>
 #include <libwebsockets.h>
 #include <netinet/tcp.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
-#include <uv.h>
 
 /* Every connection has a buffer of READ_SIZE, and in time its pages are all touched. */
 enum { READ_SIZE = 16 << 10, WRITE_SIZE = 256 << 10, FAREWELL_SECONDS = 2, STOP_MILLISECONDS = 500 };
@@ -39,85 +37,32 @@ typedef struct connection {
     void *handle;
 } connection;
 
-/** A request by REST. Its thread waits, and owns it. */
-typedef struct call {
-    bl_peer peer; /**< First, so that a peer is its call. */
-    bl_live_work work;
-    const void *argument;
-    bl_buffer *answer;
-    bool is_done; /**< Guarded by the lock. */
-    struct call *next_answered;
-} call;
-
-/** Something for the live thread to do. libwebsockets may be touched from no other. */
-typedef struct errand {
-    enum { ADOPT, ANNOUNCE, FOLLOW_CHANNELS, REVIEW, CALL } kind;
-    connection *connection;
-    int64_t id, seq, person;
-    call *call;
-} errand;
-
-struct bl_live {
-    bl_hub hub; /**< First, so that the hub is its bl_live. */
-    pthread_t thread;
-    uv_loop_t loop;
-    uv_async_t doorbell;
+struct bl_sockets {
+    bl_hub *hub;
+    uv_loop_t *loop;
     uv_prepare_t turn_end;
     TAILQ_HEAD(, connection) due; /**< Those that were woken in this turn of the loop. */
     uv_timer_t stop_timer;
-    uv_timer_t expiry_timer;
-    uv_timer_t ping_timer;
     struct lws_context *context;
     struct lws_vhost *host;
     struct lws_protocols protocols[2];
     connection *adopting;
     bl_buffer output;
-    call *answered;
-
-    pthread_mutex_t lock;
-    pthread_cond_t call_done;
-    bl_buffer errands;
-    bool is_stopping;
 };
 
 static void wake(bl_peer *peer) {
     connection *c = (connection *)peer;
     if (!c->is_due)
-        TAILQ_INSERT_TAIL(&((bl_live *)peer->hub)->due, c, due_link);
+        TAILQ_INSERT_TAIL(&peer->hub->sockets->due, c, due_link);
     c->is_due = true;
     /* One that has stopped reading never becomes writable. */
     if (peer->farewell)
         lws_set_timeout(c->socket, PENDING_TIMEOUT_USER_OK, FAREWELL_SECONDS);
 }
 
-static void ring(bl_hub *hub) {
-    bl_live *live = (bl_live *)hub;
-    pthread_mutex_lock(&live->lock);
-    if (!live->is_stopping)
-        uv_async_send(&live->doorbell);
-    pthread_mutex_unlock(&live->lock);
-}
-
-/** The caller is let go later, when the hub no longer has it in hand. */
-static void answer_call(bl_peer *peer, const bl_buffer *message) {
-    bl_live *live = (bl_live *)peer->hub;
-    call *answered = (call *)peer;
-    bl_buffer_append(answered->answer, message->bytes, message->size);
-    answered->answer->failed |= message->failed;
-    answered->next_answered = live->answered;
-    live->answered = answered;
-    peer->farewell = "Answered.";
-    ring(peer->hub);
-}
-
-static void release_calls(bl_live *live) {
-    if (!live->answered)
-        return;
-    pthread_mutex_lock(&live->lock);
-    for (; live->answered; live->answered = live->answered->next_answered)
-        live->answered->is_done = true;
-    pthread_cond_broadcast(&live->call_done);
-    pthread_mutex_unlock(&live->lock);
+void bl_arrival_refuse(const bl_arrival *arrival) {
+    close(arrival->socket);
+    arrival->release(arrival->handle);
 }
 
 static void discard(connection *c) {
@@ -128,24 +73,24 @@ static void discard(connection *c) {
     free(c);
 }
 
-static int establish(bl_live *live, struct lws *socket) {
-    connection *c = live->adopting;
+static int establish(bl_sockets *sockets, struct lws *socket) {
+    connection *c = sockets->adopting;
     int on = 1;
     if (!c || dup3(c->descriptor, lws_get_socket_fd(socket), O_CLOEXEC) < 0)
         return -1;
     setsockopt(c->descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
     close(c->descriptor);
-    live->adopting = NULL;
+    sockets->adopting = NULL;
     c->socket = socket;
     lws_set_opaque_user_data(socket, c);
-    bl_hub_add(&live->hub, &c->peer);
-    bl_peer_note_alive(&c->peer, uv_now(&live->loop));
+    bl_hub_add(sockets->hub, &c->peer);
+    bl_peer_note_alive(&c->peer, uv_now(sockets->loop));
     return 0;
 }
 
-static void receive(bl_live *live, connection *c, const char *bytes, size_t size) {
+static void receive(bl_sockets *sockets, connection *c, const char *bytes, size_t size) {
     bool is_last = lws_is_final_fragment(c->socket);
-    size_t most = live->hub.limits.message;
+    size_t most = sockets->hub->limits.message;
     void (*take)(bl_peer *, const char *, size_t) =
         lws_frame_is_binary(c->socket) ? bl_hub_receive_binary : bl_hub_receive;
     if (!c->is_discarding && c->inbox.size + size + lws_remaining_packet_payload(c->socket) > most) {
@@ -174,11 +119,11 @@ static void receive(bl_live *live, connection *c, const char *bytes, size_t size
  * The close frame is ours too: on libuv, version 4.1 drops the socket before it has sent that of lws_close_reason().
  * The connection then ends with the client's answer, or else at the timeout that wake() has set.
  */
-static int transmit(bl_live *live, connection *c) {
+static int transmit(bl_sockets *sockets, connection *c) {
     bl_peer *peer = &c->peer;
     if (c->has_sent_close)
         return 0;
-    bl_buffer *out = &live->output;
+    bl_buffer *out = &sockets->output;
     bl_buffer_clear(out);
     bl_buffer_extend(out, LWS_PRE);
     bool has_last_words = peer->close_code == BL_CLOSE_GOING_AWAY && bl_outbox_size(&peer->outbox);
@@ -199,181 +144,84 @@ static int transmit(bl_live *live, connection *c) {
  * cost four more system calls, so that is left to those that are behind.
  */
 static void end_turn(uv_prepare_t *turn_end) {
-    bl_live *live = turn_end->data;
-    for (connection *c; (c = TAILQ_FIRST(&live->due)) != NULL;) {
+    bl_sockets *sockets = turn_end->data;
+    for (connection *c; (c = TAILQ_FIRST(&sockets->due)) != NULL;) {
         bool must_wait = c->peer.farewell || c->is_closing || lws_partial_buffered(c->socket);
-        if (!must_wait && transmit(live, c) < 0)
+        if (!must_wait && transmit(sockets, c) < 0)
             bl_peer_dismiss(&c->peer, BL_CLOSE_INTERNAL, "A write failed.");
         bl_peer_end_turn(&c->peer);
         if (must_wait || c->peer.farewell)
             lws_callback_on_writable(c->socket);
-        TAILQ_REMOVE(&live->due, c, due_link);
+        TAILQ_REMOVE(&sockets->due, c, due_link);
         c->is_due = false;
     }
-    bl_hub_end_turn(&live->hub);
+    bl_hub_end_turn(sockets->hub);
 }
 
 static int on_socket(struct lws *socket, enum lws_callback_reasons reason, void *user, void *bytes, size_t size) {
     (void)user;
     if (!socket)
         return 0;
-    bl_live *live = lws_context_user(lws_get_context(socket));
+    bl_sockets *sockets = lws_context_user(lws_get_context(socket));
     connection *c = lws_get_opaque_user_data(socket);
     if (reason == LWS_CALLBACK_ESTABLISHED)
-        return establish(live, socket);
+        return establish(sockets, socket);
     if (c && reason == LWS_CALLBACK_SERVER_WRITEABLE)
-        return transmit(live, c);
+        return transmit(sockets, c);
     if (c && reason == LWS_CALLBACK_WS_PEER_INITIATED_CLOSE) {
         c->is_closing = true;
         return c->has_sent_close ? -1 : 0; /* An answer to our close needs none. */
     }
     if (c && reason == LWS_CALLBACK_RECEIVE)
-        receive(live, c, bytes, size);
+        receive(sockets, c, bytes, size);
     if (c && reason == LWS_CALLBACK_RECEIVE_PONG)
-        bl_peer_note_alive(&c->peer, uv_now(&live->loop));
+        bl_peer_note_alive(&c->peer, uv_now(sockets->loop));
     if (c && reason == LWS_CALLBACK_CLOSED) {
         lws_set_opaque_user_data(socket, NULL);
         bl_hub_remove(&c->peer);
         if (c->is_due)
-            TAILQ_REMOVE(&live->due, c, due_link);
+            TAILQ_REMOVE(&sockets->due, c, due_link);
         discard(c);
-        if (uv_is_active((uv_handle_t *)&live->stop_timer) && LIST_EMPTY(&live->hub.peers))
-            uv_stop(&live->loop);
+        if (uv_is_active((uv_handle_t *)&sockets->stop_timer) && LIST_EMPTY(&sockets->hub->peers))
+            uv_stop(sockets->loop);
     }
     return 0;
 }
 
-static void adopt(bl_live *live, connection *c) {
+void bl_sockets_adopt(bl_sockets *sockets, const bl_arrival *arrival) {
     static const char request[] = "GET / HTTP/1.1\r\nHost: backlot\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
                                   "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n";
+    connection *c = malloc(sizeof *c);
+    if (!c) {
+        bl_arrival_refuse(arrival);
+        return;
+    }
+    *c = (connection){.peer.identity = arrival->identity,
+                      .descriptor = arrival->socket,
+                      .release = arrival->release,
+                      .handle = arrival->handle};
     int pair[2];
-    live->adopting = c;
+    sockets->adopting = c;
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, pair) == 0) {
-        lws_adopt_socket_vhost_readbuf(live->host, pair[0], request, sizeof request - 1);
+        lws_adopt_socket_vhost_readbuf(sockets->host, pair[0], request, sizeof request - 1);
         close(pair[1]);
     }
-    if (live->adopting) {
+    if (sockets->adopting) {
         bl_log("A live connection could not be taken over.");
         discard(c);
     }
-    live->adopting = NULL;
+    sockets->adopting = NULL;
 }
 
 static void stop_loop(uv_timer_t *timer) {
     uv_stop(timer->loop);
 }
 
-static void run_errands(uv_async_t *doorbell) {
-    bl_live *live = doorbell->data;
-    pthread_mutex_lock(&live->lock);
-    bl_buffer taken = live->errands;
-    live->errands = (bl_buffer){0};
-    bool is_stopping = live->is_stopping;
-    pthread_mutex_unlock(&live->lock);
+void bl_sockets_dismiss(bl_sockets *sockets) {
     bl_peer *peer;
-    for (size_t at = 0; at < taken.size; at += sizeof(errand)) {
-        errand task;
-        memcpy(&task, taken.bytes + at, sizeof task);
-        if (task.kind == ADOPT)
-            adopt(live, task.connection);
-        else if (task.kind == ANNOUNCE)
-            bl_hub_announce(&live->hub, task.id, task.seq);
-        else if (task.kind == FOLLOW_CHANNELS)
-            bl_hub_follow_channels(&live->hub, task.id);
-        else if (task.kind == CALL)
-            bl_hub_call(&live->hub, &task.call->peer, task.id, task.call->work, task.call->argument);
-        else
-            bl_hub_review(&live->hub, task.id, task.person);
-    }
-    bl_buffer_free(&taken);
-    bl_hub_collect_previews(&live->hub);
-    release_calls(live);
-    if (!is_stopping)
-        return;
-    LIST_FOREACH (peer, &live->hub.peers, hub_link)
+    LIST_FOREACH (peer, &sockets->hub->peers, hub_link)
         bl_peer_dismiss(peer, BL_CLOSE_GOING_AWAY, "The server is stopping.");
-    uv_timer_start(&live->stop_timer, stop_loop, LIST_EMPTY(&live->hub.peers) ? 0 : STOP_MILLISECONDS, 0);
-}
-
-static bool send_errand(bl_live *live, errand task) {
-    pthread_mutex_lock(&live->lock);
-    size_t before = live->errands.size;
-    if (!live->is_stopping) {
-        bl_buffer_cut(&live->errands, before);
-        bl_buffer_append(&live->errands, &task, sizeof task);
-        uv_async_send(&live->doorbell);
-    }
-    bool sent = live->errands.size > before;
-    pthread_mutex_unlock(&live->lock);
-    return sent;
-}
-
-void bl_live_adopt(bl_live *live, int socket, const bl_identity *identity, void (*release)(void *handle),
-                   void *handle) {
-    connection *c = malloc(sizeof *c);
-    if (!c) {
-        close(socket);
-        release(handle);
-        return;
-    }
-    *c = (connection){.peer.identity = *identity, .descriptor = socket, .release = release, .handle = handle};
-    if (!send_errand(live, (errand){ADOPT, c}))
-        discard(c);
-}
-
-void bl_live_announce(bl_live *live, int64_t project, int64_t seq) {
-    send_errand(live, (errand){ANNOUNCE, .id = project, .seq = seq});
-}
-
-void bl_live_announce_channels(bl_live *live, int64_t project) {
-    send_errand(live, (errand){FOLLOW_CHANNELS, .id = project});
-}
-
-void bl_live_review(bl_live *live, int64_t token, int64_t person) {
-    send_errand(live, (errand){REVIEW, .id = token, .person = person});
-}
-
-static void expire(uv_timer_t *timer) {
-    bl_hub_expire(timer->data);
-    bl_hub_expire_requests(timer->data);
-}
-
-static void ping(uv_timer_t *timer) {
-    uv_timer_start(timer, ping, bl_hub_ping(timer->data, uv_now(timer->loop)), 0);
-}
-
-bool bl_live_call(bl_live *live, const bl_identity *identity, int64_t project, bl_live_work work, const void *argument,
-                  bl_buffer *answer) {
-    call waiting = {{.identity = *identity, .deliver = answer_call}, work, argument, answer};
-    if (!send_errand(live, (errand){CALL, .id = project, .call = &waiting}))
-        return false;
-    pthread_mutex_lock(&live->lock);
-    while (!waiting.is_done)
-        pthread_cond_wait(&live->call_done, &live->lock);
-    pthread_mutex_unlock(&live->lock);
-    return !answer->failed;
-}
-
-static void close_loop(bl_live *live) {
-    uv_close((uv_handle_t *)&live->doorbell, NULL);
-    uv_close((uv_handle_t *)&live->turn_end, NULL);
-    uv_close((uv_handle_t *)&live->stop_timer, NULL);
-    uv_close((uv_handle_t *)&live->expiry_timer, NULL);
-    uv_close((uv_handle_t *)&live->ping_timer, NULL);
-    /* On a loop that is not its own, libwebsockets ends in two steps, with a run of the loop between. */
-    lws_context_destroy(live->context);
-    uv_run(&live->loop, UV_RUN_DEFAULT);
-    lws_context_destroy(live->context);
-    uv_loop_close(&live->loop);
-    bl_hub_end_previews(&live->hub);
-    release_calls(live);
-}
-
-static void *run_loop(void *argument) {
-    bl_live *live = argument;
-    uv_run(&live->loop, UV_RUN_DEFAULT);
-    close_loop(live);
-    return NULL;
+    uv_timer_start(&sockets->stop_timer, stop_loop, LIST_EMPTY(&sockets->hub->peers) ? 0 : STOP_MILLISECONDS, 0);
 }
 
 static void log_line(int level, const char *line) {
@@ -384,77 +232,52 @@ static void log_line(int level, const char *line) {
 }
 
 /** The loop is libuv's, since poll() costs milliseconds a turn once there are thousands of idle sockets. */
-static bool create_context(bl_live *live) {
+static bool create_context(bl_sockets *sockets) {
     static const lws_retry_bo_t no_pings = {0}; /* See pings.c. */
-    void *loops[] = {&live->loop};
-    live->protocols[0] =
+    void *loops[] = {sockets->loop};
+    sockets->protocols[0] =
         (struct lws_protocols){BL_LIVE_PROTOCOL, on_socket, .rx_buffer_size = READ_SIZE, .tx_packet_size = WRITE_SIZE};
     struct lws_context_creation_info info = {.port = CONTEXT_PORT_NO_LISTEN_SERVER,
-                                             .protocols = live->protocols,
+                                             .protocols = sockets->protocols,
                                              .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
                                              .foreign_loops = loops,
-                                             .pcontext = &live->context,
+                                             .pcontext = &sockets->context,
                                              .pt_serv_buf_size = READ_SIZE,
                                              .retry_and_idle_policy = &no_pings,
                                              .gid = -1,
                                              .uid = -1,
-                                             .user = live};
+                                             .user = sockets};
     lws_set_log_level(LLL_ERR, log_line);
-    live->context = lws_create_context(&info);
-    live->host = live->context ? lws_create_vhost(live->context, &info) : NULL;
-    return live->host != NULL;
+    sockets->context = lws_create_context(&info);
+    sockets->host = sockets->context ? lws_create_vhost(sockets->context, &info) : NULL;
+    return sockets->host != NULL;
 }
 
-bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previews, int ping_seconds) {
-    bl_live *live = calloc(1, sizeof *live);
-    if (!live || uv_loop_init(&live->loop) != 0) {
-        free(live);
-        return NULL;
+bool bl_sockets_open(bl_hub *hub, uv_loop_t *loop) {
+    bl_sockets *sockets = hub->sockets = malloc(sizeof *sockets);
+    if (!sockets)
+        return false;
+    *sockets = (bl_sockets){hub, loop};
+    hub->wake = wake;
+    TAILQ_INIT(&sockets->due);
+    uv_prepare_init(loop, &sockets->turn_end);
+    sockets->turn_end.data = sockets;
+    uv_prepare_start(&sockets->turn_end, end_turn);
+    uv_timer_init(loop, &sockets->stop_timer);
+    return create_context(sockets);
+}
+
+void bl_sockets_close(bl_sockets *sockets, uv_loop_t *loop) {
+    if (!sockets) {
+        uv_run(loop, UV_RUN_DEFAULT);
+        return;
     }
-    /* Ids start at a point taken from the clock, so that one from before a restart names nobody after it. */
-    live->hub = (bl_hub){store, *limits, wake, ring, most_previews, .next_id = (uint32_t)bl_now() * 2654435761U};
-    pthread_mutex_init(&live->lock, NULL);
-    pthread_cond_init(&live->call_done, NULL);
-    TAILQ_INIT(&live->hub.pending);
-    uv_async_init(&live->loop, &live->doorbell, run_errands);
-    TAILQ_INIT(&live->due);
-    uv_prepare_init(&live->loop, &live->turn_end);
-    live->turn_end.data = live;
-    uv_prepare_start(&live->turn_end, end_turn);
-    uv_timer_init(&live->loop, &live->stop_timer);
-    uv_timer_init(&live->loop, &live->expiry_timer);
-    live->expiry_timer.data = &live->hub;
-    uv_timer_start(&live->expiry_timer, expire, 1000, 1000);
-    live->hub.ping_milliseconds = (uint64_t)ping_seconds * 1000;
-    TAILQ_INIT(&live->hub.resting);
-    TAILQ_INIT(&live->hub.pinged);
-    uv_timer_init(&live->loop, &live->ping_timer);
-    live->ping_timer.data = &live->hub;
-    ping(&live->ping_timer);
-    live->doorbell.data = live;
-    if (create_context(live) && pthread_create(&live->thread, NULL, run_loop, live) == 0)
-        return live;
-    close_loop(live);
-    bl_live_destroy(live);
-    return NULL;
-}
-
-void bl_live_stop(bl_live *live) {
-    if (!live)
-        return;
-    pthread_mutex_lock(&live->lock);
-    live->is_stopping = true;
-    uv_async_send(&live->doorbell);
-    pthread_mutex_unlock(&live->lock);
-    pthread_join(live->thread, NULL);
-}
-
-void bl_live_destroy(bl_live *live) {
-    if (!live)
-        return;
-    bl_hub_free(&live->hub);
-    bl_buffer_free(&live->output);
-    pthread_cond_destroy(&live->call_done);
-    pthread_mutex_destroy(&live->lock);
-    free(live);
+    uv_close((uv_handle_t *)&sockets->turn_end, NULL);
+    uv_close((uv_handle_t *)&sockets->stop_timer, NULL);
+    /* On a loop that is not its own, libwebsockets ends in two steps, with a run of the loop between. */
+    lws_context_destroy(sockets->context);
+    uv_run(loop, UV_RUN_DEFAULT);
+    lws_context_destroy(sockets->context);
+    bl_buffer_free(&sockets->output);
+    free(sockets);
 }
