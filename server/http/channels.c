@@ -61,7 +61,7 @@ void bl_get_channel(bl_request *request) {
 
 static bool list_move(void *context, const bl_channel *channel) {
     bl_page *page = context;
-    if (!bl_page_admit(page, bl_arena_print(&page->request->arena, "%lld", (long long)channel->move)))
+    if (!bl_page_admit_number(page, channel->move))
         return false;
     write_channel(page->out, channel);
     return true;
@@ -100,8 +100,8 @@ void bl_check_release(bl_request *request) {
     bl_buffer_free(&checks.diagnostics);
 }
 
-static void move_channel(bl_request *request, bool (*work)(bl_db *db, void *context), void *context) {
-    if (bl_request_transact(request, work, context))
+static void move_channel(bl_request *request, bl_request_work work, void *context) {
+    if (bl_request_perform(request, work, context))
         bl_live_announce_channels(request->server->live, request->project.id);
 }
 
@@ -109,7 +109,6 @@ typedef struct promotion {
     const cJSON *source;
     const char *wanted, *if_release;
     bool overrides;
-    bl_request *request;
     bl_release release;
     bl_checks checks;
 } promotion;
@@ -121,17 +120,16 @@ static const bl_field promotion_fields[] = {
 };
 static const bl_shape promotion_shape = {"promotion", BL_FIELDS(promotion, promotion_fields)};
 
-static bool refuse_for_checks(const promotion *p) {
-    bl_reply_problem(p->request, 409, "checks-failed",
+static bool refuse_for_checks(bl_request *request, const promotion *p) {
+    bl_reply_problem(request, 409, "checks-failed",
                      "\"%s\" has %s. Cut a release without, or override. The first is %s", p->release.name,
-                     bl_counted(&p->request->arena, p->checks.count, "fault"), p->checks.first);
-    end_with_checks(bl_problem_extend(p->request), &p->checks);
+                     bl_counted(&request->arena, p->checks.count, "fault"), p->checks.first);
+    end_with_checks(bl_problem_extend(request), &p->checks);
     return false;
 }
 
-static bool promote(bl_db *db, void *context) {
+static bool promote(bl_request *request, bl_db *db, void *context) {
     promotion *p = context;
-    bl_request *request = p->request;
     int64_t project = request->project.id;
     bl_channel channel = {.name = request->name, .release_name = ""};
     bool exists = bl_db_find_channel(db, project, request->name, &request->arena, &channel);
@@ -144,7 +142,7 @@ static bool promote(bl_db *db, void *context) {
     if (channel.release == p->release.id)
         return reply_channel(request, db, 200);
     if (p->checks.count && !p->overrides)
-        return refuse_for_checks(p);
+        return refuse_for_checks(request, p);
     if (!bl_db_find_release(db, project, p->release.name, &request->arena, &p->release))
         return bl_reply_problem(request, 404, "unknown-release", "The release \"%s\" was just deleted.",
                                 p->release.name);
@@ -168,14 +166,13 @@ void bl_put_channel(bl_request *request) {
     if (!bl_body_read(request, &reader, &promotion_shape, &p) ||
         !bl_request_find_release(request, p.wanted, &p.release))
         return;
-    p.request = request;
     p.checks = run_checks(request, &p.release);
     move_channel(request, promote, &p);
     bl_buffer_free(&p.checks.diagnostics);
 }
 
-static bool roll_back(bl_db *db, void *context) {
-    bl_request *request = context;
+static bool roll_back(bl_request *request, bl_db *db, void *context) {
+    (void)context;
     bl_channel channel;
     if (!find_channel(request, db, &channel))
         return false;
@@ -189,11 +186,11 @@ static bool roll_back(bl_db *db, void *context) {
 }
 
 void bl_post_rollback(bl_request *request) {
-    move_channel(request, roll_back, request);
+    move_channel(request, roll_back, NULL);
 }
 
-static bool remove_channel(bl_db *db, void *context) {
-    bl_request *request = context;
+static bool remove_channel(bl_request *request, bl_db *db, void *context) {
+    (void)context;
     bl_channel channel;
     if (!find_channel(request, db, &channel))
         return false;
@@ -204,5 +201,5 @@ static bool remove_channel(bl_db *db, void *context) {
 }
 
 void bl_delete_channel(bl_request *request) {
-    move_channel(request, remove_channel, request);
+    move_channel(request, remove_channel, NULL);
 }

@@ -24,7 +24,7 @@ static bool list_commit(void *context, const bl_commit *commit) {
     history *h = context;
     bl_request *request = h->page.request;
     bl_buffer *out = h->page.out;
-    if (!bl_page_admit(&h->page, bl_arena_print(&request->arena, "%lld", (long long)commit->seq)))
+    if (!bl_page_admit_number(&h->page, commit->seq))
         return false;
     bl_write_object(out, NULL);
     bl_write_integer(out, "seq", commit->seq);
@@ -119,6 +119,15 @@ void bl_reply_committed(bl_request *request, const bl_commit_request *commit) {
     bl_write_object_end(out);
 }
 
+bool bl_request_commit_and_reply(bl_request *request, bl_commit_request *commit) {
+    bl_commit_outcome outcome = bl_request_commit(request, commit);
+    if (outcome == BL_COMMITTED)
+        bl_reply_committed(request, commit);
+    else
+        bl_reply_refused_commit(request, commit, outcome);
+    return outcome == BL_COMMITTED;
+}
+
 void bl_post_commit(bl_request *request) {
     bl_reader reader;
     commit_form form;
@@ -128,11 +137,6 @@ void bl_post_commit(bl_request *request) {
     commit.changes = bl_reader_take(&reader, form.change_count, sizeof *commit.changes);
     for (int i = 0; commit.changes && i < form.change_count; i++)
         commit.changes[i] = read_change(&reader, &form.changes[i]);
-    if (!bl_body_is_sound(request, &reader))
-        return;
-    bl_commit_outcome outcome = bl_request_commit(request, &commit);
-    if (outcome == BL_COMMITTED)
-        bl_reply_committed(request, &commit);
-    else
-        bl_reply_refused_commit(request, &commit, outcome);
+    if (bl_body_is_sound(request, &reader))
+        bl_request_commit_and_reply(request, &commit);
 }

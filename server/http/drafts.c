@@ -22,7 +22,7 @@ static void write_draft(bl_buffer *out, const bl_draft *draft) {
 
 static bool list_draft(void *context, const bl_draft *draft) {
     bl_page *page = context;
-    if (!bl_page_admit(page, bl_arena_print(&page->request->arena, "%lld", (long long)draft->id)))
+    if (!bl_page_admit_number(page, draft->id))
         return false;
     write_draft(page->out, draft);
     return true;
@@ -64,7 +64,6 @@ typedef struct draft_form {
     const char *text, *note, *owner;
     int base;
     const char *path; /**< Only of a new one. */
-    bl_request *request;
     bl_reader *reader;
 } draft_form;
 
@@ -79,9 +78,8 @@ static const bl_shape new_shape = {"draft", BL_FIELDS(draft_form, draft_fields)}
 static const bl_shape change_shape = {"change of a draft", sizeof(draft_form), draft_fields,
                                       BL_COUNT(draft_fields) - 1};
 
-static bool keep_draft(bl_db *db, void *context) {
+static bool keep_draft(bl_request *request, bl_db *db, void *context) {
     const draft_form *form = context;
-    bl_request *request = form->request;
     bl_draft draft = {
         .path = form->path, .note = "", .author = request->identity.name, .owner = request->identity.name};
     if (!form->path && !find_own_draft(request, db, &draft))
@@ -110,10 +108,9 @@ static void put_draft(bl_request *request, const bl_shape *shape) {
         bl_fault(&reader, "missing", form.source, "A draft needs \"text\" and \"baseRevision\".");
     if (form.owner && (bl_text_is_blank(form.owner) || strlen(form.owner) >= sizeof request->identity.name))
         bl_fault(&reader, "unusable-name", bl_field_place(form.source, "owner"), "\"owner\" is a colleague's name.");
-    form.request = request;
     form.reader = &reader;
     if (bl_body_is_sound(request, &reader))
-        bl_request_transact(request, keep_draft, &form);
+        bl_request_perform(request, keep_draft, &form);
 }
 
 void bl_post_draft(bl_request *request) {
@@ -124,8 +121,8 @@ void bl_patch_draft(bl_request *request) {
     put_draft(request, &change_shape);
 }
 
-static bool drop_draft(bl_db *db, void *context) {
-    bl_request *request = context;
+static bool drop_draft(bl_request *request, bl_db *db, void *context) {
+    (void)context;
     bl_draft draft;
     if (!find_own_draft(request, db, &draft))
         return false;
@@ -135,7 +132,7 @@ static bool drop_draft(bl_db *db, void *context) {
 }
 
 void bl_delete_draft(bl_request *request) {
-    bl_request_transact(request, drop_draft, request);
+    bl_request_perform(request, drop_draft, NULL);
 }
 
 typedef struct committed_draft {

@@ -93,14 +93,10 @@ static const bl_field recording_fields[] = {
     {"note", BL_TEXT, BL_AT(form, note)},
 };
 
-static bool read_form(bl_request *request, bl_shape shape, bl_reader *reader, form *out) {
-    return bl_body_read(request, reader, &shape, out) && bl_body_is_sound(request, reader);
-}
-
 static void relay(bl_request *request, bl_message_type type, bl_shape shape) {
     bl_reader reader;
     bl_json answer = {0};
-    if (!read_form(request, shape, &reader, &(form){0}) || !ask(request, type, reader.json, &answer))
+    if (!bl_body_read(request, &reader, &shape, &(form){0}) || !ask(request, type, reader.json, &answer))
         return;
     if (type == BL_MESSAGE_TRY) {
         request->reply.status = 204;
@@ -169,20 +165,11 @@ void bl_get_game_recording(bl_request *request) {
     bl_buffer_free(&fields);
 }
 
-bool bl_request_commit_and_reply(bl_request *request, bl_commit_request *commit) {
-    bl_commit_outcome outcome = bl_request_commit(request, commit);
-    if (outcome == BL_COMMITTED)
-        bl_reply_committed(request, commit);
-    else
-        bl_reply_refused_commit(request, commit, outcome);
-    return outcome == BL_COMMITTED;
-}
-
 void bl_post_game_recording(bl_request *request) {
     bl_reader reader;
     bl_json answer = {0};
     form wanted;
-    if (!read_form(request, (bl_shape){"recording", BL_FIELDS(form, recording_fields)}, &reader, &wanted) ||
+    if (!bl_body_read(request, &reader, &(bl_shape){"recording", BL_FIELDS(form, recording_fields)}, &wanted) ||
         !bl_request_check_path(request, wanted.path))
         return;
     if (!bl_text_ends_with_ignoring_case(wanted.path, ".recording")) {

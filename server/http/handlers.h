@@ -25,8 +25,6 @@ void bl_post_script(bl_request *request);
 void bl_put_trial(bl_request *request);
 void bl_delete_trial(bl_request *request);
 void bl_commit_trial(bl_request *request);
-/** Returns true when it was committed. */
-bool bl_request_commit_and_reply(bl_request *request, bl_commit_request *commit);
 
 /* captures.c */
 void bl_post_capture(bl_request *request);
@@ -51,7 +49,6 @@ void bl_list_problems(bl_request *request);
 void bl_get_references(bl_request *request);
 /** bl_survey_open() in the request's read. Returns NULL, having replied, on a failure. */
 struct bl_survey *bl_request_survey(bl_request *request, bl_moment at);
-bool bl_request_is_forced(bl_request *request);
 void bl_commit_note_user(bl_commit_request *commit, const char *path);
 /** BL_COMMITTED, unless the commit would delete a file that one which it leaves alone still uses. */
 bl_commit_outcome bl_request_guard_deletions(bl_request *request, bl_commit_request *commit);
@@ -109,6 +106,8 @@ bool bl_request_call(bl_request *request, const bl_operation *operation, const b
 void bl_list_commits(bl_request *request);
 void bl_post_commit(bl_request *request);
 void bl_reply_committed(bl_request *request, const bl_commit_request *commit);
+/** Returns true when it was committed. */
+bool bl_request_commit_and_reply(bl_request *request, bl_commit_request *commit);
 
 /* writes.c */
 const char *bl_etag(bl_request *request, int64_t revision);

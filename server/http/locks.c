@@ -49,7 +49,6 @@ typedef struct lock_form {
     const cJSON *source;
     double seconds;
     const char *note;
-    bl_request *request;
 } lock_form;
 
 static const bl_field lock_fields[] = {
@@ -58,9 +57,8 @@ static const bl_field lock_fields[] = {
 };
 static const bl_shape lock_shape = {"lock", BL_FIELDS(lock_form, lock_fields)};
 
-static bool take_lock(bl_db *db, void *context) {
+static bool take_lock(bl_request *request, bl_db *db, void *context) {
     const lock_form *form = context;
-    bl_request *request = form->request;
     bl_lock lock = {request->rest, request->identity.name, "", bl_now()};
     bool is_held = bl_db_find_lock(db, request->project.id, request->rest, &request->arena, &lock);
     if (strcmp(lock.owner, request->identity.name) != 0)
@@ -78,9 +76,8 @@ void bl_put_lock(bl_request *request) {
     if (!bl_request_check_path(request, request->rest) ||
         (request->body.size && !bl_body_read(request, &reader, &lock_shape, &form)))
         return;
-    form.request = request;
     if (form.seconds <= MOST_SECONDS) {
-        bl_request_transact(request, take_lock, &form);
+        bl_request_perform(request, take_lock, &form);
         return;
     }
     bl_fault(&reader, "out-of-range", bl_field_place(form.source, "seconds"),
@@ -88,13 +85,13 @@ void bl_put_lock(bl_request *request) {
     bl_body_is_sound(request, &reader);
 }
 
-static bool release_lock(bl_db *db, void *context) {
-    bl_request *request = context;
+static bool release_lock(bl_request *request, bl_db *db, void *context) {
+    (void)context;
     bl_lock lock;
     if (!bl_db_find_lock(db, request->project.id, request->rest, &request->arena, &lock))
         return bl_reply_problem(request, 404, "unknown-lock", "\"%s\" is not locked.", request->rest);
     bool is_own = strcmp(lock.owner, request->identity.name) == 0;
-    if (!is_own && !bl_request_is_forced(request))
+    if (!is_own && !bl_request_asks_for(request, "force"))
         return bl_reply_locked(request, &lock);
     if (!is_own && request->identity.role != BL_ROLE_ADMIN)
         return bl_reply_problem(request, 403, "wrong-role", "Only an administrator may break the lock of %s.",
@@ -108,5 +105,5 @@ static bool release_lock(bl_db *db, void *context) {
 
 void bl_delete_lock(bl_request *request) {
     if (bl_request_check_path(request, request->rest))
-        bl_request_transact(request, release_lock, request);
+        bl_request_perform(request, release_lock, NULL);
 }

@@ -59,10 +59,6 @@ void bl_get_references(bl_request *request) {
     bl_survey_close(survey);
 }
 
-bool bl_request_is_forced(bl_request *request) {
-    return bl_text_equal(bl_request_query(request, "force"), "true");
-}
-
 void bl_commit_note_user(bl_commit_request *commit, const char *path) {
     for (int i = 0; i < commit->user_count; i++)
         if (strcmp(commit->users[i], path) == 0)
@@ -108,7 +104,7 @@ bl_commit_outcome bl_request_guard_deletions(bl_request *request, bl_commit_requ
     bool deletes = false;
     for (const bl_change *change = commit->changes; change < end; change++)
         deletes |= change->deletes;
-    if (!deletes || commit->is_forced || bl_request_is_forced(request))
+    if (!deletes || commit->is_forced || bl_request_asks_for(request, "force"))
         return BL_COMMITTED;
     bl_moment head = {commit->project, .is_head = true};
     bl_view after;

@@ -24,7 +24,7 @@ static void start_release(bl_buffer *out, const bl_release *release) {
 
 static bool list_release(void *context, const bl_release *release) {
     bl_page *page = context;
-    if (!bl_page_admit(page, bl_arena_print(&page->request->arena, "%lld", (long long)release->id)))
+    if (!bl_page_admit_number(page, release->id))
         return false;
     start_release(page->out, release);
     bl_write_object_end(page->out);
@@ -148,9 +148,8 @@ static bool is_still_there(cut *c, bl_moment at) {
                             at.release_name);
 }
 
-static bool cut_release(bl_db *db, void *context) {
+static bool cut_release(bl_request *request, bl_db *db, void *context) {
     cut *c = context;
-    bl_request *request = c->request;
     int64_t project = request->project.id;
     c->db = db;
     if (bl_db_release_name_is_taken(db, project, c->release.name) ||
@@ -214,11 +213,11 @@ void bl_post_release(bl_request *request) {
     c.base = bl_moment_of_release(request->project.id, &base);
     c.release = (bl_release){0, form.name, c.at.seq, base.name, form.notes, request->identity.name};
     if (choose_paths(&c, &form))
-        bl_request_transact(request, cut_release, &c);
+        bl_request_perform(request, cut_release, &c);
 }
 
-static bool remove_release(bl_db *db, void *context) {
-    bl_request *request = context;
+static bool remove_release(bl_request *request, bl_db *db, void *context) {
+    (void)context;
     bl_release release;
     if (!bl_db_find_release(db, request->project.id, request->name, &request->arena, &release))
         return bl_reply_problem(request, 404, "unknown-release", "There is no release \"%.80s\".", request->name);
@@ -232,5 +231,5 @@ static bool remove_release(bl_db *db, void *context) {
 }
 
 void bl_delete_release(bl_request *request) {
-    bl_request_transact(request, remove_release, request);
+    bl_request_perform(request, remove_release, NULL);
 }

@@ -219,7 +219,7 @@ static bool try_rename(bl_request *request, const rename_form *form) {
     if (request->reply.status || arena->failed)
         return false;
     p.commit.message = form->message ? form->message : usual_message(&p);
-    bool is_refused = p.commit.user_count && !bl_request_is_forced(request);
+    bool is_refused = p.commit.user_count && !bl_request_asks_for(request, "force");
     if (is_refused)
         p.commit.reason = bl_arena_print(arena,
                                          "\"%s\" finds this file by its name alone, so nothing there can be rewritten. "
@@ -236,8 +236,7 @@ static bool try_rename(bl_request *request, const rename_form *form) {
 void bl_post_rename(bl_request *request) {
     bl_reader reader;
     rename_form form;
-    if (!bl_body_read(request, &reader, &rename_shape, &form) || !bl_body_is_sound(request, &reader) ||
-        !bl_request_check_path(request, form.path))
+    if (!bl_body_read(request, &reader, &rename_shape, &form) || !bl_request_check_path(request, form.path))
         return;
     for (int tries = 1; try_rename(request, &form) && tries < MOST_ATTEMPTS; tries++)
         request->reply.status = 0;

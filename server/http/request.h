@@ -88,6 +88,9 @@ const char *bl_request_header(const bl_request *request, const char *name);
 /** A parameter of the query, decoded, or NULL. */
 const char *bl_request_query(bl_request *request, const char *name);
 
+/** True when the query has `name=true`. */
+bool bl_request_asks_for(bl_request *request, const char *name);
+
 /** The request's read of the store, which starts on first use. */
 bl_db *bl_request_db(bl_request *request);
 
@@ -96,15 +99,20 @@ bool bl_request_end_read(bl_request *request);
 
 typedef bool (*bl_request_work)(bl_request *request, bl_db *db, void *context);
 
-/** bl_request_transact(), for work that is handed the request too. */
+/**
+ * Ends the request's read and runs `work` on the writer. `work` makes the reply, which a failure of the store then
+ * replaces. Returns true when what it did was kept.
+ */
 bool bl_request_perform(bl_request *request, bl_request_work work, void *context);
-
-/** Returns false, having replied, for a commit that can no longer be read. */
-bool bl_request_check_unpruned(bl_request *request, bl_db *db, int64_t seq);
 
 /** Adds to the audit log, in the write `db` that does the thing. `project` may be NULL. */
 void bl_request_audit(bl_request *request, bl_db *db, const char *action, const char *project, const char *format, ...)
     BL_PRINTF(5, 6);
+
+/* moments.c */
+
+/** Returns false, having replied, for a commit that can no longer be read. */
+bool bl_request_check_unpruned(bl_request *request, bl_db *db, int64_t seq);
 
 /** The moment that `?at=` names, or the head. Returns false, having replied, when there is none that the caller may
  * read. */
@@ -112,12 +120,6 @@ bool bl_request_moment(bl_request *request, bl_moment *moment);
 
 /** The same for a seq, a release, a channel or "head". NULL means the caller's own channel. */
 bool bl_request_find_moment(bl_request *request, const char *name, bl_moment *moment);
-
-/**
- * Ends the request's read and runs `work` on the writer. `work` makes the reply, which a failure of the store then
- * replaces. Returns true when what it did was kept.
- */
-bool bl_request_transact(bl_request *request, bool (*work)(bl_db *db, void *context), void *context);
 
 /* body.c. Those that return false have replied. */
 
@@ -154,6 +156,8 @@ bool bl_reply_diagnostics(bl_request *request, int status, const char *code, bl_
 
 bool bl_reply_fault(bl_request *request, const bl_store_fault *fault);
 bool bl_reply_no_memory(bl_request *request);
+
+/* pages.c */
 
 /** One page of a list. */
 typedef struct bl_page {

@@ -112,9 +112,5 @@ void bl_post_restore(bl_request *request) {
         request->arena.failed)
         return;
     commit.message = form.message ? form.message : commit.message;
-    bl_commit_outcome outcome = bl_request_commit(request, &commit);
-    if (outcome == BL_COMMITTED)
-        bl_reply_committed(request, &commit);
-    else
-        bl_reply_refused_commit(request, &commit, outcome);
+    bl_request_commit_and_reply(request, &commit);
 }

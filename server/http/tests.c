@@ -4,7 +4,7 @@
 
 static bool run(bl_request *request, bl_moment at, bl_test_choice choice, bl_suite *suite) {
     bl_view view;
-    choice.with_captures = bl_text_equal(bl_request_query(request, "captures"), "true");
+    choice.with_captures = bl_request_asks_for(request, "captures");
     bl_view_start(&view, request->server, bl_request_db(request), at, &request->arena);
     *suite = bl_view_test(&view, request->server, &choice);
     return bl_request_end_read(request) &&

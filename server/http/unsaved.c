@@ -151,8 +151,8 @@ void bl_post_unsaved(bl_request *request) {
     unsaved_form form;
     bl_moment at;
     bl_view view;
-    if (!bl_body_read(request, &reader, &unsaved_shape, &form) || !bl_body_is_sound(request, &reader) ||
-        !bl_request_check_path(request, form.path) || !bl_request_moment(request, &at))
+    if (!bl_body_read(request, &reader, &unsaved_shape, &form) || !bl_request_check_path(request, form.path) ||
+        !bl_request_moment(request, &at))
         return;
     bl_view_start(&view, request->server, bl_request_db(request), at, &request->arena);
     if (!lay_over(request, reader.json, &form, &view))

@@ -23,10 +23,6 @@ bool bl_request_matches(bl_request *request, const char *name, int64_t revision)
     return is_wildcard(header) || (header && strstr(header, bl_etag(request, revision)));
 }
 
-static bool asks_for(bl_request *request, const char *name) {
-    return bl_text_equal(bl_request_query(request, name), "true");
-}
-
 /** The revision whose ETag is in `header`, or 0 for a tag of another project or epoch. */
 static int64_t revision_in(bl_request *request, const char *header) {
     const char *dash = header ? strrchr(header, '-') : NULL;
@@ -39,7 +35,7 @@ bool bl_request_check_conditions(bl_request *request, bl_change *change, bool ne
     int64_t revision = change->before.revision;
     bool forced = is_wildcard(if_match) && !bl_request_header(request, "If-None-Match");
     change->if_revision = forced ? BL_ANY_REVISION : revision;
-    if (asks_for(request, "merge") &&
+    if (bl_request_asks_for(request, "merge") &&
         (revision_in(request, if_match) || (!if_match && is_wildcard(bl_request_header(request, "If-None-Match"))))) {
         change->if_revision = revision_in(request, if_match);
         return true;
@@ -81,9 +77,9 @@ bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *comm
     }
     if (!bl_request_read_choices(request, commit))
         return BL_COMMIT_BAD_REQUEST;
-    commit->merges |= asks_for(request, "merge");
+    commit->merges |= bl_request_asks_for(request, "merge");
     commit->has_turn = request->has_turn;
-    bool allows_drafts = asks_for(request, "draft");
+    bool allows_drafts = bl_request_asks_for(request, "draft");
     for (int i = 0; i < commit->change_count; i++)
         commit->changes[i].may_be_draft |= allows_drafts;
     bl_commit_outcome guarded = bl_request_guard_deletions(request, commit);
