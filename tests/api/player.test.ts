@@ -192,10 +192,20 @@ test("a new version loads only what is new, what is missing gets a stand-in, and
   expect(other.notices).toEqual([]);
 
   controller.takesCamera = true;
+  expect(controller.takesCamera).toBe(true);
   expect(scene.activeCamera).toBe(controller.camera);
   await Promise.all([controller.dispose(), other.dispose()]);
   expect([scene.meshes, scene.transformNodes, scene.skeletons].map(({ length }) => length)).toEqual([0, 0, 0]);
   expect(scene.activeCamera.name).toBe("own");
+});
+
+test("a controller that is disposed of while its play is being fetched loads nothing", async () => {
+  const [scene, source] = [emptyScene(), new ServerSource(demo)];
+  const controller = new PlayController(scene, source);
+  const fetching = source.cues("gate");
+  await controller.dispose();
+  await controller.load(await fetching);
+  expect([controller.isReady, scene.meshes.length, scene.transformNodes.length]).toEqual([false, 0, 0]);
 });
 
 function babylonFile() {
@@ -207,12 +217,15 @@ function babylonFile() {
 
 test("a .babylon file is a set, without the pictures that the project lacks", async () => {
   const materials = [{ name: "stone", id: "stone", diffuseTexture: { name: "stone.png" } }];
+  const lights = [{ name: "lamp", id: "lamp", type: 2, projectionTexture: { name: "grate.png" } }];
   await demo.store({
-    "sets/temple.babylon": JSON.stringify({ ...babylonFile(), materials }),
+    "sets/temple.babylon": JSON.stringify({ ...babylonFile(), materials, lights }),
     "rite.json": { metadata: { environment: "temple" }, actors: [{ id: "a" }], timeline: [] },
   });
   const { controller, scene } = await perform(demo, "rite");
-  expect(controller.notices).toEqual([expect.stringContaining("needs the picture stone.png")]);
+  expect(controller.notices).toEqual(
+    ["stone.png", "grate.png"].map((name) => expect.stringContaining(`needs the picture ${name}`)),
+  );
   const altar = scene.getMeshByName("altar");
   expect([altar.isEnabled(), altar.getTotalVertices(), placeOf(altar).asArray()]).toEqual([true, 24, [3, 0, 1]]);
   expect(scene.activeCamera.name).toBe("own");
@@ -222,6 +235,9 @@ test("the built package's script performs at a node of a .babylon scene, with a 
   execFileSync("npx", ["vite", "build", "web/player", "--logLevel", "error"], { cwd: ROOT });
   await import("../../web/src/player/babylon-set");
   const { default: PlayScript } = await import(join(ROOT, "build/player/PlayScript.ts"));
+  expect(Object.keys(await import(join(ROOT, "build/player/index.js")))).toEqual(
+    expect.arrayContaining(["PlayController", "ServerSource", "TimelineEngine", "record"]),
+  );
   const file = `data:${JSON.stringify(babylonFile())}`;
   const scene = await LoadSceneAsync(file, emptyScene().getEngine(), { pluginExtension: ".babylon" });
   const script = new PlayScript(scene.getTransformNodeByName("stage"));

@@ -12,6 +12,9 @@ const manifest = {
   version,
   license,
   type: "module",
+  // For the tools that don't read `exports`.
+  main: "./index.js",
+  types: "./types/player/index.d.ts",
   exports: { ".": { types: "./types/player/index.d.ts", default: "./index.js" } },
   peerDependencies: { "@babylonjs/core": babylon, "@babylonjs/loaders": babylon },
 };

@@ -78,7 +78,7 @@ function usePlayer(stage: Stage | undefined, performance: Performance | undefine
 
   useEffect(() => (isPlaying ? stage?.animate(() => undefined) : undefined), [stage, isPlaying]);
   useEffect(() => {
-    if (controller) controller.voices.volume = Number(!isMuted);
+    if (controller) controller.volume = Number(!isMuted);
     if (!isVisible) controller?.pause();
   }, [controller, isMuted, isVisible]);
   return controller;

@@ -25,13 +25,14 @@ export interface Costume {
 export class Actor {
   /** At the actor's feet, with +Z ahead. */
   readonly root: TransformNode;
-  /** There is none for a stand-in. */
+  /** @internal There is none for a stand-in. */
   readonly avatar?: Avatar;
   /** As last shown. */
   state?: ActorState;
   private readonly figure: TransformNode;
   private readonly mounts = new Map<string, Mount>();
 
+  /** @internal */
   constructor(
     readonly performer: Performer,
     private readonly costume: Costume,
@@ -57,21 +58,21 @@ export class Actor {
     return this.performer.id;
   }
 
-  /** Just over its head, in the world. */
+  /** @internal Just over its head, in the world. */
   get top(): Vector3 {
     const { body } = this.costume;
     const height = body instanceof Avatar ? (body.rig.bounds.max[1] ?? 0) : body.height;
     return Vector3.TransformCoordinates(new Vector3(0, height * 1.04, 0), this.root.computeWorldMatrix(true));
   }
 
-  /** In the play's coordinates, which are left-handed whatever the scene's are. */
+  /** @internal In the play's coordinates, which are left-handed whatever the scene's are. */
   place([x = 0, y = 0, z = 0]: number[], heading: number): void {
     const mirror = this.root.getScene().useRightHandedSystem ? -1 : 1;
     this.root.position.set(x * mirror, y, z);
     this.root.rotationQuaternion = Quaternion.RotationYawPitchRoll((heading * mirror * Math.PI) / 180, 0, 0);
   }
 
-  /** `liveFace`, of ARKit weights, takes the place of all that the play asks of the face. */
+  /** @internal `liveFace`, of ARKit weights, takes the place of all that the play asks of the face. */
   show(state: ActorState, liveFace?: Weights): void {
     this.state = state;
     this.place(state.position, state.heading);
@@ -102,7 +103,7 @@ export class Actor {
     mount.attach(joint);
   }
 
-  /** Its costume stays in the scene, hidden. */
+  /** @internal Its costume stays in the scene, hidden. */
   dispose(): void {
     for (const node of [this.figure, ...this.costume.props.values()]) {
       node.parent = null;

@@ -32,12 +32,14 @@ export class PlayController {
   readonly root: TransformNode;
   /** Follows the play's camera cues. Make it the scene's active camera to see through it. */
   readonly camera: TargetCamera;
+  /** @internal */
   readonly voices = new Voices();
   /** Each cue, as playing reaches it. A seek fires none. */
   readonly onCue = new Observable<Cue>();
   /** After any change of what is shown, or of `time`, `isPlaying` or `isReady`. */
   readonly onChange = new Observable<void>();
   readonly onEnd = new Observable<void>();
+  /** By id. Each load() makes them anew, and disposes of the old ones with all that hangs under them. */
   actors: ReadonlyMap<string, Actor> = new Map();
   timeline?: TimelineEngine;
   /** Where `camera` is, in the play's coordinates. There is none before the first camera cue. */
@@ -87,6 +89,7 @@ export class PlayController {
     return this.outfit?.notices ?? [];
   }
 
+  /** @internal */
   get sounds(): ReadonlyMap<string, Sound> {
     return this.outfit?.sounds ?? new Map();
   }
@@ -99,13 +102,30 @@ export class PlayController {
   }
 
   /** While true, `camera` is the scene's active one whenever the play has a shot. */
+  get takesCamera(): boolean {
+    return this.wantsCamera;
+  }
+
   set takesCamera(wanted: boolean) {
     this.wantsCamera = wanted;
     this.show();
   }
 
-  /** Loads a play, or a new version of it, and keeps the time. A file that fails gets a stand-in and a notice. */
-  load(performance: Performance): Promise<void> {
+  /** Of the speakers, from 0 to 1. A recording is not changed by it. */
+  get volume(): number {
+    return this.voices.volume;
+  }
+
+  set volume(level: number) {
+    this.voices.volume = level;
+  }
+
+  /**
+   * Loads a play, or a new version of it, and keeps the time. A file that fails gets a stand-in and a notice.
+   * A later load() or dispose() overtakes it, and it then resolves while `isReady` is still false.
+   */
+  async load(performance: Performance): Promise<void> {
+    if (this.root.isDisposed()) return;
     this.newest = performance;
     this.onChange.notifyObservers();
     const loading = this.turn.then(async () => {
@@ -174,6 +194,7 @@ export class PlayController {
     if (!this.isPlaying) this.show();
   }
 
+  /** @internal */
   hasLiveFace(actor: string): boolean {
     return this.liveFaces.has(actor);
   }

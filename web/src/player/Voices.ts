@@ -99,5 +99,6 @@ export class Voices {
   dispose(): void {
     this.say([]);
     void this.graph?.context.close();
+    this.graph = undefined;
   }
 }

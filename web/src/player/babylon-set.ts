@@ -53,7 +53,7 @@ export async function loadBabylonSet(
   const all: Part[] = Array.isArray(whole.meshes) ? whole.meshes : [];
   const meshes = all.filter((mesh) => !mesh.delayLoadingFile).map((mesh) => ({ ...mesh, actions: undefined }));
   if (meshes.length < all.length) notes.add(`${path} keeps meshes in other files, and those are not shown.`);
-  if (isPart(whole.materials)) await embedPictures(whole.materials, files, path, notes);
+  await embedPictures({ materials: whole.materials, lights: whole.lights }, files, path, notes);
   const text = JSON.stringify({ ...Object.fromEntries(KEPT.map((key) => [key, whole[key]])), meshes });
   const assets = await LoadAssetContainerAsync(`data:${text}`, scene, { pluginExtension: ".babylon" });
   assets.addAllToScene();

@@ -1,4 +1,4 @@
-// The package `backlot-player`.
+// The package `backlot-player`. Games rely on all that this reaches, but for the members that are marked as internal.
 export type { Actor } from "./Actor";
 export { PlayController, type PlayOptions, type Subtitle } from "./PlayController";
 export type * from "./performance";
