@@ -57,6 +57,23 @@ describe("a rename", () => {
     expect(node(renameItem(fighter, "/masks/0", "right"), "root/arm").value.mask).toBe("right");
   });
 
+  test("that mends a repeated or a reserved name leaves what means the other thing", () => {
+    const state = { name: "a", type: "timed", input: "x", mask: "m", condition: "not x", transitions: [{ to: "a" }] };
+    const graph = {
+      inputs: [{ name: "x" }, { name: "not" }],
+      constants: [{ name: "x", value: 1 }],
+      masks: [{ name: "m" }, { name: "m" }],
+      root: { type: "stateMachine", children: [state, { name: "a" }] },
+    };
+    const mended = [
+      renameValue(graph as Json, "/constants/0", "y"),
+      renameValue(graph as Json, "/inputs/1", "y"),
+      renameItem(graph as Json, "/masks/1", "y"),
+      renameNode(graph as Json, "/root/children/1", "y"),
+    ];
+    expect(mended.map((each) => valueAt(each, "/root/children/0"))).toEqual([state, state, state, state]);
+  });
+
   test.each([
     ["WALK", "is taken"],
     ["not", "could not name"],
@@ -73,6 +90,13 @@ describe("an edit", () => {
     expect(node(graph, "root/body").children.map(({ name }) => name)).toEqual(["move", "strafe"]);
     expect(targets(graph, "root/body/move")).toEqual(["strafe"]);
     expect(targets(graph, "root/body/strafe")).toBeUndefined();
+  });
+
+  test("that removes one of two states of a name leaves the transitions to the other", () => {
+    const children = [{ name: "a" }, { name: "a" }, { name: "b", transitions: [{ to: "a" }] }];
+    const graph = { root: { type: "stateMachine", children } } as Json;
+    expect(targets(remove(graph, ["/root/children/0"]), "root/b")).toEqual(["a"]);
+    expect(targets(remove(graph, ["/root/children/0", "/root/children/1"]), "root/b")).toBeUndefined();
   });
 
   test("that removes states 2 and 10 removes those", () => {

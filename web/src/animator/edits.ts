@@ -208,7 +208,9 @@ export const copiedNodes = (copied: unknown): Readonly<JsonObject>[] =>
 export function remove(graph: Json, pointers: readonly string[]): Json {
   const { nodes } = treeOf(graph);
   const isGone = ({ pointer }: { pointer: string }): boolean => pointer !== "/root" && pointers.includes(pointer);
-  const ways = nodes.flatMap(transitionsOf).filter((way) => isGone(way) || (way.to && isGone(way.to)));
+  const isNameGone = (state: GraphNode): boolean =>
+    isGone(state) && !state.parent?.children.some((each) => each.name === state.name && !isGone(each));
+  const ways = nodes.flatMap(transitionsOf).filter((way) => isGone(way) || (way.to && isNameGone(way.to)));
   const machines = new Set([...nodes.filter(isGone), ...ways.map(({ from }) => from)].map(({ parent }) => parent));
   const gone = new Set([...nodes.filter(isGone), ...ways].map(({ pointer }) => pointer));
   for (const { from } of ways)

@@ -13,6 +13,9 @@ function check(name: string, taken: string[]): void {
   if (taken.includes(name)) throw new Error(`The name "${name}" is taken.`);
 }
 
+/** Of two things with one name, the uses stay with the one that keeps it. */
+const isShared = (name: string, names: string[]): boolean => names.indexOf(name) !== names.lastIndexOf(name);
+
 /** Every node, and every item of its list `key`, by pointer. */
 const holdersOf = (graph: Json, key: string): [string, Readonly<JsonObject>][] =>
   treeOf(graph).nodes.flatMap(({ pointer, value }): [string, Readonly<JsonObject>][] => [
@@ -30,23 +33,26 @@ const nameAt = (graph: Json, pointer: string): string => asText(valueAt(graph, b
 export function renameNode(graph: Json, pointer: string, to: string): Json {
   const { name, parent } = nodeAt(treeOf(graph), pointer);
   const siblings = parent?.children ?? [];
-  check(
-    to,
-    siblings.map((each) => each.name),
-  );
+  const names = siblings.map((each) => each.name);
+  check(to, names);
   if (to.includes("/")) throw new Error(`A node's name is part of a path, so it has no "/".`);
-  const ways = siblings.flatMap(transitionsOf).filter(({ value }) => value.to === name);
+  const ways = isShared(name, names) ? [] : siblings.flatMap(transitionsOf).filter(({ value }) => value.to === name);
   return changed(graph, [[below(pointer, "name"), to], ...ways.map((way) => [below(way.pointer, "to"), to] as const)]);
 }
 
 /** An input or a constant. */
 export function renameValue(graph: Json, pointer: string, to: string): Json {
   const from = nameAt(graph, pointer);
-  check(to, [...namesOf(graph, "inputs"), ...namesOf(graph, "constants")]);
+  const names = [...namesOf(graph, "inputs"), ...namesOf(graph, "constants")];
+  check(to, names);
   if (!isUsableName(to))
     throw new Error(`A condition could not name "${to}". Use letters, digits and _, and no word such as "not".`);
+  if (isShared(from, names)) return changed(graph, [[below(pointer, "name"), to]]);
+  // In a condition, a name such as "not" was never this one's.
   const conditions = holdersOf(graph, "transitions").flatMap(([at, { condition }]) =>
-    typeof condition === "string" ? [[below(at, "condition"), renameIn(condition, from, to)] as const] : [],
+    typeof condition === "string" && isUsableName(from)
+      ? [[below(at, "condition"), renameIn(condition, from, to)] as const]
+      : [],
   );
   return changed(graph, [
     [below(pointer, "name"), to],
@@ -74,9 +80,8 @@ export function renameSlot(graph: Json, from: string, to: string): Json {
 /** A mask, a set or an IK chain. */
 export function renameItem(graph: Json, pointer: string, to: string): Json {
   const list = pointer.split("/")[1] ?? "";
-  check(to, namesOf(graph, list));
-  return changed(graph, [
-    [below(pointer, "name"), to],
-    ...(list === "masks" ? uses(graph, ["mask"], nameAt(graph, pointer), to) : []),
-  ]);
+  const [from, names] = [nameAt(graph, pointer), namesOf(graph, list)];
+  check(to, names);
+  const hasUses = list === "masks" && !isShared(from, names);
+  return changed(graph, [[below(pointer, "name"), to], ...(hasUses ? uses(graph, ["mask"], from, to) : [])]);
 }
