@@ -1,6 +1,5 @@
 // What the Director's gestures cost the page's main thread, in a play of 2,000 cues and in one of 20.
-import { TOKEN } from "./support/daemon.mjs";
-import { compareSizes } from "./support/editor.mjs";
+import { compareSizes, prepare } from "./support/editor.mjs";
 
 const ROUNDS = 11;
 
@@ -18,45 +17,19 @@ function playOf(count) {
     actor: actors[index % 2].id,
     ...sorts[index % 5](index),
   }));
-  return JSON.stringify({ actors, timeline }, null, 1);
+  return { actors, timeline };
 }
 
 async function measure(browser, url, count) {
-  const page = await (await browser.newContext({ viewport: { width: 1280, height: 720 } })).newPage();
-  page.setDefaultTimeout(120_000);
-  await page.request.post(`${url}/api/v1/session`, { data: { token: TOKEN }, headers: { origin: url } });
-  await page.request.put(`${url}/api/v1/projects/demo/files/${count}.json`, {
-    data: playOf(count),
-    headers: { origin: url, "if-none-match": "*" },
-    failOnStatusCode: true,
-  });
+  const { page, time, figures } = await prepare(browser, url, `${count}.json`, playOf(count));
   await page.goto(`${url}/#/demo/files/${count}.json`);
   await page.locator("button[title=Space]:enabled").waitFor();
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable", { timeDomain: "threadTicks" });
-  const spent = async () => {
-    await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
-    return (
-      (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value * 1000
-    );
-  };
-  const medians = {};
-  async function time(name, gesture) {
-    const costs = [];
-    for (let round = 0, before = await spent(); round < ROUNDS; round++) {
-      await gesture(round);
-      const after = await spent();
-      costs.push(after - before);
-      before = after;
-    }
-    medians[name] = costs.sort((a, b) => a - b)[ROUNDS >> 1];
-  }
 
   await page.locator(".playhead").focus();
-  await time("Seeking, with its frame", () => page.keyboard.press("ArrowRight"));
+  await time("Seeking, with its frame", ROUNDS, () => page.keyboard.press("ArrowRight"));
   await page.locator(".timeline").focus();
-  await time("Selecting a cue", () => page.keyboard.press("ArrowDown"));
-  await time("An edit, until the stage has it", async () => {
+  await time("Selecting a cue", ROUNDS, () => page.keyboard.press("ArrowDown"));
+  await time("An edit, until the stage has it", ROUNDS, async () => {
     const compiled = page.waitForResponse((reply) => reply.request().postData()?.includes('"route":"cues"'));
     await page.keyboard.press("ArrowRight");
     await (await compiled).finished();
@@ -64,9 +37,9 @@ async function measure(browser, url, count) {
   const { x, y, width } = await page.locator('[data-cue="/timeline/2"]').boundingBox();
   await page.mouse.move(x + width / 2, y + 10);
   await page.mouse.down();
-  await time("A step of a drag", (round) => page.mouse.move(x + width / 2 + 10 * (round + 1), y + 10));
+  await time("A step of a drag", ROUNDS, (round) => page.mouse.move(x + width / 2 + 10 * (round + 1), y + 10));
   await page.close();
-  return medians;
+  return figures;
 }
 
 await compareSizes("cues", [20, 2000], measure);

@@ -6,7 +6,9 @@ import { TOKEN, withDaemon } from "./daemon.mjs";
 /** Stores a document in the demo, and gives a page that is signed in and the means to time it. */
 export async function prepare(browser, url, path, document) {
   const headers = { authorization: `Bearer ${TOKEN}` };
-  await fetch(`${url}/api/v1/projects/demo/files/${path}`, { method: "PUT", headers, body: JSON.stringify(document) });
+  const body = JSON.stringify(document);
+  const reply = await fetch(`${url}/api/v1/projects/demo/files/${path}`, { method: "PUT", headers, body });
+  if (!reply.ok) throw new Error(`${path} was refused: ${await reply.text()}`);
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   page.setDefaultTimeout(120_000);
   await page.goto(`${url}/#token=${TOKEN}`);
