@@ -33,7 +33,7 @@ async function measure(browser, url, size) {
   );
   await time("A second of live frames", 4, () => page.waitForTimeout(1000));
   await page.locator('[aria-label="Pause the character"]').click();
-  await page.locator(".ruler").press("Home");
+  await page.locator(".steps").press("Home");
   await time("Scrub ten steps", 15, () => page.keyboard.press("Shift+ArrowRight"));
   await page.keyboard.press("Escape");
   const cards = [await centreOf(card(4)), await centreOf(card(5))];

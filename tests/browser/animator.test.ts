@@ -250,3 +250,45 @@ test("nodes, masks and chains are edited, and renames reach what uses them", asy
   expect(masks[0].bones).toEqual(expect.arrayContaining(["mixamorig:RightLeg", "mixamorig:RightFoot"]));
   expect(ik[1].bones).toEqual(["mixamorig:LeftUpLeg", "mixamorig:LeftLeg", "mixamorig:LeftFoot"]);
 });
+
+test("a look at a slot changes nothing, a name keeps its spaces, and why-not outlasts refusals", async () => {
+  const graph = {
+    inputs: [{ name: "speed" }],
+    sets: [
+      { name: "first", animations: { clip: { length: 2 } } },
+      { name: "the  other", animations: {} },
+    ],
+    root: {
+      type: "stateMachine",
+      children: [
+        { name: "a", type: "empty", transitions: [{ to: "b", condition: "speed > 1" }] },
+        { name: "b", type: "simple", animations: [{ slot: "clip" }] },
+      ],
+    },
+  };
+  const page = await open(await daemon.project({ "g.graph": graph }), "files/g.graph?show=/sets/1");
+  await button(page, "Speed and events of clip").click();
+  expect(await field(page, "Length").inputValue()).toBe("2");
+  await button(page, "Speed and events of clip").click();
+  await button(page, "Saved").waitFor();
+
+  await field(page, "Hold a set").selectOption({ index: 2 });
+  await button(page, "Breaks").click();
+  await button(page, /^Clear the set/).waitFor();
+
+  // While the graph has an error, the preview knows nothing of a new name.
+  const transition = (to: string) =>
+    page.getByRole("region", { name: "Properties" }).getByRole("button", { name: `${to} speed >` });
+  await row(page, "a").click();
+  await transition("b").click();
+  await field(page, "Condition").fill("speed >");
+  await row(page, "b").click();
+  await type(page, "Name", "c");
+  await row(page, "a").click();
+  await transition("c").click();
+  await page.getByText(/root\/c/).waitFor();
+  // It is asked twice a second, so this is time for the same refusal to come again.
+  await page.waitForTimeout(1200);
+  await field(page, "Condition").fill("speed > 1");
+  await page.getByText("Blocked", { exact: true }).waitFor();
+});

@@ -1,6 +1,6 @@
 // The rig, and the clip that each set gives each slot.
 import { Plus, Settings2, Trash2, X } from "lucide-react";
-import { type ReactNode, useEffect, useId, useState } from "react";
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { CheckField, ChoiceField, Findings, NumberField } from "../document/fields";
 import { useDiagnostics, useDocument, useValue } from "../document/hooks";
 import { asList, asNumber, asObject, asText, below, isObject, type Json, type JsonObject } from "../document/json";
@@ -61,6 +61,8 @@ function SlotRow({
   const declared = asList(useValue("/slots")).indexOf(slot);
   const diagnostics = [...useDiagnostics(`/slots/${declared}`), ...useDiagnostics(at)];
   const [isOpen, setIsOpen] = useState(false);
+  /** The fields need an object. Closing them with nothing changed puts back what that took the place of. */
+  const opened = useRef<{ before?: Json; made: Json }>(undefined);
   function put(next: Json | undefined): void {
     if (document.get("/sets/0") === undefined) editor.change((graph) => addSlot(graph, slot, next), at);
     else document.set(at, next, at);
@@ -71,8 +73,13 @@ function SlotRow({
     put(Object.keys(rest).length ? { ...(text ? { clip: text } : { length: 1 }), ...rest } : text || undefined);
   }
   function toggle(): void {
-    if (!isOpen && !isObject(value)) put(value ? { clip: value } : { length: 1 });
-    if (isOpen && clip.clip && Object.keys(clip).length === 1) put(clip.clip);
+    if (!isOpen && !isObject(value)) {
+      const played = value || first;
+      const made: Json = isObject(played) ? { ...played } : played ? { clip: played } : { length: 1 };
+      opened.current = { before: value, made };
+      put(made);
+    } else if (isOpen && opened.current && opened.current.made === value) put(opened.current.before);
+    else if (isOpen && clip.clip && Object.keys(clip).length === 1) put(clip.clip);
     setIsOpen(!isOpen);
   }
   const fallback = clip.length

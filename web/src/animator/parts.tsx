@@ -103,13 +103,15 @@ export function ChoiceCell({
   return (
     <select {...useCell(cell)} value={value} onChange={({ target }) => onChange(target.value)}>
       {[...new Set([...options, value])].map((option) => (
-        <option key={option}>{option}</option>
+        <option key={option} value={option}>
+          {option}
+        </option>
       ))}
     </select>
   );
 }
 
-export const FindingsAt = ({ at }: { at: string }): ReactNode => <Findings diagnostics={useDiagnostics(at)} />;
+const FindingsAt = ({ at }: { at: string }): ReactNode => <Findings diagnostics={useDiagnostics(at)} />;
 
 export function OrderButtons({
   at,
@@ -118,7 +120,7 @@ export function OrderButtons({
 }: {
   at: string;
   noun: string;
-  onMove?: (to: string) => void;
+  onMove: (to: string) => void;
 }): ReactNode {
   const editor = useEditor();
   const list = at.slice(0, at.lastIndexOf("/"));
@@ -126,7 +128,7 @@ export function OrderButtons({
   const { length } = asList(useValue(list));
   function move(by: number): void {
     editor.change((graph) => shift(graph, at, by));
-    onMove?.(below(list, index + by));
+    onMove(below(list, index + by));
   }
   return (
     <>

@@ -8,8 +8,8 @@ import { Findings } from "../document/fields";
 import { messageOf } from "../ui/attempt";
 import { Button } from "../ui/Button";
 import { Section } from "../ui/Section";
+import type { Control } from "./controls";
 import { useControl, useDebugger, useMayControl, useSession } from "./hooks";
-import type { Control } from "./Session";
 
 export function describeControl({ action, name, value, target }: Control): string {
   const texts: Partial<Record<Control["action"], string>> = {
@@ -101,7 +101,9 @@ function Adders(): ReactNode {
         >
           <option value="">{label}…</option>
           {[...new Set(names)].map((name) => (
-            <option key={name}>{name}</option>
+            <option key={name} value={name}>
+              {name}
+            </option>
           ))}
         </select>
       ))}

@@ -170,7 +170,9 @@ function SetControl({ names }: { names: string[] }): ReactNode {
     >
       <option value="">Not held</option>
       {names.map((name) => (
-        <option key={name}>{name}</option>
+        <option key={name} value={name}>
+          {name}
+        </option>
       ))}
     </select>
   );
@@ -326,13 +328,7 @@ export function Lanes({ range }: { range: Range }): ReactNode {
         const [name, key] = [asText(input.name), `/inputs/${index}`];
         const limits = ranges.get(name) ?? [0, 1];
         return (
-          <Lane
-            key={key}
-            name={name}
-            look="input"
-            range={range}
-            paint={(sheet) => paintInput(sheet, frames, name, limits)}
-          >
+          <Lane key={key} name={name} range={range} paint={(sheet) => paintInput(sheet, frames, name, limits)}>
             <InputControl input={input} range={limits} />
           </Lane>
         );

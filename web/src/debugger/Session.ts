@@ -1,17 +1,18 @@
 // What the debugger looks at: a character's frames as they come, or a stretch of them that is held still.
 import { createStore } from "zustand";
 import type { Schemas } from "../api/client";
-import { askLive, type LiveSchemas, type MessageOf, onMessage, send, useConnection } from "../api/live";
+import { askLive, type MessageOf, onMessage, send, useConnection } from "../api/live";
+import { fileTab, go } from "../app/route";
 import type { Document } from "../document/Document";
 import { asNumber, parse, valueAt } from "../document/json";
 import { attempt, messageOf } from "../ui/attempt";
 import { useGames } from "../workspace/games";
+import { type Control, ControlQueue } from "./controls";
 import { type Activity, activityOf, type Frame, indexAt, readFrame, type WeaponChange } from "./frames";
 import { askTake, type Replay, type Take } from "./takes";
 
 export type Target = { game: string; instance: string };
 export type Source = { type: "preview" } | ({ type: "game" } & Target) | { type: "recording"; path: string };
-export type Control = LiveSchemas["Control"] & { clear?: boolean };
 
 export interface DebuggerState {
   source: Source;
@@ -52,6 +53,13 @@ export function sourceOf(query: Record<string, string> | undefined): Source | un
   return query?.game && query.instance ? { type: "game", game: query.game, instance: query.instance } : undefined;
 }
 
+/** The address follows, so that a reload or a colleague gets the same. */
+export function switchTo(session: Session, source: Source): void {
+  session.open(source);
+  const query = source.type === "game" ? { game: source.game, instance: source.instance } : undefined;
+  go(fileTab(session.document.path), source.type === "recording" ? { recording: source.path } : query);
+}
+
 const POSE_KEY = "backlot.animator.3d";
 const LEAST_SPAN = 600;
 /** Milliseconds between redrawings of a live timeline. The canvas and the pose follow every frame. */
@@ -73,7 +81,10 @@ export class Session {
   private isDue = false;
   private drawn = 0;
   private taking?: Promise<Take>;
-  private readonly waiting = new Map<string, Control>();
+  private readonly queue = new ControlQueue(
+    (control) => attempt(() => this.deliver(control)),
+    (sent): void => this.store.setState({ sent }),
+  );
 
   constructor(
     readonly document: Document,
@@ -171,6 +182,7 @@ export class Session {
     ];
     return () => {
       for (const end of endings) end();
+      this.queue.clear();
       if (useConnection.getState().id && useGames.getState().get(target.game)?.instances.has(target.instance))
         send({ type: "detach", ...target });
     };
@@ -283,27 +295,14 @@ export class Session {
 
   /* Controls */
 
-  /** Of those that come while one is on its way, only the last for each name is sent. */
   control(control: Control): void {
-    const { target } = this.state;
-    if (!target) return;
+    if (!this.state.target) return;
     if (!control.action.startsWith("break") && control.action !== "pause") this.goLive();
-    const key = `${control.action} ${control.name}`;
-    const isBusy = this.waiting.has(key);
-    this.waiting.set(key, control);
-    this.store.setState({ sent: [...this.waiting.values()] });
-    if (!isBusy) void attempt(() => this.deliver(key, target));
+    this.queue.add(control);
   }
 
-  private async deliver(key: string, target: Target): Promise<void> {
-    try {
-      for (let sent: Control | undefined; sent !== this.waiting.get(key); ) {
-        sent = this.waiting.get(key) as Control;
-        await askLive({ type: "control", ...target, ...sent });
-      }
-    } finally {
-      this.waiting.delete(key);
-      this.store.setState({ sent: [...this.waiting.values()] });
-    }
+  private async deliver(control: Control): Promise<void> {
+    const { target } = this.state;
+    if (target) await askLive({ type: "control", ...target, ...control });
   }
 }

@@ -14,8 +14,7 @@ import { Section } from "../ui/Section";
 import { stemOf } from "../workspace/paths";
 import { inProject, useMayWrite, useProject } from "../workspace/project";
 import { useDebugger, useSession } from "./hooks";
-import type { Session } from "./Session";
-import { switchTo } from "./Transport";
+import { type Session, switchTo } from "./Session";
 import { askTake, saveTake, testsOf } from "./takes";
 import { Sentence } from "./Why";
 

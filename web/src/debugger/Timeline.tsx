@@ -1,10 +1,12 @@
 // The last seconds of a character. A press on it holds it still, and scrubs the canvas and the pose.
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { useZoomWheel } from "../ui/zoom-wheel";
 import { indexAt, nextChange } from "./frames";
 import { useDebugger, useSession } from "./hooks";
 import { Lanes, Strip } from "./Lanes";
 import { paintRuler } from "./paint";
-import { Status, Transport } from "./Transport";
+import { Status } from "./Status";
+import { Transport } from "./Transport";
 import "./debugger.css";
 
 type Range = [number, number];
@@ -32,7 +34,7 @@ function Ruler({ range }: { range: Range }): ReactNode {
       direction &&
       (event.ctrlKey || event.metaKey
         ? nextChange(frames, step, direction)
-        : frames[Math.max(indexAt(frames, step) + direction * (event.shiftKey ? 10 : 1), 0)]?.step);
+        : (frames[Math.max(indexAt(frames, step) + direction * (event.shiftKey ? 10 : 1), 0)]?.step ?? Infinity));
     const wanted = direction ? near : { Home: 0, End: Infinity }[event.key];
     if (event.key === "Escape") session.goLive();
     if (wanted === undefined) return;
@@ -41,7 +43,7 @@ function Ruler({ range }: { range: Range }): ReactNode {
   }
   return (
     <div
-      className="lane ruler"
+      className="lane steps"
       role="slider"
       tabIndex={0}
       aria-label="Step"
@@ -88,26 +90,18 @@ function Tracks(): ReactNode {
     return range[0] + ((clientX - left) / width) * (range[1] - range[0]);
   }
 
-  // React's own wheel listener is passive, and could not keep the browser from zooming the page.
-  useEffect(() => {
-    function onWheel(event: WheelEvent): void {
-      if (!event.ctrlKey && !event.metaKey) return;
-      event.preventDefault();
-      const [at, length] = [stepAt(event.clientX), range[1] - range[0]];
-      const factor = Math.max(Math.exp(event.deltaY / 400), 20 / length);
-      if (!isHeld) session.seek(at);
-      setZoom([Math.max(at - (at - range[0]) * factor, whole[0]), Math.min(at + (range[1] - at) * factor, whole[1])]);
-    }
-    const element = box.current;
-    element?.addEventListener("wheel", onWheel, { passive: false });
-    return () => element?.removeEventListener("wheel", onWheel);
+  useZoomWheel(box, ({ clientX, deltaY }) => {
+    const [at, length] = [stepAt(clientX), range[1] - range[0]];
+    const factor = Math.max(Math.exp(deltaY / 400), 20 / length);
+    if (!isHeld) session.seek(at);
+    setZoom([Math.max(at - (at - range[0]) * factor, whole[0]), Math.min(at + (range[1] - at) * factor, whole[1])]);
   });
 
   function onPointerDown(event: PointerEvent): void {
     if (event.button !== 0 || !(event.target as Element).matches(".strip")) return;
     event.preventDefault();
     event.currentTarget.setPointerCapture(event.pointerId);
-    event.currentTarget.querySelector<HTMLElement>(".ruler")?.focus({ preventScroll: true });
+    event.currentTarget.querySelector<HTMLElement>(".steps")?.focus({ preventScroll: true });
     session.seek(stepAt(event.clientX));
   }
 
@@ -115,7 +109,7 @@ function Tracks(): ReactNode {
     <div className="scroll">
       <div
         ref={box}
-        className="timeline"
+        className="lanes"
         onPointerDown={onPointerDown}
         onPointerMove={({ currentTarget, pointerId, clientX }) =>
           currentTarget.hasPointerCapture(pointerId) && session.seek(stepAt(clientX))

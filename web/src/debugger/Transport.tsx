@@ -11,30 +11,18 @@ import {
   StepForward,
 } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { useEditor, useHasErrors } from "../animator/view";
-import { fileTab, go } from "../app/route";
-import { useDocumentState } from "../document/hooks";
-import { Button, Segments } from "../ui/Button";
-import { Notice } from "../ui/Notice";
+import { useEditor } from "../animator/view";
+import { Button } from "../ui/Button";
 import { useIsVisible } from "../ui/visible";
 import { gamesThat, graphPathOf, useGames } from "../workspace/games";
 import { nameOf } from "../workspace/paths";
 import { useMayWrite } from "../workspace/project";
-import { describeControl } from "./Breakpoints";
 import { indexAt, nextChange } from "./frames";
 import { useDebugger, useMayControl, useSession } from "./hooks";
-import type { Session, Source } from "./Session";
+import { switchTo } from "./Session";
 import { saveAsTest } from "./Tests";
-import { Sentence } from "./Why";
 
 const MOST_LISTED = 100;
-
-/** The address follows, so that a reload or a colleague gets the same. */
-export function switchTo(session: Session, source: Source): void {
-  session.open(source);
-  const query = source.type === "game" ? { game: source.game, instance: source.instance } : undefined;
-  go(fileTab(session.document.path), source.type === "recording" ? { recording: source.path } : query);
-}
 
 function SourcePicker(): ReactNode {
   const session = useSession();
@@ -197,67 +185,4 @@ export function Transport(): ReactNode {
       )}
     </div>
   );
-}
-
-const VERSIONS = [
-  { value: false, label: "As it ran" },
-  { value: true, label: "If edited" },
-];
-
-/** The one thing that most needs saying about what is shown. */
-export function Status(): ReactNode {
-  const session = useSession();
-  const source = useDebugger((state) => state.source);
-  const fault = useDebugger((state) => state.fault);
-  const takeFault = useDebugger((state) => state.takeFault);
-  const isAttached = useDebugger(({ target }) => target !== undefined);
-  const stop = useDebugger(({ controls }) => (controls?.paused ? controls.stoppedBy : undefined));
-  const result = useDebugger(({ whatIf }) => whatIf?.result);
-  const showsWhatIf = useDebugger((state) => state.showsWhatIf);
-  const isDirty = useDocumentState((state) => state.isDirty);
-  const hasErrors = useHasErrors();
-  const rejected = useGames((games) => (source.type === "game" ? games.get(source.game)?.rejected : undefined));
-  if (fault && source.type === "preview" && hasErrors)
-    return (
-      <Notice tone="warning">
-        {isAttached
-          ? "The preview runs the last version that had no errors."
-          : "The preview starts once the graph has no errors."}
-      </Notice>
-    );
-  if (fault) return <Notice tone="warning">{fault}</Notice>;
-  if (result?.difference) {
-    const { step, sentence } = result.difference;
-    const actions = (
-      <>
-        <Button onClick={() => session.seek(step)}>Go there</Button>
-        <Segments
-          label="Version shown"
-          options={VERSIONS}
-          value={showsWhatIf}
-          onChange={(next) => session.update({ showsWhatIf: next })}
-        />
-      </>
-    );
-    return (
-      <Notice tone="warning" actions={actions}>
-        The graph now runs differently. <Sentence text={sentence} />
-      </Notice>
-    );
-  }
-  if (source.type === "game" && !isAttached)
-    return (
-      <Notice tone="warning" actions={<Button onClick={() => switchTo(session, { type: "preview" })}>Preview</Button>}>
-        {source.instance} is not in a connected game.
-      </Notice>
-    );
-  if (stop) return <Notice tone="info">Stopped at a breakpoint: {describeControl(stop)}.</Notice>;
-  if (rejected)
-    return (
-      <Notice tone="warning">
-        The game refused revision {rejected.seq}. {rejected.reason}
-      </Notice>
-    );
-  if (takeFault) return <Notice tone="info">Edits can't be tried on these frames. {takeFault}</Notice>;
-  return result && isDirty && <Notice tone="good">Your edits change nothing in these frames.</Notice>;
 }

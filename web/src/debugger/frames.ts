@@ -2,6 +2,7 @@
 import type { Schemas } from "../api/client";
 import type { LiveSchemas, MessageOf } from "../api/live";
 import { asList, asNumber, asObject, asText } from "../document/json";
+import { countWhile } from "../player/tracks";
 import type { Pose } from "../scene/Figure";
 
 export interface Active {
@@ -55,13 +56,7 @@ export function readFrame(given: MessageOf<"frame"> | Schemas["Frame"], before?:
 
 /** The index of the last frame that is not after `step`, or else 0. Steps rise, but may have gaps. */
 export function indexAt(frames: readonly Frame[], step: number): number {
-  let [low, high] = [0, frames.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if ((frames[middle] as Frame).step <= step) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return Math.max(countWhile(frames.length, (index) => (frames[index] as Frame).step <= step) - 1, 0);
 }
 
 export interface Activity {

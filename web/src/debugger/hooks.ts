@@ -1,11 +1,13 @@
-import { createContext, use, useEffect, useState } from "react";
+import { createContext, use, useEffect } from "react";
 import { useStore } from "zustand";
 import type { Schemas } from "../api/client";
+import { messageOf } from "../ui/attempt";
 import { type Load, useLoad } from "../ui/Loaded";
 import { useIsVisible } from "../ui/visible";
 import { useGames } from "../workspace/games";
 import { useMayWrite } from "../workspace/project";
-import type { Control, DebuggerState, Session } from "./Session";
+import type { Control } from "./controls";
+import type { DebuggerState, Session } from "./Session";
 
 export const SessionContext = createContext<Session | undefined>(undefined);
 
@@ -29,7 +31,7 @@ export const useWeight = (path: string): number | undefined =>
 export const useControl = (action: Control["action"], name?: string): Control | undefined =>
   useDebugger(({ sent, controls }) => {
     const matches = (each: Control): boolean => each.action === action && (name === undefined || each.name === name);
-    const control: Control | undefined = sent.find(matches) ?? controls?.controls?.find(matches);
+    const control: Control | undefined = sent.findLast(matches) ?? controls?.controls?.find(matches);
     return control?.clear ? undefined : control;
   });
 
@@ -53,15 +55,20 @@ export function useWhy(to: string | undefined, whileRunning: boolean): Load<Sche
   const source = useDebugger((state) => state.source);
   const edited = useDebugger(({ whatIf, showsWhatIf }) => showsWhatIf && whatIf);
   const isPolling = useIsVisible() && whileRunning && step === undefined && hasFrame;
-  const [round, setRound] = useState(0);
-  const load = useLoad(
-    async () => (isPolling || step !== undefined ? session.whyNot(to) : undefined),
-    [step, to, source, edited, isPolling, round],
+  // A refusal is a new value too, or the same one twice would end the asking.
+  const ask = (): Promise<{ value?: Schemas["WhyNot"]; fault?: string }> =>
+    session.whyNot(to).then(
+      (value) => ({ value }),
+      (fault) => ({ fault: messageOf(fault) }),
+    );
+  const { value: answer, reload } = useLoad(
+    async () => (isPolling || step !== undefined ? ask() : undefined),
+    [step, to, source, edited, isPolling],
     60,
   );
   useEffect(() => {
-    const timer = setTimeout(() => isPolling && setRound(round + 1), 500);
+    const timer = setTimeout(() => isPolling && reload(), 500);
     return () => clearTimeout(timer);
-  }, [isPolling, load.value, load.fault]);
-  return load;
+  }, [isPolling, answer]);
+  return { ...answer, reload };
 }

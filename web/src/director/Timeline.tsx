@@ -15,6 +15,7 @@ import type { Performance } from "../player/performance";
 import { groupBy } from "../player/tracks";
 import { Button } from "../ui/Button";
 import { type Command, Menu, RightClickMenu } from "../ui/Menu";
+import { useZoomWheel } from "../ui/zoom-wheel";
 import { CueBlock, ROW_HEIGHT } from "./CueBlock";
 import { addCommands, blockCommands, castActor } from "./commands";
 import { dragged } from "./edits";
@@ -114,17 +115,9 @@ export function Timeline({ script, performance }: { script: Script; performance?
     return () => sizes.disconnect();
   }, []);
 
-  // React's own listener is passive, and could not keep the page from zooming.
-  useEffect(() => {
-    const box = scroller.current;
-    const onWheel = (event: WheelEvent): void => {
-      if (!box || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault();
-      zoom(2 ** (-event.deltaY / 300), event.clientX - box.getBoundingClientRect().left - HEAD_WIDTH);
-    };
-    box?.addEventListener("wheel", onWheel, { passive: false });
-    return () => box?.removeEventListener("wheel", onWheel);
-  });
+  useZoomWheel(scroller, ({ clientX, deltaY }) =>
+    zoom(2 ** (-deltaY / 300), clientX - (scroller.current?.getBoundingClientRect().left ?? 0) - HEAD_WIDTH),
+  );
 
   useEffect(() => {
     const box = scroller.current;
@@ -213,7 +206,7 @@ export function Timeline({ script, performance }: { script: Script; performance?
               <RightClickMenu groups={() => menu.current}>
                 {/* biome-ignore lint/a11y/noStaticElementInteractions: the track's own button has the same commands */}
                 <div
-                  className={`lane ${dragging?.actor && dragging.actor === track.member?.id ? "is-target" : ""}`}
+                  className={`track-lane ${dragging?.actor && dragging.actor === track.member?.id ? "is-target" : ""}`}
                   style={{ height: track.rows * ROW_HEIGHT + 5 }}
                   onContextMenu={(event) => onContextMenu(event, track)}
                   onDoubleClick={({ target }) => session.seek(blockAt(script, target)?.start ?? session.state.time)}

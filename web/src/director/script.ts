@@ -56,7 +56,7 @@ export function castOf(play: Json | undefined): CastMember[] {
   return isObject(actor) ? [{ id: asText(actor.id), pointer: "/actor" }, ...all] : all;
 }
 
-export function actionOf(event: JsonObject): Action {
+function actionOf(event: JsonObject): Action {
   const speaks = event.audio || event.lipSync || event.text || event.description;
   return ACTIONS.find((action) => action === event.action) ?? (speaks ? "speak" : "animate");
 }

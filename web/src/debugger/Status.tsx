@@ -1,0 +1,73 @@
+import type { ReactNode } from "react";
+import { useHasErrors } from "../animator/view";
+import { useDocumentState } from "../document/hooks";
+import { Button, Segments } from "../ui/Button";
+import { Notice } from "../ui/Notice";
+import { useGames } from "../workspace/games";
+import { describeControl } from "./Breakpoints";
+import { useDebugger, useSession } from "./hooks";
+import { switchTo } from "./Session";
+import { Sentence } from "./Why";
+
+const VERSIONS = [
+  { value: false, label: "As it ran" },
+  { value: true, label: "If edited" },
+];
+
+/** The one thing that most needs saying about what is shown. */
+export function Status(): ReactNode {
+  const session = useSession();
+  const source = useDebugger((state) => state.source);
+  const fault = useDebugger((state) => state.fault);
+  const takeFault = useDebugger((state) => state.takeFault);
+  const isAttached = useDebugger(({ target }) => target !== undefined);
+  const stop = useDebugger(({ controls }) => (controls?.paused ? controls.stoppedBy : undefined));
+  const result = useDebugger(({ whatIf }) => whatIf?.result);
+  const showsWhatIf = useDebugger((state) => state.showsWhatIf);
+  const isDirty = useDocumentState((state) => state.isDirty);
+  const hasErrors = useHasErrors();
+  const rejected = useGames((games) => (source.type === "game" ? games.get(source.game)?.rejected : undefined));
+  if (fault && source.type === "preview" && hasErrors)
+    return (
+      <Notice tone="warning">
+        {isAttached
+          ? "The preview runs the last version that had no errors."
+          : "The preview starts once the graph has no errors."}
+      </Notice>
+    );
+  if (fault) return <Notice tone="warning">{fault}</Notice>;
+  if (result?.difference) {
+    const { step, sentence } = result.difference;
+    const actions = (
+      <>
+        <Button onClick={() => session.seek(step)}>Go there</Button>
+        <Segments
+          label="Version shown"
+          options={VERSIONS}
+          value={showsWhatIf}
+          onChange={(next) => session.update({ showsWhatIf: next })}
+        />
+      </>
+    );
+    return (
+      <Notice tone="warning" actions={actions}>
+        The graph now runs differently. <Sentence text={sentence} />
+      </Notice>
+    );
+  }
+  if (source.type === "game" && !isAttached)
+    return (
+      <Notice tone="warning" actions={<Button onClick={() => switchTo(session, { type: "preview" })}>Preview</Button>}>
+        {source.instance} is not in a connected game.
+      </Notice>
+    );
+  if (stop) return <Notice tone="info">Stopped at a breakpoint: {describeControl(stop)}.</Notice>;
+  if (rejected)
+    return (
+      <Notice tone="warning">
+        The game refused revision {rejected.seq}. {rejected.reason}
+      </Notice>
+    );
+  if (takeFault) return <Notice tone="info">Edits can't be tried on these frames. {takeFault}</Notice>;
+  return result && isDirty && <Notice tone="good">Your edits change nothing in these frames.</Notice>;
+}
