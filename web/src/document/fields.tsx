@@ -129,7 +129,9 @@ export function ChoiceField({ options, none, fallback = "", onChange, ...field }
         <select {...props} value={value} onChange={(event) => set(event.target.value)}>
           {(none !== undefined || !value) && <option value="">{none ?? "Choose…"}</option>}
           {[...new Set([...options, value])].filter(Boolean).map((option) => (
-            <option key={option}>{option}</option>
+            <option key={option} value={option}>
+              {option}
+            </option>
           ))}
         </select>
       )}
