@@ -9,9 +9,9 @@ static int pool_size(const bl_node *root) {
     return root->fading_nodes < generous ? root->fading_nodes : generous;
 }
 
-bool bl_animator_reserve_events(bl_animator *animator, int extra) {
+static bool reserve_events(bl_animator *animator) {
     /* What is current may be entered, fire and be left in one update, and then as much again may be entered. */
-    size_t capacity = (size_t)animator->graph->root.live_events * 2 + BL_SPARE_EVENTS + (size_t)extra;
+    size_t capacity = (size_t)animator->graph->root.live_events * 2 + BL_SPARE_EVENTS + (size_t)animator->owed_count;
     animator->events = bl_arena_take(&animator->arena, capacity, sizeof *animator->events);
     return animator->events != NULL;
 }
@@ -31,7 +31,7 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
     animator->frozen_is_held = bl_arena_take(arena, (size_t)graph->machine_count, sizeof *animator->frozen_is_held);
     animator->frozen_cells = bl_arena_take(arena, (size_t)graph->frozen_cell_count, sizeof *animator->frozen_cells);
     animator->is_logic_only = given.logic_only;
-    if (!bl_animator_reserve_events(animator, 0) || arena->failed ||
+    if (!reserve_events(animator) || arena->failed ||
         (graph->skeleton && !given.logic_only && !bl_pose_start(animator))) {
         bl_animator_destroy(animator);
         return NULL;
@@ -43,6 +43,20 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
     animator->own_set = animator->set;
     bl_animator_use_set(animator, given.set);
     return animator;
+}
+
+void bl_animator_owe(bl_animator *animator, const char *name, const char *path) {
+    bl_arena *arena = &animator->arena;
+    bl_event *owed = bl_arena_grow(arena, animator->owed, animator->owed_count, sizeof *owed);
+    if (!owed)
+        return;
+    animator->owed = owed;
+    owed[animator->owed_count++] =
+        (bl_event){bl_arena_print(arena, "%s", name), bl_arena_print(arena, "%s", path), 0, 1};
+}
+
+bool bl_animator_make_ready(bl_animator *animator) {
+    return (!animator->owed_count || reserve_events(animator)) && !animator->arena.failed;
 }
 
 void bl_animator_destroy(bl_animator *animator) {
@@ -89,6 +103,14 @@ bool bl_animator_set_at(bl_animator *animator, int input, double value) {
 
 bool bl_animator_set(bl_animator *animator, const char *input, double value) {
     return bl_animator_set_at(animator, bl_graph_find_input(animator->graph, input), value);
+}
+
+void bl_animator_resume_input(bl_animator *animator, const char *name, double value, double wanted) {
+    int input = bl_graph_find_input(animator->graph, name);
+    if (!bl_animator_set_at(animator, input, value))
+        return;
+    animator->values[input] = animator->wanted[input];
+    bl_animator_set_at(animator, input, wanted);
 }
 
 bool bl_animator_use_set(bl_animator *animator, int set) {

@@ -108,14 +108,16 @@ struct bl_animator {
 
 /* animator.c */
 enum { BL_SPARE_EVENTS = 64 };
-/** Makes room for one update's events, and `extra` more. */
-bool bl_animator_reserve_events(bl_animator *animator, int extra);
 /** Options that make another animator like this one. */
 bl_animator_options bl_animator_options_of(const bl_animator *animator);
 /** In place of an update while a debugger has it paused: the last update's events and motion are over. */
 void bl_animator_stand_still(bl_animator *animator);
-/** Has the next update fire an exit event. Reserve room for the events afterwards. */
+/** Gives an input, if the graph has it, what the last update saw and what the game has set since. */
+void bl_animator_resume_input(bl_animator *animator, const char *name, double value, double wanted);
+/** Has the next update fire an exit event. */
 void bl_animator_owe(bl_animator *animator, const char *name, const char *path);
+/** Ends the filling of a new animator, with room for the events that it owes. False when any of that lacked memory. */
+bool bl_animator_make_ready(bl_animator *animator);
 bl_playing *bl_playing_take(bl_animator *animator, const bl_node *node);
 /** Returns `playing`, what is below it and what follows it to the pool. */
 void bl_playing_release(bl_animator *animator, bl_playing *playing);

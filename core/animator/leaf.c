@@ -8,10 +8,6 @@
 /* Keeps every sum finite, whatever the step and the clip's length. */
 static const double MOST_LENGTHS_A_STEP = 1e9;
 
-static bool is_clocked(const bl_node *node) {
-    return node->type == BL_NODE_SIMPLE || node->type == BL_NODE_BLEND_1D || node->type == BL_NODE_BLEND_2D;
-}
-
 static int pick(bl_animator *animator, const bl_node *node) {
     if (node->animation_count == 1)
         return 0;
@@ -53,11 +49,11 @@ static bool plays_backwards(const bl_animator *animator, const bl_playing *leaf)
 void bl_leaf_start(bl_animator *animator, bl_playing *leaf, double phase) {
     const bl_node *node = leaf->node;
     choose_clips(animator, leaf);
-    leaf->has_ended = !is_clocked(node);
-    leaf->phase.loops = node->type == BL_NODE_DIRECT || (is_clocked(node) && node->loop);
+    leaf->has_ended = !bl_node_is_clocked(node);
+    leaf->phase.loops = node->type == BL_NODE_DIRECT || (bl_node_is_clocked(node) && node->loop);
     if (node->type == BL_NODE_TIMED) {
         phase = bl_clamp(animator->values[node->inputs[0]], 0, 1);
-    } else if (!is_clocked(node) || (node->loop && phase >= 1)) {
+    } else if (!bl_node_is_clocked(node) || (node->loop && phase >= 1)) {
         phase = 0;
     } else if (plays_backwards(animator, leaf)) {
         leaf->played = phase > 0 ? 1 - phase : 0;
@@ -100,7 +96,7 @@ void bl_leaf_advance(bl_animator *animator, bl_playing *leaf, double seconds) {
     leaf->phase.is_first = !leaf->has_advanced && node->type != BL_NODE_EMPTY;
     leaf->has_advanced = true;
     leaf->played_before = leaf->played;
-    if (is_clocked(node)) {
+    if (bl_node_is_clocked(node)) {
         advance_clock(animator, leaf, seconds);
     } else if (node->type == BL_NODE_TIMED) {
         leaf->phase.to = bl_clamp(animator->values[node->inputs[0]], 0, 1);

@@ -7,16 +7,6 @@ typedef struct carrier {
     int reserved; /**< Room in the pool for the current nodes still to come, which go before any fade. */
 } carrier;
 
-void bl_animator_owe(bl_animator *animator, const char *name, const char *path) {
-    bl_arena *arena = &animator->arena;
-    bl_event *owed = bl_arena_grow(arena, animator->owed, animator->owed_count, sizeof *owed);
-    if (!owed)
-        return;
-    animator->owed = owed;
-    owed[animator->owed_count++] =
-        (bl_event){bl_arena_print(arena, "%s", name), bl_arena_print(arena, "%s", path), 0, 1};
-}
-
 /** A current node that is gone still fires its exit events, so that the game never sees an entry left open. */
 static void owe_exits(bl_animator *animator, const bl_playing *old) {
     const bl_node *node = old->node;
@@ -24,30 +14,6 @@ static void owe_exits(bl_animator *animator, const bl_playing *old) {
         owe_exits(animator, child);
     for (int i = 0; i < node->exit_event_count; i++)
         bl_animator_owe(animator, node->exit_events[i], node->path);
-}
-
-static const bl_node *child_with_id(const bl_node *parent, const char *id) {
-    for (int i = 0; id && i < parent->child_count; i++)
-        if (bl_text_equal(parent->children[i].id, id))
-            return &parent->children[i];
-    return NULL;
-}
-
-/** What a child of `old_parent` has become: the child with its id, or else with its name unless that was another's. */
-static const bl_node *counterpart(const bl_node *old_parent, const bl_node *old, const bl_node *parent) {
-    const bl_node *found = child_with_id(parent, old->id);
-    if (found)
-        return found;
-    int index = bl_names_find(BL_NAMES(parent->children, parent->child_count, name), old->name);
-    return index < 0 || child_with_id(old_parent, parent->children[index].id) ? NULL : &parent->children[index];
-}
-
-/** The index in `node` of the animation that plays what `old` played at `was`, or -1. */
-static int same_animation(const bl_node *old, int was, const bl_node *node) {
-    const char *slot = old->animations[was].slot_name;
-    return was < node->animation_count && bl_text_equal(node->animations[was].slot_name, slot)
-               ? was
-               : bl_names_find(BL_NAMES(node->animations, node->animation_count, slot_name), slot);
 }
 
 static void carry_leaf(bl_animator *animator, const bl_playing *old, bl_playing *leaf) {
@@ -68,7 +34,7 @@ static void carry_leaf(bl_animator *animator, const bl_playing *old, bl_playing 
     }
     if (node->type != BL_NODE_SIMPLE)
         return;
-    int same = same_animation(old->node, old->mix.animations[0], node);
+    int was = old->mix.animations[0], same = bl_node_find_animation(node, was, old->node->animations[was].slot_name);
     if (same >= 0) {
         leaf->mix.animations[0] = same;
         animator->random = random;
@@ -91,7 +57,7 @@ static bool carry_cells(const bl_node *old, const bl_cell *from, const bl_node *
     for (int was = 0; was < old->animation_count; was++) {
         if (!from[1 + was].is_active)
             continue;
-        int same = same_animation(old, was, node);
+        int same = bl_node_find_animation(node, was, old->animations[was].slot_name);
         if (same < 0)
             return false;
         to[1 + same] = (bl_cell){to[1 + same].weight + from[1 + was].weight, .is_active = true};
@@ -100,7 +66,7 @@ static bool carry_cells(const bl_node *old, const bl_cell *from, const bl_node *
         const bl_cell *cells = from + (old_child->first_cell - old->first_cell);
         if (!is_any_active(cells, old_child->cell_count))
             continue;
-        const bl_node *child = counterpart(old, old_child, node);
+        const bl_node *child = bl_node_counterpart(old, old_child, node);
         if (!child || !carry_cells(old_child, cells, child, to + (child->first_cell - node->first_cell)))
             return false;
     }
@@ -126,7 +92,7 @@ static bl_playing *carry(carrier *c, const bl_playing *old, const bl_node *node,
 static bool carry_layers(carrier *c, const bl_playing *old, bl_playing *layers, bool is_current) {
     int carried = 0;
     for (const bl_playing *old_layer = old->first; old_layer; old_layer = old_layer->next) {
-        const bl_node *node = counterpart(old->node, old_layer->node, layers->node);
+        const bl_node *node = bl_node_counterpart(old->node, old_layer->node, layers->node);
         bl_playing *layer = node ? carry(c, old_layer, node, is_current) : NULL;
         if (!layer) {
             if (is_current)
@@ -146,7 +112,7 @@ static bool carry_layers(carrier *c, const bl_playing *old, bl_playing *layers, 
 /** Carries the current state, and as much of the fade as is still in the graph. Returns false when that state is gone.
  */
 static bool carry_machine(carrier *c, const bl_playing *old, bl_playing *machine, bool is_current) {
-    const bl_node *node = old->first ? counterpart(old->node, old->first->node, machine->node) : NULL;
+    const bl_node *node = old->first ? bl_node_counterpart(old->node, old->first->node, machine->node) : NULL;
     machine->first = node ? carry(c, old->first, node, is_current) : NULL;
     if (!machine->first) {
         if (old->first && is_current)
@@ -158,7 +124,7 @@ static bool carry_machine(carrier *c, const bl_playing *old, bl_playing *machine
     bool is_intact = carry_frozen(c, old, machine);
     double total = machine->frozen_share;
     for (const bl_playing *older = old->first->next; older; older = older->next) {
-        node = counterpart(old->node, older->node, machine->node);
+        node = bl_node_counterpart(old->node, older->node, machine->node);
         last->next = node ? carry(c, older, node, false) : NULL;
         is_intact &= last->next != NULL;
         if (last->next) {
@@ -220,13 +186,8 @@ static void carry_tree(bl_animator *animator, const bl_animator *old) {
 }
 
 static void carry_inputs(bl_animator *animator, const bl_animator *old) {
-    for (int was = 0; was < old->graph->input_count; was++) {
-        int input = bl_graph_find_input(animator->graph, old->graph->inputs[was].name);
-        if (!bl_animator_set_at(animator, input, old->values[was]))
-            continue;
-        animator->values[input] = animator->wanted[input];
-        bl_animator_set_at(animator, input, old->wanted[was]);
-    }
+    for (int was = 0; was < old->graph->input_count; was++)
+        bl_animator_resume_input(animator, old->graph->inputs[was].name, old->values[was], old->wanted[was]);
     for (int was = 0; was < old->graph->chain_count; was++)
         bl_animator_reach(animator, bl_graph_find_chain(animator->graph, old->graph->chains[was].name),
                           old->reaches[was].target, old->reaches[was].weight);
@@ -245,9 +206,7 @@ bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph
         bl_animator_owe(animator, event->name, event->path);
     if (old->root)
         carry_tree(animator, old);
-    if (animator->owed_count)
-        bl_animator_reserve_events(animator, animator->owed_count);
-    if (animator->arena.failed) {
+    if (!bl_animator_make_ready(animator)) {
         bl_animator_destroy(animator);
         return NULL;
     }

@@ -51,15 +51,9 @@ static bool is_done(const bl_animator *animator, const bl_playing *state, bool e
     return !node->selectable && (is_looping(bl_clock_of(state)) ? node->transition_count == 0 : ended);
 }
 
-/** True for `empty`, `direct` and `timed`, which have ended from the start. */
-static bool has_no_length(const bl_playing *clock) {
-    bl_node_type type = clock->node->type;
-    return type == BL_NODE_EMPTY || type == BL_NODE_DIRECT || type == BL_NODE_TIMED;
-}
-
 bool bl_exit_time_is_reached(const bl_playing *clock, double exit_time) {
     double before = clock->played_before + BL_PHASE_SLACK - exit_time, now = clock->played + BL_PHASE_SLACK - exit_time;
-    if (exit_time == 0 || has_no_length(clock))
+    if (exit_time == 0 || !bl_node_is_clocked(clock->node))
         return true;
     if (clock->has_ended)
         return now >= 0 || exit_time <= 1;
@@ -69,7 +63,7 @@ bool bl_exit_time_is_reached(const bl_playing *clock, double exit_time) {
 }
 
 static bool is_still_to_come(const bl_playing *clock, double exit_time) {
-    if (exit_time <= 0 || has_no_length(clock))
+    if (exit_time <= 0 || !bl_node_is_clocked(clock->node))
         return false;
     return (clock->phase.loops && exit_time <= 1) || clock->played + BL_PHASE_SLACK < exit_time;
 }

@@ -128,9 +128,7 @@ bool bl_checkpoint_read(bl_animator *animator, const unsigned char *at) {
         bl_animator_owe(animator, name, path);
         at = (const unsigned char *)path + strlen(path) + 1;
     }
-    if (animator->owed_count)
-        bl_animator_reserve_events(animator, animator->owed_count);
     if (start.has_root)
         read_tree(animator, &animator->root, at);
-    return !animator->arena.failed;
+    return bl_animator_make_ready(animator);
 }

@@ -40,12 +40,6 @@ static const bl_node *child_for(const bl_node *parent, const bl_saved_node *abov
     return bl_node_find_child(parent, saved->id, saved->path + strlen(above->path) + 1);
 }
 
-static int animation_for(const bl_node *node, const bl_saved_clip *clip) {
-    return clip->index < node->animation_count && bl_text_equal(node->animations[clip->index].slot_name, clip->slot)
-               ? clip->index
-               : bl_names_find(BL_NAMES(node->animations, node->animation_count, slot_name), clip->slot);
-}
-
 /** Keeps the fresh mix unless all of the saved one still fits. */
 static void restore_mix(const bl_saved_node *saved, bl_playing *leaf) {
     bl_mix mix = {saved->clip_count};
@@ -53,7 +47,7 @@ static void restore_mix(const bl_saved_node *saved, bl_playing *leaf) {
     if (mix.count == 0 || mix.count > most)
         return;
     for (int i = 0; i < mix.count; i++) {
-        mix.animations[i] = animation_for(leaf->node, &saved->clips[i]);
+        mix.animations[i] = bl_node_find_animation(leaf->node, saved->clips[i].index, saved->clips[i].slot);
         mix.weights[i] = leaf->node->space.point_count ? weight_of(saved->clips[i].weight) : 1;
         if (mix.animations[i] < 0)
             return;
@@ -85,7 +79,7 @@ static bool restore_cell(bl_animator *animator, const bl_node *machine, const bl
     bl_cell *cells = animator->frozen_cells + machine->frozen_cell + (leaf->first_cell - machine->first_cell);
     cells[0] = (bl_cell){weight_of(saved->weight), bl_clamp(saved->phase, 0, 1), true};
     for (int i = 0; i < saved->clip_count; i++) {
-        int animation = animation_for(leaf, &saved->clips[i]);
+        int animation = bl_node_find_animation(leaf, saved->clips[i].index, saved->clips[i].slot);
         if (animation < 0)
             return false;
         cells[1 + animation] = (bl_cell){weight_of(saved->clips[i].weight), 0, true};
@@ -212,11 +206,7 @@ void bl_use_saved_reaches(bl_animator *animator, const bl_saved_reach *reaches, 
 static void restore_inputs(bl_animator *animator, const bl_snapshot *snapshot) {
     for (int i = 0; i < snapshot->input_count; i++) {
         const bl_saved_input *saved = &snapshot->inputs[i];
-        int input = bl_graph_find_input(animator->graph, saved->source->string);
-        if (!bl_animator_set_at(animator, input, saved->value))
-            continue;
-        animator->values[input] = animator->wanted[input];
-        bl_animator_set_at(animator, input, saved->wanted);
+        bl_animator_resume_input(animator, saved->source->string, saved->value, saved->wanted);
     }
     bl_use_saved_set(animator, snapshot->set);
     bl_use_saved_reaches(animator, snapshot->reaches, snapshot->reach_count);
@@ -237,9 +227,7 @@ bl_animator *bl_snapshot_start(const bl_snapshot *snapshot, const bl_graph *grap
     animator->random = strtoull(snapshot->random, NULL, 16);
     for (int i = 0; i < snapshot->owed_count; i++)
         bl_animator_owe(animator, snapshot->owed[i].name, snapshot->owed[i].path);
-    if (animator->owed_count)
-        bl_animator_reserve_events(animator, animator->owed_count);
-    if (!animator->arena.failed)
+    if (bl_animator_make_ready(animator))
         return animator;
     bl_animator_destroy(animator);
     return NULL;

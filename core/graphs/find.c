@@ -28,21 +28,37 @@ const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const
     return node;
 }
 
-const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const char *name) {
-    int index = -1;
+static const bl_node *child_with_id(const bl_node *parent, const char *id) {
     for (int i = 0; id && i < parent->child_count; i++)
-        index = bl_text_equal(parent->children[i].id, id) ? i : index;
-    if (index < 0)
-        index = bl_names_find(BL_NAMES(parent->children, parent->child_count, name), name);
-    return index < 0 ? NULL : &parent->children[index];
+        if (bl_text_equal(parent->children[i].id, id))
+            return &parent->children[i];
+    return NULL;
+}
+
+const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const char *name) {
+    const bl_node *found = child_with_id(parent, id);
+    int index = found ? -1 : bl_names_find(BL_NAMES(parent->children, parent->child_count, name), name);
+    return index < 0 ? found : &parent->children[index];
+}
+
+const bl_node *bl_node_counterpart(const bl_node *old_parent, const bl_node *old, const bl_node *parent) {
+    const bl_node *found = bl_node_find_child(parent, old->id, old->name);
+    const bl_node *namesake = found ? child_with_id(old_parent, found->id) : NULL;
+    return namesake && namesake != old ? NULL : found;
+}
+
+int bl_node_find_animation(const bl_node *node, int index, const char *slot) {
+    return index < node->animation_count && bl_text_equal(node->animations[index].slot_name, slot)
+               ? index
+               : bl_names_find(BL_NAMES(node->animations, node->animation_count, slot_name), slot);
 }
 
 const bl_node *bl_graph_follow_node(const bl_graph *old, const char *path, const bl_graph *graph) {
     const bl_node *parent, *node = bl_graph_find_node(old, path, &parent);
     if (!node || !parent)
         return node ? &graph->root : NULL;
-    parent = bl_graph_follow_node(old, parent->path, graph);
-    return parent ? bl_node_find_child(parent, node->id, node->name) : NULL;
+    const bl_node *parent_now = bl_graph_follow_node(old, parent->path, graph);
+    return parent_now ? bl_node_counterpart(parent, node, parent_now) : NULL;
 }
 
 int bl_graph_same_set(const bl_graph *graph, const bl_graph *old, const bl_set *set) {

@@ -189,6 +189,11 @@ static inline bool bl_node_is_leaf(const bl_node *node) {
     return node->type != BL_NODE_MACHINE && node->type != BL_NODE_LAYERS;
 }
 
+/** True when its phase goes through its clips with time. `empty`, `direct` and `timed` have no length. */
+static inline bool bl_node_is_clocked(const bl_node *node) {
+    return node->type == BL_NODE_SIMPLE || node->type == BL_NODE_BLEND_1D || node->type == BL_NODE_BLEND_2D;
+}
+
 /* format.c */
 extern const bl_shape bl_graph_shape;
 
@@ -228,6 +233,10 @@ bool bl_node_holds(const bl_node *outer, const bl_node *node);
 const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const bl_node **parent);
 /** The child of `parent` with this id, which may be NULL, or else with this name; or NULL. */
 const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const char *name);
+/** What a child of `old_parent` has become: the child with its id, or else with its name unless that was another's. */
+const bl_node *bl_node_counterpart(const bl_node *old_parent, const bl_node *old, const bl_node *parent);
+/** The animation that plays `slot`: the one at `index` if that still does, or else the first; or -1. */
+int bl_node_find_animation(const bl_node *node, int index, const char *slot);
 /** What the node at `path` in `old` is in `graph`, through renames of nodes that have ids; or NULL. */
 const bl_node *bl_graph_follow_node(const bl_graph *old, const char *path, const bl_graph *graph);
 /** The index in `graph` of what was `set` in `old`, or -1. */

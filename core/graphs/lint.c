@@ -55,8 +55,7 @@ static void lint_reach(bl_reader *reader, const bl_node *machine) {
 }
 
 static bool can_be_done(const bl_node *state) {
-    bool loops = state->loop &&
-                 (state->type == BL_NODE_SIMPLE || state->type == BL_NODE_BLEND_1D || state->type == BL_NODE_BLEND_2D);
+    bool loops = state->loop && bl_node_is_clocked(state);
     return !is_always(&state->condition) || (!state->selectable && (!loops || state->transition_count == 0));
 }
 
