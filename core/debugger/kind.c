@@ -107,11 +107,7 @@ bool bl_path_is_test(const char *path) {
 
 const char *bl_recording_over_limit(const bl_recording *recording, const bl_limits *limits, bl_arena *scratch) {
     double steps = (double)(recording->range.last - recording->range.first + 1);
-    if (steps * recording->most_nodes <= (double)limits->simulation)
-        return NULL;
-    return bl_arena_print(scratch,
-                          "%.0f steps of %s are over the simulation limit of %.0f steps times nodes (max-simulation).",
-                          steps, bl_counted(scratch, recording->most_nodes, "node"), (double)limits->simulation);
+    return bl_simulation_over_limit(steps, recording->most_nodes, limits, scratch);
 }
 
 static const bl_operation operations[] = {

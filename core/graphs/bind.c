@@ -6,7 +6,7 @@
 static int find_bone(bl_reader *reader, const bl_graph *graph, const cJSON *place) {
     const char *name = bl_json_is(place, cJSON_String) ? place->valuestring : NULL;
     const bl_gltf_model *rig = graph->skeleton->model;
-    int joint = bl_skeleton_find_joint(graph->skeleton, name);
+    int joint = bl_gltf_find_joint(rig, name);
     if (name && joint < 0)
         bl_report(reader->json, BL_WARNING, "missing-bone", place, "The rig \"%s\" has no joint called \"%.80s\".%s",
                   rig->path, name, bl_suggest(reader->json, BL_NAMES(rig->joints, rig->joint_count, name), name));
@@ -18,8 +18,8 @@ static void bind_mask(bl_reader *reader, const bl_graph *graph, bl_bone_list *ma
     uint8_t *lanes = bl_reader_take(reader, skeleton->group_count, sizeof *lanes);
     mask->lanes = lanes;
     BL_JSON_EACH (bone, lanes && mask->bones ? bl_json_member(mask->source, "bones") : NULL) {
-        int morph = bl_skeleton_find_morph(skeleton, bone->valuestring);
-        int lane = morph >= 0 && bl_skeleton_find_joint(skeleton, bone->valuestring) < 0
+        int morph = bl_gltf_find_morph(skeleton->model, bone->valuestring);
+        int lane = morph >= 0 && bl_gltf_find_joint(skeleton->model, bone->valuestring) < 0
                        ? skeleton->joint_groups * BL_LANES + morph
                        : find_bone(reader, graph, bone);
         if (lanes && lane >= 0)
@@ -95,8 +95,8 @@ static void report_unbound(bl_reader *reader, const cJSON *place, const bl_baked
 
 static const bl_baked_clip *open_clip(bl_reader *reader, const bl_graph *graph, const cJSON *place,
                                       const bl_listing *file, int index, bl_motion_rule rule) {
-    return bl_reader_open(reader, place, file, &bl_clip_format,
-                          bl_clip_variant(reader->json->arena, index, graph->skeleton->model->path, rule));
+    const char *variant = bl_clip_variant(reader->json->arena, index, graph->skeleton->model->path, rule);
+    return reader->json->arena->failed ? NULL : bl_reader_open(reader, place, file, &bl_clip_format, variant);
 }
 
 static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *clip) {
@@ -158,9 +158,9 @@ const char *bl_graph_morph_name(const bl_graph *graph, int morph) {
 }
 
 int bl_graph_find_joint(const bl_graph *graph, const char *name) {
-    return bl_skeleton_find_joint(graph->skeleton, name);
+    return graph->skeleton ? bl_gltf_find_joint(graph->skeleton->model, name) : -1;
 }
 
 int bl_graph_find_morph(const bl_graph *graph, const char *name) {
-    return bl_skeleton_find_morph(graph->skeleton, name);
+    return graph->skeleton ? bl_gltf_find_morph(graph->skeleton->model, name) : -1;
 }

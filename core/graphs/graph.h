@@ -243,6 +243,8 @@ const bl_node *bl_graph_follow_node(const bl_graph *old, const char *path, const
 int bl_graph_same_set(const bl_graph *graph, const bl_graph *old, const bl_set *set);
 
 /* simulate.c */
+/** Returns NULL, or a sentence when so many steps of so many nodes are over the simulation limit. */
+const char *bl_simulation_over_limit(double steps, int nodes, const bl_limits *limits, bl_arena *scratch);
 bl_outcome bl_graph_simulate(bl_call *call);
 
 #endif

@@ -171,6 +171,14 @@ static void check_simulation(bl_reader *reader, const bl_graph *graph, simulatio
     check_bones(reader, graph, plan);
 }
 
+const char *bl_simulation_over_limit(double steps, int nodes, const bl_limits *limits, bl_arena *scratch) {
+    if (steps * nodes <= (double)limits->simulation)
+        return NULL;
+    return bl_arena_print(scratch,
+                          "%.0f steps of %s are over the simulation limit of %.0f steps times nodes (max-simulation).",
+                          steps, bl_counted(scratch, nodes, "node"), (double)limits->simulation);
+}
+
 static bl_outcome over_reply_limit(bl_call *call) {
     call->failure =
         bl_arena_print(call->request->json->arena,
@@ -234,12 +242,9 @@ bl_outcome bl_graph_simulate(bl_call *call) {
     int set = find_set(reader, graph, plan.set);
     if (reader->json->error_count || arena->failed)
         return BL_REFUSED;
-    if (plan.steps * graph->node_count > (double)reader->limits.simulation) {
-        call->failure = bl_arena_print(
-            arena, "%.0f steps of %s are over the simulation limit of %.0f steps times nodes (max-simulation).",
-            plan.steps, bl_counted(arena, graph->node_count, "node"), (double)reader->limits.simulation);
+    call->failure = bl_simulation_over_limit(plan.steps, graph->node_count, &reader->limits, arena);
+    if (call->failure)
         return BL_OVER_LIMIT;
-    }
     if (plan.steps * SHORTEST_FRAME > (double)reader->limits.reply)
         return over_reply_limit(call);
     bl_animator *animator = bl_animator_create(

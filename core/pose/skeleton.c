@@ -50,31 +50,16 @@ static const void *read_skeleton(bl_opening *opening) {
     bl_group *rest = bl_line_up(memory);
     *skeleton = (bl_skeleton){model->joint_count, model->morph_count, joint_groups, count, rest, parents, model};
     skeleton->placings = order_placings(arena, model);
-    skeleton->joints.arena = skeleton->morphs.arena = arena;
     for (int i = 0; i < joint_groups * BL_LANES; i++)
         set_lane(rest, i, i < model->joint_count ? &model->joints[i].rest : &unmoved);
-    for (int i = 0; i < model->joint_count; i++) {
+    for (int i = 0; i < model->joint_count; i++)
         parents[i] = model->joints[i].parent;
-        bl_table_put(&skeleton->joints, model->joints[i].name, &model->joints[i]);
-    }
-    for (int i = 0; i < model->morph_count; i++) {
+    for (int i = 0; i < model->morph_count; i++)
         rest[joint_groups + i / BL_LANES].translation[0].lane[i % BL_LANES] = model->morphs[i].rest;
-        bl_table_put(&skeleton->morphs, model->morphs[i].name, &model->morphs[i]);
-    }
     return skeleton;
 }
 
 const bl_format bl_skeleton_format = {"skeleton", read_skeleton};
-
-int bl_skeleton_find_joint(const bl_skeleton *skeleton, const char *name) {
-    const bl_gltf_joint *joint = skeleton && name ? bl_table_get(&skeleton->joints, name) : NULL;
-    return joint ? (int)(joint - skeleton->model->joints) : -1;
-}
-
-int bl_skeleton_find_morph(const bl_skeleton *skeleton, const char *name) {
-    const bl_gltf_morph *morph = skeleton && name ? bl_table_get(&skeleton->morphs, name) : NULL;
-    return morph ? (int)(morph - skeleton->model->morphs) : -1;
-}
 
 bool bl_skeletons_match(const bl_skeleton *a, const bl_skeleton *b) {
     return a == b ||

@@ -37,15 +37,10 @@ typedef struct bl_skeleton {
     const bl_gltf_model *model;
     /** Span by span, and in each from the roots down, so that a joint seldom waits for the one just before it. */
     const bl_placing *placings;
-    bl_table joints, morphs; /**< By name, to the model's. */
 } bl_skeleton;
 
 /** Gives a bl_skeleton. It takes no variant. */
 extern const bl_format bl_skeleton_format;
-
-/** An index, or -1. `skeleton` and `name` may be NULL. */
-int bl_skeleton_find_joint(const bl_skeleton *skeleton, const char *name);
-int bl_skeleton_find_morph(const bl_skeleton *skeleton, const char *name);
 
 /** True when a pose of one is a pose of the other. */
 bool bl_skeletons_match(const bl_skeleton *a, const bl_skeleton *b);
