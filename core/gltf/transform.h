@@ -34,7 +34,7 @@ bl_gltf_rotation bl_gltf_rotation_of(const bl_gltf_affine *affine);
 bl_gltf_rotation bl_gltf_turn(bl_gltf_rotation outer, bl_gltf_rotation inner);
 bl_gltf_rotation bl_gltf_reverse(bl_gltf_rotation rotation);
 
-/** Returns false, and writes no rotation at all, when the length is 0. */
+/** Returns false, and writes the identity, when the length is 0. */
 bool bl_gltf_normalise(float rotation[4]);
 
 /** The nearest finite float. */

@@ -14,14 +14,15 @@ typedef struct bl_animator bl_animator;
 /** Options for bl_animator_create(). Zero means the default. */
 typedef struct bl_animator_options {
     uint64_t seed; /**< For weighted picks. */
-    int set;       /**< The animation set to start with. */
+    int set;       /**< The animation set to start with. One that the graph lacks means 0. */
     bl_allocator allocator;
     bool logic_only; /**< It keeps no memory for poses, and gives none. See pose.h. */
 } bl_animator_options;
 
-/** Starts one character on `graph`, which must outlive it. Returns NULL when out of memory. */
+/** Starts one character on `graph`, which must outlive it. `options` may be NULL. Returns NULL when out of memory. */
 bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options *options);
 
+/** `animator` may be NULL. */
 void bl_animator_destroy(bl_animator *animator);
 
 const bl_graph *bl_animator_graph(const bl_animator *animator);
@@ -38,7 +39,10 @@ bool bl_animator_set_at(bl_animator *animator, int input, double value);
 /** Switches to an animation set, keeping every phase. Returns false when there is no such set. */
 bool bl_animator_use_set(bl_animator *animator, int set);
 
-/** Advances by `seconds`, which may be negative, then makes at most one switch in each machine. Allocates nothing. */
+/**
+ * Advances by `seconds`, which may be negative and counts as 0 unless finite, then makes at most one switch in each
+ * machine. Allocates nothing.
+ */
 void bl_animator_update(bl_animator *animator, double seconds);
 
 typedef struct bl_event {
@@ -48,7 +52,7 @@ typedef struct bl_event {
     int count;        /**< 1, unless one step spanned dozens of loops: then the number of times that it fired. */
 } bl_event;
 
-/** What the last update fired, in order. Valid until the next update or reload. */
+/** What the last update fired, in order. Valid until the next update, reload or restore. */
 const bl_event *bl_animator_events(const bl_animator *animator, int *count);
 
 typedef struct bl_active_clip {
@@ -83,7 +87,7 @@ typedef struct bl_frame {
     int event_count;
 } bl_frame;
 
-/** Describes the last update. Valid until the next update or reload. Returns NULL when out of memory. */
+/** Describes the last update. Valid until the next update, reload or restore. Returns NULL when out of memory. */
 const bl_frame *bl_animator_frame(bl_animator *animator);
 
 /**
@@ -94,7 +98,8 @@ bool bl_animator_reload(bl_animator *animator, const bl_graph *graph);
 
 /**
  * bl_animator_reload() in two steps, so that many animators change together or not at all: the first makes a copy on
- * `graph` and may fail; the second exchanges two animators' contents and can't.
+ * `graph`, or NULL when out of memory; the second exchanges two animators' contents and can't fail. Destroy the copy
+ * either way. After a swap it holds the old state, so destroy it before the old graph.
  */
 bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph);
 void bl_animator_swap(bl_animator *a, bl_animator *b);

@@ -40,7 +40,7 @@ int bl_graph_find_chain(const bl_graph *graph, const char *name);
 
 /**
  * A matrix for each joint, in the space of the rig's glTF scene, after IK. Before the first update it is the rest pose.
- * Valid until the next update or reload. NULL with no rig, and for an animator that was made `logic_only`.
+ * Valid until the next update, reload or restore. NULL with no rig, and for an animator that was made `logic_only`.
  */
 const bl_matrix *bl_animator_model_pose(bl_animator *animator);
 
