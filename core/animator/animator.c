@@ -27,6 +27,7 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
     int pooled = pool_size(&graph->root);
     animator->wanted = bl_arena_take(arena, (size_t)graph->input_count, sizeof *animator->wanted);
     animator->values = bl_arena_take(arena, (size_t)graph->input_count, sizeof *animator->values);
+    animator->dampers = bl_arena_take(arena, (size_t)graph->damped_count, sizeof *animator->dampers);
     bl_playing *pool = bl_arena_take(arena, (size_t)pooled, sizeof *pool);
     animator->frozen_is_held = bl_arena_take(arena, (size_t)graph->machine_count, sizeof *animator->frozen_is_held);
     animator->frozen_cells = bl_arena_take(arena, (size_t)graph->frozen_cell_count, sizeof *animator->frozen_cells);
@@ -38,6 +39,8 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
     }
     for (int i = 0; i < graph->input_count; i++)
         animator->wanted[i] = animator->values[i] = graph->inputs[i].initial;
+    for (int i = 0; i < graph->damped_count; i++)
+        animator->dampers[i] = (bl_damper){0, 1};
     for (int i = pooled - 1; i >= 0; i--)
         bl_playing_release(animator, &pool[i]);
     animator->own_set = animator->set;

@@ -69,6 +69,11 @@ typedef struct bl_observer {
     void *context;
 } bl_observer;
 
+/** What a damped input kept of its distance in the last step that damped it. Most steps are as long as the last. */
+typedef struct bl_damper {
+    double seconds, kept;
+} bl_damper;
+
 typedef enum bl_posed { BL_NOT_POSED, BL_POSED_MODEL, BL_POSED_BOTH } bl_posed;
 
 struct bl_animator {
@@ -84,6 +89,8 @@ struct bl_animator {
     double time;
     double *wanted; /**< Each input as the game set it, */
     double *values; /**< and as the last update saw it. */
+    /** One for each input that is damped, in order. They save work, and are no part of the state. */
+    bl_damper *dampers;
 
     bl_event *events;
     int event_count;

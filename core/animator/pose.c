@@ -101,6 +101,7 @@ static const bl_matrix *fetch_ahead(bl_animator *const *animators, int left) {
         int nodes = later->graph->root.live_nodes;
         bl_fetch_early(later->pose, sizeof *later->pose + 2 * sizeof(bl_matrix));
         bl_fetch_early(later->wanted, 2 * (size_t)later->graph->input_count * sizeof *later->wanted);
+        bl_fetch_early(later->dampers, (size_t)later->graph->damped_count * sizeof *later->dampers);
         /* The pool hands out its nodes in order, so the current ones tend to follow the root. */
         bl_fetch_early(later->root, (size_t)(nodes < MOST_NODES ? nodes : MOST_NODES) * sizeof *later->root);
     }

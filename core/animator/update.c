@@ -5,17 +5,26 @@
 
 #include <math.h>
 
+static double kept_in(bl_damper *damper, double seconds, double damping) {
+    if (damper->seconds != seconds)
+        *damper = (bl_damper){seconds, bl_decay(seconds / damping)};
+    return damper->kept;
+}
+
 static void take_inputs(bl_animator *animator, double seconds) {
+    bl_damper *damper = animator->dampers;
     for (int i = 0; i < animator->graph->input_count; i++) {
         const bl_input *input = &animator->graph->inputs[i];
         double wanted = animator->wanted[i];
-        if (input->damping > 0 && input->type == BL_INPUT_FLOAT && animator->values[i] != wanted) {
-            double left = (animator->values[i] - wanted) * bl_decay(fabs(seconds) / input->damping);
+        bool is_damped = bl_input_is_damped(input);
+        if (is_damped && animator->values[i] != wanted) {
+            double left = (animator->values[i] - wanted) * kept_in(damper, fabs(seconds), input->damping);
             /* It arrives in the end, so that "speed = 0" comes true and no subnormal number slows the game. */
             animator->values[i] = fabs(left) > 1e-9 && isfinite(left) ? wanted + left : wanted;
         } else {
             animator->values[i] = wanted;
         }
+        damper += is_damped;
         if (input->type == BL_INPUT_TRIGGER)
             animator->wanted[i] = 0;
     }

@@ -51,6 +51,7 @@ static void declare_symbols(bl_reader *reader, bl_graph *graph) {
     for (int i = 0; i < graph->input_count; i++) {
         const bl_input *input = &graph->inputs[i];
         check_input(reader, input);
+        graph->damped_count += bl_input_is_damped(input);
         declare_symbol(reader, scope, input->source, (bl_symbol){input->name, input->type >= BL_INPUT_BOOL, i});
     }
     for (const bl_constant *constant = graph->constants; constant < graph->constants + graph->constant_count;

@@ -176,6 +176,7 @@ struct bl_graph {
     bl_scope scope;
     bl_slot *slots;
     int slot_count;
+    int damped_count;       /**< Of its inputs. */
     const bl_node **leaves; /**< In the order of their cells. */
     int leaf_count;
     int node_count;
@@ -184,6 +185,10 @@ struct bl_graph {
     bool has_layers, has_additive;
     const bl_skeleton *skeleton; /**< NULL with no rig. */
 };
+
+static inline bool bl_input_is_damped(const bl_input *input) {
+    return input->damping > 0 && input->type == BL_INPUT_FLOAT;
+}
 
 static inline bool bl_node_is_leaf(const bl_node *node) {
     return node->type != BL_NODE_MACHINE && node->type != BL_NODE_LAYERS;

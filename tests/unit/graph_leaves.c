@@ -208,6 +208,21 @@ TEST(fires_the_events_of_the_heaviest_clip_at_its_speed) {
     assert_string_equal(run(animator, 10, 0.1), "run");
 }
 
+TEST(damps_each_input_by_each_step_s_own_length) {
+    static const double steps[] = {0, 0.1, 0.1, 0.25, -0.25, 0, 0.1};
+    bl_animator *animator =
+        start_with("{'name':'x'},{'name':'y'}", "{'name':'x','damping':0.5},{'name':'y','damping':2}", LOOP("A", ""));
+    double time = 0;
+    set(animator, "x", 1);
+    set(animator, "y", 1);
+    EACH (step, steps) {
+        run(animator, 1, *step);
+        time += fabs(*step);
+        assert_near(bl_animator_frame(animator)->values[0], 1 - exp(-time / 0.5), 1e-14);
+        assert_near(bl_animator_frame(animator)->values[1], 1 - exp(-time / 2), 1e-14);
+    }
+}
+
 TEST(holds_inputs_to_their_types) {
     bl_animator *animator = start_with("{'name':'x'}", "{'name':'x','default':1,'damping':0.5}", LOOP("A", ""));
     assert_false(bl_animator_set(animator, NULL, 1));
@@ -241,6 +256,7 @@ int main(void) {
         cmocka_unit_test(takes_a_timed_node_s_phase_from_its_input),
         cmocka_unit_test(takes_a_slot_from_the_active_set_or_else_the_first),
         cmocka_unit_test(fires_the_events_of_the_heaviest_clip_at_its_speed),
+        cmocka_unit_test(damps_each_input_by_each_step_s_own_length),
         cmocka_unit_test(holds_inputs_to_their_types),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
