@@ -4,7 +4,7 @@ import type { KeyboardEvent } from "react";
 import { below, type JsonObject, parse } from "../document/json";
 import { attempt } from "../ui/attempt";
 import type { Command } from "../ui/Menu";
-import { keysOf } from "../workspace/commands";
+import { shortcutOf } from "../workspace/commands";
 import { connect, copiedNodes, copyNodes, insertNodes, newNode, outermost, parentFor, remove, wrap } from "./edits";
 import { type GraphNode, holdsNodes, isBlend, NODE_TYPES, nodeAt, transitionsOf } from "./graph";
 import type { Point } from "./layout";
@@ -105,7 +105,7 @@ export function selectionCommands(editor: Editor, spot = usualSpot(editor)): Com
 }
 
 export function runSelectionKeys(editor: Editor, event: KeyboardEvent): void {
-  const keys = keysOf(event.nativeEvent).replace("Backspace", "Delete");
+  const keys = shortcutOf(event.nativeEvent).replace("Backspace", "Delete");
   const command = selectionCommands(editor).find((each) => each.keys === keys && !each.isDisabled);
   // Keys in a menu come here too, through its portal.
   if (!command || !event.currentTarget.contains(event.target as Node)) return;

@@ -1,6 +1,6 @@
 // The pointer and the keys on the timeline. A drag is shown at once, and becomes one edit when it is let go.
 import { type KeyboardEvent, type PointerEvent, useRef, useState } from "react";
-import { keysOf } from "../workspace/commands";
+import { shortcutOf } from "../workspace/commands";
 import { blockCommands } from "./commands";
 import { drag, type Grip, reorder } from "./edits";
 import { snap } from "./layout";
@@ -83,7 +83,7 @@ export function useDragging(
 
 /** Returns whether the key meant something. */
 export function runKey(session: Session, script: Script, event: KeyboardEvent): boolean {
-  const keys = keysOf(event.nativeEvent).replace("Backspace", "Delete");
+  const keys = shortcutOf(event.nativeEvent).replace("Backspace", "Delete");
   const place = script.blocks.findIndex(({ pointer }) => pointer === session.state.selection);
   const block = script.blocks[place];
   const direction = keys.endsWith("ArrowLeft") ? -1 : Number(keys.endsWith("ArrowRight"));

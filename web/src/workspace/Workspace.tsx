@@ -3,7 +3,7 @@ import { Door } from "../app/Door";
 import { attempt } from "../ui/attempt";
 import { Split } from "../ui/Split";
 import { Rail, StatusBar, TopBar } from "./Bars";
-import { keysOf, runKeys } from "./commands";
+import { runKeys, shortcutOf } from "./commands";
 import { Dock } from "./Dock";
 import { FileTree } from "./FileTree";
 import { importDropped } from "./pick";
@@ -25,7 +25,7 @@ function Shell(): ReactNode {
 
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
-      if (["Ctrl+K", "Ctrl+P"].includes(keysOf(event))) {
+      if (["Ctrl+K", "Ctrl+P"].includes(shortcutOf(event))) {
         event.preventDefault();
         setIsSearching(true);
       } else runKeys(event);

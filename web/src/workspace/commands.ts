@@ -77,7 +77,7 @@ export function allCommands(): Command[] {
 }
 
 /** As `Command.keys` spells them. The Command key counts as Ctrl. */
-export function keysOf(event: KeyboardEvent): string {
+export function shortcutOf(event: KeyboardEvent): string {
   // With Alt, or in another script, the key gives another character than the Latin one on it.
   const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, "");
   const keys = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift", letter];
@@ -85,7 +85,7 @@ export function keysOf(event: KeyboardEvent): string {
 }
 
 export function runKeys(event: KeyboardEvent): void {
-  const keys = keysOf(event);
+  const keys = shortcutOf(event);
   const target = event.target instanceof Element ? event.target : undefined;
   // A box that is not part of the document, such as a search, keeps the browser's own undo.
   const hasOwnUndo = target?.matches("textarea, input:not([data-pointer], [type=range], [type=checkbox])");
