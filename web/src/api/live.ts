@@ -7,7 +7,7 @@ export type LiveSchemas = components["schemas"];
 type Message = LiveSchemas[Extract<keyof LiveSchemas, `message:${string}`>];
 export type MessageOf<Type extends Message["type"]> = Extract<Message, { type: Type }>;
 
-/** `id` is the connection's, while there is one. */
+/** `id` is the connection's, while there is one. Listeners hear a `welcome` before this changes. */
 export const useConnection = create<{ id?: string; isLost: boolean }>(() => ({ isLost: false }));
 
 const listeners = new Map<string, Set<(message: never) => void>>();

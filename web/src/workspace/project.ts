@@ -2,7 +2,7 @@
 import { useMemo } from "react";
 import { create } from "zustand";
 import { api, body, type Diagnostic, encodePath, everyItem, type Kind, request, type Schemas } from "../api/client";
-import { connect, type MessageOf, onMessage } from "../api/live";
+import { connect, type MessageOf, onMessage, useConnection } from "../api/live";
 import { checkSession, ownName } from "../app/session";
 import { messageOf } from "../ui/attempt";
 import { stemOf } from "./paths";
@@ -108,7 +108,7 @@ export const loadFiles = coalesce(async () => {
     useProject.setState({ seq, epoch, files: new Map(items.map((file) => [file.path, file])), isLoaded: true });
 });
 
-/** A failure needs no handling: the connection is then lost too, and its next `welcome` brings us here again. */
+/** What fails is made up for by the next commit or, when the connection is lost too, by its next `welcome`. */
 function refresh(...jobs: (() => Promise<void>)[]): void {
   for (const job of jobs) job().catch(() => undefined);
 }
@@ -140,7 +140,9 @@ export async function openProject(id: string): Promise<void> {
   onMessage("welcome", ({ seq, epoch }) => {
     const known = useProject.getState();
     // A change of role ends the connection, so it is noticed here.
-    refresh(loadRole, loadProblems, loadLocks, ...(seq === known.seq && epoch === known.epoch ? [] : [loadFiles]));
+    if (useConnection.getState().isLost) refresh(loadRole);
+    if (seq !== known.seq || epoch !== known.epoch) refresh(loadFiles);
+    refresh(loadProblems, loadLocks);
   });
   // Locks are not announced, and they expire.
   setInterval(() => document.hidden || refresh(loadLocks), 20_000);
