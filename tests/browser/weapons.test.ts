@@ -8,7 +8,7 @@ const daemon = useDaemon({ flags: ["--demo"] });
 const field = (page, name: string) => page.getByLabel(name, { exact: true });
 
 const AXE = `{
-  "id": "axe", "modelAssetId": "sword", "studio": {"reviewed": true},
+  "id": "axe", "modelAssetId": "sword", "defaultPostureId": "ready", "studio": {"reviewed": true},
   "designerMetadata": {"previewPlayerModelAssetId": "mannequin"},
   "postures": [
     {"id": "ready", "name": "Ready", "attachmentPoint": "mixamorig:RightHand", "transform": {"offsetY": 0.080, "rotationZ": -90.0}}
@@ -64,7 +64,10 @@ test("a weapon goes from import to export, by way of postures, a gizmo and a liv
 
   await button(page, "Add a posture").click();
   await page.getByRole("list", { name: "Postures" }).getByRole("listitem").nth(1).waitFor();
+  // On the way to its own id it has that of the default, which must stay the default.
+  await field(page, "Posture ID").fill("ready");
   await field(page, "Posture ID").fill("raised");
+  expect(await button(page, "Set as the default").isEnabled()).toBe(true);
   const camera = await cameraOf(page);
   await field(page, "Rotation X").fill("12,5");
   await field(page, "Attach To").fill("tail");

@@ -1,5 +1,5 @@
 import { Copy, Plus, Star, Trash2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import type { Schemas } from "../api/client";
 import { OwnFindings, TextField } from "../document/fields";
 import { useDocument, useValue } from "../document/hooks";
@@ -25,15 +25,22 @@ export function Postures({ chosen, choose, joints }: PosturesProps): ReactNode {
   const first = Math.max(defaultId ? postures.findIndex(isNamed) : 0, 0);
   const at = `/postures/${chosen}`;
   const posture = postures[chosen];
+  const renaming = useRef<{ at: string; id: string; isDefault: boolean }>(undefined);
 
   async function act(action: Schemas["PostureAction"]["action"], next: number): Promise<void> {
     const body = { action, posture: action === "add" ? undefined : asText(posture?.id) };
     await document.callEdit({ method: "PATCH", route: "postures", body });
+    renaming.current = undefined;
     choose(next);
   }
 
   function setId(id: string): void {
-    const isDefault = document.get("/defaultPostureId") === posture?.id;
+    // An id may equal another posture's while it is being typed, so the first key decides whether the default follows.
+    const last = renaming.current;
+    const isNamedDefault = document.get("/defaultPostureId") === posture?.id;
+    const isDefault =
+      isNamedDefault && (last?.at === at && last.id === posture?.id ? last.isDefault : chosen === first);
+    renaming.current = { at, id, isDefault };
     document.setAll([[`${at}/id`, id], ...(isDefault ? [["/defaultPostureId", id] as const] : [])], `${at}/id`);
   }
 
