@@ -99,6 +99,8 @@ test("a token that is made here lets a game in, which shows with its revision an
   await page.getByRole("heading", { name: "<i>build</i> Runs commit 1" }).waitFor();
   await page.getByRole("cell", { name: "It has no such joint." }).waitFor();
   await inspect(page, "games");
+  await page.getByLabel("Search characters").fill("fine");
+  expect(await page.getByText("No character matches.").count()).toBe(1);
 });
 
 test("the administrator's pages work: webhooks, the audit log and the API reference", async () => {

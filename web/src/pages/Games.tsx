@@ -41,7 +41,7 @@ function DebugLink({ game, instance }: { game: Game; instance: Instance }): Reac
 function GameCard({ game, search }: { game: Game; search: string }): ReactNode {
   const matches = matcher(search);
   const found = [...game.instances.values()].filter(({ instance, label, graph, tags }) =>
-    matches(`${instance} ${label} ${graph} ${tags}`),
+    matches([instance, label, graph, tags].join(" ")),
   );
   return (
     <>
@@ -97,6 +97,7 @@ export default function Games(): ReactNode {
           type="search"
           aria-label="Search characters"
           placeholder="Search characters"
+          value={search}
           onChange={(event) => setSearch(event.target.value)}
         />
       }

@@ -31,6 +31,7 @@ export default function Problems(): ReactNode {
           type="search"
           aria-label="Search problems"
           placeholder="Search"
+          value={search}
           onChange={(event) => setSearch(event.target.value)}
         />
       }
