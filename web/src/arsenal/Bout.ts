@@ -13,7 +13,7 @@ const HORIZON = 6 * TICKS_A_SECOND;
 const LONGEST = 60 * TICKS_A_SECOND;
 
 /** The last tick at which anything moves. */
-export function busyUntil({ attacks, explosions, states }: Result): number {
+function busyUntil({ attacks, explosions, states }: Result): number {
   const changed = states.findLastIndex(
     (state, index) => JSON.stringify({ ...state, tick: 0 }) !== JSON.stringify({ ...states[index - 1], tick: 0 }),
   );

@@ -27,11 +27,11 @@ export async function loadSprites(
   return { regions: found?.regions ?? [], pages, held: await loadPicture(image) };
 }
 
-/** Draws a region about the origin, `width` wide, with +Y down. Returns false when its page is missing. */
-export function drawRegion(context: CanvasRenderingContext2D, sprites: Sprites, index: number, width: number): boolean {
+/** Draws a region about the origin, `width` wide, with +Y down. */
+export function drawRegion(context: CanvasRenderingContext2D, sprites: Sprites, index: number, width: number): void {
   const region = sprites.regions[index];
   const page = region && sprites.pages[region.page];
-  if (!region || !page) return false;
+  if (!region || !page) return;
   const [[x = 0, y = 0], [w = 0, h = 0], [fullW = 1, fullH = 1], [left = 0, bottom = 0]] = [
     region.at,
     region.size,
@@ -43,5 +43,4 @@ export function drawRegion(context: CanvasRenderingContext2D, sprites: Sprites, 
   context.translate(left + w / 2 - fullW / 2, fullH / 2 - bottom - h / 2);
   context.rotate((region.degrees * Math.PI) / 180);
   context.drawImage(page, x, y, packedW, packedH, -packedW / 2, -packedH / 2, packedW, packedH);
-  return true;
 }

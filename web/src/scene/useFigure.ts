@@ -12,7 +12,7 @@ export const projectFiles: FileSource = {
   read: async (path) => new Uint8Array(await (await request(fileUrl(path))).arrayBuffer()),
 };
 
-export async function loadFigure(stage: Stage, path: string): Promise<Figure> {
+async function loadFigure(stage: Stage, path: string): Promise<Figure> {
   // The server says best what is wrong with a damaged file, so it is asked first.
   const rig = await readRig(path);
   return new Figure(path, await loadModel(stage.scene, projectFiles, path), rig);
