@@ -96,7 +96,8 @@ test("unsaved work survives a reload and a lost server, and a save changes one v
   const own = await Daemon.start();
   const project = await own.project({ "weapons.json": ARSENAL });
   const page = await visit(project, "files/weapons.json", {
-    expected: /ERR_CONNECTION|WebSocket connection|ERR_EMPTY/,
+    // A request that meets the server as it stops fails in one of several ways.
+    expected: /net::ERR_|WebSocket connection|status of 503/,
   });
   await setDamage(page, "11");
   await setDamage(page, "12");
@@ -121,6 +122,33 @@ test("unsaved work survives a reload and a lost server, and a save changes one v
   await button(page, "Undo").click();
   await save(page);
   expect((await project.get("files/weapons.json")).text).toBe(ARSENAL.replace("1.0e1", "12"));
+});
+
+test("what is typed in a cell outlasts a scroll, goes to no other row, and holds up a rename", async () => {
+  const weapons = Object.fromEntries(Array.from({ length: 60 }, (_, id) => [`W${id}`, { slotType: "melee" }]));
+  const project = await daemon.project({ "weapons.json": weapons });
+  const page = await visit(project, "files/weapons.json");
+  await cell(page, "W1 melee", 3).click();
+  await page.keyboard.type("125");
+  await page.getByRole("grid").evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
+  await page.getByRole("row", { name: "W59" }).waitFor();
+  expect(await page.getByLabel("Damage of W1", { exact: true }).count()).toBe(1);
+  await page.keyboard.type("\n7");
+  await page.getByLabel("Damage of W2", { exact: true }).waitFor();
+  await project.patch("arsenals/weapons", { W2: null });
+  await page.getByLabel(/^Damage of/).waitFor({ state: "detached" });
+
+  await page.keyboard.press("Alt+w");
+  await page.getByText("Nothing is open").waitFor();
+  await page.getByRole("tree").press("F2");
+  await page.getByLabel("New path").fill("arms.json");
+  await page.keyboard.press("Enter");
+  await page.getByText("Save weapons.json first").waitFor();
+  await button(page, "Cancel").click();
+  await page.getByRole("treeitem", { name: "weapons.json" }).click();
+  await save(page);
+  const { W2: _, ...others } = weapons;
+  expect((await project.get("files/weapons.json")).json).toEqual({ ...others, W1: { slotType: "melee", damage: 125 } });
 });
 
 test("the JSON view shows errors at their place, and keeps the mark and the line ends", async () => {

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { remember } from "../ui/remember";
 
 export type Theme = "dark" | "light";
 
@@ -13,7 +14,7 @@ document.documentElement.dataset.theme = useTheme.getState();
 
 export function toggleTheme(): void {
   const theme = useTheme.getState() === "dark" ? "light" : "dark";
-  localStorage.setItem("backlot.theme", theme);
+  remember("backlot.theme", theme);
   document.documentElement.dataset.theme = theme;
   useTheme.setState(theme, true);
 }

@@ -1,10 +1,10 @@
 // A document being edited: its unsaved work, undo, diagnostics, saving, and following what others commit.
 import { type Draft, produce } from "immer";
 import { createStore } from "zustand";
-import { api, body, type Diagnostic, isRefusal, type Kind, type Schemas } from "../api/client";
-import { messageOf } from "../ui/attempt";
+import { type Diagnostic, isRefusal, type Kind, type Schemas } from "../api/client";
+import { messageOf, tell } from "../ui/attempt";
 import { sidePathOf } from "../workspace/paths";
-import { inProject, readText, useProject } from "../workspace/project";
+import { loadFiles, readText, useProject } from "../workspace/project";
 import { type Json, valueAt, withValue } from "./json";
 import {
   differs,
@@ -18,7 +18,8 @@ import {
   patchOf,
   type Work,
 } from "./part";
-import { forget, keep, restore } from "./storage";
+import { askMerge, askUnsaved, type Call, commitFiles, type SaveOptions, type UnsavedFile } from "./requests";
+import { Slot } from "./storage";
 
 export interface DocumentState {
   status: "loading" | "ready" | "gone";
@@ -30,15 +31,13 @@ export interface DocumentState {
   future: Work[];
   isDirty: boolean;
   isSaving: boolean;
-  /** False when the browser had no room for the unsaved work. */
+  /** False when the browser could not keep the unsaved work. */
   isKept: boolean;
   /** Those of the side file have pointers that start with "side". */
   diagnostics: Diagnostic[];
   /** What others committed can't be merged into the work without a choice. */
   clash?: { part: PartName; conflicts: Schemas["MergeConflict"][]; isShown: boolean };
 }
-
-export type Call = NonNullable<Schemas["Unsaved"]["call"]> & { query?: Record<string, string | number> };
 
 const NOTHING: Work = { main: NO_FILE, side: NO_FILE };
 const UNDO_STEPS = 200;
@@ -58,6 +57,9 @@ export class Document {
     diagnostics: [],
   }));
   readonly paths: Record<PartName, string>;
+  private readonly slots: Record<PartName, Slot>;
+  /** The commit of its last save. */
+  private savedAt = 0;
   /** Loading, saving and merging take turns. */
   private turn: Promise<unknown> = Promise.resolve();
   private gesture = { name: "", time: 0 };
@@ -69,6 +71,7 @@ export class Document {
     readonly kind: Kind | null,
   ) {
     this.paths = { main: path, side: kind ? sidePathOf(path) : "" };
+    this.slots = { main: new Slot(this.paths.main), side: new Slot(this.paths.side) };
   }
 
   get state(): DocumentState {
@@ -93,6 +96,11 @@ export class Document {
       const [name, inside] = locate(pointer);
       if (valueAt(work[name].value, inside) === value) continue;
       const part = editable(work[name]);
+      // No patch could put the value into that text.
+      if (part.parsed === undefined) {
+        tell(`Mend the JSON of ${this.paths[name]} first.`, "error");
+        return;
+      }
       work = { ...work, [name]: { ...part, value: withValue(part.value, inside, value) } };
     }
     this.record(work, gesture);
@@ -115,12 +123,13 @@ export class Document {
     await this.follow();
   }
 
-  /** Makes the edit of one of the kind's routes, without saving it. */
+  /** Makes the edit of one of the kind's routes, without saving it. It starts over if the work changes meanwhile. */
   async callEdit(call: Call): Promise<void> {
     const { work } = this.state;
     const patch = await this.call<unknown[]>(call);
     const text = await this.textOf("main", work.main, patch);
     if (this.state.work === work) this.setText("main", text);
+    else await this.callEdit(call);
   }
 
   undo(): void {
@@ -158,24 +167,28 @@ export class Document {
   }
 
   private update(change: Partial<DocumentState>): void {
-    const { work, saved, isDirty: wasDirty } = { ...this.state, ...change };
+    const { work, saved } = { ...this.state, ...change };
     const dirty = PART_NAMES.filter((name) => differs(work[name], saved[name]));
-    // Another window may have unsaved work on this file, so a clean one leaves the storage alone.
-    if (wasDirty) for (const name of PART_NAMES) if (!dirty.includes(name)) forget(this.paths[name]);
-    const isKept = dirty.map((name) => keep(this.paths[name], work[name], saved[name])).every(Boolean);
+    for (const name of PART_NAMES) if (!dirty.includes(name)) this.slots[name].forget();
+    const isKept = dirty.map((name) => this.slots[name].keep(work[name], saved[name])).every(Boolean);
     this.store.setState({ ...change, isDirty: dirty.length > 0, isKept });
     this.checkSoon();
   }
 
+  /** Whether closing it would lose nothing. Another window may have taken up its work since the last edit. */
+  mayClose(): boolean {
+    if (this.state.isDirty) this.update({});
+    return this.state.isKept;
+  }
+
   /* Questions about the unsaved work */
 
-  private async tryUnsaved(work: Work, { query, ...call }: Partial<Call> = {}): Promise<Schemas["UnsavedResult"]> {
+  private tryUnsaved(work: Work, call?: Call): Promise<Schemas["UnsavedResult"]> {
     const files = PART_NAMES.filter((name) => work[name].text || name === "main")
       .filter((name) => differs(work[name], this.state.saved[name]))
       .map((name) => ({ path: this.paths[name], text: work[name].text, patch: patchOf(work[name]) }))
       .map((file) => (file.patch.length ? file : { ...file, patch: undefined }));
-    const question = { path: this.path, files, call: call.route ? { ...call, route: call.route } : undefined };
-    return body(api.POST("/api/v1/projects/{project}/unsaved", { ...inProject({}, query as object), body: question }));
+    return askUnsaved(this.path, files, call);
   }
 
   /** The reply of one of the kind's routes, for the work as it is now. Fails while that has errors. */
@@ -190,24 +203,22 @@ export class Document {
   async textOf(name: PartName, part = this.state.work[name], more: unknown[] = []): Promise<string> {
     const [path, patch] = [this.paths[name], [...patchOf(part), ...more]];
     if (patch.length === 0) return part.text;
-    const question = { path: this.path, files: [{ path, text: part.text, patch }] };
-    const { texts } = await body(api.POST("/api/v1/projects/{project}/unsaved", { ...inProject(), body: question }));
+    const { texts } = await askUnsaved(this.path, [{ path, text: part.text, patch }]);
     return texts[path] as string;
   }
 
+  private async fileOf(name: PartName, part: Part): Promise<UnsavedFile> {
+    return { path: this.paths[name], text: await this.textOf(name, part), ifRevision: part.revision };
+  }
+
   /** The files that differ from what is saved. */
-  unsavedFiles({ work, saved } = this.state): Promise<{ path: string; text: string; ifRevision: number }[]> {
-    return Promise.all(
-      PART_NAMES.filter((name) => differs(work[name], saved[name])).map(async (name) => ({
-        path: this.paths[name],
-        text: await this.textOf(name, work[name]),
-        ifRevision: work[name].revision,
-      })),
-    );
+  unsavedFiles({ work, saved } = this.state): Promise<UnsavedFile[]> {
+    const dirty = PART_NAMES.filter((name) => differs(work[name], saved[name]));
+    return Promise.all(dirty.map((name) => this.fileOf(name, work[name])));
   }
 
   /** The same, once the server has found no errors in them. `diagnostics` can be behind the last edit. */
-  async soundFiles(): Promise<Awaited<ReturnType<Document["unsavedFiles"]>>> {
+  async soundFiles(): Promise<UnsavedFile[]> {
     const [files, { valid }] = await Promise.all([this.unsavedFiles(), this.tryUnsaved(this.state.work)]);
     if (!valid) throw new Error("Mend the document's errors first.");
     return files;
@@ -254,7 +265,7 @@ export class Document {
     const saved = this.state.saved[name];
     const revision = files.get(this.paths[name])?.revision ?? 0;
     // The answer to a save can come before the commit is announced.
-    if (revision === saved.revision || seq < saved.revision) return saved;
+    if (revision === saved.revision || seq < this.savedAt) return saved;
     return revision ? partOf(await this.read(name, seq), revision) : NO_FILE;
   }
 
@@ -263,9 +274,7 @@ export class Document {
     const kept: Partial<Work> = {};
     if (this.state.status === "loading")
       for (const name of PART_NAMES)
-        kept[name] = await restore(this.paths[name], async (at) =>
-          at === saved[name].revision ? saved[name].text : this.read(name, at),
-        );
+        kept[name] = await this.slots[name].restore(saved[name], (at) => this.read(name, at));
 
     let { work } = this.state;
     for (const name of PART_NAMES) {
@@ -282,20 +291,22 @@ export class Document {
   /** Merges the newest revision into a part that was made from an older one. */
   private async rebase(name: PartName, resolve?: string): Promise<void> {
     const part = this.state.work[name];
-    const newest = this.state.saved[name].revision;
-    if (newest ? part.revision >= newest : part.revision === 0) return;
-    const question = { path: this.paths[name], baseRevision: part.revision, text: await this.textOf(name, part) };
-    const { conflicts, text, revision } = await body(
-      api.POST("/api/v1/projects/{project}/merge", { ...inProject({}, { resolve }), body: question }),
-    );
+    const saved = this.state.saved[name];
+    if (saved.revision ? part.revision >= saved.revision : part.revision === 0) return this.takeMerged(name, part);
+    // Having no file clashes with nothing, unless it means deleting one that is still there.
+    if (!part.text && !(part.revision && saved.revision)) return this.takeMerged(name, saved);
+    const { conflicts, text, revision } = await askMerge(await this.fileOf(name, part), resolve);
     if (this.state.work[name] !== part) return this.rebase(name, resolve);
-    if (conflicts.length === 0) {
-      this.update({ work: { ...this.state.work, [name]: partOf(text ?? "", revision) }, clash: undefined });
-      return;
-    }
+    if (conflicts.length === 0) return this.takeMerged(name, partOf(text ?? "", revision));
     // Work that is halfway through an edit and has errors clashes with anything. That need not interrupt.
     const hasErrors = this.state.diagnostics.some(({ severity }) => severity === "error");
     this.store.setState({ clash: { part: name, conflicts, isShown: this.state.clash?.isShown ?? !hasErrors } });
+  }
+
+  private takeMerged(name: PartName, part: Part): void {
+    const { work, clash } = this.state;
+    if (clash?.part === name) this.store.setState({ clash: undefined });
+    if (part !== work[name]) this.update({ work: { ...work, [name]: part } });
   }
 
   showClash(isShown: boolean): void {
@@ -312,15 +323,17 @@ export class Document {
     });
   }
 
-  /** Resolves to false when it must wait for a clash to be settled. With `draft` it saves in spite of errors. */
-  save(options: { draft?: boolean; message?: string } = {}): Promise<boolean> {
+  /** Resolves to false when it must wait for a clash to be settled. */
+  save(options: SaveOptions = {}): Promise<boolean> {
     return this.inTurn(async () => {
       this.store.setState({ isSaving: true });
       try {
         if (this.state.isDirty) await this.commit(options);
         return true;
       } catch (fault) {
-        if (!isRefusal(fault, "merge-conflict")) throw fault;
+        if (!isRefusal(fault, "merge-conflict") && !isRefusal(fault, "stale")) throw fault;
+        // The commit that is in the way may not have been announced yet.
+        await loadFiles();
         await this.catchUp();
         this.showClash(true);
         if (!this.state.clash) throw fault;
@@ -331,28 +344,19 @@ export class Document {
     });
   }
 
-  private async commit({ draft, message }: { draft?: boolean; message?: string }): Promise<void> {
+  private async commit(options: SaveOptions): Promise<void> {
     const sent = this.state;
     const files = await this.unsavedFiles(sent);
-    // Undoing the edit that made a side file takes that file away again.
-    const changes = files.map((file) =>
-      file.text || file.path === this.path
-        ? { op: "put" as const, ...file }
-        : { op: "delete" as const, path: file.path, ifRevision: file.ifRevision },
-    );
-    const result = await body(
-      api.POST("/api/v1/projects/{project}/commits", {
-        ...inProject({}, { merge: true, draft }),
-        body: { changes, message },
-      }),
-    );
+    const result = await commitFiles(this.path, files, options);
+    this.savedAt = result.seq;
     for (const name of PART_NAMES) {
       const change = result.changes.find(({ path }) => path === this.paths[name]);
       const text = files.find(({ path }) => path === this.paths[name])?.text ?? "";
-      // What was merged on the way is taken in like any other commit, once it is announced.
       if (change && !change.merged)
         this.noteSaved(name, sent.work[name], text, text || name === "main" ? change.revision : 0);
     }
+    // What was merged on the way is taken in like any other commit.
+    if (result.changes.some(({ merged }) => merged)) await loadFiles();
     await this.catchUp();
   }
 
@@ -361,14 +365,13 @@ export class Document {
     const part = { revision, text, parsed: sent.value, value: sent.value };
     const carry = (each: Work): Work => ({ ...each, [name]: each[name] === sent ? part : { ...each[name], revision } });
     // A step from before a colleague's commit can't be told from one that takes their edit back, so it goes.
-    const carryAll = (steps: Work[]): Work[] =>
-      steps.filter((each) => each[name].revision === sent.revision).map(carry);
+    const isCurrent = (each: Work): boolean => each[name].revision === sent.revision;
     this.gesture.name = "";
     this.update({
       saved: { ...saved, [name]: part },
-      work: carry(work),
-      past: carryAll(past),
-      future: carryAll(future),
+      work: isCurrent(work) ? carry(work) : work,
+      past: past.filter(isCurrent).map(carry),
+      future: future.filter(isCurrent).map(carry),
     });
   }
 }

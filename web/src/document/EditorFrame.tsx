@@ -58,6 +58,7 @@ function Notices(): ReactNode {
   const document = useDocument();
   const clash = useDocumentState((state) => state.clash);
   const isKept = useDocumentState((state) => state.isKept);
+  const fault = useDocumentState((state) => state.fault);
   const isFlagged = useProject(({ files }) => files.get(document.path)?.draft);
   return (
     <>
@@ -67,7 +68,17 @@ function Notices(): ReactNode {
         </Notice>
       )}
       {clash?.isShown && <ClashDialog conflicts={clash.conflicts} />}
-      {!isKept && <Notice tone="warning">This browser has no room to keep your edits. Save before you leave.</Notice>}
+      {!isKept && (
+        <Notice tone="warning">
+          This browser can't keep your edits: it is full, or has another window's edits to this file. Save before you
+          leave.
+        </Notice>
+      )}
+      {fault && (
+        <Notice tone="warning" actions={<Button onClick={() => document.follow()}>Try again</Button>}>
+          This is behind the newest commit. {fault}
+        </Notice>
+      )}
       {isFlagged && <Notice tone="warning">This was saved with errors. Games run its last good revision.</Notice>}
       <Trials />
     </>

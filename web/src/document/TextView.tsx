@@ -61,6 +61,8 @@ function Code({ part, text }: { part: PartName; text: string }): ReactNode {
   useEffect(() => {
     const isJson = Boolean(document.kind) || /\.(json|gltf|recording|babylon)$/i.test(document.path);
     const made = holder.current ? createView(holder.current, document, part, isJson) : undefined;
+    // A key that came while it was empty would replace the whole text.
+    if (made) showText(made, text);
     setView(made);
     return () => made?.destroy();
   }, [document, part]);

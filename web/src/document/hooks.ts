@@ -5,9 +5,10 @@ import type { Diagnostic } from "../api/client";
 import { fileTab, useRoute } from "../app/route";
 import { type Load, useLoad } from "../ui/Loaded";
 import { useProject } from "../workspace/project";
-import type { Call, Document, DocumentState } from "./Document";
+import type { Document, DocumentState } from "./Document";
 import { isWithin, type Json, valueAt } from "./json";
 import { locate } from "./part";
+import type { Call } from "./requests";
 
 export const DocumentContext = createContext<Document | undefined>(undefined);
 

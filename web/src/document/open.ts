@@ -29,9 +29,9 @@ export function openDocument(path: string): Document {
   return document;
 }
 
-/** Its unsaved work stays in the browser, for when it is opened again. */
+/** Its unsaved work stays in the browser, for when it is opened again. Failing that, it stays open unseen. */
 export function closeDocument(path: string): void {
-  documents.delete(path);
+  if (documents.get(path)?.mayClose()) documents.delete(path);
   noteDirty();
 }
 
@@ -43,5 +43,5 @@ useProject.subscribe((project, before) => project.files !== before.files && foll
 useConnection.subscribe(({ id }) => id && followAll());
 
 addEventListener("beforeunload", (event) => {
-  if ([...documents.values()].some(({ state }) => !state.isKept)) event.preventDefault();
+  if ([...documents.values()].some((document) => !document.mayClose())) event.preventDefault();
 });

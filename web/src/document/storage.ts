@@ -1,11 +1,16 @@
 // Unsaved work, kept in the browser after each edit so that it survives a reload, a crash or a lost connection.
+import { isRefusal } from "../api/client";
 import { ownName } from "../app/session";
-import { useProject } from "../workspace/project";
+import { remember } from "../ui/remember";
+import { sidePathOf } from "../workspace/paths";
+import { type FileEntry, useProject } from "../workspace/project";
 import { type Part, partOf, patchOf } from "./part";
 import { applyPatch, type Operation } from "./patch";
 
 interface Kept {
   schemaVersion: "1.0";
+  /** The history that `revision` is in. A restored backup starts another. */
+  epoch?: string;
   revision: number;
   /** Left out for a long text that the server has. */
   text?: string;
@@ -16,29 +21,55 @@ const LONG_TEXT = 200_000;
 const keyOf = (path: string): string =>
   `backlot.unsaved.${JSON.stringify([ownName(), useProject.getState().id, path])}`;
 
-export const hasKept = (path: string): boolean => localStorage.getItem(keyOf(path)) !== null;
-export const forget = (path: string): void => localStorage.removeItem(keyOf(path));
+/** Whether there is unsaved work on a file or on its side file, be it open or not. */
+export const hasKept = ({ path, kind }: FileEntry): boolean =>
+  [path, ...(kind ? [sidePathOf(path)] : [])].some((each) => localStorage.getItem(keyOf(each)) !== null);
 
-/** Returns false when the browser has no room. */
-export function keep(path: string, part: Part, saved: Part): boolean {
-  const isOnServer = part.text.length > LONG_TEXT && part.revision === saved.revision && part.text === saved.text;
-  const kept: Kept = {
-    schemaVersion: "1.0",
-    revision: part.revision,
-    text: isOnServer ? undefined : part.text,
-    patch: patchOf(part),
-  };
-  try {
-    localStorage.setItem(keyOf(path), JSON.stringify(kept));
-    return true;
-  } catch {
-    return false;
+/** The place of one file's work. Every window shares it, so a slot changes only what it has put there or taken up. */
+export class Slot {
+  private own?: string;
+
+  constructor(private readonly path: string) {}
+
+  /** Returns false when the browser has no room, or other work is there. */
+  keep(part: Part, saved: Part): boolean {
+    const isOnServer = part.text.length > LONG_TEXT && part.revision === saved.revision && part.text === saved.text;
+    const record = JSON.stringify({
+      schemaVersion: "1.0",
+      epoch: useProject.getState().epoch,
+      revision: part.revision,
+      text: isOnServer ? undefined : part.text,
+      patch: patchOf(part),
+    } satisfies Kept);
+    const there = localStorage.getItem(keyOf(this.path));
+    const isFree = there === null || there === this.own;
+    const isKept = there === record || (isFree && remember(keyOf(this.path), record));
+    if (isKept) this.own = record;
+    return isKept;
+  }
+
+  forget(): void {
+    if (localStorage.getItem(keyOf(this.path)) === this.own) localStorage.removeItem(keyOf(this.path));
+    this.own = undefined;
+  }
+
+  async restore(saved: Part, textAt: (revision: number) => Promise<string>): Promise<Part | undefined> {
+    const record = localStorage.getItem(keyOf(this.path));
+    if (record === null) return undefined;
+    const kept: Kept = JSON.parse(record);
+    const part = await startOf(kept, saved, textAt);
+    this.own = record;
+    return part.parsed === undefined ? part : { ...part, value: applyPatch(part.parsed, kept.patch) };
   }
 }
 
-export async function restore(path: string, textAt: (revision: number) => Promise<string>): Promise<Part | undefined> {
-  const kept: Kept | null = JSON.parse(localStorage.getItem(keyOf(path)) ?? "null");
-  if (!kept) return undefined;
-  const part = partOf(kept.text ?? (await textAt(kept.revision)), kept.revision);
-  return part.parsed === undefined ? part : { ...part, value: applyPatch(part.parsed, kept.patch) };
+/** What the kept edits go on. When neither the browser nor history has their text any more, that is the newest. */
+async function startOf(kept: Kept, saved: Part, textAt: (revision: number) => Promise<string>): Promise<Part> {
+  const revision = kept.epoch === useProject.getState().epoch ? kept.revision : 0;
+  if (kept.text !== undefined) return partOf(kept.text, revision);
+  if (revision === 0 || revision === saved.revision) return saved;
+  return textAt(revision).then(
+    (text) => partOf(text, revision),
+    (fault) => (isRefusal(fault, "pruned") ? saved : Promise.reject(fault)),
+  );
 }

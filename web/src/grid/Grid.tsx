@@ -68,8 +68,11 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const isDragging = useRef(false);
-  const [typed, setTyped] = useState<string>();
+  const [typing, setTyping] = useState<{ key?: string; text: string }>();
   const place = placeOf(keys, selection);
+  // When a colleague deletes the row, the cursor lands on another, which the text was not meant for.
+  if (typing && typing.key !== keys[place.row]) setTyping(undefined);
+  const typed = typing?.text;
   const area = areaOf(keys, selection);
   const list = useVirtualizer({
     count: keys.length,
@@ -117,7 +120,7 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
   const put = (into: Area, textAt: (row: number, column: number) => string): void =>
     applyEdits(document, fill(keys, columns, into, textAt));
   const startTyping = (text = textOf(givenAt(place.row, place.column))): void =>
-    setTyped(columns[place.column]?.type === "fixed" ? undefined : text);
+    setTyping(columns[place.column]?.type === "fixed" ? undefined : { key: keys[place.row], text });
 
   function stopTyping(text: string | undefined, key?: KeyboardEvent): boolean {
     try {
@@ -127,7 +130,7 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
       tell(messageOf(fault), "error");
       if (key) return false;
     }
-    setTyped(undefined);
+    setTyping(undefined);
     if (key) scroller.current?.focus();
     if (key?.key === "Tab") moveTo({ ...place, column: place.column + (key.shiftKey ? -1 : 1) });
     else if (key?.key === "Enter" && !selection.anchor) moveTo({ ...place, row: place.row + 1 });
@@ -203,7 +206,9 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
     );
   }
 
-  const rows = list.getVirtualItems();
+  const inView = list.getVirtualItems().map(({ index }) => index);
+  // The box that is being typed in holds its text, so its row is drawn also when it is scrolled away.
+  const rows = typing && !inView.includes(place.row) ? [...inView, place.row].sort((a, b) => a - b) : inView;
   return (
     <div
       ref={scroller}
@@ -212,7 +217,7 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
       aria-label={label}
       aria-rowcount={keys.length + 1}
       aria-multiselectable
-      aria-activedescendant={rows.some(({ index }) => index === place.row) ? id : undefined}
+      aria-activedescendant={rows.includes(place.row) ? id : undefined}
       tabIndex={0}
       style={
         {
@@ -226,7 +231,7 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
     >
       <Headings columns={columns} order={order} />
       <div role="rowgroup" style={{ height: list.getTotalSize() }}>
-        {rows.map(({ index: row }) => (
+        {rows.map((row) => (
           <div
             key={keys[row]}
             role="row"

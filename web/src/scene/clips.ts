@@ -1,7 +1,7 @@
 // Clips as the server poses them, so that a preview shows what a game does, retargeting included.
-import { api, body, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
+import { askUnsaved } from "../document/requests";
 import { stemOf } from "../workspace/paths";
-import { inProject } from "../workspace/project";
 import { readRig } from "../workspace/rigs";
 import type { Figure, Pose } from "./Figure";
 
@@ -38,12 +38,9 @@ export async function sampleClip(figure: Figure, { path, index }: ClipChoice): P
     root: { type: "timed", input: "phase", slot: "clip" },
   };
   const inputs = Array.from({ length: last + 1 }, (_, step) => ({ step, set: { phase: step / last } }));
-  const question = {
-    path: "clip preview.graph",
-    files: [{ path: "clip preview.graph", text: JSON.stringify(graph) }],
-    call: { method: "POST" as const, route: "simulate", body: { steps: last + 1, dt: 0.01, inputs, pose: true } },
-  };
-  const { result } = await body(api.POST("/api/v1/projects/{project}/unsaved", { ...inProject(), body: question }));
+  const file = { path: "clip preview.graph", text: JSON.stringify(graph) };
+  const body = { steps: last + 1, dt: 0.01, inputs, pose: true };
+  const { result } = await askUnsaved(file.path, [file], { method: "POST", route: "simulate", body });
   const poses = (result as Schemas["SimulationResult"]).frames.map(({ pose }) => ({
     transforms: pose?.transforms ?? [],
     morphs: pose?.morphs,

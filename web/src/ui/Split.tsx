@@ -1,4 +1,5 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
+import { remember } from "./remember";
 
 interface SplitProps {
   /** Names the bar, and the size that the browser remembers. */
@@ -20,7 +21,7 @@ export function Split({ name, side, size: firstSize, pane, children }: SplitProp
 
   function resize(wanted: number): void {
     setSize(Math.max(LEAST, Math.round(wanted)));
-    localStorage.setItem(key, String(Math.max(LEAST, Math.round(wanted))));
+    remember(key, String(Math.max(LEAST, Math.round(wanted))));
   }
 
   function onPointerMove({ currentTarget: bar, pointerId, clientX, clientY }: PointerEvent<HTMLElement>): void {

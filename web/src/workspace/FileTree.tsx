@@ -29,7 +29,8 @@ const projectCommands = (): Command[][] => [
 function FileMarks({ path }: { path: string }): ReactNode {
   const worst = useProject(({ problems }) => worstOf(problems.filter((each) => each.path === path)));
   const isLocked = useProject(({ locks }) => locks.some((each) => each.path === path));
-  const isDirty = useDirtyPaths().includes(path) || hasKept(path);
+  const file = useProject(({ files }) => files.get(path));
+  const isDirty = useDirtyPaths().includes(path) || (file && hasKept(file));
   return (
     <>
       <People path={path} />

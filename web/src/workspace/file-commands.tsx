@@ -5,6 +5,7 @@ import { api, body, isRefusal, type Kind, type Schemas } from "../api/client";
 import { fileTab, go, hrefOf, pathOfTab } from "../app/route";
 import { ownName } from "../app/session";
 import { useDirtyPaths } from "../document/open";
+import { hasKept } from "../document/storage";
 import { tell } from "../ui/attempt";
 import { ask } from "../ui/Dialog";
 import { count } from "../ui/format";
@@ -44,7 +45,9 @@ export async function unlessInUse(action: string, write: (force?: boolean) => Pr
 
 /** Renames a file, a folder, or with `pointer` a name in a file, and rewrites all that refers to it. */
 export async function rename(renaming: Schemas["Renaming"]): Promise<boolean> {
-  const dirty = useDirtyPaths.getState().find((path) => isIn(path, renaming.path));
+  // Unsaved work goes by its file's path, so it would be left behind.
+  const kept = [...useProject.getState().files.values()].filter(hasKept).map(({ path }) => path);
+  const dirty = [...useDirtyPaths.getState(), ...kept].find((path) => isIn(path, renaming.path));
   if (dirty) throw new Error(`Save ${dirty} first, or discard its changes.`);
   const isDone = await unlessInUse("Rename anyway", async (force) => {
     const { changes } = await body(

@@ -3,6 +3,7 @@ import type { DockviewApi } from "dockview-react";
 import { go, hrefOf, pathOfTab, useRoute } from "../app/route";
 import { closeDocument } from "../document/open";
 import { PAGES } from "../pages/pages";
+import { remember } from "../ui/remember";
 import { nameOf } from "./paths";
 import { announce } from "./presence";
 import { useProject } from "./project";
@@ -50,7 +51,7 @@ export function startTabs(api: DockviewApi): () => void {
   if (!useRoute.getState().tab) location.replace(hrefOf(first));
   announceOpen();
 
-  api.onDidLayoutChange(() => localStorage.setItem(key, JSON.stringify(api.toJSON())));
+  api.onDidLayoutChange(() => remember(key, JSON.stringify(api.toJSON())));
   api.onDidActivePanelChange(() => {
     const tab = api.activePanel?.id ?? "";
     if (tab !== useRoute.getState().tab) go(tab);
