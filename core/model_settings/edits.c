@@ -132,9 +132,10 @@ bl_outcome bl_models_delete(bl_call *call) {
     if (!model.entry)
         return not_found(call, "has no entry in the file.");
     bl_write_array(call->reply, NULL);
-    /* An id that is given twice would otherwise live on with its other settings. */
+    /* An id would otherwise live on under its other spellings. A key that is repeated exactly goes with its first. */
     for (const cJSON *entry = model.entry; entry; entry = find_entry(entry->next, model.id))
-        write_change(call, "remove", bl_json_pointer(call->request->json->arena, entry), NULL);
+        if (!bl_json_place_of(entry)->repeated)
+            write_change(call, "remove", bl_json_pointer(call->request->json->arena, entry), NULL);
     bl_write_array_end(call->reply);
     return BL_DONE;
 }

@@ -96,6 +96,12 @@ test("an edit of one model keeps every other byte", async () => {
   expect(await model(api, 5)).toMatchObject({ status: "listed", mass: { value: 3 } });
 });
 
+test("deleting a model takes out every entry with its id", async () => {
+  const api = await daemon.project({ "models.json": '{"7": {"mass": 1}, "07": {}, "8": {"mass": 2}, "7": {}}' });
+  expect((await api.delete("model-settings/models/models/7")).status).toBe(200);
+  expect((await api.get("files/models.json")).text).toBe('{"8": {"mass": 2}}');
+});
+
 test("model files count as they come, are renamed and go", async () => {
   const api = await daemon.project({
     "models.json": { 1: { bounce: 0 }, 2: { name: "rock", bounce: 0 }, 3: { bounce: 0 } },
