@@ -178,6 +178,11 @@ const char *bl_side_path(bl_arena *arena, const char *path) {
                           bl_path_stem(arena, path));
 }
 
+bool bl_path_may_have_side_file(const char *path) {
+    const bl_kind *kind = bl_kind_of_path(path);
+    return kind ? kind->side_shape != NULL : bl_path_may_be_document(path);
+}
+
 const bl_listing *bl_files_owner(bl_files *files, const char *path) {
     int size = (int)(strlen(path) - strlen(SIDE_ENDING));
     const char *name = bl_path_name(path);
@@ -185,7 +190,7 @@ const bl_listing *bl_files_owner(bl_files *files, const char *path) {
     /* The kinds with an extension of their own come first: a .json file may turn out to have no kind. */
     for (int needs_kind = 1; needs_kind >= 0; needs_kind--)
         for (const bl_listing *file = found.items; file && file < found.items + found.count; file++)
-            if ((needs_kind ? bl_kind_of_path(file->path) != NULL : bl_path_may_be_document(file->path)) &&
+            if ((!needs_kind || bl_kind_of_path(file->path)) && bl_path_may_have_side_file(file->path) &&
                 bl_text_equal(bl_side_path(files->arena, file->path), path))
                 return file;
     return NULL;

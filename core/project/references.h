@@ -70,6 +70,9 @@ bool bl_diagnostic_breaks_reference(const bl_diagnostic *diagnostic);
 /** The path of the side file of the document at `path`. */
 const char *bl_side_path(bl_arena *arena, const char *path);
 
+/** False where the extension rules it out, so that hero.graph leaves hero.backlot.json to hero.smweapon. */
+bool bl_path_may_have_side_file(const char *path);
+
 /** The document that the side file at `path` would belong to, or NULL. */
 const bl_listing *bl_files_owner(bl_files *files, const char *path);
 

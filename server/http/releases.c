@@ -188,7 +188,7 @@ static bool choose_paths(cut *c, const release_form *form) {
             return bl_reply_problem(request, 404, "unknown-file", "There is no file \"%s\", in the base or at \"at\".",
                                     path);
         bl_table_put(&c->replaced, path, path);
-        if (file.kind)
+        if (file.kind && bl_path_may_have_side_file(path))
             bl_table_put(&c->replaced, bl_side_path(arena, path), path);
     }
     return true;

@@ -68,7 +68,8 @@ static bool plan_moves(plan *p) {
         return false;
     if (find(p, form->path, &file)) {
         add_move(p, &file, form->to);
-        if (file.kind && find(p, bl_side_path(&request->arena, form->path), &side) &&
+        if (file.kind && bl_path_may_have_side_file(form->path) &&
+            find(p, bl_side_path(&request->arena, form->path), &side) &&
             !bl_text_equal(side.path, bl_side_path(&request->arena, form->to)))
             add_move(p, &side, bl_side_path(&request->arena, form->to));
     } else {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { type Client, useDaemon } from "./support";
+import { graph, weapon } from "./support/samples";
 
 const daemon = useDaemon();
 
@@ -84,4 +85,24 @@ test.each([
 test("a side file with no owner is told so", async () => {
   const api = await daemon.project({ "weapons.backlot.json": { schemaVersion: "1.0" } });
   expect(await problems(api)).toEqual(["weapons.backlot.json no-owner "]);
+});
+
+describe("a graph with a weapon's stem", () => {
+  const files = { "a.graph": graph(), "a.smweapon": weapon("a"), "a.backlot.json": { previewRig: "none" } };
+
+  test("leaves the side file to the weapon", async () => {
+    const api = await daemon.project(files);
+    expect(await problems(api)).toContain("a.backlot.json missing-file /previewRig");
+    expect((await api.put("files/a.backlot.json", { events: 1 }, ANY)).status).toBe(422);
+  });
+
+  test("takes it along neither in a renaming nor in a hotfix", async () => {
+    const api = await daemon.project(files);
+    await api.post("releases", { name: "v1" });
+    await api.store({ "a.backlot.json": {} });
+    await api.post("releases", { name: "v2", base: "v1", paths: ["a.graph"] });
+    expect.soft((await api.get("files/a.backlot.json?at=v2")).json).toEqual(files["a.backlot.json"]);
+    await api.post("renames", { path: "a.graph", to: "b.graph" });
+    expect(await paths(api)).toEqual(["a.backlot.json", "a.smweapon", "b.graph"]);
+  });
 });
