@@ -63,7 +63,7 @@ static void open_atlas(bl_reader *reader, bl_arsenal_weapon *weapon) {
         bl_reader_open(reader, value, bl_refer_to_path(reader, value, "atlas"), &bl_atlas_format, NULL);
     for (int i = 0; atlas && i < atlas->page_count; i++) {
         if (atlas->pages[i].path)
-            bl_refer(reader, value, atlas->pages[i].path, BL_IMPLIED);
+            bl_refer_through(reader, value, atlas->path, atlas->pages[i].image, atlas->pages[i].path);
         else
             bl_report(reader->json, BL_WARNING, "missing-file", value, "The picture \"%.200s\" is not beside \"%s\".",
                       atlas->pages[i].image, atlas->path);

@@ -34,6 +34,11 @@ void bl_refer(bl_reader *reader, const cJSON *value, const char *target, bl_refe
                (bl_reference){reader->json, value, "", bl_arena_print(reader->json->arena, "%s", target), form});
 }
 
+void bl_refer_through(bl_reader *reader, const cJSON *value, const char *through, const char *written,
+                      const char *target) {
+    record(reader, (bl_reference){reader->json, value, "", target, BL_IMPLIED, .through = through, .written = written});
+}
+
 void bl_refer_to_part(bl_reader *reader, const cJSON *value, const char *target, const cJSON *name) {
     bl_arena *arena = reader->json->arena;
     if (text_to_follow(reader, value))

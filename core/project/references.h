@@ -26,6 +26,8 @@ typedef struct bl_reference {
     bl_reference_form form;
     const char *const *extensions; /**< Among which a stem was looked for. */
     const char *part;              /**< For BL_BY_PART: the JSON Pointer to that name, when it is known. */
+    /** For BL_IMPLIED, when a file that is never rewritten names the target: its path, and the path that it has. */
+    const char *through, *written;
 } bl_reference;
 
 /** `.glb`, `.gltf` and `.vrm`, ending with NULL. */
@@ -49,6 +51,10 @@ const bl_listing *bl_refer_to_uri(bl_reader *reader, const cJSON *value);
 
 /** Records a reference that the kind has resolved itself. */
 void bl_refer(bl_reader *reader, const cJSON *value, const char *target, bl_reference_form form);
+
+/** Records that `value` leads to the file at `through`, in which `written` means `target`. The three must last. */
+void bl_refer_through(bl_reader *reader, const cJSON *value, const char *through, const char *written,
+                      const char *target);
 
 /** Records that `value` means `name`, a text inside the document at `target`. */
 void bl_refer_to_part(bl_reader *reader, const cJSON *value, const char *target, const cJSON *name);

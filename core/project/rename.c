@@ -96,6 +96,13 @@ static const char *new_text(const bl_renaming *renaming, const link *l) {
                                           : text;
 }
 
+static bool is_still_implied(const bl_renaming *renaming, const link *l) {
+    const bl_reference *reference = l->reference;
+    if (reference->through)
+        return is_target(l, bl_files_beside(l->files, moved(renaming, reference->through), reference->written));
+    return strcmp(bl_path_name(l->target), bl_path_name(reference->target)) == 0;
+}
+
 static void write_replace(bl_buffer *out, const char *pointer, const char *value) {
     bl_write_object(out, NULL);
     bl_write_text(out, "op", "replace");
@@ -115,7 +122,7 @@ bool bl_rewrite_references(const bl_renaming *renaming, const char *path, bl_exa
         if (reference->json != file.json)
             continue;
         if (reference->form == BL_IMPLIED) {
-            is_whole &= strcmp(bl_path_name(l.target), bl_path_name(reference->target)) == 0;
+            is_whole &= is_still_implied(renaming, &l);
             continue;
         }
         const char *text = new_text(renaming, &l);

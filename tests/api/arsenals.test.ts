@@ -96,6 +96,25 @@ test("its files are guarded, and followed when they move", async () => {
   ]);
 });
 
+test("an atlas and its picture are parted only by force", async () => {
+  const api = await daemon.project(files);
+  for (const name of ["keg.png", "keg.atlas"])
+    expect((await api.post("renames", { path: `art/${name}`, to: `old/${name}` })).json.code, name).toBe("in-use");
+  expect((await api.post("renames", { path: "art/keg.atlas", to: "art/barrel.atlas" })).status).toBe(201);
+  expect((await api.get("problems")).json.items).toEqual([]);
+  expect((await api.post("renames?force=true", { path: "art/keg.png", to: "old/keg.png" })).status).toBe(201);
+});
+
+test("a key that is changed by hand leaves its side file whole, and each mention among the problems", async () => {
+  const api = await daemon.project(files);
+  await api.patch("arsenals/weapons", [{ op: "move", from: "/KEG", path: "/BARREL" }], ANYWAY);
+  expect((await api.get("files/configs/weapons.backlot.json")).json).toEqual(files["configs/weapons.backlot.json"]);
+  expect((await api.get("problems")).json.items).toMatchObject([
+    { code: "unknown-weapon", pointer: "/weapons/KEG" },
+    { code: "unknown-weapon", pointer: "/upgrades/1/weapon" },
+  ]);
+});
+
 test.skipIf(!hasCorpus)("every weapon of a real game gives replies that fit the description", async () => {
   const api = await daemon.project({ "weapons.json": readFileSync(corpus("arsenal/weapons.json"), "utf8") });
   const { weapons } = (await api.get("arsenals/weapons/resolved")).json;
