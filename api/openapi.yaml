@@ -955,6 +955,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/arsenals/{name}/csv:

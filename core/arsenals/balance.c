@@ -149,10 +149,12 @@ bl_outcome bl_arsenal_balance(bl_call *call) {
     if (!first)
         return BL_NOT_FOUND;
     bl_buffer *out = call->reply;
+    out->limit = call->request->limits.reply;
     bl_write_object(out, NULL);
     bl_write_number(out, "health", b.health);
     bl_write_array(out, "weapons");
-    for (int i = 0; i < (key ? 1 : arsenal->weapon_count) && b.outcome == BL_DONE && !arena->failed; i++) {
+    for (int i = 0; i < (key ? 1 : arsenal->weapon_count) && b.outcome == BL_DONE && !arena->failed && !out->failed;
+         i++) {
         int slot = bl_arsenal_find_slot(arsenal, first[i].slot);
         b.weapon = &first[i];
         b.slot = &arsenal->slots[slot < 0 ? 0 : slot];
@@ -161,5 +163,5 @@ bl_outcome bl_arsenal_balance(bl_call *call) {
     bl_write_array_end(out);
     bl_write_object_end(out);
     out->failed |= arena->failed;
-    return b.outcome;
+    return b.outcome == BL_DONE ? bl_call_end(call, "Ask for one weapon with ?weapon=.") : b.outcome;
 }

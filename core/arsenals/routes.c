@@ -51,6 +51,7 @@ static void write_weapon(bl_buffer *out, const bl_arsenal_weapon *weapon) {
 bl_outcome bl_arsenal_resolve(bl_call *call) {
     const bl_arsenal *arsenal = bl_document_arsenal(call->document);
     bl_buffer *out = call->reply;
+    out->limit = call->request->limits.reply;
     bl_write_object(out, NULL);
     bl_write_array(out, "slots");
     for (int i = 0; i < arsenal->slot_count; i++) {
@@ -62,11 +63,11 @@ bl_outcome bl_arsenal_resolve(bl_call *call) {
     }
     bl_write_array_end(out);
     bl_write_array(out, "weapons");
-    for (int i = 0; i < arsenal->weapon_count; i++)
+    for (int i = 0; i < arsenal->weapon_count && !out->failed; i++)
         write_weapon(out, &arsenal->weapons[i]);
     bl_write_array_end(out);
     bl_write_object_end(out);
-    return BL_DONE;
+    return bl_call_end(call, "Split the file.");
 }
 
 bl_outcome bl_arsenal_list_upgrades(bl_call *call) {

@@ -1,7 +1,6 @@
 /* Runs a player's scripted actions, and gives all that a firing range draws. */
 #include "arsenals/arsenal.h"
 #include "arsenals/report.h"
-#include "base/limits.h"
 #include "base/number.h"
 
 #include <math.h>
@@ -9,6 +8,8 @@
 
 enum { EQUIP, ATTACK, RELOAD, MOVE, AIM };
 enum { FARTHEST = 1000000 };
+
+static const char FEWER_TICKS[] = "Ask for fewer ticks.";
 
 typedef struct action {
     const cJSON *source;
@@ -150,16 +151,9 @@ bl_outcome bl_arsenal_check_work(bl_call *call, uint64_t work) {
     return BL_OVER_LIMIT;
 }
 
-static bl_outcome over_reply_limit(bl_call *call) {
-    call->failure =
-        bl_arena_print(call->request->json->arena,
-                       "The result would be larger than the reply limit of %s (max-reply). Ask for fewer ticks.",
-                       bl_size_describe(call->request->limits.reply).text);
-    return BL_OVER_LIMIT;
-}
-
 static bl_outcome check_limits(bl_call *call, const bl_combat *combat, const bl_combat_report *report) {
-    return bl_combat_report_is_full(report) ? over_reply_limit(call) : bl_arsenal_check_work(call, combat->work);
+    return bl_combat_report_is_full(report) ? bl_call_over_reply_limit(call, FEWER_TICKS)
+                                            : bl_arsenal_check_work(call, combat->work);
 }
 
 /** A `move` that takes ticks. */
@@ -208,7 +202,7 @@ static bl_outcome run(bl_call *call, const simulation *plan, bl_combat *combat, 
     call->reply->failed |= combat->failed || report->arena->failed;
     if (outcome == BL_DONE && !call->reply->failed)
         bl_combat_report_write(report, combat, call->reply);
-    return call->reply->full ? over_reply_limit(call) : outcome;
+    return call->reply->full ? bl_call_over_reply_limit(call, FEWER_TICKS) : outcome;
 }
 
 bl_outcome bl_arsenal_simulate(bl_call *call) {

@@ -35,7 +35,10 @@ typedef struct bl_call {
 /** Reads a parameter into `value`, if it is given. Returns false, with the failure set, when it is no such number. */
 bool bl_call_number(bl_call *call, const char *name, double least, double most, double *value);
 
-/** BL_DONE, or BL_OVER_LIMIT when the reply has met its limit. `advice` is a sentence that says what to do then. */
+/** Gives BL_OVER_LIMIT, with the failure set. `advice` is a sentence that says what to do. */
+bl_outcome bl_call_over_reply_limit(bl_call *call, const char *advice);
+
+/** BL_DONE, or the above when the reply has met its limit. */
 bl_outcome bl_call_end(bl_call *call, const char *advice);
 
 typedef struct bl_operation {

@@ -63,13 +63,15 @@ const char *bl_counted(bl_arena *arena, int count, const char *noun) {
     return bl_arena_print(arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-bl_outcome bl_call_end(bl_call *call, const char *advice) {
-    if (!call->reply->full)
-        return BL_DONE;
+bl_outcome bl_call_over_reply_limit(bl_call *call, const char *advice) {
     call->failure = bl_arena_print(call->request->json->arena,
                                    "The reply would be larger than the reply limit of %s (max-reply). %s",
                                    bl_size_describe(call->request->limits.reply).text, advice);
     return BL_OVER_LIMIT;
+}
+
+bl_outcome bl_call_end(bl_call *call, const char *advice) {
+    return call->reply->full ? bl_call_over_reply_limit(call, advice) : BL_DONE;
 }
 
 bool bl_call_number(bl_call *call, const char *name, double least, double most, double *value) {

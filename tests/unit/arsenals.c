@@ -52,6 +52,16 @@ static const bl_document *with_side_file(const char *side) {
     return bl_library_document(LIBRARY_OF("w.json", trio, "w.backlot.json", side), "w.json");
 }
 
+TEST(a_reply_about_every_weapon_keeps_to_the_limit) {
+    static const char *const routes[] = {"resolved", "balance"};
+    EACH (route, routes) {
+        assert_int_equal(ask(read_as("arsenals", trio), *route, NULL, NULL, NULL).outcome, BL_DONE);
+        answer over = ask(read_as("arsenals", trio), *route, NULL, NULL, &(bl_limits){.reply = 200});
+        assert_int_equal(over.outcome, BL_OVER_LIMIT);
+        assert_contains(over.text, "200 bytes (max-reply)");
+    }
+}
+
 TEST(checks_a_side_file) {
     static const fault_case cases[] = {
         {"{'schemaVersion':'2.0'}", "error schema-version /schemaVersion"},
@@ -158,6 +168,7 @@ int main(void) {
         cmocka_unit_test(checks_an_arsenal),
         cmocka_unit_test(fills_in_defaults),
         cmocka_unit_test(reads_a_real_arsenal),
+        cmocka_unit_test(a_reply_about_every_weapon_keeps_to_the_limit),
         cmocka_unit_test(checks_a_side_file),
         cmocka_unit_test(a_side_file_sets_controllers_slots_and_the_tree),
         cmocka_unit_test(reads_atlases),
