@@ -80,9 +80,9 @@ static void read_file(bl_document *document, const char *bytes, size_t size, con
                   bl_size_describe(limits->document).text);
         return;
     }
-    bool parsed = read_text(document, bytes, size, limits);
+    document->is_json = read_text(document, bytes, size, limits);
     if (!document->kind && !bl_path_is_side_file(document->path))
-        *(parsed ? &document->kind : &document->resembles) = bl_kind_of_content(document->json.root);
+        *(document->is_json ? &document->kind : &document->resembles) = bl_kind_of_content(document->json.root);
     if (document->kind)
         read_content(document, limits);
     else

@@ -11,6 +11,7 @@ struct bl_document {
     const bl_kind *kind;
     const bl_kind *resembles; /**< For a .json file that has no kind because it doesn't parse: what it looks like. */
     bl_reading reading;
+    bool is_json;         /**< The text has no fault of syntax, so its tree is whole, whatever its kind says of it. */
     const char *encoding; /**< What the bytes were, when not UTF-8. */
     bool is_legacy;
     /** Today's form, in UTF-8. It is `json.text` unless the document is in a legacy form. */

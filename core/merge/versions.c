@@ -20,15 +20,14 @@ bool bl_versions_equal(bl_version a, bl_version b) {
     return !bl_version_exists(a) && !bl_version_exists(b);
 }
 
-/** A document's own tree may be one that was read past faults, so whether its text is JSON takes another reading. */
 static void take_root(bl_arena *arena, bl_parsed_version *parsed, bool upgrades, size_t nesting) {
     const bl_document *document = parsed->document;
     const bl_json *json = &document->json;
-    upgrades &= document->is_legacy;
-    if (upgrades || !document->kind || json->error_count) {
+    if (!document->is_json)
+        return;
+    if (upgrades && document->is_legacy) {
         parsed->upgraded = (bl_json){.arena = arena};
-        const char *text = upgrades ? document->current_text : json->text;
-        if (!text || !bl_json_read(&parsed->upgraded, text, upgrades ? document->current_size : json->size, nesting))
+        if (!bl_json_read(&parsed->upgraded, document->current_text, document->current_size, nesting))
             return;
         json = &parsed->upgraded;
     }
