@@ -80,6 +80,13 @@ const char *bl_buffer_text(const bl_buffer *buffer) {
     return buffer->bytes ? buffer->bytes : "";
 }
 
+const char *bl_buffer_keep(bl_buffer *buffer, bl_arena *arena) {
+    arena->failed |= buffer->failed;
+    const char *kept = bl_arena_copy(arena, buffer->bytes, buffer->size);
+    bl_buffer_free(buffer);
+    return kept ? kept : "";
+}
+
 void bl_buffer_free(bl_buffer *buffer) {
     bl_free(&buffer->allocator, buffer->bytes);
     *buffer = (bl_buffer){.allocator = buffer->allocator, .limit = buffer->limit};

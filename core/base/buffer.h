@@ -20,4 +20,7 @@ void bl_buffer_consume(bl_buffer *buffer, size_t size);
 /** The contents as a string, also when nothing was written. */
 const char *bl_buffer_text(const bl_buffer *buffer);
 
+/** Moves the text into `arena`, which takes over a failure too, and frees the buffer. Gives "" when out of memory. */
+const char *bl_buffer_keep(bl_buffer *buffer, bl_arena *arena);
+
 #endif

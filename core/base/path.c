@@ -65,5 +65,5 @@ const char *bl_path_stem(bl_arena *arena, const char *path) {
 }
 
 bool bl_path_is_side_file(const char *path) {
-    return bl_text_ends_with_ignoring_case(path, ".backlot.json");
+    return bl_text_ends_with_ignoring_case(path, BL_SIDE_ENDING);
 }

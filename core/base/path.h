@@ -7,6 +7,9 @@
 /** Where the command line keeps what it knows of a folder. No project has a path with such a part. */
 #define BL_SYNC_FOLDER ".backlot-sync"
 
+/** What a side file has in place of its owner's extension. */
+#define BL_SIDE_ENDING ".backlot.json"
+
 /** Why `path` can't be in a project, as the end of a sentence that starts with the path; or NULL when it can. */
 const char *bl_path_fault(const char *path);
 

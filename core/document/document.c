@@ -9,17 +9,10 @@
 
 /** Keeps the text, as UTF-8, in the document's arena. */
 static bool read_text(bl_document *document, const char *bytes, size_t size, const bl_limits *limits) {
-    bl_buffer converted = {.allocator = document->arena.allocator};
-    document->encoding = bl_encoding_convert(bytes, size, &converted);
-    if (document->encoding) {
-        bytes = converted.bytes;
-        size = converted.size;
-    }
-    document->arena.failed |= converted.failed;
-    document->current_text = bl_arena_copy(&document->arena, bytes, size);
+    document->encoding = bl_encoding_keep(&document->arena, &bytes, &size);
+    document->current_text = bytes;
     document->current_size = size;
-    bl_buffer_free(&converted);
-    return document->current_text && bl_json_read(&document->json, document->current_text, size, limits->nesting);
+    return bytes && bl_json_read(&document->json, bytes, size, limits->nesting);
 }
 
 /** A file of no kind is never refused. All that is said of it is where it stops being JSON. */

@@ -57,3 +57,14 @@ const char *bl_encoding_convert(const char *text, size_t size, bl_buffer *out) {
     convert_windows_1252(bytes, size, out);
     return "Windows-1252";
 }
+
+const char *bl_encoding_keep(bl_arena *arena, const char **text, size_t *size) {
+    bl_buffer converted = {.allocator = arena->allocator};
+    const char *encoding = bl_encoding_convert(*text, *size, &converted);
+    arena->failed |= converted.failed;
+    *size = encoding ? converted.size : *size;
+    *text = converted.failed ? NULL : bl_arena_copy(arena, encoding ? converted.bytes : *text, *size);
+    *size = *text ? *size : 0;
+    bl_buffer_free(&converted);
+    return encoding;
+}

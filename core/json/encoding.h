@@ -10,4 +10,10 @@
  */
 const char *bl_encoding_convert(const char *text, size_t size, bl_buffer *out);
 
+/**
+ * Puts a copy of the text in `arena`, converted if need be, in place of `*text` and `*size`. Returns as above.
+ * Out of memory, the text is NULL and the size 0.
+ */
+const char *bl_encoding_keep(bl_arena *arena, const char **text, size_t *size);
+
 #endif

@@ -59,32 +59,32 @@ const char *bl_json_type_name(const cJSON *node) {
     }
 }
 
+void bl_pointer_add_key(bl_buffer *pointer, const char *key) {
+    bl_buffer_add_byte(pointer, '/');
+    for (; *key; key++) {
+        if (*key == '~' || *key == '/')
+            bl_buffer_add(pointer, *key == '~' ? "~0" : "~1");
+        else
+            bl_buffer_add_byte(pointer, *key);
+    }
+}
+
 static void add_pointer(bl_buffer *out, const cJSON *node) {
     const bl_json_place *place = bl_json_place_of(node);
     if (!place->parent)
         return;
     add_pointer(out, place->parent);
-    if (!node->string) {
+    if (node->string)
+        bl_pointer_add_key(out, node->string);
+    else
         bl_buffer_print(out, "/%u", (unsigned)place->index);
-        return;
-    }
-    bl_buffer_add_byte(out, '/');
-    for (const char *at = node->string; *at; at++) {
-        if (*at == '~' || *at == '/')
-            bl_buffer_add(out, *at == '~' ? "~0" : "~1");
-        else
-            bl_buffer_add_byte(out, *at);
-    }
 }
 
 const char *bl_json_pointer(bl_arena *arena, const cJSON *node) {
     bl_buffer out = {.allocator = arena->allocator};
     if (node)
         add_pointer(&out, node);
-    arena->failed |= out.failed;
-    const char *pointer = bl_arena_copy(arena, out.bytes, out.size);
-    bl_buffer_free(&out);
-    return pointer ? pointer : "";
+    return bl_buffer_keep(&out, arena);
 }
 
 size_t bl_json_offset_in_string(const bl_json *json, const cJSON *string, size_t index) {

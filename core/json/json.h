@@ -75,6 +75,9 @@ double bl_json_number(const cJSON *object, const char *key, double fallback);
 /** "a string", "an object" and so on. */
 const char *bl_json_type_name(const cJSON *node);
 
+/** Appends a "/" and `key`, escaped, to a JSON Pointer. */
+void bl_pointer_add_key(bl_buffer *pointer, const char *key);
+
 /** The JSON Pointer to `node`; "" for NULL. */
 const char *bl_json_pointer(bl_arena *arena, const cJSON *node);
 

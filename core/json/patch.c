@@ -274,8 +274,8 @@ const cJSON *bl_json_at(bl_arena *arena, const cJSON *root, const char *pointer)
     while (node && *pointer) {
         const char *token = take_token(arena, &pointer);
         int64_t index;
-        if (!token || !bl_json_is(node, cJSON_Array)) {
-            node = token ? bl_json_member(node, token) : NULL;
+        if (!bl_json_is(node, cJSON_Array)) {
+            node = bl_json_member(node, token);
             continue;
         }
         node = bl_integer_parse(token, &index) && index >= 0 ? node->child : NULL;

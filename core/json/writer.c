@@ -116,3 +116,9 @@ void bl_write_flag(bl_buffer *out, const char *key, bool value) {
     start_value(out, key);
     bl_buffer_add(out, value ? "true" : "false");
 }
+
+void bl_write_operation(bl_buffer *out, const char *op, const char *pointer) {
+    bl_write_object(out, NULL);
+    bl_write_text(out, "op", op);
+    bl_write_text(out, "path", pointer);
+}

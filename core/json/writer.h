@@ -33,6 +33,9 @@ void bl_write_flag(bl_buffer *out, const char *key, bool value);
 /** Writes text that is JSON already: one value, or several items or members with commas between. */
 void bl_write_raw(bl_buffer *out, const char *key, const char *json, size_t size);
 
+/** Opens an operation of a JSON Patch. End it with bl_write_object_end(). */
+void bl_write_operation(bl_buffer *out, const char *op, const char *pointer);
+
 /** Appends a string in quotes, with no comma or key before it. */
 void bl_write_quoted(bl_buffer *out, const char *text, size_t size);
 

@@ -6,13 +6,6 @@
 
 enum { LONGEST_BRIEF = 60 };
 
-static const char *keep(bl_arena *arena, bl_buffer *text) {
-    arena->failed |= text->failed;
-    const char *kept = bl_arena_print(arena, "%s", bl_buffer_text(text));
-    bl_buffer_free(text);
-    return kept;
-}
-
 const char *bl_value_brief(bl_arena *arena, bl_value value) {
     const bl_json_place *place = bl_json_place_of(value.node);
     const char *at = value.json->text + place->start, *end = value.json->text + place->end;
@@ -27,7 +20,7 @@ const char *bl_value_brief(bl_arena *arena, bl_value value) {
             bl_buffer_add_byte(&out, ' ');
     }
     bl_buffer_add(&out, at < end ? "\xe2\x80\xa6" : "");
-    return keep(arena, &out);
+    return bl_buffer_keep(&out, arena);
 }
 
 static void add_word(bl_arena *arena, bl_buffer *out, bl_value value) {
@@ -61,7 +54,7 @@ static const char *name_of(const bl_comparison *comparison, const bl_merge_rule 
         add_fields(arena, &out, item, rule->identities[i]);
     if (!out.size)
         bl_buffer_print(&out, "%u", (unsigned)bl_json_place_of(item.node)->index);
-    return keep(arena, &out);
+    return bl_buffer_keep(&out, arena);
 }
 
 typedef struct label {
@@ -105,5 +98,5 @@ const char *bl_item_names(const bl_comparison *comparison, bl_value list) {
                       bl_json_is(item, cJSON_String) ? item->valuestring
                                                      : name_of(comparison, rule, (bl_value){list.json, item}));
     bl_write_array_end(&out);
-    return keep(comparison->arena, &out);
+    return bl_buffer_keep(&out, comparison->arena);
 }

@@ -20,7 +20,7 @@ typedef struct bl_three_values {
 void bl_merger_run(bl_merger *merger, bl_three_values roots);
 
 /**
- * Gives the conflict its id, from its label and the hashes of the two values. Returns the side that the options choose
+ * Gives the conflict its id, from its place and the hashes of the two values. Returns the side that the options choose
  * for it. When they choose none, it is listed and the result is BL_NEITHER_SIDE.
  */
 bl_side bl_merger_settle(bl_merger *merger, bl_conflict conflict, uint64_t mine, uint64_t theirs);

@@ -35,12 +35,6 @@ static bool find_target(bl_call *call, target *found) {
     return true;
 }
 
-static void start_operation(bl_buffer *out, const char *operation, const char *pointer) {
-    bl_write_object(out, NULL);
-    bl_write_text(out, "op", operation);
-    bl_write_text(out, "path", pointer);
-}
-
 /** Writes a value of the request in the sender's own spelling. */
 static void write_sent(bl_call *call, const char *key, const cJSON *value) {
     const bl_json_place *place = bl_json_place_of(value);
@@ -48,7 +42,7 @@ static void write_sent(bl_call *call, const char *key, const cJSON *value) {
 }
 
 static void write_change(bl_call *call, const char *operation, const char *pointer, const cJSON *value) {
-    start_operation(call->reply, operation, pointer);
+    bl_write_operation(call->reply, operation, pointer);
     if (value)
         write_sent(call, "value", value);
     bl_write_object_end(call->reply);
@@ -116,7 +110,7 @@ bl_outcome bl_models_patch(bl_call *call) {
         return BL_REFUSED;
     bl_write_array(call->reply, NULL);
     if (!bl_json_is(model.entry, cJSON_Object)) {
-        start_operation(call->reply, "add", model.pointer);
+        bl_write_operation(call->reply, "add", model.pointer);
         bl_write_raw(call->reply, "value", "{}", 2);
         bl_write_object_end(call->reply);
     }

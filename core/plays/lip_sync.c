@@ -4,7 +4,6 @@
 #include "plays/speech.h"
 #include "plays/track.h"
 #include "json/diagnostics.h"
-#include "json/encoding.h"
 
 #include <math.h>
 #include <string.h>
@@ -244,19 +243,10 @@ static const char *read_any(reading *r, const bl_json *json) {
 
 static bool parse(bl_opening *opening, bl_json *json) {
     const bl_limits *limits = &opening->files->limits;
-    size_t size = opening->file->size;
-    if (size > limits->document)
+    if (opening->file->size > limits->document)
         return bl_opening_fail(opening, "It is larger than the document limit of %s (max-document).",
                                bl_size_describe(limits->document).text);
-    const char *text = bl_files_read_all(opening->files, opening->file, json->arena);
-    bl_buffer converted = {.allocator = json->arena->allocator};
-    if (text && bl_encoding_convert(text, size, &converted)) {
-        size = converted.size;
-        text = bl_arena_copy(json->arena, bl_buffer_text(&converted), size);
-    }
-    json->arena->failed |= converted.failed;
-    bl_buffer_free(&converted);
-    if (text && bl_json_read(json, text, size, limits->nesting))
+    if (bl_files_read_json(opening->files, opening->file, json))
         return true;
     bl_diagnostics_finish(json);
     const bl_diagnostic *error = bl_diagnostics_first(json, BL_ERROR);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "json/encoding.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -160,4 +161,15 @@ bool bl_files_read(bl_files *files, const bl_listing *file, size_t offset, size_
 const char *bl_files_read_all(bl_files *files, const bl_listing *file, bl_arena *arena) {
     char *bytes = bl_arena_take(arena, file->size + 1, 1);
     return bytes && bl_files_read(files, file, 0, file->size, bytes) ? bytes : NULL;
+}
+
+bool bl_files_read_json(bl_files *files, const bl_listing *file, bl_json *json) {
+    bl_arena scratch = {.allocator = json->arena->allocator};
+    const char *text = bl_files_read_all(files, file, &scratch);
+    size_t size = file->size;
+    if (text)
+        bl_encoding_keep(json->arena, &text, &size);
+    json->arena->failed |= scratch.failed;
+    bl_arena_free(&scratch);
+    return text && bl_json_read(json, text, size, files->limits.nesting);
 }

@@ -3,6 +3,7 @@
 #define BL_PROJECT_FILES_H
 
 #include "project/source.h"
+#include "json/json.h"
 
 /** Start from all zero, with the first three set. All that it returns lasts as long as the arena. */
 typedef struct bl_files {
@@ -50,6 +51,9 @@ bool bl_files_read(bl_files *files, const bl_listing *file, size_t offset, size_
 
 /** The whole file, with a NUL after it, in `arena`; or NULL. */
 const char *bl_files_read_all(bl_files *files, const bl_listing *file, bl_arena *arena);
+
+/** Reads the whole file into `json` and its arena, from any encoding. Returns true when it is JSON. */
+bool bl_files_read_json(bl_files *files, const bl_listing *file, bl_json *json);
 
 /** Notes that what `needs` stand for was used too. */
 void bl_files_inherit(bl_files *files, bl_needs needs);

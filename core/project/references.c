@@ -4,11 +4,8 @@
 #include "base/path.h"
 #include "base/url.h"
 #include "document/document.h"
-#include "json/encoding.h"
 
 #include <string.h>
-
-#define SIDE_ENDING ".backlot.json"
 
 const char *const bl_model_extensions[] = {".glb", ".gltf", ".vrm", NULL};
 
@@ -179,7 +176,7 @@ bool bl_diagnostic_breaks_reference(const bl_diagnostic *diagnostic) {
 }
 
 const char *bl_side_path(bl_arena *arena, const char *path) {
-    return bl_arena_print(arena, "%.*s%s" SIDE_ENDING, (int)(bl_path_name(path) - path), path,
+    return bl_arena_print(arena, "%.*s%s" BL_SIDE_ENDING, (int)(bl_path_name(path) - path), path,
                           bl_path_stem(arena, path));
 }
 
@@ -189,7 +186,7 @@ bool bl_path_may_have_side_file(const char *path) {
 }
 
 const bl_listing *bl_files_owner(bl_files *files, const char *path) {
-    int size = (int)(strlen(path) - strlen(SIDE_ENDING));
+    int size = (int)(strlen(path) - strlen(BL_SIDE_ENDING));
     const char *name = bl_path_name(path);
     bl_listings found = bl_files_find(files, bl_arena_print(files->arena, "%.*s", size - (int)(name - path), name));
     /* The kinds with an extension of their own come first: a .json file may turn out to have no kind. */
@@ -209,16 +206,7 @@ static bool parse_side_file(bl_document *document, const bl_listing *file) {
                   bl_size_describe(limits->document).text);
         return false;
     }
-    const char *text = bl_files_read_all(&document->files, file, &document->arena);
-    size_t size = file->size;
-    bl_buffer converted = {.allocator = document->arena.allocator};
-    if (text && bl_encoding_convert(text, size, &converted)) {
-        size = converted.size;
-        text = bl_arena_copy(&document->arena, bl_buffer_text(&converted), size);
-    }
-    document->arena.failed |= converted.failed;
-    bl_buffer_free(&converted);
-    return text && bl_json_read(json, text, size, limits->nesting);
+    return bl_files_read_json(&document->files, file, json);
 }
 
 bl_reader *bl_read_side_file(bl_reader *reader, void *out) {

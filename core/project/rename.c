@@ -72,10 +72,7 @@ static const char *new_uri(const link *l, const char *written) {
         return written;
     bl_buffer uri = {.allocator = arena->allocator};
     bl_percent_encode(&uri, relative_path(l));
-    arena->failed |= uri.failed;
-    const char *kept = bl_arena_print(arena, "%s", bl_buffer_text(&uri));
-    bl_buffer_free(&uri);
-    return kept;
+    return bl_buffer_keep(&uri, arena);
 }
 
 static const char *new_text(const bl_renaming *renaming, const link *l) {
@@ -104,9 +101,7 @@ static bool is_still_implied(const bl_renaming *renaming, const link *l) {
 }
 
 static void write_replace(bl_buffer *out, const char *pointer, const char *value) {
-    bl_write_object(out, NULL);
-    bl_write_text(out, "op", "replace");
-    bl_write_text(out, "path", pointer);
+    bl_write_operation(out, "replace", pointer);
     bl_write_text(out, "value", value);
     bl_write_object_end(out);
 }

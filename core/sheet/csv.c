@@ -139,16 +139,10 @@ static void choose_separator(bl_csv *csv, const char *heading) {
 
 static bool decode(bl_csv *csv, const char *bytes, size_t size) {
     bl_json *report = csv->report;
-    bl_buffer converted = {.allocator = report->arena->allocator};
-    bool is_converted = bl_encoding_convert(bytes, size, &converted) != NULL;
-    report->size = is_converted ? converted.size : size;
-    report->text = bl_arena_copy(report->arena, is_converted ? bl_buffer_text(&converted) : bytes, report->size);
-    report->arena->failed |= converted.failed;
-    bl_buffer_free(&converted);
-    if (report->arena->failed) {
-        report->size = 0;
+    report->text = bytes;
+    bl_encoding_keep(report->arena, &report->text, &report->size);
+    if (!report->text)
         return false;
-    }
     if (bl_text_starts_with(report->text, "PK\3\4") || (size > 3 && memcmp(bytes, "\xd0\xcf\x11\xe0", 4) == 0))
         return refuse(csv, 0, "This is a workbook. Save it as CSV UTF-8.");
     for (size_t at = 0; at < report->size;) {

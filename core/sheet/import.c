@@ -92,12 +92,6 @@ static char find_mark(const import *in) {
     return (char)(has_point == has_comma ? '\0' : has_point ? '.' : ',');
 }
 
-static void add_token(bl_buffer *pointer, const char *key) {
-    bl_buffer_add_byte(pointer, '/');
-    for (; *key; key++)
-        bl_buffer_append(pointer, *key == '~' ? "~0" : *key == '/' ? "~1" : key, *key == '~' || *key == '/' ? 2 : 1);
-}
-
 static void close_objects(import *in, int depth) {
     for (; in->open && in->open_to > depth; in->open_to--)
         bl_write_object_end(in->out);
@@ -111,14 +105,12 @@ static void close_objects(import *in, int depth) {
 static void start_operation(import *in, const char *operation, const bl_column *column, int depth, int item) {
     close_objects(in, in->open_from - 1);
     bl_buffer pointer = {.allocator = in->arena->allocator};
-    add_token(&pointer, in->key);
+    bl_pointer_add_key(&pointer, in->key);
     for (int i = 0; i < depth; i++)
-        add_token(&pointer, column->keys[i]);
+        bl_pointer_add_key(&pointer, column->keys[i]);
     if (item >= 0)
         bl_buffer_print(&pointer, "/%d", item);
-    bl_write_object(in->out, NULL);
-    bl_write_text(in->out, "op", operation);
-    bl_write_text(in->out, "path", bl_buffer_text(&pointer));
+    bl_write_operation(in->out, operation, bl_buffer_text(&pointer));
     in->out->failed |= pointer.failed;
     bl_buffer_free(&pointer);
 }

@@ -28,14 +28,8 @@ typedef struct editing {
     int index;
 } editing;
 
-static void start_operation(const editing *e, const char *verb, const char *path) {
-    bl_write_object(e->patch, NULL);
-    bl_write_text(e->patch, "op", verb);
-    bl_write_text(e->patch, "path", path);
-}
-
 static void write_operation(const editing *e, const char *verb, const char *path, const char *key, const char *text) {
-    start_operation(e, verb, path);
+    bl_write_operation(e->patch, verb, path);
     bl_write_optional_text(e->patch, key, text);
     bl_write_object_end(e->patch);
 }

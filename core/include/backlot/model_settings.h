@@ -53,7 +53,7 @@ typedef enum bl_model_status {
     BL_MODEL_LEFT_OUT  /**< Its entry has a mistake, so only the catalogue counts. */
 } bl_model_status;
 
-/** A model as a game makes it. A size that its shape doesn't have is 0, as is a size or a mass that can't be known. */
+/** A model as a game makes it. A size or a mass that is neither given nor estimated is 0. */
 typedef struct bl_model {
     const struct cJSON *source; /**< NULL unless it is listed. */
     int id;
