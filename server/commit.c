@@ -232,7 +232,7 @@ static bool add_file(attempt *a, bl_db *db, bl_change *change) {
     /* Games look a draft up by its name before they are given its stand-in. */
     if (change->after.is_draft && change->before.name)
         change->after.name = change->before.name;
-    if (bl_db_add_file(db, request->project, &change->after, request->arena))
+    if (bl_db_add_file(db, request->project, &change->after, &change->before, request->arena))
         return true;
     return request->arena->failed
                ? fail(a)
@@ -294,10 +294,10 @@ static bool write_changes(bl_db *db, void *context) {
     if (!may_be_refused)
         bl_db_forgo_undoing(db);
     request->seq = bl_db_add_commit(db, request->project, request->author, request->message);
-    /* All ends come first, so that one commit can rename a file to another letter case. */
+    /* Deletions come first, so that one commit can rename a file to another letter case. */
     for (bl_change *change = request->changes; change < end; change++) {
-        if (change->is_needed && change->before.revision)
-            bl_db_end_file(db, request->project, request->seq, &change->before, change->deletes);
+        if (change->is_needed && change->deletes)
+            bl_db_delete_file(db, request->project, request->seq, &change->before);
         if (change->deletes)
             change->after.revision = request->seq;
     }
@@ -317,8 +317,7 @@ bl_commit_outcome bl_commit_changes(bl_server *server, bl_commit_request *reques
     attempt a = {.must_check_again = true};
     for (int tries = 0; a.must_check_again && tries < MOST_ATTEMPTS; tries++) {
         a = (attempt){server, request};
-        if (check(&a) && stage_large_content(&a) &&
-            !bl_store_write(server->store, write_changes, &a, &request->fault))
+        if (check(&a) && stage_large_content(&a) && !bl_store_write(server->store, write_changes, &a, &request->fault))
             fail(&a);
         bl_buffer_free(&a.diagnostics);
         if (a.outcome != BL_COMMITTED)

@@ -26,7 +26,7 @@ static const char *const checks[] = {
 static void note_damaged_content(bl_db *db, bl_integrity *integrity, int64_t blob, const char *sha256) {
     static const char sql[] =
         "SELECT format('%s, revision %d of %s,', path, revisions.seq, projects.name) FROM revisions "
-        "JOIN projects ON projects.id = project WHERE blob = ? ORDER BY until DESC LIMIT 1";
+        "JOIN projects ON projects.id = project WHERE blob = ? ORDER BY revisions.seq DESC LIMIT 1";
     sqlite3_stmt *query = bl_db_query(db, sql, "i", blob);
     note(integrity, "%s does not match its hash %s.",
          bl_db_next(db, query) ? bl_column_text(query, 0) : "Content that no commit uses", sha256);

@@ -4,6 +4,11 @@
 
 enum { ROWS_A_WRITE = 256, BYTES_A_WRITE = 8 << 20 };
 
+/* Of a row of `revisions own`: the project ?1 has a newer one of its path by the commit ?2. */
+#define IS_REPLACED                                                                                                    \
+    "EXISTS (SELECT 1 FROM revisions INDEXED BY revisions_by_path WHERE project = ?1 AND path = own.path AND "         \
+    "seq > own.seq AND seq <= ?2)"
+
 int64_t bl_db_seq_at_time(bl_db *db, int64_t project, int64_t time) {
     return bl_db_integer(
         db, bl_db_query(db, "SELECT seq FROM commits WHERE project = ? AND time <= ? ORDER BY seq DESC LIMIT 1", "ii",
@@ -13,8 +18,9 @@ int64_t bl_db_seq_at_time(bl_db *db, int64_t project, int64_t time) {
 void bl_db_foresee_pruning(bl_db *db, bl_pruning *pruning) {
     static const char sql[] =
         "SELECT total(count), total(iif(count = (SELECT count(*) FROM revisions WHERE blob = id), size, 0)) FROM "
-        "(SELECT blob AS id, count(*) AS count FROM revisions WHERE project = ?1 AND until <= ?2 AND blob IS NOT NULL "
-        "AND seq || '/' || path NOT IN (SELECT seq || '/' || path FROM needed_revisions WHERE project = ?1) "
+        "(SELECT blob AS id, count(*) AS count FROM revisions own WHERE project = ?1 AND seq < ?2 AND blob IS NOT NULL "
+        "AND " IS_REPLACED
+        " AND seq || '/' || path NOT IN (SELECT seq || '/' || path FROM needed_revisions WHERE project = ?1) "
         "GROUP BY blob) JOIN blobs USING (id)";
     sqlite3_stmt *query = bl_db_query(db, sql, "ii", pruning->project, pruning->oldest);
     if (bl_db_next(db, query)) {
@@ -63,25 +69,42 @@ static bool is_needed(bl_db *db, const walk *w) {
     return bl_db_integer(db, bl_db_query(db, sql, "iit", w->pruning->project, w->seq, bl_buffer_text(&w->path)));
 }
 
+static void remove_revision(bl_db *db, int64_t project, int64_t seq, const char *path) {
+    static const char keys[] =
+        "WITH gone AS (SELECT key, name_key FROM revisions WHERE project = ?1 AND seq = ?2 AND path = ?3) "
+        "DELETE FROM path_keys WHERE project = ?1 AND path = ?3 AND "
+        "key IN (SELECT key FROM gone UNION ALL SELECT name_key FROM gone) AND NOT EXISTS "
+        "(SELECT 1 FROM revisions other INDEXED BY revisions_by_path WHERE project = ?1 AND path = ?3 AND seq != ?2 "
+        "AND path_keys.key IN (other.key, name_key))";
+    bl_db_run(db, bl_db_query(db, keys, "iit", project, seq, path));
+    bl_db_run(db, bl_db_query(db, "DELETE FROM revisions WHERE project = ? AND seq = ? AND path = ?", "iit", project,
+                              seq, path));
+    bl_db_run(db, bl_db_query(db,
+                              "DELETE FROM paths WHERE project = ?1 AND path = ?2 AND NOT EXISTS "
+                              "(SELECT 1 FROM revisions INDEXED BY revisions_by_path WHERE project = ?1 AND path = ?2)",
+                              "it", project, path));
+}
+
 static void step(bl_db *db, walk *w) {
-    static const char sql[] = "SELECT seq, path, until, blob FROM revisions WHERE project = ? AND (seq, path) < (?, ?) "
-                              "ORDER BY seq DESC, path DESC LIMIT 1";
+    static const char sql[] = "SELECT seq, path, blob IS NULL OR " IS_REPLACED ", blob FROM revisions own "
+                              "WHERE project = ?1 AND (seq, path) < (?3, ?4) ORDER BY seq DESC, path DESC LIMIT 1";
     bl_pruning *pruning = w->pruning;
-    sqlite3_stmt *query = bl_db_query(db, sql, "iit", pruning->project, w->seq, bl_buffer_text(&w->path));
+    sqlite3_stmt *query =
+        bl_db_query(db, sql, "iiit", pruning->project, pruning->oldest, w->seq, bl_buffer_text(&w->path));
     w->has_ended = !bl_db_next(db, query);
     if (w->has_ended)
         return;
     bl_buffer path = {0};
     bl_buffer_add(&path, bl_column_text(query, 1));
     w->seq = sqlite3_column_int64(query, 0);
-    int64_t until = sqlite3_column_int64(query, 2), blob = sqlite3_column_int64(query, 3);
+    bool is_over = sqlite3_column_int(query, 2);
+    int64_t blob = sqlite3_column_int64(query, 3);
     bl_db_settle(db);
     bl_buffer_free(&w->path);
     w->path = path;
-    if (path.failed || until > pruning->oldest || w->takes_deletions != !blob || is_needed(db, w))
+    if (path.failed || !is_over || w->takes_deletions != !blob || is_needed(db, w))
         return;
-    bl_db_run(db, bl_db_query(db, "DELETE FROM revisions WHERE project = ? AND seq = ? AND path = ?", "iit",
-                              pruning->project, w->seq, path.bytes));
+    remove_revision(db, pruning->project, w->seq, path.bytes);
     bl_db_run(db, bl_db_query(db,
                               "DELETE FROM commits WHERE project = ?1 AND seq = ?2 AND NOT EXISTS "
                               "(SELECT 1 FROM revisions WHERE project = ?1 AND seq = ?2)",

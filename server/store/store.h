@@ -183,14 +183,16 @@ void bl_db_list_changes(bl_db *db, int64_t project, int64_t seq, const char *pat
 /** Starts the project's next commit, and returns its seq. */
 int64_t bl_db_add_commit(bl_db *db, int64_t project, const char *author, const char *message);
 
-/** Ends the revision that `file` found, as of the commit `seq`. With `deletes`, that is the commit's change to it. */
-void bl_db_end_file(bl_db *db, int64_t project, int64_t seq, const bl_stored_file *file, bool deletes);
+/** Makes deleting `file` a change of the commit `seq`. */
+void bl_db_delete_file(bl_db *db, int64_t project, int64_t seq, const bl_stored_file *file);
 
 /** A path at the head that can't be beside `path` on every system: the same but for case, or a folder's or a file's of
  * it. */
 const char *bl_db_find_clash(bl_db *db, int64_t project, const char *path, bl_arena *arena);
 
-/** Adds a revision, storing content of one chunk that is in memory. Returns false when staged content is gone. */
-bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, bl_arena *arena);
+/** Adds the revision after `before`, storing content of one chunk that is in memory. Returns false when staged content
+ * is gone. */
+bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, const bl_stored_file *before,
+                    bl_arena *arena);
 
 #endif

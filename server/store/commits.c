@@ -1,0 +1,69 @@
+/* Adding to history. */
+#include "base/text.h"
+#include "log.h"
+#include "project/source.h"
+#include "store/db.h"
+
+int64_t bl_db_add_commit(bl_db *db, int64_t project, const char *author, const char *message) {
+    int64_t seq = bl_db_project_seq(db, project) + 1;
+    bl_db_run(db, bl_db_query(db, "UPDATE projects SET seq = ? WHERE id = ?", "ii", seq, project));
+    bl_db_run(db, bl_db_query(db, "INSERT INTO commits VALUES (?, ?, ?, ?, ?)", "iitit", project, seq, author, bl_now(),
+                              message));
+    return seq;
+}
+
+void bl_db_delete_file(bl_db *db, int64_t project, int64_t seq, const bl_stored_file *file) {
+    bl_db_run(db, bl_db_query(db, "UPDATE paths SET folded_path = NULL, kind = NULL WHERE project = ? AND path = ?",
+                              "it", project, file->path));
+    bl_db_run(db, bl_db_query(db, "INSERT INTO revisions (project, seq, path, kind) VALUES (?, ?, ?, ?)", "iitt",
+                              project, seq, file->path, file->kind));
+}
+
+static const char *first_path(bl_db *db, bl_arena *arena, int64_t project, const char *least, const char *most) {
+    sqlite3_stmt *query = bl_db_query(db,
+                                      "SELECT path FROM paths INDEXED BY head_by_folded_path WHERE project = ? AND "
+                                      "folded_path BETWEEN ? AND ? LIMIT 1",
+                                      "itt", project, least, most);
+    return bl_db_next(db, query) ? bl_arena_print(arena, "%s", bl_column_text(query, 0)) : NULL;
+}
+
+const char *bl_db_find_clash(bl_db *db, int64_t project, const char *path, bl_arena *arena) {
+    const char *folded = bl_text_folded(arena, path);
+    const char *clash =
+        first_path(db, arena, project, bl_arena_print(arena, "%s/", folded), bl_arena_print(arena, "%s/\xff", folded));
+    for (const char *end = folded; !clash; end++) {
+        if (*end == '/' || !*end) {
+            const char *start = bl_arena_print(arena, "%.*s", (int)(end - folded), folded);
+            clash = first_path(db, arena, project, start, start);
+        }
+        if (!*end)
+            break;
+    }
+    return clash;
+}
+
+static void add_key(bl_db *db, int64_t project, const char *key, const char *path) {
+    if (key)
+        bl_db_run(db, bl_db_query(db, "INSERT OR IGNORE INTO path_keys VALUES (?, ?, ?)", "itt", project, key, path));
+}
+
+bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, const bl_stored_file *before,
+                    bl_arena *arena) {
+    static const char revision[] = "INSERT INTO revisions (project, seq, path, blob, kind, name, stem, converted, "
+                                   "summary, key, name_key, stand_in) "
+                                   "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1))";
+    static const char head[] = "INSERT INTO paths VALUES (?1, ?2, fold(?2), ?3) ON CONFLICT (project, path) DO UPDATE "
+                               "SET folded_path = fold(?2), kind = ?3";
+    int64_t blob = bl_db_hold_content(db, project, &file->content, false);
+    const char *key = bl_path_key(arena, file->path), *name_key = bl_name_key(arena, file->path, file->name);
+    if (!blob || arena->failed)
+        return false;
+    bl_db_run(db, bl_db_query(db, revision, "iititttittti", project, file->revision, file->path, blob, file->kind,
+                              file->name, file->stem, (int64_t)file->is_converted, file->summary, key, name_key,
+                              file->is_draft ? file->stand_in : -1));
+    if (!before->revision || !bl_text_equal(before->kind, file->kind))
+        bl_db_run(db, bl_db_query(db, head, "itt", project, file->path, file->kind));
+    add_key(db, project, before->revision ? NULL : key, file->path);
+    add_key(db, project, name_key, file->path);
+    return true;
+}
