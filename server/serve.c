@@ -10,6 +10,7 @@
 #include "webhooks/networks.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <netdb.h>
 #include <signal.h>
 #include <stdio.h>
@@ -133,6 +134,10 @@ static int serve(bl_server *server, address *at, int most_previews, int ping_sec
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
 
+#ifdef M_ARENA_MAX
+    /* Most threads only wait, and each of glibc's eight arenas a core would keep its own free memory. */
+    mallopt(M_ARENA_MAX, (int)sysconf(_SC_NPROCESSORS_ONLN) + 1);
+#endif
     unsigned descriptors = allow_descriptors();
     int listener = listen_on(at);
     if (listener < 0)

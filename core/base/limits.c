@@ -14,6 +14,7 @@ const bl_limit bl_limit_table[BL_LIMIT_COUNT] = {
     {"max-joints", offsetof(bl_limits, joints), 1024, 16384, "Joints in a rig or a mask"},
     {"max-simulation", offsetof(bl_limits, simulation), 100000000, 4000000000U, "Steps times nodes in a simulation"},
     {"max-reply", offsetof(bl_limits, reply), 64 * MIB, 1024 * MIB, "Bytes in a simulation's reply"},
+    {"max-values", offsetof(bl_limits, values), 2000000, 256 * MIB, "JSON values in a document or a request"},
 };
 
 size_t *bl_limit_value(bl_limits *limits, const bl_limit *limit) {

@@ -12,7 +12,7 @@ typedef struct bl_limit {
     const char *help;
 } bl_limit;
 
-enum { BL_LIMIT_COUNT = 9 };
+enum { BL_LIMIT_COUNT = 10 };
 extern const bl_limit bl_limit_table[BL_LIMIT_COUNT];
 
 /** `given`, which may be NULL, with defaults in place of zeros. */

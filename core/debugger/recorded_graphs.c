@@ -23,7 +23,7 @@ static bool use_lengths(const bl_graph *graph, const cJSON *lengths) {
 static void compile(bl_reader *reader, bl_recorded_graph *recorded) {
     bl_json json = {.arena = reader->json->arena};
     bl_reader own = {&json, reader->limits};
-    if (bl_json_read(&json, recorded->text, strlen(recorded->text), reader->limits.nesting))
+    if (bl_json_read_within(&json, recorded->text, strlen(recorded->text), &reader->limits))
         recorded->posed = recorded->logic = bl_graphs_kind.read(&own).content;
     const bl_diagnostic *error = bl_diagnostics_first(&json, BL_ERROR);
     if (error)
@@ -40,7 +40,7 @@ static const void *read_graph(bl_opening *opening) {
     bl_json item = {.arena = &scratch};
     bl_files *files = opening->files;
     const char *text = NULL;
-    if (*opening->variant && bl_json_read(&item, opening->variant, strlen(opening->variant), files->limits.nesting))
+    if (*opening->variant && bl_json_read_within(&item, opening->variant, strlen(opening->variant), &files->limits))
         text = bl_json_text(item.root, "text");
     else if (!*opening->variant && opening->file->size <= files->limits.document)
         text = bl_files_read_all(files, opening->file, &scratch);

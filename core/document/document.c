@@ -12,7 +12,7 @@ static bool read_text(bl_document *document, const char *bytes, size_t size, con
     document->encoding = bl_encoding_keep(&document->arena, &bytes, &size);
     document->current_text = bytes;
     document->current_size = size;
-    return bytes && bl_json_read(&document->json, bytes, size, limits->nesting);
+    return bytes && bl_json_read_within(&document->json, bytes, size, limits);
 }
 
 /** A file of no kind is never refused. All that is said of it is where it stops being JSON. */

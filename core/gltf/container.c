@@ -118,7 +118,7 @@ static bool read_json(bl_gltf_reading *reading, size_t size) {
         return bl_gltf_fail(reading, "Its JSON is larger than %s, which is the limit (max-document).",
                             bl_size_describe(limits.document).text);
     bl_json json = {&reading->scratch};
-    if (bl_json_read(&json, text, size, limits.nesting)) {
+    if (bl_json_read_within(&json, text, size, &limits)) {
         reading->root = json.root;
         return true;
     }

@@ -41,6 +41,9 @@ typedef struct bl_json {
 /** Reads `text`, which must outlive `json`. Returns true when it is JSON. A nesting of 0 means the default. */
 bool bl_json_read(bl_json *json, const char *text, size_t size, size_t nesting);
 
+/** The same for a text that comes from outside, which is also held to `limits->values` unless that is 0. */
+bool bl_json_read_within(bl_json *json, const char *text, size_t size, const bl_limits *limits);
+
 /** The length of the byte-order mark that `text` starts with, or 0. */
 size_t bl_json_mark_size(const char *text, size_t size);
 

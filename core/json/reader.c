@@ -20,6 +20,7 @@ typedef struct reader {
     size_t size;
     size_t at;
     size_t nesting;
+    size_t most_values, values;
     const cJSON *inside; /**< The value being read, for a fault's pointer. */
 } reader;
 
@@ -333,6 +334,11 @@ static bool read_container(reader *r, cJSON *container, size_t depth) {
     container->type = is_object ? cJSON_Object : cJSON_Array;
     skip_space(r);
     while (peek(r, 0) != closing) {
+        if (++r->values >= r->most_values) {
+            bl_report_at(r->json, BL_ERROR, "limit", container, r->at,
+                         "This text has more than the limit of %d values (max-values).", (int)r->most_values);
+            return false;
+        }
         bl_json_place *item = bl_arena_take(r->json->arena, 1, sizeof *item);
         if (!item)
             return false;
@@ -371,11 +377,16 @@ static bool read_value(reader *r, bl_json_place *place, size_t depth) {
     return read;
 }
 
-bool bl_json_read(bl_json *json, const char *text, size_t size, size_t nesting) {
+bool bl_json_read_within(bl_json *json, const char *text, size_t size, const bl_limits *limits) {
     json->text = text ? text : "";
     json->size = size;
-    reader r = {json, json->text, size, bl_json_mark_size(json->text, size), nesting, NULL};
-    if (!nesting)
+    reader r = {json,
+                json->text,
+                size,
+                bl_json_mark_size(json->text, size),
+                limits->nesting,
+                limits->values ? limits->values : SIZE_MAX};
+    if (!r.nesting)
         r.nesting = bl_limits_resolve(NULL).nesting;
     if (size > INT32_MAX) {
         slip(&r, "limit", 0, "The text is larger than 2 GiB.");
@@ -399,4 +410,8 @@ bool bl_json_read(bl_json *json, const char *text, size_t size, size_t nesting) 
             expected(&r, "the end of the text");
     }
     return json->complete && json->error_count == 0 && !json->arena->failed;
+}
+
+bool bl_json_read(bl_json *json, const char *text, size_t size, size_t nesting) {
+    return bl_json_read_within(json, text, size, &(bl_limits){.nesting = nesting});
 }

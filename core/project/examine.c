@@ -21,7 +21,7 @@ static bl_document *read_listed(bl_files *files, const bl_listing *file, const b
     if (document && is_gltf(file->path)) {
         const char *text = bl_arena_copy(&document->arena, bytes, file->size);
         if (text)
-            bl_json_read(&document->json, text, file->size, files->limits.nesting);
+            bl_json_read_within(&document->json, text, file->size, &files->limits);
     }
     return document;
 }

@@ -171,5 +171,5 @@ bool bl_files_read_json(bl_files *files, const bl_listing *file, bl_json *json) 
         bl_encoding_keep(json->arena, &text, &size);
     json->arena->failed |= scratch.failed;
     bl_arena_free(&scratch);
-    return text && bl_json_read(json, text, size, files->limits.nesting);
+    return text && bl_json_read_within(json, text, size, &files->limits);
 }

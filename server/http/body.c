@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SMALL_BODY = 64 << 10 };
+enum { SMALL_BODY = 64 << 10, LARGE_DOCUMENT = 256 << 10 };
 
 bool bl_body_fits(bl_request *request, size_t size) {
     const bl_limits *limits = &request->server->limits;
@@ -24,6 +24,14 @@ bool bl_body_fits(bl_request *request, size_t size) {
                             rule == BL_BODY_FILE       ? " (max-file)"
                             : rule == BL_BODY_DOCUMENT ? " (max-document)"
                                                        : "");
+}
+
+bl_lane bl_body_lane(const bl_request *request) {
+    bool is_document =
+        request->route->body == BL_BODY_DOCUMENT || (request->rest && bl_path_may_be_document(request->rest));
+    return request->route->lane == BL_LANE_WAITING && is_document && request->body.size > LARGE_DOCUMENT
+               ? BL_LANE_LARGE
+               : request->route->lane;
 }
 
 bool bl_write_all(int file, const char *bytes, size_t size) {
@@ -76,8 +84,9 @@ bool bl_body_read_json(bl_request *request, bl_json *json) {
     *json = (bl_json){.arena = &request->arena};
     if (!bl_body_load(request))
         return false;
-    /* A patch wraps a document's values in two more levels. */
-    return bl_json_read(json, request->body.bytes.bytes, request->body.size, request->server->limits.nesting + 2) ||
+    bl_limits limits = request->server->limits;
+    limits.nesting += 2; /* A patch wraps a document's values in two more levels. */
+    return bl_json_read_within(json, request->body.bytes.bytes, request->body.size, &limits) ||
            bl_reply_diagnostics(request, 400, "bad-json", json);
 }
 

@@ -44,7 +44,7 @@ static slot *slot_of(bl_replies *replies, const bl_reply_key *key) {
 }
 
 static bool is_usable(const bl_reply_key *key) {
-    return key->head.hex[0] && key->version != BL_CHANGING;
+    return key->head.hex[0] && key->version % 2 == 0;
 }
 
 void *bl_replies_borrow(bl_replies *replies, const bl_reply_key *key, bl_identity *identity) {

@@ -15,8 +15,17 @@ typedef enum bl_body_rule {
 } bl_body_rule;
 
 /** Where a handler runs. Only quick reads stay on the threads that serve requests. Anyone can ask for a password
- * to be hashed, so that has a lane where it holds up nothing else. So do simulations and replays. */
-typedef enum bl_lane { BL_LANE_QUICK, BL_LANE_WAITING, BL_LANE_HASHING, BL_LANE_SIMULATING, BL_LANE_COMPUTING } bl_lane;
+ * to be hashed, so that has a lane where it holds up nothing else. So do simulations and replays. No route names
+ * BL_LANE_LARGE: it takes the place of BL_LANE_WAITING for a large document, so that few are in memory at once. */
+typedef enum bl_lane {
+    BL_LANE_QUICK,
+    BL_LANE_WAITING,
+    BL_LANE_HASHING,
+    BL_LANE_SIMULATING,
+    BL_LANE_COMPUTING,
+    BL_LANE_LARGE,
+    BL_LANE_COUNT
+} bl_lane;
 
 typedef struct bl_route {
     const char *method;
@@ -66,7 +75,8 @@ struct bl_request {
     const bl_kind *kind;
     bl_identity identity;
     bl_project project;
-    bool has_turn; /**< It holds the one of the server's `patch_locks` that its file has. */
+    bool may_have_lost_rights; /**< While its body arrived, which can take any time. */
+    bool has_turn;             /**< It holds the one of the server's `patch_locks` that its file has. */
     bl_body body;
     bl_reply reply;
 };
@@ -124,6 +134,8 @@ bool bl_request_find_moment(bl_request *request, const char *name, bl_moment *mo
 /* body.c. Those that return false have replied. */
 
 bool bl_body_fits(bl_request *request, size_t size);
+/** Where to run the request, once its body is in. */
+bl_lane bl_body_lane(const bl_request *request);
 bool bl_body_add(bl_request *request, const char *bytes, size_t size);
 /** The body, hashed. Call it once. */
 bl_content bl_body_content(bl_request *request);

@@ -244,8 +244,8 @@ bool bl_request_admit(bl_request *request) {
 }
 
 void bl_request_run(bl_request *request) {
-    /* A body can take any time to arrive, and its sender may have lost their rights meanwhile. */
-    if (!request->body.size || request->route->roles == OPEN || (bl_request_identify(request) && authorise(request)))
+    if (!request->may_have_lost_rights || request->route->roles == OPEN ||
+        (bl_request_identify(request) && authorise(request)))
         request->route->handle(request);
     bl_request_end_read(request);
     if (request->arena.failed || request->reply.text.failed || !request->reply.status)

@@ -21,6 +21,7 @@
 enum {
     MOST_WAITING_THREADS = 64, /* Writes share a flush only if they wait at the same time. */
     HASHING_THREADS = 2,
+    LARGE_THREADS = 2,
     MOST_DISCARDED = 256 << 20,
     DRAIN_MILLISECONDS = 2000
 };
@@ -28,7 +29,7 @@ enum {
 struct bl_http {
     bl_server *server;
     struct MHD_Daemon *daemon;
-    bl_workers *lanes[BL_LANE_COMPUTING + 1];
+    bl_workers *lanes[BL_LANE_COUNT];
     bl_linger *linger;
     bl_replies *replies;
     bl_door *door;
@@ -44,6 +45,7 @@ typedef struct exchange {
     bl_http *http;
     struct MHD_Connection *connection;
     int64_t started;
+    uint64_t admitted_at; /**< The store's version. */
     bl_job job;
     bl_reply_key key;
     bool is_plain_read; /**< A GET with no body. It is admitted late, in case its reply has been kept. */
@@ -147,6 +149,7 @@ static void run_on_worker(void *context) {
 
 /** An authorised request keeps its connection's place. Anyone could make the others, and never finish them. */
 static bool admit(exchange *x) {
+    x->admitted_at = bl_store_version(x->http->server->store);
     bool is_admitted = bl_request_admit(&x->request);
     bl_guest_set_busy(guest_of(x->connection), is_admitted && x->request.route->roles);
     return is_admitted;
@@ -185,6 +188,8 @@ static enum MHD_Result finish(exchange *x) {
     if (x->is_plain_read)
         admit(x);
     x->is_plain_read = false; /* This is called again when a worker has made the reply. */
+    request->may_have_lost_rights =
+        request->body.size && (request->identity.expires || x->admitted_at != bl_store_version(x->http->server->store));
     if (!request->reply.status && request->route->lane == BL_LANE_QUICK)
         bl_request_run(request);
     if (request->reply.upgrades && atomic_load(&x->http->live_count) >= x->http->most_live)
@@ -199,7 +204,7 @@ static enum MHD_Result finish(exchange *x) {
     x->job = (bl_job){run_on_worker, x};
     atomic_fetch_add(&x->http->unanswered, 1);
     MHD_suspend_connection(x->connection);
-    if (!bl_workers_add(x->http->lanes[request->route->lane], &x->job)) {
+    if (!bl_workers_add(x->http->lanes[bl_body_lane(request)], &x->job)) {
         bl_reply_problem(request, 503, "stopping", "The server is stopping.");
         MHD_resume_connection(x->connection);
     }
@@ -256,10 +261,14 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned descriptors) {
     http->server = server;
     http->listener = -1;
     bool has_tls = server->certificate != NULL;
-    http->lanes[BL_LANE_WAITING] = bl_workers_create(MOST_WAITING_THREADS);
-    http->lanes[BL_LANE_HASHING] = bl_workers_create(HASHING_THREADS);
-    http->lanes[BL_LANE_COMPUTING] = bl_workers_create(threads * 2);
-    http->lanes[BL_LANE_SIMULATING] = bl_workers_create(threads);
+    const int widths[BL_LANE_COUNT] = {[BL_LANE_WAITING] = MOST_WAITING_THREADS,
+                                       [BL_LANE_HASHING] = HASHING_THREADS,
+                                       [BL_LANE_SIMULATING] = threads,
+                                       [BL_LANE_COMPUTING] = threads * 2,
+                                       [BL_LANE_LARGE] = LARGE_THREADS};
+    bool has_lanes = true;
+    for (int lane = BL_LANE_WAITING; lane < BL_LANE_COUNT; lane++)
+        has_lanes &= (http->lanes[lane] = bl_workers_create(widths[lane])) != NULL;
     http->linger = bl_linger_start();
     http->replies = bl_replies_create(release_response);
     /* A connection takes one descriptor, and two more through TLS. */
@@ -268,8 +277,7 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned descriptors) {
     if (http->most_live > server->caps.live_connections)
         http->most_live = (unsigned)server->caps.live_connections;
     http->door = bl_door_create(&server->caps, most_connections);
-    if (http->lanes[BL_LANE_WAITING] && http->lanes[BL_LANE_HASHING] && http->lanes[BL_LANE_COMPUTING] &&
-        http->lanes[BL_LANE_SIMULATING] && http->linger && http->replies && http->door)
+    if (has_lanes && http->linger && http->replies && http->door)
         http->daemon =
             MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME |
                                  (has_tls ? MHD_USE_NO_LISTEN_SOCKET : 0),

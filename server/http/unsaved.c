@@ -60,7 +60,7 @@ static bl_json part_of(bl_request *request, const bl_json *body, const cJSON *va
 
 static bool apply_patch(bl_request *request, const bl_json *body, file_form *file) {
     bl_json text = {.arena = &request->arena}, patch = part_of(request, body, file->patch);
-    if (!bl_json_read(&text, file->text, strlen(file->text), request->server->limits.nesting))
+    if (!bl_json_read_within(&text, file->text, strlen(file->text), &request->server->limits))
         return bl_reply_diagnostics(request, 409, "invalid-document", &text);
     bl_buffer patched = {0};
     bool is_applied = bl_request_apply_patch(request, &text, &patch, BL_JSON_PATCH, &patched);

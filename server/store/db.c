@@ -57,10 +57,10 @@ bl_db *bl_db_open(bl_store *store, bool for_writing) {
     db->store = store;
     int flags = SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE | (for_writing ? SQLITE_OPEN_CREATE : 0);
     /* In WAL mode, FULL is what makes an answered write outlive a power cut. A checkpoint holds up every writer, and
-     * at the default of 1,000 pages one comes about every 130 writes. */
+     * at the default of 1,000 pages one comes about every 200 writes. */
     const char *settings = for_writing
                                ? "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;"
-                                 "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 4000"
+                                 "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 10000"
                                : "PRAGMA query_only = ON; PRAGMA cache_size = -1024; PRAGMA temp_store = MEMORY";
     if (sqlite3_open_v2(store->database_path, &db->handle, flags, NULL) != SQLITE_OK ||
         sqlite3_busy_timeout(db->handle, 5000) != SQLITE_OK || !add_functions(db->handle) ||

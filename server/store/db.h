@@ -51,7 +51,7 @@ struct bl_store {
 
     pthread_mutex_t writer_lock;
     bl_db *writer;
-    _Atomic uint64_t version; /**< Odd during a commit, which readers can see before it returns. */
+    _Atomic uint64_t version;
     bool is_writing;
     struct bl_write *first_waiting, *last_waiting;
 };

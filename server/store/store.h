@@ -33,9 +33,8 @@ typedef struct bl_store_space {
 
 bl_store_space bl_store_measure(const bl_store *store);
 
-enum { BL_CHANGING = 0 };
-
-/** A number that is new after each write, or BL_CHANGING while one is being committed. */
+/** A number that changes as each commit begins and as it ends. It is odd in between, when readers may see either state.
+ */
 uint64_t bl_store_version(const bl_store *store);
 
 /** A descriptor of a nameless file on the store's disk, or -1. */

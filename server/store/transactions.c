@@ -52,8 +52,7 @@ bool bl_store_end_read(bl_db *db, bl_store_fault *fault) {
 }
 
 uint64_t bl_store_version(const bl_store *store) {
-    uint64_t version = atomic_load(&store->version);
-    return version % 2 ? BL_CHANGING : version + 1;
+    return atomic_load(&store->version);
 }
 
 void bl_db_forgo_undoing(bl_db *db) {

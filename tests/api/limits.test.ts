@@ -99,6 +99,29 @@ describe("limits on bodies and work", () => {
   });
 });
 
+test("max-values admits its value, and names itself at one more", async () => {
+  const daemon = await Daemon.start({ flags: ["--max-values", "20"] });
+  const api = await daemon.project();
+  // Six values, and the zeros.
+  const withZeros = (count: number) => ({ root: { name: "r", type: "empty" }, editor: { a: Array(count).fill(0) } });
+  expect((await api.put("graphs/a", withZeros(14))).status).toBe(201);
+  const refusal = { detail: expect.stringContaining("20 values (max-values)") };
+  expect((await api.put("graphs/b", withZeros(15))).json).toMatchObject({ status: 422, ...refusal });
+  expect((await api.patch("graphs/a", { editor: { b: 0 } })).json).toMatchObject({ status: 422, ...refusal });
+  expect((await api.patch("graphs/a", withZeros(15))).json).toMatchObject({ status: 400, ...refusal });
+  await daemon.stop();
+});
+
+test("large documents are checked two at a time", async () => {
+  // Each takes about 50 MB, and the sanitizer ends a server that takes 300.
+  const daemon = await Daemon.start({ env: { ASAN_OPTIONS: "quarantine_size_mb=1:hard_rss_limit_mb=300" } });
+  const api = await daemon.project();
+  const text = JSON.stringify({ ...graph(), editor: { a: Array(400_000).fill(0) } });
+  const replies = await Promise.all(Array.from({ length: 16 }, () => api.post("validate/graphs", text)));
+  expect(replies.map((reply) => reply.json.valid)).toEqual(Array(16).fill(true));
+  await daemon.stop();
+});
+
 test("a file over 256 MiB is refused before any of it is sent", async () => {
   const daemon = await Daemon.start();
   const api = await daemon.project();

@@ -45,6 +45,7 @@ typedef struct bl_limits {
     size_t joints;     /**< Joints in a rig or a mask: 1,024. */
     size_t simulation; /**< Steps times nodes in a simulation: 100,000,000. */
     size_t reply;      /**< Bytes in a simulation's reply: 64 MiB. */
+    size_t values;     /**< JSON values in a document, each of which takes about 100 bytes: 2,000,000. */
 } bl_limits;
 
 /** Bytes that grow. Start from all zero, and end with bl_buffer_free(). A NUL always follows the last byte. */
