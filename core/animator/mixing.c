@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Layers are linked from the bottom up, and mixed from the top down. */
+enum { LAYERS_AT_ONCE = 64 };
+
 typedef struct mixing {
     const bl_animator *animator;
     const bl_kernels *kernels;
@@ -85,20 +88,25 @@ static bool is_idle(const bl_playing *playing) {
     return playing->node->type == BL_NODE_EMPTY;
 }
 
-static const bl_playing *layer_below(const bl_playing *layers, const bl_playing *above) {
-    const bl_playing *below = NULL;
+/** Counts the layers below `above` that are not idle. The topmost stay in `ring`, each at its number's remainder. */
+static int gather_layers(const bl_playing *layers, const bl_playing *above, const bl_playing **ring) {
+    int count = 0;
     for (const bl_playing *layer = layers->first; layer != above; layer = layer->next)
-        below = is_idle(layer) ? below : layer;
-    return below;
+        if (!is_idle(layer))
+            ring[count++ % LAYERS_AT_ONCE] = layer;
+    return count;
 }
 
 static void mix_layers(const mixing *m, const bl_playing *layers, bl_portion portion) {
+    const bl_playing *ring[LAYERS_AT_ONCE];
     bl_layering layering;
     bool has_begun = false;
-    for (const bl_playing *layer = layer_below(layers, NULL), *below; layer; layer = below) {
+    for (int number = gather_layers(layers, NULL, ring) - 1; number >= 0; number--) {
+        const bl_playing *layer = ring[number % LAYERS_AT_ONCE];
         const bl_bone_list *mask = layer->node->mask;
-        below = layer_below(layers, layer);
-        if (!below && !mask) {
+        if (number % LAYERS_AT_ONCE == 0)
+            gather_layers(layers, layer, ring);
+        if (number == 0 && !mask) {
             mix(m, layer, has_begun ? (bl_portion){1, layering.left} : portion);
             return;
         }

@@ -94,6 +94,19 @@ TEST(lets_a_layer_change_only_what_it_masks_and_animates) {
     assert_string_equal(frame->active[1].layer, "L/top");
 }
 
+TEST(finds_one_layer_at_any_height_among_many) {
+    enum { COUNT = 200 };
+    for (int height = 1; height < COUNT; height += height % 64 == 1 ? 62 : 1) {
+        /* Those below it would put the body at 20, and those above it animate nothing that they mask. */
+        const char *layers = PLAY("base", "one", "");
+        for (int i = 1; i < COUNT; i++)
+            layers = bl_arena_print(scratch(), "%s," PLAY("n%d", "%s", "%s"), layers, i, i == height ? "two" : "short",
+                                    i <= height ? "" : ",'mask':'arm'");
+        bl_animator *animator = start_sliding(bl_arena_print(scratch(), LAYERS("L", "%s"), layers));
+        assert_near(x_after(animator, 0, "hand"), 5 + 3, EXACT);
+    }
+}
+
 TEST(shows_what_is_below_an_empty_state_during_a_fade) {
     bl_animator *animator = start_sliding(LAYERS(
         "L", PLAY("base", "two", "") "," MACHINE(
@@ -400,6 +413,7 @@ int main(void) {
         cmocka_unit_test(poses_each_type_of_leaf),
         cmocka_unit_test(takes_the_active_set_s_clip_at_its_speed),
         cmocka_unit_test(lets_a_layer_change_only_what_it_masks_and_animates),
+        cmocka_unit_test(finds_one_layer_at_any_height_among_many),
         cmocka_unit_test(shows_what_is_below_an_empty_state_during_a_fade),
         cmocka_unit_test(holds_the_pose_that_froze),
         cmocka_unit_test(adds_a_clip_s_difference_from_its_first_frame),
