@@ -236,7 +236,7 @@ describe("the dashboard", () => {
       { type: "reply", request: pause.request },
     );
     await shows(/\n paused at step 4; input speed = 2\n/);
-    tmux("send-keys", ":ik arm 1 2 3q", "BSpace");
+    tmux("send-keys", ":ik arm", "DC", "Home", "F1", "F5", "C-Left", " 1 2 3q", "BSpace");
     await shows(/:ik arm 1 2 3█\n$/);
     tmux("send-keys", "Enter");
     const reach = await arena.next("control");

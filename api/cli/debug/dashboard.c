@@ -69,13 +69,22 @@ static bl_debug_action action_of(int key, bool is_arrow) {
     return BL_ACTION_NONE;
 }
 
+/** Delete is "ESC [ 3 ~", and F1 "ESC O P". Such a key ends with its first byte from "@" on. */
+static bl_escape escape_after(bl_escape escape, int byte) {
+    if (byte == 0x1b)
+        return BL_ESCAPE_BEGUN;
+    bool is_open = escape == BL_ESCAPE_BEGUN ? byte == '[' || byte == 'O' : escape == BL_ESCAPE_OPEN && byte < '@';
+    return is_open ? BL_ESCAPE_OPEN : BL_ESCAPE_NONE;
+}
+
 bl_debug_action bl_dashboard_action(bl_dashboard *dashboard) {
     for (int key; (key = bl_terminal_key()) > 0;) {
-        bool is_arrow = dashboard->escape_length == 2;
-        bool is_bracket = dashboard->escape_length == 1 && (key == '[' || key == 'O');
-        dashboard->escape_length = key == 0x1b ? 1 : is_bracket ? 2 : 0;
+        bool is_arrow = dashboard->escape == BL_ESCAPE_OPEN;
+        dashboard->escape = escape_after(dashboard->escape, key);
+        if (dashboard->escape != BL_ESCAPE_NONE)
+            continue;
         if (dashboard->is_typing) {
-            if (!is_arrow && !is_bracket && type(dashboard, key))
+            if (!is_arrow && type(dashboard, key))
                 return BL_ACTION_COMMAND;
         } else if (action_of(key, is_arrow) == BL_ACTION_COMMAND) {
             dashboard->is_typing = true;

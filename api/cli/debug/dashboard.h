@@ -7,6 +7,9 @@
 
 enum { BL_DASHBOARD_LINES = 200 };
 
+/** How far a key that is sent as several bytes has been read. */
+typedef enum bl_escape { BL_ESCAPE_NONE, BL_ESCAPE_BEGUN, BL_ESCAPE_OPEN } bl_escape;
+
 typedef struct bl_dashboard {
     bl_screen screen;
     struct {
@@ -15,7 +18,7 @@ typedef struct bl_dashboard {
     } lines[BL_DASHBOARD_LINES];
     int newest_line;
     int line_count;
-    int escape_length; /**< Bytes read of a key that is sent as several. */
+    bl_escape escape;
     bool is_typing;
     bl_buffer prompt; /**< After BL_ACTION_COMMAND, the command. */
 } bl_dashboard;
