@@ -52,14 +52,16 @@ bool bl_link_capture(bl_link *link, const char *note) {
                                               : "There is nothing to capture: no character has a history.");
         return false;
     }
-    char id[48], name[96];
+    const char *project = link->options.project;
+    char id[48], name[160];
     uint64_t random = (uint64_t)(bl_clock() * 1e9);
     snprintf(id, sizeof id, "%s-%06x", bl_date_stamp().text, (unsigned)(bl_random(&random) * 0x1000000));
     bl_buffer part = {.allocator = link->options.allocator};
     bool is_saved = true;
     for (int number = 1; character && is_saved; number++) {
         character = write_part(&part, character, id, note);
-        snprintf(name, sizeof name, BL_CAPTURES_FOLDER "/%s-%d.json", id, number);
+        snprintf(name, sizeof name, BL_CAPTURES_FOLDER "/%s-%d%s%.64s.json", id, number, project ? "@" : "",
+                 project ? project : "");
         is_saved = !part.failed && bl_disk_write(link->options.cache, name, &part);
     }
     if (!is_saved)

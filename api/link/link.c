@@ -76,6 +76,7 @@ bl_link *bl_link_create(const bl_link_options *options) {
                                       .refuses_control = options->refuses_control};
     link->arena.allocator = options->allocator;
     link->options.name = options->name ? bl_arena_print(&link->arena, "%s", options->name) : NULL;
+    link->options.project = options->project ? bl_arena_print(&link->arena, "%s", options->project) : NULL;
     link->options.cache = options->cache ? bl_arena_print(&link->arena, "%s", options->cache) : NULL;
     link->outbox = (bl_buffer){.limit = ROOM_FOR_ALL, .allocator = options->allocator};
     link->news.messages.allocator = link->characters.allocator = options->allocator;

@@ -80,10 +80,17 @@ test("a capture from a playtest that has quit is uploaded by the next run", asyn
   const waiting = () => readdirSync(join(cache, "captures"));
   const text = readFileSync(join(cache, "captures", waiting()[0] ?? ""), "utf8");
 
+  const capture = JSON.parse(text);
+  expect(waiting()).toEqual([`${capture.id}-1@${project.project}.json`]);
+  // These come first by name, so the link has passed them by the time that it sends its own.
+  const foreign = `0-1@${project.project}2.json`;
+  writeFileSync(join(cache, "captures", foreign), JSON.stringify({ ...capture, id: "foreign" }));
+  writeFileSync(join(cache, "captures", "1-1.json"), JSON.stringify({ ...capture, id: "unnamed" }));
+
   await daemon.start();
   const next = play();
-  await waitFor("the upload", () => waiting().length === 0);
-  const capture = JSON.parse(text);
+  await waitFor("the uploads", () => waiting().every((name) => name === foreign));
+  expect(waiting()).toEqual([foreign]);
   expect((await project.get("commits")).json.items[0]).toMatchObject({
     message: `Capture ${capture.id}: A tester pressed the key.`,
     changes: [1, 2].map((n) => ({ path: `captures/${capture.id}/fighter-${n}.recording` })),

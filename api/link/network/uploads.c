@@ -7,19 +7,27 @@
 #include <string.h>
 
 typedef struct search {
-    const char *after;
+    const char *project, *after;
     bl_capture_name found;
 } search;
+
+/** A game with no project writes no "@PROJECT", and any game may send that. */
+static bool is_for(const char *name, const char *project) {
+    const char *at = strrchr(name, '@');
+    size_t size = strlen(project);
+    return !at || (strncmp(at + 1, project, size) == 0 && strcmp(at + 1 + size, ".json") == 0);
+}
 
 static void consider(void *context, const char *name) {
     search *state = context;
     if (bl_text_ends_with_ignoring_case(name, ".json") && strlen(name) < sizeof state->found.text &&
-        strcmp(name, state->after) > 0 && (!state->found.text[0] || strcmp(name, state->found.text) < 0))
+        is_for(name, state->project) && strcmp(name, state->after) > 0 &&
+        (!state->found.text[0] || strcmp(name, state->found.text) < 0))
         snprintf(state->found.text, sizeof state->found.text, "%s", name);
 }
 
 bool bl_upload_next_capture(bl_network *network, bl_client *client, bl_capture_name *last) {
-    search state = {last->text};
+    search state = {network->project, last->text};
     bl_folder_list(network->captures, consider, &state);
     *last = state.found;
     if (!last->text[0])
