@@ -6,6 +6,7 @@ import { fileTab, go } from "../app/route";
 import type { Document } from "../document/Document";
 import { asNumber, parse, valueAt } from "../document/json";
 import { attempt, messageOf } from "../ui/attempt";
+import { remember } from "../ui/remember";
 import { useGames } from "../workspace/games";
 import { type Control, ControlQueue } from "./controls";
 import { type Activity, activityOf, type Frame, indexAt, readFrame, type WeaponChange } from "./frames";
@@ -136,7 +137,7 @@ export class Session {
   }
 
   showPose(showsPose: boolean): void {
-    localStorage.setItem(POSE_KEY, showsPose ? "on" : "off");
+    remember(POSE_KEY, showsPose ? "on" : "off");
     this.update({ showsPose });
   }
 
