@@ -13,16 +13,42 @@ export const asList = (value: unknown): readonly Json[] => (Array.isArray(value)
 export const asObject = (value: unknown): Readonly<JsonObject> => (isObject(value) ? value : NO_MEMBERS);
 export const asText = (value: unknown, fallback = ""): string => (typeof value === "string" ? value : fallback);
 
+export function without(value: unknown, keys: string[]): JsonObject {
+  const doomed = new Set(keys);
+  return Object.fromEntries(Object.entries(asObject(value)).filter(([key]) => !doomed.has(key)));
+}
+
 /** A number in quotes counts, as it does for the server. */
 export function asNumber(value: unknown, fallback = 0): number {
   const number = typeof value === "string" && value.trim() ? Number(value) : value;
   return typeof number === "number" && Number.isFinite(number) ? number : fallback;
 }
 
-/** Undefined when it is not JSON. */
+const STRING_OR_BRACE = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}]/g;
+const REPEATED = "\0repeated";
+
+/** Valid JSON, with REPEATED in place of each key that its object has had before. */
+function markRepeats(json: string): string {
+  const objects: Set<string>[] = [];
+  return json.replace(STRING_OR_BRACE, (token, quoted: string, colon?: string) => {
+    if (token === "{") objects.push(new Set());
+    else if (token === "}") objects.pop();
+    else if (colon) {
+      const key: string = quoted.includes("\\") ? JSON.parse(quoted) : quoted.slice(1, -1);
+      if (objects.at(-1)?.has(key)) return `${JSON.stringify(REPEATED)}:`;
+      objects.at(-1)?.add(key);
+    }
+    return token;
+  });
+}
+
+/** Undefined when it is not JSON. Of a key that is given twice the first counts, as it does for the server. */
 export function parse(text: string): Json | undefined {
   try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
+    const json = text.replace(/^\uFEFF/, "");
+    const value = JSON.parse(json);
+    const marked = markRepeats(json);
+    return marked === json ? value : JSON.parse(marked, (key, member) => (key === REPEATED ? undefined : member));
   } catch {
     return undefined;
   }
