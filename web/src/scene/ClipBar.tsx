@@ -60,7 +60,9 @@ export function ClipBar({ stage, figure, onPose }: ClipBarProps): ReactNode {
       >
         <option value="">{choices.length ? "Rest pose" : "No clips"}</option>
         {choices.map((each) => (
-          <option key={`${each.path}#${each.index}`}>{each.label}</option>
+          <option key={`${each.path}#${each.index}`} value={each.label}>
+            {each.label}
+          </option>
         ))}
       </select>
       <input

@@ -20,12 +20,17 @@ export interface SampledClip {
 const POSES_A_SECOND = 30;
 const MOST_POSES = 600;
 
-/** A figure's own clips, and for a humanoid the project's VRMA files too. */
+/** A figure's own clips, and for a humanoid the project's VRMA files too. Namesakes are told apart. */
 export function clipsFor(figure: Figure | undefined, vrmaPaths: string[]): ClipChoice[] {
   if (!figure) return [];
   const own = figure.rig.clips.map(({ name }, index) => ({ label: name, path: figure.path, index }));
   const others = figure.rig.humanoid ? vrmaPaths.filter((path) => path !== figure.path) : [];
-  return [...own, ...others.map((path) => ({ label: `${stemOf(path)}.vrma`, path, index: 0 }))];
+  const all = [...own, ...others.map((path) => ({ label: `${stemOf(path)}.vrma`, path, index: 0 }))];
+  const uses = new Map<string, number>();
+  for (const { label } of all) uses.set(label, (uses.get(label) ?? 0) + 1);
+  const longLabel = ({ label, path, index }: ClipChoice): string =>
+    path === figure.path ? `${label} #${index}` : path;
+  return all.map((each) => (each.label && uses.get(each.label) === 1 ? each : { ...each, label: longLabel(each) }));
 }
 
 export async function sampleClip(figure: Figure, { path, index }: ClipChoice): Promise<SampledClip> {
