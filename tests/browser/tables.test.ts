@@ -73,6 +73,30 @@ test("an arsenal is sorted, pasted into, fired and exported", async () => {
   await page.getByRole("treeitem", { name: "weapons.backlot.json" }).waitFor();
 });
 
+test("duplicating and deleting a weapon take in the side file", async () => {
+  const weapon = { slotType: "ranged", damage: 5, weaponSpeed: 30, weaponDuration: 40 };
+  const project = await daemon.project({
+    "weapons.json": { DART: weapon, KEG: weapon, MINE: weapon },
+    "weapons.backlot.json": {
+      weapons: { KEG: { controller: "lob", angle: 60 } },
+      upgrades: [{ weapon: "DART" }, { weapon: "KEG", after: "DART" }, { weapon: "MINE", after: "KEG", cost: 9 }],
+    },
+  });
+  const page = await visit(project, "files/weapons.json");
+  await cell(page, "KEG", 0).click();
+  await button(page, "Duplicate the weapon").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Add" }).click();
+  await expect.poll(() => keys(page)).toEqual(["DART", "KEG", "MINE", "KEG_2"]);
+  await cell(page, "KEG", 0).click();
+  await button(page, "Delete 1 weapon").click();
+  await save(page);
+  expect((await project.get("files/weapons.json")).json).toEqual({ DART: weapon, MINE: weapon, KEG_2: weapon });
+  expect((await project.get("files/weapons.backlot.json")).json).toEqual({
+    weapons: { KEG_2: { controller: "lob", angle: 60 } },
+    upgrades: [{ weapon: "DART" }, { weapon: "MINE", after: "DART", cost: 9 }],
+  });
+});
+
 test("the demo's arsenal shows its range, its measured balance and its tree", async () => {
   const project = daemon.api.in("demo");
   const page = await visit(project, "files/configs/weapons.json");

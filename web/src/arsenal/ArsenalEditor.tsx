@@ -2,8 +2,7 @@ import { ChartBar, Copy, Crosshair, GitFork, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { Schemas } from "../api/client";
 import { useCall, useDocument, useValue } from "../document/hooks";
-import { asObject, below, type Json } from "../document/json";
-import { removeRows } from "../grid/apply";
+import { asObject, type Json } from "../document/json";
 import type { Cell, Column } from "../grid/cells";
 import { Grid } from "../grid/Grid";
 import { SheetButtons } from "../grid/Sheets";
@@ -19,6 +18,7 @@ import { Split } from "../ui/Split";
 import { AttackFields } from "./AttackFields";
 import { Balance } from "./Balance";
 import { COLUMNS } from "./columns";
+import { addWeapon, removeWeapons } from "./edits";
 import { Range } from "./Range";
 import { Upgrades } from "./Upgrades";
 import "./arsenal.css";
@@ -48,14 +48,14 @@ export default function ArsenalEditor(): ReactNode {
   const choose = (key: string): void => setSelection({ key, column: selection.column });
   const selected = selectedKeys(order.keys, selection);
 
-  const askToAdd = (title: string, wanted: string, fields: Json): Promise<boolean> =>
+  const askToAdd = (title: string, wanted: string, fields: Json, model?: string): Promise<boolean> =>
     ask({
       title,
       fields: [{ name: "key", label: "Key", value: freeName(wanted, Object.keys(given), "_"), isRequired: true }],
       action: "Add",
       submit({ key = "" }) {
         if (Object.hasOwn(given, key)) throw new Error(`There is a weapon ${key} already.`);
-        document.set(below("", key), fields);
+        addWeapon(document, key, fields, model);
         setSearch("");
         choose(key);
       },
@@ -110,13 +110,13 @@ export default function ArsenalEditor(): ReactNode {
           icon={Copy}
           label="Duplicate the weapon"
           disabled={!chosen}
-          onClick={() => chosen && askToAdd(`Copy of ${chosen}`, chosen, given[chosen] ?? {})}
+          onClick={() => chosen && askToAdd(`Copy of ${chosen}`, chosen, given[chosen] ?? {}, chosen)}
         />
         <Button
           icon={Trash2}
           label={`Delete ${count(selected.length, "weapon")}`}
           disabled={!chosen}
-          onClick={() => removeRows(document, selected)}
+          onClick={() => removeWeapons(document, selected)}
         />
         <span className="dim clip grow hint">
           Type in a cell, or paste from a spreadsheet. Grey values are defaults.

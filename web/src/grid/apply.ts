@@ -15,8 +15,3 @@ export function applyEdits(document: Document, edits: Edit[]): void {
   }
   if (isChanged) document.set("", Object.fromEntries(rows) as JsonObject);
 }
-
-export function removeRows(document: Document, keys: string[]): void {
-  const doomed = new Set(keys);
-  document.set("", Object.fromEntries(Object.entries(asObject(document.get(""))).filter(([key]) => !doomed.has(key))));
-}

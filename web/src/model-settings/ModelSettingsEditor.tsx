@@ -2,8 +2,8 @@ import { Boxes, ListChecks, Plus, Trash2, TriangleAlert } from "lucide-react";
 import { lazy, type ReactNode, useMemo, useState } from "react";
 import type { Schemas } from "../api/client";
 import { useCall, useDocument, useValue } from "../document/hooks";
-import { asObject, below } from "../document/json";
-import { applyEdits, removeRows } from "../grid/apply";
+import { asObject, below, without } from "../document/json";
+import { applyEdits } from "../grid/apply";
 import type { Cell, Column } from "../grid/cells";
 import { Grid } from "../grid/Grid";
 import { SheetButtons } from "../grid/Sheets";
@@ -125,7 +125,7 @@ export default function ModelSettingsEditor(): ReactNode {
           icon={Trash2}
           label={`Remove ${count(selected.length, "model")}`}
           disabled={!chosen}
-          onClick={() => removeRows(document, selected)}
+          onClick={() => document.set("", without(document.get(""), selected))}
         />
         <Button look="quiet" icon={ListChecks} disabled={!chosen} onClick={askToEditAll}>
           Bulk edit
