@@ -37,6 +37,8 @@ run: build
 player: node_modules/.package-lock.json
 	npx vite build web/player --logLevel warn
 	npx tsc -p web/player/tsconfig.types.json
+	@# Node's way of finding modules wants the extension.
+	@find build/player/types -name '*.d.ts' -exec sed -i -E 's#(from |import |import\()"((\.|@babylonjs/)[^"]*)"#\1"\2.js"#g' {} +
 
 test:
 	@$(MAKE) --no-print-directory test-unit

@@ -1,6 +1,6 @@
 // The web player on Babylon's NullEngine, against the daemon.
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera";
 import { NullEngine } from "@babylonjs/core/Engines/nullEngine";
@@ -231,24 +231,46 @@ test("a .babylon file is a set, without the pictures that the project lacks", as
   expect(scene.activeCamera.name).toBe("own");
 });
 
-test("the built package's script performs at a node of a .babylon scene, with a viewer's token", async () => {
-  execFileSync("npx", ["vite", "build", "web/player", "--logLevel", "error"], { cwd: ROOT });
-  await import("../../web/src/player/babylon-set");
-  const { default: PlayScript } = await import(join(ROOT, "build/player/PlayScript.ts"));
-  expect(Object.keys(await import(join(ROOT, "build/player/index.js")))).toEqual(
-    expect.arrayContaining(["PlayController", "ServerSource", "TimelineEngine", "record"]),
-  );
-  const file = `data:${JSON.stringify(babylonFile())}`;
-  const scene = await LoadSceneAsync(file, emptyScene().getEngine(), { pluginExtension: ".babylon" });
-  const script = new PlayScript(scene.getTransformNodeByName("stage"));
-  await Object.assign(script, { url: daemon.url, token: await daemon.token("viewer", "demo") }).onStart();
-  expect([script.controller.isPlaying, script.controller.notices]).toEqual([true, []]);
-  script.controller.seek(4);
-  const [x, y, z] = (await demo.get("plays/gate/state?t=4")).json.actors.traveller.position;
-  expect(placeOf(scene.getTransformNodeByName("traveller")).asArray()).toEqual(near([x + 100, y, z]));
-  expect([scene.activeCamera.name, scene.getNodeByName("Gatehouse")]).toEqual(["play camera", null]);
-  await script.onStop();
-  expect(scene.meshes.map(({ name }) => name)).toEqual(["altar"]);
+describe("the built package", () => {
+  beforeAll(() => void execFileSync("make", ["player"], { cwd: ROOT }), 120_000);
+
+  test("its script performs at a node of a .babylon scene, with a viewer's token", async () => {
+    await import("../../web/src/player/babylon-set");
+    const { default: PlayScript } = await import(join(ROOT, "build/player/PlayScript.ts"));
+    expect(Object.keys(await import(join(ROOT, "build/player/index.js")))).toEqual(
+      expect.arrayContaining(["PlayController", "ServerSource", "TimelineEngine", "record"]),
+    );
+    const file = `data:${JSON.stringify(babylonFile())}`;
+    const scene = await LoadSceneAsync(file, emptyScene().getEngine(), { pluginExtension: ".babylon" });
+    const script = new PlayScript(scene.getTransformNodeByName("stage"));
+    await Object.assign(script, { url: daemon.url, token: await daemon.token("viewer", "demo") }).onStart();
+    expect([script.controller.isPlaying, script.controller.notices]).toEqual([true, []]);
+    script.controller.seek(4);
+    const [x, y, z] = (await demo.get("plays/gate/state?t=4")).json.actors.traveller.position;
+    expect(placeOf(scene.getTransformNodeByName("traveller")).asArray()).toEqual(near([x + 100, y, z]));
+    expect([scene.activeCamera.name, scene.getNodeByName("Gatehouse")]).toEqual(["play camera", null]);
+    await script.onStop();
+    expect(scene.meshes.map(({ name }) => name)).toEqual(["altar"]);
+  });
+
+  test.each([
+    ["nodenext", "nodenext"],
+    ["esnext", "bundler"],
+  ])("has its types where modules are %s", (module, resolution) => {
+    const game = join(ROOT, "build/player/game.ts");
+    onTestFinished(() => rmSync(game));
+    const lines = [
+      'import { PlayController } from "backlot-player";',
+      "// @ts-expect-error A type that can't be found would take anything.",
+      "new PlayController(3, {} as never);",
+    ];
+    writeFileSync(game, lines.join("\n"));
+    const flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", module, "--moduleResolution", resolution];
+    expect(spawnSync("npx", ["tsc", ...flags, game], { cwd: ROOT, encoding: "utf8" })).toMatchObject({
+      stdout: "",
+      status: 0,
+    });
+  });
 });
 
 describe.skipIf(!hasCorpus)("with real files", () => {
