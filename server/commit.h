@@ -50,9 +50,9 @@ typedef struct bl_commit_request {
     int64_t project;
     const char *author;
     const char *message;
+    bl_db *read; /**< NULL, or the caller's read of the store, which is used for the check and then ended. */
     bl_change *changes;
     int change_count;
-    bl_db *read;         /**< NULL, or the caller's read of the store, which is used for the check and then ended. */
     bool is_forced;      /**< It may delete files that others use. */
     bool merges;         /**< It is for bl_commit_merging(). */
     bool has_turn;       /**< The caller holds the turn of its one file. */
