@@ -125,10 +125,10 @@ test("a weapon goes from import to export, by way of postures, a gizmo and a liv
   const { seq } = (await project.get("")).json;
   await expect.poll(async () => (await project.get("games")).json.items[0]?.applied).toBe(seq);
   await button(page, "Equip").click();
-  expect(await watcher.next("weapon.attached", ({ weapon }) => weapon === "axe")).toMatchObject({
-    posture: "raised",
-    attachmentPoint: "mixamorig:LeftHand",
-  });
+  await page.getByText(/^Done on arena/).waitFor();
+  // The fighter also changes weapons and postures by itself.
+  const raised = await watcher.next("weapon.attached", (each) => each.weapon === "axe" && each.posture === "raised");
+  expect(raised.attachmentPoint).toBe("mixamorig:LeftHand");
 });
 
 test("two browsers edit one weapon: other fields merge, and a clash gets a choice", async () => {
