@@ -40,7 +40,10 @@ player: node_modules/.package-lock.json
 	@# Node's way of finding modules wants the extension.
 	@find build/player/types -name '*.d.ts' -exec sed -i -E 's#(from |import |import\()"((\.|@babylonjs/)[^"]*)"#\1"\2.js"#g' {} +
 
+# The web page is first among the goals, so that npm's downloads run beside the compiler.
 test:
+	@deploy/install-dependencies test
+	@$(SANITIZED) build/web/index.html products unit-programs
 	@$(MAKE) --no-print-directory test-unit
 	@$(MAKE) --no-print-directory test-api
 	@$(MAKE) --no-print-directory test-threads
@@ -258,7 +261,7 @@ $(BUILD)/tidy/%.passed: % .clang-tidy
 		2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
--include $(shell find $(BUILD)/objects $(BUILD)/tidy -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD)/objects $(if $(filter tidy,$(MAKECMDGOALS)),$(BUILD)/tidy) -name '*.d' 2>/dev/null)
 
 # What the binary carries
 

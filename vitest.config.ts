@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts", "web/**/*.test.ts"],
+    globalSetup: "tests/api/support/descriptions.ts",
     // Much of a test is waiting for another process, so this is one more than there are cores.
     maxWorkers: availableParallelism() + 1,
     // Real processes and a browser race on a busy machine. A second try shows in the report, and a second failure counts.

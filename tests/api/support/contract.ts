@@ -1,11 +1,8 @@
 // Checks what the server says against api/openapi.yaml and api/asyncapi.yaml.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import Ajv2020 from "ajv/dist/2020";
 import addFormats from "ajv-formats";
-import { parse } from "yaml";
+import { inject } from "vitest";
 import type { Reply } from "./client";
-import { ROOT } from "./folders";
 
 /** The descriptions let replies grow. Here an object that doesn't say otherwise is closed, so they must keep up. */
 function close(node) {
@@ -15,11 +12,10 @@ function close(node) {
   return node;
 }
 
-const load = (name: string) => close(parse(readFileSync(join(ROOT, "api", name), "utf8")));
-export const openapi = load("openapi.yaml");
-export const asyncapi = load("asyncapi.yaml");
+export const openapi = close(inject("openapi"));
+export const asyncapi = close(inject("asyncapi"));
 
-const ajv = new Ajv2020({ strict: false, validateSchema: false });
+const ajv = new Ajv2020({ strict: false, validateSchema: false, code: { optimize: false } });
 addFormats(ajv);
 const validators = new Map();
 
