@@ -7,7 +7,8 @@ import { adapt, shell } from "./support";
 
 const DEMO = join(ROOT, "examples/demo/project");
 const WINDOWS = `wine ${join(ROOT, "build/windows/deploy/replay.exe")}`;
-const wine = { WINEPREFIX: join(ROOT, "build/wine"), WINEDEBUG: "-all", WINEDLLOVERRIDES: "mscoree,mshtml=" };
+// Outside the checkout: the prefix links to /, and tools that walk the checkout would follow it.
+const wine = { WINEPREFIX: temporaryFolder(), WINEDEBUG: "-all", WINEDLLOVERRIDES: "mscoree,mshtml=" };
 const files = readdirSync(DEMO, { recursive: true, encoding: "utf8" })
   .filter((path) => statSync(join(DEMO, path)).isFile())
   .sort();
