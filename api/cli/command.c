@@ -34,22 +34,29 @@ static int print_buffer(FILE *stream, bl_buffer *text, int status) {
     return status;
 }
 
+/** Starts an option's line, up to the column of its help. */
+static void write_flag(bl_buffer *out, const char *name, const char *value) {
+    int room = 23 - (int)strlen(name);
+    bl_buffer_print(out, "  --%s %-*s  ", name, room > 0 ? room : 0, value);
+}
+
 static int print_help(const bl_command *command) {
     bl_buffer text = {0};
     bl_buffer_add(&text, "Usage: ");
     bl_command_write_usage(&text, command);
-    bl_buffer_print(&text, "\n\n%s\n%s\n\nOptions:\n", command->summary, command->details);
+    bl_buffer_print(&text, "\n\n%s\n%s\n", command->summary, command->details);
+    if (command->option_count || command->takes_limits)
+        bl_buffer_add(&text, "\nOptions:\n");
     for (int i = 0; i < command->option_count; i++) {
         const bl_option *option = &command->options[i];
-        bl_buffer_print(&text, "  --%s %-*s", option->name, 19 - (int)strlen(option->name),
-                        option->value ? option->value : "");
+        write_flag(&text, option->name, option->value ? option->value : "");
         bl_option_write_help(&text, option);
         bl_buffer_add_byte(&text, '\n');
     }
     for (int i = 0; command->takes_limits && i < BL_LIMIT_COUNT; i++) {
         const bl_limit *limit = &bl_limit_table[i];
-        bl_buffer_print(&text, "  --%s %-*s%s Default: %zu.\n", limit->flag, 19 - (int)strlen(limit->flag), "N",
-                        limit->help, limit->standard);
+        write_flag(&text, limit->flag, "N");
+        bl_buffer_print(&text, "%s. Default: %zu.\n", limit->help, limit->standard);
     }
     return print_buffer(stdout, &text, BL_EXIT_DONE);
 }

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { run } from "./support";
+
+test("each command's help sets every option apart from its sentences, in one column", async () => {
+  const commands = (await run("backlot", ["--help"])).stdout.match(/(?<=^ {2})[a-z-]+/gm) ?? [];
+  expect(commands).toContain("serve");
+  for (const command of commands) {
+    const options = (await run("backlot", [command, "--help"])).stdout.split("Options:\n")[1];
+    expect(options === undefined, command).toBe(command === "verify");
+    if (options === undefined) continue;
+    const lines = options.trimEnd().split("\n");
+    const columns = lines.map((line) => line.match(/^ {2}--\S+( \S+)? {2,}(?=\S)/)?.[0].length);
+    expect(columns, command).not.toContain(undefined);
+    expect(new Set(columns).size, command).toBe(1);
+    for (const line of lines) expect(line).not.toMatch(/\w Default:/);
+  }
+});
