@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/table.h"
-#include "document/document.h"
+#include "data/documents/document.h"
 #include "project/view.h"
 #include "json/writer.h"
 

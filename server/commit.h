@@ -2,7 +2,7 @@
 #ifndef BL_SERVER_COMMIT_H
 #define BL_SERVER_COMMIT_H
 
-#include "merge/merge.h"
+#include "data/merge/merge.h"
 #include "server.h"
 #include "store/team.h"
 #include "json/json.h"

@@ -4,9 +4,9 @@
 
 #include "auth/auth.h"
 #include "caps.h"
+#include "data/files/resource.h"
 #include "live/live.h"
 #include "metrics.h"
-#include "project/resource.h"
 #include "store/store.h"
 #include "webhooks/webhooks.h"
 

@@ -3,9 +3,9 @@
 #include "cli/commands.h"
 #include "cli/local.h"
 #include "cli/print.h"
+#include "data/documents/examine.h"
+#include "data/library/library.h"
 #include "folder/walk.h"
-#include "library/library.h"
-#include "project/examine.h"
 #include "json/writer.h"
 
 #include <backlot/folder.h>

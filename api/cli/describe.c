@@ -1,5 +1,5 @@
 /* `backlot describe`: the schemas and reference pages, from the tables that the checks and the help use. */
-#include "document/describe.h"
+#include "data/documents/describe.h"
 #include "base/limits.h"
 #include "cli/commands.h"
 #include "folder/files.h"

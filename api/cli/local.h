@@ -3,7 +3,7 @@
 #define BL_CLI_LOCAL_H
 
 #include "base/table.h"
-#include "document/document.h"
+#include "data/documents/document.h"
 #include "wire/digest.h"
 
 #include <stdio.h>

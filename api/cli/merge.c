@@ -1,5 +1,5 @@
 /* `backlot merge`: the three-way merge on files, as git calls a merge driver. */
-#include "merge/merge.h"
+#include "data/merge/merge.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/local.h"

@@ -5,7 +5,7 @@
 #include "cli/local.h"
 #include "cli/print.h"
 #include "cli/remote.h"
-#include "document/kind.h"
+#include "data/documents/kind.h"
 #include "platform/platform.h"
 #include "json/writer.h"
 

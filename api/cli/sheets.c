@@ -2,9 +2,9 @@
 #include "cli/commands.h"
 #include "cli/local.h"
 #include "cli/print.h"
+#include "data/merge/diff.h"
+#include "data/sheets/sheet.h"
 #include "folder/files.h"
-#include "merge/diff.h"
-#include "sheet/sheet.h"
 #include "json/patch.h"
 
 #include <errno.h>

@@ -1,10 +1,10 @@
 #include <backlot/bundle.h>
 
 #include "base/limits.h"
-#include "document/kind.h"
+#include "data/documents/kind.h"
+#include "data/library/bundle.h"
+#include "data/library/library.h"
 #include "folder/files.h"
-#include "library/bundle.h"
-#include "library/library.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include <backlot/folder.h>
 
 #include "base/limits.h"
-#include "document/kind.h"
+#include "data/documents/kind.h"
+#include "data/library/library.h"
 #include "folder/files.h"
 #include "folder/walk.h"
-#include "library/library.h"
 
 #include <errno.h>
 

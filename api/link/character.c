@@ -1,9 +1,9 @@
 /* Characters, and what editors are told of them. */
 #include "link/link.h"
 
-#include "animator/animator.h"
+#include "animation/animator/animator.h"
 #include "base/prefetch.h"
-#include "document/kind.h"
+#include "data/documents/kind.h"
 #include "json/writer.h"
 
 #include <string.h>

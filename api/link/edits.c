@@ -1,7 +1,7 @@
 /* Moving a game to another revision. All that can fail comes first, so it moves whole or not at all. */
 #include "link/link.h"
 
-#include "document/kind.h"
+#include "data/documents/kind.h"
 #include "json/writer.h"
 
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef BL_LINK_LINK_H
 #define BL_LINK_LINK_H
 
+#include "animation/replay/session.h"
 #include "base/table.h"
-#include "debugger/session.h"
 #include "link/network.h"
 #include "wire/queue.h"
 

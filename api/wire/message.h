@@ -2,7 +2,7 @@
 #ifndef BL_WIRE_MESSAGE_H
 #define BL_WIRE_MESSAGE_H
 
-#include "document/fields.h"
+#include "data/documents/fields.h"
 
 #define BL_LIVE_PATH "/api/v1/live"
 #define BL_LIVE_PROTOCOL "backlot.v1"

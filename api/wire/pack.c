@@ -1,7 +1,7 @@
 /* Writing layouts and binary frames. */
 #include "wire/frame.h"
 
-#include "animator/animator.h"
+#include "animation/animator/animator.h"
 #include "base/maths.h"
 #include "base/number.h"
 #include "json/writer.h"

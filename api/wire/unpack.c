@@ -1,7 +1,7 @@
 /* Reading binary frames, which may come from anyone, and writing them as JSON. */
 #include "wire/frame.h"
 
-#include "animator/animator.h"
+#include "animation/animator/animator.h"
 #include "base/number.h"
 #include "json/writer.h"
 

@@ -1,6 +1,6 @@
 /* A release as one download. It is put together in a scratch file, so that no size of it is ever in memory. */
+#include "data/library/bundle.h"
 #include "http/team.h"
-#include "library/bundle.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 /* The files of one kind, by name. Nothing here knows which kind. */
 #include "base/path.h"
-#include "document/document.h"
+#include "data/documents/document.h"
 #include "http/handlers.h"
 #include "project/view.h"
 #include "json/writer.h"

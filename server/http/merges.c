@@ -1,6 +1,6 @@
 /* Merges that store nothing, and differences in words. */
+#include "data/merge/diff.h"
 #include "http/team.h"
-#include "merge/diff.h"
 #include "project/versions.h"
 #include "json/encoding.h"
 #include "json/writer.h"

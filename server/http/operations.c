@@ -1,5 +1,5 @@
 /* The questions that a kind answers about one of its documents. */
-#include "document/document.h"
+#include "data/documents/document.h"
 #include "http/handlers.h"
 #include "project/view.h"
 #include "json/writer.h"

@@ -1,5 +1,5 @@
 /* Changing part of a document: by a patch that the caller sends, or by one that an edit of its kind works out. */
-#include "document/document.h"
+#include "data/documents/document.h"
 #include "http/handlers.h"
 #include "project/versions.h"
 #include "json/patch.h"

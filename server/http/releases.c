@@ -1,10 +1,10 @@
 /* Cutting releases, and reading them. */
 #include "base/number.h"
 #include "base/path.h"
+#include "data/documents/references.h"
 #include "http/team.h"
 #include "http/upkeep.h"
 #include "log.h"
-#include "project/references.h"
 #include "json/writer.h"
 
 #include <string.h>

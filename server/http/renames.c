@@ -1,7 +1,7 @@
 /* Renaming a file, a folder or a name inside a document, with every reference to it, in one commit. */
 #include "base/path.h"
+#include "data/documents/rename.h"
 #include "http/handlers.h"
-#include "project/rename.h"
 #include "project/survey.h"
 #include "json/patch.h"
 #include "json/writer.h"

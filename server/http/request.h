@@ -2,7 +2,7 @@
 #ifndef BL_HTTP_REQUEST_H
 #define BL_HTTP_REQUEST_H
 
-#include "document/kind.h"
+#include "data/documents/kind.h"
 #include "server.h"
 
 typedef struct bl_request bl_request;

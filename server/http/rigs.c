@@ -1,6 +1,6 @@
 /* What a model file holds: its joints, clips, morph targets and humanoid map. */
-#include "gltf/gltf.h"
 #include "http/handlers.h"
+#include "import/gltf/gltf.h"
 #include "project/view.h"
 #include "json/writer.h"
 

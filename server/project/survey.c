@@ -1,6 +1,6 @@
 #include "project/survey.h"
 
-#include "project/examine.h"
+#include "data/documents/examine.h"
 #include "json/writer.h"
 
 #include <stdlib.h>

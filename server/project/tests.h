@@ -2,7 +2,7 @@
 #ifndef BL_PROJECT_TESTS_H
 #define BL_PROJECT_TESTS_H
 
-#include "debugger/suite.h"
+#include "kinds/recordings/suite.h"
 #include "project/view.h"
 
 /** Zero means every recording but those under captures/. */

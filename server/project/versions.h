@@ -2,7 +2,7 @@
 #ifndef BL_PROJECT_VERSIONS_H
 #define BL_PROJECT_VERSIONS_H
 
-#include "merge/merge.h"
+#include "data/merge/merge.h"
 #include "store/store.h"
 
 /** Has the bytes, in `arena`, only if they may merge. Content with no digest is a file that is not there. */

@@ -2,7 +2,7 @@
 #ifndef BL_PROJECT_VIEW_H
 #define BL_PROJECT_VIEW_H
 
-#include "project/examine.h"
+#include "data/documents/examine.h"
 #include "server.h"
 
 /** It must stay where it is, and lasts as long as its arena and the read that `db` is in. */

@@ -1,7 +1,7 @@
 /* Adding to history. */
 #include "base/text.h"
+#include "data/files/source.h"
 #include "log.h"
-#include "project/source.h"
 #include "store/db.h"
 
 int64_t bl_db_add_commit(bl_db *db, int64_t project, const char *author, const char *message) {

@@ -1,6 +1,6 @@
 #include "store/db.h"
 
-#include "project/source.h"
+#include "data/files/source.h"
 
 #include "base/text.h"
 

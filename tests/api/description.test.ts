@@ -10,7 +10,7 @@ const unnamed = (route: string) => route.replace(/\{(?!kind\})\w+\}/g, "{}");
 
 /** Puts the rows of the CSV routes in place of the macros by which kinds share them. */
 function withSheetRows(text: string) {
-  const macros = source("core/sheet/sheet.h");
+  const macros = source("core/data/sheets/sheet.h");
   return text.replace(/BL_SHEET_\w+/g, (name) => new RegExp(`#define ${name} (.*)`).exec(macros)?.[1] ?? name);
 }
 

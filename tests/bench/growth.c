@@ -1,7 +1,7 @@
 /* Reading a file ten times the size: the processor time and the peak of memory, as ratios. */
 #include "base/buffer.h"
-#include "library/library.h"
-#include "model_settings/collision.h"
+#include "data/library/library.h"
+#include "kinds/model_settings/collision.h"
 #include "support/measure.h"
 
 #include <malloc.h>

@@ -1,5 +1,5 @@
 /* What being debuggable costs a game that nobody watches, and the size of a frame. It starts a server of its own. */
-#include "animator/animator.h"
+#include "animation/animator/animator.h"
 #include "base/maths.h"
 #include "support/measure.h"
 #include "wire/frame.h"

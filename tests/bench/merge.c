@@ -1,5 +1,5 @@
 /* A three-way merge, against reading and checking the three versions and the result, which any merge must do. */
-#include "merge/merge.h"
+#include "data/merge/merge.h"
 #include "support/measure.h"
 
 #include <stdlib.h>

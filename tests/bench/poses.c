@@ -1,7 +1,7 @@
 /* The runtime against the plain reference: sample two clips, blend them and build model matrices, for a crowd. */
-#include "animator/pose.h"
+#include "animation/animator/pose.h"
+#include "animation/pose/geometry.h"
 #include "base/maths.h"
-#include "pose/geometry.h"
 #include "rigs/maker.h"
 #include "rigs/reference.h"
 #include "support/measure.h"

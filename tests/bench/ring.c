@@ -1,6 +1,6 @@
 /* What a debug session's ring adds to a frame of 1,000 of the demo's fighters, whose analogue inputs never rest. */
+#include "animation/replay/session.h"
 #include "base/maths.h"
-#include "debugger/session.h"
 #include "support/measure.h"
 
 #include <backlot/folder.h>

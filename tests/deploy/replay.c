@@ -4,10 +4,10 @@
  * Usage: replay FILE..., in the project's folder.
  */
 #include "base/limits.h"
-#include "debugger/suite.h"
-#include "library/library.h"
-#include "project/examine.h"
-#include "project/resource.h"
+#include "data/documents/examine.h"
+#include "data/files/resource.h"
+#include "data/library/library.h"
+#include "kinds/recordings/suite.h"
 
 #include <stdio.h>
 #include <stdlib.h>

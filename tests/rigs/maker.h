@@ -3,7 +3,7 @@
 #define BL_TESTS_RIGS_MAKER_H
 
 #include "base/buffer.h"
-#include "gltf/gltf.h"
+#include "import/gltf/gltf.h"
 
 #include <backlot/library.h>
 

@@ -5,7 +5,7 @@
 #ifndef BL_TESTS_RIGS_REFERENCE_H
 #define BL_TESTS_RIGS_REFERENCE_H
 
-#include "gltf/gltf.h"
+#include "import/gltf/gltf.h"
 
 /** Writes a transform for each joint. Every channel counts as linear, and morph weights are left out. */
 void reference_sample(const bl_gltf_model *rig, const bl_gltf_clip *clip, float time, bl_local_transform *pose);

@@ -1,5 +1,5 @@
 /* Loading bundles that are whole, cut short, damaged, and short of memory. */
-#include "library/bundle.h"
+#include "data/library/bundle.h"
 #include "support/allocator.h"
 #include "support/unit.h"
 

@@ -1,5 +1,5 @@
 /* Controls and breakpoints, and why a way was not taken. */
-#include "animator/animator.h"
+#include "animation/animator/animator.h"
 #include "support/sessions.h"
 #include "json/writer.h"
 

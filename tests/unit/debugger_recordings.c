@@ -1,8 +1,8 @@
 /* Snapshots and recordings: what is saved replays bit for bit, whatever the text has been through. */
-#include "debugger/suite.h"
-#include "debugger/what_if.h"
-#include "library/library.h"
-#include "project/examine.h"
+#include "animation/replay/what_if.h"
+#include "data/documents/examine.h"
+#include "data/library/library.h"
+#include "kinds/recordings/suite.h"
 #include "support/allocator.h"
 #include "support/sessions.h"
 #include "json/patch.h"

@@ -1,5 +1,5 @@
 /* A session's history: how much it holds, and that any part of it replays bit for bit. */
-#include "animator/animator.h"
+#include "animation/animator/animator.h"
 #include "support/allocator.h"
 #include "support/sessions.h"
 

@@ -1,4 +1,4 @@
-#include "graphs/graph.h"
+#include "animation/graphs/graph.h"
 #include "support/graphs.h"
 
 static const char frame[] =

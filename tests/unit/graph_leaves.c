@@ -1,6 +1,6 @@
 /* The nodes that play clips: their mixes, their clocks and their events. */
+#include "animation/graphs/blend_space.h"
 #include "base/maths.h"
-#include "graphs/blend_space.h"
 #include "support/graphs.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* What must hold for any graph, on random graphs under random inputs. */
-#include "animator/animator.h"
+#include "animation/animator/animator.h"
 #include "support/allocator.h"
 #include "support/random_graphs.h"
 

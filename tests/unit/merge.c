@@ -1,5 +1,5 @@
 /* Merges and diffs of each kind, case by case. */
-#include "merge/diff.h"
+#include "data/merge/diff.h"
 #include "support/allocator.h"
 #include "support/documents.h"
 

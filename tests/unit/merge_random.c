@@ -1,5 +1,5 @@
 /* Seeded merges, against a model in which every item and field is known for certain. */
-#include "merge/diff.h"
+#include "data/merge/diff.h"
 #include "support/unit.h"
 
 #include <cjson/cJSON.h>

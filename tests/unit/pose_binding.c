@@ -1,5 +1,5 @@
 /* A graph among its files: lengths, warnings, sharing, and what `simulate` gives. */
-#include "animator/animator.h"
+#include "animation/animator/animator.h"
 #include "support/allocator.h"
 #include "support/poses.h"
 

@@ -1,7 +1,7 @@
 /* What must hold for any pose: random clips on random rigs, under random graphs and inputs. */
-#include "animator/pose.h"
+#include "animation/animator/pose.h"
+#include "animation/pose/geometry.h"
 #include "base/maths.h"
-#include "pose/geometry.h"
 #include "rigs/reference.h"
 #include "support/allocator.h"
 #include "support/poses.h"

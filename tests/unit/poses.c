@@ -1,7 +1,7 @@
 /* Poses, IK and root motion on small rigs whose results can be worked out by hand. */
 #include "support/poses.h"
+#include "animation/pose/geometry.h"
 #include "base/maths.h"
-#include "pose/geometry.h"
 
 static const double EXACT = 1e-5;
 

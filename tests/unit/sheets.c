@@ -1,6 +1,6 @@
 #include "base/limits.h"
-#include "document/document.h"
-#include "sheet/sheet.h"
+#include "data/documents/document.h"
+#include "data/sheets/sheet.h"
 #include "support/allocator.h"
 #include "support/unit.h"
 #include "json/patch.h"

@@ -2,7 +2,7 @@
  * What a release wrote must read the same in every later one. The files in tests/stored are never edited: a new version
  * of a format adds its own.
  */
-#include "debugger/player.h"
+#include "animation/replay/player.h"
 #include "support/graphs.h"
 #include "support/projects.h"
 #include "wire/frame.h"

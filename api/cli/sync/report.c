@@ -1,7 +1,7 @@
 /* What a pass tells its user. */
 #include "cli/print.h"
 #include "cli/sync/sync.h"
-#include "document/kind.h"
+#include "data/documents/kind.h"
 #include "json/writer.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/path.h"
-#include "document/fields.h"
+#include "data/documents/fields.h"
 #include "folder/files.h"
 #include "wire/digest.h"
 #include "json/writer.h"

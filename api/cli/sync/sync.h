@@ -11,7 +11,7 @@
 #include "cli/remote.h"
 #include "cli/sync/ignore.h"
 #include "cli/sync/state.h"
-#include "merge/merge.h"
+#include "data/merge/merge.h"
 
 typedef struct bl_sync_options {
     const char *folder, *message;

@@ -4,11 +4,11 @@
 #include "cli/print.h"
 #include "cli/remote.h"
 #include "cli/test/report.h"
-#include "debugger/suite.h"
+#include "data/documents/examine.h"
+#include "data/library/library.h"
 #include "folder/files.h"
 #include "folder/walk.h"
-#include "library/library.h"
-#include "project/examine.h"
+#include "kinds/recordings/suite.h"
 #include "json/patch.h"
 
 #include <backlot/folder.h>

@@ -1,6 +1,6 @@
 #include "link/network/cache.h"
 
-#include "document/kind.h"
+#include "data/documents/kind.h"
 #include "link/disk.h"
 #include "platform/platform.h"
 #include "json/writer.h"

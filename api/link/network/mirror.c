@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "base/path.h"
-#include "document/kind.h"
-#include "library/library.h"
+#include "data/documents/kind.h"
+#include "data/library/library.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 /* Targets for the files that documents refer to, and for bundles. */
 #include "targets.h"
 
-#include "arsenals/arsenal.h"
-#include "library/bundle.h"
-#include "model_settings/collision.h"
-#include "plays/speech.h"
-#include "pose/clip.h"
+#include "animation/pose/clip.h"
+#include "data/library/bundle.h"
+#include "kinds/arsenals/arsenal.h"
+#include "kinds/model_settings/collision.h"
+#include "kinds/plays/speech.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "targets.h"
 
 #include "base/path.h"
-#include "library/library.h"
+#include "data/library/library.h"
 
 #include <backlot/folder.h>
 #include <backlot/hull.h>

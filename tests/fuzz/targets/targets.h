@@ -2,7 +2,7 @@
 #ifndef BL_TESTS_FUZZ_TARGETS_H
 #define BL_TESTS_FUZZ_TARGETS_H
 
-#include "document/document.h"
+#include "data/documents/document.h"
 
 enum { MOST_PARTS = 4, PART_SEPARATOR = '\f' };
 

@@ -1,11 +1,11 @@
 /* Targets for JSON, its patches and merges, and the small languages. */
 #include "targets.h"
 
+#include "animation/graphs/expression.h"
 #include "base/path.h"
 #include "base/url.h"
 #include "client/address.h"
-#include "graphs/expression.h"
-#include "merge/diff.h"
+#include "data/merge/diff.h"
 #include "json/diagnostics.h"
 #include "json/edit.h"
 #include "json/encoding.h"

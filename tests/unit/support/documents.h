@@ -2,7 +2,7 @@
 #ifndef BL_TESTS_DOCUMENTS_H
 #define BL_TESTS_DOCUMENTS_H
 
-#include "document/document.h"
+#include "data/documents/document.h"
 #include "unit.h"
 
 /** The document lasts until the program ends. `options` may be NULL. */

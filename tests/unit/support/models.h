@@ -2,7 +2,7 @@
 #ifndef BL_TESTS_MODELS_H
 #define BL_TESTS_MODELS_H
 
-#include "gltf/gltf.h"
+#include "import/gltf/gltf.h"
 #include "unit.h"
 
 enum { MOST_SHELVED = 4 };

@@ -1,6 +1,6 @@
 #include "random_graphs.h"
 
-#include "animator/animator.h"
+#include "animation/animator/animator.h"
 #include "json/writer.h"
 
 typedef struct maker {

@@ -1,6 +1,6 @@
 #include "sessions.h"
 
-#include "animator/animator.h"
+#include "animation/animator/animator.h"
 
 const bl_document *graph_document(const char *root) {
     const char *text = replaced(test_graph, "@", text_of("%s,'ik':[{'name':'arm','bones':['a','b']}]", root));

@@ -2,7 +2,7 @@
 #ifndef BL_TESTS_SESSIONS_H
 #define BL_TESTS_SESSIONS_H
 
-#include "debugger/session.h"
+#include "animation/replay/session.h"
 #include "random_graphs.h"
 
 /** The test graph around `root`, with the IK chain "arm", as the file graphs/a.graph. It lasts as scratch() does. */

@@ -1,0 +1,148 @@
+/* An animator's memory and its inputs. */
+#include "animation/animator/animator.h"
+
+#include <math.h>
+
+/** Room for every fade where that is little, and otherwise for several times what is current. */
+static int pool_size(const bl_node *root) {
+    int generous = root->live_nodes * 6 > 64 ? root->live_nodes * 6 : 64;
+    return root->fading_nodes < generous ? root->fading_nodes : generous;
+}
+
+static bool reserve_events(bl_animator *animator) {
+    /* What is current may be entered, fire and be left in one update, and then as much again may be entered. */
+    size_t capacity = (size_t)animator->graph->root.live_events * 2 + BL_SPARE_EVENTS + (size_t)animator->owed_count;
+    animator->events = bl_arena_take(&animator->arena, capacity, sizeof *animator->events);
+    return animator->events != NULL;
+}
+
+bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options *options) {
+    bl_animator_options given = options ? *options : (bl_animator_options){0};
+    bl_animator *animator = bl_allocate(&given.allocator, 1, sizeof *animator);
+    if (!animator)
+        return NULL;
+    *animator =
+        (bl_animator){.graph = graph, .set = graph->sets, .random = given.seed, .arena.allocator = given.allocator};
+    bl_arena *arena = &animator->arena;
+    int pooled = pool_size(&graph->root);
+    animator->wanted = bl_arena_take(arena, (size_t)graph->input_count, sizeof *animator->wanted);
+    animator->values = bl_arena_take(arena, (size_t)graph->input_count, sizeof *animator->values);
+    animator->dampers = bl_arena_take(arena, (size_t)graph->damped_count, sizeof *animator->dampers);
+    bl_playing *pool = bl_arena_take(arena, (size_t)pooled, sizeof *pool);
+    animator->frozen_is_held = bl_arena_take(arena, (size_t)graph->machine_count, sizeof *animator->frozen_is_held);
+    animator->frozen_cells = bl_arena_take(arena, (size_t)graph->frozen_cell_count, sizeof *animator->frozen_cells);
+    animator->is_logic_only = given.logic_only;
+    if (!reserve_events(animator) || arena->failed ||
+        (graph->skeleton && !given.logic_only && !bl_pose_start(animator))) {
+        bl_animator_destroy(animator);
+        return NULL;
+    }
+    for (int i = 0; i < graph->input_count; i++)
+        animator->wanted[i] = animator->values[i] = graph->inputs[i].initial;
+    for (int i = 0; i < graph->damped_count; i++)
+        animator->dampers[i] = (bl_damper){0, 1};
+    for (int i = pooled - 1; i >= 0; i--)
+        bl_playing_release(animator, &pool[i]);
+    animator->own_set = animator->set;
+    bl_animator_use_set(animator, given.set);
+    return animator;
+}
+
+void bl_animator_owe(bl_animator *animator, const char *name, const char *path) {
+    bl_arena *arena = &animator->arena;
+    bl_event *owed = bl_arena_grow(arena, animator->owed, animator->owed_count, sizeof *owed);
+    if (!owed)
+        return;
+    animator->owed = owed;
+    owed[animator->owed_count++] =
+        (bl_event){bl_arena_print(arena, "%s", name), bl_arena_print(arena, "%s", path), 0, 1};
+}
+
+bool bl_animator_make_ready(bl_animator *animator) {
+    return (!animator->owed_count || reserve_events(animator)) && !animator->arena.failed;
+}
+
+void bl_animator_destroy(bl_animator *animator) {
+    if (!animator)
+        return;
+    bl_allocator allocator = animator->arena.allocator;
+    bl_free(&allocator, animator->pose);
+    bl_arena_free(&animator->arena);
+    bl_free(&allocator, animator);
+}
+
+bl_playing *bl_playing_take(bl_animator *animator, const bl_node *node) {
+    bl_playing *playing = animator->unused;
+    animator->unused = playing->next;
+    animator->unused_count--;
+    *playing = (bl_playing){.node = node, .done_pass = -1};
+    return playing;
+}
+
+void bl_playing_release(bl_animator *animator, bl_playing *playing) {
+    while (playing) {
+        bl_playing *next = playing->next;
+        bl_playing_release(animator, playing->first);
+        if (playing->holds_frozen)
+            animator->frozen_is_held[playing->node->machine] = false;
+        playing->next = animator->unused;
+        animator->unused = playing;
+        animator->unused_count++;
+        playing = next;
+    }
+}
+
+const bl_graph *bl_animator_graph(const bl_animator *animator) {
+    return animator->graph;
+}
+
+bool bl_animator_set_at(bl_animator *animator, int input, double value) {
+    if (input < 0 || input >= animator->graph->input_count || !isfinite(value))
+        return false;
+    bl_input_type type = animator->graph->inputs[input].type;
+    animator->wanted[input] = type == BL_INPUT_FLOAT ? value : type == BL_INPUT_INT ? trunc(value) : value != 0;
+    return true;
+}
+
+bool bl_animator_set(bl_animator *animator, const char *input, double value) {
+    return bl_animator_set_at(animator, bl_graph_find_input(animator->graph, input), value);
+}
+
+void bl_animator_resume_input(bl_animator *animator, const char *name, double value, double wanted) {
+    int input = bl_graph_find_input(animator->graph, name);
+    if (!bl_animator_set_at(animator, input, value))
+        return;
+    animator->values[input] = animator->wanted[input];
+    bl_animator_set_at(animator, input, wanted);
+}
+
+bool bl_animator_use_set(bl_animator *animator, int set) {
+    if (set < 0 || set >= animator->graph->set_count)
+        return false;
+    animator->set = animator->own_set = &animator->graph->sets[set];
+    animator->posed = BL_NOT_POSED;
+    return true;
+}
+
+bool bl_animator_reach(bl_animator *animator, int chain, const float target[3], float weight) {
+    if (chain < 0 || chain >= animator->graph->chain_count || !isfinite(weight) || !isfinite(target[0]) ||
+        !isfinite(target[1]) || !isfinite(target[2]))
+        return false;
+    animator->reaches[chain] = (bl_reach){{target[0], target[1], target[2]}, weight > 1 ? 1 : weight > 0 ? weight : 0};
+    animator->posed = BL_NOT_POSED;
+    return true;
+}
+
+bl_animator_options bl_animator_options_of(const bl_animator *animator) {
+    return (bl_animator_options){.allocator = animator->arena.allocator, .logic_only = animator->is_logic_only};
+}
+
+void bl_animator_stand_still(bl_animator *animator) {
+    animator->motion = (bl_motion){0};
+    animator->event_count = 0;
+}
+
+const bl_event *bl_animator_events(const bl_animator *animator, int *count) {
+    *count = animator->event_count;
+    return animator->events;
+}

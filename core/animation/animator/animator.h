@@ -1,0 +1,202 @@
+/**
+ * The inside of an animator.
+ *
+ * What plays is a tree of bl_playing, taken from a pool that is sized when the animator is made. A node can be in the
+ * tree more than once, as when a machine returns to a state that is still fading out. The *current* part of the tree
+ * is what is reached through each machine's newest entry; only that part switches and fires events.
+ */
+#ifndef BL_ANIMATION_ANIMATOR_ANIMATOR_H
+#define BL_ANIMATION_ANIMATOR_ANIMATOR_H
+
+#include "animation/graphs/graph.h"
+
+#include <backlot/pose.h>
+
+#include <string.h>
+
+/** A phase counts as reached from this far before it, so that sums of steps such as 0.1 hit 1. */
+#define BL_PHASE_SLACK 1e-6
+
+/** How a phase moved in the last update. Both ends keep counting through loops. */
+typedef struct bl_stretch {
+    double from, to;
+    bool is_first; /**< Nothing came before, so `from` itself counts as crossed. */
+    bool loops;
+} bl_stretch;
+
+typedef struct bl_playing {
+    const bl_node *node;
+    struct bl_playing *first; /**< A machine's newest entry, or the first layer. */
+    struct bl_playing *next;  /**< The next older entry, the next layer, or the next in the pool. */
+    double share;             /**< As an older entry: its part of what is fading out. */
+
+    /* A leaf. */
+    bl_stretch phase;
+    double played_before, played; /**< In lengths. They go on counting when a one-shot has ended. */
+    double seconds_before, seconds;
+    bool has_advanced;
+    bool has_ended;
+    bl_mix mix;
+
+    /* A machine. */
+    double faded, fade_length; /**< In seconds. */
+    double frozen_share;
+    bool holds_frozen;
+    double done_pass; /**< The pass in which the current child became done, or -1. */
+} bl_playing;
+
+/** The summed weight of a leaf, or of one of its animations. */
+typedef struct bl_cell {
+    double weight;
+    double phase;
+    bool is_active;
+} bl_cell;
+
+static inline bool bl_same_reach(const bl_reach *a, const bl_reach *b) {
+    return memcmp((const char *)a, (const char *)b, sizeof *a) == 0;
+}
+
+typedef struct bl_switch {
+    const bl_node *target; /**< NULL to stay. */
+    const bl_transition *transition;
+} bl_switch;
+
+/** How a debugger sees inside an update. Either function may be NULL. */
+typedef struct bl_observer {
+    /** A current machine has decided, and has not yet switched. */
+    void (*decided)(void *context, bl_animator *animator, bl_playing *machine, bl_switch decision);
+    void (*entered)(void *context, const bl_node *node);
+    void *context;
+} bl_observer;
+
+/** What a damped input kept of its distance in the last step that damped it. Most steps are as long as the last. */
+typedef struct bl_damper {
+    double seconds, kept;
+} bl_damper;
+
+typedef enum bl_posed { BL_NOT_POSED, BL_POSED_MODEL, BL_POSED_BOTH } bl_posed;
+
+struct bl_animator {
+    const bl_graph *graph;
+    const bl_set *set;
+    const bl_set *own_set;       /**< What its owner last chose, which is `set` unless a debugger holds another. */
+    const bl_node *forced;       /**< A state that a debugger holds it in, or NULL. */
+    const bl_observer *observer; /**< May be NULL. */
+    bl_playing *root;
+    bool is_whole; /**< False at the start and after a reload: some current nodes are still to be entered. */
+    uint64_t random;
+    int64_t updates;
+    double time;
+    double *wanted; /**< Each input as the game set it, */
+    double *values; /**< and as the last update saw it. */
+    /** One for each input that is damped, in order. They save work, and are no part of the state. */
+    bl_damper *dampers;
+
+    bl_event *events;
+    int event_count;
+    int spare_events; /**< Room left in this update for an event to be listed more than once. */
+    bl_event *owed;   /**< The exit events of nodes that a reload took away. The next update fires them. */
+    int owed_count;
+
+    bl_playing *unused;
+    int unused_count;
+    bl_cell *frozen_cells;
+    bool *frozen_is_held; /**< By machine. Each has room for one frozen pose, however often it is in the tree. */
+
+    bl_reach reaches[BL_MOST_CHAINS];
+    bl_motion motion;
+    bool is_logic_only;
+    bl_posed posed;             /**< What of the pose is up to date. Whatever changes the pose resets it. */
+    struct bl_pose_space *pose; /**< NULL when it has no poses. */
+
+    struct bl_frame_space *frame_space;
+    bl_arena arena;
+};
+
+/* animator.c */
+enum { BL_SPARE_EVENTS = 64 };
+/** Options that make another animator like this one. */
+bl_animator_options bl_animator_options_of(const bl_animator *animator);
+/** In place of an update while a debugger has it paused: the last update's events and motion are over. */
+void bl_animator_stand_still(bl_animator *animator);
+/** Gives an input, if the graph has it, what the last update saw and what the game has set since. */
+void bl_animator_resume_input(bl_animator *animator, const char *name, double value, double wanted);
+/** Has the next update fire an exit event. */
+void bl_animator_owe(bl_animator *animator, const char *name, const char *path);
+/** Ends the filling of a new animator, with room for the events that it owes. False when any of that lacked memory. */
+bool bl_animator_make_ready(bl_animator *animator);
+bl_playing *bl_playing_take(bl_animator *animator, const bl_node *node);
+/** Returns `playing`, what is below it and what follows it to the pool. */
+void bl_playing_release(bl_animator *animator, bl_playing *playing);
+
+/* events.c */
+void bl_fire_all(bl_animator *animator, const bl_node *node, const char *const *names, int count, double weight);
+/** Fires each event once for each time that `stretch` crossed it. */
+void bl_fire_crossed(bl_animator *animator, const bl_node *node, const bl_timed_event *events, int count,
+                     bl_stretch stretch, double weight);
+
+/* leaf.c */
+void bl_leaf_start(bl_animator *animator, bl_playing *leaf, double phase);
+void bl_leaf_advance(bl_animator *animator, bl_playing *leaf, double seconds);
+void bl_leaf_fire_clip_events(bl_animator *animator, const bl_playing *leaf, double weight);
+double bl_phase_of(bl_stretch stretch);
+/** One clip's own stretch, which differs from its leaf's in a `direct` node and when a set reverses it. */
+bl_stretch bl_leaf_clip_stretch(const bl_animator *animator, const bl_playing *leaf, int animation);
+double bl_direct_weight(const bl_animator *animator, const bl_animation *animation);
+
+static inline const bl_slot_clip *bl_leaf_clip(const bl_animator *animator, const bl_playing *leaf, int animation) {
+    return animator->set->by_slot[leaf->node->animations[animation].slot];
+}
+
+/** The leaf whose phase stands for `playing`. NULL only between a reload and the next update. */
+static inline const bl_playing *bl_clock_of(const bl_playing *playing) {
+    while (playing && !bl_node_is_leaf(playing->node))
+        playing = playing->first;
+    return playing;
+}
+
+/* rules.c */
+const bl_node *bl_machine_first_state(const bl_animator *animator, const bl_node *machine);
+/** What the machine does in this update. It changes nothing but `done_pass`. */
+bl_switch bl_machine_decide(const bl_animator *animator, bl_playing *machine);
+/** The state of `machine` that is the forced one or holds it, or NULL. */
+const bl_node *bl_machine_forced_state(const bl_animator *animator, const bl_node *machine);
+/** Parts of that decision, for a debugger to explain it by. */
+bool bl_machine_state_is_done(const bl_animator *animator, bl_playing *machine);
+bool bl_exit_time_is_reached(const bl_playing *clock, double exit_time);
+
+/* fade.c */
+/** The weight of a machine's newest entry. */
+double bl_fade_progress(const bl_playing *machine);
+void bl_fade_start(bl_animator *animator, bl_playing *machine, bl_playing *entry, double length);
+void bl_fade_advance(bl_animator *animator, bl_playing *machine, double seconds);
+void bl_fade_finish(bl_animator *animator, bl_playing *machine);
+/** Makes sure that the pool has enough to enter `node`, if need be by freezing every fade. */
+void bl_fade_make_room(bl_animator *animator, const bl_node *node);
+
+/* pose.c, mixing.c and motion.c */
+/** Gives `pose` its memory. The graph has a skeleton. */
+bool bl_pose_start(bl_animator *animator);
+/** Adds `entries`, and those older, to the machine's frozen pose by their shares. */
+void bl_pose_freeze(bl_animator *animator, const bl_playing *machine, const bl_playing *entries);
+void bl_pose_carry_frozen(bl_animator *animator, const bl_node *machine, const bl_animator *old,
+                          const bl_node *old_machine);
+/** Writes `joints`, `parents` and `morphs` into the JSON object that `out` has open. */
+void bl_skeleton_write(bl_buffer *out, const bl_graph *graph);
+/** Writes `pose` into the JSON object that `out` has open, unless the animator has none. */
+void bl_pose_write(bl_buffer *out, bl_animator *animator);
+/** Writes a list, to seven decimal places. */
+void bl_write_floats(bl_buffer *out, const char *key, const float *values, int count);
+/** Sets `motion` from how far each leaf has just advanced. */
+void bl_motion_gather(bl_animator *animator);
+
+/* frame.c */
+/** Adds the weights of what `playing` plays to `cells`, which start at the graph's cell `first_cell`. */
+void bl_tally(const bl_animator *animator, const bl_playing *playing, double weight, bl_cell *cells, int first_cell);
+/** The same for the entries of a machine from `entry` on, oldest first, each by its share. */
+void bl_tally_older(const bl_animator *animator, const bl_playing *entry, double weight, bl_cell *cells,
+                    int first_cell);
+/** Writes the frame's members into the JSON object that `out` has open. */
+void bl_frame_write(bl_buffer *out, const bl_frame *frame);
+
+#endif

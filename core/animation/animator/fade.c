@@ -1,0 +1,92 @@
+/*
+ * A machine's fade. The newest entry fades in over the mix that was showing at the switch. That mix is the older
+ * entries, which go on playing at fixed shares, and at most one frozen pose into which the oldest have collapsed.
+ */
+#include "animation/animator/animator.h"
+
+#include <math.h>
+
+double bl_fade_progress(const bl_playing *machine) {
+    return machine->fade_length > 0 ? machine->faded / machine->fade_length : 1;
+}
+
+void bl_fade_finish(bl_animator *animator, bl_playing *machine) {
+    bl_playing_release(animator, machine->first->next);
+    machine->first->next = NULL;
+    if (machine->holds_frozen)
+        animator->frozen_is_held[machine->node->machine] = false;
+    machine->holds_frozen = false;
+    machine->frozen_share = machine->faded = machine->fade_length = 0;
+}
+
+void bl_fade_advance(bl_animator *animator, bl_playing *machine, double seconds) {
+    if (machine->fade_length == 0)
+        return;
+    machine->faded += fabs(seconds);
+    if (bl_fade_progress(machine) >= 1 - BL_PHASE_SLACK)
+        bl_fade_finish(animator, machine);
+}
+
+/** Collapses the entries after `last_kept` into the machine's frozen pose, which no other copy of it holds. */
+static void freeze_after(bl_animator *animator, bl_playing *machine, bl_playing *last_kept) {
+    const bl_node *node = machine->node;
+    double total = machine->frozen_share;
+    for (const bl_playing *entry = last_kept->next; entry; entry = entry->next)
+        total += entry->share;
+    if (total > 0) {
+        bl_pose_freeze(animator, machine, last_kept->next);
+        bl_cell *cells = animator->frozen_cells + node->frozen_cell;
+        for (int i = 0; i < node->cell_count; i++) {
+            if (machine->holds_frozen)
+                cells[i].weight *= machine->frozen_share / total;
+            else
+                cells[i] = (bl_cell){0};
+        }
+        for (bl_playing *entry = last_kept->next; entry; entry = entry->next)
+            entry->share /= total;
+        bl_tally_older(animator, last_kept->next, 1, cells, node->first_cell);
+        machine->frozen_share = total;
+        machine->holds_frozen = animator->frozen_is_held[node->machine] = true;
+    }
+    bl_playing_release(animator, last_kept->next);
+    last_kept->next = NULL;
+}
+
+/** Freezes every fade. Going from the top down frees each machine's frozen pose from its older copies before it is
+ * needed. */
+static void freeze_all(bl_animator *animator, bl_playing *playing) {
+    if (playing->node->type == BL_NODE_MACHINE && playing->first && playing->first->next)
+        freeze_after(animator, playing, playing->first);
+    for (bl_playing *child = playing->first; child; child = child->next)
+        freeze_all(animator, child);
+}
+
+void bl_fade_make_room(bl_animator *animator, const bl_node *node) {
+    if (animator->unused_count < node->live_nodes && animator->root)
+        freeze_all(animator, animator->root);
+}
+
+void bl_fade_start(bl_animator *animator, bl_playing *machine, bl_playing *entry, double length) {
+    double progress = bl_fade_progress(machine);
+    machine->first->share = progress;
+    for (bl_playing *older = machine->first->next; older; older = older->next)
+        older->share *= 1 - progress;
+    machine->frozen_share *= 1 - progress;
+    entry->next = machine->first;
+    machine->first = entry;
+    machine->faded = 0;
+    machine->fade_length = length;
+    if (length == 0) {
+        bl_fade_finish(animator, machine);
+        return;
+    }
+    bl_playing *last_kept = entry;
+    for (int kept = 1; kept < BL_MOST_ENTRIES && last_kept->next; kept++)
+        last_kept = last_kept->next;
+    if (!last_kept->next)
+        return;
+    if (animator->frozen_is_held[machine->node->machine] && !machine->holds_frozen)
+        freeze_all(animator, animator->root);
+    else
+        freeze_after(animator, machine, last_kept);
+}

@@ -1,0 +1,172 @@
+/* An animator's poses: their memory, working them out when they are asked for, and crowds. */
+#include "animation/animator/pose.h"
+
+#include "animation/pose/geometry.h"
+#include "json/writer.h"
+
+#include <string.h>
+
+bool bl_pose_start(bl_animator *animator) {
+    const bl_skeleton *skeleton = animator->graph->skeleton;
+    size_t joints = (size_t)skeleton->joint_count, machines = (size_t)animator->graph->machine_count;
+    size_t matrices = (size_t)skeleton->joint_groups * BL_LANES + 1;
+    size_t sums = machines * (size_t)skeleton->group_count;
+    if (sums > SIZE_MAX / 2 / sizeof(bl_sum))
+        return false;
+    /* It is not cleared: most of it is for frozen poses, whose pages a character may never touch. */
+    bl_pose_space *space = bl_reallocate(&animator->arena.allocator, NULL,
+                                         sizeof *space + machines + BL_CACHE_LINE + matrices * sizeof(bl_matrix) +
+                                             (size_t)bl_groups_for(skeleton->morph_count) * sizeof(bl_row) +
+                                             sums * sizeof(bl_sum) + joints * sizeof(bl_local_transform));
+    if (!space)
+        return false;
+    bool *frozen_is_known = memset(space + 1, 0, machines);
+    bl_matrix *identity = bl_line_up(frozen_is_known + machines);
+    bl_row *morphs = (void *)(identity + matrices);
+    bl_sum *frozen = (void *)(morphs + bl_groups_for(skeleton->morph_count));
+    *identity = BL_IDENTITY;
+    *space = (bl_pose_space){
+        bl_best_kernels(), {identity + 1, (void *)(frozen + sums), (void *)morphs}, frozen, frozen_is_known};
+    animator->pose = space;
+    return true;
+}
+
+void bl_pose_carry_frozen(bl_animator *animator, const bl_node *machine, const bl_animator *old,
+                          const bl_node *old_machine) {
+    const bl_skeleton *skeleton = animator->graph->skeleton;
+    if (!animator->pose || !old->pose || !old->pose->frozen_is_known[old_machine->machine] ||
+        !bl_skeletons_match(skeleton, old->graph->skeleton))
+        return;
+    memcpy(bl_frozen_pose(animator, machine), bl_frozen_pose(old, old_machine),
+           (size_t)skeleton->group_count * sizeof(bl_sum));
+    animator->pose->frozen_is_known[machine->machine] = true;
+}
+
+static bool is_reaching(const bl_animator *animator, int chain) {
+    return animator->reaches[chain].weight > 0 && animator->graph->chains[chain].chain.count;
+}
+
+static void work_out(bl_animator *animator, bl_posed wanted, const bl_matrix *upcoming) {
+    const bl_graph *graph = animator->graph;
+    const bl_kernels *kernels = animator->pose->kernels;
+    for (int i = 0; i < graph->chain_count; i++)
+        wanted = is_reaching(animator, i) ? BL_POSED_BOTH : wanted;
+    bl_pose_output output = animator->pose->output;
+    output.local = wanted == BL_POSED_BOTH ? output.local : NULL;
+    output.upcoming = upcoming ? upcoming : output.model;
+    _Alignas(BL_CACHE_LINE) bl_sum sums[BL_SPAN_GROUPS];
+    for (int first = 0; first < graph->skeleton->group_count; first += BL_SPAN_GROUPS) {
+        bl_mixer mixer = bl_mixer_for(graph, sums, first);
+        kernels->clear(&mixer);
+        bl_mix_tree(animator, &mixer);
+        kernels->finish(&mixer, &output);
+    }
+    for (int i = 0; i < graph->chain_count; i++)
+        if (is_reaching(animator, i))
+            bl_chain_solve(&graph->chains[i].chain, &animator->reaches[i], graph->skeleton, &output);
+    animator->posed = wanted;
+}
+
+static const bl_pose_output *pose_of(bl_animator *animator, bl_posed wanted) {
+    static const bl_pose_output none = {0};
+    if (!animator->pose)
+        return &none;
+    if (animator->posed < wanted)
+        work_out(animator, wanted, NULL);
+    return &animator->pose->output;
+}
+
+const bl_matrix *bl_animator_model_pose(bl_animator *animator) {
+    return pose_of(animator, BL_POSED_MODEL)->model;
+}
+
+const bl_local_transform *bl_animator_local_pose(bl_animator *animator) {
+    return pose_of(animator, BL_POSED_BOTH)->local;
+}
+
+const float *bl_animator_morph_weights(bl_animator *animator) {
+    return pose_of(animator, BL_POSED_MODEL)->morphs;
+}
+
+/**
+ * Asks for what the next animators will need, as in a large crowd none is still in the cache when its turn comes. Each
+ * stage follows pointers that the one before has fetched. Returns the matrices of the next, for the kernels to fetch.
+ */
+static const bl_matrix *fetch_ahead(bl_animator *const *animators, int left) {
+    enum { MOST_NODES = 8 };
+    if (left > 3)
+        bl_fetch_early(animators[3], sizeof(bl_animator));
+    if (left > 2 && animators[2]->pose && animators[2]->root) {
+        const bl_animator *later = animators[2];
+        int nodes = later->graph->root.live_nodes;
+        bl_fetch_early(later->pose, sizeof *later->pose + 2 * sizeof(bl_matrix));
+        bl_fetch_early(later->wanted, 2 * (size_t)later->graph->input_count * sizeof *later->wanted);
+        bl_fetch_early(later->dampers, (size_t)later->graph->damped_count * sizeof *later->dampers);
+        /* The pool hands out its nodes in order, so the current ones tend to follow the root. */
+        bl_fetch_early(later->root, (size_t)(nodes < MOST_NODES ? nodes : MOST_NODES) * sizeof *later->root);
+    }
+    return left > 1 && animators[1]->pose && animators[1]->graph->skeleton == animators[0]->graph->skeleton
+               ? animators[1]->pose->output.model
+               : NULL;
+}
+
+void bl_crowd_update(bl_animator *const *animators, int count, double seconds) {
+    for (int i = 0; i < count; i++) {
+        const bl_matrix *upcoming = fetch_ahead(animators + i, count - i);
+        bl_animator_update(animators[i], seconds);
+        if (animators[i]->pose)
+            work_out(animators[i], BL_POSED_MODEL, upcoming);
+    }
+}
+
+void bl_crowd_pose(bl_animator *const *animators, int count) {
+    for (int i = 0; i < count; i++) {
+        const bl_matrix *upcoming = fetch_ahead(animators + i, count - i);
+        if (animators[i]->pose && animators[i]->posed == BL_NOT_POSED)
+            work_out(animators[i], BL_POSED_MODEL, upcoming);
+    }
+}
+
+static void write_items(bl_buffer *out, const float *values, int count) {
+    for (int i = 0; i < count; i++)
+        bl_write_number(out, NULL, round(values[i] * 1e7) / 1e7 + 0);
+}
+
+void bl_write_floats(bl_buffer *out, const char *key, const float *values, int count) {
+    bl_write_array(out, key);
+    write_items(out, values, count);
+    bl_write_array_end(out);
+}
+
+void bl_skeleton_write(bl_buffer *out, const bl_graph *graph) {
+    bl_write_array(out, "joints");
+    for (int i = 0; i < bl_graph_joint_count(graph); i++)
+        bl_write_text(out, NULL, bl_graph_joint_name(graph, i));
+    bl_write_array_end(out);
+    bl_write_array(out, "parents");
+    for (int i = 0; i < bl_graph_joint_count(graph); i++)
+        bl_write_integer(out, NULL, bl_graph_joint_parent(graph, i));
+    bl_write_array_end(out);
+    bl_write_array(out, "morphs");
+    for (int i = 0; i < bl_graph_morph_count(graph); i++)
+        bl_write_text(out, NULL, bl_graph_morph_name(graph, i));
+    bl_write_array_end(out);
+}
+
+void bl_pose_write(bl_buffer *out, bl_animator *animator) {
+    const bl_pose_output *pose = pose_of(animator, BL_POSED_BOTH);
+    if (!pose->local)
+        return;
+    bl_write_object(out, "pose");
+    bl_write_array(out, "transforms");
+    for (int joint = 0; joint < animator->graph->skeleton->joint_count; joint++) {
+        write_items(out, pose->local[joint].translation, 3);
+        write_items(out, pose->local[joint].rotation, 4);
+        write_items(out, pose->local[joint].scale, 3);
+    }
+    bl_write_array_end(out);
+    bl_write_floats(out, "morphs", pose->morphs, animator->graph->skeleton->morph_count);
+    const double *moved = animator->motion.translation;
+    bl_write_numbers(out, "motion", (double[]){moved[0], moved[1], moved[2], animator->motion.turn}, 4);
+    bl_write_object_end(out);
+}

@@ -1,0 +1,212 @@
+/* What a graph declares for its nodes to use: inputs, constants, slots, sets, masks and chains. */
+#include "animation/graphs/graph.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_SET_SLOTS = 1000000 };
+
+static bool is_truth(const cJSON *value) {
+    return bl_json_is(value, cJSON_True | cJSON_False);
+}
+
+static void declare_symbol(bl_reader *reader, bl_scope *scope, const cJSON *source, bl_symbol symbol) {
+    bl_symbol *kept = &scope->symbols[scope->count++];
+    *kept = symbol;
+    if (!symbol.name)
+        return;
+    const cJSON *place = bl_field_place(source, "name");
+    if (bl_expression_is_keyword(symbol.name))
+        bl_fault(reader, "reserved-name", place, "\"%s\" is a word of the condition language. Choose another name.",
+                 symbol.name);
+    else if (bl_table_claim(&scope->by_name, symbol.name, kept))
+        bl_fault(reader, "repeated-name", place, "Another input or constant is called \"%.80s\". Rename one.",
+                 symbol.name);
+    else if (!bl_expression_is_name(symbol.name))
+        bl_report(reader->json, BL_WARNING, "unusable-name", place,
+                  "A condition can't spell \"%.80s\". Use letters, digits and \"_\", and start with a letter.",
+                  symbol.name);
+}
+
+static void check_input(bl_reader *reader, const bl_input *input) {
+    const cJSON *initial = bl_json_member(input->source, "default");
+    bool is_bool = input->type >= BL_INPUT_BOOL;
+    if (is_bool ? input->initial != 0 && input->initial != 1 : is_truth(initial))
+        bl_fault(reader, "wrong-type", initial, "This input's default must be %s.",
+                 is_bool ? "true or false" : "a number");
+    else if (input->type == BL_INPUT_INT && input->initial != floor(input->initial))
+        bl_fault(reader, "wrong-type", initial, "This input's default must be a whole number.");
+    if (input->damping > 0 && input->type != BL_INPUT_FLOAT)
+        bl_report(reader->json, BL_WARNING, "unused-key", bl_field_place(input->source, "damping"),
+                  "\"damping\" has no effect, as only a float is damped. Remove it.");
+}
+
+/** The inputs come first, so that an input's symbol has its index. */
+static void declare_symbols(bl_reader *reader, bl_graph *graph) {
+    bl_scope *scope = &graph->scope;
+    scope->by_name.arena = reader->json->arena;
+    scope->symbols = bl_reader_take(reader, graph->input_count + graph->constant_count, sizeof *scope->symbols);
+    if (!scope->symbols)
+        return;
+    for (int i = 0; i < graph->input_count; i++) {
+        const bl_input *input = &graph->inputs[i];
+        check_input(reader, input);
+        graph->damped_count += bl_input_is_damped(input);
+        declare_symbol(reader, scope, input->source, (bl_symbol){input->name, input->type >= BL_INPUT_BOOL, i});
+    }
+    for (const bl_constant *constant = graph->constants; constant < graph->constants + graph->constant_count;
+         constant++)
+        declare_symbol(
+            reader, scope, constant->source,
+            (bl_symbol){constant->name, is_truth(bl_json_member(constant->source, "value")), -1, constant->value});
+}
+
+static int find_slot(const bl_graph_names *names, const char *name) {
+    const int *index = bl_table_get(&names->slots, name);
+    return index ? *index : -1;
+}
+
+static int add_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name, const cJSON *source) {
+    bl_slot *slots = bl_arena_grow(reader->json->arena, graph->slots, graph->slot_count, sizeof *slots);
+    int *index = bl_reader_take(reader, 1, sizeof *index);
+    if (!slots || !index)
+        return -1;
+    graph->slots = slots;
+    *index = graph->slot_count++;
+    slots[*index] = (bl_slot){name, source};
+    bl_table_put(&names->slots, name, index);
+    return *index;
+}
+
+static const char *suggest_slot(bl_reader *reader, const bl_graph *graph, const char *name) {
+    return bl_suggest(reader->json, BL_NAMES(graph->slots, graph->slot_count, name), name);
+}
+
+int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name, const cJSON *place) {
+    if (!name)
+        return -1;
+    int slot = find_slot(names, name);
+    if (slot < 0 && !names->slots_are_listed)
+        slot = add_slot(reader, graph, names, name, place);
+    if (slot < 0)
+        bl_fault(reader, "unknown-slot", place, "\"%.80s\" is not among the graph's \"slots\".%s", name,
+                 suggest_slot(reader, graph, name));
+    else
+        graph->slots[slot].used = true;
+    return slot;
+}
+
+static void declare_slots(bl_reader *reader, bl_graph *graph, bl_graph_names *names) {
+    const cJSON *list = bl_json_member(graph->source, "slots");
+    names->slots_are_listed = bl_json_is(list, cJSON_Array);
+    BL_JSON_EACH (item, names->slots_are_listed ? list : NULL) {
+        if (!bl_json_is(item, cJSON_String))
+            continue;
+        if (find_slot(names, item->valuestring) >= 0)
+            bl_fault(reader, "repeated-name", item, "The slot \"%.80s\" is listed twice. Remove one.",
+                     item->valuestring);
+        else
+            add_slot(reader, graph, names, item->valuestring, item);
+    }
+}
+
+static bl_table declare_bone_lists(bl_reader *reader, const bl_bone_list *lists, int count, const char *noun) {
+    bl_table by_name = {.arena = reader->json->arena};
+    for (const bl_bone_list *list = lists; list < lists + count; list++) {
+        if (list->name && bl_table_claim(&by_name, list->name, list))
+            bl_fault(reader, "repeated-name", bl_field_place(list->source, "name"),
+                     "Another %s is called \"%.80s\". Rename one.", noun, list->name);
+        if ((size_t)list->bone_count > reader->limits.joints)
+            bl_fault(reader, "limit", bl_field_place(list->source, "bones"),
+                     "This %s has more bones than the joint limit of %d (max-joints).", noun,
+                     (int)reader->limits.joints);
+    }
+    return by_name;
+}
+
+static void check_chains(bl_reader *reader, const bl_graph *graph) {
+    declare_bone_lists(reader, graph->chains, graph->chain_count, "chain");
+    if (graph->chain_count > BL_MOST_CHAINS)
+        bl_fault(reader, "limit", graph->chains[BL_MOST_CHAINS].source, "A graph has at most %d IK chains, not %d.",
+                 BL_MOST_CHAINS, graph->chain_count);
+    for (const bl_bone_list *chain = graph->chains; chain < graph->chains + graph->chain_count; chain++)
+        if (chain->bones && (chain->bone_count < 2 || chain->bone_count > BL_MOST_CHAIN_BONES))
+            bl_fault(reader, "limit", bl_field_place(chain->source, "bones"), "An IK chain has 2 to %d bones, not %d.",
+                     BL_MOST_CHAIN_BONES, chain->bone_count);
+}
+
+bl_graph_names bl_graph_declare(bl_reader *reader, bl_graph *graph) {
+    bl_graph_names names = {.slots.arena = reader->json->arena};
+    declare_symbols(reader, graph);
+    declare_slots(reader, graph, &names);
+    names.masks = declare_bone_lists(reader, graph->masks, graph->mask_count, "mask");
+    check_chains(reader, graph);
+    return names;
+}
+
+static int by_time(const void *left, const void *right) {
+    const bl_timed_event *a = left, *b = right;
+    if (a->time != b->time)
+        return a->time < b->time ? -1 : 1;
+    return (int)bl_json_place_of(a->source)->index - (int)bl_json_place_of(b->source)->index;
+}
+
+void bl_timed_events_sort(bl_timed_event *events, int count) {
+    if (count > 1)
+        qsort(events, (size_t)count, sizeof *events, by_time);
+}
+
+static void check_clip(bl_reader *reader, bl_slot_clip *clip) {
+    bool has_length = bl_json_given(clip->source, "length") != NULL;
+    if (bl_text_is_blank(clip->reference) && !has_length)
+        bl_fault(reader, "missing", clip->source,
+                 "This clip names no file. Give it one, or a \"length\" as a stand-in.");
+    if (clip->speed == 0)
+        bl_fault(reader, "out-of-range", bl_field_place(clip->source, "speed"), "A clip's \"speed\" must not be 0.");
+    if (clip->length == 0)
+        clip->length = BL_MISSING_CLIP_LENGTH;
+    bl_timed_events_sort(clip->events, clip->event_count);
+}
+
+static void fill_set(bl_reader *reader, bl_graph *graph, const bl_graph_names *names, bl_set *set) {
+    static const bl_slot_clip no_clip = {.length = BL_MISSING_CLIP_LENGTH, .speed = 1};
+    set->by_slot = bl_reader_take(reader, graph->slot_count, sizeof(const bl_slot_clip *));
+    if (reader->json->arena->failed)
+        return;
+    for (int slot = 0; slot < graph->slot_count; slot++)
+        set->by_slot[slot] = set == graph->sets ? &no_clip : graph->sets[0].by_slot[slot];
+    for (bl_slot_clip *clip = set->clips; clip < set->clips + set->clip_count; clip++) {
+        check_clip(reader, clip);
+        const char *name = clip->source->string;
+        int slot = find_slot(names, name);
+        if (slot < 0) {
+            bl_report_at(reader->json, BL_WARNING, "unknown-slot", clip->source,
+                         bl_json_place_of(clip->source)->key_start,
+                         "The graph has no slot \"%.80s\", so this clip is never played.%s", name,
+                         suggest_slot(reader, graph, name));
+            continue;
+        }
+        set->by_slot[slot] = clip;
+        if (clip->event_count > graph->slots[slot].most_events)
+            graph->slots[slot].most_events = clip->event_count;
+    }
+}
+
+void bl_graph_fill_sets(bl_reader *reader, bl_graph *graph, const bl_graph_names *names) {
+    if (graph->set_count == 0) {
+        graph->sets = bl_reader_take(reader, 1, sizeof *graph->sets);
+        graph->set_count = graph->sets != NULL;
+    }
+    if ((int64_t)graph->set_count * graph->slot_count > MOST_SET_SLOTS) {
+        bl_fault(reader, "limit", bl_field_place(graph->source, "sets"), "Sets times slots must be at most %d.",
+                 MOST_SET_SLOTS);
+        return;
+    }
+    bl_table by_name = {.arena = reader->json->arena};
+    for (bl_set *set = graph->sets; set < graph->sets + graph->set_count; set++) {
+        if (set->name && bl_table_claim(&by_name, set->name, set))
+            bl_fault(reader, "repeated-name", bl_field_place(set->source, "name"),
+                     "Another set is called \"%.80s\". Rename one.", set->name);
+        fill_set(reader, graph, names, set);
+    }
+}

@@ -1,0 +1,82 @@
+/** Conditions: compiled and type-checked once, then evaluated with no allocation. */
+#ifndef BL_ANIMATION_GRAPHS_EXPRESSION_H
+#define BL_ANIMATION_GRAPHS_EXPRESSION_H
+
+#include "base/table.h"
+#include "data/documents/fields.h"
+
+/** The depth of the stack on which an expression runs. */
+enum { BL_MOST_OPERANDS = 128 };
+
+/** What a name in an expression stands for. */
+typedef struct bl_symbol {
+    const char *name;
+    bool is_bool;
+    int input; /**< Its index among the inputs, or -1 for a constant. */
+    double value;
+    bool used;
+} bl_symbol;
+
+typedef struct bl_scope {
+    bl_symbol *symbols;
+    int count;
+    bl_table by_name;
+} bl_scope;
+
+typedef enum bl_opcode {
+    BL_OP_VALUE,
+    BL_OP_INPUT,
+    BL_OP_NEGATE,
+    BL_OP_NOT,
+    BL_OP_SIN,
+    BL_OP_COS,
+    BL_OP_MULTIPLY,
+    BL_OP_DIVIDE,
+    BL_OP_ADD,
+    BL_OP_SUBTRACT,
+    BL_OP_LESS,
+    BL_OP_AT_MOST,
+    BL_OP_GREATER,
+    BL_OP_AT_LEAST,
+    BL_OP_EQUAL,
+    BL_OP_UNEQUAL,
+    BL_OP_AND,
+    BL_OP_OR,
+    BL_OP_NEAR
+} bl_opcode;
+
+typedef struct bl_instruction {
+    bl_opcode opcode;
+    int input;
+    double value;
+} bl_instruction;
+
+/** The bytes of the text whose value an instruction gives. */
+typedef struct bl_span {
+    size_t start, end;
+} bl_span;
+
+/** In postfix order. With no instructions it is true. */
+typedef struct bl_expression {
+    const bl_instruction *code;
+    int count;
+    bool is_constant;
+    const char *text;
+    const bl_span *spans; /**< One for each instruction. */
+} bl_expression;
+
+/** Compiles the JSON string `source` as a condition. NULL or blank is true. Each fault is reported at its column. */
+bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const cJSON *source);
+
+/** The value of any run of instructions that leaves one. */
+double bl_expression_value(const bl_expression *expression, const double *inputs);
+
+bool bl_condition_holds(const bl_expression *condition, const double *inputs);
+
+/** True for `and`, `sin` and the other words that the language keeps. */
+bool bl_expression_is_keyword(const char *word);
+
+/** True when an expression can spell `word` as a name. */
+bool bl_expression_is_name(const char *word);
+
+#endif

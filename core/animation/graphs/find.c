@@ -1,0 +1,70 @@
+/* Finding a graph's parts by what another graph, a snapshot or an editor calls them. */
+#include "animation/graphs/graph.h"
+
+#include <backlot/pose.h>
+
+#include <string.h>
+
+/** True when `path` is `start`, or goes on from it with a "/". */
+static bool leads_to(const char *start, const char *path) {
+    size_t size = strlen(start);
+    return strncmp(start, path, size) == 0 && (path[size] == '/' || !path[size]);
+}
+
+bool bl_node_holds(const bl_node *outer, const bl_node *node) {
+    return leads_to(outer->path, node->path);
+}
+
+const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const bl_node **parent) {
+    const bl_node *above = NULL, *node = leads_to(graph->root.path, path) ? &graph->root : NULL;
+    while (node && strcmp(node->path, path) != 0) {
+        above = node;
+        node = NULL;
+        for (int i = 0; !node && i < above->child_count; i++)
+            node = leads_to(above->children[i].path, path) ? &above->children[i] : NULL;
+    }
+    if (parent)
+        *parent = above;
+    return node;
+}
+
+static const bl_node *child_with_id(const bl_node *parent, const char *id) {
+    for (int i = 0; id && i < parent->child_count; i++)
+        if (bl_text_equal(parent->children[i].id, id))
+            return &parent->children[i];
+    return NULL;
+}
+
+const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const char *name) {
+    const bl_node *found = child_with_id(parent, id);
+    int index = found ? -1 : bl_names_find(BL_NAMES(parent->children, parent->child_count, name), name);
+    return index < 0 ? found : &parent->children[index];
+}
+
+const bl_node *bl_node_counterpart(const bl_node *old_parent, const bl_node *old, const bl_node *parent) {
+    const bl_node *found = bl_node_find_child(parent, old->id, old->name);
+    const bl_node *namesake = found ? child_with_id(old_parent, found->id) : NULL;
+    return namesake && namesake != old ? NULL : found;
+}
+
+int bl_node_find_animation(const bl_node *node, int index, const char *slot) {
+    return index < node->animation_count && bl_text_equal(node->animations[index].slot_name, slot)
+               ? index
+               : bl_names_find(BL_NAMES(node->animations, node->animation_count, slot_name), slot);
+}
+
+const bl_node *bl_graph_follow_node(const bl_graph *old, const char *path, const bl_graph *graph) {
+    const bl_node *parent, *node = bl_graph_find_node(old, path, &parent);
+    if (!node || !parent)
+        return node ? &graph->root : NULL;
+    const bl_node *parent_now = bl_graph_follow_node(old, parent->path, graph);
+    return parent_now ? bl_node_counterpart(parent, node, parent_now) : NULL;
+}
+
+int bl_graph_same_set(const bl_graph *graph, const bl_graph *old, const bl_set *set) {
+    return set->name ? bl_graph_find_set(graph, set->name) : (int)(set - old->sets);
+}
+
+int bl_graph_find_chain(const bl_graph *graph, const char *name) {
+    return name ? bl_names_find(BL_NAMES(graph->chains, graph->chain_count, name), name) : -1;
+}

@@ -1,0 +1,255 @@
+/** The inside of a graph. In each struct, what the file gives comes first and what compiling adds comes after. */
+#ifndef BL_ANIMATION_GRAPHS_GRAPH_H
+#define BL_ANIMATION_GRAPHS_GRAPH_H
+
+#include "animation/graphs/blend_space.h"
+#include "animation/graphs/expression.h"
+#include "animation/pose/ik.h"
+#include "data/documents/kind.h"
+
+#include <backlot/graph.h>
+
+/** The length of a clip that is missing or is a single pose, in seconds. */
+#define BL_MISSING_CLIP_LENGTH 1.0
+
+enum {
+    BL_MOST_ENTRIES = 4, /**< That fade in one machine, the current one included. */
+    BL_MOST_LIVE_EVENTS = 100000
+};
+
+typedef struct bl_constant {
+    const cJSON *source;
+    const char *name;
+    double value;
+} bl_constant;
+
+typedef struct bl_timed_event {
+    const cJSON *source;
+    const char *name;
+    double time; /**< A phase. Compiling sorts events by it. */
+} bl_timed_event;
+
+/** What a set puts in one slot. */
+typedef struct bl_slot_clip {
+    const cJSON *source;
+    const char *reference; /**< NULL for a stand-in. */
+    double length;
+    double speed;
+    bl_timed_event *events;
+    int event_count;
+
+    const bl_baked_clip *baked;    /**< NULL when it has no pose. */
+    const bl_baked_clip *additive; /**< The same, with its root motion left in. */
+} bl_slot_clip;
+
+typedef struct bl_set {
+    const cJSON *source;
+    const char *name;
+    bl_slot_clip *clips;
+    int clip_count;
+
+    const bl_slot_clip **by_slot; /**< With set 0's clip, or an empty one, where this set has none. */
+} bl_set;
+
+typedef struct bl_slot {
+    const char *name;
+    const cJSON *source;
+    bool used;
+    int most_events; /**< Of its clip in any set. */
+} bl_slot;
+
+/** A mask or an IK chain. */
+typedef struct bl_bone_list {
+    const cJSON *source;
+    const char *name;
+    const char **bones;
+    int bone_count;
+
+    const uint8_t *lanes; /**< A mask's: a bit for each lane of the skeleton's groups. */
+    bl_chain chain;
+} bl_bone_list;
+
+typedef struct bl_root_motion {
+    const cJSON *source;
+    const char *bone;
+    bl_motion_rule rule;
+} bl_root_motion;
+
+typedef struct bl_animation {
+    const cJSON *source;
+    const char *slot_name;
+    double weight;
+    double x, y;
+    const char *input_name;
+    double least, most;
+    bool additive;
+
+    int slot;
+    int input;
+} bl_animation;
+
+typedef struct bl_transition {
+    const cJSON *source;
+    const char *to;
+    double exit_time; /**< Negative for none. */
+    double blend_length;
+    bool keep_phase;
+
+    const struct bl_node *target;
+    bl_expression condition;
+} bl_transition;
+
+typedef enum bl_node_type {
+    BL_NODE_UNKNOWN = -1, /**< Only in a graph with errors. */
+    BL_NODE_SIMPLE,
+    BL_NODE_MACHINE,
+    BL_NODE_BLEND_1D,
+    BL_NODE_BLEND_2D,
+    BL_NODE_DIRECT,
+    BL_NODE_LAYERS,
+    BL_NODE_EMPTY,
+    BL_NODE_TIMED
+} bl_node_type;
+
+typedef struct bl_node {
+    const cJSON *source;
+    const char *name;
+    const char *id;
+    bl_node_type type;
+    bool loop;
+    bool selectable;
+    bool interrupt;
+    double time_multiplier;
+    double blend_length;
+    const char *input_names[2];
+    const char *slot_name;
+    const char *mask_name;
+    bl_animation *animations; /**< Compiling gives a `timed` node its one. */
+    int animation_count;
+    struct bl_node *children;
+    int child_count;
+    bl_transition *transitions;
+    int transition_count;
+    bl_timed_event *events;
+    int event_count;
+    const char **entry_events;
+    int entry_event_count;
+    const char **exit_events;
+    int exit_event_count;
+
+    const char *path;
+    const char *layer; /**< The path of the nearest layer, from this node up, that lies over another; or NULL. */
+    bl_expression condition;
+    int inputs[2];
+    const bl_bone_list *mask;
+    bl_blend_space space;
+    const struct bl_node **interrupts; /**< The children that interrupt, in order. */
+    int interrupt_count;
+    /** Weights are summed in a row of cells: one for each leaf, then one for each of its animations. A node's are
+     * these. */
+    int first_cell, cell_count;
+    int machine;      /**< A machine's number in the graph. */
+    int frozen_cell;  /**< Where a machine's frozen weights start in an animator. */
+    int live_nodes;   /**< The most nodes, from this one down, that are current at once, */
+    int live_events;  /**< and the most events that they have. */
+    int fading_nodes; /**< The most that can play at once, counting fades. It stops growing at a million. */
+} bl_node;
+
+struct bl_graph {
+    const cJSON *source;
+    const char *type;
+    const char *schema_version;
+    const char *rig_path;
+    bl_input *inputs;
+    int input_count;
+    bl_constant *constants;
+    int constant_count;
+    bl_set *sets; /**< Compiling adds an empty one when there is none. */
+    int set_count;
+    bl_bone_list *masks;
+    int mask_count;
+    bl_bone_list *chains;
+    int chain_count;
+    bl_root_motion root_motion;
+    bl_node root;
+
+    bl_scope scope;
+    bl_slot *slots;
+    int slot_count;
+    int damped_count;       /**< Of its inputs. */
+    const bl_node **leaves; /**< In the order of their cells. */
+    int leaf_count;
+    int node_count;
+    int machine_count;
+    int frozen_cell_count;
+    bool has_layers, has_additive;
+    const bl_skeleton *skeleton; /**< NULL with no rig. */
+};
+
+static inline bool bl_input_is_damped(const bl_input *input) {
+    return input->damping > 0 && input->type == BL_INPUT_FLOAT;
+}
+
+static inline bool bl_node_is_leaf(const bl_node *node) {
+    return node->type != BL_NODE_MACHINE && node->type != BL_NODE_LAYERS;
+}
+
+/** True when its phase goes through its clips with time. `empty`, `direct` and `timed` have no length. */
+static inline bool bl_node_is_clocked(const bl_node *node) {
+    return node->type == BL_NODE_SIMPLE || node->type == BL_NODE_BLEND_1D || node->type == BL_NODE_BLEND_2D;
+}
+
+/* format.c */
+extern const bl_shape bl_graph_shape;
+
+/** The names that nodes refer to, while a graph is compiled. */
+typedef struct bl_graph_names {
+    bl_table slots; /**< To the slot's index, as an int. */
+    bool slots_are_listed;
+    bl_table masks;
+} bl_graph_names;
+
+/* declarations.c: inputs, constants, slots, sets, masks and chains. */
+bl_graph_names bl_graph_declare(bl_reader *reader, bl_graph *graph);
+/** The index of a slot that a node uses, or -1 after reporting it at `place`. */
+int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name, const cJSON *place);
+void bl_graph_fill_sets(bl_reader *reader, bl_graph *graph, const bl_graph_names *names);
+void bl_timed_events_sort(bl_timed_event *events, int count);
+
+/* nodes.c */
+void bl_graph_compile_nodes(bl_reader *reader, bl_graph *graph, bl_graph_names *names);
+/** Works out what an animator must have room for. The graph has no errors. */
+void bl_graph_measure(bl_reader *reader, bl_graph *graph);
+
+/* bind.c */
+/** Finds the rig, the clips and the bones. Whatever is missing gets a warning, and the graph runs without it. */
+void bl_graph_bind(bl_reader *reader, bl_graph *graph);
+
+/* spaces.c */
+bl_outcome bl_graph_list_spaces(bl_call *call);
+
+/* lint.c: what is allowed, but is probably not meant. The graph has no errors. */
+void bl_graph_lint(bl_reader *reader, const bl_graph *graph);
+
+/* find.c */
+/** True when `node` is `outer` or lies inside it. */
+bool bl_node_holds(const bl_node *outer, const bl_node *node);
+/** The node at `path`, or NULL. `*parent`, if given, gets its parent, or for NULL the last node that was found. */
+const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const bl_node **parent);
+/** The child of `parent` with this id, which may be NULL, or else with this name; or NULL. */
+const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const char *name);
+/** What a child of `old_parent` has become: the child with its id, or else with its name unless that was another's. */
+const bl_node *bl_node_counterpart(const bl_node *old_parent, const bl_node *old, const bl_node *parent);
+/** The animation that plays `slot`: the one at `index` if that still does, or else the first; or -1. */
+int bl_node_find_animation(const bl_node *node, int index, const char *slot);
+/** What the node at `path` in `old` is in `graph`, through renames of nodes that have ids; or NULL. */
+const bl_node *bl_graph_follow_node(const bl_graph *old, const char *path, const bl_graph *graph);
+/** The index in `graph` of what was `set` in `old`, or -1. */
+int bl_graph_same_set(const bl_graph *graph, const bl_graph *old, const bl_set *set);
+
+/* simulate.c */
+/** Returns NULL, or a sentence when so many steps of so many nodes are over the simulation limit. */
+const char *bl_simulation_over_limit(double steps, int nodes, const bl_limits *limits, bl_arena *scratch);
+bl_outcome bl_graph_simulate(bl_call *call);
+
+#endif

@@ -1,0 +1,54 @@
+/* A baked clip as a resource, which all the graphs that play it on one rig share. */
+#include "animation/pose/clip.h"
+
+#include <stdlib.h>
+
+const char *bl_clip_variant(bl_arena *arena, int clip, const char *rig_path, bl_motion_rule rule) {
+    return bl_arena_print(arena, "%d %d %d %d %s", clip, rule.joint, rule.turns, rule.climbs, rig_path);
+}
+
+static int take_number(const char **text) {
+    char *end;
+    int number = (int)strtol(*text, &end, 10);
+    *text = end + 1;
+    return number;
+}
+
+static const bl_baked_clip *bake(bl_opening *opening, bl_arena *scratch) {
+    const char *variant = opening->variant, *fault = NULL;
+    int index = take_number(&variant);
+    bl_motion_rule rule = {take_number(&variant)};
+    rule.turns = take_number(&variant);
+    rule.climbs = take_number(&variant);
+    const bl_listing *rig = bl_files_at(opening->files, variant);
+    const bl_skeleton *skeleton = rig ? bl_files_open(opening->files, rig, &bl_skeleton_format, NULL, &fault) : NULL;
+    const bl_gltf_model *source = skeleton ? bl_gltf_open(opening, opening->file->path) : NULL;
+    if (!source || index >= source->clip_count || rule.joint >= skeleton->joint_count)
+        return NULL;
+    const bl_gltf_clip *read = bl_gltf_read_clip(opening, scratch, source, index, skeleton->model);
+    if (!read)
+        return NULL;
+    bl_gltf_clip clip = *read;
+    bl_motion_path motion = {0};
+    if (rule.joint >= 0)
+        motion = bl_motion_extract(opening->arena, scratch, &clip, skeleton->model, rule);
+    bl_baked_clip *baked = bl_clip_bake(opening->arena, &clip, skeleton);
+    if (!baked)
+        return NULL;
+    baked->motion = motion;
+    baked->size += (size_t)motion.count * sizeof *motion.keys;
+    baked->unbound_count = clip.unbound_count;
+    baked->first_unbound = bl_arena_print(opening->arena, "%s", clip.first_unbound ? clip.first_unbound : "");
+    return baked;
+}
+
+static const void *read_clip(bl_opening *opening) {
+    bl_arena scratch = {.allocator = opening->arena->allocator};
+    const bl_baked_clip *clip = bake(opening, &scratch);
+    opening->arena->failed |= scratch.failed;
+    bl_arena_free(&scratch);
+    bl_files_let_go(opening->files);
+    return clip;
+}
+
+const bl_format bl_clip_format = {"baked clip", read_clip};

@@ -1,0 +1,361 @@
+/*
+ * The kernels, written once for any `lanes`. The file that includes this has defined that type, its arithmetic,
+ * store_pair(), place_joint(), and KERNEL and HELPER for the two sorts of function. No multiplication is fused with an
+ * addition, so that every version gives the same bits.
+ */
+
+/** A quaternion in each lane, or a vector in x, y and z. */
+typedef struct quartet {
+    lanes x, y, z, w;
+} quartet;
+
+#include "animation/pose/sampling.h"
+
+HELPER quartet load_rotation(const bl_row *rows) {
+    return (quartet){load(rows), load(rows + 1), load(rows + 2), load(rows + 3)};
+}
+
+HELPER quartet load_vector(const bl_row *rows) {
+    return (quartet){load(rows), load(rows + 1), load(rows + 2), all(0)};
+}
+
+HELPER void store_vector(bl_row *rows, quartet value) {
+    store(rows, value.x);
+    store(rows + 1, value.y);
+    store(rows + 2, value.z);
+}
+
+HELPER void store_rotation(bl_row *rows, quartet value) {
+    store_vector(rows, value);
+    store(rows + 3, value.w);
+}
+
+HELPER void add_to(bl_row *row, lanes value) {
+    store(row, add(load(row), value));
+}
+
+HELPER void add_vector(bl_row *rows, quartet value, lanes weight) {
+    store_vector(rows, summed(load_vector(rows), scaled(value, weight)));
+}
+
+/** Of the two quaternions for each rotation, this adds the one that is nearer to the sum. */
+HELPER quartet with_rotation(quartet sum, quartet rotation, lanes weight) {
+    return summed(sum, scaled(rotation, negate_where_negative(weight, dot(sum, rotation))));
+}
+
+HELPER quartet product(quartet a, quartet b) {
+    return (quartet){
+        add(add(multiply(a.w, b.x), multiply(a.x, b.w)), subtract(multiply(a.y, b.z), multiply(a.z, b.y))),
+        add(add(multiply(a.w, b.y), multiply(a.y, b.w)), subtract(multiply(a.z, b.x), multiply(a.x, b.z))),
+        add(add(multiply(a.w, b.z), multiply(a.z, b.w)), subtract(multiply(a.x, b.y), multiply(a.y, b.x))),
+        subtract(subtract(multiply(a.w, b.w), multiply(a.x, b.x)), add(multiply(a.y, b.y), multiply(a.z, b.z)))};
+}
+
+HELPER lanes series(lanes x, const float *terms, int count) {
+    lanes sum = all(terms[count - 1]);
+    for (int i = count - 2; i >= 0; i--)
+        sum = add(multiply(sum, x), all(terms[i]));
+    return sum;
+}
+
+/** The axis times half the angle, the short way round. The angle is halved twice more so that a short series does. */
+HELPER quartet logarithm(quartet q) {
+    static const float arctangent[] = {1, -1.0F / 3, 1.0F / 5, -1.0F / 7, 1.0F / 9, -1.0F / 11, 1.0F / 13, -1.0F / 15};
+    q = scaled(normalised(q), negate_where_negative(all(1), q.w));
+    lanes once = add(all(1), q.w), twice = divide(all(1), add(once, square_root(add(once, once))));
+    q.w = all(0);
+    q = scaled(q, twice);
+    return scaled(q, multiply(all(4), series(dot(q, q), arctangent, BL_COUNT(arctangent))));
+}
+
+/** The reverse, from a quarter of the angle, which is then doubled twice. A sum beyond two whole turns is cut to that.
+ */
+HELPER quartet exponential(quartet v) {
+    static const float sine[] = {1, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880};
+    static const float cosine[] = {1, -1.0F / 2, 1.0F / 24, -1.0F / 720, 1.0F / 40320, -1.0F / 3628800};
+    v = scaled(v, divide(all(0.25F), square_root(larger(multiply(dot(v, v), all(0.0253303F)), all(1)))));
+    lanes square = dot(v, v), s = series(square, sine, BL_COUNT(sine)), c = series(square, cosine, BL_COUNT(cosine));
+    for (int doubling = 0; doubling < 2; doubling++) {
+        s = multiply(add(s, s), c);
+        c = subtract(multiply(add(c, c), c), all(1));
+    }
+    v = scaled(v, s);
+    v.w = c;
+    return v;
+}
+
+HELPER lanes weight_of(bl_portion portion, int index, bl_part part) {
+    return portion.shares ? multiply(all(portion.weight), load(&portion.shares[index].part[part]))
+                          : all(portion.weight);
+}
+
+HELPER bl_row *vector_of(bl_sum *sum, bl_part part) {
+    return part == BL_PART_SCALE ? sum->value.scale : sum->value.translation;
+}
+
+KERNEL void clear(const bl_mixer *mixer) {
+    quartet zero = {all(0), all(0), all(0), all(0)};
+    bool has_turns = mixer->has_turns;
+    for (bl_sum *sum = mixer->sums, *end = sum + mixer->count; sum < end; sum++) {
+        store_vector(sum->value.translation, zero);
+        store_rotation(sum->value.rotation, zero);
+        store_vector(sum->value.scale, zero);
+        store_vector(sum->used.part, zero);
+        if (has_turns)
+            store_vector(sum->turn, zero);
+    }
+}
+
+/** The clip's groups that lie in the span. */
+typedef struct group_range {
+    const bl_clip_group *first, *end;
+} group_range;
+
+HELPER group_range groups_in(const bl_mixer *mixer, const bl_baked_clip *clip) {
+    group_range range = {clip->groups, clip->groups + clip->group_count};
+    while (range.first < range.end && range.first->group < mixer->first)
+        range.first++;
+    while (range.first < range.end && range.end[-1].group >= mixer->first + mixer->count)
+        range.end--;
+    return range;
+}
+
+/** Sampling and adding are two loops, since the processor overlaps the groups better when each chain is short. */
+HELPER void add_rotations(const bl_mixer *mixer, group_range range, cursor *at, bl_portion portion) {
+    struct {
+        quartet rotation;
+        lanes weight;
+        bl_sum *sum;
+    } sampled[BL_SPAN_GROUPS], *end = sampled;
+    bl_sum *sums = mixer->sums;
+    int first = mixer->first;
+    for (const bl_clip_group *group = range.first; group < range.end; group++) {
+        int index = group->group - first, covers = group->covers[BL_PART_ROTATION];
+        lanes weight = weight_of(portion, index, BL_PART_ROTATION);
+        if (covers != BL_ALL_LANES)
+            weight = only(covers, weight);
+        if (covers == 0 || (portion.shares && !is_any_positive(weight)))
+            continue;
+        const bl_track *track = group->tracks + group->track_counts[BL_PART_TRANSLATION];
+        end->weight = weight;
+        end->sum = &sums[index];
+        end->rotation = sample_track(track, at, 4);
+        for (int i = 1; i < group->track_counts[BL_PART_ROTATION]; i++)
+            end->rotation = summed(end->rotation, sample_track(track + i, at, 4));
+        end++;
+    }
+    for (ptrdiff_t i = 0; i < end - sampled; i++) {
+        bl_sum *sum = sampled[i].sum;
+        store_rotation(sum->value.rotation,
+                       with_rotation(load_rotation(sum->value.rotation), sampled[i].rotation, sampled[i].weight));
+        add_to(&sum->used.part[BL_PART_ROTATION], sampled[i].weight);
+    }
+}
+
+/** Translations or scales. Few groups have tracks for them. */
+HELPER void add_vectors(const bl_mixer *mixer, const bl_clip_group *group, bl_part part, cursor *at,
+                        bl_portion portion) {
+    const uint8_t *counts = group->track_counts;
+    if (!counts[part])
+        return;
+    int index = group->group - mixer->first;
+    const bl_track *tracks = group->tracks + (part == BL_PART_SCALE ? counts[0] + counts[1] : 0);
+    lanes weight = weight_of(portion, index, part);
+    if (portion.shares && !is_any_positive(weight))
+        return;
+    if (part == BL_PART_TRANSLATION && group->group >= mixer->skeleton->joint_groups)
+        add_to(mixer->sums[index].value.translation, multiply(sample(tracks, counts[part], at, 1).x, weight));
+    else
+        add_vector(vector_of(&mixer->sums[index], part), sample(tracks, counts[part], at, 3), weight);
+}
+
+HELPER void use_weight(const bl_mixer *mixer, const bl_clip_group *group, bl_part part, bl_portion portion) {
+    int index = group->group - mixer->first;
+    if (group->covers[part])
+        add_to(&mixer->sums[index].used.part[part], only(group->covers[part], weight_of(portion, index, part)));
+}
+
+KERNEL void add_clip(const bl_mixer *mixer, const bl_baked_clip *clip, float time, bl_portion portion) {
+    group_range range = groups_in(mixer, clip);
+    cursor at;
+    start_cursor(&at, time);
+    add_rotations(mixer, range, &at, portion);
+    for (const bl_clip_group *group = range.first; group < range.end; group++) {
+        add_vectors(mixer, group, BL_PART_TRANSLATION, &at, portion);
+        add_vectors(mixer, group, BL_PART_SCALE, &at, portion);
+    }
+    for (const bl_clip_group *group = range.first; mixer->is_layered && group < range.end; group++) {
+        use_weight(mixer, group, BL_PART_TRANSLATION, portion);
+        use_weight(mixer, group, BL_PART_SCALE, portion);
+    }
+}
+
+KERNEL quartet sample_rotations(const bl_clip_group *group, cursor *at) {
+    return sample(group->tracks + group->track_counts[BL_PART_TRANSLATION], group->track_counts[BL_PART_ROTATION], at,
+                  4);
+}
+
+KERNEL void add_additive(const bl_mixer *mixer, const bl_baked_clip *clip, float time, bl_portion portion) {
+    group_range range = groups_in(mixer, clip);
+    cursor now, start;
+    start_cursor(&now, time);
+    start_cursor(&start, 0);
+    for (const bl_clip_group *group = range.first; group < range.end; group++) {
+        int index = group->group - mixer->first;
+        bl_sum *sum = &mixer->sums[index];
+        const bl_track *tracks = group->tracks;
+        for (bl_part part = 0; part < BL_PART_COUNT; tracks += group->track_counts[part++]) {
+            int count = group->track_counts[part];
+            lanes weight = weight_of(portion, index, part);
+            if (count == 0 || !is_any_positive(weight))
+                continue;
+            if (part == BL_PART_ROTATION) {
+                quartet undo = sample_rotations(group, &start);
+                undo.w = subtract(all(0), undo.w);
+                add_vector(sum->turn, logarithm(product(undo, sample_rotations(group, &now))), weight);
+            } else {
+                size_t width = group->group < mixer->skeleton->joint_groups ? 3 : 1;
+                quartet undo = scaled(sample(tracks, count, &start, width), all(-1));
+                add_vector(vector_of(sum, part), summed(sample(tracks, count, &now, width), undo), weight);
+            }
+        }
+    }
+}
+
+KERNEL void add_mix(const bl_mixer *mixer, const bl_sum *sums, bl_portion portion) {
+    for (int index = 0; index < mixer->count; index++) {
+        bl_sum *sum = &mixer->sums[index];
+        const bl_sum *from = &sums[index];
+        lanes weight = weight_of(portion, index, BL_PART_ROTATION);
+        store_rotation(sum->value.rotation,
+                       with_rotation(load_rotation(sum->value.rotation), load_rotation(from->value.rotation), weight));
+        if (mixer->has_turns)
+            add_vector(sum->turn, load_vector(from->turn), weight);
+        add_vector(sum->value.translation, load_vector(from->value.translation),
+                   weight_of(portion, index, BL_PART_TRANSLATION));
+        add_vector(sum->value.scale, load_vector(from->value.scale), weight_of(portion, index, BL_PART_SCALE));
+        for (bl_part part = 0; part < BL_PART_COUNT; part++)
+            add_to(&sum->used.part[part], multiply(load(&from->used.part[part]), weight_of(portion, index, part)));
+    }
+}
+
+KERNEL void begin_layers(const bl_mixer *mixer, bl_layering *layering, bl_portion portion) {
+    for (int index = 0, count = mixer->count; index < count; index++)
+        store_vector(layering->left[index].part, (quartet){weight_of(portion, index, BL_PART_TRANSLATION),
+                                                           weight_of(portion, index, BL_PART_ROTATION),
+                                                           weight_of(portion, index, BL_PART_SCALE), all(0)});
+}
+
+KERNEL void begin_layer(const bl_mixer *given, bl_layering *layering, const uint8_t *mask) {
+    const bl_mixer mixer = *given;
+    for (int index = 0; index < mixer.count; index++) {
+        store_vector(layering->shares[index].part,
+                     scaled(load_vector(layering->left[index].part),
+                            only(mask ? mask[mixer.first + index] : BL_ALL_LANES, all(1))));
+        store_vector(layering->used[index].part, load_vector(mixer.sums[index].used.part));
+    }
+}
+
+KERNEL void end_layer(const bl_mixer *given, bl_layering *layering) {
+    const bl_mixer mixer = *given;
+    for (int index = 0; index < mixer.count; index++) {
+        for (bl_part part = 0; part < BL_PART_COUNT; part++) {
+            bl_row *left = &layering->left[index].part[part];
+            lanes taken = subtract(load(&mixer.sums[index].used.part[part]), load(&layering->used[index].part[part]));
+            store(left, larger(subtract(load(left), taken), all(0)));
+        }
+    }
+}
+
+KERNEL void write_locals(const bl_group *group, int count, bl_local_transform *out) {
+    for (int lane = 0; lane < count; lane++) {
+        for (int i = 0; i < 3; i++) {
+            out[lane].translation[i] = group->translation[i].lane[lane];
+            out[lane].scale[i] = group->scale[i].lane[lane];
+        }
+        float *q = out[lane].rotation;
+        for (int i = 0; i < 4; i++)
+            q[i] = group->rotation[i].lane[lane];
+        /* A cubic can pass through 0. The matrix then has no rotation either. */
+        if (q[0] == 0 && q[1] == 0 && q[2] == 0 && q[3] == 0)
+            q[3] = 1;
+    }
+}
+
+/** The three columns of each lane's rotation, scaled. `q` need not have length 1. */
+HELPER void make_columns(quartet q, quartet scale, quartet *columns) {
+    quartet twice = scaled(q, divide(all(2), larger(dot(q, q), all(1e-30F))));
+    lanes xx = multiply(q.x, twice.x), yy = multiply(q.y, twice.y), zz = multiply(q.z, twice.z);
+    lanes xy = multiply(q.x, twice.y), xz = multiply(q.x, twice.z), yz = multiply(q.y, twice.z);
+    lanes wx = multiply(q.w, twice.x), wy = multiply(q.w, twice.y), wz = multiply(q.w, twice.z);
+    columns[0] = scaled((quartet){subtract(all(1), add(yy, zz)), add(xy, wz), subtract(xz, wy), all(0)}, scale.x);
+    columns[1] = scaled((quartet){subtract(xy, wz), subtract(all(1), add(xx, zz)), add(yz, wx), all(0)}, scale.y);
+    columns[2] = scaled((quartet){add(xz, wy), subtract(yz, wx), subtract(all(1), add(xx, yy)), all(0)}, scale.z);
+}
+
+HELPER int lanes_in(int total, int first) {
+    return total - first < BL_LANES ? total - first : BL_LANES;
+}
+
+HELPER void store_columns(four_matrices *matrices, int pair, quartet left, quartet right) {
+    store_pair(matrices, pair, 0, left.x, right.x);
+    store_pair(matrices, pair, 1, left.y, right.y);
+    store_pair(matrices, pair, 2, left.z, right.z);
+}
+
+HELPER void finish_joints(const bl_mixer *mixer, int index, const bl_pose_output *output, four_matrices *matrices) {
+    const bl_sum *sum = &mixer->sums[index];
+    const bl_group *rest = &mixer->skeleton->rest[mixer->first + index];
+    quartet rotation = load_rotation(sum->value.rotation), columns[4];
+    lanes unused = subtract(all(1), load(&sum->used.part[BL_PART_ROTATION]));
+    if (is_any_positive(subtract(unused, all(1e-6F))))
+        rotation = with_rotation(rotation, load_rotation(rest->rotation), larger(unused, all(0)));
+    if (mixer->has_turns) {
+        quartet turn = load_vector(sum->turn);
+        if (is_any_positive(dot(turn, turn)))
+            rotation = product(rotation, exponential(turn));
+    }
+    quartet scale = summed(load_vector(rest->scale), load_vector(sum->value.scale));
+    columns[3] = summed(load_vector(rest->translation), load_vector(sum->value.translation));
+    make_columns(rotation, scale, columns);
+    store_columns(matrices, 0, columns[0], columns[1]);
+    store_columns(matrices, 1, columns[2], columns[3]);
+    if (output->local) {
+        int first = (mixer->first + index) * BL_LANES;
+        bl_group local;
+        store_vector(local.translation, columns[3]);
+        store_rotation(local.rotation, normalised(rotation));
+        store_vector(local.scale, scale);
+        write_locals(&local, lanes_in(mixer->skeleton->joint_count, first), output->local + first);
+    }
+}
+
+KERNEL void finish(const bl_mixer *given, const bl_pose_output *output) {
+    const bl_mixer mixer = *given;
+    const bl_skeleton *skeleton = mixer.skeleton;
+    four_matrices matrices[BL_SPAN_GROUPS * 2];
+    int index = 0;
+    for (; index < mixer.count && mixer.first + index < skeleton->joint_groups; index++) {
+        bl_fetch_early(output->upcoming + (ptrdiff_t)(mixer.first + index) * BL_LANES, 4 * sizeof(bl_matrix));
+        finish_joints(&mixer, index, output, &matrices[(ptrdiff_t)2 * index]);
+    }
+    bl_matrix *model = output->model;
+    const bl_matrix *upcoming = output->upcoming;
+    int end = (mixer.first + index) * BL_LANES;
+    end = end < skeleton->joint_count ? end : skeleton->joint_count;
+    const bl_placing *placings = skeleton->placings;
+    for (int turn = mixer.first * BL_LANES; turn < end; turn++) {
+        const bl_placing *next = &placings[turn];
+        bl_fetch_early(upcoming + (turn | 4), sizeof(bl_matrix));
+        place_joint(matrices + next->four, next->joint, &model[next->parent], &model[next->joint]);
+    }
+    for (; index < mixer.count; index++) {
+        int group = mixer.first + index, first = (group - skeleton->joint_groups) * BL_LANES;
+        for (int lane = 0; lane < lanes_in(skeleton->morph_count, first); lane++)
+            output->morphs[first + lane] =
+                skeleton->rest[group].translation[0].lane[lane] + mixer.sums[index].value.translation[0].lane[lane];
+    }
+}
+
+#define KERNELS(name)                                                                                                  \
+    { name, clear, add_clip, add_additive, add_mix, begin_layers, begin_layer, end_layer, finish }

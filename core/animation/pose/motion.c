@@ -1,0 +1,180 @@
+#include "animation/pose/motion.h"
+
+#include "animation/pose/geometry.h"
+#include "base/maths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The path is straight between its keys, so a curve gets this many for each of its own. */
+enum { CURVE_PIECES = 16 };
+
+static const bl_vector UP = {0, 1, 0};
+
+static bl_vector turned(bl_vector a, double turn) {
+    if (turn == 0)
+        return a;
+    double sine = bl_sin(turn), cosine = bl_cos(turn);
+    return (bl_vector){a.x * cosine + a.z * sine, a.y, a.z * cosine - a.x * sine};
+}
+
+static bl_gltf_channel *find_channel(const bl_gltf_clip *clip, int joint, bl_gltf_property property) {
+    for (bl_gltf_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++)
+        if (channel->target == joint && channel->property == property)
+            return channel;
+    return NULL;
+}
+
+static int pieces_of(const bl_gltf_channel *channel) {
+    return channel->interpolation == BL_GLTF_CUBIC ? CURVE_PIECES : 2;
+}
+
+/** Adds times between which the channel is a straight line, or near to one. Returns the new count. */
+static size_t add_times(const bl_gltf_channel *channel, float *times, size_t count) {
+    for (int key = 0; channel && key < channel->key_count; key++) {
+        float time = channel->times[key], before = channel->times[key ? key - 1 : 0];
+        times[count++] = time;
+        if (channel->interpolation == BL_GLTF_CUBIC)
+            for (int piece = 1; piece < CURVE_PIECES; piece++)
+                times[count++] = before + (time - before) * (float)piece / CURVE_PIECES;
+        else if (key && (channel->interpolation == BL_GLTF_STEP || time == before))
+            times[count++] = nextafterf(time, 0);
+    }
+    return count;
+}
+
+static int by_value(const void *left, const void *right) {
+    float a = *(const float *)left, b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
+/** The times of both channels, either of which may be NULL, and 0. */
+static float *merge_times(bl_arena *scratch, const bl_gltf_channel *a, const bl_gltf_channel *b, int *count) {
+    size_t most = 1 + (a ? (size_t)a->key_count * (size_t)pieces_of(a) : 0) +
+                  (b ? (size_t)b->key_count * (size_t)pieces_of(b) : 0);
+    float *times = bl_arena_take(scratch, most, sizeof *times);
+    if (!times)
+        return NULL;
+    size_t added = add_times(b, times, add_times(a, times, 1));
+    qsort(times, added, sizeof *times, by_value);
+    *count = 0;
+    for (size_t i = 0; i < added; i++)
+        if (times[i] >= 0 && (*count == 0 || times[i] > times[*count - 1]))
+            times[(*count)++] = times[i];
+    return times;
+}
+
+/** Gives each key its turn, and writes the rotations without it. `up` is +Y in the space of the joint's parent. */
+static void take_turns(const bl_gltf_channel *channel, bl_vector up, bl_motion_key *keys, int count, float *values) {
+    float value[4];
+    bl_gltf_sample(channel, 0, value);
+    bl_rotation undo = bl_rotation_at(value);
+    undo.v = bl_times(undo.v, -1);
+    double turn = 0;
+    for (int key = 0; key < count; key++) {
+        bl_gltf_sample(channel, keys[key].time, value);
+        bl_rotation rotation = bl_rotation_at(value), change = bl_rotation_product(rotation, undo);
+        double along = bl_dot(change.v, up);
+        /* Upside down, as in a somersault, a joint faces no way at all. */
+        if (along * along + change.w * change.w > 0.01)
+            turn += remainder(2 * atan2(along, change.w) - turn, 2 * BL_PI);
+        keys[key].turn = (float)turn;
+        bl_rotation back = {bl_times(up, -bl_sin(turn / 2)), bl_cos(turn / 2)};
+        bl_rotation_put(values + 4 * (size_t)key, bl_rotation_product(back, rotation));
+    }
+}
+
+/** The same for translations. With no channel the joint stays at `rest`, and the character swings round it. */
+static void take_travel(const bl_gltf_channel *channel, const float *rest, const bl_matrix *parent, bool climbs,
+                        bl_motion_key *keys, int count, float *values) {
+    float value[3];
+    memcpy(value, rest, sizeof value);
+    bl_vector start = {0};
+    for (int key = 0; key < count; key++) {
+        if (channel)
+            bl_gltf_sample(channel, keys[key].time, value);
+        bl_vector place = bl_plus(bl_out_of(parent, bl_vector_at(value)), bl_vector_at(parent->m + 12));
+        start = key ? start : place;
+        bl_vector kept = {start.x, climbs ? start.y : place.y, start.z};
+        bl_vector_put(keys[key].translation, bl_minus(place, turned(kept, keys[key].turn)));
+        bl_vector_put(values + 3 * (size_t)key, bl_plus(bl_vector_at(value), bl_into(parent, bl_minus(kept, place))));
+    }
+}
+
+static void replace_keys(bl_gltf_channel *channel, float *times, float *values, int count) {
+    if (!channel)
+        return;
+    channel->interpolation = BL_GLTF_LINEAR;
+    channel->key_count = count;
+    channel->times = times;
+    channel->values = values;
+}
+
+bl_motion_path bl_motion_extract(bl_arena *arena, bl_arena *scratch, bl_gltf_clip *clip, const bl_gltf_model *rig,
+                                 bl_motion_rule rule) {
+    const bl_gltf_joint *joint = &rig->joints[rule.joint];
+    bl_gltf_channel *translation = find_channel(clip, rule.joint, BL_GLTF_TRANSLATION);
+    bl_gltf_channel *rotation = rule.turns ? find_channel(clip, rule.joint, BL_GLTF_ROTATION) : NULL;
+    int count = 0;
+    float *times = translation || rotation ? merge_times(scratch, translation, rotation, &count) : NULL;
+    if (!times)
+        return (bl_motion_path){0};
+    bl_motion_key *keys = bl_arena_take(arena, (size_t)count, sizeof *keys);
+    float *places = bl_arena_take(scratch, (size_t)count, 3 * sizeof *places);
+    float *rotations = bl_arena_take(scratch, (size_t)count, 4 * sizeof *rotations);
+    if (!keys || !places || !rotations)
+        return (bl_motion_path){0};
+    for (int key = 0; key < count; key++)
+        keys[key].time = times[key];
+    bl_matrix parent = joint->parent < 0 ? BL_IDENTITY : rig->joints[joint->parent].world;
+    /* In a mirror, a turn goes the other way. */
+    bl_vector up = bl_times(bl_direction(bl_into(&parent, UP), UP), bl_determinant(&parent) < 0 ? -1 : 1);
+    if (rotation)
+        take_turns(rotation, up, keys, count, rotations);
+    take_travel(translation, joint->rest.translation, &parent, rule.climbs, keys, count, places);
+    replace_keys(translation, times, places, count);
+    replace_keys(rotation, times, rotations, count);
+    return (bl_motion_path){keys, count};
+}
+
+typedef struct move {
+    bl_vector translation;
+    double turn;
+} move;
+
+static move followed_by(move a, move b) {
+    return (move){bl_plus(a.translation, turned(b.translation, a.turn)), a.turn + b.turn};
+}
+
+static move undone(move a) {
+    return (move){turned(bl_times(a.translation, -1), -a.turn), -a.turn};
+}
+
+static move move_at(bl_motion_path path, double time) {
+    int low = 0, high = path.count - 1;
+    while (high - low > 1) {
+        int middle = low + (high - low) / 2;
+        if (path.keys[middle].time <= time)
+            low = middle;
+        else
+            high = middle;
+    }
+    const bl_motion_key *a = &path.keys[low], *b = &path.keys[high];
+    double t = low < high ? bl_clamp((time - a->time) / ((double)b->time - a->time), 0, 1) : 0;
+    return (move){bl_plus(bl_times(bl_vector_at(a->translation), 1 - t), bl_times(bl_vector_at(b->translation), t)),
+                  a->turn * (1 - t) + b->turn * t};
+}
+
+bl_motion bl_motion_between(bl_motion_path path, double length, double from, double to) {
+    move total = undone(move_at(path, (from - floor(from)) * length));
+    double loops = floor(to) - floor(from);
+    if (loops != 0) {
+        move loop = loops < 0 ? undone(move_at(path, length)) : move_at(path, length);
+        for (uint64_t left = (uint64_t)fmin(fabs(loops), 1e12); left; left /= 2) {
+            total = left % 2 ? followed_by(total, loop) : total;
+            loop = followed_by(loop, loop);
+        }
+    }
+    total = followed_by(total, move_at(path, (to - floor(to)) * length));
+    return (bl_motion){{total.translation.x, total.translation.y, total.translation.z}, total.turn};
+}

@@ -1,0 +1,41 @@
+/** Writes the text of a .recording file, a step to a line, from an animator that is being replayed. */
+#ifndef BL_ANIMATION_REPLAY_RECORDER_H
+#define BL_ANIMATION_REPLAY_RECORDER_H
+
+#include "animation/animator/animator.h"
+#include "animation/replay/session.h"
+
+/** A lack of memory shows in `out->failed`. */
+typedef struct bl_recorder {
+    bl_buffer *out;
+    bl_arena arena;
+    const bl_document **graphs;
+    int graph_count;
+
+    /* What the steps so far leave behind. */
+    double seconds;
+    double *wanted;
+    bl_reach reaches[BL_MOST_CHAINS];
+    const bl_set *set;
+    const bl_node *forced;
+    bool is_reloaded;
+    bool is_step_open;
+    int repeats; /**< Of the open step. */
+} bl_recorder;
+
+/** `graph` is the path of the graph in its project, or "". `notes` may be NULL. */
+void bl_recorder_start(bl_recorder *recorder, bl_buffer *out, bl_allocator allocator, const char *graph,
+                       const bl_recording_notes *notes);
+
+/** Call it before the first step, and before each that follows a reload. `document` outlives the recorder. */
+void bl_recorder_add_state(bl_recorder *recorder, const bl_animator *animator, const bl_document *document);
+
+/** Adds the update that `animator` is about to have. */
+void bl_recorder_add_step(bl_recorder *recorder, const bl_animator *animator, double seconds);
+
+void bl_recorder_finish(bl_recorder *recorder);
+
+/** Writes an item of `graphs`: the text, and the clips' lengths, since those come from other files. */
+void bl_recorder_write_graph(bl_buffer *out, const bl_document *document);
+
+#endif

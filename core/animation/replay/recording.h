@@ -1,0 +1,73 @@
+/** A .recording file, read. It carries the graphs that it ran, so it replays with no other file. */
+#ifndef BL_ANIMATION_REPLAY_RECORDING_H
+#define BL_ANIMATION_REPLAY_RECORDING_H
+
+#include "animation/replay/session.h"
+#include "animation/replay/snapshot.h"
+
+typedef struct bl_recorded_graph {
+    const cJSON *source;
+    const char *text;
+    const cJSON *lengths;
+
+    const bl_graph *logic; /**< With no rig or clips, but with the lengths that those had. */
+    const bl_graph *posed; /**< The same with the project's rig and clips, or else `logic`. */
+    bool lacks_files;      /**< Some of those are no longer where it names them. */
+} bl_recorded_graph;
+
+typedef struct bl_recorded_state {
+    const cJSON *source;
+    int graph;
+    bl_snapshot snapshot;
+} bl_recorded_state;
+
+/** What changed before an update, and how many updates followed with no change. */
+typedef struct bl_recorded_step {
+    const cJSON *source;
+    double seconds; /**< Reading fills it in where the file leaves it out. */
+    int count;
+    const cJSON *inputs;
+    const cJSON *set;
+    const char *force;
+    bl_saved_reach *reaches;
+    int reach_count;
+    const cJSON *reload_source;
+
+    bl_recorded_state *reload; /**< May be NULL. */
+} bl_recorded_step;
+
+typedef struct bl_recording {
+    const cJSON *source;
+    const char *type;
+    const char *schema_version;
+    const char *graph_path;
+    bl_recording_notes notes;
+    bl_recorded_state start;
+    bl_recorded_step *steps;
+    int step_count;
+    bl_recorded_graph *graphs;
+    int graph_count;
+
+    bl_step_range range;
+    int most_nodes;             /**< Of any of its graphs, the current one included. */
+    const bl_document *current; /**< Its graph as the project has it now; */
+    const char *no_current;     /**< or, when that is NULL, a sentence that says why. */
+} bl_recording;
+
+/** NULL unless `document` is a valid recording. */
+const bl_recording *bl_document_recording(const bl_document *document);
+
+/** False for any other file, and for the recordings under captures/, which testers upload and nobody has yet kept. */
+bool bl_path_is_test(const char *path);
+
+/** Returns NULL, or a sentence when a replay would be over the simulation limit. */
+const char *bl_recording_over_limit(const bl_recording *recording, const bl_limits *limits, bl_arena *scratch);
+
+/* routes.c */
+bl_outcome bl_recording_get_frames(bl_call *call);
+bl_outcome bl_recording_get_why_not(bl_call *call);
+bl_outcome bl_recording_get_what_if(bl_call *call);
+bl_outcome bl_recording_get_coverage(bl_call *call);
+bl_outcome bl_recording_put_accepted(bl_call *call);
+
+#endif

@@ -1,0 +1,214 @@
+/* The fields of a snapshot, and writing one. */
+#include "animation/replay/snapshot.h"
+
+#include "base/maths.h"
+#include "json/writer.h"
+
+#include <stdio.h>
+
+static const bl_field input_fields[] = {
+    {"value", BL_SCALAR, BL_AT(bl_saved_input, value), .help = "As the last update saw it."},
+    {"wanted", BL_SCALAR, BL_AT(bl_saved_input, wanted), .help = "As the game set it."},
+};
+static const bl_shape input_shape = {"saved input", BL_FIELDS(bl_saved_input, input_fields)};
+
+static const bl_field reach_fields[] = {
+    {"target", BL_VECTOR, BL_AT(bl_saved_reach, target), "In model space.", BL_REQUIRED},
+    {"weight", BL_NUMBER, BL_AT(bl_saved_reach, weight), "0 lets go.", .fallback = 1},
+};
+const bl_shape bl_saved_reach_shape = {"IK target", BL_FIELDS(bl_saved_reach, reach_fields)};
+
+static const bl_field clip_fields[] = {
+    {"slot", BL_TEXT, BL_AT(bl_saved_clip, slot), "What it plays.", BL_REQUIRED},
+    {"index", BL_INTEGER, BL_AT(bl_saved_clip, index), "Among the node's animations.", BL_NOT_NEGATIVE},
+    {"weight", BL_NUMBER, BL_AT(bl_saved_clip, weight), .help = "Its part of the mix."},
+};
+static const bl_shape clip_shape = {"saved clip", BL_FIELDS(bl_saved_clip, clip_fields)};
+
+static const bl_field cell_fields[] = {
+    {"path", BL_TEXT, BL_AT(bl_saved_cell, path), "Of a node that was playing.", BL_REQUIRED},
+    {"weight", BL_NUMBER, BL_AT(bl_saved_cell, weight), .help = "Its part of the frozen pose."},
+    {"phase", BL_NUMBER, BL_AT(bl_saved_cell, phase), .help = "Where it stopped."},
+    {"clips", BL_LIST, BL_LIST_AT(bl_saved_cell, clips, clip_count), "What it played.", .shape = &clip_shape},
+};
+static const bl_shape cell_shape = {"frozen node", BL_FIELDS(bl_saved_cell, cell_fields)};
+
+#define AT(member) BL_AT(bl_saved_node, playing.member)
+
+/* Each number and flag here is written from this table too. */
+static const bl_field node_fields[] = {
+    {"path", BL_TEXT, BL_AT(bl_saved_node, path), "Where the node is in the graph.", BL_REQUIRED},
+    {"id", BL_TEXT, BL_AT(bl_saved_node, id), .help = "Finds it after a rename."},
+    {"share", BL_NUMBER, AT(share), .help = "Of a state that is fading out: its part of all that are."},
+    {"from", BL_NUMBER, AT(phase.from), .help = "Its phase before the last update, counting through loops."},
+    {"to", BL_NUMBER, AT(phase.to), .help = "Its phase after it."},
+    {"first", BL_FLAG, AT(phase.is_first), .help = "That update was its first."},
+    {"loops", BL_FLAG, AT(phase.loops), .help = "It loops."},
+    {"playedBefore", BL_NUMBER, AT(played_before), .help = "Lengths played before the last update."},
+    {"played", BL_NUMBER, AT(played), .help = "Lengths played after it."},
+    {"secondsBefore", BL_NUMBER, AT(seconds_before), .help = "Of a `direct` node: its time before the last update."},
+    {"seconds", BL_NUMBER, AT(seconds), .help = "Of a `direct` node: its time after it."},
+    {"advanced", BL_FLAG, AT(has_advanced), .help = "It has had an update."},
+    {"ended", BL_FLAG, AT(has_ended), .help = "It has ended."},
+    {"clips", BL_LIST, BL_LIST_AT(bl_saved_node, clips, clip_count), "Its mix.", .shape = &clip_shape},
+    {"faded", BL_NUMBER, AT(faded), "Of a machine: seconds into its fade.", BL_NOT_NEGATIVE},
+    {"fadeLength", BL_NUMBER, AT(fade_length), "Of a machine: the seconds of that fade.", BL_NOT_NEGATIVE},
+    {"donePass", BL_NUMBER, AT(done_pass), "Of a machine: the loop in which its state became done.", .fallback = -1},
+    {"frozenShare", BL_NUMBER, AT(frozen_share), .help = "Of a machine: its frozen pose's part of what fades out."},
+    {"frozen", BL_LIST, BL_LIST_AT(bl_saved_node, frozen, frozen_count), "Of a machine: its frozen pose.",
+     .shape = &cell_shape},
+};
+static const bl_shape node_shape = {"saved node", BL_FIELDS(bl_saved_node, node_fields)};
+
+static const bl_field event_fields[] = {
+    {"name", BL_TEXT, BL_AT(bl_saved_event, name), "What the game is told.", BL_REQUIRED},
+    {"path", BL_TEXT, BL_AT(bl_saved_event, path), "Of the node that is gone.", BL_REQUIRED},
+};
+static const bl_shape event_shape = {"owed event", BL_FIELDS(bl_saved_event, event_fields)};
+
+static const bl_field snapshot_fields[] = {
+    {"type", BL_TEXT, BL_AT(bl_snapshot, type), "`BacklotSnapshot`.", BL_REQUIRED},
+    {"schemaVersion", BL_TEXT, BL_AT(bl_snapshot, schema_version), "The format's version.", .fallback_text = "1.0"},
+    {"step", BL_NUMBER, BL_AT(bl_snapshot, updates), "The number of the next update.", BL_NOT_NEGATIVE},
+    {"time", BL_NUMBER, BL_AT(bl_snapshot, time), .help = "Seconds since the animator started."},
+    {"random", BL_TEXT, BL_AT(bl_snapshot, random), "The state of weighted picks, in hexadecimal.",
+     .fallback_text = "0"},
+    {"set", BL_ANY, BL_AT(bl_snapshot, set), .help = "The animation set's name, or its index."},
+    {"inputs", BL_MAP, BL_LIST_AT(bl_snapshot, inputs, input_count), "By name.", .shape = &input_shape},
+    {"ik", BL_MAP, BL_LIST_AT(bl_snapshot, reaches, reach_count), "By chain.", .shape = &bl_saved_reach_shape},
+    {"nodes", BL_LIST, BL_LIST_AT(bl_snapshot, nodes, node_count),
+     "What plays, each node before those inside it. A machine's current state comes before those that fade out.",
+     .shape = &node_shape},
+    {"owed", BL_LIST, BL_LIST_AT(bl_snapshot, owed, owed_count),
+     "Exit events of nodes that a reload took away, which the next update fires.", .shape = &event_shape},
+};
+const bl_shape bl_snapshot_shape = {"snapshot", BL_FIELDS(bl_snapshot, snapshot_fields)};
+
+static void write_clip(bl_buffer *out, const bl_node *node, int index, double weight) {
+    bl_write_object(out, NULL);
+    bl_write_text(out, "slot", node->animations[index].slot_name);
+    bl_write_integer(out, "index", index);
+    bl_write_exact(out, "weight", weight);
+    bl_write_object_end(out);
+}
+
+/** `cells` are those of `node`. */
+static void write_frozen(bl_buffer *out, const bl_node *node, const bl_cell *cells) {
+    for (const bl_node *child = node->children; child < node->children + node->child_count; child++)
+        write_frozen(out, child, cells + (child->first_cell - node->first_cell));
+    if (!bl_node_is_leaf(node) || !cells->is_active)
+        return;
+    bl_write_object(out, NULL);
+    bl_write_text(out, "path", node->path);
+    bl_write_exact(out, "weight", cells->weight);
+    bl_write_exact(out, "phase", cells->phase);
+    bl_write_array(out, "clips");
+    for (int i = 0; i < node->animation_count; i++)
+        if (cells[1 + i].is_active)
+            write_clip(out, node, i, cells[1 + i].weight);
+    bl_write_array_end(out);
+    bl_write_object_end(out);
+}
+
+static void write_numbers_and_flags(bl_buffer *out, const bl_playing *playing) {
+    for (const bl_field *field = node_fields; field < node_fields + BL_COUNT(node_fields); field++) {
+        if (field->type != BL_NUMBER && field->type != BL_FLAG)
+            continue;
+        const void *value = (const char *)playing + (field->offset - offsetof(bl_saved_node, playing));
+        if (field->type == BL_FLAG && *(const bool *)value)
+            bl_write_flag(out, field->name, true);
+        else if (field->type == BL_NUMBER && !bl_same_bits(*(const double *)value, field->fallback))
+            bl_write_exact(out, field->name, *(const double *)value);
+    }
+}
+
+static void write_nodes(bl_buffer *out, const bl_animator *animator, const bl_playing *playing) {
+    for (; playing; playing = playing->next) {
+        const bl_node *node = playing->node;
+        bl_write_object(out, NULL);
+        bl_write_text(out, "path", node->path);
+        bl_write_optional_text(out, "id", node->id);
+        write_numbers_and_flags(out, playing);
+        if (playing->mix.count) {
+            bl_write_array(out, "clips");
+            for (int i = 0; i < playing->mix.count; i++)
+                write_clip(out, node, playing->mix.animations[i], playing->mix.weights[i]);
+            bl_write_array_end(out);
+        }
+        if (playing->holds_frozen) {
+            bl_write_array(out, "frozen");
+            write_frozen(out, node, animator->frozen_cells + node->frozen_cell);
+            bl_write_array_end(out);
+        }
+        bl_write_object_end(out);
+        write_nodes(out, animator, playing->first);
+    }
+}
+
+void bl_write_set(bl_buffer *out, const bl_animator *animator) {
+    if (animator->own_set->name)
+        bl_write_text(out, "set", animator->own_set->name);
+    else
+        bl_write_integer(out, "set", animator->own_set - animator->graph->sets);
+}
+
+void bl_write_reach(bl_buffer *out, const bl_animator *animator, int chain) {
+    const bl_reach *reach = &animator->reaches[chain];
+    bl_write_object(out, animator->graph->chains[chain].name);
+    bl_write_array(out, "target");
+    for (int i = 0; i < 3; i++)
+        bl_write_exact(out, NULL, reach->target[i]);
+    bl_write_array_end(out);
+    bl_write_exact(out, "weight", reach->weight);
+    bl_write_object_end(out);
+}
+
+static void write_inputs(bl_buffer *out, const bl_animator *animator) {
+    const bl_graph *graph = animator->graph;
+    bl_write_object(out, "inputs");
+    for (int i = 0; i < graph->input_count; i++) {
+        bl_write_object(out, graph->inputs[i].name);
+        bl_write_exact(out, "value", animator->values[i]);
+        bl_write_exact(out, "wanted", animator->wanted[i]);
+        bl_write_object_end(out);
+    }
+    bl_write_object_end(out);
+    bl_write_object(out, "ik");
+    for (int i = 0; i < graph->chain_count; i++)
+        bl_write_reach(out, animator, i);
+    bl_write_object_end(out);
+}
+
+void bl_snapshot_write(bl_buffer *out, const char *key, const bl_animator *animator) {
+    char random[17];
+    snprintf(random, sizeof random, "%llx", (unsigned long long)animator->random);
+    bl_write_object(out, key);
+    bl_write_text(out, "type", "BacklotSnapshot");
+    bl_write_text(out, "schemaVersion", "1.0");
+    bl_write_integer(out, "step", animator->updates);
+    bl_write_exact(out, "time", animator->time);
+    bl_write_text(out, "random", random);
+    bl_write_set(out, animator);
+    write_inputs(out, animator);
+    bl_write_array(out, "nodes");
+    write_nodes(out, animator, animator->root);
+    bl_write_array_end(out);
+    bl_write_array(out, "owed");
+    for (int i = 0; i < animator->owed_count; i++) {
+        bl_write_object(out, NULL);
+        bl_write_text(out, "name", animator->owed[i].name);
+        bl_write_text(out, "path", animator->owed[i].path);
+        bl_write_object_end(out);
+    }
+    bl_write_array_end(out);
+    bl_write_object_end(out);
+}
+
+void bl_animator_save(const bl_animator *animator, bl_buffer *out) {
+    /* The writer would put a comma after whatever `out` holds already. */
+    bl_buffer text = {.allocator = animator->arena.allocator};
+    bl_snapshot_write(&text, NULL, animator);
+    bl_buffer_append(out, bl_buffer_text(&text), text.size);
+    out->failed |= text.failed;
+    bl_buffer_free(&text);
+}

@@ -1,0 +1,87 @@
+/** An animator's state as JSON, keyed by node. */
+#ifndef BL_ANIMATION_REPLAY_SNAPSHOT_H
+#define BL_ANIMATION_REPLAY_SNAPSHOT_H
+
+#include "animation/animator/animator.h"
+
+#include <backlot/snapshot.h>
+
+typedef struct bl_saved_input {
+    const cJSON *source;
+    double value, wanted;
+} bl_saved_input;
+
+typedef struct bl_saved_clip {
+    const cJSON *source;
+    const char *slot;
+    int index;
+    double weight;
+} bl_saved_clip;
+
+/** One leaf of a frozen pose. */
+typedef struct bl_saved_cell {
+    const cJSON *source;
+    const char *path;
+    double weight, phase;
+    bl_saved_clip *clips;
+    int clip_count;
+} bl_saved_cell;
+
+typedef struct bl_saved_node {
+    const cJSON *source;
+    const char *path;
+    const char *id;
+    bl_playing playing; /**< Its numbers and flags alone. */
+    bl_saved_clip *clips;
+    int clip_count;
+    bl_saved_cell *frozen;
+    int frozen_count;
+} bl_saved_node;
+
+typedef struct bl_saved_event {
+    const cJSON *source;
+    const char *name, *path;
+} bl_saved_event;
+
+/** An IK chain's target. Its name is the key of `source`. */
+typedef struct bl_saved_reach {
+    const cJSON *source;
+    double target[3];
+    double weight;
+} bl_saved_reach;
+
+typedef struct bl_snapshot {
+    const cJSON *source;
+    const char *type;
+    const char *schema_version;
+    double updates;
+    double time;
+    const char *random;
+    const cJSON *set;
+    bl_saved_input *inputs;
+    int input_count;
+    bl_saved_reach *reaches;
+    int reach_count;
+    bl_saved_node *nodes;
+    int node_count;
+    bl_saved_event *owed;
+    int owed_count;
+} bl_snapshot;
+
+/* save.c */
+extern const bl_shape bl_snapshot_shape, bl_saved_reach_shape;
+void bl_snapshot_write(bl_buffer *out, const char *key, const bl_animator *animator);
+/** Writes `set`: the name, or else the index, of the set that the owner chose, not of one that a debugger holds. */
+void bl_write_set(bl_buffer *out, const bl_animator *animator);
+void bl_write_reach(bl_buffer *out, const bl_animator *animator, int chain);
+
+/* restore.c */
+/** Reports what the shape alone can't. */
+void bl_snapshot_check(bl_reader *reader, const bl_snapshot *snapshot);
+/** An animator in the state of a snapshot that has no errors, or NULL when out of memory. */
+bl_animator *bl_snapshot_start(const bl_snapshot *snapshot, const bl_graph *graph, const bl_animator_options *options);
+/** Switches to the set with this name or index, or to set 0 when it is gone. */
+void bl_use_saved_set(bl_animator *animator, const cJSON *set);
+void bl_use_saved_reaches(bl_animator *animator, const bl_saved_reach *reaches, int count);
+
+#endif

@@ -1,7 +1,0 @@
-#include "merge/rules.h"
-
-const bl_merge_rule bl_arsenals_merge_rules[] = {
-    {"", "weapon"},
-    {"soundsMap", .is_silent = true},
-    {0},
-};

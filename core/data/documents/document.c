@@ -1,0 +1,162 @@
+#include "data/documents/document.h"
+
+#include "base/limits.h"
+#include "base/path.h"
+#include "json/encoding.h"
+#include "json/patch.h"
+
+#include <string.h>
+
+/** Keeps the text, as UTF-8, in the document's arena. */
+static bool read_text(bl_document *document, const char *bytes, size_t size, const bl_limits *limits) {
+    document->encoding = bl_encoding_keep(&document->arena, &bytes, &size);
+    document->current_text = bytes;
+    document->current_size = size;
+    return bytes && bl_json_read_within(&document->json, bytes, size, limits);
+}
+
+/** A file of no kind is never refused. All that is said of it is where it stops being JSON. */
+static void forgive(bl_document *document) {
+    bl_json *json = &document->json;
+    const bl_diagnostic *first = bl_diagnostics_first(json, BL_ERROR);
+    bl_diagnostic fault = first ? *first : (bl_diagnostic){0};
+    json->diagnostic_count = json->error_count = 0;
+    json->diagnostic_bytes = 0;
+    memset(json->omitted, 0, sizeof json->omitted);
+    if (first)
+        bl_report_at(json, BL_WARNING, fault.code, NULL, fault.offset,
+                     "%s Until then this file is not JSON, so it has no kind and is not checked.", fault.message);
+}
+
+static void upgrade(bl_document *document, const bl_limits *limits) {
+    bl_buffer patch_text = {.allocator = document->arena.allocator}, upgraded = patch_text;
+    document->kind->upgrade(&document->json, document->reading.content, &patch_text);
+    bl_json patch = {.arena = &document->arena};
+    if (patch_text.size && bl_json_read(&patch, patch_text.bytes, patch_text.size, limits->nesting + 2) &&
+        bl_patch_apply(&document->json, &patch, BL_MERGE_PATCH, limits, &upgraded) == BL_PATCH_APPLIED) {
+        document->is_legacy = true;
+        document->current_text = bl_arena_copy(&document->arena, upgraded.bytes, upgraded.size);
+        document->current_size = upgraded.size;
+        bl_report(&document->json, BL_INFO, "legacy-form", NULL,
+                  "This %s is in the legacy form. It is converted when read, and an edit saves it in today's form.",
+                  document->kind->noun);
+    } else if (patch_text.size || patch_text.failed) {
+        const bl_diagnostic *cause = bl_diagnostics_first(&patch, BL_ERROR);
+        document->arena.failed |= !cause || patch_text.failed;
+        bl_report(&document->json, BL_ERROR, "limit", NULL, "This legacy form can't be converted. %s",
+                  cause ? cause->message : "");
+    }
+    bl_buffer_free(&patch_text);
+    bl_buffer_free(&upgraded);
+}
+
+static void read_content(bl_document *document, const bl_limits *limits) {
+    bl_json *json = &document->json;
+    if (document->encoding)
+        bl_report(json, BL_INFO, "encoding", NULL,
+                  "This file is in %s. It is converted when read, and an edit saves it as UTF-8.", document->encoding);
+    if (!json->complete)
+        return;
+    bl_files *files = document->files.source ? &document->files : NULL;
+    bl_reader reader = {json, *limits, .path = document->path, .files = files, .document = document};
+    document->reading = document->kind->read(&reader);
+    if (document->side.error_count)
+        bl_report(json, BL_WARNING, "side-file", NULL, "\"%s\" has errors, so it is not used.", document->side_path);
+    if (document->kind->upgrade && json->error_count == 0 && !document->arena.failed)
+        upgrade(document, limits);
+}
+
+static void read_file(bl_document *document, const char *bytes, size_t size, const bl_limits *limits) {
+    if (size > limits->document) {
+        bl_report(&document->json, document->kind ? BL_ERROR : BL_WARNING, "limit", NULL,
+                  "This file is larger than the document limit of %s (max-document), so it is not read.",
+                  bl_size_describe(limits->document).text);
+        return;
+    }
+    document->is_json = read_text(document, bytes, size, limits);
+    if (!document->kind && !bl_path_is_side_file(document->path))
+        *(document->is_json ? &document->kind : &document->resembles) = bl_kind_of_content(document->json.root);
+    if (document->kind)
+        read_content(document, limits);
+    else
+        forgive(document);
+}
+
+bl_document *bl_document_read(const void *bytes, size_t size, const bl_document_options *options) {
+    return bl_document_read_among(bytes, size, options, NULL);
+}
+
+bl_document *bl_document_read_among(const void *bytes, size_t size, const bl_document_options *options,
+                                    const bl_source *source) {
+    bl_document_options given = options ? *options : (bl_document_options){0};
+    bl_limits limits = bl_limits_resolve(&given.limits);
+    bl_document *document = bl_allocate(&given.allocator, 1, sizeof *document);
+    if (!document)
+        return NULL;
+    atomic_init(&document->holders, 1);
+    document->arena.allocator = given.allocator;
+    document->json.arena = document->side.arena = &document->arena;
+    document->files = (bl_files){source, &document->arena, limits};
+    document->path = bl_arena_print(&document->arena, "%s", given.path ? given.path : "");
+    document->kind = given.kind ? given.kind : bl_kind_of_path(document->path);
+    if (document->kind || !given.path || bl_path_may_be_document(given.path))
+        read_file(document, bytes, size, &limits);
+    if (!document->reading.name)
+        document->reading.name = bl_path_stem(&document->arena, document->path);
+    document->files.source = NULL;
+    bl_diagnostics_finish(&document->json);
+    bl_diagnostics_finish(&document->side);
+    if (document->arena.failed) {
+        bl_document_destroy(document);
+        return NULL;
+    }
+    return document;
+}
+
+bl_document *bl_document_hold(const bl_document *document) {
+    bl_document *held = (bl_document *)document;
+    atomic_fetch_add(&held->holders, 1);
+    return held;
+}
+
+void bl_document_destroy(bl_document *document) {
+    if (!document || atomic_fetch_sub(&document->holders, 1) > 1)
+        return;
+    bl_files_let_go(&document->files);
+    bl_allocator allocator = document->arena.allocator;
+    bl_arena_free(&document->arena);
+    bl_free(&allocator, document);
+}
+
+const bl_kind *bl_document_kind(const bl_document *document) {
+    return document->kind;
+}
+
+bool bl_document_is_valid(const bl_document *document) {
+    return document->json.error_count == 0;
+}
+
+bool bl_document_is_converted(const bl_document *document) {
+    return document->kind && (document->encoding || document->is_legacy);
+}
+
+const bl_diagnostic *bl_document_diagnostics(const bl_document *document, int *count) {
+    *count = document->json.diagnostic_count;
+    return document->json.diagnostics;
+}
+
+const char *bl_document_path(const bl_document *document) {
+    return document->path;
+}
+
+const char *bl_document_name(const bl_document *document) {
+    return document->reading.name;
+}
+
+const char *bl_document_summary(const bl_document *document) {
+    return bl_document_is_valid(document) && document->reading.summary ? document->reading.summary : "";
+}
+
+const void *bl_document_content(const bl_document *document, const bl_kind *kind) {
+    return document && document->kind == kind && bl_document_is_valid(document) ? document->reading.content : NULL;
+}

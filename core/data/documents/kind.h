@@ -1,0 +1,99 @@
+/** What a kind provides. A kind is one folder, which defines one of these, and one row in kinds.c. */
+#ifndef BL_DATA_DOCUMENTS_KIND_H
+#define BL_DATA_DOCUMENTS_KIND_H
+
+#include "data/documents/fields.h"
+#include "data/documents/merge_rules.h"
+
+#include <backlot/document.h>
+
+/** What reading a document gives, beside its diagnostics. */
+typedef struct bl_reading {
+    const void *content; /**< The kind's own struct. */
+    const char *name;    /**< When the document names itself. */
+    const char *summary;
+} bl_reading;
+
+typedef enum bl_outcome { BL_DONE, BL_REFUSED, BL_NOT_FOUND, BL_OVER_LIMIT, BL_CANCELLED } bl_outcome;
+
+/** A question put to one valid document. It knows nothing of HTTP, so the command line and tests can ask it too. */
+typedef struct bl_call {
+    const bl_document *document;
+    /** Reads the request, whose root is NULL when there is none. Its arena is the call's scratch space. */
+    bl_reader *request;
+    /** A named parameter, or NULL. */
+    const char *(*parameter)(void *context, const char *name);
+    /** Long work asks this now and then. May be NULL. */
+    bool (*is_cancelled)(void *context);
+    void *context;
+    bl_buffer *reply;
+    const char *failure; /**< Says why it is not done. BL_REFUSED may leave diagnostics in the request instead. */
+    const char *part;    /**< What the route's `*` stands for. */
+    const struct bl_source *source; /**< The project's files, for an operation that `reads_files`. May be NULL. */
+} bl_call;
+
+/** Reads a parameter into `value`, if it is given. Returns false, with the failure set, when it is no such number. */
+bool bl_call_number(bl_call *call, const char *name, double least, double most, double *value);
+
+/** Gives BL_OVER_LIMIT, with the failure set. `advice` is a sentence that says what to do. */
+bl_outcome bl_call_over_reply_limit(bl_call *call, const char *advice);
+
+/** BL_DONE, or the above when the reply has met its limit. */
+bl_outcome bl_call_end(bl_call *call, const char *advice);
+
+typedef struct bl_operation {
+    const char *method;
+    const char *route; /**< What follows the document's name. A `*` stands for one part. */
+    bl_outcome (*run)(bl_call *call);
+    bool reads_files; /**< Its request names files. It must be quick, as the store is held open for it. */
+    /** When set, an operation's reply is a text of this type. An edit's request is, and comes as its JSON's `text`. */
+    const char *media_type;
+} bl_operation;
+
+struct bl_kind {
+    const char *name;
+    const char *noun;
+    const char *extension;
+    const char *folder; /**< Where a new one goes. */
+    const bl_shape *shape;
+    const bl_merge_rule *merge_rules;
+    const char *key_pattern; /**< When set, a document is an object of such shapes, whose keys match this. */
+    const char *sheet_key;   /**< When set, it goes to and from CSV, with the keys in a column of this name. */
+    /** For kinds that share an extension. `root` may hold only what could be read before a syntax error. */
+    bool (*recognises)(const cJSON *root);
+    /** Reports each fault. The content is used only when none is an error and no allocation failed. */
+    bl_reading (*read)(bl_reader *reader);
+    /** Writes the merge patch that turns a valid document in a legacy form into today's, or nothing. May be NULL. */
+    void (*upgrade)(const bl_json *json, const void *content, bl_buffer *patch);
+    const bl_operation *operations;
+    int operation_count;
+    /** Operations by PUT, PATCH or DELETE. Each replies with a JSON Patch for the document in today's form. */
+    const bl_operation *edits;
+    int edit_count;
+    const bl_shape *side_shape; /**< Of STEM.backlot.json, with `schemaVersion` among its fields. NULL for none. */
+    /** Writes each template as an item: `{id, description, document}`. `name` and `model` may be NULL. May be NULL. */
+    void (*write_templates)(bl_buffer *out, const char *name, const char *model);
+    bool has_numeric_keys; /**< Keys that are the same whole number name the same thing. */
+    bool names_itself;     /**< Its reading has a name. */
+    bool is_for_tools;     /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
+};
+
+extern const bl_kind bl_weapons_kind, bl_graphs_kind, bl_plays_kind, bl_model_settings_kind, bl_arsenals_kind,
+    bl_recordings_kind;
+
+/** The kind that a file's extension alone gives it, or NULL. */
+const bl_kind *bl_kind_of_path(const char *path);
+
+/** True when a library reads the file at `path` as soon as it has it. */
+bool bl_path_is_for_games(const char *path);
+
+/** The kind that a .json file's content gives it, or NULL. */
+const bl_kind *bl_kind_of_content(const cJSON *root);
+
+/** True when `test` holds for more than half of an object's members. */
+bool bl_most_members(const cJSON *object, bool (*test)(const cJSON *member));
+
+/** "1 model" or "203 models". */
+const char *bl_counted(bl_arena *arena, int count, const char *noun);
+
+#endif

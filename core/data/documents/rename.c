@@ -1,0 +1,128 @@
+#include "data/documents/rename.h"
+
+#include "base/path.h"
+#include "base/url.h"
+#include "json/writer.h"
+
+#include <string.h>
+
+/** One reference, as things will be. */
+typedef struct link {
+    bl_files *files;
+    const bl_reference *reference;
+    const char *from, *target;
+} link;
+
+static const char *moved(const bl_renaming *renaming, const char *path) {
+    const char *new_path = bl_table_get(&renaming->moves, path);
+    return new_path ? new_path : path;
+}
+
+static bool is_target(const link *l, const bl_listing *file) {
+    return file && strcmp(file->path, l->target) == 0;
+}
+
+static bool leads_there(const link *l, const char *path) {
+    return path && is_target(l, bl_files_resolve(l->files, l->from, path, NULL));
+}
+
+/** From the folder of `from`, with as many "../" as it takes. */
+static const char *relative_path(const link *l) {
+    size_t shared = 0;
+    for (size_t i = 0; l->from[i] && l->from[i] == l->target[i]; i++)
+        shared = l->from[i] == '/' ? i + 1 : shared;
+    const char *path = l->target + shared;
+    for (const char *at = l->from + shared; (at = strchr(at, '/')) != NULL; at++)
+        path = bl_arena_print(l->files->arena, "../%s", path);
+    return path;
+}
+
+/** The new path from the same folder as the old was written from, and with the same start; or NULL. */
+static const char *same_style(const link *l, const char *written) {
+    int start = bl_text_starts_with(written, "./") ? 2 : written[0] == '/';
+    const char *old = l->reference->target;
+    if (!bl_text_ends_with_ignoring_case(old, written + start))
+        return NULL;
+    size_t base = strlen(old) - strlen(written + start);
+    return strncmp(old, l->target, base) == 0
+               ? bl_arena_print(l->files->arena, "%.*s%s", start, written, l->target + base)
+               : NULL;
+}
+
+static const char *new_path(const link *l, const char *written) {
+    const char *choices[] = {written, same_style(l, written), l->target};
+    for (int i = 0; i < BL_COUNT(choices); i++)
+        if (leads_there(l, choices[i]))
+            return choices[i];
+    return relative_path(l);
+}
+
+static const char *new_stem(const link *l, const char *written) {
+    const char *const *extensions = l->reference->extensions;
+    const char *stem = bl_path_stem(l->files->arena, l->target);
+    if (extensions && is_target(l, bl_files_by_stem(l->files, l->from, written, extensions)))
+        return written;
+    return !extensions || is_target(l, bl_files_by_stem(l->files, l->from, stem, extensions)) ? stem
+                                                                                              : new_path(l, l->target);
+}
+
+static const char *new_uri(const link *l, const char *written) {
+    bl_arena *arena = l->files->arena;
+    if (is_target(l, bl_files_beside(l->files, l->from, bl_percent_decode(arena, written, strlen(written)))))
+        return written;
+    bl_buffer uri = {.allocator = arena->allocator};
+    bl_percent_encode(&uri, relative_path(l));
+    return bl_buffer_keep(&uri, arena);
+}
+
+static const char *new_text(const bl_renaming *renaming, const link *l) {
+    const bl_reference *reference = l->reference;
+    const char *text = reference->value->valuestring;
+    const char *written =
+        bl_arena_print(l->files->arena, "%.*s", (int)(strlen(text) - strlen(reference->suffix)), text);
+    if (renaming->path)
+        return reference->form == renaming->form && strcmp(reference->target, renaming->path) == 0 &&
+                       (reference->part ? strcmp(reference->part, renaming->pointer) == 0
+                                        : bl_text_equal_ignoring_case(text, renaming->old_name))
+                   ? renaming->new_name
+                   : text;
+    if (reference->form == BL_BY_PATH)
+        return bl_arena_print(l->files->arena, "%s%s", new_path(l, written), reference->suffix);
+    return reference->form == BL_BY_STEM  ? new_stem(l, written)
+           : reference->form == BL_BY_URI ? new_uri(l, written)
+                                          : text;
+}
+
+static bool is_still_implied(const bl_renaming *renaming, const link *l) {
+    const bl_reference *reference = l->reference;
+    if (reference->through)
+        return is_target(l, bl_files_beside(l->files, moved(renaming, reference->through), reference->written));
+    return strcmp(bl_path_name(l->target), bl_path_name(reference->target)) == 0;
+}
+
+static void write_replace(bl_buffer *out, const char *pointer, const char *value) {
+    bl_write_operation(out, "replace", pointer);
+    bl_write_text(out, "value", value);
+    bl_write_object_end(out);
+}
+
+bool bl_rewrite_references(const bl_renaming *renaming, const char *path, bl_examined file, bl_buffer *operations) {
+    bl_arena *arena = renaming->after->arena;
+    bool is_whole = true;
+    if (bl_text_equal(path, renaming->path))
+        write_replace(operations, renaming->pointer, renaming->new_name);
+    for (int i = 0; i < file.document->reference_count; i++) {
+        const bl_reference *reference = &file.document->references[i];
+        link l = {renaming->after, reference, moved(renaming, path), moved(renaming, reference->target)};
+        if (reference->json != file.json)
+            continue;
+        if (reference->form == BL_IMPLIED) {
+            is_whole &= is_still_implied(renaming, &l);
+            continue;
+        }
+        const char *text = new_text(renaming, &l);
+        if (strcmp(text, reference->value->valuestring) != 0)
+            write_replace(operations, bl_json_pointer(arena, reference->value), text);
+    }
+    return is_whole;
+}

@@ -1,0 +1,114 @@
+#include "data/library/bundle.h"
+
+#include "base/path.h"
+#include "json/writer.h"
+
+#include <string.h>
+
+static const char MARK[8] = {'B', 'L', 'B', 'U', 'N', 'D', 'L', 'E'};
+
+/* The table is made at each call, as core has no globals that change, and callers pass large parts. */
+uint32_t bl_crc32(uint32_t crc, const void *bytes, size_t size) {
+    uint32_t table[256];
+    for (uint32_t i = 0; i < 256; i++) {
+        table[i] = i;
+        for (int bit = 0; bit < 8; bit++)
+            table[i] = table[i] >> 1 ^ (table[i] & 1 ? 0xedb88320U : 0);
+    }
+    crc = ~crc;
+    for (size_t i = 0; i < size; i++)
+        crc = crc >> 8 ^ table[(crc ^ ((const unsigned char *)bytes)[i]) & 0xff];
+    return ~crc;
+}
+
+static void add_integer(bl_buffer *out, uint64_t value, int size) {
+    for (int i = 0; i < size; i++)
+        bl_buffer_add_byte(out, (char)(value >> 8 * i & 0xff));
+}
+
+static uint64_t integer_at(const unsigned char *bytes, int size) {
+    uint64_t value = 0;
+    while (size-- > 0)
+        value = value << 8 | bytes[size];
+    return value;
+}
+
+void bl_bundle_write_header(bl_buffer *out) {
+    bl_buffer_append(out, MARK, sizeof MARK);
+    add_integer(out, BL_BUNDLE_VERSION, 4);
+}
+
+void bl_bundle_write_end(bl_buffer *out, const bl_bundle_index *index) {
+    bl_write_object(out, NULL);
+    bl_write_text(out, "project", index->project);
+    bl_write_text(out, "release", index->release);
+    bl_write_integer(out, "seq", index->seq);
+    bl_write_array(out, "files");
+    for (int i = 0; i < index->count; i++) {
+        const bl_bundled_file *file = &index->files[i];
+        bl_write_object(out, NULL);
+        bl_write_text(out, "path", file->path);
+        bl_write_text(out, "kind", file->kind);
+        bl_write_text(out, "sha256", file->sha256);
+        bl_write_integer(out, "offset", (int64_t)file->offset);
+        bl_write_integer(out, "size", (int64_t)file->size);
+        bl_write_integer(out, "crc32", file->crc);
+        bl_write_object_end(out);
+    }
+    bl_write_array_end(out);
+    bl_write_object_end(out);
+    size_t size = out->size;
+    uint32_t crc = bl_crc32(0, out->bytes, size);
+    add_integer(out, size, 8);
+    add_integer(out, crc, 4);
+    bl_buffer_append(out, MARK, sizeof MARK);
+}
+
+static bool read_size(const cJSON *object, const char *key, size_t most, size_t *size) {
+    double number = bl_json_number(object, key, -1);
+    if (!(number >= 0 && number <= (double)most))
+        return false;
+    *size = (size_t)number;
+    return true;
+}
+
+static bool read_files(const cJSON *root, size_t end, bl_arena *arena, bl_bundle_index *index) {
+    const cJSON *files = bl_json_member(root, "files");
+    size_t seq, crc;
+    if (!bl_json_is(files, cJSON_Array) || !read_size(root, "seq", INT32_MAX, &seq))
+        return false;
+    *index = (bl_bundle_index){bl_json_text(root, "project"), bl_json_text(root, "release"), (int64_t)seq,
+                               bl_arena_take(arena, (size_t)bl_json_count(files), sizeof *index->files)};
+    BL_JSON_EACH (item, index->files ? files : NULL) {
+        bl_bundled_file file = {bl_json_text(item, "path"), bl_json_text(item, "kind"), bl_json_text(item, "sha256")};
+        if (!file.path || bl_path_fault(file.path) || !read_size(item, "offset", end, &file.offset) ||
+            !read_size(item, "size", end - file.offset, &file.size) || !read_size(item, "crc32", UINT32_MAX, &crc) ||
+            (index->count && strcmp(index->files[index->count - 1].path, file.path) >= 0))
+            return false;
+        file.crc = (uint32_t)crc;
+        index->files[index->count++] = file;
+    }
+    return index->project && index->release && index->files;
+}
+
+const char *bl_bundle_read_index(const bl_bundle_source *source, bl_arena *arena, bl_bundle_index *index) {
+    unsigned char header[BL_BUNDLE_HEADER_SIZE], trailer[BL_BUNDLE_TRAILER_SIZE];
+    if (source->size < sizeof header || !source->read(source->context, 0, sizeof header, header) ||
+        memcmp(header, MARK, sizeof MARK) != 0)
+        return "is not a bundle";
+    if (integer_at(header + sizeof MARK, 4) != BL_BUNDLE_VERSION)
+        return "is of a newer version. Upgrade Backlot";
+    if (source->size < sizeof header + sizeof trailer ||
+        !source->read(source->context, source->size - sizeof trailer, sizeof trailer, trailer) ||
+        memcmp(trailer + 12, MARK, sizeof MARK) != 0)
+        return "is cut short";
+    if (integer_at(trailer, 8) > source->size - sizeof header - sizeof trailer)
+        return "is damaged";
+    size_t size = (size_t)integer_at(trailer, 8), start = source->size - sizeof trailer - size;
+    char *text = bl_arena_take(arena, size + 1, 1);
+    bl_json json = {.arena = arena};
+    bool is_read = text && source->read(source->context, start, size, text) &&
+                   bl_crc32(0, text, size) == integer_at(trailer + 8, 4) && bl_json_read(&json, text, size, 0) &&
+                   read_files(json.root, start, arena, index);
+    return arena->failed ? "needs more memory than there is" : is_read ? NULL : "is damaged";
+}

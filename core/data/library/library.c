@@ -1,0 +1,287 @@
+#include "data/library/library.h"
+
+#include "base/path.h"
+#include "data/documents/document.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/** A file, shared by each library that has it. Its arena holds it. */
+typedef struct entry {
+    bl_listing listing;
+    bl_arena arena;
+    int holders;
+    const char *bytes; /**< NULL for a file that is outside. */
+    const bl_kind *kind;
+    bl_outside_file outside;
+} entry;
+
+/** A file with its document, if it is one. A document is read again when a file that it needs changes. */
+typedef struct asset {
+    entry *file;
+    bl_document *document;
+    bool is_new;
+} asset;
+
+/** The documents that go by one name, best first. */
+typedef struct named {
+    const bl_document *document;
+    const struct named *next;
+} named;
+
+struct bl_library {
+    bl_arena arena;
+    bl_limits limits;
+    bl_hull_measure hull_volume;
+    uint64_t generation; /**< The version of the files that came with it. */
+    asset *assets;       /**< Sorted by path. */
+    int count;
+    const bl_document **documents;
+    int document_count;
+    bl_table by_path, by_name;
+    bl_index index;
+    const char *error;
+};
+
+bl_library *bl_library_create(const bl_library_options *options) {
+    bl_library_options given = options ? *options : (bl_library_options){0};
+    bl_library *library = bl_allocate(&given.allocator, 1, sizeof *library);
+    if (library) {
+        library->arena.allocator = given.allocator;
+        library->limits = given.limits;
+        library->hull_volume = given.hull_volume;
+        library->by_path.arena = library->by_name.arena = library->index.by_key.arena = &library->arena;
+    }
+    return library;
+}
+
+static void release_document(asset *held) {
+    bl_document_destroy(held->document);
+    held->document = NULL;
+}
+
+void bl_library_destroy(bl_library *library) {
+    if (!library)
+        return;
+    for (asset *held = library->assets; held && held < library->assets + library->count; held++) {
+        release_document(held);
+        bl_arena arena = held->file->arena;
+        if (--held->file->holders == 0)
+            bl_arena_free(&arena);
+    }
+    bl_allocator allocator = library->arena.allocator;
+    bl_arena_free(&library->arena);
+    bl_free(&allocator, library);
+}
+
+static void hold(bl_library *library, asset held) {
+    held.file->holders++;
+    if (held.document)
+        bl_document_hold(held.document);
+    library->assets[library->count++] = held;
+}
+
+static bl_document *read_entry(const bl_library *library, const entry *file, const bl_source *source) {
+    bl_document_options options = {file->listing.path, file->kind, library->limits, library->arena.allocator};
+    bl_document *document = bl_document_read_among(file->bytes, file->listing.size, &options, source);
+    if (!document || !document->resembles)
+        return document;
+    /* A game must hear that its weapons.json has a typing slip, and not just find it gone. */
+    options.kind = document->resembles;
+    bl_document_destroy(document);
+    return bl_document_read_among(file->bytes, file->listing.size, &options, source);
+}
+
+/** Others may look it up by that name before it has been read among them. */
+static void learn_name(const bl_library *library, entry *file) {
+    bl_document *document = read_entry(library, file, NULL);
+    file->listing.name = document ? bl_arena_print(&file->arena, "%s", bl_document_name(document)) : NULL;
+    file->arena.failed |= !document;
+    bl_document_destroy(document);
+}
+
+static void add_entry(bl_library *library, const bl_file *inside, const bl_outside_file *outside) {
+    bl_arena arena = {.allocator = library->arena.allocator};
+    entry *file = bl_arena_take(&arena, 1, sizeof *file);
+    library->arena.failed |= !file;
+    if (!file)
+        return;
+    file->arena = arena;
+    file->listing =
+        (bl_listing){bl_arena_print(&file->arena, "%s", inside->path), NULL, inside->size, library->generation};
+    file->kind = inside->kind ? inside->kind : bl_kind_of_path(inside->path);
+    if (outside) {
+        file->outside = *outside;
+        file->outside.location = bl_arena_print(&file->arena, "%s", outside->location);
+    } else {
+        file->bytes = bl_arena_copy(&file->arena, inside->bytes, inside->size);
+    }
+    if (file->bytes && file->kind && file->kind->names_itself)
+        learn_name(library, file);
+    library->arena.failed |= file->arena.failed;
+    hold(library, (asset){file, .is_new = true});
+}
+
+static void find_files(void *context, const char *key, bl_listing_visitor visit, void *visitor) {
+    bl_index_find(&((const bl_library *)context)->index, key, visit, visitor);
+}
+
+static bool read_file(void *context, const bl_listing *listing, size_t offset, size_t size, void *out) {
+    const entry *file = ((const asset *)bl_table_get(&((const bl_library *)context)->by_path, listing->path))->file;
+    if (!file->bytes)
+        return file->outside.fetch(file->outside.context, file->outside.location, offset, size, out);
+    memcpy(out, file->bytes + offset, size);
+    return true;
+}
+
+bl_source bl_library_source(const bl_library *library) {
+    return (bl_source){find_files, read_file, (void *)library};
+}
+
+static void read_asset(bl_library *library, asset *held, const bl_source *source) {
+    release_document(held);
+    const entry *file = held->file;
+    if (!file->bytes || (file->kind ? file->kind->is_for_tools : !bl_path_may_be_document(file->listing.path)))
+        return;
+    held->document = read_entry(library, file, source);
+    library->arena.failed |= !held->document;
+    if (held->document && !held->document->kind)
+        release_document(held);
+}
+
+/** What the old documents had opened is on hand, so an edit to a graph doesn't read its clips again. */
+static void read_documents(bl_library *library, const bl_library *old) {
+    bl_cache cache = {.resources.allocator = library->arena.allocator};
+    bl_source source = {find_files, read_file, library, &cache, library->hull_volume};
+    for (int i = 0; i < old->document_count; i++)
+        library->arena.failed |= !bl_cache_adopt(&cache, &old->documents[i]->files);
+    for (asset *held = library->assets; held < library->assets + library->count && !library->arena.failed; held++) {
+        const bl_files *files = held->document ? &held->document->files : NULL;
+        if (held->is_new || (files && (files->is_incomplete || !bl_needs_hold(files->needs, &source))))
+            read_asset(library, held, &source);
+        held->is_new = false;
+    }
+    bl_cache_clear(&cache);
+}
+
+static int by_path(const void *left, const void *right) {
+    return strcmp(((const asset *)left)->file->listing.path, ((const asset *)right)->file->listing.path);
+}
+
+static void index_files(bl_library *library) {
+    qsort(library->assets, (size_t)library->count, sizeof(asset), by_path);
+    for (int i = 0; i < library->count; i++) {
+        bl_table_put(&library->by_path, library->assets[i].file->listing.path, &library->assets[i]);
+        bl_index_add(&library->index, &library->assets[i].file->listing);
+    }
+}
+
+static void add_name(bl_library *library, const char *name, const bl_document *document) {
+    named *added = bl_arena_take(&library->arena, 1, sizeof *added);
+    if (added) {
+        *added = (named){document, bl_table_get(&library->by_name, name)};
+        bl_table_put(&library->by_name, name, added);
+    }
+}
+
+static void note_error(bl_library *library, const char *path, const bl_json *json) {
+    const bl_diagnostic *error = bl_diagnostics_first(json, BL_ERROR);
+    if (error)
+        library->error =
+            bl_arena_print(&library->arena, "%s:%d:%d: %s", path, error->line, error->column, error->message);
+}
+
+/** Each name added goes before the earlier ones, so this runs from the worst match to the best. */
+static void index_documents(bl_library *library) {
+    for (int i = 0; i < library->count; i++)
+        if (library->assets[i].document)
+            library->documents[library->document_count++] = library->assets[i].document;
+    for (int i = library->document_count - 1; i >= 0; i--) {
+        const bl_document *document = library->documents[i];
+        add_name(library, bl_path_stem(&library->arena, document->path), document);
+        note_error(library, document->side_path, &document->side);
+        note_error(library, document->path, &document->json);
+    }
+    for (int i = library->document_count - 1; i >= 0; i--)
+        add_name(library, bl_document_name(library->documents[i]), library->documents[i]);
+}
+
+bl_library *bl_library_change_outside(const bl_library *old, const bl_file *files, int count,
+                                      const bl_outside_file *outside, int outside_count) {
+    bl_library *library = bl_library_create(&(bl_library_options){old->limits, old->arena.allocator, old->hull_volume});
+    if (!library)
+        return NULL;
+    bl_arena *arena = &library->arena;
+    size_t most = (size_t)old->count + (size_t)count + (size_t)outside_count;
+    library->generation = old->generation + 1;
+    library->assets = bl_arena_take(arena, most, sizeof(asset));
+    library->documents = bl_arena_take(arena, most, sizeof(bl_document *));
+    bl_table changed = {.arena = arena};
+    for (int i = count - 1; i >= 0 && !arena->failed; i--)
+        if (!bl_table_claim(&changed, files[i].path, &files[i]) && files[i].bytes)
+            add_entry(library, &files[i], NULL);
+    for (int i = 0; i < outside_count && !arena->failed; i++)
+        if (!bl_table_claim(&changed, outside[i].path, &outside[i]))
+            add_entry(library, &(bl_file){outside[i].path, .size = outside[i].size}, &outside[i]);
+    for (int i = 0; i < old->count && !arena->failed; i++)
+        if (!bl_table_get(&changed, old->assets[i].file->listing.path))
+            hold(library, old->assets[i]);
+    if (!arena->failed)
+        index_files(library);
+    if (!arena->failed)
+        read_documents(library, old);
+    if (!arena->failed)
+        index_documents(library);
+    if (!arena->failed)
+        return library;
+    bl_library_destroy(library);
+    return NULL;
+}
+
+bl_library *bl_library_change(const bl_library *old, const bl_file *files, int count) {
+    return bl_library_change_outside(old, files, count, NULL, 0);
+}
+
+const char *bl_library_error(const bl_library *library) {
+    return library->error;
+}
+
+const bl_document *bl_library_at(const bl_library *library, int index) {
+    return index >= 0 && index < library->document_count ? library->documents[index] : NULL;
+}
+
+const bl_document *bl_library_document(const bl_library *library, const char *path) {
+    const asset *found = bl_table_get(&library->by_path, path);
+    return found ? found->document : NULL;
+}
+
+const bl_document *bl_library_find(const bl_library *library, const bl_kind *kind, const char *name) {
+    const bl_document *document = bl_library_document(library, name);
+    const named *next = bl_table_get(&library->by_name, name);
+    for (; !bl_document_content(document, kind); next = next->next) {
+        if (!next)
+            return NULL;
+        document = next->document;
+    }
+    return document;
+}
+
+const bl_weapon *bl_library_weapon(const bl_library *library, const char *name) {
+    return bl_document_weapon(bl_library_find(library, &bl_weapons_kind, name));
+}
+
+const bl_graph *bl_library_graph(const bl_library *library, const char *name) {
+    return bl_document_graph(bl_library_find(library, &bl_graphs_kind, name));
+}
+
+const bl_play *bl_library_play(const bl_library *library, const char *name) {
+    return bl_document_play(bl_library_find(library, &bl_plays_kind, name));
+}
+
+const bl_model_settings *bl_library_model_settings(const bl_library *library, const char *name) {
+    return bl_document_model_settings(bl_library_find(library, &bl_model_settings_kind, name));
+}
+
+const bl_arsenal *bl_library_arsenal(const bl_library *library, const char *name) {
+    return bl_document_arsenal(bl_library_find(library, &bl_arsenals_kind, name));
+}

@@ -1,0 +1,7 @@
+#include "data/documents/merge_rules.h"
+
+const bl_merge_rule bl_arsenals_merge_rules[] = {
+    {"", "weapon"},
+    {"soundsMap", .is_silent = true},
+    {0},
+};

@@ -1,0 +1,166 @@
+/* Joins a graph to the files that it names: its rig, its clips, and the bones of its masks and chains. */
+#include "animation/graphs/graph.h"
+#include "data/documents/references.h"
+
+/** Warns when the rig lacks it. */
+static int find_bone(bl_reader *reader, const bl_graph *graph, const cJSON *place) {
+    const char *name = bl_json_is(place, cJSON_String) ? place->valuestring : NULL;
+    const bl_gltf_model *rig = graph->skeleton->model;
+    int joint = bl_gltf_find_joint(rig, name);
+    if (name && joint < 0)
+        bl_report(reader->json, BL_WARNING, "missing-bone", place, "The rig \"%s\" has no joint called \"%.80s\".%s",
+                  rig->path, name, bl_suggest(reader->json, BL_NAMES(rig->joints, rig->joint_count, name), name));
+    return joint;
+}
+
+static void bind_mask(bl_reader *reader, const bl_graph *graph, bl_bone_list *mask) {
+    const bl_skeleton *skeleton = graph->skeleton;
+    uint8_t *lanes = bl_reader_take(reader, skeleton->group_count, sizeof *lanes);
+    mask->lanes = lanes;
+    BL_JSON_EACH (bone, lanes && mask->bones ? bl_json_member(mask->source, "bones") : NULL) {
+        int morph = bl_gltf_find_morph(skeleton->model, bone->valuestring);
+        int lane = morph >= 0 && bl_gltf_find_joint(skeleton->model, bone->valuestring) < 0
+                       ? skeleton->joint_groups * BL_LANES + morph
+                       : find_bone(reader, graph, bone);
+        if (lanes && lane >= 0)
+            lanes[lane / BL_LANES] |= (uint8_t)(1U << lane % BL_LANES);
+    }
+}
+
+static void list_below(bl_reader *reader, const bl_skeleton *skeleton, bl_chain *chain) {
+    bool *is_below = bl_reader_take(reader, skeleton->joint_count, sizeof *is_below);
+    int *below = bl_reader_take(reader, skeleton->joint_count, sizeof *below);
+    for (int joint = chain->joints[0]; is_below && below && joint < skeleton->joint_count; joint++) {
+        int parent = skeleton->parents[joint];
+        is_below[joint] = joint == chain->joints[0] || (parent >= 0 && is_below[parent]);
+        if (is_below[joint])
+            below[chain->below_count++] = joint;
+    }
+    chain->below = below;
+}
+
+static void warn_of_break(bl_reader *reader, const bl_gltf_model *rig, const cJSON *place, int before, int joint) {
+    int parent = rig->joints[joint].parent;
+    bl_report(reader->json, BL_WARNING, "broken-chain", place,
+              "\"%.80s\" is not a child of \"%.80s\"%s, so this chain does nothing. List its bones from parent to "
+              "child, and leave none out.",
+              rig->joints[joint].name, rig->joints[before].name,
+              parent < 0 ? "" : bl_arena_print(reader->json->arena, " but of \"%.80s\"", rig->joints[parent].name));
+}
+
+static void bind_chain(bl_reader *reader, const bl_graph *graph, bl_bone_list *list) {
+    int *joints = bl_reader_take(reader, BL_MOST_CHAIN_BONES, sizeof *joints), count = 0;
+    bool is_whole = true;
+    BL_JSON_EACH (bone, list->bones ? bl_json_member(list->source, "bones") : NULL) {
+        if (!joints || count == BL_MOST_CHAIN_BONES)
+            return;
+        int joint = find_bone(reader, graph, bone), before = count ? joints[count - 1] : -1;
+        bool breaks = joint >= 0 && before >= 0 && graph->skeleton->parents[joint] != before;
+        if (breaks && is_whole)
+            warn_of_break(reader, graph->skeleton->model, bone, before, joint);
+        is_whole &= joint >= 0 && !breaks;
+        joints[count++] = joint;
+    }
+    if (is_whole && count >= 2) {
+        list->chain = (bl_chain){joints, count};
+        list_below(reader, graph->skeleton, &list->chain);
+    }
+}
+
+static void warn_of_missing_clip(bl_reader *reader, const cJSON *place, const bl_gltf_model *source, const char *name) {
+    if (source->clip_count == 0 || !name) {
+        bl_report(reader->json, BL_WARNING, "missing-clip", place, "\"%s\" has no clips.", source->path);
+        return;
+    }
+    const char *hint = bl_suggest(reader->json, BL_NAMES(source->clips, source->clip_count, name), name);
+    bl_report(
+        reader->json, BL_WARNING, "missing-clip", place, "\"%s\" has no clip called \"%.80s\".%s", source->path, name,
+        *hint ? hint
+              : bl_arena_print(reader->json->arena, " It has %s, starting with \"%.80s\".",
+                               bl_counted(reader->json->arena, source->clip_count, "clip"), source->clips[0].name));
+}
+
+static void report_unbound(bl_reader *reader, const cJSON *place, const bl_baked_clip *clip,
+                           const bl_gltf_model *source) {
+    if (clip->unbound_count && clip->group_count == 0)
+        bl_report(reader->json, BL_WARNING, "unbound-clip", place,
+                  "This clip changes nothing, as the rig lacks all that it moves, such as \"%.80s\". Use a clip that "
+                  "was made for this rig, or a .vrma on a humanoid.",
+                  clip->first_unbound);
+    else if (clip->unbound_count && source->flavour != BL_GLTF_VRMA)
+        bl_report(reader->json, BL_INFO, "unbound-clip", place,
+                  "The rig lacks what this clip moves in %s, such as \"%.80s\".",
+                  bl_counted(reader->json->arena, clip->unbound_count, "channel"), clip->first_unbound);
+}
+
+static const bl_baked_clip *open_clip(bl_reader *reader, const bl_graph *graph, const cJSON *place,
+                                      const bl_listing *file, int index, bl_motion_rule rule) {
+    const char *variant = bl_clip_variant(reader->json->arena, index, graph->skeleton->model->path, rule);
+    return reader->json->arena->failed ? NULL : bl_reader_open(reader, place, file, &bl_clip_format, variant);
+}
+
+static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *clip) {
+    const cJSON *place = bl_json_is(clip->source, cJSON_String) ? clip->source : bl_json_member(clip->source, "clip");
+    const char *fragment;
+    const bl_listing *file = bl_refer_to_fragment(reader, place, "clip", &fragment);
+    const bl_gltf_model *source = bl_reader_open(reader, place, file, &bl_gltf_format, NULL);
+    int index = source ? bl_gltf_find_clip(source, fragment) : -1;
+    if (source && index < 0)
+        warn_of_missing_clip(reader, place, source, fragment);
+    if (index < 0)
+        return;
+    if (source->clips[index].length > 0)
+        clip->length = source->clips[index].length;
+    if (!graph->skeleton)
+        return;
+    clip->baked = clip->additive = open_clip(reader, graph, place, file, index, graph->root_motion.rule);
+    if (!clip->baked)
+        return;
+    report_unbound(reader, place, clip->baked, source);
+    if (graph->has_additive && clip->baked->motion.count)
+        clip->additive = open_clip(reader, graph, place, file, index, (bl_motion_rule){-1});
+}
+
+void bl_graph_bind(bl_reader *reader, bl_graph *graph) {
+    const cJSON *rig = bl_json_member(graph->source, "rig");
+    graph->skeleton = bl_reader_open(reader, rig, bl_refer_to_path(reader, rig, "rig"), &bl_skeleton_format, NULL);
+    graph->root_motion.rule.joint = -1;
+    if (graph->skeleton) {
+        for (int i = 0; i < graph->mask_count; i++)
+            bind_mask(reader, graph, &graph->masks[i]);
+        for (int i = 0; i < graph->chain_count && i < BL_MOST_CHAINS; i++)
+            bind_chain(reader, graph, &graph->chains[i]);
+        graph->root_motion.rule.joint = find_bone(reader, graph, bl_json_member(graph->root_motion.source, "bone"));
+    }
+    for (const bl_set *set = graph->sets; set < graph->sets + graph->set_count; set++)
+        for (int i = 0; i < set->clip_count; i++)
+            bind_clip(reader, graph, &set->clips[i]);
+}
+
+int bl_graph_joint_count(const bl_graph *graph) {
+    return graph->skeleton ? graph->skeleton->joint_count : 0;
+}
+
+const char *bl_graph_joint_name(const bl_graph *graph, int joint) {
+    return joint >= 0 && joint < bl_graph_joint_count(graph) ? graph->skeleton->model->joints[joint].name : NULL;
+}
+
+int bl_graph_joint_parent(const bl_graph *graph, int joint) {
+    return joint >= 0 && joint < bl_graph_joint_count(graph) ? graph->skeleton->parents[joint] : -1;
+}
+
+int bl_graph_morph_count(const bl_graph *graph) {
+    return graph->skeleton ? graph->skeleton->morph_count : 0;
+}
+
+const char *bl_graph_morph_name(const bl_graph *graph, int morph) {
+    return morph >= 0 && morph < bl_graph_morph_count(graph) ? graph->skeleton->model->morphs[morph].name : NULL;
+}
+
+int bl_graph_find_joint(const bl_graph *graph, const char *name) {
+    return graph->skeleton ? bl_gltf_find_joint(graph->skeleton->model, name) : -1;
+}
+
+int bl_graph_find_morph(const bl_graph *graph, const char *name) {
+    return graph->skeleton ? bl_gltf_find_morph(graph->skeleton->model, name) : -1;
+}

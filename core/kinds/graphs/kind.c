@@ -1,0 +1,58 @@
+#include "animation/graphs/graph.h"
+#include "data/documents/document.h"
+
+#include <string.h>
+
+static bl_reading read_graph(bl_reader *reader) {
+    bl_json *json = reader->json;
+    bl_graph *graph = bl_reader_take(reader, 1, sizeof *graph);
+    if (!graph || bl_refuse_newer(reader) || !bl_read_object(reader, json->root, &bl_graph_shape, graph))
+        return (bl_reading){0};
+    if (strcmp(graph->type, "BacklotGraph") != 0)
+        bl_report(json, BL_WARNING, "unknown-value", bl_field_place(json->root, "type"),
+                  "\"type\" should be \"BacklotGraph\", not \"%.80s\".", graph->type);
+    bl_graph_names names = bl_graph_declare(reader, graph);
+    if (graph->root.source && !json->arena->failed)
+        bl_graph_compile_nodes(reader, graph, &names);
+    bl_graph_fill_sets(reader, graph, &names);
+    if (!json->arena->failed)
+        bl_graph_bind(reader, graph);
+    if (json->error_count == 0 && !json->arena->failed) {
+        bl_graph_measure(reader, graph);
+        bl_graph_lint(reader, graph);
+    }
+    return (bl_reading){graph, NULL, bl_counted(json->arena, graph->node_count, "node")};
+}
+
+const bl_graph *bl_document_graph(const bl_document *document) {
+    return bl_document_content(document, &bl_graphs_kind);
+}
+
+const bl_input *bl_graph_inputs(const bl_graph *graph, int *count) {
+    *count = graph->input_count;
+    return graph->inputs;
+}
+
+int bl_graph_find_input(const bl_graph *graph, const char *name) {
+    const bl_symbol *symbol = name ? bl_table_get(&graph->scope.by_name, name) : NULL;
+    return symbol ? symbol->input : -1;
+}
+
+int bl_graph_find_set(const bl_graph *graph, const char *name) {
+    return name ? bl_names_find(BL_NAMES(graph->sets, graph->set_count, name), name) : -1;
+}
+
+static const bl_operation operations[] = {{"POST", "simulate", bl_graph_simulate},
+                                          {"GET", "spaces", bl_graph_list_spaces}};
+
+const bl_kind bl_graphs_kind = {
+    .name = "graphs",
+    .merge_rules = bl_graphs_merge_rules,
+    .noun = "graph",
+    .extension = ".graph",
+    .folder = "graphs",
+    .shape = &bl_graph_shape,
+    .read = read_graph,
+    .operations = operations,
+    .operation_count = BL_COUNT(operations),
+};

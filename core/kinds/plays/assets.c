@@ -1,0 +1,186 @@
+/* The files that a play names. */
+#include "data/documents/references.h"
+#include "kinds/plays/compiler.h"
+#include "kinds/weapons/weapon.h"
+
+#include <string.h>
+
+static const char *const set_extensions[] = {".glb", ".gltf", ".vrm", ".babylon", NULL};
+
+static bool names_file(const cJSON *value) {
+    return bl_json_is(value, cJSON_String) && !bl_text_is_blank(value->valuestring);
+}
+
+/** `file` is NULL when it is missing, and `format` when it is only listed. Returns NULL when out of memory. */
+static bl_opened_asset *open_asset(bl_compiler *compiler, bl_play_role role, const cJSON *value, const bl_listing *file,
+                                   const bl_format *format) {
+    bl_performance *performance = compiler->performance;
+    const char *key = file ? file->path : value->valuestring;
+    bl_opened_asset *opened = bl_table_get(&compiler->assets[role], key);
+    if (opened)
+        return opened;
+    opened = bl_arena_take(compiler->arena, 1, sizeof *opened);
+    const bl_play_asset **all =
+        bl_arena_grow(compiler->arena, (void *)performance->assets, performance->asset_count, sizeof(bl_play_asset *));
+    if (!opened || !all || !bl_table_put(&compiler->assets[role], key, opened))
+        return NULL;
+    opened->content = format ? bl_reader_open(compiler->reader, value, file, format, NULL) : NULL;
+    bool is_usable = file && (opened->content || !format);
+    opened->asset = (bl_play_asset){role, value->valuestring, is_usable ? key : NULL, is_usable ? file->size : 0, -1};
+    all[performance->asset_count++] = &opened->asset;
+    performance->assets = all;
+    return opened;
+}
+
+static bl_opened_asset *open_path(bl_compiler *compiler, bl_play_role role, const cJSON *value, const char *noun,
+                                  const bl_format *format) {
+    return names_file(value)
+               ? open_asset(compiler, role, value, bl_refer_to_path(compiler->reader, value, noun), format)
+               : NULL;
+}
+
+void bl_compile_set(bl_compiler *compiler) {
+    const cJSON *value = bl_json_member(compiler->performance->play->metadata.source, "environment");
+    if (!names_file(value))
+        return;
+    const bl_listing *file = bl_refer_to_stem(compiler->reader, value, "set", set_extensions);
+    const bl_opened_asset *set = open_asset(compiler, BL_PLAY_SET, value, file, NULL);
+    compiler->performance->set = set ? &set->asset : NULL;
+}
+
+static bl_face face_of(const bl_gltf_model *avatar) {
+    for (int i = 0; i < avatar->expression_count; i++)
+        if (avatar->expressions[i].bind_count && strcmp(avatar->expressions[i].name, "aa") == 0)
+            return BL_FACE_VRM;
+    for (int i = 0; i < avatar->morph_count; i++)
+        if (bl_arkit_shape_find(avatar->morphs[i].name) >= 0)
+            return BL_FACE_ARKIT;
+    return avatar->expression_count ? BL_FACE_VRM : BL_FACE_NONE;
+}
+
+void bl_compile_actor(bl_compiler *compiler, bl_cast_member *member) {
+    const cJSON *source = member->performer->actor->source;
+    const bl_opened_asset *avatar =
+        open_path(compiler, BL_PLAY_AVATAR, bl_json_member(source, "vrm"), "avatar", &bl_gltf_format);
+    member->avatar = avatar ? avatar->content : NULL;
+    member->performer->avatar = avatar ? &avatar->asset : NULL;
+    member->performer->face = member->avatar ? face_of(member->avatar) : BL_FACE_NONE;
+    member->idle = bl_compile_clip(compiler, bl_json_member(source, "idleClip"));
+}
+
+bl_clip_use bl_compile_clip(bl_compiler *compiler, const cJSON *value) {
+    if (!names_file(value))
+        return (bl_clip_use){0};
+    bl_json *json = compiler->reader->json;
+    const char *fragment;
+    const bl_listing *file = bl_refer_to_fragment(compiler->reader, value, "clip", &fragment);
+    const bl_opened_asset *opened = open_asset(compiler, BL_PLAY_CLIP, value, file, &bl_gltf_format);
+    const bl_gltf_model *model = opened ? opened->content : NULL;
+    int animation = model ? bl_gltf_find_clip(model, fragment) : 0;
+    if (model && animation >= 0)
+        return (bl_clip_use){value, opened, animation, model->clips[animation].length};
+    if (model && fragment && *fragment)
+        bl_report(json, BL_WARNING, "unknown-clip", value, "\"%s\" has no clip \"%.80s\".%s", model->path, fragment,
+                  bl_suggest(json, BL_NAMES(model->clips, model->clip_count, name), fragment));
+    else if (model)
+        bl_report(json, BL_WARNING, "unknown-clip", value, "\"%s\" has no animation in it.", model->path);
+    /* The file may be there for its other clips, but this one is missing. */
+    bl_opened_asset *lacking = model ? bl_arena_take(compiler->arena, 1, sizeof *lacking) : NULL;
+    if (lacking)
+        lacking->asset = (bl_play_asset){BL_PLAY_CLIP, value->valuestring, .length = -1};
+    return opened ? (bl_clip_use){value, lacking ? lacking : opened, 0, -1} : (bl_clip_use){0};
+}
+
+static const bl_mouth *list_mouth(bl_compiler *compiler, bl_opened_asset *opened) {
+    bl_performance *performance = compiler->performance;
+    const bl_speech *speech = opened ? opened->content : NULL;
+    if (!speech || !speech->mouth.format)
+        return NULL;
+    const bl_mouth **all = opened->is_among_mouths ? NULL
+                                                   : bl_arena_grow(compiler->arena, (void *)performance->mouths,
+                                                                   performance->mouth_count, sizeof(bl_mouth *));
+    if (all) {
+        all[performance->mouth_count++] = &speech->mouth;
+        performance->mouths = all;
+        opened->is_among_mouths = true;
+    }
+    return &speech->mouth;
+}
+
+void bl_compile_line(bl_compiler *compiler, bl_planned_cue *line) {
+    bl_cue *cue = &line->cue;
+    const bl_play_event *event = cue->event;
+    const cJSON *audio_value = event->audio ? bl_json_member(event->source, "audio") : NULL,
+                *lips_value = event->lip_sync ? bl_json_member(event->source, "lipSync") : NULL;
+    bl_opened_asset *audio = open_path(compiler, BL_PLAY_AUDIO, audio_value, "audio", &bl_audio_format),
+                    *lips = open_path(compiler, BL_PLAY_LIP_SYNC, lips_value, "lip-sync file", &bl_lip_sync_format);
+    const bl_speech *sound = audio ? audio->content : NULL, *shapes = lips ? lips->content : NULL;
+    if (sound) {
+        audio->asset.length = sound->length;
+        audio->asset.loudness = sound->mouth.format ? &sound->mouth.vrm : NULL;
+    }
+    cue->text = event->text ? event->text : event->description;
+    cue->audio = audio ? &audio->asset : NULL;
+    cue->mouth = list_mouth(compiler, shapes ? lips : audio);
+    cue->lacks_file = (audio && !sound) || (lips && !shapes);
+    if (event->duration >= 0)
+        return;
+    cue->duration = sound && sound->length >= 0 ? sound->length : shapes ? shapes->length : BL_MISSING_LENGTH;
+    line->is_guess = cue->lacks_file && !compiler->reader->files;
+    if (sound && sound->length < 0 && !shapes)
+        bl_report(compiler->reader->json, BL_WARNING, "unknown-length", audio_value,
+                  "Only WAV audio is measured, so this line lasts 1 s. Give it a \"duration\" or a \"lipSync\".");
+}
+
+static void find_posture(bl_compiler *compiler, const bl_play_event *event, bl_play_weapon *held) {
+    const bl_posture *named =
+        bl_refer_to_posture(compiler->reader, bl_json_member(event->source, "posture"), held->weapon, held->path);
+    held->posture = named ? named : held->weapon->default_posture;
+}
+
+static void find_node(bl_compiler *compiler, const bl_cue *cue, bl_play_weapon *held) {
+    bl_json *json = compiler->reader->json;
+    const bl_gltf_model *avatar = compiler->cast[cue->actor].avatar;
+    const char *point = held->posture->attachment_point;
+    int joint = avatar && *point ? bl_gltf_find_joint(avatar, point) : -1;
+    if (joint >= 0)
+        held->node = avatar->joints[joint].node;
+    else if (avatar && *point)
+        bl_report(json, BL_WARNING, "unknown-joint", bl_field_place(cue->event->source, "posture"),
+                  "\"%s\" has no joint \"%.80s\" for the posture \"%.80s\", so the weapon hangs on its root.%s",
+                  avatar->path, point, held->posture->id,
+                  bl_suggest(json, BL_NAMES(avatar->joints, avatar->joint_count, name), point));
+}
+
+/** The weapon's own document is where a missing model is reported. */
+static const bl_listing *find_model(bl_files *files, const bl_play_weapon *held) {
+    const char *model = held->weapon->model;
+    if (bl_text_is_blank(model))
+        return NULL;
+    const bl_listing *file = bl_files_by_stem(files, held->path, model, bl_model_extensions);
+    return file ? file : bl_files_resolve(files, held->path, model, NULL);
+}
+
+void bl_compile_equip(bl_compiler *compiler, bl_cue *cue) {
+    const cJSON *value = bl_json_member(cue->event->source, "weapon");
+    bl_play_weapon *held = bl_arena_take(compiler->arena, 1, sizeof *held);
+    cue->weapon = held;
+    if (!held)
+        return;
+    *held = (bl_play_weapon){.node = -1, .slot = (bl_weapon_slot)bl_event_slot(cue->event)};
+    if (!names_file(value))
+        return;
+    const bl_document *document = bl_refer_to_document(compiler->reader, value, &bl_weapons_kind);
+    held->name = value->valuestring;
+    held->weapon = bl_document_weapon(document);
+    const bl_listing *model = NULL;
+    if (held->weapon) {
+        held->path = bl_document_path(document);
+        find_posture(compiler, cue->event, held);
+        find_node(compiler, cue, held);
+        model = find_model(compiler->reader->files, held);
+    }
+    held->model = model ? model->path : NULL;
+    cue->lacks_file = !model;
+    open_asset(compiler, BL_PLAY_WEAPON, value, model, NULL);
+}

@@ -1,0 +1,23 @@
+/** What a play takes from audio and lip-sync files. */
+#ifndef BL_KINDS_PLAYS_SPEECH_H
+#define BL_KINDS_PLAYS_SPEECH_H
+
+#include "data/files/resource.h"
+
+#include <backlot/performance.h>
+
+typedef struct bl_speech {
+    double length;  /**< Negative for audio in a format that is not measured. */
+    bl_mouth mouth; /**< Its format is NULL when the file moves no mouth. */
+} bl_speech;
+
+/** Both give a bl_speech. The mouth of audio follows its loudness. */
+extern const bl_format bl_audio_format, bl_lip_sync_format;
+
+/** The index of an ARKit shape, in any letter case and also with _L or _R for its side; or -1. */
+int bl_arkit_shape_find(const char *name);
+
+/** ARKit's own spelling. */
+const char *bl_arkit_shape_name(int shape);
+
+#endif

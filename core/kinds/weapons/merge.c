@@ -1,0 +1,8 @@
+#include "data/documents/merge_rules.h"
+
+const bl_merge_rule bl_weapons_merge_rules[] = {
+    {"postures", "posture", .identities = {"id", "name"}},
+    {"colliders", "collider", .identities = {"name"}, .is_unordered = true},
+    {"transform", .is_silent = true},
+    {0},
+};

@@ -1,0 +1,204 @@
+/* Where a posture puts the weapon: from its joint, and on a rig at a clip's time. */
+#include "import/gltf/gltf.h"
+#include "import/gltf/transform.h"
+#include "kinds/weapons/weapon.h"
+#include "json/writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const bl_posture *bl_weapon_ask(bl_call *call, const char *name) {
+    const bl_weapon *weapon = bl_document_weapon(call->document);
+    const bl_posture *posture = bl_weapon_posture(weapon, name);
+    bl_json *json = call->request->json;
+    if (!posture)
+        call->failure = bl_arena_print(json->arena, "The weapon \"%s\" has no posture \"%s\".%s", weapon->id, name,
+                                       bl_suggest(json, BL_NAMES(weapon->postures, weapon->posture_count, id), name));
+    return posture;
+}
+
+bl_outcome bl_weapon_resolve(bl_call *call) {
+    const bl_posture *posture = bl_weapon_ask(call, call->parameter(call->context, "posture"));
+    if (!posture)
+        return BL_NOT_FOUND;
+    double rotation[4];
+    bl_placement_rotation(&posture->transform, rotation);
+    bl_write_object(call->reply, NULL);
+    bl_write_text(call->reply, "posture", posture->id);
+    bl_write_text(call->reply, "attachmentPoint", posture->attachment_point);
+    bl_write_numbers(call->reply, "translation", posture->transform.offset, 3);
+    bl_write_numbers(call->reply, "rotation", rotation, 4);
+    bl_write_numbers(call->reply, "scale", posture->transform.scale, 3);
+    bl_write_object_end(call->reply);
+    return BL_DONE;
+}
+
+/** The variant is the clip's index, a space and the rig's path. */
+static const void *read_bound_clip(bl_opening *opening) {
+    char *rest;
+    int index = (int)strtol(opening->variant, &rest, 10);
+    const bl_gltf_model *source = bl_gltf_open(opening, opening->file->path);
+    const bl_gltf_model *rig = source ? bl_gltf_open(opening, rest + 1) : NULL;
+    return rig ? bl_gltf_read_clip(opening, opening->arena, source, index, rig) : NULL;
+}
+
+static const bl_format bound_clip_format = {"preview clip", read_bound_clip};
+
+typedef struct preview {
+    bl_call *call;
+    bl_files files;
+    const bl_listing *rig_file;
+    const bl_gltf_model *rig; /**< NULL when the weapon names none. */
+    const bl_gltf_clip *clip; /**< NULL for the rest pose. */
+    double time, scale;
+} preview;
+
+static const void *open_file(preview *p, const bl_listing *file, const bl_format *format, const char *variant) {
+    const char *fault = NULL;
+    const void *content = bl_files_open(&p->files, file, format, variant, &fault);
+    if (!content)
+        p->call->failure = bl_arena_print(p->files.arena, "\"%s\" can't be used. %s", file->path, fault);
+    return content;
+}
+
+static bl_outcome open_rig(preview *p) {
+    const char *from = p->call->document->path, *name = p->call->parameter(p->call->context, "rig");
+    name = name ? name : bl_document_weapon(p->call->document)->preview_rig;
+    if (!name)
+        return BL_DONE;
+    const bl_listing *file = bl_files_at(&p->files, name);
+    file = file ? file : bl_files_by_stem(&p->files, from, name, bl_model_extensions);
+    p->rig_file = file ? file : bl_files_resolve(&p->files, from, name, NULL);
+    if (!p->rig_file) {
+        p->call->failure = bl_arena_print(p->files.arena, "The rig \"%.200s\" is not in the project.", name);
+        return BL_NOT_FOUND;
+    }
+    p->rig = open_file(p, p->rig_file, &bl_gltf_format, NULL);
+    return p->rig ? BL_DONE : BL_REFUSED;
+}
+
+/** A clip of the rig, else a file's path that "#" and a clip's name may follow. */
+static bl_outcome open_clip(preview *p, const char *name) {
+    bl_arena *arena = p->files.arena;
+    if (!p->rig) {
+        p->call->failure = "The weapon has no preview rig to play a clip on. Name one with \"rig\".";
+        return BL_REFUSED;
+    }
+    size_t size = strcspn(name, "#");
+    const bl_listing *file = bl_gltf_find_clip(p->rig, name) >= 0
+                                 ? NULL
+                                 : bl_files_resolve(&p->files, p->call->document->path,
+                                                    bl_arena_print(arena, "%.*s", (int)size, name), NULL);
+    const bl_gltf_model *source = file ? open_file(p, file, &bl_gltf_format, NULL) : p->rig;
+    if (!source)
+        return BL_REFUSED;
+    const char *fragment = file ? name + size + (name[size] != 0) : name;
+    int index = bl_gltf_find_clip(source, fragment);
+    if (index < 0) {
+        p->call->failure = bl_arena_print(
+            arena, "\"%s\" has no clip \"%.200s\"%s.%s", source->path, fragment,
+            file ? "" : ", and no file has that path",
+            bl_suggest(p->call->request->json, BL_NAMES(source->clips, source->clip_count, name), fragment));
+        return BL_NOT_FOUND;
+    }
+    p->clip = open_file(p, file ? file : p->rig_file, &bound_clip_format,
+                        bl_arena_print(arena, "%d %s", index, p->rig->path));
+    return p->clip ? BL_DONE : BL_REFUSED;
+}
+
+static bl_local_transform sample_joint(const preview *p, int joint) {
+    bl_local_transform local = p->rig->joints[joint].rest;
+    for (int i = 0; p->clip && i < p->clip->channel_count; i++) {
+        const bl_gltf_channel *channel = &p->clip->channels[i];
+        float *const parts[] = {local.translation, local.rotation, local.scale};
+        if (channel->target == joint && channel->property != BL_GLTF_WEIGHT)
+            bl_gltf_sample(channel, p->time, parts[channel->property]);
+    }
+    return local;
+}
+
+/** -1 is the root. */
+static bl_matrix joint_matrix(const preview *p, int joint) {
+    bl_gltf_affine affine = bl_gltf_identity;
+    for (; joint >= 0; joint = p->rig->joints[joint].parent) {
+        bl_local_transform local = sample_joint(p, joint);
+        bl_gltf_affine outer = bl_gltf_compose(&local);
+        affine = bl_gltf_multiply(&outer, &affine);
+    }
+    bl_matrix matrix = {{[15] = 1}};
+    for (int column = 0; column < 4; column++)
+        for (int row = 0; row < 3; row++)
+            matrix.m[column * 4 + row] = bl_gltf_narrow(affine.column[column][row] * p->scale);
+    return matrix;
+}
+
+static void write_floats(bl_buffer *out, const char *key, const float *values, int count) {
+    bl_write_array(out, key);
+    for (int i = 0; i < count; i++)
+        bl_write_number(out, NULL, values[i]);
+    bl_write_array_end(out);
+}
+
+static void write_collider(bl_buffer *out, const bl_collider *collider, const bl_matrix *weapon) {
+    bl_placed_collider placed = bl_collider_place(collider, weapon);
+    bl_write_object(out, NULL);
+    bl_write_text(out, "name", collider->name);
+    bl_write_text(out, "shape", collider->shape == BL_COLLIDER_BOX ? "box" : "sphere");
+    write_floats(out, "centre", &placed.matrix.m[12], 3);
+    write_floats(out, "rotation", placed.rotation, 4);
+    if (collider->shape == BL_COLLIDER_BOX)
+        write_floats(out, "halfExtents", placed.half_extents, 3);
+    else
+        bl_write_number(out, "radius", placed.radius);
+    write_floats(out, "matrix", placed.matrix.m, 16);
+    bl_write_object_end(out);
+}
+
+static void write_preview(const preview *p, const bl_posture *posture) {
+    const bl_weapon *weapon = bl_document_weapon(p->call->document);
+    bl_buffer *out = p->call->reply;
+    const char *point = posture->attachment_point;
+    int joint = p->rig && !bl_text_is_blank(point) ? bl_gltf_find_joint(p->rig, point) : -1;
+    bl_matrix socket = joint_matrix(p, joint), matrix = bl_posture_place(posture, &socket);
+    bl_gltf_affine affine = bl_gltf_affine_of(matrix.m);
+    bl_local_transform parts = bl_gltf_decompose(&affine);
+    bl_write_object(out, NULL);
+    bl_write_text(out, "posture", posture->id);
+    bl_write_text(out, "attachmentPoint", point);
+    bl_write_text(out, "model", weapon->model_path);
+    bl_write_text(out, "rig", p->rig ? p->rig->path : NULL);
+    if (joint < 0)
+        bl_write_text(out, "fallback",
+                      bl_text_is_blank(point) ? "The attachment point is empty, so the weapon is at the root."
+                      : p->rig                ? bl_arena_print(p->files.arena,
+                                                               "The rig has no joint \"%.80s\", so the weapon is shown at the root. "
+                                                                              "In a game, equipping fails.",
+                                                               point)
+                                              : "There is no preview rig, so the weapon is shown at the root.");
+    write_floats(out, "translation", parts.translation, 3);
+    write_floats(out, "rotation", parts.rotation, 4);
+    bl_write_numbers(out, "scale", posture->transform.scale, 3);
+    write_floats(out, "matrix", matrix.m, 16);
+    bl_write_array(out, "colliders");
+    for (int i = 0; i < weapon->collider_count; i++)
+        write_collider(out, &weapon->colliders[i], &matrix);
+    bl_write_array_end(out);
+    bl_write_object_end(out);
+}
+
+bl_outcome bl_weapon_place_on_rig(bl_call *call) {
+    const bl_posture *posture = bl_weapon_ask(call, call->parameter(call->context, "posture"));
+    const char *clip = call->parameter(call->context, "clip");
+    preview p = {call, {call->source, call->request->json->arena, call->request->limits}, .scale = 1};
+    if (!posture)
+        return BL_NOT_FOUND;
+    if (!bl_call_number(call, "time", 0, 1e9, &p.time) || !bl_call_number(call, "scale", 1e-6, 1e6, &p.scale))
+        return BL_REFUSED;
+    bl_outcome outcome = open_rig(&p);
+    if (outcome == BL_DONE && clip)
+        outcome = open_clip(&p, clip);
+    if (outcome == BL_DONE)
+        write_preview(&p, posture);
+    bl_files_let_go(&p.files);
+    return outcome;
+}

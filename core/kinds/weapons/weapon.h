@@ -1,0 +1,30 @@
+/** What the files of this folder share, and what other kinds use to refer to a weapon. */
+#ifndef BL_KINDS_WEAPONS_WEAPON_H
+#define BL_KINDS_WEAPONS_WEAPON_H
+
+#include "data/documents/document.h"
+
+#include <backlot/weapon.h>
+
+#define BL_WEAPON_TYPE "SceneMaxWeaponDefinition"
+
+extern const bl_shape bl_weapon_side_shape;
+
+/** Where to report a fault in a posture's attachment point, under whichever key it has. */
+const cJSON *bl_posture_joint_place(const bl_posture *posture);
+
+/** Follows a weapon's references, and reads its side file. It has at least one posture. */
+void bl_weapon_link(bl_reader *reader, bl_weapon *weapon);
+
+/** The posture that `value` names in the weapon at `path`, recorded as a reference; or NULL with a warning. */
+const bl_posture *bl_refer_to_posture(bl_reader *reader, const cJSON *value, const bl_weapon *weapon, const char *path);
+
+/** The posture of the call's weapon with this name, or NULL with the call's failure set. */
+const bl_posture *bl_weapon_ask(bl_call *call, const char *name);
+
+bl_outcome bl_weapon_resolve(bl_call *call);
+bl_outcome bl_weapon_place_on_rig(bl_call *call);
+bl_outcome bl_weapon_edit_postures(bl_call *call);
+void bl_weapon_write_templates(bl_buffer *out, const char *name, const char *model);
+
+#endif

@@ -1,6 +1,0 @@
-#include "merge/rules.h"
-
-const bl_merge_rule bl_model_settings_merge_rules[] = {
-    {"", "model"},
-    {0},
-};

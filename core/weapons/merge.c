@@ -1,8 +1,0 @@
-#include "merge/rules.h"
-
-const bl_merge_rule bl_weapons_merge_rules[] = {
-    {"postures", "posture", .identities = {"id", "name"}},
-    {"colliders", "collider", .identities = {"name"}, .is_unordered = true},
-    {"transform", .is_silent = true},
-    {0},
-};
