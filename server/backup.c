@@ -1,8 +1,8 @@
 /* `backlot backup`, `backlot restore` and `backlot verify`. */
 #include "backup.h"
 
-#include "client/http.h"
-#include "platform/platform.h"
+#include "hosts/http.h"
+#include "hosts/platform.h"
 #include "store/upkeep.h"
 
 #include <errno.h>

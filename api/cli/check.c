@@ -5,7 +5,7 @@
 #include "cli/print.h"
 #include "data/documents/examine.h"
 #include "data/library/library.h"
-#include "folder/walk.h"
+#include "hosts/files/walk.h"
 #include "json/writer.h"
 
 #include <backlot/folder.h>

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cli/config.h"
 #include "cli/print.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
 
 #include <stdlib.h>
 #include <string.h>

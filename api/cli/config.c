@@ -3,7 +3,7 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "data/documents/describe.h"
 #include "base/limits.h"
 #include "cli/commands.h"
-#include "folder/files.h"
+#include "hosts/files/files.h"
 #include "json/edit.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "cli/local.h"
 
 #include "base/path.h"
-#include "folder/files.h"
+#include "hosts/files/files.h"
 
 #include <errno.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/local.h"
 #include "cli/print.h"
-#include "folder/files.h"
+#include "hosts/files/files.h"
 
 #include <errno.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #include "cli/print.h"
 #include "cli/remote.h"
 #include "data/documents/kind.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
 #include "json/writer.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/url.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
 #include "json/writer.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
 
 #include "base/table.h"
 #include "cli/command.h"
-#include "client/http.h"
+#include "hosts/http.h"
 #include "wire/digest.h"
 #include "wire/message.h"
 

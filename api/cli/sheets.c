@@ -4,7 +4,7 @@
 #include "cli/print.h"
 #include "data/merge/diff.h"
 #include "data/sheets/sheet.h"
-#include "folder/files.h"
+#include "hosts/files/files.h"
 #include "json/patch.h"
 
 #include <errno.h>

@@ -2,8 +2,8 @@
 #include "link/link.h"
 
 #include "base/maths.h"
+#include "hosts/platform.h"
 #include "link/disk.h"
-#include "platform/platform.h"
 #include "json/writer.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "link/disk.h"
 
-#include "folder/files.h"
+#include "hosts/files/files.h"
 
 bool bl_disk_write(const char *root, const char *path, const bl_buffer *bytes) {
     return bl_make_folders(root) && bl_file_write_beneath(root, path, bl_buffer_text(bytes), bytes->size, false);

@@ -1,7 +1,7 @@
 /* The link's life, and its poll. */
 #include "link/link.h"
 
-#include "platform/platform.h"
+#include "hosts/platform.h"
 #include "json/writer.h"
 
 #include <backlot/bundle.h>

@@ -1,5 +1,5 @@
 #include "auth/auth.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
 
 #include <stdlib.h>
 #include <string.h>

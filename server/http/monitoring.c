@@ -1,8 +1,8 @@
 #include "http/monitoring.h"
 
+#include "hosts/platform.h"
 #include "http/access.h"
 #include "http/certificate.h"
-#include "platform/platform.h"
 
 #include <openssl/crypto.h>
 #include <stdlib.h>

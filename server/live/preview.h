@@ -2,8 +2,8 @@
 #ifndef BL_LIVE_PREVIEW_H
 #define BL_LIVE_PREVIEW_H
 
+#include "hosts/platform.h"
 #include "live/hub.h"
-#include "platform/platform.h"
 
 #define BL_PREVIEW_INSTANCE "preview"
 

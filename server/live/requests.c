@@ -1,6 +1,6 @@
 /* Requests on their way to a game, and replies on their way back. Each gets exactly one answer. */
+#include "hosts/platform.h"
 #include "live/games.h"
-#include "platform/platform.h"
 #include "json/writer.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
  * SQLite ignores what follows its last page, so any of its tools can read one.
  */
 #include "base/text.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
 #include "store/db.h"
 #include "store/people.h"
 #include "store/upkeep.h"

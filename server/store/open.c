@@ -1,6 +1,6 @@
 /* Opens a data folder: takes its lock, and brings its database up to date. */
 #include "embedded.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
 #include "store/db.h"
 
 #include <errno.h>

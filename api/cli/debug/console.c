@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/url.h"
-#include "folder/files.h"
+#include "hosts/files/files.h"
 #include "json/encoding.h"
 #include "json/writer.h"
 

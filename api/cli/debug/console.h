@@ -4,7 +4,7 @@
 
 #include "cli/debug/log.h"
 #include "cli/remote.h"
-#include "client/socket.h"
+#include "hosts/socket.h"
 
 /** Start from all zero, with the first four set. */
 typedef struct bl_console {

@@ -1,6 +1,6 @@
 #include "cli/debug/dashboard.h"
 
-#include "platform/platform.h"
+#include "hosts/platform.h"
 
 #include <string.h>
 

@@ -5,8 +5,8 @@
 #include "cli/debug/dashboard.h"
 #include "cli/print.h"
 #include "cli/remote.h"
-#include "client/socket.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
+#include "hosts/socket.h"
 #include "json/writer.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "base/maths.h"
 #include "base/text.h"
 #include "cli/print.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cli/sync/ignore.h"
 
 #include "base/path.h"
-#include "folder/files.h"
+#include "hosts/files/files.h"
 #include "json/encoding.h"
 #include "json/json.h"
 

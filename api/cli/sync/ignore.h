@@ -2,7 +2,7 @@
 #ifndef BL_CLI_SYNC_IGNORE_H
 #define BL_CLI_SYNC_IGNORE_H
 
-#include "folder/walk.h"
+#include "hosts/files/walk.h"
 
 #define BL_IGNORE_FILE ".backlotignore"
 

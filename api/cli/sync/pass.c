@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "cli/print.h"
 #include "cli/sync/sync.h"
-#include "folder/files.h"
+#include "hosts/files/files.h"
 
 #include <errno.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "data/documents/fields.h"
-#include "folder/files.h"
+#include "hosts/files/files.h"
 #include "wire/digest.h"
 #include "json/writer.h"
 

@@ -1,7 +1,7 @@
 /* The content of a file's three versions, and their merge. */
 #include "base/limits.h"
 #include "cli/sync/sync.h"
-#include "folder/files.h"
+#include "hosts/files/files.h"
 
 #include <string.h>
 

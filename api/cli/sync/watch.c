@@ -4,7 +4,7 @@
  */
 #include "cli/print.h"
 #include "cli/sync/sync.h"
-#include "client/socket.h"
+#include "hosts/socket.h"
 #include "json/writer.h"
 
 #include <errno.h>

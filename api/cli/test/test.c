@@ -6,8 +6,8 @@
 #include "cli/test/report.h"
 #include "data/documents/examine.h"
 #include "data/library/library.h"
-#include "folder/files.h"
-#include "folder/walk.h"
+#include "hosts/files/files.h"
+#include "hosts/files/walk.h"
 #include "kinds/recordings/suite.h"
 #include "json/patch.h"
 

@@ -1,8 +1,8 @@
 #include "link/network/cache.h"
 
 #include "data/documents/kind.h"
+#include "hosts/platform.h"
 #include "link/disk.h"
-#include "platform/platform.h"
 #include "json/writer.h"
 
 #include <stdlib.h>

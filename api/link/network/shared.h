@@ -5,10 +5,10 @@
 #ifndef BL_LINK_NETWORK_SHARED_H
 #define BL_LINK_NETWORK_SHARED_H
 
-#include "client/http.h"
-#include "client/socket.h"
+#include "hosts/http.h"
+#include "hosts/platform.h"
+#include "hosts/socket.h"
 #include "link/network.h"
-#include "platform/platform.h"
 #include "wire/queue.h"
 
 struct bl_network {

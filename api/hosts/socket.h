@@ -1,9 +1,9 @@
 /** The live connection, from a client's side. It connects again by itself, waiting longer after each failure. */
-#ifndef BL_CLIENT_SOCKET_H
-#define BL_CLIENT_SOCKET_H
+#ifndef BL_HOSTS_SOCKET_H
+#define BL_HOSTS_SOCKET_H
 
 #include "base/buffer.h"
-#include "client/address.h"
+#include "hosts/address.h"
 
 typedef struct bl_socket bl_socket;
 

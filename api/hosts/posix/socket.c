@@ -1,8 +1,8 @@
 /* The only client file that sees libwebsockets. */
-#include "client/socket.h"
+#include "hosts/socket.h"
 
 #include "base/maths.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
 #include "wire/message.h"
 
 #include <libwebsockets.h>

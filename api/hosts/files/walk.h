@@ -1,9 +1,9 @@
 /** Finding the files in a folder. */
-#ifndef BL_FOLDER_WALK_H
-#define BL_FOLDER_WALK_H
+#ifndef BL_HOSTS_FILES_WALK_H
+#define BL_HOSTS_FILES_WALK_H
 
 #include "base/memory.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
 
 typedef struct bl_found {
     const char *path;      /**< From the folder that was walked, with `/` between its parts. */

@@ -1,4 +1,4 @@
-#include "client/address.h"
+#include "hosts/address.h"
 
 #include "base/number.h"
 #include "base/text.h"

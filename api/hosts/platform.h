@@ -1,6 +1,6 @@
 /** Every system call of the library and the command line, so that a port replaces one file. Paths are UTF-8. */
-#ifndef BL_PLATFORM_PLATFORM_H
-#define BL_PLATFORM_PLATFORM_H
+#ifndef BL_HOSTS_PLATFORM_H
+#define BL_HOSTS_PLATFORM_H
 
 #include <backlot/base.h>
 

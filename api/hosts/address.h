@@ -1,6 +1,6 @@
 /** Where a server is, and how to prove who is calling. */
-#ifndef BL_CLIENT_ADDRESS_H
-#define BL_CLIENT_ADDRESS_H
+#ifndef BL_HOSTS_ADDRESS_H
+#define BL_HOSTS_ADDRESS_H
 
 #include "base/memory.h"
 

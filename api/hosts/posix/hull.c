@@ -1,6 +1,6 @@
 #include <backlot/hull.h>
 
-#include "platform/platform.h"
+#include "hosts/platform.h"
 
 #include <libqhull_r/geom_r.h>
 #include <libqhull_r/libqhull_r.h>

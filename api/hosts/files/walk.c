@@ -1,4 +1,4 @@
-#include "folder/walk.h"
+#include "hosts/files/walk.h"
 
 #include "base/path.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
-#include "client/http.h"
+#include "hosts/http.h"
 
-#include "platform/platform.h"
+#include "hosts/platform.h"
 #include "json/json.h"
 
 #include <curl/curl.h>

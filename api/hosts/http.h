@@ -1,9 +1,9 @@
 /** Calls to the REST API over one kept-alive connection. They block. One thread uses a client at a time. */
-#ifndef BL_CLIENT_HTTP_H
-#define BL_CLIENT_HTTP_H
+#ifndef BL_HOSTS_HTTP_H
+#define BL_HOSTS_HTTP_H
 
 #include "base/buffer.h"
-#include "client/address.h"
+#include "hosts/address.h"
 
 #include <stdio.h>
 

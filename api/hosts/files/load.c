@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "data/documents/kind.h"
 #include "data/library/library.h"
-#include "folder/files.h"
-#include "folder/walk.h"
+#include "hosts/files/files.h"
+#include "hosts/files/walk.h"
 
 #include <errno.h>
 

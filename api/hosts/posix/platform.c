@@ -1,5 +1,5 @@
 /* The platform on POSIX. */
-#include "platform/platform.h"
+#include "hosts/platform.h"
 
 #include <dirent.h>
 #include <errno.h>

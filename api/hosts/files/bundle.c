@@ -4,7 +4,7 @@
 #include "data/documents/kind.h"
 #include "data/library/bundle.h"
 #include "data/library/library.h"
-#include "folder/files.h"
+#include "hosts/files/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /** Reading and writing files. Each function leaves the cause of a failure in errno. */
-#ifndef BL_FOLDER_FILES_H
-#define BL_FOLDER_FILES_H
+#ifndef BL_HOSTS_FILES_FILES_H
+#define BL_HOSTS_FILES_FILES_H
 
 #include "base/buffer.h"
-#include "platform/platform.h"
+#include "hosts/platform.h"
 
 /** Appends what is left of `stream`, which may be NULL, and closes it. False when it or `out` failed. */
 bool bl_stream_read(FILE *stream, bl_buffer *out);

@@ -1,4 +1,4 @@
-#include "folder/files.h"
+#include "hosts/files/files.h"
 
 #include <errno.h>
 
