@@ -78,13 +78,12 @@ deb: build
 	@deploy/install-dependencies package
 	@deploy/debian/build $(BUILD)
 
-# `core` alone, with MinGW. It needs cJSON's header and not its library, and must see no other header of this system.
+# `core` alone, with MinGW.
 # MinGW's isfinite() converts to float in a branch that is never taken, and warns of it.
 windows:
 	@deploy/install-dependencies windows
-	@mkdir -p build/windows/include && cp -rpu /usr/include/cjson build/windows/include
 	@$(AGAIN) BUILD=build/windows CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar \
-		CFLAGS='-O2 -Werror -Wno-float-conversion -isystem build/windows/include' build/windows/deploy/replay.exe
+		CFLAGS='-O2 -Werror -Wno-float-conversion' build/windows/deploy/replay.exe
 
 # Slow, and needs large packages, so `make test` leaves it out. ONLY=word picks files.
 test-deploy: build

@@ -13,7 +13,7 @@
 #include <string.h>
 
 /** Prints each item of every page. `list` ends with "?" or "&". */
-static int print_list(bl_remote *remote, const char *list, void (*print)(bl_arena *arena, const cJSON *item)) {
+static int print_list(bl_remote *remote, const char *list, void (*print)(bl_arena *arena, const bl_json_value *item)) {
     for (const char *cursor = ""; cursor;) {
         bl_json page;
         if (!bl_remote_ask(remote, "GET",
@@ -44,9 +44,9 @@ static int cut(const bl_arguments *arguments, bl_remote *remote) {
     if (!bl_remote_ask(remote, "POST", "/releases", &body, &release))
         return bl_remote_complain(remote);
     BL_JSON_EACH (path, bl_json_member(release.root, "skippedDrafts"))
-        if (bl_json_is(path, cJSON_String))
+        if (bl_json_is(path, BL_JSON_STRING))
             bl_print_line(stderr, "%s is a draft with errors. The release has its last good revision, if any.",
-                          path->valuestring);
+                          path->text);
     bl_print_line(
         stdout, "Cut %s from revision %.0f, with %s.", bl_remote_text(release.root, "name"),
         bl_json_number(release.root, "seq", 0),
@@ -54,12 +54,12 @@ static int cut(const bl_arguments *arguments, bl_remote *remote) {
     return BL_EXIT_DONE;
 }
 
-static void print_release(bl_arena *arena, const cJSON *release) {
+static void print_release(bl_arena *arena, const bl_json_value *release) {
     const char *more = *bl_remote_text(release, "base")
                            ? bl_arena_print(arena, "  hotfix of %s", bl_remote_text(release, "base"))
                            : "";
     BL_JSON_EACH (channel, bl_json_member(release, "channels"))
-        more = bl_arena_print(arena, "%s  [%s]", more, bl_json_is(channel, cJSON_String) ? channel->valuestring : "");
+        more = bl_arena_print(arena, "%s  [%s]", more, bl_json_is(channel, BL_JSON_STRING) ? channel->text : "");
     const char *notes = bl_remote_text(release, "notes");
     bl_print_line(stdout, "%-16s %.10s  revision %.0f  by %s%s%s%.*s", bl_remote_text(release, "name"),
                   bl_remote_text(release, "time"), bl_json_number(release, "seq", 0), bl_remote_text(release, "author"),
@@ -71,9 +71,9 @@ static int list(const bl_arguments *arguments, bl_remote *remote) {
     return print_list(remote, "/releases?", print_release);
 }
 
-static void print_file_diff(bl_arena *arena, const cJSON *file) {
+static void print_file_diff(bl_arena *arena, const bl_json_value *file) {
     (void)arena;
-    const cJSON *differences = bl_json_member(file, "differences");
+    const bl_json_value *differences = bl_json_member(file, "differences");
     bl_print_line(stdout, "%s: %s", bl_remote_text(file, "path"), bl_remote_text(file, "summary"));
     BL_JSON_EACH (difference, differences)
         bl_print_line(stdout, "  %s", bl_remote_text(difference, "text"));

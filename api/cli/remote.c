@@ -123,12 +123,12 @@ const char *bl_remote_escape(bl_remote *remote, const char *text) {
     return encoded(&remote->arena, text);
 }
 
-const char *bl_remote_text(const cJSON *object, const char *key) {
+const char *bl_remote_text(const bl_json_value *object, const char *key) {
     const char *text = bl_json_text(object, key);
     return text ? text : "";
 }
 
-static int64_t count_in(const cJSON *object, const char *key) {
+static int64_t count_in(const bl_json_value *object, const char *key) {
     return (int64_t)bl_clamp(bl_json_number(object, key, 0), 0, BL_LARGEST_INTEGER);
 }
 
@@ -155,8 +155,8 @@ bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *
     if (!call(remote, &(bl_exchange){.target = route(remote, "/manifest%s", hides_drafts ? "?channel=head" : "")},
               &json))
         return false;
-    const cJSON *items = bl_json_member(json.root, "items");
-    if (!bl_json_is(items, cJSON_Array))
+    const bl_json_value *items = bl_json_member(json.root, "items");
+    if (!bl_json_is(items, BL_JSON_ARRAY))
         return fail_to_understand(remote);
     manifest->seq = count_in(json.root, "seq");
     manifest->epoch = bl_remote_text(json.root, "epoch");
@@ -185,7 +185,7 @@ bool bl_remote_stage(bl_remote *remote, FILE *stream, const char *bytes, size_t 
     return call(remote, &exchange, &(bl_json){&remote->arena});
 }
 
-static void read_diagnostics(bl_remote *remote, const cJSON *list, bl_remote_commit *commit) {
+static void read_diagnostics(bl_remote *remote, const bl_json_value *list, bl_remote_commit *commit) {
     bl_remote_diagnostic *all = bl_arena_take(&remote->arena, (size_t)bl_json_count(list), sizeof *all);
     commit->diagnostics = all;
     commit->diagnostic_count = 0;
@@ -255,7 +255,7 @@ bool bl_remote_fetch(bl_remote *remote, const bl_manifest *manifest, const bl_li
                        fail(remote, WRONG_CONTENT, "What came does not have the SHA-256 that the manifest lists."));
 }
 
-static int64_t revision_with(const cJSON *commits, const bl_digest *digest) {
+static int64_t revision_with(const bl_json_value *commits, const bl_digest *digest) {
     BL_JSON_EACH (commit, commits)
         BL_JSON_EACH (change, bl_json_member(commit, "changes"))
             if (bl_text_equal(bl_json_text(change, "sha256"), digest->hex))
@@ -283,7 +283,7 @@ bool bl_remote_test(bl_remote *remote, const char *at, const char *prefix, bl_js
     const char *target = route(remote, "/tests?at=%s&prefix=%s", encoded(&remote->arena, at ? at : "head"),
                                encoded(&remote->arena, prefix ? prefix : ""));
     return call(remote, &(bl_exchange){.target = target}, report) &&
-           (bl_json_is(bl_json_member(report->root, "results"), cJSON_Array) || fail_to_understand(remote));
+           (bl_json_is(bl_json_member(report->root, "results"), BL_JSON_ARRAY) || fail_to_understand(remote));
 }
 
 bool bl_remote_accept(bl_remote *remote, const char *path) {

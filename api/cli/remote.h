@@ -78,7 +78,7 @@ bool bl_remote_ask(bl_remote *remote, const char *method, const char *rest, bl_b
 bool bl_remote_download(bl_remote *remote, const char *rest, FILE *out);
 
 /** A member of a server's answer, in which nothing is taken for granted: "" when it is missing or no text. */
-const char *bl_remote_text(const cJSON *object, const char *key);
+const char *bl_remote_text(const bl_json_value *object, const char *key);
 
 /** `text` as a part of a target. */
 const char *bl_remote_escape(bl_remote *remote, const char *text);

@@ -9,7 +9,7 @@
 enum { BL_FRAME_FORMAT = 1, BL_FRAME_IS_PAST = 1, BL_FRAME_HAS_POSE = 2 };
 
 typedef struct bl_layout_node {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *path;
     const char **slots;
     int slot_count;
@@ -17,7 +17,7 @@ typedef struct bl_layout_node {
 } bl_layout_node;
 
 typedef struct bl_layout {
-    const cJSON *source;
+    const bl_json_value *source;
     const bl_input *inputs;
     const bl_layout_node *nodes;
     const char **sets, **joints, **morphs;

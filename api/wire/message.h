@@ -64,7 +64,7 @@ enum {
 
 /** A file in a commit or in a manifest. `sha256` is NULL for one that was deleted. */
 typedef struct bl_listed_file {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *path;
     const char *kind;
     const char *sha256;
@@ -76,7 +76,7 @@ extern const bl_shape bl_listed_file_shape;
 
 /** An active node, one of its clips, or an event. */
 typedef struct bl_frame_part {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *name;
     const char *path;
     double weight;
@@ -87,7 +87,7 @@ typedef struct bl_frame_part {
 
 /** A file that is not saved. A missing `if_revision` is negative. */
 typedef struct bl_unsaved_file {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *path, *text;
     double if_revision;
 } bl_unsaved_file;
@@ -105,7 +105,7 @@ extern const bl_message_row bl_message_rows[BL_MESSAGE_TYPE_COUNT];
 /** Room for the fields of every type; those of other types are zero. What is missing of `since`, and of a request's
  * steps, is negative. */
 typedef struct bl_message {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *text; /**< What `source` was read from. */
     bl_message_type type;
     bl_live_role role;
@@ -115,7 +115,7 @@ typedef struct bl_message {
     int change_count;
     const char *game, *instance, *editor, *graph, *label;
     double step, time, count;
-    const cJSON *inputs;
+    const bl_json_value *inputs;
     const bl_frame_part *active, *events;
     int active_count, event_count;
     const char *weapon, *slot, *posture, *attachment_point, *reason;
@@ -125,7 +125,7 @@ typedef struct bl_message {
     int feature_count, path_count;
     const bl_unsaved_file *files;
     int file_count;
-    const cJSON *weights;
+    const bl_json_value *weights;
     double first, last, seed;
     int stream;
     bool binary, pose, history, past, more, paused;

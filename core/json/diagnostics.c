@@ -23,7 +23,7 @@ static void add(bl_json *json, bl_diagnostic diagnostic) {
 }
 
 BL_PRINTF(6, 0)
-static void report(bl_json *json, bl_severity severity, const char *code, const cJSON *node, size_t offset,
+static void report(bl_json *json, bl_severity severity, const char *code, const bl_json_value *node, size_t offset,
                    const char *format, va_list arguments) {
     json->error_count += severity == BL_ERROR;
     if (json->diagnostic_count >= MOST_DIAGNOSTICS || json->diagnostic_bytes > MOST_BYTES) {
@@ -40,14 +40,15 @@ static void report(bl_json *json, bl_severity severity, const char *code, const 
                               .offset = offset});
 }
 
-void bl_report(bl_json *json, bl_severity severity, const char *code, const cJSON *node, const char *format, ...) {
+void bl_report(bl_json *json, bl_severity severity, const char *code, const bl_json_value *node, const char *format,
+               ...) {
     va_list arguments;
     va_start(arguments, format);
-    report(json, severity, code, node, node ? bl_json_place_of(node)->start : 0, format, arguments);
+    report(json, severity, code, node, node ? node->start : 0, format, arguments);
     va_end(arguments);
 }
 
-void bl_report_at(bl_json *json, bl_severity severity, const char *code, const cJSON *node, size_t offset,
+void bl_report_at(bl_json *json, bl_severity severity, const char *code, const bl_json_value *node, size_t offset,
                   const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -62,8 +63,8 @@ void bl_mark_left_out(bl_json *json) {
         json->diagnostics[json->diagnostic_count - 1].leaves_out = true;
 }
 
-const cJSON *bl_field_place(const cJSON *object, const char *key) {
-    const cJSON *member = bl_json_member(object, key);
+const bl_json_value *bl_field_place(const bl_json_value *object, const char *key) {
+    const bl_json_value *member = bl_json_member(object, key);
     return member ? member : object;
 }
 

@@ -5,18 +5,18 @@
 #include "json/json.h"
 
 /** Reports at a value. With NULL for `node`, at the start of the text. */
-void bl_report(bl_json *json, bl_severity severity, const char *code, const cJSON *node, const char *format, ...)
-    BL_PRINTF(5, 6);
+void bl_report(bl_json *json, bl_severity severity, const char *code, const bl_json_value *node, const char *format,
+               ...) BL_PRINTF(5, 6);
 
 /** Reports at a byte of the text. `node` gives the pointer. */
-void bl_report_at(bl_json *json, bl_severity severity, const char *code, const cJSON *node, size_t offset,
+void bl_report_at(bl_json *json, bl_severity severity, const char *code, const bl_json_value *node, size_t offset,
                   const char *format, ...) BL_PRINTF(6, 7);
 
 /** Says of the warning that was just reported that a part is left out for it. */
 void bl_mark_left_out(bl_json *json);
 
 /** The value of `key` in `object` when it is there, else the object: where to report a fault in that field. */
-const cJSON *bl_field_place(const cJSON *object, const char *key);
+const bl_json_value *bl_field_place(const bl_json_value *object, const char *key);
 
 /** ` Did you mean "bounce"?`, to end a message with, or "" when no name is near. */
 const char *bl_suggest(bl_json *json, bl_names names, const char *word);

@@ -16,7 +16,7 @@ bool bl_editor_is_sound(const bl_editor *editor) {
     return editor->work_left >= 0 && !editor->arena->failed;
 }
 
-bl_edit *bl_edit_create(bl_editor *editor, const bl_json *origin, const cJSON *value) {
+bl_edit *bl_edit_create(bl_editor *editor, const bl_json *origin, const bl_json_value *value) {
     bl_edit *edit = spend(editor, WORK_OF_A_NODE) ? bl_arena_take(editor->arena, 1, sizeof *edit) : NULL;
     if (edit) {
         edit->value = value;
@@ -48,7 +48,7 @@ static void unlink_item(bl_edit *container, bl_edit *item) {
 }
 
 void bl_edit_open(bl_editor *editor, bl_edit *container) {
-    if (container->is_open || !bl_json_is(container->value, cJSON_Object | cJSON_Array))
+    if (container->is_open || !bl_json_is(container->value, BL_JSON_OBJECT | BL_JSON_ARRAY))
         return;
     container->is_open = true;
     BL_JSON_EACH (value, container->value) {
@@ -57,7 +57,7 @@ void bl_edit_open(bl_editor *editor, bl_edit *container) {
             return;
         item->in_place = container->in_place;
         item->seat = container->in_place ? value : NULL;
-        item->key = value->string;
+        item->key = value->key;
         link_item(container, item, NULL);
     }
 }
@@ -111,7 +111,7 @@ void bl_edit_insert(bl_editor *editor, bl_edit *container, bl_edit *item, const 
 void bl_edit_remove(bl_editor *editor, bl_edit *container, bl_edit *item) {
     /* A key that was given twice goes altogether; otherwise its second value would come to count. */
     for (bl_edit *later = item->key ? item->next : NULL; later && spend(editor, 1); later = later->next)
-        if (bl_json_place_of(later->seat ? later->seat : later->value)->repeated && strcmp(later->key, item->key) == 0)
+        if ((later->seat ? later->seat : later->value)->repeated && strcmp(later->key, item->key) == 0)
             unlink_item(container, later);
     unlink_item(container, item);
 }
@@ -153,12 +153,11 @@ static bool is_in_plain_digits(const char *text, size_t size) {
 
 /** Two ids of 64 bits can be one double, so the digits of such integers decide. */
 static bool numbers_equal(const bl_edit *a, const bl_edit *b) {
-    if (a->value->valuedouble != b->value->valuedouble)
+    if (a->value->number != b->value->number)
         return false;
-    const bl_json_place *of_a = bl_json_place_of(a->value), *of_b = bl_json_place_of(b->value);
-    const char *text_a = a->origin->text + of_a->start, *text_b = b->origin->text + of_b->start;
-    size_t size_a = of_a->end - of_a->start, size_b = of_b->end - of_b->start;
-    return a->value->valuedouble == 0 || !is_in_plain_digits(text_a, size_a) || !is_in_plain_digits(text_b, size_b) ||
+    const char *text_a = a->origin->text + a->value->start, *text_b = b->origin->text + b->value->start;
+    size_t size_a = a->value->end - a->value->start, size_b = b->value->end - b->value->start;
+    return a->value->number == 0 || !is_in_plain_digits(text_a, size_a) || !is_in_plain_digits(text_b, size_b) ||
            (size_a == size_b && memcmp(text_a, text_b, size_a) == 0);
 }
 
@@ -166,13 +165,13 @@ bool bl_edit_equal(bl_editor *editor, bl_edit *a, bl_edit *b) {
     if (a->value->type != b->value->type || !spend(editor, 1))
         return false;
     switch (a->value->type) {
-    case cJSON_Number:
+    case BL_JSON_NUMBER:
         return numbers_equal(a, b);
-    case cJSON_String:
-        return strcmp(a->value->valuestring, b->value->valuestring) == 0;
-    case cJSON_Object:
+    case BL_JSON_STRING:
+        return strcmp(a->value->text, b->value->text) == 0;
+    case BL_JSON_OBJECT:
         return objects_equal(editor, a, b);
-    case cJSON_Array:
+    case BL_JSON_ARRAY:
         bl_edit_open(editor, a);
         bl_edit_open(editor, b);
         if (a->count != b->count)
@@ -233,9 +232,9 @@ static void assign_items(bl_editor *editor, bl_edit *target, bl_edit *value) {
 
 void bl_edit_assign(bl_editor *editor, bl_edit *target, bl_edit *value) {
     bool same_type = target->value->type == value->value->type;
-    if (same_type && bl_json_is(target->value, cJSON_Object)) {
+    if (same_type && bl_json_is(target->value, BL_JSON_OBJECT)) {
         assign_members(editor, target, value);
-    } else if (same_type && bl_json_is(target->value, cJSON_Array)) {
+    } else if (same_type && bl_json_is(target->value, BL_JSON_ARRAY)) {
         assign_items(editor, target, value);
     } else if (!bl_edit_equal(editor, target, value)) {
         bl_edit replacement = *value;

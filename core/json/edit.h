@@ -8,12 +8,12 @@
 #include "json/json.h"
 
 typedef struct bl_edit {
-    const cJSON *value;
-    const bl_json *origin; /**< The text that `value` is in. */
-    bool in_place;         /**< `value` is where the document has it, so its layout can be copied. */
-    const cJSON *seat;     /**< The item of the document whose key and spacing this one has; NULL for a new one. */
-    const char *key;       /**< NULL in an array. */
-    bool is_open;          /**< Its items are the list below, no longer those of `value`. */
+    const bl_json_value *value;
+    const bl_json *origin;     /**< The text that `value` is in. */
+    bool in_place;             /**< `value` is where the document has it, so its layout can be copied. */
+    const bl_json_value *seat; /**< The item of the document whose key and spacing this one has; NULL for a new one. */
+    const char *key;           /**< NULL in an array. */
+    bool is_open;              /**< Its items are the list below, no longer those of `value`. */
     int count;
     struct bl_edit *first, *last, *next, *previous;
 } bl_edit;
@@ -33,7 +33,7 @@ bool bl_editor_start(bl_editor *editor, bl_arena *arena, const bl_json *document
 bool bl_editor_is_sound(const bl_editor *editor);
 
 /** A value of any text, not yet placed. These return NULL when the editor is no longer sound. */
-bl_edit *bl_edit_create(bl_editor *editor, const bl_json *origin, const cJSON *value);
+bl_edit *bl_edit_create(bl_editor *editor, const bl_json *origin, const bl_json_value *value);
 bl_edit *bl_edit_copy(bl_editor *editor, const bl_edit *original);
 
 /** An item of an object or an array, or NULL. */

@@ -5,54 +5,76 @@
 #include <stdio.h>
 #include <string.h>
 
+bl_json_type bl_json_type_of(const bl_json_value *value) {
+    return value ? value->type : BL_JSON_INVALID;
+}
+
+const char *bl_json_as_text(const bl_json_value *value) {
+    return bl_json_is(value, BL_JSON_STRING) ? value->text : NULL;
+}
+
+double bl_json_as_number(const bl_json_value *value, double fallback) {
+    return bl_json_is(value, BL_JSON_NUMBER) ? value->number : fallback;
+}
+
+const bl_json_value *bl_json_first_item(const bl_json_value *container) {
+    return bl_json_first(container);
+}
+
+const bl_json_value *bl_json_next_item(const bl_json_value *item) {
+    return item ? item->next : NULL;
+}
+
+const char *bl_json_key(const bl_json_value *member) {
+    return member ? member->key : NULL;
+}
+
 size_t bl_json_mark_size(const char *text, size_t size) {
     return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
-int bl_json_count(const cJSON *container) {
-    const cJSON *first = bl_json_first(container);
-    return first ? (int)bl_json_place_of(first->prev)->index + 1 : 0;
+int bl_json_count(const bl_json_value *container) {
+    const bl_json_value *first = bl_json_first(container);
+    return first ? (int)first->previous->index + 1 : 0;
 }
 
-const cJSON *bl_json_member(const cJSON *object, const char *key) {
-    if (!bl_json_is(object, cJSON_Object))
+const bl_json_value *bl_json_member(const bl_json_value *object, const char *key) {
+    if (!bl_json_is(object, BL_JSON_OBJECT))
         return NULL;
-    if (object->child && bl_json_place_of(object)->members)
-        return bl_table_get(bl_json_place_of(object)->members, key);
+    if (object->first && object->members)
+        return bl_table_get(object->members, key);
     BL_JSON_EACH (member, object)
-        if (member->string[0] == key[0] && strcmp(member->string, key) == 0)
+        if (member->key[0] == key[0] && strcmp(member->key, key) == 0)
             return member;
     return NULL;
 }
 
-const cJSON *bl_json_given(const cJSON *object, const char *key) {
-    const cJSON *member = bl_json_member(object, key);
-    return bl_json_is(member, cJSON_NULL) ? NULL : member;
+const bl_json_value *bl_json_given(const bl_json_value *object, const char *key) {
+    const bl_json_value *member = bl_json_member(object, key);
+    return bl_json_is(member, BL_JSON_NULL) ? NULL : member;
 }
 
-const char *bl_json_text(const cJSON *object, const char *key) {
-    const cJSON *member = bl_json_member(object, key);
-    return bl_json_is(member, cJSON_String) ? member->valuestring : NULL;
+const char *bl_json_text(const bl_json_value *object, const char *key) {
+    return bl_json_as_text(bl_json_member(object, key));
 }
 
-double bl_json_number(const cJSON *object, const char *key, double fallback) {
-    const cJSON *member = bl_json_member(object, key);
-    return bl_json_is(member, cJSON_Number) ? member->valuedouble : fallback;
+double bl_json_number(const bl_json_value *object, const char *key, double fallback) {
+    return bl_json_as_number(bl_json_member(object, key), fallback);
 }
 
-const char *bl_json_type_name(const cJSON *node) {
+const char *bl_json_type_name(const bl_json_value *node) {
     switch (node->type) {
-    case cJSON_Object:
+    case BL_JSON_OBJECT:
         return "an object";
-    case cJSON_Array:
+    case BL_JSON_ARRAY:
         return "a list";
-    case cJSON_String:
+    case BL_JSON_STRING:
         return "text";
-    case cJSON_Number:
+    case BL_JSON_NUMBER:
         return "a number";
-    case cJSON_True:
+    case BL_JSON_TRUE:
         return "true";
-    case cJSON_False:
+    case BL_JSON_FALSE:
         return "false";
     default:
         return "null";
@@ -69,27 +91,25 @@ void bl_pointer_add_key(bl_buffer *pointer, const char *key) {
     }
 }
 
-static void add_pointer(bl_buffer *out, const cJSON *node) {
-    const bl_json_place *place = bl_json_place_of(node);
-    if (!place->parent)
+static void add_pointer(bl_buffer *out, const bl_json_value *node) {
+    if (!node->parent)
         return;
-    add_pointer(out, place->parent);
-    if (node->string)
-        bl_pointer_add_key(out, node->string);
+    add_pointer(out, node->parent);
+    if (node->key)
+        bl_pointer_add_key(out, node->key);
     else
-        bl_buffer_print(out, "/%u", (unsigned)place->index);
+        bl_buffer_print(out, "/%u", (unsigned)node->index);
 }
 
-const char *bl_json_pointer(bl_arena *arena, const cJSON *node) {
+const char *bl_json_pointer(bl_arena *arena, const bl_json_value *node) {
     bl_buffer out = {.allocator = arena->allocator};
     if (node)
         add_pointer(&out, node);
     return bl_buffer_keep(&out, arena);
 }
 
-size_t bl_json_offset_in_string(const bl_json *json, const cJSON *string, size_t index) {
-    const bl_json_place *place = bl_json_place_of(string);
-    size_t at = place->start + 1, last = place->end - 1;
+size_t bl_json_offset_in_string(const bl_json *json, const bl_json_value *string, size_t index) {
+    size_t at = string->start + 1, last = string->end - 1;
     for (size_t read = 0; read < index && at < last;) {
         if (json->text[at] != '\\' || json->text[at + 1] != 'u') {
             at += json->text[at] == '\\' ? 2 : 1;
@@ -97,7 +117,7 @@ size_t bl_json_offset_in_string(const bl_json *json, const cJSON *string, size_t
             continue;
         }
         uint32_t character = 0;
-        int length = bl_utf8_read(string->valuestring + read, 4, &character);
+        int length = bl_utf8_read(string->text + read, 4, &character);
         if (!character)
             break;
         at += length == 4 ? 12 : 6;

@@ -1,4 +1,4 @@
-/** Users' JSON, read strictly into an arena as cJSON nodes that know where in the text they came from. */
+/** Users' JSON, read strictly into an arena as values that know where in the text they came from. */
 #ifndef BL_JSON_JSON_H
 #define BL_JSON_JSON_H
 
@@ -6,28 +6,32 @@
 #include "base/text.h"
 
 #include <backlot/diagnostic.h>
+#include <backlot/json.h>
 
-#include <cjson/cJSON.h>
-
-/** Every cJSON that bl_json_read() makes is the start of one of these. */
-typedef struct bl_json_place {
-    cJSON node;
-    const cJSON *parent;
+struct bl_json_value {
+    bl_json_value *next;
+    bl_json_value *previous; /**< That of a container's first item is its last. */
+    bl_json_value *first;    /**< Of a container's items. */
+    const char *key;         /**< NULL unless it is an object's member. */
+    const char *text;
+    double number;
+    const bl_json_value *parent;
     const struct bl_table *members; /**< By key, for an object that has many; else NULL. */
-    uint32_t key_start;             /**< Of a member's key; for other values the same as `start`. */
+    bl_json_type type;
+    uint32_t key_start; /**< Where in the text a member's key starts; for other values the same as `start`. */
     uint32_t start;
     uint32_t end;
     unsigned index : 31;   /**< Among its siblings. */
     unsigned repeated : 1; /**< An earlier member has the same key, and counts instead. */
-} bl_json_place;
+};
 
 /** One text and what has been found in it. Start from all zero, with `arena` set. */
 typedef struct bl_json {
     bl_arena *arena;
     const char *text;
     size_t size;
-    /** NULL when nothing could be read. After a syntax error it holds what could, with cJSON_Invalid for the rest. */
-    const cJSON *root;
+    /** NULL when nothing could be read. After a syntax error it holds what could, with BL_JSON_INVALID for the rest. */
+    const bl_json_value *root;
     bool complete; /**< The reader got to the end, if need be past faults. */
     bl_diagnostic *diagnostics;
     int diagnostic_count;
@@ -48,43 +52,31 @@ bool bl_json_read_within(bl_json *json, const char *text, size_t size, const bl_
 size_t bl_json_mark_size(const char *text, size_t size);
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is being declared
-#define BL_JSON_EACH(item, container) for (const cJSON *item = bl_json_first(container); (item); (item) = (item)->next)
+#define BL_JSON_EACH(item, container)                                                                                  \
+    for (const bl_json_value *item = bl_json_first(container); (item); (item) = (item)->next)
 
-static inline const cJSON *bl_json_first(const cJSON *container) {
-    return container ? container->child : NULL;
+static inline const bl_json_value *bl_json_first(const bl_json_value *container) {
+    return container ? container->first : NULL;
 }
 
-static inline const bl_json_place *bl_json_place_of(const cJSON *node) {
-    return (const bl_json_place *)node;
+/** Also false for NULL. `types` is one or more of BL_JSON_OBJECT, BL_JSON_ARRAY and so on. */
+static inline bool bl_json_is(const bl_json_value *node, int types) {
+    return node && ((int)node->type & types);
 }
 
-/** Also false for NULL. `types` is one or more of cJSON_Object, cJSON_Array and so on. */
-static inline bool bl_json_is(const cJSON *node, int types) {
-    return node && (node->type & types);
-}
-
-int bl_json_count(const cJSON *container);
-
-/** The first member with exactly this key, or NULL, also when `object` is NULL or no object. */
-const cJSON *bl_json_member(const cJSON *object, const char *key);
-
-/** The same, but NULL for a member whose value is null, which counts as left out. */
-const cJSON *bl_json_given(const cJSON *object, const char *key);
-
-/** A member's value, or NULL or `fallback` when it is missing or of another type. */
-const char *bl_json_text(const cJSON *object, const char *key);
-double bl_json_number(const cJSON *object, const char *key, double fallback);
+/** bl_json_member(), but NULL for a member whose value is null, which counts as left out. */
+const bl_json_value *bl_json_given(const bl_json_value *object, const char *key);
 
 /** "a string", "an object" and so on. */
-const char *bl_json_type_name(const cJSON *node);
+const char *bl_json_type_name(const bl_json_value *node);
 
 /** Appends a "/" and `key`, escaped, to a JSON Pointer. */
 void bl_pointer_add_key(bl_buffer *pointer, const char *key);
 
 /** The JSON Pointer to `node`; "" for NULL. */
-const char *bl_json_pointer(bl_arena *arena, const cJSON *node);
+const char *bl_json_pointer(bl_arena *arena, const bl_json_value *node);
 
 /** Where in the text the byte `index` of a string's value is spelled, escapes considered. */
-size_t bl_json_offset_in_string(const bl_json *json, const cJSON *string, size_t index);
+size_t bl_json_offset_in_string(const bl_json *json, const bl_json_value *string, size_t index);
 
 #endif

@@ -41,27 +41,27 @@ static span space_before(const printer *p, size_t offset) {
     return between(p->text, start, offset);
 }
 
-static span lead_of(const printer *p, const cJSON *item) {
-    return space_before(p, bl_json_place_of(item)->key_start);
+static span lead_of(const printer *p, const bl_json_value *item) {
+    return space_before(p, item->key_start);
 }
 
 /** The space between an item and the comma after it. */
-static span trail_of(const printer *p, const cJSON *item) {
-    size_t start = bl_json_place_of(item)->end, end = start;
+static span trail_of(const printer *p, const bl_json_value *item) {
+    size_t start = item->end, end = start;
     while (item->next && bl_is_space(p->text[end]))
         end++;
     return between(p->text, start, end);
 }
 
-static span colon_of(const printer *p, const cJSON *member) {
-    size_t start = bl_json_place_of(member)->start, key_end = start;
+static span colon_of(const printer *p, const bl_json_value *member) {
+    size_t start = member->start, key_end = start;
     while (p->text[key_end - 1] != '"')
         key_end--;
     return between(p->text, key_end, start);
 }
 
-static span text_of(const bl_json *origin, const cJSON *value) {
-    return between(origin->text, bl_json_place_of(value)->start, bl_json_place_of(value)->end);
+static span text_of(const bl_json *origin, const bl_json_value *value) {
+    return between(origin->text, value->start, value->end);
 }
 
 /** Where the spaces and tabs that start the line being printed are, as offsets because the buffer may move. */
@@ -101,14 +101,14 @@ static bool next_item(const bl_edit *container, bl_edit *item) {
             *item = *next;
         return next != NULL;
     }
-    const cJSON *value = item->value ? item->value->next : container->value->child;
-    *item = (bl_edit){.value = value, .origin = container->origin, .key = value ? value->string : NULL};
+    const bl_json_value *value = item->value ? item->value->next : container->value->first;
+    *item = (bl_edit){.value = value, .origin = container->origin, .key = value ? value->key : NULL};
     return value != NULL;
 }
 
 static bool holds_only_scalars(const bl_edit *container) {
     for (bl_edit item = {0}; next_item(container, &item);)
-        if (bl_json_is(item.value, cJSON_Object | cJSON_Array))
+        if (bl_json_is(item.value, BL_JSON_OBJECT | BL_JSON_ARRAY))
             return false;
     return true;
 }
@@ -116,7 +116,7 @@ static bool holds_only_scalars(const bl_edit *container) {
 static void print_value(printer *p, const bl_edit *edit, bool on_one_line, size_t depth);
 
 static void print_new_container(printer *p, const bl_edit *edit, bool on_one_line, size_t depth) {
-    bool is_object = bl_json_is(edit->value, cJSON_Object), any = false;
+    bool is_object = bl_json_is(edit->value, BL_JSON_OBJECT), any = false;
     on_one_line |= !is_object && holds_only_scalars(edit);
     margin at = on_one_line ? (margin){0, 0} : current_margin(p);
     bl_buffer_add_byte(p->out, is_object ? '{' : '[');
@@ -136,8 +136,8 @@ static void print_new_container(printer *p, const bl_edit *edit, bool on_one_lin
 }
 
 /** The space before an item that is not the first. `neighbour` is its seat, or the nearest one before it. */
-static span lead_like(const printer *p, const cJSON *container, const cJSON *neighbour) {
-    if (neighbour != container->child)
+static span lead_like(const printer *p, const bl_json_value *container, const bl_json_value *neighbour) {
+    if (neighbour != container->first)
         return lead_of(p, neighbour);
     if (neighbour->next)
         return lead_of(p, neighbour->next);
@@ -145,22 +145,21 @@ static span lead_like(const printer *p, const cJSON *container, const cJSON *nei
 }
 
 static void print_changed_container(printer *p, const bl_edit *edit, size_t depth) {
-    const cJSON *container = edit->value, *neighbour = container->child;
-    const bl_json_place *place = bl_json_place_of(container);
+    const bl_json_value *container = edit->value, *neighbour = container->first;
     bool container_on_one_line = !has_line_end(text_of(edit->origin, container));
-    bl_buffer_add_byte(p->out, p->text[place->start]);
-    const cJSON *judged = NULL;
+    bl_buffer_add_byte(p->out, p->text[container->start]);
+    const bl_json_value *judged = NULL;
     bool on_one_line = container_on_one_line;
     for (const bl_edit *item = edit->first; item && !p->out->failed; item = item->next) {
         neighbour = item->seat ? item->seat : neighbour;
-        add(p, item == edit->first ? lead_of(p, container->child) : lead_like(p, container, neighbour));
+        add(p, item == edit->first ? lead_of(p, container->first) : lead_like(p, container, neighbour));
         if (item->seat)
-            add(p, between(p->text, bl_json_place_of(item->seat)->key_start, bl_json_place_of(item->seat)->start));
+            add(p, between(p->text, item->seat->key_start, item->seat->start));
         else if (item->key)
             print_key(p, item->key, colon_of(p, neighbour));
         if (!item->in_place && !container_on_one_line && judged != neighbour) {
             judged = neighbour;
-            on_one_line = bl_json_is(neighbour, cJSON_Object) && neighbour->child &&
+            on_one_line = bl_json_is(neighbour, BL_JSON_OBJECT) && neighbour->first &&
                           !has_line_end(text_of(edit->origin, neighbour));
         }
         print_value(p, item, on_one_line, depth + 1);
@@ -170,18 +169,18 @@ static void print_changed_container(printer *p, const bl_edit *edit, size_t dept
         }
     }
     if (edit->first)
-        add(p, space_before(p, place->end - 1));
-    bl_buffer_add_byte(p->out, p->text[place->end - 1]);
+        add(p, space_before(p, container->end - 1));
+    bl_buffer_add_byte(p->out, p->text[container->end - 1]);
 }
 
 static void print_value(printer *p, const bl_edit *edit, bool on_one_line, size_t depth) {
-    bool is_container = bl_json_is(edit->value, cJSON_Object | cJSON_Array);
-    bool untouched = !edit->is_open || (!edit->first && !edit->value->child);
+    bool is_container = bl_json_is(edit->value, BL_JSON_OBJECT | BL_JSON_ARRAY);
+    bool untouched = !edit->is_open || (!edit->first && !edit->value->first);
     if (!is_container || (edit->in_place && untouched))
         add(p, text_of(edit->origin, edit->value));
     else if (depth >= p->nesting)
         p->too_deep = true;
-    else if (edit->in_place && edit->value->child)
+    else if (edit->in_place && edit->value->first)
         print_changed_container(p, edit, depth);
     else
         print_new_container(p, edit, on_one_line, depth);
@@ -196,7 +195,7 @@ static void learn_style(printer *p, const bl_json *document) {
     const char *newline = memchr(document->text, '\n', document->size);
     if (newline ? newline > document->text && newline[-1] == '\r' : has_line_end((span){p->text, document->size}))
         p->line_end = newline ? SPAN("\r\n") : SPAN("\r");
-    const cJSON *first = document->root->child;
+    const bl_json_value *first = document->root->first;
     if (!first)
         return;
     span lead = lead_of(p, first);
@@ -205,7 +204,7 @@ static void learn_style(printer *p, const bl_json *document) {
         for (; p->indent.start[-1] != '\n' && p->indent.start[-1] != '\r'; p->indent.start--)
             p->indent.size++;
     }
-    if (first->string && !has_line_end(colon_of(p, first)))
+    if (first->key && !has_line_end(colon_of(p, first)))
         p->colon = colon_of(p, first);
     if (p->colon.size == 1)
         p->gap = SPAN("");
@@ -213,7 +212,7 @@ static void learn_style(printer *p, const bl_json *document) {
 
 bool bl_editor_print(const bl_editor *editor, bl_buffer *out) {
     const bl_json *document = editor->document;
-    const bl_json_place *root = bl_json_place_of(document->root);
+    const bl_json_value *root = document->root;
     printer p = plain_printer(out, document, editor->nesting);
     learn_style(&p, document);
     add(&p, between(p.text, 0, root->start));

@@ -29,14 +29,14 @@ static bool is_pointer(const char *text) {
     return !*text || *text == '/';
 }
 
-static void check_pointer(bl_json *patch, const cJSON *operation, const char *key) {
+static void check_pointer(bl_json *patch, const bl_json_value *operation, const char *key) {
     const char *pointer = bl_json_text(operation, key);
     if (!pointer || !is_pointer(pointer))
         bl_report(patch, BL_ERROR, "patch", bl_field_place(operation, key),
                   "\"%s\" must be a JSON Pointer, such as \"/postures/0/name\".", key);
 }
 
-static void check_operation(bl_json *patch, const cJSON *operation) {
+static void check_operation(bl_json *patch, const bl_json_value *operation) {
     const char *name = bl_json_text(operation, "op");
     int found = bl_names_find(bl_names_of(verbs), name);
     if (found < 0) {
@@ -46,9 +46,9 @@ static void check_operation(bl_json *patch, const cJSON *operation) {
         return;
     }
     BL_JSON_EACH (member, operation)
-        if (bl_json_place_of(member)->repeated)
+        if (member->repeated)
             bl_report(patch, BL_ERROR, "patch", member,
-                      "An operation with two \"%.80s\" has no one meaning. Remove one.", member->string);
+                      "An operation with two \"%.80s\" has no one meaning. Remove one.", member->key);
     check_pointer(patch, operation, "path");
     if (found == MOVE || found == COPY)
         check_pointer(patch, operation, "from");
@@ -79,7 +79,7 @@ static int index_in(const bl_edit *array, const char *token) {
     return plain && bl_integer_parse(token, &index) && index <= array->count ? (int)index : -1;
 }
 
-static void report_missing(patcher *p, const cJSON *pointer, const char *end, const target *at) {
+static void report_missing(patcher *p, const bl_json_value *pointer, const char *end, const target *at) {
     const char *hint = "";
     if (at->key) {
         const char **keys = bl_arena_take(p->editor.arena, (size_t)at->container->count, sizeof *keys);
@@ -88,24 +88,24 @@ static void report_missing(patcher *p, const cJSON *pointer, const char *end, co
             keys[count++] = member->key;
         hint = bl_suggest(p->patch, (bl_names){keys, count, sizeof *keys}, at->key);
     }
-    int length = (int)(end - pointer->valuestring);
+    int length = (int)(end - pointer->text);
     bl_report(p->patch, BL_ERROR, "patch-target", pointer, "The document has nothing at \"%.*s\".%s",
-              length < 200 ? length : 200, pointer->valuestring, hint);
+              length < 200 ? length : 200, pointer->text, hint);
 }
 
 /** Follows a pointer. With `may_be_new`, its last part need not exist yet. */
-static bool follow(patcher *p, const cJSON *pointer, bool may_be_new, target *at) {
+static bool follow(patcher *p, const bl_json_value *pointer, bool may_be_new, target *at) {
     *at = (target){.item = p->editor.root};
-    for (const char *rest = pointer->valuestring; *rest;) {
+    for (const char *rest = pointer->text; *rest;) {
         const char *token = take_token(p->editor.arena, &rest);
         bl_edit *container = at->item;
         *at = (target){.container = container};
         bool has_room = false;
-        if (bl_json_is(container->value, cJSON_Object)) {
+        if (bl_json_is(container->value, BL_JSON_OBJECT)) {
             at->key = token;
             at->item = bl_edit_member(&p->editor, container, token);
             has_room = true;
-        } else if (bl_json_is(container->value, cJSON_Array)) {
+        } else if (bl_json_is(container->value, BL_JSON_ARRAY)) {
             bl_edit_open(&p->editor, container);
             int index = index_in(container, token);
             has_room = index >= 0;
@@ -121,7 +121,7 @@ static bool follow(patcher *p, const cJSON *pointer, bool may_be_new, target *at
     return true;
 }
 
-static bl_patch_result add(patcher *p, const cJSON *pointer, bl_edit *value) {
+static bl_patch_result add(patcher *p, const bl_json_value *pointer, bl_edit *value) {
     target at;
     if (!value || !follow(p, pointer, true, &at))
         return BL_PATCH_NO_TARGET;
@@ -132,28 +132,27 @@ static bl_patch_result add(patcher *p, const cJSON *pointer, bl_edit *value) {
     return BL_PATCH_APPLIED;
 }
 
-static bl_patch_result move(patcher *p, const cJSON *from, const cJSON *to) {
+static bl_patch_result move(patcher *p, const bl_json_value *from, const bl_json_value *to) {
     target at;
     if (!follow(p, from, false, &at))
         return BL_PATCH_NO_TARGET;
-    if (strcmp(from->valuestring, to->valuestring) == 0)
+    if (strcmp(from->text, to->text) == 0)
         return BL_PATCH_APPLIED;
-    size_t length = strlen(from->valuestring);
-    if (!at.container || (bl_text_starts_with(to->valuestring, from->valuestring) && to->valuestring[length] == '/')) {
+    size_t length = strlen(from->text);
+    if (!at.container || (bl_text_starts_with(to->text, from->text) && to->text[length] == '/')) {
         bl_report(p->patch, BL_ERROR, "patch", to, "A value can't be moved into itself.");
         return BL_PATCH_MALFORMED;
     }
     bl_edit_remove(&p->editor, at.container, at.item);
     /* Among its siblings a value has the same margin, so it keeps its own text. */
-    size_t parent_length = (size_t)(strrchr(from->valuestring, '/') - from->valuestring) + 1;
-    bool among_siblings = strncmp(from->valuestring, to->valuestring, parent_length) == 0 &&
-                          !strchr(to->valuestring + parent_length, '/');
+    size_t parent_length = (size_t)(strrchr(from->text, '/') - from->text) + 1;
+    bool among_siblings = strncmp(from->text, to->text, parent_length) == 0 && !strchr(to->text + parent_length, '/');
     return add(p, to, among_siblings ? at.item : bl_edit_copy(&p->editor, at.item));
 }
 
-static bl_patch_result apply_operation(patcher *p, const cJSON *operation) {
+static bl_patch_result apply_operation(patcher *p, const bl_json_value *operation) {
     verb action = (verb)bl_names_find(bl_names_of(verbs), bl_json_text(operation, "op"));
-    const cJSON *path = bl_json_member(operation, "path"), *from = bl_json_member(operation, "from");
+    const bl_json_value *path = bl_json_member(operation, "path"), *from = bl_json_member(operation, "from");
     bl_edit *value = bl_edit_create(&p->editor, p->patch, bl_json_member(operation, "value"));
     target at;
     if (action == ADD)
@@ -168,7 +167,7 @@ static bl_patch_result apply_operation(patcher *p, const cJSON *operation) {
         bl_edit_assign(&p->editor, at.item, value);
     } else if (action == TEST && !bl_edit_equal(&p->editor, at.item, value)) {
         bl_report(p->patch, BL_ERROR, "patch-test", operation, "The test failed: \"%.200s\" has another value.",
-                  path->valuestring);
+                  path->text);
         return BL_PATCH_TEST_FAILED;
     } else if (action == REMOVE && !at.container) {
         bl_report(p->patch, BL_ERROR, "patch", path, "The whole document can't be removed. Delete the file.");
@@ -180,24 +179,24 @@ static bl_patch_result apply_operation(patcher *p, const cJSON *operation) {
 }
 
 static bl_patch_result apply_operations(patcher *p) {
-    if (!bl_json_is(p->patch->root, cJSON_Array))
+    if (!bl_json_is(p->patch->root, BL_JSON_ARRAY))
         bl_report(p->patch, BL_ERROR, "patch", p->patch->root,
                   "A JSON Patch is a list of operations. Send an object as application/merge-patch+json.");
     else
         BL_JSON_EACH (operation, p->patch->root)
             check_operation(p->patch, operation);
     bl_patch_result result = p->patch->error_count ? BL_PATCH_MALFORMED : BL_PATCH_APPLIED;
-    for (const cJSON *operation = p->patch->root->child; operation && !result; operation = operation->next)
+    for (const bl_json_value *operation = p->patch->root->first; operation && !result; operation = operation->next)
         result = apply_operation(p, operation);
     return result;
 }
 
 /** Turns a merge patch into the value that it makes out of nothing. */
 static bl_edit *without_nulls(bl_editor *editor, bl_edit *value) {
-    if (value && bl_json_is(value->value, cJSON_Object)) {
+    if (value && bl_json_is(value->value, BL_JSON_OBJECT)) {
         bl_edit_open(editor, value);
         for (bl_edit *member = value->first; member; member = member->next) {
-            if (bl_json_is(member->value, cJSON_NULL))
+            if (bl_json_is(member->value, BL_JSON_NULL))
                 bl_edit_remove(editor, value, member);
             else
                 without_nulls(editor, member);
@@ -206,26 +205,26 @@ static bl_edit *without_nulls(bl_editor *editor, bl_edit *value) {
     return value;
 }
 
-static void merge(patcher *p, bl_edit *into, const cJSON *change) {
+static void merge(patcher *p, bl_edit *into, const bl_json_value *change) {
     bl_editor *editor = &p->editor;
-    if (!bl_json_is(change, cJSON_Object) || !bl_json_is(into->value, cJSON_Object)) {
+    if (!bl_json_is(change, BL_JSON_OBJECT) || !bl_json_is(into->value, BL_JSON_OBJECT)) {
         bl_edit *value = without_nulls(editor, bl_edit_create(editor, p->patch, change));
         if (value)
             bl_edit_assign(editor, into, value);
         return;
     }
     BL_JSON_EACH (member, change) {
-        if (bl_json_place_of(member)->repeated)
+        if (member->repeated)
             continue;
-        bl_edit *old = bl_edit_member(editor, into, member->string);
-        if (old && bl_json_is(member, cJSON_NULL)) {
+        bl_edit *old = bl_edit_member(editor, into, member->key);
+        if (old && bl_json_is(member, BL_JSON_NULL)) {
             bl_edit_remove(editor, into, old);
         } else if (old) {
             merge(p, old, member);
-        } else if (!bl_json_is(member, cJSON_NULL)) {
+        } else if (!bl_json_is(member, BL_JSON_NULL)) {
             bl_edit *value = without_nulls(editor, bl_edit_create(editor, p->patch, member));
             if (value)
-                bl_edit_insert(editor, into, value, member->string, NULL);
+                bl_edit_insert(editor, into, value, member->key, NULL);
         }
     }
 }
@@ -269,16 +268,16 @@ bl_patch_result bl_patch_apply(const bl_json *document, bl_json *patch, bl_patch
     return result;
 }
 
-const cJSON *bl_json_at(bl_arena *arena, const cJSON *root, const char *pointer) {
-    const cJSON *node = is_pointer(pointer) ? root : NULL;
+const bl_json_value *bl_json_at(bl_arena *arena, const bl_json_value *root, const char *pointer) {
+    const bl_json_value *node = is_pointer(pointer) ? root : NULL;
     while (node && *pointer) {
         const char *token = take_token(arena, &pointer);
         int64_t index;
-        if (!bl_json_is(node, cJSON_Array)) {
+        if (!bl_json_is(node, BL_JSON_ARRAY)) {
             node = bl_json_member(node, token);
             continue;
         }
-        node = bl_integer_parse(token, &index) && index >= 0 ? node->child : NULL;
+        node = bl_integer_parse(token, &index) && index >= 0 ? node->first : NULL;
         while (node && index--)
             node = node->next;
     }

@@ -23,6 +23,6 @@ bl_patch_result bl_patch_apply(const bl_json *document, bl_json *patch, bl_patch
                                bl_buffer *out);
 
 /** The value that a JSON Pointer leads to from `root`, or NULL. */
-const cJSON *bl_json_at(bl_arena *arena, const cJSON *root, const char *pointer);
+const bl_json_value *bl_json_at(bl_arena *arena, const bl_json_value *root, const char *pointer);
 
 #endif

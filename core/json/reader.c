@@ -21,7 +21,7 @@ typedef struct reader {
     size_t at;
     size_t nesting;
     size_t most_values, values;
-    const cJSON *inside; /**< The value being read, for a fault's pointer. */
+    const bl_json_value *inside; /**< The value being read, for a fault's pointer. */
 } reader;
 
 static void slip(reader *r, const char *code, size_t offset, const char *message) {
@@ -224,9 +224,9 @@ static void report_word(reader *r, size_t size) {
                      word);
 }
 
-/** Reads a number, true, false or null. Any other word is reported, and stays cJSON_Invalid. */
-static bool read_word(reader *r, cJSON *node, bool is_member) {
-    size_t size = bl_number_scan(r->text + r->at, r->size - r->at, &node->valuedouble);
+/** Reads a number, true, false or null. Any other word is reported, and stays BL_JSON_INVALID. */
+static bool read_word(reader *r, bl_json_value *node, bool is_member) {
+    size_t size = bl_number_scan(r->text + r->at, r->size - r->at, &node->number);
     char after = peek(r, size);
     if (size && is_member && after == ',' && bl_is_digit(peek(r, size + 1))) {
         slip(r, "decimal-comma", r->at + size, DECIMAL_COMMA);
@@ -235,16 +235,16 @@ static bool read_word(reader *r, cJSON *node, bool is_member) {
             size = word_size(r);
         } while (peek(r, size) == ',' && bl_is_digit(peek(r, size + 1)));
     } else if (size && (after == ',' || bl_is_space(after) || word_size(r) == size)) {
-        if (isfinite(node->valuedouble))
-            node->type = cJSON_Number;
+        if (isfinite(node->number))
+            node->type = BL_JSON_NUMBER;
         else
             slip(r, "number", r->at, "This number is too large. Keep it below 1e308.");
     } else if ((size = word_size(r)) == 0) {
         return expected(r, "a value");
     } else if (word_is(r, size, "true") || word_is(r, size, "false")) {
-        node->type = peek(r, 0) == 't' ? cJSON_True : cJSON_False;
+        node->type = peek(r, 0) == 't' ? BL_JSON_TRUE : BL_JSON_FALSE;
     } else if (word_is(r, size, "null")) {
-        node->type = cJSON_NULL;
+        node->type = BL_JSON_NULL;
     } else {
         report_word(r, size);
     }
@@ -252,18 +252,18 @@ static bool read_word(reader *r, cJSON *node, bool is_member) {
     return true;
 }
 
-static bool read_key(reader *r, cJSON *member) {
+static bool read_key(reader *r, bl_json_value *member) {
     size_t size = peek(r, 0) == '"' ? 0 : word_size(r);
     if (size) {
         slip(r, "unquoted-key", r->at, "A JSON key is in double quotes. Add them.");
-        member->string = bl_arena_copy(r->json->arena, r->text + r->at, size);
+        member->key = bl_arena_copy(r->json->arena, r->text + r->at, size);
         r->at += size;
     } else if (quote_at(r, r->at) != NO_QUOTE) {
-        member->string = read_string(r);
+        member->key = read_string(r);
     } else {
         return expected(r, "a key in double quotes, or \"}\"");
     }
-    if (!member->string)
+    if (!member->key)
         return false;
     skip_space(r);
     if (peek(r, 0) != ':')
@@ -274,33 +274,32 @@ static bool read_key(reader *r, cJSON *member) {
 }
 
 /** An object with many members keeps the table, so that no look-up walks them. */
-static void mark_repeated_keys(reader *r, cJSON *object) {
+static void mark_repeated_keys(reader *r, bl_json_value *object) {
     bool few = bl_json_count(object) <= FEW_MEMBERS;
     bl_table seen = {.arena = r->json->arena};
-    BL_JSON_EACH (member, object) {
-        if (few ? bl_json_member(object, member->string) == member : !bl_table_claim(&seen, member->string, member))
+    for (bl_json_value *member = object->first; member; member = member->next) {
+        if (few ? bl_json_member(object, member->key) == member : !bl_table_claim(&seen, member->key, member))
             continue;
-        bl_json_place *place = (bl_json_place *)member;
-        place->repeated = 1;
-        bl_report_at(r->json, BL_WARNING, "repeated-key", member, place->key_start,
-                     "The key \"%.80s\" is given twice, and the first one counts. Remove one.", member->string);
+        member->repeated = 1;
+        bl_report_at(r->json, BL_WARNING, "repeated-key", member, member->key_start,
+                     "The key \"%.80s\" is given twice, and the first one counts. Remove one.", member->key);
     }
     bl_table *kept = few || r->json->arena->failed ? NULL : bl_arena_take(r->json->arena, 1, sizeof *kept);
     if (kept)
         *kept = seen;
-    ((bl_json_place *)object)->members = kept;
+    object->members = kept;
 }
 
-static void attach(cJSON *container, bl_json_place *place) {
-    cJSON *first = container->child;
-    place->parent = container;
-    place->index = (unsigned)bl_json_count(container) & 0x7fffffffU;
-    place->node.prev = first ? first->prev : &place->node;
+static void attach(bl_json_value *container, bl_json_value *node) {
+    bl_json_value *first = container->first;
+    node->parent = container;
+    node->index = (unsigned)bl_json_count(container) & 0x7fffffffU;
+    node->previous = first ? first->previous : node;
     if (first) {
-        first->prev->next = &place->node;
-        first->prev = &place->node; /* As in cJSON, the first item's `prev` is the last. */
+        first->previous->next = node;
+        first->previous = node;
     } else {
-        container->child = &place->node;
+        container->first = node;
     }
 }
 
@@ -321,9 +320,9 @@ static bool read_separator(reader *r, char closing) {
     return true;
 }
 
-static bool read_value(reader *r, bl_json_place *place, size_t depth);
+static bool read_value(reader *r, bl_json_value *node, size_t depth);
 
-static bool read_container(reader *r, cJSON *container, size_t depth) {
+static bool read_container(reader *r, bl_json_value *container, size_t depth) {
     if (depth >= r->nesting) {
         bl_report_at(r->json, BL_ERROR, "limit", container, r->at,
                      "This is nested deeper than the nesting limit of %d levels (max-nesting).", (int)r->nesting);
@@ -331,7 +330,7 @@ static bool read_container(reader *r, cJSON *container, size_t depth) {
     }
     bool is_object = r->text[r->at++] == '{';
     char closing = is_object ? '}' : ']';
-    container->type = is_object ? cJSON_Object : cJSON_Array;
+    container->type = is_object ? BL_JSON_OBJECT : BL_JSON_ARRAY;
     skip_space(r);
     while (peek(r, 0) != closing) {
         if (++r->values >= r->most_values) {
@@ -339,11 +338,11 @@ static bool read_container(reader *r, cJSON *container, size_t depth) {
                          "This text has more than the limit of %d values (max-values).", (int)r->most_values);
             return false;
         }
-        bl_json_place *item = bl_arena_take(r->json->arena, 1, sizeof *item);
+        bl_json_value *item = bl_arena_take(r->json->arena, 1, sizeof *item);
         if (!item)
             return false;
         item->key_start = (uint32_t)r->at;
-        if (is_object && !read_key(r, &item->node))
+        if (is_object && !read_key(r, item))
             return false;
         attach(container, item);
         if (!read_value(r, item, depth + 1))
@@ -358,22 +357,21 @@ static bool read_container(reader *r, cJSON *container, size_t depth) {
     return true;
 }
 
-static bool read_value(reader *r, bl_json_place *place, size_t depth) {
-    cJSON *node = &place->node;
+static bool read_value(reader *r, bl_json_value *node, size_t depth) {
     r->inside = node;
-    place->start = place->end = (uint32_t)r->at;
+    node->start = node->end = (uint32_t)r->at;
     char first = peek(r, 0);
     bool read;
     if (first == '{' || first == '[') {
         read = read_container(r, node, depth);
     } else if (!bl_is_digit(first) && quote_at(r, r->at) != NO_QUOTE) {
-        node->valuestring = read_string(r);
-        read = node->valuestring != NULL;
-        node->type = read ? cJSON_String : cJSON_Invalid;
+        node->text = read_string(r);
+        read = node->text != NULL;
+        node->type = read ? BL_JSON_STRING : BL_JSON_INVALID;
     } else {
-        read = read_word(r, node, node->string != NULL);
+        read = read_word(r, node, node->key != NULL);
     }
-    place->end = (uint32_t)r->at;
+    node->end = (uint32_t)r->at;
     return read;
 }
 
@@ -397,10 +395,10 @@ bool bl_json_read_within(bl_json *json, const char *text, size_t size, const bl_
         slip(&r, "syntax", r.at, "The text is empty: expected a JSON value.");
         return false;
     }
-    bl_json_place *root = bl_arena_take(json->arena, 1, sizeof *root);
+    bl_json_value *root = bl_arena_take(json->arena, 1, sizeof *root);
     if (!root)
         return false;
-    json->root = &root->node;
+    json->root = root;
     root->key_start = (uint32_t)r.at;
     json->complete = read_value(&r, root, 0);
     if (json->complete) {

@@ -45,14 +45,14 @@ bool bl_path_is_for_games(const char *path) {
     return !kind || !kind->is_for_tools;
 }
 
-const bl_kind *bl_kind_of_content(const cJSON *root) {
-    for (int i = 0; i < BL_COUNT(kinds) && bl_json_is(root, cJSON_Object); i++)
+const bl_kind *bl_kind_of_content(const bl_json_value *root) {
+    for (int i = 0; i < BL_COUNT(kinds) && bl_json_is(root, BL_JSON_OBJECT); i++)
         if (kinds[i]->recognises && kinds[i]->recognises(root))
             return kinds[i];
     return NULL;
 }
 
-bool bl_most_members(const cJSON *object, bool (*test)(const cJSON *member)) {
+bool bl_most_members(const bl_json_value *object, bool (*test)(const bl_json_value *member)) {
     int passed = 0;
     BL_JSON_EACH (member, object)
         passed += test(member);

@@ -11,13 +11,13 @@
 enum { LONGEST_PART = 64, LONGEST_NOTE = 400 };
 
 typedef struct recording_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *instance;
-    const cJSON *recording;
+    const bl_json_value *recording;
 } recording_form;
 
 typedef struct capture_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *version, *id, *note;
     const recording_form *recordings;
     int recording_count;
@@ -97,11 +97,12 @@ void bl_post_capture(bl_request *request) {
                                     strlen(form.note) <= LONGEST_NOTE ? form.note : "see its note");
     bl_moment head = {request->project.id, request->project.seq, true};
     for (int i = 0; i < form.recording_count; i++) {
-        const bl_json_place *place = bl_json_place_of(form.recordings[i].recording);
         bl_change *change = &commit.changes[i];
-        *change = (bl_change){path_of(&request->arena, form.id, form.recordings[i].instance),
-                              .content = bl_content_of(reader.json->text + place->start, place->end - place->start),
-                              .if_revision = BL_NO_FILE};
+        *change = (bl_change){
+            path_of(&request->arena, form.id, form.recordings[i].instance),
+            .content = bl_content_of(reader.json->text + form.recordings[i].recording->start,
+                                     form.recordings[i].recording->end - form.recordings[i].recording->start),
+            .if_revision = BL_NO_FILE};
         /* A game that missed the answer sends the same again. */
         bl_stored_file sent;
         if (bl_db_find_file(bl_request_db(request), head, change->path, &request->arena, &sent) &&

@@ -106,7 +106,7 @@ static void move_channel(bl_request *request, bl_request_work work, void *contex
 }
 
 typedef struct promotion {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *wanted, *if_release;
     bool overrides;
     bl_release release;

@@ -54,7 +54,7 @@ void bl_list_commits(bl_request *request) {
 }
 
 typedef struct change_form {
-    const cJSON *source;
+    const bl_json_value *source;
     enum { PUT, DELETE } op;
     const char *path;
     const char *text;
@@ -63,7 +63,7 @@ typedef struct change_form {
 } change_form;
 
 typedef struct commit_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *message;
     const change_form *changes;
     int change_count;

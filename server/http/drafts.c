@@ -60,7 +60,7 @@ void bl_get_draft(bl_request *request) {
 }
 
 typedef struct draft_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *text, *note, *owner;
     int base;
     const char *path; /**< Only of a new one. */

@@ -53,9 +53,8 @@ void bl_list_instances(bl_request *request) {
 
 static void copy_members(bl_buffer *out, const bl_json *json, bl_names left_out) {
     BL_JSON_EACH (member, json->root) {
-        const bl_json_place *place = bl_json_place_of(member);
-        if (bl_names_find(left_out, member->string) < 0)
-            bl_write_raw(out, NULL, json->text + place->key_start, place->end - place->key_start);
+        if (bl_names_find(left_out, member->key) < 0)
+            bl_write_raw(out, NULL, json->text + member->key_start, member->end - member->key_start);
     }
 }
 
@@ -73,7 +72,7 @@ static bool ask(bl_request *request, bl_message_type type, const bl_json *fields
 }
 
 typedef struct form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *path, *note;
 } form;
 
@@ -186,7 +185,7 @@ void bl_post_game_recording(bl_request *request) {
 }
 
 /** A file whose editor named no revision must be as it was when it was first tried. */
-static bl_change change_of(bl_request *request, const cJSON *file) {
+static bl_change change_of(bl_request *request, const bl_json_value *file) {
     const char *text = bl_json_text(file, "text");
     double revision = bl_json_number(file, "ifRevision", -1);
     bl_change change = {bl_json_text(file, "path"), .content = bl_content_of(text, strlen(text)),
@@ -209,7 +208,7 @@ void bl_commit_trial(bl_request *request) {
         bl_reply_problem(request, 409, "no-trial", "This game is trying no edit.");
         return;
     }
-    const cJSON *files = bl_json_member(trial.root, "files");
+    const bl_json_value *files = bl_json_member(trial.root, "files");
     const char *message = bl_request_query(request, "message");
     bl_commit_request commit = {.message = message ? message : ""};
     commit.changes = bl_arena_take(&request->arena, (size_t)bl_json_count(files), sizeof *commit.changes);

@@ -39,7 +39,7 @@ void bl_list_invitations(bl_request *request) {
 }
 
 typedef struct invitation_form {
-    const cJSON *source;
+    const bl_json_value *source;
     bl_role role;
     const char *project;
     const char *person;

@@ -46,7 +46,7 @@ void bl_list_locks(bl_request *request) {
 }
 
 typedef struct lock_form {
-    const cJSON *source;
+    const bl_json_value *source;
     double seconds;
     const char *note;
 } lock_form;

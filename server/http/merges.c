@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct merge_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *path;
     int base_revision;
     const char *text;

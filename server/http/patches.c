@@ -33,7 +33,7 @@ static bool read_patch(bl_request *request, bl_json *patch, bl_patch_form *form)
     }
     if (!bl_body_read_json(request, patch))
         return false;
-    if (is_plain && bl_json_is(patch->root, cJSON_Array))
+    if (is_plain && bl_json_is(patch->root, BL_JSON_ARRAY))
         *form = BL_JSON_PATCH;
     return true;
 }

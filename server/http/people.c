@@ -69,7 +69,7 @@ void bl_list_members(bl_request *request) {
 }
 
 typedef struct role_form {
-    const cJSON *source;
+    const bl_json_value *source;
     bl_role role;
     bl_person person;
 } role_form;
@@ -126,8 +126,8 @@ void bl_patch_person(bl_request *request) {
     if (!bl_body_read_json(request, &json))
         return;
     /* The field tables have no null, which here takes the role away. */
-    const cJSON *role = bl_json_member(json.root, "role");
-    if (bl_json_is(role, cJSON_NULL) && json.root->child == role && !role->next)
+    const bl_json_value *role = bl_json_member(json.root, "role");
+    if (bl_json_is(role, BL_JSON_NULL) && json.root->first == role && !role->next)
         change(request, set_role, &(role_form){.role = BL_ROLE_NONE});
     else
         bl_put_member(request);

@@ -10,11 +10,10 @@ static void list_problems_of(bl_page *page, const bl_finding *file, int64_t skip
     bl_arena scratch = {0};
     bl_json json = {.arena = &scratch};
     page->out->failed |= !bl_json_read(&json, file->diagnostics, strlen(file->diagnostics), 0);
-    for (const cJSON *item = bl_json_first(json.root); item && !page->next; item = item->next) {
-        const bl_json_place *place = bl_json_place_of(item);
-        if (place->index >= skipped &&
-            bl_page_admit(page, bl_arena_print(&scratch, "%u:%s", (unsigned)place->index, file->path)))
-            bl_write_raw(page->out, NULL, json.text + place->start, place->end - place->start);
+    for (const bl_json_value *item = bl_json_first(json.root); item && !page->next; item = item->next) {
+        if (item->index >= skipped &&
+            bl_page_admit(page, bl_arena_print(&scratch, "%u:%s", (unsigned)item->index, file->path)))
+            bl_write_raw(page->out, NULL, json.text + item->start, item->end - item->start);
     }
     bl_arena_free(&scratch);
 }

@@ -44,7 +44,7 @@ void bl_get_project(bl_request *request) {
 }
 
 typedef struct project_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *id;
 } project_form;
 

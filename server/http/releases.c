@@ -71,9 +71,9 @@ const char *bl_release_name_fault(const char *name) {
 }
 
 typedef struct release_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *name, *base, *notes;
-    const cJSON *at;
+    const bl_json_value *at;
     const char **paths;
     int path_count;
 } release_form;

@@ -12,7 +12,7 @@
 enum { MOST_ATTEMPTS = 8 };
 
 typedef struct rename_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *path, *pointer, *to, *message;
 } rename_form;
 
@@ -92,9 +92,9 @@ static bool note_namesake(void *context, const bl_stored_file *file) {
 }
 
 /** References would come to mean the other item of the list that has that name. */
-static void refuse_sibling(plan *p, const cJSON *name) {
-    const cJSON *item = bl_json_place_of(name)->parent, *list = item ? bl_json_place_of(item)->parent : NULL;
-    if (!bl_json_is(list, cJSON_Array) || !name->string)
+static void refuse_sibling(plan *p, const bl_json_value *name) {
+    const bl_json_value *item = name->parent, *list = item ? item->parent : NULL;
+    if (!bl_json_is(list, BL_JSON_ARRAY) || !name->key)
         return;
     BL_JSON_EACH (other, list) {
         const char *names[] = {bl_json_text(other, "id"), bl_json_text(other, "name")};
@@ -110,15 +110,15 @@ static bool plan_name(plan *p) {
     const rename_form *form = p->form;
     bl_examined file = bl_view_examine(&p->before, form->path);
     const bl_kind *kind = file.document && file.json == &file.document->json ? file.document->kind : NULL;
-    const cJSON *name = kind ? bl_json_at(&request->arena, file.json->root, form->pointer) : NULL;
-    if (!bl_json_is(name, cJSON_String)) {
+    const bl_json_value *name = kind ? bl_json_at(&request->arena, file.json->root, form->pointer) : NULL;
+    if (!bl_json_is(name, BL_JSON_STRING)) {
         bl_reply_problem(request, 404, "unknown-name", "No document at \"%s\" has text at \"%.200s\".", form->path,
                          form->pointer);
     } else {
-        bool is_own = kind->names_itself && name->valuestring == bl_document_name(file.document);
+        bool is_own = kind->names_itself && name->text == bl_document_name(file.document);
         p->renaming.path = form->path;
         p->renaming.pointer = form->pointer;
-        p->renaming.old_name = bl_arena_print(&request->arena, "%s", name->valuestring);
+        p->renaming.old_name = bl_arena_print(&request->arena, "%s", name->text);
         p->renaming.new_name = form->to;
         p->renaming.form = is_own ? BL_BY_NAME : BL_BY_PART;
         if (is_own)

@@ -3,8 +3,8 @@
 #include "project/versions.h"
 
 typedef struct restore_form {
-    const cJSON *source;
-    const cJSON *at;
+    const bl_json_value *source;
+    const bl_json_value *at;
     const char **paths;
     int path_count;
     int undo;
@@ -19,13 +19,13 @@ static const bl_field restore_fields[] = {
 };
 static const bl_shape restore_shape = {"restore", BL_FIELDS(restore_form, restore_fields)};
 
-const char *bl_read_moment_name(bl_reader *reader, const cJSON *value) {
-    if (bl_json_is(value, cJSON_Number))
-        return bl_arena_print(reader->json->arena, "%.17g", value->valuedouble);
-    if (bl_json_is(value, cJSON_String))
-        return value->valuestring;
-    if (value && !bl_json_is(value, cJSON_NULL))
-        bl_fault(reader, "wrong-type", value, "\"%s\" is a seq, a release or a channel.", value->string);
+const char *bl_read_moment_name(bl_reader *reader, const bl_json_value *value) {
+    if (bl_json_is(value, BL_JSON_NUMBER))
+        return bl_arena_print(reader->json->arena, "%.17g", value->number);
+    if (bl_json_is(value, BL_JSON_STRING))
+        return value->text;
+    if (value && !bl_json_is(value, BL_JSON_NULL))
+        bl_fault(reader, "wrong-type", value, "\"%s\" is a seq, a release or a channel.", value->key);
     return NULL;
 }
 
@@ -97,7 +97,7 @@ void bl_post_restore(bl_request *request) {
     if (!bl_body_read(request, &reader, &restore_shape, &form))
         return;
     const char *at = bl_read_moment_name(&reader, form.at);
-    const cJSON *paths = bl_json_given(form.source, "paths");
+    const bl_json_value *paths = bl_json_given(form.source, "paths");
     if (paths && !form.path_count)
         bl_fault(&reader, "missing", paths, "\"paths\" is empty. List some, or leave it out to mean every file.");
     else if (form.undo ? at != NULL : !at && !paths)

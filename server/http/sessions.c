@@ -9,7 +9,7 @@
 enum { SESSION_SECONDS = 30 * 24 * 60 * 60, SHORTEST_PASSWORD = 10, LONGEST_PASSWORD = 256 };
 
 typedef struct sign_in {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *token;
     const char *name;
     const char *password;

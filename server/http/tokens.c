@@ -44,7 +44,7 @@ static void list_tokens(bl_request *request, int64_t person) {
 }
 
 typedef struct token_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *name;
     bl_role role;
     const char *project;
@@ -80,7 +80,7 @@ static void check_own_role(bl_request *request, bl_reader *reader, const bl_toke
 
 /** It need not exist yet: a build is often made before its first release. */
 static void check_channel(bl_reader *reader, const bl_token *token) {
-    const cJSON *place = bl_field_place(reader->json->root, "channel");
+    const bl_json_value *place = bl_field_place(reader->json->root, "channel");
     const char *fault = token->channel ? bl_release_name_fault(token->channel) : NULL;
     if (token->channel && token->role != BL_ROLE_GAME)
         bl_fault(reader, "conflicting-keys", place, "Only a game's token is bound to a channel. Leave this out.");

@@ -8,19 +8,19 @@
 #include <string.h>
 
 typedef struct file_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *path, *text;
-    const cJSON *patch;
+    const bl_json_value *patch;
 } file_form;
 
 typedef struct call_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *method, *route, *base64;
-    const cJSON *body;
+    const bl_json_value *body;
 } call_form;
 
 typedef struct unsaved_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *path;
     file_form *files;
     int file_count;
@@ -50,11 +50,10 @@ static const bl_field unsaved_fields[] = {
 static const bl_shape unsaved_shape = {"request", BL_FIELDS(unsaved_form, unsaved_fields)};
 
 /** A value of the request, read as a text of its own. */
-static bl_json part_of(bl_request *request, const bl_json *body, const cJSON *value) {
+static bl_json part_of(bl_request *request, const bl_json *body, const bl_json_value *value) {
     bl_json part = {.arena = &request->arena};
-    const bl_json_place *place = value ? bl_json_place_of(value) : NULL;
-    if (place)
-        bl_json_read(&part, body->text + place->start, place->end - place->start, request->server->limits.nesting);
+    if (value)
+        bl_json_read(&part, body->text + value->start, value->end - value->start, request->server->limits.nesting);
     return part;
 }
 

@@ -67,7 +67,7 @@ static void check(bl_request *request) {
 }
 
 typedef struct pruning_form {
-    const cJSON *source;
+    const bl_json_value *source;
     int before, keep_days;
     bool is_dry_run;
 } pruning_form;

@@ -48,7 +48,7 @@ static bool find_webhook(bl_request *request, bl_db *db, bl_webhook *webhook) {
 }
 
 typedef struct webhook_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *url;
     const char **event_names;
     int event_count;
@@ -78,7 +78,7 @@ static bool read_form(bl_request *request, webhook_form *form) {
         are_known &= type >= 0;
         form->events |= type >= 0 ? 1 << type : 0;
     }
-    const cJSON *events = bl_json_given(form->source, "events");
+    const bl_json_value *events = bl_json_given(form->source, "events");
     if (events && (!are_known || !form->events))
         bl_fault(&reader, "unknown-value", events, "List one or more of \"commit\", \"release\" and \"channel\".");
     return bl_body_is_sound(request, &reader);
@@ -181,7 +181,7 @@ void bl_list_deliveries(bl_request *request) {
 }
 
 typedef struct delivery_form {
-    const cJSON *source;
+    const bl_json_value *source;
     int repeat;
 } delivery_form;
 

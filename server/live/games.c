@@ -12,9 +12,8 @@ void bl_message_copy(bl_buffer *out, const bl_message *message, const char *cons
     bl_buffer_clear(out);
     bl_write_object(out, NULL);
     BL_JSON_EACH (member, message->source) {
-        const bl_json_place *place = bl_json_place_of(member);
-        if (!place->repeated && member->type != cJSON_NULL && bl_names_find(names, member->string) < 0)
-            bl_write_raw(out, NULL, message->text + place->key_start, place->end - place->key_start);
+        if (!member->repeated && member->type != BL_JSON_NULL && bl_names_find(names, member->key) < 0)
+            bl_write_raw(out, NULL, message->text + member->key_start, member->end - member->key_start);
     }
 }
 

@@ -48,8 +48,8 @@ void bl_editor_end_presence(bl_peer *editor) {
 
 void bl_peer_report_face(bl_peer *sender, const bl_message *message) {
     BL_JSON_EACH (weight, message->weights) {
-        if (!bl_json_is(weight, cJSON_Number)) {
-            bl_peer_send_error(sender, "bad-message", "The weight \"%.200s\" is not a number.", weight->string);
+        if (!bl_json_is(weight, BL_JSON_NUMBER)) {
+            bl_peer_send_error(sender, "bad-message", "The weight \"%.200s\" is not a number.", weight->key);
             return;
         }
     }

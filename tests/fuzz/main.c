@@ -40,22 +40,22 @@ static const char *const EDGES[] = {
     "1e19",  "3e38",  "1e308", "-1e308", "null",       "true",        "false",      "\"\"",
     "\"1\"", "\"é\"", "[]",    "{}",     "[null]",     "[{}]",        "[0,0,0]",    "[1e308,-1e308,1e308]"};
 
-static const bl_json_place *pick(const cJSON *node, unsigned *seed) {
-    while (node->child && rand_r(seed) % (bl_json_place_of(node)->parent ? 6 : 200)) {
+static const bl_json_value *pick(const bl_json_value *node, unsigned *seed) {
+    while (node->first && rand_r(seed) % (node->parent ? 6 : 200)) {
         int index = rand_r(seed) % bl_json_count(node);
-        for (node = node->child; index--;)
+        for (node = node->first; index--;)
             node = node->next;
     }
-    return bl_json_place_of(node);
+    return node;
 }
 
 /** Writes the text with one value replaced, removed, doubled or given a member from elsewhere. */
 static void change_value(const bl_json *json, unsigned *seed, bl_buffer *out) {
-    const bl_json_place *at = pick(json->root, seed), *other = pick(json->root, seed);
+    const bl_json_value *at = pick(json->root, seed), *other = pick(json->root, seed);
     size_t start = at->start, end = at->end;
     int choice = rand_r(seed) % 8;
-    if (choice == 0 && at->node.next)
-        start = at->key_start, end = bl_json_place_of(at->node.next)->key_start;
+    if (choice == 0 && at->next)
+        start = at->key_start, end = at->next->key_start;
     else if (choice <= 2 && at->parent)
         start = end = at->key_start;
     bl_buffer_append(out, json->text, start);

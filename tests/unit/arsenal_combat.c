@@ -15,7 +15,7 @@ static const char weapons[] =
     "'weaponDuration':10,'imageScale':0.2,'sound':{'soundsMap':{'start':'a.wav','mid':'b.wav','stop':'c.wav',"
     "'hit':'d.wav'}}},'MALLET':{'slotType':'building'},'ANY':{'weaponSpeed':1}}";
 
-static const cJSON *play(const char *arsenal, const char *plan) {
+static const bl_json_value *play(const char *arsenal, const char *plan) {
     answer result = ask(read_as("arsenals", arsenal), "simulate",
                         text_of("{'ticks':200,'loadout':{'melee':'CLUB','ranged':'DART'},%s}", plan), NULL, NULL);
     assert_int_equal(result.outcome, BL_DONE);
@@ -51,23 +51,23 @@ TEST(follows_the_rules_of_ammo_and_cooldown) {
         {"9 attack; 1 attack; 200 attack", "- -", "18 6"},
     };
     EACH (row, cases) {
-        const cJSON *attacks = value_at(play(weapons, script(row->script)), "/attacks");
+        const bl_json_value *attacks = value_at(play(weapons, script(row->script)), "/attacks");
         assert_string_equal(column(attacks, "/reason"), row->reasons);
         assert_string_equal(column(attacks, "/ammo"), row->ammo);
     }
-    const cJSON *result = play(weapons, script("0 attack; 2 reload; 3 reload; 4 reload"));
+    const bl_json_value *result = play(weapons, script("0 attack; 2 reload; 3 reload; 4 reload"));
     assert_string_equal(column(value_at(result, "/reloads"), "/reason"), "cooldown - reloading");
     assert_string_equal(column(value_at(result, "/reloads"), "/ends"), "- 123 -");
     assert_memory_equal(column(value_at(result, "/states"), "/slots/melee/cooldown"), "3 2 1 0 0", 9);
-    assert_int_equal(value_at(result, "/states/122/slots/melee/ammo")->valuedouble, 18);
-    assert_int_equal(value_at(result, "/states/123/slots/melee/ammo")->valuedouble, 30);
+    assert_int_equal(value_at(result, "/states/122/slots/melee/ammo")->number, 18);
+    assert_int_equal(value_at(result, "/states/123/slots/melee/ammo")->number, 30);
 }
 
 #define DUMMIES "'targets':[{'id':'far','at':[3,0]},{'id':'near','at':[2,0],'radius':0.1,'health':20},{'at':[2,1]}],"
 
 TEST(a_fast_shot_stops_at_the_first_target_on_its_way) {
-    const cJSON *result = play(weapons, text_of(DUMMIES "%s", script("0 equip ranged; 0 attack; 10 attack")));
-    const cJSON *hits = value_at(result, "/hits");
+    const bl_json_value *result = play(weapons, text_of(DUMMIES "%s", script("0 equip ranged; 0 attack; 10 attack")));
+    const bl_json_value *hits = value_at(result, "/hits");
     assert_string_equal(column(hits, "/target"), "near far");
     assert_string_equal(column(hits, "/tick"), "1 11");
     assert_string_equal(column(hits, "/at/0"), "1.8 2.4");
@@ -78,14 +78,14 @@ TEST(a_fast_shot_stops_at_the_first_target_on_its_way) {
 
 TEST(a_shot_with_more_health_hits_each_target_once) {
     const char *slow = replaced(replaced(weapons, "'health':1", "'health':3"), "300", "50");
-    const cJSON *result = play(slow, text_of(DUMMIES "%s", script("0 equip ranged; 0 attack")));
+    const bl_json_value *result = play(slow, text_of(DUMMIES "%s", script("0 equip ranged; 0 attack")));
     assert_string_equal(column(value_at(result, "/hits"), "/target"), "near far");
     assert_string_equal(column(value_at(result, "/sounds"), "/file"), "a.wav b.wav d.wav d.wav c.wav");
     assert_string_equal(column(value_at(result, "/sounds"), "/tick"), "0 3 3 4 6");
 }
 
 TEST(a_move_may_take_ticks) {
-    const cJSON *result = play(weapons, "'actions':[{'tick':1,'do':'move','to':[0,6],'ticks':3}]");
+    const bl_json_value *result = play(weapons, "'actions':[{'tick':1,'do':'move','to':[0,6],'ticks':3}]");
     assert_memory_equal(column(value_at(result, "/states"), "/player/1"), "0 0 2 4 6 6", 11);
 }
 

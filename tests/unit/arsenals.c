@@ -88,12 +88,12 @@ static const char side_file[] =
 TEST(a_side_file_sets_controllers_slots_and_the_tree) {
     const bl_document *document = with_side_file(side_file);
     const bl_arsenal *arsenal = bl_document_arsenal(document);
-    const cJSON *slots = value_at(ask_with(document, "resolved", "").json, "/slots");
+    const bl_json_value *slots = value_at(ask_with(document, "resolved", "").json, "/slots");
     assert_string_equal(text_of("%s, %s", column(slots, "/ammo"), column(slots, "/reloadSeconds")), "30 4 100, 2 2 1");
     bl_attack_rules rules = arsenal->weapons[0].rules;
     assert_true(rules.type == BL_LOB && rules.angle == 0 && rules.explosion_radius == 9 &&
                 rules.explosion_damage == 20 && rules.start_speed == 4);
-    const cJSON *tree = value_at(ask_with(document, "upgrades", "").json, "/upgrades");
+    const bl_json_value *tree = value_at(ask_with(document, "upgrades", "").json, "/upgrades");
     assert_string_equal(text_of("%s, %s", column(tree, "/weapon"), column(tree, "/after")), "B A C, null B A");
     const char *owned[] = {"A"};
     assert_true(bl_arsenal_can_unlock(arsenal, "A", NULL, 0) && bl_arsenal_can_unlock(arsenal, "C", owned, 1));
@@ -136,7 +136,7 @@ TEST(plays_the_regions_of_a_real_atlas) {
     assert_true(atlas->region_count == 6 && left[0].x == 140 && left[1].width == 78 && left[2].x == 0);
     const char *plan = "{'ticks':20,'loadout':{'melee':'A'},'actions':[{'tick':0,'do':'attack','at':[1,0]},"
                        "{'tick':13,'do':'attack','at':[-1,0]}]}";
-    const cJSON *attacks = value_at(ask(document, "simulate", plan, NULL, NULL).json, "/attacks");
+    const bl_json_value *attacks = value_at(ask(document, "simulate", plan, NULL, NULL).json, "/attacks");
     assert_string_equal(column(value_at(attacks, "/0/entities/0/frames"), ""),
                         "0 0 0 0 0 0 1 1 1 1 1 1 2 2 2 2 2 2 2 2");
     assert_string_equal(column(value_at(attacks, "/1/entities/0/frames"), ""), "3 3 3 3 3 3 4");

@@ -152,7 +152,7 @@ TEST(refuses_a_control_with_a_sentence) {
     assert_controls("'paused':false,'timeScale':1,'controls':[]");
 }
 
-static const cJSON *answers_at(int64_t step, const char *to) {
+static const bl_json_value *answers_at(int64_t step, const char *to) {
     bl_buffer out = {0};
     bl_json json = {.arena = scratch()};
     bl_write_object(&out, NULL);
@@ -195,9 +195,9 @@ TEST(names_the_operands_that_decided) {
         assert_string_equal(why_not("root/run"), text_of("condition: %s", row->sentence));
     }
     const char *terms = "";
-    BL_JSON_EACH (term, bl_json_member(bl_json_member(answers_at(0, NULL)->child, "condition"), "terms"))
+    BL_JSON_EACH (term, bl_json_member(bl_json_member(answers_at(0, NULL)->first, "condition"), "terms"))
         terms = text_of("%s%s@%g%s ", terms, bl_json_text(term, "text"), bl_json_number(term, "start", -1),
-                        bl_json_is(bl_json_member(term, "decisive"), cJSON_True) ? "!" : "");
+                        bl_json_is(bl_json_member(term, "decisive"), BL_JSON_TRUE) ? "!" : "");
     assert_string_equal(terms, "x@5! x > 0@5! a@14 ");
 }
 

@@ -180,13 +180,12 @@ TEST(refuses_a_document_cut_at_any_byte) {
     }
 }
 
-static void try_other_values(const bl_document *document, const cJSON *value) {
+static void try_other_values(const bl_document *document, const bl_json_value *value) {
     static const char *const others[] = {"null", "true", "0",   "-1e300", "\"\"", "\"x\"",
                                          "[]",   "[{}]", "[1]", "{}",     "NaN"};
-    const bl_json_place *place = bl_json_place_of(value);
     const char *text = document->json.text;
     EACH (other, others) {
-        const char *changed = text_of("%.*s%s%s", (int)place->start, text, *other, text + place->end);
+        const char *changed = text_of("%.*s%s%s", (int)value->start, text, *other, text + value->end);
         assert_true(!is_valid_as(document->kind, changed, strlen(changed)) || strcmp(*other, "NaN") != 0);
     }
     BL_JSON_EACH (item, value)

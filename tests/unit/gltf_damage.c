@@ -171,15 +171,14 @@ static void start_like(shelf *files, const shelf *original, bl_allocator allocat
         shelve(files, original->listings[i].path, original->contents[i], original->listings[i].size);
 }
 
-static void swap_each_value(const shelf *original, int file, const cJSON *value, int outcomes[2]) {
+static void swap_each_value(const shelf *original, int file, const bl_json_value *value, int outcomes[2]) {
     static const char *const others[] = {"-1", "0", "3", "0.5", "3e38", "2147483647", "\"\"", "null", "{}", "[[]]"};
     const char *text = original->contents[file];
-    const bl_json_place *place = bl_json_place_of(value);
     EACH (other, others) {
         shelf files;
         start_like(&files, original, (bl_allocator){0});
         files.contents[file] =
-            bl_arena_print(&files.arena, "%.*s%s%s", (int)place->start, text, *other, text + place->end);
+            bl_arena_print(&files.arena, "%.*s%s%s", (int)value->start, text, *other, text + value->end);
         files.listings[file].size = strlen(files.contents[file]);
         outcomes[fault_of(&files) != NULL]++;
     }

@@ -22,7 +22,7 @@ TEST(gives_the_frames_that_a_game_streams) {
     assert_string_equal(simulate("{'steps':0,'dt':1}", NULL).text, "{\"frames\":[]}");
     assert_contains(simulate("{'steps':1,'dt':0.25,'set':'slow'}", NULL).text, "\"phase\":0.125");
     assert_contains(simulate("{'steps':1,'dt':0.25,'set':1}", NULL).text, "\"phase\":0.125");
-    const cJSON *frame = bl_json_member(simulate("{'steps':1,'dt':100}", NULL).json, "frames")->child;
+    const bl_json_value *frame = bl_json_member(simulate("{'steps':1,'dt':100}", NULL).json, "frames")->first;
     assert_int_equal(bl_json_count(bl_json_member(frame, "events")), 100);
 }
 

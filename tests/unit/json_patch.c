@@ -137,7 +137,7 @@ static bool apply(bl_allocator allocator, const void *change) {
     bl_json document = {.arena = &arena}, patch = document;
     bl_buffer out = {.allocator = allocator};
     bool applied = bl_json_read(&document, text, strlen(text), 0) && bl_json_read(&patch, change, strlen(change), 0) &&
-                   bl_patch_apply(&document, &patch, patch.root->type == cJSON_Array ? BL_JSON_PATCH : BL_MERGE_PATCH,
+                   bl_patch_apply(&document, &patch, patch.root->type == BL_JSON_ARRAY ? BL_JSON_PATCH : BL_MERGE_PATCH,
                                   NULL, &out) == BL_PATCH_APPLIED;
     bl_buffer_free(&out);
     bl_arena_free(&arena);

@@ -2,6 +2,7 @@
 #include "support/unit.h"
 #include "json/patch.h"
 
+#include <cjson/cJSON.h>
 #include <stdlib.h>
 
 static const char *const keys[] = {"a", "b", "A", "", "é"};
@@ -50,7 +51,10 @@ static void assert_patch_gives(const char *text, bl_patch_form form, const char 
     if (!applied || !bl_json_read(&result, out.bytes, out.size, 0) || result.diagnostic_count ||
         !cJSON_Compare(actual, expected, true))
         fail_msg("%s\npatched by %s\ngave %s\nnot %s", text, change, bl_buffer_text(&out), text_of_tree(expected));
-    if (form == BL_MERGE_PATCH && cJSON_Compare(document.root, expected, true))
+    cJSON *before = cJSON_Parse(text);
+    bool is_unchanged = cJSON_Compare(before, expected, true);
+    cJSON_Delete(before);
+    if (form == BL_MERGE_PATCH && is_unchanged)
         assert_string_equal(out.bytes, text);
     cJSON_Delete(actual);
     bl_buffer_free(&out);

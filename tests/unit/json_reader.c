@@ -1,5 +1,6 @@
 #include "support/documents.h"
 
+#include <cjson/cJSON.h>
 #include <stdlib.h>
 
 static bl_json read_text(const char *text, size_t size, size_t nesting) {
@@ -83,11 +84,10 @@ TEST(reads_values_and_their_spans) {
     assert_string_equal(bl_json_text(json.root, "s"), "a\n/é😀");
     assert_near(bl_json_number(json.root, "n", 0), -150, 0);
     assert_null(bl_json_member(json.root, "N"));
-    assert_true(bl_json_is(bl_json_member(json.root, ""), cJSON_Object));
-    const cJSON *list = bl_json_member(json.root, "l");
+    assert_true(bl_json_is(bl_json_member(json.root, ""), BL_JSON_OBJECT));
+    const bl_json_value *list = bl_json_member(json.root, "l");
     assert_int_equal(bl_json_count(list), 3);
-    const bl_json_place *place = bl_json_place_of(list);
-    assert_string_equal(text_of("%.*s", (int)(place->end - place->key_start), text + place->key_start),
+    assert_string_equal(text_of("%.*s", (int)(list->end - list->key_start), text + list->key_start),
                         "\"l\": [true, false, null]");
 }
 
@@ -143,6 +143,18 @@ TEST(refuses_a_text_cut_at_any_byte) {
         assert_false(is_json(slips, size));
 }
 
+static void assert_same_tree(const bl_json_value *ours, const cJSON *theirs) {
+    assert_int_equal(bl_json_type_of(ours), theirs->type); /* The two number their types alike. */
+    assert_true(bl_text_equal(bl_json_key(ours), theirs->string) || (!bl_json_key(ours) && !theirs->string));
+    assert_string_equal(cJSON_IsString(theirs) ? theirs->valuestring : "", ours->text ? bl_json_as_text(ours) : "");
+    assert_true(bl_json_as_number(ours, -1) == (cJSON_IsNumber(theirs) ? theirs->valuedouble : -1));
+    assert_int_equal(bl_json_count(ours), cJSON_GetArraySize(theirs));
+    const bl_json_value *item = bl_json_first_item(ours);
+    for (const cJSON *other = theirs->child; other; other = other->next, item = bl_json_next_item(item))
+        assert_same_tree(item, other);
+    assert_null(item);
+}
+
 TEST(accepts_nothing_that_cjson_refuses) {
     static const char bytes[] = "{}[]\",:\\/*-+.e01 \n'tu\x80\xe2";
     uint64_t seed = 1;
@@ -156,11 +168,7 @@ TEST(accepts_nothing_that_cjson_refuses) {
         cJSON *theirs = cJSON_ParseWithOpts(text, NULL, true);
         if (!theirs)
             fail_msg("cJSON refuses %s", text);
-        char *expected = cJSON_PrintUnformatted(theirs);
-        char *actual = cJSON_PrintUnformatted(read_text(text, sizeof text - 1, 0).root);
-        assert_string_equal(actual, expected);
-        free(actual);
-        free(expected);
+        assert_same_tree(read_text(text, sizeof text - 1, 0).root, theirs);
         cJSON_Delete(theirs);
         accepted++;
     }

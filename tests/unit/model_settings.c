@@ -3,6 +3,7 @@
 
 #include <backlot/model_settings.h>
 
+#include <cjson/cJSON.h>
 #include <stdlib.h>
 
 TEST(leaves_out_only_the_model_with_a_mistake) {
@@ -57,7 +58,7 @@ TEST(loads_every_model_of_a_real_file) {
     const bl_model_settings *settings = bl_document_model_settings(read_file("models.json", text));
     cJSON *theirs = cJSON_Parse(text);
     int by_shape[4] = {0};
-    BL_JSON_EACH (entry, theirs) {
+    for (const cJSON *entry = theirs->child; entry; entry = entry->next) {
         const bl_model *model = bl_model_settings_find(settings, (int)strtol(entry->string, NULL, 10));
         assert_near(model->mass, cJSON_GetObjectItemCaseSensitive(entry, "mass")->valuedouble, 0);
         by_shape[model->shape]++;

@@ -133,12 +133,12 @@ TEST(simulates_bones_ik_and_whole_poses) {
             NULL, NULL)
             .text;
     assert_contains(text, quoted("'bones':{'hand':[3,0,0],'body':[1,0,0]}}"));
-    const cJSON *frames =
+    const bl_json_value *frames =
         bl_json_member(ask(document, "simulate",
                            "{'steps':1,'dt':1,'bones':['hand'],'ik':[{'chain':'arm','target':[2,9,0]}]}", NULL, NULL)
                            .json,
                        "frames");
-    assert_near(bl_json_member(bl_json_member(frames->child, "bones"), "hand")->child->next->valuedouble, 2, 1e-5);
+    assert_near(bl_json_member(bl_json_member(frames->first, "bones"), "hand")->first->next->number, 2, 1e-5);
     text = ask(read_changed("'root'", "'rootMotion':{'bone':'body'},'root'"), "simulate",
                "{'steps':1,'dt':0.5,'pose':true}", NULL, NULL)
                .text;

@@ -25,27 +25,26 @@ static const char *stored_text(const char *name) {
     return stored(name).bytes;
 }
 
-static const cJSON *parsed(const char *text) {
+static const bl_json_value *parsed(const char *text) {
     bl_json json = {.arena = scratch()};
     assert_true(bl_json_read(&json, text, strlen(text), 0));
     return json.root;
 }
 
 /** An object may have gained members since it was stored. */
-static void assert_says(const cJSON *actual, const cJSON *expected, double tolerance) {
+static void assert_says(const bl_json_value *actual, const bl_json_value *expected, double tolerance) {
     bool is_same = actual && actual->type == expected->type;
-    if (is_same && expected->type == cJSON_Number)
-        is_same = actual->valuedouble - expected->valuedouble <= tolerance &&
-                  expected->valuedouble - actual->valuedouble <= tolerance;
-    else if (is_same && expected->type == cJSON_String)
-        is_same = strcmp(actual->valuestring, expected->valuestring) == 0;
-    else if (is_same && expected->type == cJSON_Array)
+    if (is_same && expected->type == BL_JSON_NUMBER)
+        is_same = actual->number - expected->number <= tolerance && expected->number - actual->number <= tolerance;
+    else if (is_same && expected->type == BL_JSON_STRING)
+        is_same = strcmp(actual->text, expected->text) == 0;
+    else if (is_same && expected->type == BL_JSON_ARRAY)
         is_same = bl_json_count(actual) == bl_json_count(expected);
     if (!is_same)
         fail_msg("%s is not as it was stored", bl_json_pointer(scratch(), expected));
-    const cJSON *next = bl_json_first(actual);
+    const bl_json_value *next = bl_json_first(actual);
     BL_JSON_EACH (item, expected) {
-        assert_says(item->string ? bl_json_member(actual, item->string) : next, item, tolerance);
+        assert_says(item->key ? bl_json_member(actual, item->key) : next, item, tolerance);
         next = next ? next->next : NULL;
     }
 }
@@ -61,9 +60,9 @@ TEST(a_recording_gives_the_same_frames_bit_for_bit) {
 }
 
 static void assert_restores(const bl_document *document, const bl_recorded_state *state) {
-    const bl_json_place *place = bl_json_place_of(state->snapshot.source);
     bl_animator *animator = start_graph(bl_document_recording(document)->graphs[state->graph].logic, NULL);
-    assert_int_equal(bl_animator_restore(animator, document->json.text + place->start, place->end - place->start),
+    assert_int_equal(bl_animator_restore(animator, document->json.text + state->snapshot.source->start,
+                                         state->snapshot.source->end - state->snapshot.source->start),
                      BL_RESTORED);
     bl_buffer out = {0};
     bl_animator_save(animator, &out);

@@ -107,7 +107,7 @@ TEST(resolves_a_posture) {
     assert_contains(ready.text, quoted("'scale':[1,1,3]"));
     int index = 0;
     BL_JSON_EACH (part, bl_json_member(ready.json, "rotation"))
-        assert_near(part->valuedouble, index++ == 2 ? -0.5 : 0.5, 1e-15);
+        assert_near(part->number, index++ == 2 ? -0.5 : 0.5, 1e-15);
     assert_int_equal(index, 4);
     answer unknown = ask(document, "resolved", NULL, "redy", NULL);
     assert_int_equal(unknown.outcome, BL_NOT_FOUND);

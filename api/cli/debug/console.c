@@ -359,8 +359,8 @@ void bl_console_run(bl_console *console) {
         bl_buffer_clear(&console->waiting);
 }
 
-static void say_answers(bl_console *console, const cJSON *reply) {
-    const cJSON *answers = bl_json_member(reply, "answers");
+static void say_answers(bl_console *console, const bl_json_value *reply) {
+    const bl_json_value *answers = bl_json_member(reply, "answers");
     double step = bl_json_number(reply, "step", 0);
     BL_JSON_EACH (answer, answers) {
         const char *sentence = bl_json_text(answer, "sentence");
@@ -374,11 +374,11 @@ bool bl_console_hear(bl_console *console, const bl_message *message) {
     if (!console->request[0] || !bl_text_equal(message->request, console->request))
         return false;
     console->request[0] = '\0';
-    const cJSON *reply = message->source;
+    const bl_json_value *reply = message->source;
     const char *reason = bl_json_text(reply, "reason");
     if (message->type == BL_MESSAGE_ERROR)
         FAIL(console, "%s", message->message);
-    else if (bl_json_is(bl_json_member(reply, "done"), cJSON_False))
+    else if (bl_json_is(bl_json_member(reply, "done"), BL_JSON_FALSE))
         FAIL(console, "column %.0f: %s", bl_json_number(reply, "column", 0), reason ? reason : "");
     else
         say_answers(console, reply);

@@ -165,10 +165,10 @@ static void draw_inputs(pane p, const bl_message *frame) {
         name.width--;
         bl_buffer_clear(&text);
         bl_debug_write_input(frame, input, &text);
-        bl_screen_print(p.screen, name, BL_STYLE_PLAIN, "%s", input->string);
-        bl_style style = bl_json_is(input, cJSON_True)    ? BL_STYLE_GOOD
-                         : bl_json_is(input, cJSON_False) ? BL_STYLE_FAINT
-                                                          : BL_STYLE_PLAIN;
+        bl_screen_print(p.screen, name, BL_STYLE_PLAIN, "%s", input->key);
+        bl_style style = bl_json_is(input, BL_JSON_TRUE)    ? BL_STYLE_GOOD
+                         : bl_json_is(input, BL_JSON_FALSE) ? BL_STYLE_FAINT
+                                                            : BL_STYLE_PLAIN;
         bl_screen_print(p.screen, value, style, "%*s", value.width, bl_buffer_text(&text));
     }
     bl_buffer_free(&text);

@@ -71,26 +71,25 @@ static bool is_whole(double number) {
     return number == floor(number);
 }
 
-void bl_debug_write_input(const bl_message *frame, const cJSON *input, bl_buffer *out) {
-    const bl_json_place *place = bl_json_place_of(input);
-    if (bl_json_is(input, cJSON_Number))
-        bl_buffer_print(out, "%.*g", is_whole(input->valuedouble) ? 15 : 5, input->valuedouble);
+void bl_debug_write_input(const bl_message *frame, const bl_json_value *input, bl_buffer *out) {
+    if (bl_json_is(input, BL_JSON_NUMBER))
+        bl_buffer_print(out, "%.*g", is_whole(input->number) ? 15 : 5, input->number);
     else
-        bl_buffer_append(out, frame->text + place->start, place->end - place->start);
+        bl_buffer_append(out, frame->text + input->start, input->end - input->start);
 }
 
 static void say_inputs(bl_debug_log *log, bool is_urgent) {
     const bl_message *frame = &log->model->frame;
     bl_buffer text = {0};
     BL_JSON_EACH (input, frame->inputs) {
-        bool is_number = bl_json_is(input, cJSON_Number);
+        bool is_number = bl_json_is(input, BL_JSON_NUMBER);
         bl_buffer_clear(&text);
         bl_buffer_add(&text, "= ");
         bl_debug_write_input(frame, input, &text);
         /* A trigger is true for one frame, which only a log can show. */
-        say_value(log, memo_of(log, &log->inputs, input->string),
-                  bl_json_is(input, cJSON_True) ? BL_LOG_PLAIN : BL_LOG_VALUE, "input", &text,
-                  is_urgent || !is_number || is_whole(input->valuedouble));
+        say_value(log, memo_of(log, &log->inputs, input->key),
+                  bl_json_is(input, BL_JSON_TRUE) ? BL_LOG_PLAIN : BL_LOG_VALUE, "input", &text,
+                  is_urgent || !is_number || is_whole(input->number));
     }
     bl_buffer_free(&text);
 }

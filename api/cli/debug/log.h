@@ -41,7 +41,7 @@ void bl_log_watch(bl_debug_log *log);
 void bl_log_free(bl_debug_log *log);
 
 /** Appends an input's value in a few characters. */
-void bl_debug_write_input(const bl_message *frame, const cJSON *input, bl_buffer *out);
+void bl_debug_write_input(const bl_message *frame, const bl_json_value *input, bl_buffer *out);
 
 /** Appends "sword in rightHand, posture guard, at hand.r". */
 void bl_debug_write_weapon(const bl_debug_weapon *weapon, bl_buffer *out);

@@ -148,18 +148,18 @@ static void change_weapon(bl_debug_model *model, bl_debug_instance *instance, co
     keep(model, &weapon->attachment_point, message->attachment_point);
 }
 
-static void write_control(const cJSON *control, bl_buffer *out) {
+static void write_control(const bl_json_value *control, bl_buffer *out) {
     const char *action = bl_json_text(control, "action"), *name = bl_json_text(control, "name");
-    const cJSON *value = bl_json_member(control, "value");
+    const bl_json_value *value = bl_json_member(control, "value");
     bl_buffer_print(out, "%s %s", action ? action : "", name ? name : "");
-    if (bl_json_is(value, cJSON_Number))
-        bl_buffer_print(out, " = %g", value->valuedouble);
+    if (bl_json_is(value, BL_JSON_NUMBER))
+        bl_buffer_print(out, " = %g", value->number);
     else if (value)
-        bl_buffer_add(out, bl_json_is(value, cJSON_True) ? " = true" : " = false");
+        bl_buffer_add(out, bl_json_is(value, BL_JSON_TRUE) ? " = true" : " = false");
 }
 
 void bl_debug_write_controls(const bl_message *controls, bl_buffer *out) {
-    const cJSON *stop = bl_json_given(controls->source, "stoppedBy");
+    const bl_json_value *stop = bl_json_given(controls->source, "stoppedBy");
     double scale = bl_json_number(controls->source, "timeScale", 1);
     if (controls->paused)
         bl_buffer_print(out, "paused at step %.0f%s", controls->step, stop ? " by " : "");

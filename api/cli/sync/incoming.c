@@ -25,7 +25,7 @@ static bool is_due(const pull *p, const bl_sync_file *file) {
 }
 
 static bool is_draft(const bl_listed_file *listed) {
-    return listed && bl_json_is(bl_json_member(listed->source, "draft"), cJSON_True);
+    return listed && bl_json_is(bl_json_member(listed->source, "draft"), BL_JSON_TRUE);
 }
 
 /** The last look before a file is replaced or removed. It leaves the file out when that has been saved meanwhile. */

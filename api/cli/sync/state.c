@@ -36,10 +36,10 @@ static void note_copy(void *context, const char *name) {
 }
 
 static bool understand(bl_folder_state *state, bl_json *json) {
-    const cJSON *files = bl_json_member(json->root, "files");
+    const bl_json_value *files = bl_json_member(json->root, "files");
     double seq = bl_json_number(json->root, "seq", -1);
     int count;
-    if (json->error_count || !bl_json_is(files, cJSON_Array) || seq < 0 || seq > BL_LARGEST_INTEGER)
+    if (json->error_count || !bl_json_is(files, BL_JSON_ARRAY) || seq < 0 || seq > BL_LARGEST_INTEGER)
         return false;
     bl_base *bases = bl_read_items(&(bl_reader){.json = json}, files, &base_shape, &count);
     for (int i = 0; i < count; i++)

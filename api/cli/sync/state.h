@@ -7,7 +7,7 @@
 
 /** The last version of a file that the folder and the project had in common. */
 typedef struct bl_base {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *path;
     const char *sha256;  /**< "" for none. */
     double revision;     /**< The project had taken it in by then. */

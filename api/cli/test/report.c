@@ -5,15 +5,15 @@
 
 #include <string.h>
 
-bool bl_result_is(const cJSON *result, const char *outcome) {
+bool bl_result_is(const bl_json_value *result, const char *outcome) {
     return strcmp(bl_remote_text(result, "outcome"), outcome) == 0;
 }
 
-static bool is_used(const cJSON *item) {
-    return bl_json_is(bl_json_member(item, "used"), cJSON_True);
+static bool is_used(const bl_json_value *item) {
+    return bl_json_is(bl_json_member(item, "used"), BL_JSON_TRUE);
 }
 
-static int count_used(const cJSON *list) {
+static int count_used(const bl_json_value *list) {
     int count = 0;
     BL_JSON_EACH (item, list)
         count += is_used(item);
@@ -21,7 +21,7 @@ static int count_used(const cJSON *list) {
 }
 
 /** With `graph`, only its recordings. */
-static int count_results(const cJSON *report, const char *graph, const char *outcome) {
+static int count_results(const bl_json_value *report, const char *graph, const char *outcome) {
     int count = 0;
     BL_JSON_EACH (result, bl_json_member(report, "results"))
         count += (!graph || strcmp(bl_remote_text(result, "graph"), graph) == 0) &&
@@ -35,7 +35,7 @@ static void add_line(bl_buffer *out, const char *indent, const char *text) {
     bl_buffer_add_byte(out, '\n');
 }
 
-static void add_details(bl_buffer *out, const cJSON *result, const char *indent) {
+static void add_details(bl_buffer *out, const bl_json_value *result, const char *indent) {
     bl_arena scratch = {0};
     if (*bl_remote_text(result, "note"))
         add_line(out, indent, bl_arena_print(&scratch, "Note: %s", bl_remote_text(result, "note")));
@@ -48,8 +48,9 @@ static void add_details(bl_buffer *out, const cJSON *result, const char *indent)
     bl_arena_free(&scratch);
 }
 
-static void print_coverage(const cJSON *coverage, bool lists_unused) {
-    const cJSON *states = bl_json_member(coverage, "states"), *transitions = bl_json_member(coverage, "transitions");
+static void print_coverage(const bl_json_value *coverage, bool lists_unused) {
+    const bl_json_value *states = bl_json_member(coverage, "states"),
+                        *transitions = bl_json_member(coverage, "transitions");
     bl_print_line(stdout, "%s: %d of %d states and %d of %d transitions used", bl_remote_text(coverage, "graph"),
                   count_used(states), bl_json_count(states), count_used(transitions), bl_json_count(transitions));
     BL_JSON_EACH (state, lists_unused ? states : NULL)
@@ -61,7 +62,7 @@ static void print_coverage(const cJSON *coverage, bool lists_unused) {
                           bl_remote_text(way, "to"), bl_json_number(way, "transition", 0));
 }
 
-void bl_report_print(const cJSON *report, bool lists_unused) {
+void bl_report_print(const bl_json_value *report, bool lists_unused) {
     bl_buffer details = {0};
     BL_JSON_EACH (result, bl_json_member(report, "results")) {
         bl_print_line(stdout, "%-7s %s", bl_remote_text(result, "outcome"), bl_remote_text(result, "path"));
@@ -103,12 +104,12 @@ static void add_attribute(bl_buffer *out, const char *name, const char *text) {
     bl_buffer_free(&printable);
 }
 
-static void add_counts(bl_buffer *out, const cJSON *report, const char *graph) {
+static void add_counts(bl_buffer *out, const bl_json_value *report, const char *graph) {
     bl_buffer_print(out, " tests=\"%d\" failures=\"%d\" errors=\"%d\">\n", count_results(report, graph, NULL),
                     count_results(report, graph, "failed"), count_results(report, graph, "error"));
 }
 
-static void add_case(bl_buffer *out, const cJSON *result, const char *suite) {
+static void add_case(bl_buffer *out, const bl_json_value *result, const char *suite) {
     bl_buffer_add(out, "    <testcase");
     add_attribute(out, "name", bl_remote_text(result, "path"));
     add_attribute(out, "classname", suite);
@@ -129,7 +130,7 @@ static void add_case(bl_buffer *out, const cJSON *result, const char *suite) {
     bl_buffer_free(&details);
 }
 
-static void add_suite(bl_buffer *out, const cJSON *report, const char *graph) {
+static void add_suite(bl_buffer *out, const bl_json_value *report, const char *graph) {
     const char *name = *graph ? graph : "recordings";
     bl_buffer_add(out, "  <testsuite");
     add_attribute(out, "name", name);
@@ -140,7 +141,7 @@ static void add_suite(bl_buffer *out, const cJSON *report, const char *graph) {
     bl_buffer_add(out, "  </testsuite>\n");
 }
 
-void bl_report_write_junit(const cJSON *report, bl_buffer *out) {
+void bl_report_write_junit(const bl_json_value *report, bl_buffer *out) {
     bl_buffer_add(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"backlot test\"");
     add_counts(out, report, NULL);
     BL_JSON_EACH (coverage, bl_json_member(report, "coverage"))

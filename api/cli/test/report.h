@@ -5,11 +5,11 @@
 #include "json/json.h"
 
 /** Prints each result with why it failed, each graph's coverage, and the totals. */
-void bl_report_print(const cJSON *report, bool lists_unused);
+void bl_report_print(const bl_json_value *report, bool lists_unused);
 
 /** Appends a JUnit XML file, with a suite for each graph's recordings. */
-void bl_report_write_junit(const cJSON *report, bl_buffer *out);
+void bl_report_write_junit(const bl_json_value *report, bl_buffer *out);
 
-bool bl_result_is(const cJSON *result, const char *outcome);
+bool bl_result_is(const bl_json_value *result, const char *outcome);
 
 #endif

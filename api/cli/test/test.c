@@ -19,7 +19,7 @@
 /** Rewrites one recording. Returns NULL, or why it could not. */
 typedef const char *(*accepter)(void *context, const char *path);
 
-static bool save_junit(const char *path, const cJSON *report) {
+static bool save_junit(const char *path, const bl_json_value *report) {
     bl_arena arena = {0};
     bl_buffer xml = {0};
     bl_report_write_junit(report, &xml);
@@ -34,7 +34,7 @@ static bool save_junit(const char *path, const cJSON *report) {
 }
 
 static int conclude(const bl_arguments *arguments, const bl_json *report, accepter accept, void *context) {
-    const cJSON *results = bl_json_member(report->root, "results");
+    const bl_json_value *results = bl_json_member(report->root, "results");
     const char *junit = bl_argument(arguments, "junit");
     bool prints_json = bl_argument(arguments, "json") != NULL;
     if (prints_json)

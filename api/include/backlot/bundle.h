@@ -18,7 +18,7 @@ typedef struct bl_bundle_info {
  * that is missing, damaged or of a newer version. `options` and `info` may be NULL. bl_library_change() may read models
  * and clips from `path` again, so leave the file as it is while you use that.
  */
-bl_library *bl_library_load_bundle(const char *path, const bl_library_options *options, bl_bundle_info *info);
+BL_API bl_library *bl_library_load_bundle(const char *path, const bl_library_options *options, bl_bundle_info *info);
 
 BL_END_API
 

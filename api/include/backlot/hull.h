@@ -7,7 +7,7 @@
 BL_BEGIN_API
 
 /** A bl_hull_measure: the one that the server uses. qhull allocates for itself. */
-double bl_hull_volume(const double *points, size_t count);
+BL_API double bl_hull_volume(const double *points, size_t count);
 
 BL_END_API
 

@@ -42,42 +42,42 @@ typedef struct bl_link_options {
 } bl_link_options;
 
 /** Returns at once. NULL, after a call to `on_log`, for a bad option, a folder with errors or a lack of memory. */
-bl_link *bl_link_create(const bl_link_options *options);
+BL_API bl_link *bl_link_create(const bl_link_options *options);
 
 /** Also destroys the characters that are left. */
-void bl_link_destroy(bl_link *link);
+BL_API void bl_link_destroy(bl_link *link);
 
 /**
  * Call it once a frame. It is the only place where edits are applied and news of the network is heard, and it never
  * blocks. A commit is applied whole or refused whole. A callback must not poll or destroy the link.
  */
-void bl_link_poll(bl_link *link);
+BL_API void bl_link_poll(bl_link *link);
 
 /**
  * For a loading screen: polls until the server's files are in, and returns true. Returns false after `seconds`, or
  * sooner when the server turns the game away. With no server it returns true at once, and while the server is away it
  * returns true once the cache's files are in.
  */
-bool bl_link_wait(bl_link *link, double seconds);
+BL_API bool bl_link_wait(bl_link *link, double seconds);
 
 /**
  * What the game runs now. Never NULL. It and all that comes from it last until a poll applies an edit. Don't give it,
  * or a callback's library, to bl_library_change(): the link's thread makes the next one from it.
  */
-const bl_library *bl_link_library(const bl_link *link);
+BL_API const bl_library *bl_link_library(const bl_link *link);
 
 /** The commit that the game runs, or -1 before the first. */
-int64_t bl_link_revision(const bl_link *link);
+BL_API int64_t bl_link_revision(const bl_link *link);
 
 /** As of the last poll. */
-bool bl_link_is_connected(const bl_link *link);
+BL_API bool bl_link_is_connected(const bl_link *link);
 
 /**
  * A tester's "report a bug" key: writes each character's history to the cache folder before it returns. The link
  * uploads that when it can, in this run or a later one. `note` may be NULL. False, after a call to `on_log`, on
  * failure.
  */
-bool bl_link_capture(bl_link *link, const char *note);
+BL_API bool bl_link_capture(bl_link *link, const char *note);
 
 /** An animator and its weapons, which follow edits and which a debugger can attach to. */
 typedef struct bl_character bl_character;
@@ -102,20 +102,20 @@ typedef struct bl_character_options {
 } bl_character_options;
 
 /** NULL, after a call to `on_log`, for an unknown graph or set, an id in use or a lack of memory. */
-bl_character *bl_character_create(bl_link *link, const bl_character_options *options);
+BL_API bl_character *bl_character_create(bl_link *link, const bl_character_options *options);
 
 /** Not from inside its link's `on_weapon` callbacks. */
-void bl_character_destroy(bl_character *character);
+BL_API void bl_character_destroy(bl_character *character);
 
 /** Both last as long as the character, through every edit. Leave the equipment's own fields alone. */
-bl_animator *bl_character_animator(bl_character *character);
-bl_equipment *bl_character_equipment(bl_character *character);
+BL_API bl_animator *bl_character_animator(bl_character *character);
+BL_API bl_equipment *bl_character_equipment(bl_character *character);
 
 /**
  * Use it in place of bl_animator_update(), so that a debugger sees the step, and can pause it. Between polls, different
  * characters may be updated on different threads; meanwhile, don't poll, capture, or create or destroy one.
  */
-void bl_character_update(bl_character *character, double seconds);
+BL_API void bl_character_update(bl_character *character, double seconds);
 
 BL_END_API
 

@@ -67,7 +67,7 @@ static bool read_manifest(loader *state, const bl_buffer *text) {
     bl_json_read(&json, bl_buffer_text(text), text->size, 0);
     int count = 0;
     double seq = bl_json_number(json.root, "seq", -1);
-    const cJSON *items = bl_json_member(json.root, "items");
+    const bl_json_value *items = bl_json_member(json.root, "items");
     const bl_listed_file *files = bl_read_items(&(bl_reader){.json = &json}, items, &bl_listed_file_shape, &count);
     bool is_read = !arena.failed && !json.error_count && items && seq >= 0;
     if (!is_read && !arena.failed)

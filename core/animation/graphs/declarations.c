@@ -6,16 +6,16 @@
 
 enum { MOST_SET_SLOTS = 1000000 };
 
-static bool is_truth(const cJSON *value) {
-    return bl_json_is(value, cJSON_True | cJSON_False);
+static bool is_truth(const bl_json_value *value) {
+    return bl_json_is(value, BL_JSON_TRUE | BL_JSON_FALSE);
 }
 
-static void declare_symbol(bl_reader *reader, bl_scope *scope, const cJSON *source, bl_symbol symbol) {
+static void declare_symbol(bl_reader *reader, bl_scope *scope, const bl_json_value *source, bl_symbol symbol) {
     bl_symbol *kept = &scope->symbols[scope->count++];
     *kept = symbol;
     if (!symbol.name)
         return;
-    const cJSON *place = bl_field_place(source, "name");
+    const bl_json_value *place = bl_field_place(source, "name");
     if (bl_expression_is_keyword(symbol.name))
         bl_fault(reader, "reserved-name", place, "\"%s\" is a word of the condition language. Choose another name.",
                  symbol.name);
@@ -29,7 +29,7 @@ static void declare_symbol(bl_reader *reader, bl_scope *scope, const cJSON *sour
 }
 
 static void check_input(bl_reader *reader, const bl_input *input) {
-    const cJSON *initial = bl_json_member(input->source, "default");
+    const bl_json_value *initial = bl_json_member(input->source, "default");
     bool is_bool = input->type >= BL_INPUT_BOOL;
     if (is_bool ? input->initial != 0 && input->initial != 1 : is_truth(initial))
         bl_fault(reader, "wrong-type", initial, "This input's default must be %s.",
@@ -66,7 +66,8 @@ static int find_slot(const bl_graph_names *names, const char *name) {
     return index ? *index : -1;
 }
 
-static int add_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name, const cJSON *source) {
+static int add_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name,
+                    const bl_json_value *source) {
     bl_slot *slots = bl_arena_grow(reader->json->arena, graph->slots, graph->slot_count, sizeof *slots);
     int *index = bl_reader_take(reader, 1, sizeof *index);
     if (!slots || !index)
@@ -82,7 +83,8 @@ static const char *suggest_slot(bl_reader *reader, const bl_graph *graph, const 
     return bl_suggest(reader->json, BL_NAMES(graph->slots, graph->slot_count, name), name);
 }
 
-int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name, const cJSON *place) {
+int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name,
+                      const bl_json_value *place) {
     if (!name)
         return -1;
     int slot = find_slot(names, name);
@@ -97,16 +99,15 @@ int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names,
 }
 
 static void declare_slots(bl_reader *reader, bl_graph *graph, bl_graph_names *names) {
-    const cJSON *list = bl_json_member(graph->source, "slots");
-    names->slots_are_listed = bl_json_is(list, cJSON_Array);
+    const bl_json_value *list = bl_json_member(graph->source, "slots");
+    names->slots_are_listed = bl_json_is(list, BL_JSON_ARRAY);
     BL_JSON_EACH (item, names->slots_are_listed ? list : NULL) {
-        if (!bl_json_is(item, cJSON_String))
+        if (!bl_json_is(item, BL_JSON_STRING))
             continue;
-        if (find_slot(names, item->valuestring) >= 0)
-            bl_fault(reader, "repeated-name", item, "The slot \"%.80s\" is listed twice. Remove one.",
-                     item->valuestring);
+        if (find_slot(names, item->text) >= 0)
+            bl_fault(reader, "repeated-name", item, "The slot \"%.80s\" is listed twice. Remove one.", item->text);
         else
-            add_slot(reader, graph, names, item->valuestring, item);
+            add_slot(reader, graph, names, item->text, item);
     }
 }
 
@@ -148,7 +149,7 @@ static int by_time(const void *left, const void *right) {
     const bl_timed_event *a = left, *b = right;
     if (a->time != b->time)
         return a->time < b->time ? -1 : 1;
-    return (int)bl_json_place_of(a->source)->index - (int)bl_json_place_of(b->source)->index;
+    return (int)a->source->index - (int)b->source->index;
 }
 
 void bl_timed_events_sort(bl_timed_event *events, int count) {
@@ -177,11 +178,10 @@ static void fill_set(bl_reader *reader, bl_graph *graph, const bl_graph_names *n
         set->by_slot[slot] = set == graph->sets ? &no_clip : graph->sets[0].by_slot[slot];
     for (bl_slot_clip *clip = set->clips; clip < set->clips + set->clip_count; clip++) {
         check_clip(reader, clip);
-        const char *name = clip->source->string;
+        const char *name = clip->source->key;
         int slot = find_slot(names, name);
         if (slot < 0) {
-            bl_report_at(reader->json, BL_WARNING, "unknown-slot", clip->source,
-                         bl_json_place_of(clip->source)->key_start,
+            bl_report_at(reader->json, BL_WARNING, "unknown-slot", clip->source, clip->source->key_start,
                          "The graph has no slot \"%.80s\", so this clip is never played.%s", name,
                          suggest_slot(reader, graph, name));
             continue;

@@ -47,7 +47,7 @@ static const char *const keywords[] = {"and", "or", "not", "true", "false", "sin
 typedef struct parser {
     bl_reader *reader;
     bl_scope *scope;
-    const cJSON *source;
+    const bl_json_value *source;
     const char *text;
     size_t at;   /**< Where the current token starts, */
     size_t size; /**< and its length, which is 0 at the end. */
@@ -319,10 +319,10 @@ static operand parse(parser *p, level at_level) {
     return left;
 }
 
-bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const cJSON *source) {
-    if (!bl_json_is(source, cJSON_String) || bl_text_is_blank(source->valuestring))
+bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const bl_json_value *source) {
+    if (!bl_json_is(source, BL_JSON_STRING) || bl_text_is_blank(source->text))
         return (bl_expression){0};
-    parser p = {.reader = reader, .scope = scope, .source = source, .text = source->valuestring};
+    parser p = {.reader = reader, .scope = scope, .source = source, .text = source->text};
     if (bl_utf8_count(p.text, strlen(p.text)) > reader->limits.expression) {
         bl_fault(reader, "limit", source, "This is longer than the expression limit of %d characters (max-expression).",
                  (int)reader->limits.expression);

@@ -66,7 +66,7 @@ typedef struct bl_expression {
 } bl_expression;
 
 /** Compiles the JSON string `source` as a condition. NULL or blank is true. Each fault is reported at its column. */
-bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const cJSON *source);
+bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const bl_json_value *source);
 
 /** The value of any run of instructions that leaves one. */
 double bl_expression_value(const bl_expression *expression, const double *inputs);

@@ -18,20 +18,20 @@ enum {
 };
 
 typedef struct bl_constant {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *name;
     double value;
 } bl_constant;
 
 typedef struct bl_timed_event {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *name;
     double time; /**< A phase. Compiling sorts events by it. */
 } bl_timed_event;
 
 /** What a set puts in one slot. */
 typedef struct bl_slot_clip {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *reference; /**< NULL for a stand-in. */
     double length;
     double speed;
@@ -43,7 +43,7 @@ typedef struct bl_slot_clip {
 } bl_slot_clip;
 
 typedef struct bl_set {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *name;
     bl_slot_clip *clips;
     int clip_count;
@@ -53,14 +53,14 @@ typedef struct bl_set {
 
 typedef struct bl_slot {
     const char *name;
-    const cJSON *source;
+    const bl_json_value *source;
     bool used;
     int most_events; /**< Of its clip in any set. */
 } bl_slot;
 
 /** A mask or an IK chain. */
 typedef struct bl_bone_list {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *name;
     const char **bones;
     int bone_count;
@@ -70,13 +70,13 @@ typedef struct bl_bone_list {
 } bl_bone_list;
 
 typedef struct bl_root_motion {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *bone;
     bl_motion_rule rule;
 } bl_root_motion;
 
 typedef struct bl_animation {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *slot_name;
     double weight;
     double x, y;
@@ -89,7 +89,7 @@ typedef struct bl_animation {
 } bl_animation;
 
 typedef struct bl_transition {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *to;
     double exit_time; /**< Negative for none. */
     double blend_length;
@@ -112,7 +112,7 @@ typedef enum bl_node_type {
 } bl_node_type;
 
 typedef struct bl_node {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *name;
     const char *id;
     bl_node_type type;
@@ -156,7 +156,7 @@ typedef struct bl_node {
 } bl_node;
 
 struct bl_graph {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *type;
     const char *schema_version;
     const char *rig_path;
@@ -212,7 +212,8 @@ typedef struct bl_graph_names {
 /* declarations.c: inputs, constants, slots, sets, masks and chains. */
 bl_graph_names bl_graph_declare(bl_reader *reader, bl_graph *graph);
 /** The index of a slot that a node uses, or -1 after reporting it at `place`. */
-int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name, const cJSON *place);
+int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name,
+                      const bl_json_value *place);
 void bl_graph_fill_sets(bl_reader *reader, bl_graph *graph, const bl_graph_names *names);
 void bl_timed_events_sort(bl_timed_event *events, int count);
 

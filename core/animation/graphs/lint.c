@@ -13,7 +13,7 @@ static bool can_fire(const bl_transition *transition) {
     return !is_never(&transition->condition) && !is_never(&transition->target->condition);
 }
 
-static void lint_condition(bl_json *json, const bl_expression *condition, const cJSON *owner) {
+static void lint_condition(bl_json *json, const bl_expression *condition, const bl_json_value *owner) {
     if (condition->is_constant)
         bl_report(json, BL_WARNING, "constant-condition", bl_field_place(owner, "condition"),
                   "This condition uses no input, so it is always %s. %s", is_never(condition) ? "false" : "true",

@@ -12,7 +12,7 @@ typedef struct compiler {
     bl_table ids;
 } compiler;
 
-static int use_input(compiler *c, const cJSON *object, const char *key, const char *name) {
+static int use_input(compiler *c, const bl_json_value *object, const char *key, const char *name) {
     if (!name)
         return 0;
     const bl_graph *graph = c->graph;
@@ -56,7 +56,7 @@ static void compile_animations(compiler *c, bl_node *node) {
     double total_weight = 0;
     for (bl_animation *animation = node->animations; animation < node->animations + node->animation_count;
          animation++) {
-        const cJSON *source = animation->source;
+        const bl_json_value *source = animation->source;
         animation->slot =
             bl_graph_use_slot(c->reader, c->graph, c->names, animation->slot_name, bl_field_place(source, "slot"));
         animation->input = use_input(c, source, "input", animation->input_name);
@@ -73,9 +73,9 @@ static void compile_animations(compiler *c, bl_node *node) {
 }
 
 static void compile_name(compiler *c, bl_node *node, const bl_node *parent) {
-    const cJSON *given = bl_json_member(node->source, "name"), *place = bl_field_place(node->source, "name");
+    const bl_json_value *given = bl_json_member(node->source, "name"), *place = bl_field_place(node->source, "name");
     if (bl_text_is_blank(node->name)) {
-        if (parent && (!given || bl_json_is(given, cJSON_String | cJSON_NULL)))
+        if (parent && (!given || bl_json_is(given, BL_JSON_STRING | BL_JSON_NULL)))
             bl_fault(c->reader, "missing", place, "This node has no \"name\". Add one.");
         node->name = parent ? NULL : "root";
     } else if (strchr(node->name, '/') || strlen(node->name) > LONGEST_NAME) {
@@ -91,9 +91,9 @@ static void compile_name(compiler *c, bl_node *node, const bl_node *parent) {
 }
 
 static void warn_unless_in(compiler *c, const bl_node *node, const char *key, const char *parent_type) {
-    const cJSON *member = bl_json_member(node->source, key);
-    if (member && !bl_json_is(member, cJSON_False | cJSON_NULL) &&
-        (member->type == cJSON_True || member->child || !bl_text_is_blank(member->valuestring)))
+    const bl_json_value *member = bl_json_member(node->source, key);
+    if (member && !bl_json_is(member, BL_JSON_FALSE | BL_JSON_NULL) &&
+        (member->type == BL_JSON_TRUE || member->first || !bl_text_is_blank(member->text)))
         bl_report(c->reader->json, BL_WARNING, "unused-key", member,
                   "\"%s\" has no effect, as this node is not a child of a %s node.", key, parent_type);
 }

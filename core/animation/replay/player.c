@@ -44,8 +44,8 @@ static bool apply(bl_replayer *player, const bl_recorded_step *step) {
         animator->forced = NULL;
     }
     BL_JSON_EACH (value, step->inputs)
-        if (!bl_json_place_of(value)->repeated)
-            bl_animator_set(animator, value->string, value->type == cJSON_True ? 1 : value->valuedouble);
+        if (!value->repeated)
+            bl_animator_set(animator, value->key, value->type == BL_JSON_TRUE ? 1 : value->number);
     if (step->set)
         bl_use_saved_set(animator, step->set);
     if (step->force)

@@ -8,13 +8,13 @@
 enum { MOST_GROWTH = 16 };
 
 /** The graph is one that nobody runs yet. Returns false when the lengths don't fit it. */
-static bool use_lengths(const bl_graph *graph, const cJSON *lengths) {
-    const cJSON *length = bl_json_is(lengths, cJSON_Array) ? lengths->child : NULL;
+static bool use_lengths(const bl_graph *graph, const bl_json_value *lengths) {
+    const bl_json_value *length = bl_json_is(lengths, BL_JSON_ARRAY) ? lengths->first : NULL;
     for (bl_set *set = graph->sets; lengths && set < graph->sets + graph->set_count; set++) {
         for (int i = 0; i < set->clip_count; i++, length = length->next) {
-            if (!bl_json_is(length, cJSON_Number) || !(length->valuedouble > 0))
+            if (!bl_json_is(length, BL_JSON_NUMBER) || !(length->number > 0))
                 return false;
-            set->clips[i].length = length->valuedouble;
+            set->clips[i].length = length->number;
         }
     }
     return !length;
@@ -73,8 +73,8 @@ static void destroy_graph(const void *content) {
 static const bl_format graph_format = {"graph among files", read_graph, destroy_graph};
 
 static void add_poses(bl_reader *reader, const bl_listing *file, bl_recorded_graph *recorded) {
-    const bl_json_place *place = bl_json_place_of(recorded->source);
-    const char *item = bl_arena_copy(reader->json->arena, reader->json->text + place->start, place->end - place->start);
+    const char *item = bl_arena_copy(reader->json->arena, reader->json->text + recorded->source->start,
+                                     recorded->source->end - recorded->source->start);
     const char *fault;
     const bl_document *document = item ? bl_files_open(reader->files, file, &graph_format, item, &fault) : NULL;
     for (int i = 0; document && i < document->json.diagnostic_count; i++)
@@ -84,7 +84,7 @@ static void add_poses(bl_reader *reader, const bl_listing *file, bl_recorded_gra
 
 static const bl_listing *open_current(bl_reader *reader, bl_recording *recording) {
     bl_arena *arena = reader->json->arena;
-    const cJSON *value = bl_json_member(recording->source, "graph");
+    const bl_json_value *value = bl_json_member(recording->source, "graph");
     const bl_listing *file = bl_refer_to_path(reader, value, "graph");
     const char *fault = "It is not a .graph file.";
     if (file && bl_kind_of_path(file->path) == &bl_graphs_kind)

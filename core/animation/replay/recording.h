@@ -6,9 +6,9 @@
 #include "animation/replay/snapshot.h"
 
 typedef struct bl_recorded_graph {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *text;
-    const cJSON *lengths;
+    const bl_json_value *lengths;
 
     const bl_graph *logic; /**< With no rig or clips, but with the lengths that those had. */
     const bl_graph *posed; /**< The same with the project's rig and clips, or else `logic`. */
@@ -16,28 +16,28 @@ typedef struct bl_recorded_graph {
 } bl_recorded_graph;
 
 typedef struct bl_recorded_state {
-    const cJSON *source;
+    const bl_json_value *source;
     int graph;
     bl_snapshot snapshot;
 } bl_recorded_state;
 
 /** What changed before an update, and how many updates followed with no change. */
 typedef struct bl_recorded_step {
-    const cJSON *source;
+    const bl_json_value *source;
     double seconds; /**< Reading fills it in where the file leaves it out. */
     int count;
-    const cJSON *inputs;
-    const cJSON *set;
+    const bl_json_value *inputs;
+    const bl_json_value *set;
     const char *force;
     bl_saved_reach *reaches;
     int reach_count;
-    const cJSON *reload_source;
+    const bl_json_value *reload_source;
 
     bl_recorded_state *reload; /**< May be NULL. */
 } bl_recorded_step;
 
 typedef struct bl_recording {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *type;
     const char *schema_version;
     const char *graph_path;

@@ -185,10 +185,10 @@ static int count_current(const restorer *r, const bl_saved_node *saved, const bl
     return count < node->live_nodes ? count : node->live_nodes;
 }
 
-void bl_use_saved_set(bl_animator *animator, const cJSON *set) {
-    int index = bl_json_is(set, cJSON_Number) ? (int)bl_clamp(set->valuedouble, -1, animator->graph->set_count)
-                : set                         ? bl_graph_find_set(animator->graph, set->valuestring)
-                                              : 0;
+void bl_use_saved_set(bl_animator *animator, const bl_json_value *set) {
+    int index = bl_json_is(set, BL_JSON_NUMBER) ? (int)bl_clamp(set->number, -1, animator->graph->set_count)
+                : set                           ? bl_graph_find_set(animator->graph, set->text)
+                                                : 0;
     if (!bl_animator_use_set(animator, index))
         bl_animator_use_set(animator, 0);
 }
@@ -198,7 +198,7 @@ void bl_use_saved_reaches(bl_animator *animator, const bl_saved_reach *reaches, 
         float target[3];
         for (int k = 0; k < 3; k++)
             target[k] = (float)bl_clamp(reaches[i].target[k], -FLT_MAX, FLT_MAX);
-        bl_animator_reach(animator, bl_graph_find_chain(animator->graph, reaches[i].source->string), target,
+        bl_animator_reach(animator, bl_graph_find_chain(animator->graph, reaches[i].source->key), target,
                           (float)bl_clamp(reaches[i].weight, 0, 1));
     }
 }
@@ -206,7 +206,7 @@ void bl_use_saved_reaches(bl_animator *animator, const bl_saved_reach *reaches, 
 static void restore_inputs(bl_animator *animator, const bl_snapshot *snapshot) {
     for (int i = 0; i < snapshot->input_count; i++) {
         const bl_saved_input *saved = &snapshot->inputs[i];
-        bl_animator_resume_input(animator, saved->source->string, saved->value, saved->wanted);
+        bl_animator_resume_input(animator, saved->source->key, saved->value, saved->wanted);
     }
     bl_use_saved_set(animator, snapshot->set);
     bl_use_saved_reaches(animator, snapshot->reaches, snapshot->reach_count);
@@ -238,7 +238,7 @@ static bool is_known_version(const char *version) {
 }
 
 void bl_snapshot_check(bl_reader *reader, const bl_snapshot *snapshot) {
-    const cJSON *source = snapshot->source;
+    const bl_json_value *source = snapshot->source;
     size_t digits = strspn(snapshot->random, "0123456789abcdef");
     if (snapshot->type && strcmp(snapshot->type, "BacklotSnapshot") != 0)
         bl_fault(reader, "unknown-value", bl_field_place(source, "type"), "\"type\" must be \"BacklotSnapshot\".");

@@ -65,7 +65,7 @@ typedef enum bl_control_action {
 } bl_control_action;
 
 typedef struct bl_control {
-    const cJSON *source;
+    const bl_json_value *source;
     bl_control_action action;
     const char *name;
     double value; /**< NAN when none is given. */

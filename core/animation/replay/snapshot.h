@@ -7,12 +7,12 @@
 #include <backlot/snapshot.h>
 
 typedef struct bl_saved_input {
-    const cJSON *source;
+    const bl_json_value *source;
     double value, wanted;
 } bl_saved_input;
 
 typedef struct bl_saved_clip {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *slot;
     int index;
     double weight;
@@ -20,7 +20,7 @@ typedef struct bl_saved_clip {
 
 /** One leaf of a frozen pose. */
 typedef struct bl_saved_cell {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *path;
     double weight, phase;
     bl_saved_clip *clips;
@@ -28,7 +28,7 @@ typedef struct bl_saved_cell {
 } bl_saved_cell;
 
 typedef struct bl_saved_node {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *path;
     const char *id;
     bl_playing playing; /**< Its numbers and flags alone. */
@@ -39,25 +39,25 @@ typedef struct bl_saved_node {
 } bl_saved_node;
 
 typedef struct bl_saved_event {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *name, *path;
 } bl_saved_event;
 
 /** An IK chain's target. Its name is the key of `source`. */
 typedef struct bl_saved_reach {
-    const cJSON *source;
+    const bl_json_value *source;
     double target[3];
     double weight;
 } bl_saved_reach;
 
 typedef struct bl_snapshot {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *type;
     const char *schema_version;
     double updates;
     double time;
     const char *random;
-    const cJSON *set;
+    const bl_json_value *set;
     bl_saved_input *inputs;
     int input_count;
     bl_saved_reach *reaches;
@@ -81,7 +81,7 @@ void bl_snapshot_check(bl_reader *reader, const bl_snapshot *snapshot);
 /** An animator in the state of a snapshot that has no errors, or NULL when out of memory. */
 bl_animator *bl_snapshot_start(const bl_snapshot *snapshot, const bl_graph *graph, const bl_animator_options *options);
 /** Switches to the set with this name or index, or to set 0 when it is gone. */
-void bl_use_saved_set(bl_animator *animator, const cJSON *set);
+void bl_use_saved_set(bl_animator *animator, const bl_json_value *set);
 void bl_use_saved_reaches(bl_animator *animator, const bl_saved_reach *reaches, int count);
 
 #endif

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-void bl_fault(bl_reader *reader, const char *code, const cJSON *node, const char *format, ...) {
+void bl_fault(bl_reader *reader, const char *code, const bl_json_value *node, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *message = bl_arena_print_list(reader->json->arena, format, arguments);
@@ -38,15 +38,15 @@ bool bl_refuse_newer(bl_reader *reader) {
     return reader->json->error_count > errors;
 }
 
-static bool wrong_type(bl_reader *reader, const bl_field *field, const cJSON *node, const char *wanted) {
-    if (node->type != cJSON_Invalid)
-        bl_fault(reader, "wrong-type", node, "%s\"%s\" must be %s, not %s.", node->string ? "" : "Each item of ",
+static bool wrong_type(bl_reader *reader, const bl_field *field, const bl_json_value *node, const char *wanted) {
+    if (node->type != BL_JSON_INVALID)
+        bl_fault(reader, "wrong-type", node, "%s\"%s\" must be %s, not %s.", node->key ? "" : "Each item of ",
                  field->name, wanted, bl_json_type_name(node));
     return false;
 }
 
-static bool read_quoted_number(bl_reader *reader, const bl_field *field, const cJSON *node, double *value) {
-    const char *text = node->valuestring + strspn(node->valuestring, " ");
+static bool read_quoted_number(bl_reader *reader, const bl_field *field, const bl_json_value *node, double *value) {
+    const char *text = node->text + strspn(node->text, " ");
     size_t size = bl_number_scan(text, strlen(text), value);
     if (size && text[size] == ',' && bl_is_digit(text[size + 1])) {
         bl_fault(reader, "decimal-comma", node, "\"%s\" has a decimal comma. Write a point and no quotes, as in 0.5.",
@@ -62,10 +62,10 @@ static bool read_quoted_number(bl_reader *reader, const bl_field *field, const c
     return true;
 }
 
-static bool read_number(bl_reader *reader, const bl_field *field, const cJSON *node, double *out) {
-    double value = node->valuedouble;
-    if (node->type == cJSON_String ? !read_quoted_number(reader, field, node, &value)
-                                   : node->type != cJSON_Number && !wrong_type(reader, field, node, "a number"))
+static bool read_number(bl_reader *reader, const bl_field *field, const bl_json_value *node, double *out) {
+    double value = node->number;
+    if (node->type == BL_JSON_STRING ? !read_quoted_number(reader, field, node, &value)
+                                     : node->type != BL_JSON_NUMBER && !wrong_type(reader, field, node, "a number"))
         return false;
     const char *range = NULL;
     if ((field->rules & BL_POSITIVE) && value <= 0)
@@ -84,15 +84,15 @@ static bool read_number(bl_reader *reader, const bl_field *field, const cJSON *n
     return true;
 }
 
-static bool read_text(bl_reader *reader, const bl_field *field, const cJSON *node, const char **out) {
-    if (node->type != cJSON_String)
+static bool read_text(bl_reader *reader, const bl_field *field, const bl_json_value *node, const char **out) {
+    if (node->type != BL_JSON_STRING)
         return wrong_type(reader, field, node, "text in quotes");
-    if ((field->type == BL_TEXTS || (field->rules & BL_REQUIRED)) && bl_text_is_blank(node->valuestring)) {
+    if ((field->type == BL_TEXTS || (field->rules & BL_REQUIRED)) && bl_text_is_blank(node->text)) {
         bl_fault(reader, "blank", node, "%s\"%s\" is blank. Give it a value.",
                  field->type == BL_TEXTS ? "An item of " : "", field->name);
         return false;
     }
-    *out = node->valuestring;
+    *out = node->text;
     return true;
 }
 
@@ -107,23 +107,22 @@ static const char *list_choices(bl_reader *reader, bl_names choices) {
     return list;
 }
 
-static bool read_choice(bl_reader *reader, const bl_field *field, const cJSON *node, void *out) {
+static bool read_choice(bl_reader *reader, const bl_field *field, const bl_json_value *node, void *out) {
     bl_names choices = bl_names_of(field->choices);
-    if (node->type != cJSON_String)
+    if (node->type != BL_JSON_STRING)
         return wrong_type(reader, field, node, list_choices(reader, choices));
-    int index = bl_names_find(choices, node->valuestring);
+    int index = bl_names_find(choices, node->text);
     if (index < 0) {
         bl_fault(reader, "unknown-value", node, "\"%s\" must be %s, not \"%.80s\".%s", field->name,
-                 list_choices(reader, choices), node->valuestring,
-                 bl_suggest(reader->json, choices, node->valuestring));
+                 list_choices(reader, choices), node->text, bl_suggest(reader->json, choices, node->text));
         return false;
     }
     memcpy(out, &index, sizeof index);
     return true;
 }
 
-static bool read_vector(bl_reader *reader, const bl_field *field, const cJSON *node, double *out) {
-    if (node->type != cJSON_Array)
+static bool read_vector(bl_reader *reader, const bl_field *field, const bl_json_value *node, double *out) {
+    if (node->type != BL_JSON_ARRAY)
         return wrong_type(reader, field, node, "a list of three numbers");
     int count = bl_json_count(node);
     if (count != 3) {
@@ -144,32 +143,32 @@ static void store_list(const bl_field *field, char *record, const void *items, i
     }
 }
 
-static bool read_texts(bl_reader *reader, const bl_field *field, const cJSON *node, char *record) {
-    if (node->type != cJSON_Array)
+static bool read_texts(bl_reader *reader, const bl_field *field, const bl_json_value *node, char *record) {
+    if (node->type != BL_JSON_ARRAY)
         return wrong_type(reader, field, node, "a list");
     const char **texts = bl_reader_take(reader, bl_json_count(node), sizeof *texts);
     int count = 0;
-    for (const cJSON *item = node->child; item && texts; item = item->next)
+    for (const bl_json_value *item = node->first; item && texts; item = item->next)
         count += read_text(reader, field, item, &texts[count]);
     store_list(field, record, texts, count);
     return true;
 }
 
-void *bl_read_items(bl_reader *reader, const cJSON *container, const bl_shape *shape, int *count) {
+void *bl_read_items(bl_reader *reader, const bl_json_value *container, const bl_shape *shape, int *count) {
     char *items = bl_reader_take(reader, bl_json_count(container), shape->size);
     *count = 0;
-    for (const cJSON *item = bl_json_first(container); item && items; item = item->next) {
-        bool is_null_member = item->string && item->type == cJSON_NULL;
-        if (!is_null_member && !bl_json_place_of(item)->repeated)
+    for (const bl_json_value *item = bl_json_first(container); item && items; item = item->next) {
+        bool is_null_member = item->key && item->type == BL_JSON_NULL;
+        if (!is_null_member && !item->repeated)
             *count += bl_read_object(reader, item, shape, items + (size_t)*count * shape->size);
     }
     return items;
 }
 
-static bool read_list(bl_reader *reader, const bl_field *field, const cJSON *node, char *record) {
-    if (node->type != (field->type == BL_LIST ? cJSON_Array : cJSON_Object))
+static bool read_list(bl_reader *reader, const bl_field *field, const bl_json_value *node, char *record) {
+    if (node->type != (field->type == BL_LIST ? BL_JSON_ARRAY : BL_JSON_OBJECT))
         return wrong_type(reader, field, node, field->type == BL_LIST ? "a list" : "an object");
-    if (!node->child && (field->rules & BL_REQUIRED))
+    if (!node->first && (field->rules & BL_REQUIRED))
         bl_fault(reader, "empty", node, "\"%s\" is empty. Add at least one %s.", field->name, field->shape->noun);
     int count;
     const void *items = bl_read_items(reader, node, field->shape, &count);
@@ -177,7 +176,7 @@ static bool read_list(bl_reader *reader, const bl_field *field, const cJSON *nod
     return true;
 }
 
-static bool read_field(bl_reader *reader, const bl_field *field, const cJSON *node, char *record) {
+static bool read_field(bl_reader *reader, const bl_field *field, const bl_json_value *node, char *record) {
     double unkept[3], number;
     void *out = field->offset ? record + field->offset : (void *)unkept;
     switch (field->type) {
@@ -189,14 +188,14 @@ static bool read_field(bl_reader *reader, const bl_field *field, const cJSON *no
         *(int *)out = (int)number;
         return true;
     case BL_FLAG:
-        if (!bl_json_is(node, cJSON_True | cJSON_False))
+        if (!bl_json_is(node, BL_JSON_TRUE | BL_JSON_FALSE))
             return wrong_type(reader, field, node, "true or false, without quotes");
-        *(bool *)out = node->type == cJSON_True;
+        *(bool *)out = node->type == BL_JSON_TRUE;
         return true;
     case BL_SCALAR:
-        if (!bl_json_is(node, cJSON_True | cJSON_False))
+        if (!bl_json_is(node, BL_JSON_TRUE | BL_JSON_FALSE))
             return read_number(reader, field, node, out);
-        *(double *)out = node->type == cJSON_True;
+        *(double *)out = node->type == BL_JSON_TRUE;
         return true;
     case BL_NUMBER:
         return read_number(reader, field, node, out);
@@ -214,9 +213,9 @@ static bool read_field(bl_reader *reader, const bl_field *field, const cJSON *no
         return read_list(reader, field, node, record);
     case BL_OPEN:
     case BL_ANY:
-        if (field->type == BL_OPEN && node->type != cJSON_Object)
+        if (field->type == BL_OPEN && node->type != BL_JSON_OBJECT)
             return wrong_type(reader, field, node, "an object");
-        *(const cJSON **)out = node;
+        *(const bl_json_value **)out = node;
         return true;
     }
     return false;
@@ -262,9 +261,9 @@ static const bl_field *find_field(const bl_reader *reader, const bl_shape *shape
     return found;
 }
 
-static void report_unknown_key(bl_reader *reader, const bl_shape *shape, const cJSON *member) {
+static void report_unknown_key(bl_reader *reader, const bl_shape *shape, const bl_json_value *member) {
     bl_json *json = reader->json;
-    const char *key = member->string, *code = "unknown-key";
+    const char *key = member->key, *code = "unknown-key";
     const char *hint = bl_suggest(json, BL_NAMES(shape->fields, shape->field_count, name), key);
     for (int i = 0; i < shape->field_count; i++) {
         if (bl_text_equal_ignoring_case(shape->fields[i].name, key)) {
@@ -272,7 +271,7 @@ static void report_unknown_key(bl_reader *reader, const bl_shape *shape, const c
             hint = bl_arena_print(json->arena, " Letter case counts: write \"%s\".", shape->fields[i].name);
         }
     }
-    size_t offset = bl_json_place_of(member)->key_start;
+    size_t offset = member->key_start;
     if (reader->part) {
         reader->part_faults++;
         bl_report_at(json, BL_WARNING, code, member, offset,
@@ -286,25 +285,25 @@ static void report_unknown_key(bl_reader *reader, const bl_shape *shape, const c
     }
 }
 
-static void warn_of_key(bl_reader *reader, const char *code, const cJSON *member, const char *message) {
-    bl_report_at(reader->json, reader->strict ? BL_ERROR : BL_WARNING, code, member,
-                 bl_json_place_of(member)->key_start, "\"%s\" %s", member->string, message);
+static void warn_of_key(bl_reader *reader, const char *code, const bl_json_value *member, const char *message) {
+    bl_report_at(reader->json, reader->strict ? BL_ERROR : BL_WARNING, code, member, member->key_start, "\"%s\" %s",
+                 member->key, message);
 }
 
-static void read_members(bl_reader *reader, const cJSON *object, const bl_shape *shape, char *record) {
+static void read_members(bl_reader *reader, const bl_json_value *object, const bl_shape *shape, char *record) {
     bl_arena *arena = reader->json->arena;
     uint32_t present = 0, given = 0;
     BL_JSON_EACH (member, object) {
-        if (bl_json_place_of(member)->repeated)
+        if (member->repeated)
             continue;
-        const bl_field *field = find_field(reader, shape, member->string);
+        const bl_field *field = find_field(reader, shape, member->key);
         if (!field) {
             if (!shape->open)
                 report_unknown_key(reader, shape, member);
             continue;
         }
         uint32_t bit = 1U << (field - shape->fields);
-        if (member->type == cJSON_NULL && !reader->part)
+        if (member->type == BL_JSON_NULL && !reader->part)
             continue;
         if (!applies(reader, field, true)) {
             warn_of_key(reader, "unused-key", member,
@@ -327,24 +326,24 @@ static void read_members(bl_reader *reader, const cJSON *object, const bl_shape 
         memcpy(record + shape->given_offset, &given, sizeof given);
 }
 
-bool bl_read_object(bl_reader *reader, const cJSON *node, const bl_shape *shape, void *out) {
+bool bl_read_object(bl_reader *reader, const bl_json_value *node, const bl_shape *shape, void *out) {
     memset(out, 0, shape->size);
     set_defaults(shape, out);
     if (!node) {
         bl_fault(reader, "missing", NULL, "There is no %s. Send one as the body.", shape->noun);
         return false;
     }
-    if (shape->shorthand && node->type == cJSON_String) {
-        *(const cJSON **)out = node;
+    if (shape->shorthand && node->type == BL_JSON_STRING) {
+        *(const bl_json_value **)out = node;
         return read_field(reader, &shape->fields[0], node, out);
     }
-    if (node->type != cJSON_Object) {
-        if (node->type != cJSON_Invalid)
+    if (node->type != BL_JSON_OBJECT) {
+        if (node->type != BL_JSON_INVALID)
             bl_fault(reader, "wrong-type", node, "This %s must be %san object, not %s.", shape->noun,
                      shape->shorthand ? "text or " : "", bl_json_type_name(node));
         return false;
     }
-    *(const cJSON **)out = node;
+    *(const bl_json_value **)out = node;
     const bl_field *outer_tag = reader->tag;
     int outer_choice = reader->choice;
     if (shape->tagged) {

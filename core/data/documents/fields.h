@@ -17,9 +17,9 @@ typedef enum bl_field_type {
     BL_TEXTS,   /**< A list of strings: const char **, and a count. */
     BL_OBJECT,  /**< The struct of `shape`, in place. */
     BL_LIST,    /**< A list of objects: an array of the struct of `shape`, and a count. */
-    BL_MAP,     /**< An object of objects, read like a list. Each item's key is its `source->string`. */
-    BL_OPEN,    /**< An object with any content: const cJSON * */
-    BL_ANY      /**< Any value, for the caller to check: const cJSON * */
+    BL_MAP,     /**< An object of objects, read like a list. Each item's key is its `source->key`. */
+    BL_OPEN,    /**< An object with any content: const bl_json_value * */
+    BL_ANY      /**< Any value, for the caller to check: const bl_json_value * */
 } bl_field_type;
 
 enum {
@@ -50,7 +50,8 @@ typedef struct bl_field {
 #define BL_LIST_AT(type, items, count) offsetof(type, items), offsetof(type, count)
 #define BL_NOT_KEPT 0, 0
 
-/** An object with at most 32 fields. Its struct starts with `const cJSON *source`, the value that it was read from. */
+/** An object with at most 32 fields. Its struct starts with `const bl_json_value *source`, the value that it was read
+ * from. */
 typedef struct bl_shape {
     const char *noun;
     size_t size;
@@ -87,13 +88,13 @@ typedef struct bl_reader {
 } bl_reader;
 
 /** Fills `out` from `node`, with defaults for what is missing or wrong. Returns false when `node` is no object. */
-bool bl_read_object(bl_reader *reader, const cJSON *node, const bl_shape *shape, void *out);
+bool bl_read_object(bl_reader *reader, const bl_json_value *node, const bl_shape *shape, void *out);
 
 /** Reads each item of a list or each member of an object into an array. Items that are no objects are left out. */
-void *bl_read_items(bl_reader *reader, const cJSON *container, const bl_shape *shape, int *count);
+void *bl_read_items(bl_reader *reader, const bl_json_value *container, const bl_shape *shape, int *count);
 
 /** Reports an error, or the warning that stands for it while `part` is set. */
-void bl_fault(bl_reader *reader, const char *code, const cJSON *node, const char *format, ...) BL_PRINTF(4, 5);
+void bl_fault(bl_reader *reader, const char *code, const bl_json_value *node, const char *format, ...) BL_PRINTF(4, 5);
 
 /** Zeroed memory that lasts as long as the document, or NULL. */
 void *bl_reader_take(bl_reader *reader, int count, size_t size);

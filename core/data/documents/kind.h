@@ -60,7 +60,7 @@ struct bl_kind {
     const char *key_pattern; /**< When set, a document is an object of such shapes, whose keys match this. */
     const char *sheet_key;   /**< When set, it goes to and from CSV, with the keys in a column of this name. */
     /** For kinds that share an extension. `root` may hold only what could be read before a syntax error. */
-    bool (*recognises)(const cJSON *root);
+    bool (*recognises)(const bl_json_value *root);
     /** Reports each fault. The content is used only when none is an error and no allocation failed. */
     bl_reading (*read)(bl_reader *reader);
     /** Writes the merge patch that turns a valid document in a legacy form into today's, or nothing. May be NULL. */
@@ -88,10 +88,10 @@ const bl_kind *bl_kind_of_path(const char *path);
 bool bl_path_is_for_games(const char *path);
 
 /** The kind that a .json file's content gives it, or NULL. */
-const bl_kind *bl_kind_of_content(const cJSON *root);
+const bl_kind *bl_kind_of_content(const bl_json_value *root);
 
 /** True when `test` holds for more than half of an object's members. */
-bool bl_most_members(const cJSON *object, bool (*test)(const cJSON *member));
+bool bl_most_members(const bl_json_value *object, bool (*test)(const bl_json_value *member));
 
 /** "1 model" or "203 models". */
 const char *bl_counted(bl_arena *arena, int count, const char *noun);

@@ -10,10 +10,8 @@
 const char *const bl_model_extensions[] = {".glb", ".gltf", ".vrm", NULL};
 
 /** NULL when there is nothing to look for, or nowhere to look. */
-static const char *text_to_follow(const bl_reader *reader, const cJSON *value) {
-    return reader->files && bl_json_is(value, cJSON_String) && !bl_text_is_blank(value->valuestring)
-               ? value->valuestring
-               : NULL;
+static const char *text_to_follow(const bl_reader *reader, const bl_json_value *value) {
+    return reader->files && bl_json_is(value, BL_JSON_STRING) && !bl_text_is_blank(value->text) ? value->text : NULL;
 }
 
 static void record(bl_reader *reader, bl_reference reference) {
@@ -25,25 +23,25 @@ static void record(bl_reader *reader, bl_reference reference) {
     }
 }
 
-void bl_refer(bl_reader *reader, const cJSON *value, const char *target, bl_reference_form form) {
+void bl_refer(bl_reader *reader, const bl_json_value *value, const char *target, bl_reference_form form) {
     if (reader->files)
         record(reader,
                (bl_reference){reader->json, value, "", bl_arena_print(reader->json->arena, "%s", target), form});
 }
 
-void bl_refer_through(bl_reader *reader, const cJSON *value, const char *through, const char *written,
+void bl_refer_through(bl_reader *reader, const bl_json_value *value, const char *through, const char *written,
                       const char *target) {
     record(reader, (bl_reference){reader->json, value, "", target, BL_IMPLIED, .through = through, .written = written});
 }
 
-void bl_refer_to_part(bl_reader *reader, const cJSON *value, const char *target, const cJSON *name) {
+void bl_refer_to_part(bl_reader *reader, const bl_json_value *value, const char *target, const bl_json_value *name) {
     bl_arena *arena = reader->json->arena;
     if (text_to_follow(reader, value))
         record(reader, (bl_reference){reader->json, value, "", bl_arena_print(arena, "%s", target), BL_BY_PART,
                                       .part = bl_json_pointer(arena, name)});
 }
 
-static void warn_missing(bl_reader *reader, const cJSON *value, const char *noun, const char *written) {
+static void warn_missing(bl_reader *reader, const bl_json_value *value, const char *noun, const char *written) {
     bl_listings alike = bl_files_find(reader->files, bl_path_stem(reader->json->arena, written));
     const char *hint = "";
     for (int i = 0; i < alike.count && !*hint; i++)
@@ -54,7 +52,8 @@ static void warn_missing(bl_reader *reader, const cJSON *value, const char *noun
 }
 
 /** Says nothing when there is no such file. */
-static const bl_listing *follow_path(bl_reader *reader, const cJSON *value, const char *written, const char *suffix) {
+static const bl_listing *follow_path(bl_reader *reader, const bl_json_value *value, const char *written,
+                                     const char *suffix) {
     bool is_loose = false;
     const bl_listing *file = bl_files_resolve(reader->files, reader->path, written, &is_loose);
     if (file)
@@ -67,7 +66,7 @@ static const bl_listing *follow_path(bl_reader *reader, const cJSON *value, cons
     return file;
 }
 
-const bl_listing *bl_refer_to_path(bl_reader *reader, const cJSON *value, const char *noun) {
+const bl_listing *bl_refer_to_path(bl_reader *reader, const bl_json_value *value, const char *noun) {
     const char *text = text_to_follow(reader, value);
     const bl_listing *file = text ? follow_path(reader, value, text, "") : NULL;
     if (text && !file)
@@ -75,7 +74,8 @@ const bl_listing *bl_refer_to_path(bl_reader *reader, const cJSON *value, const 
     return file;
 }
 
-const bl_listing *bl_refer_to_fragment(bl_reader *reader, const cJSON *value, const char *noun, const char **fragment) {
+const bl_listing *bl_refer_to_fragment(bl_reader *reader, const bl_json_value *value, const char *noun,
+                                       const char **fragment) {
     const char *text = text_to_follow(reader, value);
     *fragment = NULL;
     if (!text)
@@ -94,7 +94,7 @@ const bl_listing *bl_refer_to_fragment(bl_reader *reader, const cJSON *value, co
     return NULL;
 }
 
-const bl_listing *bl_refer_to_stem(bl_reader *reader, const cJSON *value, const char *noun,
+const bl_listing *bl_refer_to_stem(bl_reader *reader, const bl_json_value *value, const char *noun,
                                    const char *const *extensions) {
     const char *text = text_to_follow(reader, value);
     const bl_listing *file = text ? bl_files_by_stem(reader->files, reader->path, text, extensions) : NULL;
@@ -104,7 +104,7 @@ const bl_listing *bl_refer_to_stem(bl_reader *reader, const cJSON *value, const 
     return file;
 }
 
-const bl_listing *bl_refer_to_uri(bl_reader *reader, const cJSON *value) {
+const bl_listing *bl_refer_to_uri(bl_reader *reader, const bl_json_value *value) {
     const char *text = text_to_follow(reader, value);
     if (!text || text[strcspn(text, ":/")] == ':')
         return NULL;
@@ -140,7 +140,7 @@ static void destroy_document(const void *content) {
 
 static const bl_format document_format = {"document", read_document, destroy_document};
 
-const bl_document *bl_refer_to_document(bl_reader *reader, const cJSON *value, const bl_kind *kind) {
+const bl_document *bl_refer_to_document(bl_reader *reader, const bl_json_value *value, const bl_kind *kind) {
     const char *text = text_to_follow(reader, value);
     if (!text)
         return NULL;
@@ -159,8 +159,8 @@ const bl_document *bl_refer_to_document(bl_reader *reader, const cJSON *value, c
     return NULL;
 }
 
-const void *bl_reader_open(bl_reader *reader, const cJSON *value, const bl_listing *file, const bl_format *format,
-                           const char *variant) {
+const void *bl_reader_open(bl_reader *reader, const bl_json_value *value, const bl_listing *file,
+                           const bl_format *format, const char *variant) {
     const char *fault = NULL;
     const void *content = file ? bl_files_open(reader->files, file, format, variant, &fault) : NULL;
     if (fault)

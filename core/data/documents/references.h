@@ -20,7 +20,7 @@ typedef enum bl_reference_form {
 
 typedef struct bl_reference {
     const bl_json *json; /**< The document's, or its side file's. */
-    const cJSON *value;
+    const bl_json_value *value;
     const char *suffix; /**< What follows the file in the value, such as "#Idle", or "". */
     const char *target;
     bl_reference_form form;
@@ -34,34 +34,35 @@ typedef struct bl_reference {
 extern const char *const bl_model_extensions[];
 
 /** A path. `noun` says what it should be, such as "clip". */
-const bl_listing *bl_refer_to_path(bl_reader *reader, const cJSON *value, const char *noun);
+const bl_listing *bl_refer_to_path(bl_reader *reader, const bl_json_value *value, const char *noun);
 
 /** A path that "#" and more may follow. `*fragment` gets what follows the "#", or NULL. */
-const bl_listing *bl_refer_to_fragment(bl_reader *reader, const cJSON *value, const char *noun, const char **fragment);
+const bl_listing *bl_refer_to_fragment(bl_reader *reader, const bl_json_value *value, const char *noun,
+                                       const char **fragment);
 
 /** The stem of a file with one of `extensions`, or a path. */
-const bl_listing *bl_refer_to_stem(bl_reader *reader, const cJSON *value, const char *noun,
+const bl_listing *bl_refer_to_stem(bl_reader *reader, const bl_json_value *value, const char *noun,
                                    const char *const *extensions);
 
 /** A valid document of `kind`, by its name or its stem. It is read alone, so documents may refer to each other. */
-const bl_document *bl_refer_to_document(bl_reader *reader, const cJSON *value, const bl_kind *kind);
+const bl_document *bl_refer_to_document(bl_reader *reader, const bl_json_value *value, const bl_kind *kind);
 
 /** A URI in a glTF file. One with a scheme, such as `data:`, names no file. */
-const bl_listing *bl_refer_to_uri(bl_reader *reader, const cJSON *value);
+const bl_listing *bl_refer_to_uri(bl_reader *reader, const bl_json_value *value);
 
 /** Records a reference that the kind has resolved itself. */
-void bl_refer(bl_reader *reader, const cJSON *value, const char *target, bl_reference_form form);
+void bl_refer(bl_reader *reader, const bl_json_value *value, const char *target, bl_reference_form form);
 
 /** Records that `value` leads to the file at `through`, in which `written` means `target`. The three must last. */
-void bl_refer_through(bl_reader *reader, const cJSON *value, const char *through, const char *written,
+void bl_refer_through(bl_reader *reader, const bl_json_value *value, const char *through, const char *written,
                       const char *target);
 
 /** Records that `value` means `name`, a text inside the document at `target`. */
-void bl_refer_to_part(bl_reader *reader, const cJSON *value, const char *target, const cJSON *name);
+void bl_refer_to_part(bl_reader *reader, const bl_json_value *value, const char *target, const bl_json_value *name);
 
 /** bl_files_open(), with a warning at `value` when it fails. Takes NULL for `file`. */
-const void *bl_reader_open(bl_reader *reader, const cJSON *value, const bl_listing *file, const bl_format *format,
-                           const char *variant);
+const void *bl_reader_open(bl_reader *reader, const bl_json_value *value, const bl_listing *file,
+                           const bl_format *format, const char *variant);
 
 /**
  * Reads STEM.backlot.json, which lies beside the document, into `out` by the kind's `side_shape`. Returns the reader

@@ -77,7 +77,7 @@ static const char *new_uri(const link *l, const char *written) {
 
 static const char *new_text(const bl_renaming *renaming, const link *l) {
     const bl_reference *reference = l->reference;
-    const char *text = reference->value->valuestring;
+    const char *text = reference->value->text;
     const char *written =
         bl_arena_print(l->files->arena, "%.*s", (int)(strlen(text) - strlen(reference->suffix)), text);
     if (renaming->path)
@@ -121,7 +121,7 @@ bool bl_rewrite_references(const bl_renaming *renaming, const char *path, bl_exa
             continue;
         }
         const char *text = new_text(renaming, &l);
-        if (strcmp(text, reference->value->valuestring) != 0)
+        if (strcmp(text, reference->value->text) != 0)
             write_replace(operations, bl_json_pointer(arena, reference->value), text);
     }
     return is_whole;

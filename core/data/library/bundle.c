@@ -64,7 +64,7 @@ void bl_bundle_write_end(bl_buffer *out, const bl_bundle_index *index) {
     bl_buffer_append(out, MARK, sizeof MARK);
 }
 
-static bool read_size(const cJSON *object, const char *key, size_t most, size_t *size) {
+static bool read_size(const bl_json_value *object, const char *key, size_t most, size_t *size) {
     double number = bl_json_number(object, key, -1);
     if (!(number >= 0 && number <= (double)most))
         return false;
@@ -72,10 +72,10 @@ static bool read_size(const cJSON *object, const char *key, size_t most, size_t 
     return true;
 }
 
-static bool read_files(const cJSON *root, size_t end, bl_arena *arena, bl_bundle_index *index) {
-    const cJSON *files = bl_json_member(root, "files");
+static bool read_files(const bl_json_value *root, size_t end, bl_arena *arena, bl_bundle_index *index) {
+    const bl_json_value *files = bl_json_member(root, "files");
     size_t seq, crc;
-    if (!bl_json_is(files, cJSON_Array) || !read_size(root, "seq", INT32_MAX, &seq))
+    if (!bl_json_is(files, BL_JSON_ARRAY) || !read_size(root, "seq", INT32_MAX, &seq))
         return false;
     *index = (bl_bundle_index){bl_json_text(root, "project"), bl_json_text(root, "release"), (int64_t)seq,
                                bl_arena_take(arena, (size_t)bl_json_count(files), sizeof *index->files)};

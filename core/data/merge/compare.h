@@ -9,7 +9,7 @@
 /** `node` is NULL where a version has no such value. */
 typedef struct bl_value {
     const bl_json *json;
-    const cJSON *node;
+    const bl_json_value *node;
 } bl_value;
 
 typedef struct bl_comparison {
@@ -50,7 +50,7 @@ bool bl_values_equal(bl_value a, bl_value b);
 const char *bl_value_text(bl_arena *arena, bl_value value);
 
 /** The rule for a list or an object. Never NULL. */
-const bl_merge_rule *bl_rule_of(const bl_comparison *comparison, const cJSON *node);
+const bl_merge_rule *bl_rule_of(const bl_comparison *comparison, const bl_json_value *node);
 
 /** A list of numbers, whose items are known by their places. */
 bool bl_value_is_vector(bl_value value);

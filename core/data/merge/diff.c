@@ -30,7 +30,7 @@ static const char *words_for(bl_arena *arena, bl_value older, bl_value newer) {
     if (older.node && newer.node)
         return bl_arena_print(arena, "%s " ARROW " %s", bl_value_brief(arena, older), bl_value_brief(arena, newer));
     bl_value value = newer.node ? newer : older;
-    if (bl_json_is(value.node, cJSON_Object | cJSON_Array) && !bl_value_is_vector(value))
+    if (bl_json_is(value.node, BL_JSON_OBJECT | BL_JSON_ARRAY) && !bl_value_is_vector(value))
         return newer.node ? "added" : "removed";
     return bl_arena_print(arena, newer.node ? "added as %s" : "removed, was %s", bl_value_brief(arena, value));
 }
@@ -66,7 +66,7 @@ static void note_order(differ *d, bl_value older, bl_value newer) {
 static void compare(differ *d, bl_value older, bl_value newer) {
     if (bl_values_equal(older, newer))
         return;
-    if (!older.node || !bl_json_is(older.node, cJSON_Object | cJSON_Array) ||
+    if (!older.node || !bl_json_is(older.node, BL_JSON_OBJECT | BL_JSON_ARRAY) ||
         !bl_json_is(newer.node, older.node->type) || bl_value_is_vector(older) || bl_value_is_vector(newer)) {
         note_value(d, older, newer);
         return;
@@ -75,7 +75,7 @@ static void compare(differ *d, bl_value older, bl_value newer) {
     bl_items_pair(&d->comparison, bl_rule_of(&d->comparison, newer.node), before, after);
     /* An object that is only in another's place reads better as one removed and one added. */
     for (int i = 0; i < after.count; i++)
-        if (after.at[i].is_guess && bl_json_is(after.at[i].value.node, cJSON_Object))
+        if (after.at[i].is_guess && bl_json_is(after.at[i].value.node, BL_JSON_OBJECT))
             after.at[i].partner = before.at[after.at[i].partner].partner = BL_UNPAIRED;
     for (int i = 0; i < before.count; i++)
         if (before.at[i].partner < 0)
@@ -87,7 +87,7 @@ static void compare(differ *d, bl_value older, bl_value newer) {
         is_reordered |= partner >= 0 && partner < last;
         last = partner < 0 ? last : partner;
     }
-    if (is_reordered && bl_json_is(newer.node, cJSON_Array))
+    if (is_reordered && bl_json_is(newer.node, BL_JSON_ARRAY))
         note_order(d, older, newer);
 }
 

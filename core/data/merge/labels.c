@@ -7,9 +7,8 @@
 enum { LONGEST_BRIEF = 60 };
 
 const char *bl_value_brief(bl_arena *arena, bl_value value) {
-    const bl_json_place *place = bl_json_place_of(value.node);
-    const char *at = value.json->text + place->start, *end = value.json->text + place->end;
-    bool is_text = bl_json_is(value.node, cJSON_String);
+    const char *at = value.json->text + value.node->start, *end = value.json->text + value.node->end;
+    bool is_text = bl_json_is(value.node, BL_JSON_STRING);
     bl_buffer out = {.allocator = arena->allocator};
     for (int length = 0; at < end && (length < LONGEST_BRIEF || (*at & 0xc0) == 0x80); at++, length++) {
         if (is_text || !bl_is_space(*at))
@@ -24,8 +23,8 @@ const char *bl_value_brief(bl_arena *arena, bl_value value) {
 }
 
 static void add_word(bl_arena *arena, bl_buffer *out, bl_value value) {
-    if (bl_json_is(value.node, cJSON_String) && strlen(value.node->valuestring) <= LONGEST_BRIEF)
-        bl_buffer_add(out, value.node->valuestring);
+    if (bl_json_is(value.node, BL_JSON_STRING) && strlen(value.node->text) <= LONGEST_BRIEF)
+        bl_buffer_add(out, value.node->text);
     else
         bl_buffer_add(out, bl_value_brief(arena, value));
 }
@@ -45,15 +44,15 @@ static void add_fields(bl_arena *arena, bl_buffer *out, bl_value item, const cha
 
 static const char *name_of(const bl_comparison *comparison, const bl_merge_rule *rule, bl_value item) {
     bl_arena *arena = comparison->arena;
-    if (item.node->string)
-        return item.node->string;
+    if (item.node->key)
+        return item.node->key;
     bl_buffer out = {.allocator = arena->allocator};
     if (rule->named_by)
         add_fields(arena, &out, item, rule->named_by);
     for (int i = 0; i < BL_MOST_IDENTITIES && rule->identities[i] && !out.size; i++)
         add_fields(arena, &out, item, rule->identities[i]);
     if (!out.size)
-        bl_buffer_print(&out, "%u", (unsigned)bl_json_place_of(item.node)->index);
+        bl_buffer_print(&out, "%u", (unsigned)item.node->index);
     return bl_buffer_keep(&out, arena);
 }
 
@@ -64,7 +63,7 @@ typedef struct label {
 } label;
 
 static label label_of(const bl_comparison *comparison, bl_value value, bool is_last) {
-    const cJSON *parent = bl_json_place_of(value.node)->parent;
+    const bl_json_value *parent = value.node->parent;
     if (!parent)
         return (label){"", NULL, ""};
     bl_arena *arena = comparison->arena;
@@ -76,7 +75,7 @@ static label label_of(const bl_comparison *comparison, bl_value value, bool is_l
     if (rule->noun)
         return (label){bl_arena_print(arena, "%s%s%s %s", above.subject, above.noun ? ", " : "", rule->noun, name),
                        rule->noun, ""};
-    if (!value.node->string)
+    if (!value.node->key)
         above.field = bl_arena_print(arena, "%s[%s]", above.field, name);
     else if (is_last || !bl_rule_of(comparison, value.node)->is_silent)
         above.field = bl_arena_print(arena, "%s%s%s", above.field, *above.field ? "." : "", name);
@@ -95,8 +94,8 @@ const char *bl_item_names(const bl_comparison *comparison, bl_value list) {
     bl_write_array(&out, NULL);
     BL_JSON_EACH (item, list.node)
         bl_write_text(&out, NULL,
-                      bl_json_is(item, cJSON_String) ? item->valuestring
-                                                     : name_of(comparison, rule, (bl_value){list.json, item}));
+                      bl_json_is(item, BL_JSON_STRING) ? item->text
+                                                       : name_of(comparison, rule, (bl_value){list.json, item}));
     bl_write_array_end(&out);
     return bl_buffer_keep(&out, comparison->arena);
 }

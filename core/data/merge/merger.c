@@ -26,7 +26,7 @@ static bl_edit *take_mine(bl_merger *m, bl_value mine, bl_edit *target) {
         return target;
     }
     if (value)
-        value->key = mine.node->string;
+        value->key = mine.node->key;
     return value;
 }
 
@@ -83,7 +83,7 @@ static bool follows_my_order(bl_merger *m, bl_three_values v, side mine, side th
     if (!is_reordered(mine) || !is_reordered(theirs))
         return is_reordered(mine);
     uint64_t my_order = hash_of_order(mine), their_order = hash_of_order(theirs);
-    if (my_order == their_order || bl_json_is(v.mine.node, cJSON_Object) ||
+    if (my_order == their_order || bl_json_is(v.mine.node, BL_JSON_OBJECT) ||
         bl_rule_of(&m->comparison, v.mine.node)->is_unordered || !bl_value_meaning(&m->comparison, v.mine))
         return false;
     bl_arena *arena = m->comparison.arena;
@@ -191,7 +191,7 @@ static void merge_items(bl_merger *m, bl_three_values v, bl_edit *target) {
 }
 
 static bool merges_by_parts(bl_three_values v) {
-    if (!bl_json_is(v.mine.node, cJSON_Object | cJSON_Array) || !bl_json_is(v.theirs.node, v.mine.node->type))
+    if (!bl_json_is(v.mine.node, BL_JSON_OBJECT | BL_JSON_ARRAY) || !bl_json_is(v.theirs.node, v.mine.node->type))
         return false;
     if (!bl_value_is_vector(v.mine) && !bl_value_is_vector(v.theirs))
         return true;
@@ -202,10 +202,10 @@ static bool merges_by_parts(bl_three_values v) {
 
 /** Two editors have each given the same item an id. Either will do. */
 static bool is_minted_twice(const bl_merger *m, bl_three_values v) {
-    if (v.base.node || !v.mine.node || !v.mine.node->string)
+    if (v.base.node || !v.mine.node || !v.mine.node->key)
         return false;
-    const cJSON *list = bl_json_place_of(bl_json_place_of(v.mine.node)->parent)->parent;
-    return list && bl_text_equal(bl_rule_of(&m->comparison, list)->minted, v.mine.node->string);
+    const bl_json_value *list = v.mine.node->parent->parent;
+    return list && bl_text_equal(bl_rule_of(&m->comparison, list)->minted, v.mine.node->key);
 }
 
 /** `target` is the editor's node for `v.theirs`. Returns what the result has there, or NULL for nothing. */

@@ -34,7 +34,7 @@ static bl_value member_of(bl_value object, const char *key) {
 
 static uint64_t key_of_name(bl_value item, const char *fields) {
     (void)fields;
-    return bl_hash_bytes(0, item.node->string, strlen(item.node->string));
+    return bl_hash_bytes(0, item.node->key, strlen(item.node->key));
 }
 
 static uint64_t key_of_content(bl_value item, const char *fields) {
@@ -124,17 +124,16 @@ static void pair_equal_ends(const pairing *p) {
 }
 
 static bool differ_in_one_member(bl_comparison *comparison, bl_value a, bl_value b) {
-    if (!bl_json_is(a.node, cJSON_Object) || !bl_json_is(b.node, cJSON_Object))
+    if (!bl_json_is(a.node, BL_JSON_OBJECT) || !bl_json_is(b.node, BL_JSON_OBJECT))
         return false;
     int shared = 0, different = 0;
     for (int turn = 0; turn < 2; turn++) {
         bl_value one = turn ? b : a, other = turn ? a : b;
         BL_JSON_EACH (member, one.node) {
-            const bl_json_place *place = bl_json_place_of(member);
-            comparison->work_spent += 1 + (place->end - place->start + (size_t)bl_json_count(other.node)) / 64;
+            comparison->work_spent += 1 + (member->end - member->start + (size_t)bl_json_count(other.node)) / 64;
             if (different > 1 || comparison->work_spent > WORK_ALLOWED)
                 return false;
-            bl_value counterpart = {other.json, bl_json_member(other.node, member->string)};
+            bl_value counterpart = {other.json, bl_json_member(other.node, member->key)};
             if (bl_rule_of(comparison, member)->is_cosmetic || (turn && counterpart.node))
                 continue;
             ++*(bl_values_equal((bl_value){one.json, member}, counterpart) ? &shared : &different);
@@ -176,14 +175,14 @@ static void pair_by_place(const pairing *p) {
 }
 
 static bl_value container_of(bl_items items) {
-    return (bl_value){items.at[0].value.json, bl_json_place_of(items.at[0].value.node)->parent};
+    return (bl_value){items.at[0].value.json, items.at[0].value.node->parent};
 }
 
 void bl_items_pair(bl_comparison *comparison, const bl_merge_rule *rule, bl_items older, bl_items newer) {
     pairing p = {comparison, NULL, older, newer};
     if (!older.count || !newer.count)
         return;
-    if (older.at[0].value.node->string) {
+    if (older.at[0].value.node->key) {
         pair_by(&p, key_of_name, NULL, false);
     } else if (older.count == newer.count && bl_value_is_vector(container_of(older)) &&
                bl_value_is_vector(container_of(newer))) {
@@ -206,7 +205,7 @@ void bl_items_pair_added(bl_comparison *comparison, const bl_merge_rule *rule, b
     pairing p = {comparison, NULL, mine, theirs};
     if (!mine.count || !theirs.count)
         return;
-    if (mine.at[0].value.node->string) {
+    if (mine.at[0].value.node->key) {
         pair_by(&p, key_of_name, NULL, false);
         return;
     }

@@ -26,31 +26,31 @@ uint64_t bl_hash_bytes(uint64_t seed, const void *bytes, size_t size) {
 }
 
 static const char *start_of(bl_value value) {
-    return value.json->text + bl_json_place_of(value.node)->start;
+    return value.json->text + value.node->start;
 }
 
 static size_t size_of(bl_value value) {
-    return bl_json_place_of(value.node)->end - bl_json_place_of(value.node)->start;
+    return value.node->end - value.node->start;
 }
 
 const char *bl_value_text(bl_arena *arena, bl_value value) {
     return value.node ? bl_arena_copy(arena, start_of(value), size_of(value)) : NULL;
 }
 
-static const bl_merge_rule *rule_for_key(const bl_merge_rule *rules, const cJSON *node) {
-    const cJSON *parent = bl_json_place_of(node)->parent;
-    if (parent && !(node->string && *node->string))
+static const bl_merge_rule *rule_for_key(const bl_merge_rule *rules, const bl_json_value *node) {
+    const bl_json_value *parent = node->parent;
+    if (parent && !(node->key && *node->key))
         return NULL;
     for (; rules && rules->key; rules++)
-        if (strcmp(rules->key, parent ? node->string : "") == 0)
+        if (strcmp(rules->key, parent ? node->key : "") == 0)
             return rules;
     return NULL;
 }
 
-const bl_merge_rule *bl_rule_of(const bl_comparison *comparison, const cJSON *node) {
+const bl_merge_rule *bl_rule_of(const bl_comparison *comparison, const bl_json_value *node) {
     static const bl_merge_rule usual = {.identities = {"id", "name"}};
     const bl_merge_rule *rule = rule_for_key(comparison->rules, node);
-    const cJSON *parent = bl_json_place_of(node)->parent;
+    const bl_json_value *parent = node->parent;
     /* Where keys are the user's own names, they mean nothing to us. */
     const bl_merge_rule *above = rule && parent ? rule_for_key(comparison->rules, parent) : NULL;
     return rule && !(above && above->noun) ? rule : &usual;
@@ -61,25 +61,27 @@ static uint64_t hash_number(bl_value value) {
     size_t size = size_of(value), digits = *start_of(value) == '-';
     while (digits < size && bl_is_digit(start_of(value)[digits]))
         digits++;
-    double number = value.node->valuedouble == 0 ? 0 : value.node->valuedouble;
+    double number = value.node->number == 0 ? 0 : value.node->number;
     if (digits == size && (number >= 0x1p53 || number <= -0x1p53))
-        return bl_hash_bytes(cJSON_Raw, start_of(value), size);
-    return bl_hash_bytes(cJSON_Number, &number, sizeof number);
+        return bl_hash_bytes(BL_JSON_INVALID, start_of(value), size);
+    return bl_hash_bytes(BL_JSON_NUMBER, &number, sizeof number);
 }
 
 /** With no `comparison`, nothing is cosmetic. Inside what is, only text counts, and all else hashes to 0. */
 static uint64_t hash_value(const bl_comparison *comparison, bl_value value, bool is_cosmetic) {
-    const cJSON *node = value.node;
-    if (bl_json_is(node, cJSON_String))
-        return bl_hash_bytes(cJSON_String, node->valuestring, strlen(node->valuestring));
+    const bl_json_value *node = value.node;
+    if (bl_json_is(node, BL_JSON_STRING))
+        return bl_hash_bytes(BL_JSON_STRING, node->text, strlen(node->text));
     is_cosmetic = is_cosmetic || (comparison && bl_rule_of(comparison, node)->is_cosmetic);
-    if (!bl_json_is(node, cJSON_Object | cJSON_Array))
-        return is_cosmetic ? 0 : bl_json_is(node, cJSON_Number) ? hash_number(value) : combine(0, (uint64_t)node->type);
+    if (!bl_json_is(node, BL_JSON_OBJECT | BL_JSON_ARRAY))
+        return is_cosmetic                        ? 0
+               : bl_json_is(node, BL_JSON_NUMBER) ? hash_number(value)
+                                                  : combine(0, (uint64_t)node->type);
     uint64_t hash = 0;
     BL_JSON_EACH (item, node) {
         uint64_t of_item = hash_value(comparison, (bl_value){value.json, item}, is_cosmetic);
-        if (of_item && item->string)
-            hash += bl_hash_bytes(of_item + bl_json_place_of(item)->repeated, item->string, strlen(item->string));
+        if (of_item && item->key)
+            hash += bl_hash_bytes(of_item + item->repeated, item->key, strlen(item->key));
         else if (of_item)
             hash = combine(hash, of_item);
     }
@@ -92,7 +94,7 @@ uint64_t bl_value_hash(bl_value value) {
 
 uint64_t bl_value_meaning(const bl_comparison *comparison, bl_value value) {
     bool is_cosmetic = false;
-    for (const cJSON *node = value.node; node; node = bl_json_place_of(node)->parent)
+    for (const bl_json_value *node = value.node; node; node = node->parent)
         is_cosmetic |= bl_rule_of(comparison, node)->is_cosmetic;
     return value.node ? hash_value(comparison, value, is_cosmetic) : 0;
 }
@@ -107,10 +109,10 @@ bool bl_values_equal(bl_value a, bl_value b) {
 }
 
 bool bl_value_is_vector(bl_value value) {
-    if (!bl_json_is(value.node, cJSON_Array) || !value.node->child)
+    if (!bl_json_is(value.node, BL_JSON_ARRAY) || !value.node->first)
         return false;
     BL_JSON_EACH (item, value.node)
-        if (!bl_json_is(item, cJSON_Number))
+        if (!bl_json_is(item, BL_JSON_NUMBER))
             return false;
     return true;
 }

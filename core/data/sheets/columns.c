@@ -9,7 +9,7 @@ enum { MOST_MAP_COLUMNS = 256 };
 
 typedef struct listing {
     bl_arena *arena;
-    const cJSON *root;
+    const bl_json_value *root;
     bl_names names;
     bl_columns columns;
 } listing;
@@ -43,9 +43,9 @@ static void add_map(listing *l, const bl_column *map) {
             add_map_key(l, map, &seen, name + size + 1);
     }
     BL_JSON_EACH (row, l->names.count ? NULL : l->root) {
-        const cJSON *object = bl_column_follow(map, row, map->depth);
-        BL_JSON_EACH (member, bl_json_is(object, cJSON_Object) ? object : NULL)
-            add_map_key(l, map, &seen, member->string);
+        const bl_json_value *object = bl_column_follow(map, row, map->depth);
+        BL_JSON_EACH (member, bl_json_is(object, BL_JSON_OBJECT) ? object : NULL)
+            add_map_key(l, map, &seen, member->key);
     }
 }
 
@@ -76,20 +76,20 @@ bl_columns bl_sheet_columns(bl_call *call, bl_names names) {
     return l.columns;
 }
 
-const cJSON *bl_column_follow(const bl_column *column, const cJSON *row, int depth) {
+const bl_json_value *bl_column_follow(const bl_column *column, const bl_json_value *row, int depth) {
     for (int i = 0; i < depth; i++)
         row = bl_json_member(row, column->keys[i]);
     return row;
 }
 
-const cJSON *bl_column_value(const bl_column *column, const cJSON *row) {
-    const cJSON *value = bl_column_follow(column, row, column->depth);
+const bl_json_value *bl_column_value(const bl_column *column, const bl_json_value *row) {
+    const bl_json_value *value = bl_column_follow(column, row, column->depth);
     if (column->field->type == BL_VECTOR) {
-        value = bl_json_is(value, cJSON_Array) ? value->child : NULL;
+        value = bl_json_is(value, BL_JSON_ARRAY) ? value->first : NULL;
         for (int i = 0; value && i < column->component; i++)
             value = value->next;
     }
-    return bl_json_is(value, cJSON_String | cJSON_Number | cJSON_True | cJSON_False) ? value : NULL;
+    return bl_json_is(value, BL_JSON_STRING | BL_JSON_NUMBER | BL_JSON_TRUE | BL_JSON_FALSE) ? value : NULL;
 }
 
 bool bl_sheet_decimal_mark(bl_call *call, char *mark) {

@@ -24,10 +24,10 @@ typedef struct bl_columns {
 bl_columns bl_sheet_columns(bl_call *call, bl_names names);
 
 /** What the first `depth` keys of a column lead to from a row's object, or NULL. */
-const cJSON *bl_column_follow(const bl_column *column, const cJSON *row, int depth);
+const bl_json_value *bl_column_follow(const bl_column *column, const bl_json_value *row, int depth);
 
 /** What a cell shows: a string, a number, true or false. Else NULL. */
-const cJSON *bl_column_value(const bl_column *column, const cJSON *row);
+const bl_json_value *bl_column_value(const bl_column *column, const bl_json_value *row);
 
 /** Gives '.', ',', or 0 when the call doesn't say. False, with its failure set, for anything else. */
 bool bl_sheet_decimal_mark(bl_call *call, char *mark);

@@ -6,17 +6,17 @@
 
 #include <string.h>
 
-static void write_value(bl_buffer *out, const cJSON *value, char mark) {
-    if (bl_json_is(value, cJSON_String)) {
-        bl_csv_write_text(out, value->valuestring);
-    } else if (bl_json_is(value, cJSON_Number)) {
+static void write_value(bl_buffer *out, const bl_json_value *value, char mark) {
+    if (bl_json_is(value, BL_JSON_STRING)) {
+        bl_csv_write_text(out, value->text);
+    } else if (bl_json_is(value, BL_JSON_NUMBER)) {
         size_t start = out->size;
-        bl_number_print(out, value->valuedouble);
+        bl_number_print(out, value->number);
         for (size_t i = start; i < out->size; i++)
             if (out->bytes[i] == '.')
                 out->bytes[i] = mark;
     } else if (value) {
-        bl_buffer_add(out, value->type == cJSON_True ? "true" : "false");
+        bl_buffer_add(out, value->type == BL_JSON_TRUE ? "true" : "false");
     }
 }
 
@@ -46,9 +46,9 @@ bl_outcome bl_sheet_export(bl_call *call) {
     }
     bl_buffer_add(out, "\r\n");
     BL_JSON_EACH (row, call->document->json.root) {
-        if (bl_json_place_of(row)->repeated || out->failed)
+        if (row->repeated || out->failed)
             continue;
-        write_key(out, row->string);
+        write_key(out, row->key);
         for (int i = 0; i < columns.count; i++) {
             bl_buffer_add_byte(out, separator);
             write_value(out, bl_column_value(&columns.items[i], row), mark == ',' ? ',' : '.');

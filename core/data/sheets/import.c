@@ -24,7 +24,7 @@ typedef struct import {
 
     /* The row that is being read. */
     const char *key;
-    const cJSON *entry; /**< NULL for a new one. */
+    const bl_json_value *entry; /**< NULL for a new one. */
     /** While an operation adds an object: the column last put in it, and the depths of its first and last open objects.
      */
     const bl_column *open;
@@ -125,7 +125,7 @@ static const char *start_value(import *in, const bl_column *column) {
     if (in->open && shared >= in->open_from) {
         close_objects(in, shared);
     } else {
-        while (missing < column->depth && bl_json_is(bl_column_follow(column, in->entry, missing), cJSON_Object))
+        while (missing < column->depth && bl_json_is(bl_column_follow(column, in->entry, missing), BL_JSON_OBJECT))
             missing++;
         start_operation(in, "add", column, missing, -1);
         if (missing == column->depth)
@@ -162,14 +162,14 @@ static void set(import *in, const bl_column *column, const bl_cell_value *values
 
 static bl_cell_value read_value(import *in, int index) {
     const bl_column *column = &in->columns.items[index];
-    const cJSON *old = bl_column_value(column, in->entry);
+    const bl_json_value *old = bl_column_value(column, in->entry);
     if (has_cell(in, in->places[index]))
         return bl_cell_read(&in->csv, &in->csv.cells[in->places[index]], column, old, in->mark);
     if (old && in->places[index] >= 0)
         bl_report_at(in->report, BL_ERROR, "csv", NULL, in->csv.cells[in->csv.count - 1].offset,
                      "This row ends before its %.80s. If the file is whole, add separators up to the last column.",
                      column->name);
-    return (bl_cell_value){false, !old, old ? old->valuestring : NULL, old ? old->valuedouble : 0};
+    return (bl_cell_value){false, !old, old ? old->text : NULL, old ? old->number : 0};
 }
 
 /** Returns whether the field has changed. */
@@ -212,7 +212,7 @@ static bool find_entry(import *in, const bl_csv_cell *cell) {
     in->entry = bl_table_get(&in->entries, key);
     if (!in->entry)
         in->entry = bl_table_get(&in->entries, id ? id : trimmed);
-    in->key = in->entry ? in->entry->string : id ? id : trimmed;
+    in->key = in->entry ? in->entry->key : id ? id : trimmed;
     if (!in->entry && in->kind->has_numeric_keys && !id)
         return refuse_row(in, cell->offset, "model-id",
                           bl_arena_print(in->arena, "The id \"%.80s\" is not a whole number.", key));
@@ -258,12 +258,12 @@ static void read_row(import *in) {
 }
 
 static void list_entries(import *in) {
-    const cJSON *root = in->call->document->json.root;
+    const bl_json_value *root = in->call->document->json.root;
     BL_JSON_EACH (entry, root)
-        bl_table_claim(&in->entries, entry->string, entry);
+        bl_table_claim(&in->entries, entry->key, entry);
     BL_JSON_EACH (entry, root) {
-        const char *id = plain_key(in, entry->string);
-        bl_table_claim(&in->entries, id ? id : bl_csv_trimmed(in->arena, entry->string), entry);
+        const char *id = plain_key(in, entry->key);
+        bl_table_claim(&in->entries, id ? id : bl_csv_trimmed(in->arena, entry->key), entry);
     }
 }
 
@@ -271,7 +271,7 @@ static void remove_unlisted(import *in) {
     if (!in->seen.count && !in->report->error_count)
         refuse_row(in, 0, "missing", "The sheet has no rows, so it would leave nothing.");
     BL_JSON_EACH (entry, in->call->document->json.root) {
-        in->key = entry->string;
+        in->key = entry->key;
         if (bl_table_claim(&in->seen, in->key, in->key))
             continue;
         start_operation(in, "remove", NULL, 0, -1);

@@ -46,10 +46,10 @@ static bool is_same_text(const reading *r, const char *old) {
 }
 
 /** A spreadsheet may save only as many digits as it shows, which is ten. */
-static bool is_same_number(double number, const cJSON *old) {
-    if (!bl_json_is(old, cJSON_Number))
+static bool is_same_number(double number, const bl_json_value *old) {
+    if (!bl_json_is(old, BL_JSON_NUMBER))
         return false;
-    double value = old->valuedouble, gap = fabs(number - value);
+    double value = old->number, gap = fabs(number - value);
     return gap == 0 ||
            (value != floor(value) && gap <= fmax(5.1e-10, 5.1e-10 * fabs(value)) && gap < 1e-4 * fabs(value));
 }
@@ -65,7 +65,7 @@ static bl_cell_value check_number(const reading *r, double number) {
     return (bl_cell_value){true, .number = number};
 }
 
-static bl_cell_value read_number(const reading *r, const cJSON *old, char mark) {
+static bl_cell_value read_number(const reading *r, const bl_json_value *old, char mark) {
     const char *text = bl_csv_trimmed(r->csv->report->arena, r->text);
     double with_point = 0, with_comma = 0;
     bool has_point = bl_csv_number(text, '.', &with_point), has_comma = bl_csv_number(text, ',', &with_comma);
@@ -76,7 +76,7 @@ static bl_cell_value read_number(const reading *r, const cJSON *old, char mark) 
     bool is_ambiguous =
         has_point && has_comma && with_point != with_comma && !mark && (r->csv->separator != ',' || strchr(text, ','));
     if (is_same_number(number, old) || (is_ambiguous && is_same_number(with_comma, old)))
-        return (bl_cell_value){.number = old->valuedouble};
+        return (bl_cell_value){.number = old->number};
     if (is_ambiguous)
         return refuse(
             r, "ambiguous-number", "may have decimals or thousands.",
@@ -84,25 +84,25 @@ static bl_cell_value read_number(const reading *r, const cJSON *old, char mark) 
     return check_number(r, number);
 }
 
-static bl_cell_value read_choice(const reading *r, const cJSON *old) {
+static bl_cell_value read_choice(const reading *r, const bl_json_value *old) {
     bl_names choices = bl_names_of(r->column->field->choices);
     for (int i = 0; i < choices.count; i++) {
         const char *choice = bl_names_at(choices, i);
         if (bl_csv_names_match(choice, r->text))
-            return (bl_cell_value){!old || !bl_text_equal(old->valuestring, choice), .text = choice};
+            return (bl_cell_value){!old || !bl_text_equal(old->text, choice), .text = choice};
     }
     const char *hint = bl_suggest(r->csv->report, choices, r->text);
     return refuse(r, "unknown-value", "is none of its choices.", hint);
 }
 
-bl_cell_value bl_cell_read(const bl_csv *csv, const bl_csv_cell *cell, const bl_column *column, const cJSON *old,
-                           char mark) {
+bl_cell_value bl_cell_read(const bl_csv *csv, const bl_csv_cell *cell, const bl_column *column,
+                           const bl_json_value *old, char mark) {
     static const char *const errors[] = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#ERROR!", NULL};
     reading r = {csv, cell, column, bl_csv_unguarded(cell->text)};
     bool is_numeric = bl_column_is_numeric(column);
-    if (bl_json_is(old, cJSON_String) ? is_same_text(&r, old->valuestring)
-                                      : bl_json_is(old, cJSON_True | cJSON_False) &&
-                                            bl_csv_names_match(r.text, old->type == cJSON_True ? "true" : "false"))
+    if (bl_json_is(old, BL_JSON_STRING) ? is_same_text(&r, old->text)
+                                        : bl_json_is(old, BL_JSON_TRUE | BL_JSON_FALSE) &&
+                                              bl_csv_names_match(r.text, old->type == BL_JSON_TRUE ? "true" : "false"))
         return (bl_cell_value){.text = r.text};
     if (bl_text_is_blank(r.text))
         return (bl_cell_value){old != NULL, true};

@@ -20,27 +20,26 @@ static const bl_gltf_buffer PACKED = {
     "Its data is compressed with meshopt, so only its skeleton can be read. Unpack it with \"gltf-transform copy FILE "
     "model.glb\", or export it without compression."};
 
-static void locate_data(bl_gltf_reading *reading, const cJSON *uri, bl_gltf_buffer *buffer) {
-    const char *text = uri->valuestring, *comma = strchr(text, ',');
+static void locate_data(bl_gltf_reading *reading, const bl_json_value *uri, bl_gltf_buffer *buffer) {
+    const char *text = uri->text, *comma = strchr(text, ',');
     if (!comma || comma - text < 7 || memcmp(comma - 7, ";base64", 7) != 0) {
         bl_gltf_damaged(reading, uri, "is a data URI that is not in base64");
         return;
     }
-    const bl_json_place *place = bl_json_place_of(uri);
     size_t length = strcspn(comma + 1, "=");
     if (length / 4 * 3 + length % 4 * 3 / 4 < buffer->size)
         bl_gltf_damaged(reading, uri, "holds fewer bytes than its byteLength says");
     buffer->is_base64 = true;
-    if (place->end - place->start == strlen(text) + 2)
-        buffer->offset = reading->json_offset + place->start + 1 + (size_t)(comma + 1 - text);
+    if (uri->end - uri->start == strlen(text) + 2)
+        buffer->offset = reading->json_offset + uri->start + 1 + (size_t)(comma + 1 - text);
     else
         buffer->text = bl_arena_copy(reading->arena, comma + 1, length);
 }
 
-static bl_gltf_buffer locate_buffer(bl_gltf_reading *reading, const cJSON *json, bool is_first) {
+static bl_gltf_buffer locate_buffer(bl_gltf_reading *reading, const bl_json_value *json, bool is_first) {
     bl_gltf_buffer buffer = {.size = bl_gltf_size(reading, json, "byteLength")};
-    const cJSON *uri = bl_gltf_member(reading, json, "uri", cJSON_String);
-    const char *text = uri ? uri->valuestring : NULL;
+    const bl_json_value *uri = bl_gltf_member(reading, json, "uri", BL_JSON_STRING);
+    const char *text = uri ? uri->text : NULL;
     if (!uri && is_first && reading->binary.offset) {
         buffer.offset = reading->binary.offset;
         if (buffer.size > reading->binary.size)
@@ -61,8 +60,8 @@ static bl_gltf_buffer locate_buffer(bl_gltf_reading *reading, const cJSON *json,
     return buffer;
 }
 
-static bool is_packed(const cJSON *json) {
-    const cJSON *extensions = bl_json_member(json, "extensions");
+static bool is_packed(const bl_json_value *json) {
+    const bl_json_value *extensions = bl_json_member(json, "extensions");
     return bl_json_member(extensions, "EXT_meshopt_compression") ||
            bl_json_member(extensions, "KHR_meshopt_compression");
 }
@@ -75,7 +74,7 @@ static views read_views(bl_gltf_reading *reading) {
     for (int i = 0; i < buffer_list.count && bl_gltf_is_sound(reading); i++)
         buffers[i] = locate_buffer(reading, buffer_list.items[i], i == 0);
     for (int i = 0; i < list.count && bl_gltf_is_sound(reading); i++) {
-        const cJSON *json = list.items[i];
+        const bl_json_value *json = list.items[i];
         int index = bl_gltf_require(reading, json, "buffer", buffer_list.count);
         if (index < 0)
             break;
@@ -92,8 +91,8 @@ static views read_views(bl_gltf_reading *reading) {
     return all;
 }
 
-static bl_gltf_span read_span(bl_gltf_reading *reading, views all, const cJSON *json, int component, int element_size,
-                              int count) {
+static bl_gltf_span read_span(bl_gltf_reading *reading, views all, const bl_json_value *json, int component,
+                              int element_size, int count) {
     int index = bl_gltf_require(reading, json, "bufferView", all.count);
     if (index < 0)
         return (bl_gltf_span){0};
@@ -107,7 +106,7 @@ static bl_gltf_span read_span(bl_gltf_reading *reading, views all, const cJSON *
     return (bl_gltf_span){within->buffer, within->offset + offset, stride, component};
 }
 
-static int read_component(bl_gltf_reading *reading, const cJSON *json) {
+static int read_component(bl_gltf_reading *reading, const bl_json_value *json) {
     size_t component = bl_gltf_size(reading, json, "componentType");
     if (component < INT_MAX && bl_gltf_component_size((int)component))
         return (int)component;
@@ -115,7 +114,7 @@ static int read_component(bl_gltf_reading *reading, const cJSON *json) {
     return 0;
 }
 
-static int read_count(bl_gltf_reading *reading, const cJSON *json, int most) {
+static int read_count(bl_gltf_reading *reading, const bl_json_value *json, int most) {
     size_t count = bl_gltf_size(reading, json, "count");
     if (count >= 1 && count <= (size_t)most)
         return (int)count;
@@ -123,9 +122,9 @@ static int read_count(bl_gltf_reading *reading, const cJSON *json, int most) {
     return 1;
 }
 
-static void read_sparse(bl_gltf_reading *reading, views all, const cJSON *json, bl_gltf_accessor *accessor) {
-    const cJSON *indices = bl_gltf_member(reading, json, "indices", cJSON_Object);
-    const cJSON *values = bl_gltf_member(reading, json, "values", cJSON_Object);
+static void read_sparse(bl_gltf_reading *reading, views all, const bl_json_value *json, bl_gltf_accessor *accessor) {
+    const bl_json_value *indices = bl_gltf_member(reading, json, "indices", BL_JSON_OBJECT);
+    const bl_json_value *values = bl_gltf_member(reading, json, "values", BL_JSON_OBJECT);
     bl_gltf_sparse *sparse = bl_arena_take(reading->arena, 1, sizeof *sparse);
     if (!indices || !values)
         bl_gltf_damaged(reading, json, "must have indices and values");
@@ -139,7 +138,7 @@ static void read_sparse(bl_gltf_reading *reading, views all, const cJSON *json, 
     accessor->sparse = sparse;
 }
 
-static void read_accessor(bl_gltf_reading *reading, views all, const cJSON *json, bl_gltf_accessor *accessor) {
+static void read_accessor(bl_gltf_reading *reading, views all, const bl_json_value *json, bl_gltf_accessor *accessor) {
     static const struct {
         const char *name;
         uint8_t rows, columns;
@@ -154,11 +153,11 @@ static void read_accessor(bl_gltf_reading *reading, views all, const cJSON *json
     *accessor = (bl_gltf_accessor){.rows = types[type].rows, .columns = types[type].columns};
     accessor->span.component = read_component(reading, json);
     accessor->count = read_count(reading, json, INT_MAX);
-    accessor->is_normalized = bl_json_is(bl_json_member(json, "normalized"), cJSON_True);
+    accessor->is_normalized = bl_json_is(bl_json_member(json, "normalized"), BL_JSON_TRUE);
     if (bl_json_given(json, "bufferView"))
         accessor->span =
             read_span(reading, all, json, accessor->span.component, bl_gltf_element_size(accessor), accessor->count);
-    const cJSON *sparse = bl_gltf_member(reading, json, "sparse", cJSON_Object);
+    const bl_json_value *sparse = bl_gltf_member(reading, json, "sparse", BL_JSON_OBJECT);
     if (sparse)
         read_sparse(reading, all, sparse, accessor);
 }

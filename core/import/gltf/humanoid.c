@@ -70,13 +70,13 @@ static int find_bone(const char *const *bones, const char *name) {
     return name ? bl_names_find((bl_names){bones, BL_HUMANOID_BONE_COUNT, sizeof *bones}, name) : -1;
 }
 
-static const cJSON *extension_of(const bl_gltf_reading *reading, bl_gltf_flavour flavour) {
+static const bl_json_value *extension_of(const bl_gltf_reading *reading, bl_gltf_flavour flavour) {
     static const char *const names[] = {"", "VRM", "VRMC_vrm", "VRMC_vrm_animation"};
     return flavour ? bl_json_given(bl_json_member(reading->root, "extensions"), names[flavour]) : NULL;
 }
 
 /** Marks the `node` of `object` as used. Exporters write -1 for none. */
-static int use_node(bl_gltf_reading *reading, const cJSON *object) {
+static int use_node(bl_gltf_reading *reading, const bl_json_value *object) {
     if (bl_json_number(object, "node", 0) < 0)
         return -1;
     int node = bl_gltf_pick(reading, bl_json_given(object, "node"), reading->nodes.count);
@@ -85,8 +85,8 @@ static int use_node(bl_gltf_reading *reading, const cJSON *object) {
     return node;
 }
 
-static const cJSON *expression_group(bl_gltf_reading *reading, const cJSON *extension, int group) {
-    return bl_gltf_member(reading, bl_json_member(extension, "expressions"), EXPRESSION_GROUPS[group], cJSON_Object);
+static const bl_json_value *expression_group(bl_gltf_reading *reading, const bl_json_value *extension, int group) {
+    return bl_gltf_member(reading, bl_json_member(extension, "expressions"), EXPRESSION_GROUPS[group], BL_JSON_OBJECT);
 }
 
 bool bl_gltf_find_humanoid(bl_gltf_reading *reading, bl_gltf_model *model) {
@@ -94,16 +94,16 @@ bool bl_gltf_find_humanoid(bl_gltf_reading *reading, bl_gltf_model *model) {
                      : extension_of(reading, BL_GLTF_VRM0) ? BL_GLTF_VRM0
                      : extension_of(reading, BL_GLTF_VRMA) ? BL_GLTF_VRMA
                                                            : BL_GLTF_PLAIN;
-    const cJSON *extension = extension_of(reading, model->flavour);
-    const cJSON *bones = bl_gltf_member(reading, bl_json_member(extension, "humanoid"), "humanBones",
-                                        model->flavour == BL_GLTF_VRM0 ? cJSON_Array : cJSON_Object);
+    const bl_json_value *extension = extension_of(reading, model->flavour);
+    const bl_json_value *bones = bl_gltf_member(reading, bl_json_member(extension, "humanoid"), "humanBones",
+                                                model->flavour == BL_GLTF_VRM0 ? BL_JSON_ARRAY : BL_JSON_OBJECT);
     /* Files from before VRM 1.0 was final have the old thumbs too. */
     bool has_old_thumbs = model->flavour == BL_GLTF_VRM0 || bl_json_member(bones, "leftThumbIntermediate") ||
                           bl_json_member(bones, "rightThumbIntermediate");
     for (int i = 0; i < BL_HUMANOID_BONE_COUNT; i++)
         model->humanoid[i] = -1;
     BL_JSON_EACH (item, bones) {
-        const char *name = model->flavour == BL_GLTF_VRM0 ? bl_json_text(item, "bone") : item->string;
+        const char *name = model->flavour == BL_GLTF_VRM0 ? bl_json_text(item, "bone") : item->key;
         int bone = find_bone(bl_humanoid_bones, has_old_thumbs ? renamed(VRM0_BONES, name, name) : name);
         if (bone >= 0 && model->humanoid[bone] < 0)
             model->humanoid[bone] = use_node(reading, item);
@@ -141,19 +141,19 @@ static void map_mixamo_names(bl_gltf_model *model) {
 
 /** NULL for one with no name, or with that of an earlier one. */
 static bl_gltf_expression *add_expression(bl_gltf_reading *reading, bl_gltf_model *model, bl_gltf_index *index,
-                                          const char *name, const cJSON *json) {
+                                          const char *name, const bl_json_value *json) {
     bl_gltf_expression *expression = &model->expressions[model->expression_count];
     name = bl_gltf_name(reading->arena, name);
     if (!name || bl_table_claim(&index->expressions, name, expression))
         return NULL;
     model->expression_count++;
-    *expression = (bl_gltf_expression){name, .is_binary = bl_json_is(bl_json_member(json, "isBinary"), cJSON_True),
+    *expression = (bl_gltf_expression){name, .is_binary = bl_json_is(bl_json_member(json, "isBinary"), BL_JSON_TRUE),
                                        .node = model->flavour == BL_GLTF_VRMA ? use_node(reading, json) : -1};
     return expression;
 }
 
 /** Avatars often keep binds to morph targets that were since removed, so those are passed over. */
-static void add_bind(bl_gltf_reading *reading, bl_gltf_expression *expression, double node, const cJSON *json,
+static void add_bind(bl_gltf_reading *reading, bl_gltf_expression *expression, double node, const bl_json_value *json,
                      double weight) {
     double target = bl_json_number(json, "index", -1);
     if (node < 0 || node >= reading->nodes.count || target < 0 || target >= reading->tree[(int)node].morph_count)
@@ -167,9 +167,9 @@ static void add_bind(bl_gltf_reading *reading, bl_gltf_expression *expression, d
 }
 
 static void read_blend_shapes(bl_gltf_reading *reading, bl_gltf_model *model, bl_gltf_index *index,
-                              const cJSON *extension) {
-    const cJSON *groups =
-        bl_gltf_member(reading, bl_json_member(extension, "blendShapeMaster"), "blendShapeGroups", cJSON_Array);
+                              const bl_json_value *extension) {
+    const bl_json_value *groups =
+        bl_gltf_member(reading, bl_json_member(extension, "blendShapeMaster"), "blendShapeGroups", BL_JSON_ARRAY);
     model->expressions = bl_arena_take(reading->arena, (size_t)bl_json_count(groups), sizeof *model->expressions);
     BL_JSON_EACH (group, model->expressions ? groups : NULL) {
         const char *name = renamed(VRM0_PRESETS, bl_json_text(group, "presetName"), bl_json_text(group, "name"));
@@ -186,13 +186,13 @@ static void read_blend_shapes(bl_gltf_reading *reading, bl_gltf_model *model, bl
 }
 
 static void read_expressions(bl_gltf_reading *reading, bl_gltf_model *model, bl_gltf_index *index,
-                             const cJSON *extension) {
-    const cJSON *groups[] = {expression_group(reading, extension, 0), expression_group(reading, extension, 1)};
+                             const bl_json_value *extension) {
+    const bl_json_value *groups[] = {expression_group(reading, extension, 0), expression_group(reading, extension, 1)};
     size_t count = (size_t)bl_json_count(groups[0]) + (size_t)bl_json_count(groups[1]);
     model->expressions = bl_arena_take(reading->arena, count, sizeof *model->expressions);
     for (int group = 0; model->expressions && group < BL_COUNT(groups); group++) {
         BL_JSON_EACH (item, groups[group]) {
-            bl_gltf_expression *expression = add_expression(reading, model, index, item->string, item);
+            bl_gltf_expression *expression = add_expression(reading, model, index, item->key, item);
             BL_JSON_EACH (bind, expression ? bl_json_member(item, "morphTargetBinds") : NULL)
                 add_bind(reading, expression, bl_json_number(bind, "node", -1), bind,
                          bl_json_number(bind, "weight", 1));

@@ -13,23 +13,24 @@ typedef struct palette {
     int count;
 } palette;
 
-static const cJSON *primitives_of(bl_gltf_reading *reading, const bl_gltf_node *node) {
+static const bl_json_value *primitives_of(bl_gltf_reading *reading, const bl_gltf_node *node) {
     return node->is_shown && node->mesh >= 0
-               ? bl_gltf_member(reading, reading->meshes.items[node->mesh], "primitives", cJSON_Array)
+               ? bl_gltf_member(reading, reading->meshes.items[node->mesh], "primitives", BL_JSON_ARRAY)
                : NULL;
 }
 
-static int accessor_in(bl_gltf_reading *reading, const cJSON *object, const char *key) {
+static int accessor_in(bl_gltf_reading *reading, const bl_json_value *object, const char *key) {
     return bl_gltf_pick(reading, bl_json_given(object, key), reading->accessors.count);
 }
 
-static int attribute_of(bl_gltf_reading *reading, const cJSON *primitive, const char *name) {
+static int attribute_of(bl_gltf_reading *reading, const bl_json_value *primitive, const char *name) {
     return accessor_in(reading, bl_json_member(primitive, "attributes"), name);
 }
 
 /** Has no items after a fault. */
 static palette read_palette(bl_gltf_reading *reading, bl_arena *arena, int skin) {
-    const cJSON *json = reading->skins.items[skin], *joints = bl_gltf_member(reading, json, "joints", cJSON_Array);
+    const bl_json_value *json = reading->skins.items[skin],
+                        *joints = bl_gltf_member(reading, json, "joints", BL_JSON_ARRAY);
     int count = bl_json_count(joints), accessor = accessor_in(reading, json, "inverseBindMatrices");
     if (accessor >= 0 && reading->index->accessors[accessor].count < count)
         bl_gltf_damaged(reading, json, "has fewer inverse bind matrices than joints");
@@ -54,7 +55,7 @@ static void enclose(bl_gltf_model *model, const float point[3]) {
     }
 }
 
-static void enclose_primitive(bl_gltf_reading *reading, bl_gltf_model *model, const cJSON *primitive,
+static void enclose_primitive(bl_gltf_reading *reading, bl_gltf_model *model, const bl_json_value *primitive,
                               const bl_gltf_affine *place) {
     int accessor = attribute_of(reading, primitive, "POSITION");
     float ends[2][3];
@@ -114,8 +115,8 @@ typedef struct walk {
 } walk;
 
 /** Adds what one set of four joints makes of each vertex to `placed`. Returns false when there is no such set. */
-static bool add_influences(walk *job, const cJSON *primitive, int set, palette skin, const float *points, size_t count,
-                           float *placed) {
+static bool add_influences(walk *job, const bl_json_value *primitive, int set, palette skin, const float *points,
+                           size_t count, float *placed) {
     bl_gltf_reading *reading = &job->reading;
     int joints_at = attribute_of(reading, primitive, bl_arena_print(&job->room, "JOINTS_%d", set));
     int weights_at = attribute_of(reading, primitive, bl_arena_print(&job->room, "WEIGHTS_%d", set));
@@ -139,7 +140,7 @@ static bool add_influences(walk *job, const cJSON *primitive, int set, palette s
     return true;
 }
 
-static const float *place_points(walk *job, const bl_gltf_node *node, const cJSON *primitive, palette skin,
+static const float *place_points(walk *job, const bl_gltf_node *node, const bl_json_value *primitive, palette skin,
                                  int accessor) {
     size_t count = (size_t)job->reading.index->accessors[accessor].count;
     const float *points = bl_gltf_read_floats(&job->reading, &job->room, accessor, 3);
@@ -152,7 +153,7 @@ static const float *place_points(walk *job, const bl_gltf_node *node, const cJSO
     return placed;
 }
 
-static void visit_primitive(walk *job, const bl_gltf_node *node, const cJSON *primitive, palette skin) {
+static void visit_primitive(walk *job, const bl_gltf_node *node, const bl_json_value *primitive, palette skin) {
     bl_gltf_reading *reading = &job->reading;
     size_t mode = bl_json_given(primitive, "mode") ? bl_gltf_size(reading, primitive, "mode") : TRIANGLES;
     int positions = attribute_of(reading, primitive, "POSITION"), listed = accessor_in(reading, primitive, "indices");
@@ -189,7 +190,7 @@ static void visit_primitive(walk *job, const bl_gltf_node *node, const cJSON *pr
 
 static void visit_node(walk *job, const bl_gltf_node *node) {
     bl_gltf_reading *reading = &job->reading;
-    const cJSON *primitives = primitives_of(reading, node);
+    const bl_json_value *primitives = primitives_of(reading, node);
     job->room = (bl_arena){reading->scratch.allocator};
     palette skin = primitives && node->skin >= 0 ? read_palette(reading, &job->room, node->skin) : (palette){0};
     BL_JSON_EACH (primitive, primitives)

@@ -10,18 +10,19 @@ static int find_word(const char *const *words, const char *word) {
 }
 
 /** Returns false for a channel that moves no node, such as an extension's, and with a fault. */
-static bool read_track(bl_gltf_reading *reading, const cJSON *channel, bl_gltf_list samplers, bl_gltf_track *track) {
+static bool read_track(bl_gltf_reading *reading, const bl_json_value *channel, bl_gltf_list samplers,
+                       bl_gltf_track *track) {
     static const char *const properties[] = {"translation", "rotation", "scale", "weights", NULL};
     static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE", NULL};
-    const cJSON *target = bl_json_member(channel, "target");
+    const bl_json_value *target = bl_json_member(channel, "target");
     int property = find_word(properties, bl_json_text(target, "path"));
     int number = bl_gltf_pick(reading, bl_json_given(target, "node"), reading->nodes.count);
     int sampler = bl_gltf_require(reading, channel, "sampler", samplers.count);
     if (property < 0 || number < 0 || sampler < 0)
         return false;
-    const cJSON *json = samplers.items[sampler];
-    const cJSON *named = bl_gltf_member(reading, json, "interpolation", cJSON_String);
-    int interpolation = named ? find_word(interpolations, named->valuestring) : BL_GLTF_LINEAR;
+    const bl_json_value *json = samplers.items[sampler];
+    const bl_json_value *named = bl_gltf_member(reading, json, "interpolation", BL_JSON_STRING);
+    int interpolation = named ? find_word(interpolations, named->text) : BL_GLTF_LINEAR;
     if (interpolation < 0)
         return bl_gltf_damaged(reading, named, "must be LINEAR, STEP or CUBICSPLINE");
     const bl_gltf_node *node = &reading->tree[number];
@@ -37,14 +38,15 @@ static bool read_track(bl_gltf_reading *reading, const cJSON *channel, bl_gltf_l
 
 /** glTF demands a `max` of key times, which spares reading them. */
 static double last_time(bl_gltf_reading *reading, int accessor) {
-    const cJSON *most = bl_json_first(bl_json_member(reading->accessors.items[accessor], "max"));
-    if (bl_json_is(most, cJSON_Number))
-        return bl_gltf_dequantise(&reading->index->accessors[accessor], most->valuedouble);
+    const bl_json_value *most = bl_json_first(bl_json_member(reading->accessors.items[accessor], "max"));
+    if (bl_json_is(most, BL_JSON_NUMBER))
+        return bl_gltf_dequantise(&reading->index->accessors[accessor], most->number);
     const float *times = bl_gltf_read_floats(reading, &reading->scratch, accessor, 1);
     return times ? times[reading->index->accessors[accessor].count - 1] : 0;
 }
 
-static void list_tracks(bl_gltf_reading *reading, const cJSON *json, bl_gltf_clip_entry *clip, bl_gltf_tracks *tracks) {
+static void list_tracks(bl_gltf_reading *reading, const bl_json_value *json, bl_gltf_clip_entry *clip,
+                        bl_gltf_tracks *tracks) {
     bl_gltf_list channels = bl_gltf_list_of(reading, json, "channels");
     bl_gltf_list samplers = bl_gltf_list_of(reading, json, "samplers");
     clip->name = bl_gltf_name(reading->arena, bl_json_text(json, "name"));

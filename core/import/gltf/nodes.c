@@ -8,7 +8,7 @@
 
 enum { MORPHS_PER_JOINT = 16 };
 
-static void read_node(bl_gltf_reading *reading, const cJSON *json, bl_gltf_node *node) {
+static void read_node(bl_gltf_reading *reading, const bl_json_value *json, bl_gltf_node *node) {
     *node = (bl_gltf_node){.parent = -1, .joint = -1, .rest = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}}};
     node->mesh = bl_gltf_pick(reading, bl_json_given(json, "mesh"), reading->meshes.count);
     node->skin = bl_gltf_pick(reading, bl_json_given(json, "skin"), reading->skins.count);
@@ -26,8 +26,8 @@ static void read_node(bl_gltf_reading *reading, const cJSON *json, bl_gltf_node 
     node->world = bl_gltf_compose(&node->rest);
 }
 
-static const cJSON *children_of(bl_gltf_reading *reading, int node) {
-    return bl_gltf_member(reading, reading->nodes.items[node], "children", cJSON_Array);
+static const bl_json_value *children_of(bl_gltf_reading *reading, int node) {
+    return bl_gltf_member(reading, reading->nodes.items[node], "children", BL_JSON_ARRAY);
 }
 
 static void link_children(bl_gltf_reading *reading, int parent) {
@@ -42,7 +42,8 @@ static void link_children(bl_gltf_reading *reading, int parent) {
 
 /** Without recursion, since a chain may be as long as the file allows. */
 static bool put_in_order(bl_gltf_reading *reading) {
-    const cJSON **next_child = bl_arena_take(&reading->scratch, (size_t)reading->nodes.count, sizeof(const cJSON *));
+    const bl_json_value **next_child =
+        bl_arena_take(&reading->scratch, (size_t)reading->nodes.count, sizeof(const bl_json_value *));
     int placed = 0;
     for (int root = 0; next_child && root < reading->nodes.count; root++) {
         for (int node = reading->tree[root].parent < 0 ? root : -1; node >= 0;) {
@@ -51,9 +52,9 @@ static bool put_in_order(bl_gltf_reading *reading) {
             while (node >= 0 && !next_child[node])
                 node = reading->tree[node].parent;
             if (node >= 0) {
-                const cJSON *child = next_child[node];
+                const bl_json_value *child = next_child[node];
                 next_child[node] = child->next;
-                node = (int)child->valuedouble;
+                node = (int)child->number;
             }
         }
     }
@@ -64,8 +65,8 @@ static bool put_in_order(bl_gltf_reading *reading) {
 static void place_in_scene(bl_gltf_reading *reading) {
     bl_gltf_list scenes = bl_gltf_list_of(reading, reading->root, "scenes");
     int scene = scenes.count ? bl_gltf_pick(reading, bl_json_given(reading->root, "scene"), scenes.count) : -1;
-    const cJSON *chosen = scenes.count ? scenes.items[scene < 0 ? 0 : scene] : NULL;
-    BL_JSON_EACH (item, bl_gltf_member(reading, chosen, "nodes", cJSON_Array)) {
+    const bl_json_value *chosen = scenes.count ? scenes.items[scene < 0 ? 0 : scene] : NULL;
+    BL_JSON_EACH (item, bl_gltf_member(reading, chosen, "nodes", BL_JSON_ARRAY)) {
         int root = bl_gltf_pick(reading, item, reading->nodes.count);
         if (root >= 0)
             reading->tree[root].is_shown = true;
@@ -96,7 +97,7 @@ bool bl_gltf_read_nodes(bl_gltf_reading *reading) {
     return bl_gltf_is_sound(reading);
 }
 
-static void mark_used(bl_gltf_reading *reading, const cJSON *reference) {
+static void mark_used(bl_gltf_reading *reading, const bl_json_value *reference) {
     int node = bl_gltf_pick(reading, reference, reading->nodes.count);
     if (node >= 0)
         reading->tree[node].is_used = true;
@@ -105,11 +106,11 @@ static void mark_used(bl_gltf_reading *reading, const cJSON *reference) {
 /** Marks every node that is a joint as used, and returns their number. */
 static int mark_joints(bl_gltf_reading *reading) {
     for (int i = 0; i < reading->skins.count; i++)
-        BL_JSON_EACH (joint, bl_gltf_member(reading, reading->skins.items[i], "joints", cJSON_Array))
+        BL_JSON_EACH (joint, bl_gltf_member(reading, reading->skins.items[i], "joints", BL_JSON_ARRAY))
             mark_used(reading, joint);
     for (int i = 0; i < reading->animations.count; i++) {
-        BL_JSON_EACH (channel, bl_gltf_member(reading, reading->animations.items[i], "channels", cJSON_Array)) {
-            const cJSON *target = bl_json_member(channel, "target");
+        BL_JSON_EACH (channel, bl_gltf_member(reading, reading->animations.items[i], "channels", BL_JSON_ARRAY)) {
+            const bl_json_value *target = bl_json_member(channel, "target");
             if (!bl_text_equal(bl_json_text(target, "path"), "weights"))
                 mark_used(reading, bl_json_given(target, "node"));
         }
@@ -155,25 +156,25 @@ bool bl_gltf_choose_joints(bl_gltf_reading *reading, bl_gltf_model *model, bl_gl
     return bl_gltf_is_sound(reading);
 }
 
-static const cJSON *first_primitive(bl_gltf_reading *reading, int mesh) {
-    return bl_json_first(bl_gltf_member(reading, reading->meshes.items[mesh], "primitives", cJSON_Array));
+static const bl_json_value *first_primitive(bl_gltf_reading *reading, int mesh) {
+    return bl_json_first(bl_gltf_member(reading, reading->meshes.items[mesh], "primitives", BL_JSON_ARRAY));
 }
 
 static void describe_morphs(bl_gltf_reading *reading, int number, bl_gltf_morph *morphs, const char **fallbacks) {
     const bl_gltf_node *node = &reading->tree[number];
-    const cJSON *json = reading->nodes.items[number], *mesh = reading->meshes.items[node->mesh];
-    const cJSON *names = bl_json_member(bl_json_member(mesh, "extras"), "targetNames");
+    const bl_json_value *json = reading->nodes.items[number], *mesh = reading->meshes.items[node->mesh];
+    const bl_json_value *names = bl_json_member(bl_json_member(mesh, "extras"), "targetNames");
     /* Older VRM exporters put the names in each primitive. */
     if (!names)
         names = bl_json_member(bl_json_member(first_primitive(reading, node->mesh), "extras"), "targetNames");
-    const cJSON *name = bl_json_first(names);
-    const cJSON *weight = bl_json_first(bl_json_member(bl_json_given(json, "weights") ? json : mesh, "weights"));
+    const bl_json_value *name = bl_json_first(names);
+    const bl_json_value *weight =
+        bl_json_first(bl_json_member(bl_json_given(json, "weights") ? json : mesh, "weights"));
     const char *owner = bl_gltf_name(&reading->scratch, bl_json_text(json, "name"));
     owner = owner ? owner : bl_arena_print(&reading->scratch, "node_%d", number);
     for (int i = 0; i < node->morph_count; i++) {
-        morphs[i] =
-            (bl_gltf_morph){bl_gltf_name(reading->arena, bl_json_is(name, cJSON_String) ? name->valuestring : NULL),
-                            number, i, bl_json_is(weight, cJSON_Number) ? bl_gltf_narrow(weight->valuedouble) : 0};
+        morphs[i] = (bl_gltf_morph){bl_gltf_name(reading->arena, bl_json_is(name, BL_JSON_STRING) ? name->text : NULL),
+                                    number, i, bl_json_is(weight, BL_JSON_NUMBER) ? bl_gltf_narrow(weight->number) : 0};
         fallbacks[i] = bl_arena_print(&reading->scratch, "%s.%d", owner, i);
         name = name ? name->next : NULL;
         weight = weight ? weight->next : NULL;
@@ -184,9 +185,9 @@ bool bl_gltf_list_morphs(bl_gltf_reading *reading, bl_gltf_model *model, bl_gltf
     size_t most = bl_limits_resolve(&reading->opening->files->limits).joints * MORPHS_PER_JOINT;
     for (int i = 0; i < reading->nodes.count; i++) {
         bl_gltf_node *node = &reading->tree[i];
-        const cJSON *primitive = node->mesh < 0 ? NULL : first_primitive(reading, node->mesh);
+        const bl_json_value *primitive = node->mesh < 0 ? NULL : first_primitive(reading, node->mesh);
         node->first_morph = model->morph_count;
-        node->morph_count = bl_json_count(bl_gltf_member(reading, primitive, "targets", cJSON_Array));
+        node->morph_count = bl_json_count(bl_gltf_member(reading, primitive, "targets", BL_JSON_ARRAY));
         model->morph_count += node->morph_count;
         if ((size_t)model->morph_count > most)
             return bl_gltf_fail(reading,

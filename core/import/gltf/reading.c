@@ -36,7 +36,7 @@ bool bl_gltf_fail(bl_gltf_reading *reading, const char *format, ...) {
     return false;
 }
 
-bool bl_gltf_damaged(bl_gltf_reading *reading, const cJSON *value, const char *what) {
+bool bl_gltf_damaged(bl_gltf_reading *reading, const bl_json_value *value, const char *what) {
     if (!bl_gltf_is_sound(reading))
         return false;
     const char *pointer = bl_gltf_name(&reading->scratch, bl_json_pointer(&reading->scratch, value));
@@ -51,66 +51,66 @@ bool bl_gltf_spend(bl_gltf_reading *reading, size_t count, size_t size) {
     return true;
 }
 
-const cJSON *bl_gltf_member(bl_gltf_reading *reading, const cJSON *object, const char *key, int type) {
-    const cJSON *value = bl_json_given(object, key);
+const bl_json_value *bl_gltf_member(bl_gltf_reading *reading, const bl_json_value *object, const char *key, int type) {
+    const bl_json_value *value = bl_json_given(object, key);
     if (!value || bl_json_is(value, type))
         return value;
     bl_gltf_damaged(reading, value,
-                    type == cJSON_Array    ? "must be an array"
-                    : type == cJSON_Object ? "must be an object"
-                                           : "must be a string");
+                    type == BL_JSON_ARRAY    ? "must be an array"
+                    : type == BL_JSON_OBJECT ? "must be an object"
+                                             : "must be a string");
     return NULL;
 }
 
-bl_gltf_list bl_gltf_list_of(bl_gltf_reading *reading, const cJSON *object, const char *key) {
-    const cJSON *array = bl_gltf_member(reading, object, key, cJSON_Array);
-    bl_gltf_list list = {bl_arena_take(&reading->scratch, (size_t)bl_json_count(array), sizeof(const cJSON *))};
+bl_gltf_list bl_gltf_list_of(bl_gltf_reading *reading, const bl_json_value *object, const char *key) {
+    const bl_json_value *array = bl_gltf_member(reading, object, key, BL_JSON_ARRAY);
+    bl_gltf_list list = {bl_arena_take(&reading->scratch, (size_t)bl_json_count(array), sizeof(const bl_json_value *))};
     BL_JSON_EACH (item, list.items ? array : NULL) {
-        if (!bl_json_is(item, cJSON_Object))
+        if (!bl_json_is(item, BL_JSON_OBJECT))
             bl_gltf_damaged(reading, item, "must be an object");
         list.items[list.count++] = item;
     }
     return list;
 }
 
-static bool is_whole_below(const cJSON *value, double end) {
-    return bl_json_is(value, cJSON_Number) && value->valuedouble >= 0 && value->valuedouble < end &&
-           value->valuedouble == floor(value->valuedouble);
+static bool is_whole_below(const bl_json_value *value, double end) {
+    return bl_json_is(value, BL_JSON_NUMBER) && value->number >= 0 && value->number < end &&
+           value->number == floor(value->number);
 }
 
-int bl_gltf_pick(bl_gltf_reading *reading, const cJSON *value, int count) {
+int bl_gltf_pick(bl_gltf_reading *reading, const bl_json_value *value, int count) {
     if (value && is_whole_below(value, count))
-        return (int)value->valuedouble;
+        return (int)value->number;
     if (value)
         bl_gltf_damaged(reading, value, "refers to something that the file does not have");
     return -1;
 }
 
-int bl_gltf_require(bl_gltf_reading *reading, const cJSON *object, const char *key, int count) {
-    const cJSON *value = bl_json_given(object, key);
+int bl_gltf_require(bl_gltf_reading *reading, const bl_json_value *object, const char *key, int count) {
+    const bl_json_value *value = bl_json_given(object, key);
     if (!value && bl_gltf_is_sound(reading))
         bl_gltf_damaged(reading, object, bl_arena_print(&reading->scratch, "has no \"%s\"", key));
     return bl_gltf_pick(reading, value, count);
 }
 
-size_t bl_gltf_size(bl_gltf_reading *reading, const cJSON *object, const char *key) {
-    const cJSON *value = bl_json_given(object, key);
+size_t bl_gltf_size(bl_gltf_reading *reading, const bl_json_value *object, const char *key) {
+    const bl_json_value *value = bl_json_given(object, key);
     if (value && is_whole_below(value, UINT32_MAX))
-        return (size_t)value->valuedouble;
+        return (size_t)value->number;
     if (value)
         bl_gltf_damaged(reading, value, "must be a whole number from 0 to 4294967294");
     return 0;
 }
 
-bool bl_gltf_numbers(bl_gltf_reading *reading, const cJSON *object, const char *key, int count, float *out) {
-    const cJSON *array = bl_gltf_member(reading, object, key, cJSON_Array);
+bool bl_gltf_numbers(bl_gltf_reading *reading, const bl_json_value *object, const char *key, int count, float *out) {
+    const bl_json_value *array = bl_gltf_member(reading, object, key, BL_JSON_ARRAY);
     int taken = 0;
     BL_JSON_EACH (item, array) {
-        if (taken == count || !bl_json_is(item, cJSON_Number) || !(fabs(item->valuedouble) <= FLT_MAX)) {
+        if (taken == count || !bl_json_is(item, BL_JSON_NUMBER) || !(fabs(item->number) <= FLT_MAX)) {
             taken = -1;
             break;
         }
-        out[taken++] = (float)item->valuedouble;
+        out[taken++] = (float)item->number;
     }
     if (array && taken != count && bl_gltf_is_sound(reading))
         bl_gltf_damaged(reading, array, bl_arena_print(&reading->scratch, "must be %d finite numbers", count));

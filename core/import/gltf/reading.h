@@ -59,7 +59,7 @@ typedef struct bl_gltf_index {
 
 /** One of the file's top-level arrays. Every item is an object. */
 typedef struct bl_gltf_list {
-    const cJSON **items;
+    const bl_json_value **items;
     int count;
 } bl_gltf_list;
 
@@ -93,7 +93,7 @@ typedef struct bl_gltf_reading {
     bl_gltf_page pages[BL_GLTF_PAGE_COUNT]; /**< The latest first. */
 
     /* The rest is unset while a clip is decoded. */
-    const cJSON *root;
+    const bl_json_value *root;
     size_t json_offset;
     bl_gltf_buffer binary; /**< A .glb's second chunk. */
     bl_gltf_list accessors, animations, materials, meshes, nodes, skins;
@@ -113,27 +113,27 @@ bool bl_gltf_is_sound(const bl_gltf_reading *reading);
 
 /** These return false. `what` ends a sentence that starts with the value's JSON Pointer. */
 bool bl_gltf_fail(bl_gltf_reading *reading, const char *format, ...) BL_PRINTF(2, 3);
-bool bl_gltf_damaged(bl_gltf_reading *reading, const cJSON *value, const char *what);
+bool bl_gltf_damaged(bl_gltf_reading *reading, const bl_json_value *value, const char *what);
 
 /** Takes `count` times `size` bytes from the budget, or fails. */
 bool bl_gltf_spend(bl_gltf_reading *reading, size_t count, size_t size);
 
 /** The member `key` when it is of `type`. NULL when it is left out, and with a fault when it is of another type. */
-const cJSON *bl_gltf_member(bl_gltf_reading *reading, const cJSON *object, const char *key, int type);
+const bl_json_value *bl_gltf_member(bl_gltf_reading *reading, const bl_json_value *object, const char *key, int type);
 
-bl_gltf_list bl_gltf_list_of(bl_gltf_reading *reading, const cJSON *object, const char *key);
+bl_gltf_list bl_gltf_list_of(bl_gltf_reading *reading, const bl_json_value *object, const char *key);
 
 /** `value` as an index below `count`. -1 for NULL, and with a fault for anything else. */
-int bl_gltf_pick(bl_gltf_reading *reading, const cJSON *value, int count);
+int bl_gltf_pick(bl_gltf_reading *reading, const bl_json_value *value, int count);
 
 /** The same for a member that must be there. */
-int bl_gltf_require(bl_gltf_reading *reading, const cJSON *object, const char *key, int count);
+int bl_gltf_require(bl_gltf_reading *reading, const bl_json_value *object, const char *key, int count);
 
 /** A whole number of 0 or more; 0 when it is left out. */
-size_t bl_gltf_size(bl_gltf_reading *reading, const cJSON *object, const char *key);
+size_t bl_gltf_size(bl_gltf_reading *reading, const bl_json_value *object, const char *key);
 
 /** Returns false, with `out` left alone, when the member is left out. */
-bool bl_gltf_numbers(bl_gltf_reading *reading, const cJSON *object, const char *key, int count, float *out);
+bool bl_gltf_numbers(bl_gltf_reading *reading, const bl_json_value *object, const char *key, int count, float *out);
 
 /** A copy of `name` of bounded length, or NULL for a blank one. */
 const char *bl_gltf_name(bl_arena *arena, const char *name);

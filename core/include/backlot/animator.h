@@ -20,30 +20,30 @@ typedef struct bl_animator_options {
 } bl_animator_options;
 
 /** Starts one character on `graph`, which must outlive it. `options` may be NULL. Returns NULL when out of memory. */
-bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options *options);
+BL_API bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options *options);
 
 /** `animator` may be NULL. */
-void bl_animator_destroy(bl_animator *animator);
+BL_API void bl_animator_destroy(bl_animator *animator);
 
-const bl_graph *bl_animator_graph(const bl_animator *animator);
+BL_API const bl_graph *bl_animator_graph(const bl_animator *animator);
 
 /**
  * Sets an input for the updates to come. An int drops the fraction, and a bool or a trigger is true unless 0.
  * Returns false, changing nothing, when there is no such input or the value is not finite.
  */
-bool bl_animator_set(bl_animator *animator, const char *input, double value);
+BL_API bool bl_animator_set(bl_animator *animator, const char *input, double value);
 
 /** The same by an index from bl_graph_find_input(). */
-bool bl_animator_set_at(bl_animator *animator, int input, double value);
+BL_API bool bl_animator_set_at(bl_animator *animator, int input, double value);
 
 /** Switches to an animation set, keeping every phase. Returns false when there is no such set. */
-bool bl_animator_use_set(bl_animator *animator, int set);
+BL_API bool bl_animator_use_set(bl_animator *animator, int set);
 
 /**
  * Advances by `seconds`, which may be negative and counts as 0 unless finite, then makes at most one switch in each
  * machine. Allocates nothing.
  */
-void bl_animator_update(bl_animator *animator, double seconds);
+BL_API void bl_animator_update(bl_animator *animator, double seconds);
 
 typedef struct bl_event {
     const char *name;
@@ -53,7 +53,7 @@ typedef struct bl_event {
 } bl_event;
 
 /** What the last update fired, in order. Valid until the next update, reload or restore. */
-const bl_event *bl_animator_events(const bl_animator *animator, int *count);
+BL_API const bl_event *bl_animator_events(const bl_animator *animator, int *count);
 
 typedef struct bl_active_clip {
     const char *slot;
@@ -88,21 +88,21 @@ typedef struct bl_frame {
 } bl_frame;
 
 /** Describes the last update. Valid until the next update, reload or restore. Returns NULL when out of memory. */
-const bl_frame *bl_animator_frame(bl_animator *animator);
+BL_API const bl_frame *bl_animator_frame(bl_animator *animator);
 
 /**
  * Moves the animator to an edited graph. It keeps its inputs, and the state and phase of each node whose id or path is
  * still there. The old graph may then be destroyed. Returns false, changing nothing, when out of memory.
  */
-bool bl_animator_reload(bl_animator *animator, const bl_graph *graph);
+BL_API bool bl_animator_reload(bl_animator *animator, const bl_graph *graph);
 
 /**
  * bl_animator_reload() in two steps, so that many animators change together or not at all: the first makes a copy on
  * `graph`, or NULL when out of memory; the second exchanges two animators' contents and can't fail. Destroy the copy
  * either way. After a swap it holds the old state, so destroy it before the old graph.
  */
-bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph);
-void bl_animator_swap(bl_animator *a, bl_animator *b);
+BL_API bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph);
+BL_API void bl_animator_swap(bl_animator *a, bl_animator *b);
 
 BL_END_API
 

@@ -7,14 +7,14 @@
 BL_BEGIN_API
 
 typedef struct bl_sound_cue {
-    const struct cJSON *source;
+    const bl_json_value *source;
     const char *cue;  /**< When it plays, such as "start". */
     const char *file; /**< As it is written. */
     const char *path; /**< Of that file in the project, or NULL. */
 } bl_sound_cue;
 
 typedef struct bl_sounds {
-    const struct cJSON *source;
+    const bl_json_value *source;
     const bl_sound_cue *cues;
     int count;
 } bl_sounds;
@@ -86,15 +86,15 @@ typedef struct bl_attack_rules {
     double explosion_seconds; /**< For drawing: how long the blast takes to grow. */
     const char *animation;    /**< The name of its regions in the atlas. */
     double frame_seconds;
-    const struct cJSON *parameters; /**< For the game's own controller, or NULL. */
-    bl_controller_type type;        /**< What runs where the game has no hook of its own. */
+    const bl_json_value *parameters; /**< For the game's own controller, or NULL. */
+    bl_controller_type type;         /**< What runs where the game has no hook of its own. */
     bool follows_player;
     bool loops;
 } bl_attack_rules;
 
 /** One weapon, with defaults filled in. Text that the file leaves out is NULL. */
 typedef struct bl_arsenal_weapon {
-    const struct cJSON *source;
+    const bl_json_value *source;
     const char *key;
     const char *name;
     const char *description;
@@ -147,23 +147,24 @@ typedef struct bl_arsenal {
 } bl_arsenal;
 
 /** NULL unless `document` is a valid arsenal. The result lasts as long as the document. */
-const bl_arsenal *bl_document_arsenal(const bl_document *document);
+BL_API const bl_arsenal *bl_document_arsenal(const bl_document *document);
 
 /** The weapon with this key, or NULL. */
-const bl_arsenal_weapon *bl_arsenal_find(const bl_arsenal *arsenal, const char *key);
+BL_API const bl_arsenal_weapon *bl_arsenal_find(const bl_arsenal *arsenal, const char *key);
 
 /** The index of the slot with this name, or -1. */
-int bl_arsenal_find_slot(const bl_arsenal *arsenal, const char *name);
+BL_API int bl_arsenal_find_slot(const bl_arsenal *arsenal, const char *name);
 
 /** The weapon's place in the upgrade tree, or NULL. */
-const bl_upgrade *bl_arsenal_upgrade(const bl_arsenal *arsenal, const char *key);
+BL_API const bl_upgrade *bl_arsenal_upgrade(const bl_arsenal *arsenal, const char *key);
 
 /** True when the weapon is in the tree and not among the keys in `owned`, and the one before it is a root or is owned.
  */
-bool bl_arsenal_can_unlock(const bl_arsenal *arsenal, const char *key, const char *const *owned, int owned_count);
+BL_API bool bl_arsenal_can_unlock(const bl_arsenal *arsenal, const char *key, const char *const *owned,
+                                  int owned_count);
 
 /** The animation with this name, or NULL. */
-const bl_atlas_animation *bl_atlas_find(const bl_atlas *atlas, const char *name);
+BL_API const bl_atlas_animation *bl_atlas_find(const bl_atlas *atlas, const char *name);
 
 BL_END_API
 

@@ -14,12 +14,20 @@
 #define BL_END_API
 #endif
 
+/* Marks what a shared library exports. The build defines BL_BUILD_SHARED while it compiles a Windows DLL. */
+#ifndef BL_API
+#if defined(_WIN32) && defined(BL_BUILD_SHARED)
+#define BL_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define BL_API __attribute__((visibility("default")))
+#else
+#define BL_API
+#endif
+#endif
+
 BL_BEGIN_API
 
 #define BL_VERSION "0.1.0"
-
-/** A node of a parsed document. Include <cjson/cJSON.h> to look inside one. */
-struct cJSON;
 
 /** Where memory comes from. All zero means the C library. */
 typedef struct bl_allocator {
@@ -59,12 +67,12 @@ typedef struct bl_buffer {
     bl_allocator allocator;
 } bl_buffer;
 
-void bl_buffer_append(bl_buffer *buffer, const void *bytes, size_t size);
+BL_API void bl_buffer_append(bl_buffer *buffer, const void *bytes, size_t size);
 
 /** Empties the buffer and forgets a failure, keeping its memory. */
-void bl_buffer_clear(bl_buffer *buffer);
+BL_API void bl_buffer_clear(bl_buffer *buffer);
 
-void bl_buffer_free(bl_buffer *buffer);
+BL_API void bl_buffer_free(bl_buffer *buffer);
 
 BL_END_API
 

@@ -73,7 +73,7 @@ typedef struct bl_controller {
 } bl_controller;
 
 /** The entity's next seeded number, from 0 up to but not including 1. */
-double bl_entity_random(bl_attack_entity *entity);
+BL_API double bl_entity_random(bl_attack_entity *entity);
 
 typedef enum bl_combat_change {
     BL_ENTITY_APPEARED,
@@ -109,32 +109,32 @@ typedef struct bl_combat_options {
  * Starts at the origin with "melee" equipped. Each slot is full, and holds the first root of the upgrade tree that
  * belongs in it. `arsenal` must outlive its use. Returns NULL when out of memory.
  */
-bl_combat *bl_combat_create(const bl_arsenal *arsenal, const bl_combat_options *options);
+BL_API bl_combat *bl_combat_create(const bl_arsenal *arsenal, const bl_combat_options *options);
 
-void bl_combat_destroy(bl_combat *combat);
+BL_API void bl_combat_destroy(bl_combat *combat);
 
 /**
  * Moves to an edited arsenal while the old one still exists. Slots and entities keep their state and take the new
  * numbers; those whose weapon is gone are emptied or end. Returns false, changing nothing, when out of memory.
  */
-bool bl_combat_use(bl_combat *combat, const bl_arsenal *arsenal);
+BL_API bool bl_combat_use(bl_combat *combat, const bl_arsenal *arsenal);
 
 /** Borrows the targets until the next such call. The game may move them between ticks. */
-void bl_combat_set_targets(bl_combat *combat, bl_target *targets, int count);
+BL_API void bl_combat_set_targets(bl_combat *combat, bl_target *targets, int count);
 
 /**
  * Puts the weapon with `key` in a slot, or with NULL empties it. The slot keeps its ammo and cooldown. NULL for `slot`
  * means the weapon's own. Returns false for an unknown name, and for a weapon whose `slotType` is another.
  */
-bool bl_combat_give(bl_combat *combat, const char *slot, const char *key);
+BL_API bool bl_combat_give(bl_combat *combat, const char *slot, const char *key);
 
 /** Returns false when there is no such slot. */
-bool bl_combat_equip(bl_combat *combat, const char *slot);
+BL_API bool bl_combat_equip(bl_combat *combat, const char *slot);
 
 /** Entities that follow the player move too. */
-void bl_combat_move(bl_combat *combat, bl_point to);
+BL_API void bl_combat_move(bl_combat *combat, bl_point to);
 
-void bl_combat_aim(bl_combat *combat, bl_point cursor);
+BL_API void bl_combat_aim(bl_combat *combat, bl_point cursor);
 
 typedef enum bl_combat_answer {
     BL_ACCEPTED,
@@ -146,25 +146,25 @@ typedef enum bl_combat_answer {
 } bl_combat_answer;
 
 /** "empty", "reloading", "cooldown", "ammo" or "room"; NULL for BL_ACCEPTED. */
-const char *bl_combat_reason(bl_combat_answer answer);
+BL_API const char *bl_combat_reason(bl_combat_answer answer);
 
 /** Aims at `at` and attacks with the equipped slot. Entities with no delay appear at once. */
-bl_combat_answer bl_combat_attack(bl_combat *combat, bl_point at);
+BL_API bl_combat_answer bl_combat_attack(bl_combat *combat, bl_point at);
 
 /** Starts to refill the equipped slot. No slot can attack until that ends. */
-bl_combat_answer bl_combat_reload(bl_combat *combat);
+BL_API bl_combat_answer bl_combat_reload(bl_combat *combat);
 
 /** Lowers the equipped slot's cooldown, goes on with a reload and moves each entity. Call it before a tick's actions.
  */
-void bl_combat_tick(bl_combat *combat);
+BL_API void bl_combat_tick(bl_combat *combat);
 
-const bl_player *bl_combat_player(const bl_combat *combat);
+BL_API const bl_player *bl_combat_player(const bl_combat *combat);
 
 /** One for each of the arsenal's slots. */
-const bl_slot_state *bl_combat_slots(const bl_combat *combat);
+BL_API const bl_slot_state *bl_combat_slots(const bl_combat *combat);
 
 /** Walks the entities from 0, oldest attack first, with those that wait. Returns NULL past the last. */
-const bl_attack_entity *bl_combat_entity(const bl_combat *combat, int index);
+BL_API const bl_attack_entity *bl_combat_entity(const bl_combat *combat, int index);
 
 BL_END_API
 

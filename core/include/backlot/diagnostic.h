@@ -21,7 +21,7 @@ typedef struct bl_diagnostic {
 } bl_diagnostic;
 
 /** "info", "warning" or "error". */
-const char *bl_severity_name(bl_severity severity);
+BL_API const char *bl_severity_name(bl_severity severity);
 
 BL_END_API
 

@@ -3,6 +3,7 @@
 #define BACKLOT_DOCUMENT_H
 
 #include <backlot/diagnostic.h>
+#include <backlot/json.h>
 
 BL_BEGIN_API
 
@@ -11,16 +12,16 @@ typedef struct bl_kind bl_kind;
 
 /** The kind called "weapons", "graphs", "plays", "model-settings", "arsenals" or "recordings"; NULL for any other name.
  */
-const bl_kind *bl_kind_named(const char *name);
+BL_API const bl_kind *bl_kind_named(const char *name);
 
 /** Walks the kinds from 0. Returns NULL past the last. */
-const bl_kind *bl_kind_at(int index);
+BL_API const bl_kind *bl_kind_at(int index);
 
 /** NULL for NULL. */
-const char *bl_kind_name(const bl_kind *kind);
+BL_API const char *bl_kind_name(const bl_kind *kind);
 
 /** True when a file at this path may be of a kind, and so is worth reading. */
-bool bl_path_may_be_document(const char *path);
+BL_API bool bl_path_may_be_document(const char *path);
 
 /** A file that has been read and checked. It never changes, so threads may share it. */
 typedef struct bl_document bl_document;
@@ -37,28 +38,28 @@ typedef struct bl_document_options {
  * Reads and checks a copy of `bytes`, in UTF-8, UTF-16 or Windows-1252. Faults are diagnostics of the result.
  * Returns NULL only when out of memory.
  */
-bl_document *bl_document_read(const void *bytes, size_t size, const bl_document_options *options);
+BL_API bl_document *bl_document_read(const void *bytes, size_t size, const bl_document_options *options);
 
-void bl_document_destroy(bl_document *document);
+BL_API void bl_document_destroy(bl_document *document);
 
 /** NULL for a file of no kind. */
-const bl_kind *bl_document_kind(const bl_document *document);
+BL_API const bl_kind *bl_document_kind(const bl_document *document);
 
 /** True when no diagnostic is an error. Only then does a kind's accessor, such as bl_document_weapon(), give more than
  * NULL. */
-bool bl_document_is_valid(const bl_document *document);
+BL_API bool bl_document_is_valid(const bl_document *document);
 
 /** In the order of the text. They last as long as the document, as does every string below. */
-const bl_diagnostic *bl_document_diagnostics(const bl_document *document, int *count);
+BL_API const bl_diagnostic *bl_document_diagnostics(const bl_document *document, int *count);
 
 /** "" when none was given. */
-const char *bl_document_path(const bl_document *document);
+BL_API const char *bl_document_path(const bl_document *document);
 
 /** A weapon's id, or else the file's stem. */
-const char *bl_document_name(const bl_document *document);
+BL_API const char *bl_document_name(const bl_document *document);
 
 /** What it holds in a few words, such as "203 models"; "" when it has no kind or has errors. */
-const char *bl_document_summary(const bl_document *document);
+BL_API const char *bl_document_summary(const bl_document *document);
 
 BL_END_API
 

@@ -19,7 +19,7 @@ typedef enum bl_weapon_slot {
 } bl_weapon_slot;
 
 /** "rightHand", "leftHand" and so on; NULL for what is no slot. */
-const char *bl_weapon_slot_name(bl_weapon_slot slot);
+BL_API const char *bl_weapon_slot_name(bl_weapon_slot slot);
 
 typedef enum bl_weapon_change { BL_WEAPON_ATTACHED, BL_WEAPON_DETACHED, BL_WEAPON_FAILED } bl_weapon_change;
 
@@ -64,30 +64,30 @@ typedef struct bl_equipment {
  * It fails for an unknown weapon, posture or joint, and for a model that is named and is not in the library. It then
  * reports why, keeps what the slot held and returns false.
  */
-bool bl_equipment_equip(bl_equipment *equipment, bl_weapon_slot slot, const char *weapon, const char *posture);
+BL_API bool bl_equipment_equip(bl_equipment *equipment, bl_weapon_slot slot, const char *weapon, const char *posture);
 
 /** Changes the posture of the slot's weapon. It fails in the same way. */
-bool bl_equipment_set_posture(bl_equipment *equipment, bl_weapon_slot slot, const char *posture);
+BL_API bool bl_equipment_set_posture(bl_equipment *equipment, bl_weapon_slot slot, const char *posture);
 
-void bl_equipment_unequip(bl_equipment *equipment, bl_weapon_slot slot);
+BL_API void bl_equipment_unequip(bl_equipment *equipment, bl_weapon_slot slot);
 
 /**
  * Moves to an edited library while the old one still exists. An edited weapon is attached again, in its default posture
  * if its own is gone; a deleted one is detached. One whose joint or model is gone is detached with a failure, and comes
  * back with the edit that mends it. Reload the animator first.
  */
-void bl_equipment_reload(bl_equipment *equipment, const bl_library *library);
+BL_API void bl_equipment_reload(bl_equipment *equipment, const bl_library *library);
 
 /** Switches the postures that the events of the animator's last update call for. The link's characters do it
  * themselves. */
-void bl_equipment_follow_events(bl_equipment *equipment);
+BL_API void bl_equipment_follow_events(bl_equipment *equipment);
 
 /**
  * Where the slot's weapon is in the animator's pose. `character` takes model space to the world, and may be NULL.
  * Returns false when the slot is empty, or its joint is not in a pose.
  */
-bool bl_equipment_place(const bl_equipment *equipment, bl_weapon_slot slot, const bl_matrix *character,
-                        bl_matrix *weapon);
+BL_API bool bl_equipment_place(const bl_equipment *equipment, bl_weapon_slot slot, const bl_matrix *character,
+                               bl_matrix *weapon);
 
 BL_END_API
 

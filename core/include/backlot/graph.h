@@ -13,7 +13,7 @@ typedef struct bl_graph bl_graph;
 typedef enum bl_input_type { BL_INPUT_FLOAT, BL_INPUT_INT, BL_INPUT_BOOL, BL_INPUT_TRIGGER } bl_input_type;
 
 typedef struct bl_input {
-    const struct cJSON *source; /**< Its item of `inputs` in the document. */
+    const bl_json_value *source; /**< Its item of `inputs` in the document. */
     const char *name;
     bl_input_type type;
     double initial;
@@ -21,14 +21,14 @@ typedef struct bl_input {
 } bl_input;
 
 /** NULL unless `document` is a valid graph. The result lasts as long as the document. */
-const bl_graph *bl_document_graph(const bl_document *document);
+BL_API const bl_graph *bl_document_graph(const bl_document *document);
 
 /** In the order of their indexes. They last as long as the graph. */
-const bl_input *bl_graph_inputs(const bl_graph *graph, int *count);
+BL_API const bl_input *bl_graph_inputs(const bl_graph *graph, int *count);
 
 /** The index of an input or of an animation set, or -1. An index holds for this graph only, not across a reload. */
-int bl_graph_find_input(const bl_graph *graph, const char *name);
-int bl_graph_find_set(const bl_graph *graph, const char *name);
+BL_API int bl_graph_find_input(const bl_graph *graph, const char *name);
+BL_API int bl_graph_find_set(const bl_graph *graph, const char *name);
 
 BL_END_API
 

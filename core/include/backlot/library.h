@@ -33,32 +33,32 @@ typedef struct bl_library_options {
 } bl_library_options;
 
 /** An empty library, or NULL when out of memory. */
-bl_library *bl_library_create(const bl_library_options *options);
+BL_API bl_library *bl_library_create(const bl_library_options *options);
 
 /** A new library with copies of `files` added, replaced or removed. Returns NULL when out of memory. */
-bl_library *bl_library_change(const bl_library *old, const bl_file *files, int count);
+BL_API bl_library *bl_library_change(const bl_library *old, const bl_file *files, int count);
 
-void bl_library_destroy(bl_library *library);
+BL_API void bl_library_destroy(bl_library *library);
 
 /** The first error in any document, as "path:line:column: message", or NULL. Look-ups by name skip such documents. */
-const char *bl_library_error(const bl_library *library);
+BL_API const char *bl_library_error(const bl_library *library);
 
 /** Walks the documents by path, from 0. Returns NULL past the last. */
-const bl_document *bl_library_at(const bl_library *library, int index);
+BL_API const bl_document *bl_library_at(const bl_library *library, int index);
 
 /** The document at exactly this path, or NULL. It is the same pointer in two libraries when neither it nor a file that
  * it refers to changed. */
-const bl_document *bl_library_document(const bl_library *library, const char *path);
+BL_API const bl_document *bl_library_document(const bl_library *library, const char *path);
 
 /** The document of `kind` with this path, else this id, else this stem; the first by path when several have it. */
-const bl_document *bl_library_find(const bl_library *library, const bl_kind *kind, const char *name);
+BL_API const bl_document *bl_library_find(const bl_library *library, const bl_kind *kind, const char *name);
 
 /** The same for each kind. The results last as long as the library. */
-const bl_weapon *bl_library_weapon(const bl_library *library, const char *name);
-const bl_graph *bl_library_graph(const bl_library *library, const char *name);
-const bl_play *bl_library_play(const bl_library *library, const char *name);
-const bl_model_settings *bl_library_model_settings(const bl_library *library, const char *name);
-const bl_arsenal *bl_library_arsenal(const bl_library *library, const char *name);
+BL_API const bl_weapon *bl_library_weapon(const bl_library *library, const char *name);
+BL_API const bl_graph *bl_library_graph(const bl_library *library, const char *name);
+BL_API const bl_play *bl_library_play(const bl_library *library, const char *name);
+BL_API const bl_model_settings *bl_library_model_settings(const bl_library *library, const char *name);
+BL_API const bl_arsenal *bl_library_arsenal(const bl_library *library, const char *name);
 
 BL_END_API
 

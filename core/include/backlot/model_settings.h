@@ -41,8 +41,8 @@ typedef struct bl_model_material {
 
 /** A model's entry in the catalogue. */
 typedef struct bl_model_geometry {
-    const struct cJSON *source; /**< In the side file; NULL for a model file that was found by its stem. */
-    const char *file;           /**< The path of its model file; NULL when it is made of parts. */
+    const bl_json_value *source; /**< In the side file; NULL for a model file that was found by its stem. */
+    const char *file;            /**< The path of its model file; NULL when it is made of parts. */
     double min[3];
     double max[3];
 } bl_model_geometry;
@@ -55,7 +55,7 @@ typedef enum bl_model_status {
 
 /** A model as a game makes it. A size or a mass that is neither given nor estimated is 0. */
 typedef struct bl_model {
-    const struct cJSON *source; /**< NULL unless it is listed. */
+    const bl_json_value *source; /**< NULL unless it is listed. */
     int id;
     bl_model_status status;
     /** These have the bit 1 << bl_model_setting for each setting from that source. See bl_model_source(). */
@@ -93,18 +93,18 @@ typedef struct bl_model_settings {
 #define BL_MAP_FRICTION 0.2
 
 /** NULL unless `document` is valid model settings. The result lasts as long as the document. */
-const bl_model_settings *bl_document_model_settings(const bl_document *document);
+BL_API const bl_model_settings *bl_document_model_settings(const bl_document *document);
 
 /** The model with this id, in constant time; or NULL when neither the file nor the catalogue describes it. */
-const bl_model *bl_model_settings_find(const bl_model_settings *settings, int id);
+BL_API const bl_model *bl_model_settings_find(const bl_model_settings *settings, int id);
 
 /** What an object of this model starts with when a script asks for `mass`. 0 keeps the model's own. */
-bl_model bl_model_with_mass(const bl_model *model, double mass);
+BL_API bl_model bl_model_with_mass(const bl_model *model, double mass);
 
-bl_value_source bl_model_source(const bl_model *model, bl_model_setting setting);
+BL_API bl_value_source bl_model_source(const bl_model *model, bl_model_setting setting);
 
 /** The friction of a contact between two bodies, such as a model and BL_MAP_FRICTION. */
-double bl_combined_friction(double one, double other);
+BL_API double bl_combined_friction(double one, double other);
 
 BL_END_API
 

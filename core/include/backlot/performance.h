@@ -23,7 +23,7 @@ typedef struct bl_play_track {
 #define BL_MOST_TRACK_VALUES 52
 
 /** Fills `width` values. A track with no keys gives zeros. */
-void bl_play_track_sample(const bl_play_track *track, double time, double *values);
+BL_API void bl_play_track_sample(const bl_play_track *track, double time, double *values);
 
 typedef enum bl_play_role {
     BL_PLAY_SET,
@@ -145,7 +145,7 @@ typedef struct bl_performance {
     int motion_count;
 } bl_performance;
 
-const bl_performance *bl_play_performance(const bl_play *play);
+BL_API const bl_performance *bl_play_performance(const bl_play *play);
 
 /* The state at a time. It depends on nothing else, so seeking equals playing. None of these allocates. */
 
@@ -156,7 +156,7 @@ typedef struct bl_performer_state {
     const bl_cue *weapons[BL_SLOT_COUNT]; /**< The cue that filled each slot, or NULL. */
 } bl_performer_state;
 
-bl_performer_state bl_performer_at(const bl_performer *performer, double time);
+BL_API bl_performer_state bl_performer_at(const bl_performer *performer, double time);
 
 typedef struct bl_shown_clip {
     const bl_play_span *span;
@@ -165,7 +165,7 @@ typedef struct bl_shown_clip {
 } bl_shown_clip;
 
 /** Fills up to `room` clips, by layer and oldest first. Returns how many there are, which may be more. */
-int bl_performer_clips(const bl_performer *performer, double time, bl_shown_clip *clips, int room);
+BL_API int bl_performer_clips(const bl_performer *performer, double time, bl_shown_clip *clips, int room);
 
 typedef struct bl_face_weight {
     const char *name;
@@ -173,7 +173,8 @@ typedef struct bl_face_weight {
 } bl_face_weight;
 
 /** Fills up to `room` weights above 0, of the mouth and the expressions together. Returns how many it filled. */
-int bl_performer_face(const bl_performer *performer, double time, bl_face face, bl_face_weight *weights, int room);
+BL_API int bl_performer_face(const bl_performer *performer, double time, bl_face face, bl_face_weight *weights,
+                             int room);
 
 typedef struct bl_play_camera {
     double position[3];
@@ -182,10 +183,10 @@ typedef struct bl_play_camera {
 } bl_play_camera;
 
 /** Returns false before the first shot. */
-bool bl_performance_camera(const bl_performance *performance, double time, bl_play_camera *camera);
+BL_API bool bl_performance_camera(const bl_performance *performance, double time, bl_play_camera *camera);
 
 /** The last of `cues` to have started, unless it is over; or NULL. */
-const bl_cue *bl_cues_current(bl_cues cues, double time);
+BL_API const bl_cue *bl_cues_current(bl_cues cues, double time);
 
 /* The controller. One thread at a time may use it. */
 
@@ -202,27 +203,27 @@ typedef struct bl_play_controller_options {
 } bl_play_controller_options;
 
 /** Starts stopped. `play` must outlive it, or last until it is reloaded. Returns NULL when out of memory. */
-bl_play_controller *bl_play_controller_create(const bl_play *play, const bl_play_controller_options *options);
-void bl_play_controller_destroy(bl_play_controller *controller);
+BL_API bl_play_controller *bl_play_controller_create(const bl_play *play, const bl_play_controller_options *options);
+BL_API void bl_play_controller_destroy(bl_play_controller *controller);
 
 /** Lets the clock run; from the start when it has finished. */
-void bl_play_controller_play(bl_play_controller *controller);
-void bl_play_controller_pause(bl_play_controller *controller);
+BL_API void bl_play_controller_play(bl_play_controller *controller);
+BL_API void bl_play_controller_pause(bl_play_controller *controller);
 
 /** Moves the clock, within the play. The cues that it passes over don't fire, and those from `time` on will. */
-void bl_play_controller_seek(bl_play_controller *controller, double time);
+BL_API void bl_play_controller_seek(bl_play_controller *controller, double time);
 
 /** Halts, and goes back to the start. */
-void bl_play_controller_stop(bl_play_controller *controller);
+BL_API void bl_play_controller_stop(bl_play_controller *controller);
 
 /** While it is playing, moves the clock on and fires each cue that it reaches, once and in order. */
-void bl_play_controller_update(bl_play_controller *controller, double seconds);
+BL_API void bl_play_controller_update(bl_play_controller *controller, double seconds);
 
 /** Goes on with an edited play at the same time, without firing its past. The old play need no longer exist. */
-void bl_play_controller_reload(bl_play_controller *controller, const bl_play *play);
+BL_API void bl_play_controller_reload(bl_play_controller *controller, const bl_play *play);
 
-double bl_play_controller_time(const bl_play_controller *controller);
-bl_play_status bl_play_controller_status(const bl_play_controller *controller);
+BL_API double bl_play_controller_time(const bl_play_controller *controller);
+BL_API bl_play_status bl_play_controller_status(const bl_play_controller *controller);
 
 BL_END_API
 

@@ -8,19 +8,19 @@ BL_BEGIN_API
 
 /** Left-handed, with Y up. */
 typedef struct bl_play_point {
-    const struct cJSON *source; /**< NULL when the file leaves the point out. */
+    const bl_json_value *source; /**< NULL when the file leaves the point out. */
     double xyz[3];
 } bl_play_point;
 
 typedef struct bl_play_metadata {
-    const struct cJSON *source;
+    const bl_json_value *source;
     const char *title;
     const char *description;
     const char *environment; /**< The stem of the file that is the set. */
 } bl_play_metadata;
 
 typedef struct bl_actor {
-    const struct cJSON *source;
+    const bl_json_value *source;
     const char *id;
     const char *model;
     bl_play_point position;
@@ -42,7 +42,7 @@ typedef enum bl_play_action {
 } bl_play_action;
 
 typedef struct bl_play_layers {
-    const struct cJSON *source;
+    const bl_json_value *source;
     const char *root;
     const char *body;
     const char *face;
@@ -50,7 +50,7 @@ typedef struct bl_play_layers {
 
 /** An event of a timeline, as the file gives it. Text that it leaves out is NULL. */
 typedef struct bl_play_event {
-    const struct cJSON *source;
+    const bl_json_value *source;
     bl_play_action action;
     double start;
     double duration; /**< Negative when left out. */
@@ -77,7 +77,7 @@ typedef struct bl_play_event {
 
 /** A step of a chain, as the file gives it. */
 typedef struct bl_play_step {
-    const struct cJSON *source;
+    const bl_json_value *source;
     const char *name;
     const char *clip;
     const char *body;
@@ -89,7 +89,7 @@ typedef struct bl_play_step {
 
 /** A play has events or steps. A chain's one actor is `actors[0]`. */
 typedef struct bl_play {
-    const struct cJSON *source;
+    const bl_json_value *source;
     bl_play_metadata metadata;
     const bl_actor *actors;
     int actor_count;
@@ -100,7 +100,7 @@ typedef struct bl_play {
 } bl_play;
 
 /** NULL unless `document` is a valid play. The result lasts as long as the document. */
-const bl_play *bl_document_play(const bl_document *document);
+BL_API const bl_play *bl_document_play(const bl_document *document);
 
 BL_END_API
 

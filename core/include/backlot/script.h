@@ -27,9 +27,9 @@ typedef struct bl_script_options {
 } bl_script_options;
 
 /** Returns NULL when out of memory. */
-bl_script *bl_script_create(const bl_script_options *options);
+BL_API bl_script *bl_script_create(const bl_script_options *options);
 
-void bl_script_destroy(bl_script *script);
+BL_API void bl_script_destroy(bl_script *script);
 
 typedef struct bl_script_result {
     bool is_done;
@@ -42,13 +42,13 @@ typedef struct bl_script_result {
  * Runs statements until one fails: on an unknown variable, character, weapon, posture, joint or model. After a syntax
  * error anywhere, none runs. The equipment hears of each change and of its own failures, as always.
  */
-bl_script_result bl_script_run(bl_script *script, const char *text);
+BL_API bl_script_result bl_script_run(bl_script *script, const char *text);
 
 /** Checks the syntax alone. `statements` is how many there are. */
-bl_script_result bl_script_check(const char *text);
+BL_API bl_script_result bl_script_check(const char *text);
 
 /** A variable's value until it is next set, or NULL. */
-const char *bl_script_variable(const bl_script *script, const char *name);
+BL_API const char *bl_script_variable(const bl_script *script, const char *name);
 
 BL_END_API
 

@@ -10,7 +10,7 @@ BL_BEGIN_API
  * Appends the animator's state as one JSON object, which every later Backlot reads. It names nodes, inputs and sets,
  * so it outlasts edits to the graph. A lack of memory shows in `out->failed`.
  */
-void bl_animator_save(const bl_animator *animator, bl_buffer *out);
+BL_API void bl_animator_save(const bl_animator *animator, bl_buffer *out);
 
 typedef enum bl_restore_result {
     BL_RESTORED,
@@ -24,7 +24,7 @@ typedef enum bl_restore_result {
  * did. On an edited one, each node whose id or name is still there keeps its state, and the next update enters the
  * rest. The events of the update before the save are not fired again. On a failure nothing changes.
  */
-bl_restore_result bl_animator_restore(bl_animator *animator, const char *text, size_t size);
+BL_API bl_restore_result bl_animator_restore(bl_animator *animator, const char *text, size_t size);
 
 BL_END_API
 

@@ -9,14 +9,14 @@ BL_BEGIN_API
 
 /** A place relative to a parent, as the file gives it. */
 typedef struct bl_placement {
-    const struct cJSON *source; /**< What it was read from, here and below; NULL for a default. */
+    const bl_json_value *source; /**< What it was read from, here and below; NULL for a default. */
     double offset[3];
     double degrees[3]; /**< About X, then Z, then Y: the rotation is qY · qZ · qX. */
     double scale[3];
 } bl_placement;
 
 typedef struct bl_posture {
-    const struct cJSON *source;
+    const bl_json_value *source;
     const char *id;
     const char *name;
     const char *attachment_point; /**< A joint's name, or "" for the model's root. */
@@ -26,7 +26,7 @@ typedef struct bl_posture {
 typedef enum bl_collider_shape { BL_COLLIDER_BOX, BL_COLLIDER_SPHERE } bl_collider_shape;
 
 typedef struct bl_collider {
-    const struct cJSON *source;
+    const bl_json_value *source;
     const char *name;
     bl_collider_shape shape;
     bl_placement transform; /**< Under the posture's. */
@@ -34,13 +34,13 @@ typedef struct bl_collider {
 
 /** From the side file: when the holder's graph fires `event`, the weapon takes `posture`. */
 typedef struct bl_posture_switch {
-    const struct cJSON *source;
+    const bl_json_value *source;
     const char *event;
     const char *posture;
 } bl_posture_switch;
 
 typedef struct bl_weapon {
-    const struct cJSON *source;
+    const bl_json_value *source;
     const char *id;
     const char *model;          /**< A model file's stem or path; may be "". */
     const bl_posture *postures; /**< At least one. */
@@ -55,19 +55,19 @@ typedef struct bl_weapon {
 } bl_weapon;
 
 /** NULL unless `document` is a valid weapon. The result lasts as long as the document. */
-const bl_weapon *bl_document_weapon(const bl_document *document);
+BL_API const bl_weapon *bl_document_weapon(const bl_document *document);
 
 /** The first posture with this id or name, ignoring case, or NULL. NULL or "" asks for the default posture. */
-const bl_posture *bl_weapon_posture(const bl_weapon *weapon, const char *id_or_name);
+BL_API const bl_posture *bl_weapon_posture(const bl_weapon *weapon, const char *id_or_name);
 
 /** The rotation as a quaternion: x, y, z, w. */
-void bl_placement_rotation(const bl_placement *placement, double rotation[4]);
+BL_API void bl_placement_rotation(const bl_placement *placement, double rotation[4]);
 
 /**
  * The weapon's matrix, in the space that its joint's is in. The joint's scale is cancelled first, so offsets are in
  * world units on any rig and a giant's sword is no larger.
  */
-bl_matrix bl_posture_place(const bl_posture *posture, const bl_matrix *joint);
+BL_API bl_matrix bl_posture_place(const bl_posture *posture, const bl_matrix *joint);
 
 typedef struct bl_placed_collider {
     bl_matrix matrix; /**< Takes a cube or a sphere that is 1 across to its place. Its position is the centre. */
@@ -77,7 +77,7 @@ typedef struct bl_placed_collider {
 } bl_placed_collider;
 
 /** `weapon` comes from bl_posture_place(). */
-bl_placed_collider bl_collider_place(const bl_collider *collider, const bl_matrix *weapon);
+BL_API bl_placed_collider bl_collider_place(const bl_collider *collider, const bl_matrix *weapon);
 
 BL_END_API
 

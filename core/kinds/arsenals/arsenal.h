@@ -13,13 +13,13 @@ typedef struct bl_arsenal_file {
 
 /** A weapon's entry in the side file. */
 typedef struct bl_rules_entry {
-    const cJSON *source;
+    const bl_json_value *source;
     uint32_t given;
     bl_attack_rules rules;
 } bl_rules_entry;
 
 typedef struct bl_upgrade_entry {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *weapon, *after;
     double cost;
 } bl_upgrade_entry;
@@ -33,7 +33,7 @@ extern const bl_format bl_atlas_format;
 void bl_arsenal_settle(bl_reader *reader, bl_arsenal_file *file, bl_arsenal_weapon *weapons);
 
 /** The weapon that a side file names at `place`, or NULL with a warning. */
-const bl_arsenal_weapon *bl_arsenal_expect(bl_json *json, const bl_arsenal *arsenal, const cJSON *place,
+const bl_arsenal_weapon *bl_arsenal_expect(bl_json *json, const bl_arsenal *arsenal, const bl_json_value *place,
                                            const char *key);
 
 /** Reports a weapon that is listed twice or comes after itself, and warns of unknown ones. */

@@ -52,13 +52,13 @@ static void check_slot(bl_json *json, const bl_arsenal_weapon *weapon) {
                   "\"%.80s\" makes a slot of its own.%s", weapon->slot, hint);
 }
 
-static const char *follow(bl_reader *reader, const cJSON *value, const char *noun) {
+static const char *follow(bl_reader *reader, const bl_json_value *value, const char *noun) {
     const bl_listing *file = bl_refer_to_path(reader, value, noun);
     return file ? file->path : NULL;
 }
 
 static void open_atlas(bl_reader *reader, bl_arsenal_weapon *weapon) {
-    const cJSON *value = bl_json_given(weapon->source, "textureAtlas");
+    const bl_json_value *value = bl_json_given(weapon->source, "textureAtlas");
     const bl_atlas *atlas = weapon->atlas =
         bl_reader_open(reader, value, bl_refer_to_path(reader, value, "atlas"), &bl_atlas_format, NULL);
     for (int i = 0; atlas && i < atlas->page_count; i++) {
@@ -71,7 +71,7 @@ static void open_atlas(bl_reader *reader, bl_arsenal_weapon *weapon) {
 }
 
 static void settle_weapon(bl_reader *reader, bl_arsenal_weapon *weapon) {
-    weapon->key = weapon->source->string;
+    weapon->key = weapon->source->key;
     if (bl_text_is_blank(weapon->key))
         bl_fault(reader, "blank", weapon->source, "This weapon's key is blank. Give it a name.");
     check_slot(reader->json, weapon);
@@ -80,8 +80,8 @@ static void settle_weapon(bl_reader *reader, bl_arsenal_weapon *weapon) {
                   "With no projectiles an attack does nothing. Make it 1 or more.");
     for (int i = 0; i < weapon->sounds.count; i++) {
         bl_sound_cue *cue = (bl_sound_cue *)&weapon->sounds.cues[i];
-        cue->cue = cue->source->string;
-        if (!bl_json_is(cue->source, cJSON_String))
+        cue->cue = cue->source->key;
+        if (!bl_json_is(cue->source, BL_JSON_STRING))
             bl_fault(reader, "wrong-type", cue->source, "A sound must be a path in quotes, not an object.");
         cue->path = follow(reader, cue->source, "sound");
     }
@@ -91,7 +91,7 @@ static void settle_weapon(bl_reader *reader, bl_arsenal_weapon *weapon) {
 
 static bl_reading read_arsenal(bl_reader *reader) {
     bl_json *json = reader->json;
-    if (!bl_json_is(json->root, cJSON_Object)) {
+    if (!bl_json_is(json->root, BL_JSON_OBJECT)) {
         bl_fault(reader, "wrong-type", json->root, "An arsenal must be an object of weapons by key, not %s.",
                  bl_json_type_name(json->root));
         return (bl_reading){0};
@@ -111,12 +111,12 @@ static bl_reading read_arsenal(bl_reader *reader) {
     return (bl_reading){file, NULL, bl_counted(json->arena, file->arsenal.weapon_count, "weapon")};
 }
 
-static bool is_weapon(const cJSON *member) {
+static bool is_weapon(const bl_json_value *member) {
     return bl_json_member(member, "weaponSpeed") || bl_json_member(member, "slotType") ||
            bl_json_member(member, "textureAtlas");
 }
 
-static bool is_arsenal(const cJSON *root) {
+static bool is_arsenal(const bl_json_value *root) {
     return bl_most_members(root, is_weapon);
 }
 

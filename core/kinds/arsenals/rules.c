@@ -4,13 +4,13 @@
 #include <string.h>
 
 typedef struct slot_entry {
-    const cJSON *source;
+    const bl_json_value *source;
     int ammo;
     double reload_seconds;
 } slot_entry;
 
 typedef struct side_file {
-    const cJSON *source;
+    const bl_json_value *source;
     slot_entry *slots;
     int slot_count;
     bl_rules_entry *weapons;
@@ -159,7 +159,7 @@ static void choose_animations(bl_arena *arena, bl_arsenal_weapon *weapon) {
         memcpy(weapon->charging, weapon->attacking, sizeof weapon->charging);
 }
 
-const bl_arsenal_weapon *bl_arsenal_expect(bl_json *json, const bl_arsenal *arsenal, const cJSON *place,
+const bl_arsenal_weapon *bl_arsenal_expect(bl_json *json, const bl_arsenal *arsenal, const bl_json_value *place,
                                            const char *key) {
     const bl_arsenal_weapon *weapon = bl_arsenal_find(arsenal, key);
     if (!weapon)
@@ -169,7 +169,7 @@ const bl_arsenal_weapon *bl_arsenal_expect(bl_json *json, const bl_arsenal *arse
 }
 
 static void check_entry(bl_json *json, const bl_arsenal *arsenal, const bl_rules_entry *entry) {
-    const bl_arsenal_weapon *weapon = bl_arsenal_expect(json, arsenal, entry->source, entry->source->string);
+    const bl_arsenal_weapon *weapon = bl_arsenal_expect(json, arsenal, entry->source, entry->source->key);
     if (!weapon)
         return;
     bl_attack_rules rules = rules_of(weapon, entry);
@@ -211,11 +211,11 @@ static void list_slots(bl_reader *reader, bl_arsenal_file *file) {
 
 static void check_side_file(bl_reader *reader, const bl_arsenal *arsenal, const side_file *side) {
     for (int i = 0; i < side->slot_count; i++) {
-        const cJSON *place = side->slots[i].source;
-        if (bl_arsenal_find_slot(arsenal, place->string) < 0)
-            bl_report(reader->json, BL_WARNING, "unknown-slot", place, "No weapon has the slot \"%.80s\".%s",
-                      place->string,
-                      bl_suggest(reader->json, BL_NAMES(arsenal->slots, arsenal->slot_count, name), place->string));
+        if (bl_arsenal_find_slot(arsenal, side->slots[i].source->key) < 0)
+            bl_report(reader->json, BL_WARNING, "unknown-slot", side->slots[i].source,
+                      "No weapon has the slot \"%.80s\".%s", side->slots[i].source->key,
+                      bl_suggest(reader->json, BL_NAMES(arsenal->slots, arsenal->slot_count, name),
+                                 side->slots[i].source->key));
     }
     for (int i = 0; i < side->weapon_count; i++)
         check_entry(reader->json, arsenal, &side->weapons[i]);
@@ -245,13 +245,13 @@ void bl_arsenal_settle(bl_reader *reader, bl_arsenal_file *file, bl_arsenal_weap
         side = (side_file){0};
     for (int i = 0; i < side.slot_count; i++) {
         const slot_entry *entry = &side.slots[i];
-        bl_arsenal_slot *slot = bl_table_get(&file->slots_by_name, entry->source->string);
+        bl_arsenal_slot *slot = bl_table_get(&file->slots_by_name, entry->source->key);
         if (slot)
             *slot = (bl_arsenal_slot){slot->name, entry->ammo < 0 ? slot->ammo : entry->ammo, entry->reload_seconds};
     }
     bl_table entries = {.arena = arena};
     for (int i = 0; i < side.weapon_count; i++)
-        bl_table_put(&entries, side.weapons[i].source->string, &side.weapons[i]);
+        bl_table_put(&entries, side.weapons[i].source->key, &side.weapons[i]);
     for (int i = 0; i < file->arsenal.weapon_count; i++)
         settle_weapon(reader->json, &file->arsenal, &weapons[i], bl_table_get(&entries, weapons[i].key));
     bl_upgrades_build(arena, file, side.upgrades, side.upgrade_count);

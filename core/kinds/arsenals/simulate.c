@@ -12,27 +12,27 @@ enum { FARTHEST = 1000000 };
 static const char FEWER_TICKS[] = "Ask for fewer ticks.";
 
 typedef struct action {
-    const cJSON *source;
+    const bl_json_value *source;
     int verb;
     int tick;
     const char *slot;
-    const cJSON *place;
+    const bl_json_value *place;
     int ticks;
     bl_point at;
 } action;
 
 typedef struct target_form {
-    const cJSON *source;
+    const bl_json_value *source;
     const char *id;
-    const cJSON *place;
+    const bl_json_value *place;
     double radius, health;
 } target_form;
 
 typedef struct simulation {
-    const cJSON *source;
+    const bl_json_value *source;
     int ticks;
     double seed;
-    const cJSON *loadout;
+    const bl_json_value *loadout;
     target_form *targets;
     int target_count;
     action *actions;
@@ -68,17 +68,17 @@ static const bl_field simulation_fields[] = {
 };
 static const bl_shape simulation_shape = {"simulation", BL_FIELDS(simulation, simulation_fields)};
 
-static bl_point read_point(bl_reader *reader, const cJSON *value) {
-    const cJSON *x = bl_json_is(value, cJSON_Array) ? value->child : NULL, *y = x ? x->next : NULL;
-    if (y && !y->next && x->type == cJSON_Number && y->type == cJSON_Number && fabs(x->valuedouble) <= FARTHEST &&
-        fabs(y->valuedouble) <= FARTHEST)
-        return (bl_point){x->valuedouble, y->valuedouble};
+static bl_point read_point(bl_reader *reader, const bl_json_value *value) {
+    const bl_json_value *x = bl_json_is(value, BL_JSON_ARRAY) ? value->first : NULL, *y = x ? x->next : NULL;
+    if (y && !y->next && x->type == BL_JSON_NUMBER && y->type == BL_JSON_NUMBER && fabs(x->number) <= FARTHEST &&
+        fabs(y->number) <= FARTHEST)
+        return (bl_point){x->number, y->number};
     if (value)
-        bl_fault(reader, "wrong-type", value, "\"%s\" must be [x, y], each within a million of 0.", value->string);
+        bl_fault(reader, "wrong-type", value, "\"%s\" must be [x, y], each within a million of 0.", value->key);
     return (bl_point){0};
 }
 
-static bool check_slot(bl_reader *reader, const bl_arsenal *arsenal, const cJSON *place, const char *name) {
+static bool check_slot(bl_reader *reader, const bl_arsenal *arsenal, const bl_json_value *place, const char *name) {
     if (bl_arsenal_find_slot(arsenal, name) >= 0)
         return true;
     bl_fault(reader, "unknown-slot", place, "The arsenal has no slot \"%.80s\".%s", name,
@@ -86,17 +86,17 @@ static bool check_slot(bl_reader *reader, const bl_arsenal *arsenal, const cJSON
     return false;
 }
 
-static void give(bl_reader *reader, bl_combat *combat, const cJSON *entry) {
+static void give(bl_reader *reader, bl_combat *combat, const bl_json_value *entry) {
     const bl_arsenal *arsenal = combat->arsenal;
-    const char *key = entry->valuestring;
-    if (!check_slot(reader, arsenal, entry, entry->string) || entry->type == cJSON_NULL)
+    const char *key = entry->text;
+    if (!check_slot(reader, arsenal, entry, entry->key) || entry->type == BL_JSON_NULL)
         return;
-    if (entry->type != cJSON_String)
+    if (entry->type != BL_JSON_STRING)
         bl_fault(reader, "wrong-type", entry, "A slot takes a weapon's key or null, not %s.", bl_json_type_name(entry));
     else if (!bl_arsenal_find(arsenal, key))
         bl_fault(reader, "unknown-weapon", entry, "The arsenal has no weapon \"%.80s\".%s", key,
                  bl_suggest(reader->json, BL_NAMES(arsenal->weapons, arsenal->weapon_count, key), key));
-    else if (!bl_combat_give(combat, entry->string, key))
+    else if (!bl_combat_give(combat, entry->key, key))
         bl_fault(reader, "wrong-slot", entry, "\"%.80s\" belongs in the slot \"%.80s\", as its \"slotType\" says.", key,
                  bl_arsenal_find(arsenal, key)->slot);
 }
@@ -105,7 +105,7 @@ static int by_tick(const void *left, const void *right) {
     const action *a = left, *b = right;
     if (a->tick != b->tick)
         return a->tick < b->tick ? -1 : 1;
-    return (int)bl_json_place_of(a->source)->index - (int)bl_json_place_of(b->source)->index;
+    return (int)a->source->index - (int)b->source->index;
 }
 
 static void place_targets(bl_reader *reader, const simulation *plan, bl_combat *combat, bl_combat_report *report) {

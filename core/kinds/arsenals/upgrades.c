@@ -36,7 +36,7 @@ void bl_upgrades_check(bl_reader *side, const bl_arsenal *arsenal, const bl_upgr
     const int *parents = find_parents(side->json->arena, entries, count, &by_key);
     for (int i = 0; parents && i < count; i++) {
         const bl_upgrade_entry *entry = &entries[i];
-        const cJSON *place = bl_field_place(entry->source, "weapon");
+        const bl_json_value *place = bl_field_place(entry->source, "weapon");
         if (entry->weapon && bl_table_get(&by_key, entry->weapon) != entry)
             bl_fault(side, "repeated-name", place, "\"%.80s\" is in the tree already. Remove one.", entry->weapon);
         else if (entry->weapon)

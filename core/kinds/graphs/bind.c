@@ -3,8 +3,8 @@
 #include "data/documents/references.h"
 
 /** Warns when the rig lacks it. */
-static int find_bone(bl_reader *reader, const bl_graph *graph, const cJSON *place) {
-    const char *name = bl_json_is(place, cJSON_String) ? place->valuestring : NULL;
+static int find_bone(bl_reader *reader, const bl_graph *graph, const bl_json_value *place) {
+    const char *name = bl_json_is(place, BL_JSON_STRING) ? place->text : NULL;
     const bl_gltf_model *rig = graph->skeleton->model;
     int joint = bl_gltf_find_joint(rig, name);
     if (name && joint < 0)
@@ -18,8 +18,8 @@ static void bind_mask(bl_reader *reader, const bl_graph *graph, bl_bone_list *ma
     uint8_t *lanes = bl_reader_take(reader, skeleton->group_count, sizeof *lanes);
     mask->lanes = lanes;
     BL_JSON_EACH (bone, lanes && mask->bones ? bl_json_member(mask->source, "bones") : NULL) {
-        int morph = bl_gltf_find_morph(skeleton->model, bone->valuestring);
-        int lane = morph >= 0 && bl_gltf_find_joint(skeleton->model, bone->valuestring) < 0
+        int morph = bl_gltf_find_morph(skeleton->model, bone->text);
+        int lane = morph >= 0 && bl_gltf_find_joint(skeleton->model, bone->text) < 0
                        ? skeleton->joint_groups * BL_LANES + morph
                        : find_bone(reader, graph, bone);
         if (lanes && lane >= 0)
@@ -39,7 +39,8 @@ static void list_below(bl_reader *reader, const bl_skeleton *skeleton, bl_chain 
     chain->below = below;
 }
 
-static void warn_of_break(bl_reader *reader, const bl_gltf_model *rig, const cJSON *place, int before, int joint) {
+static void warn_of_break(bl_reader *reader, const bl_gltf_model *rig, const bl_json_value *place, int before,
+                          int joint) {
     int parent = rig->joints[joint].parent;
     bl_report(reader->json, BL_WARNING, "broken-chain", place,
               "\"%.80s\" is not a child of \"%.80s\"%s, so this chain does nothing. List its bones from parent to "
@@ -67,7 +68,8 @@ static void bind_chain(bl_reader *reader, const bl_graph *graph, bl_bone_list *l
     }
 }
 
-static void warn_of_missing_clip(bl_reader *reader, const cJSON *place, const bl_gltf_model *source, const char *name) {
+static void warn_of_missing_clip(bl_reader *reader, const bl_json_value *place, const bl_gltf_model *source,
+                                 const char *name) {
     if (source->clip_count == 0 || !name) {
         bl_report(reader->json, BL_WARNING, "missing-clip", place, "\"%s\" has no clips.", source->path);
         return;
@@ -80,7 +82,7 @@ static void warn_of_missing_clip(bl_reader *reader, const cJSON *place, const bl
                                bl_counted(reader->json->arena, source->clip_count, "clip"), source->clips[0].name));
 }
 
-static void report_unbound(bl_reader *reader, const cJSON *place, const bl_baked_clip *clip,
+static void report_unbound(bl_reader *reader, const bl_json_value *place, const bl_baked_clip *clip,
                            const bl_gltf_model *source) {
     if (clip->unbound_count && clip->group_count == 0)
         bl_report(reader->json, BL_WARNING, "unbound-clip", place,
@@ -93,14 +95,15 @@ static void report_unbound(bl_reader *reader, const cJSON *place, const bl_baked
                   bl_counted(reader->json->arena, clip->unbound_count, "channel"), clip->first_unbound);
 }
 
-static const bl_baked_clip *open_clip(bl_reader *reader, const bl_graph *graph, const cJSON *place,
+static const bl_baked_clip *open_clip(bl_reader *reader, const bl_graph *graph, const bl_json_value *place,
                                       const bl_listing *file, int index, bl_motion_rule rule) {
     const char *variant = bl_clip_variant(reader->json->arena, index, graph->skeleton->model->path, rule);
     return reader->json->arena->failed ? NULL : bl_reader_open(reader, place, file, &bl_clip_format, variant);
 }
 
 static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *clip) {
-    const cJSON *place = bl_json_is(clip->source, cJSON_String) ? clip->source : bl_json_member(clip->source, "clip");
+    const bl_json_value *place =
+        bl_json_is(clip->source, BL_JSON_STRING) ? clip->source : bl_json_member(clip->source, "clip");
     const char *fragment;
     const bl_listing *file = bl_refer_to_fragment(reader, place, "clip", &fragment);
     const bl_gltf_model *source = bl_reader_open(reader, place, file, &bl_gltf_format, NULL);
@@ -122,7 +125,7 @@ static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *cl
 }
 
 void bl_graph_bind(bl_reader *reader, bl_graph *graph) {
-    const cJSON *rig = bl_json_member(graph->source, "rig");
+    const bl_json_value *rig = bl_json_member(graph->source, "rig");
     graph->skeleton = bl_reader_open(reader, rig, bl_refer_to_path(reader, rig, "rig"), &bl_skeleton_format, NULL);
     graph->root_motion.rule.joint = -1;
     if (graph->skeleton) {

@@ -12,13 +12,13 @@
 enum { SHORTEST_FRAME = 55, STEPS_BETWEEN_CHECKS = 64 };
 
 typedef struct input_change {
-    const cJSON *source;
+    const bl_json_value *source;
     int step;
-    const cJSON *values;
+    const bl_json_value *values;
 } input_change;
 
 typedef struct reach_change {
-    const cJSON *source;
+    const bl_json_value *source;
     int step;
     const char *chain_name;
     double target[3];
@@ -27,11 +27,11 @@ typedef struct reach_change {
 } reach_change;
 
 typedef struct simulation {
-    const cJSON *source;
+    const bl_json_value *source;
     double steps;
     double seconds;
     double seed;
-    const cJSON *set;
+    const bl_json_value *set;
     input_change *changes;
     int change_count;
     reach_change *reaches;
@@ -69,43 +69,41 @@ static const bl_field simulation_fields[] = {
 };
 static const bl_shape simulation_shape = {"simulation", BL_FIELDS(simulation, simulation_fields)};
 
-static void check_value(bl_reader *reader, const bl_graph *graph, const cJSON *value) {
-    int index = bl_graph_find_input(graph, value->string);
+static void check_value(bl_reader *reader, const bl_graph *graph, const bl_json_value *value) {
+    int index = bl_graph_find_input(graph, value->key);
     if (index < 0) {
-        bl_fault(reader, "unknown-input", value, "No input is called \"%.80s\".%s", value->string,
-                 bl_suggest(reader->json, BL_NAMES(graph->inputs, graph->input_count, name), value->string));
+        bl_fault(reader, "unknown-input", value, "No input is called \"%.80s\".%s", value->key,
+                 bl_suggest(reader->json, BL_NAMES(graph->inputs, graph->input_count, name), value->key));
         return;
     }
     bl_input_type type = graph->inputs[index].type;
-    bool is_number = bl_json_is(value, cJSON_Number);
-    double number = value->valuedouble;
+    bool is_number = bl_json_is(value, BL_JSON_NUMBER);
+    double number = value->number;
     if (type >= BL_INPUT_BOOL
-            ? !bl_json_is(value, cJSON_True | cJSON_False) && !(is_number && (number == 0 || number == 1))
+            ? !bl_json_is(value, BL_JSON_TRUE | BL_JSON_FALSE) && !(is_number && (number == 0 || number == 1))
             : !is_number || (type == BL_INPUT_INT && number != floor(number)))
-        bl_fault(reader, "wrong-type", value, "\"%.80s\" must be %s.", value->string,
+        bl_fault(reader, "wrong-type", value, "\"%.80s\" must be %s.", value->key,
                  type == BL_INPUT_FLOAT ? "a number"
                  : type == BL_INPUT_INT ? "a whole number"
                                         : "true or false");
 }
 
-static int find_set(bl_reader *reader, const bl_graph *graph, const cJSON *set) {
+static int find_set(bl_reader *reader, const bl_graph *graph, const bl_json_value *set) {
     if (!set)
         return 0;
-    double index = bl_json_is(set, cJSON_Number) ? set->valuedouble : bl_graph_find_set(graph, set->valuestring);
+    double index = bl_json_is(set, BL_JSON_NUMBER) ? set->number : bl_graph_find_set(graph, set->text);
     if (index >= 0 && index < graph->set_count && index == floor(index))
         return (int)index;
     bl_fault(reader, "unknown-set", set, "\"set\" must be the name of a set, or an index from 0 to %d.%s",
              graph->set_count - 1,
-             set->valuestring
-                 ? bl_suggest(reader->json, BL_NAMES(graph->sets, graph->set_count, name), set->valuestring)
-                 : "");
+             set->text ? bl_suggest(reader->json, BL_NAMES(graph->sets, graph->set_count, name), set->text) : "");
     return 0;
 }
 
-static int in_order(int step, const cJSON *source, int other_step, const cJSON *other) {
+static int in_order(int step, const bl_json_value *source, int other_step, const bl_json_value *other) {
     if (step != other_step)
         return step < other_step ? -1 : 1;
-    return (int)bl_json_place_of(source)->index - (int)bl_json_place_of(other)->index;
+    return (int)source->index - (int)other->index;
 }
 
 static int by_step(const void *left, const void *right) {
@@ -145,10 +143,10 @@ static void check_bones(bl_reader *reader, const bl_graph *graph, simulation *pl
     bool *is_listed = bl_reader_take(reader, rig->joint_count, sizeof *is_listed);
     plan->joints = bl_reader_take(reader, rig->joint_count, sizeof *plan->joints);
     BL_JSON_EACH (bone, plan->bones ? bl_json_member(plan->source, "bones") : NULL) {
-        int joint = bl_graph_find_joint(graph, bone->valuestring);
-        if (joint < 0 && bl_json_is(bone, cJSON_String))
-            bl_fault(reader, "unknown-bone", bone, "The rig has no joint called \"%.80s\".%s", bone->valuestring,
-                     bl_suggest(reader->json, BL_NAMES(rig->joints, rig->joint_count, name), bone->valuestring));
+        int joint = bl_graph_find_joint(graph, bone->text);
+        if (joint < 0 && bl_json_is(bone, BL_JSON_STRING))
+            bl_fault(reader, "unknown-bone", bone, "The rig has no joint called \"%.80s\".%s", bone->text,
+                     bl_suggest(reader->json, BL_NAMES(rig->joints, rig->joint_count, name), bone->text));
         if (joint >= 0 && is_listed && plan->joints && !is_listed[joint]) {
             is_listed[joint] = true;
             plan->joints[plan->joint_count++] = joint;
@@ -211,8 +209,8 @@ static bl_outcome run(bl_call *call, const simulation *plan, bl_animator *animat
             return BL_CANCELLED;
         for (; change < end && change->step == step; change++)
             BL_JSON_EACH (value, change->values)
-                if (!bl_json_place_of(value)->repeated)
-                    bl_animator_set(animator, value->string, value->type == cJSON_True ? 1 : value->valuedouble);
+                if (!value->repeated)
+                    bl_animator_set(animator, value->key, value->type == BL_JSON_TRUE ? 1 : value->number);
         for (; reach < plan->reaches + plan->reach_count && reach->step == step; reach++)
             bl_animator_reach(animator, reach->chain,
                               (float[]){(float)reach->target[0], (float)reach->target[1], (float)reach->target[2]},

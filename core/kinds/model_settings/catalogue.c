@@ -9,12 +9,12 @@
 #include <string.h>
 
 typedef struct own_surface {
-    const cJSON *source;
+    const bl_json_value *source;
     int material;
 } own_surface;
 
 typedef struct side_file {
-    const cJSON *source;
+    const bl_json_value *source;
     double sync_error;
     const own_surface *surfaces;
     bl_catalogue_entry *entries;
@@ -84,7 +84,7 @@ bool bl_model_id_parse(const char *text, int *id) {
     return true;
 }
 
-static void check_surfaces(const bl_catalogue *catalogue, bl_reader *side, const cJSON *parts) {
+static void check_surfaces(const bl_catalogue *catalogue, bl_reader *side, const bl_json_value *parts) {
     BL_JSON_EACH (part, parts) {
         const char *surface = bl_json_text(part, "surface");
         if (!surface || bl_surface_material(catalogue, surface) || bl_table_get(&catalogue->surfaces, surface))
@@ -97,19 +97,19 @@ static void check_surfaces(const bl_catalogue *catalogue, bl_reader *side, const
 }
 
 /** Hulls lose their precision long before their volumes overflow. */
-static void check_distances(bl_reader *side, const cJSON *value) {
-    if (value->type == cJSON_Number && fabs(value->valuedouble) > FARTHEST)
+static void check_distances(bl_reader *side, const bl_json_value *value) {
+    if (value->type == BL_JSON_NUMBER && fabs(value->number) > FARTHEST)
         bl_fault(side, "out-of-range", value, "A part must lie within %g m of the model's origin.", FARTHEST);
     BL_JSON_EACH (inner, value)
         check_distances(side, inner);
 }
 
 static void check_entry(const bl_catalogue *catalogue, bl_reader *side, bl_catalogue_entry *entry, bl_table *ids) {
-    const cJSON *source = entry->geometry.source, *file = bl_json_given(source, "file");
-    size_t key_start = bl_json_place_of(source)->key_start;
-    if (!bl_model_id_parse(source->string, &entry->id))
+    const bl_json_value *source = entry->geometry.source, *file = bl_json_given(source, "file");
+    size_t key_start = source->key_start;
+    if (!bl_model_id_parse(source->key, &entry->id))
         bl_report_at(side->json, BL_ERROR, "model-id", source, key_start,
-                     "The key \"%.80s\" must be a model id: a whole number.", source->string);
+                     "The key \"%.80s\" must be a model id: a whole number.", source->key);
     else if (bl_table_claim(ids, bl_arena_print(ids->arena, "%d", entry->id), entry))
         bl_report_at(side->json, BL_WARNING, "repeated-key", source, key_start,
                      "The model %d is given twice, and the first one counts. Remove one.", entry->id);
@@ -130,7 +130,7 @@ static void read_side_file(bl_catalogue *catalogue) {
     if (!side)
         return;
     for (int i = 0; i < file.surface_count; i++)
-        bl_table_put(&catalogue->surfaces, file.surfaces[i].source->string,
+        bl_table_put(&catalogue->surfaces, file.surfaces[i].source->key,
                      &bl_model_materials[file.surfaces[i].material]);
     bl_table ids = {.arena = side->json->arena};
     for (int i = 0; i < file.entry_count; i++)
@@ -177,14 +177,14 @@ void bl_catalogue_read(bl_reader *reader, bl_catalogue *catalogue) {
 }
 
 static void take_found_file(bl_catalogue *catalogue, bl_catalogue_entry *entry, const bl_listing *file,
-                            const cJSON *value) {
+                            const bl_json_value *value) {
     bl_reader *reader = catalogue->reader;
     const bl_collision *collision = bl_reader_open(reader, value, file, &bl_collision_format, NULL);
     if (collision)
         bl_entry_take_file(catalogue, entry, file->path, collision);
 }
 
-void bl_catalogue_measure(bl_catalogue *catalogue, bl_catalogue_entry *entry, const cJSON *model) {
+void bl_catalogue_measure(bl_catalogue *catalogue, bl_catalogue_entry *entry, const bl_json_value *model) {
     bl_reader *reader = catalogue->reader;
     const bl_listing *file =
         entry->stem ? bl_files_by_stem(reader->files, reader->path, entry->stem, bl_model_extensions) : NULL;
@@ -204,11 +204,11 @@ void bl_catalogue_measure(bl_catalogue *catalogue, bl_catalogue_entry *entry, co
     }
 }
 
-bl_catalogue_entry *bl_catalogue_find_by_name(bl_catalogue *catalogue, const cJSON *model) {
+bl_catalogue_entry *bl_catalogue_find_by_name(bl_catalogue *catalogue, const bl_json_value *model) {
     bl_reader *reader = catalogue->reader;
-    const cJSON *name = reader->files ? bl_json_member(model, "name") : NULL;
-    const bl_listing *file = bl_json_is(name, cJSON_String)
-                                 ? bl_files_by_stem(reader->files, reader->path, name->valuestring, bl_model_extensions)
+    const bl_json_value *name = reader->files ? bl_json_member(model, "name") : NULL;
+    const bl_listing *file = bl_json_is(name, BL_JSON_STRING)
+                                 ? bl_files_by_stem(reader->files, reader->path, name->text, bl_model_extensions)
                                  : NULL;
     bl_catalogue_entry *entry = file ? bl_reader_take(reader, 1, sizeof *entry) : NULL;
     if (entry) {

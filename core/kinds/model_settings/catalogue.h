@@ -6,20 +6,20 @@
 #include "kinds/model_settings/materials.h"
 
 typedef struct bl_catalogue_sphere {
-    const cJSON *source;
+    const bl_json_value *source;
     double centre[3];
     double radius;
     const char *surface;
 } bl_catalogue_sphere;
 
 typedef struct bl_catalogue_box {
-    const cJSON *source;
+    const bl_json_value *source;
     double min[3], max[3];
     const char *surface;
 } bl_catalogue_box;
 
 typedef struct bl_catalogue_triangle {
-    const cJSON *source;
+    const bl_json_value *source;
     double corners[3][3];
     const char *surface;
 } bl_catalogue_triangle;
@@ -55,9 +55,9 @@ bool bl_model_id_parse(const char *text, int *id);
 void bl_catalogue_read(bl_reader *reader, bl_catalogue *catalogue);
 
 /** Measures an entry that is to be used. `model` is its value in the document, or NULL. */
-void bl_catalogue_measure(bl_catalogue *catalogue, bl_catalogue_entry *entry, const cJSON *model);
+void bl_catalogue_measure(bl_catalogue *catalogue, bl_catalogue_entry *entry, const bl_json_value *model);
 
 /** The measured entry for the model file whose stem is the `name` of `model`, or NULL. */
-bl_catalogue_entry *bl_catalogue_find_by_name(bl_catalogue *catalogue, const cJSON *model);
+bl_catalogue_entry *bl_catalogue_find_by_name(bl_catalogue *catalogue, const bl_json_value *model);
 
 #endif

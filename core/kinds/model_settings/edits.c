@@ -6,16 +6,16 @@
 #include <string.h>
 
 /** The next entry from `member` on that has this id, however its key is spelled; or NULL. */
-static const cJSON *find_entry(const cJSON *member, int id) {
+static const bl_json_value *find_entry(const bl_json_value *member, int id) {
     int own;
-    while (member && !(bl_model_id_parse(member->string, &own) && own == id))
+    while (member && !(bl_model_id_parse(member->key, &own) && own == id))
         member = member->next;
     return member;
 }
 
 typedef struct target {
     int id;
-    const cJSON *entry; /**< NULL when the file has none. */
+    const bl_json_value *entry; /**< NULL when the file has none. */
     const char *pointer;
 } target;
 
@@ -36,12 +36,11 @@ static bool find_target(bl_call *call, target *found) {
 }
 
 /** Writes a value of the request in the sender's own spelling. */
-static void write_sent(bl_call *call, const char *key, const cJSON *value) {
-    const bl_json_place *place = bl_json_place_of(value);
-    bl_write_raw(call->reply, key, call->request->json->text + place->start, place->end - place->start);
+static void write_sent(bl_call *call, const char *key, const bl_json_value *value) {
+    bl_write_raw(call->reply, key, call->request->json->text + value->start, value->end - value->start);
 }
 
-static void write_change(bl_call *call, const char *operation, const char *pointer, const cJSON *value) {
+static void write_change(bl_call *call, const char *operation, const char *pointer, const bl_json_value *value) {
     bl_write_operation(call->reply, operation, pointer);
     if (value)
         write_sent(call, "value", value);
@@ -49,7 +48,7 @@ static void write_change(bl_call *call, const char *operation, const char *point
 }
 
 static bool check_body(bl_call *call, int types) {
-    const cJSON *body = call->request->json->root;
+    const bl_json_value *body = call->request->json->root;
     if (!bl_json_is(body, types))
         bl_fault(call->request, "wrong-type", body, "Send the model's settings as an object, such as {\"mass\": 2}.");
     return bl_json_is(body, types);
@@ -59,7 +58,7 @@ bl_outcome bl_models_put(bl_call *call) {
     target model;
     if (!find_target(call, &model))
         return BL_NOT_FOUND;
-    if (!check_body(call, cJSON_Object))
+    if (!check_body(call, BL_JSON_OBJECT))
         return BL_REFUSED;
     bl_write_array(call->reply, NULL);
     write_change(call, model.entry ? "replace" : "add", model.pointer, call->request->json->root);
@@ -72,10 +71,10 @@ static void write_merge(bl_call *call, const target *model) {
     bl_arena *arena = call->request->json->arena;
     BL_JSON_EACH (setting, call->request->json->root) {
         const char *pointer = bl_arena_print(arena, "%s%s", model->pointer, bl_json_pointer(arena, setting));
-        bool is_there = bl_json_member(model->entry, setting->string) != NULL;
-        if (bl_json_place_of(setting)->repeated)
+        bool is_there = bl_json_member(model->entry, setting->key) != NULL;
+        if (setting->repeated)
             continue;
-        if (setting->type != cJSON_NULL)
+        if (setting->type != BL_JSON_NULL)
             write_change(call, is_there ? "replace" : "add", pointer, setting);
         else if (is_there)
             write_change(call, "remove", pointer, NULL);
@@ -86,15 +85,15 @@ static void write_merge(bl_call *call, const target *model) {
 static void write_moved_patch(bl_call *call, const target *model) {
     BL_JSON_EACH (operation, call->request->json->root) {
         bl_write_object(call->reply, NULL);
-        for (const cJSON *member = operation->type == cJSON_Object ? operation->child : NULL; member;
+        for (const bl_json_value *member = operation->type == BL_JSON_OBJECT ? operation->first : NULL; member;
              member = member->next) {
-            const char *text = member->valuestring;
-            bool names_place = strcmp(member->string, "path") == 0 || strcmp(member->string, "from") == 0;
+            const char *text = member->text;
+            bool names_place = strcmp(member->key, "path") == 0 || strcmp(member->key, "from") == 0;
             if (names_place && text && (*text == '/' || !*text))
-                bl_write_text(call->reply, member->string,
+                bl_write_text(call->reply, member->key,
                               bl_arena_print(call->request->json->arena, "%s%s", model->pointer, text));
             else
-                write_sent(call, member->string, member);
+                write_sent(call, member->key, member);
         }
         bl_write_object_end(call->reply);
     }
@@ -106,15 +105,15 @@ bl_outcome bl_models_patch(bl_call *call) {
         return BL_NOT_FOUND;
     if (!model.entry && !bl_model_settings_find(bl_document_model_settings(call->document), model.id))
         return not_found(call, "is in neither the file nor the catalogue. Add it with PUT.");
-    if (!check_body(call, cJSON_Object | cJSON_Array))
+    if (!check_body(call, BL_JSON_OBJECT | BL_JSON_ARRAY))
         return BL_REFUSED;
     bl_write_array(call->reply, NULL);
-    if (!bl_json_is(model.entry, cJSON_Object)) {
+    if (!bl_json_is(model.entry, BL_JSON_OBJECT)) {
         bl_write_operation(call->reply, "add", model.pointer);
         bl_write_raw(call->reply, "value", "{}", 2);
         bl_write_object_end(call->reply);
     }
-    (call->request->json->root->type == cJSON_Array ? write_moved_patch : write_merge)(call, &model);
+    (call->request->json->root->type == BL_JSON_ARRAY ? write_moved_patch : write_merge)(call, &model);
     bl_write_array_end(call->reply);
     return BL_DONE;
 }
@@ -127,8 +126,8 @@ bl_outcome bl_models_delete(bl_call *call) {
         return not_found(call, "has no entry in the file.");
     bl_write_array(call->reply, NULL);
     /* An id would otherwise live on under its other spellings. A key that is repeated exactly goes with its first. */
-    for (const cJSON *entry = model.entry; entry; entry = find_entry(entry->next, model.id))
-        if (!bl_json_place_of(entry)->repeated)
+    for (const bl_json_value *entry = model.entry; entry; entry = find_entry(entry->next, model.id))
+        if (!entry->repeated)
             write_change(call, "remove", bl_json_pointer(call->request->json->arena, entry), NULL);
     bl_write_array_end(call->reply);
     return BL_DONE;

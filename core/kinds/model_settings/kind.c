@@ -69,7 +69,7 @@ static id_entry *claim(settings_file *file, int id) {
 }
 
 /** `member` is the model's value in the document, or NULL. */
-static const bl_catalogue_entry *find_geometry(settings_file *file, const id_entry *slot, const cJSON *member) {
+static const bl_catalogue_entry *find_geometry(settings_file *file, const id_entry *slot, const bl_json_value *member) {
     bl_catalogue_entry *entry = slot->geometry;
     if (entry)
         bl_catalogue_measure(&file->catalogue, entry, member);
@@ -107,20 +107,20 @@ static void add_model(settings_file *file, id_entry *slot, bl_model_status statu
 }
 
 /** Returns false when the model is left out. */
-static bool read_model(bl_reader *reader, settings_file *file, const cJSON *member) {
-    reader->part = member->string;
+static bool read_model(bl_reader *reader, settings_file *file, const bl_json_value *member) {
+    reader->part = member->key;
     reader->part_faults = 0;
-    size_t key_start = bl_json_place_of(member)->key_start;
+    size_t key_start = member->key_start;
     int id;
-    if (!bl_model_id_parse(member->string, &id)) {
+    if (!bl_model_id_parse(member->key, &id)) {
         bl_report_at(reader->json, BL_WARNING, "model-id", member, key_start,
-                     "The model \"%.80s\" is left out. Its key must be a model id: a whole number.", member->string);
+                     "The model \"%.80s\" is left out. Its key must be a model id: a whole number.", member->key);
         bl_mark_left_out(reader->json);
         return false;
     }
     id_entry *slot = claim(file, id);
     if (slot->is_settled) {
-        if (!bl_json_place_of(member)->repeated)
+        if (!member->repeated)
             bl_report_at(reader->json, BL_WARNING, "repeated-key", member, key_start,
                          "The model %d is given twice, and the first one counts. Remove one.", id);
         return false;
@@ -145,7 +145,7 @@ static void read_models(bl_reader *reader, settings_file *file) {
         if (read_model(reader, file, member))
             file->listed_count++;
         else
-            file->left_out[file->settings.left_out_count++] = member->string;
+            file->left_out[file->settings.left_out_count++] = member->key;
     }
     reader->part = NULL;
     for (int i = 0; i < catalogue->entry_count; i++) {
@@ -168,7 +168,7 @@ static bool make_room(bl_reader *reader, settings_file *file) {
 }
 
 static void set_defaults(bl_reader *reader, settings_file *file) {
-    static const cJSON no_settings = {.type = cJSON_Object};
+    static const bl_json_value no_settings = {.type = BL_JSON_OBJECT};
     bl_read_object(reader, &no_settings, &bl_model_entry_shape, &file->defaults);
     bl_model_estimate(&file->defaults, &file->catalogue, NULL);
     file->defaults.source = NULL;
@@ -177,7 +177,7 @@ static void set_defaults(bl_reader *reader, settings_file *file) {
 
 static bl_reading read_settings(bl_reader *reader) {
     bl_json *json = reader->json;
-    if (!bl_json_is(json->root, cJSON_Object)) {
+    if (!bl_json_is(json->root, BL_JSON_OBJECT)) {
         bl_fault(reader, "wrong-type", json->root, "Model settings must be an object of models by id, not %s.",
                  bl_json_type_name(json->root));
         return (bl_reading){0};
@@ -204,23 +204,23 @@ static bl_reading read_settings(bl_reader *reader) {
     return (bl_reading){file, NULL, summary};
 }
 
-static bool is_model(const cJSON *member) {
+static bool is_model(const bl_json_value *member) {
     int id;
-    if (!bl_model_id_parse(member->string, &id) || !bl_json_is(member, cJSON_Object))
+    if (!bl_model_id_parse(member->key, &id) || !bl_json_is(member, BL_JSON_OBJECT))
         return false;
     /* A name alone is not enough: many tables by id have one. */
     BL_JSON_EACH (setting, member)
-        if (bl_names_find(BL_NAMES(model_fields, BL_COUNT(model_fields), name), setting->string) > BL_MODEL_NAME)
+        if (bl_names_find(BL_NAMES(model_fields, BL_COUNT(model_fields), name), setting->key) > BL_MODEL_NAME)
             return true;
     return false;
 }
 
-static bool has_id(const cJSON *member) {
+static bool has_id(const bl_json_value *member) {
     int id;
-    return bl_model_id_parse(member->string, &id) && bl_json_is(member, cJSON_Object);
+    return bl_model_id_parse(member->key, &id) && bl_json_is(member, BL_JSON_OBJECT);
 }
 
-static bool is_model_settings(const cJSON *root) {
+static bool is_model_settings(const bl_json_value *root) {
     if (bl_most_members(root, has_id))
         BL_JSON_EACH (member, root)
             if (is_model(member))

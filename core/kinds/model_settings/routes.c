@@ -99,7 +99,7 @@ static void write_geometry(bl_buffer *out, const bl_model_geometry *geometry) {
 static void write_model(bl_buffer *out, const bl_model *model) {
     bl_write_object(out, NULL);
     bl_write_integer(out, "id", model->id);
-    bl_write_text(out, "key", model->source ? model->source->string : NULL);
+    bl_write_text(out, "key", model->source ? model->source->key : NULL);
     bl_write_text(out, "status", status_names[model->status]);
     write_settings(out, model, BL_MODEL_NAME);
     bl_write_object(out, "material");

@@ -7,15 +7,15 @@
 
 static const char *const set_extensions[] = {".glb", ".gltf", ".vrm", ".babylon", NULL};
 
-static bool names_file(const cJSON *value) {
-    return bl_json_is(value, cJSON_String) && !bl_text_is_blank(value->valuestring);
+static bool names_file(const bl_json_value *value) {
+    return bl_json_is(value, BL_JSON_STRING) && !bl_text_is_blank(value->text);
 }
 
 /** `file` is NULL when it is missing, and `format` when it is only listed. Returns NULL when out of memory. */
-static bl_opened_asset *open_asset(bl_compiler *compiler, bl_play_role role, const cJSON *value, const bl_listing *file,
-                                   const bl_format *format) {
+static bl_opened_asset *open_asset(bl_compiler *compiler, bl_play_role role, const bl_json_value *value,
+                                   const bl_listing *file, const bl_format *format) {
     bl_performance *performance = compiler->performance;
-    const char *key = file ? file->path : value->valuestring;
+    const char *key = file ? file->path : value->text;
     bl_opened_asset *opened = bl_table_get(&compiler->assets[role], key);
     if (opened)
         return opened;
@@ -26,21 +26,21 @@ static bl_opened_asset *open_asset(bl_compiler *compiler, bl_play_role role, con
         return NULL;
     opened->content = format ? bl_reader_open(compiler->reader, value, file, format, NULL) : NULL;
     bool is_usable = file && (opened->content || !format);
-    opened->asset = (bl_play_asset){role, value->valuestring, is_usable ? key : NULL, is_usable ? file->size : 0, -1};
+    opened->asset = (bl_play_asset){role, value->text, is_usable ? key : NULL, is_usable ? file->size : 0, -1};
     all[performance->asset_count++] = &opened->asset;
     performance->assets = all;
     return opened;
 }
 
-static bl_opened_asset *open_path(bl_compiler *compiler, bl_play_role role, const cJSON *value, const char *noun,
-                                  const bl_format *format) {
+static bl_opened_asset *open_path(bl_compiler *compiler, bl_play_role role, const bl_json_value *value,
+                                  const char *noun, const bl_format *format) {
     return names_file(value)
                ? open_asset(compiler, role, value, bl_refer_to_path(compiler->reader, value, noun), format)
                : NULL;
 }
 
 void bl_compile_set(bl_compiler *compiler) {
-    const cJSON *value = bl_json_member(compiler->performance->play->metadata.source, "environment");
+    const bl_json_value *value = bl_json_member(compiler->performance->play->metadata.source, "environment");
     if (!names_file(value))
         return;
     const bl_listing *file = bl_refer_to_stem(compiler->reader, value, "set", set_extensions);
@@ -59,7 +59,7 @@ static bl_face face_of(const bl_gltf_model *avatar) {
 }
 
 void bl_compile_actor(bl_compiler *compiler, bl_cast_member *member) {
-    const cJSON *source = member->performer->actor->source;
+    const bl_json_value *source = member->performer->actor->source;
     const bl_opened_asset *avatar =
         open_path(compiler, BL_PLAY_AVATAR, bl_json_member(source, "vrm"), "avatar", &bl_gltf_format);
     member->avatar = avatar ? avatar->content : NULL;
@@ -68,7 +68,7 @@ void bl_compile_actor(bl_compiler *compiler, bl_cast_member *member) {
     member->idle = bl_compile_clip(compiler, bl_json_member(source, "idleClip"));
 }
 
-bl_clip_use bl_compile_clip(bl_compiler *compiler, const cJSON *value) {
+bl_clip_use bl_compile_clip(bl_compiler *compiler, const bl_json_value *value) {
     if (!names_file(value))
         return (bl_clip_use){0};
     bl_json *json = compiler->reader->json;
@@ -87,7 +87,7 @@ bl_clip_use bl_compile_clip(bl_compiler *compiler, const cJSON *value) {
     /* The file may be there for its other clips, but this one is missing. */
     bl_opened_asset *lacking = model ? bl_arena_take(compiler->arena, 1, sizeof *lacking) : NULL;
     if (lacking)
-        lacking->asset = (bl_play_asset){BL_PLAY_CLIP, value->valuestring, .length = -1};
+        lacking->asset = (bl_play_asset){BL_PLAY_CLIP, value->text, .length = -1};
     return opened ? (bl_clip_use){value, lacking ? lacking : opened, 0, -1} : (bl_clip_use){0};
 }
 
@@ -110,8 +110,8 @@ static const bl_mouth *list_mouth(bl_compiler *compiler, bl_opened_asset *opened
 void bl_compile_line(bl_compiler *compiler, bl_planned_cue *line) {
     bl_cue *cue = &line->cue;
     const bl_play_event *event = cue->event;
-    const cJSON *audio_value = event->audio ? bl_json_member(event->source, "audio") : NULL,
-                *lips_value = event->lip_sync ? bl_json_member(event->source, "lipSync") : NULL;
+    const bl_json_value *audio_value = event->audio ? bl_json_member(event->source, "audio") : NULL,
+                        *lips_value = event->lip_sync ? bl_json_member(event->source, "lipSync") : NULL;
     bl_opened_asset *audio = open_path(compiler, BL_PLAY_AUDIO, audio_value, "audio", &bl_audio_format),
                     *lips = open_path(compiler, BL_PLAY_LIP_SYNC, lips_value, "lip-sync file", &bl_lip_sync_format);
     const bl_speech *sound = audio ? audio->content : NULL, *shapes = lips ? lips->content : NULL;
@@ -162,7 +162,7 @@ static const bl_listing *find_model(bl_files *files, const bl_play_weapon *held)
 }
 
 void bl_compile_equip(bl_compiler *compiler, bl_cue *cue) {
-    const cJSON *value = bl_json_member(cue->event->source, "weapon");
+    const bl_json_value *value = bl_json_member(cue->event->source, "weapon");
     bl_play_weapon *held = bl_arena_take(compiler->arena, 1, sizeof *held);
     cue->weapon = held;
     if (!held)
@@ -171,7 +171,7 @@ void bl_compile_equip(bl_compiler *compiler, bl_cue *cue) {
     if (!names_file(value))
         return;
     const bl_document *document = bl_refer_to_document(compiler->reader, value, &bl_weapons_kind);
-    held->name = value->valuestring;
+    held->name = value->text;
     held->weapon = bl_document_weapon(document);
     const bl_listing *model = NULL;
     if (held->weapon) {

@@ -19,7 +19,7 @@ typedef struct bl_opened_asset {
 
 /** A clip where a cue or an actor names it. */
 typedef struct bl_clip_use {
-    const cJSON *value; /**< NULL for none. */
+    const bl_json_value *value; /**< NULL for none. */
     const bl_opened_asset *file;
     int animation;
     double length; /**< Negative when it is missing. */
@@ -57,7 +57,7 @@ static inline const bl_planned_cue *bl_plan_of(const bl_cue *cue) {
     return (const bl_planned_cue *)cue;
 }
 
-static inline const cJSON *bl_cue_source(const bl_cue *cue) {
+static inline const bl_json_value *bl_cue_source(const bl_cue *cue) {
     return cue->event ? cue->event->source : cue->step->source;
 }
 
@@ -65,7 +65,7 @@ static inline const cJSON *bl_cue_source(const bl_cue *cue) {
 
 void bl_compile_set(bl_compiler *compiler);
 void bl_compile_actor(bl_compiler *compiler, bl_cast_member *member);
-bl_clip_use bl_compile_clip(bl_compiler *compiler, const cJSON *value);
+bl_clip_use bl_compile_clip(bl_compiler *compiler, const bl_json_value *value);
 void bl_compile_line(bl_compiler *compiler, bl_planned_cue *line);
 void bl_compile_equip(bl_compiler *compiler, bl_cue *cue);
 

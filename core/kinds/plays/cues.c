@@ -17,7 +17,8 @@ static bl_planned_cue *add_cue(plan *all, bl_cue cue) {
 }
 
 /** `values` has one for each layer. `plain` is the `clip` that serves when there is none for the body. */
-static double use_clips(bl_compiler *compiler, bl_planned_cue *planned, const cJSON *plain, const cJSON **values) {
+static double use_clips(bl_compiler *compiler, bl_planned_cue *planned, const bl_json_value *plain,
+                        const bl_json_value **values) {
     bl_clip_use *clips = planned->clips = bl_arena_take(compiler->arena, BL_LAYER_COUNT, sizeof *clips);
     bl_clip_use whole = bl_compile_clip(compiler, plain);
     double longest = -1;
@@ -27,7 +28,7 @@ static double use_clips(bl_compiler *compiler, bl_planned_cue *planned, const cJ
             clips[layer] = whole;
         if (!clips[layer].value)
             continue;
-        planned->cue.clip = planned->cue.clip ? planned->cue.clip : clips[layer].value->valuestring;
+        planned->cue.clip = planned->cue.clip ? planned->cue.clip : clips[layer].value->text;
         planned->cue.lacks_file |= clips[layer].length < 0;
         longest = fmax(longest, clips[layer].length);
     }
@@ -36,10 +37,10 @@ static double use_clips(bl_compiler *compiler, bl_planned_cue *planned, const cJ
 
 static void plan_animation(bl_compiler *compiler, bl_planned_cue *planned) {
     const bl_play_event *event = planned->cue.event;
-    const cJSON *layers = event->layers.source;
+    const bl_json_value *layers = event->layers.source;
     double length = use_clips(compiler, planned, bl_json_member(event->source, "clip"),
-                              (const cJSON *[]){bl_json_member(layers, "BODY"), bl_json_member(layers, "ROOT"),
-                                                bl_json_member(layers, "FACE")});
+                              (const bl_json_value *[]){bl_json_member(layers, "BODY"), bl_json_member(layers, "ROOT"),
+                                                        bl_json_member(layers, "FACE")});
     if (event->duration < 0)
         planned->cue.duration = length < 0 ? BL_MISSING_LENGTH : length;
 }
@@ -70,9 +71,10 @@ static void plan_event(bl_compiler *compiler, plan *all, const bl_play_event *ev
 
 static void plan_step(bl_compiler *compiler, bl_planned_cue *planned) {
     const bl_play_step *step = planned->cue.step;
-    const cJSON *source = step->source;
-    double length = use_clips(compiler, planned, bl_json_member(source, "clip"),
-                              (const cJSON *[]){bl_json_member(source, "body"), bl_json_member(source, "root"), NULL});
+    const bl_json_value *source = step->source;
+    double length =
+        use_clips(compiler, planned, bl_json_member(source, "clip"),
+                  (const bl_json_value *[]){bl_json_member(source, "body"), bl_json_member(source, "root"), NULL});
     double from = step->from / FRAMES_A_SECOND, to = step->to / FRAMES_A_SECOND;
     if (length < 0)
         length = step->to < 0 ? from + BL_MISSING_LENGTH : to;

@@ -9,7 +9,7 @@
 /* With every number within this, no sum or difference of them can overflow. */
 static const double FARTHEST = 1e9;
 
-static void check_size(bl_reader *reader, const cJSON *object, const char *key, double value) {
+static void check_size(bl_reader *reader, const bl_json_value *object, const char *key, double value) {
     if (fabs(value) > FARTHEST)
         bl_fault(reader, "out-of-range", bl_field_place(object, key), "\"%s\" must be within %g of 0, not %g.", key,
                  FARTHEST, value);
@@ -45,7 +45,7 @@ static void check_slot(bl_reader *reader, const bl_play_event *event) {
 
 static void check_event(bl_reader *reader, const bl_play *play, const bl_table *actors, bl_play_event *event) {
     bl_json *json = reader->json;
-    const cJSON *source = event->source;
+    const bl_json_value *source = event->source;
     event->actor = event->actor_id ? bl_table_get(actors, event->actor_id) : NULL;
     if (event->actor_id && !event->actor)
         bl_fault(reader, "unknown-actor", bl_field_place(source, "actor"), "No actor has the id \"%.80s\".%s",
@@ -91,7 +91,7 @@ static void check_step(bl_reader *reader, const bl_play *play, bl_play_step *ste
 }
 
 static void settle_shape(bl_reader *reader, bl_play_file *file) {
-    const cJSON *root = file->play.source;
+    const bl_json_value *root = file->play.source;
     bool is_chain = bl_json_given(root, "sequence"), has_timeline = bl_json_given(root, "timeline");
     if (is_chain == has_timeline)
         bl_fault(reader, is_chain ? "conflicting-keys" : "missing", root,
@@ -126,7 +126,7 @@ static bl_reading read_play(bl_reader *reader) {
         file, NULL, bl_arena_print(json->arena, "%s, %s", bl_counted(json->arena, play->actor_count, "actor"), length)};
 }
 
-static bool is_play(const cJSON *root) {
+static bool is_play(const bl_json_value *root) {
     return bl_json_member(root, "timeline") || bl_json_member(root, "sequence");
 }
 

@@ -125,7 +125,7 @@ static void steer_mouth(reading *r, double start, double duration, const viseme 
     bl_track_steer(&r->arkit, start, duration, shape->arkit);
 }
 
-static void read_rhubarb(reading *r, const cJSON *cues) {
+static void read_rhubarb(reading *r, const bl_json_value *cues) {
     r->arkit.track = (bl_play_track){.width = SPEECH_SHAPES, .names = shapes};
     steer_mouth(r, 0, 0, rest);
     double previous = 0;
@@ -134,7 +134,7 @@ static void read_rhubarb(reading *r, const cJSON *cues) {
         const char *letter = value && strlen(value) == 1 ? strchr(letters, *value) : NULL;
         double start = bl_json_number(cue, "start", -1), end = bl_json_number(cue, "end", -1);
         if (!letter || start < previous || end < start || end > LONGEST) {
-            bl_opening_fail(r->opening, "The mouth cue at /mouthCues/%d needs %s.", (int)bl_json_place_of(cue)->index,
+            bl_opening_fail(r->opening, "The mouth cue at /mouthCues/%d needs %s.", (int)cue->index,
                             letter ? "a \"start\" and an \"end\" in the order of time"
                                    : "a \"value\" from A to H, or X");
             return;
@@ -147,12 +147,12 @@ static void read_rhubarb(reading *r, const cJSON *cues) {
 }
 
 /** Gives the shape of each name, or -1, and a place in the track to each shape that is among them. */
-static int *read_names(reading *r, bl_arena *scratch, const cJSON *names) {
+static int *read_names(reading *r, bl_arena *scratch, const bl_json_value *names) {
     int *found = bl_arena_take(scratch, (size_t)bl_json_count(names), sizeof *found), *next = found;
     const char **used = bl_arena_take(r->opening->arena, BL_MOST_TRACK_VALUES, sizeof *used);
     r->arkit.track.names = used;
-    for (const cJSON *name = bl_json_first(names); name && found && used; name = name->next) {
-        const char *text = name->string ? name->string : name->valuestring;
+    for (const bl_json_value *name = bl_json_first(names); name && found && used; name = name->next) {
+        const char *text = name->key ? name->key : name->text;
         int shape = *next++ = text ? bl_arkit_shape_find(text) : -1;
         if (shape >= 0 && !r->columns[shape]) {
             used[r->arkit.track.width++] = shapes[shape];
@@ -179,17 +179,17 @@ static void find_vowels(const double *w, double *out) {
 }
 
 /** `weights` is a list in the order of the names, or an object by name. */
-static bool add_frame(reading *r, double time, const cJSON *weights, const int *named, int name_count) {
+static bool add_frame(reading *r, double time, const bl_json_value *weights, const int *named, int name_count) {
     double by_shape[BL_MOST_TRACK_VALUES] = {0}, row[BL_MOST_TRACK_VALUES] = {0}, vrm[VOWEL_COUNT];
-    if (!bl_json_is(weights, cJSON_Object) &&
-        !(bl_json_is(weights, cJSON_Array) && bl_json_count(weights) == name_count))
+    if (!bl_json_is(weights, BL_JSON_OBJECT) &&
+        !(bl_json_is(weights, BL_JSON_ARRAY) && bl_json_count(weights) == name_count))
         return false;
     BL_JSON_EACH (weight, weights) {
-        int shape = weight->string ? bl_arkit_shape_find(weight->string) : named[bl_json_place_of(weight)->index];
-        if (weight->type != cJSON_Number)
+        int shape = weight->key ? bl_arkit_shape_find(weight->key) : named[weight->index];
+        if (weight->type != BL_JSON_NUMBER)
             return false;
         if (shape >= 0 && r->columns[shape])
-            by_shape[shape] = row[r->columns[shape] - 1] = rounded(weight->valuedouble);
+            by_shape[shape] = row[r->columns[shape] - 1] = rounded(weight->number);
     }
     find_vowels(by_shape, vrm);
     bl_track_add(&r->vrm, time, vrm);
@@ -197,21 +197,21 @@ static bool add_frame(reading *r, double time, const cJSON *weights, const int *
     return true;
 }
 
-static void read_frames(reading *r, const bl_json *json, const cJSON *names, const cJSON *frames) {
+static void read_frames(reading *r, const bl_json *json, const bl_json_value *names, const bl_json_value *frames) {
     double rate = bl_json_number(bl_json_member(json->root, "metadata"), "fps", USUAL_FRAME_RATE);
     rate = bl_json_number(json->root, "fps", bl_json_number(json->root, "exportFps", rate));
     const int *named = read_names(r, json->arena, names);
     if (rate < 0.001)
         bl_opening_fail(r->opening, "Its \"fps\" must be greater than 0.");
     double previous = 0;
-    for (const cJSON *frame = frames->child; frame && named && !r->opening->fault; frame = frame->next) {
-        int index = (int)bl_json_place_of(frame)->index;
+    for (const bl_json_value *frame = frames->first; frame && named && !r->opening->fault; frame = frame->next) {
+        int index = (int)frame->index;
         double time = bl_json_number(frame, "time", index / rate);
-        const cJSON *weights = frame->type == cJSON_Array ? frame : bl_json_member(frame, "weights");
+        const bl_json_value *weights = frame->type == BL_JSON_ARRAY ? frame : bl_json_member(frame, "weights");
         if (time < previous || time > LONGEST)
-            bl_opening_fail(r->opening, "The frame at /%s/%d is out of the order of time.", frames->string, index);
+            bl_opening_fail(r->opening, "The frame at /%s/%d is out of the order of time.", frames->key, index);
         else if (!add_frame(r, time, weights, named, bl_json_count(names)))
-            bl_opening_fail(r->opening, "The frame at /%s/%d needs a number for each of the %d names.", frames->string,
+            bl_opening_fail(r->opening, "The frame at /%s/%d needs a number for each of the %d names.", frames->key,
                             index, bl_json_count(names));
         previous = time;
         r->length = time + 1 / rate;
@@ -224,18 +224,19 @@ static void read_frames(reading *r, const bl_json *json, const cJSON *names, con
 
 /** Returns the name of the format. */
 static const char *read_any(reading *r, const bl_json *json) {
-    const cJSON *cues = bl_json_member(json->root, "mouthCues"), *matrix = bl_json_member(json->root, "weightMat"),
-                *frames = bl_json_member(json->root, "frames"), *names = bl_json_member(json->root, "names");
-    if (bl_json_is(cues, cJSON_Array)) {
+    const bl_json_value *cues = bl_json_member(json->root, "mouthCues"),
+                        *matrix = bl_json_member(json->root, "weightMat"),
+                        *frames = bl_json_member(json->root, "frames"), *names = bl_json_member(json->root, "names");
+    if (bl_json_is(cues, BL_JSON_ARRAY)) {
         read_rhubarb(r, cues);
         return "rhubarb";
     }
-    if (bl_json_is(matrix, cJSON_Array)) {
+    if (bl_json_is(matrix, BL_JSON_ARRAY)) {
         read_frames(r, json, bl_json_member(json->root, "facsNames"), matrix);
         return "audio2face";
     }
-    if (bl_json_is(frames, cJSON_Array)) {
-        read_frames(r, json, names ? names : bl_json_member(frames->child, "weights"), frames);
+    if (bl_json_is(frames, BL_JSON_ARRAY)) {
+        read_frames(r, json, names ? names : bl_json_member(frames->first, "weights"), frames);
         return "arkit";
     }
     return bl_opening_fail(r->opening, "It is not lip-sync: it has no \"mouthCues\", \"frames\" or \"weightMat\".");

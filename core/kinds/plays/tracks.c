@@ -17,7 +17,7 @@ typedef struct staging {
 static bl_play_span span_of(const bl_clip_use *clip, bl_play_layer layer) {
     if (!clip->value)
         return (bl_play_span){.layer = layer, .motion = -1};
-    return (bl_play_span){.name = clip->value->valuestring,
+    return (bl_play_span){.name = clip->value->text,
                           .clip = &clip->file->asset,
                           .animation = clip->animation,
                           .layer = layer,

@@ -65,9 +65,9 @@ static void check_step(bl_reader *reader, const bl_recording *recording, bl_reco
     else if (isnan(step->seconds) && step > recording->steps)
         step->seconds = step[-1].seconds;
     BL_JSON_EACH (value, step->inputs)
-        if (!bl_json_is(value, cJSON_Number | cJSON_True | cJSON_False))
-            bl_fault(reader, "wrong-type", value, "\"%.80s\" must be a number, true or false.", value->string);
-    if (step->set && !bl_json_is(step->set, cJSON_String | cJSON_Number))
+        if (!bl_json_is(value, BL_JSON_NUMBER | BL_JSON_TRUE | BL_JSON_FALSE))
+            bl_fault(reader, "wrong-type", value, "\"%.80s\" must be a number, true or false.", value->key);
+    if (step->set && !bl_json_is(step->set, BL_JSON_STRING | BL_JSON_NUMBER))
         bl_fault(reader, "wrong-type", step->set, "\"set\" must be the name of a set, or its index.");
     step->reload = step->reload_source ? bl_reader_take(reader, 1, sizeof *step->reload) : NULL;
     if (step->reload && bl_read_object(reader, step->reload_source, &state_shape, step->reload))

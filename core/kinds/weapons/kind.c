@@ -17,7 +17,7 @@ typedef struct weapon_file {
 } weapon_file;
 
 typedef struct designer_metadata {
-    const cJSON *source;
+    const bl_json_value *source;
 } designer_metadata;
 
 static const bl_field transform_fields[] = {
@@ -82,7 +82,7 @@ static const bl_shape weapon_shape = {"weapon", BL_FIELDS(weapon_file, weapon_fi
 static const char *const legacy_keys[] = {"defaultAttachmentPoint", "attachmentTransform"};
 
 static void settle_postures(bl_reader *reader, weapon_file *file) {
-    const cJSON *root = file->weapon.source, *postures = bl_json_given(root, "postures");
+    const bl_json_value *root = file->weapon.source, *postures = bl_json_given(root, "postures");
     if (!postures) {
         file->is_legacy = true;
         file->legacy.source = root;
@@ -92,7 +92,7 @@ static void settle_postures(bl_reader *reader, weapon_file *file) {
         file->weapon.posture_count = 1;
         return;
     }
-    if (bl_json_is(postures, cJSON_Array) && !postures->child)
+    if (bl_json_is(postures, BL_JSON_ARRAY) && !postures->first)
         bl_fault(reader, "empty", postures, "\"postures\" is empty. Add at least one posture.");
     for (int i = 0; i < BL_COUNT(legacy_keys); i++)
         if (bl_json_given(root, legacy_keys[i]))
@@ -168,8 +168,8 @@ static void upgrade_weapon(const bl_json *json, const void *content, bl_buffer *
     bl_write_text(patch, "name", file->legacy.name);
     bl_write_text(patch, "attachmentPoint", file->legacy.attachment_point);
     if (file->legacy.transform.source) {
-        const bl_json_place *place = bl_json_place_of(file->legacy.transform.source);
-        bl_write_raw(patch, "transform", json->text + place->start, place->end - place->start);
+        bl_write_raw(patch, "transform", json->text + file->legacy.transform.source->start,
+                     file->legacy.transform.source->end - file->legacy.transform.source->start);
     }
     bl_write_object_end(patch);
     bl_write_array_end(patch);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct side_file {
-    const cJSON *source;
+    const bl_json_value *source;
     bl_posture_switch *switches;
     int switch_count;
 } side_file;
@@ -25,25 +25,25 @@ static const bl_field side_fields[] = {
 };
 const bl_shape bl_weapon_side_shape = {"side file", BL_FIELDS(side_file, side_fields)};
 
-const cJSON *bl_posture_joint_place(const bl_posture *posture) {
+const bl_json_value *bl_posture_joint_place(const bl_posture *posture) {
     BL_JSON_EACH (member, posture->source)
-        if (member->valuestring == posture->attachment_point)
+        if (member->text == posture->attachment_point)
             return member;
     return posture->source;
 }
 
-static void note_posture(bl_reader *reader, const cJSON *value, const bl_weapon *weapon, const bl_posture *posture,
-                         const char *path) {
+static void note_posture(bl_reader *reader, const bl_json_value *value, const bl_weapon *weapon,
+                         const bl_posture *posture, const char *path) {
     /* The legacy form's posture has no name in the file. */
     if (posture->source == weapon->source)
         return;
-    bool is_by_id = posture->id && bl_text_equal_ignoring_case(posture->id, value->valuestring);
+    bool is_by_id = posture->id && bl_text_equal_ignoring_case(posture->id, value->text);
     bl_refer_to_part(reader, value, path, bl_json_member(posture->source, is_by_id ? "id" : "name"));
 }
 
-const bl_posture *bl_refer_to_posture(bl_reader *reader, const cJSON *value, const bl_weapon *weapon,
+const bl_posture *bl_refer_to_posture(bl_reader *reader, const bl_json_value *value, const bl_weapon *weapon,
                                       const char *path) {
-    const char *name = value ? value->valuestring : NULL;
+    const char *name = value ? value->text : NULL;
     const bl_posture *posture = bl_weapon_posture(weapon, name);
     if (!posture)
         bl_report(reader->json, BL_WARNING, "unknown-posture", value,
@@ -93,8 +93,8 @@ static void check_switches(bl_reader *side, const side_file *file, const bl_weap
 void bl_weapon_link(bl_reader *reader, bl_weapon *weapon) {
     if (!reader->files)
         return;
-    const cJSON *root = weapon->source, *preferred = bl_json_given(root, "defaultPostureId");
-    if (preferred && preferred->valuestring && bl_weapon_posture(weapon, preferred->valuestring))
+    const bl_json_value *root = weapon->source, *preferred = bl_json_given(root, "defaultPostureId");
+    if (preferred && preferred->text && bl_weapon_posture(weapon, preferred->text))
         note_posture(reader, preferred, weapon, weapon->default_posture, reader->path);
     if (weapon->id)
         check_namesakes(reader, weapon);
@@ -110,14 +110,14 @@ void bl_weapon_link(bl_reader *reader, bl_weapon *weapon) {
     weapon->switches = file.switches;
     weapon->switch_count = is_sound ? file.switch_count : 0;
 
-    const cJSON *ours = is_sound ? bl_json_given(file.source, "previewRig") : NULL;
-    const cJSON *theirs = bl_json_given(bl_json_given(root, "designerMetadata"), "previewPlayerModelAssetId");
-    const char *stem = theirs ? theirs->valuestring : NULL;
+    const bl_json_value *ours = is_sound ? bl_json_given(file.source, "previewRig") : NULL;
+    const bl_json_value *theirs = bl_json_given(bl_json_given(root, "designerMetadata"), "previewPlayerModelAssetId");
+    const char *stem = theirs ? theirs->text : NULL;
     /* A name that only the other designer knows is no fault once the side file stands in for it. */
     if (ours && stem && bl_files_by_stem(reader->files, reader->path, stem, bl_model_extensions))
         bl_refer_to_stem(reader, theirs, "preview rig", bl_model_extensions);
     bl_reader *owner = ours ? side : reader;
-    const cJSON *value = ours ? ours : theirs;
+    const bl_json_value *value = ours ? ours : theirs;
     const bl_gltf_model *rig = bl_reader_open(
         owner, value, bl_refer_to_stem(owner, value, "preview rig", bl_model_extensions), &bl_gltf_format, NULL);
     weapon->preview_rig = rig ? rig->path : NULL;

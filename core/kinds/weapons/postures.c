@@ -5,7 +5,7 @@
 enum { ADD, DUPLICATE, DELETE, SET_DEFAULT };
 
 typedef struct action {
-    const cJSON *source;
+    const bl_json_value *source;
     int verb;
     const char *posture, *id, *name;
 } action;

@@ -11,13 +11,14 @@
 extern const bl_shape bl_weapon_side_shape;
 
 /** Where to report a fault in a posture's attachment point, under whichever key it has. */
-const cJSON *bl_posture_joint_place(const bl_posture *posture);
+const bl_json_value *bl_posture_joint_place(const bl_posture *posture);
 
 /** Follows a weapon's references, and reads its side file. It has at least one posture. */
 void bl_weapon_link(bl_reader *reader, bl_weapon *weapon);
 
 /** The posture that `value` names in the weapon at `path`, recorded as a reference; or NULL with a warning. */
-const bl_posture *bl_refer_to_posture(bl_reader *reader, const cJSON *value, const bl_weapon *weapon, const char *path);
+const bl_posture *bl_refer_to_posture(bl_reader *reader, const bl_json_value *value, const bl_weapon *weapon,
+                                      const char *path);
 
 /** The posture of the call's weapon with this name, or NULL with the call's failure set. */
 const bl_posture *bl_weapon_ask(bl_call *call, const char *name);

@@ -8,11 +8,10 @@ enum { REQUEST = 2, QUERY = 3 };
 /** The query is a JSON object, so that it is mutated as the other parts are. */
 static const char *find_parameter(void *context, const char *name) {
     const bl_json *query = context;
-    const cJSON *value = bl_json_member(query->root, name);
-    if (!value || bl_json_is(value, cJSON_String))
-        return value ? value->valuestring : NULL;
-    const bl_json_place *place = bl_json_place_of(value);
-    return bl_arena_copy(query->arena, query->text + place->start, place->end - place->start);
+    const bl_json_value *value = bl_json_member(query->root, name);
+    if (!value || bl_json_is(value, BL_JSON_STRING))
+        return value ? value->text : NULL;
+    return bl_arena_copy(query->arena, query->text + value->start, value->end - value->start);
 }
 
 static bool ask(const fuzz_run *run, const bl_document *document, const bl_operation *operation,

@@ -51,7 +51,7 @@ bool fuzz_patch(const fuzz_run *run) {
     if (!fuzz_read_json(run, 0, &document) || !fuzz_read_json(run, 1, &patch))
         return false;
     bl_buffer out = {0};
-    bl_patch_form form = bl_json_is(patch.root, cJSON_Array) ? BL_JSON_PATCH : BL_MERGE_PATCH;
+    bl_patch_form form = bl_json_is(patch.root, BL_JSON_ARRAY) ? BL_JSON_PATCH : BL_MERGE_PATCH;
     bool is_applied = bl_patch_apply(&document, &patch, form, &fuzz_limits, &out) == BL_PATCH_APPLIED;
     if (is_applied)
         fuzz_require_json(run, &out);

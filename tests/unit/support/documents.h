@@ -35,8 +35,8 @@ const char *replaced(const char *text, const char *old, const char *replacement)
 
 typedef struct answer {
     bl_outcome outcome;
-    const char *text;  /**< The reply, the failure or the request's faults. */
-    const cJSON *json; /**< The reply. */
+    const char *text;          /**< The reply, the failure or the request's faults. */
+    const bl_json_value *json; /**< The reply. */
 } answer;
 
 /** Calls the kind's operation at `route`. `body` is quoted(), and `parameter` is the value of every parameter. */

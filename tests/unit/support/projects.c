@@ -27,28 +27,28 @@ const bl_library *library_of(const bl_library *old, const char *const *paths_and
     return libraries[library_count++];
 }
 
-const cJSON *value_at(const cJSON *root, const char *format, ...) {
+const bl_json_value *value_at(const bl_json_value *root, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *pointer = bl_arena_print_list(scratch(), format, arguments);
     va_end(arguments);
-    const cJSON *value = root ? bl_json_at(scratch(), root, pointer) : NULL;
+    const bl_json_value *value = root ? bl_json_at(scratch(), root, pointer) : NULL;
     if (!value)
         fail_msg("Nothing is at %s", pointer);
     return value;
 }
 
-const char *column(const cJSON *list, const char *pointer) {
+const char *column(const bl_json_value *list, const char *pointer) {
     bl_buffer out = {0};
     BL_JSON_EACH (item, list) {
-        const cJSON *value = bl_json_at(scratch(), item, pointer);
+        const bl_json_value *value = bl_json_at(scratch(), item, pointer);
         bl_buffer_print(&out, "%s%s", out.size ? " " : "",
-                        !value                        ? "-"
-                        : value->type == cJSON_String ? value->valuestring
-                        : value->type == cJSON_Number ? text_of("%g", value->valuedouble)
-                        : value->type == cJSON_NULL   ? "null"
-                        : value->type == cJSON_True   ? "true"
-                                                      : "false");
+                        !value                          ? "-"
+                        : value->type == BL_JSON_STRING ? value->text
+                        : value->type == BL_JSON_NUMBER ? text_of("%g", value->number)
+                        : value->type == BL_JSON_NULL   ? "null"
+                        : value->type == BL_JSON_TRUE   ? "true"
+                                                        : "false");
     }
     return take_text(&out);
 }

@@ -15,10 +15,10 @@
 const bl_library *library_of(const bl_library *old, const char *const *paths_and_texts);
 
 /** The value that a JSON Pointer, made by `format`, leads to. It must be there. */
-const cJSON *value_at(const cJSON *root, const char *format, ...) BL_PRINTF(2, 3);
+const bl_json_value *value_at(const bl_json_value *root, const char *format, ...) BL_PRINTF(2, 3);
 
 /** Each item's value at `pointer`, with spaces between: "3 cooldown true". A missing one is "-". */
-const char *column(const cJSON *list, const char *pointer);
+const char *column(const bl_json_value *list, const char *pointer);
 
 /** Calls an operation with a query such as "health=50&weapon=A". */
 answer ask_with(const bl_document *document, const char *route, const char *query);
