@@ -4,6 +4,7 @@
 #include "animation/animator/animator.h"
 #include "base/prefetch.h"
 #include "data/documents/kind.h"
+#include "kinds/kinds.h"
 #include "json/writer.h"
 
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "link/link.h"
 
 #include "data/documents/kind.h"
+#include "kinds/kinds.h"
 #include "json/writer.h"
 
 #include <stdio.h>

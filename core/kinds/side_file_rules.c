@@ -1,5 +1,5 @@
-/* One table serves the side files of every kind, since a merge may not have the owner at hand. */
-#include "data/documents/merge_rules.h"
+/* How the lists in side files are merged. */
+#include "data/documents/kind_table.h"
 
 const bl_merge_rule bl_side_file_merge_rules[] = {
     {"upgrades", "upgrade", .identities = {"weapon"}},

@@ -1,6 +1,7 @@
 /* Running many recordings: all of a project's, or those of one graph. */
 #include "project/tests.h"
 #include "http/handlers.h"
+#include "kinds/kinds.h"
 
 static bool run(bl_request *request, bl_moment at, bl_test_choice choice, bl_suite *suite) {
     bl_view view;

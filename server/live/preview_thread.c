@@ -1,6 +1,7 @@
 /* One preview's thread: it reads the project, and steps one character 60 times a second. */
 #include "animation/graphs/graph.h"
 #include "data/library/library.h"
+#include "kinds/kinds.h"
 #include "link/link.h"
 #include "live/preview.h"
 #include "json/writer.h"

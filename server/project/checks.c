@@ -1,5 +1,6 @@
 #include "project/checks.h"
 
+#include "kinds/kinds.h"
 #include "project/tests.h"
 #include "json/writer.h"
 

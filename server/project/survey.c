@@ -1,6 +1,7 @@
 #include "project/survey.h"
 
 #include "data/documents/examine.h"
+#include "data/documents/index.h"
 #include "json/writer.h"
 
 #include <stdlib.h>

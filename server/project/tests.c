@@ -1,5 +1,7 @@
 #include "project/tests.h"
 
+#include "kinds/kinds.h"
+
 #include <string.h>
 
 typedef struct run {

@@ -3,6 +3,7 @@
 #define BL_PROJECT_VIEW_H
 
 #include "data/documents/examine.h"
+#include "data/documents/index.h"
 #include "server.h"
 
 /** It must stay where it is, and lasts as long as its arena and the read that `db` is in. */

@@ -1,5 +1,6 @@
 /* Adding to history. */
 #include "base/text.h"
+#include "data/documents/index.h"
 #include "data/files/source.h"
 #include "log.h"
 #include "store/db.h"

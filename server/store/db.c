@@ -3,6 +3,7 @@
 #include "data/files/source.h"
 
 #include "base/text.h"
+#include "data/documents/index.h"
 
 #include <errno.h>
 #include <stdio.h>

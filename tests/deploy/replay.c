@@ -7,6 +7,7 @@
 #include "data/documents/examine.h"
 #include "data/files/resource.h"
 #include "data/library/library.h"
+#include "kinds/kinds.h"
 #include "kinds/recordings/suite.h"
 
 #include <stdio.h>

@@ -1,6 +1,7 @@
 /* The inventory's rules, hits and sounds, and a game's own use of a combat. */
 #include "base/limits.h"
 #include "base/maths.h"
+#include "kinds/kinds.h"
 #include "support/allocator.h"
 #include "support/projects.h"
 

@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "data/documents/document.h"
 #include "data/sheets/sheet.h"
+#include "kinds/kinds.h"
 #include "support/allocator.h"
 #include "support/unit.h"
 #include "json/patch.h"

@@ -8,6 +8,7 @@
 #include "data/library/library.h"
 #include "hosts/files/files.h"
 #include "hosts/files/walk.h"
+#include "kinds/kinds.h"
 #include "kinds/recordings/suite.h"
 #include "json/patch.h"
 

@@ -1,6 +1,7 @@
 #include "animation/replay/recorded_graphs.h"
 
 #include "base/limits.h"
+#include "kinds/graphs/kind.h"
 
 #include <string.h>
 

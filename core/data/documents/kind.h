@@ -1,4 +1,4 @@
-/** What a kind provides. A kind is one folder, which defines one of these, and one row in kinds.c. */
+/** What a kind provides. A kind is one folder, which defines one of these, and one row in the table of kinds. */
 #ifndef BL_DATA_DOCUMENTS_KIND_H
 #define BL_DATA_DOCUMENTS_KIND_H
 
@@ -73,13 +73,11 @@ struct bl_kind {
     const bl_shape *side_shape; /**< Of STEM.backlot.json, with `schemaVersion` among its fields. NULL for none. */
     /** Writes each template as an item: `{id, description, document}`. `name` and `model` may be NULL. May be NULL. */
     void (*write_templates)(bl_buffer *out, const char *name, const char *model);
-    bool has_numeric_keys; /**< Keys that are the same whole number name the same thing. */
-    bool names_itself;     /**< Its reading has a name. */
-    bool is_for_tools;     /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
+    /** When set, keys are whole numbers and are compared as such. It is the diagnostic code for any other key. */
+    const char *numeric_key_code;
+    bool names_itself; /**< Its reading has a name. */
+    bool is_for_tools; /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
 };
-
-extern const bl_kind bl_weapons_kind, bl_graphs_kind, bl_plays_kind, bl_model_settings_kind, bl_arsenals_kind,
-    bl_recordings_kind;
 
 /** The kind that a file's extension alone gives it, or NULL. */
 const bl_kind *bl_kind_of_path(const char *path);

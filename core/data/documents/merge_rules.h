@@ -23,7 +23,4 @@ typedef struct bl_merge_rule {
     bool is_silent;       /**< Labels leave its key out. */
 } bl_merge_rule;
 
-extern const bl_merge_rule bl_weapons_merge_rules[], bl_graphs_merge_rules[], bl_plays_merge_rules[],
-    bl_model_settings_merge_rules[], bl_arsenals_merge_rules[], bl_side_file_merge_rules[];
-
 #endif

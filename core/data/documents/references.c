@@ -168,13 +168,6 @@ const void *bl_reader_open(bl_reader *reader, const bl_json_value *value, const 
     return content;
 }
 
-bool bl_diagnostic_breaks_reference(const bl_diagnostic *diagnostic) {
-    static const char *const codes[] = {"missing-file",    "unusable-file",  "missing-clip",       "unknown-clip",
-                                        "missing-bone",    "unknown-joint",  "broken-chain",       "unknown-weapon",
-                                        "unknown-posture", "unknown-region", "unknown-expression", NULL};
-    return diagnostic->severity == BL_WARNING && bl_names_find(bl_names_of(codes), diagnostic->code) >= 0;
-}
-
 const char *bl_side_path(bl_arena *arena, const char *path) {
     return bl_arena_print(arena, "%.*s%s" BL_SIDE_ENDING, (int)(bl_path_name(path) - path), path,
                           bl_path_stem(arena, path));

@@ -71,9 +71,6 @@ const void *bl_reader_open(bl_reader *reader, const bl_json_value *value, const 
  */
 bl_reader *bl_read_side_file(bl_reader *reader, void *out);
 
-/** True for a warning that a file, or something inside another file, is not there or can't be used. */
-bool bl_diagnostic_breaks_reference(const bl_diagnostic *diagnostic);
-
 /** The path of the side file of the document at `path`. */
 const char *bl_side_path(bl_arena *arena, const char *path);
 

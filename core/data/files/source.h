@@ -33,12 +33,6 @@ typedef struct bl_source {
 /** The key of a path's stem. Gives "" when out of memory. */
 const char *bl_path_key(bl_arena *arena, const char *path);
 
-/** Every file whose stem is a whole number has this key too, so that models can be found by id without naming them. */
-#define BL_NUMBERED_KEY "/numbered"
-
-/** A file's second key: that of its name, or BL_NUMBERED_KEY; NULL when it has no other than its path's. */
-const char *bl_name_key(bl_arena *arena, const char *path, const char *name);
-
 /** A key that was looked up, and a hash of what it gave. */
 typedef struct bl_need {
     const char *key;
@@ -55,14 +49,5 @@ uint64_t bl_listing_fingerprint(const bl_listing *file);
 
 /** True when each key still gives what it gave. */
 bool bl_needs_hold(bl_needs needs, const bl_source *source);
-
-/** Listings by key, for a source that keeps its files in memory. Set the table's arena, which holds all of it. */
-typedef struct bl_index {
-    bl_table by_key;
-} bl_index;
-
-/** Borrows `file`. */
-void bl_index_add(bl_index *index, const bl_listing *file);
-void bl_index_find(const bl_index *index, const char *key, bl_listing_visitor visit, void *visitor);
 
 #endif

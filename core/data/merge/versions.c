@@ -1,6 +1,7 @@
 #include "data/merge/compare.h"
 
 #include "base/path.h"
+#include "data/documents/kind_table.h"
 
 #include <string.h>
 

@@ -196,7 +196,7 @@ static bool read_field(import *in, int index) {
 /** A spreadsheet writes the id 007 as 7, and may write 1946 as 1,946.00. */
 static const char *plain_key(const import *in, const char *key) {
     double id;
-    bool is_id = in->kind->has_numeric_keys && bl_csv_number(key, in->mark == ',' ? ',' : '.', &id) &&
+    bool is_id = in->kind->numeric_key_code && bl_csv_number(key, in->mark == ',' ? ',' : '.', &id) &&
                  id >= INT32_MIN && id <= INT32_MAX && id == (int32_t)id;
     return is_id ? bl_arena_print(in->arena, "%d", (int32_t)id) : NULL;
 }
@@ -213,8 +213,8 @@ static bool find_entry(import *in, const bl_csv_cell *cell) {
     if (!in->entry)
         in->entry = bl_table_get(&in->entries, id ? id : trimmed);
     in->key = in->entry ? in->entry->key : id ? id : trimmed;
-    if (!in->entry && in->kind->has_numeric_keys && !id)
-        return refuse_row(in, cell->offset, "model-id",
+    if (!in->entry && in->kind->numeric_key_code && !id)
+        return refuse_row(in, cell->offset, in->kind->numeric_key_code,
                           bl_arena_print(in->arena, "The id \"%.80s\" is not a whole number.", key));
     return !bl_table_claim(&in->seen, in->key, in->key) ||
            refuse_row(in, cell->offset, "repeated-key", bl_arena_print(in->arena, "\"%.80s\" has a row already.", key));

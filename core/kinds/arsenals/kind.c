@@ -1,4 +1,5 @@
 /* The weapons.json format: its fields, its checks and its routes. */
+#include "kinds/arsenals/kind.h"
 #include "data/sheets/sheet.h"
 #include "kinds/arsenals/arsenal.h"
 

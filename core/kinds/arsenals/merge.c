@@ -1,4 +1,4 @@
-#include "data/documents/merge_rules.h"
+#include "kinds/arsenals/kind.h"
 
 const bl_merge_rule bl_arsenals_merge_rules[] = {
     {"", "weapon"},

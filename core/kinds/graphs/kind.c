@@ -1,3 +1,4 @@
+#include "kinds/graphs/kind.h"
 #include "animation/graphs/graph.h"
 #include "data/documents/document.h"
 

@@ -1,4 +1,4 @@
-#include "data/documents/merge_rules.h"
+#include "kinds/graphs/kind.h"
 
 const bl_merge_rule bl_graphs_merge_rules[] = {
     {"children", "node", .minted = "id", .identities = {"name"}},

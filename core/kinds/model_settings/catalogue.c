@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/path.h"
+#include "data/documents/index.h"
 #include "kinds/model_settings/collision.h"
 
 #include <limits.h>

@@ -1,4 +1,5 @@
 /* The models.json format: its settings and its checks. A mistake in one model leaves out that model alone. */
+#include "kinds/model_settings/kind.h"
 #include "data/documents/document.h"
 #include "data/sheets/sheet.h"
 #include "kinds/model_settings/settings.h"
@@ -259,7 +260,7 @@ const bl_kind bl_model_settings_kind = {
     .shape = &bl_model_entry_shape,
     .key_pattern = "^-?[0-9]+$",
     .sheet_key = "id",
-    .has_numeric_keys = true,
+    .numeric_key_code = "model-id",
     .recognises = is_model_settings,
     .read = read_settings,
     .operations = operations,

@@ -1,4 +1,4 @@
-#include "data/documents/merge_rules.h"
+#include "kinds/model_settings/kind.h"
 
 const bl_merge_rule bl_model_settings_merge_rules[] = {
     {"", "model"},

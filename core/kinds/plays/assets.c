@@ -1,6 +1,7 @@
 /* The files that a play names. */
 #include "data/documents/references.h"
 #include "kinds/plays/compiler.h"
+#include "kinds/weapons/kind.h"
 #include "kinds/weapons/weapon.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 /* The checks on a play that go beyond single fields. */
+#include "kinds/plays/kind.h"
 #include "base/table.h"
 #include "data/documents/document.h"
 #include "kinds/plays/compiler.h"

@@ -1,4 +1,4 @@
-#include "data/documents/merge_rules.h"
+#include "kinds/plays/kind.h"
 
 const bl_merge_rule bl_plays_merge_rules[] = {
     {"actors", "actor", .identities = {"id"}, .is_unordered = true},

@@ -2,6 +2,7 @@
 #include "animation/replay/recording.h"
 
 #include "animation/replay/recorded_graphs.h"
+#include "kinds/recordings/kind.h"
 
 #include <math.h>
 #include <string.h>

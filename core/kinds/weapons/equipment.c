@@ -1,6 +1,7 @@
 #include "kinds/weapons/equipment.h"
 
 #include "data/documents/kind.h"
+#include "kinds/weapons/kind.h"
 
 #include <stdio.h>
 

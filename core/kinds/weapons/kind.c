@@ -1,6 +1,7 @@
 /* The .smweapon format: its fields, its checks, its legacy form and its routes. */
 #include "kinds/weapons/weapon.h"
 
+#include "kinds/weapons/kind.h"
 #include "json/writer.h"
 
 #include <string.h>

@@ -1,5 +1,6 @@
 /* A weapon among its project's files: its model, its preview rig, its namesakes and its side file. */
 #include "import/gltf/gltf.h"
+#include "kinds/weapons/kind.h"
 #include "kinds/weapons/weapon.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "data/documents/merge_rules.h"
+#include "kinds/weapons/kind.h"
 
 const bl_merge_rule bl_weapons_merge_rules[] = {
     {"postures", "posture", .identities = {"id", "name"}},

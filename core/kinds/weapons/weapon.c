@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "data/documents/document.h"
+#include "kinds/weapons/kind.h"
 
 const bl_weapon *bl_document_weapon(const bl_document *document) {
     return bl_document_content(document, &bl_weapons_kind);

@@ -1,0 +1,82 @@
+/* Finding a kind in the table, and what the kinds' operations share. */
+#include "data/documents/kind.h"
+
+#include "base/limits.h"
+#include "base/number.h"
+#include "data/documents/kind_table.h"
+
+const bl_kind *bl_kind_named(const char *name) {
+    const bl_kind *kind;
+    for (int i = 0; (kind = bl_kind_at(i)) != NULL; i++)
+        if (bl_text_equal(kind->name, name))
+            return kind;
+    return NULL;
+}
+
+const char *bl_kind_name(const bl_kind *kind) {
+    return kind ? kind->name : NULL;
+}
+
+bool bl_path_may_be_document(const char *path) {
+    const bl_kind *kind;
+    for (int i = 0; (kind = bl_kind_at(i)) != NULL; i++)
+        if (bl_text_ends_with_ignoring_case(path, kind->extension))
+            return true;
+    return false;
+}
+
+const bl_kind *bl_kind_of_path(const char *path) {
+    const bl_kind *kind;
+    for (int i = 0; (kind = bl_kind_at(i)) != NULL; i++)
+        if (!kind->recognises && bl_text_ends_with_ignoring_case(path, kind->extension))
+            return kind;
+    return NULL;
+}
+
+bool bl_path_is_for_games(const char *path) {
+    if (!bl_path_may_be_document(path))
+        return false;
+    const bl_kind *kind = bl_kind_of_path(path);
+    return !kind || !kind->is_for_tools;
+}
+
+const bl_kind *bl_kind_of_content(const bl_json_value *root) {
+    const bl_kind *kind;
+    for (int i = 0; (kind = bl_kind_at(i)) != NULL && bl_json_is(root, BL_JSON_OBJECT); i++)
+        if (kind->recognises && kind->recognises(root))
+            return kind;
+    return NULL;
+}
+
+bool bl_most_members(const bl_json_value *object, bool (*test)(const bl_json_value *member)) {
+    int passed = 0;
+    BL_JSON_EACH (member, object)
+        passed += test(member);
+    return passed > bl_json_count(object) / 2;
+}
+
+const char *bl_counted(bl_arena *arena, int count, const char *noun) {
+    return bl_arena_print(arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+bl_outcome bl_call_over_reply_limit(bl_call *call, const char *advice) {
+    call->failure = bl_arena_print(call->request->json->arena,
+                                   "The reply would be larger than the reply limit of %s (max-reply). %s",
+                                   bl_size_describe(call->request->limits.reply).text, advice);
+    return BL_OVER_LIMIT;
+}
+
+bl_outcome bl_call_end(bl_call *call, const char *advice) {
+    return call->reply->full ? bl_call_over_reply_limit(call, advice) : BL_DONE;
+}
+
+bool bl_call_number(bl_call *call, const char *name, double least, double most, double *value) {
+    const char *text = call->parameter(call->context, name);
+    if (!text || (bl_number_parse(text, value) && *value >= least && *value <= most))
+        return true;
+    bl_arena *arena = call->request->json->arena;
+    const char *range = most > BL_LARGEST_INTEGER ? bl_arena_print(arena, "of %g or more", least)
+                                                  : bl_arena_print(arena, "from %g to %g", least, most);
+    call->failure = bl_arena_print(arena, "\"%s\" must be a number %s, not \"%.40s\".", name, range, text);
+    return false;
+}
