@@ -60,13 +60,13 @@ static void change_value(const bl_json *json, unsigned *seed, bl_buffer *out) {
         start = end = at->key_start;
     bl_buffer_append(out, json->text, start);
     if (start == end) {
-        other = !at->node.string == !other->node.string && choice == 1 ? other : at;
+        other = !at->key == !other->key && choice == 1 ? other : at;
         bl_buffer_append(out, json->text + other->key_start, other->end - other->key_start);
         bl_buffer_add(out, ",");
     } else if (choice >= 5) {
         bl_buffer_add(out, EDGES[rand_r(seed) % BL_COUNT(EDGES)]);
     } else if (end == at->end) {
-        for (int tries = 0; tries < 8 && other->node.type != at->node.type; tries++)
+        for (int tries = 0; tries < 8 && other->type != at->type; tries++)
             other = pick(json->root, seed);
         bl_buffer_append(out, json->text + other->start, other->end - other->start);
     }
