@@ -1,8 +1,8 @@
 /* The fields of a .recording file, and reading one. */
 #include "animation/replay/recording.h"
 
-#include "animation/replay/recorded_graphs.h"
 #include "kinds/recordings/kind.h"
+#include "kinds/recordings/recorded_graphs.h"
 
 #include <math.h>
 #include <string.h>

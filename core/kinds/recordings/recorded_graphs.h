@@ -1,6 +1,6 @@
 /** The graphs of a recording that is being read: those that it carries, and the project's own. */
-#ifndef BL_ANIMATION_REPLAY_RECORDED_GRAPHS_H
-#define BL_ANIMATION_REPLAY_RECORDED_GRAPHS_H
+#ifndef BL_KINDS_RECORDINGS_RECORDED_GRAPHS_H
+#define BL_KINDS_RECORDINGS_RECORDED_GRAPHS_H
 
 #include "animation/replay/recording.h"
 #include "data/documents/document.h"

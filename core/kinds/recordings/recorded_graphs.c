@@ -1,4 +1,4 @@
-#include "animation/replay/recorded_graphs.h"
+#include "kinds/recordings/recorded_graphs.h"
 
 #include "base/limits.h"
 #include "kinds/graphs/kind.h"
