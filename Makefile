@@ -273,7 +273,7 @@ build/web/index.html: node_modules/.package-lock.json $(shell find web -type f)
 
 EMBEDDED := $(shell find migrations examples/demo/project api/schemas api/*.yaml 2>/dev/null)
 
-$(BUILD)/objects/embedded.o: server/embed.mjs server/embedded.h build/web/index.html $(EMBEDDED)
+$(BUILD)/objects/embedded.o: server/embed.mjs server/support/embedded.h build/web/index.html $(EMBEDDED)
 	@mkdir -p $(@D)
 	@node server/embed.mjs $(@:.o=.c) migrations=migrations demo=examples/demo/project web=build/web \
 		'api=api:\.yaml$$|^schemas/'

@@ -19,7 +19,7 @@ function add(bytes) {
 
 // The assembler takes megabytes at once, where a C string would take the compiler seconds.
 const lines = [
-  '#include "embedded.h"',
+  '#include "support/embedded.h"',
   `__asm__(".section .rodata\\nbl_embedded_bytes: .incbin \\"${bytesPath}\\"\\n.previous");`,
   "extern const char bl_embedded_bytes[];",
 ];

@@ -1,6 +1,6 @@
-#include "backup.h"
 #include "cli/commands.h"
-#include "serve.h"
+#include "commands/backup.h"
+#include "commands/serve.h"
 
 static const bl_command *const commands[] = {
     &bl_serve_command,    &bl_check_command,   &bl_status_command,   &bl_push_command,     &bl_pull_command,

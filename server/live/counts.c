@@ -1,6 +1,6 @@
 /* The hub's part of /metrics. It is written on the live thread, so counting there needs no atomic operation. */
 #include "live/hub.h"
-#include "metrics.h"
+#include "support/metrics.h"
 
 void bl_call_write_metrics(bl_peer *caller, const void *nothing) {
     (void)nothing;

@@ -1,8 +1,8 @@
 /* The live thread: its loop, and the errands by which other threads reach the hub. */
 #include "live/live.h"
 
-#include "live/transport.h"
-#include "log.h"
+#include "net/websockets.h"
+#include "support/log.h"
 
 #include <pthread.h>
 #include <stdlib.h>

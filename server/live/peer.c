@@ -1,5 +1,5 @@
 /* Sending to one peer, within bounds. A slow one loses frames first, and its connection last. */
-#include "commit.h"
+#include "commits/commit.h"
 #include "live/hub.h"
 #include "json/writer.h"
 

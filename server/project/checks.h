@@ -2,7 +2,7 @@
 #ifndef BL_PROJECT_CHECKS_H
 #define BL_PROJECT_CHECKS_H
 
-#include "server.h"
+#include "routes/request/server.h"
 
 typedef struct bl_checks {
     bl_buffer diagnostics; /**< A JSON array of the first 1,000. Free it afterwards. */

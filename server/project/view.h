@@ -4,7 +4,7 @@
 
 #include "data/documents/examine.h"
 #include "data/documents/index.h"
-#include "server.h"
+#include "routes/request/server.h"
 
 /** It must stay where it is, and lasts as long as its arena and the read that `db` is in. */
 typedef struct bl_view {

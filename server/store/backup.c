@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "hosts/platform.h"
 #include "store/db.h"
+#include "store/maintenance.h"
 #include "store/people.h"
-#include "store/upkeep.h"
 
 #include <errno.h>
 #include <fcntl.h>

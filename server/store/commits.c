@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "data/documents/index.h"
 #include "data/files/source.h"
-#include "log.h"
 #include "store/db.h"
+#include "support/log.h"
 
 int64_t bl_db_add_commit(bl_db *db, int64_t project, const char *author, const char *message) {
     int64_t seq = bl_db_project_seq(db, project) + 1;

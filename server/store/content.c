@@ -1,6 +1,6 @@
 /* Content, kept once by its hash, in chunks. */
-#include "log.h"
 #include "store/db.h"
+#include "support/log.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 #include "store/db.h"
-#include "store/upkeep.h"
+#include "store/maintenance.h"
 
 #include <string.h>
 

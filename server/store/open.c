@@ -1,7 +1,7 @@
 /* Opens a data folder: takes its lock, and brings its database up to date. */
-#include "embedded.h"
 #include "hosts/platform.h"
 #include "store/db.h"
+#include "support/embedded.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 #include "store/people.h"
 
 #include "base/text.h"
-#include "log.h"
 #include "store/db.h"
+#include "support/log.h"
 
 #include <stdio.h>
 

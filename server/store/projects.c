@@ -1,5 +1,5 @@
-#include "log.h"
 #include "store/db.h"
+#include "support/log.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "log.h"
 #include "store/db.h"
-#include "store/upkeep.h"
+#include "store/maintenance.h"
+#include "support/log.h"
 
 enum { ROWS_A_WRITE = 256, BYTES_A_WRITE = 8 << 20 };
 

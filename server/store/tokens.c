@@ -1,6 +1,6 @@
-#include "log.h"
 #include "store/db.h"
 #include "store/people.h"
+#include "support/log.h"
 
 #include <stdio.h>
 

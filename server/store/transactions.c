@@ -1,6 +1,6 @@
 /* A pool of readers, and one writer that commits waiting writes together. */
-#include "log.h"
 #include "store/db.h"
+#include "support/log.h"
 
 #include <semaphore.h>
 

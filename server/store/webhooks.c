@@ -1,7 +1,7 @@
 #include "store/webhooks.h"
 
-#include "log.h"
 #include "store/db.h"
+#include "support/log.h"
 
 #define WEBHOOKS "SELECT id, url, secret, events, active, created FROM webhooks WHERE project = ? AND "
 #define DELIVERY                                                                                                       \

@@ -1,4 +1,4 @@
-#include "log.h"
+#include "support/log.h"
 #include "webhooks/webhooks.h"
 #include "json/writer.h"
 

@@ -1,0 +1,344 @@
+#include "commits/commit.h"
+
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/table.h"
+#include "data/documents/document.h"
+#include "project/view.h"
+#include "json/writer.h"
+
+#include <string.h>
+
+/* The kind of a path can change between the check and the write. That is rare enough to just check again. */
+enum { MOST_ATTEMPTS = 8, MOST_DIAGNOSTIC_BYTES = 32 << 20 };
+
+typedef struct attempt {
+    bl_server *server;
+    bl_commit_request *request;
+    bl_buffer diagnostics;
+    bl_commit_outcome outcome;
+    bool must_check_again;
+    bl_view view; /**< The project as the commit would leave it. */
+} attempt;
+
+bl_content bl_content_of(const char *bytes, size_t size) {
+    return (bl_content){bl_digest_of(bytes, size), size, bytes ? bytes : ""};
+}
+
+BL_PRINTF(3, 4) static bool refuse(attempt *a, bl_commit_outcome outcome, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    a->request->reason = bl_arena_print_list(a->request->arena, format, arguments);
+    va_end(arguments);
+    a->outcome = outcome;
+    return false;
+}
+
+static bool fail(attempt *a) {
+    if (!a->request->fault.happened)
+        a->request->fault = (bl_store_fault){.happened = true, .message = "out of memory"};
+    a->outcome = BL_COMMIT_FAILED;
+    return false;
+}
+
+static bool check_paths(attempt *a) {
+    bl_table seen = {.arena = a->request->arena};
+    for (int i = 0; i < a->request->change_count; i++) {
+        const char *path = a->request->changes[i].path, *fault = bl_path_fault(path);
+        if (fault)
+            return refuse(a, BL_COMMIT_BAD_PATH, "The path \"%.200s\" %s.", path, fault);
+        if (bl_table_claim(&seen, path, path))
+            return refuse(a, BL_COMMIT_BAD_PATH, "The path \"%s\" is changed twice. List it once.", path);
+    }
+    return true;
+}
+
+/** Looks up what the path holds now, and checks that the change was meant for that. */
+static bool look_before(attempt *a, bl_db *db, bl_change *change) {
+    bl_moment head = {a->request->project, .is_head = true};
+    bool exists = bl_db_find_file(db, head, change->path, a->request->arena, &change->before);
+    long long revision = change->before.revision;
+    if (change->deletes && !exists && !change->may_be_gone)
+        return refuse(a, BL_COMMIT_NO_FILE, "There is no file \"%s\" to delete.", change->path);
+    if (change->if_revision != BL_ANY_REVISION && change->if_revision != revision)
+        return exists ? refuse(a, BL_COMMIT_STALE, "\"%s\" has changed, and is now at revision %lld. Read it again.",
+                               change->path, revision)
+                      : refuse(a, BL_COMMIT_STALE, "\"%s\" is not there any more.", change->path);
+    if (change->kind && change->before.kind && strcmp(change->before.kind, change->kind->name) != 0)
+        return refuse(a, BL_COMMIT_CLASH, "\"%s\" is of the kind %s. Choose another name.", change->path,
+                      change->before.kind);
+    return true;
+}
+
+static void add_diagnostics(attempt *a, const bl_json *json, const char *path) {
+    /* Errors go beyond the cap, since a client needs to know every file that was refused. */
+    if (json->error_count && a->diagnostics.size >= MOST_DIAGNOSTIC_BYTES) {
+        bl_json first = *json;
+        first.diagnostics = (bl_diagnostic *)bl_diagnostics_first(json, BL_ERROR);
+        first.diagnostic_count = 1;
+        bl_diagnostics_write(&a->diagnostics, &first, path);
+    } else if (a->diagnostics.size < MOST_DIAGNOSTIC_BYTES) {
+        bl_diagnostics_write(&a->diagnostics, json, path);
+    }
+}
+
+static void judge(attempt *a, const bl_json *json, bl_change *change) {
+    const char *path = change->path;
+    add_diagnostics(a, json, path);
+    const bl_diagnostic *error = bl_diagnostics_first(json, BL_ERROR);
+    change->after.is_draft = error && change->may_be_draft;
+    if (error && !change->may_be_draft && a->outcome == BL_COMMITTED)
+        refuse(a, BL_COMMIT_INVALID, "Nothing was stored. %s:%d:%d: %s", path, error->line, error->column,
+               error->message);
+}
+
+static void describe(attempt *a, bl_change *change, const bl_document *document) {
+    bl_arena *arena = a->request->arena;
+    bl_stored_file *file = &change->after;
+    judge(a, &document->json, change);
+    if (!document->kind)
+        return;
+    file->kind = document->kind->name;
+    file->name = bl_arena_print(arena, "%s", bl_document_name(document));
+    file->stem = bl_path_stem(arena, change->path);
+    file->summary = bl_arena_print(arena, "%s", bl_document_summary(document));
+    file->is_converted = !file->is_draft && bl_document_is_converted(document);
+}
+
+void bl_note_conversion(bl_json *note, const bl_document *document) {
+    if (document->encoding)
+        bl_report(note, BL_INFO, "converted", NULL, "This was in %s, and is now stored converted to UTF-8.",
+                  document->encoding);
+    if (document->is_legacy)
+        bl_report(note, BL_INFO, "converted", NULL,
+                  "This was in the legacy form, and is now stored converted to today's.");
+    bl_diagnostics_finish(note);
+}
+
+/** Puts today's form in place of the content, and reads that. Takes `document`. */
+static bl_document *convert(attempt *a, bl_change *change, bl_document *document, const bl_document_options *options) {
+    bl_arena *arena = a->request->arena;
+    const char *text = bl_arena_copy(arena, document->current_text, document->current_size);
+    change->after.content = bl_content_of(text, text ? document->current_size : 0);
+    bl_json note = {.arena = arena};
+    bl_note_conversion(&note, document);
+    add_diagnostics(a, &note, change->path);
+    bl_document_destroy(document);
+    return text ? bl_document_read_among(text, change->after.content.size, options, &a->view.source) : NULL;
+}
+
+static bool check_document(attempt *a, bl_db *db, bl_change *change) {
+    const bl_kind *kind = change->kind ? change->kind : bl_kind_named(change->before.kind);
+    bl_document_options options = {change->path, kind ? kind : bl_kind_of_path(change->path), a->server->limits};
+    if (change->content.size > options.limits.document)
+        return !options.kind ||
+               refuse(a, BL_COMMIT_TOO_LARGE, "\"%s\" is larger than the document limit of %s (max-document).",
+                      change->path, bl_size_describe(options.limits.document).text);
+    bl_buffer bytes = {0};
+    bl_document *document = bl_db_read_content(db, &change->content, &bytes)
+                                ? bl_document_read_among(bytes.bytes, bytes.size, &options, &a->view.source)
+                                : NULL;
+    bl_buffer_free(&bytes);
+    if (document && change->kind && bl_document_is_valid(document) && bl_document_is_converted(document))
+        document = convert(a, change, document, &options);
+    if (!document)
+        return fail(a);
+    describe(a, change, document);
+    bl_document_destroy(document);
+    return true;
+}
+
+/** A side file is judged by its owner's kind. Returns false when it has no owner yet, and so is only JSON. */
+static bool check_side_file(attempt *a, bl_change *change) {
+    bl_files files = bl_view_files(&a->view);
+    const bl_listing *found = bl_path_is_side_file(change->path) ? bl_files_owner(&files, change->path) : NULL;
+    bl_document *owner = found ? bl_view_read(&a->view, found->path, NULL) : NULL;
+    bool is_owned = owner && owner->side_path;
+    if (is_owned)
+        judge(a, &owner->side, change);
+    bl_document_destroy(owner);
+    return is_owned;
+}
+
+static bool admit_change(attempt *a, bl_db *db, bl_change *change) {
+    bl_content *content = &change->content;
+    if (!look_before(a, db, change))
+        return false;
+    if (change->deletes) {
+        bl_view_change(&a->view, change->path, NULL, NULL);
+        return true;
+    }
+    if (!content->digest.hex[0])
+        return fail(a);
+    if (!content->bytes && !content->file && !bl_db_find_content(db, a->request->project, content))
+        return refuse(a, BL_COMMIT_NO_CONTENT, "The content of \"%s\" has not been sent. PUT it to blobs/%s first.",
+                      change->path, content->digest.hex);
+    if (content->size > a->server->limits.file)
+        return refuse(a, BL_COMMIT_TOO_LARGE, "\"%s\" is larger than the file limit of %s (max-file).", change->path,
+                      bl_size_describe(a->server->limits.file).text);
+    change->after = (bl_stored_file){.path = change->path, .content = *content};
+    /* Other files of the commit may refer to it by its own name. */
+    bl_view_change(&a->view, change->path, content,
+                   a->request->change_count > 1 ? bl_view_name_of(&a->view, change->path, content) : NULL);
+    return true;
+}
+
+static bool check_change(attempt *a, bl_db *db, bl_change *change) {
+    return change->deletes || !bl_path_may_be_document(change->path) || check_side_file(a, change) ||
+           check_document(a, db, change);
+}
+
+/** An invalid document doesn't stop the check, so that one pass reports the faults of every file. */
+static bool check(attempt *a) {
+    bl_commit_request *request = a->request;
+    bl_write_array(&a->diagnostics, NULL);
+    bl_db *db = request->read ? request->read : bl_store_begin_read(a->server->store);
+    request->read = NULL;
+    bl_view_start(&a->view, a->server, db, (bl_moment){request->project, .is_head = true}, request->arena);
+    bool is_going = check_paths(a);
+    for (int i = 0; i < request->change_count && is_going; i++)
+        is_going = admit_change(a, db, &request->changes[i]);
+    for (int i = 0; i < request->change_count && is_going; i++)
+        is_going = check_change(a, db, &request->changes[i]);
+    bl_write_array_end(&a->diagnostics);
+    request->diagnostics = bl_arena_copy(request->arena, a->diagnostics.bytes, a->diagnostics.size);
+    if (!bl_store_end_read(db, &request->fault) || a->diagnostics.failed || request->arena->failed)
+        return fail(a);
+    return a->outcome == BL_COMMITTED;
+}
+
+static bool stage_large_content(attempt *a) {
+    for (int i = 0; i < a->request->change_count; i++) {
+        bl_content *content = &a->request->changes[i].after.content;
+        if (!content->blob && (content->file || content->size > BL_CHUNK_SIZE) &&
+            !bl_store_stage(a->server->store, a->request->project, content, &a->request->fault))
+            return fail(a);
+    }
+    return true;
+}
+
+static bool add_file(attempt *a, bl_db *db, bl_change *change) {
+    bl_commit_request *request = a->request;
+    const char *clash =
+        change->before.revision ? NULL : bl_db_find_clash(db, request->project, change->path, request->arena);
+    if (clash)
+        return refuse(a, BL_COMMIT_CLASH,
+                      bl_text_equal_ignoring_case(clash, change->path)
+                          ? "\"%s\" differs from \"%s\" only in letter case, and Windows can't hold both."
+                          : "\"%s\" can't be beside \"%s\", as one's name is a folder of the other.",
+                      change->path, clash);
+    change->after.revision = request->seq;
+    change->after.stand_in = change->before.is_draft ? change->before.stand_in : change->before.revision;
+    /* Games look a draft up by its name before they are given its stand-in. */
+    if (change->after.is_draft && change->before.name)
+        change->after.name = change->before.name;
+    if (bl_db_add_file(db, request->project, &change->after, &change->before, request->arena))
+        return true;
+    return request->arena->failed
+               ? fail(a)
+               : refuse(a, BL_COMMIT_NO_CONTENT, "The content of \"%s\" has expired. Send it again.", change->path);
+}
+
+static bool queue_event(const attempt *a, bl_db *db) {
+    enum { MOST_LISTED = 100 };
+    const bl_commit_request *request = a->request;
+    bl_notice event = {BL_EVENT_COMMIT, request->project, request->author};
+    if (!bl_notice_start(&event, db))
+        return true;
+    bl_buffer *out = &event.payload;
+    int count = 0;
+    bl_write_object(out, "data");
+    bl_write_integer(out, "seq", request->seq);
+    bl_write_text(out, "message", request->message);
+    bl_write_array(out, "changes");
+    for (const bl_change *change = request->changes; change < request->changes + request->change_count; change++) {
+        if (!change->is_needed || count++ >= MOST_LISTED)
+            continue;
+        bl_stored_file file =
+            change->deletes ? (bl_stored_file){change->path, .kind = change->before.kind} : change->after;
+        file.content.blob = !change->deletes; /* Only whether there is one counts. */
+        bl_change_write(out, &file);
+    }
+    bl_write_array_end(out);
+    bl_write_integer(out, "changeCount", count);
+    bl_write_object_end(out);
+    return bl_notice_queue(&event, db, a->server->webhooks);
+}
+
+static bool write_changes(bl_db *db, void *context) {
+    attempt *a = context;
+    bl_commit_request *request = a->request;
+    bl_change *end = request->changes + request->change_count;
+    bool any_needed = false, may_be_refused = false;
+    for (bl_change *change = request->changes; change < end; change++) {
+        const char *checked_as = change->before.kind;
+        if (!look_before(a, db, change))
+            return false;
+        a->must_check_again |= !change->deletes && !change->kind && !bl_text_equal(checked_as, change->before.kind);
+        change->is_needed =
+            change->deletes ? change->before.revision != 0
+                            : change->before.is_draft != change->after.is_draft ||
+                                  strcmp(change->before.content.digest.hex, change->after.content.digest.hex) != 0 ||
+                                  !bl_text_equal(change->before.kind, change->after.kind);
+        change->after.revision = change->before.revision;
+        any_needed |= change->is_needed;
+        /* A new path may clash with another, and staged content may have expired. */
+        may_be_refused |= !change->deletes && (!change->before.revision || change->after.content.blob);
+        if (change->is_needed && bl_db_find_lock(db, request->project, change->path, request->arena, &request->lock) &&
+            strcmp(request->lock.owner, request->author) != 0)
+            return refuse(a, BL_COMMIT_LOCKED, "\"%s\" is locked by %s.", change->path, request->lock.owner);
+    }
+    request->seq = bl_db_project_seq(db, request->project);
+    if (!any_needed || a->must_check_again)
+        return false;
+    if (!may_be_refused)
+        bl_db_forgo_undoing(db);
+    request->seq = bl_db_add_commit(db, request->project, request->author, request->message);
+    /* Deletions come first, so that one commit can rename a file to another letter case. */
+    for (bl_change *change = request->changes; change < end; change++) {
+        if (change->is_needed && change->deletes)
+            bl_db_delete_file(db, request->project, request->seq, &change->before);
+        if (change->deletes)
+            change->after.revision = request->seq;
+    }
+    for (bl_change *change = request->changes; change < end; change++)
+        if (change->is_needed && !change->deletes && !add_file(a, db, change))
+            return false;
+    request->made_commit = !request->arena->failed && queue_event(a, db);
+    return request->made_commit || fail(a);
+}
+
+static void announce(bl_server *server, const bl_commit_request *request) {
+    bl_count(&server->metrics.commits);
+    bl_live_announce(server->live, request->project, request->seq);
+}
+
+bl_commit_outcome bl_commit_changes(bl_server *server, bl_commit_request *request) {
+    attempt a = {.must_check_again = true};
+    for (int tries = 0; a.must_check_again && tries < MOST_ATTEMPTS; tries++) {
+        a = (attempt){server, request};
+        if (check(&a) && stage_large_content(&a) && !bl_store_write(server->store, write_changes, &a, &request->fault))
+            fail(&a);
+        bl_buffer_free(&a.diagnostics);
+        if (a.outcome != BL_COMMITTED)
+            return a.outcome;
+    }
+    if (a.must_check_again)
+        refuse(&a, BL_COMMIT_CLASH, "Others keep deleting and creating these files. Try again.");
+    else if (request->made_commit)
+        announce(server, request);
+    return a.outcome;
+}
+
+void bl_change_write(bl_buffer *out, const bl_stored_file *file) {
+    bl_write_object(out, NULL);
+    bl_write_text(out, "path", file->path);
+    bl_write_text(out, "kind", file->kind);
+    bl_write_text(out, "op", file->content.blob ? "put" : "delete");
+    bl_write_text(out, "sha256", file->content.blob ? file->content.digest.hex : NULL);
+    if (file->content.blob)
+        bl_write_integer(out, "size", (int64_t)file->content.size);
+    if (file->is_draft)
+        bl_write_flag(out, "draft", true);
+    bl_write_object_end(out);
+}

@@ -1,0 +1,96 @@
+/** The one path that every write takes once it is authorised: check, commit, announce. */
+#ifndef BL_COMMITS_COMMIT_H
+#define BL_COMMITS_COMMIT_H
+
+#include "data/merge/merge.h"
+#include "routes/request/server.h"
+#include "store/team.h"
+#include "json/json.h"
+
+#include <backlot/document.h>
+
+enum { BL_ANY_REVISION = -1, BL_NO_FILE = 0 };
+
+typedef struct bl_change {
+    const char *path;
+    bool deletes;
+    /** With only a digest, it is content that the project has sent before. */
+    bl_content content;
+    /** Set by a kind's routes: the content must be of this kind, and is stored in today's form. */
+    const bl_kind *kind;
+    int64_t if_revision; /**< In a merge, the revision that was edited. */
+    bool may_be_draft;   /**< With errors it is stored all the same, flagged. */
+    bool may_be_gone;    /**< It is no fault to delete what is not there. */
+
+    /* Results. */
+    bl_stored_file before; /**< Its revision is 0 when there was no file. */
+    bl_stored_file after;
+    bool is_needed;  /**< False when the file was so already. */
+    bool was_merged; /**< What is stored has others' edits too. */
+} bl_change;
+
+typedef enum bl_commit_outcome {
+    BL_COMMITTED, /**< Also when nothing had to change. */
+    BL_COMMIT_BAD_REQUEST,
+    BL_COMMIT_BAD_PATH,
+    BL_COMMIT_INVALID,
+    BL_COMMIT_STALE,
+    BL_COMMIT_NO_FILE,
+    BL_COMMIT_NO_CONTENT,
+    BL_COMMIT_CLASH,
+    BL_COMMIT_IN_USE,
+    BL_COMMIT_CONFLICT,
+    BL_COMMIT_LOCKED,
+    BL_COMMIT_TOO_LARGE,
+    BL_COMMIT_FAILED
+} bl_commit_outcome;
+
+typedef struct bl_commit_request {
+    bl_arena *arena;
+    int64_t project;
+    const char *author;
+    const char *message;
+    bl_db *read; /**< NULL, or the caller's read of the store, which is used for the check and then ended. */
+    bl_change *changes;
+    int change_count;
+    bool is_forced;      /**< It may delete files that others use. */
+    bool merges;         /**< It is for bl_commit_merging(). */
+    bool has_turn;       /**< The caller holds the turn of its one file. */
+    const char *resolve; /**< These two settle conflicts. See bl_merge_options. */
+    bl_side prefer;
+
+    /* Results. */
+    int64_t seq; /**< The new commit's, or else the project's. */
+    bool made_commit;
+    const char *diagnostics; /**< Of every file, as a JSON array. */
+    const char *reason;      /**< Says why it was refused. */
+    const char **users;      /**< For BL_COMMIT_IN_USE. */
+    int user_count;
+    bl_conflict *conflicts; /**< For BL_COMMIT_CONFLICT. */
+    int conflict_count;
+    bl_lock lock; /**< For BL_COMMIT_LOCKED. */
+    bl_store_fault fault;
+} bl_commit_request;
+
+/** Makes all the changes or none. It blocks, and must not be called inside a read. */
+bl_commit_outcome bl_commit_changes(bl_server *server, bl_commit_request *request);
+
+/** The same, but a change that is stale is first merged with the file as it is now. */
+bl_commit_outcome bl_commit_merging(bl_server *server, bl_commit_request *request);
+
+/** Turns one change into its merge, and adds its conflicts to `request`. False when its base is not in history. */
+bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, bl_change *change);
+
+/** The index of a file's lock among the server's `patch_locks`. */
+int bl_turn_of(int64_t project, const char *path);
+
+/** Content for bytes in memory, which must outlive it. */
+bl_content bl_content_of(const char *bytes, size_t size);
+
+/** Reports in `note` that `document` is stored in another form than it came in. */
+void bl_note_conversion(bl_json *note, const bl_document *document);
+
+/** Writes what a commit did to one file, as history and the live stream show it. */
+void bl_change_write(bl_buffer *out, const bl_stored_file *file);
+
+#endif

@@ -1,0 +1,141 @@
+/* Commits whose stale changes are merged with what others did meanwhile. */
+#include "base/path.h"
+#include "commits/commit.h"
+#include "project/versions.h"
+#include "project/view.h"
+
+#include <string.h>
+
+/* Merges of one file take turns, so one is done again only after a write that is no merge. */
+enum { MOST_ATTEMPTS = 32 };
+
+_Static_assert(BL_PATCH_LOCKS <= 64, "The turns of a commit are the bits of one integer.");
+
+int bl_turn_of(int64_t project, const char *path) {
+    size_t hash = (size_t)project;
+    for (; *path; path++)
+        hash = hash * 31 + (unsigned char)*path;
+    return (int)(hash % BL_PATCH_LOCKS);
+}
+
+static void note_conflicts(bl_commit_request *request, const bl_merge *merge) {
+    for (int i = 0; i < merge->conflict_count; i++) {
+        bl_conflict *all = bl_arena_grow(request->arena, request->conflicts, request->conflict_count, sizeof *all);
+        if (!all)
+            return;
+        all[request->conflict_count++] = merge->conflicts[i];
+        request->conflicts = all;
+    }
+}
+
+typedef struct side_file {
+    bl_server *server;
+    bl_db *db;
+    const bl_commit_request *request;
+    const char *path;
+} side_file;
+
+static const char *find_side_error(void *context, bl_version text) {
+    const side_file *side = context;
+    bl_arena *arena = side->request->arena;
+    bl_content content = bl_content_of(text.bytes, text.size);
+    bl_view view;
+    bl_view_start(&view, side->server, side->db, (bl_moment){side->request->project, .is_head = true}, arena);
+    bl_view_change(&view, side->path, &content, NULL);
+    bl_examined examined = bl_view_examine(&view, side->path);
+    const bl_diagnostic *error = examined.document ? bl_diagnostics_first(examined.json, BL_ERROR) : NULL;
+    const char *message = error ? bl_arena_print(arena, "%s", error->message) : NULL;
+    bl_document_destroy(examined.document);
+    return message;
+}
+
+bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, bl_change *change) {
+    bl_arena *arena = request->arena;
+    const char *path = change->path;
+    bl_stored_file base, *theirs = &change->before;
+    bl_content mine = change->deletes ? (bl_content){0} : change->content;
+    bl_db_find_file(db, (bl_moment){request->project, .is_head = true}, path, arena, theirs);
+    if (change->if_revision == BL_ANY_REVISION || change->if_revision == theirs->revision)
+        return true;
+    if (!bl_revision_find(db, request->project, path, change->if_revision, arena, &base)) {
+        request->reason = bl_arena_print(arena, "\"%.200s\" has no revision %lld to merge from. Read it again.", path,
+                                         (long long)change->if_revision);
+        return false;
+    }
+    /* The commit itself says that content has not been sent. */
+    change->if_revision = theirs->revision;
+    if (!change->deletes && !mine.bytes && !mine.file && !bl_db_find_content(db, request->project, &mine))
+        return true;
+    const bl_limits *limits = &server->limits;
+    bl_merge_options options = {path, change->kind ? change->kind : bl_kind_named(theirs->kind), *limits,
+                                request->resolve, request->prefer};
+    side_file side = {server, db, request, path};
+    options.find_error = bl_path_is_side_file(path) ? find_side_error : NULL;
+    options.context = &side;
+    bl_merge merge;
+    if (!bl_merge_versions(arena, bl_version_load(db, arena, limits, path, &base.content),
+                           bl_version_load(db, arena, limits, path, &mine),
+                           bl_version_load(db, arena, limits, path, &theirs->content), &options, &merge))
+        return true;
+    note_conflicts(request, &merge);
+    if (merge.whole != BL_MINE)
+        change->content = merge.whole ? theirs->content : bl_content_of(merge.result.bytes, merge.result.size);
+    change->deletes = !bl_version_exists(merge.result);
+    change->may_be_gone = true;
+    change->may_be_draft |= merge.whole == BL_THEIRS && theirs->is_draft;
+    change->was_merged = strcmp(change->deletes ? "" : change->content.digest.hex, mine.digest.hex) != 0;
+    return true;
+}
+
+static bl_commit_outcome merge_all(bl_server *server, bl_commit_request *request) {
+    bl_db *db = bl_store_begin_read(server->store);
+    bool has_bases = true;
+    for (int i = 0; i < request->change_count && has_bases; i++)
+        has_bases = bl_change_merge(server, db, request, &request->changes[i]);
+    if (!bl_store_end_read(db, &request->fault))
+        return BL_COMMIT_FAILED;
+    if (request->arena->failed) {
+        request->fault = (bl_store_fault){.happened = true, .message = "out of memory"};
+        return BL_COMMIT_FAILED;
+    }
+    if (!has_bases)
+        return BL_COMMIT_STALE;
+    if (!request->conflict_count)
+        return BL_COMMITTED;
+    request->reason =
+        bl_arena_print(request->arena, "Nothing was stored. %s: %s Settle each of \"conflicts\" with ?resolve=.",
+                       request->conflicts->path, request->conflicts->message);
+    return BL_COMMIT_CONFLICT;
+}
+
+static bl_commit_outcome merge_and_commit(bl_server *server, bl_commit_request *request) {
+    size_t size = (size_t)request->change_count * sizeof *request->changes;
+    const char *as_sent = bl_arena_copy(request->arena, request->changes, size);
+    for (int tries = 1;; tries++) {
+        bl_commit_outcome outcome = merge_all(server, request);
+        if (outcome != BL_COMMITTED)
+            return outcome;
+        outcome = bl_commit_changes(server, request);
+        if (outcome != BL_COMMIT_STALE || tries == MOST_ATTEMPTS)
+            return outcome;
+        memcpy(request->changes, as_sent, size);
+    }
+}
+
+bl_commit_outcome bl_commit_merging(bl_server *server, bl_commit_request *request) {
+    bl_db *read = request->read;
+    request->read = NULL;
+    if (read && !bl_store_end_read(read, &request->fault))
+        return BL_COMMIT_FAILED;
+    uint64_t turns = 0;
+    for (int i = 0; i < request->change_count && !request->has_turn; i++)
+        turns |= (uint64_t)1 << bl_turn_of(request->project, request->changes[i].path);
+    for (int i = 0; i < BL_PATCH_LOCKS; i++)
+        if (turns >> i & 1)
+            pthread_mutex_lock(&server->patch_locks[i]);
+    bl_commit_outcome outcome = merge_and_commit(server, request);
+    for (int i = 0; i < BL_PATCH_LOCKS; i++)
+        if (turns >> i & 1)
+            pthread_mutex_unlock(&server->patch_locks[i]);
+    return outcome;
+}

@@ -1,0 +1,327 @@
+#include "net/http.h"
+
+#include "base/number.h"
+#include "net/connection_limits.h"
+#include "net/http_forms.h"
+#include "net/linger.h"
+#include "net/reply_cache.h"
+#include "net/tls.h"
+#include "routes/administration/monitoring.h"
+#include "routes/request/credentials.h"
+#include "routes/request/request.h"
+#include "support/log.h"
+#include "support/workers.h"
+
+#include <fcntl.h>
+#include <microhttpd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MOST_WAITING_THREADS = 64, /* Writes share a flush only if they wait at the same time. */
+    HASHING_THREADS = 2,
+    LARGE_THREADS = 2,
+    MOST_DISCARDED = 256 << 20,
+    DRAIN_MILLISECONDS = 2000
+};
+
+struct bl_http {
+    bl_server *server;
+    struct MHD_Daemon *daemon;
+    bl_workers *lanes[BL_LANE_COUNT];
+    bl_linger *linger;
+    bl_replies *replies;
+    bl_door *door;
+    bl_tls *tls;
+    unsigned most_live;
+    atomic_uint live_count;
+    int listener;
+    atomic_int unanswered; /**< Requests that went to a worker and whose reply is not yet sent. */
+};
+
+typedef struct exchange {
+    bl_request request;
+    bl_http *http;
+    struct MHD_Connection *connection;
+    int64_t started;
+    uint64_t admitted_at; /**< The store's version. */
+    bl_job job;
+    bl_reply_key key;
+    bool is_plain_read; /**< A GET with no body. It is admitted late, in case its reply has been kept. */
+    bool went_to_worker;
+    bool left_body_unread;
+    size_t discarded;
+} exchange;
+
+static const char *find_header(void *connection, const char *name) {
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+static const char *find_query(void *connection, const char *name) {
+    return MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, name);
+}
+
+/** libmicrohttpd would turn %2F into a "/" and cut a path at %00, so decoding is left until the path is split. */
+static size_t keep_escapes(void *context, struct MHD_Connection *connection, char *text) {
+    (void)context, (void)connection;
+    return strlen(text);
+}
+
+static void forget_live(void *http) {
+    atomic_fetch_sub(&((bl_http *)http)->live_count, 1);
+}
+
+/**
+ * libmicrohttpd is told at once that the connection is over. It then closes its descriptor without a shutdown, which
+ * leaves ours open. Else it would hold a descriptor and 32 KiB for each, and walk them all to resume any request.
+ */
+static void hand_over(void *context, struct MHD_Connection *connection, void *state, const char *early,
+                      size_t early_size, MHD_socket socket, struct MHD_UpgradeResponseHandle *handle) {
+    (void)context, (void)connection, (void)early;
+    const exchange *x = state;
+    /* A client must wait for the 101 before it sends a frame. */
+    int own = early_size ? -1 : fcntl(socket, F_DUPFD_CLOEXEC, 0);
+    if (own >= 0) {
+        atomic_fetch_add(&x->http->live_count, 1);
+        bl_live_adopt(x->http->server->live, own, &x->request.identity, forget_live, x->http);
+    }
+    MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
+}
+
+static bl_guest *guest_of(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+static void note_connection(void *context, struct MHD_Connection *connection, void **guest,
+                            enum MHD_ConnectionNotificationCode change) {
+    const bl_http *http = context;
+    if (change == MHD_CONNECTION_NOTIFY_CLOSED) {
+        bl_door_leave(http->door, *guest);
+        return;
+    }
+    int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    const union MHD_ConnectionInfo *from = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
+    *guest = bl_door_enter(http->door, socket, from ? from->client_addr : NULL);
+}
+
+static enum MHD_Result send_reply(exchange *x) {
+    const bl_reply *reply = &x->request.reply;
+    bl_request_record(&x->request, x->started);
+    bl_reply_share(&x->request);
+    bool is_kept = bl_replies_would_keep(&x->key, reply);
+    struct MHD_Response *response = reply->upgrades ? MHD_create_response_for_upgrade(hand_over, NULL)
+                                                    : bl_response_create(x->http->server->store, reply, is_kept);
+    if (!response)
+        return MHD_NO;
+    bl_response_add_headers(response, reply);
+    enum MHD_Result result = MHD_queue_response(x->connection, (unsigned)reply->status, response);
+    if (is_kept)
+        bl_replies_keep(x->http->replies, &x->key, &x->request.identity, response);
+    else
+        MHD_destroy_response(response);
+    return result;
+}
+
+static void release_response(void *response) {
+    MHD_destroy_response(response);
+}
+
+/** Returns false when no reply is kept for the request. */
+static bool send_kept_reply(exchange *x, enum MHD_Result *result) {
+    x->key = (bl_reply_key){bl_connection_digest(x->connection, x->request.target),
+                            bl_store_version(x->http->server->store)};
+    struct MHD_Response *response = bl_replies_borrow(x->http->replies, &x->key, &x->request.identity);
+    if (!response)
+        return false;
+    *result = MHD_queue_response(x->connection, MHD_HTTP_OK, response);
+    bl_replies_put_back(x->http->replies, &x->key);
+    x->request.reply.status = MHD_HTTP_OK;
+    bl_request_record(&x->request, x->started);
+    return true;
+}
+
+static void run_on_worker(void *context) {
+    exchange *x = context;
+    bl_request_run(&x->request);
+    MHD_resume_connection(x->connection);
+}
+
+/** An authorised request keeps its connection's place. Anyone could make the others, and never finish them. */
+static bool admit(exchange *x) {
+    x->admitted_at = bl_store_version(x->http->server->store);
+    bool is_admitted = bl_request_admit(&x->request);
+    bl_guest_set_busy(guest_of(x->connection), is_admitted && x->request.route->roles);
+    return is_admitted;
+}
+
+/** Called with the head of a request. A refusal goes out at once, without waiting for a body. */
+static enum MHD_Result begin(exchange *x) {
+    bl_request *request = &x->request;
+    const char *length_text = bl_request_header(request, "Content-Length");
+    int64_t length = 0;
+    if (length_text && (!bl_integer_parse(length_text, &length) || length < 0))
+        length = INT64_MAX;
+    bool has_body = length > 0 || bl_request_header(request, "Transfer-Encoding");
+    bool is_let_in = bl_door_let_in(x->http->door, guest_of(x->connection), request);
+    x->is_plain_read = is_let_in && !has_body && strcmp(request->method, "GET") == 0;
+    if (is_let_in && (x->is_plain_read || (admit(x) && bl_body_fits(request, (size_t)length))))
+        return MHD_YES;
+    x->left_body_unread = has_body;
+    return x->left_body_unread ? send_reply(x) : MHD_YES;
+}
+
+/** libmicrohttpd can't reply in the middle of a body, so the rest of one that went wrong is dropped, up to a point. */
+static enum MHD_Result receive(exchange *x, const char *bytes, size_t size) {
+    if (!x->request.reply.status && bl_body_add(&x->request, bytes, size))
+        return MHD_YES;
+    bl_body_free(&x->request.body);
+    x->discarded += size;
+    return x->discarded <= MOST_DISCARDED ? MHD_YES : MHD_NO;
+}
+
+static enum MHD_Result finish(exchange *x) {
+    bl_request *request = &x->request;
+    enum MHD_Result result;
+    if (x->is_plain_read && send_kept_reply(x, &result))
+        return result;
+    if (x->is_plain_read)
+        admit(x);
+    x->is_plain_read = false; /* This is called again when a worker has made the reply. */
+    request->may_have_lost_rights =
+        request->body.size && (request->identity.expires || x->admitted_at != bl_store_version(x->http->server->store));
+    if (!request->reply.status && request->route->lane == BL_LANE_QUICK)
+        bl_request_run(request);
+    if (request->reply.upgrades && atomic_load(&x->http->live_count) >= x->http->most_live)
+        bl_reply_problem(request, 503, "limit", "The server has its %u live connections (max-live-connections).",
+                         x->http->most_live);
+    /* Its socket is about to be shared, and must not be shut down from this side. */
+    if (request->reply.upgrades)
+        bl_guest_set_busy(guest_of(x->connection), true);
+    if (request->reply.status)
+        return send_reply(x);
+    x->went_to_worker = true;
+    x->job = (bl_job){run_on_worker, x};
+    atomic_fetch_add(&x->http->unanswered, 1);
+    MHD_suspend_connection(x->connection);
+    if (!bl_workers_add(x->http->lanes[bl_body_lane(request)], &x->job)) {
+        bl_reply_problem(request, 503, "stopping", "The server is stopping.");
+        MHD_resume_connection(x->connection);
+    }
+    return MHD_YES;
+}
+
+static enum MHD_Result serve(void *context, struct MHD_Connection *connection, const char *target, const char *method,
+                             const char *version, const char *bytes, size_t *size, void **state) {
+    (void)version;
+    exchange *x = *state;
+    if (x && *size) {
+        size_t received = *size;
+        *size = 0;
+        return receive(x, bytes, received);
+    }
+    if (x)
+        return finish(x);
+    bl_http *http = context;
+    *state = x = malloc(sizeof *x);
+    if (!x)
+        return MHD_NO;
+    *x = (exchange){
+        {http->server, method, target, find_header, find_query, connection}, http, connection, bl_nanoseconds()};
+    return begin(x);
+}
+
+static void complete(void *context, struct MHD_Connection *connection, void **state,
+                     enum MHD_RequestTerminationCode why) {
+    bl_http *http = context;
+    exchange *x = *state;
+    if (!x)
+        return;
+    if (x->left_body_unread && why == MHD_REQUEST_TERMINATED_COMPLETED_OK)
+        bl_linger_add(http->linger, MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    if (!x->request.reply.upgrades)
+        bl_guest_set_busy(guest_of(connection), false);
+    if (x->went_to_worker)
+        atomic_fetch_sub(&http->unanswered, 1);
+    bl_request_free(&x->request);
+    free(x);
+    *state = NULL;
+}
+
+static void add_connection(void *daemon, int socket, const struct sockaddr *client, socklen_t client_size) {
+    MHD_add_connection(daemon, socket, client, client_size);
+}
+
+bl_http *bl_http_start(bl_server *server, int listener, unsigned descriptors) {
+    bl_http *http = calloc(1, sizeof *http);
+    if (!http)
+        return NULL;
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    int threads = online < 2 ? 2 : online > 16 ? 16 : (int)online;
+    http->server = server;
+    http->listener = -1;
+    bool has_tls = server->certificate != NULL;
+    const int widths[BL_LANE_COUNT] = {[BL_LANE_WAITING] = MOST_WAITING_THREADS,
+                                       [BL_LANE_HASHING] = HASHING_THREADS,
+                                       [BL_LANE_SIMULATING] = threads,
+                                       [BL_LANE_COMPUTING] = threads * 2,
+                                       [BL_LANE_LARGE] = LARGE_THREADS};
+    bool has_lanes = true;
+    for (int lane = BL_LANE_WAITING; lane < BL_LANE_COUNT; lane++)
+        has_lanes &= (http->lanes[lane] = bl_workers_create(widths[lane])) != NULL;
+    http->linger = bl_linger_start();
+    http->replies = bl_replies_create(release_response);
+    /* A connection takes one descriptor, and two more through TLS. */
+    unsigned most_connections = descriptors / 4;
+    http->most_live = descriptors - most_connections;
+    if (http->most_live > server->caps.live_connections)
+        http->most_live = (unsigned)server->caps.live_connections;
+    http->door = bl_door_create(&server->caps, most_connections);
+    if (has_lanes && http->linger && http->replies && http->door)
+        http->daemon =
+            MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME |
+                                 (has_tls ? MHD_USE_NO_LISTEN_SOCKET : 0),
+                             0, NULL, NULL, serve, http, MHD_OPTION_THREAD_POOL_SIZE, (unsigned)threads,
+                             MHD_OPTION_CONNECTION_LIMIT, most_connections, MHD_OPTION_CONNECTION_TIMEOUT,
+                             (unsigned)server->caps.idle_seconds, MHD_OPTION_NOTIFY_CONNECTION, note_connection, http,
+                             MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL, MHD_OPTION_NOTIFY_COMPLETED, complete,
+                             http, has_tls ? MHD_OPTION_END : MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_END);
+    if (http->daemon && has_tls)
+        http->tls =
+            bl_tls_start(&(bl_tls_options){server, listener, threads, most_connections, add_connection, http->daemon});
+    if (http->tls)
+        http->listener = listener;
+    if (has_tls ? http->tls != NULL : http->daemon != NULL)
+        return http;
+    bl_http_stop(http);
+    return NULL;
+}
+
+void bl_http_drain(bl_http *http) {
+    if (!http)
+        return;
+    if (http->tls)
+        bl_tls_quiesce(http->tls);
+    else
+        http->listener = MHD_quiesce_daemon(http->daemon);
+    for (int lane = 0; lane < BL_COUNT(http->lanes); lane++)
+        bl_workers_stop(http->lanes[lane]);
+    for (int64_t deadline = bl_now() + DRAIN_MILLISECONDS; atomic_load(&http->unanswered) && bl_now() < deadline;)
+        usleep(2000);
+}
+
+void bl_http_stop(bl_http *http) {
+    if (!http)
+        return;
+    if (http->daemon)
+        MHD_stop_daemon(http->daemon);
+    bl_replies_destroy(http->replies);
+    bl_tls_stop(http->tls);
+    if (http->listener >= 0)
+        close(http->listener);
+    bl_linger_stop(http->linger);
+    bl_door_destroy(http->door);
+    for (int lane = 0; lane < BL_COUNT(http->lanes); lane++)
+        bl_workers_destroy(http->lanes[lane]);
+    free(http);
+}

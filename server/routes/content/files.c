@@ -1,0 +1,124 @@
+/* Any file by its path, as raw bytes. */
+#include "base/path.h"
+#include "routes/content/content.h"
+#include "json/writer.h"
+
+#include <string.h>
+
+const char *bl_media_type(const char *path) {
+    static const char *const types[][2] = {
+        {".json", "application/json"},
+        {".smweapon", "application/json"},
+        {".graph", "application/json"},
+        {".recording", "application/json"},
+        {".gltf", "model/gltf+json"},
+        {".glb", "model/gltf-binary"},
+        {".vrm", "model/gltf-binary"},
+        {".vrma", "model/gltf-binary"},
+        {".png", "image/png"},
+        {".jpg", "image/jpeg"},
+        {".jpeg", "image/jpeg"},
+        {".webp", "image/webp"},
+        {".svg", "image/svg+xml"},
+        {".wav", "audio/wav"},
+        {".ogg", "audio/ogg"},
+        {".mp3", "audio/mpeg"},
+        {".txt", "text/plain; charset=utf-8"},
+        {".md", "text/plain; charset=utf-8"},
+        {".atlas", "text/plain; charset=utf-8"},
+        {".yaml", "application/yaml"},
+        {".html", "text/html; charset=utf-8"},
+        {".js", "text/javascript"},
+        {".wasm", "application/wasm"},
+        {".css", "text/css"},
+        {".woff2", "font/woff2"},
+    };
+    for (int i = 0; i < BL_COUNT(types); i++)
+        if (bl_text_ends_with_ignoring_case(path, types[i][0]))
+            return types[i][1];
+    return "application/octet-stream";
+}
+
+bool bl_request_check_path(bl_request *request, const char *path) {
+    const char *fault = bl_path_fault(path);
+    return !fault || bl_reply_problem(request, 400, "bad-path", "The path \"%.200s\" %s.", path, fault);
+}
+
+void bl_reply_file(bl_request *request, const bl_stored_file *file, const bl_buffer *converted) {
+    bool is_known = bl_request_matches(request, "If-None-Match", file->revision);
+    bl_buffer *out = bl_reply_json(request, is_known ? 304 : 200);
+    /* A stored script or page must never run as this site's own, so it is served as text. */
+    const char *type = bl_media_type(file->path);
+    request->reply.type = bl_text_starts_with(type, "text/") ? "text/plain; charset=utf-8" : type;
+    if (converted)
+        bl_buffer_append(out, converted->bytes, converted->size);
+    else if (is_known || file->content.size > BL_CHUNK_SIZE)
+        request->reply.content = file->content;
+    else if (!bl_db_read_content(bl_request_db(request), &file->content, out))
+        out->failed = true;
+    request->reply.is_repeatable = !is_known && !request->reply.content.blob;
+    bl_reply_header(request, "ETag", bl_etag(request, file->revision));
+    bl_reply_header(request, "Content-Security-Policy", "sandbox");
+    bl_reply_header(request, "Cache-Control", "private, no-cache");
+}
+
+static bool refuse_missing(bl_request *request) {
+    return bl_reply_problem(request, 404, "unknown-file", "There is no file \"%s\".", request->rest);
+}
+
+void bl_get_file(bl_request *request) {
+    bl_moment at;
+    bl_stored_file file;
+    if (!bl_request_check_path(request, request->rest) || !bl_request_moment(request, &at))
+        return;
+    if (bl_db_find_file(bl_request_db(request), at, request->rest, &request->arena, &file))
+        bl_reply_file(request, &file, NULL);
+    else
+        refuse_missing(request);
+}
+
+static void change_file(bl_request *request, bl_change *change) {
+    if (!bl_request_check_path(request, change->path))
+        return;
+    bl_moment head = {request->project.id, .is_head = true};
+    if (!bl_db_find_file(bl_request_db(request), head, change->path, &request->arena, &change->before) &&
+        change->deletes)
+        refuse_missing(request);
+    else if (bl_request_check_conditions(request, change, true))
+        bl_request_write(request, change, NULL);
+}
+
+void bl_put_file(bl_request *request) {
+    change_file(request, &(bl_change){request->rest, .content = bl_body_content(request)});
+}
+
+void bl_delete_file(bl_request *request) {
+    change_file(request, &(bl_change){request->rest, .deletes = true});
+}
+
+void bl_put_blob(bl_request *request) {
+    bl_content content = bl_body_content(request), earlier = {content.digest};
+    bl_store_fault fault;
+    if (!bl_is_digest(request->name)) {
+        bl_reply_problem(request, 400, "bad-parameter",
+                         "A blob's name is its SHA-256, as 64 lower-case hexadecimal digits.");
+        return;
+    }
+    if (strcmp(content.digest.hex, request->name) != 0) {
+        bl_reply_problem(request, 422, "wrong-hash", "The body's SHA-256 is %s, so it was not kept. Send it again.",
+                         content.digest.hex);
+        return;
+    }
+    bool is_new = !bl_db_find_content(bl_request_db(request), request->project.id, &earlier);
+    if (!bl_request_end_read(request))
+        return;
+    if (!bl_store_stage(request->server->store, request->project.id, &content, &fault)) {
+        bl_reply_fault(request, &fault);
+        return;
+    }
+    bl_buffer *out = bl_reply_json(request, is_new ? 201 : 200);
+    bl_write_object(out, NULL);
+    bl_write_text(out, "sha256", content.digest.hex);
+    bl_write_integer(out, "size", (int64_t)content.size);
+    bl_write_object_end(out);
+}

@@ -1,0 +1,49 @@
+/* Lists of a project's files. */
+#include "routes/content/content.h"
+#include "json/writer.h"
+
+static bool list_file(void *context, const bl_stored_file *file) {
+    bl_page *page = context;
+    if (!bl_page_admit(page, file->path))
+        return false;
+    bl_buffer *out = page->out;
+    bl_write_object(out, NULL);
+    bl_write_text(out, "path", file->path);
+    bl_write_integer(out, "revision", file->revision);
+    bl_write_text(out, "sha256", file->content.digest.hex);
+    bl_write_integer(out, "size", (int64_t)file->content.size);
+    bl_write_text(out, "kind", file->kind);
+    bl_write_optional_text(out, "name", file->name);
+    bl_write_optional_text(out, "summary", file->summary);
+    if (file->is_draft)
+        bl_write_flag(out, "draft", true);
+    bl_write_object_end(out);
+    return !out->failed;
+}
+
+static void list(bl_request *request, bl_file_filter filter, bool is_whole) {
+    bl_moment at;
+    bl_page page;
+    if (!bl_request_moment(request, &at) || !bl_page_start(request, &page, is_whole))
+        return;
+    filter.from = page.from;
+    bl_db_list_files(bl_request_db(request), at, &filter, list_file, &page);
+    bl_page_end(&page);
+    bl_write_integer(page.out, "seq", at.seq);
+    bl_write_optional_text(page.out, "release", at.release_name);
+    bl_write_text(page.out, "epoch", bl_store_epoch(request->server->store));
+    bl_write_object_end(page.out);
+}
+
+void bl_list_files(bl_request *request) {
+    const char *search = bl_request_query(request, "q");
+    list(request,
+         (bl_file_filter){.prefix = bl_request_query(request, "prefix"),
+                          .kind = bl_kind_name(request->kind),
+                          .search = search ? bl_text_folded(&request->arena, search) : NULL},
+         false);
+}
+
+void bl_get_manifest(bl_request *request) {
+    list(request, (bl_file_filter){0}, true);
+}

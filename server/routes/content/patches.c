@@ -1,0 +1,149 @@
+/* Changing part of a document: by a patch that the caller sends, or by one that an edit of its kind works out. */
+#include "data/documents/document.h"
+#include "project/versions.h"
+#include "routes/content/content.h"
+#include "json/patch.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* A patch that loses a race with another kind of write is applied again to what won. */
+enum { MOST_PATCH_ATTEMPTS = 16 };
+
+typedef struct patching {
+    bl_json body;
+    bl_patch_form form;
+    const bl_operation *edit; /**< When set, the body is for this, and no patch. */
+} patching;
+
+static bool has_type(const char *header, const char *type) {
+    return strncasecmp(header, type, strlen(type)) == 0 && strchr("; ", header[strlen(type)]);
+}
+
+/** Plain JSON, and what curl sends by default, is taken for whichever form it has the shape of. */
+static bool read_patch(bl_request *request, bl_json *patch, bl_patch_form *form) {
+    const char *type = bl_request_header(request, "Content-Type");
+    bool is_plain = !type || has_type(type, "application/json") || has_type(type, "application/x-www-form-urlencoded");
+    *form = !is_plain && has_type(type, "application/json-patch+json") ? BL_JSON_PATCH : BL_MERGE_PATCH;
+    if (!is_plain && *form == BL_MERGE_PATCH && !has_type(type, "application/merge-patch+json")) {
+        bl_reply_problem(request, 415, "unknown-patch-type",
+                         "Send application/json-patch+json or application/merge-patch+json.");
+        bl_reply_header(request, "Accept-Patch", "application/json-patch+json, application/merge-patch+json");
+        return false;
+    }
+    if (!bl_body_read_json(request, patch))
+        return false;
+    if (is_plain && bl_json_is(patch->root, BL_JSON_ARRAY))
+        *form = BL_JSON_PATCH;
+    return true;
+}
+
+bool bl_request_apply_patch(bl_request *request, const bl_json *text, bl_json *patch, bl_patch_form form,
+                            bl_buffer *out) {
+    static const struct {
+        int status;
+        const char *code;
+    } refusals[] = {
+        [BL_PATCH_MALFORMED] = {400, "bad-patch"},
+        [BL_PATCH_NO_TARGET] = {409, "patch-target"},
+        [BL_PATCH_TEST_FAILED] = {409, "patch-test"},
+        [BL_PATCH_TOO_LARGE] = {413, "limit"},
+    };
+    bl_patch_result result = bl_patch_apply(text, patch, form, &request->server->limits, out);
+    if (result == BL_PATCH_NO_MEMORY)
+        return bl_reply_no_memory(request);
+    return result == BL_PATCH_APPLIED ||
+           bl_reply_diagnostics(request, refusals[result].status, refusals[result].code, patch);
+}
+
+static bool apply(bl_request *request, const bl_document *document, bl_json *patch, bl_patch_form form,
+                  bl_buffer *out) {
+    if (!document->is_legacy)
+        return bl_request_apply_patch(request, &document->json, patch, form, out);
+    bl_json upgraded = {.arena = &request->arena};
+    return bl_json_read(&upgraded, document->current_text, document->current_size, request->server->limits.nesting)
+               ? bl_request_apply_patch(request, &upgraded, patch, form, out)
+               : bl_reply_no_memory(request);
+}
+
+static bool work_out(bl_request *request, const bl_document *document, patching *p, bl_buffer *out) {
+    if (!p->edit)
+        return apply(request, document, &p->body, p->form, out);
+    bl_buffer text = {0};
+    bl_json body = p->body, patch = {.arena = &request->arena};
+    bool is_done = bl_request_call(request, p->edit, document, &body, NULL, &text) &&
+                   (bl_json_read(&patch, bl_buffer_text(&text), text.size, request->server->limits.nesting + 2) ||
+                    bl_reply_no_memory(request)) &&
+                   apply(request, document, &patch, BL_JSON_PATCH, out);
+    bl_buffer_free(&text);
+    return is_done;
+}
+
+/** The revision that the patch was written for: under `?merge=true` it may be an earlier one. */
+static bool find_patched(bl_request *request, bl_change *change, bl_stored_file *file) {
+    *file = change->before;
+    if (!bl_request_check_conditions(request, change, false))
+        return false;
+    return change->if_revision <= 0 ||
+           bl_revision_find(bl_request_db(request), request->project.id, change->path, change->if_revision,
+                            &request->arena, file) ||
+           bl_reply_problem(request, 412, "stale", "\"%s\" has no revision %lld to merge from. Read it again.",
+                            change->path, (long long)change->if_revision);
+}
+
+/** Returns true when the file changed under it, and the patch should be applied again. */
+static bool try_patch(bl_request *request, patching *p) {
+    bl_moment head = {request->project.id, .is_head = true};
+    bl_change change = {.kind = request->kind};
+    if (!bl_request_find_document(request, head, &change.before))
+        return false;
+    change.path = change.before.path;
+    bl_stored_file file;
+    bl_document *document =
+        find_patched(request, &change, &file) ? bl_request_load(request, &file, p->edit ? &head : NULL) : NULL;
+    bl_buffer patched = {0};
+    bool is_stale = false;
+    if (document && work_out(request, document, p, &patched)) {
+        bl_json note = {.arena = &request->arena};
+        if (bl_document_is_converted(document))
+            bl_note_conversion(&note, document);
+        change.content = bl_content_of(patched.bytes, patched.size);
+        change.if_revision = file.revision;
+        is_stale = bl_request_write(request, &change, &note) == BL_COMMIT_STALE;
+    }
+    bl_buffer_free(&patched);
+    bl_document_destroy(document);
+    return is_stale;
+}
+
+static void patch_in_turn(bl_request *request, patching *p) {
+    bl_stored_file file;
+    if (!bl_request_find_document(request, (bl_moment){request->project.id, .is_head = true}, &file) ||
+        !bl_request_end_read(request))
+        return;
+    pthread_mutex_t *turn = &request->server->patch_locks[bl_turn_of(request->project.id, file.path)];
+    pthread_mutex_lock(turn);
+    request->has_turn = true;
+    for (int tries = 1; try_patch(request, p) && tries < MOST_PATCH_ATTEMPTS; tries++)
+        continue;
+    request->has_turn = false;
+    pthread_mutex_unlock(turn);
+}
+
+void bl_patch_document(bl_request *request) {
+    patching p = {0};
+    if (read_patch(request, &p.body, &p.form))
+        patch_in_turn(request, &p);
+}
+
+void bl_run_edit(bl_request *request) {
+    patching p = {
+        .body.arena = &request->arena,
+        .edit = bl_request_operation(request, request->route->method, request->kind->edits, request->kind->edit_count)};
+    if (!p.edit || !bl_body_load(request))
+        return;
+    if (p.edit->media_type)
+        p.body = (bl_json){&request->arena, request->body.bytes.bytes, request->body.size};
+    if (p.edit->media_type || request->body.size == 0 || bl_body_read_json(request, &p.body))
+        patch_in_turn(request, &p);
+}

@@ -1,0 +1,116 @@
+/* Bringing back what was, as a new commit. History is never rewritten. */
+#include "project/versions.h"
+#include "routes/team/team.h"
+
+typedef struct restore_form {
+    const bl_json_value *source;
+    const bl_json_value *at;
+    const char **paths;
+    int path_count;
+    int undo;
+    const char *message;
+} restore_form;
+
+static const bl_field restore_fields[] = {
+    {"at", BL_ANY, BL_AT(restore_form, at)},
+    {"paths", BL_TEXTS, BL_LIST_AT(restore_form, paths, path_count)},
+    {"undo", BL_INTEGER, BL_AT(restore_form, undo), .rules = BL_POSITIVE},
+    {"message", BL_TEXT, BL_AT(restore_form, message)},
+};
+static const bl_shape restore_shape = {"restore", BL_FIELDS(restore_form, restore_fields)};
+
+const char *bl_read_moment_name(bl_reader *reader, const bl_json_value *value) {
+    if (bl_json_is(value, BL_JSON_NUMBER))
+        return bl_arena_print(reader->json->arena, "%.17g", value->number);
+    if (bl_json_is(value, BL_JSON_STRING))
+        return value->text;
+    if (value && !bl_json_is(value, BL_JSON_NULL))
+        bl_fault(reader, "wrong-type", value, "\"%s\" is a seq, a release or a channel.", value->key);
+    return NULL;
+}
+
+static void add_change(bl_commit_request *commit, const char *path, const bl_stored_file *wanted, int64_t if_revision) {
+    bl_change *changes = bl_arena_grow(commit->arena, commit->changes, commit->change_count, sizeof *changes);
+    if (!changes)
+        return;
+    changes[commit->change_count++] = (bl_change){path,
+                                                  !wanted->revision,
+                                                  wanted->content,
+                                                  .if_revision = if_revision,
+                                                  .may_be_draft = wanted->is_draft,
+                                                  .may_be_gone = true};
+    commit->changes = changes;
+}
+
+/** With `undoes`, each change is as if made at `from`, so that a merge keeps what came after. */
+static void add_differences(bl_request *request, bl_commit_request *commit, bl_moment from, bl_moment to,
+                            const char *path, bool undoes) {
+    bl_file_pairs pairs = bl_moments_compare(bl_request_db(request), &request->arena, from, to, path);
+    for (const bl_file_pair *pair = pairs.items; pair && pair < pairs.items + pairs.count; pair++)
+        add_change(commit, pair->path, &pair->newer, undoes ? pair->older.revision : BL_ANY_REVISION);
+}
+
+static bool plan_undo(bl_request *request, const restore_form *form, bl_commit_request *commit) {
+    bl_moment after, before;
+    if (!bl_request_find_moment(request, bl_arena_print(commit->arena, "%d", form->undo), &after) ||
+        !bl_request_find_moment(request, bl_arena_print(commit->arena, "%d", form->undo - 1), &before))
+        return false;
+    for (int i = 0; i < (form->path_count ? form->path_count : 1); i++)
+        add_differences(request, commit, after, before, form->path_count ? form->paths[i] : NULL, true);
+    commit->merges = true;
+    commit->message = bl_arena_print(commit->arena, "Undo commit %d", form->undo);
+    return true;
+}
+
+/** With no `at`, a file that is gone comes back as it last was. */
+static bool plan_path(bl_request *request, const char *path, const bl_moment *at, bl_commit_request *commit) {
+    bl_db *db = bl_request_db(request);
+    int64_t project = request->project.id, last = bl_db_last_revision(db, project, path);
+    bl_stored_file wanted;
+    if (!last)
+        return bl_reply_problem(request, 404, "unknown-file", "There has never been a file \"%s\".", path);
+    bl_db_find_file(db, at ? *at : (bl_moment){project, last}, path, commit->arena, &wanted);
+    if (at || !bl_db_find_file(db, (bl_moment){project, .is_head = true}, path, commit->arena, &(bl_stored_file){0}))
+        add_change(commit, path, &wanted, at ? BL_ANY_REVISION : BL_NO_FILE);
+    return true;
+}
+
+static bool plan_restore(bl_request *request, const restore_form *form, const char *name, bl_commit_request *commit) {
+    bl_moment head, at;
+    if (!bl_request_find_moment(request, NULL, &head) || !bl_request_find_moment(request, name, &at))
+        return false;
+    for (int i = 0; i < form->path_count; i++)
+        if (!plan_path(request, form->paths[i], name ? &at : NULL, commit))
+            return false;
+    if (!form->path_count)
+        add_differences(request, commit, head, at, NULL, false);
+    const char *what = form->path_count == 1 ? form->paths[0]
+                       : form->path_count    ? bl_counted(commit->arena, form->path_count, "file")
+                                             : "the project";
+    commit->message = bl_arena_print(commit->arena, "Restore %s%s%s", what, name ? " as at " : "", name ? name : "");
+    return true;
+}
+
+void bl_post_restore(bl_request *request) {
+    bl_reader reader;
+    restore_form form;
+    if (!bl_body_read(request, &reader, &restore_shape, &form))
+        return;
+    const char *at = bl_read_moment_name(&reader, form.at);
+    const bl_json_value *paths = bl_json_given(form.source, "paths");
+    if (paths && !form.path_count)
+        bl_fault(&reader, "missing", paths, "\"paths\" is empty. List some, or leave it out to mean every file.");
+    else if (form.undo ? at != NULL : !at && !paths)
+        bl_fault(&reader, "missing", form.source, "Give \"at\", \"undo\" or \"paths\", and not both of the first two.");
+    if (!bl_body_is_sound(request, &reader))
+        return;
+    for (int i = 0; i < form.path_count; i++)
+        if (!bl_request_check_path(request, form.paths[i]))
+            return;
+    bl_commit_request commit = {&request->arena, .changes = bl_arena_take(&request->arena, 0, sizeof(bl_change))};
+    if (!(form.undo ? plan_undo(request, &form, &commit) : plan_restore(request, &form, at, &commit)) ||
+        request->arena.failed)
+        return;
+    commit.message = form.message ? form.message : commit.message;
+    bl_request_commit_and_reply(request, &commit);
+}

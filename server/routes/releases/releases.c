@@ -1,0 +1,235 @@
+/* Cutting releases, and reading them. */
+#include "base/number.h"
+#include "base/path.h"
+#include "data/documents/references.h"
+#include "routes/administration/administration.h"
+#include "routes/team/team.h"
+#include "support/log.h"
+#include "json/writer.h"
+
+#include <string.h>
+
+/** Leaves the object open. */
+static void start_release(bl_buffer *out, const bl_release *release) {
+    bl_write_object(out, NULL);
+    bl_write_text(out, "name", release->name);
+    bl_write_integer(out, "seq", release->seq);
+    bl_write_text(out, "base", release->base);
+    bl_write_text(out, "notes", release->notes);
+    bl_write_text(out, "author", release->author);
+    bl_write_text(out, "time", bl_time_describe(release->time).text);
+    bl_write_integer(out, "fileCount", release->file_count);
+    bl_write_raw(out, "channels", release->channels, strlen(release->channels));
+}
+
+static bool list_release(void *context, const bl_release *release) {
+    bl_page *page = context;
+    if (!bl_page_admit_number(page, release->id))
+        return false;
+    start_release(page->out, release);
+    bl_write_object_end(page->out);
+    return true;
+}
+
+void bl_list_releases(bl_request *request) {
+    bl_page page;
+    int64_t newest;
+    if (!bl_page_start(request, &page, false) || !bl_page_from_number(&page, INT64_MAX, &newest))
+        return;
+    bl_db_list_releases(bl_request_db(request), request->project.id, newest, list_release, &page);
+    bl_page_end(&page);
+    bl_write_object_end(page.out);
+}
+
+bool bl_request_find_release(bl_request *request, const char *name, bl_release *release) {
+    bl_db *db = bl_request_db(request);
+    bl_channel channel;
+    if (bl_db_find_channel(db, request->project.id, name, &request->arena, &channel))
+        name = channel.release_name;
+    if (bl_db_find_release(db, request->project.id, name, &request->arena, release))
+        return true;
+    bl_reply_problem(request, 404, "unknown-release", "There is no release or channel \"%.80s\".", name);
+    return false;
+}
+
+void bl_get_release(bl_request *request) {
+    bl_release release;
+    if (!bl_request_find_release(request, request->name, &release))
+        return;
+    bl_buffer *out = bl_reply_json(request, 200);
+    start_release(out, &release);
+    bl_write_object_end(out);
+}
+
+const char *bl_release_name_fault(const char *name) {
+    size_t size = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
+    if (name[size] || size > BL_LONGEST_NAME || strchr("_-.", name[0]))
+        return "A name has up to 64 of a-z, A-Z, 0-9, \"_\", \"-\" and \".\", and starts with a letter or a digit.";
+    if (!name[strspn(name, "0123456789")] || bl_text_equal_ignoring_case(name, "head"))
+        return "A whole number and \"head\" already name commits. Choose a name such as \"v12\".";
+    return NULL;
+}
+
+typedef struct release_form {
+    const bl_json_value *source;
+    const char *name, *base, *notes;
+    const bl_json_value *at;
+    const char **paths;
+    int path_count;
+} release_form;
+
+static const bl_field release_fields[] = {
+    {"name", BL_TEXT, BL_AT(release_form, name), .rules = BL_REQUIRED},
+    {"at", BL_ANY, BL_AT(release_form, at)},
+    {"base", BL_TEXT, BL_AT(release_form, base)},
+    {"paths", BL_TEXTS, BL_LIST_AT(release_form, paths, path_count)},
+    {"notes", BL_TEXT, BL_AT(release_form, notes), .fallback_text = ""},
+};
+static const bl_shape release_shape = {"release", BL_FIELDS(release_form, release_fields)};
+
+typedef struct cut {
+    bl_request *request;
+    bl_db *db;
+    bl_release release;
+    bl_moment at, base; /**< The base's `release` is 0 but in a hotfix. */
+    bl_table replaced;  /**< The paths that a hotfix takes from `at`. */
+    bl_table taken;     /**< The paths of a hotfix, and their folders with a `/`, by their lower case. */
+    const char **skipped;
+    int skipped_count;
+    bool is_refused;
+} cut;
+
+/** A hotfix mixes two moments, so it can have two paths that no commit could. */
+static bool claim_path(cut *c, const char *path) {
+    bl_arena *arena = &c->request->arena;
+    const char *folded = bl_text_folded(arena, path), *kept = bl_arena_print(arena, "%s", path);
+    const char *other = bl_table_claim(&c->taken, folded, kept);
+    other = other ? other : bl_table_get(&c->taken, bl_arena_print(arena, "%s/", folded));
+    for (const char *slash = folded; !other && (slash = strchr(slash, '/')) != NULL; slash++) {
+        bl_table_claim(&c->taken, bl_arena_print(arena, "%.*s/", (int)(slash - folded), folded), kept);
+        other = bl_table_get(&c->taken, bl_arena_print(arena, "%.*s", (int)(slash - folded), folded));
+    }
+    c->is_refused |= other != NULL;
+    return !other || bl_reply_problem(c->request, 409, "path-clash",
+                                      "\"%s\" can't be beside \"%s\". List both in \"paths\".", path, other);
+}
+
+static bool take_file(cut *c, const bl_stored_file *file) {
+    if (c->base.release && !claim_path(c, file->path))
+        return false;
+    bl_db_add_release_file(c->db, c->at.project, c->release.id, file);
+    return true;
+}
+
+static bool take_from_base(void *context, const bl_stored_file *file) {
+    cut *c = context;
+    return bl_table_get(&c->replaced, file->path) || take_file(c, file);
+}
+
+static bool take_from_moment(void *context, const bl_stored_file *file) {
+    cut *c = context;
+    bl_arena *arena = &c->request->arena;
+    if (c->base.release && !bl_table_get(&c->replaced, file->path))
+        return true;
+    if (!file->is_draft)
+        return take_file(c, file);
+    const char **skipped = bl_arena_grow(arena, c->skipped, c->skipped_count, sizeof *skipped);
+    if (!skipped)
+        return false;
+    c->skipped = skipped;
+    skipped[c->skipped_count++] = bl_arena_print(arena, "%s", file->path);
+    return !file->stand_in || take_file(c, &(bl_stored_file){file->path, file->stand_in});
+}
+
+static bool is_still_there(cut *c, bl_moment at) {
+    return !at.release ||
+           bl_db_find_release(c->db, at.project, at.release_name, &c->request->arena, &(bl_release){0}) ||
+           bl_reply_problem(c->request, 404, "unknown-release", "The release \"%s\" was just deleted.",
+                            at.release_name);
+}
+
+static bool cut_release(bl_request *request, bl_db *db, void *context) {
+    cut *c = context;
+    int64_t project = request->project.id;
+    c->db = db;
+    if (bl_db_release_name_is_taken(db, project, c->release.name) ||
+        bl_db_find_channel(db, project, c->release.name, &request->arena, &(bl_channel){0}))
+        return bl_reply_problem(request, 409, "exists",
+                                "\"%s\" is or was the name of a release, or is a channel's. Choose another.",
+                                c->release.name);
+    if (!is_still_there(c, c->at) || !is_still_there(c, c->base) ||
+        (!c->at.release && !bl_request_check_unpruned(request, db, c->at.seq)))
+        return false;
+    bl_db_add_release(db, project, &c->release);
+    if (c->base.release)
+        bl_db_list_files(db, c->base, &(bl_file_filter){0}, take_from_base, c);
+    bl_db_list_files(db, c->at, &(bl_file_filter){0}, take_from_moment, c);
+    if (c->is_refused || !bl_db_find_release(db, project, c->release.name, &request->arena, &c->release))
+        return false;
+    bl_request_audit(request, db, "release.cut", request->project_name, "%s", c->release.name);
+    bl_buffer *out = bl_reply_json(request, 201);
+    start_release(out, &c->release);
+    bl_write_texts(out, "skippedDrafts", c->skipped, c->skipped_count);
+    bl_write_object_end(out);
+    return bl_request_report(request, db, BL_EVENT_RELEASE, "cut", NULL, c->release.name, c->release.seq);
+}
+
+/** A document's side file goes with it. */
+static bool choose_paths(cut *c, const release_form *form) {
+    bl_request *request = c->request;
+    bl_arena *arena = &request->arena;
+    for (int i = 0; i < form->path_count; i++) {
+        const char *path = form->paths[i];
+        bl_stored_file file;
+        if (!bl_request_check_path(request, path))
+            return false;
+        if (!bl_db_find_file(bl_request_db(request), c->at, path, arena, &file) &&
+            !bl_db_find_file(bl_request_db(request), c->base, path, arena, &file))
+            return bl_reply_problem(request, 404, "unknown-file", "There is no file \"%s\", in the base or at \"at\".",
+                                    path);
+        bl_table_put(&c->replaced, path, path);
+        if (file.kind && bl_path_may_have_side_file(path))
+            bl_table_put(&c->replaced, bl_side_path(arena, path), path);
+    }
+    return true;
+}
+
+void bl_post_release(bl_request *request) {
+    bl_reader reader;
+    release_form form;
+    if (!bl_body_read(request, &reader, &release_shape, &form))
+        return;
+    const char *at = bl_read_moment_name(&reader, form.at), *fault = bl_release_name_fault(form.name);
+    if (fault)
+        bl_fault(&reader, "unusable-name", bl_field_place(form.source, "name"), "%s", fault);
+    if (!form.base != !form.path_count)
+        bl_fault(&reader, "missing", form.source, "A hotfix has both \"base\" and some \"paths\".");
+    cut c = {request, .replaced = {&request->arena}, .taken = {&request->arena}};
+    bl_release base = {0};
+    if (!bl_body_is_sound(request, &reader) || !bl_request_find_moment(request, at, &c.at) ||
+        (form.base && !bl_request_find_release(request, form.base, &base)))
+        return;
+    c.at.is_head = false; /* The head may move before the write. */
+    c.base = bl_moment_of_release(request->project.id, &base);
+    c.release = (bl_release){0, form.name, c.at.seq, base.name, form.notes, request->identity.name};
+    if (choose_paths(&c, &form))
+        bl_request_perform(request, cut_release, &c);
+}
+
+static bool remove_release(bl_request *request, bl_db *db, void *context) {
+    (void)context;
+    bl_release release;
+    if (!bl_db_find_release(db, request->project.id, request->name, &request->arena, &release))
+        return bl_reply_problem(request, 404, "unknown-release", "There is no release \"%.80s\".", request->name);
+    if (strcmp(release.channels, "[]") != 0)
+        return bl_reply_problem(request, 409, "in-use", "The channels %s are at this release. Move them first.",
+                                release.channels);
+    bl_db_remove_release(db, request->project.id, release.id);
+    bl_request_audit(request, db, "release.deleted", request->project_name, "%s", release.name);
+    bl_reply_json(request, 204);
+    return bl_request_report(request, db, BL_EVENT_RELEASE, "deleted", NULL, release.name, release.seq);
+}
+
+void bl_delete_release(bl_request *request) {
+    bl_request_perform(request, remove_release, NULL);
+}

@@ -1,0 +1,196 @@
+/** One HTTP request and its reply, apart from any socket. A transport fills in the first part and sends the last. */
+#ifndef BL_ROUTES_REQUEST_REQUEST_H
+#define BL_ROUTES_REQUEST_REQUEST_H
+
+#include "data/documents/kind.h"
+#include "routes/request/server.h"
+
+typedef struct bl_request bl_request;
+
+typedef enum bl_body_rule {
+    BL_BODY_NONE,
+    BL_BODY_SMALL,    /**< For routes that are open, or take a few fields. */
+    BL_BODY_DOCUMENT, /**< Up to the document limit. */
+    BL_BODY_FILE      /**< Up to the file limit, unless its path makes it a document. */
+} bl_body_rule;
+
+/** Where a handler runs. Only quick reads stay on the threads that serve requests. Anyone can ask for a password
+ * to be hashed, so that has a lane where it holds up nothing else. So do simulations and replays. No route names
+ * BL_LANE_LARGE: it takes the place of BL_LANE_WAITING for a large document, so that few are in memory at once. */
+typedef enum bl_lane {
+    BL_LANE_QUICK,
+    BL_LANE_WAITING,
+    BL_LANE_HASHING,
+    BL_LANE_SIMULATING,
+    BL_LANE_COMPUTING,
+    BL_LANE_LARGE,
+    BL_LANE_COUNT
+} bl_lane;
+
+typedef struct bl_route {
+    const char *method;
+    /** `{project}`, `{kind}` and `{name}` take one part of the path, and `{rest}` all that is left. */
+    const char *pattern;
+    unsigned roles; /**< A bit for each bl_role that may call it; 0 when it is open to all. */
+    bl_body_rule body;
+    bl_lane lane;
+    void (*handle)(bl_request *request);
+} bl_route;
+
+/** A body of up to one chunk stays in memory, and a larger one goes to a scratch file. */
+typedef struct bl_body {
+    bl_buffer bytes;
+    int file;
+    size_t size;
+    bl_hasher hasher;
+} bl_body;
+
+enum { BL_MOST_REPLY_HEADERS = 12 };
+
+typedef struct bl_reply {
+    int status; /**< 0 until there is a reply. */
+    const char *type;
+    const char *headers[BL_MOST_REPLY_HEADERS][2];
+    int header_count;
+    bl_buffer text;
+    bl_content content; /**< In place of `text`: bytes that outlive the request, or a blob to stream. */
+    bool upgrades;      /**< The connection becomes a live one. */
+    bool is_repeatable; /**< It is `text`, and follows from nothing but the request and the store. */
+} bl_reply;
+
+struct bl_request {
+    bl_server *server;
+    const char *method;
+    const char *target; /**< The path, still percent-encoded. */
+    /** These give NULL for what is missing. A query's value is still percent-encoded. */
+    const char *(*find_header)(void *transport, const char *name);
+    const char *(*find_query)(void *transport, const char *name);
+    void *transport;
+    char address[48]; /**< The client's, or "". */
+
+    bl_arena arena;
+    bl_db *db;
+    const bl_route *route;
+    const char *project_name, *name, *rest;
+    const bl_kind *kind;
+    bl_identity identity;
+    bl_project project;
+    bool may_have_lost_rights; /**< While its body arrived, which can take any time. */
+    bool has_turn;             /**< It holds the one of the server's `patch_locks` that its file has. */
+    bl_body body;
+    bl_reply reply;
+};
+
+/* routes.c */
+
+/** Routes and authorises a request from its head alone. Returns false when that has made the reply. */
+bool bl_request_admit(bl_request *request);
+
+/** Makes the reply, once the body is in. */
+void bl_request_run(bl_request *request);
+
+/* request.c */
+
+void bl_request_free(bl_request *request);
+
+const char *bl_request_header(const bl_request *request, const char *name);
+
+/** A parameter of the query, decoded, or NULL. */
+const char *bl_request_query(bl_request *request, const char *name);
+
+/** True when the query has `name=true`. */
+bool bl_request_asks_for(bl_request *request, const char *name);
+
+/** The request's read of the store, which starts on first use. */
+bl_db *bl_request_db(bl_request *request);
+
+/** Ends that read, as a handler must before it writes or computes. Returns false, having replied, when it failed. */
+bool bl_request_end_read(bl_request *request);
+
+typedef bool (*bl_request_work)(bl_request *request, bl_db *db, void *context);
+
+/**
+ * Ends the request's read and runs `work` on the writer. `work` makes the reply, which a failure of the store then
+ * replaces. Returns true when what it did was kept.
+ */
+bool bl_request_perform(bl_request *request, bl_request_work work, void *context);
+
+/** Adds to the audit log, in the write `db` that does the thing. `project` may be NULL. */
+void bl_request_audit(bl_request *request, bl_db *db, const char *action, const char *project, const char *format, ...)
+    BL_PRINTF(5, 6);
+
+/* moments.c */
+
+/** Returns false, having replied, for a commit that can no longer be read. */
+bool bl_request_check_unpruned(bl_request *request, bl_db *db, int64_t seq);
+
+/** The moment that `?at=` names, or the head. Returns false, having replied, when there is none that the caller may
+ * read. */
+bool bl_request_moment(bl_request *request, bl_moment *moment);
+
+/** The same for a seq, a release, a channel or "head". NULL means the caller's own channel. */
+bool bl_request_find_moment(bl_request *request, const char *name, bl_moment *moment);
+
+/* body.c. Those that return false have replied. */
+
+bool bl_body_fits(bl_request *request, size_t size);
+/** Where to run the request, once its body is in. */
+bl_lane bl_body_lane(const bl_request *request);
+bool bl_body_add(bl_request *request, const char *bytes, size_t size);
+/** The body, hashed. Call it once. */
+bl_content bl_body_content(bl_request *request);
+/** Brings the whole body into `request->body.bytes`. */
+bool bl_body_load(bl_request *request);
+bool bl_body_read_json(bl_request *request, bl_json *json);
+/** Reads the body as one object of `shape`, refusing any key that is not in it. */
+bool bl_body_read(bl_request *request, bl_reader *reader, const bl_shape *shape, void *out);
+/** Replies with the reader's diagnostics if it has errors, and returns false then. */
+bool bl_body_is_sound(bl_request *request, const bl_reader *reader);
+void bl_body_free(bl_body *body);
+/** Writes to a descriptor. Leaves the cause of a failure in errno, and does not reply. */
+bool bl_write_all(int file, const char *bytes, size_t size);
+
+/* reply.c */
+
+void bl_reply_header(bl_request *request, const char *name, const char *value);
+
+/** Starts a JSON reply, dropping any earlier one, and returns the buffer to write it into. */
+bl_buffer *bl_reply_json(bl_request *request, int status);
+
+/** Replies with a problem (RFC 9457). Returns false, so that a check can end with it. */
+bool bl_reply_problem(bl_request *request, int status, const char *code, const char *format, ...) BL_PRINTF(4, 5);
+
+/** Opens the problem that was just made for more members. Close it again with bl_write_object_end(). */
+bl_buffer *bl_problem_extend(bl_request *request);
+
+/** Replies with a problem that carries the diagnostics of `json`, and the first error as its detail. */
+bool bl_reply_diagnostics(bl_request *request, int status, const char *code, bl_json *json);
+
+bool bl_reply_fault(bl_request *request, const bl_store_fault *fault);
+bool bl_reply_no_memory(bl_request *request);
+
+/* pages.c */
+
+/** One page of a list. */
+typedef struct bl_page {
+    bl_request *request;
+    bl_buffer *out;
+    const char *from; /**< The key of its first item, from `?cursor=`; "" for the first page. */
+    int64_t room;
+    const char *next;
+} bl_page;
+
+/** Starts `{"items": [`. With `is_whole`, a page has no limit unless one is asked for. */
+bool bl_page_start(bl_request *request, bl_page *page, bool is_whole);
+
+/** Call it before writing each item. Returns false when the page is full, and `key` then starts the next. */
+bool bl_page_admit(bl_page *page, const char *key);
+bool bl_page_admit_number(bl_page *page, int64_t key);
+
+/** A cursor whose key is a number. Returns false, having replied, when it is not. */
+bool bl_page_from_number(bl_page *page, int64_t fallback, int64_t *number);
+
+/** Ends the list, and leaves the reply's object open. */
+void bl_page_end(bl_page *page);
+
+#endif

@@ -1,0 +1,189 @@
+/* Tokens: all of them for administrators, and each person's own. */
+#include "base/number.h"
+#include "routes/request/credentials.h"
+#include "routes/team/team.h"
+#include "support/log.h"
+#include "json/writer.h"
+
+static void write_token(bl_buffer *out, const bl_token *token, const char *secret) {
+    bl_write_object(out, NULL);
+    bl_write_integer(out, "id", token->id);
+    bl_write_text(out, "name", token->name);
+    bl_write_text(out, "role", bl_role_names[token->role]);
+    bl_write_text(out, "project", token->project_name);
+    bl_write_text(out, "created", bl_time_describe(token->created).text);
+    if (token->expires)
+        bl_write_text(out, "expires", bl_time_describe(token->expires).text);
+    bl_write_optional_text(out, "channel", token->channel);
+    bl_write_optional_text(out, "person", token->person_name);
+    bl_write_optional_text(out, "token", secret);
+    bl_write_object_end(out);
+}
+
+static void audit_token(bl_request *request, bl_db *db, const char *action, const bl_token *token) {
+    bl_request_audit(request, db, action, token->project_name, "Token %lld, \"%s\", %s.", (long long)token->id,
+                     token->name, bl_role_names[token->role]);
+}
+
+static bool list_token(void *context, const bl_token *token) {
+    bl_page *page = context;
+    if (!bl_page_admit_number(page, token->id))
+        return false;
+    write_token(page->out, token, NULL);
+    return true;
+}
+
+static void list_tokens(bl_request *request, int64_t person) {
+    bl_page page;
+    int64_t from;
+    if (!bl_page_start(request, &page, false) || !bl_page_from_number(&page, 0, &from))
+        return;
+    bl_db_list_tokens(bl_request_db(request), person, from, list_token, &page);
+    bl_page_end(&page);
+    bl_write_object_end(page.out);
+}
+
+typedef struct token_form {
+    const bl_json_value *source;
+    const char *name;
+    bl_role role;
+    const char *project;
+    const char *channel;
+    int expires_in;
+} token_form;
+
+static const bl_field token_fields[] = {
+    {"name", BL_TEXT, BL_AT(token_form, name), .rules = BL_REQUIRED},
+    {"role", BL_CHOICE, BL_AT(token_form, role), .rules = BL_REQUIRED, .choices = bl_role_names},
+    {"project", BL_TEXT, BL_AT(token_form, project)},
+    {"channel", BL_TEXT, BL_AT(token_form, channel)},
+    {"expiresIn", BL_INTEGER, BL_AT(token_form, expires_in), .rules = BL_POSITIVE},
+};
+static const bl_shape token_shape = {"token", BL_FIELDS(token_form, token_fields)};
+
+static void keep_best_role(void *context, const char *project, bl_role role) {
+    (void)project;
+    bl_role *best = context;
+    *best = role < *best ? role : *best;
+}
+
+/** Each use is bounded by the person's role anyway. This refuses a token that could never do what its role says. */
+static void check_own_role(bl_request *request, bl_reader *reader, const bl_token *token) {
+    bl_db *db = bl_request_db(request);
+    bl_role best = bl_identity_role_in(db, &request->identity, token->project);
+    if (!token->project)
+        bl_db_list_roles(db, token->person, keep_best_role, &best);
+    if (bl_role_within(token->role, best) != token->role)
+        bl_fault(reader, "wrong-role", bl_field_place(reader->json->root, "role"),
+                 "A token with the role \"%s\" may do more than you may.", bl_role_names[token->role]);
+}
+
+/** It need not exist yet: a build is often made before its first release. */
+static void check_channel(bl_reader *reader, const bl_token *token) {
+    const bl_json_value *place = bl_field_place(reader->json->root, "channel");
+    const char *fault = token->channel ? bl_release_name_fault(token->channel) : NULL;
+    if (token->channel && token->role != BL_ROLE_GAME)
+        bl_fault(reader, "conflicting-keys", place, "Only a game's token is bound to a channel. Leave this out.");
+    else if (fault)
+        bl_fault(reader, "unusable-name", place, "%s", fault);
+}
+
+static bool add_token(bl_request *request, bl_db *db, void *token) {
+    bl_secret secret;
+    if (!bl_secret_create(&secret))
+        return bl_reply_no_memory(request);
+    bl_db_add_token(db, &secret.hash, token);
+    audit_token(request, db, "token.created", token);
+    write_token(bl_reply_json(request, 201), token, secret.text);
+    return true;
+}
+
+static void post_token(bl_request *request, int64_t person) {
+    bl_reader reader;
+    token_form form;
+    if (!bl_body_read(request, &reader, &token_shape, &form))
+        return;
+    bl_token token = {
+        .name = form.name,
+        .role = form.role,
+        .project_name = form.project,
+        .expires = form.expires_in ? bl_now() + (int64_t)form.expires_in * 1000 : 0,
+        .channel = bl_text_equal(form.channel, "head") ? NULL : form.channel,
+        .person = person,
+        .person_name = person ? request->identity.name : NULL,
+    };
+    bl_check_name_length(&reader, "name", form.name);
+    if (form.project && form.role == BL_ROLE_ADMIN)
+        bl_fault(&reader, "conflicting-keys", bl_field_place(form.source, "project"),
+                 "An administrator's token is for every project. Leave this out.");
+    else
+        token.project = bl_request_named_project(request, &reader, form.project);
+    check_channel(&reader, &token);
+    if (person)
+        check_own_role(request, &reader, &token);
+    if (bl_body_is_sound(request, &reader))
+        bl_request_perform(request, add_token, &token);
+}
+
+typedef struct revocation {
+    bl_request *request;
+    bl_db *db;
+    int64_t owner;
+    int64_t id;
+    bool was_found;
+    int64_t person;
+} revocation;
+
+static bool note_revocation(void *context, const bl_token *token) {
+    revocation *r = context;
+    r->was_found = token->id == r->id;
+    r->person = token->person;
+    if (r->was_found)
+        audit_token(r->request, r->db, "token.revoked", token);
+    return false;
+}
+
+static bool remove_token(bl_request *request, bl_db *db, void *context) {
+    revocation *r = context;
+    r->db = db;
+    if (bl_integer_parse(request->name, &r->id))
+        bl_db_list_tokens(db, r->owner, r->id, note_revocation, r);
+    if (!r->was_found)
+        return bl_reply_problem(request, 404, "unknown-token", "No token has the id \"%.80s\".", request->name);
+    bl_db_remove_token(db, r->id);
+    request->reply.status = 204;
+    return true;
+}
+
+static void delete_token(bl_request *request, int64_t owner) {
+    revocation r = {.request = request, .owner = owner};
+    if (bl_request_perform(request, remove_token, &r))
+        bl_live_review(request->server->live, r.id, r.person);
+}
+
+void bl_list_tokens(bl_request *request) {
+    list_tokens(request, 0);
+}
+
+void bl_post_token(bl_request *request) {
+    post_token(request, 0);
+}
+
+void bl_delete_token(bl_request *request) {
+    delete_token(request, 0);
+}
+
+void bl_list_own_tokens(bl_request *request) {
+    if (bl_request_needs_account(request))
+        list_tokens(request, request->identity.person);
+}
+
+void bl_post_own_token(bl_request *request) {
+    if (bl_request_needs_account(request))
+        post_token(request, request->identity.person);
+}
+
+void bl_delete_own_token(bl_request *request) {
+    if (bl_request_needs_account(request))
+        delete_token(request, request->identity.person);
+}
