@@ -77,7 +77,7 @@ static int fill(const bl_arguments *arguments, bl_arena *arena, FILE *file, cons
                : complain(fault.message);
 }
 
-/** An earlier backup of that name is replaced only by a sound one. */
+/** An earlier backup of that name is replaced only by one that passes its checks. */
 static int back_up(const bl_arguments *arguments, bl_arena *arena) {
     const char *name = arguments->operands[0];
     bl_store_fault fault;

@@ -230,7 +230,7 @@ static int run(const bl_arguments *arguments) {
     if (bl_caps_read(arguments, &server.caps) != BL_EXIT_DONE)
         return BL_EXIT_USAGE;
     server.webhook_networks = bl_argument(arguments, "allow-webhooks-to");
-    if (!bl_networks_are_sound(server.webhook_networks))
+    if (!bl_networks_are_valid(server.webhook_networks))
         return bl_usage_error(arguments, "--allow-webhooks-to takes addresses and networks, such as 10.1.0.0/16,::1.");
     int status = open_certificate(arguments, &server);
     if (status != BL_EXIT_DONE || bl_argument(arguments, "check")) {
@@ -243,11 +243,11 @@ static int run(const bl_arguments *arguments) {
         bl_certificate_close(server.certificate);
         return bl_complain("%s", fault.message);
     }
-    for (int i = 0; i < BL_PATCH_LOCKS; i++)
-        pthread_mutex_init(&server.patch_locks[i], NULL);
+    for (int i = 0; i < BL_FILE_MUTEXES; i++)
+        pthread_mutex_init(&server.file_mutexes[i], NULL);
     bl_view_start_cache(&server);
     status = serve(&server, &at, (int)most_previews, (int)ping_seconds, bl_argument(arguments, "demo") != NULL);
-    bl_surveys_free(&server);
+    bl_problem_indexes_free(&server);
     bl_cache_clear(&server.cache);
     free(server.auth.tickets);
     bl_store_close(server.store);

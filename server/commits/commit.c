@@ -54,8 +54,8 @@ static bool check_paths(attempt *a) {
 }
 
 /** Looks up what the path holds now, and checks that the change was meant for that. */
-static bool look_before(attempt *a, bl_db *db, bl_change *change) {
-    bl_moment head = {a->request->project, .is_head = true};
+static bool check_current(attempt *a, bl_db *db, bl_change *change) {
+    bl_project_state head = {a->request->project, .is_head = true};
     bool exists = bl_db_find_file(db, head, change->path, a->request->arena, &change->before);
     long long revision = change->before.revision;
     if (change->deletes && !exists && !change->may_be_gone)
@@ -82,12 +82,12 @@ static void add_diagnostics(attempt *a, const bl_json *json, const char *path) {
     }
 }
 
-static void judge(attempt *a, const bl_json *json, bl_change *change) {
+static void take_diagnostics(attempt *a, const bl_json *json, bl_change *change) {
     const char *path = change->path;
     add_diagnostics(a, json, path);
     const bl_diagnostic *error = bl_diagnostics_first(json, BL_ERROR);
-    change->after.is_draft = error && change->may_be_draft;
-    if (error && !change->may_be_draft && a->outcome == BL_COMMITTED)
+    change->after.is_invalid = error && change->may_be_invalid;
+    if (error && !change->may_be_invalid && a->outcome == BL_COMMITTED)
         refuse(a, BL_COMMIT_INVALID, "Nothing was stored. %s:%d:%d: %s", path, error->line, error->column,
                error->message);
 }
@@ -95,14 +95,14 @@ static void judge(attempt *a, const bl_json *json, bl_change *change) {
 static void describe(attempt *a, bl_change *change, const bl_document *document) {
     bl_arena *arena = a->request->arena;
     bl_stored_file *file = &change->after;
-    judge(a, &document->json, change);
+    take_diagnostics(a, &document->json, change);
     if (!document->kind)
         return;
     file->kind = document->kind->name;
     file->name = bl_arena_print(arena, "%s", bl_document_name(document));
     file->stem = bl_path_stem(arena, change->path);
     file->summary = bl_arena_print(arena, "%s", bl_document_summary(document));
-    file->is_converted = !file->is_draft && bl_document_is_converted(document);
+    file->is_converted = !file->is_invalid && bl_document_is_converted(document);
 }
 
 void bl_note_conversion(bl_json *note, const bl_document *document) {
@@ -115,7 +115,7 @@ void bl_note_conversion(bl_json *note, const bl_document *document) {
     bl_diagnostics_finish(note);
 }
 
-/** Puts today's form in place of the content, and reads that. Takes `document`. */
+/** Replaces the content with its conversion to the current format, and reads that. Destroys `document`. */
 static bl_document *convert(attempt *a, bl_change *change, bl_document *document, const bl_document_options *options) {
     bl_arena *arena = a->request->arena;
     const char *text = bl_arena_copy(arena, document->current_text, document->current_size);
@@ -148,21 +148,21 @@ static bool check_document(attempt *a, bl_db *db, bl_change *change) {
     return true;
 }
 
-/** A side file is judged by its owner's kind. Returns false when it has no owner yet, and so is only JSON. */
+/** A side file is checked by its owner's kind. Returns false when it has no owner yet, and so is only JSON. */
 static bool check_side_file(attempt *a, bl_change *change) {
     bl_files files = bl_view_files(&a->view);
     const bl_listing *found = bl_path_is_side_file(change->path) ? bl_files_owner(&files, change->path) : NULL;
     bl_document *owner = found ? bl_view_read(&a->view, found->path, NULL) : NULL;
     bool is_owned = owner && owner->side_path;
     if (is_owned)
-        judge(a, &owner->side, change);
+        take_diagnostics(a, &owner->side, change);
     bl_document_destroy(owner);
     return is_owned;
 }
 
 static bool admit_change(attempt *a, bl_db *db, bl_change *change) {
     bl_content *content = &change->content;
-    if (!look_before(a, db, change))
+    if (!check_current(a, db, change))
         return false;
     if (change->deletes) {
         bl_view_change(&a->view, change->path, NULL, NULL);
@@ -194,7 +194,7 @@ static bool check(attempt *a) {
     bl_write_array(&a->diagnostics, NULL);
     bl_db *db = request->read ? request->read : bl_store_begin_read(a->server->store);
     request->read = NULL;
-    bl_view_start(&a->view, a->server, db, (bl_moment){request->project, .is_head = true}, request->arena);
+    bl_view_start(&a->view, a->server, db, (bl_project_state){request->project, .is_head = true}, request->arena);
     bool is_going = check_paths(a);
     for (int i = 0; i < request->change_count && is_going; i++)
         is_going = admit_change(a, db, &request->changes[i]);
@@ -228,9 +228,10 @@ static bool add_file(attempt *a, bl_db *db, bl_change *change) {
                           : "\"%s\" can't be beside \"%s\", as one's name is a folder of the other.",
                       change->path, clash);
     change->after.revision = request->seq;
-    change->after.stand_in = change->before.is_draft ? change->before.stand_in : change->before.revision;
-    /* Games look a draft up by its name before they are given its stand-in. */
-    if (change->after.is_draft && change->before.name)
+    change->after.last_valid = change->before.is_invalid ? change->before.last_valid : change->before.revision;
+    /* An invalid revision keeps the old name, since games find the file by name and then get its last valid revision.
+     */
+    if (change->after.is_invalid && change->before.name)
         change->after.name = change->before.name;
     if (bl_db_add_file(db, request->project, &change->after, &change->before, request->arena))
         return true;
@@ -242,8 +243,8 @@ static bool add_file(attempt *a, bl_db *db, bl_change *change) {
 static bool queue_event(const attempt *a, bl_db *db) {
     enum { MOST_LISTED = 100 };
     const bl_commit_request *request = a->request;
-    bl_notice event = {BL_EVENT_COMMIT, request->project, request->author};
-    if (!bl_notice_start(&event, db))
+    bl_webhook_event event = {BL_EVENT_COMMIT, request->project, request->author};
+    if (!bl_webhook_event_start(&event, db))
         return true;
     bl_buffer *out = &event.payload;
     int count = 0;
@@ -262,7 +263,7 @@ static bool queue_event(const attempt *a, bl_db *db) {
     bl_write_array_end(out);
     bl_write_integer(out, "changeCount", count);
     bl_write_object_end(out);
-    return bl_notice_queue(&event, db, a->server->webhooks);
+    return bl_webhook_event_queue(&event, db, a->server->webhooks);
 }
 
 static bool write_changes(bl_db *db, void *context) {
@@ -272,12 +273,12 @@ static bool write_changes(bl_db *db, void *context) {
     bool any_needed = false, may_be_refused = false;
     for (bl_change *change = request->changes; change < end; change++) {
         const char *checked_as = change->before.kind;
-        if (!look_before(a, db, change))
+        if (!check_current(a, db, change))
             return false;
         a->must_check_again |= !change->deletes && !change->kind && !bl_text_equal(checked_as, change->before.kind);
         change->is_needed =
             change->deletes ? change->before.revision != 0
-                            : change->before.is_draft != change->after.is_draft ||
+                            : change->before.is_invalid != change->after.is_invalid ||
                                   strcmp(change->before.content.digest.hex, change->after.content.digest.hex) != 0 ||
                                   !bl_text_equal(change->before.kind, change->after.kind);
         change->after.revision = change->before.revision;
@@ -292,7 +293,7 @@ static bool write_changes(bl_db *db, void *context) {
     if (!any_needed || a->must_check_again)
         return false;
     if (!may_be_refused)
-        bl_db_forgo_undoing(db);
+        bl_db_release_savepoint(db);
     request->seq = bl_db_add_commit(db, request->project, request->author, request->message);
     /* Deletions come first, so that one commit can rename a file to another letter case. */
     for (bl_change *change = request->changes; change < end; change++) {
@@ -338,7 +339,7 @@ void bl_change_write(bl_buffer *out, const bl_stored_file *file) {
     bl_write_text(out, "sha256", file->content.blob ? file->content.digest.hex : NULL);
     if (file->content.blob)
         bl_write_integer(out, "size", (int64_t)file->content.size);
-    if (file->is_draft)
+    if (file->is_invalid)
         bl_write_flag(out, "draft", true);
     bl_write_object_end(out);
 }

@@ -19,13 +19,13 @@ typedef struct bl_change {
     /** Set by a kind's routes: the content must be of this kind, and is stored in today's form. */
     const bl_kind *kind;
     int64_t if_revision; /**< In a merge, the revision that was edited. */
-    bool may_be_draft;   /**< With errors it is stored all the same, flagged. */
-    bool may_be_gone;    /**< It is no fault to delete what is not there. */
+    bool may_be_invalid; /**< With errors it is stored all the same, flagged. */
+    bool may_be_gone;    /**< Deleting a missing file is no error. */
 
     /* Results. */
     bl_stored_file before; /**< Its revision is 0 when there was no file. */
     bl_stored_file after;
-    bool is_needed;  /**< False when the file was so already. */
+    bool is_needed;  /**< False when the change would leave the file as it is. */
     bool was_merged; /**< What is stored has others' edits too. */
 } bl_change;
 
@@ -53,10 +53,10 @@ typedef struct bl_commit_request {
     bl_db *read; /**< NULL, or the caller's read of the store, which is used for the check and then ended. */
     bl_change *changes;
     int change_count;
-    bool is_forced;      /**< It may delete files that others use. */
-    bool merges;         /**< It is for bl_commit_merging(). */
-    bool has_turn;       /**< The caller holds the turn of its one file. */
-    const char *resolve; /**< These two settle conflicts. See bl_merge_options. */
+    bool is_forced;        /**< It may delete files that others use. */
+    bool merges;           /**< Stale changes are to be merged, by bl_commit_merging(). */
+    bool holds_file_mutex; /**< The caller has locked the mutex of its one file. */
+    const char *resolve;   /**< These two settle conflicts. See bl_merge_options. */
     bl_side prefer;
 
     /* Results. */
@@ -81,8 +81,8 @@ bl_commit_outcome bl_commit_merging(bl_server *server, bl_commit_request *reques
 /** Turns one change into its merge, and adds its conflicts to `request`. False when its base is not in history. */
 bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, bl_change *change);
 
-/** The index of a file's lock among the server's `patch_locks`. */
-int bl_turn_of(int64_t project, const char *path);
+/** The index of a file's lock among the server's `file_mutexes`. */
+int bl_file_mutex_index(int64_t project, const char *path);
 
 /** Content for bytes in memory, which must outlive it. */
 bl_content bl_content_of(const char *bytes, size_t size);

@@ -6,16 +6,16 @@
 
 #include <string.h>
 
-/* Merges of one file take turns, so one is done again only after a write that is no merge. */
+/* A file's mutex keeps its merges apart, so a merge is repeated only when a plain write gets in first. */
 enum { MOST_ATTEMPTS = 32 };
 
-_Static_assert(BL_PATCH_LOCKS <= 64, "The turns of a commit are the bits of one integer.");
+_Static_assert(BL_FILE_MUTEXES <= 64, "The mutexes that a commit needs are the bits of one integer.");
 
-int bl_turn_of(int64_t project, const char *path) {
+int bl_file_mutex_index(int64_t project, const char *path) {
     size_t hash = (size_t)project;
     for (; *path; path++)
         hash = hash * 31 + (unsigned char)*path;
-    return (int)(hash % BL_PATCH_LOCKS);
+    return (int)(hash % BL_FILE_MUTEXES);
 }
 
 static void note_conflicts(bl_commit_request *request, const bl_merge *merge) {
@@ -40,7 +40,7 @@ static const char *find_side_error(void *context, bl_version text) {
     bl_arena *arena = side->request->arena;
     bl_content content = bl_content_of(text.bytes, text.size);
     bl_view view;
-    bl_view_start(&view, side->server, side->db, (bl_moment){side->request->project, .is_head = true}, arena);
+    bl_view_start(&view, side->server, side->db, (bl_project_state){side->request->project, .is_head = true}, arena);
     bl_view_change(&view, side->path, &content, NULL);
     bl_examined examined = bl_view_examine(&view, side->path);
     const bl_diagnostic *error = examined.document ? bl_diagnostics_first(examined.json, BL_ERROR) : NULL;
@@ -54,7 +54,7 @@ bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, b
     const char *path = change->path;
     bl_stored_file base, *theirs = &change->before;
     bl_content mine = change->deletes ? (bl_content){0} : change->content;
-    bl_db_find_file(db, (bl_moment){request->project, .is_head = true}, path, arena, theirs);
+    bl_db_find_file(db, (bl_project_state){request->project, .is_head = true}, path, arena, theirs);
     if (change->if_revision == BL_ANY_REVISION || change->if_revision == theirs->revision)
         return true;
     if (!bl_revision_find(db, request->project, path, change->if_revision, arena, &base)) {
@@ -62,7 +62,7 @@ bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, b
                                          (long long)change->if_revision);
         return false;
     }
-    /* The commit itself says that content has not been sent. */
+    /* Content that was never uploaded is left for the commit to refuse. */
     change->if_revision = theirs->revision;
     if (!change->deletes && !mine.bytes && !mine.file && !bl_db_find_content(db, request->project, &mine))
         return true;
@@ -82,7 +82,7 @@ bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, b
         change->content = merge.whole ? theirs->content : bl_content_of(merge.result.bytes, merge.result.size);
     change->deletes = !bl_version_exists(merge.result);
     change->may_be_gone = true;
-    change->may_be_draft |= merge.whole == BL_THEIRS && theirs->is_draft;
+    change->may_be_invalid |= merge.whole == BL_THEIRS && theirs->is_invalid;
     change->was_merged = strcmp(change->deletes ? "" : change->content.digest.hex, mine.digest.hex) != 0;
     return true;
 }
@@ -127,15 +127,15 @@ bl_commit_outcome bl_commit_merging(bl_server *server, bl_commit_request *reques
     request->read = NULL;
     if (read && !bl_store_end_read(read, &request->fault))
         return BL_COMMIT_FAILED;
-    uint64_t turns = 0;
-    for (int i = 0; i < request->change_count && !request->has_turn; i++)
-        turns |= (uint64_t)1 << bl_turn_of(request->project, request->changes[i].path);
-    for (int i = 0; i < BL_PATCH_LOCKS; i++)
-        if (turns >> i & 1)
-            pthread_mutex_lock(&server->patch_locks[i]);
+    uint64_t mutexes = 0;
+    for (int i = 0; i < request->change_count && !request->holds_file_mutex; i++)
+        mutexes |= (uint64_t)1 << bl_file_mutex_index(request->project, request->changes[i].path);
+    for (int i = 0; i < BL_FILE_MUTEXES; i++)
+        if (mutexes >> i & 1)
+            pthread_mutex_lock(&server->file_mutexes[i]);
     bl_commit_outcome outcome = merge_and_commit(server, request);
-    for (int i = 0; i < BL_PATCH_LOCKS; i++)
-        if (turns >> i & 1)
-            pthread_mutex_unlock(&server->patch_locks[i]);
+    for (int i = 0; i < BL_FILE_MUTEXES; i++)
+        if (mutexes >> i & 1)
+            pthread_mutex_unlock(&server->file_mutexes[i]);
     return outcome;
 }

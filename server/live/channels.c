@@ -36,7 +36,7 @@ void bl_hub_follow_channels(bl_hub *hub, int64_t project) {
         if (!release || !peer->room || peer->room->project != project)
             continue;
         if (!look_up(peer, db, project, peer->channel))
-            bl_peer_dismiss(peer, BL_CLOSE_POLICY, "The channel is not there any more.");
+            bl_peer_close(peer, BL_CLOSE_POLICY, "The channel is not there any more.");
         else if (peer->release != release)
             bl_peer_send_reset(peer);
     }

@@ -59,7 +59,7 @@ void bl_game_report_layout(bl_peer *game, const bl_message *message) {
 /** Decides whether the watcher gets a frame, and if so first sends it the layout that it lacks. */
 static bool admits(bl_watch *watch, bool is_past) {
     const bl_instance *instance = watch->instance;
-    if ((is_past ? watch != instance->historian : watch->awaits_history) ||
+    if ((is_past ? watch != instance->history_watch : watch->awaits_history) ||
         !bl_peer_admit_frame(watch->editor, is_past))
         return false;
     if (!watch->knows_layout)
@@ -68,15 +68,15 @@ static bool admits(bl_watch *watch, bool is_past) {
     return true;
 }
 
-/** The first editor to get a frame puts it in the pool, at `start`. */
-static void send_frame(bl_peer *editor, const bl_buffer *frame, bool is_binary, bl_buffer *pool, size_t start) {
+/** The first editor to get a frame puts it in `shared`, at `start`. */
+static void send_frame(bl_peer *editor, const bl_buffer *frame, bool is_binary, bl_buffer *shared, size_t start) {
     if (editor->deliver || frame->failed) {
         bl_peer_send(editor, frame);
         return;
     }
-    if (pool->size == start)
-        bl_websocket_frame_write(pool, frame->bytes, frame->size, is_binary);
-    bl_peer_send_pooled(editor, pool, start);
+    if (shared->size == start)
+        bl_websocket_frame_write(shared, frame->bytes, frame->size, is_binary);
+    bl_peer_send_shared(editor, shared, start);
 }
 
 void bl_game_report_frame(bl_peer *game, const bl_message *message) {
@@ -84,12 +84,12 @@ void bl_game_report_frame(bl_peer *game, const bl_message *message) {
     if (!instance || LIST_EMPTY(&instance->watches))
         return;
     const bl_buffer *passed = bl_game_pass_on(game, message);
-    bl_buffer *pool = &game->hub->frame_pools[0];
-    size_t start = pool->size;
+    bl_buffer *shared = &game->hub->shared_frames[0];
+    size_t start = shared->size;
     bl_watch *watch;
     LIST_FOREACH (watch, &instance->watches, instance_link)
         if (admits(watch, message->past))
-            send_frame(watch->editor, passed, false, pool, start);
+            send_frame(watch->editor, passed, false, shared, start);
 }
 
 static void write_form(bl_buffer *out, const bl_watch *watch, const bl_packed_frame *packed) {
@@ -108,12 +108,12 @@ static void write_form(bl_buffer *out, const bl_watch *watch, const bl_packed_fr
 
 /** Each form is written once, and only when someone wants it. */
 static const char *send_to_watchers(const bl_instance *instance, const bl_packed_frame *packed) {
-    bl_buffer *forms = instance->game->hub->frame_forms, *pools = instance->game->hub->frame_pools;
+    bl_buffer *forms = instance->game->hub->frame_forms, *shared = instance->game->hub->shared_frames;
     size_t starts[BL_FRAME_FORMS];
     const char *fault = NULL;
     for (int i = 0; i < BL_FRAME_FORMS; i++) {
         bl_buffer_clear(&forms[i]);
-        starts[i] = pools[i].size;
+        starts[i] = shared[i].size;
     }
     bl_watch *watch;
     LIST_FOREACH (watch, &instance->watches, instance_link) {
@@ -126,7 +126,7 @@ static const char *send_to_watchers(const bl_instance *instance, const bl_packed
         if (form->failed)
             fault = "The frame is too large to pass on.";
         else
-            send_frame(watch->editor, form, watch->editor->takes_binary, &pools[which], starts[which]);
+            send_frame(watch->editor, form, watch->editor->takes_binary, &shared[which], starts[which]);
     }
     return fault;
 }

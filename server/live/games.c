@@ -33,7 +33,7 @@ bool bl_peer_remember(bl_peer *game, char **kept, const char *text) {
     if (*kept)
         game->remembered_bytes += strlen(*kept) + COST_OF_A_RECORD;
     else if (text)
-        bl_peer_dismiss(game, BL_CLOSE_INTERNAL, "The server is out of memory.");
+        bl_peer_close(game, BL_CLOSE_INTERNAL, "The server is out of memory.");
     return *kept != NULL;
 }
 
@@ -117,7 +117,7 @@ static bl_instance *create_instance(bl_peer *game, const char *name) {
             return instance;
         forget_instance(instance);
     }
-    bl_peer_dismiss(game, BL_CLOSE_INTERNAL, "The server is out of memory.");
+    bl_peer_close(game, BL_CLOSE_INTERNAL, "The server is out of memory.");
     return NULL;
 }
 
@@ -134,21 +134,21 @@ void bl_game_add_instance(bl_peer *game, const bl_message *message) {
     bl_room_tell_editors(game->room, passed);
 }
 
-/** REST may also name a game by its name. */
+/** A REST call may give a game's name in place of its id. */
 bl_peer *bl_game_find(bl_peer *asker, const char *id) {
     bl_peer *game, *named = NULL;
-    int namesakes = 0;
+    int same_name = 0;
     TAILQ_FOREACH (game, &asker->room->peers[BL_LIVE_GAME], room_link) {
         if (strcmp(game->id, id) == 0)
             return game;
-        if (asker->deliver && strcmp(game->name, id) == 0 && namesakes++ == 0)
+        if (asker->deliver && strcmp(game->name, id) == 0 && same_name++ == 0)
             named = game;
     }
-    if (namesakes > 1)
-        bl_peer_send_error(asker, "ambiguous-name", "%d games are called \"%.200s\". Give one's id.", namesakes, id);
+    if (same_name > 1)
+        bl_peer_send_error(asker, "ambiguous-name", "%d games are called \"%.200s\". Give one's id.", same_name, id);
     else if (!named)
         bl_peer_send_error(asker, "unknown-game", "No game in this project has the id \"%.200s\".", id);
-    return namesakes == 1 ? named : NULL;
+    return same_name == 1 ? named : NULL;
 }
 
 bl_instance *bl_instance_find(bl_peer *asker, const bl_peer *game, const char *name) {

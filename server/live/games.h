@@ -32,7 +32,7 @@ struct bl_instance {
     bl_slot_report *weapons;
     LIST_HEAD(, bl_watch) watches;
     bool sends_pose;
-    bl_watch *historian; /**< Whose history is coming. */
+    bl_watch *history_watch; /**< The watch whose history the game is sending. */
     TAILQ_ENTRY(bl_instance) link;
 
     char *layout_message;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 256, LARGEST_IDLE_POOL = 512 << 10 };
+enum { LONGEST_NAME = 256, LARGEST_IDLE_BUFFER = 512 << 10 };
 
 /* Who may send a message. What a viewer may do to a game depends on the game: see bl_editor_may_control(). */
 enum { GAMES = 1, WRITERS = 2, VIEWERS = 4, EDITORS = WRITERS | VIEWERS };
@@ -70,7 +70,7 @@ static void leave_room(bl_peer *peer) {
 
 void bl_hub_remove(bl_peer *peer) {
     bl_room *room = peer->room;
-    peer->farewell = "Gone.";
+    peer->close_reason = "Gone.";
     if (room)
         leave_room(peer);
     if (room && TAILQ_EMPTY(&room->peers[BL_LIVE_GAME]) && TAILQ_EMPTY(&room->peers[BL_LIVE_EDITOR])) {
@@ -150,7 +150,7 @@ static void join(bl_peer *peer, const bl_project *project, const bl_message *hel
     peer->name = strndup(bl_text_is_blank(hello->name) ? peer->identity.name : hello->name, LONGEST_NAME);
     peer->room = peer->name ? open_room(peer->hub, project) : NULL;
     if (!peer->room) {
-        bl_peer_dismiss(peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
+        bl_peer_close(peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
         return;
     }
     TAILQ_INSERT_TAIL(&peer->room->peers[peer->role], peer, room_link);
@@ -173,8 +173,8 @@ static void greet(bl_peer *peer, const bl_message *hello) {
     /* A revocation that came during the handshake found no peer to close. */
     peer->identity.role = bl_peer_role_in(peer, db, exists ? project.id : BL_UNKNOWN_PROJECT);
     if (!bl_store_end_read(db, NULL))
-        bl_peer_dismiss(peer, BL_CLOSE_INTERNAL, "The store failed.");
-    else if (peer->farewell)
+        bl_peer_close(peer, BL_CLOSE_INTERNAL, "The store failed.");
+    else if (peer->close_reason)
         return;
     else if (peer->identity.role == BL_ROLE_NONE)
         bl_peer_send_error(peer, "wrong-project", "This token or account has no role in this project.");
@@ -213,7 +213,7 @@ void bl_hub_receive(bl_peer *peer, const char *text, size_t size) {
     peer->answering = &message;
     if (fault)
         bl_peer_send_error(peer, "bad-message", "%s", fault);
-    else if (!peer->farewell)
+    else if (!peer->close_reason)
         dispatch(peer, &message);
     peer->answering = NULL;
     bl_arena_free(&arena);
@@ -232,15 +232,15 @@ void bl_hub_call(bl_hub *hub, bl_peer *caller, int64_t project, bl_live_work wor
     caller->room = NULL;
 }
 
-void bl_hub_end_turn(bl_hub *hub) {
-    for (bl_buffer *pool = hub->frame_pools; pool < hub->frame_pools + BL_FRAME_FORMS; pool++)
-        (pool->capacity > LARGEST_IDLE_POOL ? bl_buffer_free : bl_buffer_clear)(pool);
+void bl_hub_end_iteration(bl_hub *hub) {
+    for (bl_buffer *shared = hub->shared_frames; shared < hub->shared_frames + BL_FRAME_FORMS; shared++)
+        (shared->capacity > LARGEST_IDLE_BUFFER ? bl_buffer_free : bl_buffer_clear)(shared);
 }
 
 void bl_hub_free(bl_hub *hub) {
     bl_buffer_free(&hub->scratch);
     for (int i = 0; i < BL_FRAME_FORMS; i++) {
         bl_buffer_free(&hub->frame_forms[i]);
-        bl_buffer_free(&hub->frame_pools[i]);
+        bl_buffer_free(&hub->shared_frames[i]);
     }
 }

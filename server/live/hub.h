@@ -30,18 +30,18 @@ typedef struct bl_room {
     int64_t commit_seq;
     bool commit_is_pruned;
     bl_live_role commit_role; /**< Whom it was built for, which matters when it has drafts. */
-    bool commit_has_drafts;
+    bool commit_has_invalid;
     LIST_ENTRY(bl_room) link;
 } bl_room;
 
 typedef struct bl_hub {
     bl_store *store;
     bl_limits limits;
-    /** Asks the transport to call bl_peer_next_output() soon, or to close a peer that has a `farewell`. Before it
-     * calls bl_hub_end_turn(), it calls bl_peer_end_turn() for each peer that was woken. */
+    /** Asks the transport to call bl_peer_next_output() soon, or to close a peer that has a `close_reason`. Before it
+     * calls bl_hub_end_iteration(), it calls bl_peer_end_iteration() for each peer that was woken. */
     void (*wake)(bl_peer *peer);
     /** Asks it to call bl_hub_collect_previews() soon. This alone may be called from any thread. */
-    void (*ring)(struct bl_hub *hub);
+    void (*notify)(struct bl_hub *hub);
     int most_previews;
     struct bl_sockets *sockets; /**< The transport's own. */
     LIST_HEAD(, bl_room) rooms;
@@ -49,19 +49,19 @@ typedef struct bl_hub {
     TAILQ_HEAD(, bl_pending) pending;
     LIST_HEAD(, bl_preview) previews;
     uint64_t ping_milliseconds;
-    struct bl_peers resting, pinged; /**< In the order of their deadlines. */
+    struct bl_peers awaiting_ping, awaiting_pong; /**< In the order of their deadlines. */
     uint32_t next_id;
     uint64_t last_request, last_stream;
     uint64_t frames_due, frames_dropped;
     bl_buffer frame_forms[BL_FRAME_FORMS];
-    bl_buffer frame_pools[BL_FRAME_FORMS]; /**< This turn's frames, which outboxes borrow. */
-    bl_buffer scratch;                     /**< The message being built. */
+    bl_buffer shared_frames[BL_FRAME_FORMS]; /**< The frames of this iteration of the loop, which outboxes borrow. */
+    bl_buffer scratch;                       /**< The message being built. */
 } bl_hub;
 
 /** The transport owns it: it starts from all zero, with `identity` set. */
 struct bl_peer {
     bl_identity identity;
-    const char *farewell; /**< When set, why the peer is to be closed. Nothing more is queued for it. */
+    const char *close_reason; /**< When set, why the peer is to be closed. Nothing more is queued for it. */
     int close_code;
     /** Takes each message of a peer that has no socket: a preview, or a call by REST. */
     void (*deliver)(bl_peer *peer, const bl_buffer *message);
@@ -111,7 +111,7 @@ void bl_hub_receive(bl_peer *peer, const char *text, size_t size);
 void bl_hub_announce(bl_hub *hub, int64_t project, int64_t seq);
 /** Runs `work` for a peer that is in no list, and whose `deliver` gets one answer, now or later. */
 void bl_hub_call(bl_hub *hub, bl_peer *caller, int64_t project, bl_live_work work, const void *argument);
-void bl_hub_end_turn(bl_hub *hub);
+void bl_hub_end_iteration(bl_hub *hub);
 void bl_hub_free(bl_hub *hub);
 
 /* channels.c */
@@ -135,9 +135,10 @@ uint64_t bl_hub_ping(bl_hub *hub, uint64_t now);
 /* peer.c */
 /** Queues a message that must not be lost. A peer that is too far behind to take it is closed instead. */
 void bl_peer_send(bl_peer *peer, const bl_buffer *message);
-/** The same for the last frame of one of the hub's pools, which begins at `start`. The peer must have a socket. */
-void bl_peer_send_pooled(bl_peer *peer, const bl_buffer *pool, size_t start);
-void bl_peer_end_turn(bl_peer *peer);
+/** The same for the last frame of one of the hub's `shared_frames`, which begins at `start`. The peer must have a
+ * socket. */
+void bl_peer_send_shared(bl_peer *peer, const bl_buffer *shared, size_t start);
+void bl_peer_end_iteration(bl_peer *peer);
 /** Does nothing for NULL. */
 void bl_peer_send_text(bl_peer *peer, const char *message);
 /** True when the peer has room for a frame. Otherwise that is counted as dropped. */
@@ -149,7 +150,7 @@ void bl_peer_send_error(bl_peer *peer, const char *code, const char *format, ...
 /** Queues the commits that the peer lacks, as far as it has room. The rest wait in the store, so none is ever lost. */
 void bl_peer_catch_up(bl_peer *peer);
 void bl_peer_send_reset(bl_peer *peer);
-void bl_peer_dismiss(bl_peer *peer, int close_code, const char *farewell);
+void bl_peer_close(bl_peer *peer, int close_code, const char *close_reason);
 /** Appends the next bytes to write. Returns true when there are more. */
 bool bl_peer_next_output(bl_peer *peer, bl_buffer *out);
 void bl_room_tell_editors(bl_room *room, const bl_buffer *message);

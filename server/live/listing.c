@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/** Writes the members of a remembered message that say something of their own. */
+/** Writes the members of a remembered message, except those in `left_out`. */
 static void write_members(bl_buffer *out, const char *text, const char *const *left_out) {
     bl_arena arena = {0};
     bl_json json = {.arena = &arena};

@@ -41,7 +41,7 @@ struct bl_live {
     bool is_stopping;
 };
 
-static void ring(bl_hub *hub) {
+static void notify(bl_hub *hub) {
     bl_live *live = (bl_live *)hub;
     pthread_mutex_lock(&live->lock);
     if (!live->is_stopping)
@@ -57,8 +57,8 @@ static void answer_call(bl_peer *peer, const bl_buffer *message) {
     answered->answer->failed |= message->failed;
     answered->next_answered = live->answered;
     live->answered = answered;
-    peer->farewell = "Answered.";
-    ring(peer->hub);
+    peer->close_reason = "Answered.";
+    notify(peer->hub);
 }
 
 static void release_calls(bl_live *live) {
@@ -181,7 +181,7 @@ bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previe
         return NULL;
     }
     /* Ids start at a point taken from the clock, so that one from before a restart names nobody after it. */
-    live->hub = (bl_hub){store, *limits, .ring = ring, most_previews, .next_id = (uint32_t)bl_now() * 2654435761U};
+    live->hub = (bl_hub){store, *limits, .notify = notify, most_previews, .next_id = (uint32_t)bl_now() * 2654435761U};
     pthread_mutex_init(&live->lock, NULL);
     pthread_cond_init(&live->call_done, NULL);
     TAILQ_INIT(&live->hub.pending);
@@ -190,8 +190,8 @@ bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previe
     live->expiry_timer.data = &live->hub;
     uv_timer_start(&live->expiry_timer, expire, 1000, 1000);
     live->hub.ping_milliseconds = (uint64_t)ping_seconds * 1000;
-    TAILQ_INIT(&live->hub.resting);
-    TAILQ_INIT(&live->hub.pinged);
+    TAILQ_INIT(&live->hub.awaiting_ping);
+    TAILQ_INIT(&live->hub.awaiting_pong);
     uv_timer_init(&live->loop, &live->ping_timer);
     live->ping_timer.data = &live->hub;
     ping(&live->ping_timer);

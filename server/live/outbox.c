@@ -26,25 +26,25 @@ bool bl_websocket_frame_write(bl_buffer *out, const char *bytes, size_t size, bo
     return true;
 }
 
-bool bl_outbox_settle(bl_outbox *outbox) {
+bool bl_outbox_copy_borrowed(bl_outbox *outbox) {
     if (outbox->borrowed_size)
-        bl_buffer_append(&outbox->frames, outbox->pool->bytes + outbox->borrowed_start, outbox->borrowed_size);
+        bl_buffer_append(&outbox->frames, outbox->shared->bytes + outbox->borrowed_start, outbox->borrowed_size);
     outbox->borrowed_size = 0;
     return !outbox->frames.failed;
 }
 
 bool bl_outbox_add(bl_outbox *outbox, const char *bytes, size_t size, bool is_binary) {
-    return bl_outbox_settle(outbox) && bl_websocket_frame_write(&outbox->frames, bytes, size, is_binary);
+    return bl_outbox_copy_borrowed(outbox) && bl_websocket_frame_write(&outbox->frames, bytes, size, is_binary);
 }
 
-bool bl_outbox_borrow(bl_outbox *outbox, const bl_buffer *pool, size_t start) {
-    if (!outbox->borrowed_size || outbox->pool != pool || outbox->borrowed_start + outbox->borrowed_size != start) {
-        if (!bl_outbox_settle(outbox))
+bool bl_outbox_borrow(bl_outbox *outbox, const bl_buffer *shared, size_t start) {
+    if (!outbox->borrowed_size || outbox->shared != shared || outbox->borrowed_start + outbox->borrowed_size != start) {
+        if (!bl_outbox_copy_borrowed(outbox))
             return false;
-        outbox->pool = pool;
+        outbox->shared = shared;
         outbox->borrowed_start = start;
     }
-    outbox->borrowed_size = pool->size - outbox->borrowed_start;
+    outbox->borrowed_size = shared->size - outbox->borrowed_start;
     return true;
 }
 
@@ -59,11 +59,11 @@ static size_t frame_size(const unsigned char *frame) {
 
 void bl_outbox_take(bl_outbox *outbox, bl_buffer *out, size_t most) {
     if (outbox->borrowed_size == bl_outbox_size(outbox) && outbox->borrowed_size <= 3 * most) {
-        bl_buffer_append(out, outbox->pool->bytes + outbox->borrowed_start, outbox->borrowed_size);
+        bl_buffer_append(out, outbox->shared->bytes + outbox->borrowed_start, outbox->borrowed_size);
         outbox->borrowed_size = 0;
         return;
     }
-    if (!bl_outbox_settle(outbox)) {
+    if (!bl_outbox_copy_borrowed(outbox)) {
         out->failed = true;
         return;
     }

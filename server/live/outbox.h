@@ -4,11 +4,11 @@
 
 #include "base/buffer.h"
 
-/** The last frames may still be in a pool that many peers share, which spares each a copy of its own. */
+/** The last frames may still be in a buffer that many peers share, which spares each a copy of its own. */
 typedef struct bl_outbox {
     bl_buffer frames;
     size_t sent;
-    const bl_buffer *pool;
+    const bl_buffer *shared;
     size_t borrowed_start, borrowed_size;
 } bl_outbox;
 
@@ -18,11 +18,12 @@ bool bl_websocket_frame_write(bl_buffer *out, const char *bytes, size_t size, bo
 /** Returns false when out of memory. */
 bool bl_outbox_add(bl_outbox *outbox, const char *bytes, size_t size, bool is_binary);
 
-/** Adds the frame that runs from `start` to the end of `pool`. Call bl_outbox_settle() before the pool is cleared. */
-bool bl_outbox_borrow(bl_outbox *outbox, const bl_buffer *pool, size_t start);
+/** Adds the frame that runs from `start` to the end of `shared`. Call bl_outbox_copy_borrowed() before `shared` is
+ * cleared. */
+bool bl_outbox_borrow(bl_outbox *outbox, const bl_buffer *shared, size_t start);
 
 /** Copies what it has borrowed. Returns false when out of memory. */
-bool bl_outbox_settle(bl_outbox *outbox);
+bool bl_outbox_copy_borrowed(bl_outbox *outbox);
 
 static inline size_t bl_outbox_size(const bl_outbox *outbox) {
     return outbox->frames.size - outbox->sent + outbox->borrowed_size;

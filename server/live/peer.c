@@ -15,25 +15,25 @@ enum {
     COMMITS_A_TURN = 256
 };
 
-void bl_peer_dismiss(bl_peer *peer, int close_code, const char *farewell) {
-    if (peer->farewell)
+void bl_peer_close(bl_peer *peer, int close_code, const char *close_reason) {
+    if (peer->close_reason)
         return;
-    peer->farewell = farewell;
+    peer->close_reason = close_reason;
     peer->close_code = close_code;
     if (peer->deliver)
-        peer->hub->ring(peer->hub);
+        peer->hub->notify(peer->hub);
     else
         peer->hub->wake(peer);
 }
 
 static bool takes_more(bl_peer *peer) {
     if (bl_outbox_size(&peer->outbox) > ROOM_FOR_ALL + peer->allowance)
-        bl_peer_dismiss(peer, BL_CLOSE_POLICY, "Too far behind. Connect again with \"since\".");
-    return !peer->farewell;
+        bl_peer_close(peer, BL_CLOSE_POLICY, "Too far behind. Connect again with \"since\".");
+    return !peer->close_reason;
 }
 
-static void dismiss_for_memory(bl_peer *peer) {
-    bl_peer_dismiss(peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
+static void close_for_memory(bl_peer *peer) {
+    bl_peer_close(peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
 }
 
 void bl_peer_send(bl_peer *peer, const bl_buffer *message) {
@@ -43,24 +43,24 @@ void bl_peer_send(bl_peer *peer, const bl_buffer *message) {
     if (peer->deliver)
         peer->deliver(peer, message);
     else if (message->failed || !bl_outbox_add(&peer->outbox, message->bytes, message->size, false))
-        dismiss_for_memory(peer);
+        close_for_memory(peer);
     else if (was_empty)
         peer->hub->wake(peer);
 }
 
-void bl_peer_send_pooled(bl_peer *peer, const bl_buffer *pool, size_t start) {
+void bl_peer_send_shared(bl_peer *peer, const bl_buffer *shared, size_t start) {
     bool was_borrowing = peer->outbox.borrowed_size;
     if (!takes_more(peer))
         return;
-    if (pool->failed || !bl_outbox_borrow(&peer->outbox, pool, start))
-        dismiss_for_memory(peer);
+    if (shared->failed || !bl_outbox_borrow(&peer->outbox, shared, start))
+        close_for_memory(peer);
     else if (!was_borrowing)
         peer->hub->wake(peer);
 }
 
-void bl_peer_end_turn(bl_peer *peer) {
-    if (!bl_outbox_settle(&peer->outbox))
-        dismiss_for_memory(peer);
+void bl_peer_end_iteration(bl_peer *peer) {
+    if (!bl_outbox_copy_borrowed(&peer->outbox))
+        close_for_memory(peer);
 }
 
 void bl_peer_send_text(bl_peer *peer, const char *message) {
@@ -127,8 +127,8 @@ void bl_peer_send_reset(bl_peer *peer) {
 
 static bool add_change(void *context, const bl_stored_file *file) {
     bl_room *room = context;
-    room->commit_has_drafts |= file->is_draft;
-    if (!file->is_draft || room->commit_role != BL_LIVE_GAME)
+    room->commit_has_invalid |= file->is_invalid;
+    if (!file->is_invalid || room->commit_role != BL_LIVE_GAME)
         bl_change_write(&room->commit, file);
     return !room->commit.failed;
 }
@@ -136,7 +136,7 @@ static bool add_change(void *context, const bl_stored_file *file) {
 /** Leaves the room's `commit` marked as full when the commit is too large for a message. */
 static void build_commit(bl_hub *hub, bl_room *room, int64_t seq, bl_live_role role) {
     room->commit_role = role;
-    room->commit_has_drafts = false;
+    room->commit_has_invalid = false;
     bl_buffer *message = &room->commit;
     message->limit = hub->limits.message;
     bl_message_start(message, BL_MESSAGE_COMMIT);
@@ -154,9 +154,9 @@ static void build_commit(bl_hub *hub, bl_room *room, int64_t seq, bl_live_role r
 void bl_peer_catch_up(bl_peer *peer) {
     bl_room *room = peer->room;
     for (int sent = 0; sent < COMMITS_A_TURN && !peer->release && peer->seq < room->seq; sent++) {
-        if (peer->farewell || bl_outbox_size(&peer->outbox) > ROOM_FOR_COMMITS)
+        if (peer->close_reason || bl_outbox_size(&peer->outbox) > ROOM_FOR_COMMITS)
             return;
-        if (room->commit_seq != ++peer->seq || (room->commit_has_drafts && room->commit_role != peer->role))
+        if (room->commit_seq != ++peer->seq || (room->commit_has_invalid && room->commit_role != peer->role))
             build_commit(peer->hub, room, peer->seq, peer->role);
         if (room->commit_is_pruned)
             bl_peer_send_reset(peer);

@@ -25,7 +25,7 @@ typedef struct runner {
     bl_arena arena;
     bl_table digests; /**< By path, of what the running library has. */
     bl_db *db;        /**< During a load. */
-    bl_moment at;
+    bl_project_state at;
 } runner;
 
 /** What differs between the running library and the project with the unsaved files laid over it. */
@@ -92,7 +92,8 @@ static bl_library *build(difference *changes, const bl_message *request) {
     }
     int64_t project = state->preview->project;
     state->db = bl_store_begin_read(state->preview->hub->store);
-    state->at = (bl_moment){project, bl_db_project_seq(state->db, project), .is_head = true, .hides_drafts = true};
+    state->at =
+        (bl_project_state){project, bl_db_project_seq(state->db, project), .is_head = true, .hides_invalid = true};
     bl_db_list_files(state->db, state->at, &(bl_file_filter){0}, add_stored, changes);
     for (size_t i = 0; i < state->digests.capacity; i++) {
         const char *path = state->digests.entries[i].key;
@@ -202,7 +203,7 @@ static bool exchange(runner *state, bl_buffer *inbox, double deadline) {
     if (!has_failed && outbox->size && preview->outbox.size < ROOM_IN_OUTBOX) {
         bl_buffer_append(&preview->outbox, outbox->bytes, outbox->size);
         bl_buffer_clear(outbox);
-        preview->hub->ring(preview->hub);
+        preview->hub->notify(preview->hub);
     }
     if (!preview->must_stop && !preview->inbox.size)
         bl_monitor_wait(&preview->monitor, deadline);
@@ -247,5 +248,5 @@ void bl_preview_run(void *context) {
     bl_monitor_enter(&preview->monitor);
     preview->has_stopped = true;
     bl_monitor_leave(&preview->monitor);
-    preview->hub->ring(preview->hub);
+    preview->hub->notify(preview->hub);
 }

@@ -20,7 +20,7 @@ static void deliver(bl_peer *peer, const bl_buffer *message) {
     bl_monitor_notify(&preview->monitor);
     bl_monitor_leave(&preview->monitor);
     if (!is_added)
-        bl_peer_dismiss(peer, BL_CLOSE_POLICY, "Too far behind.");
+        bl_peer_close(peer, BL_CLOSE_POLICY, "Too far behind.");
 }
 
 static void destroy(bl_preview *preview) {
@@ -145,7 +145,7 @@ void bl_hub_collect_previews(bl_hub *hub) {
             (message.is_binary ? bl_hub_receive_binary : bl_hub_receive)(&preview->peer, message.bytes, message.size);
         /* One that has nothing to run stays only while newer files are on their way to it. */
         bool is_empty = TAILQ_EMPTY(&preview->peer.instances) && !bl_game_is_asked(&preview->peer, BL_MESSAGE_PREVIEW);
-        if (has_stopped || messages.failed || preview->peer.farewell || is_empty)
+        if (has_stopped || messages.failed || preview->peer.close_reason || is_empty)
             end(preview);
         if (has_stopped)
             destroy(preview);

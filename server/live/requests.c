@@ -179,7 +179,7 @@ static void pass_back(bl_pending *pending, const bl_message *reply) {
     forget(pending);
 }
 
-/** One that nobody awaits is late, or answers the server's own request. */
+/** A reply that nobody awaits is late, or answers the server's own request. */
 void bl_game_reply(bl_peer *game, const bl_message *reply) {
     bl_pending *pending;
     TAILQ_FOREACH (pending, &game->hub->pending, link)

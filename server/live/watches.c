@@ -55,8 +55,8 @@ static void end_watch(bl_watch *watch) {
     bl_instance *instance = watch->instance;
     LIST_REMOVE(watch, editor_link);
     LIST_REMOVE(watch, instance_link);
-    if (instance->historian == watch)
-        instance->historian = NULL;
+    if (instance->history_watch == watch)
+        instance->history_watch = NULL;
     const bl_buffer *message = describe(watch, BL_MESSAGE_DEBUGGER_DETACHED, false);
     bl_room_tell_editors(instance->game->room, message);
     if (LIST_EMPTY(&instance->watches))
@@ -115,7 +115,7 @@ void bl_editor_attach(bl_peer *editor, const bl_message *message) {
         LIST_INSERT_HEAD(&instance->watches, watch, instance_link);
     }
     if (!watch) {
-        bl_peer_dismiss(editor, BL_CLOSE_INTERNAL, "The server is out of memory.");
+        bl_peer_close(editor, BL_CLOSE_INTERNAL, "The server is out of memory.");
         return;
     }
     watch->wants_pose = message->pose;
@@ -144,7 +144,7 @@ void bl_game_report_history(bl_peer *game, const bl_message *message) {
         if (watch->awaits_history && strcmp(watch->editor->id, message->editor) == 0)
             break;
     bool is_end = message->type == BL_MESSAGE_HISTORY_END;
-    instance->historian = is_end ? NULL : watch;
+    instance->history_watch = is_end ? NULL : watch;
     if (watch)
         bl_peer_send(watch->editor, bl_game_pass_on(game, message));
     if (watch && is_end) {

@@ -7,82 +7,82 @@
 #include <string.h>
 #include <sys/queue.h>
 
-/* Addresses that hash alike share an allowance. In return the table never grows, and needs no lock. */
+/* Addresses that hash alike share one rate limit. In return the table never grows, and needs no lock. */
 enum { ALLOWANCES = 1 << 16, BURST_SECONDS = 5, NANOSECONDS = 1000000000 };
 
-struct bl_guest {
-    TAILQ_ENTRY(bl_guest) others;
+struct bl_connection_slot {
+    TAILQ_ENTRY(bl_connection_slot) others;
     int socket;
     char address[INET6_ADDRSTRLEN];
-    bool is_spared;  /**< From the cap on the rate. */
-    bool is_listed;  /**< It holds one of the places. */
-    bool is_surplus; /**< It found no place. */
+    bool is_exempt;  /**< From the rate limit. */
+    bool is_listed;  /**< It is in the list `admitted` or `surplus`. */
+    bool is_surplus; /**< The server was full, so its request will be refused. */
     atomic_bool is_busy;
 };
 
-struct bl_door {
+struct bl_connection_limits {
     bl_caps caps;
     pthread_mutex_t lock;
-    TAILQ_HEAD(, bl_guest) placed, surplus; /**< Oldest first. */
-    int64_t placed_count, surplus_count, most_surplus;
+    TAILQ_HEAD(, bl_connection_slot) admitted, surplus; /**< Oldest first. */
+    int64_t admitted_count, surplus_count, most_surplus;
     /** For each address, the time at which its requests so far would have been within the rate. */
     _Atomic int64_t paid_until[ALLOWANCES];
 };
 
-bl_door *bl_door_create(const bl_caps *caps, unsigned room) {
-    bl_door *door = calloc(1, sizeof *door);
-    if (!door)
+bl_connection_limits *bl_connection_limits_create(const bl_caps *caps, unsigned room) {
+    bl_connection_limits *limits = calloc(1, sizeof *limits);
+    if (!limits)
         return NULL;
-    door->caps = *caps;
+    limits->caps = *caps;
     /* Some room is kept for connections that are being refused, and some for those being closed. */
-    door->most_surplus = room / 16 + 1;
-    if (caps->connections > room - 2 * door->most_surplus)
-        door->caps.connections = room - 2 * door->most_surplus;
-    pthread_mutex_init(&door->lock, NULL);
-    TAILQ_INIT(&door->placed);
-    TAILQ_INIT(&door->surplus);
-    return door;
+    limits->most_surplus = room / 16 + 1;
+    if (caps->connections > room - 2 * limits->most_surplus)
+        limits->caps.connections = room - 2 * limits->most_surplus;
+    pthread_mutex_init(&limits->lock, NULL);
+    TAILQ_INIT(&limits->admitted);
+    TAILQ_INIT(&limits->surplus);
+    return limits;
 }
 
-void bl_door_destroy(bl_door *door) {
-    if (door)
-        pthread_mutex_destroy(&door->lock);
-    free(door);
+void bl_connection_limits_destroy(bl_connection_limits *limits) {
+    if (limits)
+        pthread_mutex_destroy(&limits->lock);
+    free(limits);
 }
 
-static void unlist(bl_door *door, bl_guest *guest) {
-    if (guest->is_listed && guest->is_surplus) {
-        TAILQ_REMOVE(&door->surplus, guest, others);
-        door->surplus_count--;
-    } else if (guest->is_listed) {
-        TAILQ_REMOVE(&door->placed, guest, others);
-        door->placed_count--;
+static void unlist(bl_connection_limits *limits, bl_connection_slot *slot) {
+    if (slot->is_listed && slot->is_surplus) {
+        TAILQ_REMOVE(&limits->surplus, slot, others);
+        limits->surplus_count--;
+    } else if (slot->is_listed) {
+        TAILQ_REMOVE(&limits->admitted, slot, others);
+        limits->admitted_count--;
     }
-    guest->is_listed = false;
+    slot->is_listed = false;
 }
 
 /** The transport sees the end of the stream, and closes the connection as it would any other. */
-static void turn_out(bl_door *door, bl_guest *guest) {
-    unlist(door, guest);
-    shutdown(guest->socket, SHUT_RDWR);
+static void evict(bl_connection_limits *limits, bl_connection_slot *slot) {
+    unlist(limits, slot);
+    shutdown(slot->socket, SHUT_RDWR);
 }
 
-static bool make_place(bl_door *door) {
-    if (door->placed_count < door->caps.connections)
+static bool make_room(bl_connection_limits *limits) {
+    if (limits->admitted_count < limits->caps.connections)
         return true;
-    bl_guest *oldest = TAILQ_FIRST(&door->placed);
+    bl_connection_slot *oldest = TAILQ_FIRST(&limits->admitted);
     while (oldest && atomic_load(&oldest->is_busy))
         oldest = TAILQ_NEXT(oldest, others);
     if (oldest)
-        turn_out(door, oldest);
+        evict(limits, oldest);
     return oldest != NULL;
 }
 
-static void note_address(bl_guest *guest, const void *from, int family) {
+static void note_address(bl_connection_slot *slot, const void *from, int family) {
     if (family == AF_INET)
-        inet_ntop(family, &((const struct sockaddr_in *)from)->sin_addr, guest->address, sizeof guest->address);
+        inet_ntop(family, &((const struct sockaddr_in *)from)->sin_addr, slot->address, sizeof slot->address);
     else if (family == AF_INET6)
-        inet_ntop(family, &((const struct sockaddr_in6 *)from)->sin6_addr, guest->address, sizeof guest->address);
+        inet_ntop(family, &((const struct sockaddr_in6 *)from)->sin6_addr, slot->address, sizeof slot->address);
 }
 
 static bool is_loopback(const char *address) {
@@ -90,63 +90,63 @@ static bool is_loopback(const char *address) {
            strcmp(address, "::1") == 0;
 }
 
-bl_guest *bl_door_enter(bl_door *door, int socket, const struct sockaddr *from) {
-    bl_guest *guest = calloc(1, sizeof *guest);
-    if (!guest)
+bl_connection_slot *bl_connection_limits_add(bl_connection_limits *limits, int socket, const struct sockaddr *from) {
+    bl_connection_slot *slot = calloc(1, sizeof *slot);
+    if (!slot)
         return NULL;
-    guest->socket = socket;
-    note_address(guest, from, from ? from->sa_family : AF_UNSPEC);
-    guest->is_spared = !door->caps.request_rate || (door->caps.spares_loopback && is_loopback(guest->address));
-    guest->is_listed = true;
-    pthread_mutex_lock(&door->lock);
-    guest->is_surplus = !make_place(door);
-    if (guest->is_surplus) {
-        TAILQ_INSERT_TAIL(&door->surplus, guest, others);
-        if (++door->surplus_count > door->most_surplus)
-            turn_out(door, TAILQ_FIRST(&door->surplus));
+    slot->socket = socket;
+    note_address(slot, from, from ? from->sa_family : AF_UNSPEC);
+    slot->is_exempt = !limits->caps.request_rate || (limits->caps.exempts_loopback && is_loopback(slot->address));
+    slot->is_listed = true;
+    pthread_mutex_lock(&limits->lock);
+    slot->is_surplus = !make_room(limits);
+    if (slot->is_surplus) {
+        TAILQ_INSERT_TAIL(&limits->surplus, slot, others);
+        if (++limits->surplus_count > limits->most_surplus)
+            evict(limits, TAILQ_FIRST(&limits->surplus));
     } else {
-        TAILQ_INSERT_TAIL(&door->placed, guest, others);
-        door->placed_count++;
+        TAILQ_INSERT_TAIL(&limits->admitted, slot, others);
+        limits->admitted_count++;
     }
-    pthread_mutex_unlock(&door->lock);
-    return guest;
+    pthread_mutex_unlock(&limits->lock);
+    return slot;
 }
 
-void bl_door_leave(bl_door *door, bl_guest *guest) {
-    if (!guest)
+void bl_connection_limits_remove(bl_connection_limits *limits, bl_connection_slot *slot) {
+    if (!slot)
         return;
-    pthread_mutex_lock(&door->lock);
-    unlist(door, guest);
-    pthread_mutex_unlock(&door->lock);
-    free(guest);
+    pthread_mutex_lock(&limits->lock);
+    unlist(limits, slot);
+    pthread_mutex_unlock(&limits->lock);
+    free(slot);
 }
 
-static bool is_within_rate(bl_door *door, const char *address) {
+static bool is_within_rate(bl_connection_limits *limits, const char *address) {
     uint32_t hash = 2166136261U;
     for (; address && *address; address++)
         hash = (hash ^ (unsigned char)*address) * 16777619U;
-    _Atomic int64_t *paid_until = &door->paid_until[(hash ^ hash >> 16) % ALLOWANCES];
+    _Atomic int64_t *paid_until = &limits->paid_until[(hash ^ hash >> 16) % ALLOWANCES];
     int64_t now = bl_nanoseconds(), old = atomic_load(paid_until), next;
     do {
-        next = (old > now ? old : now) + NANOSECONDS / door->caps.request_rate;
+        next = (old > now ? old : now) + NANOSECONDS / limits->caps.request_rate;
         if (next - now > (int64_t)BURST_SECONDS * NANOSECONDS)
             return false;
     } while (!atomic_compare_exchange_weak(paid_until, &old, next));
     return true;
 }
 
-bool bl_door_let_in(bl_door *door, const bl_guest *guest, bl_request *request) {
-    if (!guest)
+bool bl_connection_limits_check(bl_connection_limits *limits, const bl_connection_slot *slot, bl_request *request) {
+    if (!slot)
         return bl_reply_no_memory(request);
-    memcpy(request->address, guest->address, sizeof guest->address);
-    if (guest->is_surplus) {
+    memcpy(request->address, slot->address, sizeof slot->address);
+    if (slot->is_surplus) {
         bl_reply_problem(request, 503, "limit", "The server has its %lld connections (max-connections). Try again.",
-                         (long long)door->caps.connections);
+                         (long long)limits->caps.connections);
         bl_reply_header(request, "Connection", "close");
-    } else if (!guest->is_spared && !is_within_rate(door, bl_request_address(request))) {
+    } else if (!slot->is_exempt && !is_within_rate(limits, bl_request_address(request))) {
         bl_reply_problem(request, 429, "limit",
                          "This address sends more than %lld requests a second (max-request-rate). Slow down.",
-                         (long long)door->caps.request_rate);
+                         (long long)limits->caps.request_rate);
     } else {
         return true;
     }
@@ -154,7 +154,7 @@ bool bl_door_let_in(bl_door *door, const bl_guest *guest, bl_request *request) {
     return false;
 }
 
-void bl_guest_set_busy(bl_guest *guest, bool is_busy) {
-    if (guest)
-        atomic_store(&guest->is_busy, is_busy);
+void bl_connection_slot_set_busy(bl_connection_slot *slot, bool is_busy) {
+    if (slot)
+        atomic_store(&slot->is_busy, is_busy);
 }

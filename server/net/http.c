@@ -19,7 +19,7 @@
 #include <unistd.h>
 
 enum {
-    MOST_WAITING_THREADS = 64, /* Writes share a flush only if they wait at the same time. */
+    MOST_BLOCKING_THREADS = 64, /* Writes share a flush only if they wait at the same time. */
     HASHING_THREADS = 2,
     LARGE_THREADS = 2,
     MOST_DISCARDED = 256 << 20,
@@ -29,10 +29,10 @@ enum {
 struct bl_http {
     bl_server *server;
     struct MHD_Daemon *daemon;
-    bl_workers *lanes[BL_LANE_COUNT];
+    bl_workers *pools[BL_POOL_COUNT];
     bl_linger *linger;
-    bl_replies *replies;
-    bl_door *door;
+    bl_reply_cache *replies;
+    bl_connection_limits *limits;
     bl_tls *tls;
     unsigned most_live;
     atomic_uint live_count;
@@ -74,7 +74,7 @@ static void forget_live(void *http) {
 
 /**
  * libmicrohttpd is told at once that the connection is over. It then closes its descriptor without a shutdown, which
- * leaves ours open. Else it would hold a descriptor and 32 KiB for each, and walk them all to resume any request.
+ * leaves ours open. Otherwise it would hold a descriptor and 32 KiB for each, and walk them all to resume any request.
  */
 static void hand_over(void *context, struct MHD_Connection *connection, void *state, const char *early,
                       size_t early_size, MHD_socket socket, struct MHD_UpgradeResponseHandle *handle) {
@@ -89,27 +89,27 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *st
     MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
 }
 
-static bl_guest *guest_of(struct MHD_Connection *connection) {
+static bl_connection_slot *slot_of(struct MHD_Connection *connection) {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
-static void note_connection(void *context, struct MHD_Connection *connection, void **guest,
+static void note_connection(void *context, struct MHD_Connection *connection, void **slot,
                             enum MHD_ConnectionNotificationCode change) {
     const bl_http *http = context;
     if (change == MHD_CONNECTION_NOTIFY_CLOSED) {
-        bl_door_leave(http->door, *guest);
+        bl_connection_limits_remove(http->limits, *slot);
         return;
     }
     int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     const union MHD_ConnectionInfo *from = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
-    *guest = bl_door_enter(http->door, socket, from ? from->client_addr : NULL);
+    *slot = bl_connection_limits_add(http->limits, socket, from ? from->client_addr : NULL);
 }
 
 static enum MHD_Result send_reply(exchange *x) {
     const bl_reply *reply = &x->request.reply;
     bl_request_record(&x->request, x->started);
-    bl_reply_share(&x->request);
-    bool is_kept = bl_replies_would_keep(&x->key, reply);
+    bl_reply_add_cors(&x->request);
+    bool is_kept = bl_reply_cache_accepts(&x->key, reply);
     struct MHD_Response *response = reply->upgrades ? MHD_create_response_for_upgrade(hand_over, NULL)
                                                     : bl_response_create(x->http->server->store, reply, is_kept);
     if (!response)
@@ -117,7 +117,7 @@ static enum MHD_Result send_reply(exchange *x) {
     bl_response_add_headers(response, reply);
     enum MHD_Result result = MHD_queue_response(x->connection, (unsigned)reply->status, response);
     if (is_kept)
-        bl_replies_keep(x->http->replies, &x->key, &x->request.identity, response);
+        bl_reply_cache_put(x->http->replies, &x->key, &x->request.identity, response);
     else
         MHD_destroy_response(response);
     return result;
@@ -131,11 +131,11 @@ static void release_response(void *response) {
 static bool send_kept_reply(exchange *x, enum MHD_Result *result) {
     x->key = (bl_reply_key){bl_connection_digest(x->connection, x->request.target),
                             bl_store_version(x->http->server->store)};
-    struct MHD_Response *response = bl_replies_borrow(x->http->replies, &x->key, &x->request.identity);
+    struct MHD_Response *response = bl_reply_cache_borrow(x->http->replies, &x->key, &x->request.identity);
     if (!response)
         return false;
     *result = MHD_queue_response(x->connection, MHD_HTTP_OK, response);
-    bl_replies_put_back(x->http->replies, &x->key);
+    bl_reply_cache_return(x->http->replies, &x->key);
     x->request.reply.status = MHD_HTTP_OK;
     bl_request_record(&x->request, x->started);
     return true;
@@ -147,11 +147,11 @@ static void run_on_worker(void *context) {
     MHD_resume_connection(x->connection);
 }
 
-/** An authorised request keeps its connection's place. Anyone could make the others, and never finish them. */
+/** Only an authorised request protects its connection from eviction, since anyone can start the others and stall. */
 static bool admit(exchange *x) {
     x->admitted_at = bl_store_version(x->http->server->store);
     bool is_admitted = bl_request_admit(&x->request);
-    bl_guest_set_busy(guest_of(x->connection), is_admitted && x->request.route->roles);
+    bl_connection_slot_set_busy(slot_of(x->connection), is_admitted && x->request.route->roles);
     return is_admitted;
 }
 
@@ -163,9 +163,9 @@ static enum MHD_Result begin(exchange *x) {
     if (length_text && (!bl_integer_parse(length_text, &length) || length < 0))
         length = INT64_MAX;
     bool has_body = length > 0 || bl_request_header(request, "Transfer-Encoding");
-    bool is_let_in = bl_door_let_in(x->http->door, guest_of(x->connection), request);
-    x->is_plain_read = is_let_in && !has_body && strcmp(request->method, "GET") == 0;
-    if (is_let_in && (x->is_plain_read || (admit(x) && bl_body_fits(request, (size_t)length))))
+    bool is_within_limits = bl_connection_limits_check(x->http->limits, slot_of(x->connection), request);
+    x->is_plain_read = is_within_limits && !has_body && strcmp(request->method, "GET") == 0;
+    if (is_within_limits && (x->is_plain_read || (admit(x) && bl_body_fits(request, (size_t)length))))
         return MHD_YES;
     x->left_body_unread = has_body;
     return x->left_body_unread ? send_reply(x) : MHD_YES;
@@ -190,21 +190,21 @@ static enum MHD_Result finish(exchange *x) {
     x->is_plain_read = false; /* This is called again when a worker has made the reply. */
     request->may_have_lost_rights =
         request->body.size && (request->identity.expires || x->admitted_at != bl_store_version(x->http->server->store));
-    if (!request->reply.status && request->route->lane == BL_LANE_QUICK)
+    if (!request->reply.status && request->route->pool == BL_POOL_NONE)
         bl_request_run(request);
     if (request->reply.upgrades && atomic_load(&x->http->live_count) >= x->http->most_live)
         bl_reply_problem(request, 503, "limit", "The server has its %u live connections (max-live-connections).",
                          x->http->most_live);
     /* Its socket is about to be shared, and must not be shut down from this side. */
     if (request->reply.upgrades)
-        bl_guest_set_busy(guest_of(x->connection), true);
+        bl_connection_slot_set_busy(slot_of(x->connection), true);
     if (request->reply.status)
         return send_reply(x);
     x->went_to_worker = true;
     x->job = (bl_job){run_on_worker, x};
     atomic_fetch_add(&x->http->unanswered, 1);
     MHD_suspend_connection(x->connection);
-    if (!bl_workers_add(x->http->lanes[bl_body_lane(request)], &x->job)) {
+    if (!bl_workers_add(x->http->pools[bl_body_pool(request)], &x->job)) {
         bl_reply_problem(request, 503, "stopping", "The server is stopping.");
         MHD_resume_connection(x->connection);
     }
@@ -240,7 +240,7 @@ static void complete(void *context, struct MHD_Connection *connection, void **st
     if (x->left_body_unread && why == MHD_REQUEST_TERMINATED_COMPLETED_OK)
         bl_linger_add(http->linger, MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
     if (!x->request.reply.upgrades)
-        bl_guest_set_busy(guest_of(connection), false);
+        bl_connection_slot_set_busy(slot_of(connection), false);
     if (x->went_to_worker)
         atomic_fetch_sub(&http->unanswered, 1);
     bl_request_free(&x->request);
@@ -261,23 +261,23 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned descriptors) {
     http->server = server;
     http->listener = -1;
     bool has_tls = server->certificate != NULL;
-    const int widths[BL_LANE_COUNT] = {[BL_LANE_WAITING] = MOST_WAITING_THREADS,
-                                       [BL_LANE_HASHING] = HASHING_THREADS,
-                                       [BL_LANE_SIMULATING] = threads,
-                                       [BL_LANE_COMPUTING] = threads * 2,
-                                       [BL_LANE_LARGE] = LARGE_THREADS};
-    bool has_lanes = true;
-    for (int lane = BL_LANE_WAITING; lane < BL_LANE_COUNT; lane++)
-        has_lanes &= (http->lanes[lane] = bl_workers_create(widths[lane])) != NULL;
+    const int pool_sizes[BL_POOL_COUNT] = {[BL_POOL_BLOCKING] = MOST_BLOCKING_THREADS,
+                                           [BL_POOL_HASHING] = HASHING_THREADS,
+                                           [BL_POOL_SIMULATING] = threads,
+                                           [BL_POOL_COMPUTING] = threads * 2,
+                                           [BL_POOL_LARGE] = LARGE_THREADS};
+    bool has_pools = true;
+    for (int pool = BL_POOL_BLOCKING; pool < BL_POOL_COUNT; pool++)
+        has_pools &= (http->pools[pool] = bl_workers_create(pool_sizes[pool])) != NULL;
     http->linger = bl_linger_start();
-    http->replies = bl_replies_create(release_response);
+    http->replies = bl_reply_cache_create(release_response);
     /* A connection takes one descriptor, and two more through TLS. */
     unsigned most_connections = descriptors / 4;
     http->most_live = descriptors - most_connections;
     if (http->most_live > server->caps.live_connections)
         http->most_live = (unsigned)server->caps.live_connections;
-    http->door = bl_door_create(&server->caps, most_connections);
-    if (has_lanes && http->linger && http->replies && http->door)
+    http->limits = bl_connection_limits_create(&server->caps, most_connections);
+    if (has_pools && http->linger && http->replies && http->limits)
         http->daemon =
             MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME |
                                  (has_tls ? MHD_USE_NO_LISTEN_SOCKET : 0),
@@ -304,8 +304,8 @@ void bl_http_drain(bl_http *http) {
         bl_tls_quiesce(http->tls);
     else
         http->listener = MHD_quiesce_daemon(http->daemon);
-    for (int lane = 0; lane < BL_COUNT(http->lanes); lane++)
-        bl_workers_stop(http->lanes[lane]);
+    for (int pool = 0; pool < BL_COUNT(http->pools); pool++)
+        bl_workers_stop(http->pools[pool]);
     for (int64_t deadline = bl_now() + DRAIN_MILLISECONDS; atomic_load(&http->unanswered) && bl_now() < deadline;)
         usleep(2000);
 }
@@ -315,13 +315,13 @@ void bl_http_stop(bl_http *http) {
         return;
     if (http->daemon)
         MHD_stop_daemon(http->daemon);
-    bl_replies_destroy(http->replies);
+    bl_reply_cache_destroy(http->replies);
     bl_tls_stop(http->tls);
     if (http->listener >= 0)
         close(http->listener);
     bl_linger_stop(http->linger);
-    bl_door_destroy(http->door);
-    for (int lane = 0; lane < BL_COUNT(http->lanes); lane++)
-        bl_workers_destroy(http->lanes[lane]);
+    bl_connection_limits_destroy(http->limits);
+    for (int pool = 0; pool < BL_COUNT(http->pools); pool++)
+        bl_workers_destroy(http->pools[pool]);
     free(http);
 }

@@ -15,13 +15,13 @@ typedef struct slot {
     int64_t expires;
 } slot;
 
-struct bl_replies {
+struct bl_reply_cache {
     void (*release)(void *response);
     slot slots[SLOTS];
 };
 
-bl_replies *bl_replies_create(void (*release)(void *response)) {
-    bl_replies *replies = calloc(1, sizeof *replies);
+bl_reply_cache *bl_reply_cache_create(void (*release)(void *response)) {
+    bl_reply_cache *replies = calloc(1, sizeof *replies);
     if (!replies)
         return NULL;
     replies->release = release;
@@ -30,7 +30,7 @@ bl_replies *bl_replies_create(void (*release)(void *response)) {
     return replies;
 }
 
-void bl_replies_destroy(bl_replies *replies) {
+void bl_reply_cache_destroy(bl_reply_cache *replies) {
     for (int i = 0; replies && i < SLOTS; i++) {
         if (replies->slots[i].response)
             replies->release(replies->slots[i].response);
@@ -39,7 +39,7 @@ void bl_replies_destroy(bl_replies *replies) {
     free(replies);
 }
 
-static slot *slot_of(bl_replies *replies, const bl_reply_key *key) {
+static slot *slot_of(bl_reply_cache *replies, const bl_reply_key *key) {
     return &replies->slots[bl_hex_value(key->head.hex[0]) * 16 + bl_hex_value(key->head.hex[1])];
 }
 
@@ -47,7 +47,7 @@ static bool is_usable(const bl_reply_key *key) {
     return key->head.hex[0] && key->version % 2 == 0;
 }
 
-void *bl_replies_borrow(bl_replies *replies, const bl_reply_key *key, bl_identity *identity) {
+void *bl_reply_cache_borrow(bl_reply_cache *replies, const bl_reply_key *key, bl_identity *identity) {
     if (!is_usable(key))
         return NULL;
     slot *s = slot_of(replies, key);
@@ -60,16 +60,16 @@ void *bl_replies_borrow(bl_replies *replies, const bl_reply_key *key, bl_identit
     return NULL;
 }
 
-void bl_replies_put_back(bl_replies *replies, const bl_reply_key *key) {
+void bl_reply_cache_return(bl_reply_cache *replies, const bl_reply_key *key) {
     pthread_mutex_unlock(&slot_of(replies, key)->lock);
 }
 
-bool bl_replies_would_keep(const bl_reply_key *key, const bl_reply *reply) {
+bool bl_reply_cache_accepts(const bl_reply_key *key, const bl_reply *reply) {
     return is_usable(key) && reply->is_repeatable && reply->text.size <= LARGEST_BODY;
 }
 
 /* A reply that was read across a write has the version from before it, which never comes again. */
-void bl_replies_keep(bl_replies *replies, const bl_reply_key *key, const bl_identity *identity, void *response) {
+void bl_reply_cache_put(bl_reply_cache *replies, const bl_reply_key *key, const bl_identity *identity, void *response) {
     slot *s = slot_of(replies, key);
     pthread_mutex_lock(&s->lock);
     void *replaced = s->response;

@@ -16,8 +16,8 @@
 
 enum {
     BLOCK = 64 << 10,
-    BLOCKS_A_TURN = 8, /* So that one large transfer can't hold up the others on its thread. */
-    EVENTS_A_TURN = 64,
+    BLOCKS_PER_ITERATION = 8, /* So that one large transfer can't hold up the others on its thread. */
+    EVENTS_PER_ITERATION = 64,
     HANDSHAKE_MILLISECONDS = 10000,
     FLUSH_MILLISECONDS = 60000,
     LINGER_MILLISECONDS = 10000,
@@ -31,7 +31,7 @@ typedef struct flow {
 } flow;
 
 typedef struct relay {
-    enum { GREETING, SHAKING_HANDS, OPEN, LINGERING, CLOSED } stage;
+    enum { DETECTING, HANDSHAKE, OPEN, LINGERING, CLOSED } stage;
     SSL *session;
     int client, plain;
     flow inward, outward;
@@ -39,22 +39,22 @@ typedef struct relay {
     LIST_ENTRY(relay) link;
 } relay;
 
-typedef struct relayer {
+typedef struct relay_thread {
     bl_tls *tls;
     pthread_t thread;
     int poller;
     LIST_HEAD(, relay) relays, closed;
     char block[BLOCK];
-} relayer;
+} relay_thread;
 
 struct bl_tls {
     bl_tls_options options;
     pthread_mutex_t lock; /**< Held while `serve` is called. */
     atomic_bool is_quiet;
     atomic_uint connections;
-    int stop_bell;
+    int stop_event;
     int started;
-    relayer relayers[];
+    relay_thread threads[];
 };
 
 enum { WOULD_BLOCK = -1, BROKEN = -2 };
@@ -64,7 +64,7 @@ static int64_t now(void) {
 }
 
 /** Sockets are edge-triggered. Watching one again reports it once more if it is ready. */
-static bool watch(const relayer *self, relay *r, int socket, int operation) {
+static bool watch(const relay_thread *self, relay *r, int socket, int operation) {
     struct epoll_event event = {EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLET, {r}};
     return epoll_ctl(self->poller, operation, socket, &event) == 0;
 }
@@ -79,8 +79,8 @@ static void end_session(relay *r) {
     bl_buffer_free(&r->outward.waiting);
 }
 
-/** It is freed after the turn, whose events may still name it. */
-static void close_relay(relayer *self, relay *r) {
+/** The relay is freed at the end of the loop's iteration, since events that are not yet handled may point to it. */
+static void close_relay(relay_thread *self, relay *r) {
     end_session(r);
     close(r->client);
     r->stage = CLOSED;
@@ -151,12 +151,12 @@ static int move_block(const relay *r, flow *f, char *block) {
 
 static int move(const relay *r, flow *f, char *block) {
     int count = 1;
-    for (int i = 0; i < BLOCKS_A_TURN && count > 0; i++)
+    for (int i = 0; i < BLOCKS_PER_ITERATION && count > 0; i++)
         count = move_block(r, f, block);
     return count;
 }
 
-static bool pass_on(relayer *self, relay *r) {
+static bool pass_on(relay_thread *self, relay *r) {
     int inward = move(r, &r->inward, self->block);
     if (inward == 0 && !r->inward.has_ended) {
         r->inward.has_ended = true;
@@ -173,15 +173,15 @@ static bool pass_on(relayer *self, relay *r) {
     return outward != BROKEN;
 }
 
-static bool linger(relayer *self, relay *r) {
+static bool linger(relay_thread *self, relay *r) {
     int count = 1;
-    for (int i = 0; i < BLOCKS_A_TURN && count > 0; i++)
+    for (int i = 0; i < BLOCKS_PER_ITERATION && count > 0; i++)
         count = plain_outcome(recv(r->client, self->block, BLOCK, 0));
     return count == WOULD_BLOCK || (count > 0 && watch(self, r, r->client, EPOLL_CTL_MOD));
 }
 
 /** A TLS record starts with a byte below the space, and a plain request with a letter. */
-static bool greet(relay *r) {
+static bool detect_tls(relay *r) {
     static const char refusal[] = "HTTP/1.1 400 Bad Request\r\nContent-Type: application/problem+json\r\n"
                                   "Connection: close\r\n\r\n"
                                   "{\"title\":\"Bad Request\",\"status\":400,\"code\":\"needs-tls\","
@@ -190,7 +190,7 @@ static bool greet(relay *r) {
     int count = plain_outcome(recv(r->client, &first, 1, MSG_PEEK));
     if (count <= 0)
         return count == WOULD_BLOCK;
-    r->stage = SHAKING_HANDS;
+    r->stage = HANDSHAKE;
     if (first >= 'A' && first <= 'Z') {
         send(r->client, refusal, sizeof refusal - 1, MSG_NOSIGNAL);
         start_lingering(r);
@@ -198,7 +198,7 @@ static bool greet(relay *r) {
     return true;
 }
 
-static bool hand_over(relayer *self, relay *r) {
+static bool hand_over(relay_thread *self, relay *r) {
     bl_tls *tls = self->tls;
     struct sockaddr_storage client;
     socklen_t size = sizeof client;
@@ -219,7 +219,7 @@ static bool hand_over(relayer *self, relay *r) {
     return is_served;
 }
 
-static bool shake_hands(relayer *self, relay *r) {
+static bool do_handshake(relay_thread *self, relay *r) {
     bl_server *server = self->tls->options.server;
     if (!r->session) {
         r->session = bl_certificate_start_session(server->certificate);
@@ -234,15 +234,15 @@ static bool shake_hands(relayer *self, relay *r) {
 }
 
 /** Goes through as many stages as it can. Returns false when the connection is over. */
-static bool advance(relayer *self, relay *r, uint32_t events) {
+static bool advance(relay_thread *self, relay *r, uint32_t events) {
     /* Once either side has hung up, a client that reads nothing must not keep the rest for ever. */
     if (events & (EPOLLRDHUP | EPOLLHUP))
         r->deadline = r->stage == OPEN ? now() + FLUSH_MILLISECONDS : r->deadline;
-    return (r->stage != GREETING || greet(r)) && (r->stage != SHAKING_HANDS || shake_hands(self, r)) &&
+    return (r->stage != DETECTING || detect_tls(r)) && (r->stage != HANDSHAKE || do_handshake(self, r)) &&
            (r->stage != OPEN || pass_on(self, r)) && (r->stage != LINGERING || linger(self, r));
 }
 
-static void accept_client(relayer *self) {
+static void accept_client(relay_thread *self) {
     bl_tls *tls = self->tls;
     int client = accept4(tls->options.listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC), on = 1;
     if (client < 0) {
@@ -266,7 +266,7 @@ static void accept_client(relayer *self) {
 }
 
 /** Closes those whose deadline is before `time`; and when the server is stopping, those with nothing left to send. */
-static void sweep(relayer *self, int64_t time, bool is_stopping) {
+static void sweep(relay_thread *self, int64_t time, bool is_stopping) {
     for (relay *r = LIST_FIRST(&self->relays), *next; r; r = next) {
         next = LIST_NEXT(r, link);
         if (time == INT64_MAX || (r->deadline && r->deadline < time) || (is_stopping && r->stage != OPEN))
@@ -274,7 +274,7 @@ static void sweep(relayer *self, int64_t time, bool is_stopping) {
     }
 }
 
-static void free_closed(relayer *self) {
+static void free_closed(relay_thread *self) {
     for (relay *r = LIST_FIRST(&self->closed), *next; r; r = next) {
         next = LIST_NEXT(r, link);
         free(r);
@@ -283,11 +283,11 @@ static void free_closed(relayer *self) {
 }
 
 static void *run(void *argument) {
-    relayer *self = argument;
+    relay_thread *self = argument;
     int64_t next_sweep = 0, end = 0;
     while (!end || !LIST_EMPTY(&self->relays)) {
-        struct epoll_event events[EVENTS_A_TURN];
-        int count = epoll_wait(self->poller, events, EVENTS_A_TURN, end ? 50 : 1000);
+        struct epoll_event events[EVENTS_PER_ITERATION];
+        int count = epoll_wait(self->poller, events, EVENTS_PER_ITERATION, end ? 50 : 1000);
         for (int i = 0; i < count; i++) {
             void *subject = events[i].data.ptr;
             if (subject == self)
@@ -307,7 +307,7 @@ static void *run(void *argument) {
     return NULL;
 }
 
-static bool start_relayer(bl_tls *tls, relayer *self) {
+static bool start_thread(bl_tls *tls, relay_thread *self) {
     self->tls = tls;
     self->poller = epoll_create1(EPOLL_CLOEXEC);
     if (self->poller < 0)
@@ -315,7 +315,7 @@ static bool start_relayer(bl_tls *tls, relayer *self) {
     /* Every thread hears of a new client, and the least busy gets to it first. */
     struct epoll_event client = {EPOLLIN, {self}}, stop = {EPOLLIN | EPOLLONESHOT};
     if (epoll_ctl(self->poller, EPOLL_CTL_ADD, tls->options.listener, &client) == 0 &&
-        epoll_ctl(self->poller, EPOLL_CTL_ADD, tls->stop_bell, &stop) == 0 &&
+        epoll_ctl(self->poller, EPOLL_CTL_ADD, tls->stop_event, &stop) == 0 &&
         pthread_create(&self->thread, NULL, run, self) == 0)
         return true;
     close(self->poller);
@@ -323,13 +323,13 @@ static bool start_relayer(bl_tls *tls, relayer *self) {
 }
 
 bl_tls *bl_tls_start(const bl_tls_options *options) {
-    bl_tls *tls = calloc(1, sizeof *tls + (size_t)options->threads * sizeof(relayer));
+    bl_tls *tls = calloc(1, sizeof *tls + (size_t)options->threads * sizeof(relay_thread));
     if (!tls)
         return NULL;
     tls->options = *options;
     pthread_mutex_init(&tls->lock, NULL);
-    tls->stop_bell = eventfd(0, EFD_CLOEXEC);
-    while (tls->started < options->threads && start_relayer(tls, &tls->relayers[tls->started]))
+    tls->stop_event = eventfd(0, EFD_CLOEXEC);
+    while (tls->started < options->threads && start_thread(tls, &tls->threads[tls->started]))
         tls->started++;
     if (tls->started == options->threads)
         return tls;
@@ -346,13 +346,13 @@ void bl_tls_quiesce(bl_tls *tls) {
 void bl_tls_stop(bl_tls *tls) {
     if (!tls)
         return;
-    eventfd_write(tls->stop_bell, 1);
+    eventfd_write(tls->stop_event, 1);
     for (int i = 0; i < tls->started; i++) {
-        pthread_join(tls->relayers[i].thread, NULL);
-        close(tls->relayers[i].poller);
+        pthread_join(tls->threads[i].thread, NULL);
+        close(tls->threads[i].poller);
     }
-    if (tls->stop_bell >= 0)
-        close(tls->stop_bell);
+    if (tls->stop_event >= 0)
+        close(tls->stop_event);
     pthread_mutex_destroy(&tls->lock);
     free(tls);
 }

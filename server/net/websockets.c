@@ -21,7 +21,7 @@
 #include <unistd.h>
 
 /* Every connection has a buffer of READ_SIZE, and in time its pages are all touched. */
-enum { READ_SIZE = 16 << 10, WRITE_SIZE = 256 << 10, FAREWELL_SECONDS = 2, STOP_MILLISECONDS = 500 };
+enum { READ_SIZE = 16 << 10, WRITE_SIZE = 256 << 10, CLOSE_SECONDS = 2, STOP_MILLISECONDS = 500 };
 
 typedef struct connection {
     bl_peer peer; /**< First, so that a peer is its connection. */
@@ -40,8 +40,8 @@ typedef struct connection {
 struct bl_sockets {
     bl_hub *hub;
     uv_loop_t *loop;
-    uv_prepare_t turn_end;
-    TAILQ_HEAD(, connection) due; /**< Those that were woken in this turn of the loop. */
+    uv_prepare_t iteration_end;
+    TAILQ_HEAD(, connection) due; /**< The connections that have had output queued in this iteration of the loop. */
     uv_timer_t stop_timer;
     struct lws_context *context;
     struct lws_vhost *host;
@@ -56,8 +56,8 @@ static void wake(bl_peer *peer) {
         TAILQ_INSERT_TAIL(&peer->hub->sockets->due, c, due_link);
     c->is_due = true;
     /* One that has stopped reading never becomes writable. */
-    if (peer->farewell)
-        lws_set_timeout(c->socket, PENDING_TIMEOUT_USER_OK, FAREWELL_SECONDS);
+    if (peer->close_reason)
+        lws_set_timeout(c->socket, PENDING_TIMEOUT_USER_OK, CLOSE_SECONDS);
 }
 
 void bl_arrival_refuse(const bl_arrival *arrival) {
@@ -103,7 +103,7 @@ static void receive(bl_sockets *sockets, connection *c, const char *bytes, size_
     } else if (!c->is_discarding) {
         bl_buffer_append(&c->inbox, bytes, size);
         if (c->inbox.failed)
-            bl_peer_dismiss(&c->peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
+            bl_peer_close(&c->peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
         else if (is_last)
             take(&c->peer, c->inbox.bytes, c->inbox.size);
     }
@@ -126,11 +126,11 @@ static int transmit(bl_sockets *sockets, connection *c) {
     bl_buffer *out = &sockets->output;
     bl_buffer_clear(out);
     bl_buffer_extend(out, LWS_PRE);
-    bool has_last_words = peer->close_code == BL_CLOSE_GOING_AWAY && bl_outbox_size(&peer->outbox);
-    c->has_sent_close = peer->farewell && !has_last_words;
+    bool flushes_first = peer->close_code == BL_CLOSE_GOING_AWAY && bl_outbox_size(&peer->outbox);
+    c->has_sent_close = peer->close_reason && !flushes_first;
     if (c->has_sent_close)
-        bl_close_frame_write(out, peer->close_code, peer->farewell);
-    bool has_more = !c->has_sent_close && (bl_peer_next_output(peer, out) || peer->farewell);
+        bl_close_frame_write(out, peer->close_code, peer->close_reason);
+    bool has_more = !c->has_sent_close && (bl_peer_next_output(peer, out) || peer->close_reason);
     if (out->failed || (out->size > LWS_PRE && lws_write(c->socket, (unsigned char *)out->bytes + LWS_PRE,
                                                          out->size - LWS_PRE, LWS_WRITE_RAW) < 0))
         return -1;
@@ -143,19 +143,19 @@ static int transmit(bl_sockets *sockets, connection *c) {
  * Writes to each connection that was woken, before the loop sleeps. Waiting to hear that a socket is writable would
  * cost four more system calls, so that is left to those that are behind.
  */
-static void end_turn(uv_prepare_t *turn_end) {
-    bl_sockets *sockets = turn_end->data;
+static void end_iteration(uv_prepare_t *iteration_end) {
+    bl_sockets *sockets = iteration_end->data;
     for (connection *c; (c = TAILQ_FIRST(&sockets->due)) != NULL;) {
-        bool must_wait = c->peer.farewell || c->is_closing || lws_partial_buffered(c->socket);
+        bool must_wait = c->peer.close_reason || c->is_closing || lws_partial_buffered(c->socket);
         if (!must_wait && transmit(sockets, c) < 0)
-            bl_peer_dismiss(&c->peer, BL_CLOSE_INTERNAL, "A write failed.");
-        bl_peer_end_turn(&c->peer);
-        if (must_wait || c->peer.farewell)
+            bl_peer_close(&c->peer, BL_CLOSE_INTERNAL, "A write failed.");
+        bl_peer_end_iteration(&c->peer);
+        if (must_wait || c->peer.close_reason)
             lws_callback_on_writable(c->socket);
         TAILQ_REMOVE(&sockets->due, c, due_link);
         c->is_due = false;
     }
-    bl_hub_end_turn(sockets->hub);
+    bl_hub_end_iteration(sockets->hub);
 }
 
 static int on_socket(struct lws *socket, enum lws_callback_reasons reason, void *user, void *bytes, size_t size) {
@@ -220,7 +220,7 @@ static void stop_loop(uv_timer_t *timer) {
 void bl_sockets_dismiss(bl_sockets *sockets) {
     bl_peer *peer;
     LIST_FOREACH (peer, &sockets->hub->peers, hub_link)
-        bl_peer_dismiss(peer, BL_CLOSE_GOING_AWAY, "The server is stopping.");
+        bl_peer_close(peer, BL_CLOSE_GOING_AWAY, "The server is stopping.");
     uv_timer_start(&sockets->stop_timer, stop_loop, LIST_EMPTY(&sockets->hub->peers) ? 0 : STOP_MILLISECONDS, 0);
 }
 
@@ -231,7 +231,7 @@ static void log_line(int level, const char *line) {
         bl_log("libwebsockets: %s", line);
 }
 
-/** The loop is libuv's, since poll() costs milliseconds a turn once there are thousands of idle sockets. */
+/** The loop is libuv's, since poll() costs milliseconds an iteration once there are thousands of idle sockets. */
 static bool create_context(bl_sockets *sockets) {
     static const lws_retry_bo_t no_pings = {0}; /* See pings.c. */
     void *loops[] = {sockets->loop};
@@ -260,9 +260,9 @@ bool bl_sockets_open(bl_hub *hub, uv_loop_t *loop) {
     *sockets = (bl_sockets){hub, loop};
     hub->wake = wake;
     TAILQ_INIT(&sockets->due);
-    uv_prepare_init(loop, &sockets->turn_end);
-    sockets->turn_end.data = sockets;
-    uv_prepare_start(&sockets->turn_end, end_turn);
+    uv_prepare_init(loop, &sockets->iteration_end);
+    sockets->iteration_end.data = sockets;
+    uv_prepare_start(&sockets->iteration_end, end_iteration);
     uv_timer_init(loop, &sockets->stop_timer);
     return create_context(sockets);
 }
@@ -272,7 +272,7 @@ void bl_sockets_close(bl_sockets *sockets, uv_loop_t *loop) {
         uv_run(loop, UV_RUN_DEFAULT);
         return;
     }
-    uv_close((uv_handle_t *)&sockets->turn_end, NULL);
+    uv_close((uv_handle_t *)&sockets->iteration_end, NULL);
     uv_close((uv_handle_t *)&sockets->stop_timer, NULL);
     /* On a loop that is not its own, libwebsockets ends in two steps, with a run of the loop between. */
     lws_context_destroy(sockets->context);

@@ -44,7 +44,7 @@ static void note_failure(void *context, const char *path, const char *sentence) 
     note(context, path, (bl_diagnostic){BL_ERROR, "recording-fails", sentence, .pointer = "", .line = 1, .column = 1});
 }
 
-bl_checks bl_release_check(bl_server *server, bl_db *db, bl_moment release, bl_arena *arena) {
+bl_checks bl_release_check(bl_server *server, bl_db *db, bl_project_state release, bl_arena *arena) {
     checking c = {server};
     bl_view_start(&c.view, server, db, release, arena);
     bl_write_array(&c.result.diagnostics, NULL);

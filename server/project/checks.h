@@ -11,6 +11,6 @@ typedef struct bl_checks {
 } bl_checks;
 
 /** It may take long, so call it on a worker. A failure shows in `arena`, or when the read ends. */
-bl_checks bl_release_check(bl_server *server, bl_db *db, bl_moment release, bl_arena *arena);
+bl_checks bl_release_check(bl_server *server, bl_db *db, bl_project_state release, bl_arena *arena);
 
 #endif

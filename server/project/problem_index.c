@@ -9,75 +9,76 @@
 #include <sys/queue.h>
 
 /** The files that looked one key up. */
-typedef struct watchers {
-    LIST_HEAD(, watch) watches;
+typedef struct dependents {
+    LIST_HEAD(, dependency) dependencies;
     char key[];
-} watchers;
+} dependents;
 
-typedef struct watch {
+typedef struct dependency {
     struct record *record;
-    watchers *group;
-    LIST_ENTRY(watch) link;
-} watch;
+    dependents *group;
+    LIST_ENTRY(dependency) link;
+} dependency;
 
 /** One allocation, which has its watches, its uses and its text after it. */
 typedef struct record {
-    bl_finding finding;
-    const char *name; /**< What it called itself. Those who found it by that must hear when it no longer does. */
-    int watch_count;
-    watch watches[];
+    bl_indexed_file file;
+    const char
+        *name; /**< The document's own name. When that changes, the files that found it by name are examined again. */
+    int dependency_count;
+    dependency dependencies[];
 } record;
 
-struct bl_survey {
+struct bl_problem_index {
     int64_t project;
     int64_t seq; /**< -1 while it is empty. */
     bool is_kept;
     bool has_failed;
     pthread_mutex_t lock;
     bl_table records, problems; /**< By path. */
-    bl_table watchers;          /**< By key. */
-    bl_survey *next;
+    bl_table dependents;        /**< By key. */
+    bl_problem_index *next;
 };
 
-static void forget(bl_survey *survey, const char *path) {
-    record *old = bl_table_remove(&survey->records, path);
-    bl_table_remove(&survey->problems, path);
-    for (int i = 0; old && i < old->watch_count; i++) {
-        watchers *group = old->watches[i].group;
-        LIST_REMOVE(&old->watches[i], link);
-        if (LIST_EMPTY(&group->watches))
-            free(bl_table_remove(&survey->watchers, group->key));
+static void forget(bl_problem_index *index, const char *path) {
+    record *old = bl_table_remove(&index->records, path);
+    bl_table_remove(&index->problems, path);
+    for (int i = 0; old && i < old->dependency_count; i++) {
+        dependents *group = old->dependencies[i].group;
+        LIST_REMOVE(&old->dependencies[i], link);
+        if (LIST_EMPTY(&group->dependencies))
+            free(bl_table_remove(&index->dependents, group->key));
     }
     free(old);
 }
 
-static void empty(bl_survey *survey) {
-    bl_table *owners[] = {&survey->records, &survey->watchers};
+static void empty(bl_problem_index *index) {
+    bl_table *owners[] = {&index->records, &index->dependents};
     for (int i = 0; i < BL_COUNT(owners); i++) {
         void *item;
         for (size_t cursor = 0; (item = bl_table_next(owners[i], &cursor)) != NULL;)
             free(item);
         bl_table_free(owners[i]);
     }
-    bl_table_free(&survey->problems);
-    survey->records = survey->problems = survey->watchers = (bl_table){0};
-    survey->seq = -1;
-    survey->has_failed = false;
+    bl_table_free(&index->problems);
+    index->records = index->problems = index->dependents = (bl_table){0};
+    index->seq = -1;
+    index->has_failed = false;
 }
 
-static bool add_watch(bl_survey *survey, record *owner, const char *key) {
-    watchers *group = bl_table_get(&survey->watchers, key);
+static bool add_dependency(bl_problem_index *index, record *owner, const char *key) {
+    dependents *group = bl_table_get(&index->dependents, key);
     if (!group) {
         size_t size = strlen(key) + 1;
         group = calloc(1, sizeof *group + size);
-        if (!group || !bl_table_put(&survey->watchers, memcpy(group->key, key, size), group)) {
+        if (!group || !bl_table_put(&index->dependents, memcpy(group->key, key, size), group)) {
             free(group);
             return false;
         }
     }
-    watch *added = &owner->watches[owner->watch_count++];
-    *added = (watch){owner, group};
-    LIST_INSERT_HEAD(&group->watches, added, link);
+    dependency *added = &owner->dependencies[owner->dependency_count++];
+    *added = (dependency){owner, group};
+    LIST_INSERT_HEAD(&group->dependencies, added, link);
     return true;
 }
 
@@ -118,10 +119,10 @@ static record *make_record(const char *path, bl_examined file) {
     bl_buffer texts = {0};
     int use_count = write_texts(&texts, path, file), need_count = file.document->files.needs.count;
     record *made = texts.failed ? NULL
-                                : malloc(sizeof *made + (size_t)need_count * sizeof(watch) +
+                                : malloc(sizeof *made + (size_t)need_count * sizeof(dependency) +
                                          (size_t)use_count * sizeof(bl_use) + texts.size);
     if (made) {
-        bl_use *uses = (bl_use *)(made->watches + need_count);
+        bl_use *uses = (bl_use *)(made->dependencies + need_count);
         const char *cursor = memcpy(uses + use_count, texts.bytes, texts.size);
         const char *own_path = next_text(&cursor), *name = next_text(&cursor), *diagnostics = next_text(&cursor);
         const bl_kind *kind = file.json == &file.document->json ? file.document->kind : NULL;
@@ -135,22 +136,22 @@ static record *make_record(const char *path, bl_examined file) {
     return made;
 }
 
-static bool remember(bl_survey *survey, const char *path, bl_examined file) {
+static bool remember(bl_problem_index *index, const char *path, bl_examined file) {
     record *made = make_record(path, file);
-    if (!made || !bl_table_put(&survey->records, made->finding.path, made)) {
+    if (!made || !bl_table_put(&index->records, made->file.path, made)) {
         free(made);
         return false;
     }
     bl_needs needs = file.document->files.needs;
     for (int i = 0; i < needs.count; i++)
-        if (!add_watch(survey, made, needs.items[i].key))
+        if (!add_dependency(index, made, needs.items[i].key))
             return false;
-    return !made->finding.diagnostics || bl_table_put(&survey->problems, made->finding.path, made);
+    return !made->file.diagnostics || bl_table_put(&index->problems, made->file.path, made);
 }
 
 /** The paths that have to be examined. */
 typedef struct backlog {
-    const bl_survey *survey;
+    const bl_problem_index *index;
     bl_table paths;
 } backlog;
 
@@ -161,10 +162,10 @@ static void add_path(backlog *todo, const char *path) {
     }
 }
 
-static void add_watchers(backlog *todo, const char *key) {
-    const watchers *group = key ? bl_table_get(&todo->survey->watchers, key) : NULL;
-    for (const watch *each = group ? LIST_FIRST(&group->watches) : NULL; each; each = LIST_NEXT(each, link))
-        add_path(todo, each->record->finding.path);
+static void add_dependents(backlog *todo, const char *key) {
+    const dependents *group = key ? bl_table_get(&todo->index->dependents, key) : NULL;
+    for (const dependency *each = group ? LIST_FIRST(&group->dependencies) : NULL; each; each = LIST_NEXT(each, link))
+        add_path(todo, each->record->file.path);
 }
 
 static bool add_affected(void *context, const bl_stored_file *file) {
@@ -172,152 +173,152 @@ static bool add_affected(void *context, const bl_stored_file *file) {
     bl_arena scratch = {0};
     if (bl_path_is_examined(file->path))
         add_path(todo, file->path);
-    add_watchers(todo, bl_path_key(&scratch, file->path));
-    add_watchers(todo, bl_name_key(&scratch, file->path, file->name));
-    const record *old = bl_table_get(&todo->survey->records, file->path);
+    add_dependents(todo, bl_path_key(&scratch, file->path));
+    add_dependents(todo, bl_name_key(&scratch, file->path, file->name));
+    const record *old = bl_table_get(&todo->index->records, file->path);
     if (old)
-        add_watchers(todo, bl_name_key(&scratch, file->path, old->name));
+        add_dependents(todo, bl_name_key(&scratch, file->path, old->name));
     todo->paths.arena->failed |= scratch.failed;
     bl_arena_free(&scratch);
     return true;
 }
 
-static void examine(bl_survey *survey, bl_view *view, const char *path) {
-    forget(survey, path);
+static void examine(bl_problem_index *index, bl_view *view, const char *path) {
+    forget(index, path);
     bl_examined file = bl_view_examine(view, path);
-    survey->has_failed |= file.document && (file.document->files.is_incomplete || !remember(survey, path, file));
+    index->has_failed |= file.document && (file.document->files.is_incomplete || !remember(index, path, file));
     bl_document_destroy(file.document);
 }
 
-static void catch_up(bl_survey *survey, bl_server *server, bl_db *db, bl_moment at) {
+static void catch_up(bl_problem_index *index, bl_server *server, bl_db *db, bl_project_state at) {
     bl_arena arena = {0};
-    backlog todo = {survey, {&arena}};
-    if (survey->seq < 0)
+    backlog todo = {index, {&arena}};
+    if (index->seq < 0)
         bl_db_list_files(db, at, &(bl_file_filter){0}, add_affected, &todo);
-    for (int64_t seq = survey->seq + 1; survey->seq >= 0 && seq <= at.seq; seq++)
+    for (int64_t seq = index->seq + 1; index->seq >= 0 && seq <= at.seq; seq++)
         bl_db_list_changes(db, at.project, seq, NULL, add_affected, &todo);
     bl_view view;
     bl_view_start(&view, server, db, at, &arena);
     const char *path;
-    for (size_t cursor = 0; !survey->has_failed && (path = bl_table_next(&todo.paths, &cursor)) != NULL;)
-        examine(survey, &view, path);
-    survey->has_failed |= arena.failed || bl_db_has_failed(db);
-    survey->seq = at.seq;
+    for (size_t cursor = 0; !index->has_failed && (path = bl_table_next(&todo.paths, &cursor)) != NULL;)
+        examine(index, &view, path);
+    index->has_failed |= arena.failed || bl_db_has_failed(db);
+    index->seq = at.seq;
     bl_arena_free(&arena);
 }
 
-static bl_survey *create(int64_t project, bool is_kept) {
-    bl_survey *survey = calloc(1, sizeof *survey);
-    if (survey) {
-        *survey = (bl_survey){project, -1, is_kept};
-        pthread_mutex_init(&survey->lock, NULL);
+static bl_problem_index *create(int64_t project, bool is_kept) {
+    bl_problem_index *index = calloc(1, sizeof *index);
+    if (index) {
+        *index = (bl_problem_index){project, -1, is_kept};
+        pthread_mutex_init(&index->lock, NULL);
     }
-    return survey;
+    return index;
 }
 
-static void destroy(bl_survey *survey) {
-    empty(survey);
-    pthread_mutex_destroy(&survey->lock);
-    free(survey);
+static void destroy(bl_problem_index *index) {
+    empty(index);
+    pthread_mutex_destroy(&index->lock);
+    free(index);
 }
 
-static bl_survey *find_kept(bl_server *server, int64_t project) {
+static bl_problem_index *find_kept(bl_server *server, int64_t project) {
     pthread_mutex_lock(&server->cache_lock);
-    bl_survey **place = &server->surveys;
+    bl_problem_index **place = &server->indexes;
     while (*place && (*place)->project != project)
         place = &(*place)->next;
     if (!*place)
         *place = create(project, true);
-    bl_survey *survey = *place;
+    bl_problem_index *index = *place;
     pthread_mutex_unlock(&server->cache_lock);
-    return survey;
+    return index;
 }
 
-bl_survey *bl_survey_open(bl_server *server, bl_db *db, bl_moment at) {
-    at.is_head &= !at.hides_drafts;
-    bl_survey *survey = at.is_head ? find_kept(server, at.project) : create(at.project, false);
-    if (!survey)
+bl_problem_index *bl_problem_index_open(bl_server *server, bl_db *db, bl_project_state at) {
+    at.is_head &= !at.hides_invalid;
+    bl_problem_index *index = at.is_head ? find_kept(server, at.project) : create(at.project, false);
+    if (!index)
         return NULL;
     if (at.is_head)
         at.seq = bl_db_project_seq(db, at.project);
-    pthread_mutex_lock(&survey->lock);
-    if (survey->seq < at.seq)
-        catch_up(survey, server, db, at);
-    if (!survey->has_failed)
-        return survey;
-    empty(survey);
-    bl_survey_close(survey);
+    pthread_mutex_lock(&index->lock);
+    if (index->seq < at.seq)
+        catch_up(index, server, db, at);
+    if (!index->has_failed)
+        return index;
+    empty(index);
+    bl_problem_index_close(index);
     return NULL;
 }
 
-void bl_survey_close(bl_survey *survey) {
-    if (!survey)
+void bl_problem_index_close(bl_problem_index *index) {
+    if (!index)
         return;
-    pthread_mutex_unlock(&survey->lock);
-    if (!survey->is_kept)
-        destroy(survey);
+    pthread_mutex_unlock(&index->lock);
+    if (!index->is_kept)
+        destroy(index);
 }
 
-int64_t bl_survey_seq(const bl_survey *survey) {
-    return survey->seq;
+int64_t bl_problem_index_seq(const bl_problem_index *index) {
+    return index->seq;
 }
 
-static void add_finding(bl_findings *found, bl_arena *arena, const record *each) {
-    const bl_finding **items = bl_arena_grow(arena, found->items, found->count, sizeof(bl_finding *));
+static void add_result(bl_indexed_files *found, bl_arena *arena, const record *each) {
+    const bl_indexed_file **items = bl_arena_grow(arena, found->items, found->count, sizeof(bl_indexed_file *));
     if (items) {
-        items[found->count++] = &each->finding;
+        items[found->count++] = &each->file;
         found->items = items;
     }
 }
 
 static int by_path(const void *left, const void *right) {
-    return strcmp((*(const bl_finding *const *)left)->path, (*(const bl_finding *const *)right)->path);
+    return strcmp((*(const bl_indexed_file *const *)left)->path, (*(const bl_indexed_file *const *)right)->path);
 }
 
-static bl_findings sorted(bl_findings found) {
+static bl_indexed_files sorted(bl_indexed_files found) {
     if (found.count)
-        qsort(found.items, (size_t)found.count, sizeof(bl_finding *), by_path);
+        qsort(found.items, (size_t)found.count, sizeof(bl_indexed_file *), by_path);
     return found;
 }
 
-bl_findings bl_survey_problems(const bl_survey *survey, bl_arena *arena) {
-    bl_findings found = {0};
+bl_indexed_files bl_problem_index_problems(const bl_problem_index *index, bl_arena *arena) {
+    bl_indexed_files found = {0};
     const record *each;
-    for (size_t cursor = 0; (each = bl_table_next(&survey->problems, &cursor)) != NULL;)
-        add_finding(&found, arena, each);
+    for (size_t cursor = 0; (each = bl_table_next(&index->problems, &cursor)) != NULL;)
+        add_result(&found, arena, each);
     return sorted(found);
 }
 
-bl_findings bl_survey_dependents(const bl_survey *survey, const char *path, bl_arena *arena) {
-    bl_findings found = {0};
-    const watchers *group = bl_table_get(&survey->watchers, bl_path_key(arena, path));
-    for (const watch *each = group ? LIST_FIRST(&group->watches) : NULL; each; each = LIST_NEXT(each, link))
-        add_finding(&found, arena, each->record);
+bl_indexed_files bl_problem_index_dependents(const bl_problem_index *index, const char *path, bl_arena *arena) {
+    bl_indexed_files found = {0};
+    const dependents *group = bl_table_get(&index->dependents, bl_path_key(arena, path));
+    for (const dependency *each = group ? LIST_FIRST(&group->dependencies) : NULL; each; each = LIST_NEXT(each, link))
+        add_result(&found, arena, each->record);
     return sorted(found);
 }
 
-const bl_finding *bl_survey_find(const bl_survey *survey, const char *path) {
-    const record *found = bl_table_get(&survey->records, path);
-    return found ? &found->finding : NULL;
+const bl_indexed_file *bl_problem_index_find(const bl_problem_index *index, const char *path) {
+    const record *found = bl_table_get(&index->records, path);
+    return found ? &found->file : NULL;
 }
 
-void bl_surveys_forget(bl_server *server) {
-    for (bl_survey **place = &server->surveys, *survey;; place = &survey->next) {
+void bl_problem_indexes_clear(bl_server *server) {
+    for (bl_problem_index **place = &server->indexes, *index;; place = &index->next) {
         pthread_mutex_lock(&server->cache_lock);
-        survey = *place;
+        index = *place;
         pthread_mutex_unlock(&server->cache_lock);
-        if (!survey)
+        if (!index)
             return;
-        pthread_mutex_lock(&survey->lock);
-        empty(survey);
-        pthread_mutex_unlock(&survey->lock);
+        pthread_mutex_lock(&index->lock);
+        empty(index);
+        pthread_mutex_unlock(&index->lock);
     }
 }
 
-void bl_surveys_free(bl_server *server) {
-    while (server->surveys) {
-        bl_survey *survey = server->surveys;
-        server->surveys = survey->next;
-        destroy(survey);
+void bl_problem_indexes_free(bl_server *server) {
+    while (server->indexes) {
+        bl_problem_index *index = server->indexes;
+        server->indexes = index->next;
+        destroy(index);
     }
 }

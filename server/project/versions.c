@@ -18,15 +18,15 @@ bl_version bl_version_load(bl_db *db, bl_arena *arena, const bl_limits *limits, 
 
 bool bl_revision_find(bl_db *db, int64_t project, const char *path, int64_t revision, bl_arena *arena,
                       bl_stored_file *file) {
-    bl_db_find_file(db, (bl_moment){project, revision}, path, arena, file);
+    bl_db_find_file(db, (bl_project_state){project, revision}, path, arena, file);
     return file->revision == revision;
 }
 
 typedef struct comparison {
     bl_db *db;
     bl_arena *arena;
-    bl_moment older, newer;
-    bl_table unseen; /**< The revisions of the older moment, by path, that the newer has not shown yet. */
+    bl_project_state older, newer;
+    bl_table unseen; /**< The revisions of the older state, by path, that the newer has not shown yet. */
     bl_file_pairs pairs;
 } comparison;
 
@@ -69,11 +69,12 @@ static int by_path(const void *a, const void *b) {
     return strcmp(((const bl_file_pair *)a)->path, ((const bl_file_pair *)b)->path);
 }
 
-static bool is_plain(bl_moment at) {
-    return !at.release && !at.hides_drafts;
+static bool is_plain(bl_project_state at) {
+    return !at.release && !at.hides_invalid;
 }
 
-bl_file_pairs bl_moments_compare(bl_db *db, bl_arena *arena, bl_moment older, bl_moment newer, const char *path) {
+bl_file_pairs bl_states_compare(bl_db *db, bl_arena *arena, bl_project_state older, bl_project_state newer,
+                                const char *path) {
     comparison c = {db, arena, older, newer, {arena}};
     if (path) {
         compare_path(&c, path);

@@ -1,4 +1,4 @@
-/** Stored files as versions, for core's merge and diff, and which files differ between two moments. */
+/** Stored files as versions, for core's merge and diff, and which files differ between two states of a project. */
 #ifndef BL_PROJECT_VERSIONS_H
 #define BL_PROJECT_VERSIONS_H
 
@@ -25,6 +25,7 @@ typedef struct bl_file_pairs {
 } bl_file_pairs;
 
 /** The files whose bytes differ, sorted by path. `path`, when given, is the only one that is looked at. */
-bl_file_pairs bl_moments_compare(bl_db *db, bl_arena *arena, bl_moment older, bl_moment newer, const char *path);
+bl_file_pairs bl_states_compare(bl_db *db, bl_arena *arena, bl_project_state older, bl_project_state newer,
+                                const char *path);
 
 #endif

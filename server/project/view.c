@@ -55,7 +55,7 @@ static bool read_file(void *context, const bl_listing *file, size_t offset, size
     return find_content(view, file->path, &content) && bl_db_read_part(view->db, &content, offset, size, out);
 }
 
-void bl_view_start(bl_view *view, bl_server *server, bl_db *db, bl_moment at, bl_arena *arena) {
+void bl_view_start(bl_view *view, bl_server *server, bl_db *db, bl_project_state at, bl_arena *arena) {
     *view = (bl_view){{find_files, read_file, view, &server->cache, bl_hull_volume},
                       db,
                       at,

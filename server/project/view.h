@@ -1,4 +1,4 @@
-/** A project at one moment, as a source for core, with any changes that are not yet committed laid over it. */
+/** One state of a project, as a source for core, with any changes that are not yet committed laid over it. */
 #ifndef BL_PROJECT_VIEW_H
 #define BL_PROJECT_VIEW_H
 
@@ -10,14 +10,14 @@
 typedef struct bl_view {
     bl_source source;
     bl_db *db;
-    bl_moment at;
+    bl_project_state at;
     bl_arena *arena;
     bl_limits limits;
     bl_table changed; /**< By path. */
     bl_index added;
 } bl_view;
 
-void bl_view_start(bl_view *view, bl_server *server, bl_db *db, bl_moment at, bl_arena *arena);
+void bl_view_start(bl_view *view, bl_server *server, bl_db *db, bl_project_state at, bl_arena *arena);
 
 /** Puts `content` at `path`, or takes the file away for NULL. Call it once for a path. `name` may be NULL. */
 void bl_view_change(bl_view *view, const char *path, const bl_content *content, const char *name);

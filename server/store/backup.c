@@ -54,7 +54,7 @@ static bool add_trailer(const char *path, bl_store_fault *fault) {
 }
 
 bool bl_backup_write(const char *database, const char *path, const atomic_bool *is_cancelled, bl_store_fault *fault) {
-    bl_db *db = bl_db_open_apart(database, is_cancelled, fault);
+    bl_db *db = bl_db_open_standalone(database, is_cancelled, fault);
     if (!db)
         return false;
     /* This is one read of the database, however long it takes, and leaves out the space that pruning freed. */
@@ -125,8 +125,8 @@ static bool unpack(const char *backup, const char *path, bl_store_fault *fault) 
     return is_copied;
 }
 
-/** A copy made to look at must not call the original's webhooks, and a session that has ended since must stay so. */
-static bool set_apart(bl_db *db, void *context) {
+/** A restored copy must not call the original's webhooks, or revive sessions that ended after the backup. */
+static bool isolate_copy(bl_db *db, void *context) {
     bl_restoration *restoration = context;
     bl_db_run(db, bl_db_query(db, "UPDATE settings SET value = lower(hex(randomblob(6))) WHERE name = 'epoch'", ""));
     bl_db_run(db, bl_db_query(db, "DELETE FROM sessions", ""));
@@ -145,7 +145,7 @@ static bool prepare(bl_restoration *restoration, const char *folder, const char 
                     (!restoration->integrity.fault_count || restoration->accepts_damage ||
                      bl_store_refuse(fault, "The database was damaged when it was backed up. "
                                             "To restore it as it is, add --accept-damage.")) &&
-                    bl_store_write(store, set_apart, restoration, fault) && bl_store_checkpoint(store, fault);
+                    bl_store_write(store, isolate_copy, restoration, fault) && bl_store_checkpoint(store, fault);
     bl_store_close(store);
     return is_ready;
 }

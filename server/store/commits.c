@@ -61,7 +61,7 @@ bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, cons
         return false;
     bl_db_run(db, bl_db_query(db, revision, "iititttittti", project, file->revision, file->path, blob, file->kind,
                               file->name, file->stem, (int64_t)file->is_converted, file->summary, key, name_key,
-                              file->is_draft ? file->stand_in : -1));
+                              file->is_invalid ? file->last_valid : -1));
     if (!before->revision || !bl_text_equal(before->kind, file->kind))
         bl_db_run(db, bl_db_query(db, head, "itt", project, file->path, file->kind));
     add_key(db, project, before->revision ? NULL : key, file->path);

@@ -147,7 +147,7 @@ int bl_db_run(bl_db *db, sqlite3_stmt *statement) {
     return statement && !db->fault.happened ? sqlite3_changes(db->handle) : 0;
 }
 
-void bl_db_settle(bl_db *db) {
+void bl_db_reset_statements(bl_db *db) {
     db->chunk.bytes = NULL;
     for (; db->running; db->running = db->running->next_running) {
         sqlite3_reset(db->running->prepared);

@@ -19,7 +19,7 @@ typedef struct bl_statement {
     struct bl_statement *next_running;
 } bl_statement;
 
-/** The row that a running query is on. Its bytes are SQLite's, and last until bl_db_settle(). */
+/** The row that a running query is on. Its bytes are SQLite's, and last until bl_db_reset_statements(). */
 typedef struct bl_open_chunk {
     int64_t blob, number;
     const char *bytes;
@@ -35,7 +35,7 @@ struct bl_db {
     bl_store_fault fault;
     bl_statement *running;
     bl_db *next_idle;
-    bool can_undo;
+    bool has_savepoint;
     bl_gatherer *gatherer; /**< The writer's. */
     bl_statement statements[BL_STATEMENT_SLOTS];
 };
@@ -62,7 +62,7 @@ void bl_db_close(bl_db *db);
 
 /** Opens a Backlot database for reading, with no store. Returns NULL with a fault. Its statements stop when cancelled.
  */
-bl_db *bl_db_open_apart(const char *path, const atomic_bool *is_cancelled, bl_store_fault *fault);
+bl_db *bl_db_open_standalone(const char *path, const atomic_bool *is_cancelled, bl_store_fault *fault);
 
 /** Makes a data folder if it is missing, and returns the descriptor that holds its lock; or -1 with a fault. */
 int bl_folder_lock(const char *folder, bl_store_fault *fault);
@@ -92,7 +92,7 @@ int bl_db_run(bl_db *db, sqlite3_stmt *statement);
 void bl_db_commit(bl_db *db);
 
 /** Ends every statement that was not read to its end. */
-void bl_db_settle(bl_db *db);
+void bl_db_reset_statements(bl_db *db);
 
 /** Records SQLite's last error as the connection's fault, unless it has one. */
 void bl_db_fail(bl_db *db);

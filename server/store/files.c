@@ -20,7 +20,7 @@
     "project = ?1 AND release = ?2 AND "
 
 /** What ?2 stands for. */
-static int64_t bound_of(bl_moment at) {
+static int64_t bound_of(bl_project_state at) {
     return at.release ? at.release : at.is_head ? INT64_MAX : at.seq;
 }
 
@@ -36,30 +36,30 @@ static bool next_file(bl_db *db, sqlite3_stmt *query, bl_stored_file *file) {
         .stem = bl_column_text(query, 7),
         .summary = bl_column_text(query, 8),
         .is_converted = sqlite3_column_int(query, 9),
-        .is_draft = sqlite3_column_type(query, 10) != SQLITE_NULL,
-        .stand_in = sqlite3_column_int64(query, 10),
+        .is_invalid = sqlite3_column_type(query, 10) != SQLITE_NULL,
+        .last_valid = sqlite3_column_int64(query, 10),
     };
     if (file->content.blob)
         snprintf(file->content.digest.hex, sizeof file->content.digest.hex, "%s", bl_column_text(query, 3));
     return true;
 }
 
-/** Puts a draft's stand-in in its place, where the moment hides drafts. Returns false when there is none. */
-static bool show(bl_db *db, bl_moment at, bl_stored_file *file) {
-    if (!at.hides_drafts || !file->is_draft)
+/** If the state hides invalid revisions, replaces one by the last valid revision. Returns false when there is none. */
+static bool show(bl_db *db, bl_project_state at, bl_stored_file *file) {
+    if (!at.hides_invalid || !file->is_invalid)
         return true;
     return next_file(
-        db, bl_db_query(db, COLUMNS HISTORY "path = ?3 AND seq = ?2", "iit", at.project, file->stand_in, file->path),
+        db, bl_db_query(db, COLUMNS HISTORY "path = ?3 AND seq = ?2", "iit", at.project, file->last_valid, file->path),
         file);
 }
 
-static void visit_files(bl_db *db, bl_moment at, sqlite3_stmt *query, bl_file_visitor visit, void *context) {
+static void visit_files(bl_db *db, bl_project_state at, sqlite3_stmt *query, bl_file_visitor visit, void *context) {
     bl_stored_file file;
     while (next_file(db, query, &file) && (!show(db, at, &file) || visit(context, &file)))
         continue;
 }
 
-bool bl_db_find_file(bl_db *db, bl_moment at, const char *path, bl_arena *arena, bl_stored_file *file) {
+bool bl_db_find_file(bl_db *db, bl_project_state at, const char *path, bl_arena *arena, bl_stored_file *file) {
     sqlite3_stmt *query = bl_db_query(db,
                                       at.release ? COLUMNS RELEASED("") "path = ?3"
                                                  : COLUMNS HISTORY "path = ?3 AND seq <= ?2 ORDER BY seq DESC LIMIT 1",
@@ -79,7 +79,8 @@ bool bl_db_find_file(bl_db *db, bl_moment at, const char *path, bl_arena *arena,
     "listed.path >= max(?3, ?4) AND listed.path < ?4 || x'ff' AND (?5 IS NULL OR own.kind = ?5) "                      \
     "AND (?6 IS NULL OR instr(fold(own.path), ?6) OR instr(fold(name), ?6)) ORDER BY listed.path"
 
-void bl_db_list_files(bl_db *db, bl_moment at, const bl_file_filter *filter, bl_file_visitor visit, void *context) {
+void bl_db_list_files(bl_db *db, bl_project_state at, const bl_file_filter *filter, bl_file_visitor visit,
+                      void *context) {
     const char *sql = at.release    ? COLUMNS RELEASED("") FILTER
                       : !at.is_head ? COLUMNS FILES("paths", "") FILTER
                       : filter->kind
@@ -99,7 +100,7 @@ void bl_db_list_files(bl_db *db, bl_moment at, const bl_file_filter *filter, bl_
     RELEASED_BY("key") condition " UNION ALL " RELEASED_BY("name_key") condition " ORDER BY 1"
 #define IS_NAMED " AND own.kind = ?4 AND ?5 IN (name, stem)"
 
-void bl_db_list_named(bl_db *db, bl_moment at, const char *kind, const char *name, bl_file_visitor visit,
+void bl_db_list_named(bl_db *db, bl_project_state at, const char *kind, const char *name, bl_file_visitor visit,
                       void *context) {
     bl_buffer key = {0};
     bl_text_fold(&key, name);
@@ -110,7 +111,7 @@ void bl_db_list_named(bl_db *db, bl_moment at, const char *kind, const char *nam
     bl_buffer_free(&key);
 }
 
-void bl_db_list_keyed(bl_db *db, bl_moment at, const char *key, bl_file_visitor visit, void *context) {
+void bl_db_list_keyed(bl_db *db, bl_project_state at, const char *key, bl_file_visitor visit, void *context) {
     visit_files(db, at,
                 bl_db_query(db, at.release ? KEYED_IN_RELEASE("") : KEYED(""), "iit", at.project, bound_of(at), key),
                 visit, context);
@@ -144,5 +145,5 @@ void bl_db_list_changes(bl_db *db, int64_t project, int64_t seq, const char *pat
                         void *context) {
     static const char sql[] = COLUMNS " FROM revisions own" CONTENT "project = ?1 AND seq = ?2 "
                                       "AND path BETWEEN ifnull(?3, '') AND ifnull(?3, x'ff') ORDER BY path";
-    visit_files(db, (bl_moment){0}, bl_db_query(db, sql, "iit", project, seq, path), visit, context);
+    visit_files(db, (bl_project_state){0}, bl_db_query(db, sql, "iit", project, seq, path), visit, context);
 }

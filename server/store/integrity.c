@@ -53,7 +53,7 @@ static void check_contents(bl_db *db, bl_integrity *integrity) {
 }
 
 bool bl_database_check(const char *path, bl_integrity *integrity, bl_store_fault *fault) {
-    bl_db *db = bl_db_open_apart(path, integrity->is_cancelled, fault);
+    bl_db *db = bl_db_open_standalone(path, integrity->is_cancelled, fault);
     if (!db)
         return false;
     bl_db_run(db, bl_db_query(db, "BEGIN", ""));

@@ -60,12 +60,13 @@ typedef struct bl_pruning {
 /** The newest commit that was made by `time`, or 0. */
 int64_t bl_db_seq_at_time(bl_db *db, int64_t project, int64_t time);
 
-void bl_db_foresee_pruning(bl_db *db, bl_pruning *pruning);
+void bl_db_estimate_pruning(bl_db *db, bl_pruning *pruning);
 
-/** Comes first, so that nobody reads a moment that is half gone. */
+/** Call it before bl_store_prune(), so that nobody reads a commit that is partly deleted. */
 void bl_db_set_oldest(bl_db *db, int64_t project, int64_t oldest);
 
-/** Drops what only moments before `oldest` have and nothing needs, in short writes. What it leaves, the next takes. */
+/** Deletes the revisions that only commits before `oldest` need, in short writes. If it is interrupted, the next
+ * pruning finishes the work. */
 bool bl_store_prune(bl_store *store, bl_pruning *pruning, const atomic_bool *is_cancelled, bl_store_fault *fault);
 
 #endif

@@ -92,7 +92,7 @@ static bool migrate(bl_db *db, bl_store_fault *fault) {
     sqlite3_stmt *epoch = bl_db_query(db, "SELECT value FROM settings WHERE name = 'epoch'", "");
     if (bl_db_next(db, epoch))
         snprintf(db->store->epoch, sizeof db->store->epoch, "%s", bl_column_text(epoch, 0));
-    bl_db_settle(db);
+    bl_db_reset_statements(db);
     return !db->fault.happened || bl_store_refuse(fault, "%s can't be opened: %.300s.", path, db->fault.message);
 }
 
@@ -122,7 +122,7 @@ static int is_set(void *flag) {
     return flag && atomic_load((const atomic_bool *)flag);
 }
 
-bl_db *bl_db_open_apart(const char *path, const atomic_bool *is_cancelled, bl_store_fault *fault) {
+bl_db *bl_db_open_standalone(const char *path, const atomic_bool *is_cancelled, bl_store_fault *fault) {
     bl_db *db = bl_db_open(&(bl_store){.database_path = (char *)path}, false);
     if (!db) {
         bl_store_refuse(fault, "There is not enough memory to open %s.", path);

@@ -2,7 +2,7 @@
 #include "store/maintenance.h"
 #include "support/log.h"
 
-enum { ROWS_A_WRITE = 256, BYTES_A_WRITE = 8 << 20 };
+enum { ROWS_PER_WRITE = 256, BYTES_PER_WRITE = 8 << 20 };
 
 /* Of a row of `revisions own`: the project ?1 has a newer one of its path by the commit ?2. */
 #define IS_REPLACED                                                                                                    \
@@ -15,7 +15,7 @@ int64_t bl_db_seq_at_time(bl_db *db, int64_t project, int64_t time) {
                         project, time));
 }
 
-void bl_db_foresee_pruning(bl_db *db, bl_pruning *pruning) {
+void bl_db_estimate_pruning(bl_db *db, bl_pruning *pruning) {
     static const char sql[] =
         "SELECT total(count), total(iif(count = (SELECT count(*) FROM revisions WHERE blob = id), size, 0)) FROM "
         "(SELECT blob AS id, count(*) AS count FROM revisions own WHERE project = ?1 AND seq < ?2 AND blob IS NOT NULL "
@@ -33,7 +33,7 @@ void bl_db_set_oldest(bl_db *db, int64_t project, int64_t oldest) {
     bl_db_run(db, bl_db_query(db, "UPDATE projects SET oldest = max(oldest, ?) WHERE id = ?", "ii", oldest, project));
 }
 
-/** It goes from new to old, so that a draft is gone by the time that its stand-in is judged. */
+/** Pruning walks from new to old, so an invalid revision is gone before its last valid revision is considered. */
 typedef struct walk {
     bl_pruning *pruning;
     bool takes_deletions;
@@ -99,7 +99,7 @@ static void step(bl_db *db, walk *w) {
     w->seq = sqlite3_column_int64(query, 0);
     bool is_over = sqlite3_column_int(query, 2);
     int64_t blob = sqlite3_column_int64(query, 3);
-    bl_db_settle(db);
+    bl_db_reset_statements(db);
     bl_buffer_free(&w->path);
     w->path = path;
     if (path.failed || !is_over || w->takes_deletions != !blob || is_needed(db, w))
@@ -117,8 +117,8 @@ static void step(bl_db *db, walk *w) {
 
 static bool prune_some(bl_db *db, void *context) {
     walk *w = context;
-    int64_t most_bytes = w->pruning->bytes + BYTES_A_WRITE;
-    for (int row = 0; row < ROWS_A_WRITE && w->pruning->bytes < most_bytes && !w->has_ended; row++)
+    int64_t most_bytes = w->pruning->bytes + BYTES_PER_WRITE;
+    for (int row = 0; row < ROWS_PER_WRITE && w->pruning->bytes < most_bytes && !w->has_ended; row++)
         step(db, w);
     return true;
 }

@@ -40,7 +40,7 @@ uint64_t bl_store_version(const bl_store *store);
 /** A descriptor of a nameless file on the store's disk, or -1. */
 int bl_store_scratch_file(const bl_store *store);
 
-/** Starts a read, which sees one moment until it ends. Returns NULL when out of memory; calls on NULL find nothing. */
+/** Starts a read, which sees no later write. Returns NULL when out of memory; calls on NULL find nothing. */
 bl_db *bl_store_begin_read(bl_store *store);
 
 /** Returns false, and fills `fault` if given, when anything in the read failed. */
@@ -56,10 +56,10 @@ bool bl_db_has_failed(const bl_db *db);
 bool bl_store_write(bl_store *store, bool (*work)(bl_db *db, void *context), void *context, bl_store_fault *fault);
 
 /**
- * Says that from here on only a lack of memory can make `work` return false, which then fails all the writes that share
- * its flush. It spares a copy of each page that changes.
+ * Drops the write's savepoint, which saves a copy of each page that changes. After it, `work` may return false only for
+ * lack of memory, and that fails every write that shares its flush.
  */
-void bl_db_forgo_undoing(bl_db *db);
+void bl_db_release_savepoint(bl_db *db);
 
 /** Drops what has expired, such as sessions, and content that was sent a day ago and never committed. */
 void bl_store_sweep(bl_store *store);
@@ -124,24 +124,24 @@ typedef struct bl_stored_file {
     const char *stem;
     const char *summary;
     bool is_converted;
-    bool is_draft;    /**< It was stored with errors. */
-    int64_t stand_in; /**< Of a draft: the last good revision, or 0. */
+    bool is_invalid;    /**< It was stored with errors. The API calls this flag `draft`. */
+    int64_t last_valid; /**< Of an invalid revision: the last valid one, or 0. */
 } bl_stored_file;
 
 typedef bool (*bl_file_visitor)(void *context, const bl_stored_file *file);
 
 /** A project as it was after one commit, or as a release has it. */
-typedef struct bl_moment {
+typedef struct bl_project_state {
     int64_t project;
     int64_t seq;
     bool is_head;
-    bool hides_drafts; /**< As games see it: each draft gives way to its stand-in. */
-    int64_t release;   /**< When not 0, `seq` is only what that release goes by. */
+    bool hides_invalid; /**< As games see it: an invalid revision is replaced by the file's last valid one. */
+    int64_t release;    /**< When not 0, the files are that release's, and `seq` is only reported. */
     const char *release_name;
-} bl_moment;
+} bl_project_state;
 
 /** Copies what is known of one file into `arena`. */
-bool bl_db_find_file(bl_db *db, bl_moment at, const char *path, bl_arena *arena, bl_stored_file *file);
+bool bl_db_find_file(bl_db *db, bl_project_state at, const char *path, bl_arena *arena, bl_stored_file *file);
 
 /** Text that is NULL does not narrow the list. */
 typedef struct bl_file_filter {
@@ -152,12 +152,13 @@ typedef struct bl_file_filter {
 } bl_file_filter;
 
 /** These visit in the order of paths. */
-void bl_db_list_files(bl_db *db, bl_moment at, const bl_file_filter *filter, bl_file_visitor visit, void *context);
-void bl_db_list_named(bl_db *db, bl_moment at, const char *kind, const char *name, bl_file_visitor visit,
+void bl_db_list_files(bl_db *db, bl_project_state at, const bl_file_filter *filter, bl_file_visitor visit,
+                      void *context);
+void bl_db_list_named(bl_db *db, bl_project_state at, const char *kind, const char *name, bl_file_visitor visit,
                       void *context);
 
-/** Visits, in no order, the files that have `key`. See core's project/source.h. */
-void bl_db_list_keyed(bl_db *db, bl_moment at, const char *key, bl_file_visitor visit, void *context);
+/** Visits, in no order, the files that have `key`. See data/files/source.h. */
+void bl_db_list_keyed(bl_db *db, bl_project_state at, const char *key, bl_file_visitor visit, void *context);
 
 /* History. */
 
@@ -185,8 +186,8 @@ int64_t bl_db_add_commit(bl_db *db, int64_t project, const char *author, const c
 /** Makes deleting `file` a change of the commit `seq`. */
 void bl_db_delete_file(bl_db *db, int64_t project, int64_t seq, const bl_stored_file *file);
 
-/** A path at the head that can't be beside `path` on every system: the same but for case, or a folder's or a file's of
- * it. */
+/** Finds a path at the head that can't coexist with `path` on every file system: one that differs only in letter case,
+ * or that is a file where the other needs a folder. */
 const char *bl_db_find_clash(bl_db *db, int64_t project, const char *path, bl_arena *arena);
 
 /** Adds the revision after `before`, storing content of one chunk that is in memory. Returns false when staged content

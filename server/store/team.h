@@ -11,7 +11,7 @@ typedef struct bl_release {
     int64_t id;
     const char *name;
     int64_t seq;
-    const char *base; /**< NULL but in a hotfix. */
+    const char *base; /**< NULL except in a hotfix. */
     const char *notes;
     const char *author;
     int64_t time;
@@ -31,8 +31,8 @@ void bl_db_add_release(bl_db *db, int64_t project, bl_release *release);
 void bl_db_add_release_file(bl_db *db, int64_t project, int64_t release, const bl_stored_file *file);
 void bl_db_remove_release(bl_db *db, int64_t project, int64_t release);
 
-static inline bl_moment bl_moment_of_release(int64_t project, const bl_release *release) {
-    return (bl_moment){project, release->seq, .release = release->id, .release_name = release->name};
+static inline bl_project_state bl_state_of_release(int64_t project, const bl_release *release) {
+    return (bl_project_state){project, release->seq, .release = release->id, .release_name = release->name};
 }
 
 /* Channels. */

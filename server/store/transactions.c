@@ -33,7 +33,7 @@ bool bl_db_has_failed(const bl_db *db) {
 
 bool bl_store_end_read(bl_db *db, bl_store_fault *fault) {
     if (db) {
-        bl_db_settle(db);
+        bl_db_reset_statements(db);
         bl_db_run(db, bl_db_query(db, "COMMIT", ""));
     }
     if (!db || db->fault.happened) {
@@ -55,11 +55,11 @@ uint64_t bl_store_version(const bl_store *store) {
     return atomic_load(&store->version);
 }
 
-void bl_db_forgo_undoing(bl_db *db) {
-    bl_db_settle(db);
-    if (db->can_undo)
+void bl_db_release_savepoint(bl_db *db) {
+    bl_db_reset_statements(db);
+    if (db->has_savepoint)
         bl_db_run(db, bl_db_query(db, "RELEASE one", ""));
-    db->can_undo = false;
+    db->has_savepoint = false;
 }
 
 /** SQLite may roll a whole transaction back on any failure, so one fails them all. */
@@ -68,19 +68,19 @@ static void write_together(bl_db *db, bl_write *first) {
     bl_db_run(db, bl_db_query(db, "BEGIN IMMEDIATE", ""));
     for (const bl_write *write = first; write && !db->fault.happened; write = write->next) {
         bl_db_run(db, bl_db_query(db, "SAVEPOINT one", ""));
-        db->can_undo = true;
+        db->has_savepoint = true;
         bool keep = write->work(db, write->context);
-        bl_db_settle(db);
-        if (!keep && db->can_undo)
+        bl_db_reset_statements(db);
+        if (!keep && db->has_savepoint)
             bl_db_run(db, bl_db_query(db, "ROLLBACK TO one", ""));
         else if (!keep && !db->fault.happened)
             db->fault = no_memory;
-        bl_db_forgo_undoing(db);
+        bl_db_release_savepoint(db);
     }
     atomic_fetch_add(&db->store->version, 1);
     bl_db_commit(db);
     atomic_fetch_add(&db->store->version, 1);
-    bl_db_settle(db);
+    bl_db_reset_statements(db);
     if (!db->fault.happened)
         return;
     bl_log("A write failed: %s", db->fault.message);
@@ -89,7 +89,7 @@ static void write_together(bl_db *db, bl_write *first) {
         write->fault = db->fault;
 }
 
-/** Does every write that waits, then hands the lead to the first that has come since. */
+/** Commits every waiting write. The first write to have arrived meanwhile then leads the next batch. */
 static void lead(bl_store *store) {
     pthread_mutex_lock(&store->writer_lock);
     bl_write *batch = store->first_waiting;
@@ -104,7 +104,8 @@ static void lead(bl_store *store) {
         successor->leads = true;
         sem_post(&successor->woken);
     }
-    /* The first is the leader's own. Each of the others is gone once it is woken. */
+    /* The first write is the leader's own. Each other one is on its caller's stack, and is invalid once that is woken.
+     */
     for (bl_write *write = batch->next, *next; write; write = next) {
         next = write->next;
         sem_post(&write->woken);

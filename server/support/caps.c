@@ -18,7 +18,7 @@ int bl_caps_read(const bl_arguments *arguments, bl_caps *caps) {
         {"max-captures-mib", &caps->capture_mebibytes, 0, 100000000},
     };
     caps->request_rate = USUAL_REQUEST_RATE;
-    caps->spares_loopback = !bl_argument(arguments, "max-request-rate") && !bl_argument(arguments, "behind-proxy");
+    caps->exempts_loopback = !bl_argument(arguments, "max-request-rate") && !bl_argument(arguments, "behind-proxy");
     for (int i = 0; i < BL_COUNT(settings); i++) {
         const char *text = bl_argument(arguments, settings[i].name);
         int64_t *value = settings[i].value;

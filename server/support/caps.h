@@ -1,4 +1,4 @@
-/** What one server gives out at most, so that no client takes it all. Limits on a document are in base/limits.h. */
+/** The server's caps on connections, requests and captures. Limits on a document are in base/limits.h. */
 #ifndef BL_SUPPORT_CAPS_H
 #define BL_SUPPORT_CAPS_H
 
@@ -6,8 +6,8 @@
 
 typedef struct bl_caps {
     int64_t connections, live_connections;
-    int64_t request_rate; /**< In a second, from one address; 0 for no cap. */
-    bool spares_loopback; /**< From that rate. */
+    int64_t request_rate;  /**< In a second, from one address; 0 for no cap. */
+    bool exempts_loopback; /**< From that rate. */
     int64_t idle_seconds;
     int64_t captures, capture_mebibytes; /**< In one project. */
 } bl_caps;

@@ -29,7 +29,7 @@ void bl_log(const char *format, ...) BL_PRINTF(1, 2);
 
 uint64_t bl_log_error_count(void);
 
-/** From some fixed moment. It never goes back. */
+/** A monotonic clock. */
 int64_t bl_nanoseconds(void);
 
 /** Milliseconds since 1970. */

@@ -13,14 +13,14 @@ void bl_payload_start(bl_buffer *out, const char *type, const char *project, con
     bl_write_text(out, "author", author);
 }
 
-bool bl_notice_start(bl_notice *event, bl_db *db) {
+bool bl_webhook_event_start(bl_webhook_event *event, bl_db *db) {
     const char *project = bl_db_project_with_webhooks(db, event->project, 1 << event->type);
     if (project)
         bl_payload_start(&event->payload, bl_event_names[event->type], project, event->author);
     return project != NULL;
 }
 
-bool bl_notice_queue(bl_notice *event, bl_db *db, bl_webhooks *webhooks) {
+bool bl_webhook_event_queue(bl_webhook_event *event, bl_db *db, bl_webhooks *webhooks) {
     bl_write_object_end(&event->payload);
     bool is_whole = !event->payload.failed;
     if (is_whole)

@@ -50,7 +50,7 @@ static bool is_within(bl_ip ip, const char *networks) {
     return false;
 }
 
-bool bl_networks_are_sound(const char *networks) {
+bool bl_networks_are_valid(const char *networks) {
     bl_ip start;
     int64_t bits;
     while (networks && *networks)

@@ -12,7 +12,7 @@ typedef struct bl_ip {
 bool bl_ip_parse(const char *text, bl_ip *ip);
 
 /** `networks` is a list such as "10.1.0.0/16,::1", or NULL. */
-bool bl_networks_are_sound(const char *networks);
+bool bl_networks_are_valid(const char *networks);
 bool bl_ip_is_allowed(bl_ip ip, const char *networks);
 
 #endif

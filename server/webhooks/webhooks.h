@@ -25,19 +25,19 @@ typedef enum bl_event_type { BL_EVENT_COMMIT, BL_EVENT_RELEASE, BL_EVENT_CHANNEL
 /** Indexed by bl_event_type, and ends with NULL. */
 extern const char *const bl_event_names[];
 
-typedef struct bl_notice {
+typedef struct bl_webhook_event {
     bl_event_type type;
     int64_t project;
     const char *author;
     bl_buffer payload;
-} bl_notice;
+} bl_webhook_event;
 
 /** Returns false when no webhook wants it. Otherwise write one object with the key "data" to `payload`, and queue it.
  */
-bool bl_notice_start(bl_notice *event, bl_db *db);
+bool bl_webhook_event_start(bl_webhook_event *event, bl_db *db);
 
 /** Frees the payload. Returns false when out of memory. */
-bool bl_notice_queue(bl_notice *event, bl_db *db, bl_webhooks *webhooks);
+bool bl_webhook_event_queue(bl_webhook_event *event, bl_db *db, bl_webhooks *webhooks);
 
 /** Writes the members that every payload has, and leaves the object open. */
 void bl_payload_start(bl_buffer *out, const char *type, const char *project, const char *author);

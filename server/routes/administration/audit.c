@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/** A proxy adds its client's address at the end. What comes before that is the client's own word. */
+/** A proxy adds its client's address at the end. The client can forge what comes before that. */
 const char *bl_request_address(bl_request *request) {
     const char *chain = request->server->auth.is_behind_proxy ? bl_request_header(request, "X-Forwarded-For") : NULL;
     if (!chain)

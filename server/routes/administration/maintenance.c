@@ -1,4 +1,4 @@
-/* Backups, the integrity check and pruning. Each reads the whole store, so they take turns. */
+/* Backups, the integrity check and pruning. Each reads the whole store, so only one runs at a time. */
 #include "routes/administration/administration.h"
 
 #include "project/problem_index.h"
@@ -8,14 +8,14 @@
 
 #include <unistd.h>
 
-static void take_turn(bl_request *request, void (*work)(bl_request *request)) {
-    if (atomic_exchange(&request->server->is_in_upkeep, true)) {
+static void run_exclusively(bl_request *request, void (*work)(bl_request *request)) {
+    if (atomic_exchange(&request->server->is_in_maintenance, true)) {
         bl_reply_problem(request, 409, "busy",
                          "A backup, a check or a pruning is under way. Try again when it has ended.");
         return;
     }
     work(request);
-    atomic_store(&request->server->is_in_upkeep, false);
+    atomic_store(&request->server->is_in_maintenance, false);
 }
 
 static void reply_failure(bl_request *request, const bl_store_fault *fault) {
@@ -42,7 +42,7 @@ static void back_up(bl_request *request) {
     bl_body_free(&request->body);
     request->body.file = file;
     size_t size = (size_t)lseek(file, 0, SEEK_END);
-    if (!bl_request_perform(request, note_backup, &size))
+    if (!bl_request_transact(request, note_backup, &size))
         return;
     request->reply = (bl_reply){200, "application/octet-stream", .content = {.size = size, .file = file}};
     bl_reply_header(request, "Content-Disposition",
@@ -90,12 +90,12 @@ static bool start_pruning(bl_request *request, bl_db *db, void *context) {
 static bool drop_history(bl_request *request, bl_pruning *pruning) {
     bl_server *server = request->server;
     bl_store_fault fault;
-    if (!bl_request_perform(request, start_pruning, pruning))
+    if (!bl_request_transact(request, start_pruning, pruning))
         return false;
     /* Before, so that none catches up through commits that are half gone; after, for one made in an earlier read. */
-    bl_surveys_forget(server);
+    bl_problem_indexes_clear(server);
     bool is_pruned = bl_store_prune(server->store, pruning, &server->is_stopping, &fault);
-    bl_surveys_forget(server);
+    bl_problem_indexes_clear(server);
     if (!is_pruned)
         reply_failure(request, &fault);
     return is_pruned;
@@ -114,13 +114,13 @@ static void prune(bl_request *request) {
     else if (form.before > head)
         bl_fault(&reader, "out-of-range", bl_field_place(form.source, "before"), "The newest commit is %lld.",
                  (long long)head);
-    if (!bl_body_is_sound(request, &reader))
+    if (!bl_body_is_valid(request, &reader))
         return;
     int64_t wanted =
         form.before >= 0 ? form.before : bl_db_seq_at_time(db, project, bl_now() - form.keep_days * BL_DAY);
     bl_pruning pruning = {project, wanted > oldest ? wanted : oldest};
     if (form.is_dry_run)
-        bl_db_foresee_pruning(db, &pruning);
+        bl_db_estimate_pruning(db, &pruning);
     else if (!drop_history(request, &pruning))
         return;
     bl_buffer *out = bl_reply_json(request, 200);
@@ -132,13 +132,13 @@ static void prune(bl_request *request) {
 }
 
 void bl_get_backup(bl_request *request) {
-    take_turn(request, back_up);
+    run_exclusively(request, back_up);
 }
 
 void bl_get_integrity(bl_request *request) {
-    take_turn(request, check);
+    run_exclusively(request, check);
 }
 
 void bl_post_prune(bl_request *request) {
-    take_turn(request, prune);
+    run_exclusively(request, prune);
 }

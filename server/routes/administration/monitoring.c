@@ -24,7 +24,7 @@ void bl_request_record(bl_request *request, int64_t started) {
                                {"actor", request->identity.name}, {"address", address ? address : ""}));
 }
 
-bool bl_request_is_scrape(const bl_request *request) {
+bool bl_request_has_metrics_token(const bl_request *request) {
     if (!request->route || request->route->handle != bl_get_metrics)
         return false;
     const char *token = bl_request_bearer(request);

@@ -8,7 +8,7 @@
 void bl_request_record(bl_request *request, int64_t started);
 
 /** True for a request for /metrics with BACKLOT_METRICS_TOKEN, which opens nothing else. */
-bool bl_request_is_scrape(const bl_request *request);
+bool bl_request_has_metrics_token(const bl_request *request);
 
 void bl_get_metrics(bl_request *request);
 

@@ -81,7 +81,7 @@ static bool read_form(bl_request *request, webhook_form *form) {
     const bl_json_value *events = bl_json_given(form->source, "events");
     if (events && (!are_known || !form->events))
         bl_fault(&reader, "unknown-value", events, "List one or more of \"commit\", \"release\" and \"channel\".");
-    return bl_body_is_sound(request, &reader);
+    return bl_body_is_valid(request, &reader);
 }
 
 /** The audit log gets no URL, since many hold a secret. */
@@ -129,17 +129,17 @@ static bool remove_webhook(bl_request *request, bl_db *db, void *context) {
 void bl_post_webhook(bl_request *request) {
     webhook_form form;
     if (read_form(request, &form))
-        bl_request_perform(request, add_webhook, &form);
+        bl_request_transact(request, add_webhook, &form);
 }
 
 void bl_patch_webhook(bl_request *request) {
     webhook_form form;
     if (read_form(request, &form))
-        bl_request_perform(request, change_webhook, &form);
+        bl_request_transact(request, change_webhook, &form);
 }
 
 void bl_delete_webhook(bl_request *request) {
-    bl_request_perform(request, remove_webhook, NULL);
+    bl_request_transact(request, remove_webhook, NULL);
 }
 
 static void write_delivery(bl_buffer *out, const bl_delivery *delivery) {
@@ -218,13 +218,13 @@ void bl_post_delivery(bl_request *request) {
     bl_reader reader;
     delivery_form form;
     if (bl_body_read(request, &reader, &delivery_shape, &form))
-        bl_request_perform(request, add_delivery, &form);
+        bl_request_transact(request, add_delivery, &form);
 }
 
 bool bl_request_report(bl_request *request, bl_db *db, bl_event_type type, const char *action, const char *channel,
                        const char *release, int64_t seq) {
-    bl_notice event = {type, request->project.id, request->identity.name};
-    if (!bl_notice_start(&event, db))
+    bl_webhook_event event = {type, request->project.id, request->identity.name};
+    if (!bl_webhook_event_start(&event, db))
         return true;
     bl_write_object(&event.payload, "data");
     bl_write_text(&event.payload, "action", action);
@@ -233,5 +233,5 @@ bool bl_request_report(bl_request *request, bl_db *db, bl_event_type type, const
     if (release)
         bl_write_integer(&event.payload, "seq", seq);
     bl_write_object_end(&event.payload);
-    return bl_notice_queue(&event, db, request->server->webhooks) || bl_reply_no_memory(request);
+    return bl_webhook_event_queue(&event, db, request->server->webhooks) || bl_reply_no_memory(request);
 }

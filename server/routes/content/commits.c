@@ -42,9 +42,9 @@ static bool list_commit(void *context, const bl_commit *commit) {
 
 void bl_list_commits(bl_request *request) {
     history h = {.path = bl_request_query(request, "path")};
-    bl_moment at;
+    bl_project_state at;
     int64_t newest;
-    if ((h.path && !bl_request_check_path(request, h.path)) || !bl_request_moment(request, &at) ||
+    if ((h.path && !bl_request_check_path(request, h.path)) || !bl_request_state(request, &at) ||
         !bl_page_start(request, &h.page, false) || !bl_page_from_number(&h.page, at.seq, &newest))
         return;
     bl_db_list_commits(bl_request_db(request), request->project.id, newest < at.seq ? newest : at.seq, h.path,
@@ -137,6 +137,6 @@ void bl_post_commit(bl_request *request) {
     commit.changes = bl_reader_take(&reader, form.change_count, sizeof *commit.changes);
     for (int i = 0; commit.changes && i < form.change_count; i++)
         commit.changes[i] = read_change(&reader, &form.changes[i]);
-    if (bl_body_is_sound(request, &reader))
+    if (bl_body_is_valid(request, &reader))
         bl_request_commit_and_reply(request, &commit);
 }

@@ -47,8 +47,8 @@ void bl_list_problems(bl_request *request);
 
 /* references.c */
 void bl_get_references(bl_request *request);
-/** bl_survey_open() in the request's read. Returns NULL, having replied, on a failure. */
-struct bl_survey *bl_request_survey(bl_request *request, bl_moment at);
+/** bl_problem_index_open() in the request's read. Returns NULL, having replied, on a failure. */
+struct bl_problem_index *bl_request_problem_index(bl_request *request, bl_project_state at);
 void bl_commit_note_user(bl_commit_request *commit, const char *path);
 /** BL_COMMITTED, unless the commit would delete a file that one which it leaves alone still uses. */
 bl_commit_outcome bl_request_guard_deletions(bl_request *request, bl_commit_request *commit);
@@ -77,10 +77,10 @@ void bl_put_document(bl_request *request);
 void bl_delete_document(bl_request *request);
 void bl_validate_document(bl_request *request);
 /** Finds the document that the request names. Returns false, having replied, unless there is exactly one. */
-bool bl_request_find_document(bl_request *request, bl_moment at, bl_stored_file *file);
-/** Reads it, alone or among the files of a moment, and ends the request's read. NULL, having replied, unless it is
- * valid. */
-bl_document *bl_request_load(bl_request *request, const bl_stored_file *file, const bl_moment *among);
+bool bl_request_find_document(bl_request *request, bl_project_state at, bl_stored_file *file);
+/** Reads a document, alone or among the files of a state, and ends the request's read. Returns NULL, having replied,
+ * unless it is valid. */
+bl_document *bl_request_load(bl_request *request, const bl_stored_file *file, const bl_project_state *among);
 
 /* patches.c */
 void bl_patch_document(bl_request *request);

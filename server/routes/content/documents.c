@@ -7,23 +7,23 @@
 
 #include <string.h>
 
-enum { MOST_NAMESAKES = 100 };
+enum { MOST_SAME_NAME = 100 };
 
-typedef struct namesakes {
+typedef struct same_name {
     bl_arena *arena;
     const char *wanted_path;
-    const char *paths[MOST_NAMESAKES];
+    const char *paths[MOST_SAME_NAME];
     int count;
-} namesakes;
+} same_name;
 
-static bool add_namesake(void *context, const bl_stored_file *file) {
-    namesakes *found = context;
+static bool add_same_name(void *context, const bl_stored_file *file) {
+    same_name *found = context;
     if (!found->wanted_path || strcmp(file->path, found->wanted_path) == 0)
         found->paths[found->count++] = bl_arena_print(found->arena, "%s", file->path);
-    return found->count < MOST_NAMESAKES;
+    return found->count < MOST_SAME_NAME;
 }
 
-static bool refuse_with_paths(bl_request *request, const namesakes *found) {
+static bool refuse_with_paths(bl_request *request, const same_name *found) {
     bl_buffer *out = bl_problem_extend(request);
     bl_write_texts(out, "paths", found->paths, found->count);
     bl_write_object_end(out);
@@ -39,12 +39,12 @@ static bool check_name(bl_request *request, const char *name) {
 
 /** Finds the file that the request names; its revision is 0 when there is none. Returns false, having replied, when
  * several are. */
-static bool look_up(bl_request *request, bl_moment at, bl_stored_file *file) {
-    namesakes found = {&request->arena, bl_request_query(request, "path")};
+static bool look_up(bl_request *request, bl_project_state at, bl_stored_file *file) {
+    same_name found = {&request->arena, bl_request_query(request, "path")};
     *file = (bl_stored_file){0};
     if (found.wanted_path && !bl_request_check_path(request, found.wanted_path))
         return false;
-    bl_db_list_named(bl_request_db(request), at, request->kind->name, request->name, add_namesake, &found);
+    bl_db_list_named(bl_request_db(request), at, request->kind->name, request->name, add_same_name, &found);
     if (found.count > 1) {
         bl_reply_problem(request, 409, "ambiguous-name",
                          "Several files go by the name \"%.200s\". Pick one of \"paths\" with ?path=.", request->name);
@@ -55,7 +55,7 @@ static bool look_up(bl_request *request, bl_moment at, bl_stored_file *file) {
     return true;
 }
 
-bool bl_request_find_document(bl_request *request, bl_moment at, bl_stored_file *file) {
+bool bl_request_find_document(bl_request *request, bl_project_state at, bl_stored_file *file) {
     if (!look_up(request, at, file))
         return false;
     if (!file->path)
@@ -64,12 +64,12 @@ bool bl_request_find_document(bl_request *request, bl_moment at, bl_stored_file 
     return file->path != NULL;
 }
 
-static bl_moment head_of(const bl_request *request) {
-    return (bl_moment){request->project.id, .is_head = true};
+static bl_project_state head_of(const bl_request *request) {
+    return (bl_project_state){request->project.id, .is_head = true};
 }
 
 static bl_document *read_as_kind(bl_request *request, const bl_buffer *bytes, const char *path,
-                                 const bl_moment *among) {
+                                 const bl_project_state *among) {
     bl_view view;
     if (among)
         bl_view_start(&view, request->server, bl_request_db(request), *among, &request->arena);
@@ -78,7 +78,7 @@ static bl_document *read_as_kind(bl_request *request, const bl_buffer *bytes, co
                                   among ? &view.source : NULL);
 }
 
-bl_document *bl_request_load(bl_request *request, const bl_stored_file *file, const bl_moment *among) {
+bl_document *bl_request_load(bl_request *request, const bl_stored_file *file, const bl_project_state *among) {
     bl_buffer bytes = {0};
     bl_document *document = bl_db_read_content(bl_request_db(request), &file->content, &bytes)
                                 ? read_as_kind(request, &bytes, file->path, among)
@@ -97,9 +97,9 @@ bl_document *bl_request_load(bl_request *request, const bl_stored_file *file, co
 }
 
 void bl_get_document(bl_request *request) {
-    bl_moment at;
+    bl_project_state at;
     bl_stored_file file;
-    if (!bl_request_moment(request, &at) || !bl_request_find_document(request, at, &file))
+    if (!bl_request_state(request, &at) || !bl_request_find_document(request, at, &file))
         return;
     bl_document *document = file.is_converted ? bl_request_load(request, &file, NULL) : NULL;
     if (document)
@@ -173,8 +173,8 @@ void bl_post_document(bl_request *request) {
     bl_change change = {.content = bl_body_content(request), .kind = request->kind, .if_revision = BL_NO_FILE};
     if (!name || !place(request, name, &change))
         return;
-    namesakes taken = {&request->arena, path};
-    bl_db_list_named(bl_request_db(request), head_of(request), request->kind->name, name, add_namesake, &taken);
+    same_name taken = {&request->arena, path};
+    bl_db_list_named(bl_request_db(request), head_of(request), request->kind->name, name, add_same_name, &taken);
     if (!taken.count && !change.before.revision && bl_request_write(request, &change, NULL) != BL_COMMIT_STALE)
         return;
     if (!taken.count)
@@ -195,8 +195,8 @@ void bl_delete_document(bl_request *request) {
 }
 
 void bl_validate_document(bl_request *request) {
-    bl_moment at;
-    if (!bl_body_load(request) || !bl_request_moment(request, &at))
+    bl_project_state at;
+    if (!bl_body_load(request) || !bl_request_state(request, &at))
         return;
     /* With no path it is taken to be in its kind's usual folder, from where it finds the files that it refers to. */
     const char *path = bl_request_query(request, "path");

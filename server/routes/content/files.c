@@ -67,9 +67,9 @@ static bool refuse_missing(bl_request *request) {
 }
 
 void bl_get_file(bl_request *request) {
-    bl_moment at;
+    bl_project_state at;
     bl_stored_file file;
-    if (!bl_request_check_path(request, request->rest) || !bl_request_moment(request, &at))
+    if (!bl_request_check_path(request, request->rest) || !bl_request_state(request, &at))
         return;
     if (bl_db_find_file(bl_request_db(request), at, request->rest, &request->arena, &file))
         bl_reply_file(request, &file, NULL);
@@ -80,7 +80,7 @@ void bl_get_file(bl_request *request) {
 static void change_file(bl_request *request, bl_change *change) {
     if (!bl_request_check_path(request, change->path))
         return;
-    bl_moment head = {request->project.id, .is_head = true};
+    bl_project_state head = {request->project.id, .is_head = true};
     if (!bl_db_find_file(bl_request_db(request), head, change->path, &request->arena, &change->before) &&
         change->deletes)
         refuse_missing(request);

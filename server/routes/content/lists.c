@@ -15,16 +15,16 @@ static bool list_file(void *context, const bl_stored_file *file) {
     bl_write_text(out, "kind", file->kind);
     bl_write_optional_text(out, "name", file->name);
     bl_write_optional_text(out, "summary", file->summary);
-    if (file->is_draft)
+    if (file->is_invalid)
         bl_write_flag(out, "draft", true);
     bl_write_object_end(out);
     return !out->failed;
 }
 
 static void list(bl_request *request, bl_file_filter filter, bool is_whole) {
-    bl_moment at;
+    bl_project_state at;
     bl_page page;
-    if (!bl_request_moment(request, &at) || !bl_page_start(request, &page, is_whole))
+    if (!bl_request_state(request, &at) || !bl_page_start(request, &page, is_whole))
         return;
     filter.from = page.from;
     bl_db_list_files(bl_request_db(request), at, &filter, list_file, &page);

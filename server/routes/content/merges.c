@@ -40,7 +40,7 @@ void bl_post_merge(bl_request *request) {
         return;
     if (!form.text)
         bl_fault(&reader, "missing", form.source, "A merge needs \"text\".");
-    if (!bl_body_is_sound(request, &reader) || !form.text || !bl_request_check_path(request, form.path))
+    if (!bl_body_is_valid(request, &reader) || !form.text || !bl_request_check_path(request, form.path))
         return;
     bl_change change = {form.path, .content = bl_content_of(form.text, strlen(form.text)),
                         .if_revision = form.base_revision};
@@ -87,16 +87,16 @@ static void write_file_diff(bl_request *request, bl_buffer *out, const bl_file_p
 
 void bl_get_diff(bl_request *request) {
     const char *path = bl_request_query(request, "path"), *from = bl_request_query(request, "from");
-    bl_moment older, newer;
+    bl_project_state older, newer;
     bl_page page;
     if ((path && !bl_request_check_path(request, path)) ||
-        !bl_request_find_moment(request, bl_request_query(request, "to"), &newer))
+        !bl_request_find_state(request, bl_request_query(request, "to"), &newer))
         return;
     if (!from)
         from = bl_arena_print(&request->arena, "%lld", (long long)(newer.seq ? newer.seq - 1 : 0));
-    if (!bl_request_find_moment(request, from, &older) || !bl_page_start(request, &page, false))
+    if (!bl_request_find_state(request, from, &older) || !bl_page_start(request, &page, false))
         return;
-    bl_file_pairs pairs = bl_moments_compare(bl_request_db(request), &request->arena, older, newer, path);
+    bl_file_pairs pairs = bl_states_compare(bl_request_db(request), &request->arena, older, newer, path);
     for (int i = 0; i < pairs.count && !page.next; i++) {
         if (page.out->size > request->server->limits.document)
             page.room = 0;

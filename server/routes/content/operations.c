@@ -87,10 +87,10 @@ void bl_run_operation(bl_request *request) {
     const bl_operation *operation = bl_request_operation(request, request->route->method, request->kind->operations,
                                                          request->kind->operation_count);
     bl_json body = {.arena = &request->arena};
-    bl_moment at;
+    bl_project_state at;
     bl_stored_file file;
     if (!operation || (request->route->body != BL_BODY_NONE && !bl_body_read_json(request, &body)) ||
-        !bl_request_moment(request, &at) || !bl_request_find_document(request, at, &file))
+        !bl_request_state(request, &at) || !bl_request_find_document(request, at, &file))
         return;
     bl_document *document = bl_request_load(request, &file, &at);
     bl_view view;

@@ -93,7 +93,7 @@ static bool find_patched(bl_request *request, bl_change *change, bl_stored_file 
 
 /** Returns true when the file changed under it, and the patch should be applied again. */
 static bool try_patch(bl_request *request, patching *p) {
-    bl_moment head = {request->project.id, .is_head = true};
+    bl_project_state head = {request->project.id, .is_head = true};
     bl_change change = {.kind = request->kind};
     if (!bl_request_find_document(request, head, &change.before))
         return false;
@@ -116,24 +116,24 @@ static bool try_patch(bl_request *request, patching *p) {
     return is_stale;
 }
 
-static void patch_in_turn(bl_request *request, patching *p) {
+static void patch_under_mutex(bl_request *request, patching *p) {
     bl_stored_file file;
-    if (!bl_request_find_document(request, (bl_moment){request->project.id, .is_head = true}, &file) ||
+    if (!bl_request_find_document(request, (bl_project_state){request->project.id, .is_head = true}, &file) ||
         !bl_request_end_read(request))
         return;
-    pthread_mutex_t *turn = &request->server->patch_locks[bl_turn_of(request->project.id, file.path)];
-    pthread_mutex_lock(turn);
-    request->has_turn = true;
+    pthread_mutex_t *mutex = &request->server->file_mutexes[bl_file_mutex_index(request->project.id, file.path)];
+    pthread_mutex_lock(mutex);
+    request->holds_file_mutex = true;
     for (int tries = 1; try_patch(request, p) && tries < MOST_PATCH_ATTEMPTS; tries++)
         continue;
-    request->has_turn = false;
-    pthread_mutex_unlock(turn);
+    request->holds_file_mutex = false;
+    pthread_mutex_unlock(mutex);
 }
 
 void bl_patch_document(bl_request *request) {
     patching p = {0};
     if (read_patch(request, &p.body, &p.form))
-        patch_in_turn(request, &p);
+        patch_under_mutex(request, &p);
 }
 
 void bl_run_edit(bl_request *request) {
@@ -145,5 +145,5 @@ void bl_run_edit(bl_request *request) {
     if (p.edit->media_type)
         p.body = (bl_json){&request->arena, request->body.bytes.bytes, request->body.size};
     if (p.edit->media_type || request->body.size == 0 || bl_body_read_json(request, &p.body))
-        patch_in_turn(request, &p);
+        patch_under_mutex(request, &p);
 }

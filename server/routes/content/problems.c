@@ -6,7 +6,7 @@
 #include <string.h>
 
 /** A page may start inside a file, so its key is "INDEX:PATH". */
-static void list_problems_of(bl_page *page, const bl_finding *file, int64_t skipped) {
+static void list_problems_of(bl_page *page, const bl_indexed_file *file, int64_t skipped) {
     bl_arena scratch = {0};
     bl_json json = {.arena = &scratch};
     page->out->failed |= !bl_json_read(&json, file->diagnostics, strlen(file->diagnostics), 0);
@@ -19,26 +19,26 @@ static void list_problems_of(bl_page *page, const bl_finding *file, int64_t skip
 }
 
 void bl_list_problems(bl_request *request) {
-    bl_moment at;
+    bl_project_state at;
     bl_page page;
     int64_t skipped;
-    if (!bl_request_moment(request, &at) || !bl_page_start(request, &page, false))
+    if (!bl_request_state(request, &at) || !bl_page_start(request, &page, false))
         return;
     const char *colon = strchr(page.from, ':'), *first = colon ? colon + 1 : "",
                *prefix = bl_request_query(request, "prefix");
     if (colon)
         page.from = bl_arena_print(&request->arena, "%.*s", (int)(colon - page.from), page.from);
-    bl_survey *survey = bl_page_from_number(&page, 0, &skipped) ? bl_request_survey(request, at) : NULL;
-    if (!survey)
+    bl_problem_index *index = bl_page_from_number(&page, 0, &skipped) ? bl_request_problem_index(request, at) : NULL;
+    if (!index)
         return;
-    bl_findings files = bl_survey_problems(survey, &request->arena);
+    bl_indexed_files files = bl_problem_index_problems(index, &request->arena);
     for (int i = 0; i < files.count && !page.next; i++) {
         int order = strcmp(files.items[i]->path, first);
         if (order >= 0 && (!prefix || bl_text_starts_with(files.items[i]->path, prefix)))
             list_problems_of(&page, files.items[i], order == 0 ? skipped : 0);
     }
     bl_page_end(&page);
-    bl_write_integer(page.out, "seq", bl_survey_seq(survey));
+    bl_write_integer(page.out, "seq", bl_problem_index_seq(index));
     bl_write_object_end(page.out);
-    bl_survey_close(survey);
+    bl_problem_index_close(index);
 }

@@ -36,8 +36,8 @@ void bl_list_projects(bl_request *request) {
 }
 
 void bl_get_project(bl_request *request) {
-    bl_moment own;
-    if (!bl_request_find_moment(request, NULL, &own))
+    bl_project_state own;
+    if (!bl_request_find_state(request, NULL, &own))
         return;
     request->project.seq = own.seq;
     write_project(bl_reply_json(request, 200), &request->project, request->identity.role);
@@ -82,6 +82,6 @@ void bl_post_project(bl_request *request) {
                  "A project's id has up to %d of a-z, A-Z, 0-9, \"_\", \"-\" and \".\", and starts with a letter or a "
                  "digit.",
                  BL_LONGEST_NAME);
-    if (bl_body_is_sound(request, &reader))
-        bl_request_perform(request, add_project, &form);
+    if (bl_body_is_valid(request, &reader))
+        bl_request_transact(request, add_project, &form);
 }

@@ -85,7 +85,7 @@ static bool plan_moves(plan *p) {
     return true;
 }
 
-static bool note_namesake(void *context, const bl_stored_file *file) {
+static bool refuse_same_name(void *context, const bl_stored_file *file) {
     plan *p = context;
     return strcmp(file->path, p->form->path) == 0 || strcmp(file->name, p->form->to) != 0 ||
            bl_reply_problem(p->request, 409, "exists", "\"%s\" has that name already. Choose another.", file->path);
@@ -122,7 +122,7 @@ static bool plan_name(plan *p) {
         p->renaming.new_name = form->to;
         p->renaming.form = is_own ? BL_BY_NAME : BL_BY_PART;
         if (is_own)
-            bl_db_list_named(p->before.db, p->before.at, kind->name, form->to, note_namesake, p);
+            bl_db_list_named(p->before.db, p->before.at, kind->name, form->to, refuse_same_name, p);
         else
             refuse_sibling(p, name);
     }
@@ -130,31 +130,31 @@ static bool plan_name(plan *p) {
     return !request->reply.status;
 }
 
-static void add_dependents(plan *p, const bl_survey *survey, const char *path) {
+static void add_dependents(plan *p, const bl_problem_index *index, const char *path) {
     bl_arena *arena = &p->request->arena;
-    bl_findings found = bl_survey_dependents(survey, path, arena);
+    bl_indexed_files found = bl_problem_index_dependents(index, path, arena);
     for (int i = 0; i < found.count; i++) {
         const char *copy = bl_arena_print(arena, "%s", found.items[i]->path);
         bl_table_claim(&p->affected, copy, copy);
     }
 }
 
-/** Those that looked for the new name count too: a file that moves nearer to them must not take another's place. */
+/** Files that looked up the new name count too, since the moved file must not replace what they find now. */
 static bool find_affected(plan *p) {
-    bl_survey *survey = bl_request_survey(p->request, p->before.at);
-    if (!survey)
+    bl_problem_index *index = bl_request_problem_index(p->request, p->before.at);
+    if (!index)
         return false;
     const bl_table *moves = &p->renaming.moves;
     for (const bl_table_entry *move = moves->entries; move && move < moves->entries + moves->capacity; move++) {
         if (!move->key)
             continue;
         bl_table_claim(&p->affected, move->key, move->key);
-        add_dependents(p, survey, move->key);
-        add_dependents(p, survey, move->value);
+        add_dependents(p, index, move->key);
+        add_dependents(p, index, move->value);
     }
     if (p->renaming.path)
-        add_dependents(p, survey, p->renaming.path);
-    bl_survey_close(survey);
+        add_dependents(p, index, p->renaming.path);
+    bl_problem_index_close(index);
     return true;
 }
 
@@ -206,7 +206,7 @@ static const char *usual_message(const plan *p) {
 /** Returns true when it should be tried again. */
 static bool try_rename(bl_request *request, const rename_form *form) {
     bl_arena *arena = &request->arena;
-    bl_moment head = {request->project.id, .is_head = true};
+    bl_project_state head = {request->project.id, .is_head = true};
     plan p = {request, form, .renaming = {{arena}, &p.files_after}, .affected = {arena},
               .commit = {arena, .is_forced = true}};
     bl_view_start(&p.before, request->server, bl_request_db(request), head, arena);

@@ -19,7 +19,7 @@ static const bl_field restore_fields[] = {
 };
 static const bl_shape restore_shape = {"restore", BL_FIELDS(restore_form, restore_fields)};
 
-const char *bl_read_moment_name(bl_reader *reader, const bl_json_value *value) {
+const char *bl_read_state_name(bl_reader *reader, const bl_json_value *value) {
     if (bl_json_is(value, BL_JSON_NUMBER))
         return bl_arena_print(reader->json->arena, "%.17g", value->number);
     if (bl_json_is(value, BL_JSON_STRING))
@@ -37,23 +37,23 @@ static void add_change(bl_commit_request *commit, const char *path, const bl_sto
                                                   !wanted->revision,
                                                   wanted->content,
                                                   .if_revision = if_revision,
-                                                  .may_be_draft = wanted->is_draft,
+                                                  .may_be_invalid = wanted->is_invalid,
                                                   .may_be_gone = true};
     commit->changes = changes;
 }
 
 /** With `undoes`, each change is as if made at `from`, so that a merge keeps what came after. */
-static void add_differences(bl_request *request, bl_commit_request *commit, bl_moment from, bl_moment to,
+static void add_differences(bl_request *request, bl_commit_request *commit, bl_project_state from, bl_project_state to,
                             const char *path, bool undoes) {
-    bl_file_pairs pairs = bl_moments_compare(bl_request_db(request), &request->arena, from, to, path);
+    bl_file_pairs pairs = bl_states_compare(bl_request_db(request), &request->arena, from, to, path);
     for (const bl_file_pair *pair = pairs.items; pair && pair < pairs.items + pairs.count; pair++)
         add_change(commit, pair->path, &pair->newer, undoes ? pair->older.revision : BL_ANY_REVISION);
 }
 
 static bool plan_undo(bl_request *request, const restore_form *form, bl_commit_request *commit) {
-    bl_moment after, before;
-    if (!bl_request_find_moment(request, bl_arena_print(commit->arena, "%d", form->undo), &after) ||
-        !bl_request_find_moment(request, bl_arena_print(commit->arena, "%d", form->undo - 1), &before))
+    bl_project_state after, before;
+    if (!bl_request_find_state(request, bl_arena_print(commit->arena, "%d", form->undo), &after) ||
+        !bl_request_find_state(request, bl_arena_print(commit->arena, "%d", form->undo - 1), &before))
         return false;
     for (int i = 0; i < (form->path_count ? form->path_count : 1); i++)
         add_differences(request, commit, after, before, form->path_count ? form->paths[i] : NULL, true);
@@ -63,21 +63,22 @@ static bool plan_undo(bl_request *request, const restore_form *form, bl_commit_r
 }
 
 /** With no `at`, a file that is gone comes back as it last was. */
-static bool plan_path(bl_request *request, const char *path, const bl_moment *at, bl_commit_request *commit) {
+static bool plan_path(bl_request *request, const char *path, const bl_project_state *at, bl_commit_request *commit) {
     bl_db *db = bl_request_db(request);
     int64_t project = request->project.id, last = bl_db_last_revision(db, project, path);
     bl_stored_file wanted;
     if (!last)
         return bl_reply_problem(request, 404, "unknown-file", "There has never been a file \"%s\".", path);
-    bl_db_find_file(db, at ? *at : (bl_moment){project, last}, path, commit->arena, &wanted);
-    if (at || !bl_db_find_file(db, (bl_moment){project, .is_head = true}, path, commit->arena, &(bl_stored_file){0}))
+    bl_db_find_file(db, at ? *at : (bl_project_state){project, last}, path, commit->arena, &wanted);
+    if (at ||
+        !bl_db_find_file(db, (bl_project_state){project, .is_head = true}, path, commit->arena, &(bl_stored_file){0}))
         add_change(commit, path, &wanted, at ? BL_ANY_REVISION : BL_NO_FILE);
     return true;
 }
 
 static bool plan_restore(bl_request *request, const restore_form *form, const char *name, bl_commit_request *commit) {
-    bl_moment head, at;
-    if (!bl_request_find_moment(request, NULL, &head) || !bl_request_find_moment(request, name, &at))
+    bl_project_state head, at;
+    if (!bl_request_find_state(request, NULL, &head) || !bl_request_find_state(request, name, &at))
         return false;
     for (int i = 0; i < form->path_count; i++)
         if (!plan_path(request, form->paths[i], name ? &at : NULL, commit))
@@ -96,13 +97,13 @@ void bl_post_restore(bl_request *request) {
     restore_form form;
     if (!bl_body_read(request, &reader, &restore_shape, &form))
         return;
-    const char *at = bl_read_moment_name(&reader, form.at);
+    const char *at = bl_read_state_name(&reader, form.at);
     const bl_json_value *paths = bl_json_given(form.source, "paths");
     if (paths && !form.path_count)
         bl_fault(&reader, "missing", paths, "\"paths\" is empty. List some, or leave it out to mean every file.");
     else if (form.undo ? at != NULL : !at && !paths)
         bl_fault(&reader, "missing", form.source, "Give \"at\", \"undo\" or \"paths\", and not both of the first two.");
-    if (!bl_body_is_sound(request, &reader))
+    if (!bl_body_is_valid(request, &reader))
         return;
     for (int i = 0; i < form.path_count; i++)
         if (!bl_request_check_path(request, form.paths[i]))

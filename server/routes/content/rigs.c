@@ -108,8 +108,8 @@ static void write_model(bl_buffer *out, const bl_gltf_model *model) {
 }
 
 void bl_get_rig(bl_request *request) {
-    bl_moment at;
-    if (!bl_request_check_path(request, request->rest) || !bl_request_moment(request, &at))
+    bl_project_state at;
+    if (!bl_request_check_path(request, request->rest) || !bl_request_state(request, &at))
         return;
     bl_view view;
     bl_view_start(&view, request->server, bl_request_db(request), at, &request->arena);

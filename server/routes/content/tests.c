@@ -3,7 +3,7 @@
 #include "kinds/kinds.h"
 #include "routes/content/content.h"
 
-static bool run(bl_request *request, bl_moment at, bl_test_choice choice, bl_suite *suite) {
+static bool run(bl_request *request, bl_project_state at, bl_test_choice choice, bl_suite *suite) {
     bl_view view;
     choice.with_captures = bl_request_asks_for(request, "captures");
     bl_view_start(&view, request->server, bl_request_db(request), at, &request->arena);
@@ -15,18 +15,18 @@ static bool run(bl_request *request, bl_moment at, bl_test_choice choice, bl_sui
 void bl_get_tests(bl_request *request) {
     bl_test_choice choice = {bl_request_query(request, "prefix"), bl_request_query(request, "graph")};
     bl_suite suite = {0};
-    bl_moment at;
-    if (bl_request_moment(request, &at) && run(request, at, choice, &suite))
+    bl_project_state at;
+    if (bl_request_state(request, &at) && run(request, at, choice, &suite))
         bl_suite_write(&suite, bl_reply_json(request, 200));
     bl_suite_free(&suite);
 }
 
 void bl_get_graph_coverage(bl_request *request) {
     bl_suite suite = {0};
-    bl_moment at;
+    bl_project_state at;
     bl_stored_file file;
     request->kind = &bl_graphs_kind;
-    if (!bl_request_moment(request, &at) || !bl_request_find_document(request, at, &file))
+    if (!bl_request_state(request, &at) || !bl_request_find_document(request, at, &file))
         return;
     bl_view view;
     bl_view_start(&view, request->server, bl_request_db(request), at, &request->arena);

@@ -148,10 +148,10 @@ static void answer(bl_request *request, const bl_json *body, const unsaved_form 
 void bl_post_unsaved(bl_request *request) {
     bl_reader reader;
     unsaved_form form;
-    bl_moment at;
+    bl_project_state at;
     bl_view view;
     if (!bl_body_read(request, &reader, &unsaved_shape, &form) || !bl_request_check_path(request, form.path) ||
-        !bl_request_moment(request, &at))
+        !bl_request_state(request, &at))
         return;
     bl_view_start(&view, request->server, bl_request_db(request), at, &request->arena);
     if (!lay_over(request, reader.json, &form, &view))

@@ -78,10 +78,10 @@ bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *comm
     if (!bl_request_read_choices(request, commit))
         return BL_COMMIT_BAD_REQUEST;
     commit->merges |= bl_request_asks_for(request, "merge");
-    commit->has_turn = request->has_turn;
-    bool allows_drafts = bl_request_asks_for(request, "draft");
+    commit->holds_file_mutex = request->holds_file_mutex;
+    bool allows_invalid = bl_request_asks_for(request, "draft");
     for (int i = 0; i < commit->change_count; i++)
-        commit->changes[i].may_be_draft |= allows_drafts;
+        commit->changes[i].may_be_invalid |= allows_invalid;
     bl_commit_outcome guarded = bl_request_guard_deletions(request, commit);
     if (guarded != BL_COMMITTED)
         return guarded;
@@ -133,7 +133,7 @@ void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commi
 }
 
 void bl_change_write_flags(bl_buffer *out, const bl_change *change) {
-    if (change->after.is_draft)
+    if (change->after.is_invalid)
         bl_write_flag(out, "draft", true);
     if (change->was_merged)
         bl_write_flag(out, "merged", true);

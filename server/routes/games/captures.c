@@ -65,7 +65,7 @@ static bool count_file(void *context, const bl_stored_file *file) {
     return true;
 }
 
-static bool has_room(bl_request *request, bl_moment head, tally total) {
+static bool has_room(bl_request *request, bl_project_state head, tally total) {
     bl_db_list_files(bl_request_db(request), head, &(bl_file_filter){.prefix = FOLDER}, count_file, &total);
     const bl_caps *caps = &request->server->caps;
     return ((int64_t)total.files <= caps->captures && (int64_t)total.bytes <= caps->capture_mebibytes << 20) ||
@@ -91,11 +91,11 @@ void bl_post_capture(bl_request *request) {
                  "An id has up to 64 letters, digits, \"-\" and \"_\".");
     bl_commit_request commit = {.changes = bl_reader_take(&reader, form.recording_count, sizeof(bl_change)),
                                 .change_count = form.recording_count};
-    if (!bl_body_is_sound(request, &reader) || !commit.changes)
+    if (!bl_body_is_valid(request, &reader) || !commit.changes)
         return;
     commit.message = bl_arena_print(&request->arena, "Capture %s%s%s", form.id, *form.note ? ": " : "",
                                     strlen(form.note) <= LONGEST_NOTE ? form.note : "see its note");
-    bl_moment head = {request->project.id, request->project.seq, true};
+    bl_project_state head = {request->project.id, request->project.seq, true};
     for (int i = 0; i < form.recording_count; i++) {
         bl_change *change = &commit.changes[i];
         *change = (bl_change){

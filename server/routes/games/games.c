@@ -190,7 +190,7 @@ static bl_change change_of(bl_request *request, const bl_json_value *file) {
     double revision = bl_json_number(file, "ifRevision", -1);
     bl_change change = {bl_json_text(file, "path"), .content = bl_content_of(text, strlen(text)),
                         .if_revision = revision < BL_LARGEST_INTEGER ? (int64_t)revision : INT64_MAX};
-    bl_moment then = {request->project.id, (int64_t)bl_json_number(file, "since", 0)};
+    bl_project_state then = {request->project.id, (int64_t)bl_json_number(file, "since", 0)};
     bl_stored_file before;
     if (revision < 0)
         change.if_revision = bl_db_find_file(bl_request_db(request), then, change.path, &request->arena, &before)

@@ -52,18 +52,18 @@ static bool add_file(void *context, const bl_stored_file *file) {
     return true;
 }
 
-static bool find_release(bl_request *request, bl_moment *at) {
+static bool find_release(bl_request *request, bl_project_state *at) {
     bl_release release;
-    if (request->identity.role == BL_ROLE_GAME && !bl_request_find_moment(request, request->name, at))
+    if (request->identity.role == BL_ROLE_GAME && !bl_request_find_state(request, request->name, at))
         return false;
     if (!bl_request_find_release(request, request->name, &release))
         return false;
-    *at = bl_moment_of_release(request->project.id, &release);
+    *at = bl_state_of_release(request->project.id, &release);
     return true;
 }
 
 void bl_get_bundle(bl_request *request) {
-    bl_moment at;
+    bl_project_state at;
     if (!find_release(request, &at))
         return;
     /* The request has no body, and closes this file as it would a body's. */

@@ -79,7 +79,7 @@ void bl_list_moves(bl_request *request) {
 }
 
 static bl_checks run_checks(bl_request *request, const bl_release *release) {
-    return bl_release_check(request->server, bl_request_db(request), bl_moment_of_release(request->project.id, release),
+    return bl_release_check(request->server, bl_request_db(request), bl_state_of_release(request->project.id, release),
                             &request->arena);
 }
 
@@ -101,7 +101,7 @@ void bl_check_release(bl_request *request) {
 }
 
 static void move_channel(bl_request *request, bl_request_work work, void *context) {
-    if (bl_request_perform(request, work, context))
+    if (bl_request_transact(request, work, context))
         bl_live_announce_channels(request->server->live, request->project.id);
 }
 

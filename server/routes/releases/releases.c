@@ -91,15 +91,15 @@ typedef struct cut {
     bl_request *request;
     bl_db *db;
     bl_release release;
-    bl_moment at, base; /**< The base's `release` is 0 but in a hotfix. */
-    bl_table replaced;  /**< The paths that a hotfix takes from `at`. */
-    bl_table taken;     /**< The paths of a hotfix, and their folders with a `/`, by their lower case. */
+    bl_project_state at, base; /**< The base's `release` is 0 except in a hotfix. */
+    bl_table replaced;         /**< The paths that a hotfix takes from `at`. */
+    bl_table taken;            /**< The paths of a hotfix, and their folders with a `/`, by their lower case. */
     const char **skipped;
     int skipped_count;
     bool is_refused;
 } cut;
 
-/** A hotfix mixes two moments, so it can have two paths that no commit could. */
+/** A hotfix mixes two states of the project, so it can have two paths that no commit could. */
 static bool claim_path(cut *c, const char *path) {
     bl_arena *arena = &c->request->arena;
     const char *folded = bl_text_folded(arena, path), *kept = bl_arena_print(arena, "%s", path);
@@ -126,22 +126,22 @@ static bool take_from_base(void *context, const bl_stored_file *file) {
     return bl_table_get(&c->replaced, file->path) || take_file(c, file);
 }
 
-static bool take_from_moment(void *context, const bl_stored_file *file) {
+static bool take_from_state(void *context, const bl_stored_file *file) {
     cut *c = context;
     bl_arena *arena = &c->request->arena;
     if (c->base.release && !bl_table_get(&c->replaced, file->path))
         return true;
-    if (!file->is_draft)
+    if (!file->is_invalid)
         return take_file(c, file);
     const char **skipped = bl_arena_grow(arena, c->skipped, c->skipped_count, sizeof *skipped);
     if (!skipped)
         return false;
     c->skipped = skipped;
     skipped[c->skipped_count++] = bl_arena_print(arena, "%s", file->path);
-    return !file->stand_in || take_file(c, &(bl_stored_file){file->path, file->stand_in});
+    return !file->last_valid || take_file(c, &(bl_stored_file){file->path, file->last_valid});
 }
 
-static bool is_still_there(cut *c, bl_moment at) {
+static bool is_still_there(cut *c, bl_project_state at) {
     return !at.release ||
            bl_db_find_release(c->db, at.project, at.release_name, &c->request->arena, &(bl_release){0}) ||
            bl_reply_problem(c->request, 404, "unknown-release", "The release \"%s\" was just deleted.",
@@ -163,7 +163,7 @@ static bool cut_release(bl_request *request, bl_db *db, void *context) {
     bl_db_add_release(db, project, &c->release);
     if (c->base.release)
         bl_db_list_files(db, c->base, &(bl_file_filter){0}, take_from_base, c);
-    bl_db_list_files(db, c->at, &(bl_file_filter){0}, take_from_moment, c);
+    bl_db_list_files(db, c->at, &(bl_file_filter){0}, take_from_state, c);
     if (c->is_refused || !bl_db_find_release(db, project, c->release.name, &request->arena, &c->release))
         return false;
     bl_request_audit(request, db, "release.cut", request->project_name, "%s", c->release.name);
@@ -199,21 +199,21 @@ void bl_post_release(bl_request *request) {
     release_form form;
     if (!bl_body_read(request, &reader, &release_shape, &form))
         return;
-    const char *at = bl_read_moment_name(&reader, form.at), *fault = bl_release_name_fault(form.name);
+    const char *at = bl_read_state_name(&reader, form.at), *fault = bl_release_name_fault(form.name);
     if (fault)
         bl_fault(&reader, "unusable-name", bl_field_place(form.source, "name"), "%s", fault);
     if (!form.base != !form.path_count)
         bl_fault(&reader, "missing", form.source, "A hotfix has both \"base\" and some \"paths\".");
     cut c = {request, .replaced = {&request->arena}, .taken = {&request->arena}};
     bl_release base = {0};
-    if (!bl_body_is_sound(request, &reader) || !bl_request_find_moment(request, at, &c.at) ||
+    if (!bl_body_is_valid(request, &reader) || !bl_request_find_state(request, at, &c.at) ||
         (form.base && !bl_request_find_release(request, form.base, &base)))
         return;
     c.at.is_head = false; /* The head may move before the write. */
-    c.base = bl_moment_of_release(request->project.id, &base);
+    c.base = bl_state_of_release(request->project.id, &base);
     c.release = (bl_release){0, form.name, c.at.seq, base.name, form.notes, request->identity.name};
     if (choose_paths(&c, &form))
-        bl_request_perform(request, cut_release, &c);
+        bl_request_transact(request, cut_release, &c);
 }
 
 static bool remove_release(bl_request *request, bl_db *db, void *context) {
@@ -231,5 +231,5 @@ static bool remove_release(bl_request *request, bl_db *db, void *context) {
 }
 
 void bl_delete_release(bl_request *request) {
-    bl_request_perform(request, remove_release, NULL);
+    bl_request_transact(request, remove_release, NULL);
 }

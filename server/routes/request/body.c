@@ -26,12 +26,12 @@ bool bl_body_fits(bl_request *request, size_t size) {
                                                        : "");
 }
 
-bl_lane bl_body_lane(const bl_request *request) {
+bl_pool bl_body_pool(const bl_request *request) {
     bool is_document =
         request->route->body == BL_BODY_DOCUMENT || (request->rest && bl_path_may_be_document(request->rest));
-    return request->route->lane == BL_LANE_WAITING && is_document && request->body.size > LARGE_DOCUMENT
-               ? BL_LANE_LARGE
-               : request->route->lane;
+    return request->route->pool == BL_POOL_BLOCKING && is_document && request->body.size > LARGE_DOCUMENT
+               ? BL_POOL_LARGE
+               : request->route->pool;
 }
 
 bool bl_write_all(int file, const char *bytes, size_t size) {
@@ -90,7 +90,7 @@ bool bl_body_read_json(bl_request *request, bl_json *json) {
            bl_reply_diagnostics(request, 400, "bad-json", json);
 }
 
-bool bl_body_is_sound(bl_request *request, const bl_reader *reader) {
+bool bl_body_is_valid(bl_request *request, const bl_reader *reader) {
     return (!reader->json->error_count && !request->arena.failed) ||
            bl_reply_diagnostics(request, 422, "bad-request", reader->json);
 }
@@ -100,7 +100,7 @@ bool bl_body_read(bl_request *request, bl_reader *reader, const bl_shape *shape,
     if (!reader->json || !bl_body_read_json(request, reader->json))
         return false;
     bl_read_object(reader, reader->json->root, shape, out);
-    return bl_body_is_sound(request, reader);
+    return bl_body_is_valid(request, reader);
 }
 
 void bl_body_free(bl_body *body) {

@@ -25,12 +25,12 @@ void bl_check_name_length(bl_reader *reader, const char *key, const char *text);
 int64_t bl_request_named_project(bl_request *request, bl_reader *reader, const char *name);
 
 /* origins.c */
-/** NULL for a sound value of --allow-origin; else where the first unsound origin starts. */
+/** Checks the value of --allow-origin. Returns NULL, or where the first invalid origin starts. */
 const char *bl_origins_find_fault(const char *origins);
 /** Replies to a browser's preflight request, and returns true if this is one. */
 bool bl_request_answer_preflight(bl_request *request);
 /** Lets a listed origin read the finished reply. */
-void bl_reply_share(bl_request *request);
+void bl_reply_add_cors(bl_request *request);
 
 /* sessions.c */
 void bl_get_session(bl_request *request);

@@ -41,7 +41,7 @@ bool bl_request_answer_preflight(bl_request *request) {
     return true;
 }
 
-void bl_reply_share(bl_request *request) {
+void bl_reply_add_cors(bl_request *request) {
     const bl_reply *reply = &request->reply;
     if (!request->server->auth.origins || reply->upgrades)
         return;

@@ -50,7 +50,7 @@ static bool transact(bl_db *db, void *context) {
     return t->is_kept;
 }
 
-bool bl_request_perform(bl_request *request, bl_request_work work, void *context) {
+bool bl_request_transact(bl_request *request, bl_request_work work, void *context) {
     transaction t = {request, work, context};
     bl_store_fault fault;
     if (!bl_request_end_read(request) || request->arena.failed)

@@ -14,18 +14,18 @@ typedef enum bl_body_rule {
     BL_BODY_FILE      /**< Up to the file limit, unless its path makes it a document. */
 } bl_body_rule;
 
-/** Where a handler runs. Only quick reads stay on the threads that serve requests. Anyone can ask for a password
- * to be hashed, so that has a lane where it holds up nothing else. So do simulations and replays. No route names
- * BL_LANE_LARGE: it takes the place of BL_LANE_WAITING for a large document, so that few are in memory at once. */
-typedef enum bl_lane {
-    BL_LANE_QUICK,
-    BL_LANE_WAITING,
-    BL_LANE_HASHING,
-    BL_LANE_SIMULATING,
-    BL_LANE_COMPUTING,
-    BL_LANE_LARGE,
-    BL_LANE_COUNT
-} bl_lane;
+/** The worker pool that runs a handler. Only quick reads stay on the HTTP threads, with BL_POOL_NONE. Hashing
+ * passwords, which anyone can ask for, and simulations have pools of their own, so they hold up nothing else. No route
+ * names BL_POOL_LARGE: it replaces BL_POOL_BLOCKING for a large document, so that few are in memory at once. */
+typedef enum bl_pool {
+    BL_POOL_NONE,
+    BL_POOL_BLOCKING,
+    BL_POOL_HASHING,
+    BL_POOL_SIMULATING,
+    BL_POOL_COMPUTING,
+    BL_POOL_LARGE,
+    BL_POOL_COUNT
+} bl_pool;
 
 typedef struct bl_route {
     const char *method;
@@ -33,7 +33,7 @@ typedef struct bl_route {
     const char *pattern;
     unsigned roles; /**< A bit for each bl_role that may call it; 0 when it is open to all. */
     bl_body_rule body;
-    bl_lane lane;
+    bl_pool pool;
     void (*handle)(bl_request *request);
 } bl_route;
 
@@ -75,8 +75,8 @@ struct bl_request {
     const bl_kind *kind;
     bl_identity identity;
     bl_project project;
-    bool may_have_lost_rights; /**< While its body arrived, which can take any time. */
-    bool has_turn;             /**< It holds the one of the server's `patch_locks` that its file has. */
+    bool may_have_lost_rights; /**< Its rights may have changed while its body arrived. */
+    bool holds_file_mutex;     /**< The handler has locked the mutex of the file that it writes. */
     bl_body body;
     bl_reply reply;
 };
@@ -113,29 +113,29 @@ typedef bool (*bl_request_work)(bl_request *request, bl_db *db, void *context);
  * Ends the request's read and runs `work` on the writer. `work` makes the reply, which a failure of the store then
  * replaces. Returns true when what it did was kept.
  */
-bool bl_request_perform(bl_request *request, bl_request_work work, void *context);
+bool bl_request_transact(bl_request *request, bl_request_work work, void *context);
 
 /** Adds to the audit log, in the write `db` that does the thing. `project` may be NULL. */
 void bl_request_audit(bl_request *request, bl_db *db, const char *action, const char *project, const char *format, ...)
     BL_PRINTF(5, 6);
 
-/* moments.c */
+/* states.c */
 
 /** Returns false, having replied, for a commit that can no longer be read. */
 bool bl_request_check_unpruned(bl_request *request, bl_db *db, int64_t seq);
 
-/** The moment that `?at=` names, or the head. Returns false, having replied, when there is none that the caller may
- * read. */
-bool bl_request_moment(bl_request *request, bl_moment *moment);
+/** The state of the project that `?at=` names, or the head. Returns false, having replied, when there is none that the
+ * caller may read. */
+bool bl_request_state(bl_request *request, bl_project_state *state);
 
 /** The same for a seq, a release, a channel or "head". NULL means the caller's own channel. */
-bool bl_request_find_moment(bl_request *request, const char *name, bl_moment *moment);
+bool bl_request_find_state(bl_request *request, const char *name, bl_project_state *state);
 
 /* body.c. Those that return false have replied. */
 
 bool bl_body_fits(bl_request *request, size_t size);
 /** Where to run the request, once its body is in. */
-bl_lane bl_body_lane(const bl_request *request);
+bl_pool bl_body_pool(const bl_request *request);
 bool bl_body_add(bl_request *request, const char *bytes, size_t size);
 /** The body, hashed. Call it once. */
 bl_content bl_body_content(bl_request *request);
@@ -145,7 +145,7 @@ bool bl_body_read_json(bl_request *request, bl_json *json);
 /** Reads the body as one object of `shape`, refusing any key that is not in it. */
 bool bl_body_read(bl_request *request, bl_reader *reader, const bl_shape *shape, void *out);
 /** Replies with the reader's diagnostics if it has errors, and returns false then. */
-bool bl_body_is_sound(bl_request *request, const bl_reader *reader);
+bool bl_body_is_valid(bl_request *request, const bl_reader *reader);
 void bl_body_free(bl_body *body);
 /** Writes to a descriptor. Leaves the cause of a failure in errno, and does not reply. */
 bool bl_write_all(int file, const char *bytes, size_t size);

@@ -13,7 +13,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { BL_PATCH_LOCKS = 64 };
+enum { BL_FILE_MUTEXES = 64 };
 
 typedef struct bl_server {
     bl_store *store;
@@ -26,11 +26,11 @@ typedef struct bl_server {
     bl_limits limits;
     bl_caps caps;
     atomic_bool is_stopping;
-    atomic_bool is_in_upkeep; /**< A backup, an integrity check or a pruning is under way. */
+    atomic_bool is_in_maintenance; /**< A backup, an integrity check or a pruning is under way. */
     /** Patches of one file take turns, so that none has to be tried over and over. */
-    pthread_mutex_t patch_locks[BL_PATCH_LOCKS];
+    pthread_mutex_t file_mutexes[BL_FILE_MUTEXES];
     bl_cache cache; /**< Of rigs, clips and the like. */
-    struct bl_survey *surveys;
+    struct bl_problem_index *indexes;
     pthread_mutex_t cache_lock; /**< For those two. */
 } bl_server;
 

@@ -11,15 +11,15 @@ bool bl_request_check_unpruned(bl_request *request, bl_db *db, int64_t seq) {
            bl_reply_problem(request, 404, "pruned", "History before commit %lld has been pruned.", (long long)oldest);
 }
 
-static bool find_moment(bl_request *request, const char *name, bl_moment *moment) {
+static bool find_state(bl_request *request, const char *name, bl_project_state *state) {
     bl_db *db = bl_request_db(request);
     int64_t project = request->project.id, head = bl_db_project_seq(db, project);
-    *moment = (bl_moment){project, head, true};
+    *state = (bl_project_state){project, head, true};
     if (!name || strcmp(name, "head") == 0)
         return true;
-    if (bl_integer_parse(name, &moment->seq) && moment->seq >= 0 && moment->seq <= head) {
-        moment->is_head = moment->seq == head;
-        return moment->is_head || bl_request_check_unpruned(request, db, moment->seq);
+    if (bl_integer_parse(name, &state->seq) && state->seq >= 0 && state->seq <= head) {
+        state->is_head = state->seq == head;
+        return state->is_head || bl_request_check_unpruned(request, db, state->seq);
     }
     bl_channel channel;
     bl_release release;
@@ -30,36 +30,35 @@ static bool find_moment(bl_request *request, const char *name, bl_moment *moment
             request, 404, "unknown-moment",
             "There is no commit, release or channel \"%.80s\". The commits are \"head\" and 0 to %lld.", name,
             (long long)head);
-    *moment = bl_moment_of_release(project, &release);
+    *state = bl_state_of_release(project, &release);
     return true;
 }
 
-/** A game may call its channel by any name that it has just now, and is given the channel whichever it uses. */
-static bool find_own_channel(bl_request *request, const char *name, bl_moment *moment) {
+/** A game always reads its own channel. It may name that by the channel, its current release or its current seq. */
+static bool find_own_channel(bl_request *request, const char *name, bl_project_state *state) {
     const char *channel = request->identity.channel[0] ? request->identity.channel : "head";
     int64_t seq;
-    if (!find_moment(request, channel, moment))
+    if (!find_state(request, channel, state))
         return false;
-    if (moment->release && bl_text_equal_ignoring_case(moment->release_name, channel))
+    if (state->release && bl_text_equal_ignoring_case(state->release_name, channel))
         return bl_reply_problem(request, 404, "unknown-moment", "There is no channel \"%s\".", channel);
-    moment->hides_drafts = true;
-    return !name || bl_text_equal_ignoring_case(name, channel) ||
-           (bl_integer_parse(name, &seq) && seq == moment->seq) ||
-           (moment->release && bl_text_equal_ignoring_case(name, moment->release_name)) ||
+    state->hides_invalid = true;
+    return !name || bl_text_equal_ignoring_case(name, channel) || (bl_integer_parse(name, &seq) && seq == state->seq) ||
+           (state->release && bl_text_equal_ignoring_case(name, state->release_name)) ||
            bl_reply_problem(request, 403, "wrong-channel",
                             "A game's token reads only its channel, \"%s\", which is at %lld.", channel,
-                            (long long)moment->seq);
+                            (long long)state->seq);
 }
 
-bool bl_request_find_moment(bl_request *request, const char *name, bl_moment *moment) {
-    return (request->identity.role == BL_ROLE_GAME ? find_own_channel : find_moment)(request, name, moment);
+bool bl_request_find_state(bl_request *request, const char *name, bl_project_state *state) {
+    return (request->identity.role == BL_ROLE_GAME ? find_own_channel : find_state)(request, name, state);
 }
 
-bool bl_request_moment(bl_request *request, bl_moment *moment) {
+bool bl_request_state(bl_request *request, bl_project_state *state) {
     const char *at = bl_request_query(request, "at");
     const char *channel = request->identity.role == BL_ROLE_GAME ? NULL : bl_request_query(request, "channel");
-    if (!bl_request_find_moment(request, at ? at : channel, moment))
+    if (!bl_request_find_state(request, at ? at : channel, state))
         return false;
-    moment->hides_drafts |= channel != NULL;
+    state->hides_invalid |= channel != NULL;
     return true;
 }

@@ -92,7 +92,7 @@ static bool keep_draft(bl_request *request, bl_db *db, void *context) {
     if (!bl_revision_find(db, request->project.id, draft.path, draft.base, &request->arena, &(bl_stored_file){0}))
         bl_fault(form->reader, "unknown-revision", bl_field_place(form->source, "baseRevision"),
                  "\"%s\" has no revision %lld.", draft.path, (long long)draft.base);
-    if (!bl_body_is_sound(request, form->reader))
+    if (!bl_body_is_valid(request, form->reader))
         return false;
     bl_db_put_draft(db, request->project.id, &draft);
     write_draft(bl_reply_json(request, form->path ? 201 : 200), &draft);
@@ -109,8 +109,8 @@ static void put_draft(bl_request *request, const bl_shape *shape) {
     if (form.owner && (bl_text_is_blank(form.owner) || strlen(form.owner) >= sizeof request->identity.name))
         bl_fault(&reader, "unusable-name", bl_field_place(form.source, "owner"), "\"owner\" is a colleague's name.");
     form.reader = &reader;
-    if (bl_body_is_sound(request, &reader))
-        bl_request_perform(request, keep_draft, &form);
+    if (bl_body_is_valid(request, &reader))
+        bl_request_transact(request, keep_draft, &form);
 }
 
 void bl_post_draft(bl_request *request) {
@@ -132,7 +132,7 @@ static bool drop_draft(bl_request *request, bl_db *db, void *context) {
 }
 
 void bl_delete_draft(bl_request *request) {
-    bl_request_perform(request, drop_draft, NULL);
+    bl_request_transact(request, drop_draft, NULL);
 }
 
 typedef struct committed_draft {
@@ -140,7 +140,7 @@ typedef struct committed_draft {
     bl_draft draft;
 } committed_draft;
 
-/** One that was edited during the commit has more to give, and stays. */
+/** A draft that was edited during the commit is kept, so that those edits are not lost. */
 static bool drop_committed(bl_db *db, void *context) {
     const committed_draft *c = context;
     bl_draft now;

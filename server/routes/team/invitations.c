@@ -115,8 +115,8 @@ void bl_post_invitation(bl_request *request) {
         .note = form.note,
         .author = request->identity.name,
     };
-    if (bl_body_is_sound(request, &reader))
-        bl_request_perform(request, add_invitation, &invitation);
+    if (bl_body_is_valid(request, &reader))
+        bl_request_transact(request, add_invitation, &invitation);
 }
 
 static bool remove_invitation(bl_request *request, bl_db *db, void *context) {
@@ -131,5 +131,5 @@ static bool remove_invitation(bl_request *request, bl_db *db, void *context) {
 }
 
 void bl_delete_invitation(bl_request *request) {
-    bl_request_perform(request, remove_invitation, NULL);
+    bl_request_transact(request, remove_invitation, NULL);
 }

@@ -77,12 +77,12 @@ void bl_put_lock(bl_request *request) {
         (request->body.size && !bl_body_read(request, &reader, &lock_shape, &form)))
         return;
     if (form.seconds <= MOST_SECONDS) {
-        bl_request_perform(request, take_lock, &form);
+        bl_request_transact(request, take_lock, &form);
         return;
     }
     bl_fault(&reader, "out-of-range", bl_field_place(form.source, "seconds"),
              "A lock lasts at most %d seconds, which is 30 days. Renew it before then.", MOST_SECONDS);
-    bl_body_is_sound(request, &reader);
+    bl_body_is_valid(request, &reader);
 }
 
 static bool release_lock(bl_request *request, bl_db *db, void *context) {
@@ -105,5 +105,5 @@ static bool release_lock(bl_request *request, bl_db *db, void *context) {
 
 void bl_delete_lock(bl_request *request) {
     if (bl_request_check_path(request, request->rest))
-        bl_request_perform(request, release_lock, NULL);
+        bl_request_transact(request, release_lock, NULL);
 }

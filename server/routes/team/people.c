@@ -117,7 +117,7 @@ static bool remove_person(bl_request *request, bl_db *db, void *context) {
 }
 
 static void change(bl_request *request, bl_request_work work, role_form *form) {
-    if (bl_request_perform(request, work, form))
+    if (bl_request_transact(request, work, form))
         bl_live_review(request->server->live, 0, form->person.id);
 }
 

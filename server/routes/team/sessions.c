@@ -112,11 +112,11 @@ static bool note_wrong_password(bl_request *request, bl_db *db, void *context) {
 
 static bool check_password(bl_request *request, sign_in *form, const char *password) {
     form->name_hash = hash_name(request, form->name);
-    if (!bl_request_perform(request, count_guess, form))
+    if (!bl_request_transact(request, count_guess, form))
         return false;
     if (bl_password_matches(password, &form->person.password, request->server->auth.password_cost))
         return true;
-    bl_request_perform(request, note_wrong_password, form);
+    bl_request_transact(request, note_wrong_password, form);
     return false;
 }
 
@@ -190,9 +190,9 @@ static void accept_invitation(bl_request *request, bl_reader *reader, sign_in *f
     bl_invitation invitation;
     check_new_name(reader, form->name);
     check_new_password(reader, form);
-    if (find_invitation(request, bl_request_db(request), form, &invitation) && bl_body_is_sound(request, reader) &&
+    if (find_invitation(request, bl_request_db(request), form, &invitation) && bl_body_is_valid(request, reader) &&
         bl_request_end_read(request) && hash_new_password(request, form) &&
-        bl_request_perform(request, use_invitation, form) && invitation.person)
+        bl_request_transact(request, use_invitation, form) && invitation.person)
         bl_live_review(request->server->live, 0, invitation.person);
 }
 
@@ -206,16 +206,16 @@ void bl_post_session(bl_request *request) {
         return;
     if (form.token ? form.name || form.password || form.invitation : !form.name || !form.password) {
         bl_fault(&reader, "conflicting-keys", form.source, "Send either \"token\", or \"name\" and \"password\".");
-        bl_body_is_sound(request, &reader);
+        bl_body_is_valid(request, &reader);
     } else if (!bl_secret_create(&form.key)) {
         bl_reply_no_memory(request);
     } else if (form.invitation) {
         accept_invitation(request, &reader, &form);
     } else if (!form.token) {
         if (check_password(request, &form, form.password))
-            bl_request_perform(request, start_password_session, &form);
+            bl_request_transact(request, start_password_session, &form);
     } else if (bl_auth_by_token(&request->server->auth, bl_request_db(request), form.token, &request->identity)) {
-        bl_request_perform(request, start_session, &form);
+        bl_request_transact(request, start_session, &form);
     } else {
         bl_reply_bad_token(request);
     }
@@ -231,7 +231,7 @@ static bool end_session(bl_request *request, bl_db *db, void *context) {
 void bl_delete_session(bl_request *request) {
     const bl_identity *identity = &request->identity;
     if (identity->session.hex[0]) {
-        if (!bl_request_perform(request, end_session, NULL))
+        if (!bl_request_transact(request, end_session, NULL))
             return;
         bl_live_review(request->server->live, identity->token, identity->person);
     }
@@ -257,7 +257,7 @@ void bl_put_password(bl_request *request) {
         return;
     form.name = request->identity.name;
     check_new_password(&reader, &form);
-    if (bl_body_is_sound(request, &reader) && check_password(request, &form, form.current) &&
-        hash_new_password(request, &form) && bl_request_perform(request, change_password, &form))
+    if (bl_body_is_valid(request, &reader) && check_password(request, &form, form.current) &&
+        hash_new_password(request, &form) && bl_request_transact(request, change_password, &form))
         bl_live_review(request->server->live, 0, form.person.id);
 }

@@ -11,7 +11,7 @@ void bl_get_diff(bl_request *request);
 /* restores.c */
 void bl_post_restore(bl_request *request);
 /** A field that is a seq or a name, as text; NULL when it is missing. Reports any other value. */
-const char *bl_read_moment_name(bl_reader *reader, const bl_json_value *value);
+const char *bl_read_state_name(bl_reader *reader, const bl_json_value *value);
 
 /* drafts.c */
 void bl_list_drafts(bl_request *request);

@@ -121,8 +121,8 @@ static void post_token(bl_request *request, int64_t person) {
     check_channel(&reader, &token);
     if (person)
         check_own_role(request, &reader, &token);
-    if (bl_body_is_sound(request, &reader))
-        bl_request_perform(request, add_token, &token);
+    if (bl_body_is_valid(request, &reader))
+        bl_request_transact(request, add_token, &token);
 }
 
 typedef struct revocation {
@@ -157,7 +157,7 @@ static bool remove_token(bl_request *request, bl_db *db, void *context) {
 
 static void delete_token(bl_request *request, int64_t owner) {
     revocation r = {.request = request, .owner = owner};
-    if (bl_request_perform(request, remove_token, &r))
+    if (bl_request_transact(request, remove_token, &r))
         bl_live_review(request->server->live, r.id, r.person);
 }
 
