@@ -4,7 +4,7 @@ import type { KeyboardEvent } from "react";
 import { below, type JsonObject, parse } from "../document/json";
 import { attempt } from "../ui/attempt";
 import type { Command } from "../ui/Menu";
-import { shortcutOf } from "../workspace/commands";
+import { shortcutOf } from "../ui/shortcuts";
 import { connect, copiedNodes, copyNodes, insertNodes, newNode, outermost, parentFor, remove, wrap } from "./edits";
 import { type GraphNode, holdsNodes, isBlend, NODE_TYPES, nodeAt, transitionsOf } from "./graph";
 import type { Point } from "./layout";

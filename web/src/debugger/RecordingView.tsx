@@ -3,21 +3,15 @@ import { Disc3 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { fileTab, go, hrefOf } from "../app/route";
 import { asList, asObject, asText, parse } from "../document/json";
+import type { ViewerProps } from "../document/viewer";
 import { Button } from "../ui/Button";
 import { Loaded, Loading, useLoad } from "../ui/Loaded";
 import { Empty } from "../ui/Notice";
 import { useIsVisible } from "../ui/visible";
-import { type FileEntry, readText, useMayWrite, useProject } from "../workspace/project";
-import { closeTab } from "../workspace/tabs";
+import { readText, useMayWrite, useProject } from "../workspace/project";
 import { createFile } from "./takes";
 
-export default function RecordingView({
-  file: { path, revision },
-  showText,
-}: {
-  file: FileEntry;
-  showText: () => void;
-}): ReactNode {
+export default function RecordingView({ file: { path, revision }, showText, close }: ViewerProps): ReactNode {
   const load = useLoad(
     async () => asObject(parse(await readText(path, useProject.getState().seq, null))),
     [path, revision],
@@ -31,8 +25,8 @@ export default function RecordingView({
     // In place of this tab's address, so that Back doesn't lead here and forward again.
     history.replaceState(null, "", hrefOf(fileTab(graph), { recording: path }));
     go(fileTab(graph), { recording: path });
-    closeTab(fileTab(path));
-  }, [hasGraph, isVisible, graph, path]);
+    close();
+  }, [hasGraph, isVisible, graph, path, close]);
   if (hasGraph) return <Loading />;
   const carried = asText(asObject(asList(load.value?.graphs).at(-1)).text);
   const actions = (

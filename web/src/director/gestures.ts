@@ -1,6 +1,6 @@
 // The pointer and the keys on the timeline. A drag is shown at once, and becomes one edit when it is let go.
 import { type KeyboardEvent, type PointerEvent, useRef, useState } from "react";
-import { shortcutOf } from "../workspace/commands";
+import { shortcutOf } from "../ui/shortcuts";
 import { blockCommands } from "./commands";
 import { drag, type Grip, reorder } from "./edits";
 import { snap } from "./layout";

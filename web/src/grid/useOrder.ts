@@ -1,5 +1,5 @@
 import { useMemo, useState } from "react";
-import { matcher } from "../workspace/tree";
+import { matcher } from "../ui/search";
 import { type Cell, type Column, sorted, textOf } from "./cells";
 
 export interface Sort {

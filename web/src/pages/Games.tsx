@@ -4,10 +4,10 @@ import { fileTab, hrefOf } from "../app/route";
 import { count } from "../ui/format";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Section";
+import { matcher } from "../ui/search";
 import { Table } from "../ui/Table";
 import { type Game, gamesThat, graphPathOf, type Instance, useGames, useWeaponEvents } from "../workspace/games";
 import { useProject } from "../workspace/project";
-import { matcher } from "../workspace/tree";
 
 const MOST_SHOWN = 50;
 

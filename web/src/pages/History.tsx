@@ -10,7 +10,7 @@ import { Loaded, useLoad } from "../ui/Loaded";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Section";
 import { Split } from "../ui/Split";
-import { unlessInUse } from "../workspace/file-commands";
+import { unlessInUse } from "../workspace/in-use";
 import { inProject, useMayWrite, useProject } from "../workspace/project";
 import { Differences } from "./Differences";
 

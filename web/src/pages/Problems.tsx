@@ -4,9 +4,9 @@ import { fileTab, hrefOf } from "../app/route";
 import { count } from "../ui/format";
 import { Empty, ToneIcon } from "../ui/Notice";
 import { Page } from "../ui/Section";
+import { matcher } from "../ui/search";
 import { FileLink } from "../workspace/FileLink";
 import { useProject } from "../workspace/project";
-import { matcher } from "../workspace/tree";
 
 const MOST_SHOWN = 500;
 

@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { TextField } from "../document/fields";
 import { useDocument } from "../document/hooks";
 import { asText } from "../document/json";
+import { rename } from "../document/rename";
 import { Button } from "../ui/Button";
 import { ask } from "../ui/Dialog";
-import { rename } from "../workspace/file-commands";
 import { useMayWrite } from "../workspace/project";
 
 /** An id that other files may use. Typing changes it here alone; the button changes them too. */

@@ -90,7 +90,7 @@ export function Dock(): ReactNode {
         defaultRenderer="always"
         disableFloatingGroups
         onReady={({ api }) => {
-          stop.current = startTabs(api);
+          stop.current = startTabs(api, (tab) => PAGES.get(tab)?.title);
         }}
       />
     </main>

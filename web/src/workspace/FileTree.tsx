@@ -9,13 +9,14 @@ import { attempt } from "../ui/attempt";
 import { Button } from "../ui/Button";
 import { type Command, Menu, RightClickMenu } from "../ui/Menu";
 import { ToneIcon } from "../ui/Notice";
+import { matcher } from "../ui/search";
 import { FileIcon } from "./FileLink";
 import { createCommands, downloadCommand, fileCommands } from "./file-commands";
 import { People } from "./People";
 import { folderOf } from "./paths";
 import { importCommands } from "./pick";
 import { useProject } from "./project";
-import { matcher, rowsOf, type TreeRow } from "./tree";
+import { rowsOf, type TreeRow } from "./tree";
 
 const ROW_HEIGHT = 24;
 /** In a project with more files than this, folders start closed. */

@@ -1,10 +1,11 @@
 // Picks what shows a file: its kind's editor, the text editor, or a preview.
 import { Download, Ellipsis, File } from "lucide-react";
-import { lazy, type ReactNode, useMemo, useState } from "react";
+import { type ComponentType, lazy, type ReactNode, useCallback, useMemo, useState } from "react";
 import { fileTab, useRoute } from "../app/route";
 import { EditorFrame } from "../document/EditorFrame";
 import { DocumentContext } from "../document/hooks";
 import { openDocument } from "../document/open";
+import type { ViewerProps } from "../document/viewer";
 import { Button } from "../ui/Button";
 import { bytes } from "../ui/format";
 import { Boundary } from "../ui/Loaded";
@@ -15,14 +16,19 @@ import { downloadCommand, fileCommands } from "./file-commands";
 import { KINDS } from "./kinds";
 import { isModel, isPicture, isSound, isText } from "./paths";
 import { type FileEntry, fileUrl, useProject } from "./project";
+import { closeTab } from "./tabs";
 
 const ModelView = lazy(() => import("../scene/ModelView"));
-const RecordingView = lazy(() => import("../debugger/RecordingView"));
 const LONGEST_TEXT = 4e6;
+
+const viewerOf = (file?: FileEntry): ComponentType<ViewerProps> | undefined =>
+  file?.kind ? KINDS[file.kind].viewer : undefined;
 
 function Preview({ file, showText }: { file: FileEntry; showText: () => void }): ReactNode {
   const { path, revision, size } = file;
-  if (file.kind === "recordings") return <RecordingView file={file} showText={showText} />;
+  const close = useCallback(() => closeTab(fileTab(path)), [path]);
+  const Viewer = viewerOf(file);
+  if (Viewer) return <Viewer file={file} showText={showText} close={close} />;
   const source = `${fileUrl(path)}?revision=${revision}`;
   if (isModel(path) || /\.vrma$/i.test(path)) return <ModelView key={revision} path={path} />;
   if (isPicture(path)) return <img className="picture grow" src={source} alt={path} />;
@@ -60,10 +66,10 @@ function Editor({ path, file }: { path: string; file?: FileEntry }): ReactNode {
 export default function FileView({ path }: { path: string }): ReactNode {
   const file = useProject(({ files }) => files.get(path));
   const [wantsText, setWantsText] = useState(false);
-  // A link to one of a recording's values leads to its text, and any other to the debugger.
+  // A viewer can't point at a value, so a link to one opens the text.
   const isPointedAt = useRoute(({ tab, query }) => tab === fileTab(path) && query.show !== undefined);
-  if (isPointedAt && !wantsText && file?.kind === "recordings") setWantsText(true);
-  if (!file || (file.kind && file.kind !== "recordings") || wantsText || (isText(path) && file.size < LONGEST_TEXT))
+  if (isPointedAt && !wantsText && viewerOf(file)) setWantsText(true);
+  if (!file || (file.kind && !viewerOf(file)) || wantsText || (isText(path) && file.size < LONGEST_TEXT))
     return <Editor path={path} file={file} />;
   return (
     <>

@@ -4,10 +4,10 @@ import { fileTab, go } from "../app/route";
 import { attempt } from "../ui/attempt";
 import { Dialog } from "../ui/Dialog";
 import { type Command, CommandLabel } from "../ui/Menu";
+import { matcher } from "../ui/search";
 import { allCommands } from "./commands";
 import { lookOf } from "./kinds";
 import { useProject } from "./project";
-import { matcher } from "./tree";
 
 export default function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [search, setSearch] = useState("");

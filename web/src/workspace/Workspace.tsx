@@ -2,8 +2,9 @@ import { type DragEvent, lazy, type ReactNode, Suspense, useEffect, useState } f
 import { Door } from "../app/Door";
 import { attempt } from "../ui/attempt";
 import { Split } from "../ui/Split";
+import { shortcutOf } from "../ui/shortcuts";
 import { Rail, StatusBar, TopBar } from "./Bars";
-import { runKeys, shortcutOf } from "./commands";
+import { runKeys } from "./commands";
 import { Dock } from "./Dock";
 import { FileTree } from "./FileTree";
 import { importDropped } from "./pick";

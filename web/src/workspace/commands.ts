@@ -10,6 +10,7 @@ import { visiblePages } from "../pages/pages";
 import { attempt, tell } from "../ui/attempt";
 import { ask } from "../ui/Dialog";
 import type { Command } from "../ui/Menu";
+import { shortcutOf } from "../ui/shortcuts";
 import { createCommands, downloadCommand, fileCommands } from "./file-commands";
 import { importCommands } from "./pick";
 import { mayWrite, useProject } from "./project";
@@ -74,14 +75,6 @@ export function allCommands(): Command[] {
     downloadCommand("", "Download all"),
     ...accountCommands(),
   ].filter(({ isDisabled }: Command) => !isDisabled);
-}
-
-/** As `Command.keys` spells them. The Command key counts as Ctrl. */
-export function shortcutOf(event: KeyboardEvent): string {
-  // With Alt, or in another script, the key gives another character than the Latin one on it.
-  const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, "");
-  const keys = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift", letter];
-  return keys.filter(Boolean).join("+").replace("Ctrl+Shift+Z", "Ctrl+Y");
 }
 
 export function runKeys(event: KeyboardEvent): void {

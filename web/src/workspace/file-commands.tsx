@@ -1,63 +1,20 @@
 // What the user can do with any file or folder.
 import { Download, History, Link, Lock, LockOpen, Network, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, body, isRefusal, type Kind, type Schemas } from "../api/client";
+import { api, body, type Kind, type Schemas } from "../api/client";
 import { fileTab, go, hrefOf, pathOfTab } from "../app/route";
 import { ownName } from "../app/session";
-import { useDirtyPaths } from "../document/open";
-import { hasKept } from "../document/storage";
-import { tell } from "../ui/attempt";
+import { rename } from "../document/rename";
 import { ask } from "../ui/Dialog";
 import { count } from "../ui/format";
 import type { Command } from "../ui/Menu";
 import { copyText } from "../ui/Snippet";
 import { FileLink } from "./FileLink";
+import { unlessInUse } from "./in-use";
 import { KIND_NAMES, KINDS } from "./kinds";
-import { sidePathOf } from "./paths";
+import { isIn, sidePathOf } from "./paths";
 import { inProject, loadFiles, loadLocks, mayWrite, useProject } from "./project";
 import { replaceTabs } from "./tabs";
-
-const isIn = (path: string, outer: string): boolean => path === outer || path.startsWith(`${outer}/`);
-
-function askToForce(paths: string[], action: string, submit: () => Promise<unknown>): Promise<boolean> {
-  const text = (
-    <>
-      <p>These would lose a file that they use:</p>
-      {paths.slice(0, 20).map((path) => (
-        <code key={path}>{path}</code>
-      ))}
-      {paths.length > 20 && <p>and {paths.length - 20} more.</p>}
-    </>
-  );
-  return ask({ title: "It is in use", text, action, isDangerous: true, submit });
-}
-
-/** Runs a write, and again with force if the user agrees to leave other files without one that they use. */
-export async function unlessInUse(action: string, write: (force?: boolean) => Promise<unknown>): Promise<boolean> {
-  try {
-    await write();
-    return true;
-  } catch (fault) {
-    if (!isRefusal(fault, "in-use")) throw fault;
-    return askToForce(fault.problem.usedBy ?? [], action, () => write(true));
-  }
-}
-
-/** Renames a file, a folder, or with `pointer` a name in a file, and rewrites all that refers to it. */
-export async function rename(renaming: Schemas["Renaming"]): Promise<boolean> {
-  // Unsaved work goes by its file's path, so it would be left behind.
-  const kept = [...useProject.getState().files.values()].filter(hasKept).map(({ path }) => path);
-  const dirty = [...useDirtyPaths.getState(), ...kept].find((path) => isIn(path, renaming.path));
-  if (dirty) throw new Error(`Save ${dirty} first, or discard its changes.`);
-  const isDone = await unlessInUse("Rename anyway", async (force) => {
-    const { changes } = await body(
-      api.POST("/api/v1/projects/{project}/renames", { ...inProject({}, { force }), body: renaming }),
-    );
-    tell(`Renamed. ${count(changes.length, "path")} changed, in one commit.`);
-  });
-  await loadFiles();
-  return isDone;
-}
 
 function askToRename(path: string): Promise<boolean> {
   return ask({

@@ -1,4 +1,4 @@
-// What the workspace knows of each kind. An editor's code is loaded when it is first shown.
+// The table of kinds, which is all that the shell knows of the editors. Each loads when it is first shown.
 import {
   Box,
   Boxes,
@@ -17,6 +17,7 @@ import {
 import { type ComponentType, lazy } from "react";
 import type { Kind } from "../api/client";
 import type { JsonObject } from "../document/json";
+import type { ViewerProps } from "../document/viewer";
 import { isModel, isPicture, isSound, isText } from "./paths";
 
 interface KindView {
@@ -26,6 +27,8 @@ interface KindView {
   /** One sentence, for a first visit. A kind that people don't write has none. */
   invitation?: string;
   editor?: ComponentType;
+  /** Shown in place of the text editor, for a kind with no editor. */
+  viewer?: ComponentType<ViewerProps>;
   /** What a new one holds, for a kind that the server has no templates of. */
   blank?: (name: string) => JsonObject;
 }
@@ -74,10 +77,15 @@ export const KINDS: Record<Kind, KindView> = {
     editor: lazy(() => import("../model-settings/ModelSettingsEditor")),
     blank: () => ({ 1: { name: "ball", shape: "sphere", radius: 0.12, offset: [0, 0, 0], mass: 0.6, bounce: 0.8 } }),
   },
-  recordings: { noun: "recording", icon: Disc3, colour: "var(--error)" },
+  recordings: {
+    noun: "recording",
+    icon: Disc3,
+    colour: "var(--error)",
+    viewer: lazy(() => import("../debugger/RecordingView")),
+  },
 };
 
-/** Those that people write. */
+/** The kinds that people create and edit. */
 export const KIND_NAMES = (Object.keys(KINDS) as Kind[]).filter((kind) => KINDS[kind].invitation);
 
 const OTHER_ICONS: [(path: string) => boolean, LucideIcon][] = [

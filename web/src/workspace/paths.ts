@@ -4,6 +4,7 @@ export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/")
 export const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 export const stemOf = (path: string): string => nameOf(path).replace(/(?<=.)\.[^.]*$/, "");
 export const joinPath = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
+export const isIn = (path: string, outer: string): boolean => path === outer || path.startsWith(`${outer}/`);
 export const sidePathOf = (path: string): string => joinPath(folderOf(path), `${stemOf(path)}.backlot.json`);
 
 export const isModel = (path: string): boolean => /\.(glb|gltf|vrm)$/i.test(path);

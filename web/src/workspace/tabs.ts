@@ -2,17 +2,17 @@
 import type { DockviewApi } from "dockview-react";
 import { go, hrefOf, pathOfTab, useRoute } from "../app/route";
 import { closeDocument } from "../document/open";
-import { PAGES } from "../pages/pages";
 import { remember } from "../ui/remember";
 import { nameOf } from "./paths";
 import { announce } from "./presence";
 import { useProject } from "./project";
 
 let dock: DockviewApi | undefined;
+let titleOf: (tab: string) => string = nameOf;
 
 function show(tab: string): void {
   const panel = dock?.getPanel(tab);
-  if (!panel) dock?.addPanel({ id: tab, component: "tab", title: PAGES.get(tab)?.title ?? nameOf(tab) });
+  if (!panel) dock?.addPanel({ id: tab, component: "tab", title: titleOf(tab) });
   else if (dock?.activePanel !== panel) panel.api.setActive();
 }
 
@@ -36,9 +36,10 @@ export function splitActiveTab(): void {
   if (panel && panel.group.size > 1) panel.api.moveTo({ group: panel.group, position: "right" });
 }
 
-/** Returns the function that lets go of the dock. */
-export function startTabs(api: DockviewApi): () => void {
+/** `pageTitle` names the tabs that are not files. Returns the function that stops following the address. */
+export function startTabs(api: DockviewApi, pageTitle: (tab: string) => string | undefined): () => void {
   dock = api;
+  titleOf = (tab) => pageTitle(tab) ?? nameOf(tab);
   const key = `backlot.tabs.${useProject.getState().id}`;
   try {
     api.fromJSON(JSON.parse(localStorage.getItem(key) ?? ""));

@@ -13,12 +13,6 @@ interface Folder {
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-/** Whether a text has every word of a search, in any letter case. */
-export function matcher(search: string): (text: string) => boolean {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  return (text) => words.every((word) => text.toLowerCase().includes(word));
-}
-
 /** The rows that show, folders first. */
 export function rowsOf(paths: Iterable<string>, isOpen: (folder: string) => boolean): TreeRow[] {
   const root: Folder = { folders: new Map(), files: [] };
