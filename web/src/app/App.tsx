@@ -1,12 +1,12 @@
 import "./app.css";
 import type { ReactNode } from "react";
+import { useRoute } from "../session/route";
+import { useSession } from "../session/session";
 import { Dialogs } from "../ui/Dialog";
 import { Toasts } from "../ui/Toast";
 import { Workspace } from "../workspace/Workspace";
 import { Projects } from "./Projects";
-import { useRoute } from "./route";
 import { SignIn } from "./SignIn";
-import { useSession } from "./session";
 
 export function App(): ReactNode {
   const { isKnown, identity } = useSession();

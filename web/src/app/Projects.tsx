@@ -1,12 +1,12 @@
 import { ChevronRight, FolderOpen, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, everyItem } from "../api/client";
+import { signOut, useSession } from "../session/session";
 import { Button } from "../ui/Button";
+import { Door } from "../ui/CardScreen";
 import { ask } from "../ui/Dialog";
 import { count } from "../ui/format";
 import { Loaded, useLoad } from "../ui/Loaded";
-import { Door } from "./Door";
-import { signOut, useSession } from "./session";
 
 function createProject(): void {
   void ask({

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
+import { signIn, useSession } from "../session/session";
 import { Button } from "../ui/Button";
+import { Door } from "../ui/CardScreen";
 import { Form, type FormField } from "../ui/Form";
-import { Door } from "./Door";
-import { signIn, useSession } from "./session";
 
 const NAME: FormField = { name: "name", label: "Name", isRequired: true, autoComplete: "username" };
 const PASSWORD: FormField = { name: "password", label: "Password", type: "password", isRequired: true };

@@ -1,10 +1,10 @@
 // Breakpoints, and all else that the debugger holds on a character.
 import { CircleDot, Lock, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { eventsOf } from "../animator/graph";
-import { useGraph, useTree } from "../animator/view";
 import { askLive } from "../api/live";
 import { Findings } from "../document/fields";
+import { eventsOf } from "../graph/graph";
+import { useGraph, useTree } from "../graph/view";
 import { messageOf } from "../ui/attempt";
 import { Button } from "../ui/Button";
 import { Section } from "../ui/Section";

@@ -1,15 +1,15 @@
 // Keeps a session supplied: with a preview, a character's frames or a recording's, and with what follows from them.
 import { useEffect, useMemo, useRef } from "react";
-import { behaviourOf } from "../animator/graph";
-import { useGraph, useHasErrors } from "../animator/view";
 import type { Schemas } from "../api/client";
 import { askLive, send, useConnection } from "../api/live";
 import { useValue } from "../document/hooks";
+import { behaviourOf } from "../graph/graph";
+import { useGraph, useHasErrors } from "../graph/view";
+import { useGames } from "../project/games";
+import { useProject } from "../project/project";
 import { messageOf } from "../ui/attempt";
 import { useLoad } from "../ui/Loaded";
 import { useIsVisible } from "../ui/visible";
-import { useGames } from "../workspace/games";
-import { useProject } from "../workspace/project";
 import { useDebugger, useSession, useStillStep, useWhy } from "./hooks";
 import { wayKey } from "./Session";
 import { askTake, framesOf, testsOf } from "./takes";

@@ -1,18 +1,18 @@
 // The rows of the timeline: states, events, weapons and inputs, each with its control beside it.
 import { Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import { isNumeric, itemsOf, rangesOf } from "../animator/graph";
-import { useGraph, useTree } from "../animator/view";
 import { askLive } from "../api/live";
-import { colour, useTheme } from "../app/theme";
 import { asText, type JsonObject } from "../document/json";
+import { isNumeric, itemsOf, rangesOf } from "../graph/graph";
+import { useGraph, useTree } from "../graph/view";
+import { stemOf } from "../project/paths";
+import { type FileEntry, usePaths } from "../project/project";
 import { attempt } from "../ui/attempt";
 import { Button } from "../ui/Button";
 import { round } from "../ui/format";
 import { NumberInput } from "../ui/NumberInput";
+import { colour, useTheme } from "../ui/theme";
 import { useIsVisible } from "../ui/visible";
-import { stemOf } from "../workspace/paths";
-import { type FileEntry, usePaths } from "../workspace/project";
 import { heaviestIn, indexAt, lastName, layersOf, spansOf, weaponsAt } from "./frames";
 import { useControl, useDebugger, useMayControl, useSession } from "./hooks";
 import { hueOf, paintInput, paintMarks, paintSpans, paintStates, type Sheet } from "./paint";

@@ -2,12 +2,12 @@
 import { createStore } from "zustand";
 import type { Schemas } from "../api/client";
 import { askLive, type MessageOf, onMessage, send, useConnection } from "../api/live";
-import { fileTab, go } from "../app/route";
 import type { Document } from "../document/Document";
 import { asNumber, parse, valueAt } from "../document/json";
+import { useGames } from "../project/games";
+import { fileTab, go } from "../session/route";
 import { attempt, messageOf } from "../ui/attempt";
 import { remember } from "../ui/remember";
-import { useGames } from "../workspace/games";
 import { type Control, ControlQueue } from "./controls";
 import { type Activity, activityOf, type Frame, indexAt, readFrame, type WeaponChange } from "./frames";
 import { askTake, type Replay, type Take } from "./takes";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { useHasErrors } from "../animator/view";
 import { useDocumentState } from "../document/hooks";
+import { useHasErrors } from "../graph/view";
+import { useGames } from "../project/games";
 import { Button, Segments } from "../ui/Button";
 import { Notice } from "../ui/Notice";
-import { useGames } from "../workspace/games";
 import { describeControl } from "./Breakpoints";
 import { useDebugger, useSession } from "./hooks";
 import { switchTo } from "./Session";

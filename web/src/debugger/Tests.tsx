@@ -1,9 +1,11 @@
 // The graph's recordings as tests of its unsaved edits, and what they leave uncovered.
 import { type ReactNode, useMemo } from "react";
-import { behaviourOf } from "../animator/graph";
-import { type Editor, useEditor, useGraph, useHasErrors } from "../animator/view";
 import { api, type Schemas } from "../api/client";
 import { useDocumentState } from "../document/hooks";
+import { behaviourOf } from "../graph/graph";
+import { type Editor, useEditor, useGraph, useHasErrors } from "../graph/view";
+import { stemOf } from "../project/paths";
+import { inProject, useMayWrite, useProject } from "../project/project";
 import { messageOf, tell } from "../ui/attempt";
 import { Button, Segments } from "../ui/Button";
 import { ask } from "../ui/Dialog";
@@ -11,8 +13,6 @@ import { freeName } from "../ui/format";
 import { useLoad } from "../ui/Loaded";
 import { ToneIcon } from "../ui/Notice";
 import { Section } from "../ui/Section";
-import { stemOf } from "../workspace/paths";
-import { inProject, useMayWrite, useProject } from "../workspace/project";
 import { useDebugger, useSession } from "./hooks";
 import { type Session, switchTo } from "./Session";
 import { askTake, saveTake, testsOf } from "./takes";

@@ -11,12 +11,12 @@ import {
   StepForward,
 } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { useEditor } from "../animator/view";
+import { useEditor } from "../graph/view";
+import { gamesThat, graphPathOf, useGames } from "../project/games";
+import { nameOf } from "../project/paths";
+import { useMayWrite } from "../project/project";
 import { Button } from "../ui/Button";
 import { useIsVisible } from "../ui/visible";
-import { gamesThat, graphPathOf, useGames } from "../workspace/games";
-import { nameOf } from "../workspace/paths";
-import { useMayWrite } from "../workspace/project";
 import { indexAt, nextChange } from "./frames";
 import { useDebugger, useMayControl, useSession } from "./hooks";
 import { switchTo } from "./Session";

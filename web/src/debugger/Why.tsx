@@ -1,9 +1,9 @@
 // Why a transition fired or did not, with the value of each part of its condition.
 import { Check, CircleDot, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Transition } from "../animator/graph";
-import { useEditor } from "../animator/view";
 import type { Schemas } from "../api/client";
+import type { Transition } from "../graph/graph";
+import { useEditor } from "../graph/view";
 import { Button } from "../ui/Button";
 import type { Load } from "../ui/Loaded";
 import { Section } from "../ui/Section";

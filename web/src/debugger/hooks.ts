@@ -1,11 +1,11 @@
 import { createContext, use, useEffect } from "react";
 import { useStore } from "zustand";
 import type { Schemas } from "../api/client";
+import { useGames } from "../project/games";
+import { useMayWrite } from "../project/project";
 import { messageOf } from "../ui/attempt";
 import { type Load, useLoad } from "../ui/Loaded";
 import { useIsVisible } from "../ui/visible";
-import { useGames } from "../workspace/games";
-import { useMayWrite } from "../workspace/project";
 import type { Control } from "./controls";
 import type { DebuggerState, Session } from "./Session";
 

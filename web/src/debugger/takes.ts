@@ -1,6 +1,6 @@
 // Questions to the server about a recording, which need not be saved.
 import { api, body, type Schemas } from "../api/client";
-import { inProject, loadFiles, readText, useProject } from "../workspace/project";
+import { inProject, loadFiles, readText, useProject } from "../project/project";
 import { type Frame, readFrame } from "./frames";
 
 type File = { path: string; text: string };

@@ -39,7 +39,7 @@ vi.stubGlobal("fetch", async (input) => {
   return response;
 });
 
-const { loadFiles, useProject } = await import("../workspace/project");
+const { loadFiles, useProject } = await import("../project/project");
 const { Document } = await import("./Document");
 const { closeDocument, openDocument } = await import("./open");
 

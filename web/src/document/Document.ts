@@ -2,9 +2,9 @@
 import { type Draft, produce } from "immer";
 import { createStore } from "zustand";
 import { type Diagnostic, isRefusal, type Kind, type Schemas } from "../api/client";
+import { sidePathOf } from "../project/paths";
+import { loadFiles, readText, useProject } from "../project/project";
 import { messageOf, tell } from "../ui/attempt";
-import { sidePathOf } from "../workspace/paths";
-import { loadFiles, readText, useProject } from "../workspace/project";
 import { type Json, valueAt, withValue } from "./json";
 import {
   differs,

@@ -1,11 +1,11 @@
 import { Gamepad2 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { askLive, useConnection } from "../api/live";
+import { type Game, gamesThat, useGames } from "../project/games";
 import { attempt } from "../ui/attempt";
 import { Button } from "../ui/Button";
 import { Menu } from "../ui/Menu";
 import { Notice } from "../ui/Notice";
-import { type Game, gamesThat, useGames } from "../workspace/games";
 import { save } from "./actions";
 import type { Document } from "./Document";
 import { useDocument, useDocumentState } from "./hooks";

@@ -1,9 +1,9 @@
 // What the user can do with any open document.
 import { api, everyItem, isRefusal } from "../api/client";
-import { ownName } from "../app/session";
+import { inProject } from "../project/project";
+import { ownName } from "../session/session";
 import { tell } from "../ui/attempt";
 import { ask } from "../ui/Dialog";
-import { inProject } from "../workspace/project";
 import type { Document } from "./Document";
 import { Findings } from "./fields";
 

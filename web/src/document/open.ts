@@ -1,8 +1,8 @@
 // The documents that are open. Each is shared by all that show it.
 import { create } from "zustand";
 import { useConnection } from "../api/live";
-import { kindByExtension } from "../workspace/paths";
-import { useProject } from "../workspace/project";
+import { kindByExtension } from "../project/paths";
+import { useProject } from "../project/project";
 import { Document } from "./Document";
 
 const documents = new Map<string, Document>();

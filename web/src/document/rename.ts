@@ -1,9 +1,9 @@
 import { api, body, type Schemas } from "../api/client";
+import { unlessInUse } from "../project/in-use";
+import { isIn } from "../project/paths";
+import { inProject, loadFiles, useProject } from "../project/project";
 import { tell } from "../ui/attempt";
 import { count } from "../ui/format";
-import { unlessInUse } from "../workspace/in-use";
-import { isIn } from "../workspace/paths";
-import { inProject, loadFiles, useProject } from "../workspace/project";
 import { useDirtyPaths } from "./open";
 import { hasKept } from "./storage";
 

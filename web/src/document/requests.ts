@@ -1,6 +1,6 @@
 // What a document asks of the server.
 import { api, body, isRefusal, type Schemas } from "../api/client";
-import { inProject } from "../workspace/project";
+import { inProject } from "../project/project";
 
 /** One of a kind's routes. */
 export type Call = NonNullable<Schemas["Unsaved"]["call"]> & { query?: Record<string, string | number> };

@@ -1,9 +1,9 @@
 // Unsaved work, kept in the browser after each edit so that it survives a reload, a crash or a lost connection.
 import { isRefusal } from "../api/client";
-import { ownName } from "../app/session";
+import { sidePathOf } from "../project/paths";
+import { type FileEntry, useProject } from "../project/project";
+import { ownName } from "../session/session";
 import { remember } from "../ui/remember";
-import { sidePathOf } from "../workspace/paths";
-import { type FileEntry, useProject } from "../workspace/project";
 import { type Part, partOf, patchOf } from "./part";
 import { applyPatch, type Operation } from "./patch";
 

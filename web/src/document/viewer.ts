@@ -1,4 +1,4 @@
-import type { FileEntry } from "../workspace/project";
+import type { FileEntry } from "../project/project";
 
 /** What a viewer is given. A viewer shows a file of a kind that people don't edit, such as a recording. */
 export interface ViewerProps {

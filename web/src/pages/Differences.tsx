@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { api, body, type Schemas } from "../api/client";
+import { FileLink } from "../files/FileLink";
+import { inProject } from "../project/project";
 import { Loaded, useLoad } from "../ui/Loaded";
-import { FileLink } from "../workspace/FileLink";
-import { inProject } from "../workspace/project";
 
 const MARKS = { add: ["+", "good"], remove: ["−", "error"], change: ["~", "warning"], reorder: ["↕", "info"] };
 const VERBS = { add: "added", remove: "deleted", change: "changed" };

@@ -1,17 +1,17 @@
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body, everyItem, type Schemas } from "../api/client";
-import { fileTab, go } from "../app/route";
 import { openDocument } from "../document/open";
+import { FileLink } from "../files/FileLink";
+import { unlockCommand } from "../files/file-commands";
+import { inProject, loadLocks, useMayWrite, useProject } from "../project/project";
+import { fileTab, go } from "../session/route";
 import { Button } from "../ui/Button";
 import { ask } from "../ui/Dialog";
 import { when } from "../ui/format";
 import { Loaded, useLoad } from "../ui/Loaded";
 import { Page } from "../ui/Section";
 import { Table } from "../ui/Table";
-import { FileLink } from "../workspace/FileLink";
-import { unlockCommand } from "../workspace/file-commands";
-import { inProject, loadLocks, useMayWrite, useProject } from "../workspace/project";
 
 type Draft = Schemas["Draft"];
 

@@ -1,13 +1,13 @@
 import { Bug, Gamepad2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { fileTab, hrefOf } from "../app/route";
+import { type Game, gamesThat, graphPathOf, type Instance, useGames, useWeaponEvents } from "../project/games";
+import { useProject } from "../project/project";
+import { fileTab, hrefOf } from "../session/route";
 import { count } from "../ui/format";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Section";
 import { matcher } from "../ui/search";
 import { Table } from "../ui/Table";
-import { type Game, gamesThat, graphPathOf, type Instance, useGames, useWeaponEvents } from "../workspace/games";
-import { useProject } from "../workspace/project";
 
 const MOST_SHOWN = 50;
 

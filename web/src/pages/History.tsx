@@ -1,7 +1,9 @@
 import { History as HistoryIcon, RotateCcw, Undo2, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, body, type Schemas } from "../api/client";
-import { go, useRoute } from "../app/route";
+import { unlessInUse } from "../project/in-use";
+import { inProject, useMayWrite, useProject } from "../project/project";
+import { go, useRoute } from "../session/route";
 import { tell } from "../ui/attempt";
 import { Button } from "../ui/Button";
 import { ask } from "../ui/Dialog";
@@ -10,8 +12,6 @@ import { Loaded, useLoad } from "../ui/Loaded";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Section";
 import { Split } from "../ui/Split";
-import { unlessInUse } from "../workspace/in-use";
-import { inProject, useMayWrite, useProject } from "../workspace/project";
 import { Differences } from "./Differences";
 
 type Commit = Schemas["Commit"];

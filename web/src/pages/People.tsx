@@ -1,7 +1,8 @@
 import { KeyRound, Trash2, UserPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body, everyItem, type Schemas } from "../api/client";
-import { useSession } from "../app/session";
+import { inProject, useProject } from "../project/project";
+import { useSession } from "../session/session";
 import { attempt } from "../ui/attempt";
 import { Button } from "../ui/Button";
 import { ask } from "../ui/Dialog";
@@ -9,7 +10,6 @@ import { when } from "../ui/format";
 import { Loaded, useLoad } from "../ui/Loaded";
 import { Page } from "../ui/Section";
 import { Table } from "../ui/Table";
-import { inProject, useProject } from "../workspace/project";
 import { showSecret } from "./secret";
 
 type Role = Schemas["PersonRole"];

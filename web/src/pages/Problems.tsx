@@ -1,12 +1,12 @@
 import { CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { fileTab, hrefOf } from "../app/route";
+import { FileLink } from "../files/FileLink";
+import { useProject } from "../project/project";
+import { fileTab, hrefOf } from "../session/route";
 import { count } from "../ui/format";
 import { Empty, ToneIcon } from "../ui/Notice";
 import { Page } from "../ui/Section";
 import { matcher } from "../ui/search";
-import { FileLink } from "../workspace/FileLink";
-import { useProject } from "../workspace/project";
 
 const MOST_SHOWN = 500;
 

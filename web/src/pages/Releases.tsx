@@ -2,6 +2,7 @@ import { ArrowUpToLine, Ellipsis, GitCompare, Package, Plus, ShieldCheck, Trash2
 import type { ReactNode } from "react";
 import { api, body, type Diagnostic, everyItem, isRefusal, type Schemas } from "../api/client";
 import { Findings } from "../document/fields";
+import { inProject, mayWrite, projectUrl, useProject } from "../project/project";
 import { Button } from "../ui/Button";
 import { ask } from "../ui/Dialog";
 import { when } from "../ui/format";
@@ -10,7 +11,6 @@ import { type Command, Menu } from "../ui/Menu";
 import { Page } from "../ui/Section";
 import { saveAs } from "../ui/save-as";
 import { Table } from "../ui/Table";
-import { inProject, mayWrite, projectUrl, useProject } from "../workspace/project";
 import { Differences } from "./Differences";
 
 type Release = Schemas["Release"];

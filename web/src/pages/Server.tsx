@@ -1,6 +1,7 @@
 import { DatabaseBackup, Scissors, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body, type Schemas } from "../api/client";
+import { inProject } from "../project/project";
 import { Button } from "../ui/Button";
 import { ask } from "../ui/Dialog";
 import { bytes, count } from "../ui/format";
@@ -8,7 +9,6 @@ import { Loaded, useLoad } from "../ui/Loaded";
 import { Page } from "../ui/Section";
 import { saveAs } from "../ui/save-as";
 import { Table } from "../ui/Table";
-import { inProject } from "../workspace/project";
 
 async function checkIntegrity(): Promise<void> {
   const found = await body(api.GET("/api/v1/integrity"));

@@ -1,14 +1,14 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body, everyItem, type Schemas } from "../api/client";
-import { useSession } from "../app/session";
+import { useProject } from "../project/project";
+import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
 import { ask } from "../ui/Dialog";
 import { when } from "../ui/format";
 import { Loaded, useLoad } from "../ui/Loaded";
 import { Page } from "../ui/Section";
 import { Table } from "../ui/Table";
-import { useProject } from "../workspace/project";
 import { showSecret } from "./secret";
 
 /** An administrator has every token. Anyone else has those that act as themselves. */

@@ -1,13 +1,13 @@
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { api, body, everyItem, type Schemas } from "../api/client";
+import { inProject } from "../project/project";
 import { Button } from "../ui/Button";
 import { ask } from "../ui/Dialog";
 import { when } from "../ui/format";
 import { Loaded, useLoad } from "../ui/Loaded";
 import { Page } from "../ui/Section";
 import { Table } from "../ui/Table";
-import { inProject } from "../workspace/project";
 import { showSecret } from "./secret";
 
 type Webhook = Schemas["Webhook"];

@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import type { Kind } from "../api/client";
-import { fileTab, hrefOf } from "../app/route";
+import { KIND_NAMES, KINDS } from "../editors/kinds";
+import { askToCreate } from "../files/file-commands";
+import { importCommands } from "../files/pick";
+import { nameOf } from "../project/paths";
+import { useMayWrite, useProject } from "../project/project";
+import { fileTab, hrefOf } from "../session/route";
 import { Button } from "../ui/Button";
 import { Page } from "../ui/Section";
 import { Snippet } from "../ui/Snippet";
-import { askToCreate } from "../workspace/file-commands";
-import { KIND_NAMES, KINDS } from "../workspace/kinds";
-import { nameOf } from "../workspace/paths";
-import { importCommands } from "../workspace/pick";
-import { useMayWrite, useProject } from "../workspace/project";
 import "./pages.css";
 
 function KindCard({ kind }: { kind: Kind }): ReactNode {

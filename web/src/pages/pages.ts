@@ -14,8 +14,8 @@ import {
   Webhook,
 } from "lucide-react";
 import { type ComponentType, lazy } from "react";
-import { useSession } from "../app/session";
-import { useProject } from "../workspace/project";
+import { useProject } from "../project/project";
+import { useSession } from "../session/session";
 import Welcome from "./Welcome";
 
 interface Page {

@@ -1,8 +1,8 @@
 import { Pause, Play } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { usePaths } from "../project/project";
 import { Button } from "../ui/Button";
 import { useLoad } from "../ui/Loaded";
-import { usePaths } from "../workspace/project";
 import { clipsFor, poseAt, type SampledClip, sampleClip } from "./clips";
 import type { Figure } from "./Figure";
 import type { Stage } from "./Stage";

@@ -12,7 +12,7 @@ import { CreateLineSystem } from "@babylonjs/core/Meshes/Builders/linesBuilder";
 import type { LinesMesh } from "@babylonjs/core/Meshes/linesMesh";
 import { Logger } from "@babylonjs/core/Misc/logger";
 import { Scene } from "@babylonjs/core/scene";
-import { colour, useTheme } from "../app/theme";
+import { colour, useTheme } from "../ui/theme";
 
 export interface Box {
   min: Vector3;

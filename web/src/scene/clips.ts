@@ -1,8 +1,8 @@
 // Clips as the server poses them, so that a preview shows what a game does, retargeting included.
 import type { Schemas } from "../api/client";
 import { askUnsaved } from "../document/requests";
-import { stemOf } from "../workspace/paths";
-import { readRig } from "../workspace/rigs";
+import { stemOf } from "../project/paths";
+import { readRig } from "../project/rigs";
 import type { Figure, Pose } from "./Figure";
 
 export interface ClipChoice {

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
 import { request } from "../api/client";
+import { fileUrl, useProject } from "../project/project";
+import { readRig } from "../project/rigs";
 import { messageOf } from "../ui/attempt";
-import { fileUrl, useProject } from "../workspace/project";
-import { readRig } from "../workspace/rigs";
 import { Figure } from "./Figure";
 import { type FileSource, loadModel } from "./gltf";
 import type { Stage } from "./Stage";

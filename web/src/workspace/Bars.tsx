@@ -2,19 +2,19 @@
 import { CircleUser, Gamepad2, GitCommitHorizontal, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { useConnection } from "../api/live";
-import { hrefOf, useRoute } from "../app/route";
-import { ownName } from "../app/session";
-import icon from "../icon.svg";
+import { People } from "../files/People";
 import { visiblePages } from "../pages/pages";
+import { gamesThat, useGames } from "../project/games";
+import { useProgress } from "../project/progress";
+import { useProject } from "../project/project";
+import { hrefOf, useRoute } from "../session/route";
+import { ownName } from "../session/session";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
+import icon from "../ui/icon.svg";
 import { Menu } from "../ui/Menu";
 import { ToneIcon } from "../ui/Notice";
 import { accountCommands } from "./commands";
-import { gamesThat, useGames } from "./games";
-import { People } from "./People";
-import { useProgress } from "./progress";
-import { useProject } from "./project";
 
 export function TopBar({ onSearch }: { onSearch: () => void }): ReactNode {
   const id = useProject((project) => project.id);

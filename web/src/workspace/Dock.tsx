@@ -2,16 +2,16 @@ import "dockview-react/dist/styles/dockview.css";
 import { DockviewReact, type IDockviewPanelHeaderProps, type IDockviewPanelProps } from "dockview-react";
 import { FileQuestion, MousePointerClick, X } from "lucide-react";
 import { lazy, type ReactNode, useEffect, useRef, useState } from "react";
-import { pathOfTab } from "../app/route";
 import { useDirtyPaths } from "../document/open";
+import { FileIcon } from "../files/FileLink";
+import { startTabs } from "../files/tabs";
 import { PAGES } from "../pages/pages";
+import { pathOfTab } from "../session/route";
 import { Boundary } from "../ui/Loaded";
 import { Empty } from "../ui/Notice";
 import { VisibleContext } from "../ui/visible";
-import { FileIcon } from "./FileLink";
-import { startTabs } from "./tabs";
 
-const FileView = lazy(() => import("./FileView"));
+const FileView = lazy(() => import("../files/FileView"));
 const THEME = { name: "backlot", className: "dockview-theme-dark dock" };
 
 function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {

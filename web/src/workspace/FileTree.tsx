@@ -1,21 +1,21 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronDown, ChevronRight, Lock, Plus } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useRef, useState } from "react";
-import { fileTab, go, pathOfTab, useRoute } from "../app/route";
 import { worstOf } from "../document/hooks";
 import { useDirtyPaths } from "../document/open";
 import { hasKept } from "../document/storage";
+import { FileIcon } from "../files/FileLink";
+import { createCommands, downloadCommand, fileCommands } from "../files/file-commands";
+import { People } from "../files/People";
+import { importCommands } from "../files/pick";
+import { folderOf } from "../project/paths";
+import { useProject } from "../project/project";
+import { fileTab, go, pathOfTab, useRoute } from "../session/route";
 import { attempt } from "../ui/attempt";
 import { Button } from "../ui/Button";
 import { type Command, Menu, RightClickMenu } from "../ui/Menu";
 import { ToneIcon } from "../ui/Notice";
 import { matcher } from "../ui/search";
-import { FileIcon } from "./FileLink";
-import { createCommands, downloadCommand, fileCommands } from "./file-commands";
-import { People } from "./People";
-import { folderOf } from "./paths";
-import { importCommands } from "./pick";
-import { useProject } from "./project";
 import { rowsOf, type TreeRow } from "./tree";
 
 const ROW_HEIGHT = 24;

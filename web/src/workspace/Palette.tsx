@@ -1,13 +1,13 @@
 import { Command as Kit } from "cmdk";
 import { type ReactNode, useMemo, useState } from "react";
-import { fileTab, go } from "../app/route";
+import { lookOf } from "../editors/kinds";
+import { useProject } from "../project/project";
+import { fileTab, go } from "../session/route";
 import { attempt } from "../ui/attempt";
 import { Dialog } from "../ui/Dialog";
 import { type Command, CommandLabel } from "../ui/Menu";
 import { matcher } from "../ui/search";
 import { allCommands } from "./commands";
-import { lookOf } from "./kinds";
-import { useProject } from "./project";
 
 export default function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [search, setSearch] = useState("");

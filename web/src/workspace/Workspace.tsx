@@ -1,14 +1,14 @@
 import { type DragEvent, lazy, type ReactNode, Suspense, useEffect, useState } from "react";
-import { Door } from "../app/Door";
+import { importDropped } from "../files/pick";
+import { openProject, useProject } from "../project/project";
 import { attempt } from "../ui/attempt";
+import { Door } from "../ui/CardScreen";
 import { Split } from "../ui/Split";
 import { shortcutOf } from "../ui/shortcuts";
 import { Rail, StatusBar, TopBar } from "./Bars";
 import { runKeys } from "./commands";
 import { Dock } from "./Dock";
 import { FileTree } from "./FileTree";
-import { importDropped } from "./pick";
-import { openProject, useProject } from "./project";
 import "./workspace.css";
 
 const Palette = lazy(() => import("./Palette"));

@@ -1,20 +1,20 @@
 // The commands of the palette, and the keys that run them.
 import { Columns2, FolderOpen, KeyRound, LogOut, Redo2, Save, SunMoon, Undo2, X } from "lucide-react";
 import { api } from "../api/client";
-import { go, pathOfTab, useRoute } from "../app/route";
-import { signOut, useSession } from "../app/session";
-import { toggleTheme } from "../app/theme";
 import { save } from "../document/actions";
 import { findDocument } from "../document/open";
+import { createCommands, downloadCommand, fileCommands } from "../files/file-commands";
+import { importCommands } from "../files/pick";
+import { closeActiveTab, splitActiveTab } from "../files/tabs";
 import { visiblePages } from "../pages/pages";
+import { mayWrite, useProject } from "../project/project";
+import { go, pathOfTab, useRoute } from "../session/route";
+import { signOut, useSession } from "../session/session";
 import { attempt, tell } from "../ui/attempt";
 import { ask } from "../ui/Dialog";
 import type { Command } from "../ui/Menu";
 import { shortcutOf } from "../ui/shortcuts";
-import { createCommands, downloadCommand, fileCommands } from "./file-commands";
-import { importCommands } from "./pick";
-import { mayWrite, useProject } from "./project";
-import { closeActiveTab, splitActiveTab } from "./tabs";
+import { toggleTheme } from "../ui/theme";
 
 function changePassword(): Promise<boolean> {
   return ask({

@@ -1,0 +1,195 @@
+// What a node plays, and the inputs that drive it.
+import type { ReactNode } from "react";
+import { CheckField, Field, NumberField } from "../../document/fields";
+import { useValue } from "../../document/hooks";
+import { asText, type Json } from "../../document/json";
+import { type GraphNode, isBlend, isNumeric, itemsOf, slotsOf } from "../../graph/graph";
+import { useEditor, useGraph, useView } from "../../graph/view";
+import { useRig } from "../../project/rigs";
+import { ask } from "../../ui/Dialog";
+import { freeName } from "../../ui/format";
+import { Section } from "../../ui/Section";
+import { BlendSpace } from "./BlendSpace";
+import { addSlot, append, newAnimation } from "./edits";
+import { changed, renameValue } from "./names";
+import { List, NumberCell, useCell } from "./parts";
+
+interface PickerProps {
+  at: string;
+  label: string;
+  id?: string;
+}
+
+/** Picks a slot; or one of the rig's clips, for which it makes a slot. */
+function SlotPicker({ id, ...cell }: PickerProps): ReactNode {
+  const editor = useEditor();
+  const graph = useGraph();
+  const rig = asText(useValue("/rig"));
+  const slots = slotsOf(graph);
+  const filled = Object.values(itemsOf(graph, "sets")[0]?.animations ?? {});
+  const clips = useRig(rig).value?.clips.filter(({ name }) => !filled.includes(`${rig}#${name}`)) ?? [];
+  const use = (slot: string, clip: Json): void =>
+    editor.change((old) => changed(addSlot(old, slot, clip), [[cell.at, slot]]));
+  function pick(choice: string): void {
+    const name = choice.slice(choice.indexOf(":") + 1);
+    if (choice.startsWith("slot:")) editor.document.set(cell.at, name);
+    else if (choice.startsWith("clip:")) use(freeName(name, slots), `${rig}#${name}`);
+    else
+      void ask({
+        title: "New slot",
+        text: <p className="dim">It stands in for a clip of 1 s until you give it one under Clips.</p>,
+        fields: [{ name: "name", label: "Name", isRequired: true }],
+        action: "Add",
+        submit: (values) => use(freeName(values.name?.trim() || "slot", slots), { length: 1 }),
+      });
+  }
+  const slot = asText(useValue(cell.at));
+  return (
+    <select {...useCell(cell)} id={id} value={slot && `slot:${slot}`} onChange={({ target }) => pick(target.value)}>
+      {!slot && <option value="">Choose…</option>}
+      {slots.map((name) => (
+        <option key={name} value={`slot:${name}`}>
+          {name}
+        </option>
+      ))}
+      <option value="new">New slot…</option>
+      {clips.length > 0 && (
+        <optgroup label="Clips of the rig">
+          {clips.map(({ name }) => (
+            <option key={name} value={`clip:${name}`}>
+              {name}
+            </option>
+          ))}
+        </optgroup>
+      )}
+    </select>
+  );
+}
+
+function InputPicker({ id, ...cell }: PickerProps): ReactNode {
+  const editor = useEditor();
+  const inputs = itemsOf(useGraph(), "inputs");
+  const value = asText(useValue(cell.at));
+  const names = new Set([...inputs.filter(isNumeric).map(({ name }) => asText(name)), value]);
+  const add = (graph: Json, name: string): Json =>
+    changed(renameValue(append(graph, "/inputs", { name: " ", type: "float" }), `/inputs/${inputs.length}`, name), [
+      [cell.at, name],
+    ]);
+  const askForNew = (): Promise<boolean> =>
+    ask({
+      title: "New input",
+      fields: [{ name: "name", label: "Name", isRequired: true }],
+      action: "Add",
+      submit: ({ name = "" }) => editor.change((graph) => add(graph, name.trim())),
+    });
+  return (
+    <select
+      {...useCell(cell)}
+      id={id}
+      value={value}
+      onChange={({ target }) => (target.value === "+" ? askForNew() : editor.document.set(cell.at, target.value))}
+    >
+      {[...names].map((name) => (
+        <option key={name} value={name}>
+          {name || "Choose…"}
+        </option>
+      ))}
+      <option value="+">New input…</option>
+    </select>
+  );
+}
+
+const InputField = (field: PickerProps): ReactNode => (
+  <Field {...field}>{({ id }) => <InputPicker {...field} id={id} />}</Field>
+);
+
+const NUMBERS: Record<string, { key: string; heading: string; fallback?: number }[]> = {
+  simple: [{ key: "weight", heading: "Chance", fallback: 1 }],
+  blend1d: [{ key: "value", heading: "Value" }],
+  blend2d: [
+    { key: "x", heading: "X" },
+    { key: "y", heading: "Y" },
+  ],
+  direct: [],
+};
+
+export function Animations({ node }: { node: GraphNode }): ReactNode {
+  const { pointer, type, value } = node;
+  const isOnCanvas = useView(({ scope, panel }) => scope === pointer && panel === "nodes");
+  const numbers = NUMBERS[type];
+  if (type === "timed")
+    return (
+      <Section title="Playback">
+        <InputField at={`${pointer}/input`} label="Input" />
+        <Field at={`${pointer}/slot`} label="Slot">
+          {({ id }) => <SlotPicker at={`${pointer}/slot`} label="Slot" id={id} />}
+        </Field>
+      </Section>
+    );
+  if (!numbers) return null;
+  return (
+    <>
+      {isBlend(node) && (
+        <Section title="Blend space">
+          {type === "blend1d" && <InputField at={`${pointer}/input`} label="Input" />}
+          {type === "blend2d" && <InputField at={`${pointer}/inputX`} label="X input" />}
+          {type === "blend2d" && <InputField at={`${pointer}/inputY`} label="Y input" />}
+          {!isOnCanvas && <BlendSpace node={node} width={290} />}
+        </Section>
+      )}
+      <List
+        at={`${pointer}/animations`}
+        title="Animations"
+        noun="animation"
+        headings={["Slot", ...numbers.map(({ heading }) => heading)]}
+        columns={`1fr ${"54px ".repeat(numbers.length)}`}
+        create={() => newAnimation(type, itemsOf(value, "animations"))}
+      >
+        {(at, label) => (
+          <>
+            <SlotPicker at={`${at}/slot`} label={`Slot of ${label}`} />
+            {numbers.map(({ key, heading, fallback }) => (
+              <NumberCell key={key} at={`${at}/${key}`} label={`${heading} of ${label}`} fallback={fallback} />
+            ))}
+            {type === "direct" && (
+              <div className="stack cells-more">
+                <InputField at={`${at}/input`} label="Input" />
+                <NumberField
+                  at={`${at}/min`}
+                  label="Min"
+                  hint="The input's value for weight 0."
+                  fallback={0}
+                  step={0.1}
+                />
+                <NumberField
+                  at={`${at}/max`}
+                  label="Max"
+                  hint="The input's value for weight 1."
+                  fallback={1}
+                  step={0.1}
+                />
+                <CheckField
+                  at={`${at}/additive`}
+                  label="Additive"
+                  hint="Adds its difference from its first frame to what is below."
+                />
+              </div>
+            )}
+          </>
+        )}
+      </List>
+      {type !== "direct" && (
+        <Section title="Playback">
+          <CheckField at={`${pointer}/loop`} label="Loop" hint="Otherwise it holds its last pose." fallback />
+          <NumberField
+            at={`${pointer}/timeMultiplier`}
+            label="Time multiplier"
+            hint="Negative plays backwards."
+            fallback={1}
+            step={0.1}
+          />
+        </Section>
+      )}
+    </>
+  );
+}

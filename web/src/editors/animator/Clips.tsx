@@ -1,0 +1,226 @@
+// The rig, and the clip that each set gives each slot.
+import { Plus, Settings2, Trash2, X } from "lucide-react";
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { CheckField, ChoiceField, Findings, NumberField } from "../../document/fields";
+import { useDiagnostics, useDocument, useValue } from "../../document/hooks";
+import { asList, asNumber, asObject, asText, below, isObject, type Json, type JsonObject } from "../../document/json";
+import { itemsOf, namesOf, slotsOf } from "../../graph/graph";
+import { useEditor, useGraph, useView } from "../../graph/view";
+import { isClipFile, isModel } from "../../project/paths";
+import { usePaths, useProject } from "../../project/project";
+import { readRig, useRig } from "../../project/rigs";
+import { Button, Segments } from "../../ui/Button";
+import { freeName } from "../../ui/format";
+import { useLoad } from "../../ui/Loaded";
+import { Section } from "../../ui/Section";
+import { addSlot, append, removeSlot } from "./edits";
+import { renameItem, renameSlot } from "./names";
+import { NameField, NameInput, TimedEvents, useCell } from "./parts";
+
+/** The clips of the rig and of the file being typed, and the other files that may have some. */
+function ClipList({ id, file }: { id: string; file: string }): ReactNode {
+  const rig = asText(useValue("/rig"));
+  const files = usePaths(isClipFile);
+  const seq = useProject((project) => project.seq);
+  const opened = [...new Set([file, rig])].filter((path) =>
+    path === rig ? useProject.getState().files.has(path) : files.includes(path),
+  );
+  const clips = useLoad(
+    async () =>
+      (
+        await Promise.all(opened.map(async (path) => (await readRig(path)).clips.map(({ name }) => `${path}#${name}`)))
+      ).flat(),
+    [String(opened), seq],
+  );
+  return (
+    <datalist id={id}>
+      {[...(clips.value ?? []), ...files].slice(0, 2000).map((clip) => (
+        <option key={clip} value={clip} />
+      ))}
+    </datalist>
+  );
+}
+
+function SlotRow({
+  slot,
+  set,
+  list,
+  onFile,
+}: {
+  slot: string;
+  set: number;
+  list: string;
+  onFile: (file: string) => void;
+}): ReactNode {
+  const editor = useEditor();
+  const { document } = editor;
+  const at = below(`/sets/${set}/animations`, slot);
+  const value = useValue(at);
+  const clip: Readonly<JsonObject> = typeof value === "string" ? { clip: value } : asObject(value);
+  const first = useValue(below("/sets/0/animations", slot));
+  const declared = asList(useValue("/slots")).indexOf(slot);
+  const diagnostics = [...useDiagnostics(`/slots/${declared}`), ...useDiagnostics(at)];
+  const [isOpen, setIsOpen] = useState(false);
+  /** The fields need an object. Closing them with nothing changed puts back what that took the place of. */
+  const opened = useRef<{ before?: Json; made: Json }>(undefined);
+  function put(next: Json | undefined): void {
+    if (document.get("/sets/0") === undefined) editor.change((graph) => addSlot(graph, slot, next), at);
+    else document.set(at, next, at);
+  }
+  function setFile(text: string): void {
+    const { clip: _, length: __, ...rest } = clip;
+    onFile(text.split("#")[0] ?? "");
+    put(Object.keys(rest).length ? { ...(text ? { clip: text } : { length: 1 }), ...rest } : text || undefined);
+  }
+  function toggle(): void {
+    if (!isOpen && !isObject(value)) {
+      const played = value || first;
+      const made: Json = isObject(played) ? { ...played } : played ? { clip: played } : { length: 1 };
+      opened.current = { before: value, made };
+      put(made);
+    } else if (isOpen && opened.current && opened.current.made === value) put(opened.current.before);
+    else if (isOpen && clip.clip && Object.keys(clip).length === 1) put(clip.clip);
+    setIsOpen(!isOpen);
+  }
+  const fallback = clip.length
+    ? `A stand-in of ${asNumber(clip.length)} s`
+    : set > 0 && first
+      ? "As in the first set"
+      : "FILE#clip";
+  return (
+    <div className="cells slot">
+      <NameInput label={`Name of slot ${slot}`} name={slot} rename={(graph, to) => renameSlot(graph, slot, to)} />
+      <input
+        {...useCell({ at, label: `Clip of ${slot}` })}
+        list={list}
+        value={asText(clip.clip)}
+        placeholder={fallback}
+        spellCheck={false}
+        onChange={({ target }) => setFile(target.value)}
+      />
+      <Button
+        icon={Settings2}
+        label={`Speed and events of ${slot}`}
+        aria-pressed={isOpen || "speed" in clip || "events" in clip}
+        aria-expanded={isOpen}
+        onClick={toggle}
+      />
+      <Button
+        icon={X}
+        label={`Remove slot ${slot}`}
+        onClick={() => editor.change((graph) => removeSlot(graph, slot))}
+      />
+      {isOpen && isObject(value) ? (
+        <div className="stack cells-more">
+          {!clip.clip && (
+            <NumberField
+              at={`${at}/length`}
+              label="Length"
+              hint="Of a stand-in, which has no pose."
+              step={0.1}
+              after="s"
+            />
+          )}
+          <NumberField at={`${at}/speed`} label="Speed" fallback={1} step={0.1} />
+          <TimedEvents at={`${at}/events`} />
+        </div>
+      ) : (
+        <Findings diagnostics={diagnostics} />
+      )}
+    </div>
+  );
+}
+
+function RigFields(): ReactNode {
+  const document = useDocument();
+  const joints = useRig(asText(useValue("/rig"))).value?.joints.map(({ name }) => name) ?? [];
+  const hasMotion = useValue("/rootMotion") !== undefined;
+  return (
+    <Section title="Rig">
+      <ChoiceField at="/rig" label="Model" options={usePaths(isModel)} none="None: only the logic runs" />
+      <ChoiceField
+        at="/rootMotion/bone"
+        label="Root motion"
+        hint="The joint whose movement is taken out of the pose and reported."
+        options={joints}
+        none="None"
+        onChange={(bone) => document.set(bone ? "/rootMotion/bone" : "/rootMotion", bone || undefined)}
+      />
+      {hasMotion && <CheckField at="/rootMotion/turn" label="With its turn" fallback />}
+      {hasMotion && <CheckField at="/rootMotion/vertical" label="With its height" />}
+    </Section>
+  );
+}
+
+export function Clips(): ReactNode {
+  const editor = useEditor();
+  const graph = useGraph();
+  const sought = useView((view) => view.sought);
+  const [wanted, setWanted] = useState(0);
+  const [file, setFile] = useState("");
+  const list = useId();
+  const sets = itemsOf(graph, "sets");
+  const set = wanted < sets.length ? wanted : 0;
+  const slots = slotsOf(graph);
+  useEffect(() => setWanted(Number(/^\/sets\/(\d+)/.exec(sought?.pointer ?? "")?.[1] ?? 0)), [sought]);
+  function addSet(): void {
+    editor.change((old) => append(old, "/sets", { name: freeName("set", namesOf(old, "sets")), animations: {} }));
+    setWanted(sets.length);
+  }
+  return (
+    <div className="scroll graph-panel">
+      <RigFields />
+      <Section
+        title="Sets"
+        actions={
+          <>
+            <Button
+              icon={Trash2}
+              label="Remove set"
+              disabled={sets.length === 0}
+              onClick={() => editor.document.set(`/sets/${set}`, undefined)}
+            />
+            <Button icon={Plus} label="Add set" onClick={addSet} />
+          </>
+        }
+      >
+        {sets.length > 1 && (
+          <Segments
+            label="Set"
+            options={sets.map(({ name }, value) => ({ value, label: asText(name) || `Set ${value}` }))}
+            value={set}
+            onChange={setWanted}
+          />
+        )}
+        {sets.length === 0 ? (
+          <p className="dim">A set gives each slot a clip. With several, one graph serves several characters.</p>
+        ) : (
+          <NameField
+            key={set}
+            at={`/sets/${set}`}
+            name={asText(sets[set]?.name)}
+            rename={(old, to) => renameItem(old, `/sets/${set}`, to)}
+          />
+        )}
+      </Section>
+      <Section
+        title="Slots"
+        actions={
+          <Button
+            icon={Plus}
+            label="Add slot"
+            onClick={() => editor.change((old) => addSlot(old, freeName("slot", slots)))}
+          />
+        }
+      >
+        {slots.length === 0 && (
+          <p className="dim">Nodes play slots. Picking one of the rig's clips in a node makes its slot.</p>
+        )}
+        {slots.map((slot, index) => (
+          <SlotRow key={index} slot={slot} set={set} list={list} onFile={setFile} />
+        ))}
+        <ClipList id={list} file={file} />
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,131 @@
+// The graph's inputs and constants.
+import type { ReactNode } from "react";
+import { useDocument, useValue } from "../../document/hooks";
+import { asObject, asText, type Json } from "../../document/json";
+import { isNumeric, namesOf, rangesOf } from "../../graph/graph";
+import { useGraph } from "../../graph/view";
+import { freeName } from "../../ui/format";
+import { renameValue } from "./names";
+import { ChoiceCell, List, NameInput, NumberCell, useCell } from "./parts";
+
+function TruthCell(cell: { at: string; label: string }): ReactNode {
+  const document = useDocument();
+  return (
+    <input
+      {...useCell(cell)}
+      type="checkbox"
+      checked={Boolean(useValue(cell.at))}
+      onChange={({ target }) => document.set(cell.at, target.checked)}
+    />
+  );
+}
+
+function InputRow({
+  at,
+  label,
+  ranges,
+}: {
+  at: string;
+  label: string;
+  ranges: Map<string, [number, number]>;
+}): ReactNode {
+  const document = useDocument();
+  const input = asObject(useValue(at));
+  const [name, type] = [asText(input.name), asText(input.type, "float")];
+  function setType(next: string): void {
+    const keepsDefault = isNumeric(input) && next === "float";
+    document.setAll([
+      [`${at}/type`, next],
+      [`${at}/damping`, undefined],
+      [`${at}/default`, keepsDefault ? input.default : undefined],
+    ]);
+  }
+  return (
+    <>
+      <NameInput label={`Name of ${label}`} name={name} rename={(graph, to) => renameValue(graph, at, to)} />
+      <ChoiceCell
+        at={`${at}/type`}
+        label={`Type of ${label}`}
+        options={["float", "int", "bool", "trigger"]}
+        onChange={setType}
+      />
+      {isNumeric(input) ? (
+        <NumberCell at={`${at}/default`} label={`Default of ${label}`} fallback={0} />
+      ) : type === "bool" ? (
+        <TruthCell at={`${at}/default`} label={`Default of ${label}`} />
+      ) : (
+        <span />
+      )}
+      {type === "float" ? (
+        <NumberCell at={`${at}/damping`} label={`Damping of ${label}, in seconds`} fallback={0} step={0.05} />
+      ) : (
+        <span />
+      )}
+      {["min", "max"].map((end, index) =>
+        isNumeric(input) ? (
+          <NumberCell
+            key={end}
+            at={`${at}/editor/${end}`}
+            label={`Slider's ${end} of ${label}`}
+            fallback={ranges.get(name)?.[index]}
+          />
+        ) : (
+          <span key={end} />
+        ),
+      )}
+    </>
+  );
+}
+
+function ConstantRow({ at, label }: { at: string; label: string }): ReactNode {
+  const document = useDocument();
+  const { name, value } = asObject(useValue(at));
+  const isTruth = typeof value === "boolean";
+  const Value = isTruth ? TruthCell : NumberCell;
+  return (
+    <>
+      <NameInput label={`Name of ${label}`} name={asText(name)} rename={(graph, to) => renameValue(graph, at, to)} />
+      <select
+        aria-label={`Type of ${label}`}
+        value={isTruth ? "bool" : "number"}
+        onChange={() => document.set(`${at}/value`, isTruth ? Number(value) : Boolean(value))}
+      >
+        <option>number</option>
+        <option>bool</option>
+      </select>
+      <Value at={`${at}/value`} label={`Value of ${label}`} />
+    </>
+  );
+}
+
+export function Inputs(): ReactNode {
+  const graph: Json = useGraph();
+  const taken = [...namesOf(graph, "inputs"), ...namesOf(graph, "constants")];
+  const ranges = rangesOf(graph);
+  return (
+    <div className="scroll graph-panel">
+      <List
+        at="/inputs"
+        title="Inputs"
+        noun="input"
+        hint="Inputs are what the game sets, such as a speed. Conditions and blends read them."
+        headings={["Name", "Type", "Default", "Damping", "Slider min", "Slider max"]}
+        columns="minmax(90px, 1fr) 78px repeat(4, 62px)"
+        create={() => ({ name: freeName("input", taken), type: "float" })}
+      >
+        {(at, label) => <InputRow {...{ at, label, ranges }} />}
+      </List>
+      <List
+        at="/constants"
+        title="Constants"
+        noun="constant"
+        hint="A constant gives a name to a value in conditions."
+        headings={["Name", "Type", "Value"]}
+        columns="minmax(90px, 1fr) 86px 100px"
+        create={() => ({ name: freeName("CONSTANT", taken), value: 0 })}
+      >
+        {(at, label) => <ConstantRow {...{ at, label }} />}
+      </List>
+    </div>
+  );
+}

@@ -1,0 +1,202 @@
+// The fields of the selected node or transition, under what the debugger knows of it.
+import { ArrowRight, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { StateControls } from "../../debugger/Breakpoints";
+import { WhyState, WhyTransition } from "../../debugger/Why";
+import { CheckField, ChoiceField, Field, NumberField, OwnFindings } from "../../document/fields";
+import { useDiagnostics, worstOf } from "../../document/hooks";
+import { asNumber } from "../../document/json";
+import {
+  describeTransition,
+  type GraphNode,
+  isState,
+  NODE_TYPES,
+  type NodeType,
+  namesOf,
+  nodeAt,
+  type Transition,
+  transitionAt,
+  transitionsOf,
+} from "../../graph/graph";
+import { useEditor, useGraph, useTree, useView } from "../../graph/view";
+import { Button } from "../../ui/Button";
+import { ToneIcon } from "../../ui/Notice";
+import { Section } from "../../ui/Section";
+import { Animations } from "./Animations";
+import { ConditionField } from "./ConditionField";
+import { addTransition } from "./commands";
+import { changeType, remove } from "./edits";
+import { LOOKS } from "./looks";
+import { renameNode } from "./names";
+import { List, NameField, OrderButtons, TextCell, TimedEvents } from "./parts";
+
+function TransitionFields({ way }: { way: Transition }): ReactNode {
+  const editor = useEditor();
+  const { pointer, from } = way;
+  function erase(): void {
+    editor.change((graph) => remove(graph, [pointer]));
+    editor.select([from.pointer]);
+  }
+  return (
+    <>
+      <Section
+        title="Transition"
+        actions={
+          <>
+            <OrderButtons at={pointer} noun="transition" onMove={(to) => editor.select([to])} />
+            <Button icon={Trash2} label="Delete transition" onClick={erase} />
+          </>
+        }
+      >
+        <div className="field">
+          <span>From</span>
+          <button type="button" className="choice" onClick={() => editor.reveal(from.pointer)}>
+            {from.name}
+          </button>
+        </div>
+        <ChoiceField at={`${pointer}/to`} label="To" options={from.parent?.children.map(({ name }) => name) ?? []} />
+        <ConditionField key={pointer} at={`${pointer}/condition`} empty="None" />
+      </Section>
+      <WhyTransition key={pointer} way={way} />
+      <Section title="Timing">
+        <NumberField
+          at={`${pointer}/exitTime`}
+          label="Exit time"
+          hint="When it may fire, in lengths of the state. Empty is at any time."
+          step={0.05}
+        />
+        <NumberField
+          at={`${pointer}/blendLength`}
+          label="Blend length"
+          fallback={asNumber(from.parent?.value.blendLength, 0.3)}
+          step={0.05}
+          after="s"
+        />
+        <CheckField at={`${pointer}/keepPhase`} label="Keep phase" hint="The target starts at this state's phase." />
+        <OwnFindings at={pointer} />
+      </Section>
+    </>
+  );
+}
+
+function TransitionRow({ way: { pointer, value } }: { way: Transition }): ReactNode {
+  const editor = useEditor();
+  const worst = worstOf(useDiagnostics(pointer));
+  return (
+    <button type="button" className="choice" onClick={() => editor.select([pointer])}>
+      {worst ? <ToneIcon tone={worst} /> : <ArrowRight className="dim" aria-hidden />}
+      <span>{String(value.to ?? "?")}</span> <code className="dim clip grow">{describeTransition(value)}</code>
+    </button>
+  );
+}
+
+function StateFields({ node }: { node: GraphNode }): ReactNode {
+  const editor = useEditor();
+  const { pointer } = node;
+  const states = node.parent?.children ?? [];
+  return (
+    <>
+      <Section title="As a state" actions={<StateControls path={node.path} />}>
+        <ConditionField key={pointer} at={`${pointer}/condition`} empty="Always true" />
+        <CheckField at={`${pointer}/selectable`} label="Selectable" hint="Any state that is done may switch to it." />
+        <CheckField
+          at={`${pointer}/interrupt`}
+          label="Interrupt"
+          hint="It is entered as soon as its condition is true."
+        />
+      </Section>
+      <WhyState key={pointer} path={node.path} />
+      <Section title="Transitions">
+        {transitionsOf(node).map((way) => (
+          <TransitionRow key={way.pointer} way={way} />
+        ))}
+        <select
+          aria-label="Add a transition"
+          value=""
+          onChange={({ target }) => addTransition(editor, node, states[Number(target.value)] as GraphNode)}
+        >
+          <option value="">Add a transition to…</option>
+          {states.map((state, index) => (
+            <option key={state.pointer} value={index}>
+              {state.name}
+            </option>
+          ))}
+        </select>
+      </Section>
+    </>
+  );
+}
+
+function NodeFields({ node }: { node: GraphNode }): ReactNode {
+  const editor = useEditor();
+  const masks = namesOf(useGraph(), "masks");
+  const { pointer, parent, type } = node;
+  return (
+    <>
+      <Section
+        title={LOOKS[type].label}
+        actions={
+          parent && (
+            <OrderButtons at={pointer} noun={isState(node) ? "state" : "layer"} onMove={(to) => editor.reveal(to)} />
+          )
+        }
+      >
+        <NameField key={pointer} at={pointer} name={node.name} rename={(graph, to) => renameNode(graph, pointer, to)} />
+        <Field at={`${pointer}/type`} label="Type">
+          {(props) => (
+            <select
+              {...props}
+              title={LOOKS[type].help}
+              value={type}
+              onChange={({ target }) => editor.change((graph) => changeType(graph, node, target.value as NodeType))}
+            >
+              {NODE_TYPES.map((each) => (
+                <option key={each} value={each}>
+                  {LOOKS[each].label}
+                </option>
+              ))}
+            </select>
+          )}
+        </Field>
+        {parent?.type === "layers" && (
+          <ChoiceField at={`${pointer}/mask`} label="Mask" options={masks} none="All bones" />
+        )}
+        {type === "stateMachine" && (
+          <NumberField
+            at={`${pointer}/blendLength`}
+            label="Blend length"
+            hint="Of each switch whose transition has none."
+            fallback={0.3}
+            step={0.05}
+            after="s"
+          />
+        )}
+        {(node.children.length > 0 || type === "empty") && <p className="dim">{LOOKS[type].help}</p>}
+        <OwnFindings at={pointer} />
+        <OwnFindings at={`${pointer}/children`} />
+      </Section>
+      <Animations node={node} />
+      {isState(node) && <StateFields node={node} />}
+      <TimedEvents at={`${pointer}/events`} />
+      {(["entry", "exit"] as const).map((when) => (
+        <List
+          key={when}
+          at={`${pointer}/${when}Events`}
+          title={`${when} events`}
+          noun={`${when} event`}
+          columns="1fr"
+          create={() => `${node.name}_${when}`}
+        >
+          {(at, label) => <TextCell at={at} label={`Name of ${label}`} />}
+        </List>
+      ))}
+    </>
+  );
+}
+
+export function Inspector(): ReactNode {
+  const tree = useTree();
+  const pointer = useView(({ selected, scope }) => selected.at(-1) ?? scope);
+  const way = transitionAt(tree, pointer);
+  return way ? <TransitionFields way={way} /> : <NodeFields node={nodeAt(tree, pointer)} />;
+}

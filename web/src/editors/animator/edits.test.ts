@@ -1,0 +1,217 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { type Json, valueAt } from "../../document/json";
+import { placeOfFault } from "../../graph/conditions";
+import { behaviourOf, type GraphNode, NODE_TYPES, rangesOf, slotsOf, treeOf } from "../../graph/graph";
+import { changeType, connect, copiedNodes, copyNodes, insertNodes, layOut, moveNodes, remove, wrap } from "./edits";
+import { chainOf, rowsOf } from "./joints";
+import { CARD, pictureOf } from "./layout";
+import { renameItem, renameNode, renameSlot, renameValue } from "./names";
+
+const fighter: Json = JSON.parse(readFileSync("examples/demo/project/graphs/fighter.graph", "utf8"));
+const node = (graph: Json, path: string) => treeOf(graph).byPath.get(path) as GraphNode;
+const at = (path: string) => node(fighter, path).pointer;
+const targets = (graph: Json, path: string) =>
+  (node(graph, path).value.transitions as { to: string }[] | undefined)?.map(({ to }) => to);
+
+describe("a rename", () => {
+  test("of an input changes whole names in conditions, and the blends that it drives", () => {
+    const graph = {
+      inputs: [{ name: "e" }, { name: "speed" }],
+      root: {
+        type: "stateMachine",
+        children: [
+          {
+            name: "a",
+            type: "blend2d",
+            inputX: "e",
+            inputY: "speed",
+            condition: "e>1e3 and speed<eq(e,ée,e2)",
+            transitions: [{ to: "a", condition: "-e" }],
+          },
+          { name: "b", type: "direct", animations: [{ slot: "e", input: "e" }] },
+        ],
+      },
+    };
+    expect(valueAt(renameValue(graph as Json, "/inputs/0", "größe"), "/root/children")).toEqual([
+      {
+        name: "a",
+        type: "blend2d",
+        inputX: "größe",
+        inputY: "speed",
+        condition: "größe>1e3 and speed<eq(größe,ée,e2)",
+        transitions: [{ to: "a", condition: "-größe" }],
+      },
+      { name: "b", type: "direct", animations: [{ slot: "e", input: "größe" }] },
+    ]);
+  });
+
+  test("of a slot, a state or a mask leaves other things of that name alone", () => {
+    const slot = renameSlot(fighter, "aim", "point");
+    expect(node(slot, "root/arm/aim").value.slot).toBe("point");
+    expect(valueAt(slot, "/sets/0/animations/point")).toBe("models/mannequin.glb#aim");
+    expect(slotsOf(slot)).toEqual(slotsOf(fighter).map((name) => (name === "aim" ? "point" : name)));
+    const state = renameNode(fighter, at("root/body/idle"), "stand");
+    expect(targets(state, "root/body/move")).toEqual(["stand", "strafe"]);
+    expect(node(state, "root/body/stand").value.animations).toEqual([{ slot: "idle" }]);
+    expect(node(renameItem(fighter, "/masks/0", "right"), "root/arm").value.mask).toBe("right");
+  });
+
+  test("that mends a repeated or a reserved name leaves what means the other thing", () => {
+    const state = { name: "a", type: "timed", input: "x", mask: "m", condition: "not x", transitions: [{ to: "a" }] };
+    const graph = {
+      inputs: [{ name: "x" }, { name: "not" }],
+      constants: [{ name: "x", value: 1 }],
+      masks: [{ name: "m" }, { name: "m" }],
+      root: { type: "stateMachine", children: [state, { name: "a" }] },
+    };
+    const mended = [
+      renameValue(graph as Json, "/constants/0", "y"),
+      renameValue(graph as Json, "/inputs/1", "y"),
+      renameItem(graph as Json, "/masks/1", "y"),
+      renameNode(graph as Json, "/root/children/1", "y"),
+    ];
+    expect(mended.map((each) => valueAt(each, "/root/children/0"))).toEqual([state, state, state, state]);
+  });
+
+  test.each([
+    ["WALK", "is taken"],
+    ["not", "could not name"],
+    ["2fast", "could not name"],
+    [" ", "needs a name"],
+  ])("to %j is refused", (name, why) => {
+    expect(() => renameValue(fighter, "/inputs/0", name)).toThrow(why);
+  });
+});
+
+describe("an edit", () => {
+  test("that removes states takes the transitions to them along", () => {
+    const graph = remove(fighter, [at("root/body/idle"), `${at("root/body/strafe")}/transitions/1`, "/root"]);
+    expect(node(graph, "root/body").children.map(({ name }) => name)).toEqual(["move", "strafe"]);
+    expect(targets(graph, "root/body/move")).toEqual(["strafe"]);
+    expect(targets(graph, "root/body/strafe")).toBeUndefined();
+  });
+
+  test("that removes one of two states of a name leaves the transitions to the other", () => {
+    const children = [{ name: "a" }, { name: "a" }, { name: "b", transitions: [{ to: "a" }] }];
+    const graph = { root: { type: "stateMachine", children } } as Json;
+    expect(targets(remove(graph, ["/root/children/0"]), "root/b")).toEqual(["a"]);
+    expect(targets(remove(graph, ["/root/children/0", "/root/children/1"]), "root/b")).toBeUndefined();
+  });
+
+  test("that removes states 2 and 10 removes those", () => {
+    const children = [..."abcdefghijkl"].map((name) => ({ name, type: "empty" }));
+    const graph = remove({ root: { type: "stateMachine", children } }, ["/root/children/2", "/root/children/10"]);
+    expect(
+      treeOf(graph)
+        .root.children.map(({ name }) => name)
+        .join(""),
+    ).toBe("abdefghijl");
+  });
+
+  test("that pastes states joins the copies to each other, and drops ways to what is not there", () => {
+    const copied = copiedNodes(JSON.parse(copyNodes(fighter, [at("root/body/idle"), at("root/body/move")])));
+    const beside = insertNodes(fighter, node(fighter, "root/body"), copied);
+    expect([targets(beside, "root/body/idle2"), targets(beside, "root/body/move2")]).toEqual([
+      ["move2"],
+      ["idle2", "strafe"],
+    ]);
+    expect(targets(insertNodes(fighter, node(fighter, "root/arm"), copied), "root/arm/move")).toEqual(["idle"]);
+    expect(targets(insertNodes(fighter, node(fighter, "root"), copied), "root/move")).toBeUndefined();
+    const places = pictureOf(node(beside, "root/body")).cards;
+    const overlaps = places.filter((a) =>
+      places.some((b) => a !== b && Math.abs(a.x - b.x) < CARD.width && Math.abs(a.y - b.y) < CARD.height),
+    );
+    expect(overlaps).toEqual([]);
+  });
+
+  test("of a node's type keeps its clips and its part as a state", () => {
+    const { value } = node(changeType(fighter, node(fighter, "root/body/move"), "simple"), "root/body/move");
+    expect(value).toEqual({
+      ...node(fighter, "root/body/move").value,
+      type: "simple",
+      input: undefined,
+      animations: [{ slot: "walk" }, { slot: "run" }],
+    });
+  });
+
+  test("that wraps a state leaves its transitions outside", () => {
+    const graph = wrap(fighter, at("root/body/idle"), "layers");
+    expect([targets(graph, "root/body/idle"), targets(graph, "root/body/idle/idle")]).toEqual([["move"], undefined]);
+  });
+
+  test("can't join two machines", () => {
+    expect(() => connect(fighter, node(fighter, "root/body/idle"), node(fighter, "root/arm/aim"))).toThrow(
+      "one machine",
+    );
+  });
+
+  test("that moves one state leaves the others where they were drawn, and the behaviour as it was", () => {
+    const places = (graph: Json) => pictureOf(node(graph, "root/body")).cards.map(({ x, y }) => [x, y]);
+    const graph = moveNodes(fighter, [[node(fighter, "root/body/idle"), { x: -300, y: 7 }]]);
+    expect(places(graph)).toEqual([[-300, 7], ...places(fighter).slice(1)]);
+    expect(behaviourOf(graph)).toBe(behaviourOf(fighter));
+    expect(places(layOut(graph, node(graph, "root")))).toEqual(places(fighter));
+  });
+});
+
+test("a document with anything at any place can be drawn and edited", () => {
+  const junk: Json[] = [
+    null,
+    3,
+    "x",
+    [],
+    [null, 1],
+    {},
+    { type: "layers", children: [4, { type: "stateMachine", children: 1 }] },
+  ];
+  for (const value of junk) {
+    const child = {
+      name: value,
+      type: "blend2d",
+      animations: value,
+      transitions: value,
+      editor: value,
+      condition: value,
+    };
+    const graph = {
+      inputs: value,
+      sets: value,
+      slots: value,
+      root: { type: "stateMachine", children: [value, child] },
+    };
+    const { root } = treeOf(graph);
+    expect(
+      pictureOf(root)
+        .cards.flatMap(({ x, y }) => [x, y])
+        .every(Number.isFinite),
+    ).toBe(true);
+    expect([...rangesOf(graph).values()].flat().every(Number.isFinite)).toBe(true);
+    for (const type of NODE_TYPES)
+      expect(treeOf(changeType(graph, root.children[1] as GraphNode, type)).root.children[1]?.type).toBe(type);
+  }
+});
+
+test("a slider spans the values at which its input matters", () => {
+  expect(Object.fromEntries(rangesOf(fighter))).toMatchObject({ speed: [0, 4], moveX: [-1, 1], mood: [0, 1] });
+});
+
+test("a fault's column counts characters", () => {
+  expect(placeOfFault("𝒳 > sped", "Column 5 of the condition: No input.")).toEqual({ from: 5, to: 9 });
+});
+
+test("joints make branches and chains", () => {
+  const joints = [
+    { name: "hips", parent: -1 },
+    { name: "spine", parent: 0 },
+    { name: "leg", parent: 0 },
+    { name: "head", parent: 1 },
+  ];
+  expect(rowsOf(joints).map(({ branch }) => branch.join())).toEqual([
+    "hips,spine,head,leg",
+    "spine,head",
+    "head",
+    "leg",
+  ]);
+  expect([chainOf(joints, "hips", "head"), chainOf(joints, "leg", "head")]).toEqual([["hips", "spine", "head"], []]);
+});

@@ -1,0 +1,136 @@
+import { ChartBar, Copy, Crosshair, GitFork, Plus, Trash2 } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import type { Schemas } from "../../api/client";
+import { useCall, useDocument, useValue } from "../../document/hooks";
+import { asObject, type Json } from "../../document/json";
+import type { Cell, Column } from "../../grid/cells";
+import { Grid } from "../../grid/Grid";
+import { SheetButtons } from "../../grid/Sheets";
+import { placeOf, selectedKeys } from "../../grid/selection";
+import { useOrder } from "../../grid/useOrder";
+import { useSelection } from "../../grid/useSelection";
+import { Button, Segments } from "../../ui/Button";
+import { ask } from "../../ui/Dialog";
+import { count, freeName } from "../../ui/format";
+import { Loaded } from "../../ui/Loaded";
+import { Empty } from "../../ui/Notice";
+import { Split } from "../../ui/Split";
+import { AttackFields } from "./AttackFields";
+import { Balance } from "./Balance";
+import { COLUMNS } from "./columns";
+import { addWeapon, removeWeapons } from "./edits";
+import { Range } from "./Range";
+import { Upgrades } from "./Upgrades";
+import "./arsenal.css";
+
+const VIEWS = [
+  { value: "range", label: "Firing range", icon: Crosshair },
+  { value: "balance", label: "Balance", icon: ChartBar },
+  { value: "upgrades", label: "Upgrades", icon: GitFork },
+] as const;
+
+export default function ArsenalEditor(): ReactNode {
+  const document = useDocument();
+  const given = asObject(useValue(""));
+  const resolved = useCall<Schemas["ResolvedArsenal"]>({ route: "resolved" });
+  const weapons = useMemo(() => new Map(resolved.value?.weapons.map((each) => [each.key, each])), [resolved.value]);
+  const [search, setSearch] = useState("");
+  const [view, setView] = useState<(typeof VIEWS)[number]["value"]>("range");
+  const [selection, setSelection] = useSelection(COLUMNS);
+
+  function cellOf(key: string, { id }: Column): Cell {
+    const value = id === "key" ? key : asObject(given[key])[id];
+    const usual = asObject(weapons.get(key))[id];
+    return value === undefined && typeof usual === "number" ? { value: usual, source: "default" } : { value };
+  }
+  const order = useOrder(Object.keys(given), COLUMNS, cellOf, search);
+  const chosen = order.keys[placeOf(order.keys, selection).row];
+  const choose = (key: string): void => setSelection({ key, column: selection.column });
+  const selected = selectedKeys(order.keys, selection);
+
+  const askToAdd = (title: string, wanted: string, fields: Json, model?: string): Promise<boolean> =>
+    ask({
+      title,
+      fields: [{ name: "key", label: "Key", value: freeName(wanted, Object.keys(given), "_"), isRequired: true }],
+      action: "Add",
+      submit({ key = "" }) {
+        if (Object.hasOwn(given, key)) throw new Error(`There is a weapon ${key} already.`);
+        addWeapon(document, key, fields, model);
+        setSearch("");
+        choose(key);
+      },
+    });
+
+  const views = <Segments label="Tool" options={VIEWS} value={view} onChange={setView} />;
+  const weapon = weapons.get(chosen ?? "");
+  const tools = (
+    <Split
+      name="the attack's fields"
+      side="right"
+      size={280}
+      pane={weapon && <AttackFields weapon={weapon} all={Object.keys(given)} />}
+    >
+      {view === "balance" ? (
+        <Balance views={views} chosen={chosen} choose={choose} />
+      ) : view === "upgrades" ? (
+        <Upgrades views={views} weapons={weapons} chosen={chosen} choose={choose} />
+      ) : (
+        <Loaded load={resolved.value ? { ...resolved, fault: undefined } : resolved}>
+          {(arsenal) =>
+            arsenal && weapon ? (
+              <Range views={views} arsenal={arsenal} weapon={weapon} />
+            ) : (
+              <Empty icon={Crosshair} title="There is no weapon to fire" />
+            )
+          }
+        </Loaded>
+      )}
+    </Split>
+  );
+  return (
+    <Split name="the arsenal's tools" side="bottom" size={Math.round(innerHeight * 0.47)} pane={tools}>
+      <div className="toolbar">
+        <input
+          type="search"
+          aria-label="Search weapons"
+          placeholder="Search weapons"
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
+        <Button
+          look="quiet"
+          icon={Plus}
+          onClick={() =>
+            askToAdd("New weapon", "WEAPON", { slotType: "ranged", damage: 10, weaponSpeed: 15, weaponDuration: 80 })
+          }
+        >
+          Add weapon
+        </Button>
+        <Button
+          icon={Copy}
+          label="Duplicate the weapon"
+          disabled={!chosen}
+          onClick={() => chosen && askToAdd(`Copy of ${chosen}`, chosen, given[chosen] ?? {}, chosen)}
+        />
+        <Button
+          icon={Trash2}
+          label={`Delete ${count(selected.length, "weapon")}`}
+          disabled={!chosen}
+          onClick={() => removeWeapons(document, selected)}
+        />
+        <span className="dim clip grow hint">
+          Type in a cell, or paste from a spreadsheet. Grey values are defaults.
+        </span>
+        <SheetButtons rows="weapons" />
+      </div>
+      <Grid
+        label="Weapons"
+        columns={COLUMNS}
+        order={order}
+        cellOf={cellOf}
+        selection={selection}
+        onSelect={setSelection}
+      />
+    </Split>
+  );
+}

@@ -1,0 +1,77 @@
+import { lazy, type ReactNode, useEffect, useState } from "react";
+import type { Schemas } from "../../api/client";
+import { OwnFindings, TextField } from "../../document/fields";
+import { useCall, useValue, useVisit } from "../../document/hooks";
+import { asList, asText, keysOf } from "../../document/json";
+import { isModel, stemOf } from "../../project/paths";
+import { usePaths } from "../../project/project";
+import { useRig } from "../../project/rigs";
+import { Boundary } from "../../ui/Loaded";
+import { Section } from "../../ui/Section";
+import { Split } from "../../ui/Split";
+import { Colliders } from "./Colliders";
+import { EventLinks } from "./EventLinks";
+import { InGame } from "./InGame";
+import { NameField } from "./NameField";
+import { Postures } from "./Postures";
+import "./weapons.css";
+
+const Preview = lazy(() => import("./Preview"));
+
+/** A model goes by its stem, unless another has that too. */
+function namesOf(paths: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const path of paths) counts.set(stemOf(path), (counts.get(stemOf(path)) ?? 0) + 1);
+  return paths.map((path) => (counts.get(stemOf(path)) === 1 ? stemOf(path) : path));
+}
+
+export default function WeaponsDesigner(): ReactNode {
+  const [wanted, setWanted] = useState<{ posture: number; collider?: number }>({ posture: 0 });
+  const chosen = Math.max(Math.min(wanted.posture, asList(useValue("/postures")).length - 1), 0);
+  const collider =
+    (wanted.collider ?? Number.NaN) < asList(useValue("/colliders")).length ? wanted.collider : undefined;
+  const posture = `/postures/${chosen}`;
+  const placed = useCall<Schemas["PlacedWeapon"]>(
+    { route: "placed", query: { posture: asText(useValue(`${posture}/id`)) } },
+    60,
+  ).value;
+  const joints = useRig(placed?.rig).value?.joints.map(({ name }) => name) ?? [];
+  const models = namesOf(usePaths(isModel));
+
+  // The side file's choice wins, so that is the one to edit when there is one.
+  const holder =
+    useValue("side/previewRig") === undefined ? "/designerMetadata/previewPlayerModelAssetId" : "side/previewRig";
+
+  const visit = useVisit();
+  useEffect(() => {
+    const [list, index] = keysOf(visit?.show ?? "");
+    if (list === "postures" && index) setWanted({ posture: Number(index) });
+    if (list === "colliders" && index) setWanted((last) => ({ ...last, collider: Number(index) }));
+  }, [visit]);
+
+  const fields = (
+    <div className="scroll">
+      <Section title="Overview">
+        <NameField at="/id" label="Weapon ID" />
+        <TextField at="/modelAssetId" label="Model Asset" suggestions={models} keepsEmpty />
+        <TextField at={holder} label="Player Model" hint="Only for this preview." suggestions={models} />
+        <OwnFindings at="" />
+      </Section>
+      <Postures chosen={chosen} choose={(index) => setWanted({ posture: index })} joints={joints} />
+      <Colliders chosen={collider} choose={(index) => setWanted({ posture: chosen, collider: index })} />
+      <EventLinks />
+      <InGame posture={posture} />
+    </div>
+  );
+  return (
+    <Split name="the weapon's fields" side="left" size={350} pane={fields}>
+      <Boundary>
+        <Preview
+          placed={placed}
+          posture={posture}
+          collider={collider === undefined ? undefined : `/colliders/${collider}`}
+        />
+      </Boundary>
+    </Split>
+  );
+}

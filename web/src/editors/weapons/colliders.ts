@@ -1,0 +1,74 @@
+// Draws a weapon's colliders, and the trail that they sweep in a clip.
+import type { Color3 } from "@babylonjs/core/Maths/math.color";
+import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector";
+import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder";
+import { CreateLineSystem } from "@babylonjs/core/Meshes/Builders/linesBuilder";
+import { CreateRibbon } from "@babylonjs/core/Meshes/Builders/ribbonBuilder";
+import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh";
+import type { Scene } from "@babylonjs/core/scene";
+import { asObject, type Json } from "../../document/json";
+import { poseAt, type SampledClip } from "../../scene/clips";
+import type { Figure } from "../../scene/Figure";
+import { glass } from "../../scene/glass";
+import type { Mount } from "../../scene/Mount";
+import { placementOf } from "./transform";
+
+const TRAIL_STEPS = 90;
+
+function matrixOf(collider: Json): Matrix {
+  const { translation, rotation, scale } = placementOf(asObject(collider).transform);
+  return Matrix.Compose(Vector3.FromArray(scale), Quaternion.FromArray(rotation), Vector3.FromArray(translation));
+}
+
+const isSphere = (collider: Json): boolean => asObject(collider).shape === "sphere";
+
+/** Returns the function that removes it. */
+export function drawCollider(scene: Scene, mount: Mount, collider: Json, colour: Color3): () => void {
+  const mesh = isSphere(collider)
+    ? CreateSphere("collider", { segments: 12 }, scene)
+    : CreateBox("collider", {}, scene);
+  Object.assign(mesh, { material: glass(scene, colour), rotationQuaternion: new Quaternion(), isPickable: false });
+  const local = matrixOf(collider);
+  const following = scene.onBeforeRenderObservable.add(() => {
+    mount.update();
+    local
+      .multiply(mount.content.getWorldMatrix())
+      .decompose(mesh.scaling, mesh.rotationQuaternion ?? undefined, mesh.position);
+    if (isSphere(collider)) mesh.scaling.setAll(Math.max(...mesh.scaling.asArray().map(Math.abs)));
+  });
+  return () => {
+    following.remove();
+    mesh.dispose();
+  };
+}
+
+/** A box sweeps a band between the ends of its longest side, and a sphere a line. The figure's pose is lost. */
+export function drawTrails(
+  mount: Mount,
+  figure: Figure,
+  clip: SampledClip,
+  colliders: readonly Json[],
+  colour: Color3,
+): Mesh[] {
+  const scene = mount.content.getScene();
+  const places = Array.from({ length: TRAIL_STEPS + 1 }, (_, step) => {
+    poseAt(figure, clip, (clip.length * step) / TRAIL_STEPS);
+    mount.update();
+    return mount.content.getWorldMatrix().clone();
+  });
+  return colliders.flatMap((collider) => {
+    const sizes = Array.from(placementOf(asObject(collider).transform).scale);
+    const half = Vector3.FromArray(sizes.map((_, axis) => (axis === sizes.indexOf(Math.max(...sizes)) ? 0.5 : 0)));
+    const ends = (isSphere(collider) ? [Vector3.Zero()] : [half, half.negate()]).map((end) =>
+      Vector3.TransformCoordinates(end, matrixOf(collider)),
+    );
+    const lines = ends.map((end) => places.map((place) => Vector3.TransformCoordinates(end, place)));
+    const edges = Object.assign(CreateLineSystem("trail", { lines }, scene), { color: colour });
+    if (lines.length === 1) return [edges];
+    return [
+      edges,
+      Object.assign(CreateRibbon("trail", { pathArray: lines }, scene), { material: glass(scene, colour, 0.12) }),
+    ];
+  });
+}

@@ -1,0 +1,57 @@
+// Gets files from the user's computer, by a drop or a dialog, and hands them to the import.
+import { FolderUp, Upload } from "lucide-react";
+import { joinPath } from "../project/paths";
+import { mayWrite } from "../project/project";
+import { attempt } from "../ui/attempt";
+import type { Command } from "../ui/Menu";
+
+/** By their paths in the project. */
+export type Picked = Map<string, File>;
+
+const isWanted = (path: string): boolean => !/(^|\/)(\.git|\.backlot-sync|\.DS_Store|Thumbs\.db)(\/|$)/i.test(path);
+
+async function start(picked: Picked): Promise<void> {
+  await (await import("./import")).importFiles(picked);
+}
+
+async function gather(entry: FileSystemEntry, folder: string, picked: Picked): Promise<void> {
+  const path = joinPath(folder, entry.name);
+  if (!isWanted(path)) return;
+  if (entry.isFile) {
+    picked.set(path, await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)));
+    return;
+  }
+  // A reader gives a folder's entries a hundred at a time.
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const next = (): Promise<FileSystemEntry[]> => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+  for (let entries = await next(); entries.length > 0; entries = await next())
+    for (const inner of entries) await gather(inner, path, picked);
+}
+
+export async function importDropped(transfer: DataTransfer, folder: string): Promise<void> {
+  if (!mayWrite()) throw new Error("A viewer can't add files.");
+  // The items are gone once the event has been handled.
+  const items = [...transfer.items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+  const picked: Picked = new Map();
+  for (const { entry, file } of items)
+    if (entry) await gather(entry, folder, picked);
+    else if (file) picked.set(joinPath(folder, file.name), file);
+  await start(picked);
+}
+
+/** A folder that is chosen this way stands for `folder` itself: its own name is left out. */
+function choose(folder: string, webkitdirectory: boolean): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, webkitdirectory });
+  input.onchange = () => {
+    const files = [...(input.files ?? [])].map(
+      (file) => [joinPath(folder, file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name), file] as const,
+    );
+    void attempt(() => start(new Map(files.filter(([path]) => isWanted(path)))));
+  };
+  input.click();
+}
+
+export const importCommands = (folder = ""): Command[] => [
+  { label: "Import files…", icon: Upload, isDisabled: !mayWrite(), run: () => choose(folder, false) },
+  { label: "Import a folder's contents…", icon: FolderUp, isDisabled: !mayWrite(), run: () => choose(folder, true) },
+];

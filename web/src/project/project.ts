@@ -1,0 +1,150 @@
+// The open project's files and problems, kept current by the live connection. A page has one project for its life.
+import { useMemo } from "react";
+import { create } from "zustand";
+import { api, body, type Diagnostic, encodePath, everyItem, type Kind, request, type Schemas } from "../api/client";
+import { connect, type MessageOf, onMessage, useConnection } from "../api/live";
+import { checkSession, ownName } from "../session/session";
+import { messageOf } from "../ui/attempt";
+import { stemOf } from "./paths";
+
+export type FileEntry = Schemas["FileEntry"];
+
+interface Project {
+  id: string;
+  role?: Schemas["Role"];
+  isLoaded: boolean;
+  fault?: string;
+  seq: number;
+  epoch?: string;
+  files: ReadonlyMap<string, FileEntry>;
+  problems: Diagnostic[];
+  locks: Schemas["Lock"][];
+}
+
+export const useProject = create<Project>(() => ({
+  id: "",
+  isLoaded: false,
+  seq: 0,
+  files: new Map(),
+  problems: [],
+  locks: [],
+}));
+
+const isWriter = ({ role }: Project): boolean => role === "admin" || role === "editor";
+export const mayWrite = (): boolean => isWriter(useProject.getState());
+export const useMayWrite = (): boolean => useProject(isWriter);
+
+/** The project's paths that pass a test, in order. Pass the same function each time. */
+export function usePaths(test: (path: string, file: FileEntry) => boolean): string[] {
+  const files = useProject((project) => project.files);
+  return useMemo(
+    () =>
+      [...files.values()]
+        .filter((file) => test(file.path, file))
+        .map(({ path }) => path)
+        .sort(),
+    [files, test],
+  );
+}
+
+/** The options of a request to one of the project's routes. */
+export function inProject<const Path = object, const Query = undefined>(
+  path?: Path,
+  query?: Query,
+): { params: { path: Path & { project: string }; query: Query } } {
+  return { params: { path: { ...(path as Path), project: useProject.getState().id }, query: query as Query } };
+}
+
+export const projectUrl = (route: string): string => `/api/v1/projects/${useProject.getState().id}/${route}`;
+export const fileUrl = (path: string): string => projectUrl(`files/${encodePath(path)}`);
+
+/** A file's text at a commit. A document in an old encoding or a legacy form comes converted. */
+export async function readText(path: string, at: number, kind: Kind | null): Promise<string> {
+  const route = `${kind}/${encodeURIComponent(stemOf(path))}?${new URLSearchParams({ path, at: String(at) })}`;
+  const bytes = await (await request(kind ? projectUrl(route) : `${fileUrl(path)}?at=${at}`)).arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { ignoreBOM: true, fatal: true }).decode(bytes);
+  } catch {
+    throw new Error("It is not UTF-8 text, so editing it here would damage it. Download it instead.");
+  }
+}
+
+/** Makes a function that runs `job`, and once more afterwards if it is called in the meantime. */
+function coalesce(job: () => Promise<void>): () => Promise<void> {
+  let running: Promise<unknown> = Promise.resolve();
+  let waiting: Promise<void> | undefined;
+  return () => {
+    waiting ??= running.then(() => {
+      waiting = undefined;
+      return job();
+    });
+    running = waiting.catch(() => undefined);
+    return waiting;
+  };
+}
+
+export const loadLocks = coalesce(async () => {
+  const locks = await everyItem((query) => api.GET("/api/v1/projects/{project}/locks", inProject({}, query)));
+  useProject.setState({ locks });
+});
+
+async function loadRole(): Promise<void> {
+  const { role } = await body(api.GET("/api/v1/projects/{project}", inProject()));
+  useProject.setState({ role });
+}
+
+const loadProblems = coalesce(async () => {
+  const problems = await everyItem((query) => api.GET("/api/v1/projects/{project}/problems", inProject({}, query)));
+  useProject.setState({ problems });
+});
+
+/** Resolves once the list of files has every commit made before the call. */
+export const loadFiles = coalesce(async () => {
+  const { items, seq, epoch } = await body(api.GET("/api/v1/projects/{project}/manifest", inProject()));
+  const known = useProject.getState();
+  // A restored backup is another history, in which nothing that the page holds is sure.
+  if (known.epoch && known.epoch !== epoch) location.reload();
+  else if (seq > known.seq || !known.isLoaded)
+    useProject.setState({ seq, epoch, files: new Map(items.map((file) => [file.path, file])), isLoaded: true });
+});
+
+/** What fails is made up for by the next commit or, when the connection is lost too, by its next `welcome`. */
+function refresh(...jobs: (() => Promise<void>)[]): void {
+  for (const job of jobs) job().catch(() => undefined);
+}
+
+function takeCommit({ seq, changes }: MessageOf<"commit">): void {
+  const known = useProject.getState();
+  const isPlain = changes.every(({ path, op }) => op === "delete" || known.files.get(path)?.draft === undefined);
+  if (seq === known.seq + 1 && isPlain && changes.every((change) => !("draft" in change))) {
+    const files = new Map(known.files);
+    for (const { path, op, kind, sha256, size = 0 } of changes)
+      if (op === "delete") files.delete(path);
+      else files.set(path, { path, kind, size, revision: seq, sha256: sha256 ?? "" });
+    useProject.setState({ seq, files });
+  } else if (seq > known.seq) refresh(loadFiles);
+  refresh(loadProblems);
+}
+
+export async function openProject(id: string): Promise<void> {
+  useProject.setState({ id });
+  try {
+    await loadFiles();
+    await loadRole();
+  } catch (fault) {
+    useProject.setState({ fault: messageOf(fault) });
+    return;
+  }
+  onMessage("commit", takeCommit);
+  onMessage("reset", () => refresh(loadFiles, loadProblems));
+  onMessage("welcome", ({ seq, epoch }) => {
+    const known = useProject.getState();
+    // A change of role ends the connection, so it is noticed here.
+    if (useConnection.getState().isLost) refresh(loadRole);
+    if (seq !== known.seq || epoch !== known.epoch) refresh(loadFiles);
+    refresh(loadProblems, loadLocks);
+  });
+  // Locks are not announced, and they expire.
+  setInterval(() => document.hidden || refresh(loadLocks), 20_000);
+  connect(id, ownName(), checkSession);
+}
