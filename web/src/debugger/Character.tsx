@@ -20,7 +20,7 @@ import { Button } from "../ui/Button";
 import { useLoad } from "../ui/Loaded";
 import { type Frame, type WeaponChange, weaponsAt } from "./frames";
 import { useControl, useDebugger, useMayControl, useSession } from "./hooks";
-import { framesOf } from "./takes";
+import { framesOf } from "./recordings";
 
 interface Shown {
   stage: Stage;

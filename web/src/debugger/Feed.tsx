@@ -11,8 +11,8 @@ import { messageOf } from "../ui/attempt";
 import { useLoad } from "../ui/Loaded";
 import { useIsVisible } from "../ui/visible";
 import { useDebugger, useSession, useStillStep, useWhy } from "./hooks";
+import { askTake, framesOf, testsOf } from "./recordings";
 import { wayKey } from "./Session";
-import { askTake, framesOf, testsOf } from "./takes";
 
 /** Milliseconds after an edit. By then the server has said whether it has errors. */
 const SETTLING = 300;

@@ -10,7 +10,7 @@ import { attempt, messageOf } from "../ui/attempt";
 import { remember } from "../ui/remember";
 import { type Control, ControlQueue } from "./controls";
 import { type Activity, activityOf, type Frame, indexAt, readFrame, type WeaponChange } from "./frames";
-import { askTake, type Replay, type Take } from "./takes";
+import { askTake, type Replay, type Take } from "./recordings";
 
 export type Target = { game: string; instance: string };
 export type Source = { type: "preview" } | ({ type: "game" } & Target) | { type: "recording"; path: string };

@@ -14,8 +14,8 @@ import { useLoad } from "../ui/Loaded";
 import { ToneIcon } from "../ui/Notice";
 import { Section } from "../ui/Section";
 import { useDebugger, useSession } from "./hooks";
+import { askTake, saveTake, testsOf } from "./recordings";
 import { type Session, switchTo } from "./Session";
-import { askTake, saveTake, testsOf } from "./takes";
 import { Sentence } from "./Why";
 
 export async function saveAsTest(session: Session, editor: Editor): Promise<void> {

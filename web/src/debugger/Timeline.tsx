@@ -3,9 +3,9 @@ import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRe
 import { useZoomWheel } from "../ui/zoom-wheel";
 import { indexAt, nextChange } from "./frames";
 import { useDebugger, useSession } from "./hooks";
-import { Lanes, Strip } from "./Lanes";
 import { paintRuler } from "./paint";
 import { Status } from "./Status";
+import { Lanes, Strip } from "./Tracks";
 import { Transport } from "./Transport";
 import "./debugger.css";
 

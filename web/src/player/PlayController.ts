@@ -5,12 +5,12 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import { Observable } from "@babylonjs/core/Misc/observable";
 import type { Scene } from "@babylonjs/core/scene";
 import { Actor } from "./Actor";
+import { type Outfit, Wardrobe } from "./AssetCache";
 import type { Cue, Performance, Weights } from "./performance";
 import type { PlaySource } from "./source";
 import { type ActorState, type Shot, TimelineEngine } from "./TimelineEngine";
 import { sample } from "./tracks";
 import { type Line, type Sound, Voices } from "./Voices";
-import { type Outfit, Wardrobe } from "./Wardrobe";
 
 export interface PlayOptions {
   /** False leaves the play's set out, for a scene that is the set already. */

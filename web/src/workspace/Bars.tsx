@@ -2,7 +2,7 @@
 import { CircleUser, Gamepad2, GitCommitHorizontal, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { useConnection } from "../api/live";
-import { People } from "../files/People";
+import { People } from "../files/Presence";
 import { visiblePages } from "../pages/pages";
 import { gamesThat, useGames } from "../project/games";
 import { useProgress } from "../project/progress";

@@ -6,7 +6,7 @@ import { useDirtyPaths } from "../document/open";
 import { hasKept } from "../document/storage";
 import { FileIcon } from "../files/FileLink";
 import { createCommands, downloadCommand, fileCommands } from "../files/file-commands";
-import { People } from "../files/People";
+import { People } from "../files/Presence";
 import { importCommands } from "../files/pick";
 import { folderOf } from "../project/paths";
 import { useProject } from "../project/project";

@@ -26,7 +26,7 @@ import { RightClickMenu } from "../../ui/Menu";
 import { addCommands, addTransition, runSelectionKeys, type Spot, selectionCommands } from "./commands";
 import { moveNodes, parentFor } from "./edits";
 import { CARD, detourOf, type Picture, type Point, pictureOf } from "./layout";
-import { LOOKS } from "./looks";
+import { LOOKS } from "./node-types";
 import { type ArrowData, type CardData, EDGE_SHAPES, NODE_SHAPES, PORT } from "./shapes";
 import "@xyflow/react/dist/base.css";
 

@@ -8,7 +8,7 @@ import { useEditor, useTree, useView } from "../../graph/view";
 import { RightClickMenu } from "../../ui/Menu";
 import { ToneIcon } from "../../ui/Notice";
 import { runSelectionKeys, selectionCommands } from "./commands";
-import { LOOKS } from "./looks";
+import { LOOKS } from "./node-types";
 
 interface RowProps {
   id: string;

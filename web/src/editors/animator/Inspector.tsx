@@ -26,8 +26,8 @@ import { Animations } from "./Animations";
 import { ConditionField } from "./ConditionField";
 import { addTransition } from "./commands";
 import { changeType, remove } from "./edits";
-import { LOOKS } from "./looks";
 import { renameNode } from "./names";
+import { LOOKS } from "./node-types";
 import { List, NameField, OrderButtons, TextCell, TimedEvents } from "./parts";
 
 function TransitionFields({ way }: { way: Transition }): ReactNode {

@@ -9,7 +9,7 @@ import type { Command } from "../../ui/Menu";
 import { shortcutOf } from "../../ui/shortcuts";
 import { connect, copiedNodes, copyNodes, insertNodes, newNode, outermost, parentFor, remove, wrap } from "./edits";
 import type { Point } from "./layout";
-import { LOOKS } from "./looks";
+import { LOOKS } from "./node-types";
 
 /** Where a new node goes. */
 export interface Spot {

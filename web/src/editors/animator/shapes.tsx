@@ -8,7 +8,7 @@ import { useDiagnostics, worstOf } from "../../document/hooks";
 import type { NodeType } from "../../graph/graph";
 import { ToneIcon } from "../../ui/Notice";
 import { CARD, curveBetween } from "./layout";
-import { LOOKS } from "./looks";
+import { LOOKS } from "./node-types";
 
 export type CardData = {
   path: string;

@@ -7,8 +7,8 @@ import { attempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { useLoad } from "../../ui/Loaded";
 import { useTheme } from "../../ui/theme";
-import { type Action, Bout, type Result, TARGET_HEALTH, TICKS_A_SECOND } from "./Bout";
 import { draw, viewOf } from "./draw";
+import { type Action, Bout, type Result, TARGET_HEALTH, TICKS_A_SECOND } from "./RangeSimulation";
 import { loadSprites } from "./sprites";
 
 interface RangeProps {

@@ -2,7 +2,7 @@
 import type { Schemas } from "../../api/client";
 import { round } from "../../ui/format";
 import { colour } from "../../ui/theme";
-import { type Result, TARGET_HEALTH, TICKS_A_SECOND } from "./Bout";
+import { type Result, TARGET_HEALTH, TICKS_A_SECOND } from "./RangeSimulation";
 import { drawRegion, type Sprites } from "./sprites";
 
 type Context = CanvasRenderingContext2D;

@@ -11,8 +11,8 @@ import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import "@babylonjs/core/Rendering/edgesRenderer";
 import type { Scene } from "@babylonjs/core/scene";
-import { glass } from "../../scene/glass";
 import { type Box, themeColour } from "../../scene/Stage";
+import { glass } from "../../scene/translucent";
 import { cylinderTurn, type Ground, SLOPE, WATER_DEPTH } from "./Drop";
 import type { Model } from "./rows";
 

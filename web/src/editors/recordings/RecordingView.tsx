@@ -1,7 +1,7 @@
 // A recording's own tab. It hands over to the debugger in the tab of the recording's graph.
 import { Disc3 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { createFile } from "../../debugger/takes";
+import { createFile } from "../../debugger/recordings";
 import { asList, asObject, asText, parse } from "../../document/json";
 import type { ViewerProps } from "../../document/viewer";
 import { readText, useMayWrite, useProject } from "../../project/project";

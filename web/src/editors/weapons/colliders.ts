@@ -10,8 +10,8 @@ import type { Scene } from "@babylonjs/core/scene";
 import { asObject, type Json } from "../../document/json";
 import { poseAt, type SampledClip } from "../../scene/clips";
 import type { Figure } from "../../scene/Figure";
-import { glass } from "../../scene/glass";
 import type { Mount } from "../../scene/Mount";
+import { glass } from "../../scene/translucent";
 import { placementOf } from "./transform";
 
 const TRAIL_STEPS = 90;
