@@ -16,7 +16,7 @@ async function exhaust(daemon: Daemon) {
   return () => count() - before;
 }
 
-test("under a low rate cap, push, pull and a game wait their turn", async () => {
+test("under a low rate cap, push, pull and a game wait and succeed", async () => {
   const daemon = await Daemon.start({ flags: ["--max-request-rate", "1", "--log-level", "debug"] });
   const folder = writeFiles({
     "hero.graph": JSON.stringify(NEVER),

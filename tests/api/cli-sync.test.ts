@@ -204,7 +204,7 @@ test("only what changed is sent or fetched", async () => {
   expect(calls).toEqual(["GET /manifest true", "POST /commits true"]);
 });
 
-test("a file that another has locked waits, and a draft with errors stays out of the folder", async () => {
+test("a file that another has locked waits, and a file saved with errors stays out of the folder", async () => {
   const good = JSON.stringify(graph());
   const { api, folder, backlot, save } = await pair({ a: "0", b: "0" });
   await api.store({ "g.graph": good });

@@ -128,7 +128,7 @@ describe("history", () => {
     ["4", undefined, ["b@2"]],
     ["5", "again", ["a@5", "b@2"]],
     ["head", "again", ["a@5", "b@2"]],
-  ])("?at=%s reads that moment", async (at, text, entries) => {
+  ])("?at=%s reads that version", async (at, text, entries) => {
     const api = await prepare();
     const file = await api.get(`files/a?at=${at}`);
     expect(file.status === 404 ? undefined : file.text).toBe(text);
@@ -136,7 +136,7 @@ describe("history", () => {
       expect((await api.get(`${list}?at=${at}`)).json.items.map((f) => `${f.path}@${f.revision}`)).toEqual(entries);
   });
 
-  test.each(["6", "-1", "1.5", "nightly", "99999999999999999999"])("?at=%s is no moment", async (at) => {
+  test.each(["6", "-1", "1.5", "nightly", "99999999999999999999"])("?at=%s names no version", async (at) => {
     expect((await (await prepare()).get(`files?at=${at}`)).json).toMatchObject({ status: 404, code: "unknown-moment" });
   });
 

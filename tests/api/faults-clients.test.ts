@@ -64,7 +64,7 @@ test("long simulations hold up no write, no live message and no other question",
   const editor = await Peer.join(api, "editor");
   const body = JSON.stringify({ steps: 400_000, dt: 0.01 });
   const text = head(`POST ${api.base}/graphs/slow/simulate`, `Content-Length: ${body.length}`) + body;
-  // As many as any lane for computing has threads.
+  // Enough to occupy every thread of the largest worker pool that computes.
   const count = 2 * Math.min(Math.max(availableParallelism(), 2), 16);
   const simulations = await Promise.all(Array.from({ length: count }, () => stall(daemon, text)));
   await expectService(api, editor, "a.graph");

@@ -43,7 +43,7 @@ function load(api: Client, withUploads: boolean) {
   return { answered, finished: Promise.all([...writers, untilKilled(upload, withUploads ? 3 : 0)]) };
 }
 
-test(`kill -9 at ${KILLS} moments loses no answered write, and leaves no half`, {
+test(`kill -9 at ${KILLS} random times loses no answered write, and leaves no half`, {
   timeout: KILLS * 60_000,
 }, async () => {
   const daemon = await Daemon.start();

@@ -58,7 +58,7 @@ test("a long absence is made up for, also across a crash", async () => {
   const api = await own.project();
   const { epoch } = (await Peer.join(api, "editor")).welcome;
   await Promise.all(
-    range(0, 5).map((lane) => api.store(Object.fromEntries(range(1, 100).map((n) => [`${lane}-${n}`, ""])))),
+    range(0, 5).map((writer) => api.store(Object.fromEntries(range(1, 100).map((n) => [`${writer}-${n}`, ""])))),
   );
   await own.kill();
   await own.start();

@@ -135,14 +135,14 @@ describe("a password", () => {
 describe("a role", () => {
   test("in one project opens no other", async () => {
     const [mine, other] = [await daemon.project(), await daemon.project()];
-    const guest = await Browser.invite(daemon, "Guest", "editor", mine.project);
-    expect((await guest.get("session")).json.role).toBe(null);
-    expect((await guest.get("projects")).json.items).toMatchObject([{ id: mine.project, role: "editor" }]);
-    expect((await guest.in(mine.project).put("files/a", "a")).status).toBe(201);
-    for (const id of [other.project, "missing"]) expect((await guest.in(id).get("")).json.code).toBe("wrong-project");
-    expect((await guest.post("projects", { id: "guests" })).status).toBe(403);
-    expect((await mine.get("members")).json.items).toContainEqual({ name: "Guest", role: "editor", inherited: false });
-    expect((await other.get("members")).json.items.map(({ name }) => name)).not.toContain("Guest");
+    const member = await Browser.invite(daemon, "Member", "editor", mine.project);
+    expect((await member.get("session")).json.role).toBe(null);
+    expect((await member.get("projects")).json.items).toMatchObject([{ id: mine.project, role: "editor" }]);
+    expect((await member.in(mine.project).put("files/a", "a")).status).toBe(201);
+    for (const id of [other.project, "missing"]) expect((await member.in(id).get("")).json.code).toBe("wrong-project");
+    expect((await member.post("projects", { id: "theirs" })).status).toBe(403);
+    expect((await mine.get("members")).json.items).toContainEqual({ name: "Member", role: "editor", inherited: false });
+    expect((await other.get("members")).json.items.map(({ name }) => name)).not.toContain("Member");
   });
 
   test("in a project overrides that for every project, and a change closes the connections that it concerns", async () => {

@@ -83,7 +83,7 @@ describe.skipIf(!hasCorpus)("real files", () => {
     ["InterpolationTest.gltf", "InterpolationTest_data.bin"],
     ["interpolation_test.gltf", "interpolation_test.bin"],
   ])("%s", (name, buffer) => {
-    // A joint's own turn and scale don't move it, so each cube gets a child that they do move.
+    // A joint's own rotation and scale don't move it, so each cube gets a child that they do move.
     const json = JSON.parse(readFileSync(model(`khronos/${name}`), "utf8"));
     for (const node of [...json.nodes])
       node.children = [...(node.children ?? []), json.nodes.push({ translation: [0.6, 0.5, 0.4] }) - 1];

@@ -153,7 +153,12 @@ test("a preview takes overrides and breakpoints, and its timeline becomes a test
   await button(page, "Step the character").click();
   // One step of 1/60 s into a fade of 0.15 s.
   await card(page, "slash").getByText("11%").waitFor();
-  expect((await page.locator(".lane-name").allTextContents()).slice(0, 4)).toEqual(["body", "arm", "face", "events"]);
+  expect((await page.locator(".debug-track-name").allTextContents()).slice(0, 4)).toEqual([
+    "body",
+    "arm",
+    "face",
+    "events",
+  ]);
 
   await row(page, "strafe").click();
   await expect.poll(() => page.locator(".blend-space polygon").count()).toBe(2);

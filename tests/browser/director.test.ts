@@ -104,7 +104,7 @@ test("a play is made through the interface, and recorded with its sound", async 
   await field(page, "Posture").selectOption("sheathed");
   await add(page, "hero", "Move");
   await button(page, "Add an actor").click();
-  await pull(page, cue(page, "/timeline/2"), 0, page.locator('[data-actor="actor"] .track-lane'));
+  await pull(page, cue(page, "/timeline/2"), 0, page.locator('[data-actor="actor"] .track-body'));
   for (const key of ["Shift+ArrowRight", "Control+d", "Delete"]) await page.keyboard.press(key);
   await field(page, "Title").fill("New");
   await save(page);

@@ -96,11 +96,12 @@ test("a weapon goes from import to export, by way of postures, a gizmo and a liv
   await page.mouse.down();
   for (const end of ends) await page.mouse.move(...end);
   await page.mouse.up();
-  const turn = (angles: number[]) => new Quaternion().setFromEuler(new Euler(...angles.map(MathUtils.degToRad), "YZX"));
+  const rotation = (angles: number[]) =>
+    new Quaternion().setFromEuler(new Euler(...angles.map(MathUtils.degToRad), "YZX"));
   const angles = () =>
     Promise.all([..."XYZ"].map(async (axis) => Number(await field(page, `Rotation ${axis}`).inputValue())));
   await expect
-    .poll(async () => MathUtils.radToDeg(turn(await angles()).angleTo(turn([0, 0, -90]))))
+    .poll(async () => MathUtils.radToDeg(rotation(await angles()).angleTo(rotation([0, 0, -90]))))
     .toBeCloseTo(30, -1);
   await button(page, "Undo").click();
   await button(page, "Set as the default").click();

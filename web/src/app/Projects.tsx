@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { api, everyItem } from "../api/client";
 import { signOut, useSession } from "../session/session";
 import { Button } from "../ui/Button";
-import { Door } from "../ui/CardScreen";
+import { CardScreen } from "../ui/CardScreen";
 import { ask } from "../ui/Dialog";
 import { count } from "../ui/format";
 import { Loaded, useLoad } from "../ui/Loaded";
@@ -25,7 +25,7 @@ export function Projects(): ReactNode {
   const mayCreate = identity?.role === "admin" || identity?.role === "editor";
   const projects = useLoad(() => everyItem((query) => api.GET("/api/v1/projects", { params: { query } })), []);
   return (
-    <Door title="Projects">
+    <CardScreen title="Projects">
       <Loaded load={projects}>
         {(items) =>
           items.length ? (
@@ -58,6 +58,6 @@ export function Projects(): ReactNode {
           </Button>
         )}
       </div>
-    </Door>
+    </CardScreen>
   );
 }

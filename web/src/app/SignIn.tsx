@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { signIn, useSession } from "../session/session";
 import { Button } from "../ui/Button";
-import { Door } from "../ui/CardScreen";
+import { CardScreen } from "../ui/CardScreen";
 import { Form, type FormField } from "../ui/Form";
 
 const NAME: FormField = { name: "name", label: "Name", isRequired: true, autoComplete: "username" };
@@ -13,7 +13,7 @@ export function SignIn(): ReactNode {
   const [usesToken, setUsesToken] = useState(Boolean(fault));
   if (invitation)
     return (
-      <Door title={invitation.name ? "Set a new password" : "Create your account"}>
+      <CardScreen title={invitation.name ? "Set a new password" : "Create your account"}>
         <Form
           fields={[
             { ...NAME, value: invitation.name ?? "", hint: "Your colleagues see it on your commits." },
@@ -22,10 +22,10 @@ export function SignIn(): ReactNode {
           action="Continue"
           submit={(values) => signIn({ ...values, invitation: invitation.secret })}
         />
-      </Door>
+      </CardScreen>
     );
   return (
-    <Door title="Sign in">
+    <CardScreen title="Sign in">
       <Form
         key={String(usesToken)}
         fields={
@@ -41,6 +41,6 @@ export function SignIn(): ReactNode {
           {usesToken ? "Use a password" : "Use a token"}
         </Button>
       </Form>
-    </Door>
+    </CardScreen>
   );
 }

@@ -40,8 +40,8 @@ function usePose(stage: Stage | undefined, figure: Figure | undefined): void {
     function batch(step: number): Promise<Frame[]> | undefined {
       const { replay } = session;
       if (!replay) return undefined;
-      if (batchesOf !== (replay.edits ?? replay.take) || batches.size > 40) batches = new Map();
-      batchesOf = replay.edits ?? replay.take;
+      if (batchesOf !== (replay.edits ?? replay.recording) || batches.size > 40) batches = new Map();
+      batchesOf = replay.edits ?? replay.recording;
       const first = step - (step % BATCH);
       if (!batches.has(first))
         batches.set(

@@ -11,8 +11,8 @@ import { messageOf } from "../ui/attempt";
 import { useLoad } from "../ui/Loaded";
 import { useIsVisible } from "../ui/visible";
 import { useDebugger, useSession, useStillStep, useWhy } from "./hooks";
-import { askTake, framesOf, testsOf } from "./recordings";
-import { wayKey } from "./Session";
+import { askRecording, framesOf, testsOf } from "./recordings";
+import { transitionKey } from "./Session";
 
 /** Milliseconds after an edit. By then the server has said whether it has errors. */
 const SETTLING = 300;
@@ -82,12 +82,12 @@ function useRecording(): void {
   useEffect(() => {
     if (!path) return;
     let isCurrent = true;
-    const take = { path };
-    (revision ? framesOf({ take }) : Promise.reject(new Error(`There is no file at ${path}.`))).then(
+    const recording = { path };
+    (revision ? framesOf({ recording }) : Promise.reject(new Error(`There is no file at ${path}.`))).then(
       (frames) =>
         isCurrent &&
         session.update({
-          take,
+          recording,
           frames,
           cursor: session.state.cursor ?? frames[0]?.step,
           fault: frames.length ? undefined : "The recording has no steps.",
@@ -102,15 +102,15 @@ function useRecording(): void {
 
 function useWhatIf(behaviour: string): void {
   const session = useSession();
-  const take = useDebugger((state) => state.take);
+  const recording = useDebugger((state) => state.recording);
   const isHeld = useDebugger(({ cursor }) => cursor !== undefined);
   const heldWith = useMemo(() => behaviour, [isHeld]);
   const hasErrors = useHasErrors();
   const { value, fault } = useLoad(
     async () => {
-      if (!take || hasErrors) return null;
-      const replay = { take, edits: await session.document.soundFiles() };
-      const result = await askTake<Schemas["WhatIf"]>(replay, "what-if");
+      if (!recording || hasErrors) return null;
+      const replay = { recording, edits: await session.document.validFiles() };
+      const result = await askRecording<Schemas["WhatIf"]>(replay, "what-if");
       const earlier = session.state.frames.filter(({ step }) => step < result.first);
       return {
         replay,
@@ -120,22 +120,22 @@ function useWhatIf(behaviour: string): void {
           : [...earlier, ...(await framesOf(replay, { first: session.state.frames[0]?.step }))],
       };
     },
-    [take, behaviour, hasErrors],
+    [recording, behaviour, hasErrors],
     SETTLING,
   );
   useEffect(() => {
-    const whatIf = (!fault && value?.replay.take === take && value) || undefined;
+    const whatIf = (!fault && value?.replay.recording === recording && value) || undefined;
     // Whoever edits held frames wants to see what the edit does. They may switch back, and that choice stays.
     const isNewlyEdited =
       whatIf?.frames && !session.state.whatIf?.frames && behaviour !== heldWith && session.document.state.isDirty;
     session.update({ whatIf, showsWhatIf: Boolean(isNewlyEdited) || session.state.showsWhatIf });
-  }, [value, fault, take]);
+  }, [value, fault, recording]);
 }
 
 function useCoverage(behaviour: string): void {
   const session = useSession();
   const of = useDebugger((state) => state.coverageOf);
-  const take = useDebugger((state) => state.take);
+  const recording = useDebugger((state) => state.recording);
   const seq = useProject((project) => project.seq);
   const hasErrors = useHasErrors();
   const { value } = useLoad(
@@ -144,18 +144,18 @@ function useCoverage(behaviour: string): void {
       const { document } = session;
       const tests =
         of === "tests" ? (await testsOf(document.path)).results.filter(({ outcome }) => outcome !== "error") : [];
-      const edits = await document.soundFiles();
+      const edits = await document.validFiles();
       const counts = new Map<string, number>();
       const add = (key: string, times: number): unknown => counts.set(key, (counts.get(key) ?? 0) + times);
-      for (const each of of === "timeline" && take ? [take] : tests) {
-        const { states, transitions } = await askTake<Schemas["Coverage"]>({ take: each, edits }, "coverage");
+      for (const each of of === "timeline" && recording ? [recording] : tests) {
+        const { states, transitions } = await askRecording<Schemas["Coverage"]>({ recording: each, edits }, "coverage");
         // A state that a recording starts in is used, though never entered.
         for (const { path, used, entries } of states) add(path, Math.max(entries, Number(used)));
-        for (const { from, transition, count } of transitions) add(wayKey(from, transition), count);
+        for (const { from, transition, count } of transitions) add(transitionKey(from, transition), count);
       }
       return counts;
     },
-    [of, take, seq, behaviour, hasErrors],
+    [of, recording, seq, behaviour, hasErrors],
     SETTLING,
   );
   useEffect(() => session.update({ coverage: of && value }), [value, of]);
@@ -168,7 +168,8 @@ function useVerdicts(): void {
   useEffect(() => {
     const ways = value?.step === step ? value?.answers.filter(({ way }) => way === "transition") : undefined;
     session.update({
-      verdicts: ways && new Map(ways.map(({ from, transition, outcome }) => [wayKey(from, transition), outcome])),
+      verdicts:
+        ways && new Map(ways.map(({ from, transition, outcome }) => [transitionKey(from, transition), outcome])),
     });
   }, [value, step]);
 }

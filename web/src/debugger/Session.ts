@@ -10,7 +10,7 @@ import { attempt, messageOf } from "../ui/attempt";
 import { remember } from "../ui/remember";
 import { type Control, ControlQueue } from "./controls";
 import { type Activity, activityOf, type Frame, indexAt, readFrame, type WeaponChange } from "./frames";
-import { askTake, type Replay, type Take } from "./recordings";
+import { askRecording, type RecordingFile, type Replay } from "./recordings";
 
 export type Target = { game: string; instance: string };
 export type Source = { type: "preview" } | ({ type: "game" } & Target) | { type: "recording"; path: string };
@@ -30,9 +30,9 @@ export interface DebuggerState {
   /** The step that is shown while the timeline is held. */
   cursor?: number;
   /** The held frames as a recording, which still answers once the game has forgotten them. */
-  take?: Take;
-  takeFault?: string;
-  /** The take on the graph as it is now. There are frames only when it differs. */
+  recording?: RecordingFile;
+  recordingFault?: string;
+  /** The recording on the graph as it is now. There are frames only when it differs. */
   whatIf?: { replay: Replay; result: Schemas["WhatIf"]; frames?: Frame[] };
   showsWhatIf: boolean;
   frame?: Frame;
@@ -40,14 +40,14 @@ export interface DebuggerState {
   controls?: MessageOf<"controls">;
   /** Controls that are on their way, so that a slider need not wait for the game. */
   sent: Control[];
-  /** What became of each transition in the frame, by wayKey(). */
+  /** What became of each transition in the frame, by transitionKey(). */
   verdicts?: Map<string, string>;
   coverageOf?: "tests" | "timeline";
-  /** How often each state, by path, and each transition, by wayKey(), was used. */
+  /** How often each state, by path, and each transition, by transitionKey(), was used. */
   coverage?: Map<string, number>;
 }
 
-export const wayKey = (from: string | null, index: number | undefined): string => `${from}\n${index}`;
+export const transitionKey = (from: string | null, index: number | undefined): string => `${from}\n${index}`;
 
 export function sourceOf(query: Record<string, string> | undefined): Source | undefined {
   if (query?.recording) return { type: "recording", path: query.recording };
@@ -65,11 +65,11 @@ const POSE_KEY = "backlot.animator.3d";
 const LEAST_SPAN = 600;
 /** Milliseconds between redrawings of a live timeline. The canvas and the pose follow every frame. */
 const TIMELINE_GAP = 80;
-const SLOW_PICTURE = 16;
+const SLOW_RENDER = 16;
 const NOT_HELD = {
   cursor: undefined,
-  take: undefined,
-  takeFault: undefined,
+  recording: undefined,
+  recordingFault: undefined,
   whatIf: undefined,
   showsWhatIf: false,
   verdicts: undefined,
@@ -81,7 +81,7 @@ export class Session {
   private isInHistory = false;
   private isDue = false;
   private drawn = 0;
-  private taking?: Promise<Take>;
+  private pendingRecording?: Promise<RecordingFile>;
   private readonly queue = new ControlQueue(
     (control) => attempt(() => this.deliver(control)),
     (sent): void => this.store.setState({ sent }),
@@ -123,7 +123,7 @@ export class Session {
   open(source: Source): void {
     if (JSON.stringify(source) === JSON.stringify(this.state.source)) return;
     this.live = [];
-    this.taking = undefined;
+    this.pendingRecording = undefined;
     this.update({
       ...NOT_HELD,
       source,
@@ -147,11 +147,11 @@ export class Session {
   listen(target: Target): () => void {
     const on = <Type extends "frame" | "history" | "history.end" | "controls" | WeaponChange["type"]>(
       type: Type,
-      take: (message: MessageOf<Type>) => void,
+      handle: (message: MessageOf<Type>) => void,
     ) =>
       onMessage(type, (message) => {
         const { game, instance } = message as Partial<Target>;
-        if (game === target.game && instance === target.instance) take(message);
+        if (game === target.game && instance === target.instance) handle(message);
       });
     const known = useGames.getState().get(target.game)?.instances.get(target.instance);
     this.live = [];
@@ -161,7 +161,7 @@ export class Session {
       weapons: Object.values(known?.weapons ?? {}).map((held) => ({ step: 0, ...held })),
     });
     const endings = [
-      on("frame", (message) => this.takeFrame(readFrame(message, this.live.at(-1)))),
+      on("frame", (message) => this.addFrame(readFrame(message, this.live.at(-1)))),
       on("history", ({ first, last, weapons = [] }) => {
         this.live = [];
         this.isInHistory = true;
@@ -189,7 +189,7 @@ export class Session {
     };
   }
 
-  private takeFrame(frame: Frame): void {
+  private addFrame(frame: Frame): void {
     // A paused character sends its last frame again when an IK target moves.
     while ((this.live.at(-1)?.step ?? -Infinity) >= frame.step) this.live.pop();
     this.live.push(frame);
@@ -206,7 +206,7 @@ export class Session {
       // A slow machine rests after each picture, or it would fall ever further behind the frames that come.
       setTimeout(() => {
         const cost = performance.now() - start;
-        setTimeout(() => this.rest(), cost > SLOW_PICTURE ? Math.min(cost * 2, 1000) : 0);
+        setTimeout(() => this.finishShowing(), cost > SLOW_RENDER ? Math.min(cost * 2, 1000) : 0);
       });
     });
   }
@@ -217,7 +217,7 @@ export class Session {
     this.update(isTimelineDue ? { frames: [...this.live] } : {});
   }
 
-  private rest(): void {
+  private finishShowing(): void {
     this.isDue = false;
     if (!this.isInHistory && this.state.frames.at(-1) !== this.live.at(-1)) this.showSoon();
   }
@@ -243,52 +243,54 @@ export class Session {
     const frame = frames[indexAt(frames, step)];
     if (!frame) return;
     this.update({ cursor: frame.step });
-    if (cursor === undefined) this.keep().catch(() => undefined);
+    if (cursor === undefined) this.record().catch(() => undefined);
   }
 
   /** The held frames as a recording. */
-  keep(): Promise<Take> {
-    const { take, target, frames } = this.state;
-    if (take) return Promise.resolve(take);
-    if (this.taking) return this.taking;
+  record(): Promise<RecordingFile> {
+    const { recording, target, frames } = this.state;
+    if (recording) return Promise.resolve(recording);
+    if (this.pendingRecording) return this.pendingRecording;
     const asking =
       target && this.has("record")
         ? askLive({ type: "record", ...target, last: frames.at(-1)?.step })
         : Promise.reject(new Error(target ? "This game makes no recordings." : "The character has gone."));
-    const taking = asking.then(({ text = "" }) => ({ path: "held timeline.recording", text }));
-    this.taking = taking;
-    taking.then(
+    const pendingRecording = asking.then(({ text = "" }) => ({ path: "held timeline.recording", text }));
+    this.pendingRecording = pendingRecording;
+    pendingRecording.then(
       (made) => {
-        if (this.taking !== taking) return;
-        this.update({ take: { ...made, first: asNumber(valueAt(parse(made.text), "/start/snapshot/step")) } });
+        if (this.pendingRecording !== pendingRecording) return;
+        this.update({ recording: { ...made, first: asNumber(valueAt(parse(made.text), "/start/snapshot/step")) } });
       },
-      (fault) => this.taking === taking && this.update({ takeFault: messageOf(fault) }),
+      (fault) => this.pendingRecording === pendingRecording && this.update({ recordingFault: messageOf(fault) }),
     );
-    return taking;
+    return pendingRecording;
   }
 
   goLive(): void {
     if (this.state.cursor === undefined || this.state.source.type === "recording") return;
-    this.taking = undefined;
+    this.pendingRecording = undefined;
     this.update({ ...NOT_HELD, frames: [...this.live] });
   }
 
   /** What the shown frame comes from, while the timeline is held. */
   get replay(): Replay | undefined {
-    const { take, whatIf, showsWhatIf } = this.state;
-    return showsWhatIf && whatIf?.frames ? whatIf.replay : take && { take };
+    const { recording, whatIf, showsWhatIf } = this.state;
+    return showsWhatIf && whatIf?.frames ? whatIf.replay : recording && { recording };
   }
 
   /** Each way into the state `to` in the shown frame, or each way out of the current states. */
   async whyNot(to?: string): Promise<Schemas["WhyNot"]> {
-    await this.taking?.catch(() => undefined);
+    await this.pendingRecording?.catch(() => undefined);
     const {
       replay,
       state: { target, frame, cursor },
     } = this;
-    if (frame && frame.step < (replay?.take.first ?? 0))
-      throw new Error(`The game had already dropped this frame. It kept those from step ${replay?.take.first} on.`);
-    if (replay) return askTake(replay, "why-not", { step: frame?.step, to });
+    if (frame && frame.step < (replay?.recording.first ?? 0))
+      throw new Error(
+        `The game had already dropped this frame. It kept those from step ${replay?.recording.first} on.`,
+      );
+    if (replay) return askRecording(replay, "why-not", { step: frame?.step, to });
     if (!target || !this.has("why-not"))
       throw new Error(target ? "This game does not say why." : "The character has gone.");
     return (await askLive({ type: "why-not", ...target, step: cursor, to })) as unknown as Schemas["WhyNot"];

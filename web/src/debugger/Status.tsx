@@ -19,7 +19,7 @@ export function Status(): ReactNode {
   const session = useSession();
   const source = useDebugger((state) => state.source);
   const fault = useDebugger((state) => state.fault);
-  const takeFault = useDebugger((state) => state.takeFault);
+  const recordingFault = useDebugger((state) => state.recordingFault);
   const isAttached = useDebugger(({ target }) => target !== undefined);
   const stop = useDebugger(({ controls }) => (controls?.paused ? controls.stoppedBy : undefined));
   const result = useDebugger(({ whatIf }) => whatIf?.result);
@@ -68,6 +68,6 @@ export function Status(): ReactNode {
         The game refused revision {rejected.seq}. {rejected.reason}
       </Notice>
     );
-  if (takeFault) return <Notice tone="info">Edits can't be tried on these frames. {takeFault}</Notice>;
+  if (recordingFault) return <Notice tone="info">Edits can't be tried on these frames. {recordingFault}</Notice>;
   return result && isDirty && <Notice tone="good">Your edits change nothing in these frames.</Notice>;
 }

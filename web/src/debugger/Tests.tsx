@@ -14,13 +14,13 @@ import { useLoad } from "../ui/Loaded";
 import { ToneIcon } from "../ui/Notice";
 import { Section } from "../ui/Section";
 import { useDebugger, useSession } from "./hooks";
-import { askTake, saveTake, testsOf } from "./recordings";
+import { askRecording, saveRecording, testsOf } from "./recordings";
 import { type Session, switchTo } from "./Session";
 import { Sentence } from "./Why";
 
 export async function saveAsTest(session: Session, editor: Editor): Promise<void> {
   if (session.state.cursor === undefined) session.seek(Infinity);
-  const take = await session.keep();
+  const recording = await session.record();
   const name = freeName(
     stemOf(session.document.path),
     [...useProject.getState().files.keys()].filter((path) => path.endsWith(".recording")).map(stemOf),
@@ -40,7 +40,7 @@ export async function saveAsTest(session: Session, editor: Editor): Promise<void
     action: "Save test",
     async submit({ path = "", note = "" }) {
       const whole = path.replace(/(\.recording)?$/, ".recording");
-      await saveTake(take, whole, note);
+      await saveRecording(recording, whole, note);
       tell(`Saved ${whole}.`);
       editor.store.setState({ tab: "tests" });
     },
@@ -51,10 +51,10 @@ type Result = Pick<Schemas["TestRun"]["results"][number], "path" | "note" | "out
 
 async function runTests({ document }: Session): Promise<Result[]> {
   const { results } = await testsOf(document.path);
-  const edits = await document.soundFiles();
+  const edits = await document.validFiles();
   if (edits.length === 0) return results;
   const rerun = ({ path, note }: Result): Promise<Result> =>
-    askTake<Schemas["WhatIf"]>({ take: { path }, edits }, "what-if").then(
+    askRecording<Schemas["WhatIf"]>({ recording: { path }, edits }, "what-if").then(
       ({ same, difference }) => ({ path, note, outcome: same ? "passed" : "failed", sentence: difference?.sentence }),
       (fault) => ({ path, note, outcome: "error", sentence: messageOf(fault) }),
     );

@@ -5,7 +5,7 @@ import { indexAt, nextChange } from "./frames";
 import { useDebugger, useSession } from "./hooks";
 import { paintRuler } from "./paint";
 import { Status } from "./Status";
-import { Lanes, Strip } from "./Tracks";
+import { Strip, Tracks } from "./Tracks";
 import { Transport } from "./Transport";
 import "./debugger.css";
 
@@ -43,7 +43,7 @@ function Ruler({ range }: { range: Range }): ReactNode {
   }
   return (
     <div
-      className="lane steps"
+      className="debug-track steps"
       role="slider"
       tabIndex={0}
       aria-label="Step"
@@ -52,7 +52,7 @@ function Ruler({ range }: { range: Range }): ReactNode {
       aria-valuenow={frame?.step ?? 0}
       onKeyDown={onKeyDown}
     >
-      <div className="lane-head figure">
+      <div className="debug-track-head figure">
         <strong>{frame && `${frame.time.toFixed(2)} s`}</strong>{" "}
         <span className="dim">{frame && `step ${frame.step}`}</span>
       </div>
@@ -61,7 +61,7 @@ function Ruler({ range }: { range: Range }): ReactNode {
   );
 }
 
-function Tracks(): ReactNode {
+function ZoomableTracks(): ReactNode {
   const session = useSession();
   const frames = useDebugger((state) => state.frames);
   const span = useDebugger(({ source, span }) => (source.type === "recording" ? 0 : span));
@@ -109,14 +109,14 @@ function Tracks(): ReactNode {
     <div className="scroll">
       <div
         ref={box}
-        className="lanes"
+        className="debug-tracks"
         onPointerDown={onPointerDown}
         onPointerMove={({ currentTarget, pointerId, clientX }) =>
           currentTarget.hasPointerCapture(pointerId) && session.seek(stepAt(clientX))
         }
       >
         <Ruler range={range} />
-        <Lanes range={range} />
+        <Tracks range={range} />
         <Cursor range={range} />
       </div>
     </div>
@@ -128,7 +128,7 @@ export function Timeline(): ReactNode {
     <section className="fill" aria-label="Debugger">
       <Transport />
       <Status />
-      <Tracks />
+      <ZoomableTracks />
     </section>
   );
 }

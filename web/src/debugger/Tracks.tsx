@@ -51,7 +51,7 @@ export function Strip({ range, paint }: { range: Range; paint: (sheet: Sheet) =>
   return <canvas ref={canvas} className="strip" width={width * devicePixelRatio} height={HEIGHT * devicePixelRatio} />;
 }
 
-interface LaneProps {
+interface TrackProps {
   name: string;
   look?: string;
   range: Range;
@@ -59,11 +59,11 @@ interface LaneProps {
   children?: ReactNode;
 }
 
-function Lane({ name, look = "", children, ...strip }: LaneProps): ReactNode {
+function Track({ name, look = "", children, ...strip }: TrackProps): ReactNode {
   return (
-    <div className={`lane ${look}`}>
-      <div className="lane-head">
-        <span className="lane-name clip" title={name}>
+    <div className={`debug-track ${look}`}>
+      <div className="debug-track-head">
+        <span className="debug-track-name clip" title={name}>
           {name}
         </span>
         {children}
@@ -142,7 +142,7 @@ function InputControl({ input, range: [min, max] }: { input: Readonly<JsonObject
       ) : (
         <span className="grow" />
       )}
-      <span className="lane-release">
+      <span className="debug-track-release">
         {held && input.type !== "trigger" && (
           <Button
             icon={Undo2}
@@ -208,7 +208,7 @@ function WeaponControl({ paths }: { paths: string[] }): ReactNode {
 
 const isWeapon = (_: string, { kind }: FileEntry): boolean => kind === "weapons";
 
-export function Lanes({ range }: { range: Range }): ReactNode {
+export function Tracks({ range }: { range: Range }): ReactNode {
   const graph = useGraph();
   const tree = useTree();
   const frames = useDebugger((state) => state.frames);
@@ -266,16 +266,16 @@ export function Lanes({ range }: { range: Range }): ReactNode {
   return (
     <>
       {layers.flatMap((layer) => [
-        <Lane
+        <Track
           key={layer}
           name={lastName(layer) || base}
           range={range}
           paint={(sheet) => paintStates(sheet, frames, layer, hue)}
         >
           <StateNow layer={layer} />
-        </Lane>,
+        </Track>,
         edited && differs(layer) && (
-          <Lane
+          <Track
             key={`${layer}\n`}
             name="if edited"
             look="edited"
@@ -283,10 +283,10 @@ export function Lanes({ range }: { range: Range }): ReactNode {
             paint={(sheet) => paintStates(sheet, edited, layer, hue)}
           >
             <StateNow layer={layer} isEdited />
-          </Lane>
+          </Track>
         ),
       ])}
-      <Lane
+      <Track
         name="events"
         range={range}
         paint={(sheet) =>
@@ -298,19 +298,19 @@ export function Lanes({ range }: { range: Range }): ReactNode {
         }
       >
         <EventsNow />
-      </Lane>
+      </Track>
       {[...slots].map((slot) => (
-        <Lane
+        <Track
           key={slot}
           name={slot === "rightHand" ? "weapon" : slot}
           range={range}
           paint={(sheet) => paintWeapons(sheet, slot)}
         >
           {slot === "rightHand" && <WeaponControl paths={weaponPaths} />}
-        </Lane>
+        </Track>
       ))}
       {sets.length > 1 && (
-        <Lane
+        <Track
           name="set"
           range={range}
           paint={(sheet) =>
@@ -322,15 +322,15 @@ export function Lanes({ range }: { range: Range }): ReactNode {
           }
         >
           <SetControl names={sets} />
-        </Lane>
+        </Track>
       )}
       {itemsOf(graph, "inputs").map((input, index) => {
         const [name, key] = [asText(input.name), `/inputs/${index}`];
         const limits = ranges.get(name) ?? [0, 1];
         return (
-          <Lane key={key} name={name} range={range} paint={(sheet) => paintInput(sheet, frames, name, limits)}>
+          <Track key={key} name={name} range={range} paint={(sheet) => paintInput(sheet, frames, name, limits)}>
             <InputControl input={input} range={limits} />
-          </Lane>
+          </Track>
         );
       })}
     </>

@@ -1,4 +1,4 @@
-// Draws the lanes of the timeline.
+// Draws the tracks of the timeline.
 import { type Frame, heaviestIn, indexAt, lastName, type Span, spansOf } from "./frames";
 
 export interface Sheet {

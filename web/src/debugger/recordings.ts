@@ -6,42 +6,51 @@ import { type Frame, readFrame } from "./frames";
 type File = { path: string; text: string };
 
 /** A recording of the project, or with `text` one that only this page has. */
-export interface Take {
+export interface RecordingFile {
   path: string;
   text?: string;
   /** Its first step, when the game may have dropped earlier ones that the timeline still shows. */
   first?: number;
 }
 
-/** A take as it ran, or with `edits` on the project's graph with those unsaved files laid over it. */
+/** A recording as it ran, or with `edits` on the project's graph with those unsaved files laid over it. */
 export interface Replay {
-  take: Take;
+  recording: RecordingFile;
   edits?: File[];
 }
 
 const unsaved = (question: Schemas["Unsaved"], query?: object): Promise<Schemas["UnsavedResult"]> =>
   body(api.POST("/api/v1/projects/{project}/unsaved", { ...inProject({}, query as object), body: question }));
 
-export async function askTake<Reply>({ take, edits }: Replay, route: string, query: object = {}): Promise<Reply> {
-  const files = [...(take.text ? [take as File] : []), ...(edits ?? [])].map(({ path, text }) => ({ path, text }));
+export async function askRecording<Reply>(
+  { recording, edits }: Replay,
+  route: string,
+  query: object = {},
+): Promise<Reply> {
+  const files = [...(recording.text ? [recording as File] : []), ...(edits ?? [])].map(({ path, text }) => ({
+    path,
+    text,
+  }));
   const graph = edits && (route === "frames" || route === "why-not") ? "current" : undefined;
-  const { result, diagnostics } = await unsaved({ path: take.path, files, call: { route } }, { ...query, graph });
+  const { result, diagnostics } = await unsaved({ path: recording.path, files, call: { route } }, { ...query, graph });
   if (result === undefined) throw new Error(`The recording can't be read. ${diagnostics[0]?.message ?? ""}`);
   return result as Reply;
 }
 
 export async function framesOf(replay: Replay, query?: object): Promise<Frame[]> {
-  return (await askTake<Schemas["RecordingFrames"]>(replay, "frames", query)).frames.map((frame) => readFrame(frame));
+  return (await askRecording<Schemas["RecordingFrames"]>(replay, "frames", query)).frames.map((frame) =>
+    readFrame(frame),
+  );
 }
 
 /** The results of a graph's tests, as it is saved. */
 export const testsOf = (graph: string): Promise<Schemas["TestRun"]> =>
   body(api.GET("/api/v1/projects/{project}/tests", inProject({}, { graph })));
 
-/** Commits a take as a new file. */
-export async function saveTake(take: Take, path: string, note: string): Promise<void> {
+/** Commits a recording as a new file. */
+export async function saveRecording(recording: RecordingFile, path: string, note: string): Promise<void> {
   if (useProject.getState().files.has(path)) throw new Error(`There is already a file at ${path}.`);
-  const given = take.text ?? (await readText(take.path, useProject.getState().seq, null));
+  const given = recording.text ?? (await readText(recording.path, useProject.getState().seq, null));
   const patch = [{ op: "add", path: "/note", value: note }];
   const text = note ? (await unsaved({ path, files: [{ path, text: given, patch }] })).texts[path] : given;
   await createFile(path, text ?? given);

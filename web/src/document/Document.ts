@@ -1,5 +1,5 @@
 // A document being edited: its unsaved work, undo, diagnostics, saving, and following what others commit.
-import { type Draft, produce } from "immer";
+import { type Draft as Mutable, produce } from "immer";
 import { createStore } from "zustand";
 import { type Diagnostic, isRefusal, type Kind, type Schemas } from "../api/client";
 import { sidePathOf } from "../project/paths";
@@ -19,7 +19,7 @@ import {
   type Work,
 } from "./part";
 import { askMerge, askUnsaved, type Call, commitFiles, type SaveOptions, type UnsavedFile } from "./requests";
-import { Slot } from "./storage";
+import { WorkStorage } from "./storage";
 
 export interface DocumentState {
   status: "loading" | "ready" | "gone";
@@ -57,11 +57,11 @@ export class Document {
     diagnostics: [],
   }));
   readonly paths: Record<PartName, string>;
-  private readonly slots: Record<PartName, Slot>;
+  private readonly storage: Record<PartName, WorkStorage>;
   /** The commit of its last save. */
   private savedAt = 0;
-  /** Loading, saving and merging take turns. */
-  private turn: Promise<unknown> = Promise.resolve();
+  /** Loads, saves and merges run one at a time, each after this. */
+  private lastJob: Promise<unknown> = Promise.resolve();
   private gesture = { name: "", time: 0 };
   private checkTimer?: number;
 
@@ -71,7 +71,7 @@ export class Document {
     readonly kind: Kind | null,
   ) {
     this.paths = { main: path, side: kind ? sidePathOf(path) : "" };
-    this.slots = { main: new Slot(this.paths.main), side: new Slot(this.paths.side) };
+    this.storage = { main: new WorkStorage(this.paths.main), side: new WorkStorage(this.paths.side) };
   }
 
   get state(): DocumentState {
@@ -107,8 +107,8 @@ export class Document {
   }
 
   /** `recipe` changes the document's value in place, as in immer. The type is the caller's claim. */
-  edit<Value>(recipe: (value: Draft<Value>) => void, gesture?: string): void {
-    this.set("", produce(this.get("") as Value, (draft) => void recipe(draft)) as Json, gesture);
+  edit<Value>(recipe: (value: Mutable<Value>) => void, gesture?: string): void {
+    this.set("", produce(this.get("") as Value, (value) => void recipe(value)) as Json, gesture);
   }
 
   setText(name: PartName, text: string, gesture?: string): void {
@@ -169,8 +169,8 @@ export class Document {
   private update(change: Partial<DocumentState>): void {
     const { work, saved } = { ...this.state, ...change };
     const dirty = PART_NAMES.filter((name) => differs(work[name], saved[name]));
-    for (const name of PART_NAMES) if (!dirty.includes(name)) this.slots[name].forget();
-    const isKept = dirty.map((name) => this.slots[name].keep(work[name], saved[name])).every(Boolean);
+    for (const name of PART_NAMES) if (!dirty.includes(name)) this.storage[name].forget();
+    const isKept = dirty.map((name) => this.storage[name].keep(work[name], saved[name])).every(Boolean);
     this.store.setState({ ...change, isDirty: dirty.length > 0, isKept });
     this.checkSoon();
   }
@@ -218,7 +218,7 @@ export class Document {
   }
 
   /** The same, once the server has found no errors in them. `diagnostics` can be behind the last edit. */
-  async soundFiles(): Promise<UnsavedFile[]> {
+  async validFiles(): Promise<UnsavedFile[]> {
     const [files, { valid }] = await Promise.all([this.unsavedFiles(), this.tryUnsaved(this.state.work)]);
     if (!valid) throw new Error("Mend the document's errors first.");
     return files;
@@ -242,15 +242,15 @@ export class Document {
 
   /* The server's copy */
 
-  private inTurn<Result>(job: () => Promise<Result>): Promise<Result> {
-    const result = this.turn.then(job);
-    this.turn = result.catch(() => undefined);
+  private enqueue<Result>(job: () => Promise<Result>): Promise<Result> {
+    const result = this.lastJob.then(job);
+    this.lastJob = result.catch(() => undefined);
     return result;
   }
 
   /** Loads the file, or takes in what has been committed since. */
   follow(): Promise<void> {
-    return this.inTurn(() => this.catchUp()).then(
+    return this.enqueue(() => this.catchUp()).then(
       () => this.store.setState({ fault: undefined }),
       (fault) => this.store.setState({ fault: messageOf(fault) }),
     );
@@ -274,7 +274,7 @@ export class Document {
     const kept: Partial<Work> = {};
     if (this.state.status === "loading")
       for (const name of PART_NAMES)
-        kept[name] = await this.slots[name].restore(saved[name], (at) => this.read(name, at));
+        kept[name] = await this.storage[name].restore(saved[name], (at) => this.read(name, at));
 
     let { work } = this.state;
     for (const name of PART_NAMES) {
@@ -317,7 +317,7 @@ export class Document {
   /** Settles the clash, with a side for each conflict's id. */
   settle(choices: Record<string, "mine" | "theirs">): Promise<void> {
     const resolve = Object.entries(choices).map(([id, side]) => `${id}:${side}`);
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       await this.rebase(this.state.clash?.part ?? "main", resolve.join(","));
       await this.catchUp();
     });
@@ -325,7 +325,7 @@ export class Document {
 
   /** Resolves to false when it must wait for a clash to be settled. */
   save(options: SaveOptions = {}): Promise<boolean> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       this.store.setState({ isSaving: true });
       try {
         if (this.state.isDirty) await this.commit(options);

@@ -24,7 +24,7 @@ export async function save(document: Document): Promise<void> {
         </>
       ),
       action: "Save flagged",
-      submit: () => document.save({ draft: true }),
+      submit: () => document.save({ allowsErrors: true }),
     });
   }
 }

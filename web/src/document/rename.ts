@@ -5,12 +5,12 @@ import { inProject, loadFiles, useProject } from "../project/project";
 import { tell } from "../ui/attempt";
 import { count } from "../ui/format";
 import { useDirtyPaths } from "./open";
-import { hasKept } from "./storage";
+import { hasUnsavedWork } from "./storage";
 
 /** Renames a file, a folder, or with `pointer` a name in a file, and rewrites all that refers to it. */
 export async function rename(renaming: Schemas["Renaming"]): Promise<boolean> {
   // Unsaved work goes by its file's path, so it would be left behind.
-  const kept = [...useProject.getState().files.values()].filter(hasKept).map(({ path }) => path);
+  const kept = [...useProject.getState().files.values()].filter(hasUnsavedWork).map(({ path }) => path);
   const dirty = [...useDirtyPaths.getState(), ...kept].find((path) => isIn(path, renaming.path));
   if (dirty) throw new Error(`Save ${dirty} first, or discard its changes.`);
   const isDone = await unlessInUse("Rename anyway", async (force) => {

@@ -35,7 +35,7 @@ export function askMerge({ path, text, ifRevision }: UnsavedFile, resolve?: stri
 
 export interface SaveOptions {
   /** Saves in spite of errors. */
-  draft?: boolean;
+  allowsErrors?: boolean;
   message?: string;
 }
 
@@ -43,7 +43,7 @@ export interface SaveOptions {
 export function commitFiles(
   path: string,
   files: UnsavedFile[],
-  { draft, message }: SaveOptions,
+  { allowsErrors, message }: SaveOptions,
 ): Promise<Schemas["CommitResult"]> {
   const changes = files.map((file) =>
     file.text || file.path === path
@@ -52,7 +52,7 @@ export function commitFiles(
   );
   return body(
     api.POST("/api/v1/projects/{project}/commits", {
-      ...inProject({}, { merge: true, draft }),
+      ...inProject({}, { merge: true, draft: allowsErrors }),
       body: { changes, message },
     }),
   );

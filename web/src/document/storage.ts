@@ -7,7 +7,7 @@ import { remember } from "../ui/remember";
 import { type Part, partOf, patchOf } from "./part";
 import { applyPatch, type Operation } from "./patch";
 
-interface Kept {
+interface StoredWork {
   schemaVersion: "1.0";
   /** The history that `revision` is in. A restored backup starts another. */
   epoch?: string;
@@ -22,11 +22,11 @@ const keyOf = (path: string): string =>
   `backlot.unsaved.${JSON.stringify([ownName(), useProject.getState().id, path])}`;
 
 /** Whether there is unsaved work on a file or on its side file, be it open or not. */
-export const hasKept = ({ path, kind }: FileEntry): boolean =>
+export const hasUnsavedWork = ({ path, kind }: FileEntry): boolean =>
   [path, ...(kind ? [sidePathOf(path)] : [])].some((each) => localStorage.getItem(keyOf(each)) !== null);
 
 /** The place of one file's work. Every window shares it, so a slot changes only what it has put there or taken up. */
-export class Slot {
+export class WorkStorage {
   private own?: string;
 
   constructor(private readonly path: string) {}
@@ -40,7 +40,7 @@ export class Slot {
       revision: part.revision,
       text: isOnServer ? undefined : part.text,
       patch: patchOf(part),
-    } satisfies Kept);
+    } satisfies StoredWork);
     const there = localStorage.getItem(keyOf(this.path));
     const isFree = there === null || there === this.own;
     const isKept = there === record || (isFree && remember(keyOf(this.path), record));
@@ -56,7 +56,7 @@ export class Slot {
   async restore(saved: Part, textAt: (revision: number) => Promise<string>): Promise<Part | undefined> {
     const record = localStorage.getItem(keyOf(this.path));
     if (record === null) return undefined;
-    const kept: Kept = JSON.parse(record);
+    const kept: StoredWork = JSON.parse(record);
     const part = await startOf(kept, saved, textAt);
     this.own = record;
     return part.parsed === undefined ? part : { ...part, value: applyPatch(part.parsed, kept.patch) };
@@ -64,7 +64,7 @@ export class Slot {
 }
 
 /** What the kept edits go on. When neither the browser nor history has their text any more, that is the newest. */
-async function startOf(kept: Kept, saved: Part, textAt: (revision: number) => Promise<string>): Promise<Part> {
+async function startOf(kept: StoredWork, saved: Part, textAt: (revision: number) => Promise<string>): Promise<Part> {
   const revision = kept.epoch === useProject.getState().epoch ? kept.revision : 0;
   if (kept.text !== undefined) return partOf(kept.text, revision);
   if (revision === 0 || revision === saved.revision) return saved;

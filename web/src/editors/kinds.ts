@@ -25,7 +25,7 @@ interface KindView {
   icon: LucideIcon;
   colour: string;
   /** One sentence, for a first visit. A kind that people don't write has none. */
-  invitation?: string;
+  summary?: string;
   editor?: ComponentType;
   /** Shown in place of the text editor, for a kind with no editor. */
   viewer?: ComponentType<ViewerProps>;
@@ -38,14 +38,14 @@ export const KINDS: Record<Kind, KindView> = {
     noun: "weapon",
     icon: Sword,
     colour: "var(--accent)",
-    invitation: "Place a weapon in a character's hand with gizmos, and test it in an animation.",
+    summary: "Place a weapon in a character's hand with gizmos, and test it in an animation.",
     editor: lazy(() => import("./weapons/WeaponsDesigner")),
   },
   graphs: {
     noun: "animation graph",
     icon: Workflow,
     colour: "var(--info)",
-    invitation: "Wire states and blends, attach to a running character, and ask why a transition did not fire.",
+    summary: "Wire states and blends, attach to a running character, and ask why a transition did not fire.",
     editor: lazy(() => import("./animator/Animator")),
     blank: () => ({
       type: "BacklotGraph",
@@ -57,7 +57,7 @@ export const KINDS: Record<Kind, KindView> = {
     noun: "play",
     icon: Clapperboard,
     colour: "var(--pink)",
-    invitation: "Direct actors on a timeline: moves, clips, speech and cameras.",
+    summary: "Direct actors on a timeline: moves, clips, speech and cameras.",
     editor: lazy(() => import("./director/Director")),
     blank: (title) => ({ metadata: { title }, actors: [{ id: "actor" }], timeline: [] }),
   },
@@ -65,7 +65,7 @@ export const KINDS: Record<Kind, KindView> = {
     noun: "arsenal",
     icon: Crosshair,
     colour: "var(--good)",
-    invitation: "Tune weapons in a table, fire them on the range, and compare their balance.",
+    summary: "Tune weapons in a table, fire them on the range, and compare their balance.",
     editor: lazy(() => import("./arsenal/ArsenalEditor")),
     blank: () => ({ SWORD: { name: "Sword", slotType: "melee", damage: 10, weaponSpeed: 5, weaponDuration: 30 } }),
   },
@@ -73,7 +73,7 @@ export const KINDS: Record<Kind, KindView> = {
     noun: "model settings",
     icon: Boxes,
     colour: "var(--violet)",
-    invitation: "Give props a shape, a mass and a bounce, and drop them to see.",
+    summary: "Give props a shape, a mass and a bounce, and drop them to see.",
     editor: lazy(() => import("./model-settings/ModelSettingsEditor")),
     blank: () => ({ 1: { name: "ball", shape: "sphere", radius: 0.12, offset: [0, 0, 0], mass: 0.6, bounce: 0.8 } }),
   },
@@ -86,7 +86,7 @@ export const KINDS: Record<Kind, KindView> = {
 };
 
 /** The kinds that people create and edit. */
-export const KIND_NAMES = (Object.keys(KINDS) as Kind[]).filter((kind) => KINDS[kind].invitation);
+export const KIND_NAMES = (Object.keys(KINDS) as Kind[]).filter((kind) => KINDS[kind].summary);
 
 const OTHER_ICONS: [(path: string) => boolean, LucideIcon][] = [
   [isModel, Box],

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { folderOf, nameOf } from "../project/paths";
 import { useProject } from "../project/project";
 import { when } from "../ui/format";
-import { People } from "./Presence";
+import { Presence } from "./Presence";
 
 /** The start of a file's toolbar: its path, its lock, and who else has it open. */
 export function FileHeading({ path }: { path: string }): ReactNode {
@@ -19,7 +19,7 @@ export function FileHeading({ path }: { path: string }): ReactNode {
           <Lock aria-hidden /> Locked by {lock.owner}
         </span>
       )}
-      <People path={path} />
+      <Presence path={path} />
     </div>
   );
 }

@@ -6,7 +6,7 @@ const colourOf = (name: string): string =>
   `var(--${COLOURS[[...name].reduce((sum, letter) => sum + (letter.codePointAt(0) ?? 0), 0) % COLOURS.length]})`;
 
 /** The initials of the others who have a file open, or with no path the project. */
-export function People({ path }: { path?: string }): ReactNode {
+export function Presence({ path }: { path?: string }): ReactNode {
   const names = usePeopleAt(path);
   if (names.length === 0) return null;
   const label = `Also here: ${names.join(", ")}`;

@@ -31,11 +31,11 @@ function askToRename(path: string): Promise<boolean> {
 function askToDelete(path: string): Promise<boolean> {
   const { files } = useProject.getState();
   const side = files.get(path)?.kind ? sidePathOf(path) : undefined;
-  const doomed = [...files.values()].filter((file) => isIn(file.path, path) || file.path === side);
-  const changes = doomed.map((file) => ({ op: "delete" as const, path: file.path, ifRevision: file.revision }));
+  const deleted = [...files.values()].filter((file) => isIn(file.path, path) || file.path === side);
+  const changes = deleted.map((file) => ({ op: "delete" as const, path: file.path, ifRevision: file.revision }));
   return ask({
     title: `Delete ${path}?`,
-    text: <p>{doomed.length > 1 && `That is ${count(doomed.length, "file")}. `}History can bring it back.</p>,
+    text: <p>{deleted.length > 1 && `That is ${count(deleted.length, "file")}. `}History can bring it back.</p>,
     action: "Delete",
     isDangerous: true,
     async submit() {

@@ -14,7 +14,7 @@ async function start(picked: Picked): Promise<void> {
   await (await import("./import")).importFiles(picked);
 }
 
-async function gather(entry: FileSystemEntry, folder: string, picked: Picked): Promise<void> {
+async function collectFiles(entry: FileSystemEntry, folder: string, picked: Picked): Promise<void> {
   const path = joinPath(folder, entry.name);
   if (!isWanted(path)) return;
   if (entry.isFile) {
@@ -25,7 +25,7 @@ async function gather(entry: FileSystemEntry, folder: string, picked: Picked): P
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const next = (): Promise<FileSystemEntry[]> => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
   for (let entries = await next(); entries.length > 0; entries = await next())
-    for (const inner of entries) await gather(inner, path, picked);
+    for (const inner of entries) await collectFiles(inner, path, picked);
 }
 
 export async function importDropped(transfer: DataTransfer, folder: string): Promise<void> {
@@ -34,7 +34,7 @@ export async function importDropped(transfer: DataTransfer, folder: string): Pro
   const items = [...transfer.items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   const picked: Picked = new Map();
   for (const { entry, file } of items)
-    if (entry) await gather(entry, folder, picked);
+    if (entry) await collectFiles(entry, folder, picked);
     else if (file) picked.set(joinPath(folder, file.name), file);
   await start(picked);
 }

@@ -17,7 +17,7 @@ export interface View {
   /** Pointers of nodes and transitions. The inspector shows the last. */
   selected: string[];
   /** A node for the canvas to bring into sight. It is new at each request. */
-  sought?: { pointer: string };
+  scrollTarget?: { pointer: string };
 }
 
 export class Editor {
@@ -67,7 +67,7 @@ export class Editor {
     };
     const panel = panels[pointer.split("/")[1] ?? ""];
     if (panel) {
-      this.store.setState({ panel, sought: { pointer } });
+      this.store.setState({ panel, scrollTarget: { pointer } });
       return;
     }
     const node = nodeAt(this.tree, pointer);
@@ -78,7 +78,7 @@ export class Editor {
     this.store.setState({
       panel: "nodes",
       scope: isInOpenLayer ? scope : parent.pointer,
-      sought: { pointer: node.pointer },
+      scrollTarget: { pointer: node.pointer },
     });
     this.select([transitionAt(this.tree, pointer)?.pointer ?? node.pointer]);
   }

@@ -12,7 +12,7 @@ import { Snippet } from "../ui/Snippet";
 import "./pages.css";
 
 function KindCard({ kind }: { kind: Kind }): ReactNode {
-  const { noun, icon: Icon, colour, invitation } = KINDS[kind];
+  const { noun, icon: Icon, colour, summary } = KINDS[kind];
   const files = useProject((project) => project.files);
   const paths = [...files.values()].filter((file) => file.kind === kind).map(({ path }) => path);
   const mayWrite = useMayWrite();
@@ -21,7 +21,7 @@ function KindCard({ kind }: { kind: Kind }): ReactNode {
       <h3 className="row">
         <Icon color={colour} aria-hidden /> <span className="capital">{noun}</span>
       </h3>
-      <p className="dim grow">{invitation}</p>
+      <p className="dim grow">{summary}</p>
       <div className="row wrap">
         {paths.slice(0, 1).map((path) => (
           <a key={path} className="button" href={hrefOf(fileTab(path))} title={path}>

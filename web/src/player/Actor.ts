@@ -15,7 +15,7 @@ const VOWELS = ["aa", "ih", "ou", "ee", "oh"];
 export const propKey = (slot: string, weapon: PlayWeapon): string => `${slot} ${weapon.model ?? ""}`;
 
 /** What an actor is made of. It borrows them. */
-export interface Costume {
+export interface ActorAssets {
   body: Avatar | StandIn;
   /** By propKey(). */
   props: Map<string, TransformNode>;
@@ -35,10 +35,10 @@ export class Actor {
   /** @internal */
   constructor(
     readonly performer: Performer,
-    private readonly costume: Costume,
+    private readonly assets: ActorAssets,
     stage: TransformNode,
   ) {
-    const { body, props } = costume;
+    const { body, props } = assets;
     const scene = stage.getScene();
     this.avatar = body instanceof Avatar ? body : undefined;
     this.figure = body instanceof Avatar ? body.model.root : body.root;
@@ -60,7 +60,7 @@ export class Actor {
 
   /** @internal Just over its head, in the world. */
   get top(): Vector3 {
-    const { body } = this.costume;
+    const { body } = this.assets;
     const height = body instanceof Avatar ? (body.rig.bounds.max[1] ?? 0) : body.height;
     return Vector3.TransformCoordinates(new Vector3(0, height * 1.04, 0), this.root.computeWorldMatrix(true));
   }
@@ -76,7 +76,7 @@ export class Actor {
   show(state: ActorState, liveFace?: Weights): void {
     this.state = state;
     this.place(state.position, state.heading);
-    const { body, clips, props } = this.costume;
+    const { body, clips, props } = this.assets;
     const face = liveFace ? { vrm: expressionsOf(liveFace), arkit: liveFace } : state.face;
     if (body instanceof Avatar) {
       const morphs = body.pose(state.clips, clips);
@@ -103,9 +103,9 @@ export class Actor {
     mount.attach(joint);
   }
 
-  /** @internal Its costume stays in the scene, hidden. */
+  /** @internal Its models stay in the scene, hidden. */
   dispose(): void {
-    for (const node of [this.figure, ...this.costume.props.values()]) {
+    for (const node of [this.figure, ...this.assets.props.values()]) {
       node.parent = null;
       node.setEnabled(false);
     }

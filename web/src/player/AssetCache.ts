@@ -2,7 +2,7 @@
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import type { Scene } from "@babylonjs/core/scene";
 import { loadModel, type Model } from "../scene/gltf";
-import { type Costume, propKey } from "./Actor";
+import { type ActorAssets, propKey } from "./Actor";
 import { Avatar } from "./Avatar";
 import { type ClipFile, readClipFile } from "./clip-file";
 import type { Performance, Performer, PlayFile } from "./performance";
@@ -10,9 +10,9 @@ import type { PlaySource } from "./source";
 import { createStandInWeapon, StandIn } from "./stand-ins";
 import { decodeSound, hasAudio, type Sound } from "./Voices";
 
-export interface Outfit {
+export interface PlayAssets {
   set?: TransformNode;
-  costumes: Map<Performer, Costume>;
+  actors: Map<Performer, ActorAssets>;
   sounds: Map<string, Sound>;
   /** What could not be shown as the play asks, in sentences. */
   notices: string[];
@@ -38,9 +38,9 @@ function hidden<Value>(value: Value, root: TransformNode, model?: Pick<Model, "a
   return { value, notes: model?.notes, dispose: () => (model ? model.assets.dispose() : root.dispose(false, true)) };
 }
 
-export class Wardrobe {
-  private readonly held = new Map<string, Promise<Loaded<unknown>>>();
-  /** How many copies of each thing the newest outfit has. */
+export class AssetCache {
+  private readonly entries = new Map<string, Promise<Loaded<unknown>>>();
+  /** How many copies of each asset the newest load() has. */
   private copies = new Map<string, number>();
   private wanted = new Set<string>();
   private notices = new Set<string>();
@@ -51,29 +51,29 @@ export class Wardrobe {
     private readonly source: PlaySource,
   ) {}
 
-  /** Each call in one gather() gives a copy of its own. */
-  private async take<Value>(
-    sort: string,
+  /** Each call in one load() gives a copy of its own. */
+  private async acquire<Value>(
+    role: string,
     path: string,
     load: () => Promise<Loaded<Value>>,
   ): Promise<Value | undefined> {
-    const thing = `${sort} ${this.source.revision?.(path)} ${path}`;
-    const copy = this.copies.get(thing) ?? 0;
-    const key = `${copy} ${thing}`;
-    this.copies.set(thing, copy + 1);
+    const asset = `${role} ${this.source.revision?.(path)} ${path}`;
+    const copy = this.copies.get(asset) ?? 0;
+    const key = `${copy} ${asset}`;
+    this.copies.set(asset, copy + 1);
     this.wanted.add(key);
     const fail = (fault: Error): Loaded<Value> => {
       this.failed.add(key);
       return { notes: [fault.message.includes(path) ? fault.message : `${path} can't be used. ${fault.message}`] };
     };
-    if (!this.held.has(key)) this.held.set(key, load().catch(fail));
-    const { value, notes = [] } = (await this.held.get(key)) as Loaded<Value>;
+    if (!this.entries.has(key)) this.entries.set(key, load().catch(fail));
+    const { value, notes = [] } = (await this.entries.get(key)) as Loaded<Value>;
     for (const note of notes) this.notices.add(note);
     return value;
   }
 
-  private model(sort: "set" | "prop", path: string): Promise<TransformNode | undefined> {
-    return this.take(sort, path, async () => {
+  private model(role: "set" | "prop", path: string): Promise<TransformNode | undefined> {
+    return this.acquire(role, path, async () => {
       const load = /\.babylon$/i.test(path) ? (await import("./babylon-set")).loadBabylonSet : loadModel;
       const model = await load(this.scene, this.source, path);
       return hidden(model.root, model.root, model);
@@ -83,7 +83,7 @@ export class Wardrobe {
   private async body(path: string | null): Promise<Avatar | StandIn> {
     const avatar =
       path &&
-      (await this.take("avatar", path, async () => {
+      (await this.acquire("avatar", path, async () => {
         const rig = await this.source.rig(path);
         const model = await loadModel(this.scene, this.source, path);
         return hidden(new Avatar(model, rig), model.root, model);
@@ -92,7 +92,7 @@ export class Wardrobe {
       const made = new StandIn(this.scene);
       return hidden(made, made.root);
     };
-    return avatar || ((await this.take("stand-in", "", standIn)) as StandIn);
+    return avatar || ((await this.acquire("stand-in", "", standIn)) as StandIn);
   }
 
   private async prop(path: string | null | undefined): Promise<TransformNode> {
@@ -100,10 +100,14 @@ export class Wardrobe {
       const root = createStandInWeapon(this.scene);
       return hidden(root, root);
     };
-    return (path && (await this.model("prop", path))) || ((await this.take("rod", "", standIn)) as TransformNode);
+    return (path && (await this.model("prop", path))) || ((await this.acquire("rod", "", standIn)) as TransformNode);
   }
 
-  private async costume({ cues }: Performance, performer: Performer, clips: Costume["clips"]): Promise<Costume> {
+  private async loadActor(
+    { cues }: Performance,
+    performer: Performer,
+    clips: ActorAssets["clips"],
+  ): Promise<ActorAssets> {
     const loading = new Map<string, Promise<TransformNode>>();
     for (const { actor, slot = "", weapon } of cues)
       if (weapon && actor === performer.id && !loading.has(propKey(slot, weapon)))
@@ -114,7 +118,7 @@ export class Wardrobe {
     return { body, props, clips };
   }
 
-  private noteUnfitClips({ id, avatar, clips: spans }: Performer, { body, clips }: Costume): void {
+  private noteUnfitClips({ id, avatar, clips: spans }: Performer, { body, clips }: ActorAssets): void {
     for (const { path, animation, clip } of spans) {
       const file = clips.get(path ?? "");
       const bound = file && body instanceof Avatar && body.clip(file, animation);
@@ -124,9 +128,9 @@ export class Wardrobe {
   }
 
   /** One call must end before the next starts. Nothing that it loads is visible yet. */
-  async gather(performance: Performance): Promise<Outfit> {
+  async load(performance: Performance): Promise<PlayAssets> {
     // The fault may have been the network's.
-    for (const key of this.failed) this.held.delete(key);
+    for (const key of this.failed) this.entries.delete(key);
     [this.copies, this.wanted, this.notices, this.failed] = [new Map(), new Set(), new Set(), new Set()];
     const { scene, source } = this;
     for (const { role, name, path } of performance.files)
@@ -139,26 +143,26 @@ export class Wardrobe {
       load: (path: string) => Promise<Value>,
     ): Promise<void>[] =>
       [...new Set(performance.files.flatMap((file) => (file.role === role && file.path) || []))].map(async (path) => {
-        const value = await this.take(role, path, async () => ({ value: await load(path) }));
+        const value = await this.acquire(role, path, async () => ({ value: await load(path) }));
         if (value) into.set(path, value);
       });
     const [set, cast] = await Promise.all([
       performance.set ? this.model("set", performance.set) : undefined,
       Promise.all(
-        performance.actors.map(async (each) => [each, await this.costume(performance, each, clips)] as const),
+        performance.actors.map(async (each) => [each, await this.loadActor(performance, each, clips)] as const),
       ),
       ...fill("clip", clips, (path) => readClipFile(scene, source, path)),
       ...(hasAudio() ? fill("audio", sounds, async (path) => decodeSound(await source.read(path))) : []),
     ]);
-    for (const [performer, costume] of cast) this.noteUnfitClips(performer, costume);
-    return { set, costumes: new Map(cast), sounds, notices: [...this.notices] };
+    for (const [performer, actorAssets] of cast) this.noteUnfitClips(performer, actorAssets);
+    return { set, actors: new Map(cast), sounds, notices: [...this.notices] };
   }
 
-  /** Disposes of what the newest outfit doesn't use, or of everything. */
-  async sweep(isAll = false): Promise<void> {
-    for (const [key, loading] of this.held) {
+  /** Disposes of what the newest load() doesn't use, or of everything. */
+  async disposeUnused(isAll = false): Promise<void> {
+    for (const [key, loading] of this.entries) {
       if (this.wanted.has(key) && !isAll) continue;
-      this.held.delete(key);
+      this.entries.delete(key);
       const loaded = await loading;
       if (!this.scene.isDisposed) loaded.dispose?.();
     }

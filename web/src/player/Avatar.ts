@@ -61,13 +61,13 @@ export class Avatar {
     return Matrix.Compose(local.scaling, local.rotation, local.position).multiply(outer);
   }
 
-  /** The motion is in the play's space, which mirrors the file's x and its turns. */
+  /** The motion is in the play's space, which mirrors the file's x and its rotations. */
   private takeOutMotion(pose: JointPose[], joint: number, [x = 0, z = 0, heading = 0]: number[]): void {
     const hips = pose[joint];
     if (!hips) return;
     const forwards = this.rig.format === "vrm0" ? -1 : 1;
     const parent = this.matrixOf(pose, this.rig.joints[joint]?.parent ?? -1);
-    const turn = Quaternion.RotationAxis(Vector3.Up(), (heading * Math.PI) / 180);
+    const facing = Quaternion.RotationAxis(Vector3.Up(), (heading * Math.PI) / 180);
     const place = Vector3.TransformCoordinates(hips.position, parent).addInPlaceFromFloats(
       x * forwards,
       0,
@@ -75,8 +75,8 @@ export class Avatar {
     );
     const outer = rotationOf(parent);
     pose[joint] = {
-      position: Vector3.TransformCoordinates(place.applyRotationQuaternion(turn), parent.invert()),
-      rotation: outer.conjugate().multiply(turn).multiply(outer).multiply(hips.rotation),
+      position: Vector3.TransformCoordinates(place.applyRotationQuaternion(facing), parent.invert()),
+      rotation: outer.conjugate().multiply(facing).multiply(outer).multiply(hips.rotation),
       scaling: hips.scaling,
     };
   }

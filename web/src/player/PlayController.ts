@@ -5,7 +5,7 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import { Observable } from "@babylonjs/core/Misc/observable";
 import type { Scene } from "@babylonjs/core/scene";
 import { Actor } from "./Actor";
-import { type Outfit, Wardrobe } from "./AssetCache";
+import { AssetCache, type PlayAssets } from "./AssetCache";
 import type { Cue, Performance, Weights } from "./performance";
 import type { PlaySource } from "./source";
 import { type ActorState, type Shot, TimelineEngine } from "./TimelineEngine";
@@ -44,11 +44,11 @@ export class PlayController {
   timeline?: TimelineEngine;
   /** Where `camera` is, in the play's coordinates. There is none before the first camera cue. */
   shot?: Shot;
-  private outfit?: Outfit;
-  private readonly wardrobe: Wardrobe;
+  private assets?: PlayAssets;
+  private readonly cache: AssetCache;
   private readonly liveFaces = new Map<string, { weights: Weights; timer: ReturnType<typeof setTimeout> }>();
   private readonly ticking: { remove(): void };
-  private turn: Promise<unknown> = Promise.resolve();
+  private lastLoad: Promise<unknown> = Promise.resolve();
   private newest?: Performance;
   private clock = 0;
   /** The steady clock's reading at the last frame, while it plays. */
@@ -63,7 +63,7 @@ export class PlayController {
   ) {
     this.root = new TransformNode("play", scene);
     this.camera = new TargetCamera("play camera", Vector3.Zero(), scene, false);
-    this.wardrobe = new Wardrobe(scene, source);
+    this.cache = new AssetCache(scene, source);
     this.ticking = scene.onBeforeRenderObservable.add(() => this.tick(), undefined, true);
   }
 
@@ -86,12 +86,12 @@ export class PlayController {
 
   /** What is missing or can't be shown, in sentences. */
   get notices(): readonly string[] {
-    return this.outfit?.notices ?? [];
+    return this.assets?.notices ?? [];
   }
 
   /** @internal */
   get sounds(): ReadonlyMap<string, Sound> {
-    return this.outfit?.sounds ?? new Map();
+    return this.assets?.sounds ?? new Map();
   }
 
   get subtitles(): Subtitle[] {
@@ -128,27 +128,27 @@ export class PlayController {
     if (this.root.isDisposed()) return;
     this.newest = performance;
     this.onChange.notifyObservers();
-    const loading = this.turn.then(async () => {
+    const loading = this.lastLoad.then(async () => {
       if (this.newest !== performance) return;
       const files = performance.files.filter(({ role }) => role !== "set");
       const needed = this.options.loadsSet === false ? { ...performance, set: null, files } : performance;
-      const outfit = await this.wardrobe.gather(needed);
+      const assets = await this.cache.load(needed);
       if (this.root.isDisposed()) return;
-      this.dress(outfit, new TimelineEngine(performance));
-      await this.wardrobe.sweep();
+      this.stage(assets, new TimelineEngine(performance));
+      await this.cache.disposeUnused();
     });
-    this.turn = loading.catch(() => undefined);
+    this.lastLoad = loading.catch(() => undefined);
     return loading;
   }
 
-  private dress(outfit: Outfit, timeline: TimelineEngine): void {
+  private stage(assets: PlayAssets, timeline: TimelineEngine): void {
     for (const actor of this.actors.values()) actor.dispose();
-    if (outfit.set) outfit.set.parent = this.root;
-    outfit.set?.setEnabled(true);
+    if (assets.set) assets.set.parent = this.root;
+    assets.set?.setEnabled(true);
     this.actors = new Map(
-      [...outfit.costumes].map(([each, costume]) => [each.id, new Actor(each, costume, this.root)]),
+      [...assets.actors].map(([each, actorAssets]) => [each.id, new Actor(each, actorAssets, this.root)]),
     );
-    this.outfit = outfit;
+    this.assets = assets;
     this.timeline = timeline;
     this.show();
   }
@@ -216,7 +216,7 @@ export class PlayController {
   }
 
   private lineOf({ speech }: ActorState): Line | undefined {
-    const sound = this.outfit?.sounds.get(speech?.cue.audio ?? "");
+    const sound = this.assets?.sounds.get(speech?.cue.audio ?? "");
     return speech && sound && { ...speech, sound };
   }
 
@@ -266,11 +266,11 @@ export class PlayController {
     if (!this.scene.isDisposed) {
       if (this.ownCamera) this.scene.activeCamera = this.ownCamera;
       for (const actor of this.actors.values()) actor.dispose();
-      this.outfit?.set?.setEnabled(false);
+      this.assets?.set?.setEnabled(false);
       this.camera.dispose();
       this.root.dispose(true);
     }
-    await this.turn;
-    await this.wardrobe.sweep(true);
+    await this.lastLoad;
+    await this.cache.disposeUnused(true);
   }
 }

@@ -113,7 +113,7 @@ function refresh(...jobs: (() => Promise<void>)[]): void {
   for (const job of jobs) job().catch(() => undefined);
 }
 
-function takeCommit({ seq, changes }: MessageOf<"commit">): void {
+function applyCommit({ seq, changes }: MessageOf<"commit">): void {
   const known = useProject.getState();
   const isPlain = changes.every(({ path, op }) => op === "delete" || known.files.get(path)?.draft === undefined);
   if (seq === known.seq + 1 && isPlain && changes.every((change) => !("draft" in change))) {
@@ -135,7 +135,7 @@ export async function openProject(id: string): Promise<void> {
     useProject.setState({ fault: messageOf(fault) });
     return;
   }
-  onMessage("commit", takeCommit);
+  onMessage("commit", applyCommit);
   onMessage("reset", () => refresh(loadFiles, loadProblems));
   onMessage("welcome", ({ seq, epoch }) => {
     const known = useProject.getState();

@@ -3,8 +3,8 @@ import type { Color3 } from "@babylonjs/core/Maths/math.color";
 import type { Scene } from "@babylonjs/core/scene";
 
 /** A see-through material for what is drawn over a model. The scene keeps one of each colour. */
-export function glass(scene: Scene, colour: Color3, alpha = 0.3): StandardMaterial {
-  const name = `glass ${colour.toHexString()} ${alpha}`;
+export function translucentMaterial(scene: Scene, colour: Color3, alpha = 0.3): StandardMaterial {
+  const name = `translucent ${colour.toHexString()} ${alpha}`;
   const material = (scene.getMaterialByName(name) as StandardMaterial | null) ?? new StandardMaterial(name, scene);
   return Object.assign(material, {
     alpha,

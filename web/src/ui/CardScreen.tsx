@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import icon from "./icon.svg";
 
 /** The card of the screens that come before a project. */
-export function Door({ title, children }: { title: string; children: ReactNode }): ReactNode {
+export function CardScreen({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <main className="door">
-      <div className="door-card">
+    <main className="card-screen">
+      <div className="card-screen-body">
         <p className="brand">
           <img src={icon} alt="" /> Backlot
         </p>

@@ -2,7 +2,7 @@
 import { CircleUser, Gamepad2, GitCommitHorizontal, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { useConnection } from "../api/live";
-import { People } from "../files/Presence";
+import { Presence } from "../files/Presence";
 import { visiblePages } from "../pages/pages";
 import { gamesThat, useGames } from "../project/games";
 import { useProgress } from "../project/progress";
@@ -31,7 +31,7 @@ export function TopBar({ onSearch }: { onSearch: () => void }): ReactNode {
       </button>
       <div className="row">
         <span className="grow" />
-        <People />
+        <Presence />
         <Menu groups={() => [accountCommands()]}>
           <Button look="quiet" icon={CircleUser}>
             {ownName()}

@@ -3,10 +3,10 @@ import { ChevronDown, ChevronRight, Lock, Plus } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useRef, useState } from "react";
 import { worstOf } from "../document/hooks";
 import { useDirtyPaths } from "../document/open";
-import { hasKept } from "../document/storage";
+import { hasUnsavedWork } from "../document/storage";
 import { FileIcon } from "../files/FileLink";
 import { createCommands, downloadCommand, fileCommands } from "../files/file-commands";
-import { People } from "../files/Presence";
+import { Presence } from "../files/Presence";
 import { importCommands } from "../files/pick";
 import { folderOf } from "../project/paths";
 import { useProject } from "../project/project";
@@ -31,10 +31,10 @@ function FileMarks({ path }: { path: string }): ReactNode {
   const worst = useProject(({ problems }) => worstOf(problems.filter((each) => each.path === path)));
   const isLocked = useProject(({ locks }) => locks.some((each) => each.path === path));
   const file = useProject(({ files }) => files.get(path));
-  const isDirty = useDirtyPaths().includes(path) || (file && hasKept(file));
+  const isDirty = useDirtyPaths().includes(path) || (file && hasUnsavedWork(file));
   return (
     <>
-      <People path={path} />
+      <Presence path={path} />
       {isLocked && <Lock className="warning" role="img" aria-label="locked" />}
       {worst && worst !== "info" && <ToneIcon tone={worst} />}
       {isDirty && <span className="dot dirty" role="img" aria-label="unsaved" />}

@@ -2,7 +2,7 @@ import { type DragEvent, lazy, type ReactNode, Suspense, useEffect, useState } f
 import { importDropped } from "../files/pick";
 import { openProject, useProject } from "../project/project";
 import { attempt } from "../ui/attempt";
-import { Door } from "../ui/CardScreen";
+import { CardScreen } from "../ui/CardScreen";
 import { Split } from "../ui/Split";
 import { shortcutOf } from "../ui/shortcuts";
 import { Rail, StatusBar, TopBar } from "./Bars";
@@ -84,9 +84,9 @@ export function Workspace({ project }: { project: string }): ReactNode {
   if (id !== project) return null;
   if (!fault) return role && <Shell />;
   return (
-    <Door title="This project can't be opened">
+    <CardScreen title="This project can't be opened">
       <p className="dim">{fault}</p>
       <a href="#/">See your projects</a>
-    </Door>
+    </CardScreen>
   );
 }

@@ -151,11 +151,11 @@ export function Bones({ list }: { list: keyof typeof LISTS }): ReactNode {
   const { noun, title, Bones: Picker, most, help } = LISTS[list];
   const names = namesOf(useGraph(), list);
   const rig = useRig(asText(useValue("/rig"))).value;
-  const sought = useView((view) => view.sought);
+  const scrollTarget = useView((view) => view.scrollTarget);
   const [wanted, setWanted] = useState(0);
   useEffect(
-    () => setWanted(sought?.pointer.startsWith(`/${list}/`) ? Number(sought.pointer.split("/")[2]) : 0),
-    [sought, list],
+    () => setWanted(scrollTarget?.pointer.startsWith(`/${list}/`) ? Number(scrollTarget.pointer.split("/")[2]) : 0),
+    [scrollTarget, list],
   );
   const chosen = Math.min(wanted, names.length - 1);
   const at = `/${list}/${chosen}`;

@@ -135,7 +135,7 @@ export function Canvas({ scope }: { scope: GraphNode }): ReactNode {
   const editor = useEditor();
   const flow = useReactFlow();
   const selected = useView((view) => view.selected);
-  const sought = useView((view) => view.sought);
+  const scrollTarget = useView((view) => view.scrollTarget);
   const [dragged, setDragged] = useState<Record<string, Point>>({});
   const box = useRef<HTMLDivElement>(null);
   const spot = useRef<Spot>(undefined);
@@ -147,7 +147,7 @@ export function Canvas({ scope }: { scope: GraphNode }): ReactNode {
 
   useEffect(() => {
     const timer = setTimeout(() => {
-      const card = latest.current.cards.find(({ node }) => node.pointer === sought?.pointer);
+      const card = latest.current.cards.find(({ node }) => node.pointer === scrollTarget?.pointer);
       const bounds = box.current?.getBoundingClientRect();
       if (!card || !bounds) return;
       const [start, end] = [
@@ -161,7 +161,7 @@ export function Canvas({ scope }: { scope: GraphNode }): ReactNode {
         void flow.setCenter(card.x + CARD.width / 2, card.y + CARD.height / 2, { zoom: Math.max(flow.getZoom(), 0.8) });
     }, 60);
     return () => clearTimeout(timer);
-  }, [sought]);
+  }, [scrollTarget]);
 
   // These keep their identity, or every card and arrow would be drawn again with each edit.
   const handlers = useMemo(() => {

@@ -155,14 +155,14 @@ function RigFields(): ReactNode {
 export function Clips(): ReactNode {
   const editor = useEditor();
   const graph = useGraph();
-  const sought = useView((view) => view.sought);
+  const scrollTarget = useView((view) => view.scrollTarget);
   const [wanted, setWanted] = useState(0);
   const [file, setFile] = useState("");
   const list = useId();
   const sets = itemsOf(graph, "sets");
   const set = wanted < sets.length ? wanted : 0;
   const slots = slotsOf(graph);
-  useEffect(() => setWanted(Number(/^\/sets\/(\d+)/.exec(sought?.pointer ?? "")?.[1] ?? 0)), [sought]);
+  useEffect(() => setWanted(Number(/^\/sets\/(\d+)/.exec(scrollTarget?.pointer ?? "")?.[1] ?? 0)), [scrollTarget]);
   function addSet(): void {
     editor.change((old) => append(old, "/sets", { name: freeName("set", namesOf(old, "sets")), animations: {} }));
     setWanted(sets.length);

@@ -147,8 +147,8 @@ function borderTowards(centre: Point, { x, y }: Point): Point {
 
 function headAt(tip: Point, from: Point): string {
   const angle = Math.atan2(tip.y - from.y, tip.x - from.x);
-  const barb = (turn: number): string =>
-    `${tip.x - 10 * Math.cos(angle + turn)} ${tip.y - 10 * Math.sin(angle + turn)}`;
+  const barb = (spread: number): string =>
+    `${tip.x - 10 * Math.cos(angle + spread)} ${tip.y - 10 * Math.sin(angle + spread)}`;
   return `M${tip.x} ${tip.y}L${barb(0.4)}L${barb(-0.4)}Z`;
 }
 

@@ -3,7 +3,7 @@ import { type Edge, type EdgeProps, Handle, type Node, type NodeProps, Position 
 import { Asterisk, Lock, Play, Zap } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { useControl, useDebugger, useWeight } from "../../debugger/hooks";
-import { wayKey } from "../../debugger/Session";
+import { transitionKey } from "../../debugger/Session";
 import { useDiagnostics, worstOf } from "../../document/hooks";
 import type { NodeType } from "../../graph/graph";
 import { ToneIcon } from "../../ui/Notice";
@@ -106,7 +106,7 @@ const Arrow = memo(function Arrow({
   targetY,
 }: EdgeProps<Edge<ArrowData>>): ReactNode {
   const { from, to, index, earlier, detour, text } = data as ArrowData;
-  const key = wayKey(from, index);
+  const key = transitionKey(from, index);
   const mark = useDebugger(({ activity, verdicts, coverage }) => {
     if (coverage?.has(key)) return coverage.get(key) ? "taken" : "unused";
     return verdicts?.get(key) ?? (activity.get(to)?.isRising && activity.has(from) ? "taken" : "");

@@ -8,7 +8,7 @@ import { Button } from "../../ui/Button";
 import { useLoad } from "../../ui/Loaded";
 import { useTheme } from "../../ui/theme";
 import { draw, viewOf } from "./draw";
-import { type Action, Bout, type Result, TARGET_HEALTH, TICKS_A_SECOND } from "./RangeSimulation";
+import { type Action, RangeSimulation, type Result, TARGET_HEALTH, TICKS_A_SECOND } from "./RangeSimulation";
 import { loadSprites } from "./sprites";
 
 interface RangeProps {
@@ -51,18 +51,18 @@ function Gauge({ label, value, most, text }: { label: string; value: number; mos
 }
 
 function Gauges({
-  bout,
+  simulation,
   slot,
   weapon,
 }: {
-  bout: Bout;
+  simulation: RangeSimulation;
   slot?: Schemas["ResolvedArsenal"]["slots"][number];
   weapon: Schemas["ArsenalWeapon"];
 }): ReactNode {
-  const { state, result } = bout;
+  const { state, result } = simulation;
   const { ammo = 0, cooldown = 0 } = state?.slots[state.slot] ?? {};
   const last = [...(result?.attacks ?? []), ...(result?.reloads ?? [])]
-    .filter(({ tick }) => tick <= bout.tick)
+    .filter(({ tick }) => tick <= simulation.tick)
     .sort((a, b) => a.tick - b.tick)
     .at(-1);
   const seconds = (ticks: number): string => `${(ticks / TICKS_A_SECOND).toFixed(1)} s`;
@@ -80,7 +80,7 @@ function Gauges({
         <Gauge label="Cooldown" value={cooldown} most={weapon.attackCooldown} text={seconds(cooldown)} />
       )}
       <span className="warning" role="status">
-        {last?.reason && (bout.isMoving || last.reason === "ammo") && REFUSALS[last.reason]}
+        {last?.reason && (simulation.isMoving || last.reason === "ammo") && REFUSALS[last.reason]}
       </span>
     </div>
   );
@@ -103,19 +103,19 @@ export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
   const [isMuted, setIsMuted] = useState(false);
   const sprites = useLoad(() => loadSprites(document, weapon), [weapon.key, weapon.atlas, weapon.image]).value;
   const slot = weapon.slotType ?? "melee";
-  const bout = useMemo(
+  const simulation = useMemo(
     () =>
-      new Bout({ loadout: { [slot]: weapon.key }, targets: TARGETS }, slot, (body) =>
+      new RangeSimulation({ loadout: { [slot]: weapon.key }, targets: TARGETS }, slot, (body) =>
         document.call({ method: "POST", route: "simulate", body }),
       ),
     [document, slot, weapon.key, round],
   );
   const redraw = (): void => setFrame((last) => last + 1);
-  const act = (action: Action): Promise<void> => attempt(() => bout.act(action)).then(redraw);
+  const act = (action: Action): Promise<void> => attempt(() => simulation.act(action)).then(redraw);
   useTheme();
 
   // While the document has errors, the range keeps what it had.
-  useEffect(() => void bout.act().then(redraw, () => undefined), [bout, arsenal]);
+  useEffect(() => void simulation.act().then(redraw, () => undefined), [simulation, arsenal]);
 
   useEffect(() => {
     const sizes = new ResizeObserver(redraw);
@@ -124,10 +124,10 @@ export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
   }, []);
 
   useEffect(() => {
-    if (canvas.current && bout.result)
+    if (canvas.current && simulation.result)
       draw(canvas.current, {
-        result: bout.result,
-        tick: Math.floor(bout.tick),
+        result: simulation.result,
+        tick: Math.floor(simulation.tick),
         cursor: cursor.current,
         weapon,
         sprites,
@@ -135,25 +135,30 @@ export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
   });
 
   useEffect(() => {
-    if (!bout.isMoving) {
+    if (!simulation.isMoving) {
       lastTime.current = 0;
       return;
     }
     const request = requestAnimationFrame((time) => {
-      const before = bout.tick;
-      bout.advance(Math.min(time - (lastTime.current || time), 250) / 1000);
+      const before = simulation.tick;
+      simulation.advance(Math.min(time - (lastTime.current || time), 250) / 1000);
       lastTime.current = time;
-      if (!isMuted) playSounds(bout.result, before, bout.tick);
+      if (!isMuted) playSounds(simulation.result, before, simulation.tick);
       redraw();
     });
     return () => cancelAnimationFrame(request);
-  }, [bout, frame, isMuted]);
+  }, [simulation, frame, isMuted]);
 
   function aim(at: number[]): void {
     cursor.current = at;
     redraw();
-    if (weapon.attack.controller !== "homing" || !bout.isMoving || Math.abs(bout.tick - lastAim.current) < 10) return;
-    lastAim.current = bout.tick;
+    if (
+      weapon.attack.controller !== "homing" ||
+      !simulation.isMoving ||
+      Math.abs(simulation.tick - lastAim.current) < 10
+    )
+      return;
+    lastAim.current = simulation.tick;
     void act({ do: "aim", at });
   }
 
@@ -163,12 +168,12 @@ export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const [step, turn] = [STEPS[event.code], AIMS[event.key]];
+    const [step, aimShift] = [STEPS[event.code], AIMS[event.key]];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key.toLowerCase() === "q") void act({ do: "reload" });
     else if (event.key === " " || event.key === "Enter") void act({ do: "attack", at: cursor.current });
-    else if (step) void act({ do: "move", to: sum(bout.state?.player ?? [0, 0], step), ticks: 12 });
-    else if (turn) aim(sum(cursor.current, turn));
+    else if (step) void act({ do: "move", to: sum(simulation.state?.player ?? [0, 0], step), ticks: 12 });
+    else if (aimShift) aim(sum(cursor.current, aimShift));
     else return;
     event.preventDefault();
   }
@@ -193,7 +198,7 @@ export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
           onPointerDown={(event) => event.button === 0 && act({ do: "attack", at: pointOf(event) })}
           onKeyDown={onKeyDown}
         />
-        <Gauges bout={bout} slot={arsenal.slots.find(({ name }) => name === slot)} weapon={weapon} />
+        <Gauges simulation={simulation} slot={arsenal.slots.find(({ name }) => name === slot)} weapon={weapon} />
       </div>
     </>
   );

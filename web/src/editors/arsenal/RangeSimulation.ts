@@ -9,7 +9,7 @@ export const TICKS_A_SECOND = 60;
 export const TARGET_HEALTH = 100;
 /** How far past the last action it is simulated. */
 const HORIZON = 6 * TICKS_A_SECOND;
-/** Each action simulates the bout from its start, so a long one starts over. */
+/** Each action simulates everything from tick 0, so a long run starts over. */
 const LONGEST = 60 * TICKS_A_SECOND;
 
 /** The last tick at which anything moves. */
@@ -25,7 +25,7 @@ function busyUntil({ attacks, explosions, states }: Result): number {
   return Math.min(Math.ceil(ends.reduce((a, b) => Math.max(a, b), 0)), states.length - 1);
 }
 
-export class Bout {
+export class RangeSimulation {
   /** It stands still while nothing moves, and while the server works. */
   tick = 0;
   result?: Result;

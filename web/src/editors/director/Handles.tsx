@@ -70,8 +70,8 @@ export function Handles({ stage, onHold }: { stage: Stage; onHold: (isHeld: bool
   useEffect(() => {
     const { controller, document } = session;
     if (!node.current) return;
-    const turner = !point && controller?.actors.has(String(item.actor));
-    const place = turner
+    const turningActor = !point && controller?.actors.has(String(item.actor));
+    const place = turningActor
       ? controller?.timeline?.actorAt(String(item.actor), asNumber(item.start)).position
       : AXES.map((axis) => asNumber(document.get(`${selection}/${point}/${axis}`)));
     const heading = tool === "rotate" ? asNumber(document.get(`${selection}/${angle}`)) : 0;

@@ -206,7 +206,7 @@ export function Timeline({ script, performance }: { script: Script; performance?
               <RightClickMenu groups={() => menu.current}>
                 {/* biome-ignore lint/a11y/noStaticElementInteractions: the track's own button has the same commands */}
                 <div
-                  className={`track-lane ${dragging?.actor && dragging.actor === track.member?.id ? "is-target" : ""}`}
+                  className={`track-body ${dragging?.actor && dragging.actor === track.member?.id ? "is-target" : ""}`}
                   style={{ height: track.rows * ROW_HEIGHT + 5 }}
                   onContextMenu={(event) => onContextMenu(event, track)}
                   onDoubleClick={({ target }) => session.seek(blockAt(script, target)?.start ?? session.state.time)}

@@ -40,7 +40,7 @@ export function useDragging(
 
   const onPointerDown: Handler = (event) => {
     const block = blockAt(script, event.target);
-    if (block || (event.target as Element).matches(".track-lane")) session.set({ selection: block?.pointer ?? "" });
+    if (block || (event.target as Element).matches(".track-body")) session.set({ selection: block?.pointer ?? "" });
     if (!block || event.button !== 0) return;
     const grip = ((event.target as HTMLElement).dataset.grip ?? "whole") as Grip;
     held.current = { block, grip, x: xOf(event), y: event.clientY };

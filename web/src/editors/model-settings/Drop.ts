@@ -65,7 +65,7 @@ export class Drop {
     return this.own(new this.jolt.Vec3(x, y, z));
   }
 
-  private turn([x = 0, y = 0, z = 0, w = 1]: number[]): JoltModule.Quat {
+  private quaternion([x = 0, y = 0, z = 0, w = 1]: number[]): JoltModule.Quat {
     return this.own(new this.jolt.Quat(x, y, z, w));
   }
 
@@ -110,9 +110,9 @@ export class Drop {
       inner = hull;
     }
     const centre = shape.value === "model" ? [] : (offset.value ?? []);
-    const turn = shape.value === "cylinder" ? cylinderTurn(axis.value) : [];
+    const rotation = shape.value === "cylinder" ? cylinderRotation(axis.value) : [];
     const result = this.own(
-      new jolt.RotatedTranslatedShapeSettings(this.vector(...centre), this.turn(turn), inner),
+      new jolt.RotatedTranslatedShapeSettings(this.vector(...centre), this.quaternion(rotation), inner),
     ).Create();
     if (result.HasError()) throw new Error(`Jolt can't make this shape: ${result.GetError().c_str()}`);
     return result.Get();
@@ -125,8 +125,8 @@ export class Drop {
       new jolt.RVec3(Math.sin(tilt), -Math.cos(tilt) - (setting.ground === "water" ? WATER_DEPTH : 0), 0),
     );
     const slab = new jolt.BoxShape(this.vector(200, 1, 200), 0);
-    const turn = this.turn([0, 0, Math.sin(tilt / 2), Math.cos(tilt / 2)]);
-    const settings = this.own(new jolt.BodyCreationSettings(slab, place, turn, jolt.EMotionType_Static, STILL));
+    const rotation = this.quaternion([0, 0, Math.sin(tilt / 2), Math.cos(tilt / 2)]);
+    const settings = this.own(new jolt.BodyCreationSettings(slab, place, rotation, jolt.EMotionType_Static, STILL));
     settings.mFriction = MAP_FRICTION;
     const floor = this.bodies.CreateBody(settings);
     this.bodies.AddBody(floor.GetID(), jolt.EActivation_DontActivate);
@@ -137,7 +137,7 @@ export class Drop {
     const { jolt } = this;
     const { model, upright, height } = this.setting;
     const settings = this.own(
-      new jolt.BodyCreationSettings(shape, this.surface, this.turn(upright), jolt.EMotionType_Dynamic, MOVING),
+      new jolt.BodyCreationSettings(shape, this.surface, this.quaternion(upright), jolt.EMotionType_Dynamic, MOVING),
     );
     Object.assign(settings, {
       mFriction: model.friction.value,
@@ -166,8 +166,8 @@ export class Drop {
   }
 
   get rotation(): number[] {
-    const turn = this.body.GetRotation();
-    return [turn.GetX(), turn.GetY(), turn.GetZ(), turn.GetW()];
+    const rotation = this.body.GetRotation();
+    return [rotation.GetX(), rotation.GetY(), rotation.GetZ(), rotation.GetW()];
   }
 
   get speed(): number {
@@ -224,7 +224,7 @@ export class Drop {
 }
 
 /** From a cylinder that lies along Y to one along `axis`: x, y, z, w. */
-export function cylinderTurn(axis: string | null): number[] {
+export function cylinderRotation(axis: string | null): number[] {
   return axis === "x"
     ? [0, 0, Math.SQRT1_2, Math.SQRT1_2]
     : axis === "y"

@@ -12,8 +12,8 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import "@babylonjs/core/Rendering/edgesRenderer";
 import type { Scene } from "@babylonjs/core/scene";
 import { type Box, themeColour } from "../../scene/Stage";
-import { glass } from "../../scene/translucent";
-import { cylinderTurn, type Ground, SLOPE, WATER_DEPTH } from "./Drop";
+import { translucentMaterial } from "../../scene/translucent";
+import { cylinderRotation, type Ground, SLOPE, WATER_DEPTH } from "./Drop";
 import type { Model } from "./rows";
 
 function clay(scene: Scene): StandardMaterial {
@@ -38,11 +38,11 @@ export function createShape(scene: Scene, { shape, radius, height, size, axis, o
   else if (shape.value === "box" && size.value) mesh = box(scene, size.value, Vector3.Zero());
   else if (shape.value === "cylinder" && diameter && height.value) {
     mesh = CreateCylinder("shape", { diameter, height: height.value, tessellation: 16 }, scene);
-    mesh.rotationQuaternion = Quaternion.FromArray(cylinderTurn(axis.value));
+    mesh.rotationQuaternion = Quaternion.FromArray(cylinderRotation(axis.value));
   } else return undefined;
   Object.assign(mesh, {
     position: Vector3.FromArray(offset.value ?? [0, 0, 0]),
-    material: glass(scene, themeColour("accent"), 0.2),
+    material: translucentMaterial(scene, themeColour("accent"), 0.2),
   });
   mesh.enableEdgesRendering(0.995);
   return Object.assign(mesh, {
@@ -99,10 +99,10 @@ export function boundsOf(body: TransformNode): Box | undefined {
 export function createGround(scene: Scene, ground: Ground): Mesh[] {
   const slab = (top: number, depth: number): Mesh => box(scene, [60, depth, 8], new Vector3(0, top - depth / 2, 0));
   const floor = Object.assign(slab(ground === "water" ? -WATER_DEPTH : -0.002, 0.001), {
-    material: glass(scene, themeColour("edge"), 0.45),
+    material: translucentMaterial(scene, themeColour("edge"), 0.45),
   });
   floor.rotation.z = ground === "slope" ? -SLOPE : 0;
   return ground === "water"
-    ? [floor, Object.assign(slab(0, 0.001), { material: glass(scene, themeColour("info"), 0.3) })]
+    ? [floor, Object.assign(slab(0, 0.001), { material: translucentMaterial(scene, themeColour("info"), 0.3) })]
     : [floor];
 }

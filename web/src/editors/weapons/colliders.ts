@@ -11,7 +11,7 @@ import { asObject, type Json } from "../../document/json";
 import { poseAt, type SampledClip } from "../../scene/clips";
 import type { Figure } from "../../scene/Figure";
 import type { Mount } from "../../scene/Mount";
-import { glass } from "../../scene/translucent";
+import { translucentMaterial } from "../../scene/translucent";
 import { placementOf } from "./transform";
 
 const TRAIL_STEPS = 90;
@@ -28,7 +28,11 @@ export function drawCollider(scene: Scene, mount: Mount, collider: Json, colour:
   const mesh = isSphere(collider)
     ? CreateSphere("collider", { segments: 12 }, scene)
     : CreateBox("collider", {}, scene);
-  Object.assign(mesh, { material: glass(scene, colour), rotationQuaternion: new Quaternion(), isPickable: false });
+  Object.assign(mesh, {
+    material: translucentMaterial(scene, colour),
+    rotationQuaternion: new Quaternion(),
+    isPickable: false,
+  });
   const local = matrixOf(collider);
   const following = scene.onBeforeRenderObservable.add(() => {
     mount.update();
@@ -68,7 +72,9 @@ export function drawTrails(
     if (lines.length === 1) return [edges];
     return [
       edges,
-      Object.assign(CreateRibbon("trail", { pathArray: lines }, scene), { material: glass(scene, colour, 0.12) }),
+      Object.assign(CreateRibbon("trail", { pathArray: lines }, scene), {
+        material: translucentMaterial(scene, colour, 0.12),
+      }),
     ];
   });
 }
