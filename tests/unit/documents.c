@@ -147,19 +147,12 @@ TEST(finds_no_fault_in_real_files) {
     }
 }
 
-TEST(finds_no_fault_in_the_formats_own_examples) {
-    static const struct {
-        const char *kind;
-        int count;
-    } pages[] = {{"weapons", 2}, {"model-settings", 1}, {"plays", 1}, {"graphs", 1}};
-    EACH (page, pages) {
-        int count = 0;
-        for (const char *text; (text = format_example(page->kind, count)) != NULL; count++) {
-            const bl_document *document = read_file(text_of("a%s", bl_kind_named(page->kind)->extension), text);
-            assert_string_equal(bl_kind_name(bl_document_kind(document)), page->kind);
-            assert_string_equal(faults_in(&document->json), "");
-        }
-        assert_int_equal(count, page->count);
+TEST(finds_no_fault_in_the_manual_s_examples) {
+    static const char *const kinds[] = {"weapons", "model-settings", "plays", "graphs"};
+    EACH (kind, kinds) {
+        const bl_document *document = read_file(text_of("a%s", bl_kind_named(*kind)->extension), manual_example(*kind));
+        assert_string_equal(bl_kind_name(bl_document_kind(document)), *kind);
+        assert_string_equal(faults_in(&document->json), "");
     }
 }
 
@@ -234,7 +227,7 @@ int main(void) {
         cmocka_unit_test(does_not_guess_at_damaged_text),
         cmocka_unit_test(names_the_document_limit),
         cmocka_unit_test(finds_no_fault_in_real_files),
-        cmocka_unit_test(finds_no_fault_in_the_formats_own_examples),
+        cmocka_unit_test(finds_no_fault_in_the_manual_s_examples),
         cmocka_unit_test(refuses_a_document_cut_at_any_byte),
         cmocka_unit_test(takes_any_value_in_any_place),
         cmocka_unit_test(survives_each_failed_allocation),

@@ -54,17 +54,16 @@ TEST(names_the_limit_that_a_request_is_over) {
     assert_contains(over.text, "1000 bytes (max-reply)");
 }
 
-TEST(runs_the_format_s_own_example) {
-    bl_animator *knight = start_graph(bl_document_graph(read_file("a.graph", format_example("graphs", 0))), NULL);
-    assert_runs_to(knight, 1, 0.1, "idle@0.1");
-    set(knight, "speed", 2.5);
-    assert_string_equal(run(knight, 6, 0.1), "step");
-    assert_string_equal(clips_of(knight), "walk*0.5 run*0.5");
-    set(knight, "attack", 1);
-    set(knight, "speed", 0);
-    assert_string_equal(run(knight, 8, 0.1), "swing");
-    assert_string_equal(run(knight, 1, 0.1), "recover");
-    assert_runs_to(knight, 1, 0.1, "idle@0.1*0.5 chop@1*0.5");
+TEST(runs_the_manual_s_example) {
+    bl_animator *wolf = start_graph(bl_document_graph(read_file("a.graph", manual_example("graphs"))), NULL);
+    assert_runs_to(wolf, 1, 0.1, "rest@0.05");
+    set(wolf, "speed", 4);
+    assert_string_equal(run(wolf, 6, 0.1), "paw");
+    assert_string_equal(clips_of(wolf), "trot*0.5 gallop*0.5");
+    set(wolf, "hit", 1);
+    set(wolf, "speed", 0);
+    assert_string_equal(run(wolf, 4, 0.1), "yelp");
+    assert_runs_to(wolf, 2, 0.1, "rest@0.05*0.5 flinch@1*0.5");
 }
 
 int main(void) {
@@ -72,7 +71,7 @@ int main(void) {
         cmocka_unit_test(gives_the_frames_that_a_game_streams),
         cmocka_unit_test(refuses_a_wrong_request),
         cmocka_unit_test(names_the_limit_that_a_request_is_over),
-        cmocka_unit_test(runs_the_format_s_own_example),
+        cmocka_unit_test(runs_the_manual_s_example),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

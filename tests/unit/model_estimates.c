@@ -1,6 +1,5 @@
 #include "base/maths.h"
 #include "support/allocator.h"
-#include "support/corpus.h"
 #include "support/stage.h"
 
 #include <math.h>
@@ -225,17 +224,21 @@ TEST(checks_the_catalogue) {
     }
 }
 
-TEST(the_format_s_own_example_needs_no_catalogue) {
-    const bl_document *document = STAGE(stage_text("models.json", format_example("model-settings", 0)),
-                                        stage_text("models.backlot.json", "{'catalogue':{}}"));
-    const bl_model *ball = find(document, 1946), *gun = find(document, 346);
+TEST(given_values_need_no_catalogue) {
+    const bl_document *document =
+        STAGE(stage_text("models.json", "{'7':{'shape':'sphere','radius':0.11,'mass':0.43,'friction':1.2,'bounce':0.7,"
+                                        "'linear_damping':0.2,'angular_damping':0.04,'rolling_friction':0.25,"
+                                        "'buoyancy':6,'sync_error':0.02},"
+                                        "'8':{'shape':'box','size':[0.7,0.6,0.5],'mass':18}}"),
+              stage_text("models.backlot.json", "{'catalogue':{}}"));
+    const bl_model *ball = find(document, 7), *crate = find(document, 8);
     assert_int_equal(document->json.diagnostic_count, 0);
     assert_string_equal(text_of("%g %g %g %g %g %g %g %g %g", ball->radius, ball->mass, ball->friction, ball->bounce,
                                 ball->linear_damping, ball->angular_damping, ball->rolling_friction, ball->buoyancy,
                                 ball->sync_error),
-                        "0.208 0.62 1.8 0.8 0.1 0.05 0.15 10 0.03");
-    assert_string_equal(vector(gun->size), "0.248 0.053 0.183");
-    assert_true(gun->mass == 1.1 && gun->friction == 0.5 && gun->bounce == 0.3);
+                        "0.11 0.43 1.2 0.7 0.2 0.04 0.25 6 0.02");
+    assert_string_equal(vector(crate->size), "0.7 0.6 0.5");
+    assert_true(crate->mass == 18 && crate->friction == 0.5 && crate->bounce == 0.3);
 }
 
 static bool read_project(bl_allocator allocator, const void *context) {
@@ -273,7 +276,7 @@ int main(void) {
         cmocka_unit_test(a_model_file_is_found_by_the_catalogue_its_id_or_its_name),
         cmocka_unit_test(with_nothing_to_measure_hulls_the_bounds_are_weighed_and_a_warning_says_so),
         cmocka_unit_test(checks_the_catalogue),
-        cmocka_unit_test(the_format_s_own_example_needs_no_catalogue),
+        cmocka_unit_test(given_values_need_no_catalogue),
         cmocka_unit_test(survives_each_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

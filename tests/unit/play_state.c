@@ -96,21 +96,30 @@ static const char *camera_of(const bl_performance *performance, double time) {
 #define assert_place(performance, time, text) assert_string_equal(place_of((performance)->performers, time), text)
 #define assert_clips(performance, time, text) assert_string_equal(clips_of((performance)->performers, time), text)
 
-TEST(performs_the_format_s_own_example) {
-    const bl_performance *p = performance_of(read_file("scene.json", format_example("plays", 0)));
-    const bl_performer *stranger = &p->performers[1];
-    assert_near(p->duration, 6, 0);
-    assert_place(p, 0, "0 0 5 facing 180");
-    assert_place(p, 1, "0 0 4 facing 180");
+TEST(performs_a_scene_of_two_actors) {
+    const bl_performance *p = performance_of(read_file(
+        "scene.json",
+        quoted(
+            "{'metadata':{'environment':'yard'},'actors':["
+            "{'id':'guard','vrm':'guard.vrm','startPosition':{'z':4},'startRotation':{'y':180}},"
+            "{'id':'cook','vrm':'cook.vrm','startPosition':{'x':3}}],'timeline':["
+            "{'start':0,'actor':'guard','action':'animate','clip':'walk.vrma','loop':true,'duration':3},"
+            "{'start':0,'actor':'guard','action':'move','to':{'z':1},'duration':3},"
+            "{'start':3.5,'actor':'cook','action':'animate','clip':'wave.vrma'},"
+            "{'start':4,'actor':'cook','action':'speak','audio':'soup.wav','lipSync':'soup.json','text':'Soup!'}]}")));
+    const bl_performer *cook = &p->performers[1];
+    assert_near(p->duration, 5, 0);
+    assert_place(p, 0, "0 0 4 facing 180");
+    assert_place(p, 1, "0 0 3 facing 180");
     assert_place(p, 60, "0 0 1 facing 180");
-    assert_clips(p, 2.5, "vrma/02_01.vrma@0.5×1");
-    assert_clips(p, 4.31, "");
-    assert_string_equal(place_of(stranger, 5), "2 0 0 facing 0");
-    assert_string_equal(clips_of(stranger, 4.4), "");
-    assert_string_equal(clips_of(stranger, 5), "vrma/111_37.vrma@0.5×1");
-    assert_null(bl_performer_at(stranger, 4.9).line);
-    assert_string_equal(bl_performer_at(stranger, 5).line->text, "Hello! Welcome to the VRM Environment.");
-    assert_null(bl_performer_at(stranger, 6).line);
+    assert_clips(p, 2.5, "walk.vrma@0.5×1");
+    assert_clips(p, 3.31, "");
+    assert_string_equal(place_of(cook, 4), "3 0 0 facing 0");
+    assert_string_equal(clips_of(cook, 3.4), "");
+    assert_string_equal(clips_of(cook, 4), "wave.vrma@0.5×1");
+    assert_null(bl_performer_at(cook, 3.9).line);
+    assert_string_equal(bl_performer_at(cook, 4).line->text, "Soup!");
+    assert_null(bl_performer_at(cook, 5).line);
     /* The set, two avatars, two clips, the audio and its lip-sync. */
     assert_int_equal(p->asset_count, 7);
 }
@@ -384,7 +393,7 @@ TEST(survives_each_failed_allocation) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(performs_the_format_s_own_example),
+        cmocka_unit_test(performs_a_scene_of_two_actors),
         cmocka_unit_test(a_later_move_takes_over_from_wherever_the_actor_is),
         cmocka_unit_test(a_turn_goes_the_shorter_way),
         cmocka_unit_test(stop_ends_a_move_a_turn_a_clip_and_a_line),

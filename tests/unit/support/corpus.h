@@ -1,11 +1,11 @@
-/** Other people's files, which are kept outside the project. Where they are absent, these skip the test and say so. */
+/** Sample documents that tests read from disk. */
 #ifndef BL_TESTS_CORPUS_H
 #define BL_TESTS_CORPUS_H
 
-/** A real file, such as "plays/chain.json". */
+/** A real file from outside the project, such as "plays/chain.json". Where it is absent, the test skips and says so. */
 const char *corpus_text(const char *path);
 
-/** The JSON example at `index` in the description of a kind's format, or NULL past the last. */
-const char *format_example(const char *kind, int index);
+/** The first JSON example on the manual's page about a kind. */
+const char *manual_example(const char *kind);
 
 #endif
