@@ -5,7 +5,7 @@ export type Schemas = components["schemas"];
 export type Diagnostic = Schemas["Diagnostic"];
 export type Kind = Schemas["Kind"];
 
-/** The server turned a request down, in its own words; or, with the status 0, could not be reached. */
+/** A request that the server refused, with its problem details. The status is 0 if it could not be reached. */
 export class Refusal extends Error {
   constructor(readonly problem: Partial<Schemas["Problem"]>) {
     super(problem.detail);
@@ -28,7 +28,7 @@ export async function request(input: Request | string, options?: RequestInit): P
 
 export const api = createClient<paths>({ fetch: request });
 
-/** The body of a reply, which is there because a failure throws. */
+/** The body of a successful reply. The client throws on any other. */
 export async function body<Body>(reply: Promise<{ data?: Body }>): Promise<Body> {
   return (await reply).data as Body;
 }

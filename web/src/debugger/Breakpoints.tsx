@@ -1,4 +1,4 @@
-// Breakpoints, and all else that the debugger holds on a character.
+// Breakpoints, and the other controls that the debugger has in force on a character.
 import { CircleDot, Lock, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { askLive } from "../api/live";

@@ -1,4 +1,4 @@
-// Keeps a session supplied: with a preview, a character's frames or a recording's, and with what follows from them.
+// Loads a session's frames from a preview, a game or a recording, and its what-if replay and coverage.
 import { useEffect, useMemo, useRef } from "react";
 import type { Schemas } from "../api/client";
 import { askLive, send, useConnection } from "../api/live";
@@ -125,7 +125,7 @@ function useWhatIf(behaviour: string): void {
   );
   useEffect(() => {
     const whatIf = (!fault && value?.replay.recording === recording && value) || undefined;
-    // Whoever edits held frames wants to see what the edit does. They may switch back, and that choice stays.
+    // The first edit on a held timeline switches to the what-if view. If the user switches back, it stays so.
     const isNewlyEdited =
       whatIf?.frames && !session.state.whatIf?.frames && behaviour !== heldWith && session.document.state.isDirty;
     session.update({ whatIf, showsWhatIf: Boolean(isNewlyEdited) || session.state.showsWhatIf });

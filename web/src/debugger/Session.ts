@@ -22,7 +22,7 @@ export interface DebuggerState {
   /** Why there are no frames, or why they are not of the graph as it is now. */
   fault?: string;
   showsPose: boolean;
-  /** Those on the timeline. */
+  /** The frames on the timeline. */
   frames: Frame[];
   weapons: WeaponChange[];
   /** The steps that the timeline spans while it is live. */
@@ -143,7 +143,7 @@ export class Session {
 
   /* A character's frames */
 
-  /** Takes in what the server says of an instance, until the function that it returns is called. That detaches. */
+  /** Follows the server's messages about an instance. Returns a function that stops and detaches. */
   listen(target: Target): () => void {
     const on = <Type extends "frame" | "history" | "history.end" | "controls" | WeaponChange["type"]>(
       type: Type,
@@ -203,7 +203,7 @@ export class Session {
     requestAnimationFrame(() => {
       const start = performance.now();
       if (this.state.cursor === undefined && !this.isInHistory) this.show(start);
-      // A slow machine rests after each picture, or it would fall ever further behind the frames that come.
+      // After a slow render, pause before the next, or the page would fall ever further behind the incoming frames.
       setTimeout(() => {
         const cost = performance.now() - start;
         setTimeout(() => this.finishShowing(), cost > SLOW_RENDER ? Math.min(cost * 2, 1000) : 0);

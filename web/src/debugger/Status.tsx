@@ -14,7 +14,7 @@ const VERSIONS = [
   { value: true, label: "If edited" },
 ];
 
-/** The one thing that most needs saying about what is shown. */
+/** The most important message about the shown frames. */
 export function Status(): ReactNode {
   const session = useSession();
   const source = useDebugger((state) => state.source);

@@ -1,4 +1,4 @@
-// The last seconds of a character. A press on it holds it still, and scrubs the canvas and the pose.
+// A character's recent frames. Pressing on the timeline freezes it, and scrubs the canvas and the pose.
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { useZoomWheel } from "../ui/zoom-wheel";
 import { indexAt, nextChange } from "./frames";
@@ -74,7 +74,7 @@ function ZoomableTracks(): ReactNode {
   const range = (isHeld && zoom) || whole;
   useEffect(() => setZoom(undefined), [isHeld, source]);
 
-  // When a replay or a key takes the cursor out of a zoomed view, the view turns a page.
+  // When a replay or a key takes the cursor out of a zoomed view, the view scrolls to it.
   const astray = useDebugger(({ cursor }) =>
     zoom && cursor !== undefined && (cursor < zoom[0] - 1 || cursor > zoom[1] + 1) ? cursor : undefined,
   );

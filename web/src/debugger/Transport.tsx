@@ -114,7 +114,7 @@ function Playback(): ReactNode {
       last = performance.now();
       for (; owed > 0 && frames[index + 1]; index++)
         owed -= Math.abs((frames[index + 1]?.time ?? 0) - (frames[index]?.time ?? 0));
-      // Scrubbing takes over.
+      // Stop the replay if the user has moved the cursor.
       if (cursor !== at && cursor !== frames[0]?.step) return setWantsPlay(false);
       at = frames[index]?.step;
       session.seek(at ?? 0);

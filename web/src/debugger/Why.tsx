@@ -134,7 +134,7 @@ export function WhyPanel(): ReactNode {
   );
 }
 
-/** Only of a frame that stands still, so that the fields below it don't jump about. */
+/** Shown only for a paused or held frame, so that the fields below it don't jump about. */
 export function WhyState({ path }: { path: string }): ReactNode {
   const why = useWhy(path, false);
   return useStillStep() !== undefined && <Answers title="Ways in" why={why} none="Nothing leads here." />;

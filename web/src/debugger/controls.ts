@@ -3,7 +3,7 @@ import type { LiveSchemas } from "../api/live";
 
 export type Control = LiveSchemas["Control"] & { clear?: boolean };
 
-/** Those of which only the newest value matters. Every other counts, as each press of Step does. */
+/** For these actions only the newest value is sent. Any other, such as Step, is sent every time. */
 const SLIDING: Control["action"][] = ["input", "ik", "timeScale"];
 
 export class ControlQueue {
@@ -24,7 +24,7 @@ export class ControlQueue {
     else void this.drain();
   }
 
-  /** Drops those that have not left yet. */
+  /** Drops the controls that have not been sent yet. */
   clear(): void {
     this.waiting = [];
     this.announce();

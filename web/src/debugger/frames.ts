@@ -1,4 +1,4 @@
-// Frames in one form, whether a game streamed them or the server replayed them, and what follows from them.
+// One form for frames, whether a game streamed them or the server replayed them, and queries over them.
 import type { Schemas } from "../api/client";
 import type { LiveSchemas, MessageOf } from "../api/live";
 import { asList, asNumber, asObject, asText } from "../document/json";

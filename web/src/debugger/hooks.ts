@@ -27,7 +27,7 @@ export const useWeight = (path: string): number | undefined =>
     return weight === undefined ? undefined : Math.round(weight * 100);
   });
 
-/** The control that holds on a name, or soon will. */
+/** The control in force for an action and a name. One that the game has yet to confirm counts too. */
 export const useControl = (action: Control["action"], name?: string): Control | undefined =>
   useDebugger(({ sent, controls }) => {
     const matches = (each: Control): boolean => each.action === action && (name === undefined || each.name === name);
@@ -55,7 +55,7 @@ export function useWhy(to: string | undefined, whileRunning: boolean): Load<Sche
   const source = useDebugger((state) => state.source);
   const edited = useDebugger(({ whatIf, showsWhatIf }) => showsWhatIf && whatIf);
   const isPolling = useIsVisible() && whileRunning && step === undefined && hasFrame;
-  // A refusal is a new value too, or the same one twice would end the asking.
+  // A refusal is wrapped in a new object, because polling continues only when `answer` changes.
   const ask = (): Promise<{ value?: Schemas["WhyNot"]; fault?: string }> =>
     session.whyNot(to).then(
       (value) => ({ value }),

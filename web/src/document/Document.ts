@@ -217,7 +217,7 @@ export class Document {
     return Promise.all(dirty.map((name) => this.fileOf(name, work[name])));
   }
 
-  /** The same, once the server has found no errors in them. `diagnostics` can be behind the last edit. */
+  /** The changed files, once the server has found no errors in them. `diagnostics` can be behind the last edit. */
   async validFiles(): Promise<UnsavedFile[]> {
     const [files, { valid }] = await Promise.all([this.unsavedFiles(), this.tryUnsaved(this.state.work)]);
     if (!valid) throw new Error("Mend the document's errors first.");
@@ -293,12 +293,12 @@ export class Document {
     const part = this.state.work[name];
     const saved = this.state.saved[name];
     if (saved.revision ? part.revision >= saved.revision : part.revision === 0) return this.takeMerged(name, part);
-    // Having no file clashes with nothing, unless it means deleting one that is still there.
+    // A part with no file has nothing to merge, unless saving it would delete a file that the server has.
     if (!part.text && !(part.revision && saved.revision)) return this.takeMerged(name, saved);
     const { conflicts, text, revision } = await askMerge(await this.fileOf(name, part), resolve);
     if (this.state.work[name] !== part) return this.rebase(name, resolve);
     if (conflicts.length === 0) return this.takeMerged(name, partOf(text ?? "", revision));
-    // Work that is halfway through an edit and has errors clashes with anything. That need not interrupt.
+    // Unfinished work with errors clashes with any commit, so don't interrupt the user for it.
     const hasErrors = this.state.diagnostics.some(({ severity }) => severity === "error");
     this.store.setState({ clash: { part: name, conflicts, isShown: this.state.clash?.isShown ?? !hasErrors } });
   }
@@ -355,7 +355,7 @@ export class Document {
       if (change && !change.merged)
         this.noteSaved(name, sent.work[name], text, text || name === "main" ? change.revision : 0);
     }
-    // What was merged on the way is taken in like any other commit.
+    // If the server merged during the save, load the result like any other commit.
     if (result.changes.some(({ merged }) => merged)) await loadFiles();
     await this.catchUp();
   }
@@ -364,7 +364,7 @@ export class Document {
     const { work, past, future, saved } = this.state;
     const part = { revision, text, parsed: sent.value, value: sent.value };
     const carry = (each: Work): Work => ({ ...each, [name]: each[name] === sent ? part : { ...each[name], revision } });
-    // A step from before a colleague's commit can't be told from one that takes their edit back, so it goes.
+    // Drop undo steps from before a colleague's commit, since undoing to one would revert their edit.
     const isCurrent = (each: Work): boolean => each[name].revision === sent.revision;
     this.gesture.name = "";
     this.update({

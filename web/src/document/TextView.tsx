@@ -21,7 +21,7 @@ function offsetOf(text: Text, line: number, column: number): number {
   return from + [...characters].slice(0, column - 1).join("").length;
 }
 
-/** The mark of UTF-8 and the line ends are the user's, but are not for them to see. */
+/** The byte order mark and the style of line ends are hidden while editing, and kept on saving. */
 function styleOf(text: string): { mark: string; lineEnd: string } {
   return { mark: text.startsWith("\uFEFF") ? "\uFEFF" : "", lineEnd: text.includes("\r\n") ? "\r\n" : "\n" };
 }
@@ -61,7 +61,7 @@ function Code({ part, text }: { part: PartName; text: string }): ReactNode {
   useEffect(() => {
     const isJson = Boolean(document.kind) || /\.(json|gltf|recording|babylon)$/i.test(document.path);
     const made = holder.current ? createView(holder.current, document, part, isJson) : undefined;
-    // A key that came while it was empty would replace the whole text.
+    // Fill the view at once, since a key pressed while it is empty would replace the whole text.
     if (made) showText(made, text);
     setView(made);
     return () => made?.destroy();

@@ -29,7 +29,7 @@ export function openDocument(path: string): Document {
   return document;
 }
 
-/** Its unsaved work stays in the browser, for when it is opened again. Failing that, it stays open unseen. */
+/** Unsaved work stays in localStorage for the next opening. If it doesn't fit, the document stays in memory. */
 export function closeDocument(path: string): void {
   if (documents.get(path)?.mayClose()) documents.delete(path);
   noteDirty();

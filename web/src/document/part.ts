@@ -9,7 +9,7 @@ export interface Part {
   text: string;
   /** What `text` holds; undefined when it is not JSON. */
   parsed: Json | undefined;
-  /** That, with the edits. */
+  /** `parsed` with the edits applied. */
   value: Json | undefined;
 }
 

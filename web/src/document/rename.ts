@@ -9,7 +9,7 @@ import { hasUnsavedWork } from "./storage";
 
 /** Renames a file, a folder, or with `pointer` a name in a file, and rewrites all that refers to it. */
 export async function rename(renaming: Schemas["Renaming"]): Promise<boolean> {
-  // Unsaved work goes by its file's path, so it would be left behind.
+  // Unsaved work is stored by path, so a rename would orphan it.
   const kept = [...useProject.getState().files.values()].filter(hasUnsavedWork).map(({ path }) => path);
   const dirty = [...useDirtyPaths.getState(), ...kept].find((path) => isIn(path, renaming.path));
   if (dirty) throw new Error(`Save ${dirty} first, or discard its changes.`);

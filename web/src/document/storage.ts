@@ -25,7 +25,7 @@ const keyOf = (path: string): string =>
 export const hasUnsavedWork = ({ path, kind }: FileEntry): boolean =>
   [path, ...(kind ? [sidePathOf(path)] : [])].some((each) => localStorage.getItem(keyOf(each)) !== null);
 
-/** The place of one file's work. Every window shares it, so a slot changes only what it has put there or taken up. */
+/** One file's entry in localStorage. All windows share it, so each overwrites only what it stored or restored. */
 export class WorkStorage {
   private own?: string;
 
@@ -63,7 +63,7 @@ export class WorkStorage {
   }
 }
 
-/** What the kept edits go on. When neither the browser nor history has their text any more, that is the newest. */
+/** The text that the stored edits apply to. If the browser and history have both lost it, the newest is used. */
 async function startOf(kept: StoredWork, saved: Part, textAt: (revision: number) => Promise<string>): Promise<Part> {
   const revision = kept.epoch === useProject.getState().epoch ? kept.revision : 0;
   if (kept.text !== undefined) return partOf(kept.text, revision);

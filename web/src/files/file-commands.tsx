@@ -150,7 +150,7 @@ export async function askToCreate(kind: Kind): Promise<void> {
       const chosen = template ? (await templatesFor(name)).find(({ id }) => id === template) : undefined;
       const { path } = await body(
         api.POST("/api/v1/projects/{project}/{kind}", {
-          // A template names itself.
+          // A template already has the name inside it.
           ...inProject({ kind }, { name: chosen ? undefined : name }),
           body: chosen?.document ?? KINDS[kind].blank?.(name) ?? {},
           bodySerializer: (document) => `${JSON.stringify(document, null, 2)}\n`,

@@ -1,4 +1,4 @@
-// Keeps the dock's tabs and the address in step. A panel's id is its tab in the address.
+// Keeps the dock's tabs and the URL in step. A panel's id is its tab in the address.
 import type { DockviewApi } from "dockview-react";
 import { closeDocument } from "../document/open";
 import { nameOf } from "../project/paths";

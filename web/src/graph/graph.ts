@@ -16,7 +16,7 @@ export type NodeType = (typeof NODE_TYPES)[number];
 
 export interface GraphNode {
   pointer: string;
-  /** As frames name it. */
+  /** Such as "root/body/idle", which is how debugger frames refer to it. */
   path: string;
   name: string;
   type: NodeType;
@@ -27,7 +27,7 @@ export interface GraphNode {
 
 export interface Tree {
   root: GraphNode;
-  /** Each node before those inside it. */
+  /** In pre-order: each node comes before its children. */
   nodes: GraphNode[];
   byPointer: Map<string, GraphNode>;
   byPath: Map<string, GraphNode>;
@@ -112,7 +112,7 @@ const distinct = (names: unknown[]): string[] => [...new Set(names.map((name) =>
 export const slotsPlayedBy = ({ value }: GraphNode): string[] =>
   distinct([value.slot, ...itemsOf(value, "animations").map(({ slot }) => slot)]);
 
-/** Those that are declared, then any others that a set fills or a node plays. */
+/** The graph's slots: the declared ones, then any others that a set fills or a node plays. */
 export const slotsOf = (graph: Json | undefined): string[] =>
   distinct([
     ...asList(asObject(graph).slots),

@@ -16,7 +16,7 @@ export interface View {
   scope: string;
   /** Pointers of nodes and transitions. The inspector shows the last. */
   selected: string[];
-  /** A node for the canvas to bring into sight. It is new at each request. */
+  /** The node that the canvas should scroll to. Each request makes a new object, so that effects run again. */
   scrollTarget?: { pointer: string };
 }
 
@@ -53,7 +53,7 @@ export class Editor {
       this.store.setState({ panel: "nodes", scope: node.pointer, selected: [] });
   }
 
-  /** Shows and selects what holds a value. */
+  /** Shows and selects the panel, node or transition that contains the value at `pointer`. */
   reveal(pointer: string): void {
     const panels: Record<string, Panel> = {
       inputs: "inputs",
@@ -83,7 +83,7 @@ export class Editor {
     this.select([transitionAt(this.tree, pointer)?.pointer ?? node.pointer]);
   }
 
-  /** The same for a node as frames name it, or for one of its transitions. */
+  /** Like reveal(), for a node's path such as "root/body/idle", or for one of that node's transitions. */
   revealPath(path: string, transition?: number): void {
     const node = this.tree.byPath.get(path);
     if (node) this.reveal(transition === undefined ? node.pointer : `${node.pointer}/transitions/${transition}`);

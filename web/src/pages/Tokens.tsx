@@ -11,7 +11,7 @@ import { Page } from "../ui/Section";
 import { Table } from "../ui/Table";
 import { showSecret } from "./secret";
 
-/** An administrator has every token. Anyone else has those that act as themselves. */
+/** An administrator sees every token. Anyone else sees their personal tokens. */
 type Route = "/api/v1/tokens" | "/api/v1/session/tokens";
 
 function askToCreate(route: Route): Promise<boolean> {

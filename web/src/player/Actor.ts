@@ -14,7 +14,7 @@ const VOWELS = ["aa", "ih", "ou", "ee", "oh"];
 /** An actor has one model for each of these that it ever holds. */
 export const propKey = (slot: string, weapon: PlayWeapon): string => `${slot} ${weapon.model ?? ""}`;
 
-/** What an actor is made of. It borrows them. */
+/** An actor's models and clips. The asset cache owns them. */
 export interface ActorAssets {
   body: Avatar | StandIn;
   /** By propKey(). */

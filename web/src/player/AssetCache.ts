@@ -1,4 +1,4 @@
-// Loads all that a play needs. What the last version of the play used too is kept, so an edit loads only what is new.
+// Loads a play's assets, and keeps them between versions of the play, so that an edit loads only what is new.
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import type { Scene } from "@babylonjs/core/scene";
 import { loadModel, type Model } from "../scene/gltf";
@@ -129,7 +129,7 @@ export class AssetCache {
 
   /** One call must end before the next starts. Nothing that it loads is visible yet. */
   async load(performance: Performance): Promise<PlayAssets> {
-    // The fault may have been the network's.
+    // Try failed files again, since the network may have been the cause.
     for (const key of this.failed) this.entries.delete(key);
     [this.copies, this.wanted, this.notices, this.failed] = [new Map(), new Set(), new Set(), new Set()];
     const { scene, source } = this;

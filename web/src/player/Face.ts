@@ -58,7 +58,7 @@ export class Face {
       if (morph.shape === shape) morphs.set(morph.name, (morphs.get(morph.name) ?? 0) + clamp(weight));
   }
 
-  /** Those that it doesn't name go to rest. */
+  /** Morph targets that are not named return to their rest weights. */
   show(morphs: Morphs): void {
     for (const { name, rest, targets } of this.morphs)
       for (const target of targets) target.influence = Math.min(morphs.get(name) ?? rest, 1);

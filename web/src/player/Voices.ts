@@ -13,7 +13,7 @@ const MOST_DRIFT = 0.25;
 
 export const hasAudio = (): boolean => typeof OfflineAudioContext !== "undefined";
 
-/** Needs no click first, as a context that plays would. */
+/** Decodes in an offline context, which needs no user gesture. */
 export async function decodeSound(bytes: Uint8Array): Promise<Sound> {
   const buffer = await new OfflineAudioContext(1, 1, 48_000).decodeAudioData(bytes.slice().buffer);
   const samples = buffer.getChannelData(0);
@@ -61,7 +61,7 @@ export class Voices {
     if (hasAudio()) void this.open().context.resume();
   }
 
-  /** Makes these the lines that are heard. */
+  /** Plays these lines, and stops any others. */
   say(lines: Line[]): void {
     const { graph } = this;
     if (!graph) return;
@@ -80,7 +80,7 @@ export class Voices {
     }
   }
 
-  /** All that is said from now on, until `end` is called. */
+  /** A stream of all speech from now until `end` is called. */
   capture(): { tracks: MediaStreamTrack[]; end(): void } {
     const { context, mix } = this.open();
     const outlet = new MediaStreamAudioDestinationNode(context);

@@ -108,7 +108,7 @@ export const loadFiles = coalesce(async () => {
     useProject.setState({ seq, epoch, files: new Map(items.map((file) => [file.path, file])), isLoaded: true });
 });
 
-/** What fails is made up for by the next commit or, when the connection is lost too, by its next `welcome`. */
+/** Failures are ignored: the next commit, or the `welcome` after a reconnection, loads the same data again. */
 function refresh(...jobs: (() => Promise<void>)[]): void {
   for (const job of jobs) job().catch(() => undefined);
 }

@@ -59,7 +59,7 @@ export class Mount {
     this.content.computeWorldMatrix(true);
   }
 
-  /** The weapon's model is not its own, and stays. */
+  /** The weapon's model belongs to the caller, and is not disposed of. */
   dispose(): void {
     this.following.remove();
     for (const node of [this.content, this.grip, this.socket]) node.dispose(true);

@@ -8,7 +8,7 @@ import "./scene.css";
 interface ViewportProps {
   label: string;
   isLeftHanded?: boolean;
-  /** Gets the stage once there is one. A state's setter fits. */
+  /** Called with the stage once it exists. A useState() setter can be passed. */
   onStage: (stage: Stage | undefined) => void;
   /** Laid over the picture. */
   children?: ReactNode;
@@ -22,7 +22,7 @@ export function Viewport({ label, isLeftHanded, onStage, children }: ViewportPro
   useEffect(() => {
     if (!canvas.current) return;
     try {
-      // On the canvas it is in reach of the browser's console.
+      // Expose the stage on the canvas, for browser tests and the console.
       canvas.current.stage = new Stage(canvas.current, !isLeftHanded);
     } catch {
       return setHasFailed(true);

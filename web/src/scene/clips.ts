@@ -20,7 +20,7 @@ export interface SampledClip {
 const POSES_A_SECOND = 30;
 const MOST_POSES = 600;
 
-/** A figure's own clips, and for a humanoid the project's VRMA files too. Namesakes are told apart. */
+/** A figure's own clips, and for a humanoid the project's VRMA files too. Each gets a distinct label. */
 export function clipsFor(figure: Figure | undefined, vrmaPaths: string[]): ClipChoice[] {
   if (!figure) return [];
   const own = figure.rig.clips.map(({ name }, index) => ({ label: name, path: figure.path, index }));

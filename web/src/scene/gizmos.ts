@@ -6,7 +6,7 @@ import type { Stage } from "./Stage";
 
 export interface GizmoOptions {
   tool: "move" | "rotate";
-  /** Those that have a handle. The default is "xyz". */
+  /** The axes that have a handle. The default is "xyz". */
   axes?: string;
   /** Called each time that the handle has changed the node's position or rotation. */
   onDrag: () => void;
@@ -23,7 +23,7 @@ export function attachGizmo(
   const gizmo = tool === "move" ? new PositionGizmo(layer, 1.5) : new RotationGizmo(layer, 48, false, 1.5);
   gizmo.scaleRatio = tool === "move" ? 0.75 : 0.8;
   for (const axis of ["x", "y", "z"] as const) gizmo[`${axis}Gizmo`].isEnabled = axes.includes(axis);
-  // Enabling a ring lets go of its node, so this comes after.
+  // Enabling a rotation ring detaches its node, so attach afterwards.
   gizmo.attachedNode = node;
   gizmo.onDragObservable.add(onDrag);
   gizmo.onDragEndObservable.add(() => onEnd?.());

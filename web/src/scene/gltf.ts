@@ -1,4 +1,4 @@
-// Loads glTF and VRM files into any Babylon scene. It needs nothing of the workspace, so the player's package uses it.
+// Loads glTF and VRM files into any Babylon scene. It imports no editor state, since the player's package uses it.
 import "@babylonjs/core/Animations/animatable";
 import "@babylonjs/loaders/glTF/2.0/glTFLoader";
 import "@babylonjs/loaders/glTF/2.0/Extensions/EXT_mesh_gpu_instancing";

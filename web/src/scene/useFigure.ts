@@ -13,7 +13,7 @@ export const projectFiles: FileSource = {
 };
 
 async function loadFigure(stage: Stage, path: string): Promise<Figure> {
-  // The server says best what is wrong with a damaged file, so it is asked first.
+  // Ask the server first, since it gives the clearest error for a damaged file.
   const rig = await readRig(path);
   return new Figure(path, await loadModel(stage.scene, projectFiles, path), rig);
 }

@@ -23,7 +23,7 @@ export async function signOut(): Promise<void> {
   location.reload();
 }
 
-/** A server that is away changes nothing. When the session has ended, the page starts over at the sign-in form. */
+/** Reloads to the sign-in form if the session has ended. An unreachable server leaves the session as it is. */
 export async function checkSession(): Promise<void> {
   const isSignedIn = Boolean(useSession.getState().identity);
   try {

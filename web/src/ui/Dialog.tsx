@@ -34,7 +34,7 @@ interface Question extends Partial<Omit<FormProps, "children">> {
 const useQuestions = create<{ id: number; question: Question; answer: (isDone: boolean) => void }[]>(() => []);
 let lastId = 0;
 
-/** Shows a dialog. Resolves to whether the user went ahead and `submit` succeeded. With no `action` it only tells. */
+/** Shows a dialog. Resolves to whether the user went ahead and `submit` succeeded. With no `action` it is a notice. */
 export function ask(question: Question): Promise<boolean> {
   return new Promise((resolve) => {
     const id = ++lastId;

@@ -51,7 +51,7 @@ function Control({ field, id }: { field: FormField; id: string }): ReactNode {
 function linesOf(fault: unknown): string[] {
   const diagnostics = (fault instanceof Refusal && fault.problem.diagnostics) || [];
   const details = diagnostics.slice(0, 8).map(({ path, message }) => (path ? `${path}: ${message}` : message));
-  // Those with no path are about the request itself, whose lines and columns mean nothing to the user.
+  // Diagnostics with no path are about the request itself, whose lines and columns mean nothing to the user.
   if (diagnostics.length > 0 && diagnostics.every(({ path }) => !path)) return [...new Set(details)];
   return [...new Set([messageOf(fault), ...details])];
 }

@@ -1,6 +1,6 @@
 import { type RefObject, useEffect } from "react";
 
-/** Hears the wheel with Ctrl held. React's own listener is passive, and could not keep the page from zooming. */
+/** Listens for Ctrl+wheel. React's own listener is passive, and could not keep the page from zooming. */
 export function useZoomWheel(box: RefObject<HTMLElement | null>, zoom: (event: WheelEvent) => void): void {
   useEffect(() => {
     function onWheel(event: WheelEvent): void {

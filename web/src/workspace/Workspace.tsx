@@ -76,7 +76,7 @@ export function Workspace({ project }: { project: string }): ReactNode {
   const fault = useProject((each) => each.fault);
   useEffect(() => {
     document.title = `${project} – Backlot`;
-    // Unsaved work survives this, and nothing of one project is left to show in the next.
+    // Reloading clears all state of the last project. Unsaved work survives it in localStorage.
     if (id && id !== project) location.reload();
     else if (!id) void openProject(project);
   }, [id, project]);

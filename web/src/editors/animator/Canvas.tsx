@@ -163,7 +163,7 @@ export function Canvas({ scope }: { scope: GraphNode }): ReactNode {
     return () => clearTimeout(timer);
   }, [scrollTarget]);
 
-  // These keep their identity, or every card and arrow would be drawn again with each edit.
+  // These must be the same objects at each render, or React Flow would redraw every card and arrow on each edit.
   const handlers = useMemo(() => {
     function takeSelection(changes: (NodeChange | EdgeChange)[]): void {
       const picks = changes.filter((change) => change.type === "select");

@@ -61,7 +61,7 @@ function SlotRow({
   const declared = asList(useValue("/slots")).indexOf(slot);
   const diagnostics = [...useDiagnostics(`/slots/${declared}`), ...useDiagnostics(at)];
   const [isOpen, setIsOpen] = useState(false);
-  /** The fields need an object. Closing them with nothing changed puts back what that took the place of. */
+  /** Opening the fields turns the entry into an object. Closing them with no change restores the original. */
   const opened = useRef<{ before?: Json; made: Json }>(undefined);
   function put(next: Json | undefined): void {
     if (document.get("/sets/0") === undefined) editor.change((graph) => addSlot(graph, slot, next), at);

@@ -1,4 +1,4 @@
-// The tree of nodes, lit by what plays.
+// The tree of nodes, with the active ones highlighted.
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type KeyboardEvent, memo, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { useWeight } from "../../debugger/hooks";

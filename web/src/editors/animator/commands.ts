@@ -111,7 +111,7 @@ export function runSelectionKeys(editor: Editor, event: KeyboardEvent): void {
   if (!command || !event.currentTarget.contains(event.target as Node)) return;
   event.preventDefault();
   event.stopPropagation();
-  // What has the focus may be about to go.
+  // The command may remove the focused element, so move the focus first.
   if (["Delete", "Ctrl+X", "Enter"].includes(keys)) (event.currentTarget as HTMLElement).focus();
   void attempt(command.run);
 }

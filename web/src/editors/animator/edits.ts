@@ -1,4 +1,4 @@
-// Changes to a graph's structure. Each gives a new graph that shares all that it left alone.
+// Changes to a graph's structure. Each returns a new graph that shares its unchanged values with the old one.
 import {
   asList,
   asObject,
@@ -185,7 +185,7 @@ export function insertNodes(graph: Json, parent: GraphNode, nodes: Readonly<Json
   return append(pin(graph, parent), below(parent.pointer, "children"), ...copies);
 }
 
-/** Those of the pointers that are nodes, without any that another holds. */
+/** The nodes among `pointers`, leaving out any that is inside another of them. */
 export function outermost(graph: Json, pointers: readonly string[]): GraphNode[] {
   const chosen = treeOf(graph).nodes.filter(({ pointer }) => pointers.includes(pointer));
   return chosen.filter((node) => !chosen.some((other) => other !== node && isWithin(node.pointer, other.pointer)));
@@ -215,7 +215,7 @@ export function remove(graph: Json, pointers: readonly string[]): Json {
   const gone = new Set([...nodes.filter(isGone), ...ways].map(({ pointer }) => pointer));
   for (const { from } of ways)
     if (transitionsOf(from).every(({ pointer }) => gone.has(pointer))) gone.add(below(from.pointer, "transitions"));
-  // From the end, so that no removal shifts what is still to go.
+  // Remove from the end, so that the remaining pointers stay valid.
   const order = [...gone].sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
   return changed(
     [...machines].reduce(pin, graph),
@@ -254,7 +254,7 @@ export function addSlot(graph: Json, name: string, clip?: Json): Json {
   return changed(withSet, [[below("/sets/0/animations", name), clip]]);
 }
 
-/** Nodes that play it are left, for their errors to show where another is needed. */
+/** Nodes that play the slot are not changed. Their errors show the user where to pick another. */
 export const removeSlot = (graph: Json, name: string): Json =>
   changed(graph, [
     ["/slots", slotsOf(graph).filter((slot) => slot !== name)],

@@ -7,7 +7,7 @@ export interface Joint {
 export interface JointRow {
   name: string;
   depth: number;
-  /** Itself and all below it. */
+  /** The joint and all of its descendants. */
   branch: string[];
 }
 

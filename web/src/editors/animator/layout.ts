@@ -10,7 +10,7 @@ export interface Point {
 
 export const CARD = { width: 152, height: 52 };
 const CELL = { width: CARD.width + 48, height: CARD.height + 36 };
-/** Beyond this, ranks take seconds to work out and make a picture too wide to read. */
+/** Above this size, Dagre's ranked layout takes seconds and is too wide to read. */
 const MOST_RANKED = { states: 40, links: 120 };
 
 function inGrid(count: number, top: number, columns: number, cell = CELL): Point[] {
@@ -67,7 +67,7 @@ export function savedPlaceOf({ editor }: GraphNode["value"]): Point | undefined 
   return x === undefined || y === undefined ? undefined : { x: asNumber(x), y: asNumber(y) };
 }
 
-/** Each state's own place. One that has none goes below those that do. */
+/** Each state's saved position. States with none go below the others. */
 export function placesOf(machine: GraphNode): Point[] {
   const saved = machine.children.map(({ value }) => savedPlaceOf(value));
   const placed = saved.filter((point) => point !== undefined);

@@ -1,4 +1,4 @@
-// Renames, which carry over to all that uses the name. Each throws a sentence when the new name can't be had.
+// Renames that also update every use of the name. Each throws an error for the user if the name is not available.
 import { asList, asObject, asText, below, type Json, type JsonObject, valueAt, withValue } from "../../document/json";
 import { isUsableName, renameIn } from "../../graph/conditions";
 import { itemsOf, namesOf, nodeAt, slotsOf, transitionsOf, treeOf } from "../../graph/graph";
@@ -13,7 +13,7 @@ function check(name: string, taken: string[]): void {
   if (taken.includes(name)) throw new Error(`The name "${name}" is taken.`);
 }
 
-/** Of two things with one name, the uses stay with the one that keeps it. */
+/** If another item has the old name too, the uses keep referring to that item. */
 const isShared = (name: string, names: string[]): boolean => names.indexOf(name) !== names.lastIndexOf(name);
 
 /** Every node, and every item of its list `key`, by pointer. */
@@ -48,7 +48,7 @@ export function renameValue(graph: Json, pointer: string, to: string): Json {
   if (!isUsableName(to))
     throw new Error(`A condition could not name "${to}". Use letters, digits and _, and no word such as "not".`);
   if (isShared(from, names)) return changed(graph, [[below(pointer, "name"), to]]);
-  // In a condition, a name such as "not" was never this one's.
+  // A keyword such as "not" in a condition is not a use of the name, so leave it.
   const conditions = holdersOf(graph, "transitions").flatMap(([at, { condition }]) =>
     typeof condition === "string" && isUsableName(from)
       ? [[below(at, "condition"), renameIn(condition, from, to)] as const]

@@ -1,4 +1,4 @@
-// A visit to the firing range. It holds the player's actions and a clock; the server works out all that follows.
+// One run of the firing range. It holds the player's actions and a clock, and the server simulates the result.
 import type { Schemas } from "../../api/client";
 
 export type Plan = Schemas["CombatPlan"];
@@ -26,7 +26,7 @@ function busyUntil({ attacks, explosions, states }: Result): number {
 }
 
 export class RangeSimulation {
-  /** It stands still while nothing moves, and while the server works. */
+  /** The clock. It stops while nothing moves, and while a simulation request is pending. */
   tick = 0;
   result?: Result;
   private actions: Schemas["CombatAction"][] = [];
@@ -52,7 +52,7 @@ export class RangeSimulation {
     if (this.isMoving) this.tick = Math.min(this.tick + seconds * TICKS_A_SECOND, this.end);
   }
 
-  /** Adds an action at the next tick, or with none takes in a change of the weapons. */
+  /** Adds an action at the next tick and simulates again. Call it with none after the weapons change. */
   async act(action?: Action): Promise<void> {
     if (this.tick > LONGEST) Object.assign(this, { tick: 0, actions: [] });
     const tick = Math.floor(this.tick) + 1;

@@ -10,7 +10,7 @@ export function addWeapon(document: Document, key: string, fields: Json, model?:
   document.setAll(changes);
 }
 
-/** What a removed weapon unlocked takes its place. */
+/** A removed weapon's children take its place in the upgrade tree. */
 function upgradesWithout(upgrades: Json[], keys: string[]): Json[] {
   return keys.reduce((left, key) => {
     const removed = left.find((each) => asObject(each).weapon === key);

@@ -48,7 +48,7 @@ export function Handles({ stage, onHold }: { stage: Stage; onHold: (isHeld: bool
       onHold(true);
       document.setAll(tool === "move" ? changed : [[`${selection}/${angle}`, heading]], `handle ${selection}`);
       if (!isActor) return;
-      // The server's answer comes once the drag rests, and the actor should follow before that.
+      // The server recompiles the play only when the drag pauses, so move the actor here in the meantime.
       if (session.state.time > 0) session.seek(0);
       const start = asNumber(document.get(`${selection}/startRotation/y`));
       controller?.actors.get(String(document.get(`${selection}/id`)))?.place(handle.position.asArray(), start);

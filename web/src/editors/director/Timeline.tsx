@@ -131,7 +131,7 @@ export function Timeline({ script, performance }: { script: Script; performance?
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key === "Escape") cancel();
     if (event.target !== event.currentTarget && !blockAt(script, event.target)) return;
-    // The block may be about to go, and would take the focus with it.
+    // The key may remove the focused block, so move the focus first.
     if (/^(Delete|Backspace)$/.test(event.key)) scroller.current?.focus({ preventScroll: true });
     if (runKey(session, script, event)) event.preventDefault();
   }

@@ -111,7 +111,7 @@ export function addCue(play: Play, action: Action, situation: Situation): Edit {
   const [start, angle] = [round(time, 2), (heading * Math.PI) / 180];
   if (action === "camera") return insertEvent(play, { start, action, ...(view && shotFields(view)) });
   const events = itemsOf(play).map(asObject);
-  // A play that tells its speech and animation by their fields goes on doing so.
+  // If the play's speech and animation events have no `action`, new ones have none either.
   const isImplied =
     events.some((event) => !event.action) &&
     !events.some((event) => event.action === "speak" || event.action === "animate");
@@ -154,7 +154,7 @@ const REQUIRED: Partial<Record<Action, JsonObject>> = {
   expression: { expression: "happy" },
 };
 
-/** Drops the fields that the new action has no use for. With none, the event is told by its fields. */
+/** Drops the fields that the new action has no use for. With none, its fields imply the action. */
 export function changeAction({ item, pointer }: Block, action: Action | undefined): Edit {
   const kept = action ? EVENT_FIELDS[action] : [...EVENT_FIELDS.animate, ...EVENT_FIELDS.speak];
   const dropped = Object.values(EVENT_FIELDS)
@@ -167,7 +167,7 @@ export function changeAction({ item, pointer }: Block, action: Action | undefine
   return { changes: values.map(([key, value]) => [`${pointer}/${key}`, value]) };
 }
 
-/** The newcomer has the avatar and the idle clip of the last actor, or else `fallback` for an avatar. */
+/** The new actor gets the avatar and the idle clip of the last actor, or else `fallback` for an avatar. */
 export function addActor(play: Play, fallback: string | undefined): Edit {
   const { actor, actors } = asObject(play);
   const cast = castOf(play);
@@ -197,7 +197,7 @@ export function renameActor(play: Play, { id, pointer }: CastMember, name: strin
   if (!name) throw new Error("An actor needs a name.");
   const cast = castOf(play);
   if (name !== id && cast.some((each) => each.id === name)) throw new Error(`There is already an actor "${name}".`);
-  // Of two actors with one name, the events stay with the other.
+  // If another actor has the old name too, the events stay with that one.
   const hasTwin = cast.some((each) => each.id === id && each.pointer !== pointer);
   const own = itemsOf(play).flatMap((event, index) =>
     !hasTwin && asObject(event).actor === id ? `/timeline/${index}/actor` : [],
@@ -205,7 +205,7 @@ export function renameActor(play: Play, { id, pointer }: CastMember, name: strin
   return { changes: [`${pointer}/id`, ...own].map((each) => [each, name]) };
 }
 
-/** Its cues go with it. A camera that followed it stays. */
+/** Removes the actor's cues too. Camera cues that followed it stay. */
 export function removeActor(play: Play, { id, pointer }: CastMember): Edit {
   const hasTwin = castOf(play).some((each) => each.id === id && each.pointer !== pointer);
   const events = asList(valueAt(play, "/timeline")).flatMap((event): Json[] => {

@@ -55,7 +55,7 @@ export function useDragging(
     const edges = { whole: [start, end], start: [start], end: [end] }[grip];
     const marks = script.blocks.flatMap((each) => (each === block ? [] : [each.start, each.start + each.duration]));
     const moved = (xOf(event) - x) / scale;
-    // Its own place is a mark too, so that a drag to another track can keep the time.
+    // The block also snaps to where it started, so that a drag to another track can keep the time.
     const shift =
       event.altKey || script.isChain ? moved : snap(moved, edges, [...edges, ...marks, session.state.time], scale);
     const over = document.elementFromPoint(event.clientX, event.clientY)?.closest<HTMLElement>("[data-actor]");

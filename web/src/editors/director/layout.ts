@@ -26,7 +26,7 @@ export interface Track {
   blocks: { block: Block; row: number }[];
 }
 
-/** Each sort keeps to its own rows where it can, and two blocks share a row only if they don't touch. */
+/** Each type of cue gets its own rows where possible, and two blocks share a row only if they don't touch. */
 function pack(blocks: Block[], scale: number): Pick<Track, "rows" | "blocks"> {
   const sorts = groupBy(blocks, ({ action }) => SORTS[action]);
   const rowOf = new Map<Block, number>();

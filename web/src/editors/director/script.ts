@@ -20,7 +20,7 @@ export interface Block {
   label: string;
   start: number;
   duration: number;
-  /** When it gives way to another, if that is later than its own end. Infinity for never. */
+  /** When another cue replaces it, if that is after its own end. Infinity if none does. */
   lastsUntil?: number;
   audio?: string;
 }

@@ -39,7 +39,7 @@ export function cellOf(given: JsonObject, models: ReadonlyMap<string, Model>, ke
   const value = id === "id" ? key : asObject(given[key])[id];
   if (value !== undefined) return { value };
   const known = (models.get(key) as Record<string, { value: Json; source: string }> | undefined)?.[id];
-  // One from the file is a value that has just been taken out, and the server has yet to say what stands in for it.
+  // If the server's value came from the file, it was just deleted, and its estimate has not arrived yet.
   return known?.source === "estimate" || known?.source === "default"
     ? { value: known.value, source: known.source }
     : { value: undefined };

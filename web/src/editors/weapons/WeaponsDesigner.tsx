@@ -18,7 +18,7 @@ import "./weapons.css";
 
 const Preview = lazy(() => import("./Preview"));
 
-/** A model goes by its stem, unless another has that too. */
+/** A model's id is its file stem, unless another model has the same stem. */
 function namesOf(paths: string[]): string[] {
   const counts = new Map<string, number>();
   for (const path of paths) counts.set(stemOf(path), (counts.get(stemOf(path)) ?? 0) + 1);
