@@ -1,6 +1,6 @@
 /* The runtime against the plain reference: sample two clips, blend them and build model matrices, for a crowd. */
 #include "animation/animator/pose.h"
-#include "animation/pose/geometry.h"
+#include "base/geometry.h"
 #include "base/maths.h"
 #include "rigs/maker.h"
 #include "rigs/reference.h"

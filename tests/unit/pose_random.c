@@ -1,6 +1,6 @@
 /* What must hold for any pose: random clips on random rigs, under random graphs and inputs. */
 #include "animation/animator/pose.h"
-#include "animation/pose/geometry.h"
+#include "base/geometry.h"
 #include "base/maths.h"
 #include "rigs/reference.h"
 #include "support/allocator.h"

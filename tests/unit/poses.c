@@ -1,6 +1,6 @@
 /* Poses, IK and root motion on small rigs whose results can be worked out by hand. */
 #include "support/poses.h"
-#include "animation/pose/geometry.h"
+#include "base/geometry.h"
 #include "base/maths.h"
 
 static const double EXACT = 1e-5;

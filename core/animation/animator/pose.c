@@ -1,7 +1,7 @@
 /* An animator's poses: their memory, working them out when they are asked for, and crowds. */
 #include "animation/animator/pose.h"
 
-#include "animation/pose/geometry.h"
+#include "base/geometry.h"
 #include "json/writer.h"
 
 #include <string.h>

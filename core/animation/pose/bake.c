@@ -1,5 +1,5 @@
 /* Sorts a clip's channels into tracks, and packs their keys. */
-#include "animation/pose/clip.h"
+#include "animation/pose/baked_clip.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
  */
 #include "animation/pose/ik.h"
 
-#include "animation/pose/geometry.h"
+#include "base/geometry.h"
 #include "base/maths.h"
 
 enum { ROUNDS = 8 };

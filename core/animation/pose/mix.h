@@ -7,7 +7,7 @@
 #ifndef BL_ANIMATION_POSE_MIX_H
 #define BL_ANIMATION_POSE_MIX_H
 
-#include "animation/pose/clip.h"
+#include "animation/pose/baked_clip.h"
 #include "base/prefetch.h"
 
 typedef struct bl_weights {

@@ -1,6 +1,6 @@
 #include "animation/pose/motion.h"
 
-#include "animation/pose/geometry.h"
+#include "base/geometry.h"
 #include "base/maths.h"
 
 #include <stdlib.h>

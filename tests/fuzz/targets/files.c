@@ -1,7 +1,7 @@
 /* Targets for the files that documents refer to, and for bundles. */
 #include "targets.h"
 
-#include "animation/pose/clip.h"
+#include "animation/pose/baked_clip.h"
 #include "data/library/bundle.h"
 #include "kinds/arsenals/arsenal.h"
 #include "kinds/model_settings/collision.h"

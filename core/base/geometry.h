@@ -1,6 +1,6 @@
 /** Vectors and rotations in double precision, for the work that is done one joint at a time. */
-#ifndef BL_ANIMATION_POSE_GEOMETRY_H
-#define BL_ANIMATION_POSE_GEOMETRY_H
+#ifndef BL_BASE_GEOMETRY_H
+#define BL_BASE_GEOMETRY_H
 
 #include <backlot/pose.h>
 

@@ -1,5 +1,5 @@
 /* A baked clip as a resource, which all the graphs that play it on one rig share. */
-#include "animation/pose/clip.h"
+#include "animation/pose/baked_clip.h"
 
 #include <stdlib.h>
 

@@ -5,8 +5,8 @@
  * track stores only the lanes that it has, and spreads them as it loads them. A channel that never changes has one key,
  * or none when that is the rest pose.
  */
-#ifndef BL_ANIMATION_POSE_CLIP_H
-#define BL_ANIMATION_POSE_CLIP_H
+#ifndef BL_ANIMATION_POSE_BAKED_CLIP_H
+#define BL_ANIMATION_POSE_BAKED_CLIP_H
 
 #include "animation/pose/motion.h"
 #include "animation/pose/skeleton.h"
