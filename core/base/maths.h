@@ -5,6 +5,7 @@
 #ifndef BL_BASE_MATHS_H
 #define BL_BASE_MATHS_H
 
+#include <float.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -25,6 +26,11 @@ double bl_random(uint64_t *state);
 
 static inline double bl_clamp(double value, double least, double most) {
     return value > most ? most : value > least ? value : least;
+}
+
+/** The nearest finite float. */
+static inline float bl_finite_float(double value) {
+    return (float)bl_clamp(value, -FLT_MAX, FLT_MAX);
 }
 
 /** Unlike ==, this tells 0 from -0, as a division does. */

@@ -119,9 +119,9 @@ static void place_joint(const bl_skeleton *skeleton, const bl_pose_output *pose,
 /** Turns a joint so that what lay in the direction `from`, in model space, lies in the direction `to`. */
 static void turn_joint(const bl_skeleton *skeleton, const bl_pose_output *pose, int joint, bl_vector from,
                        bl_vector to) {
-    const bl_matrix *above = &pose->model[skeleton->parents[joint]];
+    bl_affine above = bl_affine_of(&pose->model[skeleton->parents[joint]]);
     float *rotation = pose->local[joint].rotation;
-    bl_rotation turn = swing(bl_into(above, from), bl_into(above, to));
+    bl_rotation turn = swing(bl_affine_local_direction(&above, from), bl_affine_local_direction(&above, to));
     bl_rotation_put(rotation, bl_rotation_product(turn, bl_rotation_at(rotation)));
 }
 
@@ -156,7 +156,8 @@ void bl_chain_solve(const bl_chain *chain, const bl_reach *reach, const bl_skele
     l.side = perpendicular(l.forward, bl_direction(bl_vector_at(pose->model[joints[0]].m + 8), (bl_vector){0, 0, 1}));
     bend_to(&l, bl_length(target));
     for (int i = 0; i < l.last; i++) {
-        bl_vector bone = bl_out_of(&pose->model[joints[i]], bl_vector_at(pose->local[joints[i + 1]].translation));
+        bl_affine own = bl_affine_of(&pose->model[joints[i]]);
+        bl_vector bone = bl_affine_direction(&own, bl_vector_at(pose->local[joints[i + 1]].translation));
         turn_joint(skeleton, pose, joints[i], bone, bl_minus(l.places[i + 1], l.places[i]));
         place_joint(skeleton, pose, joints[i]);
         place_joint(skeleton, pose, joints[i + 1]);

@@ -68,8 +68,7 @@ static float *merge_times(bl_arena *scratch, const bl_gltf_channel *a, const bl_
 static void take_turns(const bl_gltf_channel *channel, bl_vector up, bl_motion_key *keys, int count, float *values) {
     float value[4];
     bl_gltf_sample(channel, 0, value);
-    bl_rotation undo = bl_rotation_at(value);
-    undo.v = bl_times(undo.v, -1);
+    bl_rotation undo = bl_rotation_inverse(bl_rotation_at(value));
     double turn = 0;
     for (int key = 0; key < count; key++) {
         bl_gltf_sample(channel, keys[key].time, value);
@@ -77,7 +76,7 @@ static void take_turns(const bl_gltf_channel *channel, bl_vector up, bl_motion_k
         double along = bl_dot(change.v, up);
         /* Upside down, as in a somersault, a joint faces no way at all. */
         if (along * along + change.w * change.w > 0.01)
-            turn += remainder(2 * atan2(along, change.w) - turn, 2 * BL_PI);
+            turn += remainder(2 * bl_atan2(along, change.w) - turn, 2 * BL_PI);
         keys[key].turn = (float)turn;
         bl_rotation back = {bl_times(up, -bl_sin(turn / 2)), bl_cos(turn / 2)};
         bl_rotation_put(values + 4 * (size_t)key, bl_rotation_product(back, rotation));
@@ -85,7 +84,7 @@ static void take_turns(const bl_gltf_channel *channel, bl_vector up, bl_motion_k
 }
 
 /** The same for translations. With no channel the joint stays at `rest`, and the character swings round it. */
-static void take_travel(const bl_gltf_channel *channel, const float *rest, const bl_matrix *parent, bool climbs,
+static void take_travel(const bl_gltf_channel *channel, const float *rest, const bl_affine *parent, bool climbs,
                         bl_motion_key *keys, int count, float *values) {
     float value[3];
     memcpy(value, rest, sizeof value);
@@ -93,11 +92,12 @@ static void take_travel(const bl_gltf_channel *channel, const float *rest, const
     for (int key = 0; key < count; key++) {
         if (channel)
             bl_gltf_sample(channel, keys[key].time, value);
-        bl_vector place = bl_plus(bl_out_of(parent, bl_vector_at(value)), bl_vector_at(parent->m + 12));
+        bl_vector place = bl_affine_point(parent, bl_vector_at(value));
         start = key ? start : place;
         bl_vector kept = {start.x, climbs ? start.y : place.y, start.z};
         bl_vector_put(keys[key].translation, bl_minus(place, turned(kept, keys[key].turn)));
-        bl_vector_put(values + 3 * (size_t)key, bl_plus(bl_vector_at(value), bl_into(parent, bl_minus(kept, place))));
+        bl_vector_put(values + 3 * (size_t)key,
+                      bl_plus(bl_vector_at(value), bl_affine_local_direction(parent, bl_minus(kept, place))));
     }
 }
 
@@ -126,9 +126,10 @@ bl_motion_path bl_motion_extract(bl_arena *arena, bl_arena *scratch, bl_gltf_cli
         return (bl_motion_path){0};
     for (int key = 0; key < count; key++)
         keys[key].time = times[key];
-    bl_matrix parent = joint->parent < 0 ? BL_IDENTITY : rig->joints[joint->parent].world;
+    bl_affine parent = joint->parent < 0 ? BL_AFFINE_IDENTITY : bl_affine_of(&rig->joints[joint->parent].world);
     /* In a mirror, a turn goes the other way. */
-    bl_vector up = bl_times(bl_direction(bl_into(&parent, UP), UP), bl_determinant(&parent) < 0 ? -1 : 1);
+    bl_vector up =
+        bl_times(bl_direction(bl_affine_local_direction(&parent, UP), UP), bl_affine_determinant(&parent) < 0 ? -1 : 1);
     if (rotation)
         take_turns(rotation, up, keys, count, rotations);
     take_travel(translation, joint->rest.translation, &parent, rule.climbs, keys, count, places);

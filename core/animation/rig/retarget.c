@@ -10,13 +10,13 @@
 /** Keys a second for a weight that no single glTF channel can express. */
 enum { BAKED_RATE = 120 };
 
-static bl_gltf_affine world_of(const bl_gltf_model *model, int joint) {
-    return joint < 0 ? bl_gltf_identity : bl_gltf_affine_of(model->joints[joint].world.m);
+static bl_affine world_of(const bl_gltf_model *model, int joint) {
+    return joint < 0 ? BL_AFFINE_IDENTITY : bl_affine_of(&model->joints[joint].world);
 }
 
-static bl_gltf_rotation world_rotation(const bl_gltf_model *model, int joint) {
-    bl_gltf_affine world = world_of(model, joint);
-    return bl_gltf_rotation_of(&world);
+static bl_rotation world_rotation(const bl_gltf_model *model, int joint) {
+    bl_affine world = world_of(model, joint);
+    return bl_affine_rotation(&world);
 }
 
 /**
@@ -26,19 +26,18 @@ static bl_gltf_rotation world_rotation(const bl_gltf_model *model, int joint) {
  */
 static void carry_rotations(const bl_gltf_binding *binding, int from, bl_gltf_channel *channel) {
     const bl_gltf_model *source = binding->source, *rig = binding->rig;
-    bl_gltf_rotation about_face =
-        rig->flavour == BL_GLTF_VRM0 ? (bl_gltf_rotation){.y = 1} : (bl_gltf_rotation){.w = 1};
-    bl_gltf_rotation before =
-        bl_gltf_turn(bl_gltf_reverse(world_rotation(rig, rig->joints[channel->target].parent)),
-                     bl_gltf_turn(about_face, world_rotation(source, source->joints[from].parent)));
-    bl_gltf_rotation after = bl_gltf_turn(bl_gltf_reverse(bl_gltf_turn(about_face, world_rotation(source, from))),
-                                          world_rotation(rig, channel->target));
+    bl_rotation about_face = rig->flavour == BL_GLTF_VRM0 ? (bl_rotation){.v.y = 1} : (bl_rotation){.w = 1};
+    bl_rotation before =
+        bl_rotation_product(bl_rotation_inverse(world_rotation(rig, rig->joints[channel->target].parent)),
+                            bl_rotation_product(about_face, world_rotation(source, source->joints[from].parent)));
+    bl_rotation after =
+        bl_rotation_product(bl_rotation_inverse(bl_rotation_product(about_face, world_rotation(source, from))),
+                            world_rotation(rig, channel->target));
     for (size_t i = 0; i < bl_gltf_value_count(channel); i++) {
         float *value = channel->values + 4 * i;
-        bl_gltf_rotation q = {value[0], value[1], value[2], value[3]};
-        q = bl_gltf_turn(before, bl_gltf_turn(q, after));
-        float turned[] = {bl_gltf_narrow(q.x), bl_gltf_narrow(q.y), bl_gltf_narrow(q.z), bl_gltf_narrow(q.w)};
-        memcpy(value, turned, sizeof turned);
+        bl_rotation q = bl_rotation_product(before, bl_rotation_product(bl_rotation_at(value), after));
+        bl_vector_put_finite(value, q.v);
+        value[3] = bl_finite_float(q.w);
     }
 }
 
@@ -47,13 +46,15 @@ static void carry_translations(const bl_gltf_binding *binding, int from, bl_gltf
     const bl_gltf_joint *own = &binding->source->joints[from], *hips = &binding->rig->joints[channel->target];
     double ratio = own->world.m[13] > 1e-3 ? (double)hips->world.m[13] / own->world.m[13] : 1;
     double across = binding->rig->flavour == BL_GLTF_VRM0 ? -ratio : ratio;
-    bl_gltf_affine fit = {{{across, 0, 0}, {0, ratio, 0}, {0, 0, across}}};
-    bl_gltf_affine out_of = world_of(binding->source, own->parent), parent = world_of(binding->rig, hips->parent);
-    bl_gltf_affine into = bl_gltf_invert(&parent), fitted = bl_gltf_multiply(&fit, &out_of);
-    bl_gltf_affine whole = bl_gltf_multiply(&into, &fitted);
+    bl_affine fit = {{{across, 0, 0}, {0, ratio, 0}, {0, 0, across}}};
+    bl_affine out_of = world_of(binding->source, own->parent), parent = world_of(binding->rig, hips->parent);
+    bl_affine into = bl_affine_inverse(&parent), fitted = bl_affine_product(&fit, &out_of);
+    bl_affine whole = bl_affine_product(&into, &fitted);
     for (size_t i = 0; i < bl_gltf_value_count(channel); i++) {
         bool is_tangent = channel->interpolation == BL_GLTF_CUBIC && i % 3 != 1;
-        bl_gltf_apply(&whole, channel->values + 3 * i, is_tangent ? 0 : 1, channel->values + 3 * i);
+        bl_vector value = bl_vector_at(channel->values + 3 * i);
+        bl_vector_put_finite(channel->values + 3 * i,
+                             is_tangent ? bl_affine_direction(&whole, value) : bl_affine_point(&whole, value));
     }
 }
 
@@ -108,7 +109,7 @@ static float weight_at(const share *shares, double time) {
         bl_gltf_sample(&item->keys, time, value);
         sum += item->weight * (item->is_binary ? value[0] > 0.5 : bl_clamp(value[0], 0, 1));
     }
-    return bl_gltf_narrow(sum);
+    return bl_finite_float(sum);
 }
 
 static int by_time(const void *left, const void *right) {

@@ -43,7 +43,7 @@ bool bl_gltf_decode_track(bl_gltf_binding *binding, bl_arena *arena, const bl_gl
     if (!out->values)
         return false;
     for (size_t key = 0; track->property == BL_GLTF_ROTATION && key < (size_t)out->key_count; key++)
-        if (!bl_gltf_normalise(out->values + 4 * (is_cubic ? 3 * key + 1 : key)))
+        if (!bl_rotation_normalise(out->values + 4 * (is_cubic ? 3 * key + 1 : key)))
             return bl_gltf_fail(reading, "It is damaged: /accessors/%d has a rotation of length 0. Export it again.",
                                 track->output);
     return true;
@@ -154,9 +154,9 @@ static void weigh_arc(const float *from, const float *to, double t, double weigh
     for (int i = 0; i < 4; i++)
         cosine += (double)from[i] * to[i];
     if (fabs(cosine) < 1 - 1e-7) {
-        double angle = acos(fabs(cosine));
-        weights[0] = sin((1 - t) * angle) / sin(angle);
-        weights[1] = sin(t * angle) / sin(angle);
+        double sine = sqrt((1 - cosine) * (1 + cosine)), angle = bl_atan2(sine, fabs(cosine));
+        weights[0] = bl_sin((1 - t) * angle) / sine;
+        weights[1] = bl_sin(t * angle) / sine;
     }
     weights[1] = cosine < 0 ? -weights[1] : weights[1];
 }
@@ -177,8 +177,8 @@ void bl_gltf_sample(const bl_gltf_channel *channel, double time, float *value) {
         weigh_arc(from, to, t, weights);
     for (size_t i = 0; i < width; i++) {
         double bend = is_cubic ? span * t * (1 - t) * ((1 - t) * from[width + i] - t * from[2 * width + i]) : 0;
-        value[i] = bl_gltf_narrow(weights[0] * from[i] + weights[1] * to[i] + bend);
+        value[i] = bl_finite_float(weights[0] * from[i] + weights[1] * to[i] + bend);
     }
     if (channel->property == BL_GLTF_ROTATION)
-        bl_gltf_normalise(value);
+        bl_rotation_normalise(value);
 }

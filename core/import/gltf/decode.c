@@ -26,7 +26,7 @@ float bl_gltf_dequantise(const bl_gltf_accessor *accessor, double stored) {
     static const double most[] = {127, 255, 32767, 65535};
     int component = accessor->span.component;
     return accessor->is_normalized && component <= UNSIGNED_SHORT ? (float)fmax(stored / most[component - BYTE], -1)
-                                                                  : bl_gltf_narrow(stored);
+                                                                  : bl_finite_float(stored);
 }
 
 static double number_at(const uint8_t *bytes, int component) {

@@ -162,7 +162,7 @@ static void add_bind(bl_gltf_reading *reading, bl_gltf_expression *expression, d
     if (!binds)
         return;
     binds[expression->bind_count++] =
-        (bl_gltf_bind){reading->tree[(int)node].first_morph + (int)target, bl_gltf_narrow(weight)};
+        (bl_gltf_bind){reading->tree[(int)node].first_morph + (int)target, bl_finite_float(weight)};
     expression->binds = binds;
 }
 

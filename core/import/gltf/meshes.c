@@ -9,7 +9,7 @@ enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
 
 /** For each joint of a skin, what takes a vertex to its place in the scene at rest. */
 typedef struct palette {
-    bl_gltf_affine *items;
+    bl_affine *items;
     int count;
 } palette;
 
@@ -34,18 +34,23 @@ static palette read_palette(bl_gltf_reading *reading, bl_arena *arena, int skin)
     int count = bl_json_count(joints), accessor = accessor_in(reading, json, "inverseBindMatrices");
     if (accessor >= 0 && reading->index->accessors[accessor].count < count)
         bl_gltf_damaged(reading, json, "has fewer inverse bind matrices than joints");
-    const float *inverses = bl_gltf_read_floats(reading, arena, accessor, 16);
-    if (!bl_gltf_is_sound(reading) || !bl_gltf_spend(reading, (size_t)count, sizeof(bl_gltf_affine)))
+    const bl_matrix *inverses = (const bl_matrix *)bl_gltf_read_floats(reading, arena, accessor, 16);
+    if (!bl_gltf_is_sound(reading) || !bl_gltf_spend(reading, (size_t)count, sizeof(bl_affine)))
         return (palette){0};
     palette result = {bl_arena_take(arena, (size_t)count, sizeof *result.items)};
     BL_JSON_EACH (joint, result.items ? joints : NULL) {
         int node = bl_gltf_pick(reading, joint, reading->nodes.count);
         if (node < 0)
             return (palette){0};
-        bl_gltf_affine inverse = inverses ? bl_gltf_affine_of(inverses + 16 * result.count) : bl_gltf_identity;
-        result.items[result.count++] = bl_gltf_multiply(&reading->tree[node].world, &inverse);
+        bl_affine inverse = inverses ? bl_affine_of(&inverses[result.count]) : BL_AFFINE_IDENTITY;
+        result.items[result.count++] = bl_affine_product(&reading->tree[node].world, &inverse);
     }
     return result;
+}
+
+/** `out` may be `point`. */
+static void place_point(const bl_affine *place, const float point[3], float out[3]) {
+    bl_vector_put_finite(out, bl_affine_point(place, bl_vector_at(point)));
 }
 
 static void enclose(bl_gltf_model *model, const float point[3]) {
@@ -56,7 +61,7 @@ static void enclose(bl_gltf_model *model, const float point[3]) {
 }
 
 static void enclose_primitive(bl_gltf_reading *reading, bl_gltf_model *model, const bl_json_value *primitive,
-                              const bl_gltf_affine *place) {
+                              const bl_affine *place) {
     int accessor = attribute_of(reading, primitive, "POSITION");
     float ends[2][3];
     if (accessor < 0 || !bl_gltf_numbers(reading, reading->accessors.items[accessor], "min", 3, ends[0]) ||
@@ -66,7 +71,7 @@ static void enclose_primitive(bl_gltf_reading *reading, bl_gltf_model *model, co
         float point[3];
         for (int i = 0; i < 3; i++)
             point[i] = bl_gltf_dequantise(&reading->index->accessors[accessor], ends[corner >> i & 1][i]);
-        bl_gltf_apply(place, point, 1, point);
+        place_point(place, point, point);
         enclose(model, point);
     }
 }
@@ -133,9 +138,9 @@ static bool add_influences(walk *job, const bl_json_value *primitive, int set, p
         if (joints[i] >= (uint32_t)skin.count)
             return bl_gltf_damaged(reading, primitive, "uses a joint that its skin does not have");
         float moved[3], *sum = placed + i / 4 * 3;
-        bl_gltf_apply(&skin.items[joints[i]], points + i / 4 * 3, 1, moved);
+        place_point(&skin.items[joints[i]], points + i / 4 * 3, moved);
         for (int axis = 0; axis < 3; axis++)
-            sum[axis] = bl_gltf_narrow(sum[axis] + (double)weights[i] * moved[axis]);
+            sum[axis] = bl_finite_float(sum[axis] + (double)weights[i] * moved[axis]);
     }
     return true;
 }
@@ -149,7 +154,7 @@ static const float *place_points(walk *job, const bl_gltf_node *node, const bl_j
     while (placed && skin.count && add_influences(job, primitive, sets, skin, points, count, placed))
         sets++;
     for (size_t i = 0; placed && sets == 0 && i < count; i++)
-        bl_gltf_apply(&node->world, points + 3 * i, 1, placed + 3 * i);
+        place_point(&node->world, points + 3 * i, placed + 3 * i);
     return placed;
 }
 
@@ -171,7 +176,7 @@ static void visit_primitive(walk *job, const bl_gltf_node *node, const bl_json_v
     const char *name = material < 0 ? NULL : bl_json_text(reading->materials.items[material], "name");
     size_t point_count = (size_t)reading->index->accessors[positions].count;
     size_t count = indices ? (size_t)reading->index->accessors[listed].count : point_count;
-    bool is_mirrored = bl_gltf_determinant(skin.count ? skin.items : &node->world) < 0;
+    bool is_mirrored = bl_affine_determinant(skin.count ? skin.items : &node->world) < 0;
     for (size_t first = 0; first + 3 <= count; first += mode == TRIANGLES ? 3 : 1) {
         bool is_reversed = is_mirrored != (mode == TRIANGLE_STRIP && first % 2);
         size_t places[3] = {mode == TRIANGLE_FAN ? 0 : first, first + 1 + is_reversed, first + 2 - is_reversed};

@@ -12,18 +12,18 @@ static void read_node(bl_gltf_reading *reading, const bl_json_value *json, bl_gl
     *node = (bl_gltf_node){.parent = -1, .joint = -1, .rest = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}}};
     node->mesh = bl_gltf_pick(reading, bl_json_given(json, "mesh"), reading->meshes.count);
     node->skin = bl_gltf_pick(reading, bl_json_given(json, "skin"), reading->skins.count);
-    float matrix[16];
-    if (bl_gltf_numbers(reading, json, "matrix", 16, matrix)) {
-        node->world = bl_gltf_affine_of(matrix);
-        node->rest = bl_gltf_decompose(&node->world);
+    bl_matrix matrix;
+    if (bl_gltf_numbers(reading, json, "matrix", 16, matrix.m)) {
+        node->world = bl_affine_of(&matrix);
+        node->rest = bl_affine_decompose(&node->world);
         return;
     }
     bl_gltf_numbers(reading, json, "translation", 3, node->rest.translation);
     bl_gltf_numbers(reading, json, "rotation", 4, node->rest.rotation);
     bl_gltf_numbers(reading, json, "scale", 3, node->rest.scale);
-    if (!bl_gltf_normalise(node->rest.rotation))
+    if (!bl_rotation_normalise(node->rest.rotation))
         bl_gltf_damaged(reading, json, "has a rotation of length 0");
-    node->world = bl_gltf_compose(&node->rest);
+    node->world = bl_affine_compose(&node->rest);
 }
 
 static const bl_json_value *children_of(bl_gltf_reading *reading, int node) {
@@ -75,9 +75,9 @@ static void place_in_scene(bl_gltf_reading *reading) {
         bl_gltf_node *node = &reading->tree[reading->order[i]];
         node->is_shown |= !chosen || (node->parent >= 0 && reading->tree[node->parent].is_shown);
         if (node->parent >= 0)
-            node->world = bl_gltf_multiply(&reading->tree[node->parent].world, &node->world);
-        for (int k = 0; k < 12; k++)
-            if (!(fabs(node->world.column[k / 3][k % 3]) <= FLT_MAX))
+            node->world = bl_affine_product(&reading->tree[node->parent].world, &node->world);
+        for (const bl_vector *v = node->world.column; v < node->world.column + 4; v++)
+            if (!(fabs(v->x) <= FLT_MAX && fabs(v->y) <= FLT_MAX && fabs(v->z) <= FLT_MAX))
                 bl_gltf_damaged(reading, reading->nodes.items[reading->order[i]], "is infinitely large or far away");
     }
 }
@@ -147,10 +147,8 @@ bool bl_gltf_choose_joints(bl_gltf_reading *reading, bl_gltf_model *model, bl_gl
         fallbacks[node->joint] = bl_arena_print(&reading->scratch, "node_%d", number);
         bl_gltf_joint *joint = &model->joints[node->joint];
         *joint = (bl_gltf_joint){bl_gltf_name(reading->arena, bl_json_text(reading->nodes.items[number], "name")),
-                                 node->parent < 0 ? -1 : reading->tree[node->parent].joint, number, node->rest};
-        for (int k = 0; k < 12; k++)
-            joint->world.m[k / 3 * 4 + k % 3] = (float)node->world.column[k / 3][k % 3];
-        joint->world.m[15] = 1;
+                                 node->parent < 0 ? -1 : reading->tree[node->parent].joint, number, node->rest,
+                                 bl_matrix_of(&node->world)};
     }
     bl_gltf_name_apart(reading, &index->joints, model->joints, model->joint_count, sizeof *model->joints, fallbacks);
     return bl_gltf_is_sound(reading);
@@ -173,8 +171,9 @@ static void describe_morphs(bl_gltf_reading *reading, int number, bl_gltf_morph 
     const char *owner = bl_gltf_name(&reading->scratch, bl_json_text(json, "name"));
     owner = owner ? owner : bl_arena_print(&reading->scratch, "node_%d", number);
     for (int i = 0; i < node->morph_count; i++) {
-        morphs[i] = (bl_gltf_morph){bl_gltf_name(reading->arena, bl_json_is(name, BL_JSON_STRING) ? name->text : NULL),
-                                    number, i, bl_json_is(weight, BL_JSON_NUMBER) ? bl_gltf_narrow(weight->number) : 0};
+        morphs[i] =
+            (bl_gltf_morph){bl_gltf_name(reading->arena, bl_json_is(name, BL_JSON_STRING) ? name->text : NULL), number,
+                            i, bl_json_is(weight, BL_JSON_NUMBER) ? bl_finite_float(weight->number) : 0};
         fallbacks[i] = bl_arena_print(&reading->scratch, "%s.%d", owner, i);
         name = name ? name->next : NULL;
         weight = weight ? weight->next : NULL;

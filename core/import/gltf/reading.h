@@ -2,8 +2,9 @@
 #ifndef BL_IMPORT_GLTF_READING_H
 #define BL_IMPORT_GLTF_READING_H
 
+#include "base/geometry.h"
+#include "base/maths.h"
 #include "import/gltf/gltf.h"
-#include "import/gltf/transform.h"
 #include "json/json.h"
 
 typedef struct bl_gltf_buffer {
@@ -67,7 +68,7 @@ typedef struct bl_gltf_node {
     int parent, mesh, skin, joint; /**< Each may be -1. */
     int first_morph, morph_count;
     bl_local_transform rest;
-    bl_gltf_affine world;
+    bl_affine world;
     bool is_shown; /**< It is part of the default scene. */
     bool is_used;  /**< By a skin, a clip or a VRM extension. */
 } bl_gltf_node;

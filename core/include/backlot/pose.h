@@ -6,20 +6,9 @@
 #define BACKLOT_POSE_H
 
 #include <backlot/animator.h>
+#include <backlot/transform.h>
 
 BL_BEGIN_API
-
-/** Column by column, as in glTF: the position is in m[12], m[13] and m[14]. */
-typedef struct bl_matrix {
-    float m[16];
-} bl_matrix;
-
-/** A joint relative to its parent. */
-typedef struct bl_local_transform {
-    float translation[3];
-    float rotation[4]; /**< x, y, z, w. */
-    float scale[3];
-} bl_local_transform;
 
 /** 0 for a graph with no rig, or whose rig is missing. A parent comes before its children. */
 BL_API int bl_graph_joint_count(const bl_graph *graph);

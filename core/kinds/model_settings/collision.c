@@ -1,5 +1,6 @@
 #include "kinds/model_settings/collision.h"
 
+#include "base/geometry.h"
 #include "base/maths.h"
 #include "import/gltf/gltf.h"
 
@@ -39,13 +40,8 @@ static double volume_between(const double *a, const double *b) {
 }
 
 static double triangle_area(const double *a, const double *b, const double *c) {
-    double sum = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        int u = (axis + 1) % 3, v = (axis + 2) % 3;
-        double normal = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
-        sum += normal * normal;
-    }
-    return sqrt(sum) / 2;
+    bl_vector to_b = {b[0] - a[0], b[1] - a[1], b[2] - a[2]}, to_c = {c[0] - a[0], c[1] - a[1], c[2] - a[2]};
+    return bl_length(bl_cross(to_b, to_c)) / 2;
 }
 
 static void add_point(bl_buffer *points, const double *point) {

@@ -1,7 +1,7 @@
 /* The travel and the turn of a clip's hips, and an actor that is carried along by them. */
+#include "base/geometry.h"
 #include "base/maths.h"
 #include "data/documents/references.h"
-#include "import/gltf/transform.h"
 #include "kinds/plays/compiler.h"
 
 #include <math.h>
@@ -22,16 +22,16 @@ typedef struct lineage {
 } lineage;
 
 /** The hips in the scene's space; at rest for a negative time. */
-static bl_gltf_affine place_hips(const lineage *joints, double time) {
-    bl_gltf_affine hips = bl_gltf_identity;
+static bl_affine place_hips(const lineage *joints, double time) {
+    bl_affine hips = BL_AFFINE_IDENTITY;
     for (int i = 0; i < joints->count; i++) {
         bl_local_transform local = *joints->rest[i];
         float *values[] = {local.translation, local.rotation, local.scale};
         for (int property = 0; property < BL_GLTF_WEIGHT && time >= 0; property++)
             if (joints->channels[i][property])
                 bl_gltf_sample(joints->channels[i][property], time, values[property]);
-        bl_gltf_affine outer = bl_gltf_compose(&local);
-        hips = bl_gltf_multiply(&outer, &hips);
+        bl_affine outer = bl_affine_compose(&local);
+        hips = bl_affine_product(&outer, &hips);
     }
     return hips;
 }
@@ -85,20 +85,20 @@ static void leave_sway(bl_play_track *motion) {
 
 static bl_play_track sample_hips(bl_arena *arena, const bl_gltf_model *rig, const bl_gltf_clip *clip) {
     lineage joints = trace_hips(rig, clip);
-    bl_gltf_affine rest = place_hips(&joints, -1);
-    bl_gltf_rotation from_rest = bl_gltf_reverse(bl_gltf_rotation_of(&rest));
+    bl_affine rest = place_hips(&joints, -1);
+    bl_rotation from_rest = bl_rotation_inverse(bl_affine_rotation(&rest));
     bl_track_builder motion = {arena, {.width = 3}};
     /* A play is left-handed, which mirrors glTF's x and its turns. A VRM 0 is also turned to face +Z. */
     double forwards = rig->flavour == BL_GLTF_VRM0 ? -1 : 1, heading = 0;
     double rate = fmin(SAMPLES_A_SECOND, MOST_SAMPLES / fmax(clip->length, 1));
     for (int i = 0, last = (int)ceil(clip->length * rate); i <= last; i++) {
         double time = fmin(i / rate, clip->length);
-        bl_gltf_affine hips = place_hips(&joints, time);
-        bl_gltf_rotation turn = bl_gltf_turn(bl_gltf_rotation_of(&hips), from_rest);
-        heading = tidy(heading + remainder(-2 * atan2(turn.y, turn.w) * DEGREES - heading, 360), 1e4);
+        bl_affine hips = place_hips(&joints, time);
+        bl_rotation turn = bl_rotation_product(bl_affine_rotation(&hips), from_rest);
+        heading = tidy(heading + remainder(-2 * bl_atan2(turn.v.y, turn.w) * DEGREES - heading, 360), 1e4);
         add_sample(&motion, time,
-                   (double[]){tidy((rest.column[3][0] - hips.column[3][0]) * forwards, 1e6),
-                              tidy((hips.column[3][2] - rest.column[3][2]) * forwards, 1e6), heading});
+                   (double[]){tidy((rest.column[3].x - hips.column[3].x) * forwards, 1e6),
+                              tidy((hips.column[3].z - rest.column[3].z) * forwards, 1e6), heading});
     }
     leave_sway(&motion.track);
     return motion.track;

@@ -1,6 +1,6 @@
 /* Where a posture puts the weapon: from its joint, and on a rig at a clip's time. */
+#include "base/geometry.h"
 #include "import/gltf/gltf.h"
-#include "import/gltf/transform.h"
 #include "kinds/weapons/weapon.h"
 #include "json/writer.h"
 
@@ -119,17 +119,15 @@ static bl_local_transform sample_joint(const preview *p, int joint) {
 
 /** -1 is the root. */
 static bl_matrix joint_matrix(const preview *p, int joint) {
-    bl_gltf_affine affine = bl_gltf_identity;
+    bl_affine affine = BL_AFFINE_IDENTITY;
     for (; joint >= 0; joint = p->rig->joints[joint].parent) {
         bl_local_transform local = sample_joint(p, joint);
-        bl_gltf_affine outer = bl_gltf_compose(&local);
-        affine = bl_gltf_multiply(&outer, &affine);
+        bl_affine outer = bl_affine_compose(&local);
+        affine = bl_affine_product(&outer, &affine);
     }
-    bl_matrix matrix = {{[15] = 1}};
-    for (int column = 0; column < 4; column++)
-        for (int row = 0; row < 3; row++)
-            matrix.m[column * 4 + row] = bl_gltf_narrow(affine.column[column][row] * p->scale);
-    return matrix;
+    for (int i = 0; i < 4; i++)
+        affine.column[i] = bl_times(affine.column[i], p->scale);
+    return bl_matrix_of(&affine);
 }
 
 static void write_floats(bl_buffer *out, const char *key, const float *values, int count) {
@@ -160,8 +158,8 @@ static void write_preview(const preview *p, const bl_posture *posture) {
     const char *point = posture->attachment_point;
     int joint = p->rig && !bl_text_is_blank(point) ? bl_gltf_find_joint(p->rig, point) : -1;
     bl_matrix socket = joint_matrix(p, joint), matrix = bl_posture_place(posture, &socket);
-    bl_gltf_affine affine = bl_gltf_affine_of(matrix.m);
-    bl_local_transform parts = bl_gltf_decompose(&affine);
+    bl_affine affine = bl_affine_of(&matrix);
+    bl_local_transform parts = bl_affine_decompose(&affine);
     bl_write_object(out, NULL);
     bl_write_text(out, "posture", posture->id);
     bl_write_text(out, "attachmentPoint", point);
