@@ -87,6 +87,12 @@ bool bl_auth_by_token(const bl_auth *auth, bl_db *db, const char *token, bl_iden
     return by_hash(auth, db, &hash, identity);
 }
 
+bool bl_auth_is_metrics_token(const bl_auth *auth, const char *token) {
+    const bl_digest *expected = &auth->metrics_hash;
+    return token && expected->hex[0] &&
+           CRYPTO_memcmp(bl_secret_hash(token).hex, expected->hex, sizeof expected->hex) == 0;
+}
+
 bool bl_auth_by_session(const bl_auth *auth, bl_db *db, const char *key, bl_identity *identity) {
     bl_digest hash = bl_secret_hash(key);
     bl_session session;

@@ -51,6 +51,9 @@ bool bl_auth_by_token(const bl_auth *auth, bl_db *db, const char *token, bl_iden
 bool bl_auth_by_session(const bl_auth *auth, bl_db *db, const char *key, bl_identity *identity);
 bl_identity bl_identity_of_person(const bl_person *person);
 
+/** True for BACKLOT_METRICS_TOKEN. `token` may be NULL. */
+bool bl_auth_is_metrics_token(const bl_auth *auth, const char *token);
+
 /** False once its token or its session has ended. */
 bool bl_identity_is_current(bl_db *db, const bl_identity *identity);
 

@@ -1,7 +1,7 @@
 /* A hash is "scrypt-1$COST$SALT$KEY". Version 1 has r = 8 and p = 2, and takes the salt's digits as the salt. */
 #include "auth/auth.h"
 #include "base/text.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 #include <openssl/crypto.h>
 #include <openssl/evp.h>

@@ -1,4 +1,4 @@
-#include "commits/commit.h"
+#include "commands/demo.h"
 #include "support/embedded.h"
 
 #include <stdio.h>
@@ -7,9 +7,9 @@ static bool find_or_add(bl_db *db, void *project) {
     return bl_db_find_project(db, "demo", project) || bl_db_add_project(db, "demo", project);
 }
 
-bool bl_demo_add(bl_server *server, bl_store_fault *fault) {
+bool bl_demo_add(bl_committer *committer, bl_store_fault *fault) {
     bl_project project = {0};
-    if (!bl_store_write(server->store, find_or_add, &project, fault))
+    if (!bl_store_write(committer->store, find_or_add, &project, fault))
         return false;
     if (project.seq > 0 || !project.id)
         return true;
@@ -21,7 +21,7 @@ bool bl_demo_add(bl_server *server, bl_store_fault *fault) {
             request.changes[request.change_count++] =
                 (bl_change){file->path, .content = bl_content_of(file->bytes, file->size)};
     }
-    bool added = !arena.failed && bl_commit_changes(server, &request) == BL_COMMITTED;
+    bool added = !arena.failed && bl_commit_changes(committer, &request) == BL_COMMITTED;
     if (!added)
         snprintf(fault->message, sizeof fault->message, "The demo can't be added: %.400s",
                  request.reason ? request.reason : request.fault.message);

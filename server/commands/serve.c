@@ -1,77 +1,24 @@
-/* `backlot serve`: starts the parts in order, waits for a signal, and stops them in the other. */
+/* `backlot serve`: starts the parts in order, waits for a signal, and stops them in reverse. */
 #include "commands/serve.h"
 
 #include "base/number.h"
+#include "commands/demo.h"
 #include "net/certificate.h"
 #include "net/http.h"
-#include "project/problem_index.h"
-#include "routes/request/credentials.h"
+#include "net/listener.h"
+#include "routes/request/origins.h"
+#include "support/clock.h"
 #include "support/log.h"
 #include "webhooks/networks.h"
 
-#include <errno.h>
 #include <malloc.h>
-#include <netdb.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
-enum { MOST_DESCRIPTORS = 65536, SPARE_DESCRIPTORS = 512, SWEEP_SECONDS = 3600, RENEWAL_SECONDS = 1 };
-
-typedef struct address {
-    char host[256];
-    char port[16];
-} address;
-
-static bool parse_address(const char *text, address *out) {
-    const char *colon = strrchr(text, ':');
-    int64_t port;
-    if (!colon || colon == text || (size_t)(colon - text) >= sizeof out->host || !bl_integer_parse(colon + 1, &port) ||
-        port < 0 || port > 65535)
-        return false;
-    bool in_brackets = text[0] == '[' && colon[-1] == ']';
-    snprintf(out->host, sizeof out->host, "%.*s", (int)(colon - text) - 2 * in_brackets, text + in_brackets);
-    snprintf(out->port, sizeof out->port, "%d", (int)port);
-    return true;
-}
-
-/** Returns the listening socket, and fills in the port that it got; or says why not, and returns -1. */
-static int listen_on(address *at) {
-    struct addrinfo *found;
-    int error = getaddrinfo(at->host, at->port,
-                            &(struct addrinfo){.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, &found);
-    if (error) {
-        bl_complain("The host \"%s\" can't be found: %s.", at->host, gai_strerror(error));
-        return -1;
-    }
-    int listener = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0), on = 1;
-    struct sockaddr_storage bound;
-    socklen_t size = sizeof bound;
-    if (listener < 0 || setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
-        bind(listener, found->ai_addr, found->ai_addrlen) != 0 || listen(listener, SOMAXCONN) != 0 ||
-        getsockname(listener, (struct sockaddr *)&bound, &size) != 0 ||
-        getnameinfo((struct sockaddr *)&bound, size, NULL, 0, at->port, sizeof at->port, NI_NUMERICSERV) != 0) {
-        bl_complain("Can't listen on %s:%s: %s. Choose another --listen.", at->host, at->port, strerror(errno));
-        if (listener >= 0)
-            close(listener);
-        listener = -1;
-    }
-    freeaddrinfo(found);
-    return listener;
-}
-
-/** Raises the limit on descriptors, and returns how many of them connections may take. */
-static unsigned allow_descriptors(void) {
-    struct rlimit limit = {1024, 1024};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = limit.rlim_max < MOST_DESCRIPTORS ? limit.rlim_max : MOST_DESCRIPTORS;
-    setrlimit(RLIMIT_NOFILE, &limit);
-    return limit.rlim_cur > SPARE_DESCRIPTORS + 64 ? (unsigned)(limit.rlim_cur - SPARE_DESCRIPTORS) : 64;
-}
+enum { SWEEP_SECONDS = 3600, RENEWAL_SECONDS = 1 };
 
 static bool add_first_admin(bl_db *db, void *context) {
     bl_secret *first = context;
@@ -95,7 +42,7 @@ static bool provide_admin(bl_server *server, bl_secret *first, bl_store_fault *f
     return bl_secret_create(first) && bl_store_write(server->store, add_first_admin, first, fault);
 }
 
-static void print_ready(const address *at, bool has_tls, const bl_secret *first) {
+static void print_ready(const bl_listen_address *at, bool has_tls, const bl_secret *first) {
     char url[300];
     snprintf(url, sizeof url, strchr(at->host, ':') ? "%s://[%s]:%s" : "%s://%s:%s", has_tls ? "https" : "http",
              at->host, at->port);
@@ -108,23 +55,24 @@ static void print_ready(const address *at, bool has_tls, const bl_secret *first)
 }
 
 /** Does what is due now and then, until a signal says to stop. */
-static void wait_for_signal(bl_server *server, const sigset_t *signals) {
-    const struct timespec pause = {.tv_sec = server->certificate ? RENEWAL_SECONDS : SWEEP_SECONDS};
+static void wait_for_signal(bl_store *store, bl_certificate *certificate, const sigset_t *signals) {
+    const struct timespec pause = {.tv_sec = certificate ? RENEWAL_SECONDS : SWEEP_SECONDS};
     int64_t next_sweep = 0;
     int signal = -1;
     for (; signal < 0 || signal == SIGHUP; signal = sigtimedwait(signals, NULL, &pause)) {
-        if (server->certificate)
-            bl_certificate_renew(server->certificate, signal == SIGHUP);
+        if (certificate)
+            bl_certificate_renew(certificate, signal == SIGHUP);
         int64_t seconds = bl_nanoseconds() / 1000000000;
         if (seconds >= next_sweep) {
-            bl_store_sweep(server->store);
+            bl_store_sweep(store);
             next_sweep = seconds + SWEEP_SECONDS;
         }
     }
     bl_log_event(BL_LOG_INFO, "stopping", BL_LOG_FIELDS({"signal", signal == SIGINT ? "SIGINT" : "SIGTERM"}));
 }
 
-static int serve(bl_server *server, address *at, int most_previews, int ping_seconds, bool adds_demo) {
+static int serve(bl_server *server, bl_certificate *certificate, bl_listen_address *at, int most_previews,
+                 int ping_seconds, bool adds_demo) {
     /* Every thread inherits the mask, so these arrive only where they are waited for. */
     sigset_t signals;
     sigemptyset(&signals);
@@ -138,22 +86,27 @@ static int serve(bl_server *server, address *at, int most_previews, int ping_sec
     /* Most threads only wait, and each of glibc's eight arenas a core would keep its own free memory. */
     mallopt(M_ARENA_MAX, (int)sysconf(_SC_NPROCESSORS_ONLN) + 1);
 #endif
-    unsigned descriptors = allow_descriptors();
-    int listener = listen_on(at);
+    unsigned descriptors = bl_raise_descriptor_limit();
+    bl_listen_fault listen_fault;
+    int listener = bl_listen(at, &listen_fault);
     if (listener < 0)
-        return BL_EXIT_FAILED;
+        return bl_complain("%s", listen_fault.message);
     bl_store_fault fault = {.message =
                                 "The server could not start its threads. Is libwebsockets' libuv plugin installed?"};
     bl_secret first = {""};
     bl_http *http = NULL;
     server->webhooks = bl_webhooks_start(server->store, server->webhook_networks);
     server->live = bl_live_start(server->store, &server->limits, most_previews, ping_seconds);
-    if (server->webhooks && server->live && (!adds_demo || bl_demo_add(server, &fault)) &&
+    server->committer =
+        (bl_committer){server->store, &server->projects, server->webhooks, server->live, &server->metrics};
+    for (int i = 0; i < BL_FILE_MUTEXES; i++)
+        pthread_mutex_init(&server->committer.file_mutexes[i], NULL);
+    if (server->webhooks && server->live && (!adds_demo || bl_demo_add(&server->committer, &fault)) &&
         provide_admin(server, &first, &fault))
-        http = bl_http_start(server, listener, descriptors);
+        http = bl_http_start(server, certificate, listener, descriptors);
     if (http) {
-        print_ready(at, server->certificate != NULL, &first);
-        wait_for_signal(server, &signals);
+        print_ready(at, server->has_tls, &first);
+        wait_for_signal(server->store, certificate, &signals);
     } else {
         bl_complain("%s", fault.message);
         close(listener);
@@ -200,20 +153,21 @@ static int read_log_options(const bl_arguments *arguments) {
     return BL_EXIT_DONE;
 }
 
-static int open_certificate(const bl_arguments *arguments, bl_server *server) {
+static int open_certificate(const bl_arguments *arguments, bl_server *server, bl_certificate **certificate) {
     const char *chain = bl_argument(arguments, "tls-certificate"), *key = bl_argument(arguments, "tls-key");
     if (!chain != !key)
         return bl_usage_error(arguments, "Give both --tls-certificate and --tls-key, or neither.");
     if (!chain)
         return BL_EXIT_DONE;
     bl_certificate_fault fault;
-    server->certificate = bl_certificate_open(chain, key, &fault);
-    return server->certificate ? BL_EXIT_DONE : bl_complain("%s", fault.message);
+    server->has_tls = true;
+    *certificate = bl_certificate_open(chain, key, &server->metrics, &fault);
+    return *certificate ? BL_EXIT_DONE : bl_complain("%s", fault.message);
 }
 
 static int run(const bl_arguments *arguments) {
-    address at;
-    if (!parse_address(bl_argument(arguments, "listen"), &at))
+    bl_listen_address at;
+    if (!bl_listen_address_parse(bl_argument(arguments, "listen"), &at))
         return bl_usage_error(arguments, "--listen takes HOST:PORT, such as 127.0.0.1:7480 or [::1]:7480.");
     int64_t most_previews;
     if (!bl_integer_parse(bl_argument(arguments, "max-previews"), &most_previews) || most_previews < 0 ||
@@ -232,26 +186,25 @@ static int run(const bl_arguments *arguments) {
     server.webhook_networks = bl_argument(arguments, "allow-webhooks-to");
     if (!bl_networks_are_valid(server.webhook_networks))
         return bl_usage_error(arguments, "--allow-webhooks-to takes addresses and networks, such as 10.1.0.0/16,::1.");
-    int status = open_certificate(arguments, &server);
+    bl_certificate *certificate = NULL;
+    int status = open_certificate(arguments, &server, &certificate);
     if (status != BL_EXIT_DONE || bl_argument(arguments, "check")) {
-        bl_certificate_close(server.certificate);
+        bl_certificate_close(certificate);
         return status;
     }
     bl_store_fault fault;
     server.store = bl_store_open(bl_argument(arguments, "data"), &fault);
     if (!server.store) {
-        bl_certificate_close(server.certificate);
+        bl_certificate_close(certificate);
         return bl_complain("%s", fault.message);
     }
-    for (int i = 0; i < BL_FILE_MUTEXES; i++)
-        pthread_mutex_init(&server.file_mutexes[i], NULL);
-    bl_view_start_cache(&server);
-    status = serve(&server, &at, (int)most_previews, (int)ping_seconds, bl_argument(arguments, "demo") != NULL);
-    bl_problem_indexes_free(&server);
-    bl_cache_clear(&server.cache);
+    bl_project_context_start(&server.projects, &server.limits, &server.is_stopping);
+    status =
+        serve(&server, certificate, &at, (int)most_previews, (int)ping_seconds, bl_argument(arguments, "demo") != NULL);
+    bl_project_context_end(&server.projects);
     free(server.auth.tickets);
     bl_store_close(server.store);
-    bl_certificate_close(server.certificate);
+    bl_certificate_close(certificate);
     return status;
 }
 

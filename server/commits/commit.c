@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "data/documents/document.h"
+#include "project/changes.h"
 #include "project/view.h"
 #include "json/writer.h"
 
@@ -13,17 +14,13 @@
 enum { MOST_ATTEMPTS = 8, MOST_DIAGNOSTIC_BYTES = 32 << 20 };
 
 typedef struct attempt {
-    bl_server *server;
+    bl_committer *committer;
     bl_commit_request *request;
     bl_buffer diagnostics;
     bl_commit_outcome outcome;
     bool must_check_again;
     bl_view view; /**< The project as the commit would leave it. */
 } attempt;
-
-bl_content bl_content_of(const char *bytes, size_t size) {
-    return (bl_content){bl_digest_of(bytes, size), size, bytes ? bytes : ""};
-}
 
 BL_PRINTF(3, 4) static bool refuse(attempt *a, bl_commit_outcome outcome, const char *format, ...) {
     va_list arguments;
@@ -129,7 +126,8 @@ static bl_document *convert(attempt *a, bl_change *change, bl_document *document
 
 static bool check_document(attempt *a, bl_db *db, bl_change *change) {
     const bl_kind *kind = change->kind ? change->kind : bl_kind_named(change->before.kind);
-    bl_document_options options = {change->path, kind ? kind : bl_kind_of_path(change->path), a->server->limits};
+    bl_document_options options = {change->path, kind ? kind : bl_kind_of_path(change->path),
+                                   a->committer->projects->limits};
     if (change->content.size > options.limits.document)
         return !options.kind ||
                refuse(a, BL_COMMIT_TOO_LARGE, "\"%s\" is larger than the document limit of %s (max-document).",
@@ -173,9 +171,9 @@ static bool admit_change(attempt *a, bl_db *db, bl_change *change) {
     if (!content->bytes && !content->file && !bl_db_find_content(db, a->request->project, content))
         return refuse(a, BL_COMMIT_NO_CONTENT, "The content of \"%s\" has not been sent. PUT it to blobs/%s first.",
                       change->path, content->digest.hex);
-    if (content->size > a->server->limits.file)
+    if (content->size > a->committer->projects->limits.file)
         return refuse(a, BL_COMMIT_TOO_LARGE, "\"%s\" is larger than the file limit of %s (max-file).", change->path,
-                      bl_size_describe(a->server->limits.file).text);
+                      bl_size_describe(a->committer->projects->limits.file).text);
     change->after = (bl_stored_file){.path = change->path, .content = *content};
     /* Other files of the commit may refer to it by its own name. */
     bl_view_change(&a->view, change->path, content,
@@ -192,9 +190,10 @@ static bool check_change(attempt *a, bl_db *db, bl_change *change) {
 static bool check(attempt *a) {
     bl_commit_request *request = a->request;
     bl_write_array(&a->diagnostics, NULL);
-    bl_db *db = request->read ? request->read : bl_store_begin_read(a->server->store);
+    bl_db *db = request->read ? request->read : bl_store_begin_read(a->committer->store);
     request->read = NULL;
-    bl_view_start(&a->view, a->server, db, (bl_project_state){request->project, .is_head = true}, request->arena);
+    bl_view_start(&a->view, a->committer->projects, db, (bl_project_state){request->project, .is_head = true},
+                  request->arena);
     bool is_going = check_paths(a);
     for (int i = 0; i < request->change_count && is_going; i++)
         is_going = admit_change(a, db, &request->changes[i]);
@@ -211,7 +210,7 @@ static bool stage_large_content(attempt *a) {
     for (int i = 0; i < a->request->change_count; i++) {
         bl_content *content = &a->request->changes[i].after.content;
         if (!content->blob && (content->file || content->size > BL_CHUNK_SIZE) &&
-            !bl_store_stage(a->server->store, a->request->project, content, &a->request->fault))
+            !bl_store_stage(a->committer->store, a->request->project, content, &a->request->fault))
             return fail(a);
     }
     return true;
@@ -263,7 +262,7 @@ static bool queue_event(const attempt *a, bl_db *db) {
     bl_write_array_end(out);
     bl_write_integer(out, "changeCount", count);
     bl_write_object_end(out);
-    return bl_webhook_event_queue(&event, db, a->server->webhooks);
+    return bl_webhook_event_queue(&event, db, a->committer->webhooks);
 }
 
 static bool write_changes(bl_db *db, void *context) {
@@ -309,16 +308,17 @@ static bool write_changes(bl_db *db, void *context) {
     return request->made_commit || fail(a);
 }
 
-static void announce(bl_server *server, const bl_commit_request *request) {
-    bl_count(&server->metrics.commits);
-    bl_live_announce(server->live, request->project, request->seq);
+static void announce(bl_committer *committer, const bl_commit_request *request) {
+    bl_count(&committer->metrics->commits);
+    bl_live_announce(committer->live, request->project, request->seq);
 }
 
-bl_commit_outcome bl_commit_changes(bl_server *server, bl_commit_request *request) {
+bl_commit_outcome bl_commit_changes(bl_committer *committer, bl_commit_request *request) {
     attempt a = {.must_check_again = true};
     for (int tries = 0; a.must_check_again && tries < MOST_ATTEMPTS; tries++) {
-        a = (attempt){server, request};
-        if (check(&a) && stage_large_content(&a) && !bl_store_write(server->store, write_changes, &a, &request->fault))
+        a = (attempt){committer, request};
+        if (check(&a) && stage_large_content(&a) &&
+            !bl_store_write(committer->store, write_changes, &a, &request->fault))
             fail(&a);
         bl_buffer_free(&a.diagnostics);
         if (a.outcome != BL_COMMITTED)
@@ -327,19 +327,6 @@ bl_commit_outcome bl_commit_changes(bl_server *server, bl_commit_request *reques
     if (a.must_check_again)
         refuse(&a, BL_COMMIT_CLASH, "Others keep deleting and creating these files. Try again.");
     else if (request->made_commit)
-        announce(server, request);
+        announce(committer, request);
     return a.outcome;
-}
-
-void bl_change_write(bl_buffer *out, const bl_stored_file *file) {
-    bl_write_object(out, NULL);
-    bl_write_text(out, "path", file->path);
-    bl_write_text(out, "kind", file->kind);
-    bl_write_text(out, "op", file->content.blob ? "put" : "delete");
-    bl_write_text(out, "sha256", file->content.blob ? file->content.digest.hex : NULL);
-    if (file->content.blob)
-        bl_write_integer(out, "size", (int64_t)file->content.size);
-    if (file->is_invalid)
-        bl_write_flag(out, "draft", true);
-    bl_write_object_end(out);
 }

@@ -3,11 +3,27 @@
 #define BL_COMMITS_COMMIT_H
 
 #include "data/merge/merge.h"
-#include "routes/request/server.h"
-#include "store/team.h"
+#include "live/live.h"
+#include "project/context.h"
+#include "store/locks.h"
+#include "support/metrics.h"
+#include "webhooks/webhooks.h"
 #include "json/json.h"
 
 #include <backlot/document.h>
+
+enum { BL_FILE_MUTEXES = 64 };
+
+/** The parts of the server that a commit goes through. */
+typedef struct bl_committer {
+    bl_store *store;
+    bl_project_context *projects;
+    bl_webhooks *webhooks;
+    bl_live *live;
+    bl_metrics *metrics;
+    /** A patch or a merge locks the mutex of its file, so that it is not outrun by another and repeated. */
+    pthread_mutex_t file_mutexes[BL_FILE_MUTEXES];
+} bl_committer;
 
 enum { BL_ANY_REVISION = -1, BL_NO_FILE = 0 };
 
@@ -73,24 +89,18 @@ typedef struct bl_commit_request {
 } bl_commit_request;
 
 /** Makes all the changes or none. It blocks, and must not be called inside a read. */
-bl_commit_outcome bl_commit_changes(bl_server *server, bl_commit_request *request);
+bl_commit_outcome bl_commit_changes(bl_committer *committer, bl_commit_request *request);
 
 /** The same, but a change that is stale is first merged with the file as it is now. */
-bl_commit_outcome bl_commit_merging(bl_server *server, bl_commit_request *request);
+bl_commit_outcome bl_commit_merging(bl_committer *committer, bl_commit_request *request);
 
 /** Turns one change into its merge, and adds its conflicts to `request`. False when its base is not in history. */
-bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, bl_change *change);
+bool bl_change_merge(bl_committer *committer, bl_db *db, bl_commit_request *request, bl_change *change);
 
-/** The index of a file's lock among the server's `file_mutexes`. */
+/** The index of a file's mutex in `file_mutexes`. */
 int bl_file_mutex_index(int64_t project, const char *path);
-
-/** Content for bytes in memory, which must outlive it. */
-bl_content bl_content_of(const char *bytes, size_t size);
 
 /** Reports in `note` that `document` is stored in another form than it came in. */
 void bl_note_conversion(bl_json *note, const bl_document *document);
-
-/** Writes what a commit did to one file, as history and the live stream show it. */
-void bl_change_write(bl_buffer *out, const bl_stored_file *file);
 
 #endif

@@ -29,7 +29,7 @@ static void note_conflicts(bl_commit_request *request, const bl_merge *merge) {
 }
 
 typedef struct side_file {
-    bl_server *server;
+    bl_committer *committer;
     bl_db *db;
     const bl_commit_request *request;
     const char *path;
@@ -40,7 +40,8 @@ static const char *find_side_error(void *context, bl_version text) {
     bl_arena *arena = side->request->arena;
     bl_content content = bl_content_of(text.bytes, text.size);
     bl_view view;
-    bl_view_start(&view, side->server, side->db, (bl_project_state){side->request->project, .is_head = true}, arena);
+    bl_view_start(&view, side->committer->projects, side->db,
+                  (bl_project_state){side->request->project, .is_head = true}, arena);
     bl_view_change(&view, side->path, &content, NULL);
     bl_examined examined = bl_view_examine(&view, side->path);
     const bl_diagnostic *error = examined.document ? bl_diagnostics_first(examined.json, BL_ERROR) : NULL;
@@ -49,7 +50,7 @@ static const char *find_side_error(void *context, bl_version text) {
     return message;
 }
 
-bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, bl_change *change) {
+bool bl_change_merge(bl_committer *committer, bl_db *db, bl_commit_request *request, bl_change *change) {
     bl_arena *arena = request->arena;
     const char *path = change->path;
     bl_stored_file base, *theirs = &change->before;
@@ -66,10 +67,10 @@ bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, b
     change->if_revision = theirs->revision;
     if (!change->deletes && !mine.bytes && !mine.file && !bl_db_find_content(db, request->project, &mine))
         return true;
-    const bl_limits *limits = &server->limits;
+    const bl_limits *limits = &committer->projects->limits;
     bl_merge_options options = {path, change->kind ? change->kind : bl_kind_named(theirs->kind), *limits,
                                 request->resolve, request->prefer};
-    side_file side = {server, db, request, path};
+    side_file side = {committer, db, request, path};
     options.find_error = bl_path_is_side_file(path) ? find_side_error : NULL;
     options.context = &side;
     bl_merge merge;
@@ -87,11 +88,11 @@ bool bl_change_merge(bl_server *server, bl_db *db, bl_commit_request *request, b
     return true;
 }
 
-static bl_commit_outcome merge_all(bl_server *server, bl_commit_request *request) {
-    bl_db *db = bl_store_begin_read(server->store);
+static bl_commit_outcome merge_all(bl_committer *committer, bl_commit_request *request) {
+    bl_db *db = bl_store_begin_read(committer->store);
     bool has_bases = true;
     for (int i = 0; i < request->change_count && has_bases; i++)
-        has_bases = bl_change_merge(server, db, request, &request->changes[i]);
+        has_bases = bl_change_merge(committer, db, request, &request->changes[i]);
     if (!bl_store_end_read(db, &request->fault))
         return BL_COMMIT_FAILED;
     if (request->arena->failed) {
@@ -108,21 +109,21 @@ static bl_commit_outcome merge_all(bl_server *server, bl_commit_request *request
     return BL_COMMIT_CONFLICT;
 }
 
-static bl_commit_outcome merge_and_commit(bl_server *server, bl_commit_request *request) {
+static bl_commit_outcome merge_and_commit(bl_committer *committer, bl_commit_request *request) {
     size_t size = (size_t)request->change_count * sizeof *request->changes;
     const char *as_sent = bl_arena_copy(request->arena, request->changes, size);
     for (int tries = 1;; tries++) {
-        bl_commit_outcome outcome = merge_all(server, request);
+        bl_commit_outcome outcome = merge_all(committer, request);
         if (outcome != BL_COMMITTED)
             return outcome;
-        outcome = bl_commit_changes(server, request);
+        outcome = bl_commit_changes(committer, request);
         if (outcome != BL_COMMIT_STALE || tries == MOST_ATTEMPTS)
             return outcome;
         memcpy(request->changes, as_sent, size);
     }
 }
 
-bl_commit_outcome bl_commit_merging(bl_server *server, bl_commit_request *request) {
+bl_commit_outcome bl_commit_merging(bl_committer *committer, bl_commit_request *request) {
     bl_db *read = request->read;
     request->read = NULL;
     if (read && !bl_store_end_read(read, &request->fault))
@@ -132,10 +133,10 @@ bl_commit_outcome bl_commit_merging(bl_server *server, bl_commit_request *reques
         mutexes |= (uint64_t)1 << bl_file_mutex_index(request->project, request->changes[i].path);
     for (int i = 0; i < BL_FILE_MUTEXES; i++)
         if (mutexes >> i & 1)
-            pthread_mutex_lock(&server->file_mutexes[i]);
-    bl_commit_outcome outcome = merge_and_commit(server, request);
+            pthread_mutex_lock(&committer->file_mutexes[i]);
+    bl_commit_outcome outcome = merge_and_commit(committer, request);
     for (int i = 0; i < BL_FILE_MUTEXES; i++)
         if (mutexes >> i & 1)
-            pthread_mutex_unlock(&server->file_mutexes[i]);
+            pthread_mutex_unlock(&committer->file_mutexes[i]);
     return outcome;
 }

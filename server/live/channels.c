@@ -1,6 +1,6 @@
 /* Games that follow a channel. They hear of no commit, and get a `reset` when the channel moves. */
 #include "live/hub.h"
-#include "store/team.h"
+#include "store/releases.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #include "live/live.h"
 
 #include "net/websockets.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>

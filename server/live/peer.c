@@ -1,6 +1,6 @@
 /* Sending to one peer, within bounds. A slow one loses frames first, and its connection last. */
-#include "commits/commit.h"
 #include "live/hub.h"
+#include "project/changes.h"
 #include "json/writer.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* A connection lasts no longer than the rights that it was opened with. */
 #include "live/hub.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 static const char ENDED[] = "The token or the session has ended.";
 

@@ -1,5 +1,6 @@
 #include "net/certificate.h"
 
+#include "support/clock.h"
 #include "support/log.h"
 
 #include <openssl/err.h>
@@ -16,10 +17,10 @@ typedef struct stamp {
 
 struct bl_certificate {
     const char *chain_path, *key_path;
+    bl_metrics *metrics;
     stamp tried;
     pthread_mutex_t lock;
     SSL_CTX *context;
-    int64_t expiry;
 };
 
 static stamp stamp_files(const bl_certificate *certificate) {
@@ -77,7 +78,7 @@ static bool load(bl_certificate *certificate, bl_certificate_fault *fault) {
     /* Each open connection holds a reference to the context that it began with. */
     SSL_CTX_free(certificate->context);
     certificate->context = context;
-    certificate->expiry = expiry;
+    atomic_store(&certificate->metrics->certificate_expiry, expiry);
     pthread_mutex_unlock(&certificate->lock);
     bool has_expired = expiry * 1000 < bl_now();
     bl_log_event(has_expired ? BL_LOG_ERROR : BL_LOG_INFO, has_expired ? "certificate.expired" : "certificate.loaded",
@@ -85,12 +86,13 @@ static bool load(bl_certificate *certificate, bl_certificate_fault *fault) {
     return true;
 }
 
-bl_certificate *bl_certificate_open(const char *chain_path, const char *key_path, bl_certificate_fault *fault) {
+bl_certificate *bl_certificate_open(const char *chain_path, const char *key_path, bl_metrics *metrics,
+                                    bl_certificate_fault *fault) {
     *fault = (bl_certificate_fault){"There is not enough memory."};
     bl_certificate *certificate = malloc(sizeof *certificate);
     if (!certificate)
         return NULL;
-    *certificate = (bl_certificate){chain_path, key_path, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *certificate = (bl_certificate){chain_path, key_path, metrics, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (load(certificate, fault))
         return certificate;
     free(certificate);
@@ -108,13 +110,6 @@ void bl_certificate_renew(bl_certificate *certificate, bool always) {
     bl_certificate_fault fault;
     if ((always || memcmp(&now, &certificate->tried, sizeof now) != 0) && !load(certificate, &fault))
         bl_log_event(BL_LOG_ERROR, "certificate.refused", BL_LOG_FIELDS({"message", fault.message}));
-}
-
-int64_t bl_certificate_expiry(bl_certificate *certificate) {
-    pthread_mutex_lock(&certificate->lock);
-    int64_t expiry = certificate->expiry;
-    pthread_mutex_unlock(&certificate->lock);
-    return expiry;
 }
 
 SSL *bl_certificate_start_session(bl_certificate *certificate) {

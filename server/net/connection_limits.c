@@ -1,6 +1,5 @@
 #include "net/connection_limits.h"
-
-#include "routes/request/credentials.h"
+#include "support/clock.h"
 
 #include <arpa/inet.h>
 #include <stdlib.h>

@@ -6,10 +6,10 @@
 #include "net/linger.h"
 #include "net/reply_cache.h"
 #include "net/tls.h"
-#include "routes/administration/monitoring.h"
-#include "routes/request/credentials.h"
+#include "routes/request/origins.h"
 #include "routes/request/request.h"
-#include "support/log.h"
+#include "routes/router.h"
+#include "support/clock.h"
 #include "support/workers.h"
 
 #include <fcntl.h>
@@ -252,7 +252,7 @@ static void add_connection(void *daemon, int socket, const struct sockaddr *clie
     MHD_add_connection(daemon, socket, client, client_size);
 }
 
-bl_http *bl_http_start(bl_server *server, int listener, unsigned descriptors) {
+bl_http *bl_http_start(bl_server *server, bl_certificate *certificate, int listener, unsigned descriptors) {
     bl_http *http = calloc(1, sizeof *http);
     if (!http)
         return NULL;
@@ -260,7 +260,7 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned descriptors) {
     int threads = online < 2 ? 2 : online > 16 ? 16 : (int)online;
     http->server = server;
     http->listener = -1;
-    bool has_tls = server->certificate != NULL;
+    bool has_tls = certificate != NULL;
     const int pool_sizes[BL_POOL_COUNT] = {[BL_POOL_BLOCKING] = MOST_BLOCKING_THREADS,
                                            [BL_POOL_HASHING] = HASHING_THREADS,
                                            [BL_POOL_SIMULATING] = threads,
@@ -287,8 +287,8 @@ bl_http *bl_http_start(bl_server *server, int listener, unsigned descriptors) {
                              MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL, MHD_OPTION_NOTIFY_COMPLETED, complete,
                              http, has_tls ? MHD_OPTION_END : MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_END);
     if (http->daemon && has_tls)
-        http->tls =
-            bl_tls_start(&(bl_tls_options){server, listener, threads, most_connections, add_connection, http->daemon});
+        http->tls = bl_tls_start(&(bl_tls_options){certificate, &server->metrics, listener, threads, most_connections,
+                                                   add_connection, http->daemon});
     if (http->tls)
         http->listener = listener;
     if (has_tls ? http->tls != NULL : http->daemon != NULL)

@@ -1,14 +1,15 @@
-/** HTTP on a listening socket. Only the transport files see libmicrohttpd. */
+/** HTTP on a listening socket. Only http.c and http_forms.c see libmicrohttpd. */
 #ifndef BL_NET_HTTP_H
 #define BL_NET_HTTP_H
 
+#include "net/certificate.h"
 #include "routes/request/server.h"
 
 typedef struct bl_http bl_http;
 
-/** Takes over `listener`, and serves on threads of its own, with as many connections as `descriptors` allow. Returns
- * NULL when it can't. */
-bl_http *bl_http_start(bl_server *server, int listener, unsigned descriptors);
+/** Takes over `listener`, and serves on threads of its own, with as many connections as `descriptors` allow.
+ * `certificate` is NULL for plain HTTP. Returns NULL when it can't. */
+bl_http *bl_http_start(bl_server *server, bl_certificate *certificate, int listener, unsigned descriptors);
 
 /** Takes no more connections, and answers the requests that have begun their work. */
 void bl_http_drain(bl_http *http);

@@ -1,11 +1,12 @@
 #include "net/linger.h"
 
-#include "support/log.h"
+#include "support/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>

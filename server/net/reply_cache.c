@@ -1,6 +1,6 @@
 #include "net/reply_cache.h"
 
-#include "support/log.h"
+#include "support/clock.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,12 +1,14 @@
 #include "net/tls.h"
 
 #include "net/certificate.h"
+#include "support/clock.h"
 
 #include <errno.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -220,16 +222,16 @@ static bool hand_over(relay_thread *self, relay *r) {
 }
 
 static bool do_handshake(relay_thread *self, relay *r) {
-    bl_server *server = self->tls->options.server;
+    const bl_tls_options *options = &self->tls->options;
     if (!r->session) {
-        r->session = bl_certificate_start_session(server->certificate);
+        r->session = bl_certificate_start_session(options->certificate);
         if (!r->session || !SSL_set_fd(r->session, r->client))
             return false;
     }
     int outcome = secure_outcome(r, SSL_accept(r->session));
     if (outcome == WOULD_BLOCK)
         return true;
-    bl_count(outcome > 0 ? &server->metrics.handshakes : &server->metrics.failed_handshakes);
+    bl_count(outcome > 0 ? &options->metrics->handshakes : &options->metrics->failed_handshakes);
     return outcome > 0 && hand_over(self, r);
 }
 

@@ -6,15 +6,16 @@
 #ifndef BL_NET_TLS_H
 #define BL_NET_TLS_H
 
-#include "routes/request/server.h"
+#include "net/certificate.h"
 
 #include <sys/socket.h>
 
 typedef struct bl_tls bl_tls;
 
 typedef struct bl_tls_options {
-    bl_server *server; /**< Which has a certificate. */
-    int listener;      /**< Stays the caller's. */
+    bl_certificate *certificate;
+    bl_metrics *metrics;
+    int listener; /**< Stays the caller's. */
     int threads;
     unsigned most_connections;
     /** Takes over the plain end of a connection whose handshake is done. Called on one of the threads. */

@@ -7,7 +7,7 @@
 enum { MOST_LISTED = 1000 };
 
 typedef struct checking {
-    bl_server *server;
+    bl_project_context *projects;
     bl_view view;
     bl_checks result;
 } checking;
@@ -29,10 +29,10 @@ static bool check_file(void *context, const bl_stored_file *file) {
     checking *c = context;
     /* Recordings are run instead, which finds their faults too. */
     if (!bl_path_is_examined(file->path) || bl_kind_of_path(file->path) == &bl_recordings_kind ||
-        file->content.size > c->server->limits.document)
+        file->content.size > c->projects->limits.document)
         return true;
     bl_examined examined = bl_view_examine(&c->view, file->path);
-    c->view.arena->failed |= !examined.document || atomic_load(&c->server->is_stopping);
+    c->view.arena->failed |= !examined.document || atomic_load(c->projects->is_stopping);
     for (int i = 0; examined.document && i < examined.json->diagnostic_count; i++)
         if (stops_promotion(&examined.json->diagnostics[i]))
             note(c, file->path, examined.json->diagnostics[i]);
@@ -44,12 +44,12 @@ static void note_failure(void *context, const char *path, const char *sentence) 
     note(context, path, (bl_diagnostic){BL_ERROR, "recording-fails", sentence, .pointer = "", .line = 1, .column = 1});
 }
 
-bl_checks bl_release_check(bl_server *server, bl_db *db, bl_project_state release, bl_arena *arena) {
-    checking c = {server};
-    bl_view_start(&c.view, server, db, release, arena);
+bl_checks bl_release_check(bl_project_context *projects, bl_db *db, bl_project_state release, bl_arena *arena) {
+    checking c = {projects};
+    bl_view_start(&c.view, projects, db, release, arena);
     bl_write_array(&c.result.diagnostics, NULL);
     bl_db_list_files(db, release, &(bl_file_filter){0}, check_file, &c);
-    bl_suite suite = bl_view_test(&c.view, server, &(bl_test_choice){.on_failure = note_failure, .context = &c});
+    bl_suite suite = bl_view_test(&c.view, projects, &(bl_test_choice){.on_failure = note_failure, .context = &c});
     arena->failed |= suite.is_cancelled;
     bl_suite_free(&suite);
     bl_write_array_end(&c.result.diagnostics);

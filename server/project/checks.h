@@ -2,7 +2,8 @@
 #ifndef BL_PROJECT_CHECKS_H
 #define BL_PROJECT_CHECKS_H
 
-#include "routes/request/server.h"
+#include "project/context.h"
+#include "store/store.h"
 
 typedef struct bl_checks {
     bl_buffer diagnostics; /**< A JSON array of the first 1,000. Free it afterwards. */
@@ -11,6 +12,6 @@ typedef struct bl_checks {
 } bl_checks;
 
 /** It may take long, so call it on a worker. A failure shows in `arena`, or when the read ends. */
-bl_checks bl_release_check(bl_server *server, bl_db *db, bl_project_state release, bl_arena *arena);
+bl_checks bl_release_check(bl_project_context *projects, bl_db *db, bl_project_state release, bl_arena *arena);
 
 #endif

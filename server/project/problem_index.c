@@ -190,7 +190,7 @@ static void examine(bl_problem_index *index, bl_view *view, const char *path) {
     bl_document_destroy(file.document);
 }
 
-static void catch_up(bl_problem_index *index, bl_server *server, bl_db *db, bl_project_state at) {
+static void catch_up(bl_problem_index *index, bl_project_context *projects, bl_db *db, bl_project_state at) {
     bl_arena arena = {0};
     backlog todo = {index, {&arena}};
     if (index->seq < 0)
@@ -198,7 +198,7 @@ static void catch_up(bl_problem_index *index, bl_server *server, bl_db *db, bl_p
     for (int64_t seq = index->seq + 1; index->seq >= 0 && seq <= at.seq; seq++)
         bl_db_list_changes(db, at.project, seq, NULL, add_affected, &todo);
     bl_view view;
-    bl_view_start(&view, server, db, at, &arena);
+    bl_view_start(&view, projects, db, at, &arena);
     const char *path;
     for (size_t cursor = 0; !index->has_failed && (path = bl_table_next(&todo.paths, &cursor)) != NULL;)
         examine(index, &view, path);
@@ -222,28 +222,28 @@ static void destroy(bl_problem_index *index) {
     free(index);
 }
 
-static bl_problem_index *find_kept(bl_server *server, int64_t project) {
-    pthread_mutex_lock(&server->cache_lock);
-    bl_problem_index **place = &server->indexes;
+static bl_problem_index *find_kept(bl_project_context *projects, int64_t project) {
+    pthread_mutex_lock(&projects->cache_lock);
+    bl_problem_index **place = &projects->indexes;
     while (*place && (*place)->project != project)
         place = &(*place)->next;
     if (!*place)
         *place = create(project, true);
     bl_problem_index *index = *place;
-    pthread_mutex_unlock(&server->cache_lock);
+    pthread_mutex_unlock(&projects->cache_lock);
     return index;
 }
 
-bl_problem_index *bl_problem_index_open(bl_server *server, bl_db *db, bl_project_state at) {
+bl_problem_index *bl_problem_index_open(bl_project_context *projects, bl_db *db, bl_project_state at) {
     at.is_head &= !at.hides_invalid;
-    bl_problem_index *index = at.is_head ? find_kept(server, at.project) : create(at.project, false);
+    bl_problem_index *index = at.is_head ? find_kept(projects, at.project) : create(at.project, false);
     if (!index)
         return NULL;
     if (at.is_head)
         at.seq = bl_db_project_seq(db, at.project);
     pthread_mutex_lock(&index->lock);
     if (index->seq < at.seq)
-        catch_up(index, server, db, at);
+        catch_up(index, projects, db, at);
     if (!index->has_failed)
         return index;
     empty(index);
@@ -302,11 +302,11 @@ const bl_indexed_file *bl_problem_index_find(const bl_problem_index *index, cons
     return found ? &found->file : NULL;
 }
 
-void bl_problem_indexes_clear(bl_server *server) {
-    for (bl_problem_index **place = &server->indexes, *index;; place = &index->next) {
-        pthread_mutex_lock(&server->cache_lock);
+void bl_problem_indexes_clear(bl_project_context *projects) {
+    for (bl_problem_index **place = &projects->indexes, *index;; place = &index->next) {
+        pthread_mutex_lock(&projects->cache_lock);
         index = *place;
-        pthread_mutex_unlock(&server->cache_lock);
+        pthread_mutex_unlock(&projects->cache_lock);
         if (!index)
             return;
         pthread_mutex_lock(&index->lock);
@@ -315,10 +315,10 @@ void bl_problem_indexes_clear(bl_server *server) {
     }
 }
 
-void bl_problem_indexes_free(bl_server *server) {
-    while (server->indexes) {
-        bl_problem_index *index = server->indexes;
-        server->indexes = index->next;
+void bl_problem_indexes_free(bl_project_context *projects) {
+    while (projects->indexes) {
+        bl_problem_index *index = projects->indexes;
+        projects->indexes = index->next;
         destroy(index);
     }
 }

@@ -29,7 +29,7 @@ typedef struct bl_indexed_files {
 } bl_indexed_files;
 
 /** Brings the index up to `at` in the read `db`, and locks it until it is closed. Returns NULL on a failure. */
-bl_problem_index *bl_problem_index_open(bl_server *server, bl_db *db, bl_project_state at);
+bl_problem_index *bl_problem_index_open(bl_project_context *projects, bl_db *db, bl_project_state at);
 void bl_problem_index_close(bl_problem_index *index);
 
 /** For the head this may be later than the read's own. */
@@ -45,9 +45,9 @@ bl_indexed_files bl_problem_index_dependents(const bl_problem_index *index, cons
 const bl_indexed_file *bl_problem_index_find(const bl_problem_index *index, const char *path);
 
 /** Empties every index. Call it when history is pruned, since an index can't catch up through deleted commits. */
-void bl_problem_indexes_clear(bl_server *server);
+void bl_problem_indexes_clear(bl_project_context *projects);
 
 /** Call it once no request is running. */
-void bl_problem_indexes_free(bl_server *server);
+void bl_problem_indexes_free(bl_project_context *projects);
 
 #endif

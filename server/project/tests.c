@@ -10,8 +10,8 @@ typedef struct run {
     bl_suite suite;
 } run;
 
-static bool is_stopping(void *server) {
-    return atomic_load(&((bl_server *)server)->is_stopping);
+static bool is_stopping(void *projects) {
+    return atomic_load(((bl_project_context *)projects)->is_stopping);
 }
 
 static bool uses(const bl_document *document, const char *path) {
@@ -36,8 +36,8 @@ static bool test_file(void *context, const bl_stored_file *file) {
     return !r->suite.is_cancelled && !r->suite.arena->failed;
 }
 
-bl_suite bl_view_test(bl_view *view, bl_server *server, const bl_test_choice *choice) {
-    run r = {view, choice, {view->arena, view->limits, {is_stopping, server}}};
+bl_suite bl_view_test(bl_view *view, bl_project_context *projects, const bl_test_choice *choice) {
+    run r = {view, choice, {view->arena, view->limits, {is_stopping, projects}}};
     bl_file_filter filter = {.prefix = choice->prefix, .kind = bl_recordings_kind.name};
     bl_db_list_files(view->db, view->at, &filter, test_file, &r);
     return r.suite;

@@ -16,6 +16,6 @@ typedef struct bl_test_choice {
 } bl_test_choice;
 
 /** Runs the view's stored recordings, on a worker. End the result with bl_suite_free(). */
-bl_suite bl_view_test(bl_view *view, bl_server *server, const bl_test_choice *choice);
+bl_suite bl_view_test(bl_view *view, bl_project_context *projects, const bl_test_choice *choice);
 
 #endif

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { CACHE_BUDGET = 128 << 20 };
-
 typedef struct change {
     bl_listing listing;
     bl_content content;
@@ -55,12 +53,12 @@ static bool read_file(void *context, const bl_listing *file, size_t offset, size
     return find_content(view, file->path, &content) && bl_db_read_part(view->db, &content, offset, size, out);
 }
 
-void bl_view_start(bl_view *view, bl_server *server, bl_db *db, bl_project_state at, bl_arena *arena) {
-    *view = (bl_view){{find_files, read_file, view, &server->cache, bl_hull_volume},
+void bl_view_start(bl_view *view, bl_project_context *projects, bl_db *db, bl_project_state at, bl_arena *arena) {
+    *view = (bl_view){{find_files, read_file, view, &projects->cache, bl_hull_volume},
                       db,
                       at,
                       arena,
-                      server->limits,
+                      projects->limits,
                       {arena},
                       {{arena}}};
 }
@@ -109,13 +107,4 @@ const char *bl_view_name_of(bl_view *view, const char *path, const bl_content *c
     bl_document_destroy(document);
     bl_buffer_free(&bytes);
     return name;
-}
-
-static void set_locked(void *lock, bool is_locked) {
-    (is_locked ? pthread_mutex_lock : pthread_mutex_unlock)(lock);
-}
-
-void bl_view_start_cache(bl_server *server) {
-    pthread_mutex_init(&server->cache_lock, NULL);
-    server->cache = (bl_cache){.budget = CACHE_BUDGET, .lock = set_locked, .context = &server->cache_lock};
 }

@@ -4,7 +4,8 @@
 
 #include "data/documents/examine.h"
 #include "data/documents/index.h"
-#include "routes/request/server.h"
+#include "project/context.h"
+#include "store/store.h"
 
 /** It must stay where it is, and lasts as long as its arena and the read that `db` is in. */
 typedef struct bl_view {
@@ -17,7 +18,7 @@ typedef struct bl_view {
     bl_index added;
 } bl_view;
 
-void bl_view_start(bl_view *view, bl_server *server, bl_db *db, bl_project_state at, bl_arena *arena);
+void bl_view_start(bl_view *view, bl_project_context *projects, bl_db *db, bl_project_state at, bl_arena *arena);
 
 /** Puts `content` at `path`, or takes the file away for NULL. Call it once for a path. `name` may be NULL. */
 void bl_view_change(bl_view *view, const char *path, const bl_content *content, const char *name);
@@ -35,8 +36,5 @@ bl_examined bl_view_examine(bl_view *view, const char *path);
 
 /** What `content` would call itself at `path`, for bl_view_change(); or NULL. */
 const char *bl_view_name_of(bl_view *view, const char *path, const bl_content *content);
-
-/** Sets up the cache that the views of all requests share. End it with bl_cache_clear(). */
-void bl_view_start_cache(bl_server *server);
 
 #endif

@@ -1,5 +1,4 @@
-/* What is open to all: the health check, the API's description and the web page. */
-#include "routes/content/content.h"
+#include "routes/static.h"
 #include "support/embedded.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "store/db.h"
 #include "store/people.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 void bl_db_add_audit(bl_db *db, const bl_audit_entry *entry) {
     static const char sql[] =

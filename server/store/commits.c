@@ -3,7 +3,7 @@
 #include "data/documents/index.h"
 #include "data/files/source.h"
 #include "store/db.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 int64_t bl_db_add_commit(bl_db *db, int64_t project, const char *author, const char *message) {
     int64_t seq = bl_db_project_seq(db, project) + 1;

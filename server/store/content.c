@@ -1,11 +1,15 @@
 /* Content, kept once by its hash, in chunks. */
 #include "store/db.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 #include <string.h>
 #include <unistd.h>
 
 static const int64_t STAGED_FOR = (int64_t)24 * 60 * 60 * 1000;
+
+bl_content bl_content_of(const char *bytes, size_t size) {
+    return (bl_content){bl_digest_of(bytes, size), size, bytes ? bytes : ""};
+}
 
 static int64_t find_blob(bl_db *db, const bl_content *content) {
     return bl_db_integer(db, bl_db_query(db, "SELECT id FROM blobs WHERE sha256 = ?", "t", content->digest.hex));

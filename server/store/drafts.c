@@ -1,5 +1,5 @@
+#include "store/drafts.h"
 #include "store/db.h"
-#include "store/team.h"
 
 #define DRAFTS(text) "SELECT id, path, base, note, author, owner, time, " text " FROM drafts WHERE project = ?1 AND "
 

@@ -1,6 +1,6 @@
+#include "store/locks.h"
 #include "store/db.h"
-#include "store/team.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 #define LOCKS "SELECT path, owner, note, created, expires FROM locks WHERE project = ? AND expires > ? AND "
 

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "store/db.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 #include "store/db.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 #include <stdio.h>
 #include <string.h>

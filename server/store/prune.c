@@ -1,6 +1,6 @@
 #include "store/db.h"
 #include "store/maintenance.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 enum { ROWS_PER_WRITE = 256, BYTES_PER_WRITE = 8 << 20 };
 

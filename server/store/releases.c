@@ -1,7 +1,7 @@
 /* Releases and channels. */
+#include "store/releases.h"
 #include "store/db.h"
-#include "store/team.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 #define IS_NEWEST "move.id = (SELECT max(id) FROM moves WHERE project = move.project AND channel = move.channel)"
 

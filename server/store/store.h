@@ -98,6 +98,9 @@ typedef struct bl_content {
     int64_t blob;      /**< 0 until stored. */
 } bl_content;
 
+/** Content for bytes in memory, which must outlive it. */
+bl_content bl_content_of(const char *bytes, size_t size);
+
 /** Finds content that `project` has sent, by `content->digest`, and fills in the rest. */
 bool bl_db_find_content(bl_db *db, int64_t project, bl_content *content);
 

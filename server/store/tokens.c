@@ -1,6 +1,6 @@
 #include "store/db.h"
 #include "store/people.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "store/webhooks.h"
 
 #include "store/db.h"
-#include "support/log.h"
+#include "support/clock.h"
 
 #define WEBHOOKS "SELECT id, url, secret, events, active, created FROM webhooks WHERE project = ? AND "
 #define DELIVERY                                                                                                       \

@@ -1,11 +1,11 @@
 #include "support/log.h"
 
+#include "support/clock.h"
 #include "json/writer.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 enum { LONGEST_VALUE = 1024 };
 
@@ -17,27 +17,6 @@ static struct {
     bool is_json;
     atomic_uint_least64_t errors;
 } the_log;
-
-int64_t bl_nanoseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
-int64_t bl_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-bl_time_text bl_time_describe(int64_t milliseconds) {
-    bl_time_text result;
-    time_t seconds = (time_t)(milliseconds / 1000);
-    struct tm parts;
-    size_t size = strftime(result.text, sizeof result.text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&seconds, &parts));
-    snprintf(result.text + size, sizeof result.text - size, ".%03dZ", (int)(milliseconds % 1000));
-    return result;
-}
 
 void bl_log_configure(bl_log_level most, bool is_json) {
     the_log.most = most;

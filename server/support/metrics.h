@@ -3,7 +3,6 @@
 #define BL_SUPPORT_METRICS_H
 
 #include "base/buffer.h"
-#include "support/log.h"
 
 #include <stdatomic.h>
 
@@ -22,6 +21,7 @@ typedef struct bl_metrics {
     bl_histogram reads, others;
     bl_counter replies[BL_MOST_STATUS + 1];
     bl_counter commits, handshakes, failed_handshakes;
+    _Atomic int64_t certificate_expiry; /**< In seconds since 1970. */
 } bl_metrics;
 
 static inline void bl_count(bl_counter *counter) {

@@ -1,7 +1,7 @@
 #include "webhooks/attempt.h"
 
 #include "base/text.h"
-#include "support/log.h"
+#include "support/clock.h"
 #include "webhooks/networks.h"
 
 #include <curl/curl.h>

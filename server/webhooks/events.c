@@ -1,4 +1,4 @@
-#include "support/log.h"
+#include "support/clock.h"
 #include "webhooks/webhooks.h"
 #include "json/writer.h"
 

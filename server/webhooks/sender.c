@@ -1,6 +1,6 @@
 /* Each webhook has at most one call under way, so a slow receiver holds up only its own deliveries. */
 #include "hosts/platform.h"
-#include "support/log.h"
+#include "support/clock.h"
 #include "webhooks/attempt.h"
 #include "webhooks/webhooks.h"
 

@@ -1,30 +1,6 @@
-#include "routes/request/credentials.h"
-#include "support/log.h"
+#include "routes/administration/administration.h"
+#include "support/clock.h"
 #include "json/writer.h"
-
-#include <string.h>
-
-/** A proxy adds its client's address at the end. The client can forge what comes before that. */
-const char *bl_request_address(bl_request *request) {
-    const char *chain = request->server->auth.is_behind_proxy ? bl_request_header(request, "X-Forwarded-For") : NULL;
-    if (!chain)
-        return request->address[0] ? request->address : NULL;
-    const char *last = strrchr(chain, ',');
-    last = last ? last + 1 : chain;
-    last += strspn(last, " ");
-    size_t size = strspn(last, "0123456789abcdefABCDEF.:");
-    return size && size < sizeof request->address ? bl_arena_copy(&request->arena, last, size) : NULL;
-}
-
-void bl_request_audit(bl_request *request, bl_db *db, const char *action, const char *project, const char *format,
-                      ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *detail = bl_arena_print_list(&request->arena, format, arguments);
-    va_end(arguments);
-    bl_db_add_audit(
-        db, &(bl_audit_entry){0, 0, request->identity.name, bl_request_address(request), action, project, detail});
-}
 
 static bool list_entry(void *context, const bl_audit_entry *entry) {
     bl_page *page = context;

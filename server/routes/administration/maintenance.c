@@ -1,9 +1,9 @@
 /* Backups, the integrity check and pruning. Each reads the whole store, so only one runs at a time. */
-#include "routes/administration/administration.h"
 
-#include "project/problem_index.h"
 #include "store/maintenance.h"
-#include "support/log.h"
+#include "project/problem_index.h"
+#include "routes/administration/administration.h"
+#include "support/clock.h"
 #include "json/writer.h"
 
 #include <unistd.h>
@@ -93,9 +93,9 @@ static bool drop_history(bl_request *request, bl_pruning *pruning) {
     if (!bl_request_transact(request, start_pruning, pruning))
         return false;
     /* Before, so that none catches up through commits that are half gone; after, for one made in an earlier read. */
-    bl_problem_indexes_clear(server);
+    bl_problem_indexes_clear(&server->projects);
     bool is_pruned = bl_store_prune(server->store, pruning, &server->is_stopping, &fault);
-    bl_problem_indexes_clear(server);
+    bl_problem_indexes_clear(&server->projects);
     if (!is_pruned)
         reply_failure(request, &fault);
     return is_pruned;

@@ -1,37 +1,12 @@
-#include "routes/administration/monitoring.h"
 
 #include "hosts/platform.h"
-#include "net/certificate.h"
-#include "routes/request/credentials.h"
+#include "routes/administration/administration.h"
+#include "support/log.h"
 
-#include <openssl/crypto.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-void bl_request_record(bl_request *request, int64_t started) {
-    int64_t nanoseconds = bl_nanoseconds() - started, microseconds = nanoseconds / 1000;
-    bool is_read = strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
-    bl_metrics_count_request(&request->server->metrics, is_read, request->reply.status, nanoseconds);
-    if (!bl_log_takes(BL_LOG_DEBUG))
-        return;
-    /* The query is left out, since it may hold a ticket. */
-    const char *address = bl_request_address(request);
-    bl_log_event(BL_LOG_DEBUG, "request",
-                 BL_LOG_FIELDS({"method", request->method}, {"path", request->target},
-                               {"status", .number = request->reply.status}, {"microseconds", .number = microseconds},
-                               {"actor", request->identity.name}, {"address", address ? address : ""}));
-}
-
-bool bl_request_has_metrics_token(const bl_request *request) {
-    if (!request->route || request->route->handle != bl_get_metrics)
-        return false;
-    const char *token = bl_request_bearer(request);
-    const bl_digest *expected = &request->server->auth.metrics_hash;
-    return token && expected->hex[0] &&
-           CRYPTO_memcmp(bl_secret_hash(token).hex, expected->hex, sizeof expected->hex) == 0;
-}
 
 static double resident_bytes(void) {
     char line[128] = "";
@@ -69,7 +44,7 @@ static void write_tls(bl_server *server, bl_buffer *out) {
     bl_metric_add(out, name, "{result=\"done\"}", (double)atomic_load(&server->metrics.handshakes));
     bl_metric_add(out, name, "{result=\"failed\"}", (double)atomic_load(&server->metrics.failed_handshakes));
     bl_metric_write(out, "backlot_tls_certificate_expiry_timestamp_seconds", "When the certificate in use expires.",
-                    (double)bl_certificate_expiry(server->certificate));
+                    (double)atomic_load(&server->metrics.certificate_expiry));
 }
 
 void bl_get_metrics(bl_request *request) {
@@ -89,7 +64,7 @@ void bl_get_metrics(bl_request *request) {
     bl_store_space space = bl_store_measure(server->store);
     bl_metric_write(out, "backlot_database_bytes", "The database and its log.", (double)space.used);
     bl_metric_write(out, "backlot_disk_free_bytes", "Room left on the data folder's disk.", (double)space.free);
-    if (server->certificate)
+    if (server->has_tls)
         write_tls(server, out);
     write_process(&server->metrics, out);
 }

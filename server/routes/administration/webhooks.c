@@ -1,6 +1,6 @@
 #include "base/number.h"
 #include "routes/administration/administration.h"
-#include "support/log.h"
+#include "support/clock.h"
 #include "webhooks/attempt.h"
 #include "json/writer.h"
 
@@ -219,19 +219,4 @@ void bl_post_delivery(bl_request *request) {
     delivery_form form;
     if (bl_body_read(request, &reader, &delivery_shape, &form))
         bl_request_transact(request, add_delivery, &form);
-}
-
-bool bl_request_report(bl_request *request, bl_db *db, bl_event_type type, const char *action, const char *channel,
-                       const char *release, int64_t seq) {
-    bl_webhook_event event = {type, request->project.id, request->identity.name};
-    if (!bl_webhook_event_start(&event, db))
-        return true;
-    bl_write_object(&event.payload, "data");
-    bl_write_text(&event.payload, "action", action);
-    bl_write_optional_text(&event.payload, "channel", channel);
-    bl_write_optional_text(&event.payload, "release", release);
-    if (release)
-        bl_write_integer(&event.payload, "seq", seq);
-    bl_write_object_end(&event.payload);
-    return bl_webhook_event_queue(&event, db, request->server->webhooks) || bl_reply_no_memory(request);
 }

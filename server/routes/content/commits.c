@@ -1,6 +1,8 @@
 /* History, and commits of several files. */
+#include "project/changes.h"
 #include "routes/content/content.h"
-#include "support/log.h"
+#include "routes/content/writes.h"
+#include "support/clock.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -99,33 +101,6 @@ static bl_change read_change(bl_reader *reader, const change_form *form) {
         bl_fault(reader, "wrong-type", bl_field_place(form->source, "sha256"),
                  "\"sha256\" is 64 lower-case hexadecimal digits.");
     return change;
-}
-
-void bl_reply_committed(bl_request *request, const bl_commit_request *commit) {
-    bl_buffer *out = bl_reply_json(request, commit->made_commit ? 201 : 200);
-    bl_write_object(out, NULL);
-    bl_write_integer(out, "seq", commit->seq);
-    bl_write_array(out, "changes");
-    for (const bl_change *change = commit->changes; change < commit->changes + commit->change_count; change++) {
-        bl_write_object(out, NULL);
-        bl_write_text(out, "path", change->path);
-        bl_write_integer(out, "revision", change->after.revision);
-        bl_write_flag(out, "changed", change->is_needed);
-        bl_change_write_flags(out, change);
-        bl_write_object_end(out);
-    }
-    bl_write_array_end(out);
-    bl_write_raw(out, "diagnostics", commit->diagnostics, strlen(commit->diagnostics));
-    bl_write_object_end(out);
-}
-
-bool bl_request_commit_and_reply(bl_request *request, bl_commit_request *commit) {
-    bl_commit_outcome outcome = bl_request_commit(request, commit);
-    if (outcome == BL_COMMITTED)
-        bl_reply_committed(request, commit);
-    else
-        bl_reply_refused_commit(request, commit, outcome);
-    return outcome == BL_COMMITTED;
 }
 
 void bl_post_commit(bl_request *request) {

@@ -1,8 +1,10 @@
 /* The files of one kind, by name. Nothing here knows which kind. */
+#include "routes/content/documents.h"
 #include "base/path.h"
 #include "data/documents/document.h"
 #include "project/view.h"
 #include "routes/content/content.h"
+#include "routes/content/writes.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -72,7 +74,7 @@ static bl_document *read_as_kind(bl_request *request, const bl_buffer *bytes, co
                                  const bl_project_state *among) {
     bl_view view;
     if (among)
-        bl_view_start(&view, request->server, bl_request_db(request), *among, &request->arena);
+        bl_view_start(&view, &request->server->projects, bl_request_db(request), *among, &request->arena);
     return bl_document_read_among(bytes->bytes, bytes->size,
                                   &(bl_document_options){path, request->kind, request->server->limits},
                                   among ? &view.source : NULL);

@@ -1,7 +1,8 @@
 /* Merges that store nothing, and differences in words. */
 #include "data/merge/diff.h"
 #include "project/versions.h"
-#include "routes/team/team.h"
+#include "routes/content/content.h"
+#include "routes/content/writes.h"
 #include "json/encoding.h"
 #include "json/writer.h"
 
@@ -48,7 +49,7 @@ void bl_post_merge(bl_request *request) {
         bl_reply_refused_commit(request, &commit, BL_COMMIT_BAD_REQUEST);
         return;
     }
-    if (!bl_change_merge(request->server, bl_request_db(request), &commit, &change)) {
+    if (!bl_change_merge(&request->server->committer, bl_request_db(request), &commit, &change)) {
         bl_reply_refused_commit(request, &commit, BL_COMMIT_STALE);
         return;
     }

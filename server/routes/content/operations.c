@@ -2,6 +2,8 @@
 #include "data/documents/document.h"
 #include "project/view.h"
 #include "routes/content/content.h"
+#include "routes/content/documents.h"
+#include "routes/content/writes.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -94,7 +96,7 @@ void bl_run_operation(bl_request *request) {
         return;
     bl_document *document = bl_request_load(request, &file, &at);
     bl_view view;
-    bl_view_start(&view, request->server, NULL, at, &request->arena);
+    bl_view_start(&view, &request->server->projects, NULL, at, &request->arena);
     if (document && bl_request_call(request, operation, document, &body, &view, bl_reply_json(request, 200)) &&
         operation->media_type) {
         /* With the ETag, the edited text can come back as a change to this revision. */

@@ -2,6 +2,8 @@
 #include "data/documents/document.h"
 #include "project/versions.h"
 #include "routes/content/content.h"
+#include "routes/content/documents.h"
+#include "routes/content/writes.h"
 #include "json/patch.h"
 
 #include <string.h>
@@ -121,7 +123,8 @@ static void patch_under_mutex(bl_request *request, patching *p) {
     if (!bl_request_find_document(request, (bl_project_state){request->project.id, .is_head = true}, &file) ||
         !bl_request_end_read(request))
         return;
-    pthread_mutex_t *mutex = &request->server->file_mutexes[bl_file_mutex_index(request->project.id, file.path)];
+    pthread_mutex_t *mutex =
+        &request->server->committer.file_mutexes[bl_file_mutex_index(request->project.id, file.path)];
     pthread_mutex_lock(mutex);
     request->holds_file_mutex = true;
     for (int tries = 1; try_patch(request, p) && tries < MOST_PATCH_ATTEMPTS; tries++)

@@ -1,6 +1,7 @@
 /* Every diagnostic in a project. */
 #include "project/problem_index.h"
 #include "routes/content/content.h"
+#include "routes/content/references.h"
 #include "json/writer.h"
 
 #include <string.h>

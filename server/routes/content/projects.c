@@ -1,5 +1,5 @@
 #include "routes/content/content.h"
-#include "support/log.h"
+#include "support/clock.h"
 #include "json/writer.h"
 
 #include <string.h>

@@ -3,6 +3,8 @@
 #include "data/documents/rename.h"
 #include "project/problem_index.h"
 #include "routes/content/content.h"
+#include "routes/content/references.h"
+#include "routes/content/writes.h"
 #include "json/patch.h"
 #include "json/writer.h"
 
@@ -209,8 +211,8 @@ static bool try_rename(bl_request *request, const rename_form *form) {
     bl_project_state head = {request->project.id, .is_head = true};
     plan p = {request, form, .renaming = {{arena}, &p.files_after}, .affected = {arena},
               .commit = {arena, .is_forced = true}};
-    bl_view_start(&p.before, request->server, bl_request_db(request), head, arena);
-    bl_view_start(&p.after, request->server, p.before.db, head, arena);
+    bl_view_start(&p.before, &request->server->projects, bl_request_db(request), head, arena);
+    bl_view_start(&p.after, &request->server->projects, p.before.db, head, arena);
     p.files_after = bl_view_files(&p.after);
     if (!(form->pointer ? plan_name(&p) : plan_moves(&p)) || !find_affected(&p))
         return false;

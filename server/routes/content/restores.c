@@ -1,6 +1,7 @@
 /* Bringing back what was, as a new commit. History is never rewritten. */
 #include "project/versions.h"
-#include "routes/team/team.h"
+#include "routes/content/content.h"
+#include "routes/content/writes.h"
 
 typedef struct restore_form {
     const bl_json_value *source;
@@ -18,16 +19,6 @@ static const bl_field restore_fields[] = {
     {"message", BL_TEXT, BL_AT(restore_form, message)},
 };
 static const bl_shape restore_shape = {"restore", BL_FIELDS(restore_form, restore_fields)};
-
-const char *bl_read_state_name(bl_reader *reader, const bl_json_value *value) {
-    if (bl_json_is(value, BL_JSON_NUMBER))
-        return bl_arena_print(reader->json->arena, "%.17g", value->number);
-    if (bl_json_is(value, BL_JSON_STRING))
-        return value->text;
-    if (value && !bl_json_is(value, BL_JSON_NULL))
-        bl_fault(reader, "wrong-type", value, "\"%s\" is a seq, a release or a channel.", value->key);
-    return NULL;
-}
 
 static void add_change(bl_commit_request *commit, const char *path, const bl_stored_file *wanted, int64_t if_revision) {
     bl_change *changes = bl_arena_grow(commit->arena, commit->changes, commit->change_count, sizeof *changes);

@@ -112,7 +112,7 @@ void bl_get_rig(bl_request *request) {
     if (!bl_request_check_path(request, request->rest) || !bl_request_state(request, &at))
         return;
     bl_view view;
-    bl_view_start(&view, request->server, bl_request_db(request), at, &request->arena);
+    bl_view_start(&view, &request->server->projects, bl_request_db(request), at, &request->arena);
     bl_files files = bl_view_files(&view);
     const bl_listing *file = bl_files_at(&files, request->rest);
     const char *fault = NULL;

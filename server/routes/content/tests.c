@@ -2,12 +2,13 @@
 #include "project/tests.h"
 #include "kinds/kinds.h"
 #include "routes/content/content.h"
+#include "routes/content/documents.h"
 
 static bool run(bl_request *request, bl_project_state at, bl_test_choice choice, bl_suite *suite) {
     bl_view view;
     choice.with_captures = bl_request_asks_for(request, "captures");
-    bl_view_start(&view, request->server, bl_request_db(request), at, &request->arena);
-    *suite = bl_view_test(&view, request->server, &choice);
+    bl_view_start(&view, &request->server->projects, bl_request_db(request), at, &request->arena);
+    *suite = bl_view_test(&view, &request->server->projects, &choice);
     return bl_request_end_read(request) &&
            (!suite->is_cancelled || bl_reply_problem(request, 503, "stopping", "The server is stopping."));
 }
@@ -29,7 +30,7 @@ void bl_get_graph_coverage(bl_request *request) {
     if (!bl_request_state(request, &at) || !bl_request_find_document(request, at, &file))
         return;
     bl_view view;
-    bl_view_start(&view, request->server, bl_request_db(request), at, &request->arena);
+    bl_view_start(&view, &request->server->projects, bl_request_db(request), at, &request->arena);
     bl_document *graph = bl_view_read(&view, file.path, request->kind);
     if (graph && !bl_document_is_valid(graph)) {
         bl_reply_diagnostics(request, 409, "invalid-document", &graph->json);

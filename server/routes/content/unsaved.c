@@ -1,6 +1,7 @@
 /* Checks and questions for files that an editor holds and has not saved. Nothing is stored. */
 #include "project/view.h"
 #include "routes/content/content.h"
+#include "routes/content/documents.h"
 #include "json/patch.h"
 #include "json/writer.h"
 
@@ -153,7 +154,7 @@ void bl_post_unsaved(bl_request *request) {
     if (!bl_body_read(request, &reader, &unsaved_shape, &form) || !bl_request_check_path(request, form.path) ||
         !bl_request_state(request, &at))
         return;
-    bl_view_start(&view, request->server, bl_request_db(request), at, &request->arena);
+    bl_view_start(&view, &request->server->projects, bl_request_db(request), at, &request->arena);
     if (!lay_over(request, reader.json, &form, &view))
         return;
     bl_examined file = bl_view_examine(&view, form.path);

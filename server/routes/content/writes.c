@@ -1,6 +1,7 @@
-/* What the routes that write share: conditions, the commit, and its replies. */
+#include "routes/content/writes.h"
 #include "base/url.h"
-#include "routes/team/team.h"
+#include "routes/content/references.h"
+#include "support/clock.h"
 #include "json/writer.h"
 
 #include <stdlib.h>
@@ -87,7 +88,27 @@ bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *comm
         return guarded;
     commit->read = request->db;
     request->db = NULL;
-    return (commit->merges ? bl_commit_merging : bl_commit_changes)(request->server, commit);
+    return (commit->merges ? bl_commit_merging : bl_commit_changes)(&request->server->committer, commit);
+}
+
+void bl_lock_write(bl_buffer *out, const char *key, const bl_lock *lock) {
+    bl_write_object(out, key);
+    bl_write_text(out, "path", lock->path);
+    bl_write_text(out, "owner", lock->owner);
+    bl_write_text(out, "note", lock->note);
+    bl_write_text(out, "created", bl_time_describe(lock->created).text);
+    bl_write_text(out, "expires", bl_time_describe(lock->expires).text);
+    bl_write_object_end(out);
+}
+
+bool bl_reply_locked(bl_request *request, const bl_lock *lock) {
+    bl_reply_problem(request, 409, "locked",
+                     "\"%s\" is locked by %s until %s. Ask them, or have an administrator break the lock.", lock->path,
+                     lock->owner, bl_time_describe(lock->expires).text);
+    bl_buffer *out = bl_problem_extend(request);
+    bl_lock_write(out, "lock", lock);
+    bl_write_object_end(out);
+    return false;
 }
 
 void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commit, bl_commit_outcome outcome) {
@@ -132,11 +153,38 @@ void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commi
     }
 }
 
-void bl_change_write_flags(bl_buffer *out, const bl_change *change) {
+static void write_flags(bl_buffer *out, const bl_change *change) {
     if (change->after.is_invalid)
         bl_write_flag(out, "draft", true);
     if (change->was_merged)
         bl_write_flag(out, "merged", true);
+}
+
+void bl_reply_committed(bl_request *request, const bl_commit_request *commit) {
+    bl_buffer *out = bl_reply_json(request, commit->made_commit ? 201 : 200);
+    bl_write_object(out, NULL);
+    bl_write_integer(out, "seq", commit->seq);
+    bl_write_array(out, "changes");
+    for (const bl_change *change = commit->changes; change < commit->changes + commit->change_count; change++) {
+        bl_write_object(out, NULL);
+        bl_write_text(out, "path", change->path);
+        bl_write_integer(out, "revision", change->after.revision);
+        bl_write_flag(out, "changed", change->is_needed);
+        write_flags(out, change);
+        bl_write_object_end(out);
+    }
+    bl_write_array_end(out);
+    bl_write_raw(out, "diagnostics", commit->diagnostics, strlen(commit->diagnostics));
+    bl_write_object_end(out);
+}
+
+bool bl_request_commit_and_reply(bl_request *request, bl_commit_request *commit) {
+    bl_commit_outcome outcome = bl_request_commit(request, commit);
+    if (outcome == BL_COMMITTED)
+        bl_reply_committed(request, commit);
+    else
+        bl_reply_refused_commit(request, commit, outcome);
+    return outcome == BL_COMMITTED;
 }
 
 static const char *file_url(bl_request *request, const char *path) {
@@ -164,7 +212,7 @@ bl_commit_outcome bl_request_write(bl_request *request, bl_change *change, const
     bl_write_object(out, NULL);
     bl_write_text(out, "path", change->path);
     bl_write_integer(out, "revision", change->after.revision);
-    bl_change_write_flags(out, change);
+    write_flags(out, change);
     bl_write_raw(out, "diagnostics", commit.diagnostics, strlen(commit.diagnostics) - 1);
     if (note)
         bl_diagnostics_write(out, note, change->path);

@@ -1,6 +1,7 @@
 /* Captures from playtests. A game's token may send them, so they can only add recordings, in one folder, up to a cap.
  */
-#include "routes/content/content.h"
+#include "routes/content/writes.h"
+#include "routes/games/games.h"
 #include "wire/digest.h"
 
 #include <string.h>

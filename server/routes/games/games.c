@@ -1,6 +1,7 @@
 /* Running games over REST. The live thread knows them, so each handler calls on it and waits. */
+#include "routes/games/games.h"
 #include "base/number.h"
-#include "routes/content/content.h"
+#include "routes/content/writes.h"
 #include "wire/message.h"
 #include "json/writer.h"
 

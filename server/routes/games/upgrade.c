@@ -1,5 +1,5 @@
 /* The WebSocket handshake (RFC 6455, section 4.2). */
-#include "routes/content/content.h"
+#include "routes/games/games.h"
 #include "wire/message.h"
 
 #include <openssl/evp.h>

@@ -1,6 +1,7 @@
 /* A release as one download. It is put together in a scratch file, so that no size of it is ever in memory. */
 #include "data/library/bundle.h"
-#include "routes/team/team.h"
+#include "routes/releases/common.h"
+#include "routes/releases/releases.h"
 
 #include <errno.h>
 

@@ -1,8 +1,8 @@
 /* Pointing channels at releases. */
 #include "project/checks.h"
-#include "routes/administration/administration.h"
-#include "routes/team/team.h"
-#include "support/log.h"
+#include "routes/releases/common.h"
+#include "routes/releases/releases.h"
+#include "support/clock.h"
 #include "json/writer.h"
 
 static void write_channel(bl_buffer *out, const bl_channel *channel) {
@@ -79,8 +79,8 @@ void bl_list_moves(bl_request *request) {
 }
 
 static bl_checks run_checks(bl_request *request, const bl_release *release) {
-    return bl_release_check(request->server, bl_request_db(request), bl_state_of_release(request->project.id, release),
-                            &request->arena);
+    return bl_release_check(&request->server->projects, bl_request_db(request),
+                            bl_state_of_release(request->project.id, release), &request->arena);
 }
 
 static void end_with_checks(bl_buffer *out, const bl_checks *checks) {

@@ -1,10 +1,10 @@
 /* Cutting releases, and reading them. */
+#include "routes/releases/releases.h"
 #include "base/number.h"
 #include "base/path.h"
 #include "data/documents/references.h"
-#include "routes/administration/administration.h"
-#include "routes/team/team.h"
-#include "support/log.h"
+#include "routes/releases/common.h"
+#include "support/clock.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -41,17 +41,6 @@ void bl_list_releases(bl_request *request) {
     bl_write_object_end(page.out);
 }
 
-bool bl_request_find_release(bl_request *request, const char *name, bl_release *release) {
-    bl_db *db = bl_request_db(request);
-    bl_channel channel;
-    if (bl_db_find_channel(db, request->project.id, name, &request->arena, &channel))
-        name = channel.release_name;
-    if (bl_db_find_release(db, request->project.id, name, &request->arena, release))
-        return true;
-    bl_reply_problem(request, 404, "unknown-release", "There is no release or channel \"%.80s\".", name);
-    return false;
-}
-
 void bl_get_release(bl_request *request) {
     bl_release release;
     if (!bl_request_find_release(request, request->name, &release))
@@ -59,15 +48,6 @@ void bl_get_release(bl_request *request) {
     bl_buffer *out = bl_reply_json(request, 200);
     start_release(out, &release);
     bl_write_object_end(out);
-}
-
-const char *bl_release_name_fault(const char *name) {
-    size_t size = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
-    if (name[size] || size > BL_LONGEST_NAME || strchr("_-.", name[0]))
-        return "A name has up to 64 of a-z, A-Z, 0-9, \"_\", \"-\" and \".\", and starts with a letter or a digit.";
-    if (!name[strspn(name, "0123456789")] || bl_text_equal_ignoring_case(name, "head"))
-        return "A whole number and \"head\" already name commits. Choose a name such as \"v12\".";
-    return NULL;
 }
 
 typedef struct release_form {

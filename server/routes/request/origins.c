@@ -1,5 +1,5 @@
 /* CORS, for the origins in --allow-origin. They send tokens: a cookie is never allowed across origins. */
-#include "routes/request/credentials.h"
+#include "routes/request/origins.h"
 
 #include <string.h>
 #include <strings.h>

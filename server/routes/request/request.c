@@ -1,5 +1,6 @@
 #include "routes/request/request.h"
 
+#include "base/path.h"
 #include "base/url.h"
 
 #include <string.h>
@@ -56,4 +57,9 @@ bool bl_request_transact(bl_request *request, bl_request_work work, void *contex
     if (!bl_request_end_read(request) || request->arena.failed)
         return false;
     return bl_store_write(request->server->store, transact, &t, &fault) ? t.is_kept : bl_reply_fault(request, &fault);
+}
+
+bool bl_request_check_path(bl_request *request, const char *path) {
+    const char *fault = bl_path_fault(path);
+    return !fault || bl_reply_problem(request, 400, "bad-path", "The path \"%.200s\" %s.", path, fault);
 }

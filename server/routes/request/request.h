@@ -81,14 +81,6 @@ struct bl_request {
     bl_reply reply;
 };
 
-/* routes.c */
-
-/** Routes and authorises a request from its head alone. Returns false when that has made the reply. */
-bool bl_request_admit(bl_request *request);
-
-/** Makes the reply, once the body is in. */
-void bl_request_run(bl_request *request);
-
 /* request.c */
 
 void bl_request_free(bl_request *request);
@@ -115,9 +107,25 @@ typedef bool (*bl_request_work)(bl_request *request, bl_db *db, void *context);
  */
 bool bl_request_transact(bl_request *request, bl_request_work work, void *context);
 
+/** Replies with 400 and returns false for a path that no project can have. */
+bool bl_request_check_path(bl_request *request, const char *path);
+
+/* logging.c */
+
+/** The client's address, also behind a proxy; or NULL. */
+const char *bl_request_address(bl_request *request);
+
 /** Adds to the audit log, in the write `db` that does the thing. `project` may be NULL. */
 void bl_request_audit(bl_request *request, bl_db *db, const char *action, const char *project, const char *format, ...)
     BL_PRINTF(5, 6);
+
+/** Counts a request whose reply is made, and logs it if asked to. `started` is from bl_nanoseconds(). */
+void bl_request_record(bl_request *request, int64_t started);
+
+/* media_types.c */
+
+/** The media type that a path's extension implies. */
+const char *bl_media_type(const char *path);
 
 /* states.c */
 
@@ -130,6 +138,9 @@ bool bl_request_state(bl_request *request, bl_project_state *state);
 
 /** The same for a seq, a release, a channel or "head". NULL means the caller's own channel. */
 bool bl_request_find_state(bl_request *request, const char *name, bl_project_state *state);
+
+/** A field that is a seq or a name, as text; NULL when it is missing. Reports any other value. */
+const char *bl_read_state_name(bl_reader *reader, const bl_json_value *value);
 
 /* body.c. Those that return false have replied. */
 

@@ -1,7 +1,7 @@
 /* Which state of a project a request means: a commit, a release or a channel. */
 #include "base/number.h"
 #include "routes/request/request.h"
-#include "store/team.h"
+#include "store/releases.h"
 
 #include <string.h>
 
@@ -61,4 +61,14 @@ bool bl_request_state(bl_request *request, bl_project_state *state) {
         return false;
     state->hides_invalid |= channel != NULL;
     return true;
+}
+
+const char *bl_read_state_name(bl_reader *reader, const bl_json_value *value) {
+    if (bl_json_is(value, BL_JSON_NUMBER))
+        return bl_arena_print(reader->json->arena, "%.17g", value->number);
+    if (bl_json_is(value, BL_JSON_STRING))
+        return value->text;
+    if (value && !bl_json_is(value, BL_JSON_NULL))
+        bl_fault(reader, "wrong-type", value, "\"%s\" is a seq, a release or a channel.", value->key);
+    return NULL;
 }

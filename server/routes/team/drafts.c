@@ -1,8 +1,10 @@
 /* Edits that are put aside, outside history, and can be handed on. */
+#include "store/drafts.h"
 #include "base/number.h"
 #include "project/versions.h"
+#include "routes/content/writes.h"
 #include "routes/team/team.h"
-#include "support/log.h"
+#include "support/clock.h"
 #include "json/writer.h"
 
 #include <string.h>

@@ -2,7 +2,9 @@
 #include "base/number.h"
 #include "base/url.h"
 #include "routes/request/credentials.h"
-#include "support/log.h"
+#include "routes/team/accounts.h"
+#include "routes/team/team.h"
+#include "support/clock.h"
 #include "json/writer.h"
 
 enum { USUAL_SECONDS = 7 * 24 * 60 * 60 };

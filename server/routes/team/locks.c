@@ -1,6 +1,7 @@
-/* Locks, for files that can't merge. commit.c honours them. */
+/* Locks, for files that can't merge. commits/commit.c enforces them. */
+#include "routes/content/writes.h"
 #include "routes/team/team.h"
-#include "support/log.h"
+#include "support/clock.h"
 #include "json/writer.h"
 
 #include <math.h>
@@ -8,31 +9,11 @@
 
 enum { USUAL_SECONDS = 8 * 3600, MOST_SECONDS = 30 * 24 * 3600 };
 
-static void write_lock(bl_buffer *out, const char *key, const bl_lock *lock) {
-    bl_write_object(out, key);
-    bl_write_text(out, "path", lock->path);
-    bl_write_text(out, "owner", lock->owner);
-    bl_write_text(out, "note", lock->note);
-    bl_write_text(out, "created", bl_time_describe(lock->created).text);
-    bl_write_text(out, "expires", bl_time_describe(lock->expires).text);
-    bl_write_object_end(out);
-}
-
-bool bl_reply_locked(bl_request *request, const bl_lock *lock) {
-    bl_reply_problem(request, 409, "locked",
-                     "\"%s\" is locked by %s until %s. Ask them, or have an administrator break the lock.", lock->path,
-                     lock->owner, bl_time_describe(lock->expires).text);
-    bl_buffer *out = bl_problem_extend(request);
-    write_lock(out, "lock", lock);
-    bl_write_object_end(out);
-    return false;
-}
-
 static bool list_lock(void *context, const bl_lock *lock) {
     bl_page *page = context;
     if (!bl_page_admit(page, lock->path))
         return false;
-    write_lock(page->out, NULL, lock);
+    bl_lock_write(page->out, NULL, lock);
     return true;
 }
 
@@ -66,7 +47,7 @@ static bool take_lock(bl_request *request, bl_db *db, void *context) {
     lock.note = form->note ? form->note : lock.note;
     lock.expires = bl_now() + (int64_t)ceil(form->seconds * 1000);
     bl_db_put_lock(db, request->project.id, &lock);
-    write_lock(bl_reply_json(request, is_held ? 200 : 201), NULL, &lock);
+    bl_lock_write(bl_reply_json(request, is_held ? 200 : 201), NULL, &lock);
     return true;
 }
 

@@ -1,9 +1,8 @@
 /* Accounts and their roles: for every project, or as members of one. */
-#include "routes/request/credentials.h"
-#include "support/log.h"
+#include "routes/team/accounts.h"
+#include "routes/team/team.h"
+#include "support/clock.h"
 #include "json/writer.h"
-
-const char *const bl_person_role_names[] = {"admin", "editor", "viewer", NULL};
 
 static void write_role(void *out, const char *project, bl_role role) {
     bl_write_text(out, project, bl_role_names[role]);

@@ -1,6 +1,8 @@
 /* Signing in and out, and passwords. Nothing is hashed inside a read or a write. */
 #include "routes/request/credentials.h"
-#include "support/log.h"
+#include "routes/team/accounts.h"
+#include "routes/team/team.h"
+#include "support/clock.h"
 #include "json/writer.h"
 
 #include <stdio.h>

@@ -1,53 +1,48 @@
-/** The handlers for merges, history, drafts, locks, releases and channels, and what they share. */
+/** The handlers for people, sessions, tokens, invitations, drafts and locks. */
 #ifndef BL_ROUTES_TEAM_TEAM_H
 #define BL_ROUTES_TEAM_TEAM_H
 
-#include "routes/content/content.h"
-
-/* merges.c */
-void bl_post_merge(bl_request *request);
-void bl_get_diff(bl_request *request);
-
-/* restores.c */
-void bl_post_restore(bl_request *request);
-/** A field that is a seq or a name, as text; NULL when it is missing. Reports any other value. */
-const char *bl_read_state_name(bl_reader *reader, const bl_json_value *value);
+#include "routes/request/request.h"
 
 /* drafts.c */
 void bl_list_drafts(bl_request *request);
-void bl_post_draft(bl_request *request);
 void bl_get_draft(bl_request *request);
+void bl_post_draft(bl_request *request);
 void bl_patch_draft(bl_request *request);
 void bl_delete_draft(bl_request *request);
 void bl_commit_draft(bl_request *request);
+
+/* invitations.c */
+void bl_list_invitations(bl_request *request);
+void bl_post_invitation(bl_request *request);
+void bl_delete_invitation(bl_request *request);
 
 /* locks.c */
 void bl_list_locks(bl_request *request);
 void bl_put_lock(bl_request *request);
 void bl_delete_lock(bl_request *request);
-/** Replies with 409 and the lock. Returns false. */
-bool bl_reply_locked(bl_request *request, const bl_lock *lock);
 
-/* releases.c */
-void bl_list_releases(bl_request *request);
-void bl_post_release(bl_request *request);
-void bl_get_release(bl_request *request);
-void bl_delete_release(bl_request *request);
-/** Finds a release by its name or its channel's. Returns false, having replied, when there is none. */
-bool bl_request_find_release(bl_request *request, const char *name, bl_release *release);
-/** Why `name` can't be a release's or a channel's, or NULL. */
-const char *bl_release_name_fault(const char *name);
+/* people.c */
+void bl_list_people(bl_request *request);
+void bl_list_members(bl_request *request);
+void bl_patch_person(bl_request *request);
+void bl_delete_person(bl_request *request);
+void bl_put_member(bl_request *request);
+void bl_delete_member(bl_request *request);
 
-/* channels.c */
-void bl_check_release(bl_request *request);
-void bl_list_channels(bl_request *request);
-void bl_get_channel(bl_request *request);
-void bl_put_channel(bl_request *request);
-void bl_delete_channel(bl_request *request);
-void bl_list_moves(bl_request *request);
-void bl_post_rollback(bl_request *request);
+/* sessions.c */
+void bl_get_session(bl_request *request);
+void bl_post_session(bl_request *request);
+void bl_delete_session(bl_request *request);
+void bl_put_password(bl_request *request);
 
-/* bundles.c */
-void bl_get_bundle(bl_request *request);
+/* tokens.c */
+void bl_list_tokens(bl_request *request);
+void bl_post_token(bl_request *request);
+void bl_delete_token(bl_request *request);
+void bl_list_own_tokens(bl_request *request);
+void bl_post_own_token(bl_request *request);
+void bl_delete_own_token(bl_request *request);
+void bl_post_ticket(bl_request *request);
 
 #endif

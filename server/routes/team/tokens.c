@@ -1,8 +1,9 @@
 /* Tokens: all of them for administrators, and each person's own. */
 #include "base/number.h"
-#include "routes/request/credentials.h"
+#include "routes/releases/common.h"
+#include "routes/team/accounts.h"
 #include "routes/team/team.h"
-#include "support/log.h"
+#include "support/clock.h"
 #include "json/writer.h"
 
 static void write_token(bl_buffer *out, const bl_token *token, const char *secret) {
@@ -186,4 +187,15 @@ void bl_post_own_token(bl_request *request) {
 void bl_delete_own_token(bl_request *request) {
     if (bl_request_needs_account(request))
         delete_token(request, request->identity.person);
+}
+
+void bl_post_ticket(bl_request *request) {
+    bl_secret ticket;
+    if (!bl_auth_add_ticket(&request->server->auth, &request->identity, &ticket))
+        return;
+    bl_buffer *out = bl_reply_json(request, 201);
+    bl_write_object(out, NULL);
+    bl_write_text(out, "ticket", ticket.text);
+    bl_write_text(out, "expires", bl_time_describe(bl_now() + (int64_t)BL_TICKET_SECONDS * 1000).text);
+    bl_write_object_end(out);
 }
