@@ -77,7 +77,6 @@ void bl_db_close(bl_db *db) {
     for (int i = 0; i < BL_STATEMENT_SLOTS; i++)
         sqlite3_finalize(db->statements[i].prepared);
     sqlite3_close(db->handle);
-    free(db->gatherer);
     free(db);
 }
 

@@ -26,8 +26,6 @@ typedef struct bl_open_chunk {
     size_t size;
 } bl_open_chunk;
 
-typedef struct bl_gatherer bl_gatherer;
-
 struct bl_db {
     bl_open_chunk chunk;
     bl_store *store;
@@ -36,7 +34,6 @@ struct bl_db {
     bl_statement *running;
     bl_db *next_idle;
     bool has_savepoint;
-    bl_gatherer *gatherer; /**< The writer's. */
     bl_statement statements[BL_STATEMENT_SLOTS];
 };
 
@@ -87,9 +84,6 @@ int64_t bl_db_integer(bl_db *db, sqlite3_stmt *query);
 
 /** Runs a statement that gives no rows, and returns how many it changed. */
 int bl_db_run(bl_db *db, sqlite3_stmt *statement);
-
-/** Commits the writer's transaction, and returns once that is on disk. */
-void bl_db_commit(bl_db *db);
 
 /** Ends every statement that was not read to its end. */
 void bl_db_reset_statements(bl_db *db);

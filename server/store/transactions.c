@@ -78,7 +78,7 @@ static void write_together(bl_db *db, bl_write *first) {
         bl_db_release_savepoint(db);
     }
     atomic_fetch_add(&db->store->version, 1);
-    bl_db_commit(db);
+    bl_db_run(db, bl_db_query(db, "COMMIT", ""));
     atomic_fetch_add(&db->store->version, 1);
     bl_db_reset_statements(db);
     if (!db->fault.happened)
