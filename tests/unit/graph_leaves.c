@@ -155,7 +155,7 @@ TEST(triangulates_any_points) {
             int column = choose(&seed, grid), row = round % 10 == 1 ? grid - column : choose(&seed, grid);
             given[i] = sorted[i] = (bl_blend_point){column / (grid * 10 / 6.0), row / (grid * 10 / 6.0), i};
         }
-        bl_blend_space space = bl_blend_space_build(scratch(), sorted, count);
+        bl_blend_space space = bl_blend_space_build(scratch(), sorted, count, 2);
         assert_no_point_in_a_circumcircle(&space);
         for (int i = 0; i < count; i++) {
             double x = bl_random(&seed) - 0.2;

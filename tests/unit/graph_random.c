@@ -1,5 +1,5 @@
 /* What must hold for any graph, on random graphs under random inputs. */
-#include "animation/animator/animator.h"
+#include "animation/animator/node.h"
 #include "support/allocator.h"
 #include "support/random_graphs.h"
 
@@ -124,10 +124,10 @@ TEST(never_jumps_at_a_switch) {
         for (int step = 0; step < STEPS; step++) {
             bl_cell before[MOST_NODES * 5] = {0}, after[MOST_NODES * 5] = {0};
             bl_animator_update(animator, stir(animator, &seed));
-            bl_tally(animator, animator->root, 1, before, 0);
+            bl_node_describe(animator, animator->root, 1, &animator->graph->root, before);
             stir(animator, &seed);
             bl_animator_update(animator, 0);
-            bl_tally(animator, animator->root, 1, after, 0);
+            bl_node_describe(animator, animator->root, 1, &animator->graph->root, after);
             for (int i = 0; i < animator->graph->leaf_count; i++) {
                 int cell = animator->graph->leaves[i]->first_cell;
                 assert_near(after[cell].weight, before[cell].weight, 1e-9);

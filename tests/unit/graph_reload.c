@@ -1,6 +1,8 @@
 #include "support/allocator.h"
 #include "support/graphs.h"
 
+#include <backlot/snapshot.h>
+
 static const char root[] = MACHINE("root", ",'blendLength':1",
                                    LOOP("idle", WHEN("x < 1") IN_OUT("idle")) "," LOOP(
                                        "walk", ",'id':'w'" WHEN("x >= 1") IN_OUT("walk") EVENT("step", 0.25)));
@@ -55,6 +57,31 @@ TEST(enters_an_added_layer_alone) {
     assert_string_equal(showing(animator), "B@0.25 A@0.75");
 }
 
+TEST(keeps_each_layer_through_a_change_of_order_as_a_restore_does) {
+    const char *layers[] = {LOOP("A", ""), LOOP("B", ",'timeMultiplier':2"), LOOP("C", ",'timeMultiplier':3"),
+                            LOOP("D", ",'timeMultiplier':4")};
+    const char *form = LAYERS("L", "@");
+    bl_animator *animator =
+        start(replaced(form, "@", text_of("%s,%s,%s,%s", layers[0], layers[1], layers[2], layers[3])));
+    run(animator, 1, 0.125);
+    bl_buffer saved = {0};
+    bl_animator_save(animator, &saved);
+    const char *text = take_text(&saved);
+    const char *edited = replaced(form, "@", text_of("%s,%s,%s", layers[3], layers[0], layers[2]));
+    bl_animator *restored = start(edited);
+    assert_int_equal(bl_animator_restore(restored, text, strlen(text)), BL_RESTORED);
+    reload(animator, edited);
+    assert_runs_to(animator, 1, 0, "D@0.5 A@0.125 C@0.375");
+    assert_runs_to(restored, 1, 0, "D@0.5 A@0.125 C@0.375");
+}
+
+TEST(gives_a_leaf_the_phase_of_the_machine_that_it_replaces) {
+    bl_animator *animator = start_walking(NULL);
+    reload(animator, LOOP("root", ""));
+    assert_string_equal(run(animator, 1, 0), "-walk");
+    assert_near(bl_animator_frame(animator)->active->phase, 0.25, 0);
+}
+
 TEST(keeps_the_set_by_its_name) {
     bl_animator *animator = start_graph(graph_of(LOOP("A", "")), &(bl_animator_options){.set = 1});
     const char *more_sets = replaced(test_graph, "{'name':'slow'", "{'name':'new'},{'name':'slow'");
@@ -98,6 +125,8 @@ int main(void) {
         cmocka_unit_test(follows_an_id_through_a_rename),
         cmocka_unit_test(fires_the_exit_events_of_a_state_that_is_gone),
         cmocka_unit_test(enters_an_added_layer_alone),
+        cmocka_unit_test(keeps_each_layer_through_a_change_of_order_as_a_restore_does),
+        cmocka_unit_test(gives_a_leaf_the_phase_of_the_machine_that_it_replaces),
         cmocka_unit_test(keeps_the_set_by_its_name),
         cmocka_unit_test(lets_the_old_graph_be_destroyed),
         cmocka_unit_test(changes_nothing_when_an_allocation_fails),

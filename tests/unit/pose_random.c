@@ -1,5 +1,5 @@
 /* What must hold for any pose: random clips on random rigs, under random graphs and inputs. */
-#include "animation/animator/pose.h"
+#include "animation/nodes/leaf.h"
 #include "base/geometry.h"
 #include "base/maths.h"
 #include "rigs/reference.h"
@@ -105,15 +105,29 @@ static blend difference(const question *q, const float *first, const float *valu
     return (blend){.added = {change.x, change.y, change.z}};
 }
 
+static bool has_type(const bl_playing *playing, const char *type) {
+    return strcmp(bl_json_text(playing->node->source, "type"), type) == 0;
+}
+
+/** A `direct` node runs each clip on its own. A `simple` node's phase is reversed already, if its clip is. */
+static double clip_phase(const bl_playing *leaf, const bl_slot_clip *clip) {
+    bl_stretch stretch = leaf->phase;
+    if (has_type(leaf, "direct"))
+        stretch.to = leaf->seconds * clip->speed / clip->length;
+    else if (clip->speed < 0 && !has_type(leaf, "simple"))
+        stretch.to = 1 - stretch.to;
+    return bl_phase_of(stretch);
+}
+
 static blend blend_of_clip(const question *q, const bl_playing *leaf, int animation) {
-    const char *name = strchr(bl_leaf_clip(q->animator, leaf, animation)->reference, '#') + 1;
+    const bl_slot_clip *slot = bl_leaf_clip(q->animator, leaf, animation);
+    const char *name = strchr(slot->reference, '#') + 1;
     const bl_gltf_clip *clip = q->rig->clips[bl_gltf_find_clip(q->rig->model, name)];
     for (const bl_gltf_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
         if (channel->property != q->property || channel->target != q->target)
             continue;
         float value[4] = {0}, first[4] = {0};
-        bl_gltf_sample(channel, (float)(bl_phase_of(bl_leaf_clip_stretch(q->animator, leaf, animation)) * clip->length),
-                       value);
+        bl_gltf_sample(channel, (float)(clip_phase(leaf, slot) * clip->length), value);
         bl_gltf_sample(channel, 0, first);
         if (leaf->node->animations[animation].additive)
             return difference(q, first, value);
@@ -126,7 +140,8 @@ static blend blend_of_clip(const question *q, const bl_playing *leaf, int animat
 static blend blend_of_direct(const question *q, const bl_playing *leaf) {
     blend all = {0};
     for (int i = 0; i < leaf->node->animation_count; i++)
-        add_blend(&all, blend_of_clip(q, leaf, i), bl_direct_weight(q->animator, &leaf->node->animations[i]));
+        add_blend(&all, blend_of_clip(q, leaf, i),
+                  bl_clamp(q->animator->values[leaf->node->animations[i].input], 0, 1));
     for (int i = 0; i < 4 && q->property != BL_GLTF_WEIGHT; i++)
         all.sum[i] /= fmax(all.weight, 1);
     all.weight = fmin(all.weight, 1);
@@ -134,14 +149,13 @@ static blend blend_of_direct(const question *q, const bl_playing *leaf) {
 }
 
 static blend blend_of(const question *q, const bl_playing *playing) {
-    bl_node_type type = playing->node->type;
-    blend all = type == BL_NODE_DIRECT ? blend_of_direct(q, playing) : (blend){0};
+    blend all = has_type(playing, "direct") ? blend_of_direct(q, playing) : (blend){0};
     for (int i = 0; i < playing->mix.count; i++)
         add_blend(&all, blend_of_clip(q, playing, playing->mix.animations[i]), playing->mix.weights[i]);
     bool is_in_mask = q->property != BL_GLTF_WEIGHT && strcmp(q->rig->model->joints[q->target].name, "hand") == 0;
     for (const bl_playing *child = playing->first; child; child = child->next) {
         double progress = bl_fade_progress(playing);
-        if (type == BL_NODE_MACHINE) {
+        if (has_type(playing, "stateMachine")) {
             add_blend(&all, blend_of(q, child), child == playing->first ? progress : child->share * (1 - progress));
         } else if (!child->node->mask || is_in_mask) {
             blend below = all;

@@ -3,6 +3,7 @@
  * of a format adds its own.
  */
 #include "animation/replay/player.h"
+#include "kinds/recordings/recordings.h"
 #include "support/graphs.h"
 #include "support/projects.h"
 #include "wire/frame.h"

@@ -29,7 +29,7 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
     animator->values = bl_arena_take(arena, (size_t)graph->input_count, sizeof *animator->values);
     animator->dampers = bl_arena_take(arena, (size_t)graph->damped_count, sizeof *animator->dampers);
     bl_playing *pool = bl_arena_take(arena, (size_t)pooled, sizeof *pool);
-    animator->frozen_is_held = bl_arena_take(arena, (size_t)graph->machine_count, sizeof *animator->frozen_is_held);
+    animator->frozen_is_held = bl_arena_take(arena, (size_t)graph->frozen_pose_count, sizeof *animator->frozen_is_held);
     animator->frozen_cells = bl_arena_take(arena, (size_t)graph->frozen_cell_count, sizeof *animator->frozen_cells);
     animator->is_logic_only = given.logic_only;
     if (!reserve_events(animator) || arena->failed ||
@@ -84,7 +84,7 @@ void bl_playing_release(bl_animator *animator, bl_playing *playing) {
         bl_playing *next = playing->next;
         bl_playing_release(animator, playing->first);
         if (playing->holds_frozen)
-            animator->frozen_is_held[playing->node->machine] = false;
+            animator->frozen_is_held[playing->node->frozen_pose] = false;
         playing->next = animator->unused;
         animator->unused = playing;
         animator->unused_count++;
@@ -140,6 +140,10 @@ bl_animator_options bl_animator_options_of(const bl_animator *animator) {
 void bl_animator_stand_still(bl_animator *animator) {
     animator->motion = (bl_motion){0};
     animator->event_count = 0;
+}
+
+bl_motion bl_animator_root_motion(const bl_animator *animator) {
+    return animator->motion;
 }
 
 const bl_event *bl_animator_events(const bl_animator *animator, int *count) {

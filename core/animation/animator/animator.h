@@ -12,6 +12,7 @@
 
 #include <backlot/pose.h>
 
+#include <math.h>
 #include <string.h>
 
 /** A phase counts as reached from this far before it, so that sums of steps such as 0.1 hit 1. */
@@ -24,6 +25,7 @@ typedef struct bl_stretch {
     bool loops;
 } bl_stretch;
 
+/** One node as it plays. */
 typedef struct bl_playing {
     const bl_node *node;
     struct bl_playing *first; /**< A machine's newest entry, or the first layer. */
@@ -101,7 +103,7 @@ struct bl_animator {
     bl_playing *unused;
     int unused_count;
     bl_cell *frozen_cells;
-    bool *frozen_is_held; /**< By machine. Each has room for one frozen pose, however often it is in the tree. */
+    bool *frozen_is_held; /**< By `frozen_pose`. A node has room for one, however often it is in the tree. */
 
     bl_reach reaches[BL_MOST_CHAINS];
     bl_motion motion;
@@ -135,50 +137,41 @@ void bl_fire_all(bl_animator *animator, const bl_node *node, const char *const *
 void bl_fire_crossed(bl_animator *animator, const bl_node *node, const bl_timed_event *events, int count,
                      bl_stretch stretch, double weight);
 
-/* leaf.c */
-void bl_leaf_start(bl_animator *animator, bl_playing *leaf, double phase);
-void bl_leaf_advance(bl_animator *animator, bl_playing *leaf, double seconds);
-void bl_leaf_fire_clip_events(bl_animator *animator, const bl_playing *leaf, double weight);
-double bl_phase_of(bl_stretch stretch);
-/** One clip's own stretch, which differs from its leaf's in a `direct` node and when a set reverses it. */
-bl_stretch bl_leaf_clip_stretch(const bl_animator *animator, const bl_playing *leaf, int animation);
-double bl_direct_weight(const bl_animator *animator, const bl_animation *animation);
-
-static inline const bl_slot_clip *bl_leaf_clip(const bl_animator *animator, const bl_playing *leaf, int animation) {
-    return animator->set->by_slot[leaf->node->animations[animation].slot];
+/** The phase at the end of a stretch, from 0 to 1. */
+static inline double bl_phase_of(bl_stretch stretch) {
+    return stretch.loops ? fmax(stretch.to - floor(stretch.to + BL_PHASE_SLACK), 0) : stretch.to;
 }
 
-/** The leaf whose phase stands for `playing`. NULL only between a reload and the next update. */
+/** The leaf whose phase stands for `playing`. After a reload it may be a node whose children are yet to be entered. */
 static inline const bl_playing *bl_clock_of(const bl_playing *playing) {
-    while (playing && !bl_node_is_leaf(playing->node))
+    while (playing->first)
         playing = playing->first;
     return playing;
 }
 
-/* rules.c */
-const bl_node *bl_machine_first_state(const bl_animator *animator, const bl_node *machine);
-/** What the machine does in this update. It changes nothing but `done_pass`. */
-bl_switch bl_machine_decide(const bl_animator *animator, bl_playing *machine);
-/** The state of `machine` that is the forced one or holds it, or NULL. */
-const bl_node *bl_machine_forced_state(const bl_animator *animator, const bl_node *machine);
-/** Parts of that decision, for a debugger to explain it by. */
-bool bl_machine_state_is_done(const bl_animator *animator, bl_playing *machine);
-bool bl_exit_time_is_reached(const bl_playing *clock, double exit_time);
-
 /* fade.c */
-/** The weight of a machine's newest entry. */
-double bl_fade_progress(const bl_playing *machine);
+/** The weight of a machine's newest entry. It is 1 for a node with no fade, of any type. */
+static inline double bl_fade_progress(const bl_playing *machine) {
+    return machine->fade_length > 0 ? machine->faded / machine->fade_length : 1;
+}
+
 void bl_fade_start(bl_animator *animator, bl_playing *machine, bl_playing *entry, double length);
+/** The machine has a fade. */
 void bl_fade_advance(bl_animator *animator, bl_playing *machine, double seconds);
+/** Adds the weights of a machine's entries from `entry` on to the machine's `cells`, oldest first, each by its share.
+ */
+void bl_fade_describe(const bl_animator *animator, const bl_playing *machine, const bl_playing *entry, double weight,
+                      bl_cell *cells);
 void bl_fade_finish(bl_animator *animator, bl_playing *machine);
 /** Makes sure that the pool has enough to enter `node`, if need be by freezing every fade. */
 void bl_fade_make_room(bl_animator *animator, const bl_node *node);
 
-/* pose.c, mixing.c and motion.c */
+/* pose.c and mixing.c */
 /** Gives `pose` its memory. The graph has a skeleton. */
 bool bl_pose_start(bl_animator *animator);
 /** Adds `entries`, and those older, to the machine's frozen pose by their shares. */
 void bl_pose_freeze(bl_animator *animator, const bl_playing *machine, const bl_playing *entries);
+/** Copies a frozen pose from `old`, unless the rig has changed. */
 void bl_pose_carry_frozen(bl_animator *animator, const bl_node *machine, const bl_animator *old,
                           const bl_node *old_machine);
 /** Writes `joints`, `parents` and `morphs` into the JSON object that `out` has open. */
@@ -187,15 +180,8 @@ void bl_skeleton_write(bl_buffer *out, const bl_graph *graph);
 void bl_pose_write(bl_buffer *out, bl_animator *animator);
 /** Writes a list, to seven decimal places. */
 void bl_write_floats(bl_buffer *out, const char *key, const float *values, int count);
-/** Sets `motion` from how far each leaf has just advanced. */
-void bl_motion_gather(bl_animator *animator);
 
 /* frame.c */
-/** Adds the weights of what `playing` plays to `cells`, which start at the graph's cell `first_cell`. */
-void bl_tally(const bl_animator *animator, const bl_playing *playing, double weight, bl_cell *cells, int first_cell);
-/** The same for the entries of a machine from `entry` on, oldest first, each by its share. */
-void bl_tally_older(const bl_animator *animator, const bl_playing *entry, double weight, bl_cell *cells,
-                    int first_cell);
 /** Writes the frame's members into the JSON object that `out` has open. */
 void bl_frame_write(bl_buffer *out, const bl_frame *frame);
 

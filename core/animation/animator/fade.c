@@ -2,29 +2,29 @@
  * A machine's fade. The newest entry fades in over the mix that was showing at the switch. That mix is the older
  * entries, which go on playing at fixed shares, and at most one frozen pose into which the oldest have collapsed.
  */
-#include "animation/animator/animator.h"
-
-#include <math.h>
-
-double bl_fade_progress(const bl_playing *machine) {
-    return machine->fade_length > 0 ? machine->faded / machine->fade_length : 1;
-}
+#include "animation/animator/node.h"
 
 void bl_fade_finish(bl_animator *animator, bl_playing *machine) {
     bl_playing_release(animator, machine->first->next);
     machine->first->next = NULL;
     if (machine->holds_frozen)
-        animator->frozen_is_held[machine->node->machine] = false;
+        animator->frozen_is_held[machine->node->frozen_pose] = false;
     machine->holds_frozen = false;
     machine->frozen_share = machine->faded = machine->fade_length = 0;
 }
 
 void bl_fade_advance(bl_animator *animator, bl_playing *machine, double seconds) {
-    if (machine->fade_length == 0)
-        return;
     machine->faded += fabs(seconds);
     if (bl_fade_progress(machine) >= 1 - BL_PHASE_SLACK)
         bl_fade_finish(animator, machine);
+}
+
+void bl_fade_describe(const bl_animator *animator, const bl_playing *machine, const bl_playing *entry, double weight,
+                      bl_cell *cells) {
+    if (!entry)
+        return;
+    bl_fade_describe(animator, machine, entry->next, weight, cells);
+    bl_node_describe(animator, entry, weight * entry->share, machine->node, cells);
 }
 
 /** Collapses the entries after `last_kept` into the machine's frozen pose, which no other copy of it holds. */
@@ -44,18 +44,17 @@ static void freeze_after(bl_animator *animator, bl_playing *machine, bl_playing 
         }
         for (bl_playing *entry = last_kept->next; entry; entry = entry->next)
             entry->share /= total;
-        bl_tally_older(animator, last_kept->next, 1, cells, node->first_cell);
+        bl_fade_describe(animator, machine, last_kept->next, 1, cells);
         machine->frozen_share = total;
-        machine->holds_frozen = animator->frozen_is_held[node->machine] = true;
+        machine->holds_frozen = animator->frozen_is_held[node->frozen_pose] = true;
     }
     bl_playing_release(animator, last_kept->next);
     last_kept->next = NULL;
 }
 
-/** Freezes every fade. Going from the top down frees each machine's frozen pose from its older copies before it is
- * needed. */
+/** Freezes every fade, from the top down, so that older copies of a machine release its frozen pose first. */
 static void freeze_all(bl_animator *animator, bl_playing *playing) {
-    if (playing->node->type == BL_NODE_MACHINE && playing->first && playing->first->next)
+    if (playing->node->type->has_states && playing->first && playing->first->next)
         freeze_after(animator, playing, playing->first);
     for (bl_playing *child = playing->first; child; child = child->next)
         freeze_all(animator, child);
@@ -85,7 +84,7 @@ void bl_fade_start(bl_animator *animator, bl_playing *machine, bl_playing *entry
         last_kept = last_kept->next;
     if (!last_kept->next)
         return;
-    if (animator->frozen_is_held[machine->node->machine] && !machine->holds_frozen)
+    if (animator->frozen_is_held[machine->node->frozen_pose] && !machine->holds_frozen)
         freeze_all(animator, animator->root);
     else
         freeze_after(animator, machine, last_kept);

@@ -1,5 +1,5 @@
 /* What an update looked like, for debuggers. */
-#include "animation/animator/animator.h"
+#include "animation/animator/node.h"
 
 #include "json/writer.h"
 
@@ -15,46 +15,6 @@ typedef struct bl_frame_space {
     bl_active_node *nodes;
     bl_active_clip *clips;
 } bl_frame_space;
-
-static void add_weight(bl_cell *cell, double weight, double phase) {
-    *cell = (bl_cell){cell->weight + weight, phase, true};
-}
-
-static void tally_leaf(const bl_animator *animator, const bl_playing *leaf, double weight, bl_cell *cells) {
-    const bl_node *node = leaf->node;
-    add_weight(cells, weight, bl_phase_of(leaf->phase));
-    for (int i = 0; i < leaf->mix.count; i++)
-        add_weight(&cells[1 + leaf->mix.animations[i]], weight * leaf->mix.weights[i], 0);
-    for (int i = 0; node->type == BL_NODE_DIRECT && i < node->animation_count; i++)
-        add_weight(&cells[1 + i], weight * bl_direct_weight(animator, &node->animations[i]), 0);
-}
-
-void bl_tally_older(const bl_animator *animator, const bl_playing *entry, double weight, bl_cell *cells,
-                    int first_cell) {
-    if (!entry)
-        return;
-    bl_tally_older(animator, entry->next, weight, cells, first_cell);
-    bl_tally(animator, entry, weight * entry->share, cells, first_cell);
-}
-
-void bl_tally(const bl_animator *animator, const bl_playing *playing, double weight, bl_cell *cells, int first_cell) {
-    const bl_node *node = playing->node;
-    bl_cell *own = cells + (node->first_cell - first_cell);
-    if (bl_node_is_leaf(node)) {
-        tally_leaf(animator, playing, weight, own);
-    } else if (node->type == BL_NODE_LAYERS) {
-        for (const bl_playing *layer = playing->first; layer; layer = layer->next)
-            bl_tally(animator, layer, weight, cells, first_cell);
-    } else if (playing->first) {
-        double progress = bl_fade_progress(playing), fading = weight * (1 - progress);
-        const bl_cell *frozen = animator->frozen_cells + node->frozen_cell;
-        for (int i = 0; playing->holds_frozen && i < node->cell_count; i++)
-            if (frozen[i].is_active)
-                add_weight(&own[i], frozen[i].weight * playing->frozen_share * fading, frozen[i].phase);
-        bl_tally_older(animator, playing->first->next, fading, cells, first_cell);
-        bl_tally(animator, playing->first, weight * progress, cells, first_cell);
-    }
-}
 
 static bl_frame_space *make_space(bl_animator *animator) {
     const bl_graph *graph = animator->graph;
@@ -85,7 +45,7 @@ const bl_frame *bl_animator_frame(bl_animator *animator) {
                               .event_count = animator->event_count};
     memset(space->cells, 0, (size_t)graph->root.cell_count * sizeof *space->cells);
     if (animator->root)
-        bl_tally(animator, animator->root, 1, space->cells, 0);
+        bl_node_describe(animator, animator->root, 1, &graph->root, space->cells);
     bl_active_clip *clip = space->clips;
     for (int i = 0; i < graph->leaf_count; i++) {
         const bl_node *leaf = graph->leaves[i];

@@ -1,5 +1,5 @@
 /* An animator's poses: their memory, working them out when they are asked for, and crowds. */
-#include "animation/animator/pose.h"
+#include "animation/animator/node.h"
 
 #include "base/geometry.h"
 #include "json/writer.h"
@@ -8,20 +8,20 @@
 
 bool bl_pose_start(bl_animator *animator) {
     const bl_skeleton *skeleton = animator->graph->skeleton;
-    size_t joints = (size_t)skeleton->joint_count, machines = (size_t)animator->graph->machine_count;
+    size_t joints = (size_t)skeleton->joint_count, frozen_count = (size_t)animator->graph->frozen_pose_count;
     size_t matrices = (size_t)skeleton->joint_groups * BL_LANES + 1;
-    size_t sums = machines * (size_t)skeleton->group_count;
+    size_t sums = frozen_count * (size_t)skeleton->group_count;
     if (sums > SIZE_MAX / 2 / sizeof(bl_sum))
         return false;
     /* It is not cleared: most of it is for frozen poses, whose pages a character may never touch. */
     bl_pose_space *space = bl_reallocate(&animator->arena.allocator, NULL,
-                                         sizeof *space + machines + BL_CACHE_LINE + matrices * sizeof(bl_matrix) +
+                                         sizeof *space + frozen_count + BL_CACHE_LINE + matrices * sizeof(bl_matrix) +
                                              (size_t)bl_groups_for(skeleton->morph_count) * sizeof(bl_row) +
                                              sums * sizeof(bl_sum) + joints * sizeof(bl_local_transform));
     if (!space)
         return false;
-    bool *frozen_is_known = memset(space + 1, 0, machines);
-    bl_matrix *identity = bl_line_up(frozen_is_known + machines);
+    bool *frozen_is_known = memset(space + 1, 0, frozen_count);
+    bl_matrix *identity = bl_line_up(frozen_is_known + frozen_count);
     bl_row *morphs = (void *)(identity + matrices);
     bl_sum *frozen = (void *)(morphs + bl_groups_for(skeleton->morph_count));
     *identity = BL_IDENTITY;
@@ -34,19 +34,19 @@ bool bl_pose_start(bl_animator *animator) {
 void bl_pose_carry_frozen(bl_animator *animator, const bl_node *machine, const bl_animator *old,
                           const bl_node *old_machine) {
     const bl_skeleton *skeleton = animator->graph->skeleton;
-    if (!animator->pose || !old->pose || !old->pose->frozen_is_known[old_machine->machine] ||
+    if (!animator->pose || !old->pose || !old->pose->frozen_is_known[old_machine->frozen_pose] ||
         !bl_skeletons_match(skeleton, old->graph->skeleton))
         return;
     memcpy(bl_frozen_pose(animator, machine), bl_frozen_pose(old, old_machine),
            (size_t)skeleton->group_count * sizeof(bl_sum));
-    animator->pose->frozen_is_known[machine->machine] = true;
+    animator->pose->frozen_is_known[machine->frozen_pose] = true;
 }
 
 static bool is_reaching(const bl_animator *animator, int chain) {
     return animator->reaches[chain].weight > 0 && animator->graph->chains[chain].chain.count;
 }
 
-static void work_out(bl_animator *animator, bl_posed wanted, const bl_matrix *upcoming) {
+static void evaluate_pose(bl_animator *animator, bl_posed wanted, const bl_matrix *upcoming) {
     const bl_graph *graph = animator->graph;
     const bl_kernels *kernels = animator->pose->kernels;
     for (int i = 0; i < graph->chain_count; i++)
@@ -58,7 +58,8 @@ static void work_out(bl_animator *animator, bl_posed wanted, const bl_matrix *up
     for (int first = 0; first < graph->skeleton->group_count; first += BL_SPAN_GROUPS) {
         bl_mixer mixer = bl_mixer_for(graph, sums, first);
         kernels->clear(&mixer);
-        bl_mix_tree(animator, &mixer);
+        if (animator->root)
+            bl_node_pose(&(bl_mixing){animator, kernels, &mixer}, animator->root, (bl_portion){1});
         kernels->finish(&mixer, &output);
     }
     for (int i = 0; i < graph->chain_count; i++)
@@ -72,7 +73,7 @@ static const bl_pose_output *pose_of(bl_animator *animator, bl_posed wanted) {
     if (!animator->pose)
         return &none;
     if (animator->posed < wanted)
-        work_out(animator, wanted, NULL);
+        evaluate_pose(animator, wanted, NULL);
     return &animator->pose->output;
 }
 
@@ -89,8 +90,8 @@ const float *bl_animator_morph_weights(bl_animator *animator) {
 }
 
 /**
- * Asks for what the next animators will need, as in a large crowd none is still in the cache when its turn comes. Each
- * stage follows pointers that the one before has fetched. Returns the matrices of the next, for the kernels to fetch.
+ * Prefetches what the next animators will need, since in a large crowd none of that is still in the cache. Each stage
+ * follows pointers that the one before has fetched. Returns the matrices of the next, for the kernels to prefetch.
  */
 static const bl_matrix *fetch_ahead(bl_animator *const *animators, int left) {
     enum { MOST_NODES = 8 };
@@ -115,7 +116,7 @@ void bl_crowd_update(bl_animator *const *animators, int count, double seconds) {
         const bl_matrix *upcoming = fetch_ahead(animators + i, count - i);
         bl_animator_update(animators[i], seconds);
         if (animators[i]->pose)
-            work_out(animators[i], BL_POSED_MODEL, upcoming);
+            evaluate_pose(animators[i], BL_POSED_MODEL, upcoming);
     }
 }
 
@@ -123,7 +124,7 @@ void bl_crowd_pose(bl_animator *const *animators, int count) {
     for (int i = 0; i < count; i++) {
         const bl_matrix *upcoming = fetch_ahead(animators + i, count - i);
         if (animators[i]->pose && animators[i]->posed == BL_NOT_POSED)
-            work_out(animators[i], BL_POSED_MODEL, upcoming);
+            evaluate_pose(animators[i], BL_POSED_MODEL, upcoming);
     }
 }
 

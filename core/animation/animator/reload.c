@@ -1,44 +1,19 @@
 /* Carries an animator's state over to an edited graph. */
-#include "animation/animator/animator.h"
+#include "animation/animator/restore.h"
 
-typedef struct carrier {
-    bl_animator *animator;
-    const bl_animator *old;
-    int reserved; /**< Room in the pool for the current nodes still to come, which go before any fade. */
-} carrier;
-
-/** A current node that is gone still fires its exit events, so that the game never sees an entry left open. */
-static void owe_exits(bl_animator *animator, const bl_playing *old) {
-    const bl_node *node = old->node;
-    for (const bl_playing *child = old->first; child; child = node->type == BL_NODE_LAYERS ? child->next : NULL)
-        owe_exits(animator, child);
-    for (int i = 0; i < node->exit_event_count; i++)
-        bl_animator_owe(animator, node->exit_events[i], node->path);
+static const bl_node *find_child(const bl_playing *old_parent, const bl_playing *old, const bl_node *parent) {
+    return bl_node_counterpart(old_parent->node, old->node, parent);
 }
 
-static void carry_leaf(bl_animator *animator, const bl_playing *old, bl_playing *leaf) {
-    const bl_node *node = leaf->node;
-    const bl_playing *clock = bl_clock_of(old);
-    uint64_t random = animator->random;
-    bl_leaf_start(animator, leaf, clock ? bl_phase_of(clock->phase) : 0);
-    leaf->has_advanced = old->has_advanced;
-    if (old->node->type != node->type)
-        return;
-    if (old->phase.loops == leaf->phase.loops) {
-        leaf->phase = old->phase;
-        leaf->played_before = old->played_before;
-        leaf->played = old->played;
-        leaf->seconds_before = old->seconds_before;
-        leaf->seconds = old->seconds;
-        leaf->has_ended = old->has_ended;
+static bl_mix find_mix(const bl_playing *old, const bl_node *leaf) {
+    bl_mix mix = old->mix;
+    for (int i = 0; i < mix.count; i++) {
+        int was = mix.animations[i];
+        mix.animations[i] = bl_node_find_animation(leaf, was, old->node->animations[was].slot_name);
+        if (mix.animations[i] < 0)
+            return (bl_mix){0};
     }
-    if (node->type != BL_NODE_SIMPLE)
-        return;
-    int was = old->mix.animations[0], same = bl_node_find_animation(node, was, old->node->animations[was].slot_name);
-    if (same >= 0) {
-        leaf->mix.animations[0] = same;
-        animator->random = random;
-    }
+    return mix;
 }
 
 static bool is_any_active(const bl_cell *cells, int count) {
@@ -52,7 +27,7 @@ static bool is_any_active(const bl_cell *cells, int count) {
 static bool carry_cells(const bl_node *old, const bl_cell *from, const bl_node *node, bl_cell *to) {
     if (node->type != old->type)
         return false;
-    if (bl_node_is_leaf(node))
+    if (node->type->is_leaf)
         to[0] = from[0];
     for (int was = 0; was < old->animation_count; was++) {
         if (!from[1 + was].is_active)
@@ -73,116 +48,14 @@ static bool carry_cells(const bl_node *old, const bl_cell *from, const bl_node *
     return true;
 }
 
-/** Returns false when the machine had a frozen pose and loses it. */
-static bool carry_frozen(carrier *c, const bl_playing *old, bl_playing *machine) {
-    if (!old->holds_frozen)
-        return true;
-    if (!carry_cells(old->node, c->old->frozen_cells + old->node->frozen_cell, machine->node,
-                     c->animator->frozen_cells + machine->node->frozen_cell))
+static bool copy_frozen(const bl_restorer *restorer, const bl_playing *old, const bl_node *node) {
+    const bl_animator *from = restorer->context;
+    bl_animator *to = restorer->animator;
+    if (!carry_cells(old->node, from->frozen_cells + old->node->frozen_cell, node,
+                     to->frozen_cells + node->frozen_cell))
         return false;
-    machine->holds_frozen = c->animator->frozen_is_held[machine->node->machine] = true;
-    machine->frozen_share = old->frozen_share;
-    bl_pose_carry_frozen(c->animator, machine->node, c->old, old->node);
+    bl_pose_carry_frozen(to, node, from, old->node);
     return true;
-}
-
-static bl_playing *carry(carrier *c, const bl_playing *old, const bl_node *node, bool is_current);
-
-/** Returns false when a layer had nothing to carry over. */
-static bool carry_layers(carrier *c, const bl_playing *old, bl_playing *layers, bool is_current) {
-    int carried = 0;
-    for (const bl_playing *old_layer = old->first; old_layer; old_layer = old_layer->next) {
-        const bl_node *node = bl_node_counterpart(old->node, old_layer->node, layers->node);
-        bl_playing *layer = node ? carry(c, old_layer, node, is_current) : NULL;
-        if (!layer) {
-            if (is_current)
-                owe_exits(c->animator, old_layer);
-            continue;
-        }
-        bl_playing **link = &layers->first;
-        while (*link && (*link)->node < node)
-            link = &(*link)->next;
-        layer->next = *link;
-        *link = layer;
-        carried++;
-    }
-    return carried == layers->node->child_count;
-}
-
-/** Carries the current state, and as much of the fade as is still in the graph. Returns false when that state is gone.
- */
-static bool carry_machine(carrier *c, const bl_playing *old, bl_playing *machine, bool is_current) {
-    const bl_node *node = old->first ? bl_node_counterpart(old->node, old->first->node, machine->node) : NULL;
-    machine->first = node ? carry(c, old->first, node, is_current) : NULL;
-    if (!machine->first) {
-        if (old->first && is_current)
-            owe_exits(c->animator, old->first);
-        return false;
-    }
-    machine->done_pass = old->done_pass;
-    bl_playing *last = machine->first;
-    bool is_intact = carry_frozen(c, old, machine);
-    double total = machine->frozen_share;
-    for (const bl_playing *older = old->first->next; older; older = older->next) {
-        node = bl_node_counterpart(old->node, older->node, machine->node);
-        last->next = node ? carry(c, older, node, false) : NULL;
-        is_intact &= last->next != NULL;
-        if (last->next) {
-            last = last->next;
-            last->share = older->share;
-            total += older->share;
-        }
-    }
-    if (!(total > 0)) {
-        bl_fade_finish(c->animator, machine);
-        return true;
-    }
-    /* Dividing by a sum that is 1 but for rounding would change the bits of a fade that lost nothing. */
-    double scale = is_intact ? 1 : total;
-    machine->frozen_share /= scale;
-    for (bl_playing *older = machine->first->next; older; older = older->next)
-        older->share /= scale;
-    machine->faded = old->faded;
-    machine->fade_length = old->fade_length;
-    return true;
-}
-
-/** A current node is always carried, and the next update enters what it lacks. One that is fading is carried whole or
- * not at all. */
-static bl_playing *carry(carrier *c, const bl_playing *old, const bl_node *node, bool is_current) {
-    if (!is_current && c->animator->unused_count <= c->reserved)
-        return NULL;
-    c->reserved -= is_current;
-    bl_playing *playing = bl_playing_take(c->animator, node);
-    bool is_whole = bl_node_is_leaf(node);
-    if (is_whole)
-        carry_leaf(c->animator, old, playing);
-    if (old->node->type == node->type && node->type == BL_NODE_MACHINE)
-        is_whole = carry_machine(c, old, playing, is_current);
-    else if (old->node->type == node->type && node->type == BL_NODE_LAYERS)
-        is_whole = carry_layers(c, old, playing, is_current);
-    else if (is_current)
-        for (const bl_playing *child = old->first; child;
-             child = old->node->type == BL_NODE_LAYERS ? child->next : NULL)
-            owe_exits(c->animator, child);
-    if (is_whole || is_current)
-        return playing;
-    bl_playing_release(c->animator, playing);
-    return NULL;
-}
-
-static int count_current(const bl_playing *playing) {
-    int count = 1;
-    for (const bl_playing *child = playing->first; child;
-         child = playing->node->type == BL_NODE_LAYERS ? child->next : NULL)
-        count += count_current(child);
-    return count;
-}
-
-static void carry_tree(bl_animator *animator, const bl_animator *old) {
-    int count = count_current(old->root), most = animator->graph->root.live_nodes;
-    carrier c = {animator, old, count < most ? count : most};
-    animator->root = carry(&c, old->root, &animator->graph->root, true);
 }
 
 static void carry_inputs(bl_animator *animator, const bl_animator *old) {
@@ -205,7 +78,7 @@ bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph
     for (const bl_event *event = old->owed; event < old->owed + old->owed_count; event++)
         bl_animator_owe(animator, event->name, event->path);
     if (old->root)
-        carry_tree(animator, old);
+        bl_restore_tree(&(bl_restorer){animator, find_child, find_mix, copy_frozen, old}, old->root);
     if (!bl_animator_make_ready(animator)) {
         bl_animator_destroy(animator);
         return NULL;

@@ -1,5 +1,5 @@
 /* One update: take the inputs, advance all that plays, then let each current machine switch, outermost first. */
-#include "animation/animator/animator.h"
+#include "animation/animator/node.h"
 
 #include "base/maths.h"
 
@@ -30,94 +30,21 @@ static void take_inputs(bl_animator *animator, double seconds) {
     }
 }
 
-static bl_playing *enter(bl_animator *animator, const bl_node *node, double weight, double phase);
-
-/** Enters whatever is missing below a current node: everything when it is new, and after a reload what was added. */
-static void complete(bl_animator *animator, bl_playing *playing, double weight, double phase) {
-    const bl_node *node = playing->node;
-    if (node->type == BL_NODE_MACHINE && playing->first) {
-        complete(animator, playing->first, weight * bl_fade_progress(playing), phase);
-    } else if (node->type == BL_NODE_MACHINE) {
-        playing->first = enter(animator, bl_machine_first_state(animator, node), weight, phase);
-    } else {
-        bl_playing **link = &playing->first;
-        for (const bl_node *layer = node->children; layer < node->children + node->child_count; layer++) {
-            if (*link && (*link)->node == layer) {
-                complete(animator, *link, weight, phase);
-            } else {
-                bl_playing *added = enter(animator, layer, weight, phase);
-                added->next = *link;
-                *link = added;
-            }
-            link = &(*link)->next;
-        }
-    }
-}
-
-static bl_playing *enter(bl_animator *animator, const bl_node *node, double weight, double phase) {
+bl_playing *bl_node_enter(bl_animator *animator, const bl_node *node, double weight, double phase) {
     bl_fade_make_room(animator, node);
     bl_playing *playing = bl_playing_take(animator, node);
     if (animator->observer && animator->observer->entered)
         animator->observer->entered(animator->observer->context, node);
     bl_fire_all(animator, node, node->entry_events, node->entry_event_count, weight);
-    if (bl_node_is_leaf(node))
-        bl_leaf_start(animator, playing, phase);
-    else
-        complete(animator, playing, weight, phase);
+    node->type->enter(animator, playing, weight, phase);
     return playing;
 }
 
-static void leave(bl_animator *animator, const bl_playing *playing, double weight) {
+void bl_node_leave(bl_animator *animator, const bl_playing *playing, double weight) {
     const bl_node *node = playing->node;
-    if (node->type == BL_NODE_MACHINE)
-        leave(animator, playing->first, weight * bl_fade_progress(playing));
-    else
-        for (const bl_playing *layer = playing->first; layer; layer = layer->next)
-            leave(animator, layer, weight);
+    for (const bl_playing *child = playing->first; child; child = bl_next_current(node->type, child))
+        bl_node_leave(animator, child, weight * bl_fade_progress(playing));
     bl_fire_all(animator, node, node->exit_events, node->exit_event_count, weight);
-}
-
-static void advance(bl_animator *animator, bl_playing *playing, double seconds, double weight, bool is_current) {
-    const bl_node *node = playing->node;
-    if (node->type == BL_NODE_MACHINE) {
-        bl_fade_advance(animator, playing, seconds);
-        advance(animator, playing->first, seconds, weight * bl_fade_progress(playing), is_current);
-        for (bl_playing *older = playing->first->next; older; older = older->next)
-            advance(animator, older, seconds, 0, false);
-    } else if (node->type == BL_NODE_LAYERS) {
-        for (bl_playing *layer = playing->first; layer; layer = layer->next)
-            advance(animator, layer, seconds, weight, is_current);
-    } else {
-        bl_leaf_advance(animator, playing, seconds);
-        if (is_current)
-            bl_leaf_fire_clip_events(animator, playing, weight);
-    }
-    if (is_current && node->event_count)
-        bl_fire_crossed(animator, node, node->events, node->event_count, bl_clock_of(playing)->phase, weight);
-}
-
-static void make_switch(bl_animator *animator, bl_playing *machine, bl_switch decision, double weight) {
-    const bl_transition *transition = decision.transition;
-    double length = transition ? transition->blend_length : machine->node->blend_length;
-    double phase = transition && transition->keep_phase ? bl_phase_of(bl_clock_of(machine)->phase) : 0;
-    leave(animator, machine->first, weight * bl_fade_progress(machine));
-    bl_fade_start(animator, machine, enter(animator, decision.target, length > 0 ? 0 : weight, phase), length);
-    machine->done_pass = -1;
-}
-
-static void switch_machines(bl_animator *animator, bl_playing *playing, double weight) {
-    if (playing->node->type != BL_NODE_MACHINE) {
-        for (bl_playing *layer = playing->first; layer; layer = layer->next)
-            switch_machines(animator, layer, weight);
-        return;
-    }
-    bl_switch decision = bl_machine_decide(animator, playing);
-    if (animator->observer && animator->observer->decided)
-        animator->observer->decided(animator->observer->context, animator, playing, decision);
-    if (decision.target)
-        make_switch(animator, playing, decision, weight);
-    else
-        switch_machines(animator, playing->first, weight * bl_fade_progress(playing));
 }
 
 void bl_animator_update(bl_animator *animator, double seconds) {
@@ -130,14 +57,15 @@ void bl_animator_update(bl_animator *animator, double seconds) {
             animator->events[animator->event_count++] = animator->owed[i];
         animator->owed_count = 0;
         if (animator->root)
-            complete(animator, animator->root, 1, 0);
+            bl_node_complete(animator, animator->root, 1, 0);
         else
-            animator->root = enter(animator, &animator->graph->root, 1, 0);
+            animator->root = bl_node_enter(animator, &animator->graph->root, 1, 0);
         animator->is_whole = true;
     }
-    advance(animator, animator->root, seconds, 1, true);
-    bl_motion_gather(animator);
-    switch_machines(animator, animator->root, 1);
+    bl_node_update(animator, animator->root, seconds, 1, true);
+    if (animator->graph->root_motion.rule.joint >= 0)
+        animator->motion = bl_node_motion(animator, animator->root).motion;
+    bl_node_decide(animator, animator->root, 1);
     animator->posed = BL_NOT_POSED;
     animator->time += seconds;
     animator->updates++;

@@ -123,9 +123,9 @@ static int by_position(const void *left, const void *right) {
     return a->animation - b->animation;
 }
 
-bl_blend_space bl_blend_space_build(bl_arena *arena, bl_blend_point *points, int count) {
+bl_blend_space bl_blend_space_build(bl_arena *arena, bl_blend_point *points, int count, int axis_count) {
     qsort(points, (size_t)count, sizeof *points, by_position);
-    bl_blend_space space = {.points = points, .point_count = 1};
+    bl_blend_space space = {.points = points, .point_count = 1, .axis_count = axis_count};
     for (int i = 1; i < count; i++)
         if (points[i].x != points[space.point_count - 1].x || points[i].y != points[space.point_count - 1].y)
             points[space.point_count++] = points[i];

@@ -1,5 +1,4 @@
-/** Which clips a point in a blend space plays, and how much of each. A 1D space is a 2D one whose points are in line.
- */
+/** Which clips a point in a blend space plays, and how much of each. In a 1D space every y is 0. */
 #ifndef BL_ANIMATION_GRAPHS_BLEND_SPACE_H
 #define BL_ANIMATION_GRAPHS_BLEND_SPACE_H
 
@@ -19,6 +18,7 @@ typedef struct bl_blend_space {
     int triangle_count;
     const int *edges; /**< The hull: two points each. */
     int edge_count;
+    int axis_count; /**< 1 or 2: the inputs that steer it. */
 } bl_blend_space;
 
 /** Up to three of a node's animations, whose weights are above 0 and sum to 1. */
@@ -29,7 +29,7 @@ typedef struct bl_mix {
 } bl_mix;
 
 /** Sorts `points`, of which there are 1 to BL_MOST_BLEND_POINTS, and keeps them. A failure shows in the arena. */
-bl_blend_space bl_blend_space_build(bl_arena *arena, bl_blend_point *points, int count);
+bl_blend_space bl_blend_space_build(bl_arena *arena, bl_blend_point *points, int count, int axis_count);
 
 /** Outside the hull, the nearest point of the hull counts. */
 bl_mix bl_blend_space_mix(const bl_blend_space *space, double x, double y);

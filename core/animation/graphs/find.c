@@ -29,16 +29,12 @@ const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const
 }
 
 static const bl_node *child_with_id(const bl_node *parent, const char *id) {
-    for (int i = 0; id && i < parent->child_count; i++)
-        if (bl_text_equal(parent->children[i].id, id))
-            return &parent->children[i];
-    return NULL;
+    return id && parent->child_index ? bl_table_get(&parent->child_index->by_id, id) : NULL;
 }
 
 const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const char *name) {
     const bl_node *found = child_with_id(parent, id);
-    int index = found ? -1 : bl_names_find(BL_NAMES(parent->children, parent->child_count, name), name);
-    return index < 0 ? found : &parent->children[index];
+    return found || !parent->child_index ? found : bl_table_get(&parent->child_index->by_name, name);
 }
 
 const bl_node *bl_node_counterpart(const bl_node *old_parent, const bl_node *old, const bl_node *parent) {
@@ -63,6 +59,20 @@ const bl_node *bl_graph_follow_node(const bl_graph *old, const char *path, const
 
 int bl_graph_same_set(const bl_graph *graph, const bl_graph *old, const bl_set *set) {
     return set->name ? bl_graph_find_set(graph, set->name) : (int)(set - old->sets);
+}
+
+const bl_input *bl_graph_inputs(const bl_graph *graph, int *count) {
+    *count = graph->input_count;
+    return graph->inputs;
+}
+
+int bl_graph_find_input(const bl_graph *graph, const char *name) {
+    const bl_symbol *symbol = name ? bl_table_get(&graph->scope.by_name, name) : NULL;
+    return symbol ? symbol->input : -1;
+}
+
+int bl_graph_find_set(const bl_graph *graph, const char *name) {
+    return name ? bl_names_find(BL_NAMES(graph->sets, graph->set_count, name), name) : -1;
 }
 
 int bl_graph_find_chain(const bl_graph *graph, const char *name) {

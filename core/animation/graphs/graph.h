@@ -5,7 +5,7 @@
 #include "animation/graphs/blend_space.h"
 #include "animation/graphs/expression.h"
 #include "animation/pose/ik.h"
-#include "data/documents/kind.h"
+#include "data/documents/document.h"
 
 #include <backlot/graph.h>
 
@@ -99,23 +99,16 @@ typedef struct bl_transition {
     bl_expression condition;
 } bl_transition;
 
-typedef enum bl_node_type {
-    BL_NODE_UNKNOWN = -1, /**< Only in a graph with errors. */
-    BL_NODE_SIMPLE,
-    BL_NODE_MACHINE,
-    BL_NODE_BLEND_1D,
-    BL_NODE_BLEND_2D,
-    BL_NODE_DIRECT,
-    BL_NODE_LAYERS,
-    BL_NODE_EMPTY,
-    BL_NODE_TIMED
-} bl_node_type;
+/** A node's children, for finding one in constant time. */
+typedef struct bl_child_index {
+    bl_table by_name, by_id;
+} bl_child_index;
 
 typedef struct bl_node {
     const bl_json_value *source;
     const char *name;
     const char *id;
-    bl_node_type type;
+    int type_index; /**< Its row in the table of node types. -1 only in a graph with errors. */
     bool loop;
     bool selectable;
     bool interrupt;
@@ -137,6 +130,8 @@ typedef struct bl_node {
     const char **exit_events;
     int exit_event_count;
 
+    const struct bl_node_type *type;
+    const bl_child_index *child_index; /**< NULL when it has no children. */
     const char *path;
     const char *layer; /**< The path of the nearest layer, from this node up, that lies over another; or NULL. */
     bl_expression condition;
@@ -145,11 +140,10 @@ typedef struct bl_node {
     bl_blend_space space;
     const struct bl_node **interrupts; /**< The children that interrupt, in order. */
     int interrupt_count;
-    /** Weights are summed in a row of cells: one for each leaf, then one for each of its animations. A node's are
-     * these. */
+    /** Its range in the row of cells where weights are summed: each leaf has one cell, then one for each animation. */
     int first_cell, cell_count;
-    int machine;      /**< A machine's number in the graph. */
-    int frozen_cell;  /**< Where a machine's frozen weights start in an animator. */
+    int frozen_pose;  /**< If its type `has_frozen_pose`: which of an animator's frozen poses is this node's, */
+    int frozen_cell;  /**< and where that pose's weights start. */
     int live_nodes;   /**< The most nodes, from this one down, that are current at once, */
     int live_events;  /**< and the most events that they have. */
     int fading_nodes; /**< The most that can play at once, counting fades. It stops growing at a million. */
@@ -180,7 +174,7 @@ struct bl_graph {
     const bl_node **leaves; /**< In the order of their cells. */
     int leaf_count;
     int node_count;
-    int machine_count;
+    int frozen_pose_count;
     int frozen_cell_count;
     bool has_layers, has_additive;
     const bl_skeleton *skeleton; /**< NULL with no rig. */
@@ -190,17 +184,10 @@ static inline bool bl_input_is_damped(const bl_input *input) {
     return input->damping > 0 && input->type == BL_INPUT_FLOAT;
 }
 
-static inline bool bl_node_is_leaf(const bl_node *node) {
-    return node->type != BL_NODE_MACHINE && node->type != BL_NODE_LAYERS;
+/** The graph of a document that the caller knows to be a valid graph. */
+static inline const bl_graph *bl_graph_in(const bl_document *document) {
+    return document->reading.content;
 }
-
-/** True when its phase goes through its clips with time. `empty`, `direct` and `timed` have no length. */
-static inline bool bl_node_is_clocked(const bl_node *node) {
-    return node->type == BL_NODE_SIMPLE || node->type == BL_NODE_BLEND_1D || node->type == BL_NODE_BLEND_2D;
-}
-
-/* format.c */
-extern const bl_shape bl_graph_shape;
 
 /** The names that nodes refer to, while a graph is compiled. */
 typedef struct bl_graph_names {
@@ -217,21 +204,6 @@ int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names,
 void bl_graph_fill_sets(bl_reader *reader, bl_graph *graph, const bl_graph_names *names);
 void bl_timed_events_sort(bl_timed_event *events, int count);
 
-/* nodes.c */
-void bl_graph_compile_nodes(bl_reader *reader, bl_graph *graph, bl_graph_names *names);
-/** Works out what an animator must have room for. The graph has no errors. */
-void bl_graph_measure(bl_reader *reader, bl_graph *graph);
-
-/* bind.c */
-/** Finds the rig, the clips and the bones. Whatever is missing gets a warning, and the graph runs without it. */
-void bl_graph_bind(bl_reader *reader, bl_graph *graph);
-
-/* spaces.c */
-bl_outcome bl_graph_list_spaces(bl_call *call);
-
-/* lint.c: what is allowed, but is probably not meant. The graph has no errors. */
-void bl_graph_lint(bl_reader *reader, const bl_graph *graph);
-
 /* find.c */
 /** True when `node` is `outer` or lies inside it. */
 bool bl_node_holds(const bl_node *outer, const bl_node *node);
@@ -247,10 +219,5 @@ int bl_node_find_animation(const bl_node *node, int index, const char *slot);
 const bl_node *bl_graph_follow_node(const bl_graph *old, const char *path, const bl_graph *graph);
 /** The index in `graph` of what was `set` in `old`, or -1. */
 int bl_graph_same_set(const bl_graph *graph, const bl_graph *old, const bl_set *set);
-
-/* simulate.c */
-/** Returns NULL, or a sentence when so many steps of so many nodes are over the simulation limit. */
-const char *bl_simulation_over_limit(double steps, int nodes, const bl_limits *limits, bl_arena *scratch);
-bl_outcome bl_graph_simulate(bl_call *call);
 
 #endif

@@ -1,18 +1,12 @@
-/* Compiles a graph's nodes: resolves their names, compiles their conditions, and sizes what an animator needs. */
-#include "animation/graphs/graph.h"
+#include "animation/nodes/compile.h"
+
+#include "animation/nodes/table.h"
 
 #include <string.h>
 
 enum { MOST_FADING_NODES = 1000000, LONGEST_NAME = 255 };
 
-typedef struct compiler {
-    bl_reader *reader;
-    bl_graph *graph;
-    bl_graph_names *names;
-    bl_table ids;
-} compiler;
-
-static int use_input(compiler *c, const bl_json_value *object, const char *key, const char *name) {
+int bl_compile_input(bl_compiler *c, const bl_json_value *object, const char *key, const char *name) {
     if (!name)
         return 0;
     const bl_graph *graph = c->graph;
@@ -29,50 +23,26 @@ static int use_input(compiler *c, const bl_json_value *object, const char *key, 
     return symbol->input;
 }
 
-static void build_space(compiler *c, bl_node *node) {
-    bl_json *json = c->reader->json;
-    int count = node->animation_count;
-    if (count > BL_MOST_BLEND_POINTS) {
-        bl_fault(c->reader, "limit", bl_field_place(node->source, "animations"),
-                 "A blend has at most %d animations, not %d.", BL_MOST_BLEND_POINTS, count);
-        return;
-    }
-    bl_blend_point *points = bl_reader_take(c->reader, count, sizeof *points);
-    if (!points || count == 0)
-        return;
-    for (int i = 0; i < count; i++)
-        points[i] = (bl_blend_point){node->animations[i].x, node->animations[i].y, i};
-    node->space = bl_blend_space_build(json->arena, points, count);
+void bl_compile_animation(bl_compiler *c, bl_animation *animation) {
+    const bl_json_value *source = animation->source;
+    animation->slot =
+        bl_graph_use_slot(c->reader, c->graph, c->names, animation->slot_name, bl_field_place(source, "slot"));
+    animation->input = bl_compile_input(c, source, "input", animation->input_name);
+    c->graph->has_additive |= animation->additive;
 }
 
-static void compile_animations(compiler *c, bl_node *node) {
-    if (node->type == BL_NODE_TIMED) {
-        node->animations = bl_reader_take(c->reader, 1, sizeof *node->animations);
-        if (!node->animations)
-            return;
-        node->animations[0] = (bl_animation){node->source, node->slot_name, .weight = 1};
-        node->animation_count = 1;
-    }
+void bl_compile_animations(bl_compiler *c, bl_node *node) {
     double total_weight = 0;
-    for (bl_animation *animation = node->animations; animation < node->animations + node->animation_count;
-         animation++) {
-        const bl_json_value *source = animation->source;
-        animation->slot =
-            bl_graph_use_slot(c->reader, c->graph, c->names, animation->slot_name, bl_field_place(source, "slot"));
-        animation->input = use_input(c, source, "input", animation->input_name);
-        total_weight += animation->weight;
-        c->graph->has_additive |= animation->additive;
-        if (animation->least == animation->most && node->type == BL_NODE_DIRECT)
-            bl_fault(c->reader, "out-of-range", bl_field_place(source, "max"), "\"min\" and \"max\" must differ.");
+    for (int i = 0; i < node->animation_count; i++) {
+        bl_compile_animation(c, &node->animations[i]);
+        total_weight += node->animations[i].weight;
     }
     if (node->animation_count && total_weight == 0)
         bl_fault(c->reader, "out-of-range", bl_field_place(node->source, "animations"),
                  "Every weight is 0, so nothing can be picked. Raise one.");
-    if (node->type == BL_NODE_BLEND_1D || node->type == BL_NODE_BLEND_2D)
-        build_space(c, node);
 }
 
-static void compile_name(compiler *c, bl_node *node, const bl_node *parent) {
+static void compile_name(bl_compiler *c, bl_node *node, const bl_node *parent) {
     const bl_json_value *given = bl_json_member(node->source, "name"), *place = bl_field_place(node->source, "name");
     if (bl_text_is_blank(node->name)) {
         if (parent && (!given || bl_json_is(given, BL_JSON_STRING | BL_JSON_NULL)))
@@ -90,7 +60,7 @@ static void compile_name(compiler *c, bl_node *node, const bl_node *parent) {
                  "Another node has the id \"%.80s\". Remove this one, or change it.", node->id);
 }
 
-static void warn_unless_in(compiler *c, const bl_node *node, const char *key, const char *parent_type) {
+static void warn_unless_in(bl_compiler *c, const bl_node *node, const char *key, const char *parent_type) {
     const bl_json_value *member = bl_json_member(node->source, key);
     if (member && !bl_json_is(member, BL_JSON_FALSE | BL_JSON_NULL) &&
         (member->type == BL_JSON_TRUE || member->first || !bl_text_is_blank(member->text)))
@@ -99,15 +69,14 @@ static void warn_unless_in(compiler *c, const bl_node *node, const char *key, co
 }
 
 /** The fields that say how a node sits in its parent. */
-static void compile_role(compiler *c, bl_node *node, const bl_node *parent) {
+static void compile_role(bl_compiler *c, bl_node *node, const bl_node *parent) {
     static const char *const state_keys[] = {"condition", "selectable", "interrupt", "transitions"};
-    bl_node_type parent_type = parent ? parent->type : BL_NODE_EMPTY;
-    if (parent_type == BL_NODE_MACHINE || parent_type == BL_NODE_UNKNOWN)
+    if (parent && parent->type->has_states)
         node->condition = bl_condition_compile(c->reader, &c->graph->scope, bl_json_member(node->source, "condition"));
     else
         for (int i = 0; i < BL_COUNT(state_keys); i++)
             warn_unless_in(c, node, state_keys[i], "stateMachine");
-    if (parent_type != BL_NODE_LAYERS && parent_type != BL_NODE_UNKNOWN) {
+    if (!parent || !parent->type->has_layers) {
         warn_unless_in(c, node, "mask", "layers");
     } else if (!bl_text_is_blank(node->mask_name)) {
         node->mask = bl_table_get(&c->names->masks, node->mask_name);
@@ -119,53 +88,42 @@ static void compile_role(compiler *c, bl_node *node, const bl_node *parent) {
     }
 }
 
-static void compile_transition(compiler *c, const bl_node *machine, const bl_table *states, bl_transition *transition) {
-    transition->condition =
-        bl_condition_compile(c->reader, &c->graph->scope, bl_json_member(transition->source, "condition"));
-    if (transition->blend_length < 0)
-        transition->blend_length = machine->blend_length;
-    transition->target = transition->to ? bl_table_get(states, transition->to) : NULL;
-    if (transition->to && !transition->target)
-        bl_fault(c->reader, "unknown-state", bl_field_place(transition->source, "to"),
-                 "This machine has no state called \"%.80s\".%s", transition->to,
-                 bl_suggest(c->reader->json, BL_NAMES(machine->children, machine->child_count, name), transition->to));
+static void read_unknown(bl_compiler *c, bl_node *node) {
+    node->inputs[0] = bl_compile_input(c, node->source, "input", node->input_names[0]);
+    node->inputs[1] = bl_compile_input(c, node->source, "inputY", node->input_names[1]);
+    bl_compile_animations(c, node);
+    bl_compile_children(c, node);
 }
 
-static void compile_node(compiler *c, bl_node *node, const bl_node *parent);
+/** Stands in for a type that is missing or misspelled, so that the node's other faults are reported too. */
+static const bl_node_type unknown_type = {.has_states = true, .has_layers = true, .read = read_unknown};
 
-static void compile_children(compiler *c, bl_node *node) {
-    bl_table by_name = {.arena = c->reader->json->arena};
-    bl_node *end = node->children + node->child_count;
-    for (bl_node *child = node->children; child < end; child++) {
-        compile_node(c, child, node);
-        if (child->name && bl_table_claim(&by_name, child->name, child))
-            bl_fault(c->reader, "repeated-name", bl_field_place(child->source, "name"),
-                     "Another node here is called \"%.80s\". Rename one.", child->name);
-    }
-    if (node->type != BL_NODE_MACHINE)
-        return;
-    node->interrupts = bl_reader_take(c->reader, node->child_count, sizeof(const bl_node *));
-    for (bl_node *child = node->children; child < end && node->interrupts; child++) {
-        if (child->interrupt)
-            node->interrupts[node->interrupt_count++] = child;
-        for (int i = 0; i < child->transition_count; i++)
-            compile_transition(c, node, &by_name, &child->transitions[i]);
-    }
-}
-
-static void compile_node(compiler *c, bl_node *node, const bl_node *parent) {
+static void compile_node(bl_compiler *c, bl_node *node, const bl_node *parent) {
+    node->type = node->type_index < 0 ? &unknown_type : bl_node_types[node->type_index];
     compile_name(c, node, parent);
     compile_role(c, node, parent);
     if (parent)
-        node->layer = parent->type == BL_NODE_LAYERS && node != parent->children ? node->path : parent->layer;
-    c->graph->has_layers |= node->type == BL_NODE_LAYERS;
-    bool has_two = node->type == BL_NODE_BLEND_2D;
-    node->inputs[0] = use_input(c, node->source, has_two ? "inputX" : "input", node->input_names[0]);
-    node->inputs[1] = use_input(c, node->source, "inputY", node->input_names[1]);
+        node->layer = parent->type->has_layers && node != parent->children ? node->path : parent->layer;
+    c->graph->has_layers |= node->type->has_layers;
     bl_timed_events_sort(node->events, node->event_count);
-    compile_animations(c, node);
-    if (node->child_count)
-        compile_children(c, node);
+    if (node->type->read)
+        node->type->read(c, node);
+}
+
+void bl_compile_children(bl_compiler *c, bl_node *node) {
+    bl_child_index *index = node->child_count ? bl_reader_take(c->reader, 1, sizeof *index) : NULL;
+    if (!index)
+        return;
+    index->by_name.arena = index->by_id.arena = c->reader->json->arena;
+    node->child_index = index;
+    for (bl_node *child = node->children; child < node->children + node->child_count; child++) {
+        compile_node(c, child, node);
+        if (child->id)
+            bl_table_claim(&index->by_id, child->id, child);
+        if (child->name && bl_table_claim(&index->by_name, child->name, child))
+            bl_fault(c->reader, "repeated-name", bl_field_place(child->source, "name"),
+                     "Another node here is called \"%.80s\". Rename one.", child->name);
+    }
 }
 
 static int count_nodes(const bl_node *node) {
@@ -176,7 +134,7 @@ static int count_nodes(const bl_node *node) {
 }
 
 void bl_graph_compile_nodes(bl_reader *reader, bl_graph *graph, bl_graph_names *names) {
-    compiler c = {reader, graph, names, {.arena = reader->json->arena}};
+    bl_compiler c = {reader, graph, names, {.arena = reader->json->arena}};
     graph->node_count = count_nodes(&graph->root);
     if ((size_t)graph->node_count > reader->limits.nodes)
         bl_fault(reader, "limit", graph->root.source,
@@ -186,9 +144,9 @@ void bl_graph_compile_nodes(bl_reader *reader, bl_graph *graph, bl_graph_names *
         compile_node(&c, &graph->root, NULL);
 }
 
-/** A machine plays one child at a time, and a `layers` node all of them. */
+/** A machine plays one child at a time, and any other node all of them. */
 static int combine(const bl_node *parent, int so_far, int child) {
-    return parent->type == BL_NODE_LAYERS ? so_far + child : so_far > child ? so_far : child;
+    return !parent->type->has_states ? so_far + child : so_far > child ? so_far : child;
 }
 
 static int at_most(int64_t value, int most) {
@@ -200,16 +158,16 @@ static void measure_leaf(bl_graph *graph, bl_node *node) {
     node->cell_count = 1 + node->animation_count;
     for (int i = 0; i < node->animation_count; i++) {
         int events = graph->slots[node->animations[i].slot].most_events;
-        if (node->type == BL_NODE_DIRECT)
+        if (node->type->fires_all_clips)
             node->live_events = at_most((int64_t)node->live_events + events, BL_MOST_LIVE_EVENTS);
-        else
-            node->live_events = combine(node, node->live_events, events);
+        else if (events > node->live_events)
+            node->live_events = events;
     }
 }
 
 static void measure(bl_graph *graph, bl_node *node, int first_cell) {
     node->first_cell = first_cell;
-    if (bl_node_is_leaf(node))
+    if (node->type->is_leaf)
         measure_leaf(graph, node);
     for (bl_node *child = node->children; child < node->children + node->child_count; child++) {
         measure(graph, child, first_cell + node->cell_count);
@@ -218,13 +176,14 @@ static void measure(bl_graph *graph, bl_node *node, int first_cell) {
         node->live_events = at_most(combine(node, node->live_events, child->live_events), BL_MOST_LIVE_EVENTS);
         node->fading_nodes = at_most(combine(node, node->fading_nodes, child->fading_nodes), MOST_FADING_NODES);
     }
-    if (node->type == BL_NODE_MACHINE) {
-        node->machine = graph->machine_count++;
+    if (node->type->has_frozen_pose) {
+        node->frozen_pose = graph->frozen_pose_count++;
         node->frozen_cell = graph->frozen_cell_count;
         graph->frozen_cell_count += node->cell_count;
-        /* One more than it keeps, since a switch enters the new state before it collapses the oldest. */
-        node->fading_nodes *= BL_MOST_ENTRIES + 1;
     }
+    /* One more than it keeps, since a switch enters the new state before it collapses the oldest. */
+    if (node->type->has_states)
+        node->fading_nodes *= BL_MOST_ENTRIES + 1;
     node->live_nodes++;
     node->fading_nodes++;
     node->live_events += node->event_count + node->entry_event_count + node->exit_event_count;

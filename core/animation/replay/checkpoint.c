@@ -80,7 +80,7 @@ static const unsigned char *read_tree(bl_animator *animator, bl_playing **link, 
         at = get(at, playing, sizeof *playing);
         at = get(at, animator->frozen_cells + playing->node->frozen_cell, frozen_size(playing));
         if (playing->holds_frozen)
-            animator->frozen_is_held[playing->node->machine] = true;
+            animator->frozen_is_held[playing->node->frozen_pose] = true;
         if (playing->first)
             at = read_tree(animator, &playing->first, at);
         link = &playing->next;

@@ -1,5 +1,6 @@
 #include "animation/replay/controls.h"
 
+#include "animation/animator/node.h"
 #include "base/limits.h"
 #include "base/number.h"
 #include "json/writer.h"
@@ -42,7 +43,7 @@ const bl_node *bl_find_state(const bl_graph *graph, const char *path, const bl_n
     const bl_node *parent, *node = bl_graph_find_node(graph, path, &parent);
     if (machine)
         *machine = parent;
-    if (node && parent && parent->type == BL_NODE_MACHINE)
+    if (node && parent && parent->type->has_states)
         return node;
     *fault = node ? bl_arena_print(scratch, "\"%.200s\" is not a state of a machine.", path)
                   : no_such_node(graph, path, parent, scratch);

@@ -1,5 +1,6 @@
 #include "animation/replay/coverage.h"
 
+#include "animation/animator/node.h"
 #include "json/writer.h"
 
 typedef struct usage {
@@ -66,14 +67,14 @@ static void write_transitions(bl_buffer *out, const bl_node *state, const usage 
 static void write_each(const bl_coverage *coverage, const bl_node *node, bl_buffer *out,
                        void (*write)(bl_buffer *out, const bl_node *state, const usage *used)) {
     for (const bl_node *child = node->children; child < node->children + node->child_count; child++) {
-        if (node->type == BL_NODE_MACHINE)
+        if (node->type->has_states)
             write(out, child, bl_table_get(&coverage->states, child->path));
         write_each(coverage, child, out, write);
     }
 }
 
 void bl_coverage_write(const bl_coverage *coverage, bl_buffer *out) {
-    const bl_node *root = &bl_document_graph(coverage->graph)->root;
+    const bl_node *root = &bl_graph_in(coverage->graph)->root;
     bl_write_object(out, NULL);
     bl_write_text(out, "graph", bl_document_path(coverage->graph));
     bl_write_integer(out, "recordings", coverage->recording_count);

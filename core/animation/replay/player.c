@@ -26,7 +26,7 @@ static bool use_state(bl_replayer *player, const bl_recorded_state *state) {
 static bool make_animator(bl_replayer *player) {
     const bl_recording *recording = player->recording;
     if (use_state(player, &recording->start) && player->is_current)
-        player->failed = !bl_animator_reload(player->animator, bl_document_graph(recording->current));
+        player->failed = !bl_animator_reload(player->animator, bl_graph_in(recording->current));
     return !player->failed;
 }
 
@@ -103,7 +103,7 @@ static void accept_steps(const bl_recording *recording, bl_buffer *patch) {
             bl_write_object_end(patch);
         }
         const bl_node *forced =
-            step->force ? state_for(recording, graph, step->force, bl_document_graph(recording->current)) : NULL;
+            step->force ? state_for(recording, graph, step->force, bl_graph_in(recording->current)) : NULL;
         if (forced && !bl_text_equal(forced->path, step->force)) {
             snprintf(pointer, sizeof pointer, "/steps/%d/force", i);
             open_operation(patch, "replace", pointer);

@@ -158,7 +158,7 @@ void bl_recorder_add_step(bl_recorder *recorder, const bl_animator *animator, do
 }
 
 void bl_recorder_write_graph(bl_buffer *out, const bl_document *document) {
-    const bl_graph *graph = bl_document_graph(document);
+    const bl_graph *graph = bl_graph_in(document);
     start_line(out, "{");
     bl_write_array(out, "lengths");
     for (const bl_set *set = graph->sets; set < graph->sets + graph->set_count; set++)

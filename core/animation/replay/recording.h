@@ -1,4 +1,4 @@
-/** A .recording file, read. It carries the graphs that it ran, so it replays with no other file. */
+/** A recording in memory. It carries the graphs that it ran, so it replays with no other file. */
 #ifndef BL_ANIMATION_REPLAY_RECORDING_H
 #define BL_ANIMATION_REPLAY_RECORDING_H
 
@@ -53,21 +53,5 @@ typedef struct bl_recording {
     const bl_document *current; /**< Its graph as the project has it now; */
     const char *no_current;     /**< or, when that is NULL, a sentence that says why. */
 } bl_recording;
-
-/** NULL unless `document` is a valid recording. */
-const bl_recording *bl_document_recording(const bl_document *document);
-
-/** False for any other file, and for the recordings under captures/, which testers upload and nobody has yet kept. */
-bool bl_path_is_test(const char *path);
-
-/** Returns NULL, or a sentence when a replay would be over the simulation limit. */
-const char *bl_recording_over_limit(const bl_recording *recording, const bl_limits *limits, bl_arena *scratch);
-
-/* routes.c */
-bl_outcome bl_recording_get_frames(bl_call *call);
-bl_outcome bl_recording_get_why_not(bl_call *call);
-bl_outcome bl_recording_get_what_if(bl_call *call);
-bl_outcome bl_recording_get_coverage(bl_call *call);
-bl_outcome bl_recording_put_accepted(bl_call *call);
 
 #endif

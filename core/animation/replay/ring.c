@@ -322,7 +322,7 @@ static bool open_segment(bl_ring_reader *reader, const bl_segment *segment) {
         bl_checkpoint_read_inputs(reader->animator, checkpoint);
     } else {
         bl_animator_destroy(reader->animator);
-        reader->animator = bl_animator_create(bl_document_graph(segment->document), &reader->options);
+        reader->animator = bl_animator_create(bl_graph_in(segment->document), &reader->options);
         reader->failed = !reader->animator || !bl_checkpoint_read(reader->animator, checkpoint);
     }
     reader->segment = segment;

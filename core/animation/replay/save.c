@@ -1,6 +1,7 @@
 /* The fields of a snapshot, and writing one. */
 #include "animation/replay/snapshot.h"
 
+#include "animation/animator/node.h"
 #include "base/maths.h"
 #include "json/writer.h"
 
@@ -84,32 +85,6 @@ static const bl_field snapshot_fields[] = {
 };
 const bl_shape bl_snapshot_shape = {"snapshot", BL_FIELDS(bl_snapshot, snapshot_fields)};
 
-static void write_clip(bl_buffer *out, const bl_node *node, int index, double weight) {
-    bl_write_object(out, NULL);
-    bl_write_text(out, "slot", node->animations[index].slot_name);
-    bl_write_integer(out, "index", index);
-    bl_write_exact(out, "weight", weight);
-    bl_write_object_end(out);
-}
-
-/** `cells` are those of `node`. */
-static void write_frozen(bl_buffer *out, const bl_node *node, const bl_cell *cells) {
-    for (const bl_node *child = node->children; child < node->children + node->child_count; child++)
-        write_frozen(out, child, cells + (child->first_cell - node->first_cell));
-    if (!bl_node_is_leaf(node) || !cells->is_active)
-        return;
-    bl_write_object(out, NULL);
-    bl_write_text(out, "path", node->path);
-    bl_write_exact(out, "weight", cells->weight);
-    bl_write_exact(out, "phase", cells->phase);
-    bl_write_array(out, "clips");
-    for (int i = 0; i < node->animation_count; i++)
-        if (cells[1 + i].is_active)
-            write_clip(out, node, i, cells[1 + i].weight);
-    bl_write_array_end(out);
-    bl_write_object_end(out);
-}
-
 static void write_numbers_and_flags(bl_buffer *out, const bl_playing *playing) {
     for (const bl_field *field = node_fields; field < node_fields + BL_COUNT(node_fields); field++) {
         if (field->type != BL_NUMBER && field->type != BL_FLAG)
@@ -129,17 +104,8 @@ static void write_nodes(bl_buffer *out, const bl_animator *animator, const bl_pl
         bl_write_text(out, "path", node->path);
         bl_write_optional_text(out, "id", node->id);
         write_numbers_and_flags(out, playing);
-        if (playing->mix.count) {
-            bl_write_array(out, "clips");
-            for (int i = 0; i < playing->mix.count; i++)
-                write_clip(out, node, playing->mix.animations[i], playing->mix.weights[i]);
-            bl_write_array_end(out);
-        }
-        if (playing->holds_frozen) {
-            bl_write_array(out, "frozen");
-            write_frozen(out, node, animator->frozen_cells + node->frozen_cell);
-            bl_write_array_end(out);
-        }
+        if (node->type->save)
+            node->type->save(animator, playing, out);
         bl_write_object_end(out);
         write_nodes(out, animator, playing->first);
     }

@@ -46,7 +46,7 @@ bl_session *bl_session_create(const bl_document *graph, const bl_session_options
     session->time_scale = 1;
     session->ring.history = given.history > 0 || given.history < 0 ? fmin(given.history, 1e6) : DEFAULT_HISTORY;
     session->ring.stagger = (double)(given.animator.seed % 61) / 61;
-    session->animator = bl_animator_create(bl_document_graph(graph), &given.animator);
+    session->animator = bl_animator_create(bl_graph_in(graph), &given.animator);
     bl_ring_room room;
     if (!session->animator || !bl_ring_make_room(&session->ring, session->animator, &room)) {
         bl_session_destroy(session);
@@ -132,7 +132,7 @@ bool bl_session_prepare_reload(bl_session *session, const bl_document *graph) {
     bl_session_finish_reload(session, false);
     next->document = bl_document_hold(graph);
     bl_controls_let_go(&session->controls, session->animator);
-    next->animator = bl_animator_copy_onto(session->animator, bl_document_graph(graph));
+    next->animator = bl_animator_copy_onto(session->animator, bl_graph_in(graph));
     bl_controls_hold(&session->controls, session->animator);
     bool is_ready = next->animator &&
                     !bl_controls_make(&next->controls, &session->controls, NULL, next->animator, &scratch) &&

@@ -31,11 +31,13 @@ typedef struct bl_saved_node {
     const bl_json_value *source;
     const char *path;
     const char *id;
-    bl_playing playing; /**< Its numbers and flags alone. */
+    bl_playing playing; /**< Its numbers and flags, and once prepared its links. Its `node` is NULL. */
     bl_saved_clip *clips;
     int clip_count;
     bl_saved_cell *frozen;
     int frozen_count;
+
+    struct bl_saved_node *parent;
 } bl_saved_node;
 
 typedef struct bl_saved_event {
@@ -76,9 +78,9 @@ void bl_write_set(bl_buffer *out, const bl_animator *animator);
 void bl_write_reach(bl_buffer *out, const bl_animator *animator, int chain);
 
 /* restore.c */
-/** Reports what the shape alone can't. */
-void bl_snapshot_check(bl_reader *reader, const bl_snapshot *snapshot);
-/** An animator in the state of a snapshot that has no errors, or NULL when out of memory. */
+/** Call it once a snapshot is read. It reports what the shape alone can't, and links the nodes into a tree. */
+void bl_snapshot_prepare(bl_reader *reader, bl_snapshot *snapshot);
+/** An animator in the state of a prepared snapshot with no errors, or NULL when out of memory. */
 bl_animator *bl_snapshot_start(const bl_snapshot *snapshot, const bl_graph *graph, const bl_animator_options *options);
 /** Switches to the set with this name or index, or to set 0 when it is gone. */
 void bl_use_saved_set(bl_animator *animator, const bl_json_value *set);

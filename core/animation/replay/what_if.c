@@ -1,5 +1,6 @@
 #include "animation/replay/what_if.h"
 
+#include "animation/animator/node.h"
 #include "animation/replay/explain.h"
 #include "animation/replay/why_not.h"
 #include "json/writer.h"
@@ -131,7 +132,7 @@ static void write_frame(bl_buffer *out, const char *key, const bl_frame *frame) 
 /** The innermost state that is or holds the node at `path`, or NULL. */
 static const char *state_around(const bl_graph *graph, const char *path) {
     const bl_node *parent, *node = path ? bl_graph_find_node(graph, path, &parent) : NULL;
-    while (node && parent && parent->type != BL_NODE_MACHINE)
+    while (node && parent && !parent->type->has_states)
         node = bl_graph_find_node(graph, parent->path, &parent);
     return node && parent ? node->path : NULL;
 }

@@ -4,6 +4,7 @@
  */
 #include "animation/replay/why_not.h"
 
+#include "animation/nodes/state_machine.h"
 #include "animation/replay/controls.h"
 #include "animation/replay/explain.h"
 #include "json/writer.h"
@@ -21,39 +22,39 @@ typedef struct way {
 } way;
 
 /** A machine as it was when it decided. */
-typedef struct moment {
+typedef struct machine_state {
     const bl_node *machine, *current;
     const bl_node *forced;
     const bl_node *holder; /**< The first interrupting state whose condition was true, or NULL. */
     bl_playing clock;
     bool is_done;
     way taken;
-    struct moment *next;
-} moment;
+    struct machine_state *next;
+} machine_state;
 
-typedef struct inquiry {
+typedef struct question {
     bl_animator *animator;
     bl_buffer *out;
     bl_arena *scratch;
-    moment *first, **last;
-} inquiry;
+    machine_state *first, **last;
+} question;
 
 typedef struct verdict {
     const char *reason, *sentence;
 } verdict;
 
-static bool holds(const inquiry *q, const bl_expression *condition) {
+static bool holds(const question *q, const bl_expression *condition) {
     return bl_condition_holds(condition, q->animator->values);
 }
 
 static void note_decision(void *context, bl_animator *animator, bl_playing *machine, bl_switch decision) {
-    inquiry *q = context;
+    question *q = context;
     const bl_node *node = machine->node, *current = machine->first->node;
-    moment *m = bl_arena_take(q->scratch, 1, sizeof *m);
+    machine_state *m = bl_arena_take(q->scratch, 1, sizeof *m);
     if (!m)
         return;
-    *m = (moment){node, current, bl_machine_forced_state(animator, node), .clock = *bl_clock_of(machine),
-                  .is_done = bl_machine_state_is_done(animator, machine)};
+    *m = (machine_state){node, current, bl_machine_forced_state(animator, node), .clock = *bl_clock_of(machine),
+                         .is_done = bl_machine_state_is_done(animator, machine)};
     for (int i = 0; !m->holder && i < node->interrupt_count; i++)
         m->holder = holds(q, &node->interrupts[i]->condition) ? node->interrupts[i] : NULL;
     way_kind kind = !decision.target || m->forced  ? NO_WAY
@@ -65,11 +66,11 @@ static void note_decision(void *context, bl_animator *animator, bl_playing *mach
     q->last = &m->next;
 }
 
-static verdict because(const inquiry *q, const char *reason, const bl_expression *condition) {
+static verdict because(const question *q, const char *reason, const bl_expression *condition) {
     return (verdict){reason, bl_arena_print(q->scratch, "%s.", bl_explain(condition, q->animator, q->scratch))};
 }
 
-static verdict not_done(const inquiry *q, const moment *m) {
+static verdict not_done(const question *q, const machine_state *m) {
     const bl_node *state = m->current;
     const char *why;
     if (state->selectable && state->condition.count)
@@ -86,7 +87,7 @@ static verdict not_done(const inquiry *q, const moment *m) {
     return (verdict){"notDone", bl_arena_print(q->scratch, "`%s` was not done: %s.", state->name, why)};
 }
 
-static verdict not_reached(const inquiry *q, const moment *m, double exit_time) {
+static verdict not_reached(const question *q, const machine_state *m, double exit_time) {
     bool in_each_loop = m->clock.phase.loops && exit_time <= 1;
     double played = m->clock.played;
     const char *time = bl_spell_number(q->scratch, exit_time);
@@ -97,7 +98,7 @@ static verdict not_reached(const inquiry *q, const moment *m, double exit_time) 
                                                 m->current->name, now)};
 }
 
-static verdict outranked(const inquiry *q, const moment *m) {
+static verdict outranked(const question *q, const machine_state *m) {
     const way *taken = &m->taken;
     const char *how = taken->kind == INTERRUPT   ? "interrupted"
                       : taken->kind == SELECTION ? "was selected"
@@ -107,7 +108,7 @@ static verdict outranked(const inquiry *q, const moment *m) {
                      bl_arena_print(q->scratch, "It was open, but `%s` comes first, and %s.", taken->to->name, how)};
 }
 
-static verdict as_taken(const inquiry *q, const way *w) {
+static verdict as_taken(const question *q, const way *w) {
     const bl_expression *condition =
         w->transition && w->transition->condition.count ? &w->transition->condition : &w->to->condition;
     return (verdict){"taken",
@@ -115,13 +116,13 @@ static verdict as_taken(const inquiry *q, const way *w) {
                                     condition->count ? bl_explain(condition, q->animator, q->scratch) : "")};
 }
 
-static verdict as_forced(const inquiry *q) {
+static verdict as_forced(const question *q) {
     return (verdict){"forced",
                      bl_arena_print(q->scratch, "The debugger held the state `%s`.", q->animator->forced->path)};
 }
 
 /** Conditions come first, as they are what a game can change. */
-static verdict judge(const inquiry *q, const moment *m, const way *w) {
+static verdict judge(const question *q, const machine_state *m, const way *w) {
     const bl_transition *transition = w->transition;
     if (m->taken.to && w->kind == m->taken.kind && w->to == m->taken.to && transition == m->taken.transition)
         return as_taken(q, w);
@@ -149,7 +150,7 @@ static verdict judge(const inquiry *q, const moment *m, const way *w) {
                                     m->current->name)};
 }
 
-static void write_answer(const inquiry *q, const way *w, const char *outcome, verdict v) {
+static void write_answer(const question *q, const way *w, const char *outcome, verdict v) {
     bl_buffer *out = q->out;
     bl_write_object(out, NULL);
     bl_write_text(out, "from", w->from ? w->from->path : NULL);
@@ -167,9 +168,9 @@ static void write_answer(const inquiry *q, const way *w, const char *outcome, ve
 }
 
 /** Each answer has scratch space of its own, since a machine may have thousands. */
-static void answer(const inquiry *q, const moment *m, way w) {
+static void answer(const question *q, const machine_state *m, way w) {
     bl_arena scratch = {.allocator = q->scratch->allocator};
-    inquiry own = {q->animator, q->out, &scratch};
+    question own = {q->animator, q->out, &scratch};
     if (q->out->failed)
         return;
     verdict v = judge(&own, m, &w);
@@ -179,7 +180,7 @@ static void answer(const inquiry *q, const moment *m, way w) {
 }
 
 /** The ways out of the current state, in the order in which they are tried; with `to`, only those that lead there. */
-static void answer_ways_out(const inquiry *q, const moment *m, const bl_node *to) {
+static void answer_ways_out(const question *q, const machine_state *m, const bl_node *to) {
     const bl_node *machine = m->machine, *from = m->current;
     for (int i = 0; i < machine->interrupt_count; i++)
         if (machine->interrupts[i] != from && (!to || machine->interrupts[i] == to))
@@ -194,7 +195,7 @@ static void answer_ways_out(const inquiry *q, const moment *m, const bl_node *to
     }
 }
 
-static void answer_ways_in(const inquiry *q, const moment *m, const bl_node *to) {
+static void answer_ways_in(const question *q, const machine_state *m, const bl_node *to) {
     way none = {NO_WAY, m->current, to};
     size_t size = q->out->size;
     if (to == m->current)
@@ -218,15 +219,16 @@ static void answer_ways_in(const inquiry *q, const moment *m, const bl_node *to)
 /** The current state of `machine` after the update, or NULL when the machine is not current. */
 static const bl_node *state_now(const bl_playing *playing, const bl_node *machine) {
     while (playing && playing->node != machine) {
-        bool is_layers = playing->node->type == BL_NODE_LAYERS;
-        for (playing = playing->first; is_layers && playing && !bl_node_holds(playing->node, machine);)
-            playing = playing->next;
+        const bl_playing *child = playing->first;
+        while (child && !bl_node_holds(child->node, machine))
+            child = bl_next_current(playing->node->type, child);
+        playing = child;
     }
     return playing ? playing->first->node : NULL;
 }
 
 /** For a machine that made no decision: it started in this update, or was not current, or was left. */
-static void answer_outside(const inquiry *q, const bl_node *machine, const bl_node *to) {
+static void answer_outside(const question *q, const bl_node *machine, const bl_node *to) {
     const bl_node *state = state_now(q->animator->root, machine);
     verdict v = {"inactive", bl_arena_print(q->scratch, "Its machine, `%s`, was not current.", machine->path)};
     if (state)
@@ -234,8 +236,8 @@ static void answer_outside(const inquiry *q, const bl_node *machine, const bl_no
                                                 machine->path, state->name)};
     write_answer(q, &(way){NO_WAY, NULL, to}, state && state == to ? "taken" : "blocked", v);
     /* The cause lies with the nearest machine above that did decide. */
-    const moment *nearest = NULL;
-    for (const moment *m = q->first; m; m = m->next)
+    const machine_state *nearest = NULL;
+    for (const machine_state *m = q->first; m; m = m->next)
         nearest = bl_node_holds(m->machine, to) ? m : nearest;
     for (int i = 0; nearest && !state && i < nearest->machine->child_count; i++) {
         const bl_node *outer = &nearest->machine->children[i];
@@ -251,7 +253,7 @@ const char *bl_why_not(bl_animator *animator, double seconds, const char *to, bl
     const bl_node *machine = NULL, *target = to ? bl_find_state(animator->graph, to, &machine, &fault, scratch) : NULL;
     if (fault)
         return fault;
-    inquiry q = {animator, out, scratch, .last = &q.first};
+    question q = {animator, out, scratch, .last = &q.first};
     bl_observer observer = {note_decision, .context = &q};
     animator->observer = &observer;
     bl_animator_update(animator, seconds);
@@ -259,8 +261,8 @@ const char *bl_why_not(bl_animator *animator, double seconds, const char *to, bl
 
     bl_write_integer(out, "step", animator->updates - 1);
     bl_write_array(out, "answers");
-    const moment *own = NULL;
-    for (const moment *m = q.first; m; m = m->next) {
+    const machine_state *own = NULL;
+    for (const machine_state *m = q.first; m; m = m->next) {
         own = machine && m->machine == machine ? m : own;
         if (!target)
             answer_ways_out(&q, m, NULL);

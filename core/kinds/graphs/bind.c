@@ -1,5 +1,6 @@
 /* Joins a graph to the files that it names: its rig, its clips, and the bones of its masks and chains. */
-#include "animation/graphs/graph.h"
+#include "kinds/graphs/graphs.h"
+
 #include "data/documents/references.h"
 
 /** Warns when the rig lacks it. */

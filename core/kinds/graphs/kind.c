@@ -1,5 +1,7 @@
 #include "kinds/graphs/kind.h"
-#include "animation/graphs/graph.h"
+#include "kinds/graphs/graphs.h"
+
+#include "animation/nodes/compile.h"
 #include "data/documents/document.h"
 
 #include <string.h>
@@ -27,20 +29,6 @@ static bl_reading read_graph(bl_reader *reader) {
 
 const bl_graph *bl_document_graph(const bl_document *document) {
     return bl_document_content(document, &bl_graphs_kind);
-}
-
-const bl_input *bl_graph_inputs(const bl_graph *graph, int *count) {
-    *count = graph->input_count;
-    return graph->inputs;
-}
-
-int bl_graph_find_input(const bl_graph *graph, const char *name) {
-    const bl_symbol *symbol = name ? bl_table_get(&graph->scope.by_name, name) : NULL;
-    return symbol ? symbol->input : -1;
-}
-
-int bl_graph_find_set(const bl_graph *graph, const char *name) {
-    return name ? bl_names_find(BL_NAMES(graph->sets, graph->set_count, name), name) : -1;
 }
 
 static const bl_operation operations[] = {{"POST", "simulate", bl_graph_simulate},

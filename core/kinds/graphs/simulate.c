@@ -1,4 +1,6 @@
 /* Runs a graph on scripted inputs, and gives the frames that a game would stream. */
+#include "kinds/graphs/graphs.h"
+
 #include "animation/animator/animator.h"
 #include "base/limits.h"
 #include "base/number.h"

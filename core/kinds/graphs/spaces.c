@@ -1,5 +1,6 @@
 /* A graph's blend spaces as it has worked them out, for an editor to draw. */
-#include "animation/graphs/graph.h"
+#include "kinds/graphs/graphs.h"
+
 #include "json/writer.h"
 
 /** Writes groups of `width` points, each as the index of its animation. */
@@ -39,7 +40,7 @@ bl_outcome bl_graph_list_spaces(bl_call *call) {
     bl_write_object(call->reply, NULL);
     bl_write_array(call->reply, "spaces");
     for (int i = 0; i < graph->leaf_count; i++)
-        if (graph->leaves[i]->type == BL_NODE_BLEND_2D)
+        if (graph->leaves[i]->space.axis_count == 2)
             write_space(call->reply, graph->leaves[i]);
     bl_write_array_end(call->reply);
     bl_write_object_end(call->reply);

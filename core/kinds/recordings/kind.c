@@ -1,8 +1,8 @@
 /* The fields of a .recording file, and reading one. */
-#include "animation/replay/recording.h"
+#include "kinds/recordings/recordings.h"
 
+#include "kinds/graphs/graphs.h"
 #include "kinds/recordings/kind.h"
-#include "kinds/recordings/recorded_graphs.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,9 +52,9 @@ static const bl_field recording_fields[] = {
 };
 static const bl_shape recording_shape = {"recording", BL_FIELDS(bl_recording, recording_fields)};
 
-static void check_state(bl_reader *reader, const bl_recording *recording, const bl_recorded_state *state) {
+static void check_state(bl_reader *reader, const bl_recording *recording, bl_recorded_state *state) {
     if (state->snapshot.source)
-        bl_snapshot_check(reader, &state->snapshot);
+        bl_snapshot_prepare(reader, &state->snapshot);
     if (state->source && recording->graph_count && state->graph >= recording->graph_count)
         bl_fault(reader, "out-of-range", bl_field_place(state->source, "graph"),
                  "\"graph\" must be an index into \"graphs\", from 0 to %d.", recording->graph_count - 1);

@@ -1,4 +1,5 @@
-#include "kinds/recordings/recorded_graphs.h"
+/* The graphs of a recording that is being read: those that it carries, and the project's own. */
+#include "kinds/recordings/recordings.h"
 
 #include "base/limits.h"
 #include "kinds/graphs/kind.h"

@@ -1,5 +1,5 @@
 /* The questions that a recording answers. */
-#include "animation/replay/recording.h"
+#include "kinds/recordings/recordings.h"
 
 #include "animation/replay/what_if.h"
 #include "animation/replay/why_not.h"

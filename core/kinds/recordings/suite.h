@@ -3,6 +3,7 @@
 #define BL_KINDS_RECORDINGS_SUITE_H
 
 #include "animation/replay/coverage.h"
+#include "kinds/recordings/recordings.h"
 
 /** Start from all zero, with the first part set. A lack of memory shows in the arena. */
 typedef struct bl_suite {

@@ -1,0 +1,22 @@
+/* `blend2d`: blends the three clips around the point that two inputs give. */
+#include "animation/nodes/blend.h"
+
+static void read_node(bl_compiler *c, bl_node *node) {
+    node->inputs[0] = bl_compile_input(c, node->source, "inputX", node->input_names[0]);
+    node->inputs[1] = bl_compile_input(c, node->source, "inputY", node->input_names[1]);
+    bl_blend_read(c, node, 2);
+}
+
+const bl_node_type bl_blend_2d_node = {
+    .is_leaf = true,
+    .is_clocked = true,
+    .read = read_node,
+    .lint = bl_blend_lint,
+    .enter = bl_blend_enter,
+    .update = bl_blend_update,
+    .pose = bl_leaf_pose,
+    .motion = bl_leaf_motion,
+    .describe = bl_leaf_describe,
+    .save = bl_leaf_save,
+    .restore = bl_blend_restore,
+};

@@ -1,0 +1,33 @@
+/** Compiles a graph's nodes: resolves their names, compiles their conditions, and sizes what an animator needs. */
+#ifndef BL_ANIMATION_NODES_COMPILE_H
+#define BL_ANIMATION_NODES_COMPILE_H
+
+#include "animation/animator/node.h"
+
+void bl_graph_compile_nodes(bl_reader *reader, bl_graph *graph, bl_graph_names *names);
+
+/** Works out what an animator must have room for. The graph has no errors. */
+void bl_graph_measure(bl_reader *reader, bl_graph *graph);
+
+/* For a type's `read`. Each function reports its own faults. */
+
+typedef struct bl_compiler {
+    bl_reader *reader;
+    bl_graph *graph;
+    bl_graph_names *names;
+    bl_table ids;
+} bl_compiler;
+
+/** The index of the float or int input `name`, which is the value of `key` in `object`. 0 when there is none. */
+int bl_compile_input(bl_compiler *c, const bl_json_value *object, const char *key, const char *name);
+
+/** Finds an animation's slot, and its input if it has one. */
+void bl_compile_animation(bl_compiler *c, bl_animation *animation);
+
+/** The same for each of a node's animations, which must not all have the weight 0. */
+void bl_compile_animations(bl_compiler *c, bl_node *node);
+
+/** Compiles each child, and makes the node's `child_index`. */
+void bl_compile_children(bl_compiler *c, bl_node *node);
+
+#endif

@@ -1,0 +1,43 @@
+/* `timed`: holds one clip at the phase that an input gives. */
+#include "animation/nodes/leaf.h"
+
+static void read_node(bl_compiler *c, bl_node *node) {
+    node->inputs[0] = bl_compile_input(c, node->source, "input", node->input_names[0]);
+    node->animations = bl_reader_take(c->reader, 1, sizeof *node->animations);
+    if (!node->animations)
+        return;
+    node->animations[0] = (bl_animation){node->source, node->slot_name, .weight = 1};
+    node->animation_count = 1;
+    bl_compile_animations(c, node);
+}
+
+static double wanted_phase(const bl_animator *animator, const bl_playing *leaf) {
+    return bl_clamp(animator->values[leaf->node->inputs[0]], 0, 1);
+}
+
+static void enter(bl_animator *animator, bl_playing *leaf, double weight, double phase) {
+    (void)weight, (void)phase;
+    leaf->mix = (bl_mix){1, {0}, {1}};
+    leaf->has_ended = true;
+    leaf->phase.from = leaf->phase.to = wanted_phase(animator, leaf);
+}
+
+static void update(bl_animator *animator, bl_playing *leaf, double seconds, double weight, bool is_current) {
+    (void)seconds;
+    bl_leaf_begin_update(leaf);
+    leaf->phase.to = wanted_phase(animator, leaf);
+    if (is_current)
+        bl_leaf_fire_mix(animator, leaf, weight);
+}
+
+const bl_node_type bl_timed_node = {
+    .is_leaf = true,
+    .read = read_node,
+    .enter = enter,
+    .update = update,
+    .pose = bl_leaf_pose,
+    .motion = bl_leaf_motion,
+    .describe = bl_leaf_describe,
+    .save = bl_leaf_save,
+    .restore = bl_leaf_restore,
+};

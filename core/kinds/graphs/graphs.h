@@ -1,0 +1,26 @@
+/** The parts of the kind `graphs`. What a graph means is in core/animation. */
+#ifndef BL_KINDS_GRAPHS_GRAPHS_H
+#define BL_KINDS_GRAPHS_GRAPHS_H
+
+#include "animation/graphs/graph.h"
+
+/* format.c */
+extern const bl_shape bl_graph_shape;
+
+/* bind.c */
+/** Finds the rig, the clips and the bones. Whatever is missing gets a warning, and the graph runs without it. */
+void bl_graph_bind(bl_reader *reader, bl_graph *graph);
+
+/* lint.c */
+/** Warns of what is allowed, but is probably not meant. The graph has no errors. */
+void bl_graph_lint(bl_reader *reader, const bl_graph *graph);
+
+/* spaces.c */
+bl_outcome bl_graph_list_spaces(bl_call *call);
+
+/* simulate.c */
+/** Returns NULL, or a sentence when so many steps of so many nodes are over the simulation limit. */
+const char *bl_simulation_over_limit(double steps, int nodes, const bl_limits *limits, bl_arena *scratch);
+bl_outcome bl_graph_simulate(bl_call *call);
+
+#endif

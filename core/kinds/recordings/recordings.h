@@ -1,0 +1,28 @@
+/** The parts of the kind `recordings`. Replaying one is in core/animation/replay. */
+#ifndef BL_KINDS_RECORDINGS_RECORDINGS_H
+#define BL_KINDS_RECORDINGS_RECORDINGS_H
+
+#include "animation/replay/recording.h"
+
+/* kind.c */
+/** NULL unless `document` is a valid recording. */
+const bl_recording *bl_document_recording(const bl_document *document);
+
+/** False for any other file, and for the recordings under captures/, which testers upload and nobody has yet kept. */
+bool bl_path_is_test(const char *path);
+
+/** Returns NULL, or a sentence when a replay would be over the simulation limit. */
+const char *bl_recording_over_limit(const bl_recording *recording, const bl_limits *limits, bl_arena *scratch);
+
+/* recorded_graphs.c */
+/** Compiles the graphs that a recording carries, and opens the project's own, while the recording is being read. */
+void bl_recording_open_graphs(bl_reader *reader, bl_recording *recording);
+
+/* routes.c */
+bl_outcome bl_recording_get_frames(bl_call *call);
+bl_outcome bl_recording_get_why_not(bl_call *call);
+bl_outcome bl_recording_get_what_if(bl_call *call);
+bl_outcome bl_recording_get_coverage(bl_call *call);
+bl_outcome bl_recording_put_accepted(bl_call *call);
+
+#endif
