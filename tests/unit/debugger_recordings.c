@@ -79,8 +79,8 @@ TEST(a_damaged_or_foreign_snapshot_gives_a_sound_animator_or_none) {
         uint64_t seed = graph;
         for (int step = 0; step < 40; step++)
             bl_animator_update(original, fmin(stir(original, &seed), 0.1));
-        for (int turn = 0; turn < 4; turn++) {
-            bl_animator *copy = bl_animator_create(bl_document_graph(documents[turn % 2]), NULL);
+        for (int attempt = 0; attempt < 4; attempt++) {
+            bl_animator *copy = bl_animator_create(bl_document_graph(documents[attempt % 2]), NULL);
             restored += restore(copy, damaged(saved(original), &seed)) == BL_RESTORED;
             for (int step = 0; step < 10; step++) {
                 bl_animator_update(copy, stir(copy, &seed));

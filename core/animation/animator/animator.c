@@ -3,14 +3,14 @@
 
 #include <math.h>
 
-/** Room for every fade where that is little, and otherwise for several times what is current. */
+/** Enough nodes for every possible fade, but at most 64 or six times the current nodes, whichever is more. */
 static int pool_size(const bl_node *root) {
     int generous = root->live_nodes * 6 > 64 ? root->live_nodes * 6 : 64;
     return root->fading_nodes < generous ? root->fading_nodes : generous;
 }
 
 static bool reserve_events(bl_animator *animator) {
-    /* What is current may be entered, fire and be left in one update, and then as much again may be entered. */
+    /* In one update the current nodes may enter, fire and exit, and as many new ones may then enter. */
     size_t capacity = (size_t)animator->graph->root.live_events * 2 + BL_SPARE_EVENTS + (size_t)animator->owed_count;
     animator->events = bl_arena_take(&animator->arena, capacity, sizeof *animator->events);
     return animator->events != NULL;

@@ -71,7 +71,7 @@ typedef struct bl_observer {
     void *context;
 } bl_observer;
 
-/** What a damped input kept of its distance in the last step that damped it. Most steps are as long as the last. */
+/** Caches the factor by which a damped input decays in a step of `seconds`, since most steps are equally long. */
 typedef struct bl_damper {
     double seconds, kept;
 } bl_damper;
@@ -81,7 +81,7 @@ typedef enum bl_posed { BL_NOT_POSED, BL_POSED_MODEL, BL_POSED_BOTH } bl_posed;
 struct bl_animator {
     const bl_graph *graph;
     const bl_set *set;
-    const bl_set *own_set;       /**< What its owner last chose, which is `set` unless a debugger holds another. */
+    const bl_set *own_set;       /**< The set that the game chose. It is `set` unless a debugger overrides that. */
     const bl_node *forced;       /**< A state that a debugger holds it in, or NULL. */
     const bl_observer *observer; /**< May be NULL. */
     bl_playing *root;
@@ -119,14 +119,15 @@ struct bl_animator {
 enum { BL_SPARE_EVENTS = 64 };
 /** Options that make another animator like this one. */
 bl_animator_options bl_animator_options_of(const bl_animator *animator);
-/** In place of an update while a debugger has it paused: the last update's events and motion are over. */
+/** Clears the last update's events and root motion. Called instead of an update while a debugger has it paused. */
 void bl_animator_stand_still(bl_animator *animator);
-/** Gives an input, if the graph has it, what the last update saw and what the game has set since. */
+/** Restores an input, if the graph has it: `value` as the last update saw it, and `wanted` as the game set it. */
 void bl_animator_resume_input(bl_animator *animator, const char *name, double value, double wanted);
-/** Has the next update fire an exit event. */
+/** Queues an exit event for the next update to fire. */
 void bl_animator_owe(bl_animator *animator, const char *name, const char *path);
-/** Ends the filling of a new animator, with room for the events that it owes. False when any of that lacked memory. */
+/** Call it last when restoring into a new animator: it makes room for the queued events. False when out of memory. */
 bool bl_animator_make_ready(bl_animator *animator);
+/** Takes a cleared node from the pool, which must not be empty. */
 bl_playing *bl_playing_take(bl_animator *animator, const bl_node *node);
 /** Returns `playing`, what is below it and what follows it to the pool. */
 void bl_playing_release(bl_animator *animator, bl_playing *playing);

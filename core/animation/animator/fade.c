@@ -27,7 +27,7 @@ void bl_fade_describe(const bl_animator *animator, const bl_playing *machine, co
     bl_node_describe(animator, entry, weight * entry->share, machine->node, cells);
 }
 
-/** Collapses the entries after `last_kept` into the machine's frozen pose, which no other copy of it holds. */
+/** Collapses the entries after `last_kept` into the machine's frozen pose, which no other copy of it may be using. */
 static void freeze_after(bl_animator *animator, bl_playing *machine, bl_playing *last_kept) {
     const bl_node *node = machine->node;
     double total = machine->frozen_share;

@@ -1,4 +1,4 @@
-/** What an animator keeps for poses. Its logic reads none of it, so none of it belongs in a snapshot. */
+/** An animator's memory for poses. States and events never depend on it, so snapshots leave it out. */
 #ifndef BL_ANIMATION_ANIMATOR_POSE_H
 #define BL_ANIMATION_ANIMATOR_POSE_H
 

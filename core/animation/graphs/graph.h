@@ -13,7 +13,7 @@
 #define BL_MISSING_CLIP_LENGTH 1.0
 
 enum {
-    BL_MOST_ENTRIES = 4, /**< That fade in one machine, the current one included. */
+    BL_MOST_ENTRIES = 4, /**< States that one machine plays at once in a fade, the current one included. */
     BL_MOST_LIVE_EVENTS = 100000
 };
 
@@ -211,7 +211,10 @@ bool bl_node_holds(const bl_node *outer, const bl_node *node);
 const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const bl_node **parent);
 /** The child of `parent` with this id, which may be NULL, or else with this name; or NULL. */
 const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const char *name);
-/** What a child of `old_parent` has become: the child with its id, or else with its name unless that was another's. */
+/**
+ * The child of `parent` that `old`, a child of `old_parent`, has become: the one with its id, or else with its name.
+ * NULL when there is none, or when that one's id shows it to be a renamed sibling of `old`.
+ */
 const bl_node *bl_node_counterpart(const bl_node *old_parent, const bl_node *old, const bl_node *parent);
 /** The animation that plays `slot`: the one at `index` if that still does, or else the first; or -1. */
 int bl_node_find_animation(const bl_node *node, int index, const char *slot);

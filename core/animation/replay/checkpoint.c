@@ -64,7 +64,7 @@ size_t bl_checkpoint_most_size(const bl_animator *animator) {
            (size_t)animator->graph->frozen_cell_count * sizeof(bl_cell);
 }
 
-/** A node's links are kept only to say whether anything follows. */
+/** The copied `first` and `next` are never followed: read_tree() only tests them against NULL. */
 static unsigned char *write_tree(const bl_animator *animator, const bl_playing *playing, unsigned char *at) {
     for (; playing; playing = playing->next) {
         at = put(at, playing, sizeof *playing);

@@ -4,11 +4,11 @@
 
 #include "animation/animator/animator.h"
 
-/** The bytes that it takes now, */
+/** The size of a checkpoint of the present state. */
 size_t bl_checkpoint_size(const bl_animator *animator);
-/** that it takes with one fade in each machine that can be current, */
+/** Its size with one fade in each machine that can be current. */
 size_t bl_checkpoint_usual_size(const bl_animator *animator);
-/** and the most that it can take until a reload. */
+/** Its largest possible size until the next reload. */
 size_t bl_checkpoint_most_size(const bl_animator *animator);
 
 /** Returns the end of what it wrote. Allocates nothing. */
@@ -17,7 +17,7 @@ unsigned char *bl_checkpoint_write(const bl_animator *animator, unsigned char *a
 /** Fills an animator that has just been made. Returns false when out of memory. */
 bool bl_checkpoint_read(bl_animator *animator, const unsigned char *at);
 
-/** Takes just what comes from outside, for an animator that has been replayed up to this checkpoint. */
+/** Reads all but the nodes and queued events, for an animator that has been replayed up to this checkpoint. */
 void bl_checkpoint_read_inputs(bl_animator *animator, const unsigned char *at);
 
 #endif

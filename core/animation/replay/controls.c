@@ -50,7 +50,7 @@ const bl_node *bl_find_state(const bl_graph *graph, const char *path, const bl_n
     return NULL;
 }
 
-/** Compiling marks the names that it uses, so it gets a copy of the scope, which the graph's other users never see. */
+/** Compiling writes to the scope's symbols, and threads share the graph, so this works on a copy of the scope. */
 static const char *compile(bl_held_control *held, const bl_graph *graph, bl_arena *arena, bl_arena *scratch) {
     bl_scope scope = {
         bl_arena_take(arena, (size_t)graph->scope.count, sizeof(bl_symbol)), graph->scope.count, {.arena = arena}};
@@ -191,7 +191,7 @@ static bool is_active(const bl_held_control *held, bl_control_action action) {
     return held->control.action == action && held->is_bound && !held->is_spent;
 }
 
-/** A target that is not the control's own was put there by the owner, and is what the chain goes back to. */
+/** Remembers a target that the game has set, so that the chain returns to it when the control is cleared. */
 static void note_own_reach(bl_held_control *held, const bl_animator *animator) {
     if (!held->is_reaching || !bl_same_reach(&held->reach, &animator->reaches[held->index]))
         held->own_reach = animator->reaches[held->index];

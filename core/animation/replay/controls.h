@@ -12,7 +12,7 @@ extern const char *const bl_control_actions[];
 /** A control, and what its name means in one graph. */
 typedef struct bl_held_control {
     bl_control control;
-    bool is_bound; /**< Otherwise the graph lacks what it names, and it waits. */
+    bool is_bound; /**< False while the graph lacks what it names. It then has no effect. */
     int index;     /**< Of an input, a set or a chain. */
     const bl_node *node;
     bl_expression condition;
@@ -35,16 +35,16 @@ typedef struct bl_controls {
 
 /**
  * Makes `made` from `old` for the graph of `animator`, with `change`, which may be NULL. Returns NULL; or, with `made`
- * empty, a sentence in `scratch`. Give the animator back to its owner with `old` first.
+ * empty, a sentence in `scratch`. Before using `made`, call bl_controls_let_go() with `old`.
  */
 const char *bl_controls_make(bl_controls *made, const bl_controls *old, const bl_control *change,
                              const bl_animator *animator, bl_arena *scratch);
 
 void bl_controls_free(bl_controls *controls);
 
-/** Puts the held set, state and IK targets on the animator, where they stay for poses to see, */
+/** Overrides the animator's set, state and IK targets. The overrides outlast the update, so that poses show them. */
 void bl_controls_hold(bl_controls *controls, bl_animator *animator);
-/** and takes them off. */
+/** Takes those overrides off, and puts back what the game had set. */
 void bl_controls_let_go(bl_controls *controls, bl_animator *animator);
 
 /** Call these around an update. The second returns the first breakpoint that was hit, or NULL. */

@@ -90,7 +90,7 @@ static void open_operation(bl_buffer *patch, const char *op, const char *pointer
     bl_write_text(patch, "path", pointer);
 }
 
-/** The steps stay as they are, so an input that the graph has lost is still there should it come back. */
+/** Removes reloads and follows renamed states. Recorded inputs stay, even those that the graph no longer has. */
 static void accept_steps(const bl_recording *recording, bl_buffer *patch) {
     int graph = recording->start.graph;
     for (int i = 0; i < recording->step_count; i++) {

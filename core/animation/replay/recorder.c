@@ -88,7 +88,7 @@ void bl_recorder_add_state(bl_recorder *recorder, const bl_animator *animator, c
     out->failed |= recorder->arena.failed;
 }
 
-/* After a reload a step states everything, for a replay against one graph, which skips the reload's snapshot. */
+/* The step after a reload writes every value, as a replay against the current graph skips the reload's snapshot. */
 
 static bool input_is_new(const bl_recorder *recorder, const bl_animator *animator, int input) {
     return recorder->is_reloaded || !bl_same_bits(recorder->wanted[input], animator->wanted[input]);

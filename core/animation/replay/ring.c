@@ -11,7 +11,7 @@
 
 enum {
     SEGMENTS = 8,            /**< In the history, which the ring overshoots by at most one. */
-    STEPS_A_SECOND = 120,    /**< What there is room for when every input changes each time, to a float. */
+    STEPS_A_SECOND = 120,    /**< The update rate that the ring is sized for, if every float input changes each time. */
     INDEX_BYTES = 5,         /**< The most that a change's first number takes. */
     MOST_STEP_ROOM = 1 << 26 /**< Caps what a long history or very many inputs can ask for. */
 };
@@ -159,7 +159,7 @@ static unsigned char *clear_space(bl_ring *ring, size_t size) {
 static bool start_segment(bl_ring *ring, const bl_animator *animator, const bl_document *document) {
     const bl_graph *graph = animator->graph;
     flush(ring);
-    /* The owner has restored a snapshot, or updated on its own: what came before doesn't lead here. */
+    /* The game has restored a snapshot or updated the animator directly, so the history doesn't lead to this state. */
     if (animator->updates != ring->next_step || (!animator->is_whole && !ring->is_reloaded))
         drop_all(ring);
     double seconds = ring->history / SEGMENTS * (ring->newest ? 1 : 1 - ring->stagger);
@@ -315,7 +315,7 @@ static void apply_changes(bl_ring_reader *reader) {
     }
 }
 
-/** One animator goes on for as long as the graph does, since a checkpoint lacks the poses that fades have frozen. */
+/** Keeps the same animator from segment to segment until a reload, since checkpoints don't hold frozen poses. */
 static bool open_segment(bl_ring_reader *reader, const bl_segment *segment) {
     const unsigned char *checkpoint = (const unsigned char *)(segment + 1);
     if (reader->animator && !segment->is_reloaded) {

@@ -22,7 +22,7 @@ typedef struct reload {
 struct bl_session {
     bl_animator *animator;
     bl_document *document;
-    bool is_controlled; /**< In any way. Otherwise an update reads nothing below the ring. */
+    bool is_controlled; /**< Any control is on. While none is, an update reads no member after `ring`. */
     bool has_ring;
     bl_ring ring;
 

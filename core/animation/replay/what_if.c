@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-/* So that an edit which changes only the order of a sum changes no frame. */
+/* Numbers this close count as equal, so that an edit which only reorders a sum is no difference. */
 static const double TOLERANCE = 1e-6;
 
 enum { MOST_RANGES = 1000 };
@@ -16,14 +16,14 @@ enum { MOST_RANGES = 1000 };
 typedef struct comparison {
     const bl_frame *was, *is;
     const bl_graph *old, *graph;
-    bl_arena *words;   /**< NULL when only the fact of a difference is wanted. */
-    const char *state; /**< The path, in the current graph, of a node that came or went. */
+    bl_arena *sentences; /**< NULL when only the fact of a difference is wanted. */
+    const char *state;   /**< The path, in the current graph, of a node that came or went. */
 } comparison;
 
 BL_PRINTF(2, 3) static const char *say(const comparison *c, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = c->words ? bl_arena_print_list(c->words, format, arguments) : "";
+    const char *text = c->sentences ? bl_arena_print_list(c->sentences, format, arguments) : "";
     va_end(arguments);
     return text;
 }
@@ -31,11 +31,12 @@ BL_PRINTF(2, 3) static const char *say(const comparison *c, const char *format, 
 static const char *unless_near(const comparison *c, const char *noun, const char *name, double was, double is) {
     if (fabs(was - is) <= TOLERANCE)
         return NULL;
-    if (!c->words)
+    if (!c->sentences)
         return "";
     double scale = fabs(was - is) < 1e-4 ? 1e7 : 1e4;
-    return say(c, "the %s of `%s` is %s, and was %s", noun, name, bl_spell_exactly(c->words, round(is * scale) / scale),
-               bl_spell_exactly(c->words, round(was * scale) / scale));
+    return say(c, "the %s of `%s` is %s, and was %s", noun, name,
+               bl_spell_exactly(c->sentences, round(is * scale) / scale),
+               bl_spell_exactly(c->sentences, round(was * scale) / scale));
 }
 
 /** A node with an id is the same node under another name. */
@@ -137,7 +138,7 @@ static const char *state_around(const bl_graph *graph, const char *path) {
     return node && parent ? node->path : NULL;
 }
 
-/** For a state that came or went, this asks the current graph why. */
+/** Writes `difference`. When a state appeared or disappeared, it includes the why-not answers for that state. */
 static void write_difference(bl_what_if *q, const comparison *c) {
     const char *state = state_around(c->graph, c->state);
     bl_replayer player = {q->recording, .is_current = true, .allocator = q->scratch->allocator, q->cancel};

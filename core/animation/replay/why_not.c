@@ -21,22 +21,22 @@ typedef struct way {
     const bl_transition *transition;
 } way;
 
-/** A machine as it was when it decided. */
-typedef struct machine_state {
+/** A machine as it was when it decided whether to switch. */
+typedef struct machine_record {
     const bl_node *machine, *current;
     const bl_node *forced;
-    const bl_node *holder; /**< The first interrupting state whose condition was true, or NULL. */
+    const bl_node *interrupter; /**< The first interrupting state whose condition was true, or NULL. */
     bl_playing clock;
     bool is_done;
     way taken;
-    struct machine_state *next;
-} machine_state;
+    struct machine_record *next;
+} machine_record;
 
 typedef struct question {
     bl_animator *animator;
     bl_buffer *out;
     bl_arena *scratch;
-    machine_state *first, **last;
+    machine_record *first, **last;
 } question;
 
 typedef struct verdict {
@@ -50,17 +50,17 @@ static bool holds(const question *q, const bl_expression *condition) {
 static void note_decision(void *context, bl_animator *animator, bl_playing *machine, bl_switch decision) {
     question *q = context;
     const bl_node *node = machine->node, *current = machine->first->node;
-    machine_state *m = bl_arena_take(q->scratch, 1, sizeof *m);
+    machine_record *m = bl_arena_take(q->scratch, 1, sizeof *m);
     if (!m)
         return;
-    *m = (machine_state){node, current, bl_machine_forced_state(animator, node), .clock = *bl_clock_of(machine),
-                         .is_done = bl_machine_state_is_done(animator, machine)};
-    for (int i = 0; !m->holder && i < node->interrupt_count; i++)
-        m->holder = holds(q, &node->interrupts[i]->condition) ? node->interrupts[i] : NULL;
-    way_kind kind = !decision.target || m->forced  ? NO_WAY
-                    : decision.transition          ? TRANSITION
-                    : decision.target == m->holder ? INTERRUPT
-                                                   : SELECTION;
+    *m = (machine_record){node, current, bl_machine_forced_state(animator, node), .clock = *bl_clock_of(machine),
+                          .is_done = bl_machine_state_is_done(animator, machine)};
+    for (int i = 0; !m->interrupter && i < node->interrupt_count; i++)
+        m->interrupter = holds(q, &node->interrupts[i]->condition) ? node->interrupts[i] : NULL;
+    way_kind kind = !decision.target || m->forced       ? NO_WAY
+                    : decision.transition               ? TRANSITION
+                    : decision.target == m->interrupter ? INTERRUPT
+                                                        : SELECTION;
     m->taken = (way){kind, current, decision.target, decision.transition};
     *q->last = m;
     q->last = &m->next;
@@ -70,7 +70,7 @@ static verdict because(const question *q, const char *reason, const bl_expressio
     return (verdict){reason, bl_arena_print(q->scratch, "%s.", bl_explain(condition, q->animator, q->scratch))};
 }
 
-static verdict not_done(const question *q, const machine_state *m) {
+static verdict not_done(const question *q, const machine_record *m) {
     const bl_node *state = m->current;
     const char *why;
     if (state->selectable && state->condition.count)
@@ -87,7 +87,7 @@ static verdict not_done(const question *q, const machine_state *m) {
     return (verdict){"notDone", bl_arena_print(q->scratch, "`%s` was not done: %s.", state->name, why)};
 }
 
-static verdict not_reached(const question *q, const machine_state *m, double exit_time) {
+static verdict not_reached(const question *q, const machine_record *m, double exit_time) {
     bool in_each_loop = m->clock.phase.loops && exit_time <= 1;
     double played = m->clock.played;
     const char *time = bl_spell_number(q->scratch, exit_time);
@@ -98,7 +98,7 @@ static verdict not_reached(const question *q, const machine_state *m, double exi
                                                 m->current->name, now)};
 }
 
-static verdict outranked(const question *q, const machine_state *m) {
+static verdict outranked(const question *q, const machine_record *m) {
     const way *taken = &m->taken;
     const char *how = taken->kind == INTERRUPT   ? "interrupted"
                       : taken->kind == SELECTION ? "was selected"
@@ -121,8 +121,8 @@ static verdict as_forced(const question *q) {
                      bl_arena_print(q->scratch, "The debugger held the state `%s`.", q->animator->forced->path)};
 }
 
-/** Conditions come first, as they are what a game can change. */
-static verdict judge(const question *q, const machine_state *m, const way *w) {
+/** Of several reasons, a false condition is given first, since that is what a game can change. */
+static verdict judge(const question *q, const machine_record *m, const way *w) {
     const bl_transition *transition = w->transition;
     if (m->taken.to && w->kind == m->taken.kind && w->to == m->taken.to && transition == m->taken.transition)
         return as_taken(q, w);
@@ -139,7 +139,7 @@ static verdict judge(const question *q, const machine_state *m, const way *w) {
         return not_reached(q, m, transition->exit_time);
     if (!m->is_done && (transition ? transition->exit_time < 0 && !transition->condition.count : w->kind == SELECTION))
         return not_done(q, m);
-    if (w->kind == INTERRUPT && m->holder == m->current)
+    if (w->kind == INTERRUPT && m->interrupter == m->current)
         return (verdict){"outranked",
                          bl_arena_print(q->scratch, "`%s` interrupts too, comes first, and its condition still held.",
                                         m->current->name)};
@@ -168,7 +168,7 @@ static void write_answer(const question *q, const way *w, const char *outcome, v
 }
 
 /** Each answer has scratch space of its own, since a machine may have thousands. */
-static void answer(const question *q, const machine_state *m, way w) {
+static void answer(const question *q, const machine_record *m, way w) {
     bl_arena scratch = {.allocator = q->scratch->allocator};
     question own = {q->animator, q->out, &scratch};
     if (q->out->failed)
@@ -180,7 +180,7 @@ static void answer(const question *q, const machine_state *m, way w) {
 }
 
 /** The ways out of the current state, in the order in which they are tried; with `to`, only those that lead there. */
-static void answer_ways_out(const question *q, const machine_state *m, const bl_node *to) {
+static void answer_ways_out(const question *q, const machine_record *m, const bl_node *to) {
     const bl_node *machine = m->machine, *from = m->current;
     for (int i = 0; i < machine->interrupt_count; i++)
         if (machine->interrupts[i] != from && (!to || machine->interrupts[i] == to))
@@ -189,13 +189,13 @@ static void answer_ways_out(const question *q, const machine_state *m, const bl_
         if (!to || from->transitions[i].target == to)
             answer(q, m, (way){TRANSITION, from, from->transitions[i].target, &from->transitions[i]});
     for (const bl_node *state = machine->children; state < machine->children + machine->child_count; state++) {
-        bool is_answered = state->interrupt && m->holder != from;
+        bool is_answered = state->interrupt && m->interrupter != from;
         if (state->selectable && state != from && !is_answered && (!to || state == to))
             answer(q, m, (way){SELECTION, from, state});
     }
 }
 
-static void answer_ways_in(const question *q, const machine_state *m, const bl_node *to) {
+static void answer_ways_in(const question *q, const machine_record *m, const bl_node *to) {
     way none = {NO_WAY, m->current, to};
     size_t size = q->out->size;
     if (to == m->current)
@@ -236,8 +236,8 @@ static void answer_outside(const question *q, const bl_node *machine, const bl_n
                                                 machine->path, state->name)};
     write_answer(q, &(way){NO_WAY, NULL, to}, state && state == to ? "taken" : "blocked", v);
     /* The cause lies with the nearest machine above that did decide. */
-    const machine_state *nearest = NULL;
-    for (const machine_state *m = q->first; m; m = m->next)
+    const machine_record *nearest = NULL;
+    for (const machine_record *m = q->first; m; m = m->next)
         nearest = bl_node_holds(m->machine, to) ? m : nearest;
     for (int i = 0; nearest && !state && i < nearest->machine->child_count; i++) {
         const bl_node *outer = &nearest->machine->children[i];
@@ -261,8 +261,8 @@ const char *bl_why_not(bl_animator *animator, double seconds, const char *to, bl
 
     bl_write_integer(out, "step", animator->updates - 1);
     bl_write_array(out, "answers");
-    const machine_state *own = NULL;
-    for (const machine_state *m = q.first; m; m = m->next) {
+    const machine_record *own = NULL;
+    for (const machine_record *m = q.first; m; m = m->next) {
         own = machine && m->machine == machine ? m : own;
         if (!target)
             answer_ways_out(&q, m, NULL);

@@ -9,7 +9,7 @@
 /* A short text can compile to much more, and a recording may carry many. */
 enum { MOST_GROWTH = 16 };
 
-/** The graph is one that nobody runs yet. Returns false when the lengths don't fit it. */
+/** Overwrites the clips' lengths, so no animator may be using the graph yet. Returns false when they don't fit it. */
 static bool use_lengths(const bl_graph *graph, const bl_json_value *lengths) {
     const bl_json_value *length = bl_json_is(lengths, BL_JSON_ARRAY) ? lengths->first : NULL;
     for (bl_set *set = graph->sets; lengths && set < graph->sets + graph->set_count; set++) {
@@ -36,7 +36,7 @@ static void compile(bl_reader *reader, bl_recorded_graph *recorded) {
                  "\"lengths\" must have a number above 0 for each clip of each of the graph's sets.");
 }
 
-/** With a variant, which is an item of a recording's `graphs`, that stands in for the file's own text. */
+/** Reads a graph among the project's files. A variant is an item of `graphs`, whose text replaces the file's. */
 static const void *read_graph(bl_opening *opening) {
     bl_arena scratch = {.allocator = opening->arena->allocator};
     bl_json item = {.arena = &scratch};

@@ -75,7 +75,7 @@ static void open_reply(const bl_call *call) {
     bl_write_integer(call->reply, "last", recording->range.last);
 }
 
-/** When its rig or clips have been renamed, only the current graph finds them. It stands in if it runs the same. */
+/** True when the recorded graphs name files that have moved, and the current graph gives the same frames. */
 static bool poses_need_current(const bl_call *call, const bl_recording *recording) {
     bool lacks_files = false;
     for (int i = 0; i < recording->graph_count; i++)
