@@ -2,6 +2,7 @@ import { RotateCcw, Volume2, VolumeX } from "lucide-react";
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { Schemas } from "../../api/client";
 import { useDocument } from "../../document/hooks";
+import { asObject } from "../../document/json";
 import { fileUrl } from "../../project/project";
 import { attempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
@@ -114,8 +115,12 @@ export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
   const act = (action: Action): Promise<void> => attempt(() => simulation.act(action)).then(redraw);
   useTheme();
 
-  // While the document has errors, the range keeps what it had.
-  useEffect(() => void simulation.act().then(redraw, () => undefined), [simulation, arsenal]);
+  useEffect(() => {
+    // A colleague's commit can remove the weapon between the render and this effect.
+    if (!Object.hasOwn(asObject(document.get("")), weapon.key)) return;
+    // While the document has errors, the range keeps what it had.
+    simulation.act().then(redraw, () => undefined);
+  }, [simulation, arsenal]);
 
   useEffect(() => {
     const sizes = new ResizeObserver(redraw);
