@@ -7,8 +7,6 @@ export default defineConfig({
     globalSetup: "tests/api/support/descriptions.ts",
     // Much of a test is waiting for another process, so this is one more than there are cores.
     maxWorkers: availableParallelism() + 1,
-    // Real processes and a browser race on a busy machine. A second try shows in the report, and a second failure counts.
-    retry: 1,
     // Tests wait for conditions, so these only bound a failure. They allow for sanitizers on a busy machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,

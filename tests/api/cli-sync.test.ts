@@ -331,6 +331,7 @@ test("the ignore file means what it means to git", async () => {
 test("a terminal gets a progress bar", async () => {
   const { api, folder } = await pair({});
   await api.store({ a: "1", b: "2" });
+  // The time is the subject: only a transfer that lasts over 0.28 s gets a bar.
   const url = await relay(api, (what) => what.includes("files/a") && sleep(400));
   const env = { ...daemon.env, BACKLOT_URL: url, PROGRAM: join(BUILD, "bin/backlot"), PROJECT: api.project };
   const words = ["-qec", '"$PROGRAM" pull . --project "$PROJECT"', "/dev/null"];
@@ -352,11 +353,14 @@ test("a watch follows saves by rename, commits and deletions, and outlasts the s
   await arrives("a", "0");
 
   renameSync(join(folder, "m.json"), join(folder, "m.json~"));
-  await sleep(400);
-  writeFiles({ "m.json": models(5), "bad.graph": "{}" }, folder);
-  await arrives("m.json", models(5));
+  // The pass that fetches this commit finds m.json missing.
   await api.store({ a: "1" });
   await waitFor("the commit", () => local("a") === "1");
+  writeFiles({ "m.json": models(5), "bad.graph": "{}" }, folder);
+  await arrives("m.json", models(5));
+  await watch.waitForOutput(/left out bad.graph/, { stream: "stderr" });
+  await api.store({ a: "2" });
+  await waitFor("a later pass", () => local("a") === "2");
 
   await server.stop();
   await watch.waitForOutput(/Trying again/, { stream: "stderr" });

@@ -14,7 +14,7 @@ test("a config file sets options and limits, and a flag wins over it", async () 
   expect((await daemon.api.get("projects")).json.items).toEqual([]);
   const api = await daemon.project({ "a.json": { longer: "than ten bytes" } });
   expect((await api.put("files/a.bin", Buffer.alloc(1025))).json.detail).toMatch(/max-file/);
-  expect(daemon.program.stderr).toMatch(/event=started/);
+  await daemon.program.waitForOutput(/event=started/, { stream: "stderr" });
 });
 
 test("every fault is named with its line", async () => {

@@ -179,7 +179,8 @@ describe("an edit that is tried", () => {
     expect(
       (await project.put("games/arena/trial", { files: unsaved("hero.graph", runner("speed > 200")) })).status,
     ).toBe(204);
-    await project.put("graphs/hero", runner("speed > 300"), ANYWAY);
+    const { revision } = (await project.put("graphs/hero", runner("speed > 300"), ANYWAY)).json;
+    await one.editor.next("applied", ({ seq }) => seq === revision);
     expect((await project.post("games/arena/trial/commit")).status).toBe(412);
     expect((await project.delete("games/arena/trial")).status).toBe(204);
     expect(await blocker(one)).toMatch(/> 300/);

@@ -1,10 +1,10 @@
 import { NodeIO } from "@gltf-transform/core";
 import { describe, expect, test } from "vitest";
-import { Peer, run, useDaemon, waitFor } from "./support";
+import { Daemon, Peer, run, useDaemon, waitFor } from "./support";
 import { ALWAYS, NEVER, runner, unsaved, Watcher } from "./support/games";
 import { ANYWAY, weapon } from "./support/samples";
 
-const daemon = useDaemon({ flags: ["--demo", "--max-previews", "5"] });
+const daemon = useDaemon({ flags: ["--demo"] });
 
 async function preview(editor: Peer, path: string, files?: unknown) {
   const reply = await editor.ask({ type: "preview", path, files });
@@ -52,7 +52,8 @@ describe("a preview", () => {
   });
 
   test("is capped for an editor and for the server, and one that can't start takes no place", async () => {
-    const project = await daemon.project();
+    // A preview frees its place some time after it ends, so a server that other tests use would have an unknown count.
+    const project = await (await Daemon.start({ flags: ["--max-previews", "5"] })).project();
     const [first, second] = [await Peer.join(project, "editor"), await Peer.join(project, "editor")];
     const attempt = (editor: Peer, path: string) => editor.ask({ type: "preview", path, files: unsaved(path, NEVER) });
     const soon = (editor: Peer, path: string) => waitFor("a place", async () => (await attempt(editor, path)).game);

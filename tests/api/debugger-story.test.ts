@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { ROOT, run, temporaryFolder, useDaemon, waitFor } from "./support";
 import { compileGame, runner, Watcher } from "./support/games";
@@ -8,7 +7,7 @@ import { ANYWAY, weapon } from "./support/samples";
 
 const daemon = useDaemon();
 
-test("the manual's game misbehaves, an editor comes 5 s later and learns why, and it is kept as a test", async () => {
+test("the manual's game misbehaves, an editor comes later and learns why, and it is kept as a test", async () => {
   const source = /```c\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/games.md"), "utf8"))?.[1] ?? "";
   expect(source.split("\n").length).toBeLessThanOrEqual(30);
   const project = await daemon.project(
@@ -17,7 +16,8 @@ test("the manual's game misbehaves, an editor comes 5 s later and learns why, an
   );
   compileGame(source)({ ...daemon.env, BACKLOT_TOKEN: await daemon.token("game", "demo") });
   await waitFor("the hero", async () => (await project.get("games")).json.items[0]?.instances);
-  await sleep(5000);
+  const later = { instance: "hero", step: 120 };
+  await waitFor("120 steps", async () => (await project.post("games/My%20game/why-not", later)).json.answers);
 
   const hero = await Watcher.join(project, "hero");
   await hero.frame((frame) => !frame.past);

@@ -31,7 +31,9 @@ function routesOfKinds() {
 
 function routesOfTable() {
   const prefixes = { API: "/api/v1", PROJECT: "/api/v1/projects/{project}" };
-  const rows = [...source("server/routes/table.c").matchAll(/\{"([A-Z]+)", ?(API|PROJECT)? ?(?:"([^"]*)")?,\s+(\w+),/g)];
+  const rows = [
+    ...source("server/routes/table.c").matchAll(/\{"([A-Z]+)", ?(API|PROJECT)? ?(?:"([^"]*)")?,\s+(\w+),/g),
+  ];
   return rows.map(([, method, prefix, rest, roles]) => ({
     route: `${method} ${prefixes[prefix] ?? ""}${rest ?? ""}`,
     roles,

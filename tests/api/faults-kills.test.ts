@@ -51,17 +51,16 @@ test(`kill -9 at ${KILLS} random times loses no answered write, and leaves no ha
   for (let kill = 0; kill < KILLS; kill++) {
     const api = await daemon.project();
     const { answered, finished } = load(api, kill % 4 === 0);
-    await Promise.race([finished, waitFor("a write", () => answered.length)]);
-    await sleep(random() * 150);
+    const writes = 1 + Math.floor(random() * 60);
+    await Promise.race([finished, waitFor(`${writes} writes`, () => answered.length >= writes)]);
     await daemon.kill();
     await finished;
     if (kill % 5 === 1) {
       const recovering = start("backlot", ["serve", "--data", daemon.data, "--listen", "127.0.0.1:0"]);
+      // The time is the subject: it picks the point of the recovery that is cut. Any point must pass.
       await sleep(random() * 80);
       await recovering.stop("SIGKILL");
     }
-    // Another test may have taken the port meanwhile.
-    daemon.url = "";
     await daemon.start();
 
     const after = daemon.api.in(api.project);

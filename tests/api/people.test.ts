@@ -240,7 +240,8 @@ describe("a token", () => {
 
   test("that expires ends its sessions and its connections", async () => {
     const project = await daemon.project();
-    const { token, expires } = (await daemon.api.post("tokens", { name: "Brief", role: "viewer", expiresIn: 2 })).json;
+    // The time is the subject. The token must outlast the sign-in on a busy machine.
+    const { token, expires } = (await daemon.api.post("tokens", { name: "Brief", role: "viewer", expiresIn: 5 })).json;
     const [peer, reply] = await Promise.all([Peer.join(project.as(token), "editor"), signIn({ token })]);
     expect((await peer.closed()).code).toBe(1008);
     expect(Date.now()).toBeGreaterThanOrEqual(Date.parse(expires));

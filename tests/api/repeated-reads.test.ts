@@ -76,7 +76,8 @@ test("a reply does not outlive a revoked or an expired token", async () => {
   await daemon.api.delete(`tokens/${revoked.id}`);
   expect(await twice(api.as(revoked.token))).toBe(401);
 
-  const brief = (await daemon.api.post("tokens", { name: "Brief", role: "viewer", expiresIn: 2 })).json;
+  // The time is the subject. The token must outlast two requests on a busy machine.
+  const brief = (await daemon.api.post("tokens", { name: "Brief", role: "viewer", expiresIn: 5 })).json;
   expect(await twice(api.as(brief.token))).toBe("a");
   await waitFor("it to expire", () => Date.now() > Date.parse(brief.expires));
   expect(await twice(api.as(brief.token))).toBe(401);

@@ -77,7 +77,10 @@ test("it speaks TLS 1.2 and 1.3, and nothing older", async () => {
   }
   const old = { minVersion: "TLSv1", maxVersion: "TLSv1.1", ciphers: "DEFAULT@SECLEVEL=0" } as const;
   await expect(open(daemon, old)).rejects.toThrow(/alert protocol version/);
-  expect((await daemon.api.get("/metrics")).text).toMatch(/handshakes_total\{result="failed"\} [1-9]/);
+  // The alert is sent before the failure is counted.
+  await expect
+    .poll(async () => (await daemon.api.get("/metrics")).text)
+    .toMatch(/handshakes_total\{result="failed"\} [1-9]/);
 });
 
 test("clients that leave at any stage leave no descriptor behind", async () => {

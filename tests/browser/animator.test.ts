@@ -153,12 +153,9 @@ test("a preview takes overrides and breakpoints, and its timeline becomes a test
   await button(page, "Step the character").click();
   // One step of 1/60 s into a fade of 0.15 s.
   await card(page, "slash").getByText("11%").waitFor();
-  expect((await page.locator(".debug-track-name").allTextContents()).slice(0, 4)).toEqual([
-    "body",
-    "arm",
-    "face",
-    "events",
-  ]);
+  await expect
+    .poll(async () => (await page.locator(".debug-track-name").allTextContents()).slice(0, 4))
+    .toEqual(["body", "arm", "face", "events"]);
 
   await row(page, "strafe").click();
   await expect.poll(() => page.locator(".blend-space polygon").count()).toBe(2);
@@ -292,8 +289,16 @@ test("a look at a slot changes nothing, a name keeps its spaces, and why-not out
   await row(page, "a").click();
   await transition("c").click();
   await page.getByText(/root\/c/).waitFor();
-  // It is asked twice a second, so this is time for the same refusal to come again.
-  await page.waitForTimeout(1200);
+  // Each question waits for the answer to the last, so two more mean that the same refusal has come again.
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    window.questions = 0;
+    WebSocket.prototype.send = function (message) {
+      if (JSON.parse(message).type === "why-not") window.questions++;
+      send.call(this, message);
+    };
+  });
+  await page.waitForFunction(() => window.questions >= 2);
   await field(page, "Condition").fill("speed > 1");
   await page.getByText("Blocked", { exact: true }).waitFor();
 });

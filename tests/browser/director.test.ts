@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { corpus, hasCorpus, Peer, useDaemon } from "../api/support";
-import { button, downloaded, inspect, save, visit } from "./support/browser";
+import { button, downloaded, inspect, rendered, save, visit } from "./support/browser";
 
 const daemon = useDaemon({ flags: ["--demo"] });
 
@@ -33,7 +33,7 @@ test("the demo's play is performed, with speech, mouths, a live face and a log",
   await ready(page);
   const { cues } = (await api.get("plays/gate/cues")).json;
   const line = cues.find(({ action }) => action === "speak");
-  expect(await page.locator(".waveform").count()).toBe(3);
+  await expect.poll(() => page.locator(".waveform").count()).toBe(3);
   await cue(page, line.pointer).dblclick();
   await page.locator(".subtitles").getByText(line.text).waitFor();
 
@@ -43,7 +43,7 @@ test("the demo's play is performed, with speech, mouths, a live face and a log",
   const { guard } = (await api.get(`plays/gate/state?t=${line.start + 0.1}`)).json.actors;
   const wanted = ["aa", "ih", "ou", "ee", "oh"].map((name) => guard.face.vrm[name] ?? 0);
   expect(Math.max(...wanted)).toBeGreaterThan(0.2);
-  expect(await vowels()).toEqual(wanted.map((weight) => expect.closeTo(weight, 6)));
+  await expect.poll(vowels).toEqual(wanted.map((weight) => expect.closeTo(weight, 6)));
   await inspect(page, "director");
 
   const feed = await Peer.join(api, "game");
@@ -56,7 +56,8 @@ test("the demo's play is performed, with speech, mouths, a live face and a log",
 
   await page.keyboard.press("Space");
   await page.getByRole("region", { name: "Log" }).getByText("late for the battle").waitFor();
-  if (await button(page, "Pause").isVisible()) await page.keyboard.press("Space");
+  // The play may end by itself, so looking for the button and pressing it are one step.
+  await button(page, "Pause").evaluateAll((buttons) => buttons[0]?.click());
   await ready(page);
   const time = await page.getByRole("slider", { name: "Playhead" }).getAttribute("aria-valuenow");
   const { position } = (await api.get(`plays/gate/state?t=${time}`)).json.actors.traveller;
@@ -79,6 +80,9 @@ test("a play is made through the interface, and recorded with its sound", async 
   await field(page, "Name").fill("hero");
   await field(page, "Name").press("Enter");
 
+  await ready(page);
+  await expect.poll(() => inScene(page, `Boolean(scene.getTransformNodeByName("hero"))`)).toBe(true);
+  await rendered(page);
   // The handle for Y is straight above the actor's feet.
   const [x, y] = await inScene<number[]>(
     page,

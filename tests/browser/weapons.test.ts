@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Euler, MathUtils, Quaternion } from "three";
 import { expect, test } from "vitest";
 import { corpus, hasCorpus, Peer, start, useDaemon } from "../api/support";
-import { button, exportFile, importFiles, inspect, save, visit } from "./support/browser";
+import { button, exportFile, importFiles, inspect, rendered, save, visit } from "./support/browser";
 
 const daemon = useDaemon({ flags: ["--demo"] });
 const field = (page, name: string) => page.getByLabel(name, { exact: true });
@@ -34,6 +34,7 @@ async function waitForWeapon(page) {
 
 /** Where on the page a point is that lies along an axis of the weapon's grip, where 1 is on the gizmo's arrow. */
 async function alongGrip(page, [x, y, z]: number[]) {
+  await rendered(page);
   const box = await page.locator("canvas").boundingBox();
   const [left, top] = await page.evaluate(
     ([x, y, z]) => {

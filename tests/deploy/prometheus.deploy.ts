@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Peer, ROOT, start, useDaemon, writeFiles } from "../api/support";
 import { makeCertificate } from "../api/support/certificates";
-import { adapt, freePort, SERVERS, shell } from "./support";
+import { reservePort } from "../api/support/ports";
+import { adapt, SERVERS, shell } from "./support";
 
 const certificate = makeCertificate();
 const daemon = useDaemon({ flags: certificate.flags, env: { BACKLOT_METRICS_TOKEN: "for-prometheus" } });
@@ -27,7 +28,7 @@ test("Prometheus scrapes them with the manual's config", async () => {
     "scheme: https": `scheme: https\n    scrape_interval: 1s\n    tls_config: { ca_file: ${certificate.file} }`,
   });
   writeFiles({ jobs }, cwd);
-  const address = `127.0.0.1:${await freePort()}`;
+  const address = `127.0.0.1:${await reservePort()}`;
   const flags = ["--config.file=jobs", `--storage.tsdb.path=${cwd}/data`, `--web.listen-address=${address}`];
   start(join(SERVERS, "usr/bin/prometheus"), flags, { cwd });
   const query = `http://${address}/api/v1/query?query=backlot_live_connections{role="game"}`;

@@ -2,7 +2,6 @@
 import { createHash, randomBytes } from "node:crypto";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import {
   ADMIN_TOKEN,
@@ -19,7 +18,8 @@ import {
 import { makeCertificate } from "../api/support/certificates";
 import { NEVER } from "../api/support/games";
 import { Browser } from "../api/support/people";
-import { adapt, freePort, SERVERS } from "./support";
+import { reservePort } from "../api/support/ports";
+import { adapt, SERVERS } from "./support";
 
 const TIMEOUT = 3;
 const certificate = makeCertificate();
@@ -53,7 +53,7 @@ describe.each([nginx, caddy].map((proxy) => [proxy.name, proxy] as const))("%s",
   async function proxied(pingSeconds: number) {
     const daemon = await Daemon.start({ flags: ["--behind-proxy", "--ping-seconds", `${pingSeconds}`] });
     const { project } = await daemon.project({ "hero.graph": NEVER });
-    const port = await freePort();
+    const port = await reservePort();
     proxy(port, new URL(daemon.url).host);
     const client = new Client(`https://127.0.0.1:${port}`, ADMIN_TOKEN).in(project);
     await vi.waitFor(() => client.get("/healthz"), { timeout: PATIENCE });
@@ -67,8 +67,8 @@ describe.each([nginx, caddy].map((proxy) => [proxy.name, proxy] as const))("%s",
 
   test("an idle WebSocket outlasts the timeout, which ends one that is not pinged", async () => {
     const [pinged, silent] = [await Peer.join(api, "editor"), await Peer.join(await proxied(3600), "editor")];
-    await sleep(3 * TIMEOUT * 1000);
-    expect(silent.socket.readyState).toBe(silent.socket.CLOSED);
+    // The pinged one has been idle for longer, so the timeout would have ended it first.
+    await silent.closed();
     const seq = await api.store({ "a.txt": "a" });
     expect((await pinged.next("commit")).seq).toBe(seq);
   });

@@ -1,6 +1,4 @@
 import { execFile } from "node:child_process";
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { ROOT } from "../api/support";
@@ -13,14 +11,6 @@ export async function shell(command: string, cwd = ROOT, more: Record<string, st
   const kept = Object.entries(process.env).filter(([key]) => !/^(BACKLOT_|MAKE|MFLAGS|ONLY$|NODE_ENV$)/.test(key));
   const options = { cwd, env: { ...Object.fromEntries(kept), ...more }, maxBuffer: 1 << 28 };
   return (await promisify(execFile)("sh", ["-ec", command], options)).stdout;
-}
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 /** Replaces each text everywhere, and fails if one is not there. */

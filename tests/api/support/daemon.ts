@@ -2,6 +2,7 @@ import { beforeAll } from "vitest";
 import { atEnd } from "./cleanup";
 import { Client } from "./client";
 import { temporaryFolder } from "./folders";
+import { reservePort } from "./ports";
 import { type Program, start } from "./program";
 
 export const ADMIN_TOKEN = "the-tests-own-admin-token";
@@ -30,7 +31,7 @@ export class Daemon {
   /** After stop() or kill(), starts it again on the same folder and port. */
   async start() {
     this.data ||= this.options.data ?? temporaryFolder();
-    const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
+    const listen = this.url ? new URL(this.url).host : `127.0.0.1:${await reservePort()}`;
     this.program = start("backlot", ["serve", "--data", this.data, "--listen", listen, ...(this.options.flags ?? [])], {
       env: { BACKLOT_ADMIN_TOKEN: ADMIN_TOKEN, ...this.options.env },
     });

@@ -78,6 +78,23 @@ export async function visit(project: Client, tab = "", options?: VisitOptions) {
   return page;
 }
 
+/** Waits until the page is laid out, and each 3D view has drawn with its shaders ready. Gizmos are placed by a draw. */
+export async function rendered(page: Page) {
+  await page.evaluate(async () => {
+    const nextFrame = () => new Promise(requestAnimationFrame);
+    // Sizes are observed after a frame's callbacks, and the dock lays its panels out in the frame after that.
+    for (let frame = 0; frame < 3; frame++) await nextFrame();
+    for (const canvas of document.querySelectorAll("canvas")) {
+      const isLoading = ({ scene, engine }) =>
+        !scene.isDisposed && !(scene.isReady(false) && engine.areAllEffectsReady());
+      if (!canvas.stage || !canvas.checkVisibility({ visibilityProperty: true })) continue;
+      while (isLoading(canvas.stage)) await nextFrame();
+      canvas.stage.redraw();
+      await nextFrame();
+    }
+  });
+}
+
 async function screenshot(page: Page, name: string) {
   const folder = process.env.SCREENSHOTS;
   if (!folder) return;
@@ -87,8 +104,8 @@ async function screenshot(page: Page, name: string) {
     [1280, 720],
   ]) {
     await page.setViewportSize({ width, height });
-    await page.waitForTimeout(600);
-    await page.screenshot({ path: join(folder, `${name}-${width}.png`) });
+    await rendered(page);
+    await page.screenshot({ path: join(folder, `${name}-${width}.png`), animations: "disabled" });
   }
 }
 
