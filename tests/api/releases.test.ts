@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { type Client, Peer, useDaemon } from "./support";
+import { type Client, Peer, useDaemon, waitFor } from "./support";
 import { ANYWAY, allPages, arsenal, graph, modelSettings, sha256 } from "./support/samples";
 
 const daemon = useDaemon();
@@ -160,8 +160,11 @@ describe("a game's token", () => {
     expect(peer.welcome).toMatchObject({ role: "game", channel: "live", seq: 3 });
     await api.store({ "b.txt": "later" });
     await api.put("channels/qa", { release: "v2" });
+    // Each move is waited for, since a game may be told only of the last of several quick ones.
     await promote(api, "v2");
+    await peer.next("reset", ({ seq }) => seq === 4);
     await api.post("channels/live/rollback");
+    await waitFor("the rollback", () => peer.received.at(-1)?.seq === 3);
     await api.delete("channels/live");
     expect((await peer.closed()).code).toBe(1008);
     expect(peer.received.slice(1)).toEqual([3, 4, 3].map((seq) => ({ type: "reset", seq })));

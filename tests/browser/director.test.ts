@@ -80,7 +80,6 @@ test("a play is made through the interface, and recorded with its sound", async 
   await field(page, "Name").fill("hero");
   await field(page, "Name").press("Enter");
 
-  await ready(page);
   await expect.poll(() => inScene(page, `Boolean(scene.getTransformNodeByName("hero"))`)).toBe(true);
   await rendered(page);
   // The handle for Y is straight above the actor's feet.
