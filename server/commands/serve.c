@@ -6,6 +6,7 @@
 #include "net/certificate.h"
 #include "net/http.h"
 #include "net/listener.h"
+#include "net/live_thread.h"
 #include "routes/request/origins.h"
 #include "support/clock.h"
 #include "support/log.h"
@@ -96,12 +97,13 @@ static int serve(bl_server *server, bl_certificate *certificate, bl_listen_addre
     bl_secret first = {""};
     bl_http *http = NULL;
     server->webhooks = bl_webhooks_start(server->store, server->webhook_networks);
-    server->live = bl_live_start(server->store, &server->limits, most_previews, ping_seconds);
+    server->live = bl_live_create(server->store, &server->limits, most_previews, ping_seconds);
+    bl_live_thread *live_thread = server->live ? bl_live_thread_start(server->live) : NULL;
     server->committer =
         (bl_committer){server->store, &server->projects, server->webhooks, server->live, &server->metrics};
     for (int i = 0; i < BL_FILE_MUTEXES; i++)
         pthread_mutex_init(&server->committer.file_mutexes[i], NULL);
-    if (server->webhooks && server->live && (!adds_demo || bl_demo_add(&server->committer, &fault)) &&
+    if (server->webhooks && live_thread && (!adds_demo || bl_demo_add(&server->committer, &fault)) &&
         provide_admin(server, &first, &fault))
         http = bl_http_start(server, certificate, listener, descriptors);
     if (http) {
@@ -114,7 +116,7 @@ static int serve(bl_server *server, bl_certificate *certificate, bl_listen_addre
     int status = http ? BL_EXIT_DONE : BL_EXIT_FAILED;
     atomic_store(&server->is_stopping, true);
     bl_http_drain(http);
-    bl_live_stop(server->live);
+    bl_live_thread_stop(live_thread);
     bl_http_stop(http);
     bl_live_destroy(server->live);
     bl_webhooks_stop(server->webhooks);

@@ -8,6 +8,7 @@
 #include "project/view.h"
 #include "json/writer.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The kind of a path can change between the check and the write. That is rare enough to just check again. */
@@ -239,6 +240,13 @@ static bool add_file(attempt *a, bl_db *db, bl_change *change) {
                : refuse(a, BL_COMMIT_NO_CONTENT, "The content of \"%s\" has expired. Send it again.", change->path);
 }
 
+/** The change as history has it, in enough detail for bl_change_write(). */
+static bl_stored_file recorded_form(const bl_change *change) {
+    bl_stored_file file = change->deletes ? (bl_stored_file){change->path, .kind = change->before.kind} : change->after;
+    file.content.blob = !change->deletes; /* Only whether there is one counts. */
+    return file;
+}
+
 static bool queue_event(const attempt *a, bl_db *db) {
     enum { MOST_LISTED = 100 };
     const bl_commit_request *request = a->request;
@@ -254,9 +262,7 @@ static bool queue_event(const attempt *a, bl_db *db) {
     for (const bl_change *change = request->changes; change < request->changes + request->change_count; change++) {
         if (!change->is_needed || count++ >= MOST_LISTED)
             continue;
-        bl_stored_file file =
-            change->deletes ? (bl_stored_file){change->path, .kind = change->before.kind} : change->after;
-        file.content.blob = !change->deletes; /* Only whether there is one counts. */
+        bl_stored_file file = recorded_form(change);
         bl_change_write(out, &file);
     }
     bl_write_array_end(out);
@@ -308,9 +314,24 @@ static bool write_changes(bl_db *db, void *context) {
     return request->made_commit || fail(a);
 }
 
-static void announce(bl_committer *committer, const bl_commit_request *request) {
-    bl_count(&committer->metrics->commits);
-    bl_live_announce(committer->live, request->project, request->seq);
+static int by_path(const void *left, const void *right) {
+    return strcmp(((const bl_stored_file *)left)->path, ((const bl_stored_file *)right)->path);
+}
+
+/** The store calls this in the order of the commits, which is the order in which clients must hear of them. */
+static void announce(void *context) {
+    const attempt *a = context;
+    const bl_commit_request *request = a->request;
+    bl_stored_file *files = malloc((size_t)request->change_count * sizeof *files);
+    int count = 0;
+    for (int i = 0; files && i < request->change_count; i++)
+        if (request->changes[i].is_needed)
+            files[count++] = recorded_form(&request->changes[i]);
+    if (files)
+        qsort(files, (size_t)count, sizeof *files, by_path);
+    bl_count(&a->committer->metrics->commits);
+    bl_live_announce(a->committer->live, request->project, request->seq, files, count);
+    free(files);
 }
 
 bl_commit_outcome bl_commit_changes(bl_committer *committer, bl_commit_request *request) {
@@ -318,7 +339,7 @@ bl_commit_outcome bl_commit_changes(bl_committer *committer, bl_commit_request *
     for (int tries = 0; a.must_check_again && tries < MOST_ATTEMPTS; tries++) {
         a = (attempt){committer, request};
         if (check(&a) && stage_large_content(&a) &&
-            !bl_store_write(committer->store, write_changes, &a, &request->fault))
+            !bl_store_write_then(committer->store, write_changes, announce, &a, &request->fault))
             fail(&a);
         bl_buffer_free(&a.diagnostics);
         if (a.outcome != BL_COMMITTED)
@@ -326,7 +347,5 @@ bl_commit_outcome bl_commit_changes(bl_committer *committer, bl_commit_request *
     }
     if (a.must_check_again)
         refuse(&a, BL_COMMIT_CLASH, "Others keep deleting and creating these files. Try again.");
-    else if (request->made_commit)
-        announce(committer, request);
     return a.outcome;
 }

@@ -1,44 +1,50 @@
 /* Games that follow a channel. They hear of no commit, and get a `reset` when the channel moves. */
-#include "live/hub.h"
+#include "live/thread.h"
 #include "store/releases.h"
 
 #include <stdio.h>
 
-static bool look_up(bl_peer *peer, bl_db *db, int64_t project, const char *name) {
+bl_channel_state bl_channel_state_read(bl_db *db, int64_t project, const char *name) {
     bl_arena arena = {0};
     bl_channel channel;
-    bool exists = bl_db_find_channel(db, project, name, &arena, &channel) && !arena.failed;
-    if (exists) {
-        snprintf(peer->channel, sizeof peer->channel, "%s", channel.name);
-        peer->release = channel.release;
-        peer->seq = channel.seq;
+    bl_channel_state state = {0};
+    if (bl_db_find_channel(db, project, name, &arena, &channel) && !arena.failed) {
+        state = (bl_channel_state){channel.release, channel.seq};
+        snprintf(state.name, sizeof state.name, "%s", channel.name);
     }
     bl_arena_free(&arena);
-    return exists;
+    return state;
 }
 
-const char *bl_peer_choose_channel(bl_peer *peer, bl_db *db, int64_t project, const bl_message *hello) {
-    bool is_bound = peer->identity.role == BL_ROLE_GAME;
-    const char *name = is_bound ? peer->identity.channel : hello->channel;
-    peer->release = 0;
-    if (name && *name && !bl_text_equal(name, "head") && !look_up(peer, db, project, name))
-        return name;
-    if (!is_bound && (hello->role != BL_LIVE_GAME || peer->identity.role == BL_ROLE_VIEWER))
-        peer->release = 0;
-    return NULL;
-}
+typedef struct channel_move {
+    const char *name;
+    bl_channel_state now;
+    bool has_failed;
+} channel_move;
 
-void bl_hub_follow_channels(bl_hub *hub, int64_t project) {
-    bl_db *db = bl_store_begin_read(hub->store);
-    bl_peer *peer;
-    LIST_FOREACH (peer, &hub->peers, hub_link) {
-        int64_t release = peer->release;
-        if (!release || !peer->room || peer->room->project != project)
+static void follow(bl_peer *caller, const void *argument) {
+    const channel_move *move = argument;
+    bl_peer *game;
+    TAILQ_FOREACH (game, &caller->room->peers[BL_LIVE_GAME], room_link) {
+        if (!game->release || !bl_text_equal_ignoring_case(game->channel, move->name))
             continue;
-        if (!look_up(peer, db, project, peer->channel))
-            bl_peer_close(peer, BL_CLOSE_POLICY, "The channel is not there any more.");
-        else if (peer->release != release)
-            bl_peer_send_reset(peer);
+        if (move->has_failed) {
+            bl_peer_close(game, BL_CLOSE_INTERNAL, BL_STORE_FAILED);
+        } else if (!move->now.release) {
+            bl_peer_close(game, BL_CLOSE_POLICY, "The channel is not there any more.");
+        } else if (game->release != move->now.release) {
+            game->release = move->now.release;
+            bl_peer_send_reset(game, move->now.seq);
+        }
     }
-    bl_store_end_read(db, NULL);
+    bl_peer_send_text(caller, "{}");
+}
+
+void bl_live_follow_channel(bl_live *live, int64_t project, const char *name) {
+    pthread_mutex_lock(&live->read_order);
+    bl_db *db = bl_store_begin_read(live->hub.store);
+    channel_move move = {name, bl_channel_state_read(db, project, name)};
+    move.has_failed = !bl_store_end_read(db, NULL);
+    bl_live_run(live, project, follow, &move);
+    pthread_mutex_unlock(&live->read_order);
 }

@@ -33,7 +33,7 @@ bool bl_peer_remember(bl_peer *game, char **kept, const char *text) {
     if (*kept)
         game->remembered_bytes += strlen(*kept) + COST_OF_A_RECORD;
     else if (text)
-        bl_peer_close(game, BL_CLOSE_INTERNAL, "The server is out of memory.");
+        bl_peer_close_for_memory(game);
     return *kept != NULL;
 }
 
@@ -117,7 +117,7 @@ static bl_instance *create_instance(bl_peer *game, const char *name) {
             return instance;
         forget_instance(instance);
     }
-    bl_peer_close(game, BL_CLOSE_INTERNAL, "The server is out of memory.");
+    bl_peer_close_for_memory(game);
     return NULL;
 }
 

@@ -11,40 +11,38 @@
 #include <sys/queue.h>
 
 typedef struct bl_instance bl_instance;
+typedef struct bl_peer_read bl_peer_read;
 typedef struct bl_pending bl_pending;
 typedef struct bl_preview bl_preview;
 typedef struct bl_trial bl_trial;
 
-enum { BL_LONGEST_REQUEST = 128, BL_FRAME_FORMS = 4 };
+enum { BL_LONGEST_REQUEST = 128, BL_FRAME_FORMS = 4, BL_PEER_ID_SIZE = 16 };
 
 TAILQ_HEAD(bl_peers, bl_peer);
 
 /** The peers of one project. */
 typedef struct bl_room {
     int64_t project;
-    int64_t seq;
+    int64_t seq;              /**< The newest commit that it has heard of. */
     struct bl_peers peers[2]; /**< By bl_live_role, in the order that they came. */
     struct bl_peers present;  /**< The editors that have a `presence`. */
-    /** The last `commit` or `reset` that was built, since most peers want the same one. */
-    bl_buffer commit;
-    int64_t commit_seq;
-    bool commit_is_pruned;
-    bl_live_role commit_role; /**< Whom it was built for, which matters when it has drafts. */
-    bool commit_has_invalid;
     LIST_ENTRY(bl_room) link;
 } bl_room;
 
 typedef struct bl_hub {
-    bl_store *store;
+    bl_store *store; /**< For other threads. The live thread must not read or write it. */
     bl_limits limits;
     /** Asks the transport to call bl_peer_next_output() soon, or to close a peer that has a `close_reason`. Before it
      * calls bl_hub_end_iteration(), it calls bl_peer_end_iteration() for each peer that was woken. */
     void (*wake)(bl_peer *peer);
-    /** Asks it to call bl_hub_collect_previews() soon. This alone may be called from any thread. */
+    /** Has the transport stop passing on a peer's messages, or go on. Stopping takes effect before the next message. */
+    void (*set_reading)(bl_peer *peer, bool is_reading);
+    /** Has the live thread call bl_hub_collect_previews() soon. This alone may be called from any thread. */
     void (*notify)(struct bl_hub *hub);
     int most_previews;
     struct bl_sockets *sockets; /**< The transport's own. */
     LIST_HEAD(, bl_room) rooms;
+    int hellos_being_read; /**< While there are any, empty rooms are kept. */
     LIST_HEAD(, bl_peer) peers;
     TAILQ_HEAD(, bl_pending) pending;
     LIST_HEAD(, bl_preview) previews;
@@ -69,9 +67,10 @@ struct bl_peer {
     bl_hub *hub;
     bl_room *room; /**< NULL until its hello. */
     bl_live_role role;
-    char id[16];
+    char id[BL_PEER_ID_SIZE];
     char *name;
-    int64_t seq; /**< Of the last commit that it was sent, or knew. */
+    int64_t seq;        /**< Of the last commit that it was sent, or knew. */
+    bl_peer_read *read; /**< The read of the store that is under way for it, or NULL. */
     bl_outbox outbox;
     size_t allowance; /**< What its outbox may hold beyond the usual cap, while it is told who is present. */
     size_t history_allowance;
@@ -107,22 +106,37 @@ struct bl_peer {
 /* hub.c */
 void bl_hub_add(bl_hub *hub, bl_peer *peer);
 void bl_hub_remove(bl_peer *peer);
-void bl_hub_receive(bl_peer *peer, const char *text, size_t size);
-void bl_hub_announce(bl_hub *hub, int64_t project, int64_t seq);
+bl_room *bl_room_find(bl_hub *hub, int64_t project);
+/** Finds the project's room, or makes it at the commit `seq`. Returns NULL when out of memory. */
+bl_room *bl_room_open(bl_hub *hub, int64_t project, int64_t seq);
+void bl_hub_close_empty_rooms(bl_hub *hub);
 /** Runs `work` for a peer that is in no list, and whose `deliver` gets one answer, now or later. */
-void bl_hub_call(bl_hub *hub, bl_peer *caller, int64_t project, bl_live_work work, const void *argument);
+void bl_hub_call(bl_peer *caller, int64_t project, bl_live_work work, const void *argument);
 void bl_hub_end_iteration(bl_hub *hub);
 void bl_hub_free(bl_hub *hub);
 
+/* dispatch.c */
+void bl_hub_receive(bl_peer *peer, const char *text, size_t size);
+
+/* hello.c */
+void bl_peer_hello(bl_peer *peer, const bl_message *message);
+const char *bl_live_role_name(bl_live_role role);
+
+/* commits.c */
+/** Starts reading the commits that the peer lacks, if it has room. Until then they wait in the store, so none is lost.
+ */
+void bl_peer_catch_up(bl_peer *peer);
+
 /* channels.c */
-/** Sets the peer's channel from its token or its hello. Returns NULL, or the name of one that is not there. */
-const char *bl_peer_choose_channel(bl_peer *peer, bl_db *db, int64_t project, const bl_message *hello);
-void bl_hub_follow_channels(bl_hub *hub, int64_t project);
+typedef struct bl_channel_state {
+    int64_t release; /**< 0 when there is no such channel. */
+    int64_t seq;
+    char name[BL_LONGEST_NAME + 1];
+} bl_channel_state;
+bl_channel_state bl_channel_state_read(bl_db *db, int64_t project, const char *name);
 
 /* rights.c */
-/** The peer's role in a project as things are now. Dismisses it when its token or session has ended. */
-bl_role bl_peer_role_in(bl_peer *peer, bl_db *db, int64_t project);
-void bl_hub_review(bl_hub *hub, int64_t token, int64_t person);
+/** Closes the peers whose token or session has expired. The transport calls it every second or so. */
 void bl_hub_expire(bl_hub *hub);
 
 /* pings.c. `now` is in milliseconds, on a clock that never goes back. */
@@ -147,10 +161,10 @@ bool bl_peer_admit_frame(bl_peer *peer, bool is_past);
 void bl_peer_refuse(bl_peer *peer, const bl_message *message, const char *code, const char *reason);
 /** The same for the message that is being handled. */
 void bl_peer_send_error(bl_peer *peer, const char *code, const char *format, ...) BL_PRINTF(3, 4);
-/** Queues the commits that the peer lacks, as far as it has room. The rest wait in the store, so none is ever lost. */
-void bl_peer_catch_up(bl_peer *peer);
-void bl_peer_send_reset(bl_peer *peer);
+/** Sends a `reset`, after which the peer counts as having every commit up to `seq`. */
+void bl_peer_send_reset(bl_peer *peer, int64_t seq);
 void bl_peer_close(bl_peer *peer, int close_code, const char *close_reason);
+void bl_peer_close_for_memory(bl_peer *peer);
 /** Appends the next bytes to write. Returns true when there are more. */
 bool bl_peer_next_output(bl_peer *peer, bl_buffer *out);
 void bl_room_tell_editors(bl_room *room, const bl_buffer *message);
@@ -204,5 +218,8 @@ void bl_peer_report_face(bl_peer *sender, const bl_message *message);
 
 /* Close codes of RFC 6455. */
 enum { BL_CLOSE_GOING_AWAY = 1001, BL_CLOSE_POLICY = 1008, BL_CLOSE_INTERNAL = 1011 };
+
+#define BL_STORE_FAILED "The store failed."
+#define BL_CREDENTIALS_ENDED "The token or the session has ended."
 
 #endif

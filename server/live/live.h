@@ -1,5 +1,4 @@
-/** The live stream, as the rest of the server sees it. It runs on one thread of its own; these may be called from any.
- */
+/** The live stream, as the rest of the server sees it. Call these from any thread but the live thread. */
 #ifndef BL_LIVE_LIVE_H
 #define BL_LIVE_LIVE_H
 
@@ -8,19 +7,22 @@
 typedef struct bl_live bl_live;
 typedef struct bl_peer bl_peer;
 
-/** Returns NULL when it can't start. */
-bl_live *bl_live_start(bl_store *store, const bl_limits *limits, int most_previews, int ping_seconds);
+/** Returns NULL when out of memory. Nothing happens until a transport runs it: see live/thread.h. */
+bl_live *bl_live_create(bl_store *store, const bl_limits *limits, int most_previews, int ping_seconds);
 
-/** Takes a socket whose WebSocket handshake is done. `release` is called once, when it has been closed. */
-void bl_live_adopt(bl_live *live, int socket, const bl_identity *identity, void (*release)(void *handle), void *handle);
+/**
+ * Tells a project's clients of the commit `seq`, with its `changes` sorted by path. Every commit is announced through
+ * here, in order. It does not wait. If `changes` is NULL, or a commit is skipped, clients get it from the store
+ * instead.
+ */
+void bl_live_announce(bl_live *live, int64_t project, int64_t seq, const bl_stored_file *changes, int count);
 
-/** Says that a project has reached the commit `seq`. Every announcement goes through here. */
-void bl_live_announce(bl_live *live, int64_t project, int64_t seq);
+/* These two read the store, and return once the connections have been dealt with. Call them outside any read. */
 
-/** Says that one of a project's channels has moved or is gone. */
-void bl_live_announce_channels(bl_live *live, int64_t project);
+/** Resets the games on a channel that has moved, or closes them if it is gone. */
+void bl_live_follow_channel(bl_live *live, int64_t project, const char *name);
 
-/** Closes those connections of a person, or else of a token, whose rights have ended or changed in the store. */
+/** Closes those connections of a person, or else of a token, whose rights have ended or changed. */
 void bl_live_review(bl_live *live, int64_t token, int64_t person);
 
 /** What a call does on the live thread. It leads to one message for `caller`, which may be an `error`. */
@@ -43,9 +45,7 @@ void bl_call_read_trial(bl_peer *caller, const void *game_name);
 /** Ends the trial with this uint64_t, unless another has taken its place. */
 void bl_call_end_trial(bl_peer *caller, const void *number);
 
-/** Closes every connection. Later calls to the functions above do nothing but release what they are given. */
-void bl_live_stop(bl_live *live);
-
+/** Call it once its thread has ended. It takes NULL. */
 void bl_live_destroy(bl_live *live);
 
 #endif

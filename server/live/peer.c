@@ -1,19 +1,11 @@
 /* Sending to one peer, within bounds. A slow one loses frames first, and its connection last. */
 #include "live/hub.h"
-#include "project/changes.h"
 #include "json/writer.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    WRITE_SIZE = 64 << 10,
-    ROOM_FOR_FRAMES = 1 << 20,
-    ROOM_FOR_COMMITS = 2 << 20, /* More than for frames, so that a flood of those can't starve them. */
-    ROOM_FOR_HISTORY = 16 << 20,
-    ROOM_FOR_ALL = 24 << 20,
-    COMMITS_A_TURN = 256
-};
+enum { WRITE_SIZE = 64 << 10, ROOM_FOR_FRAMES = 1 << 20, ROOM_FOR_HISTORY = 16 << 20, ROOM_FOR_ALL = 24 << 20 };
 
 void bl_peer_close(bl_peer *peer, int close_code, const char *close_reason) {
     if (peer->close_reason)
@@ -26,14 +18,14 @@ void bl_peer_close(bl_peer *peer, int close_code, const char *close_reason) {
         peer->hub->wake(peer);
 }
 
+void bl_peer_close_for_memory(bl_peer *peer) {
+    bl_peer_close(peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
+}
+
 static bool takes_more(bl_peer *peer) {
     if (bl_outbox_size(&peer->outbox) > ROOM_FOR_ALL + peer->allowance)
         bl_peer_close(peer, BL_CLOSE_POLICY, "Too far behind. Connect again with \"since\".");
     return !peer->close_reason;
-}
-
-static void close_for_memory(bl_peer *peer) {
-    bl_peer_close(peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
 }
 
 void bl_peer_send(bl_peer *peer, const bl_buffer *message) {
@@ -43,7 +35,7 @@ void bl_peer_send(bl_peer *peer, const bl_buffer *message) {
     if (peer->deliver)
         peer->deliver(peer, message);
     else if (message->failed || !bl_outbox_add(&peer->outbox, message->bytes, message->size, false))
-        close_for_memory(peer);
+        bl_peer_close_for_memory(peer);
     else if (was_empty)
         peer->hub->wake(peer);
 }
@@ -53,14 +45,14 @@ void bl_peer_send_shared(bl_peer *peer, const bl_buffer *shared, size_t start) {
     if (!takes_more(peer))
         return;
     if (shared->failed || !bl_outbox_borrow(&peer->outbox, shared, start))
-        close_for_memory(peer);
+        bl_peer_close_for_memory(peer);
     else if (!was_borrowing)
         peer->hub->wake(peer);
 }
 
 void bl_peer_end_iteration(bl_peer *peer) {
     if (!bl_outbox_copy_borrowed(&peer->outbox))
-        close_for_memory(peer);
+        bl_peer_close_for_memory(peer);
 }
 
 void bl_peer_send_text(bl_peer *peer, const char *message) {
@@ -75,6 +67,11 @@ static void send_number(bl_peer *peer, bl_message_type type, const char *key, in
     bl_write_object_end(&message);
     bl_peer_send(peer, &message);
     bl_buffer_free(&message);
+}
+
+void bl_peer_send_reset(bl_peer *peer, int64_t seq) {
+    peer->seq = seq;
+    send_number(peer, BL_MESSAGE_RESET, "seq", seq);
 }
 
 static void report_dropped_frames(bl_peer *peer) {
@@ -118,53 +115,6 @@ void bl_peer_send_error(bl_peer *peer, const char *code, const char *format, ...
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     bl_peer_refuse(peer, peer->answering, code, text);
-}
-
-void bl_peer_send_reset(bl_peer *peer) {
-    peer->seq = peer->release ? peer->seq : peer->room->seq;
-    send_number(peer, BL_MESSAGE_RESET, "seq", peer->seq);
-}
-
-static bool add_change(void *context, const bl_stored_file *file) {
-    bl_room *room = context;
-    room->commit_has_invalid |= file->is_invalid;
-    if (!file->is_invalid || room->commit_role != BL_LIVE_GAME)
-        bl_change_write(&room->commit, file);
-    return !room->commit.failed;
-}
-
-/** Leaves the room's `commit` marked as full when the commit is too large for a message. */
-static void build_commit(bl_hub *hub, bl_room *room, int64_t seq, bl_live_role role) {
-    room->commit_role = role;
-    room->commit_has_invalid = false;
-    bl_buffer *message = &room->commit;
-    message->limit = hub->limits.message;
-    bl_message_start(message, BL_MESSAGE_COMMIT);
-    bl_write_integer(message, "seq", seq);
-    bl_write_array(message, "changes");
-    bl_db *db = bl_store_begin_read(hub->store);
-    room->commit_is_pruned = seq < bl_db_project_oldest(db, room->project);
-    bl_db_list_changes(db, room->project, seq, NULL, add_change, room);
-    message->failed |= !bl_store_end_read(db, NULL);
-    bl_write_array_end(message);
-    bl_write_object_end(message);
-    room->commit_seq = message->failed && !message->full ? 0 : seq;
-}
-
-void bl_peer_catch_up(bl_peer *peer) {
-    bl_room *room = peer->room;
-    for (int sent = 0; sent < COMMITS_A_TURN && !peer->release && peer->seq < room->seq; sent++) {
-        if (peer->close_reason || bl_outbox_size(&peer->outbox) > ROOM_FOR_COMMITS)
-            return;
-        if (room->commit_seq != ++peer->seq || (room->commit_has_invalid && room->commit_role != peer->role))
-            build_commit(peer->hub, room, peer->seq, peer->role);
-        if (room->commit_is_pruned)
-            bl_peer_send_reset(peer);
-        else if (room->commit.full)
-            send_number(peer, BL_MESSAGE_RESET, "seq", peer->seq);
-        else
-            bl_peer_send(peer, &room->commit);
-    }
 }
 
 bool bl_peer_next_output(bl_peer *peer, bl_buffer *out) {

@@ -115,7 +115,7 @@ void bl_editor_attach(bl_peer *editor, const bl_message *message) {
         LIST_INSERT_HEAD(&instance->watches, watch, instance_link);
     }
     if (!watch) {
-        bl_peer_close(editor, BL_CLOSE_INTERNAL, "The server is out of memory.");
+        bl_peer_close_for_memory(editor);
         return;
     }
     watch->wants_pose = message->pose;

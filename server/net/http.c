@@ -6,6 +6,7 @@
 #include "net/linger.h"
 #include "net/reply_cache.h"
 #include "net/tls.h"
+#include "net/websockets.h"
 #include "routes/request/origins.h"
 #include "routes/request/request.h"
 #include "routes/router.h"
@@ -84,7 +85,7 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *st
     int own = early_size ? -1 : fcntl(socket, F_DUPFD_CLOEXEC, 0);
     if (own >= 0) {
         atomic_fetch_add(&x->http->live_count, 1);
-        bl_live_adopt(x->http->server->live, own, &x->request.identity, forget_live, x->http);
+        bl_sockets_hand_over(x->http->server->live, own, &x->request.identity, forget_live, x->http);
     }
     MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
 }

@@ -19,6 +19,7 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
+#include <uv.h>
 
 /* Every connection has a buffer of READ_SIZE, and in time its pages are all touched. */
 enum { READ_SIZE = 16 << 10, WRITE_SIZE = 256 << 10, CLOSE_SECONDS = 2, STOP_MILLISECONDS = 500 };
@@ -32,6 +33,7 @@ typedef struct connection {
     bool is_closing; /**< The client has sent its close frame. */
     bool is_due;     /**< It is among the `due`. */
     TAILQ_ENTRY(connection) due_link;
+    bl_job adoption;
     int descriptor; /**< Until libwebsockets has the socket. */
     void (*release)(void *handle);
     void *handle;
@@ -60,9 +62,8 @@ static void wake(bl_peer *peer) {
         lws_set_timeout(c->socket, PENDING_TIMEOUT_USER_OK, CLOSE_SECONDS);
 }
 
-void bl_arrival_refuse(const bl_arrival *arrival) {
-    close(arrival->socket);
-    arrival->release(arrival->handle);
+static void set_reading(bl_peer *peer, bool is_reading) {
+    lws_rx_flow_control(((connection *)peer)->socket, is_reading);
 }
 
 static void discard(connection *c) {
@@ -103,7 +104,7 @@ static void receive(bl_sockets *sockets, connection *c, const char *bytes, size_
     } else if (!c->is_discarding) {
         bl_buffer_append(&c->inbox, bytes, size);
         if (c->inbox.failed)
-            bl_peer_close(&c->peer, BL_CLOSE_INTERNAL, "The server is out of memory.");
+            bl_peer_close_for_memory(&c->peer);
         else if (is_last)
             take(&c->peer, c->inbox.bytes, c->inbox.size);
     }
@@ -188,18 +189,11 @@ static int on_socket(struct lws *socket, enum lws_callback_reasons reason, void 
     return 0;
 }
 
-void bl_sockets_adopt(bl_sockets *sockets, const bl_arrival *arrival) {
+static void adopt(void *context) {
     static const char request[] = "GET / HTTP/1.1\r\nHost: backlot\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
                                   "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n";
-    connection *c = malloc(sizeof *c);
-    if (!c) {
-        bl_arrival_refuse(arrival);
-        return;
-    }
-    *c = (connection){.peer.identity = arrival->identity,
-                      .descriptor = arrival->socket,
-                      .release = arrival->release,
-                      .handle = arrival->handle};
+    connection *c = context;
+    bl_sockets *sockets = c->peer.hub->sockets;
     int pair[2];
     sockets->adopting = c;
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, pair) == 0) {
@@ -213,11 +207,28 @@ void bl_sockets_adopt(bl_sockets *sockets, const bl_arrival *arrival) {
     sockets->adopting = NULL;
 }
 
+void bl_sockets_hand_over(bl_live *live, int socket, const bl_identity *identity, void (*release)(void *handle),
+                          void *handle) {
+    connection *c = malloc(sizeof *c);
+    if (!c) {
+        close(socket);
+        release(handle);
+        return;
+    }
+    *c = (connection){.peer = {.identity = *identity, .hub = &live->hub},
+                      .adoption = {adopt, c},
+                      .descriptor = socket,
+                      .release = release,
+                      .handle = handle};
+    if (!bl_live_post(live, &c->adoption))
+        discard(c);
+}
+
 static void stop_loop(uv_timer_t *timer) {
     uv_stop(timer->loop);
 }
 
-void bl_sockets_dismiss(bl_sockets *sockets) {
+void bl_sockets_stop(bl_sockets *sockets) {
     bl_peer *peer;
     LIST_FOREACH (peer, &sockets->hub->peers, hub_link)
         bl_peer_close(peer, BL_CLOSE_GOING_AWAY, "The server is stopping.");
@@ -259,6 +270,7 @@ bool bl_sockets_open(bl_hub *hub, uv_loop_t *loop) {
         return false;
     *sockets = (bl_sockets){hub, loop};
     hub->wake = wake;
+    hub->set_reading = set_reading;
     TAILQ_INIT(&sockets->due);
     uv_prepare_init(loop, &sockets->iteration_end);
     sockets->iteration_end.data = sockets;

@@ -56,6 +56,16 @@ bool bl_db_has_failed(const bl_db *db);
 bool bl_store_write(bl_store *store, bool (*work)(bl_db *db, void *context), void *context, bl_store_fault *fault);
 
 /**
+ * Like bl_store_write(), and calls `then` once the write is on disk, unless it was undone. These calls come in the
+ * order of the writes, on the thread that leads the batch and before the next batch starts, so `then` must be quick.
+ */
+bool bl_store_write_then(bl_store *store, bool (*work)(bl_db *db, void *context), void (*then)(void *context),
+                         void *context, bl_store_fault *fault);
+
+/** Marks the calling thread as one that must never wait on the store. A read or write on it then aborts the process. */
+void bl_store_forbid_thread(void);
+
+/**
  * Drops the write's savepoint, which saves a copy of each page that changes. After it, `work` may return false only for
  * lack of memory, and that fails every write that shares its flush.
  */

@@ -3,11 +3,14 @@
 #include "support/log.h"
 
 #include <semaphore.h>
+#include <stdlib.h>
 
 typedef struct bl_write {
     bool (*work)(bl_db *db, void *context);
+    void (*then)(void *context);
     void *context;
     bl_store_fault fault;
+    bool is_kept;
     bool leads;
     sem_t woken; /**< With a condition variable, all of a batch would queue for the lock as they woke. */
     struct bl_write *next;
@@ -15,7 +18,21 @@ typedef struct bl_write {
 
 static const bl_store_fault no_memory = {.happened = true, .message = "out of memory"};
 
+static _Thread_local bool is_forbidden_thread;
+
+void bl_store_forbid_thread(void) {
+    is_forbidden_thread = true;
+}
+
+static void check_thread(void) {
+    if (is_forbidden_thread) {
+        bl_log("The store was used on a thread that must not wait on it. This is a bug in Backlot.");
+        abort();
+    }
+}
+
 bl_db *bl_store_begin_read(bl_store *store) {
+    check_thread();
     pthread_mutex_lock(&store->readers_lock);
     bl_db *db = store->idle_readers;
     if (db)
@@ -66,14 +83,14 @@ void bl_db_release_savepoint(bl_db *db) {
 static void write_together(bl_db *db, bl_write *first) {
     db->fault = (bl_store_fault){0};
     bl_db_run(db, bl_db_query(db, "BEGIN IMMEDIATE", ""));
-    for (const bl_write *write = first; write && !db->fault.happened; write = write->next) {
+    for (bl_write *write = first; write && !db->fault.happened; write = write->next) {
         bl_db_run(db, bl_db_query(db, "SAVEPOINT one", ""));
         db->has_savepoint = true;
-        bool keep = write->work(db, write->context);
+        write->is_kept = write->work(db, write->context);
         bl_db_reset_statements(db);
-        if (!keep && db->has_savepoint)
+        if (!write->is_kept && db->has_savepoint)
             bl_db_run(db, bl_db_query(db, "ROLLBACK TO one", ""));
-        else if (!keep && !db->fault.happened)
+        else if (!write->is_kept && !db->fault.happened)
             db->fault = no_memory;
         bl_db_release_savepoint(db);
     }
@@ -81,8 +98,12 @@ static void write_together(bl_db *db, bl_write *first) {
     bl_db_run(db, bl_db_query(db, "COMMIT", ""));
     atomic_fetch_add(&db->store->version, 1);
     bl_db_reset_statements(db);
-    if (!db->fault.happened)
+    if (!db->fault.happened) {
+        for (const bl_write *write = first; write; write = write->next)
+            if (write->is_kept && write->then)
+                write->then(write->context);
         return;
+    }
     bl_log("A write failed: %s", db->fault.message);
     sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
     for (bl_write *write = first; write; write = write->next)
@@ -113,7 +134,13 @@ static void lead(bl_store *store) {
 }
 
 bool bl_store_write(bl_store *store, bool (*work)(bl_db *db, void *context), void *context, bl_store_fault *fault) {
-    bl_write write = {.work = work, .context = context};
+    return bl_store_write_then(store, work, NULL, context, fault);
+}
+
+bool bl_store_write_then(bl_store *store, bool (*work)(bl_db *db, void *context), void (*then)(void *context),
+                         void *context, bl_store_fault *fault) {
+    check_thread();
+    bl_write write = {.work = work, .then = then, .context = context};
     sem_init(&write.woken, 0, 0);
     pthread_mutex_lock(&store->writer_lock);
     *(store->first_waiting ? &store->last_waiting->next : &store->first_waiting) = &write;

@@ -102,7 +102,7 @@ void bl_check_release(bl_request *request) {
 
 static void move_channel(bl_request *request, bl_request_work work, void *context) {
     if (bl_request_transact(request, work, context))
-        bl_live_announce_channels(request->server->live, request->project.id);
+        bl_live_follow_channel(request->server->live, request->project.id, request->name);
 }
 
 typedef struct promotion {

@@ -1,0 +1,173 @@
+/*
+ * A peer's hello. The reader thread looks up its project, rights and channel, and the commits that it missed. Its
+ * socket is not read meanwhile, so what it sent after the hello is handled after the welcome.
+ */
+#include "live/commits.h"
+#include "live/reads.h"
+#include "json/writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 256 };
+
+typedef struct hello_read {
+    bl_peer_read base;
+    bl_identity identity; /**< The read sets its role in the project. */
+    bl_arena arena;
+    const char *project_name, *name, *channel_name;
+    bl_live_role role; /**< As asked for, and after the read as granted. */
+    int64_t since;     /**< Negative for none. */
+    bool has_other_epoch, takes_binary;
+    unsigned features;
+
+    /* Results. */
+    bool is_current, has_project;
+    bl_project project;
+    const char *unknown_channel;
+    bl_channel_state channel;
+    bl_backlog backlog;
+} hello_read;
+
+const char *bl_live_role_name(bl_live_role role) {
+    return role == BL_LIVE_GAME ? "game" : "editor";
+}
+
+/** A game's token fixes the channel. An editor may name one, which must exist, but always follows the head. */
+static void read_channel(hello_read *hello, bl_db *db) {
+    const char *name = hello->identity.role == BL_ROLE_GAME ? hello->identity.channel : hello->channel_name;
+    if (!name || !*name || strcmp(name, "head") == 0)
+        return;
+    bl_channel_state channel = bl_channel_state_read(db, hello->project.id, name);
+    if (!channel.release)
+        hello->unknown_channel = name;
+    else if (hello->role == BL_LIVE_GAME)
+        hello->channel = channel;
+}
+
+static void read_hello(bl_peer_read *read, bl_db *db) {
+    hello_read *hello = (hello_read *)read;
+    /* A revocation that came during the handshake found no peer to close. */
+    hello->is_current = bl_identity_is_current(db, &hello->identity);
+    hello->has_project = bl_db_find_project(db, hello->project_name, &hello->project);
+    bl_role role =
+        bl_identity_role_in(db, &hello->identity, hello->has_project ? hello->project.id : BL_UNKNOWN_PROJECT);
+    hello->identity.role = role;
+    hello->role = role == BL_ROLE_GAME ? BL_LIVE_GAME : role == BL_ROLE_VIEWER ? BL_LIVE_EDITOR : hello->role;
+    if (!hello->is_current || !hello->has_project || role == BL_ROLE_NONE)
+        return;
+    read_channel(hello, db);
+    hello->backlog = (bl_backlog){hello->project.id, hello->since, hello->role};
+    if (hello->since >= 0 && !hello->has_other_epoch && !hello->channel.release && !hello->unknown_channel)
+        bl_backlog_read(&hello->backlog, db, &read->hub->limits);
+}
+
+static void welcome(bl_peer *peer, const hello_read *hello) {
+    /* A commit may have been announced since the read, or be in the read and not yet announced. */
+    int64_t newest = peer->room->seq > hello->project.seq ? peer->room->seq : hello->project.seq;
+    int64_t head = peer->release ? hello->channel.seq : newest;
+    bl_buffer *message = &peer->hub->scratch;
+    bl_message_start(message, BL_MESSAGE_WELCOME);
+    bl_write_text(message, "id", peer->id);
+    bl_write_integer(message, "seq", head);
+    bl_write_text(message, "epoch", bl_store_epoch(peer->hub->store));
+    bl_write_text(message, "role", bl_live_role_name(peer->role));
+    bl_write_text(message, "channel", peer->release ? peer->channel : "head");
+    bl_write_object_end(message);
+    bl_peer_send(peer, message);
+    /* Two releases can have the same seq, so on a channel no `since` proves that a game is up to date. */
+    if (hello->since > (peer->release ? -1 : head) || hello->has_other_epoch) {
+        bl_peer_send_reset(peer, head);
+    } else {
+        peer->seq = hello->since < 0 ? head : hello->since;
+        bl_peer_send_backlog(peer, &hello->backlog);
+    }
+}
+
+static void join(bl_peer *peer, const hello_read *hello) {
+    peer->name = strndup(bl_text_is_blank(hello->name) ? peer->identity.name : hello->name, LONGEST_NAME);
+    peer->room = peer->name ? bl_room_open(peer->hub, hello->project.id, hello->project.seq) : NULL;
+    if (!peer->room) {
+        bl_peer_close_for_memory(peer);
+        return;
+    }
+    peer->identity.role = hello->identity.role;
+    peer->role = hello->role;
+    peer->features = hello->features;
+    peer->takes_binary = hello->takes_binary;
+    peer->release = hello->channel.release;
+    memcpy(peer->channel, hello->channel.name, sizeof peer->channel);
+    TAILQ_INSERT_TAIL(&peer->room->peers[peer->role], peer, room_link);
+    welcome(peer, hello);
+    if (peer->role == BL_LIVE_GAME) {
+        bl_game_joined(peer);
+    } else {
+        bl_editor_learn_games(peer);
+        bl_editor_learn_presence(peer);
+    }
+}
+
+static void answer(bl_peer *peer, const hello_read *hello) {
+    const bl_message asked = {.type = BL_MESSAGE_HELLO};
+    peer->answering = &asked;
+    if (!hello->is_current)
+        bl_peer_close(peer, BL_CLOSE_POLICY, BL_CREDENTIALS_ENDED);
+    else if (hello->identity.role == BL_ROLE_NONE)
+        bl_peer_send_error(peer, "wrong-project", "This token or account has no role in this project.");
+    else if (!hello->has_project)
+        bl_peer_send_error(peer, "unknown-project", "There is no project \"%.200s\".", hello->project_name);
+    else if (hello->unknown_channel)
+        bl_peer_send_error(peer, "unknown-channel", "There is no channel \"%.200s\".", hello->unknown_channel);
+    else
+        join(peer, hello);
+    peer->answering = NULL;
+}
+
+static void free_hello(hello_read *hello) {
+    bl_buffer_free(&hello->backlog.messages);
+    bl_arena_free(&hello->arena);
+    free(hello);
+}
+
+static void finish_hello(bl_peer_read *read, bl_peer *peer) {
+    bl_hub *hub = read->hub;
+    if (peer)
+        answer(peer, (hello_read *)read);
+    /* Also for a peer that is being closed, whose own close frame has yet to be read. */
+    if (read->peer)
+        hub->set_reading(read->peer, true);
+    hub->hellos_being_read--;
+    bl_hub_close_empty_rooms(hub);
+    free_hello((hello_read *)read);
+}
+
+static const char *copy_text(bl_arena *arena, const char *text) {
+    return text ? bl_arena_print(arena, "%s", text) : NULL;
+}
+
+void bl_peer_hello(bl_peer *peer, const bl_message *message) {
+    hello_read *hello = malloc(sizeof *hello);
+    if (!hello) {
+        bl_peer_close_for_memory(peer);
+        return;
+    }
+    *hello =
+        (hello_read){{read_hello, finish_hello},
+                     peer->identity,
+                     .role = message->role,
+                     .since = (int64_t)message->since,
+                     .has_other_epoch = message->epoch && strcmp(message->epoch, bl_store_epoch(peer->hub->store)) != 0,
+                     .takes_binary = message->binary,
+                     .features = bl_features_of(message)};
+    hello->project_name = copy_text(&hello->arena, message->project);
+    hello->name = copy_text(&hello->arena, message->name);
+    hello->channel_name = copy_text(&hello->arena, message->channel);
+    if (hello->arena.failed) {
+        free_hello(hello);
+        bl_peer_close_for_memory(peer);
+        return;
+    }
+    peer->hub->hellos_being_read++;
+    peer->hub->set_reading(peer, false);
+    bl_peer_start_read(peer, &hello->base);
+}

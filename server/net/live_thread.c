@@ -1,0 +1,82 @@
+#include "net/live_thread.h"
+
+#include "net/websockets.h"
+
+#include <stdlib.h>
+#include <uv.h>
+
+struct bl_live_thread {
+    bl_live *live;
+    pthread_t thread;
+    uv_loop_t loop;
+    uv_async_t wakeup;
+    uv_timer_t expiry_timer, ping_timer;
+};
+
+static void wake(void *wakeup) {
+    uv_async_send(wakeup);
+}
+
+static void run_tasks(uv_async_t *wakeup) {
+    bl_live *live = wakeup->data;
+    if (bl_live_run_tasks(live))
+        bl_sockets_stop(live->hub.sockets);
+}
+
+static void expire(uv_timer_t *timer) {
+    bl_hub_expire(timer->data);
+    bl_hub_expire_requests(timer->data);
+}
+
+static void ping(uv_timer_t *timer) {
+    uv_timer_start(timer, ping, bl_hub_ping(timer->data, uv_now(timer->loop)), 0);
+}
+
+static void close_loop(bl_live_thread *self) {
+    uv_close((uv_handle_t *)&self->wakeup, NULL);
+    uv_close((uv_handle_t *)&self->expiry_timer, NULL);
+    uv_close((uv_handle_t *)&self->ping_timer, NULL);
+    bl_sockets_close(self->live->hub.sockets, &self->loop);
+    uv_loop_close(&self->loop);
+    bl_live_finish(self->live);
+}
+
+static void *run_loop(void *argument) {
+    bl_live_thread *self = argument;
+    /* Every client's frames wait while this thread does. */
+    bl_store_forbid_thread();
+    uv_run(&self->loop, UV_RUN_DEFAULT);
+    close_loop(self);
+    return NULL;
+}
+
+bl_live_thread *bl_live_thread_start(bl_live *live) {
+    bl_live_thread *self = calloc(1, sizeof *self);
+    if (!self || uv_loop_init(&self->loop) != 0) {
+        free(self);
+        return NULL;
+    }
+    self->live = live;
+    live->wake = wake;
+    live->transport = &self->wakeup;
+    uv_async_init(&self->loop, &self->wakeup, run_tasks);
+    uv_timer_init(&self->loop, &self->expiry_timer);
+    uv_timer_init(&self->loop, &self->ping_timer);
+    self->wakeup.data = live;
+    self->expiry_timer.data = self->ping_timer.data = &live->hub;
+    uv_timer_start(&self->expiry_timer, expire, 1000, 1000);
+    ping(&self->ping_timer);
+    if (bl_sockets_open(&live->hub, &self->loop) && pthread_create(&self->thread, NULL, run_loop, self) == 0)
+        return self;
+    close_loop(self);
+    free(self);
+    return NULL;
+}
+
+void bl_live_thread_stop(bl_live_thread *thread) {
+    if (!thread)
+        return;
+    bl_live_stop(thread->live);
+    pthread_join(thread->thread, NULL);
+    free(thread);
+}
