@@ -28,4 +28,12 @@ typedef struct bl_size_text {
 /** "16 MiB" or "1500 bytes". */
 bl_size_text bl_size_describe(size_t size);
 
+/** Takes `count` times `size` from `*budget`. Returns false, taking nothing, when that is more than is left. */
+static inline bool bl_budget_spend(size_t *budget, size_t count, size_t size) {
+    if (size && count > *budget / size)
+        return false;
+    *budget -= count * size;
+    return true;
+}
+
 #endif

@@ -1,9 +1,17 @@
-/* A baked clip as a resource, which all the graphs that play it on one rig share. */
-#include "animation/pose/baked_clip.h"
+#include "import/poses.h"
 
 #include <stdlib.h>
 
-const char *bl_clip_variant(bl_arena *arena, int clip, const char *rig_path, bl_motion_rule rule) {
+static const void *read_skeleton(bl_opening *opening) {
+    const bl_model_file *model = bl_model_file_open(opening, opening->file->path);
+    if (model && model->rig.joint_count == 0)
+        return bl_opening_fail(opening, "It has no joints.");
+    return model ? bl_skeleton_create(opening->arena, &model->rig) : NULL;
+}
+
+const bl_format bl_skeleton_format = {"skeleton", read_skeleton};
+
+const char *bl_baked_clip_variant(bl_arena *arena, int clip, const char *rig_path, bl_motion_rule rule) {
     return bl_arena_print(arena, "%d %d %d %d %s", clip, rule.joint, rule.turns, rule.climbs, rig_path);
 }
 
@@ -22,16 +30,16 @@ static const bl_baked_clip *bake(bl_opening *opening, bl_arena *scratch) {
     rule.climbs = take_number(&variant);
     const bl_listing *rig = bl_files_at(opening->files, variant);
     const bl_skeleton *skeleton = rig ? bl_files_open(opening->files, rig, &bl_skeleton_format, NULL, &fault) : NULL;
-    const bl_gltf_model *source = skeleton ? bl_gltf_open(opening, opening->file->path) : NULL;
+    const bl_model_file *source = skeleton ? bl_model_file_open(opening, opening->file->path) : NULL;
     if (!source || index >= source->clip_count || rule.joint >= skeleton->joint_count)
         return NULL;
-    const bl_gltf_clip *read = bl_gltf_read_clip(opening, scratch, source, index, skeleton->model);
+    const bl_clip *read = bl_model_file_read_clip(opening, scratch, source, index, skeleton->rig);
     if (!read)
         return NULL;
-    bl_gltf_clip clip = *read;
+    bl_clip clip = *read;
     bl_motion_path motion = {0};
     if (rule.joint >= 0)
-        motion = bl_motion_extract(opening->arena, scratch, &clip, skeleton->model, rule);
+        motion = bl_motion_extract(opening->arena, scratch, &clip, skeleton->rig, rule);
     bl_baked_clip *baked = bl_clip_bake(opening->arena, &clip, skeleton);
     if (!baked)
         return NULL;
@@ -51,4 +59,4 @@ static const void *read_clip(bl_opening *opening) {
     return clip;
 }
 
-const bl_format bl_clip_format = {"baked clip", read_clip};
+const bl_format bl_baked_clip_format = {"baked clip", read_clip};

@@ -61,11 +61,11 @@ static bl_file make_human(void) {
                 bl_rotation_put(values[key], (bl_rotation){bl_times(axis, swing), 1});
                 bl_vector_put(places[key], (bl_vector){0.03 * swing, 1 + 0.02 * swing, 0});
             }
-            add_channel(&maker, (bl_gltf_channel){BL_GLTF_ROTATION, joint, .key_count = KEYS, .times = times,
+            add_channel(&maker, (bl_clip_channel){BL_PROPERTY_ROTATION, joint, .key_count = KEYS, .times = times,
                                                   .values = *values});
         }
-        add_channel(&maker,
-                    (bl_gltf_channel){BL_GLTF_TRANSLATION, hips, .key_count = KEYS, .times = times, .values = *places});
+        add_channel(&maker, (bl_clip_channel){BL_PROPERTY_TRANSLATION, hips, .key_count = KEYS, .times = times,
+                                              .values = *places});
         end_clip(&maker, clip ? "run" : "walk");
     }
     return finish_rig(&maker, "rig.glb", &memory);
@@ -89,8 +89,8 @@ typedef struct crowd {
     int count;
     bl_animator **animators;
     /* The same characters for the reference. */
-    const bl_gltf_model *rig;
-    const bl_gltf_clip *clips[2];
+    const bl_rig *rig;
+    const bl_clip *clips[2];
     float phases[CHARACTERS], weights[CHARACTERS];
     bl_matrix *models;
 } crowd;
@@ -153,15 +153,15 @@ static double disagreement(crowd *c) {
 }
 
 /** Times that channels have in common count once. */
-static size_t key_bytes(const bl_gltf_clip *clip) {
+static size_t key_bytes(const bl_clip *clip) {
     size_t floats = 0;
-    for (const bl_gltf_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
+    for (const bl_clip_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
         size_t count = (size_t)channel->key_count;
         bool is_shared = false;
-        for (const bl_gltf_channel *earlier = clip->channels; earlier < channel; earlier++)
+        for (const bl_clip_channel *earlier = clip->channels; earlier < channel; earlier++)
             is_shared |= earlier->key_count == channel->key_count &&
                          memcmp((void *)earlier->times, (void *)channel->times, count * sizeof(float)) == 0;
-        floats += count * (size_t)(!is_shared + channel->width * (channel->interpolation == BL_GLTF_CUBIC ? 3 : 1));
+        floats += count * (size_t)(!is_shared + channel->width * (channel->interpolation == BL_KEYS_CUBIC ? 3 : 1));
     }
     return floats * sizeof(float);
 }
@@ -190,9 +190,9 @@ static const bl_graph *compare(const char *name, bl_file file, const char *first
     const read_rig *rig = read_rig_file(&file, &memory);
     crowd *c = gather(graph, CHARACTERS, bl_best_kernels()),
           *portable = gather(graph, CHARACTERS, &bl_portable_kernels);
-    c->rig = rig->model;
-    c->clips[0] = rig->clips[bl_gltf_find_clip(rig->model, first)];
-    c->clips[1] = rig->clips[bl_gltf_find_clip(rig->model, second)];
+    c->rig = &rig->model->rig;
+    c->clips[0] = rig->clips[bl_model_file_find_clip(rig->model, first)];
+    c->clips[1] = rig->clips[bl_model_file_find_clip(rig->model, second)];
     c->models = bl_line_up(take((size_t)CHARACTERS * (size_t)c->rig->joint_count + 1, sizeof *c->models));
     double apart = disagreement(c);
     require(apart < 10, "The runtime and the reference give different poses.");

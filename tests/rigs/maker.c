@@ -11,7 +11,7 @@ int add_joint(rig_maker *maker, const char *name, int parent, bl_local_transform
         rest.scale[0] = rest.scale[1] = rest.scale[2] = 1;
     if (maker->joint_count == BL_COUNT(maker->joints))
         abort();
-    maker->joints[maker->joint_count] = (bl_gltf_joint){name, parent, .rest = rest};
+    maker->joints[maker->joint_count] = (bl_joint){name, parent, .rest = rest};
     return maker->joint_count++;
 }
 
@@ -30,12 +30,12 @@ static int add_accessor(rig_maker *maker, const float *values, int count, int wi
     return maker->accessor_count++;
 }
 
-void add_channel(rig_maker *maker, bl_gltf_channel channel) {
+void add_channel(rig_maker *maker, bl_clip_channel channel) {
     static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
     static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE"};
     static const int widths[] = {3, 4, 3, 1};
-    int count = channel.key_count * (channel.interpolation == BL_GLTF_CUBIC ? 3 : 1) *
-                (channel.property == BL_GLTF_WEIGHT ? maker->morph_count : 1);
+    int count = channel.key_count * (channel.interpolation == BL_KEYS_CUBIC ? 3 : 1) *
+                (channel.property == BL_PROPERTY_WEIGHT ? maker->morph_count : 1);
     int input = add_accessor(maker, channel.times, channel.key_count, 1);
     int output = add_accessor(maker, channel.values, count, widths[channel.property]);
     bl_buffer_print(&maker->samplers, "%s{\"input\":%d,\"output\":%d,\"interpolation\":\"%s\"}",
@@ -60,7 +60,7 @@ static void write_numbers(bl_buffer *out, const char *key, const float *values, 
 }
 
 static void write_node(bl_buffer *out, const rig_maker *maker, int index) {
-    const bl_gltf_joint *joint = &maker->joints[index];
+    const bl_joint *joint = &maker->joints[index];
     bl_buffer_print(out, "%s{\"name\":\"%s\"%s", index ? "," : "", joint->name,
                     index == 0 && maker->morph_count ? ",\"mesh\":0" : "");
     write_numbers(out, "translation", joint->rest.translation, 3);
@@ -133,12 +133,12 @@ const read_rig *read_rig_file(const bl_file *file, bl_arena *arena) {
     read_rig *rig = bl_arena_take(arena, 1, sizeof *rig);
     *files = (bl_files){&source, arena};
     bl_opening opening = {arena, files, bl_files_at(files, file->path)};
-    rig->model = bl_gltf_open(&opening, file->path);
+    rig->model = bl_model_file_open(&opening, file->path);
     if (!rig->model)
         abort();
-    rig->clips = bl_arena_take(arena, (size_t)rig->model->clip_count, sizeof(const bl_gltf_clip *));
+    rig->clips = bl_arena_take(arena, (size_t)rig->model->clip_count, sizeof(const bl_clip *));
     for (int i = 0; i < rig->model->clip_count; i++)
-        rig->clips[i] = bl_gltf_read_clip(&opening, arena, rig->model, i, rig->model);
+        rig->clips[i] = bl_model_file_read_clip(&opening, arena, rig->model, i, &rig->model->rig);
     files->source = NULL;
     if (opening.fault)
         abort();

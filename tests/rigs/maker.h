@@ -3,13 +3,13 @@
 #define BL_TESTS_RIGS_MAKER_H
 
 #include "base/buffer.h"
-#include "import/gltf/gltf.h"
+#include "import/import.h"
 
 #include <backlot/library.h>
 
 /** Start from all zero. Add the joints, then the morph targets if any, then each clip and its channels. */
 typedef struct rig_maker {
-    bl_gltf_joint joints[256];
+    bl_joint joints[256];
     int joint_count;
     int morph_count; /**< Of a mesh on the first joint. They are called "m0", "m1" and so on. */
     bl_buffer clips, channels, samplers, accessors, views, bytes;
@@ -20,7 +20,7 @@ typedef struct rig_maker {
 int add_joint(rig_maker *maker, const char *name, int parent, bl_local_transform rest);
 
 /** `target` is an index from add_joint(). A channel of weights has all the morph targets' in each value. */
-void add_channel(rig_maker *maker, bl_gltf_channel channel);
+void add_channel(rig_maker *maker, bl_clip_channel channel);
 
 /** Makes a clip of the channels that were added since the last. */
 void end_clip(rig_maker *maker, const char *name);
@@ -30,8 +30,8 @@ bl_file finish_rig(rig_maker *maker, const char *path, bl_arena *arena);
 
 /** A file's model and all its clips, as the glTF reader gives them. */
 typedef struct read_rig {
-    const bl_gltf_model *model;
-    const bl_gltf_clip **clips;
+    const bl_model_file *model;
+    const bl_clip **clips;
 } read_rig;
 
 /** It lasts as long as `arena`, and is never freed. */

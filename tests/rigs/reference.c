@@ -16,10 +16,10 @@ static inline void nlerp(const float *a, const float *b, float t, float *out) {
         out[i] = q[i] * scale;
 }
 
-void reference_sample(const bl_gltf_model *rig, const bl_gltf_clip *clip, float time, bl_local_transform *pose) {
+void reference_sample(const bl_rig *rig, const bl_clip *clip, float time, bl_local_transform *pose) {
     for (int joint = 0; joint < rig->joint_count; joint++)
         pose[joint] = rig->joints[joint].rest;
-    for (const bl_gltf_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
+    for (const bl_clip_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
         const float *times = channel->times;
         int low = 0, high = channel->key_count - 1;
         while (high - low > 1) {
@@ -32,11 +32,11 @@ void reference_sample(const bl_gltf_model *rig, const bl_gltf_clip *clip, float 
         float t = time >= times[high] ? 1 : time <= times[low] ? 0 : (time - times[low]) / (times[high] - times[low]);
         const float *a = channel->values + (ptrdiff_t)low * channel->width,
                     *b = channel->values + (ptrdiff_t)high * channel->width;
-        if (channel->property == BL_GLTF_ROTATION)
+        if (channel->property == BL_PROPERTY_ROTATION)
             nlerp(a, b, t, pose[channel->target].rotation);
-        else if (channel->property == BL_GLTF_TRANSLATION)
+        else if (channel->property == BL_PROPERTY_TRANSLATION)
             lerp(a, b, t, pose[channel->target].translation);
-        else if (channel->property == BL_GLTF_SCALE)
+        else if (channel->property == BL_PROPERTY_SCALE)
             lerp(a, b, t, pose[channel->target].scale);
     }
 }
@@ -68,7 +68,7 @@ static bl_matrix multiply(const bl_matrix *a, const bl_matrix *b) {
     return out;
 }
 
-void reference_matrices(const bl_gltf_model *rig, const bl_local_transform *pose, bl_matrix *model) {
+void reference_matrices(const bl_rig *rig, const bl_local_transform *pose, bl_matrix *model) {
     for (int joint = 0; joint < rig->joint_count; joint++) {
         bl_matrix local = matrix_of(&pose[joint]);
         int parent = rig->joints[joint].parent;

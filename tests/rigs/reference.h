@@ -5,15 +5,15 @@
 #ifndef BL_TESTS_RIGS_REFERENCE_H
 #define BL_TESTS_RIGS_REFERENCE_H
 
-#include "import/gltf/gltf.h"
+#include "animation/rig/clip.h"
 
 /** Writes a transform for each joint. Every channel counts as linear, and morph weights are left out. */
-void reference_sample(const bl_gltf_model *rig, const bl_gltf_clip *clip, float time, bl_local_transform *pose);
+void reference_sample(const bl_rig *rig, const bl_clip *clip, float time, bl_local_transform *pose);
 
 /** `weight` is that of `b`. `out` may be either. */
 void reference_blend(const bl_local_transform *a, const bl_local_transform *b, float weight, int count,
                      bl_local_transform *out);
 
-void reference_matrices(const bl_gltf_model *rig, const bl_local_transform *pose, bl_matrix *model);
+void reference_matrices(const bl_rig *rig, const bl_local_transform *pose, bl_matrix *model);
 
 #endif

@@ -4,16 +4,16 @@
 
 #include <math.h>
 
-static const bl_gltf_model *open_model(shelf *files, int file) {
-    const bl_gltf_model *model = bl_gltf_open(&files->opening, files->listings[file].path);
+static const bl_model_file *open_model(shelf *files, int file) {
+    const bl_model_file *model = bl_model_file_open(&files->opening, files->listings[file].path);
     if (!model)
         fail_msg("%s", files->opening.fault);
     return model;
 }
 
-static const bl_gltf_clip *clip_on(shelf *files, int source, int rig) {
-    const bl_gltf_clip *clip =
-        bl_gltf_read_clip(&files->opening, &files->arena, open_model(files, source), 0, open_model(files, rig));
+static const bl_clip *clip_on(shelf *files, int source, int rig) {
+    const bl_clip *clip = bl_model_file_read_clip(&files->opening, &files->arena, open_model(files, source), 0,
+                                                  &open_model(files, rig)->rig);
     if (!clip)
         fail_msg("%s", files->opening.fault);
     return clip;
@@ -30,10 +30,10 @@ static const char *spelled(const float *numbers, int count) {
     return text;
 }
 
-static const char *value_of(const bl_gltf_clip *clip, bl_gltf_property property, int target, double time) {
-    for (const bl_gltf_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
+static const char *value_of(const bl_clip *clip, bl_property property, int target, double time) {
+    for (const bl_clip_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
         float value[4];
-        bl_gltf_sample(channel, time, value);
+        bl_clip_channel_sample(channel, time, value);
         if (channel->property == property && channel->target == target)
             return spelled(value, channel->width);
     }
@@ -47,7 +47,7 @@ static void spell_triangle(void *out, const float corners[3][3], const char *mat
 
 static const char *triangles_of(shelf *files) {
     bl_buffer out = {0};
-    if (!bl_gltf_visit_triangles(&files->opening, spell_triangle, &out))
+    if (!bl_model_file_visit_triangles(&files->opening, spell_triangle, &out))
         fail_msg("%s", files->opening.fault);
     shelf_end(files);
     return take_text(&out);
@@ -56,17 +56,17 @@ static const char *triangles_of(shelf *files) {
 TEST(lists_joints_morphs_and_clips) {
     shelf files;
     shelf_start_with(&files, SAMPLE_MODEL);
-    const bl_gltf_model *model = open_model(&files, 0);
-    assert_int_equal(model->joint_count, 3);
-    assert_int_equal(bl_gltf_find_joint(model, "Socket"), 2);
-    assert_int_equal(bl_gltf_find_joint(model, "Skin"), -1);
-    assert_int_equal(bl_gltf_find_joint(model, "arm"), -1);
-    assert_string_equal(spelled(model->joints[1].rest.rotation, 4), "0 0 0.7071 0.7071");
-    assert_string_equal(spelled(model->joints[1].rest.scale, 3), "2 2 2");
-    assert_string_equal(spelled(model->joints[1].world.m, 16), "0 2 0 0 -2 0 0 0 0 0 2 0 1 1 0 1");
-    assert_int_equal(bl_gltf_find_morph(model, "Skin.1"), 1);
-    assert_near(model->morphs[bl_gltf_find_morph(model, "smile")].rest, 0.25, 0);
-    assert_int_equal(model->humanoid[BL_HUMANOID_HIPS], -1);
+    const bl_model_file *model = open_model(&files, 0);
+    assert_int_equal(model->rig.joint_count, 3);
+    assert_int_equal(bl_rig_find_joint(&model->rig, "Socket"), 2);
+    assert_int_equal(bl_rig_find_joint(&model->rig, "Skin"), -1);
+    assert_int_equal(bl_rig_find_joint(&model->rig, "arm"), -1);
+    assert_string_equal(spelled(model->rig.joints[1].rest.rotation, 4), "0 0 0.7071 0.7071");
+    assert_string_equal(spelled(model->rig.joints[1].rest.scale, 3), "2 2 2");
+    assert_string_equal(spelled(model->rig.joints[1].world.m, 16), "0 2 0 0 -2 0 0 0 0 0 2 0 1 1 0 1");
+    assert_int_equal(bl_rig_find_morph(&model->rig, "Skin.1"), 1);
+    assert_near(model->rig.morphs[bl_rig_find_morph(&model->rig, "smile")].rest, 0.25, 0);
+    assert_int_equal(model->rig.humanoid[BL_HUMANOID_HIPS], -1);
     assert_near(model->clips[0].length, 2, 0);
     static const struct {
         const char *fragment;
@@ -74,25 +74,25 @@ TEST(lists_joints_morphs_and_clips) {
     } cases[] = {{NULL, 0},          {"", 0},   {"1", 0},   {"01", 1},
                  {"animation_1", 1}, {"2", -1}, {"-1", -1}, {"4294967296", -1}};
     EACH (item, cases)
-        assert_int_equal(bl_gltf_find_clip(model, item->fragment), item->clip);
+        assert_int_equal(bl_model_file_find_clip(model, item->fragment), item->clip);
     shelf_end(&files);
 }
 
 TEST(samples_the_three_interpolations) {
     shelf files;
     shelf_start_with(&files, SAMPLE_MODEL);
-    const bl_gltf_clip *clip = clip_on(&files, 0, 0);
+    const bl_clip *clip = clip_on(&files, 0, 0);
     assert_int_equal(clip->channel_count, 6);
-    assert_string_equal(value_of(clip, BL_GLTF_TRANSLATION, 0, 0.5), "0.5 1 1.5");
-    assert_string_equal(value_of(clip, BL_GLTF_TRANSLATION, 0, -1), "0 0 0");
-    assert_string_equal(value_of(clip, BL_GLTF_TRANSLATION, 0, 9), "2 4 6");
+    assert_string_equal(value_of(clip, BL_PROPERTY_TRANSLATION, 0, 0.5), "0.5 1 1.5");
+    assert_string_equal(value_of(clip, BL_PROPERTY_TRANSLATION, 0, -1), "0 0 0");
+    assert_string_equal(value_of(clip, BL_PROPERTY_TRANSLATION, 0, 9), "2 4 6");
     /* 22.5 degrees, the short way round. A plain lerp would give 0.1874. */
-    assert_string_equal(value_of(clip, BL_GLTF_ROTATION, 0, 0.5), "0 0.1951 0 0.9808");
-    assert_string_equal(value_of(clip, BL_GLTF_SCALE, 1, 1.999), "0 0 0");
-    assert_string_equal(value_of(clip, BL_GLTF_SCALE, 1, 2), "2 4 6");
-    assert_string_equal(value_of(clip, BL_GLTF_TRANSLATION, 1, 0.5), "0.4375 -0.1875 0");
-    assert_string_equal(value_of(clip, BL_GLTF_WEIGHT, 0, 0.5), "0.25");
-    assert_string_equal(value_of(clip, BL_GLTF_WEIGHT, 1, 0.5), "0.875");
+    assert_string_equal(value_of(clip, BL_PROPERTY_ROTATION, 0, 0.5), "0 0.1951 0 0.9808");
+    assert_string_equal(value_of(clip, BL_PROPERTY_SCALE, 1, 1.999), "0 0 0");
+    assert_string_equal(value_of(clip, BL_PROPERTY_SCALE, 1, 2), "2 4 6");
+    assert_string_equal(value_of(clip, BL_PROPERTY_TRANSLATION, 1, 0.5), "0.4375 -0.1875 0");
+    assert_string_equal(value_of(clip, BL_PROPERTY_WEIGHT, 0, 0.5), "0.25");
+    assert_string_equal(value_of(clip, BL_PROPERTY_WEIGHT, 1, 0.5), "0.875");
     shelf_end(&files);
 }
 
@@ -100,8 +100,8 @@ TEST(binds_another_file_by_name) {
     shelf files;
     shelf_start_with(&files, SAMPLE_MODEL);
     shelve_json(&files, "rig.gltf", "{'asset': {'version': '2.0'}, 'nodes': [{'name': 'Other'}, {'name': 'Root'}]}");
-    const bl_gltf_clip *clip = clip_on(&files, 0, 2);
-    assert_string_equal(value_of(clip, BL_GLTF_TRANSLATION, 1, 1), "1 2 3");
+    const bl_clip *clip = clip_on(&files, 0, 2);
+    assert_string_equal(value_of(clip, BL_PROPERTY_TRANSLATION, 1, 1), "1 2 3");
     assert_int_equal(clip->channel_count, 2);
     assert_int_equal(clip->unbound_count, 4);
     assert_string_equal(clip->first_unbound, "smile");
@@ -186,7 +186,7 @@ TEST(the_demos_barrel_encloses_a_barrels_volume) {
     shelf_start(&files, (bl_allocator){0});
     shelve_demo(&files, "models/barrel.glb");
     double volume = 0;
-    assert_true(bl_gltf_visit_triangles(&files.opening, add_volume, &volume));
+    assert_true(bl_model_file_visit_triangles(&files.opening, add_volume, &volume));
     assert_near(volume, 3.1416 * 0.286 * 0.286 * 0.87, 0.005);
     shelf_end(&files);
 }
@@ -195,10 +195,10 @@ TEST(reads_only_part_of_a_file_and_in_few_steps) {
     shelf files;
     shelf_start(&files, (bl_allocator){0});
     shelve_demo(&files, "models/mannequin.glb");
-    const bl_gltf_model *model = open_model(&files, 0);
+    const bl_model_file *model = open_model(&files, 0);
     assert_true(files.bytes_read < files.listings[0].size * 2 / 3);
     files.reads = 0;
-    assert_int_equal(bl_gltf_read_clip(&files.opening, &files.arena, model, 1, model)->channel_count, 53);
+    assert_int_equal(bl_model_file_read_clip(&files.opening, &files.arena, model, 1, &model->rig)->channel_count, 53);
     assert_in_range(files.reads, 1, 4);
     shelf_end(&files);
 }
@@ -217,10 +217,10 @@ TEST(retargets_to_a_vrm_0_of_twice_the_height) {
                 avatar("'VRM': {'humanoid': {'humanBones': [{'bone': 'hips', 'node': 1}, {'bone': 'jaw', 'node': -1}]},"
                        "'blendShapeMaster': {'blendShapeGroups': [{'name': 'Joy', 'presetName': 'joy', 'binds':"
                        "[{'mesh': 0, 'index': 1, 'weight': 50}, {'mesh': 0, 'index': 7}]}]}}"));
-    const bl_gltf_clip *clip = clip_on(&files, 0, 2);
-    assert_string_equal(value_of(clip, BL_GLTF_TRANSLATION, 1, 1), "-20 40 -60");
-    assert_string_equal(value_of(clip, BL_GLTF_ROTATION, 1, 0.5), "0 0.1951 0 0.9808");
-    assert_string_equal(value_of(clip, BL_GLTF_WEIGHT, 1, 1), "0.375");
+    const bl_clip *clip = clip_on(&files, 0, 2);
+    assert_string_equal(value_of(clip, BL_PROPERTY_TRANSLATION, 1, 1), "-20 40 -60");
+    assert_string_equal(value_of(clip, BL_PROPERTY_ROTATION, 1, 0.5), "0 0.1951 0 0.9808");
+    assert_string_equal(value_of(clip, BL_PROPERTY_WEIGHT, 1, 1), "0.375");
     assert_int_equal(clip->channel_count, 3);
     shelf_end(&files);
 }
@@ -234,10 +234,10 @@ TEST(expressions_that_share_a_morph_target_add_up) {
                 avatar("'VRMC_vrm': {'humanoid': {'humanBones': {'hips': {'node': 1}}}, 'expressions': {'preset': {"
                        "'happy': {'isBinary': true, 'morphTargetBinds': [{'node': 2, 'index': 0, 'weight': 0.5}]},"
                        "'aa': {'morphTargetBinds': [{'node': 2, 'index': 0, 'weight': 0.2}]}}}}"));
-    const bl_gltf_clip *clip = clip_on(&files, 0, 2);
-    assert_string_equal(value_of(clip, BL_GLTF_WEIGHT, 0, 0.5), "0.1");
-    assert_string_equal(value_of(clip, BL_GLTF_WEIGHT, 0, 1.5), "0.7");
-    assert_string_equal(value_of(clip, BL_GLTF_TRANSLATION, 1, 1), "20 40 60");
+    const bl_clip *clip = clip_on(&files, 0, 2);
+    assert_string_equal(value_of(clip, BL_PROPERTY_WEIGHT, 0, 0.5), "0.1");
+    assert_string_equal(value_of(clip, BL_PROPERTY_WEIGHT, 0, 1.5), "0.7");
+    assert_string_equal(value_of(clip, BL_PROPERTY_TRANSLATION, 1, 1), "20 40 60");
     shelf_end(&files);
 }
 
@@ -246,15 +246,15 @@ TEST(a_vrma_moves_a_mixamo_rig_as_its_own_clip_does) {
     shelf_start(&files, (bl_allocator){0});
     shelve_demo(&files, "models/mannequin.glb");
     shelve_demo(&files, "clips/slash.vrma");
-    const bl_gltf_model *rig = open_model(&files, 0);
-    const bl_gltf_clip *carried = clip_on(&files, 1, 0);
-    const bl_gltf_clip *own =
-        bl_gltf_read_clip(&files.opening, &files.arena, rig, bl_gltf_find_clip(rig, "slash"), rig);
+    const bl_model_file *model = open_model(&files, 0);
+    const bl_clip *carried = clip_on(&files, 1, 0);
+    const bl_clip *own = bl_model_file_read_clip(&files.opening, &files.arena, model,
+                                                 bl_model_file_find_clip(model, "slash"), &model->rig);
     assert_int_equal(carried->channel_count, 53);
     for (int i = 0; i < carried->channel_count; i++) {
         float a[4] = {0}, b[4] = {0};
-        bl_gltf_sample(&carried->channels[i], 0.37, a);
-        bl_gltf_sample(&own->channels[i], 0.37, b);
+        bl_clip_channel_sample(&carried->channels[i], 0.37, a);
+        bl_clip_channel_sample(&own->channels[i], 0.37, b);
         assert_int_equal(carried->channels[i].target, own->channels[i].target);
         float sign = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] < 0 ? -1 : 1;
         for (int k = 0; k < 4; k++)

@@ -18,13 +18,13 @@ static void check_triangle(void *context, const float corners[3][3], const char 
         check_finite(corners[i], 3);
 }
 
-static bool play(shelf *files, const bl_gltf_model *source, int number, const bl_gltf_model *rig) {
-    const bl_gltf_clip *clip = bl_gltf_read_clip(&files->opening, &files->arena, source, number, rig);
+static bool play(shelf *files, const bl_model_file *source, int number, const bl_rig *rig) {
+    const bl_clip *clip = bl_model_file_read_clip(&files->opening, &files->arena, source, number, rig);
     for (int i = 0; clip && i < clip->channel_count; i++) {
-        const bl_gltf_channel *channel = &clip->channels[i];
+        const bl_clip_channel *channel = &clip->channels[i];
         float value[4];
         assert_in_range(channel->target, 0, (channel->width == 1 ? rig->morph_count : rig->joint_count) - 1);
-        bl_gltf_sample(channel, 0.4 * clip->length, value);
+        bl_clip_channel_sample(channel, 0.4 * clip->length, value);
         check_finite(value, channel->width);
     }
     return clip != NULL;
@@ -33,19 +33,19 @@ static bool play(shelf *files, const bl_gltf_model *source, int number, const bl
 /** Reads all of the first file, plays it on the third too if there is one, and ends the shelf. NULL when all is well.
  */
 static const char *fault_of(shelf *files) {
-    const bl_gltf_model *model = bl_gltf_open(&files->opening, files->listings[0].path);
-    const bl_gltf_model *rig =
-        model && files->count > 2 ? bl_gltf_open(&files->opening, files->listings[2].path) : model;
+    const bl_model_file *model = bl_model_file_open(&files->opening, files->listings[0].path);
+    const bl_model_file *rig =
+        model && files->count > 2 ? bl_model_file_open(&files->opening, files->listings[2].path) : model;
     bool is_read = model && rig;
-    for (int i = 0; is_read && i < model->joint_count; i++) {
-        assert_true(model->joints[i].parent < i && bl_gltf_find_joint(model, model->joints[i].name) == i);
-        check_finite(model->joints[i].world.m, 16);
-        check_finite(model->joints[i].rest.rotation, 4);
+    for (int i = 0; is_read && i < model->rig.joint_count; i++) {
+        assert_true(model->rig.joints[i].parent < i && bl_rig_find_joint(&model->rig, model->rig.joints[i].name) == i);
+        check_finite(model->rig.joints[i].world.m, 16);
+        check_finite(model->rig.joints[i].rest.rotation, 4);
         check_finite(model->most, 3);
     }
     for (int i = 0; is_read && i < model->clip_count; i++)
-        is_read = play(files, model, i, model) && play(files, model, i, rig);
-    is_read = is_read && bl_gltf_visit_triangles(&files->opening, check_triangle, NULL);
+        is_read = play(files, model, i, &model->rig) && play(files, model, i, &rig->rig);
+    is_read = is_read && bl_model_file_visit_triangles(&files->opening, check_triangle, NULL);
     assert_true(is_read != (files->opening.fault != NULL));
     const char *fault = is_read && !files->arena.failed ? NULL : text_of("%s", is_read ? "" : files->opening.fault);
     shelf_end(files);
@@ -131,12 +131,12 @@ TEST(a_small_file_cannot_ask_for_much) {
 
     shelf_start_with(&files, replaced(SAMPLE_MODEL, "a%20b.bin", text_of("data:;base64,%s", repeated("A", 9000))));
     files.files.limits.document = 4000;
-    assert_non_null(bl_gltf_open(&files.opening, "m/a.gltf"));
+    assert_non_null(bl_model_file_open(&files.opening, "m/a.gltf"));
     shelf_end(&files);
 
     shelf_start_with(&files, SAMPLE_MODEL);
     files.files.limits.joints = 2;
-    assert_true(bl_gltf_visit_triangles(&files.opening, check_triangle, NULL));
+    assert_true(bl_model_file_visit_triangles(&files.opening, check_triangle, NULL));
     assert_contains(fault_of(&files), "It has 3 joints, and the limit is 2 (max-joints).");
 }
 

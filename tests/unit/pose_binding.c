@@ -9,11 +9,11 @@ static bl_file make_rig(const char *path, const char *first_joint) {
     add_joint(&maker, first_joint, -1, (bl_local_transform){0});
     add_joint(&maker, "elbow", 0, (bl_local_transform){{1, 0, 0}});
     add_joint(&maker, "hand", 1, (bl_local_transform){{1, 0, 0}});
-    add_channel(&maker, (bl_gltf_channel){BL_GLTF_TRANSLATION, .key_count = 2, .times = KEYS(0, 2),
+    add_channel(&maker, (bl_clip_channel){BL_PROPERTY_TRANSLATION, .key_count = 2, .times = KEYS(0, 2),
                                           .values = KEYS(0, 0, 0, 4, 0, 0)});
     end_clip(&maker, "slide");
     add_channel(&maker,
-                (bl_gltf_channel){BL_GLTF_TRANSLATION, .key_count = 1, .times = KEYS(0), .values = KEYS(9, 0, 0)});
+                (bl_clip_channel){BL_PROPERTY_TRANSLATION, .key_count = 1, .times = KEYS(0), .values = KEYS(9, 0, 0)});
     end_clip(&maker, "still");
     return finish_rig(&maker, path, scratch());
 }

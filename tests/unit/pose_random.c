@@ -16,14 +16,14 @@ static float between(uint64_t *seed, double least, double most) {
 }
 
 /** Rotations differ from none by about `spread`; at 100 they are anything at all. */
-static void random_value(uint64_t *seed, bl_gltf_property property, double spread, float *value) {
-    for (int i = 0; i < (property == BL_GLTF_WEIGHT ? 1 : 3); i++)
-        value[i] = property == BL_GLTF_SCALE ? between(seed, 0.9, 1.1) : between(seed, -0.3, 0.3);
-    if (property == BL_GLTF_ROTATION)
+static void random_value(uint64_t *seed, bl_property property, double spread, float *value) {
+    for (int i = 0; i < (property == BL_PROPERTY_WEIGHT ? 1 : 3); i++)
+        value[i] = property == BL_PROPERTY_SCALE ? between(seed, 0.9, 1.1) : between(seed, -0.3, 0.3);
+    if (property == BL_PROPERTY_ROTATION)
         bl_rotation_put(value, (bl_rotation){bl_times(bl_vector_at(value), spread), choose(seed, 2) ? 1 : -1});
 }
 
-static void add_random_channel(rig_maker *maker, uint64_t *seed, bl_gltf_channel channel, double spread) {
+static void add_random_channel(rig_maker *maker, uint64_t *seed, bl_clip_channel channel, double spread) {
     /* Evenly spaced, uneven, starting late, and with a time twice. */
     static float timelines[][MOST_KEYS] = {{0, 0.125F, 0.25F, 0.375F, 0.5F, 0.625F, 0.75F, 0.875F, 1},
                                            {0, 0.01F, 0.02F, 0.3F, 0.31F, 0.7F, 0.9F, 0.95F, 1},
@@ -32,10 +32,10 @@ static void add_random_channel(rig_maker *maker, uint64_t *seed, bl_gltf_channel
     float values[MOST_KEYS * 3 * MOST_MORPHS] = {0};
     channel.times = timelines[choose(seed, 2) ? 0 : choose(seed, 3)];
     channel.key_count = CHOOSE(seed, key_counts);
-    channel.interpolation = choose(seed, 2) ? BL_GLTF_LINEAR : (bl_gltf_interpolation)choose(seed, 3);
+    channel.interpolation = choose(seed, 2) ? BL_KEYS_LINEAR : (bl_interpolation)choose(seed, 3);
     channel.values = values;
-    bool is_cubic = channel.interpolation == BL_GLTF_CUBIC, is_weight = channel.property == BL_GLTF_WEIGHT;
-    int width = is_weight ? maker->morph_count : channel.property == BL_GLTF_ROTATION ? 4 : 3;
+    bool is_cubic = channel.interpolation == BL_KEYS_CUBIC, is_weight = channel.property == BL_PROPERTY_WEIGHT;
+    int width = is_weight ? maker->morph_count : channel.property == BL_PROPERTY_ROTATION ? 4 : 3;
     for (int i = 0; i < channel.key_count * (is_cubic ? 3 : 1); i++) {
         float *value = values + (ptrdiff_t)i * width;
         if (is_weight || (is_cubic && i % 3 != 1))
@@ -44,7 +44,7 @@ static void add_random_channel(rig_maker *maker, uint64_t *seed, bl_gltf_channel
         else
             random_value(seed, channel.property, spread, value);
         /* A cubic between opposite quaternions passes near 0, where no two ways of rounding agree. */
-        if (is_cubic && i % 3 == 1 && channel.property == BL_GLTF_ROTATION) {
+        if (is_cubic && i % 3 == 1 && channel.property == BL_PROPERTY_ROTATION) {
             random_value(seed, channel.property, fmin(spread, 1), value);
             value[3] = fabsf(value[3]);
         }
@@ -58,18 +58,18 @@ static bl_file random_rig(uint64_t seed, double spread) {
     rig_maker maker = {.morph_count = choose(&seed, MOST_MORPHS + 1)};
     for (int i = 0, count = choose(&seed, 5) ? 4 + choose(&seed, 16) : MOST_JOINTS; i < count; i++) {
         bl_local_transform rest;
-        random_value(&seed, BL_GLTF_TRANSLATION, spread, rest.translation);
-        random_value(&seed, BL_GLTF_ROTATION, spread, rest.rotation);
-        random_value(&seed, BL_GLTF_SCALE, spread, rest.scale);
+        random_value(&seed, BL_PROPERTY_TRANSLATION, spread, rest.translation);
+        random_value(&seed, BL_PROPERTY_ROTATION, spread, rest.rotation);
+        random_value(&seed, BL_PROPERTY_SCALE, spread, rest.scale);
         add_joint(&maker, i == 1 ? "hand" : text_of("j%d", i), i < 4 ? i - 1 : choose(&seed, i + 1) - 1, rest);
     }
     EACH (clip, clips) {
         for (int joint = 0; joint < maker.joint_count; joint++)
-            for (bl_gltf_property property = 0; property < BL_GLTF_WEIGHT; property++)
-                if (choose(&seed, 4) < (property == BL_GLTF_ROTATION ? 3 : 1) || (joint == 0 && property == 0))
-                    add_random_channel(&maker, &seed, (bl_gltf_channel){property, joint}, spread);
+            for (bl_property property = 0; property < BL_PROPERTY_WEIGHT; property++)
+                if (choose(&seed, 4) < (property == BL_PROPERTY_ROTATION ? 3 : 1) || (joint == 0 && property == 0))
+                    add_random_channel(&maker, &seed, (bl_clip_channel){property, joint}, spread);
         if (maker.morph_count && choose(&seed, 3))
-            add_random_channel(&maker, &seed, (bl_gltf_channel){BL_GLTF_WEIGHT}, spread);
+            add_random_channel(&maker, &seed, (bl_clip_channel){BL_PROPERTY_WEIGHT}, spread);
         end_clip(&maker, *clip);
     }
     return finish_rig(&maker, "rig.glb", scratch());
@@ -80,7 +80,7 @@ static bl_file random_rig(uint64_t seed, double spread) {
 typedef struct question {
     const bl_animator *animator;
     const read_rig *rig;
-    bl_gltf_property property;
+    bl_property property;
     int target;
 } question;
 
@@ -98,7 +98,7 @@ static void add_blend(blend *to, blend more, double weight) {
 
 static blend difference(const question *q, const float *first, const float *value) {
     bl_vector change = bl_minus(bl_vector_at(value), bl_vector_at(first));
-    if (q->property == BL_GLTF_ROTATION) {
+    if (q->property == BL_PROPERTY_ROTATION) {
         bl_rotation turn = bl_rotation_product((bl_rotation){bl_vector_at(first), -first[3]}, bl_rotation_at(value));
         change = bl_times(bl_direction(turn.v, turn.v), atan(bl_length(turn.v) / turn.w));
     }
@@ -122,13 +122,13 @@ static double clip_phase(const bl_playing *leaf, const bl_slot_clip *clip) {
 static blend blend_of_clip(const question *q, const bl_playing *leaf, int animation) {
     const bl_slot_clip *slot = bl_leaf_clip(q->animator, leaf, animation);
     const char *name = strchr(slot->reference, '#') + 1;
-    const bl_gltf_clip *clip = q->rig->clips[bl_gltf_find_clip(q->rig->model, name)];
-    for (const bl_gltf_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
+    const bl_clip *clip = q->rig->clips[bl_model_file_find_clip(q->rig->model, name)];
+    for (const bl_clip_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++) {
         if (channel->property != q->property || channel->target != q->target)
             continue;
         float value[4] = {0}, first[4] = {0};
-        bl_gltf_sample(channel, (float)(clip_phase(leaf, slot) * clip->length), value);
-        bl_gltf_sample(channel, 0, first);
+        bl_clip_channel_sample(channel, (float)(clip_phase(leaf, slot) * clip->length), value);
+        bl_clip_channel_sample(channel, 0, first);
         if (leaf->node->animations[animation].additive)
             return difference(q, first, value);
         double side = value[3] < 0 ? -1 : 1;
@@ -142,7 +142,7 @@ static blend blend_of_direct(const question *q, const bl_playing *leaf) {
     for (int i = 0; i < leaf->node->animation_count; i++)
         add_blend(&all, blend_of_clip(q, leaf, i),
                   bl_clamp(q->animator->values[leaf->node->animations[i].input], 0, 1));
-    for (int i = 0; i < 4 && q->property != BL_GLTF_WEIGHT; i++)
+    for (int i = 0; i < 4 && q->property != BL_PROPERTY_WEIGHT; i++)
         all.sum[i] /= fmax(all.weight, 1);
     all.weight = fmin(all.weight, 1);
     return all;
@@ -152,7 +152,8 @@ static blend blend_of(const question *q, const bl_playing *playing) {
     blend all = has_type(playing, "direct") ? blend_of_direct(q, playing) : (blend){0};
     for (int i = 0; i < playing->mix.count; i++)
         add_blend(&all, blend_of_clip(q, playing, playing->mix.animations[i]), playing->mix.weights[i]);
-    bool is_in_mask = q->property != BL_GLTF_WEIGHT && strcmp(q->rig->model->joints[q->target].name, "hand") == 0;
+    bool is_in_mask =
+        q->property != BL_PROPERTY_WEIGHT && strcmp(q->rig->model->rig.joints[q->target].name, "hand") == 0;
     for (const bl_playing *child = playing->first; child; child = child->next) {
         double progress = bl_fade_progress(playing);
         if (has_type(playing, "stateMachine")) {
@@ -166,12 +167,12 @@ static blend blend_of(const question *q, const bl_playing *playing) {
     return all;
 }
 
-static void expect(question q, bl_gltf_property property, float *value) {
+static void expect(question q, bl_property property, float *value) {
     q.property = property;
     blend all = blend_of(&q, q.animator->root);
-    double rest = (1 - all.weight) * (property == BL_GLTF_ROTATION && value[3] < 0 ? -1 : 1);
-    if (property != BL_GLTF_ROTATION) {
-        for (int i = 0; i < (property == BL_GLTF_WEIGHT ? 1 : 3); i++)
+    double rest = (1 - all.weight) * (property == BL_PROPERTY_ROTATION && value[3] < 0 ? -1 : 1);
+    if (property != BL_PROPERTY_ROTATION) {
+        for (int i = 0; i < (property == BL_PROPERTY_WEIGHT ? 1 : 3); i++)
             value[i] = (float)(all.sum[i] + value[i] * rest + all.added[i]);
         return;
     }
@@ -185,19 +186,19 @@ static void expect(question q, bl_gltf_property property, float *value) {
 static void assert_as_the_oracle_says(bl_animator *animator, const read_rig *rig) {
     bl_local_transform pose[MOST_JOINTS];
     bl_matrix model[MOST_JOINTS];
-    int count = rig->model->joint_count;
+    int count = rig->model->rig.joint_count;
     for (int joint = 0; joint < count; joint++) {
         question q = {animator, rig, .target = joint};
-        pose[joint] = rig->model->joints[joint].rest;
-        expect(q, BL_GLTF_TRANSLATION, pose[joint].translation);
-        expect(q, BL_GLTF_ROTATION, pose[joint].rotation);
-        expect(q, BL_GLTF_SCALE, pose[joint].scale);
+        pose[joint] = rig->model->rig.joints[joint].rest;
+        expect(q, BL_PROPERTY_TRANSLATION, pose[joint].translation);
+        expect(q, BL_PROPERTY_ROTATION, pose[joint].rotation);
+        expect(q, BL_PROPERTY_SCALE, pose[joint].scale);
     }
-    reference_matrices(rig->model, pose, model);
+    reference_matrices(&rig->model->rig, pose, model);
     assert_near(distance_between(bl_animator_model_pose(animator), model, count), 0, 5e-4);
-    for (int morph = 0; morph < rig->model->morph_count; morph++) {
+    for (int morph = 0; morph < rig->model->rig.morph_count; morph++) {
         float weight = 0;
-        expect((question){animator, rig, .target = morph}, BL_GLTF_WEIGHT, &weight);
+        expect((question){animator, rig, .target = morph}, BL_PROPERTY_WEIGHT, &weight);
         assert_near(bl_animator_morph_weights(animator)[morph], weight, 1e-5);
     }
 }
@@ -231,7 +232,7 @@ TEST(mixes_any_graph_as_the_oracle_does) {
         bl_animator *animator = start_graph(graph_on(&file, "", random_root(graph, WITH_LAYERS)), NULL);
         for (int step = 0; step < STEPS; step++) {
             bl_animator_update(animator, stir(animator, &seed));
-            if (step % (rig->model->joint_count < MOST_JOINTS ? 3 : 20) == 0 && !holds_frozen(animator->root)) {
+            if (step % (rig->model->rig.joint_count < MOST_JOINTS ? 3 : 20) == 0 && !holds_frozen(animator->root)) {
                 assert_as_the_oracle_says(animator, rig);
                 compared++;
             }
@@ -287,11 +288,11 @@ TEST(never_jumps) {
         const char *root = random_root(number, ALWAYS_FADING);
         const bl_graph *graphs[] = {graph_on(&file, "", root), graph_on(&file, "", root)};
         bl_animator *animator = start_graph(graphs[0], NULL);
-        int count = rig->model->joint_count;
+        int count = rig->model->rig.joint_count;
         for (int step = 0; step < STEPS; step++) {
             bl_matrix before[MOST_JOINTS];
             bl_animator_update(animator, stir(animator, &seed));
-            reference_matrices(rig->model, bl_animator_local_pose(animator), before);
+            reference_matrices(&rig->model->rig, bl_animator_local_pose(animator), before);
             if (step % 10 == 9)
                 assert_true(bl_animator_reload(animator, graphs[step % 20 == 9]));
             set(animator, "a", choose(&seed, 2));

@@ -21,7 +21,7 @@ static rig_maker *start_arm(void) {
 enum { BODY, HAND, TIP };
 
 static void add_move(rig_maker *maker, int joint, float from, float to) {
-    add_second(maker, joint, BL_GLTF_TRANSLATION, 2, KEYS(from, 0, 0, to, 0, 0));
+    add_second(maker, joint, BL_PROPERTY_TRANSLATION, 2, KEYS(from, 0, 0, to, 0, 0));
 }
 
 static bl_animator *start_on(rig_maker *maker, const char *more, const char *root) {
@@ -137,10 +137,10 @@ TEST(holds_the_pose_that_froze) {
 
 TEST(adds_a_clip_s_difference_from_its_first_frame) {
     rig_maker *maker = start_arm();
-    add_second(maker, HAND, BL_GLTF_ROTATION, 1, KEYS(ABOUT_Z(30)));
+    add_second(maker, HAND, BL_PROPERTY_ROTATION, 1, KEYS(ABOUT_Z(30)));
     end_clip(maker, "one");
-    add_second(maker, HAND, BL_GLTF_ROTATION, 2, KEYS(ABOUT_Z(10), ABOUT_Z(170)));
-    add_second(maker, BODY, BL_GLTF_TRANSLATION, 2, KEYS(7, 7, 7, 7, 7, 11));
+    add_second(maker, HAND, BL_PROPERTY_ROTATION, 2, KEYS(ABOUT_Z(10), ABOUT_Z(170)));
+    add_second(maker, BODY, BL_PROPERTY_TRANSLATION, 2, KEYS(7, 7, 7, 7, 7, 11));
     end_clip(maker, "two");
     bl_animator *animator = start_on(
         maker, "", LAYERS("L", LOOP("base", "") "," DIRECT("top", "{'slot':'two','input':'x','additive':true}")));
@@ -151,9 +151,9 @@ TEST(adds_a_clip_s_difference_from_its_first_frame) {
 
 TEST(adds_up_morph_targets_and_masks_them_by_name) {
     rig_maker *maker = start_arm();
-    add_second(maker, BODY, BL_GLTF_WEIGHT, 1, KEYS(1, 0));
+    add_second(maker, BODY, BL_PROPERTY_WEIGHT, 1, KEYS(1, 0));
     end_clip(maker, "one");
-    add_second(maker, BODY, BL_GLTF_WEIGHT, 1, KEYS(0, 1));
+    add_second(maker, BODY, BL_PROPERTY_WEIGHT, 1, KEYS(0, 1));
     end_clip(maker, "two");
     bl_file file = finish_rig(maker, "rig.glb", scratch());
     const char *text =
@@ -172,7 +172,7 @@ TEST(adds_up_morph_targets_and_masks_them_by_name) {
 
 TEST(turns_at_an_even_speed_between_keys_far_apart) {
     rig_maker *maker = start_arm();
-    add_second(maker, BODY, BL_GLTF_ROTATION, 2, KEYS(ABOUT_Z(0), ABOUT_Z(179)));
+    add_second(maker, BODY, BL_PROPERTY_ROTATION, 2, KEYS(ABOUT_Z(0), ABOUT_Z(179)));
     end_clip(maker, "one");
     bl_animator *animator = start_on(maker, "", ONE_SHOT("A", ""));
     for (int step = 1; step <= 20; step++) {
@@ -184,9 +184,9 @@ TEST(turns_at_an_even_speed_between_keys_far_apart) {
 
 TEST(blends_the_short_way_round) {
     rig_maker *maker = start_arm();
-    add_second(maker, BODY, BL_GLTF_ROTATION, 1, KEYS(ABOUT_Z(170)));
+    add_second(maker, BODY, BL_PROPERTY_ROTATION, 1, KEYS(ABOUT_Z(170)));
     end_clip(maker, "one");
-    add_second(maker, BODY, BL_GLTF_ROTATION, 1, KEYS(ABOUT_Z(-170)));
+    add_second(maker, BODY, BL_PROPERTY_ROTATION, 1, KEYS(ABOUT_Z(-170)));
     end_clip(maker, "two");
     bl_animator *animator = start_on(
         maker, "",
@@ -203,10 +203,10 @@ static bl_animator *start_veering(const char *root_motion, const char *root) {
     add_joint(maker, "armature", -1, (bl_local_transform){{0, 0, 1}, {ABOUT_X(-90)}, {0.01F, 0.01F, 0.01F}});
     int body = add_joint(maker, "body", 0, (bl_local_transform){0});
     add_joint(maker, "hand", body, (bl_local_transform){{50, 20, 30}});
-    add_second(maker, body, BL_GLTF_TRANSLATION, 3, KEYS(0, 0, 100, 20, -100, 150, 100, -200, 100));
-    add_second(maker, body, BL_GLTF_ROTATION, 3, KEYS(ABOUT_Z(0), ABOUT_Z(45), ABOUT_Z(90)));
+    add_second(maker, body, BL_PROPERTY_TRANSLATION, 3, KEYS(0, 0, 100, 20, -100, 150, 100, -200, 100));
+    add_second(maker, body, BL_PROPERTY_ROTATION, 3, KEYS(ABOUT_Z(0), ABOUT_Z(45), ABOUT_Z(90)));
     end_clip(maker, "one");
-    add_second(maker, body, BL_GLTF_TRANSLATION, 2, KEYS(0, 0, 100, 0, -400, 100));
+    add_second(maker, body, BL_PROPERTY_TRANSLATION, 2, KEYS(0, 0, 100, 0, -400, 100));
     end_clip(maker, "two");
     return start_on(maker, root_motion, root);
 }

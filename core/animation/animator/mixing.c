@@ -43,7 +43,7 @@ void bl_pose_freeze(bl_animator *animator, const bl_playing *machine, const bl_p
     for (int first = 0; total > 1e-30 && first < animator->graph->skeleton->group_count; first += BL_SPAN_GROUPS) {
         bl_mixer mixer = bl_mixer_for(animator->graph, sums, first);
         /* A reload may bring layers or additive clips. */
-        mixer.is_layered = mixer.has_turns = true;
+        mixer.is_layered = mixer.has_additive = true;
         bl_mixing m = {animator, animator->pose->kernels, &mixer};
         m.kernels->clear(&mixer);
         if (kept > 0)

@@ -115,7 +115,7 @@ HELPER __m256 twice(const float *column) {
     return _mm256_set_m128(value, value);
 }
 
-HELPER __m256 turned(__m256 x, __m256 y, __m256 z, const __m256 *own, __m256i lane) {
+HELPER __m256 rotated(__m256 x, __m256 y, __m256 z, const __m256 *own, __m256i lane) {
     return add(add(multiply(x, _mm256_permutevar_ps(own[0], lane)), multiply(y, _mm256_permutevar_ps(own[1], lane))),
                multiply(z, _mm256_permutevar_ps(own[2], lane)));
 }
@@ -124,8 +124,8 @@ HELPER void place_joint(const four_matrices *local, int joint, const bl_matrix *
     __m256 x = twice(parent->m), y = twice(parent->m + 4), z = twice(parent->m + 8);
     __m256 origin = _mm256_blend_ps(all(-0.0F), _mm256_loadu_ps(parent->m + 8), 0xf0);
     __m256i place = _mm256_set1_epi32(joint); /* Only its lowest two bits count. */
-    _mm256_storeu_ps(out->m, turned(x, y, z, local->rows[0], place));
-    _mm256_storeu_ps(out->m + 8, add(turned(x, y, z, local->rows[1], place), origin));
+    _mm256_storeu_ps(out->m, rotated(x, y, z, local->rows[0], place));
+    _mm256_storeu_ps(out->m + 8, add(rotated(x, y, z, local->rows[1], place), origin));
 }
 
 #include "animation/pose/kernels.h"

@@ -14,7 +14,7 @@ static const double SLERP_ERROR = 2e-5;
 enum { AT_REST = -2, CONSTANT = -1 };
 
 typedef struct placed {
-    const bl_gltf_channel *channel;
+    const bl_clip_channel *channel;
     int group, part, timeline, lane;
     float rest[4]; /**< What is subtracted from its values. */
 } placed;
@@ -26,11 +26,11 @@ typedef struct baker {
     int timeline_count;
 } baker;
 
-static bool is_cubic(const bl_gltf_channel *channel) {
-    return channel->interpolation == BL_GLTF_CUBIC;
+static bool is_cubic(const bl_clip_channel *channel) {
+    return channel->interpolation == BL_KEYS_CUBIC;
 }
 
-static const float *value_at(const bl_gltf_channel *channel, int key) {
+static const float *value_at(const bl_clip_channel *channel, int key) {
     return channel->values + (size_t)channel->width * (is_cubic(channel) ? 3 * (size_t)key + 1 : (size_t)key);
 }
 
@@ -43,7 +43,7 @@ static bool is_near(const float *a, const float *b, int width) {
     return apart <= size * NOISE;
 }
 
-static bool is_constant(const bl_gltf_channel *channel) {
+static bool is_constant(const bl_clip_channel *channel) {
     static const float flat[4] = {0};
     int width = channel->width;
     for (int key = 1; key < channel->key_count; key++) {
@@ -55,7 +55,7 @@ static bool is_constant(const bl_gltf_channel *channel) {
     return true;
 }
 
-static int find_timeline(baker *b, const bl_gltf_channel *channel) {
+static int find_timeline(baker *b, const bl_clip_channel *channel) {
     int count = channel->key_count;
     for (int i = b->timeline_count - 1; i >= 0; i--) {
         const bl_timeline *known = &b->timelines[i];
@@ -70,17 +70,17 @@ static int find_timeline(baker *b, const bl_gltf_channel *channel) {
     return b->timeline_count++;
 }
 
-static placed place(baker *b, const bl_gltf_channel *channel, const bl_skeleton *skeleton) {
+static placed place(baker *b, const bl_clip_channel *channel, const bl_skeleton *skeleton) {
     placed p = {channel, channel->target / BL_LANES, BL_PART_TRANSLATION, .lane = channel->target % BL_LANES};
-    const bl_gltf_model *model = skeleton->model;
-    if (channel->property == BL_GLTF_WEIGHT) {
+    const bl_rig *rig = skeleton->rig;
+    if (channel->property == BL_PROPERTY_WEIGHT) {
         p.group += skeleton->joint_groups;
-        p.rest[0] = model->morphs[channel->target].rest;
-    } else if (channel->property == BL_GLTF_ROTATION) {
+        p.rest[0] = rig->morphs[channel->target].rest;
+    } else if (channel->property == BL_PROPERTY_ROTATION) {
         p.part = BL_PART_ROTATION;
     } else {
-        const bl_local_transform *rest = &model->joints[channel->target].rest;
-        p.part = channel->property == BL_GLTF_SCALE ? BL_PART_SCALE : BL_PART_TRANSLATION;
+        const bl_local_transform *rest = &rig->joints[channel->target].rest;
+        p.part = channel->property == BL_PROPERTY_SCALE ? BL_PART_SCALE : BL_PART_TRANSLATION;
         memcpy(p.rest, p.part == BL_PART_SCALE ? rest->scale : rest->translation, 3 * sizeof(float));
     }
     if (!is_constant(channel))
@@ -110,7 +110,7 @@ static int track_width(const baker *b, const placed *first) {
 static bl_track_form form_of(const placed *p) {
     return p->timeline == CONSTANT       ? BL_TRACK_CONSTANT
            : is_cubic(p->channel)        ? BL_TRACK_CUBIC
-           : p->part == BL_PART_ROTATION ? BL_TRACK_TURNING
+           : p->part == BL_PART_ROTATION ? BL_TRACK_ROTATION
                                          : BL_TRACK_LINEAR;
 }
 
@@ -119,7 +119,7 @@ static size_t value_count(const placed *p) {
 }
 
 static size_t key_bytes(const placed *p) {
-    size_t each = form_of(p) == BL_TRACK_TURNING ? sizeof(int16_t) : sizeof(float);
+    size_t each = form_of(p) == BL_TRACK_ROTATION ? sizeof(int16_t) : sizeof(float);
     return p->timeline == AT_REST ? 0 : value_count(p) * (size_t)p->channel->width * each;
 }
 
@@ -143,7 +143,7 @@ static int terms_for(double cosine) {
     return terms;
 }
 
-static void pack_rotations(const bl_gltf_channel *channel, int16_t *out, size_t stride, bl_timeline *timeline) {
+static void pack_rotations(const bl_clip_channel *channel, int16_t *out, size_t stride, bl_timeline *timeline) {
     double side = 1, least_cosine = 1;
     for (int key = 0; key < channel->key_count; key++) {
         const float *value = value_at(channel, key), *before = value_at(channel, key ? key - 1 : 0);
@@ -155,7 +155,7 @@ static void pack_rotations(const bl_gltf_channel *channel, int16_t *out, size_t 
         for (size_t i = 0; i < 4; i++)
             out[((size_t)key * 4 + i) * stride] = (int16_t)round(fmax(fmin(value[i] * side, 1), -1) * BL_KEY_ONE);
     }
-    int terms = channel->interpolation == BL_GLTF_STEP ? 1 : terms_for(least_cosine);
+    int terms = channel->interpolation == BL_KEYS_STEP ? 1 : terms_for(least_cosine);
     timeline->terms = terms > timeline->terms ? terms : timeline->terms;
 }
 
@@ -165,7 +165,7 @@ static bl_track pack_track(const placed *first, int stored, bl_timeline *timelin
     for (int lane = 0; lane < BL_LANES; lane++)
         track.spread[lane] = BL_NO_LANE;
     for (uint32_t i = 0; i < (uint32_t)stored; i++) {
-        if (timeline && track.form == BL_TRACK_TURNING) {
+        if (timeline && track.form == BL_TRACK_ROTATION) {
             track.spread[first[i].lane] = 0x01008080U + i * 0x02020000U;
             pack_rotations(first[i].channel, (int16_t *)keys + i, (size_t)stored, timeline);
         } else {
@@ -222,7 +222,7 @@ static bl_baked_clip *pack(const baker *b, bl_arena *arena) {
     return clip;
 }
 
-bl_baked_clip *bl_clip_bake(bl_arena *arena, const bl_gltf_clip *clip, const bl_skeleton *skeleton) {
+bl_baked_clip *bl_clip_bake(bl_arena *arena, const bl_clip *clip, const bl_skeleton *skeleton) {
     bl_arena scratch = {.allocator = arena->allocator};
     size_t count = (size_t)clip->channel_count;
     baker b = {bl_arena_take(&scratch, count, sizeof(placed)), clip->channel_count,

@@ -20,15 +20,15 @@ typedef struct bl_timeline {
     const float *times;
     int count;  /**< At least 2. */
     float rate; /**< Keys in a second, on average. */
-    bl_gltf_interpolation interpolation;
-    int terms; /**< Of the series for slerp, as many as the widest turn between two keys needs. At least 1. */
+    bl_interpolation interpolation;
+    int terms; /**< Of the series for slerp, as many as the widest angle between two keys needs. At least 1. */
 } bl_timeline;
 
 typedef enum bl_track_form {
     BL_TRACK_CONSTANT, /**< One key of floats. */
     BL_TRACK_LINEAR,   /**< Floats. A step is a line whose fraction is 0. */
     BL_TRACK_CUBIC,    /**< Floats: in-tangent, value, out-tangent. */
-    BL_TRACK_TURNING   /**< Rotations in 16 bits, each on the side of the one before. */
+    BL_TRACK_ROTATION  /**< Rotations in 16 bits, each on the side of the one before. */
 } bl_track_form;
 
 /** In a track's `spread`: a lane that it does not have. */
@@ -65,13 +65,7 @@ typedef struct bl_baked_clip {
     const char *first_unbound;
 } bl_baked_clip;
 
-/** Gives a bl_baked_clip. */
-extern const bl_format bl_clip_format;
-
-/** Its variant: clip number `clip` for the rig at `rig_path`, with the motion that `rule` names taken out. */
-const char *bl_clip_variant(bl_arena *arena, int clip, const char *rig_path, bl_motion_rule rule);
-
 /** Returns NULL when out of memory. */
-bl_baked_clip *bl_clip_bake(bl_arena *arena, const bl_gltf_clip *clip, const bl_skeleton *skeleton);
+bl_baked_clip *bl_clip_bake(bl_arena *arena, const bl_clip *clip, const bl_skeleton *skeleton);
 
 #endif

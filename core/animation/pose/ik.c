@@ -117,12 +117,12 @@ static void place_joint(const bl_skeleton *skeleton, const bl_pose_output *pose,
 }
 
 /** Turns a joint so that what lay in the direction `from`, in model space, lies in the direction `to`. */
-static void turn_joint(const bl_skeleton *skeleton, const bl_pose_output *pose, int joint, bl_vector from,
-                       bl_vector to) {
+static void rotate_joint(const bl_skeleton *skeleton, const bl_pose_output *pose, int joint, bl_vector from,
+                         bl_vector to) {
     bl_affine above = bl_affine_of(&pose->model[skeleton->parents[joint]]);
     float *rotation = pose->local[joint].rotation;
-    bl_rotation turn = swing(bl_affine_local_direction(&above, from), bl_affine_local_direction(&above, to));
-    bl_rotation_put(rotation, bl_rotation_product(turn, bl_rotation_at(rotation)));
+    bl_rotation change = swing(bl_affine_local_direction(&above, from), bl_affine_local_direction(&above, to));
+    bl_rotation_put(rotation, bl_rotation_product(change, bl_rotation_at(rotation)));
 }
 
 static bl_vector position_of(const bl_pose_output *pose, int joint) {
@@ -148,7 +148,7 @@ void bl_chain_solve(const bl_chain *chain, const bl_reach *reach, const bl_skele
     bl_vector origin = position_of(pose, joints[0]), end = l.places[l.last];
     bl_vector target = bl_plus(bl_times(end, 1 - (double)reach->weight),
                                bl_times(bl_minus(bl_vector_at(reach->target), origin), reach->weight));
-    turn_joint(skeleton, pose, joints[0], end, target);
+    rotate_joint(skeleton, pose, joints[0], end, target);
     for (int i = 0; i <= l.last; i++)
         place_joint(skeleton, pose, joints[i]);
     measure(&l, chain, pose);
@@ -158,7 +158,7 @@ void bl_chain_solve(const bl_chain *chain, const bl_reach *reach, const bl_skele
     for (int i = 0; i < l.last; i++) {
         bl_affine own = bl_affine_of(&pose->model[joints[i]]);
         bl_vector bone = bl_affine_direction(&own, bl_vector_at(pose->local[joints[i + 1]].translation));
-        turn_joint(skeleton, pose, joints[i], bone, bl_minus(l.places[i + 1], l.places[i]));
+        rotate_joint(skeleton, pose, joints[i], bone, bl_minus(l.places[i + 1], l.places[i]));
         place_joint(skeleton, pose, joints[i]);
         place_joint(skeleton, pose, joints[i + 1]);
     }

@@ -95,14 +95,14 @@ HELPER bl_row *vector_of(bl_sum *sum, bl_part part) {
 
 KERNEL void clear(const bl_mixer *mixer) {
     quartet zero = {all(0), all(0), all(0), all(0)};
-    bool has_turns = mixer->has_turns;
+    bool has_additive = mixer->has_additive;
     for (bl_sum *sum = mixer->sums, *end = sum + mixer->count; sum < end; sum++) {
         store_vector(sum->value.translation, zero);
         store_rotation(sum->value.rotation, zero);
         store_vector(sum->value.scale, zero);
         store_vector(sum->used.part, zero);
-        if (has_turns)
-            store_vector(sum->turn, zero);
+        if (has_additive)
+            store_vector(sum->additive, zero);
     }
 }
 
@@ -212,7 +212,7 @@ KERNEL void add_additive(const bl_mixer *mixer, const bl_baked_clip *clip, float
             if (part == BL_PART_ROTATION) {
                 quartet undo = sample_rotations(group, &start);
                 undo.w = subtract(all(0), undo.w);
-                add_vector(sum->turn, logarithm(product(undo, sample_rotations(group, &now))), weight);
+                add_vector(sum->additive, logarithm(product(undo, sample_rotations(group, &now))), weight);
             } else {
                 size_t width = group->group < mixer->skeleton->joint_groups ? 3 : 1;
                 quartet undo = scaled(sample(tracks, count, &start, width), all(-1));
@@ -229,8 +229,8 @@ KERNEL void add_mix(const bl_mixer *mixer, const bl_sum *sums, bl_portion portio
         lanes weight = weight_of(portion, index, BL_PART_ROTATION);
         store_rotation(sum->value.rotation,
                        with_rotation(load_rotation(sum->value.rotation), load_rotation(from->value.rotation), weight));
-        if (mixer->has_turns)
-            add_vector(sum->turn, load_vector(from->turn), weight);
+        if (mixer->has_additive)
+            add_vector(sum->additive, load_vector(from->additive), weight);
         add_vector(sum->value.translation, load_vector(from->value.translation),
                    weight_of(portion, index, BL_PART_TRANSLATION));
         add_vector(sum->value.scale, load_vector(from->value.scale), weight_of(portion, index, BL_PART_SCALE));
@@ -310,10 +310,10 @@ HELPER void finish_joints(const bl_mixer *mixer, int index, const bl_pose_output
     lanes unused = subtract(all(1), load(&sum->used.part[BL_PART_ROTATION]));
     if (is_any_positive(subtract(unused, all(1e-6F))))
         rotation = with_rotation(rotation, load_rotation(rest->rotation), larger(unused, all(0)));
-    if (mixer->has_turns) {
-        quartet turn = load_vector(sum->turn);
-        if (is_any_positive(dot(turn, turn)))
-            rotation = product(rotation, exponential(turn));
+    if (mixer->has_additive) {
+        quartet added = load_vector(sum->additive);
+        if (is_any_positive(dot(added, added)))
+            rotation = product(rotation, exponential(added));
     }
     quartet scale = summed(load_vector(rest->scale), load_vector(sum->value.scale));
     columns[3] = summed(load_vector(rest->translation), load_vector(sum->value.translation));
@@ -344,9 +344,9 @@ KERNEL void finish(const bl_mixer *given, const bl_pose_output *output) {
     int end = (mixer.first + index) * BL_LANES;
     end = end < skeleton->joint_count ? end : skeleton->joint_count;
     const bl_placing *placings = skeleton->placings;
-    for (int turn = mixer.first * BL_LANES; turn < end; turn++) {
-        const bl_placing *next = &placings[turn];
-        bl_fetch_early(upcoming + (turn | 4), sizeof(bl_matrix));
+    for (int step = mixer.first * BL_LANES; step < end; step++) {
+        const bl_placing *next = &placings[step];
+        bl_fetch_early(upcoming + (step | 4), sizeof(bl_matrix));
         place_joint(matrices + next->four, next->joint, &model[next->parent], &model[next->joint]);
     }
     for (; index < mixer.count; index++) {

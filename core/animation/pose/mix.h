@@ -1,5 +1,5 @@
 /**
- * A pose in the making.
+ * A pose that is being mixed.
  *
  * A mix is a weighted sum of clips, with a weight for each part of each joint. Whatever weight is left goes to the rest
  * pose, and additive clips apply last. Being a sum is what lets a part of it be frozen and added back with no jump.
@@ -17,15 +17,15 @@ typedef struct bl_weights {
 typedef struct bl_sum {
     bl_group value; /**< Translations and scales are differences from the rest pose, so most clips add none. */
     bl_weights used;
-    bl_row turn[3]; /**< Additive rotations, as the logarithms of their quaternions. */
+    bl_row additive[3]; /**< Additive rotations, as the logarithms of their quaternions. */
 } bl_sum;
 
 typedef struct bl_mixer {
     const bl_skeleton *skeleton;
     bl_sum *sums;
-    int first, count; /**< The span's groups. `sums`, and every array of weights, start at its first. */
-    bool is_layered;  /**< Otherwise only rotations keep count of the weight that is used. */
-    bool has_turns;   /**< Otherwise no clip is additive, and `turn` is left alone. */
+    int first, count;  /**< The span's groups. `sums`, and every array of weights, start at its first. */
+    bool is_layered;   /**< Otherwise only rotations keep count of the weight that is used. */
+    bool has_additive; /**< Otherwise no clip is additive, and the sums' `additive` is left alone. */
 } bl_mixer;
 
 /** The weight of each part of each joint is `weight` times its `shares`, for which NULL means 1. */

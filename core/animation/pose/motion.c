@@ -3,7 +3,6 @@
 #include "base/geometry.h"
 #include "base/maths.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The path is straight between its keys, so a curve gets this many for each of its own. */
@@ -11,67 +10,60 @@ enum { CURVE_PIECES = 16 };
 
 static const bl_vector UP = {0, 1, 0};
 
-static bl_vector turned(bl_vector a, double turn) {
+static bl_vector rotated(bl_vector a, double turn) {
     if (turn == 0)
         return a;
     double sine = bl_sin(turn), cosine = bl_cos(turn);
     return (bl_vector){a.x * cosine + a.z * sine, a.y, a.z * cosine - a.x * sine};
 }
 
-static bl_gltf_channel *find_channel(const bl_gltf_clip *clip, int joint, bl_gltf_property property) {
-    for (bl_gltf_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++)
+static bl_clip_channel *find_channel(const bl_clip *clip, int joint, bl_property property) {
+    for (bl_clip_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++)
         if (channel->target == joint && channel->property == property)
             return channel;
     return NULL;
 }
 
-static int pieces_of(const bl_gltf_channel *channel) {
-    return channel->interpolation == BL_GLTF_CUBIC ? CURVE_PIECES : 2;
+static int pieces_of(const bl_clip_channel *channel) {
+    return channel->interpolation == BL_KEYS_CUBIC ? CURVE_PIECES : 2;
 }
 
 /** Adds times between which the channel is a straight line, or near to one. Returns the new count. */
-static size_t add_times(const bl_gltf_channel *channel, float *times, size_t count) {
+static size_t add_times(const bl_clip_channel *channel, float *times, size_t count) {
     for (int key = 0; channel && key < channel->key_count; key++) {
         float time = channel->times[key], before = channel->times[key ? key - 1 : 0];
         times[count++] = time;
-        if (channel->interpolation == BL_GLTF_CUBIC)
+        if (channel->interpolation == BL_KEYS_CUBIC)
             for (int piece = 1; piece < CURVE_PIECES; piece++)
                 times[count++] = before + (time - before) * (float)piece / CURVE_PIECES;
-        else if (key && (channel->interpolation == BL_GLTF_STEP || time == before))
+        else if (key && (channel->interpolation == BL_KEYS_STEP || time == before))
             times[count++] = nextafterf(time, 0);
     }
     return count;
 }
 
-static int by_value(const void *left, const void *right) {
-    float a = *(const float *)left, b = *(const float *)right;
-    return (a > b) - (a < b);
-}
-
 /** The times of both channels, either of which may be NULL, and 0. */
-static float *merge_times(bl_arena *scratch, const bl_gltf_channel *a, const bl_gltf_channel *b, int *count) {
+static float *merge_times(bl_arena *scratch, const bl_clip_channel *a, const bl_clip_channel *b, int *count) {
     size_t most = 1 + (a ? (size_t)a->key_count * (size_t)pieces_of(a) : 0) +
                   (b ? (size_t)b->key_count * (size_t)pieces_of(b) : 0);
     float *times = bl_arena_take(scratch, most, sizeof *times);
     if (!times)
         return NULL;
-    size_t added = add_times(b, times, add_times(a, times, 1));
-    qsort(times, added, sizeof *times, by_value);
-    *count = 0;
-    for (size_t i = 0; i < added; i++)
-        if (times[i] >= 0 && (*count == 0 || times[i] > times[*count - 1]))
-            times[(*count)++] = times[i];
+    size_t merged = bl_key_times_merge(times, add_times(b, times, add_times(a, times, 1)));
+    for (; *times < 0; merged--)
+        times++;
+    *count = (int)merged;
     return times;
 }
 
 /** Gives each key its turn, and writes the rotations without it. `up` is +Y in the space of the joint's parent. */
-static void take_turns(const bl_gltf_channel *channel, bl_vector up, bl_motion_key *keys, int count, float *values) {
+static void take_turns(const bl_clip_channel *channel, bl_vector up, bl_motion_key *keys, int count, float *values) {
     float value[4];
-    bl_gltf_sample(channel, 0, value);
+    bl_clip_channel_sample(channel, 0, value);
     bl_rotation undo = bl_rotation_inverse(bl_rotation_at(value));
     double turn = 0;
     for (int key = 0; key < count; key++) {
-        bl_gltf_sample(channel, keys[key].time, value);
+        bl_clip_channel_sample(channel, keys[key].time, value);
         bl_rotation rotation = bl_rotation_at(value), change = bl_rotation_product(rotation, undo);
         double along = bl_dot(change.v, up);
         /* Upside down, as in a somersault, a joint faces no way at all. */
@@ -84,37 +76,37 @@ static void take_turns(const bl_gltf_channel *channel, bl_vector up, bl_motion_k
 }
 
 /** The same for translations. With no channel the joint stays at `rest`, and the character swings round it. */
-static void take_travel(const bl_gltf_channel *channel, const float *rest, const bl_affine *parent, bool climbs,
+static void take_travel(const bl_clip_channel *channel, const float *rest, const bl_affine *parent, bool climbs,
                         bl_motion_key *keys, int count, float *values) {
     float value[3];
     memcpy(value, rest, sizeof value);
     bl_vector start = {0};
     for (int key = 0; key < count; key++) {
         if (channel)
-            bl_gltf_sample(channel, keys[key].time, value);
+            bl_clip_channel_sample(channel, keys[key].time, value);
         bl_vector place = bl_affine_point(parent, bl_vector_at(value));
         start = key ? start : place;
         bl_vector kept = {start.x, climbs ? start.y : place.y, start.z};
-        bl_vector_put(keys[key].translation, bl_minus(place, turned(kept, keys[key].turn)));
+        bl_vector_put(keys[key].translation, bl_minus(place, rotated(kept, keys[key].turn)));
         bl_vector_put(values + 3 * (size_t)key,
                       bl_plus(bl_vector_at(value), bl_affine_local_direction(parent, bl_minus(kept, place))));
     }
 }
 
-static void replace_keys(bl_gltf_channel *channel, float *times, float *values, int count) {
+static void replace_keys(bl_clip_channel *channel, float *times, float *values, int count) {
     if (!channel)
         return;
-    channel->interpolation = BL_GLTF_LINEAR;
+    channel->interpolation = BL_KEYS_LINEAR;
     channel->key_count = count;
     channel->times = times;
     channel->values = values;
 }
 
-bl_motion_path bl_motion_extract(bl_arena *arena, bl_arena *scratch, bl_gltf_clip *clip, const bl_gltf_model *rig,
+bl_motion_path bl_motion_extract(bl_arena *arena, bl_arena *scratch, bl_clip *clip, const bl_rig *rig,
                                  bl_motion_rule rule) {
-    const bl_gltf_joint *joint = &rig->joints[rule.joint];
-    bl_gltf_channel *translation = find_channel(clip, rule.joint, BL_GLTF_TRANSLATION);
-    bl_gltf_channel *rotation = rule.turns ? find_channel(clip, rule.joint, BL_GLTF_ROTATION) : NULL;
+    const bl_joint *joint = &rig->joints[rule.joint];
+    bl_clip_channel *translation = find_channel(clip, rule.joint, BL_PROPERTY_TRANSLATION);
+    bl_clip_channel *rotation = rule.turns ? find_channel(clip, rule.joint, BL_PROPERTY_ROTATION) : NULL;
     int count = 0;
     float *times = translation || rotation ? merge_times(scratch, translation, rotation, &count) : NULL;
     if (!times)
@@ -126,7 +118,7 @@ bl_motion_path bl_motion_extract(bl_arena *arena, bl_arena *scratch, bl_gltf_cli
         return (bl_motion_path){0};
     for (int key = 0; key < count; key++)
         keys[key].time = times[key];
-    bl_affine parent = joint->parent < 0 ? BL_AFFINE_IDENTITY : bl_affine_of(&rig->joints[joint->parent].world);
+    bl_affine parent = bl_rig_rest_transform(rig, joint->parent);
     /* In a mirror, a turn goes the other way. */
     bl_vector up =
         bl_times(bl_direction(bl_affine_local_direction(&parent, UP), UP), bl_affine_determinant(&parent) < 0 ? -1 : 1);
@@ -144,11 +136,11 @@ typedef struct move {
 } move;
 
 static move followed_by(move a, move b) {
-    return (move){bl_plus(a.translation, turned(b.translation, a.turn)), a.turn + b.turn};
+    return (move){bl_plus(a.translation, rotated(b.translation, a.turn)), a.turn + b.turn};
 }
 
 static move undone(move a) {
-    return (move){turned(bl_times(a.translation, -1), -a.turn), -a.turn};
+    return (move){rotated(bl_times(a.translation, -1), -a.turn), -a.turn};
 }
 
 static move move_at(bl_motion_path path, double time) {

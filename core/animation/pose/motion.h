@@ -2,7 +2,9 @@
 #ifndef BL_ANIMATION_POSE_MOTION_H
 #define BL_ANIMATION_POSE_MOTION_H
 
-#include "import/gltf/gltf.h"
+#include "animation/rig/clip.h"
+
+#include <backlot/pose.h>
 
 typedef struct bl_motion_rule {
     int joint;   /**< -1 for none. */
@@ -26,7 +28,7 @@ typedef struct bl_motion_path {
  * Returns the path, in `arena`, and gives `clip` channels in `scratch` that stay in place. Moving the new pose along
  * the path gives the old one, if the joints above are at rest. A failure shows in one of the arenas.
  */
-bl_motion_path bl_motion_extract(bl_arena *arena, bl_arena *scratch, bl_gltf_clip *clip, const bl_gltf_model *rig,
+bl_motion_path bl_motion_extract(bl_arena *arena, bl_arena *scratch, bl_clip *clip, const bl_rig *rig,
                                  bl_motion_rule rule);
 
 /** The motion from one phase to another of a clip of `length` seconds. Phases may count on through loops. */

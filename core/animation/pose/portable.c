@@ -98,7 +98,7 @@ HELPER void store_pair(four_matrices *eight, int pair, int axis, lanes left, lan
     }
 }
 
-HELPER void turn_column(const bl_matrix *above, const four_matrices *local, int column, int joint, float *out) {
+HELPER void rotate_column(const bl_matrix *above, const four_matrices *local, int column, int joint, float *out) {
     const float(*own)[4] = local->numbers[column];
     float x = own[0][joint & 3], y = own[1][joint & 3], z = own[2][joint & 3];
     for (int i = 0; i < 4; i++)
@@ -107,10 +107,10 @@ HELPER void turn_column(const bl_matrix *above, const four_matrices *local, int 
 
 HELPER void place_joint(const four_matrices *local, int joint, const bl_matrix *parent, bl_matrix *out) {
     bl_matrix placed;
-    turn_column(parent, local, 0, joint, placed.m);
-    turn_column(parent, local, 1, joint, placed.m + 4);
-    turn_column(parent, local, 2, joint, placed.m + 8);
-    turn_column(parent, local, 3, joint, placed.m + 12);
+    rotate_column(parent, local, 0, joint, placed.m);
+    rotate_column(parent, local, 1, joint, placed.m + 4);
+    rotate_column(parent, local, 2, joint, placed.m + 8);
+    rotate_column(parent, local, 3, joint, placed.m + 12);
     for (int i = 12; i < 16; i++)
         placed.m[i] += parent->m[i];
     *out = placed;

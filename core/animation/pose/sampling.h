@@ -46,7 +46,7 @@ HELPER void seek(cursor *at, const bl_timeline *timeline) {
         t = 1;
     } else if (at->time >= times[0]) {
         key = find_key(timeline, at->time);
-        t = timeline->interpolation == BL_GLTF_STEP ? 0 : (at->time - times[key]) / (times[key + 1] - times[key]);
+        t = timeline->interpolation == BL_KEYS_STEP ? 0 : (at->time - times[key]) / (times[key + 1] - times[key]);
     }
     at->timeline = timeline;
     at->key = (size_t)key;
@@ -94,7 +94,7 @@ HELPER quartet float_key(const bl_track *track, size_t key, size_t width) {
                      width > 3 ? spread_floats(at + 3 * stored, track) : all(0)};
 }
 
-HELPER quartet sample_turning(const bl_track *track, const cursor *at) {
+HELPER quartet sample_rotation(const bl_track *track, const cursor *at) {
     quartet a = short_key(track, at->key), b = short_key(track, at->key + 1);
     lanes gap = subtract(multiply(dot(a, b), all(KEY_UNIT * KEY_UNIT)), all(1));
     int term = at->timeline->terms;
@@ -127,7 +127,7 @@ HELPER quartet sample_track(const bl_track *track, cursor *at, size_t width) {
     if (track->form == BL_TRACK_CUBIC)
         return sample_cubic(track, at, width);
     if (width == 4)
-        return sample_turning(track, at);
+        return sample_rotation(track, at);
     quartet a = float_key(track, at->key, width), b = float_key(track, at->key + 1, width);
     return summed(scaled(a, all(1 - at->fraction)), scaled(b, all(at->fraction)));
 }

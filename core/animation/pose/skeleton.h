@@ -1,10 +1,9 @@
-/** A rig as poses need it, as a struct of arrays: eight joints to a group, and after them eight morph targets to one.
- */
+/** A rig as a struct of arrays, for poses: groups of eight joints, and then groups of eight morph targets. */
 #ifndef BL_ANIMATION_POSE_SKELETON_H
 #define BL_ANIMATION_POSE_SKELETON_H
 
+#include "animation/rig/rig.h"
 #include "base/prefetch.h"
-#include "import/gltf/gltf.h"
 
 enum { BL_LANES = 8, BL_ALL_LANES = 0xff };
 
@@ -22,10 +21,10 @@ typedef struct bl_group {
     bl_row translation[3], rotation[4], scale[3];
 } bl_group;
 
-/** One joint's turn to be put in model space. */
+/** One step in putting the joints in model space. */
 typedef struct bl_placing {
     int joint, parent;
-    int four; /**< Which four of its span it is among. */
+    int four; /**< Matrices are stored in fours. This is which four of its span holds it. */
     int depth;
 } bl_placing;
 
@@ -34,13 +33,13 @@ typedef struct bl_skeleton {
     int joint_groups, group_count;
     const bl_group *rest;
     const int *parents;
-    const bl_gltf_model *model;
+    const bl_rig *rig;
     /** Span by span, and in each from the roots down, so that a joint seldom waits for the one just before it. */
     const bl_placing *placings;
 } bl_skeleton;
 
-/** Gives a bl_skeleton. It takes no variant. */
-extern const bl_format bl_skeleton_format;
+/** In `arena`. It borrows `rig`, which must have a joint. Returns NULL when out of memory. */
+const bl_skeleton *bl_skeleton_create(bl_arena *arena, const bl_rig *rig);
 
 /** True when a pose of one is a pose of the other. */
 bool bl_skeletons_match(const bl_skeleton *a, const bl_skeleton *b);

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-const char *const bl_model_extensions[] = {".glb", ".gltf", ".vrm", NULL};
-
 /** NULL when there is nothing to look for, or nowhere to look. */
 static const char *text_to_follow(const bl_reader *reader, const bl_json_value *value) {
     return reader->files && bl_json_is(value, BL_JSON_STRING) && !bl_text_is_blank(value->text) ? value->text : NULL;

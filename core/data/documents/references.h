@@ -30,9 +30,6 @@ typedef struct bl_reference {
     const char *through, *written;
 } bl_reference;
 
-/** `.glb`, `.gltf` and `.vrm`, ending with NULL. */
-extern const char *const bl_model_extensions[];
-
 /** A path. `noun` says what it should be, such as "clip". */
 const bl_listing *bl_refer_to_path(bl_reader *reader, const bl_json_value *value, const char *noun);
 

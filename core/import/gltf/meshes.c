@@ -29,20 +29,16 @@ static int attribute_of(bl_gltf_reading *reading, const bl_json_value *primitive
 
 /** Has no items after a fault. */
 static palette read_palette(bl_gltf_reading *reading, bl_arena *arena, int skin) {
-    const bl_json_value *json = reading->skins.items[skin],
-                        *joints = bl_gltf_member(reading, json, "joints", BL_JSON_ARRAY);
-    int count = bl_json_count(joints), accessor = accessor_in(reading, json, "inverseBindMatrices");
-    if (accessor >= 0 && reading->index->accessors[accessor].count < count)
-        bl_gltf_damaged(reading, json, "has fewer inverse bind matrices than joints");
-    const bl_matrix *inverses = (const bl_matrix *)bl_gltf_read_floats(reading, arena, accessor, 16);
-    if (!bl_gltf_is_sound(reading) || !bl_gltf_spend(reading, (size_t)count, sizeof(bl_affine)))
+    const bl_json_value *joints = bl_gltf_member(reading, reading->skins.items[skin], "joints", BL_JSON_ARRAY);
+    const bl_matrix *inverses = bl_gltf_read_inverse_binds(reading, arena, skin);
+    if (!inverses)
         return (palette){0};
-    palette result = {bl_arena_take(arena, (size_t)count, sizeof *result.items)};
+    palette result = {bl_arena_take(arena, (size_t)bl_json_count(joints), sizeof *result.items)};
     BL_JSON_EACH (joint, result.items ? joints : NULL) {
         int node = bl_gltf_pick(reading, joint, reading->nodes.count);
         if (node < 0)
             return (palette){0};
-        bl_affine inverse = inverses ? bl_affine_of(&inverses[result.count]) : BL_AFFINE_IDENTITY;
+        bl_affine inverse = bl_affine_of(&inverses[result.count]);
         result.items[result.count++] = bl_affine_product(&reading->tree[node].world, &inverse);
     }
     return result;
@@ -53,14 +49,14 @@ static void place_point(const bl_affine *place, const float point[3], float out[
     bl_vector_put_finite(out, bl_affine_point(place, bl_vector_at(point)));
 }
 
-static void enclose(bl_gltf_model *model, const float point[3]) {
+static void enclose(bl_model_file *model, const float point[3]) {
     for (int i = 0; i < 3; i++) {
         model->least[i] = fminf(model->least[i], point[i]);
         model->most[i] = fmaxf(model->most[i], point[i]);
     }
 }
 
-static void enclose_primitive(bl_gltf_reading *reading, bl_gltf_model *model, const bl_json_value *primitive,
+static void enclose_primitive(bl_gltf_reading *reading, bl_model_file *model, const bl_json_value *primitive,
                               const bl_affine *place) {
     int accessor = attribute_of(reading, primitive, "POSITION");
     float ends[2][3];
@@ -76,20 +72,19 @@ static void enclose_primitive(bl_gltf_reading *reading, bl_gltf_model *model, co
     }
 }
 
-/** A skin whose matrices can't be had, as in a compressed file, is no reason to refuse the skeleton. */
-static palette try_palette(bl_gltf_reading *reading, int skin) {
-    const char *fault = reading->opening->fault;
-    palette result = read_palette(reading, &reading->scratch, skin);
-    reading->opening->fault = fault;
-    reading->failed = false;
-    return result;
+/** A skinned mesh is placed by its first joint. Returns false when its skin has none, or no matrices. */
+static bool place_mesh(const bl_gltf_reading *reading, const bl_rig *rig, const bl_gltf_node *node, bl_affine *place) {
+    const bl_skin *skin = node->skin < 0 ? NULL : &rig->skins[node->skin];
+    *place = node->world;
+    if (!skin || !skin->joint_count || !skin->inverse_binds)
+        return !skin;
+    bl_affine inverse = bl_affine_of(skin->inverse_binds);
+    *place = bl_affine_product(&reading->tree[rig->joints[skin->joints[0]].node].world, &inverse);
+    return true;
 }
 
-/** From the bounds that the file states, so no vertex is read. A skinned mesh is placed by its first joint. */
-bool bl_gltf_measure(bl_gltf_reading *reading, bl_gltf_model *model) {
-    palette *palettes = bl_arena_take(&reading->scratch, (size_t)reading->skins.count, sizeof *palettes);
-    for (int i = 0; i < reading->skins.count && bl_gltf_is_sound(reading); i++)
-        palettes[i] = try_palette(reading, i);
+/** From the bounds that the file states, so no vertex is read. */
+bool bl_gltf_measure(bl_gltf_reading *reading, bl_model_file *model) {
     for (int i = 0; i < 3; i++) {
         model->least[i] = FLT_MAX;
         model->most[i] = -FLT_MAX;
@@ -97,16 +92,16 @@ bool bl_gltf_measure(bl_gltf_reading *reading, bl_gltf_model *model) {
     bool needs_joints = false;
     for (int i = 0; i < reading->nodes.count && bl_gltf_is_sound(reading); i++) {
         const bl_gltf_node *node = &reading->tree[i];
-        bool is_placed = node->skin < 0 || palettes[node->skin].count;
+        bl_affine place;
+        bool is_placed = place_mesh(reading, &model->rig, node, &place);
         needs_joints |= !is_placed;
         BL_JSON_EACH (primitive, is_placed ? primitives_of(reading, node) : NULL)
             if (bl_gltf_spend(reading, 8, sizeof model->least))
-                enclose_primitive(reading, model, primitive,
-                                  node->skin < 0 ? &node->world : palettes[node->skin].items);
+                enclose_primitive(reading, model, primitive, &place);
     }
     needs_joints |= model->least[0] > model->most[0];
-    for (int i = 0; needs_joints && i < model->joint_count; i++)
-        enclose(model, &model->joints[i].world.m[12]);
+    for (int i = 0; needs_joints && i < model->rig.joint_count; i++)
+        enclose(model, &model->rig.joints[i].world.m[12]);
     if (model->least[0] > model->most[0])
         enclose(model, (const float[3]){0});
     return bl_gltf_is_sound(reading);
@@ -115,7 +110,7 @@ bool bl_gltf_measure(bl_gltf_reading *reading, bl_gltf_model *model) {
 typedef struct walk {
     bl_gltf_reading reading;
     bl_arena room; /**< For one node's vertices. */
-    bl_gltf_triangle_visitor visit;
+    bl_triangle_visitor visit;
     void *context;
 } walk;
 
@@ -205,7 +200,7 @@ static void visit_node(walk *job, const bl_gltf_node *node) {
     bl_arena_free(&job->room);
 }
 
-bool bl_gltf_visit_triangles(bl_opening *opening, bl_gltf_triangle_visitor visit, void *context) {
+bool bl_gltf_visit_triangles(bl_opening *opening, bl_triangle_visitor visit, void *context) {
     walk job = {.visit = visit, .context = context};
     bl_gltf_reading *reading = &job.reading;
     bl_gltf_index index = {0};

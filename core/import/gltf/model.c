@@ -2,8 +2,6 @@
 #include "import/gltf/reading.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 static int find_word(const char *const *words, const char *word) {
     return word ? bl_names_find(bl_names_of(words), word) : -1;
@@ -22,18 +20,18 @@ static bool read_track(bl_gltf_reading *reading, const bl_json_value *channel, b
         return false;
     const bl_json_value *json = samplers.items[sampler];
     const bl_json_value *named = bl_gltf_member(reading, json, "interpolation", BL_JSON_STRING);
-    int interpolation = named ? find_word(interpolations, named->text) : BL_GLTF_LINEAR;
+    int interpolation = named ? find_word(interpolations, named->text) : BL_KEYS_LINEAR;
     if (interpolation < 0)
         return bl_gltf_damaged(reading, named, "must be LINEAR, STEP or CUBICSPLINE");
     const bl_gltf_node *node = &reading->tree[number];
     *track = (bl_gltf_track){.joint = node->joint,
                              .first_morph = node->first_morph,
                              .morph_count = node->morph_count,
-                             .property = (bl_gltf_property)property,
-                             .interpolation = (bl_gltf_interpolation)interpolation};
+                             .property = (bl_property)property,
+                             .interpolation = (bl_interpolation)interpolation};
     track->input = bl_gltf_require(reading, json, "input", reading->accessors.count);
     track->output = bl_gltf_require(reading, json, "output", reading->accessors.count);
-    return bl_gltf_is_sound(reading) && (property != BL_GLTF_WEIGHT || node->morph_count);
+    return bl_gltf_is_sound(reading) && (property != BL_PROPERTY_WEIGHT || node->morph_count);
 }
 
 /** glTF demands a `max` of key times, which spares reading them. */
@@ -45,7 +43,7 @@ static double last_time(bl_gltf_reading *reading, int accessor) {
     return times ? times[reading->index->accessors[accessor].count - 1] : 0;
 }
 
-static void list_tracks(bl_gltf_reading *reading, const bl_json_value *json, bl_gltf_clip_entry *clip,
+static void list_tracks(bl_gltf_reading *reading, const bl_json_value *json, bl_clip_entry *clip,
                         bl_gltf_tracks *tracks) {
     bl_gltf_list channels = bl_gltf_list_of(reading, json, "channels");
     bl_gltf_list samplers = bl_gltf_list_of(reading, json, "samplers");
@@ -56,7 +54,7 @@ static void list_tracks(bl_gltf_reading *reading, const bl_json_value *json, bl_
             clip->length = fmax(clip->length, last_time(reading, tracks->items[tracks->count++].input));
 }
 
-static bool list_clips(bl_gltf_reading *reading, bl_gltf_model *model, bl_gltf_index *index) {
+static bool list_clips(bl_gltf_reading *reading, bl_model_file *model, bl_gltf_index *index) {
     size_t count = (size_t)reading->animations.count;
     const char **fallbacks = bl_arena_take(&reading->scratch, count, sizeof *fallbacks);
     model->clips = bl_arena_take(reading->arena, count, sizeof *model->clips);
@@ -70,54 +68,21 @@ static bool list_clips(bl_gltf_reading *reading, bl_gltf_model *model, bl_gltf_i
     return bl_gltf_is_sound(reading);
 }
 
-static const void *read_model(bl_opening *opening) {
-    bl_gltf_model *model = bl_arena_take(opening->arena, 1, sizeof *model);
+const bl_model_file *bl_gltf_read_model(bl_opening *opening) {
+    static const char *const formats[] = {"gltf", "vrm0", "vrm1", "vrma"};
+    bl_model_file *model = bl_arena_take(opening->arena, 1, sizeof *model);
     bl_gltf_index *index = bl_arena_take(opening->arena, 1, sizeof *index);
     if (!model || !index)
         return NULL;
-    *model = (bl_gltf_model){opening->file->path, .index = index};
+    *model = (bl_model_file){.rig.path = opening->file->path, .index = index};
+    bl_rig *rig = &model->rig;
     bl_gltf_reading reading;
     bl_gltf_begin(&reading, opening, opening->file, opening->arena);
     bool is_read = bl_gltf_read_container(&reading) && bl_gltf_index_accessors(&reading, index) &&
-                   bl_gltf_read_nodes(&reading) && bl_gltf_find_humanoid(&reading, model) &&
-                   bl_gltf_choose_joints(&reading, model, index) && bl_gltf_list_morphs(&reading, model, index) &&
-                   bl_gltf_map_humanoid(&reading, model, index) && list_clips(&reading, model, index) &&
-                   bl_gltf_measure(&reading, model);
+                   bl_gltf_read_nodes(&reading) && bl_gltf_find_humanoid(&reading, rig) &&
+                   bl_gltf_choose_joints(&reading, rig) && bl_gltf_list_morphs(&reading, rig) &&
+                   bl_gltf_map_humanoid(&reading, rig) && list_clips(&reading, model, index) &&
+                   bl_gltf_list_skins(&reading, rig) && bl_gltf_measure(&reading, model);
+    model->format = formats[reading.flavour];
     return bl_gltf_end(&reading) && is_read ? model : NULL;
-}
-
-const bl_format bl_gltf_format = {"gltf", read_model};
-
-const bl_gltf_model *bl_gltf_open(bl_opening *opening, const char *path) {
-    const bl_listing *file = bl_files_at(opening->files, path);
-    if (!file)
-        return bl_opening_fail(opening, "There is no file \"%s\".", path);
-    const char *fault;
-    const bl_gltf_model *model = bl_files_open(opening->files, file, &bl_gltf_format, NULL, &fault);
-    if (model)
-        return model;
-    return opening->file && bl_text_equal(opening->file->path, path)
-               ? bl_opening_fail(opening, "%s", fault)
-               : bl_opening_fail(opening, "It needs \"%s\", which can't be used. %s", path, fault);
-}
-
-int bl_gltf_find_joint(const bl_gltf_model *model, const char *name) {
-    const bl_gltf_joint *joint = name ? bl_table_get(&model->index->joints, name) : NULL;
-    return joint ? (int)(joint - model->joints) : -1;
-}
-
-int bl_gltf_find_morph(const bl_gltf_model *model, const char *name) {
-    const bl_gltf_morph *morph = name ? bl_table_get(&model->index->morphs, name) : NULL;
-    return morph ? (int)(morph - model->morphs) : -1;
-}
-
-int bl_gltf_find_clip(const bl_gltf_model *model, const char *fragment) {
-    if (!fragment || !*fragment)
-        return model->clip_count ? 0 : -1;
-    int named = bl_names_find(BL_NAMES(model->clips, model->clip_count, name), fragment);
-    size_t digits = strspn(fragment, "0123456789");
-    if (named >= 0 || fragment[digits] || digits > 9)
-        return named;
-    long index = strtol(fragment, NULL, 10);
-    return index < model->clip_count ? (int)index : -1;
 }

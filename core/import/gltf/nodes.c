@@ -131,26 +131,26 @@ static int mark_joints(bl_gltf_reading *reading) {
     return count;
 }
 
-bool bl_gltf_choose_joints(bl_gltf_reading *reading, bl_gltf_model *model, bl_gltf_index *index) {
+bool bl_gltf_choose_joints(bl_gltf_reading *reading, bl_rig *rig) {
     size_t count = (size_t)mark_joints(reading), most = bl_limits_resolve(&reading->opening->files->limits).joints;
     if (count > most)
         return bl_gltf_fail(reading, "It has %lu joints, and the limit is %lu (max-joints).", (unsigned long)count,
                             (unsigned long)most);
-    model->joints = bl_arena_take(reading->arena, count, sizeof *model->joints);
+    rig->joints = bl_arena_take(reading->arena, count, sizeof *rig->joints);
     const char **fallbacks = bl_arena_take(&reading->scratch, count, sizeof *fallbacks);
     for (int i = 0; i < reading->nodes.count && bl_gltf_is_sound(reading); i++) {
         int number = reading->order[i];
         bl_gltf_node *node = &reading->tree[number];
         if (!node->is_used)
             continue;
-        node->joint = model->joint_count++;
+        node->joint = rig->joint_count++;
         fallbacks[node->joint] = bl_arena_print(&reading->scratch, "node_%d", number);
-        bl_gltf_joint *joint = &model->joints[node->joint];
-        *joint = (bl_gltf_joint){bl_gltf_name(reading->arena, bl_json_text(reading->nodes.items[number], "name")),
-                                 node->parent < 0 ? -1 : reading->tree[node->parent].joint, number, node->rest,
-                                 bl_matrix_of(&node->world)};
+        bl_joint *joint = &rig->joints[node->joint];
+        *joint = (bl_joint){bl_gltf_name(reading->arena, bl_json_text(reading->nodes.items[number], "name")),
+                            node->parent < 0 ? -1 : reading->tree[node->parent].joint, number, node->rest,
+                            bl_matrix_of(&node->world)};
     }
-    bl_gltf_name_apart(reading, &index->joints, model->joints, model->joint_count, sizeof *model->joints, fallbacks);
+    bl_gltf_name_apart(reading, &rig->joints_by_name, rig->joints, rig->joint_count, sizeof *rig->joints, fallbacks);
     return bl_gltf_is_sound(reading);
 }
 
@@ -158,7 +158,7 @@ static const bl_json_value *first_primitive(bl_gltf_reading *reading, int mesh) 
     return bl_json_first(bl_gltf_member(reading, reading->meshes.items[mesh], "primitives", BL_JSON_ARRAY));
 }
 
-static void describe_morphs(bl_gltf_reading *reading, int number, bl_gltf_morph *morphs, const char **fallbacks) {
+static void describe_morphs(bl_gltf_reading *reading, int number, bl_morph *morphs, const char **fallbacks) {
     const bl_gltf_node *node = &reading->tree[number];
     const bl_json_value *json = reading->nodes.items[number], *mesh = reading->meshes.items[node->mesh];
     const bl_json_value *names = bl_json_member(bl_json_member(mesh, "extras"), "targetNames");
@@ -171,37 +171,36 @@ static void describe_morphs(bl_gltf_reading *reading, int number, bl_gltf_morph 
     const char *owner = bl_gltf_name(&reading->scratch, bl_json_text(json, "name"));
     owner = owner ? owner : bl_arena_print(&reading->scratch, "node_%d", number);
     for (int i = 0; i < node->morph_count; i++) {
-        morphs[i] =
-            (bl_gltf_morph){bl_gltf_name(reading->arena, bl_json_is(name, BL_JSON_STRING) ? name->text : NULL), number,
-                            i, bl_json_is(weight, BL_JSON_NUMBER) ? bl_finite_float(weight->number) : 0};
+        morphs[i] = (bl_morph){bl_gltf_name(reading->arena, bl_json_is(name, BL_JSON_STRING) ? name->text : NULL),
+                               number, i, bl_json_is(weight, BL_JSON_NUMBER) ? bl_finite_float(weight->number) : 0};
         fallbacks[i] = bl_arena_print(&reading->scratch, "%s.%d", owner, i);
         name = name ? name->next : NULL;
         weight = weight ? weight->next : NULL;
     }
 }
 
-bool bl_gltf_list_morphs(bl_gltf_reading *reading, bl_gltf_model *model, bl_gltf_index *index) {
+bool bl_gltf_list_morphs(bl_gltf_reading *reading, bl_rig *rig) {
     size_t most = bl_limits_resolve(&reading->opening->files->limits).joints * MORPHS_PER_JOINT;
     for (int i = 0; i < reading->nodes.count; i++) {
         bl_gltf_node *node = &reading->tree[i];
         const bl_json_value *primitive = node->mesh < 0 ? NULL : first_primitive(reading, node->mesh);
-        node->first_morph = model->morph_count;
+        node->first_morph = rig->morph_count;
         node->morph_count = bl_json_count(bl_gltf_member(reading, primitive, "targets", BL_JSON_ARRAY));
-        model->morph_count += node->morph_count;
-        if ((size_t)model->morph_count > most)
+        rig->morph_count += node->morph_count;
+        if ((size_t)rig->morph_count > most)
             return bl_gltf_fail(reading,
                                 "It has more than %lu morph targets, which is the limit (%d times max-joints).",
                                 (unsigned long)most, MORPHS_PER_JOINT);
     }
-    model->morphs = bl_arena_take(reading->arena, (size_t)model->morph_count, sizeof *model->morphs);
-    const char **fallbacks = bl_arena_take(&reading->scratch, (size_t)model->morph_count, sizeof *fallbacks);
+    rig->morphs = bl_arena_take(reading->arena, (size_t)rig->morph_count, sizeof *rig->morphs);
+    const char **fallbacks = bl_arena_take(&reading->scratch, (size_t)rig->morph_count, sizeof *fallbacks);
     for (int i = 0; i < reading->nodes.count && bl_gltf_is_sound(reading); i++) {
         const bl_gltf_node *node = &reading->tree[i];
         if (node->morph_count)
-            describe_morphs(reading, i, model->morphs + node->first_morph, fallbacks + node->first_morph);
+            describe_morphs(reading, i, rig->morphs + node->first_morph, fallbacks + node->first_morph);
     }
     if (bl_gltf_is_sound(reading))
-        bl_gltf_name_apart(reading, &index->morphs, model->morphs, model->morph_count, sizeof *model->morphs,
+        bl_gltf_name_apart(reading, &rig->morphs_by_name, rig->morphs, rig->morph_count, sizeof *rig->morphs,
                            fallbacks);
     return bl_gltf_is_sound(reading);
 }

@@ -10,7 +10,7 @@
 void bl_gltf_begin(bl_gltf_reading *reading, bl_opening *opening, const bl_listing *file, bl_arena *arena) {
     *reading = (bl_gltf_reading){opening, file, arena ? arena : &reading->scratch};
     reading->scratch.allocator = opening->arena->allocator;
-    reading->budget = bl_limits_resolve(&opening->files->limits).file;
+    reading->budget = bl_import_budget(opening);
 }
 
 bool bl_gltf_is_sound(const bl_gltf_reading *reading) {
@@ -44,11 +44,12 @@ bool bl_gltf_damaged(bl_gltf_reading *reading, const bl_json_value *value, const
 }
 
 bool bl_gltf_spend(bl_gltf_reading *reading, size_t count, size_t size) {
-    if (size && count > reading->budget / size)
-        return bl_gltf_fail(reading, "It unpacks to more than %s, which is the limit (max-file).",
-                            bl_size_describe(bl_limits_resolve(&reading->opening->files->limits).file).text);
-    reading->budget -= count * size;
-    return true;
+    if (bl_budget_spend(&reading->budget, count, size))
+        return true;
+    if (bl_gltf_is_sound(reading))
+        bl_import_over_budget(reading->opening);
+    reading->failed = true;
+    return false;
 }
 
 const bl_json_value *bl_gltf_member(bl_gltf_reading *reading, const bl_json_value *object, const char *key, int type) {

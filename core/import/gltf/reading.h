@@ -7,6 +7,8 @@
 #include "import/gltf/gltf.h"
 #include "json/json.h"
 
+typedef enum bl_gltf_flavour { BL_GLTF_PLAIN, BL_GLTF_VRM0, BL_GLTF_VRM1, BL_GLTF_VRMA } bl_gltf_flavour;
+
 typedef struct bl_gltf_buffer {
     const char *fault; /**< Why it can't be read, which matters only to those who need it. */
     const char *path;  /**< Of an outside file, from the model's folder. NULL when it is in the model's own. */
@@ -42,8 +44,8 @@ typedef struct bl_gltf_track {
     int input, output; /**< Accessors. */
     int joint;
     int first_morph, morph_count; /**< For weights. */
-    bl_gltf_property property;
-    bl_gltf_interpolation interpolation;
+    bl_property property;
+    bl_interpolation interpolation;
 } bl_gltf_track;
 
 typedef struct bl_gltf_tracks {
@@ -55,7 +57,6 @@ typedef struct bl_gltf_index {
     bl_gltf_accessor *accessors;
     int accessor_count;
     bl_gltf_tracks *clips;
-    bl_table joints, morphs, expressions; /**< By name. */
 } bl_gltf_index;
 
 /** One of the file's top-level arrays. Every item is an object. */
@@ -95,6 +96,7 @@ typedef struct bl_gltf_reading {
 
     /* The rest is unset while a clip is decoded. */
     const bl_json_value *root;
+    bl_gltf_flavour flavour;
     size_t json_offset;
     bl_gltf_buffer binary; /**< A .glb's second chunk. */
     bl_gltf_list accessors, animations, materials, meshes, nodes, skins;
@@ -154,8 +156,8 @@ bool bl_gltf_read_nodes(bl_gltf_reading *reading);
 
 /* nodes.c */
 
-bool bl_gltf_choose_joints(bl_gltf_reading *reading, bl_gltf_model *model, bl_gltf_index *index);
-bool bl_gltf_list_morphs(bl_gltf_reading *reading, bl_gltf_model *model, bl_gltf_index *index);
+bool bl_gltf_choose_joints(bl_gltf_reading *reading, bl_rig *rig);
+bool bl_gltf_list_morphs(bl_gltf_reading *reading, bl_rig *rig);
 
 /* decode.c */
 
@@ -172,36 +174,22 @@ int bl_gltf_element_size(const bl_gltf_accessor *accessor);
 /** What a stored number stands for. */
 float bl_gltf_dequantise(const bl_gltf_accessor *accessor, double stored);
 
-/* humanoid.c */
+/* vrm.c */
 
 /** Sets the flavour and marks the nodes that a VRM extension uses. Until the next step, `humanoid` holds nodes. */
-bool bl_gltf_find_humanoid(bl_gltf_reading *reading, bl_gltf_model *model);
-bool bl_gltf_map_humanoid(bl_gltf_reading *reading, bl_gltf_model *model, bl_gltf_index *index);
+bool bl_gltf_find_humanoid(bl_gltf_reading *reading, bl_rig *rig);
+bool bl_gltf_map_humanoid(bl_gltf_reading *reading, bl_rig *rig);
+
+/* skins.c */
+
+/** One matrix for each of a skin's joints, in `arena`; or NULL with a fault. */
+const bl_matrix *bl_gltf_read_inverse_binds(bl_gltf_reading *reading, bl_arena *arena, int skin);
+
+/** After the joints are chosen. */
+bool bl_gltf_list_skins(bl_gltf_reading *reading, bl_rig *rig);
 
 /* meshes.c */
 
-bool bl_gltf_measure(bl_gltf_reading *reading, bl_gltf_model *model);
-
-/* clip.c and retarget.c */
-
-typedef struct bl_gltf_binding {
-    bl_gltf_reading reading;
-    const bl_gltf_model *source, *rig;
-    bl_gltf_clip *clip;
-    float **times; /**< By accessor, once read. */
-    bool *taken;   /**< Three for each joint of the rig, then one for each morph. */
-} bl_gltf_binding;
-
-/** Decodes a track into `arena`. For weights, `width` is then the number of morphs. */
-bool bl_gltf_decode_track(bl_gltf_binding *binding, bl_arena *arena, const bl_gltf_track *track, bl_gltf_channel *out);
-
-/** Adds a copy of `channel` to the clip, unless its target has one. */
-void bl_gltf_add_channel(bl_gltf_binding *binding, const bl_gltf_channel *channel);
-void bl_gltf_note_unbound(bl_gltf_binding *binding, const char *name);
-
-/** Keys times three for a cubic. */
-size_t bl_gltf_value_count(const bl_gltf_channel *channel);
-
-void bl_gltf_retarget(bl_gltf_binding *binding, bl_gltf_tracks tracks);
+bool bl_gltf_measure(bl_gltf_reading *reading, bl_model_file *model);
 
 #endif

@@ -2,12 +2,13 @@
 #include "kinds/graphs/graphs.h"
 
 #include "data/documents/references.h"
+#include "import/poses.h"
 
 /** Warns when the rig lacks it. */
 static int find_bone(bl_reader *reader, const bl_graph *graph, const bl_json_value *place) {
     const char *name = bl_json_is(place, BL_JSON_STRING) ? place->text : NULL;
-    const bl_gltf_model *rig = graph->skeleton->model;
-    int joint = bl_gltf_find_joint(rig, name);
+    const bl_rig *rig = graph->skeleton->rig;
+    int joint = bl_rig_find_joint(rig, name);
     if (name && joint < 0)
         bl_report(reader->json, BL_WARNING, "missing-bone", place, "The rig \"%s\" has no joint called \"%.80s\".%s",
                   rig->path, name, bl_suggest(reader->json, BL_NAMES(rig->joints, rig->joint_count, name), name));
@@ -19,8 +20,8 @@ static void bind_mask(bl_reader *reader, const bl_graph *graph, bl_bone_list *ma
     uint8_t *lanes = bl_reader_take(reader, skeleton->group_count, sizeof *lanes);
     mask->lanes = lanes;
     BL_JSON_EACH (bone, lanes && mask->bones ? bl_json_member(mask->source, "bones") : NULL) {
-        int morph = bl_gltf_find_morph(skeleton->model, bone->text);
-        int lane = morph >= 0 && bl_gltf_find_joint(skeleton->model, bone->text) < 0
+        int morph = bl_rig_find_morph(skeleton->rig, bone->text);
+        int lane = morph >= 0 && bl_rig_find_joint(skeleton->rig, bone->text) < 0
                        ? skeleton->joint_groups * BL_LANES + morph
                        : find_bone(reader, graph, bone);
         if (lanes && lane >= 0)
@@ -40,8 +41,7 @@ static void list_below(bl_reader *reader, const bl_skeleton *skeleton, bl_chain 
     chain->below = below;
 }
 
-static void warn_of_break(bl_reader *reader, const bl_gltf_model *rig, const bl_json_value *place, int before,
-                          int joint) {
+static void warn_of_break(bl_reader *reader, const bl_rig *rig, const bl_json_value *place, int before, int joint) {
     int parent = rig->joints[joint].parent;
     bl_report(reader->json, BL_WARNING, "broken-chain", place,
               "\"%.80s\" is not a child of \"%.80s\"%s, so this chain does nothing. List its bones from parent to "
@@ -59,7 +59,7 @@ static void bind_chain(bl_reader *reader, const bl_graph *graph, bl_bone_list *l
         int joint = find_bone(reader, graph, bone), before = count ? joints[count - 1] : -1;
         bool breaks = joint >= 0 && before >= 0 && graph->skeleton->parents[joint] != before;
         if (breaks && is_whole)
-            warn_of_break(reader, graph->skeleton->model, bone, before, joint);
+            warn_of_break(reader, graph->skeleton->rig, bone, before, joint);
         is_whole &= joint >= 0 && !breaks;
         joints[count++] = joint;
     }
@@ -69,28 +69,29 @@ static void bind_chain(bl_reader *reader, const bl_graph *graph, bl_bone_list *l
     }
 }
 
-static void warn_of_missing_clip(bl_reader *reader, const bl_json_value *place, const bl_gltf_model *source,
+static void warn_of_missing_clip(bl_reader *reader, const bl_json_value *place, const bl_model_file *source,
                                  const char *name) {
     if (source->clip_count == 0 || !name) {
-        bl_report(reader->json, BL_WARNING, "missing-clip", place, "\"%s\" has no clips.", source->path);
+        bl_report(reader->json, BL_WARNING, "missing-clip", place, "\"%s\" has no clips.", source->rig.path);
         return;
     }
     const char *hint = bl_suggest(reader->json, BL_NAMES(source->clips, source->clip_count, name), name);
-    bl_report(
-        reader->json, BL_WARNING, "missing-clip", place, "\"%s\" has no clip called \"%.80s\".%s", source->path, name,
-        *hint ? hint
-              : bl_arena_print(reader->json->arena, " It has %s, starting with \"%.80s\".",
-                               bl_counted(reader->json->arena, source->clip_count, "clip"), source->clips[0].name));
+    bl_report(reader->json, BL_WARNING, "missing-clip", place, "\"%s\" has no clip called \"%.80s\".%s",
+              source->rig.path, name,
+              *hint
+                  ? hint
+                  : bl_arena_print(reader->json->arena, " It has %s, starting with \"%.80s\".",
+                                   bl_counted(reader->json->arena, source->clip_count, "clip"), source->clips[0].name));
 }
 
 static void report_unbound(bl_reader *reader, const bl_json_value *place, const bl_baked_clip *clip,
-                           const bl_gltf_model *source) {
+                           const bl_model_file *source) {
     if (clip->unbound_count && clip->group_count == 0)
         bl_report(reader->json, BL_WARNING, "unbound-clip", place,
                   "This clip changes nothing, as the rig lacks all that it moves, such as \"%.80s\". Use a clip that "
                   "was made for this rig, or a .vrma on a humanoid.",
                   clip->first_unbound);
-    else if (clip->unbound_count && source->flavour != BL_GLTF_VRMA)
+    else if (clip->unbound_count && !source->rig.is_generic)
         bl_report(reader->json, BL_INFO, "unbound-clip", place,
                   "The rig lacks what this clip moves in %s, such as \"%.80s\".",
                   bl_counted(reader->json->arena, clip->unbound_count, "channel"), clip->first_unbound);
@@ -98,8 +99,8 @@ static void report_unbound(bl_reader *reader, const bl_json_value *place, const 
 
 static const bl_baked_clip *open_clip(bl_reader *reader, const bl_graph *graph, const bl_json_value *place,
                                       const bl_listing *file, int index, bl_motion_rule rule) {
-    const char *variant = bl_clip_variant(reader->json->arena, index, graph->skeleton->model->path, rule);
-    return reader->json->arena->failed ? NULL : bl_reader_open(reader, place, file, &bl_clip_format, variant);
+    const char *variant = bl_baked_clip_variant(reader->json->arena, index, graph->skeleton->rig->path, rule);
+    return reader->json->arena->failed ? NULL : bl_reader_open(reader, place, file, &bl_baked_clip_format, variant);
 }
 
 static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *clip) {
@@ -107,8 +108,8 @@ static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *cl
         bl_json_is(clip->source, BL_JSON_STRING) ? clip->source : bl_json_member(clip->source, "clip");
     const char *fragment;
     const bl_listing *file = bl_refer_to_fragment(reader, place, "clip", &fragment);
-    const bl_gltf_model *source = bl_reader_open(reader, place, file, &bl_gltf_format, NULL);
-    int index = source ? bl_gltf_find_clip(source, fragment) : -1;
+    const bl_model_file *source = bl_reader_open(reader, place, file, &bl_model_file_format, NULL);
+    int index = source ? bl_model_file_find_clip(source, fragment) : -1;
     if (source && index < 0)
         warn_of_missing_clip(reader, place, source, fragment);
     if (index < 0)
@@ -139,32 +140,4 @@ void bl_graph_bind(bl_reader *reader, bl_graph *graph) {
     for (const bl_set *set = graph->sets; set < graph->sets + graph->set_count; set++)
         for (int i = 0; i < set->clip_count; i++)
             bind_clip(reader, graph, &set->clips[i]);
-}
-
-int bl_graph_joint_count(const bl_graph *graph) {
-    return graph->skeleton ? graph->skeleton->joint_count : 0;
-}
-
-const char *bl_graph_joint_name(const bl_graph *graph, int joint) {
-    return joint >= 0 && joint < bl_graph_joint_count(graph) ? graph->skeleton->model->joints[joint].name : NULL;
-}
-
-int bl_graph_joint_parent(const bl_graph *graph, int joint) {
-    return joint >= 0 && joint < bl_graph_joint_count(graph) ? graph->skeleton->parents[joint] : -1;
-}
-
-int bl_graph_morph_count(const bl_graph *graph) {
-    return graph->skeleton ? graph->skeleton->morph_count : 0;
-}
-
-const char *bl_graph_morph_name(const bl_graph *graph, int morph) {
-    return morph >= 0 && morph < bl_graph_morph_count(graph) ? graph->skeleton->model->morphs[morph].name : NULL;
-}
-
-int bl_graph_find_joint(const bl_graph *graph, const char *name) {
-    return graph->skeleton ? bl_gltf_find_joint(graph->skeleton->model, name) : -1;
-}
-
-int bl_graph_find_morph(const bl_graph *graph, const char *name) {
-    return graph->skeleton ? bl_gltf_find_morph(graph->skeleton->model, name) : -1;
 }

@@ -141,7 +141,7 @@ static void check_bones(bl_reader *reader, const bl_graph *graph, simulation *pl
                                  : "The graph has no pose, as it has no \"rig\". Give it one.");
         return;
     }
-    const bl_gltf_model *rig = graph->skeleton->model;
+    const bl_rig *rig = graph->skeleton->rig;
     bool *is_listed = bl_reader_take(reader, rig->joint_count, sizeof *is_listed);
     plan->joints = bl_reader_take(reader, rig->joint_count, sizeof *plan->joints);
     BL_JSON_EACH (bone, plan->bones ? bl_json_member(plan->source, "bones") : NULL) {

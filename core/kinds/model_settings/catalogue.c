@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "data/documents/index.h"
+#include "import/import.h"
 #include "kinds/model_settings/collision.h"
 
 #include <limits.h>

@@ -2,7 +2,7 @@
 
 #include "base/geometry.h"
 #include "base/maths.h"
-#include "import/gltf/gltf.h"
+#include "import/import.h"
 
 #include <math.h>
 #include <string.h>
@@ -115,7 +115,7 @@ static const void *read_collision(bl_opening *opening) {
         return NULL;
     start_bounds(collision->min, collision->max);
     survey s = {collision, {opening->arena}, .points.allocator = opening->arena->allocator};
-    if (!bl_gltf_visit_triangles(opening, add_triangle, &s) || !collision->surface_count) {
+    if (!bl_model_file_visit_triangles(opening, add_triangle, &s) || !collision->surface_count) {
         bl_buffer_free(&s.points);
         return bl_opening_fail(opening, "It has no triangles.");
     }

@@ -49,7 +49,7 @@ void bl_compile_set(bl_compiler *compiler) {
     compiler->performance->set = set ? &set->asset : NULL;
 }
 
-static bl_face face_of(const bl_gltf_model *avatar) {
+static bl_face face_of(const bl_rig *avatar) {
     for (int i = 0; i < avatar->expression_count; i++)
         if (avatar->expressions[i].bind_count && strcmp(avatar->expressions[i].name, "aa") == 0)
             return BL_FACE_VRM;
@@ -62,8 +62,9 @@ static bl_face face_of(const bl_gltf_model *avatar) {
 void bl_compile_actor(bl_compiler *compiler, bl_cast_member *member) {
     const bl_json_value *source = member->performer->actor->source;
     const bl_opened_asset *avatar =
-        open_path(compiler, BL_PLAY_AVATAR, bl_json_member(source, "vrm"), "avatar", &bl_gltf_format);
-    member->avatar = avatar ? avatar->content : NULL;
+        open_path(compiler, BL_PLAY_AVATAR, bl_json_member(source, "vrm"), "avatar", &bl_model_file_format);
+    const bl_model_file *model = avatar ? avatar->content : NULL;
+    member->avatar = model ? &model->rig : NULL;
     member->performer->avatar = avatar ? &avatar->asset : NULL;
     member->performer->face = member->avatar ? face_of(member->avatar) : BL_FACE_NONE;
     member->idle = bl_compile_clip(compiler, bl_json_member(source, "idleClip"));
@@ -75,16 +76,16 @@ bl_clip_use bl_compile_clip(bl_compiler *compiler, const bl_json_value *value) {
     bl_json *json = compiler->reader->json;
     const char *fragment;
     const bl_listing *file = bl_refer_to_fragment(compiler->reader, value, "clip", &fragment);
-    const bl_opened_asset *opened = open_asset(compiler, BL_PLAY_CLIP, value, file, &bl_gltf_format);
-    const bl_gltf_model *model = opened ? opened->content : NULL;
-    int animation = model ? bl_gltf_find_clip(model, fragment) : 0;
+    const bl_opened_asset *opened = open_asset(compiler, BL_PLAY_CLIP, value, file, &bl_model_file_format);
+    const bl_model_file *model = opened ? opened->content : NULL;
+    int animation = model ? bl_model_file_find_clip(model, fragment) : 0;
     if (model && animation >= 0)
         return (bl_clip_use){value, opened, animation, model->clips[animation].length};
     if (model && fragment && *fragment)
-        bl_report(json, BL_WARNING, "unknown-clip", value, "\"%s\" has no clip \"%.80s\".%s", model->path, fragment,
+        bl_report(json, BL_WARNING, "unknown-clip", value, "\"%s\" has no clip \"%.80s\".%s", model->rig.path, fragment,
                   bl_suggest(json, BL_NAMES(model->clips, model->clip_count, name), fragment));
     else if (model)
-        bl_report(json, BL_WARNING, "unknown-clip", value, "\"%s\" has no animation in it.", model->path);
+        bl_report(json, BL_WARNING, "unknown-clip", value, "\"%s\" has no animation in it.", model->rig.path);
     /* The file may be there for its other clips, but this one is missing. */
     bl_opened_asset *lacking = model ? bl_arena_take(compiler->arena, 1, sizeof *lacking) : NULL;
     if (lacking)
@@ -141,9 +142,9 @@ static void find_posture(bl_compiler *compiler, const bl_play_event *event, bl_p
 
 static void find_node(bl_compiler *compiler, const bl_cue *cue, bl_play_weapon *held) {
     bl_json *json = compiler->reader->json;
-    const bl_gltf_model *avatar = compiler->cast[cue->actor].avatar;
+    const bl_rig *avatar = compiler->cast[cue->actor].avatar;
     const char *point = held->posture->attachment_point;
-    int joint = avatar && *point ? bl_gltf_find_joint(avatar, point) : -1;
+    int joint = avatar && *point ? bl_rig_find_joint(avatar, point) : -1;
     if (joint >= 0)
         held->node = avatar->joints[joint].node;
     else if (avatar && *point)

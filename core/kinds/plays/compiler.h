@@ -2,7 +2,7 @@
 #ifndef BL_KINDS_PLAYS_COMPILER_H
 #define BL_KINDS_PLAYS_COMPILER_H
 
-#include "import/gltf/gltf.h"
+#include "import/import.h"
 #include "kinds/plays/format.h"
 #include "kinds/plays/speech.h"
 #include "kinds/plays/track.h"
@@ -13,7 +13,7 @@
 /** A file that is opened once, however many cues name it. */
 typedef struct bl_opened_asset {
     bl_play_asset asset;
-    const void *content; /**< A bl_gltf_model or a bl_speech; NULL when it is missing or can't be used. */
+    const void *content; /**< A bl_model_file or a bl_speech; NULL when it is missing or can't be used. */
     bool is_among_mouths;
 } bl_opened_asset;
 
@@ -36,7 +36,7 @@ typedef struct bl_planned_cue {
 /** What the compiler keeps about an actor. */
 typedef struct bl_cast_member {
     bl_performer *performer;
-    const bl_gltf_model *avatar; /**< May be NULL. */
+    const bl_rig *avatar; /**< May be NULL. */
     bl_clip_use idle;
 } bl_cast_member;
 

@@ -48,7 +48,7 @@ const char *bl_expression_name(const char *written) {
 
 void bl_check_expression(bl_compiler *compiler, const bl_cue *cue) {
     const bl_cast_member *member = &compiler->cast[cue->actor];
-    const bl_gltf_model *avatar = member->avatar;
+    const bl_rig *avatar = member->avatar;
     const char *name = bl_expression_name(cue->event->expression);
     if (!avatar)
         return;

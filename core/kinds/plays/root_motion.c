@@ -17,7 +17,7 @@ static const double DEGREES = 180 / BL_PI, LEAST_DRIFT = 0.01, LEAST_TURN = 2, W
 /** The hips, and the joints above them. */
 typedef struct lineage {
     const bl_local_transform *rest[MOST_DEPTH];
-    const bl_gltf_channel *channels[MOST_DEPTH][BL_GLTF_WEIGHT];
+    const bl_clip_channel *channels[MOST_DEPTH][BL_PROPERTY_WEIGHT];
     int count;
 } lineage;
 
@@ -27,9 +27,9 @@ static bl_affine place_hips(const lineage *joints, double time) {
     for (int i = 0; i < joints->count; i++) {
         bl_local_transform local = *joints->rest[i];
         float *values[] = {local.translation, local.rotation, local.scale};
-        for (int property = 0; property < BL_GLTF_WEIGHT && time >= 0; property++)
+        for (int property = 0; property < BL_PROPERTY_WEIGHT && time >= 0; property++)
             if (joints->channels[i][property])
-                bl_gltf_sample(joints->channels[i][property], time, values[property]);
+                bl_clip_channel_sample(joints->channels[i][property], time, values[property]);
         bl_affine outer = bl_affine_compose(&local);
         hips = bl_affine_product(&outer, &hips);
     }
@@ -37,16 +37,16 @@ static bl_affine place_hips(const lineage *joints, double time) {
 }
 
 /** On a rig that is no humanoid, the highest joint that the clip moves stands in for the hips. */
-static lineage trace_hips(const bl_gltf_model *rig, const bl_gltf_clip *clip) {
+static lineage trace_hips(const bl_rig *rig, const bl_clip *clip) {
     int joint = rig->humanoid[BL_HUMANOID_HIPS];
     for (int i = 0; rig->humanoid[BL_HUMANOID_HIPS] < 0 && i < clip->channel_count; i++)
-        if (clip->channels[i].property == BL_GLTF_TRANSLATION && (joint < 0 || clip->channels[i].target < joint))
+        if (clip->channels[i].property == BL_PROPERTY_TRANSLATION && (joint < 0 || clip->channels[i].target < joint))
             joint = clip->channels[i].target;
     lineage joints = {0};
     for (; joint >= 0 && joints.count < MOST_DEPTH; joint = rig->joints[joint].parent, joints.count++) {
         joints.rest[joints.count] = &rig->joints[joint].rest;
-        for (const bl_gltf_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++)
-            if (channel->property != BL_GLTF_WEIGHT && channel->target == joint)
+        for (const bl_clip_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++)
+            if (channel->property != BL_PROPERTY_WEIGHT && channel->target == joint)
                 joints.channels[joints.count][channel->property] = channel;
     }
     return joints;
@@ -83,13 +83,13 @@ static void leave_sway(bl_play_track *motion) {
     }
 }
 
-static bl_play_track sample_hips(bl_arena *arena, const bl_gltf_model *rig, const bl_gltf_clip *clip) {
+static bl_play_track sample_hips(bl_arena *arena, const bl_rig *rig, const bl_clip *clip) {
     lineage joints = trace_hips(rig, clip);
     bl_affine rest = place_hips(&joints, -1);
     bl_rotation from_rest = bl_rotation_inverse(bl_affine_rotation(&rest));
     bl_track_builder motion = {arena, {.width = 3}};
-    /* A play is left-handed, which mirrors glTF's x and its turns. A VRM 0 is also turned to face +Z. */
-    double forwards = rig->flavour == BL_GLTF_VRM0 ? -1 : 1, heading = 0;
+    /* A play is left-handed, which mirrors a rig's x and its turns. A rig that faces -Z is also turned to face +Z. */
+    double forwards = rig->faces_back ? -1 : 1, heading = 0;
     double rate = fmin(SAMPLES_A_SECOND, MOST_SAMPLES / fmax(clip->length, 1));
     for (int i = 0, last = (int)ceil(clip->length * rate); i <= last; i++) {
         double time = fmin(i / rate, clip->length);
@@ -109,12 +109,13 @@ static const void *read_motion(bl_opening *opening) {
     char *rig_path;
     int animation = (int)strtol(opening->variant, &rig_path, 10);
     bl_arena scratch = {.allocator = opening->arena->allocator};
-    const bl_gltf_model *source = bl_gltf_open(opening, opening->file->path),
-                        *rig = bl_gltf_open(opening, rig_path + 1);
-    const bl_gltf_clip *clip = source && rig ? bl_gltf_read_clip(opening, &scratch, source, animation, rig) : NULL;
+    const bl_model_file *source = bl_model_file_open(opening, opening->file->path),
+                        *avatar = bl_model_file_open(opening, rig_path + 1);
+    const bl_clip *clip =
+        source && avatar ? bl_model_file_read_clip(opening, &scratch, source, animation, &avatar->rig) : NULL;
     bl_play_track *motion = clip ? bl_arena_take(opening->arena, 1, sizeof *motion) : NULL;
     if (motion)
-        *motion = sample_hips(opening->arena, rig, clip);
+        *motion = sample_hips(opening->arena, &avatar->rig, clip);
     bl_arena_free(&scratch);
     bl_files_let_go(opening->files);
     return motion;

@@ -108,9 +108,9 @@ void bl_compile_tracks(bl_compiler *compiler, const bl_cast_member *member) {
             performer->layers[layer] = bl_layer_finish(&s.layers[layer]);
 }
 
-static double head_height(const bl_gltf_model *avatar) {
-    int bone = bl_names_find((bl_names){bl_humanoid_bones, BL_HUMANOID_BONE_COUNT, sizeof(const char *)}, "head");
-    return avatar && avatar->humanoid[bone] >= 0 ? avatar->joints[avatar->humanoid[bone]].world.m[13] : HEAD_HEIGHT;
+static double head_height(const bl_rig *avatar) {
+    int head = avatar ? avatar->humanoid[BL_HUMANOID_HEAD] : -1;
+    return head >= 0 ? avatar->joints[head].world.m[13] : HEAD_HEIGHT;
 }
 
 /** Swings to the actor's head, and stays on it until the next shot. */

@@ -1,5 +1,5 @@
 /* A weapon among its project's files: its model, its preview rig, its namesakes and its side file. */
-#include "import/gltf/gltf.h"
+#include "import/import.h"
 #include "kinds/weapons/kind.h"
 #include "kinds/weapons/weapon.h"
 
@@ -68,11 +68,11 @@ static void check_namesakes(bl_reader *reader, const bl_weapon *weapon) {
     }
 }
 
-static void check_joints(bl_json *json, const bl_weapon *weapon, const bl_gltf_model *rig) {
+static void check_joints(bl_json *json, const bl_weapon *weapon, const bl_rig *rig) {
     bl_names joints = BL_NAMES(rig->joints, rig->joint_count, name);
     for (const bl_posture *posture = weapon->postures; posture < weapon->postures + weapon->posture_count; posture++) {
         const char *joint = posture->attachment_point;
-        if (!bl_text_is_blank(joint) && bl_gltf_find_joint(rig, joint) < 0)
+        if (!bl_text_is_blank(joint) && bl_rig_find_joint(rig, joint) < 0)
             bl_report(json, BL_WARNING, "unknown-joint", bl_posture_joint_place(posture),
                       "The preview rig \"%s\" has no joint \"%.80s\", so equipping in this posture fails on it.%s",
                       rig->path, joint, bl_suggest(json, joints, joint));
@@ -119,9 +119,9 @@ void bl_weapon_link(bl_reader *reader, bl_weapon *weapon) {
         bl_refer_to_stem(reader, theirs, "preview rig", bl_model_extensions);
     bl_reader *owner = ours ? side : reader;
     const bl_json_value *value = ours ? ours : theirs;
-    const bl_gltf_model *rig = bl_reader_open(
-        owner, value, bl_refer_to_stem(owner, value, "preview rig", bl_model_extensions), &bl_gltf_format, NULL);
-    weapon->preview_rig = rig ? rig->path : NULL;
-    if (rig)
-        check_joints(reader->json, weapon, rig);
+    const bl_model_file *preview = bl_reader_open(
+        owner, value, bl_refer_to_stem(owner, value, "preview rig", bl_model_extensions), &bl_model_file_format, NULL);
+    weapon->preview_rig = preview ? preview->rig.path : NULL;
+    if (preview)
+        check_joints(reader->json, weapon, &preview->rig);
 }

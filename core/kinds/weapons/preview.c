@@ -1,6 +1,6 @@
 /* Where a posture puts the weapon: from its joint, and on a rig at a clip's time. */
 #include "base/geometry.h"
-#include "import/gltf/gltf.h"
+#include "import/import.h"
 #include "kinds/weapons/weapon.h"
 #include "json/writer.h"
 
@@ -37,9 +37,9 @@ bl_outcome bl_weapon_resolve(bl_call *call) {
 static const void *read_bound_clip(bl_opening *opening) {
     char *rest;
     int index = (int)strtol(opening->variant, &rest, 10);
-    const bl_gltf_model *source = bl_gltf_open(opening, opening->file->path);
-    const bl_gltf_model *rig = source ? bl_gltf_open(opening, rest + 1) : NULL;
-    return rig ? bl_gltf_read_clip(opening, opening->arena, source, index, rig) : NULL;
+    const bl_model_file *source = bl_model_file_open(opening, opening->file->path);
+    const bl_model_file *model = source ? bl_model_file_open(opening, rest + 1) : NULL;
+    return model ? bl_model_file_read_clip(opening, opening->arena, source, index, &model->rig) : NULL;
 }
 
 static const bl_format bound_clip_format = {"preview clip", read_bound_clip};
@@ -48,8 +48,8 @@ typedef struct preview {
     bl_call *call;
     bl_files files;
     const bl_listing *rig_file;
-    const bl_gltf_model *rig; /**< NULL when the weapon names none. */
-    const bl_gltf_clip *clip; /**< NULL for the rest pose. */
+    const bl_model_file *model; /**< NULL when the weapon names none. */
+    const bl_clip *clip;        /**< NULL for the rest pose. */
     double time, scale;
 } preview;
 
@@ -73,46 +73,46 @@ static bl_outcome open_rig(preview *p) {
         p->call->failure = bl_arena_print(p->files.arena, "The rig \"%.200s\" is not in the project.", name);
         return BL_NOT_FOUND;
     }
-    p->rig = open_file(p, p->rig_file, &bl_gltf_format, NULL);
-    return p->rig ? BL_DONE : BL_REFUSED;
+    p->model = open_file(p, p->rig_file, &bl_model_file_format, NULL);
+    return p->model ? BL_DONE : BL_REFUSED;
 }
 
 /** A clip of the rig, else a file's path that "#" and a clip's name may follow. */
 static bl_outcome open_clip(preview *p, const char *name) {
     bl_arena *arena = p->files.arena;
-    if (!p->rig) {
+    if (!p->model) {
         p->call->failure = "The weapon has no preview rig to play a clip on. Name one with \"rig\".";
         return BL_REFUSED;
     }
     size_t size = strcspn(name, "#");
-    const bl_listing *file = bl_gltf_find_clip(p->rig, name) >= 0
+    const bl_listing *file = bl_model_file_find_clip(p->model, name) >= 0
                                  ? NULL
                                  : bl_files_resolve(&p->files, p->call->document->path,
                                                     bl_arena_print(arena, "%.*s", (int)size, name), NULL);
-    const bl_gltf_model *source = file ? open_file(p, file, &bl_gltf_format, NULL) : p->rig;
+    const bl_model_file *source = file ? open_file(p, file, &bl_model_file_format, NULL) : p->model;
     if (!source)
         return BL_REFUSED;
     const char *fragment = file ? name + size + (name[size] != 0) : name;
-    int index = bl_gltf_find_clip(source, fragment);
+    int index = bl_model_file_find_clip(source, fragment);
     if (index < 0) {
         p->call->failure = bl_arena_print(
-            arena, "\"%s\" has no clip \"%.200s\"%s.%s", source->path, fragment,
+            arena, "\"%s\" has no clip \"%.200s\"%s.%s", source->rig.path, fragment,
             file ? "" : ", and no file has that path",
             bl_suggest(p->call->request->json, BL_NAMES(source->clips, source->clip_count, name), fragment));
         return BL_NOT_FOUND;
     }
     p->clip = open_file(p, file ? file : p->rig_file, &bound_clip_format,
-                        bl_arena_print(arena, "%d %s", index, p->rig->path));
+                        bl_arena_print(arena, "%d %s", index, p->model->rig.path));
     return p->clip ? BL_DONE : BL_REFUSED;
 }
 
 static bl_local_transform sample_joint(const preview *p, int joint) {
-    bl_local_transform local = p->rig->joints[joint].rest;
+    bl_local_transform local = p->model->rig.joints[joint].rest;
     for (int i = 0; p->clip && i < p->clip->channel_count; i++) {
-        const bl_gltf_channel *channel = &p->clip->channels[i];
+        const bl_clip_channel *channel = &p->clip->channels[i];
         float *const parts[] = {local.translation, local.rotation, local.scale};
-        if (channel->target == joint && channel->property != BL_GLTF_WEIGHT)
-            bl_gltf_sample(channel, p->time, parts[channel->property]);
+        if (channel->target == joint && channel->property != BL_PROPERTY_WEIGHT)
+            bl_clip_channel_sample(channel, p->time, parts[channel->property]);
     }
     return local;
 }
@@ -120,7 +120,7 @@ static bl_local_transform sample_joint(const preview *p, int joint) {
 /** -1 is the root. */
 static bl_matrix joint_matrix(const preview *p, int joint) {
     bl_affine affine = BL_AFFINE_IDENTITY;
-    for (; joint >= 0; joint = p->rig->joints[joint].parent) {
+    for (; joint >= 0; joint = p->model->rig.joints[joint].parent) {
         bl_local_transform local = sample_joint(p, joint);
         bl_affine outer = bl_affine_compose(&local);
         affine = bl_affine_product(&outer, &affine);
@@ -156,7 +156,7 @@ static void write_preview(const preview *p, const bl_posture *posture) {
     const bl_weapon *weapon = bl_document_weapon(p->call->document);
     bl_buffer *out = p->call->reply;
     const char *point = posture->attachment_point;
-    int joint = p->rig && !bl_text_is_blank(point) ? bl_gltf_find_joint(p->rig, point) : -1;
+    int joint = p->model && !bl_text_is_blank(point) ? bl_rig_find_joint(&p->model->rig, point) : -1;
     bl_matrix socket = joint_matrix(p, joint), matrix = bl_posture_place(posture, &socket);
     bl_affine affine = bl_affine_of(&matrix);
     bl_local_transform parts = bl_affine_decompose(&affine);
@@ -164,13 +164,13 @@ static void write_preview(const preview *p, const bl_posture *posture) {
     bl_write_text(out, "posture", posture->id);
     bl_write_text(out, "attachmentPoint", point);
     bl_write_text(out, "model", weapon->model_path);
-    bl_write_text(out, "rig", p->rig ? p->rig->path : NULL);
+    bl_write_text(out, "rig", p->model ? p->model->rig.path : NULL);
     if (joint < 0)
         bl_write_text(out, "fallback",
                       bl_text_is_blank(point) ? "The attachment point is empty, so the weapon is at the root."
-                      : p->rig                ? bl_arena_print(p->files.arena,
+                      : p->model              ? bl_arena_print(p->files.arena,
                                                                "The rig has no joint \"%.80s\", so the weapon is shown at the root. "
-                                                                              "In a game, equipping fails.",
+                                                                            "In a game, equipping fails.",
                                                                point)
                                               : "There is no preview rig, so the weapon is shown at the root.");
     write_floats(out, "translation", parts.translation, 3);

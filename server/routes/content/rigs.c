@@ -1,5 +1,5 @@
 /* What a model file holds: its joints, clips, morph targets and humanoid map. */
-#include "import/gltf/gltf.h"
+#include "import/import.h"
 #include "project/view.h"
 #include "routes/content/content.h"
 #include "json/writer.h"
@@ -22,20 +22,20 @@ static void write_point(bl_buffer *out, const char *key, const float point[3]) {
     bl_write_numbers(out, key, (const double[]){shortened(point[0]), shortened(point[1]), shortened(point[2])}, 3);
 }
 
-static void write_joints(bl_buffer *out, const bl_gltf_model *model) {
+static void write_joints(bl_buffer *out, const bl_rig *rig) {
     bl_write_array(out, "joints");
-    for (int i = 0; i < model->joint_count; i++) {
+    for (int i = 0; i < rig->joint_count; i++) {
         bl_write_object(out, NULL);
-        bl_write_text(out, "name", model->joints[i].name);
-        bl_write_integer(out, "parent", model->joints[i].parent);
-        bl_write_integer(out, "node", model->joints[i].node);
-        write_point(out, "position", &model->joints[i].world.m[12]);
+        bl_write_text(out, "name", rig->joints[i].name);
+        bl_write_integer(out, "parent", rig->joints[i].parent);
+        bl_write_integer(out, "node", rig->joints[i].node);
+        write_point(out, "position", &rig->joints[i].world.m[12]);
         bl_write_object_end(out);
     }
     bl_write_array_end(out);
 }
 
-static void write_clips(bl_buffer *out, const bl_gltf_model *model) {
+static void write_clips(bl_buffer *out, const bl_model_file *model) {
     bl_write_array(out, "clips");
     for (int i = 0; i < model->clip_count; i++) {
         bl_write_object(out, NULL);
@@ -46,30 +46,30 @@ static void write_clips(bl_buffer *out, const bl_gltf_model *model) {
     bl_write_array_end(out);
 }
 
-static void write_humanoid(bl_buffer *out, const bl_gltf_model *model) {
+static void write_humanoid(bl_buffer *out, const bl_rig *rig) {
     bl_write_object(out, "humanoid");
     for (int bone = 0; bone < BL_HUMANOID_BONE_COUNT; bone++)
-        if (model->humanoid[bone] >= 0)
-            bl_write_text(out, bl_humanoid_bones[bone], model->joints[model->humanoid[bone]].name);
+        if (rig->humanoid[bone] >= 0)
+            bl_write_text(out, bl_humanoid_bones[bone], rig->joints[rig->humanoid[bone]].name);
     bl_write_object_end(out);
 }
 
-static void write_morphs(bl_buffer *out, const bl_gltf_model *model) {
+static void write_morphs(bl_buffer *out, const bl_rig *rig) {
     bl_write_array(out, "morphTargets");
-    for (int i = 0; i < model->morph_count; i++) {
+    for (int i = 0; i < rig->morph_count; i++) {
         bl_write_object(out, NULL);
-        bl_write_text(out, "name", model->morphs[i].name);
-        bl_write_integer(out, "node", model->morphs[i].node);
-        bl_write_integer(out, "index", model->morphs[i].target);
+        bl_write_text(out, "name", rig->morphs[i].name);
+        bl_write_integer(out, "node", rig->morphs[i].node);
+        bl_write_integer(out, "index", rig->morphs[i].target);
         bl_write_object_end(out);
     }
     bl_write_array_end(out);
 }
 
-static void write_expressions(bl_buffer *out, const bl_gltf_model *model) {
+static void write_expressions(bl_buffer *out, const bl_rig *rig) {
     bl_write_array(out, "expressions");
-    for (int i = 0; i < model->expression_count; i++) {
-        const bl_gltf_expression *expression = &model->expressions[i];
+    for (int i = 0; i < rig->expression_count; i++) {
+        const bl_face_expression *expression = &rig->expressions[i];
         bl_write_object(out, NULL);
         bl_write_text(out, "name", expression->name);
         bl_write_flag(out, "isBinary", expression->is_binary);
@@ -78,7 +78,7 @@ static void write_expressions(bl_buffer *out, const bl_gltf_model *model) {
         bl_write_array(out, "binds");
         for (int k = 0; k < expression->bind_count; k++) {
             bl_write_object(out, NULL);
-            bl_write_text(out, "morphTarget", model->morphs[expression->binds[k].morph].name);
+            bl_write_text(out, "morphTarget", rig->morphs[expression->binds[k].morph].name);
             bl_write_number(out, "weight", shortened(expression->binds[k].weight));
             bl_write_object_end(out);
         }
@@ -88,22 +88,21 @@ static void write_expressions(bl_buffer *out, const bl_gltf_model *model) {
     bl_write_array_end(out);
 }
 
-static void write_model(bl_buffer *out, const bl_gltf_model *model) {
-    static const char *const formats[] = {"gltf", "vrm0", "vrm1", "vrma"};
+static void write_model(bl_buffer *out, const bl_model_file *model) {
     bl_write_object(out, NULL);
-    bl_write_text(out, "format", formats[model->flavour]);
-    write_joints(out, model);
+    bl_write_text(out, "format", model->format);
+    write_joints(out, &model->rig);
     write_clips(out, model);
     bl_write_object(out, "bounds");
     write_point(out, "min", model->least);
     write_point(out, "max", model->most);
     bl_write_object_end(out);
-    if (model->humanoid[BL_HUMANOID_HIPS] >= 0)
-        write_humanoid(out, model);
-    if (model->morph_count)
-        write_morphs(out, model);
-    if (model->expression_count)
-        write_expressions(out, model);
+    if (bl_rig_is_humanoid(&model->rig))
+        write_humanoid(out, &model->rig);
+    if (model->rig.morph_count)
+        write_morphs(out, &model->rig);
+    if (model->rig.expression_count)
+        write_expressions(out, &model->rig);
     bl_write_object_end(out);
 }
 
@@ -116,7 +115,7 @@ void bl_get_rig(bl_request *request) {
     bl_files files = bl_view_files(&view);
     const bl_listing *file = bl_files_at(&files, request->rest);
     const char *fault = NULL;
-    const bl_gltf_model *model = file ? bl_files_open(&files, file, &bl_gltf_format, NULL, &fault) : NULL;
+    const bl_model_file *model = file ? bl_files_open(&files, file, &bl_model_file_format, NULL, &fault) : NULL;
     if (bl_request_end_read(request)) {
         if (model)
             write_model(bl_reply_json(request, 200), model);

@@ -1,8 +1,8 @@
 /* Targets for the files that documents refer to, and for bundles. */
 #include "targets.h"
 
-#include "animation/pose/baked_clip.h"
 #include "data/library/bundle.h"
+#include "import/poses.h"
 #include "kinds/arsenals/arsenal.h"
 #include "kinds/model_settings/collision.h"
 #include "kinds/plays/speech.h"
@@ -30,13 +30,14 @@ static bool reads_as(const fuzz_run *run, const bl_format *format) {
 bool fuzz_gltf(const fuzz_run *run) {
     bl_source source = fuzz_project(run);
     bl_files files = {&source, run->arena, fuzz_limits};
-    const bl_gltf_model *model = open_as(run, &files, &bl_gltf_format, NULL);
-    for (int i = 0; model && i < model->joint_count; i++)
-        REQUIRE(model->joints[i].parent < i);
+    const bl_model_file *model = open_as(run, &files, &bl_model_file_format, NULL);
+    for (int i = 0; model && i < model->rig.joint_count; i++)
+        REQUIRE(model->rig.joints[i].parent < i);
     for (int i = 0; model && i < model->clip_count && i < 2; i++) {
         REQUIRE(isfinite(model->clips[i].length));
-        const char *rig = i || model->flavour == BL_GLTF_VRMA ? "models/mannequin.vrm" : run->target->path;
-        open_as(run, &files, &bl_clip_format, bl_clip_variant(run->arena, i, rig, (bl_motion_rule){.joint = -1}));
+        const char *rig = i || model->rig.is_generic ? "models/mannequin.vrm" : run->target->path;
+        open_as(run, &files, &bl_baked_clip_format,
+                bl_baked_clip_variant(run->arena, i, rig, (bl_motion_rule){.joint = -1}));
     }
     open_as(run, &files, &bl_collision_format, NULL);
     bl_files_let_go(&files);

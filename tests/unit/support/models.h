@@ -2,7 +2,7 @@
 #ifndef BL_TESTS_MODELS_H
 #define BL_TESTS_MODELS_H
 
-#include "import/gltf/gltf.h"
+#include "import/import.h"
 #include "unit.h"
 
 enum { MOST_SHELVED = 4 };

@@ -8,11 +8,11 @@ float half_sine(double degrees) {
     return (float)sin(degrees * BL_PI / 360);
 }
 
-void add_second(rig_maker *maker, int joint, bl_gltf_property property, int count, float *values) {
+void add_second(rig_maker *maker, int joint, bl_property property, int count, float *values) {
     float *times = bl_arena_take(scratch(), (size_t)count, sizeof *times);
     for (int i = 0; i < count; i++)
         times[i] = count == 1 ? 1 : (float)i / (float)(count - 1);
-    add_channel(maker, (bl_gltf_channel){property, joint, .key_count = count, .times = times, .values = values});
+    add_channel(maker, (bl_clip_channel){property, joint, .key_count = count, .times = times, .values = values});
 }
 
 const bl_document *read_with(const bl_file *files, int count, const char *text) {

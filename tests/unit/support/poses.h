@@ -14,7 +14,7 @@
 float half_sine(double degrees);
 
 /** A linear channel whose `count` keys are spread evenly over one second. */
-void add_second(rig_maker *maker, int joint, bl_gltf_property property, int count, float *values);
+void add_second(rig_maker *maker, int joint, bl_property property, int count, float *values);
 
 /** Reads quoted(`text`) as "a.graph", in a project with `files`. It lasts until the program ends. */
 const bl_document *read_with(const bl_file *files, int count, const char *text);

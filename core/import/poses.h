@@ -1,0 +1,17 @@
+/** Skeletons and baked clips as resources, which all the graphs that use them share. */
+#ifndef BL_IMPORT_POSES_H
+#define BL_IMPORT_POSES_H
+
+#include "animation/pose/baked_clip.h"
+#include "import/import.h"
+
+/** Gives a bl_skeleton. It takes no variant. */
+extern const bl_format bl_skeleton_format;
+
+/** Gives a bl_baked_clip. */
+extern const bl_format bl_baked_clip_format;
+
+/** Its variant: clip number `clip` for the rig at `rig_path`, with the motion that `rule` names taken out. */
+const char *bl_baked_clip_variant(bl_arena *arena, int clip, const char *rig_path, bl_motion_rule rule);
+
+#endif
