@@ -64,11 +64,11 @@ TEST(allows_what_is_listed_and_no_more) {
                 allows("::ffff:192.168.0.7", networks));
     assert_false(allows("10.1.15.255", networks) || allows("10.1.32.0", networks) || allows("127.0.0.1", networks) ||
                  allows("192.168.0.6", networks));
-    assert_true(bl_networks_are_sound(networks));
+    assert_true(bl_networks_are_valid(networks));
     static const char *const unsound[] = {"localhost",   "10.0.0.0/33", "::/129", "10.0.0.0/",
                                           "10.0.0.0/-1", "::1,10.0",    ","};
     EACH (list, unsound)
-        assert_false(bl_networks_are_sound(*list));
+        assert_false(bl_networks_are_valid(*list));
 }
 
 int main(void) {
