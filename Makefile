@@ -68,7 +68,7 @@ test-api: sanitized
 test-threads:
 	@deploy/install-dependencies test
 	@$(AGAIN) BUILD=build/threads CFLAGS='-O0 -g1 -fsanitize=thread' build/threads/bin/backlot build/threads/bin/arena
-	BACKLOT_TEST_BUILD=build/threads npx vitest run debugger-control debugger-previews link-restarts
+	BACKLOT_TEST_BUILD=build/threads npx vitest run debugger-control debugger-previews link-restarts live-commits live-stalled
 
 # Under sudo it builds nothing: root may have no Node.js, and would own what it built.
 install: $(if $(SUDO_USER),,build)

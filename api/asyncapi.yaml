@@ -661,7 +661,7 @@ components:
     Request: { type: string, maxLength: 128, description: "The sender picks it, and the answer repeats it." }
     Vector: { type: array, items: { type: number }, minItems: 3, maxItems: 3 }
     Features:
-      description: What a game answers. One that refuses control leaves out `control`, `script` and `try`.
+      description: What a game can do. One that refuses control leaves out `control`, `script` and `try`.
       type: array
       items: { type: string, examples: [history, why-not, record, control, script, try] }
     Files:

@@ -279,7 +279,7 @@ paths:
         - $ref: "#/components/parameters/Merge"
         - $ref: "#/components/parameters/Resolve"
         - $ref: "#/components/parameters/Prefer"
-        - $ref: "#/components/parameters/AllowDraft"
+        - $ref: "#/components/parameters/AllowErrors"
       requestBody:
         required: true
         content: { "*/*": {} }
@@ -356,7 +356,7 @@ paths:
           schema: { type: string }
         - $ref: "#/components/parameters/DocumentPath"
         - $ref: "#/components/parameters/Message"
-        - $ref: "#/components/parameters/AllowDraft"
+        - $ref: "#/components/parameters/AllowErrors"
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/Document" } } }
@@ -408,7 +408,7 @@ paths:
         - $ref: "#/components/parameters/Merge"
         - $ref: "#/components/parameters/Resolve"
         - $ref: "#/components/parameters/Prefer"
-        - $ref: "#/components/parameters/AllowDraft"
+        - $ref: "#/components/parameters/AllowErrors"
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/Document" } } }
@@ -437,7 +437,7 @@ paths:
         - $ref: "#/components/parameters/Merge"
         - $ref: "#/components/parameters/Resolve"
         - $ref: "#/components/parameters/Prefer"
-        - $ref: "#/components/parameters/AllowDraft"
+        - $ref: "#/components/parameters/AllowErrors"
       requestBody:
         required: true
         content:
@@ -1685,7 +1685,7 @@ paths:
         - $ref: "#/components/parameters/Merge"
         - $ref: "#/components/parameters/Resolve"
         - $ref: "#/components/parameters/Prefer"
-        - $ref: "#/components/parameters/AllowDraft"
+        - $ref: "#/components/parameters/AllowErrors"
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/NewCommit" } } }
@@ -1929,7 +1929,7 @@ paths:
       summary: Merge a draft into its file, and drop it
       parameters:
         - $ref: "#/components/parameters/Message"
-        - $ref: "#/components/parameters/AllowDraft"
+        - $ref: "#/components/parameters/AllowErrors"
         - $ref: "#/components/parameters/Resolve"
         - $ref: "#/components/parameters/Prefer"
       responses:
@@ -2898,8 +2898,8 @@ components:
       name: channel
       in: query
       description: |
-        In place of `at`, reads what a game on this channel runs, which is never a flagged draft. A game's token has its
-        own channel, whatever this says.
+        In place of `at`, reads what a game on this channel runs, which is never a revision with errors. A game's token has
+        its own channel, whatever this says.
       schema: { type: string }
     Merge:
       name: merge
@@ -2921,7 +2921,7 @@ components:
       in: query
       description: Settles every clash that `resolve` doesn't name.
       schema: { type: string, enum: [mine, theirs] }
-    AllowDraft:
+    AllowErrors:
       name: draft
       in: query
       description: Stores a document that has errors, flagged. Games keep the last good revision, and no release takes it.
@@ -4681,7 +4681,7 @@ components:
         skippedDrafts:
           type: array
           items: { type: string }
-          description: "When it is cut, the flagged drafts for which it took the last good revision, or nothing."
+          description: "When it is cut, the files with errors for which it took the last good revision, or nothing."
     ReleasePage:
       type: object
       required: [items, next]

@@ -50,7 +50,7 @@ typedef enum bl_message_type {
 
 typedef enum bl_live_role { BL_LIVE_EDITOR, BL_LIVE_GAME } bl_live_role;
 
-/** What a game answers: a bit for each, in a set of them. */
+/** What a game can do, as the bits of a set. */
 enum {
     BL_FEATURE_HISTORY = 1 << 0,
     BL_FEATURE_WHY_NOT = 1 << 1,

@@ -30,9 +30,9 @@ enum { BL_ANY_REVISION = -1, BL_NO_FILE = 0 };
 typedef struct bl_change {
     const char *path;
     bool deletes;
-    /** With only a digest, it is content that the project has sent before. */
+    /** A digest alone names content that was uploaded to the project before. */
     bl_content content;
-    /** Set by a kind's routes: the content must be of this kind, and is stored in today's form. */
+    /** Set by a kind's routes: the content must be of this kind, and is converted to the current format. */
     const bl_kind *kind;
     int64_t if_revision; /**< In a merge, the revision that was edited. */
     bool may_be_invalid; /**< With errors it is stored all the same, flagged. */
@@ -42,7 +42,7 @@ typedef struct bl_change {
     bl_stored_file before; /**< Its revision is 0 when there was no file. */
     bl_stored_file after;
     bool is_needed;  /**< False when the change would leave the file as it is. */
-    bool was_merged; /**< What is stored has others' edits too. */
+    bool was_merged; /**< The stored content is a merge with other people's edits. */
 } bl_change;
 
 typedef enum bl_commit_outcome {

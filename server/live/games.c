@@ -121,7 +121,7 @@ static bl_instance *create_instance(bl_peer *game, const char *name) {
     return NULL;
 }
 
-/** Adding an instance again changes what is said of it, and keeps its watchers. */
+/** Adding an instance again replaces its description, and keeps its watchers. */
 void bl_game_add_instance(bl_peer *game, const bl_message *message) {
     if (!bl_game_has_room(game))
         return;
@@ -194,7 +194,7 @@ static void remember_weapon(bl_instance *instance, const bl_message *message, co
     }
 }
 
-/** It needs no instance: equipping a character that doesn't exist is one of the failures. */
+/** The instance need not exist: equipping a character that doesn't exist is one of the failures. */
 void bl_game_report_weapon(bl_peer *game, const bl_message *message) {
     if (message->type == BL_MESSAGE_WEAPON_ATTACHED && !bl_game_has_room(game))
         return;

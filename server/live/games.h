@@ -1,4 +1,4 @@
-/** What the hub remembers of games, as its own files share it. */
+/** What the hub remembers of games. Only the files of this folder use it. */
 #ifndef BL_LIVE_GAMES_H
 #define BL_LIVE_GAMES_H
 
@@ -42,7 +42,7 @@ struct bl_instance {
     uint64_t stream;     /**< The hub's, which editors see. */
 };
 
-/** Unsaved files that lie over one game's. */
+/** Unsaved files that one game runs in place of the stored ones. */
 struct bl_trial {
     bl_arena arena; /**< Holds this struct and all that it points to. */
     uint64_t number;
@@ -58,7 +58,7 @@ struct bl_trial {
 /** Starts `out` with a message's members, but for nulls and the keys in `left_out`, which ends with NULL. */
 void bl_message_copy(bl_buffer *out, const bl_message *message, const char *const *left_out);
 
-/** The game's own message, field for field, with the `game` that the server vouches for. */
+/** A copy of the game's message for editors, with `game` set by the server. */
 const bl_buffer *bl_game_pass_on(bl_peer *game, const bl_message *message);
 
 /** Replaces what `*kept` holds with a copy of `text`, or with nothing for NULL, and keeps count. */
@@ -98,7 +98,7 @@ void bl_game_set_trial(bl_peer *game, bl_trial *trial);
 /** Has the game go back to the trial that it last took, which may be none. */
 void bl_game_restate_trial(bl_peer *game);
 
-/** Returns false, having answered, unless each of a message's files has a path of its own that a project can have. */
+/** Returns false, having answered, unless a message's files have valid, distinct paths. */
 bool bl_editor_check_files(bl_peer *editor, const bl_message *message);
 
 /** Writes the members `paths`, `name` and `editor`. `trial` may be NULL. */

@@ -69,7 +69,7 @@ struct bl_peer {
     bl_live_role role;
     char id[BL_PEER_ID_SIZE];
     char *name;
-    int64_t seq;        /**< Of the last commit that it was sent, or knew. */
+    int64_t seq;        /**< The last commit that it was sent, or already had. */
     bl_peer_read *read; /**< The read of the store that is under way for it, or NULL. */
     bl_outbox outbox;
     size_t allowance; /**< What its outbox may hold beyond the usual cap, while it is told who is present. */
@@ -83,10 +83,10 @@ struct bl_peer {
     bool is_owed_ping;
 
     /* A game. */
-    int64_t release; /**< The one that its channel is at; 0 when it follows the head. */
+    int64_t release; /**< The release that its channel is at; 0 when it follows the head. */
     char channel[BL_LONGEST_NAME + 1];
     unsigned features;
-    bl_peer *owner; /**< Of a preview. */
+    bl_peer *owner; /**< For a preview, the editor that started it. */
     bl_trial *trial;
     int64_t applied;
     bl_table instances_by_name, instances_by_stream;
@@ -98,7 +98,7 @@ struct bl_peer {
     /* An editor. */
     LIST_HEAD(, bl_watch) watches;
     bool takes_binary;
-    int awaited; /**< Answers to its requests. */
+    int awaited; /**< How many of its requests are not yet answered. */
     char *presence;
     TAILQ_ENTRY(bl_peer) presence_link;
 };

@@ -32,7 +32,7 @@ typedef void (*bl_live_work)(bl_peer *caller, const void *argument);
 bool bl_live_call(bl_live *live, const bl_identity *identity, int64_t project, bl_live_work work, const void *argument,
                   bl_buffer *answer);
 
-/* The work that there is. A game's name is its id, or a name that no other has. */
+/* The functions to pass as `work`. A `game_name` is a game's id, or a name that no other game has. */
 void bl_call_list_games(bl_peer *caller, const void *nothing);
 void bl_call_describe_game(bl_peer *caller, const void *game_name);
 void bl_call_list_instances(bl_peer *caller, const void *game_name);

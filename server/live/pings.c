@@ -1,6 +1,7 @@
 /*
  * Pinging, and closing those that don't answer. libwebsockets can do both, but keeps its timers in a sorted list, and
- * with 10,000 connections does little else but walk it. Here all wait equally long, so two queues stay in order.
+ * with 10,000 connections does little else but walk it. Here every connection waits equally long, so two queues stay in
+ * order.
  */
 #include "live/hub.h"
 

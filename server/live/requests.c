@@ -13,7 +13,7 @@ enum { MOST_CALLS = 8 };
 enum { MOST_AWAITED = 256, SECONDS_TO_ANSWER = 5, SECONDS_TO_LOAD = 30 };
 
 struct bl_pending {
-    char id[24]; /**< What the game knows it by. */
+    char id[24]; /**< The `request` that the game is sent, and answers with. */
     bl_message_type type;
     bl_peer *game;
     bl_peer *asker;
@@ -40,7 +40,8 @@ static void fail(bl_pending *pending, const char *code, const char *reason) {
     forget(pending);
 }
 
-/** The game has not done it, or not in time. */
+/** Fails a request that the game refused or did not answer. A game that was sent a trial goes back to the previous one.
+ */
 static void give_up(bl_pending *pending, const char *code, const char *reason) {
     bl_peer *game = pending->game;
     bool is_trial = pending->trial != NULL;

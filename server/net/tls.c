@@ -267,7 +267,8 @@ static void accept_client(relay_thread *self) {
         close_relay(self, r);
 }
 
-/** Closes those whose deadline is before `time`; and when the server is stopping, those with nothing left to send. */
+/** Closes the relays whose deadline is before `time`; and when the server is stopping, those with nothing left to send.
+ */
 static void sweep(relay_thread *self, int64_t time, bool is_stopping) {
     for (relay *r = LIST_FIRST(&self->relays), *next; r; r = next) {
         next = LIST_NEXT(r, link);

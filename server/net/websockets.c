@@ -25,13 +25,13 @@
 enum { READ_SIZE = 16 << 10, WRITE_SIZE = 256 << 10, CLOSE_SECONDS = 2, STOP_MILLISECONDS = 500 };
 
 typedef struct connection {
-    bl_peer peer; /**< First, so that a peer is its connection. */
+    bl_peer peer; /**< First, so that a pointer to the peer is one to its connection. */
     struct lws *socket;
     bl_buffer inbox; /**< The fragments so far. */
     bool is_discarding;
     bool has_sent_close;
     bool is_closing; /**< The client has sent its close frame. */
-    bool is_due;     /**< It is among the `due`. */
+    bool is_due;     /**< It is in the list `due`. */
     TAILQ_ENTRY(connection) due_link;
     bl_job adoption;
     int descriptor; /**< Until libwebsockets has the socket. */
@@ -57,7 +57,7 @@ static void wake(bl_peer *peer) {
     if (!c->is_due)
         TAILQ_INSERT_TAIL(&peer->hub->sockets->due, c, due_link);
     c->is_due = true;
-    /* One that has stopped reading never becomes writable. */
+    /* A client that has stopped reading never becomes writable, so closing needs a timeout. */
     if (peer->close_reason)
         lws_set_timeout(c->socket, PENDING_TIMEOUT_USER_OK, CLOSE_SECONDS);
 }

@@ -34,7 +34,7 @@ bl_document *bl_view_read(bl_view *view, const char *path, const bl_kind *kind);
 /** bl_examine() for the file at `path`, as the kind that it is stored as. */
 bl_examined bl_view_examine(bl_view *view, const char *path);
 
-/** What `content` would call itself at `path`, for bl_view_change(); or NULL. */
+/** The name that `content` would give itself at `path`, such as a weapon's id, for bl_view_change(); or NULL. */
 const char *bl_view_name_of(bl_view *view, const char *path, const bl_content *content);
 
 #endif

@@ -133,7 +133,7 @@ static bool write_chunk(bl_db *db, void *context) {
     add_chunk(db, up->partial, (int64_t)(up->offset / BL_CHUNK_SIZE), up->chunk, up->chunk_size);
     if (up->offset + up->chunk_size < up->content->size)
         return true;
-    /* When another upload of the same bytes finished first, this one stays nameless and is swept. */
+    /* When another upload of the same bytes finished first, this blob gets no hash, and expires. */
     bl_db_run(db, bl_db_query(db, "UPDATE OR IGNORE blobs SET sha256 = ? WHERE id = ?", "ti", up->content->digest.hex,
                               up->partial));
     return claim(db, up);

@@ -1,4 +1,4 @@
-/* Accounts, their roles, and the guesses at their passwords. */
+/* Accounts, their roles, and the count of wrong passwords. */
 #include "store/people.h"
 
 #include "base/text.h"

@@ -109,7 +109,7 @@ typedef struct bl_invitation {
     int64_t project;
     int64_t person;
     int64_t expires;
-    /* Only a visitor gets these. */
+    /* These last only until the next call on the store. */
     const char *project_name;
     const char *person_name;
     const char *note;
@@ -137,7 +137,8 @@ typedef struct bl_audit_entry {
 
 void bl_db_add_audit(bl_db *db, const bl_audit_entry *entry);
 
-/** Visits from `like->id` back, those with its `actor` and `project` and whose action starts with its, where given. */
+/** Visits entries from `like->id` back. Where `like` has them, the actor and the project must be equal, and the action
+ * must start with its action. */
 void bl_db_list_audit(bl_db *db, const bl_audit_entry *like, bool (*visit)(void *context, const bl_audit_entry *entry),
                       void *context);
 

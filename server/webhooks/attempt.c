@@ -46,7 +46,7 @@ const char *bl_webhook_url_fault(const char *url, const char *networks) {
     return fault;
 }
 
-/** The address is judged as it is about to be called, so a name gains nothing by resolving differently each time. */
+/** The address is checked just before connecting, so a name gains nothing by resolving differently each time. */
 static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *to) {
     (void)purpose;
     bl_attempt *call = context;

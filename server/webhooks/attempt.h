@@ -10,7 +10,8 @@ typedef struct bl_webhook_secret {
 
 bool bl_webhook_secret_create(bl_webhook_secret *secret);
 
-/** Why no webhook can have this URL, or NULL. It looks up no name: the addresses of one are judged at each call. */
+/** Why no webhook can have this URL, or NULL. It resolves no host name: a name's addresses are checked at each attempt.
+ */
 const char *bl_webhook_url_fault(const char *url, const char *networks);
 
 typedef struct bl_attempt {

@@ -16,7 +16,7 @@ struct bl_webhooks {
     CURLM *multi;
     bl_thread thread;
     atomic_bool is_woken, is_stopping;
-    int64_t next_look; /**< When to look at the store again, if nothing happens before. */
+    int64_t next_look; /**< When to check the store for deliveries again, if nothing happens before. */
     bl_attempt calls[MOST_CALLS];
 };
 

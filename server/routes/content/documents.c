@@ -111,7 +111,7 @@ void bl_get_document(bl_request *request) {
     bl_document_destroy(document);
 }
 
-/** Without this check, a document could be put by one name and then answer only to another. */
+/** Without this check, a document could be PUT under one name and then be found only under another. */
 static bool would_answer_to(bl_request *request, const char *name, const char *path) {
     if (strcmp(bl_path_stem(&request->arena, path), name) == 0)
         return true;

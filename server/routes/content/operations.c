@@ -1,4 +1,4 @@
-/* The questions that a kind answers about one of its documents. */
+/* A kind's operations: the routes under one of its documents. */
 #include "data/documents/document.h"
 #include "project/view.h"
 #include "routes/content/content.h"

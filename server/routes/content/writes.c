@@ -218,7 +218,7 @@ bl_commit_outcome bl_request_write(bl_request *request, bl_change *change, const
         bl_diagnostics_write(out, note, change->path);
     bl_write_array_end(out);
     bl_write_object_end(out);
-    /* With the merge's tag, the caller's next write of its own text would take the others' edits out again. */
+    /* A merge gets no ETag. With one, the caller's next write of its own text would undo the other people's edits. */
     if (!change->deletes && !change->was_merged)
         bl_reply_header(request, "ETag", bl_etag(request, change->after.revision));
     if (!change->before.revision && !change->deletes)

@@ -83,7 +83,7 @@ static bool start_session(bl_request *request, bl_db *db, void *context) {
 
 /* Passwords. A name that has no account gets the same replies, after the same work. */
 
-/** A guess counts before it is checked, so that guessing many at once gains nothing. */
+/** An attempt is counted before the password is checked, so that guessing many at once gains nothing. */
 static bool count_guess(bl_request *request, bl_db *db, void *context) {
     sign_in *form = context;
     int wait = bl_guesses_wait(bl_db_find_guesses(db, &form->name_hash));
