@@ -43,6 +43,14 @@ static const char *fault_of(shelf *files) {
         check_finite(model->rig.joints[i].rest.rotation, 4);
         check_finite(model->most, 3);
     }
+    for (int i = 0; is_read && i < model->rig.skin_count; i++) {
+        const bl_skin *skin = &model->rig.skins[i];
+        for (int k = 0; k < skin->joint_count; k++) {
+            assert_in_range(skin->joints[k], 0, model->rig.joint_count - 1);
+            if (skin->inverse_binds)
+                check_finite(skin->inverse_binds[k].m, 16);
+        }
+    }
     for (int i = 0; is_read && i < model->clip_count; i++)
         is_read = play(files, model, i, &model->rig) && play(files, model, i, &rig->rig);
     is_read = is_read && bl_model_file_visit_triangles(&files->opening, check_triangle, NULL);
