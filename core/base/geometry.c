@@ -37,7 +37,7 @@ bl_rotation bl_affine_rotation(const bl_affine *affine) {
         m[axis][1] = unit.y;
         m[axis][2] = unit.z;
     }
-    /* Each row is the rotation times one of its own parts. That of the largest part is the most exact. */
+    /* Row i is the quaternion times 4 times its component i. The row of the largest component is the most exact. */
     double rows[4][4] = {{1 + m[0][0] - m[1][1] - m[2][2], m[0][1] + m[1][0], m[0][2] + m[2][0], m[1][2] - m[2][1]},
                          {m[0][1] + m[1][0], 1 - m[0][0] + m[1][1] - m[2][2], m[1][2] + m[2][1], m[2][0] - m[0][2]},
                          {m[0][2] + m[2][0], m[1][2] + m[2][1], 1 - m[0][0] - m[1][1] + m[2][2], m[0][1] - m[1][0]},

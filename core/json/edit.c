@@ -9,10 +9,10 @@ enum { WORK_ALLOWED = 400000000, WORK_OF_A_NODE = 100 };
 
 static bool spend(bl_editor *editor, int64_t work) {
     editor->work_left -= work;
-    return bl_editor_is_sound(editor);
+    return bl_editor_is_ok(editor);
 }
 
-bool bl_editor_is_sound(const bl_editor *editor) {
+bool bl_editor_is_ok(const bl_editor *editor) {
     return editor->work_left >= 0 && !editor->arena->failed;
 }
 
@@ -56,7 +56,7 @@ void bl_edit_open(bl_editor *editor, bl_edit *container) {
         if (!item)
             return;
         item->in_place = container->in_place;
-        item->seat = container->in_place ? value : NULL;
+        item->original = container->in_place ? value : NULL;
         item->key = value->key;
         link_item(container, item, NULL);
     }
@@ -104,14 +104,14 @@ bl_edit *bl_edit_item(bl_editor *editor, bl_edit *array, int index) {
 void bl_edit_insert(bl_editor *editor, bl_edit *container, bl_edit *item, const char *key, bl_edit *before) {
     bl_edit_open(editor, container);
     item->key = key;
-    item->seat = NULL;
+    item->original = NULL;
     link_item(container, item, before);
 }
 
 void bl_edit_remove(bl_editor *editor, bl_edit *container, bl_edit *item) {
     /* A key that was given twice goes altogether; otherwise its second value would come to count. */
     for (bl_edit *later = item->key ? item->next : NULL; later && spend(editor, 1); later = later->next)
-        if ((later->seat ? later->seat : later->value)->repeated && strcmp(later->key, item->key) == 0)
+        if ((later->original ? later->original : later->value)->repeated && strcmp(later->key, item->key) == 0)
             unlink_item(container, later);
     unlink_item(container, item);
 }
@@ -238,7 +238,7 @@ void bl_edit_assign(bl_editor *editor, bl_edit *target, bl_edit *value) {
         assign_items(editor, target, value);
     } else if (!bl_edit_equal(editor, target, value)) {
         bl_edit replacement = *value;
-        replacement.seat = target->seat;
+        replacement.original = target->original;
         replacement.key = target->key;
         replacement.next = target->next;
         replacement.previous = target->previous;

@@ -9,11 +9,12 @@
 
 typedef struct bl_edit {
     const bl_json_value *value;
-    const bl_json *origin;     /**< The text that `value` is in. */
-    bool in_place;             /**< `value` is where the document has it, so its layout can be copied. */
-    const bl_json_value *seat; /**< The item of the document whose key and spacing this one has; NULL for a new one. */
-    const char *key;           /**< NULL in an array. */
-    bool is_open;              /**< Its items are the list below, no longer those of `value`. */
+    const bl_json *origin; /**< The text that `value` is in. */
+    bool in_place;         /**< `value` is where the document has it, so its layout can be copied. */
+    const bl_json_value
+        *original;   /**< The item of the document whose key and spacing this one has; NULL for a new one. */
+    const char *key; /**< NULL in an array. */
+    bool is_open;    /**< Its items are the list below, no longer those of `value`. */
     int count;
     struct bl_edit *first, *last, *next, *previous;
 } bl_edit;
@@ -30,9 +31,9 @@ typedef struct bl_editor {
 bool bl_editor_start(bl_editor *editor, bl_arena *arena, const bl_json *document, size_t nesting);
 
 /** False once memory or the allowance of work has run out. The result must then be dropped. */
-bool bl_editor_is_sound(const bl_editor *editor);
+bool bl_editor_is_ok(const bl_editor *editor);
 
-/** A value of any text, not yet placed. These return NULL when the editor is no longer sound. */
+/** A value of any text, not yet placed. These return NULL once the editor has failed. */
 bl_edit *bl_edit_create(bl_editor *editor, const bl_json *origin, const bl_json_value *value);
 bl_edit *bl_edit_copy(bl_editor *editor, const bl_edit *original);
 

@@ -135,7 +135,8 @@ static void print_new_container(printer *p, const bl_edit *edit, bool on_one_lin
     bl_buffer_add_byte(p->out, is_object ? '}' : ']');
 }
 
-/** The space before an item that is not the first. `neighbour` is its seat, or the nearest one before it. */
+/** The space before an item that is not the first. `neighbour` is the item that it came from, or the nearest one before
+ * it. */
 static span lead_like(const printer *p, const bl_json_value *container, const bl_json_value *neighbour) {
     if (neighbour != container->first)
         return lead_of(p, neighbour);
@@ -151,10 +152,10 @@ static void print_changed_container(printer *p, const bl_edit *edit, size_t dept
     const bl_json_value *judged = NULL;
     bool on_one_line = container_on_one_line;
     for (const bl_edit *item = edit->first; item && !p->out->failed; item = item->next) {
-        neighbour = item->seat ? item->seat : neighbour;
+        neighbour = item->original ? item->original : neighbour;
         add(p, item == edit->first ? lead_of(p, container->first) : lead_like(p, container, neighbour));
-        if (item->seat)
-            add(p, between(p->text, item->seat->key_start, item->seat->start));
+        if (item->original)
+            add(p, between(p->text, item->original->key_start, item->original->start));
         else if (item->key)
             print_key(p, item->key, colon_of(p, neighbour));
         if (!item->in_place && !container_on_one_line && judged != neighbour) {
@@ -164,7 +165,7 @@ static void print_changed_container(printer *p, const bl_edit *edit, size_t dept
         }
         print_value(p, item, on_one_line, depth + 1);
         if (item->next) {
-            add(p, item->seat ? trail_of(p, item->seat) : SPAN(""));
+            add(p, item->original ? trail_of(p, item->original) : SPAN(""));
             bl_buffer_add_byte(p->out, ',');
         }
     }

@@ -111,7 +111,7 @@ static bool follow(patcher *p, const bl_json_value *pointer, bool may_be_new, ta
             has_room = index >= 0;
             at->item = has_room ? bl_edit_item(&p->editor, container, index) : NULL;
         }
-        if (!bl_editor_is_sound(&p->editor))
+        if (!bl_editor_is_ok(&p->editor))
             return false;
         if (!at->item && (*rest || !may_be_new || !has_room)) {
             report_missing(p, pointer, rest, at);
@@ -191,7 +191,7 @@ static bl_patch_result apply_operations(patcher *p) {
     return result;
 }
 
-/** Turns a merge patch into the value that it makes out of nothing. */
+/** Gives the value that a merge patch makes when it has no target: the patch without its null members. */
 static bl_edit *without_nulls(bl_editor *editor, bl_edit *value) {
     if (value && bl_json_is(value->value, BL_JSON_OBJECT)) {
         bl_edit_open(editor, value);
@@ -258,7 +258,7 @@ bl_patch_result bl_patch_apply(const bl_json *document, bl_json *patch, bl_patch
     }
     if (scratch.failed) {
         result = BL_PATCH_NO_MEMORY;
-    } else if (!bl_editor_is_sound(&p.editor)) {
+    } else if (!bl_editor_is_ok(&p.editor)) {
         bl_report(patch, BL_ERROR, "limit", NULL, "This patch is too much work. Split it, or send the whole document.");
         result = BL_PATCH_TOO_LARGE;
     } else if (result == BL_PATCH_APPLIED) {

@@ -1,6 +1,5 @@
 /**
- * Writes JSON straight into a buffer. bl_json_value's printer is not used because it rounds doubles, and allocates
- * through hooks that are process-wide.
+ * Writes JSON straight into a buffer. Doubles read back exactly, and nothing is allocated but the buffer.
  *
  * Each call writes one value, with the comma before it when one is needed. `key` is NULL in an array and at the top.
  */

@@ -193,7 +193,7 @@ static const bl_graph *compare(const char *name, bl_file file, const char *first
     c->rig = &rig->model->rig;
     c->clips[0] = rig->clips[bl_model_file_find_clip(rig->model, first)];
     c->clips[1] = rig->clips[bl_model_file_find_clip(rig->model, second)];
-    c->models = bl_line_up(take((size_t)CHARACTERS * (size_t)c->rig->joint_count + 1, sizeof *c->models));
+    c->models = bl_cache_align(take((size_t)CHARACTERS * (size_t)c->rig->joint_count + 1, sizeof *c->models));
     double apart = disagreement(c);
     require(apart < 10, "The runtime and the reference give different poses.");
     contender all[] = {{run_reference, c}, {run_poses, c}, {run_updates, c}, {run_poses, portable}};

@@ -73,8 +73,8 @@ TEST(gives_both_values_of_a_clash_and_settles_it) {
     assert_clean(merged_with(options, weapon, mine, theirs), mine);
     options.prefer = BL_NEITHER_SIDE;
     one_conflict(merged_with(options, weapon, mine, replaced(weapon, "Z': 0", "Z': 21")), "changed", conflict->label);
-    assert_true(bl_resolve_is_sound(options.resolve));
-    assert_false(bl_resolve_is_sound("abc") || bl_resolve_is_sound("abc:ours") || bl_resolve_is_sound(":mine"));
+    assert_true(bl_resolve_is_valid(options.resolve));
+    assert_false(bl_resolve_is_valid("abc") || bl_resolve_is_valid("abc:ours") || bl_resolve_is_valid(":mine"));
 }
 
 TEST(lets_two_people_each_add_a_state) {

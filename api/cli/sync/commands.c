@@ -24,7 +24,7 @@ static int work(const bl_arguments *arguments, bl_remote *remote) {
     };
     if (prefer && !options.merge.prefer)
         return bl_usage_error(arguments, "--prefer takes \"mine\" or \"theirs\".");
-    if (!bl_resolve_is_sound(options.merge.resolve))
+    if (!bl_resolve_is_valid(options.merge.resolve))
         return bl_usage_error(arguments, "--resolve takes conflicts and their sides, as in ID:mine,ID:theirs.");
     if (watches && (options.is_dry || options.is_forced))
         return bl_usage_error(arguments, "--watch goes with neither --dry-run nor --force.");

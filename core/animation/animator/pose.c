@@ -21,7 +21,7 @@ bool bl_pose_start(bl_animator *animator) {
     if (!space)
         return false;
     bool *frozen_is_known = memset(space + 1, 0, frozen_count);
-    bl_matrix *identity = bl_line_up(frozen_is_known + frozen_count);
+    bl_matrix *identity = bl_cache_align(frozen_is_known + frozen_count);
     bl_row *morphs = (void *)(identity + matrices);
     bl_sum *frozen = (void *)(morphs + bl_groups_for(skeleton->morph_count));
     *identity = BL_IDENTITY;

@@ -66,7 +66,7 @@ static void take_turns(const bl_clip_channel *channel, bl_vector up, bl_motion_k
         bl_clip_channel_sample(channel, keys[key].time, value);
         bl_rotation rotation = bl_rotation_at(value), change = bl_rotation_product(rotation, undo);
         double along = bl_dot(change.v, up);
-        /* Upside down, as in a somersault, a joint faces no way at all. */
+        /* Upside down, as in a somersault, a joint has no heading, so the last one is kept. */
         if (along * along + change.w * change.w > 0.01)
             turn += remainder(2 * bl_atan2(along, change.w) - turn, 2 * BL_PI);
         keys[key].turn = (float)turn;

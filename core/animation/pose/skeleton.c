@@ -41,7 +41,7 @@ const bl_skeleton *bl_skeleton_create(bl_arena *arena, const bl_rig *rig) {
     void *memory = bl_arena_take(arena, 1, (size_t)count * sizeof(bl_group) + BL_CACHE_LINE);
     if (!skeleton || !parents || !memory)
         return NULL;
-    bl_group *rest = bl_line_up(memory);
+    bl_group *rest = bl_cache_align(memory);
     *skeleton = (bl_skeleton){rig->joint_count, rig->morph_count, joint_groups, count, rest, parents, rig};
     skeleton->placings = order_placings(arena, rig);
     for (int i = 0; i < joint_groups * BL_LANES; i++)

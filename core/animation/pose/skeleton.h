@@ -49,7 +49,7 @@ static inline int bl_groups_for(int count) {
 }
 
 /** The first address from `memory` on that starts a cache line. */
-static inline void *bl_line_up(void *memory) {
+static inline void *bl_cache_align(void *memory) {
     return (char *)memory + (BL_CACHE_LINE - (uintptr_t)memory % BL_CACHE_LINE) % BL_CACHE_LINE;
 }
 

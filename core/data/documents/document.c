@@ -15,8 +15,8 @@ static bool read_text(bl_document *document, const char *bytes, size_t size, con
     return bytes && bl_json_read_within(&document->json, bytes, size, limits);
 }
 
-/** A file of no kind is never refused. All that is said of it is where it stops being JSON. */
-static void forgive(bl_document *document) {
+/** A file of no kind is never refused. Its first syntax error becomes a warning, and the rest are dropped. */
+static void report_as_plain_file(bl_document *document) {
     bl_json *json = &document->json;
     const bl_diagnostic *first = bl_diagnostics_first(json, BL_ERROR);
     bl_diagnostic fault = first ? *first : (bl_diagnostic){0};
@@ -79,7 +79,7 @@ static void read_file(bl_document *document, const char *bytes, size_t size, con
     if (document->kind)
         read_content(document, limits);
     else
-        forgive(document);
+        report_as_plain_file(document);
 }
 
 bl_document *bl_document_read(const void *bytes, size_t size, const bl_document_options *options) {

@@ -35,7 +35,7 @@ static void follow_uris(bl_document *document, const bl_source *source) {
         BL_JSON_EACH (item, bl_json_member(document->json.root, lists[i]))
             bl_refer_to_uri(&reader, bl_json_member(item, "uri"));
     document->files.source = NULL;
-    /* Only a model that is used can be an error to anyone, and its user says so. */
+    /* A damaged model is stored all the same. The documents that use it report that they cannot. */
     for (int i = 0; i < document->json.diagnostic_count; i++)
         document->json.diagnostics[i].severity = BL_WARNING;
     document->json.error_count = 0;

@@ -1,4 +1,4 @@
-/** What there is to say of any one file among the others: its faults, and what it refers to. */
+/** Checks one file against the rest of its project, and lists its diagnostics and references. */
 #ifndef BL_DATA_DOCUMENTS_EXAMINE_H
 #define BL_DATA_DOCUMENTS_EXAMINE_H
 
@@ -12,7 +12,7 @@ typedef struct bl_examined {
 /** True when `reference` is the file's own and leads elsewhere. A document and its side file count as one. */
 bool bl_examined_uses(bl_examined file, const bl_reference *reference);
 
-/** True for documents, side files and .gltf files. Of any other there is nothing to say. */
+/** True for documents, side files and .gltf files. Other files have no diagnostics or references. */
 bool bl_path_is_examined(const char *path);
 
 /** `options` has the path. The document is NULL when the file is not there, can't be read or is over the limit. */

@@ -81,7 +81,7 @@ typedef struct bl_reader {
     const bl_field *tag; /**< Of the innermost tagged shape, */
     int choice;          /**< and its value, or -1 when that is not known. */
 
-    /* Set while a document or its side file is read. See project/references.h. */
+    /* Set while a document or its side file is read. See references.h. */
     const char *path;
     struct bl_files *files; /**< NULL for a document that is read alone. */
     struct bl_document *document;

@@ -49,7 +49,7 @@ static void warn_missing(bl_reader *reader, const bl_json_value *value, const ch
               written, hint);
 }
 
-/** Says nothing when there is no such file. */
+/** Reports nothing when there is no such file. */
 static const bl_listing *follow_path(bl_reader *reader, const bl_json_value *value, const char *written,
                                      const char *suffix) {
     bool is_loose = false;

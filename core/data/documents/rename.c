@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/** One reference, as things will be. */
+/** One reference, as it must resolve after the renaming. */
 typedef struct link {
     bl_files *files;
     const bl_reference *reference;

@@ -62,7 +62,7 @@ enum { BL_UNPAIRED = -1, BL_SET_ASIDE = -2 };
 typedef struct bl_item {
     bl_value value;
     int partner;   /**< An index in the other list, or one of the above. */
-    bool is_guess; /**< It is known only to be in its partner's place. */
+    bool is_guess; /**< It was paired by its position alone. */
 } bl_item;
 
 typedef struct bl_items {
@@ -76,7 +76,7 @@ bl_items bl_items_of(bl_arena *arena, bl_value container);
 /** Finds which items of two versions of a list or an object are the same item. */
 void bl_items_pair(bl_comparison *comparison, const bl_merge_rule *rule, bl_items older, bl_items newer);
 
-/** The same for items that two people have added, where only a sure sign counts. */
+/** The same for items that two people have added, which are never paired by a guess. */
 void bl_items_pair_added(bl_comparison *comparison, const bl_merge_rule *rule, bl_items mine, bl_items theirs);
 
 /* labels.c */

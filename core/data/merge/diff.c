@@ -73,7 +73,7 @@ static void compare(differ *d, bl_value older, bl_value newer) {
     }
     bl_items before = bl_items_of(d->comparison.arena, older), after = bl_items_of(d->comparison.arena, newer);
     bl_items_pair(&d->comparison, bl_rule_of(&d->comparison, newer.node), before, after);
-    /* An object that is only in another's place reads better as one removed and one added. */
+    /* Two objects that were paired by position alone are shown as a removal and an addition. */
     for (int i = 0; i < after.count; i++)
         if (after.at[i].is_guess && bl_json_is(after.at[i].value.node, BL_JSON_OBJECT))
             after.at[i].partner = before.at[after.at[i].partner].partner = BL_UNPAIRED;

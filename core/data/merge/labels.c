@@ -1,4 +1,4 @@
-/* Values by the names that people know them by. */
+/* Labels that name a value for people, such as "posture ready: rotationZ". */
 #include "data/merge/compare.h"
 #include "json/writer.h"
 

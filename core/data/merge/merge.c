@@ -24,7 +24,7 @@ static bl_side read_choice(const char **at, size_t *id_size) {
     return size == 7 && bl_text_starts_with(colon, ":theirs") ? BL_THEIRS : BL_NEITHER_SIDE;
 }
 
-bool bl_resolve_is_sound(const char *resolve) {
+bool bl_resolve_is_valid(const char *resolve) {
     for (size_t id_size; resolve && *resolve;)
         if (!read_choice(&resolve, &id_size) || !id_size)
             return false;
@@ -95,7 +95,7 @@ static bool has_fault(const bl_document *document, const bl_diagnostic *fault) {
     return false;
 }
 
-/** Says what is wrong with the merged text and with neither side, or gives NULL. */
+/** An error that the merged text has and neither side had, or NULL. */
 static const char *new_fault(bl_merger *merger, const bl_kind *kind, const bl_parsed_version *parsed, bl_version text) {
     bl_arena *arena = merger->comparison.arena;
     bl_document_options options = {merger->options->path, kind, merger->options->limits, arena->allocator};
@@ -129,7 +129,7 @@ static void merge_documents(bl_merger *merger, const bl_kind *kind, const bl_ver
         return;
     bl_merger_run(merger, (bl_three_values){parsed[BASE].root, parsed[MINE].root, parsed[THEIRS].root});
     bl_buffer out = {.limit = limits.document, .allocator = arena->allocator};
-    bool fits = bl_editor_is_sound(&merger->editor) && bl_editor_print(&merger->editor, &out) && !out.full;
+    bool fits = bl_editor_is_ok(&merger->editor) && bl_editor_print(&merger->editor, &out) && !out.full;
     arena->failed |= out.failed && !out.full;
     bl_version text = {fits ? bl_arena_copy(arena, out.bytes, out.size) : NULL, out.size};
     bl_buffer_free(&out);

@@ -65,7 +65,7 @@ bool bl_path_may_merge(const char *path);
 bl_side bl_side_named(const char *name);
 
 /** True when `resolve` has the form that bl_merge_options asks for. */
-bool bl_resolve_is_sound(const char *resolve);
+bool bl_resolve_is_valid(const char *resolve);
 
 /** Writes each as an item of the JSON array that `out` has open. */
 void bl_conflicts_write(bl_buffer *out, const bl_conflict *conflicts, int count);

@@ -122,7 +122,7 @@ static void arrange(bl_edit *target, side leader, side other, bool leader_is_min
             bl_edit_put_back(target, e->edit);
 }
 
-/** An item in the place of one that the other side deleted is simply new. */
+/** An item that was paired by position alone with one that the other side deleted counts as added. */
 static void drop_idle_guesses(bl_items base, bl_items items, bl_items base_of_other) {
     for (int i = 0; i < base.count; i++)
         if (base.at[i].is_guess && base_of_other.at[i].partner == BL_UNPAIRED)
@@ -178,7 +178,7 @@ static bool line_up(bl_merger *m, bl_three_values v, side *my_side, side *their_
 static void merge_items(bl_merger *m, bl_three_values v, bl_edit *target) {
     side mine, theirs;
     bl_edit_open(&m->editor, target);
-    if (!bl_editor_is_sound(&m->editor) || !line_up(m, v, &mine, &theirs))
+    if (!bl_editor_is_ok(&m->editor) || !line_up(m, v, &mine, &theirs))
         return;
     bl_edit *item = target->first;
     for (int i = 0; i < theirs.count; i++, item = item->next)

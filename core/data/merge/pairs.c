@@ -1,4 +1,4 @@
-/* Which item of one version is which of another. Each pass looks only at what those before it left. */
+/* Pairs the items of two versions of a list. Each pass looks only at the items that are still unpaired. */
 #include "data/merge/compare.h"
 
 #include <stdlib.h>
@@ -114,7 +114,7 @@ static void pair_by(const pairing *p, key_function key_of, const char *fields, b
     }
 }
 
-/** It comes first, so that of several equal items the one that was changed is the one left over. */
+/** Pairs equal items at both ends. It runs first, so that among duplicates the changed one stays unpaired. */
 static void pair_equal_ends(const pairing *p) {
     int start = 0, a = p->a.count - 1, b = p->b.count - 1;
     for (; start <= a && start <= b && bl_values_equal(p->a.at[start].value, p->b.at[start].value); start++)
@@ -127,14 +127,15 @@ static bool differ_in_one_member(bl_comparison *comparison, bl_value a, bl_value
     if (!bl_json_is(a.node, BL_JSON_OBJECT) || !bl_json_is(b.node, BL_JSON_OBJECT))
         return false;
     int shared = 0, different = 0;
-    for (int turn = 0; turn < 2; turn++) {
-        bl_value one = turn ? b : a, other = turn ? a : b;
+    for (int pass = 0; pass < 2; pass++) {
+        bool is_reversed = pass == 1;
+        bl_value one = is_reversed ? b : a, other = is_reversed ? a : b;
         BL_JSON_EACH (member, one.node) {
             comparison->work_spent += 1 + (member->end - member->start + (size_t)bl_json_count(other.node)) / 64;
             if (different > 1 || comparison->work_spent > WORK_ALLOWED)
                 return false;
             bl_value counterpart = {other.json, bl_json_member(other.node, member->key)};
-            if (bl_rule_of(comparison, member)->is_cosmetic || (turn && counterpart.node))
+            if (bl_rule_of(comparison, member)->is_cosmetic || (is_reversed && counterpart.node))
                 continue;
             ++*(bl_values_equal((bl_value){one.json, member}, counterpart) ? &shared : &different);
         }

@@ -51,7 +51,7 @@ const bl_merge_rule *bl_rule_of(const bl_comparison *comparison, const bl_json_v
     static const bl_merge_rule usual = {.identities = {"id", "name"}};
     const bl_merge_rule *rule = rule_for_key(comparison->rules, node);
     const bl_json_value *parent = node->parent;
-    /* Where keys are the user's own names, they mean nothing to us. */
+    /* A key that the user chose must not match a rule, even if it is spelled like one. */
     const bl_merge_rule *above = rule && parent ? rule_for_key(comparison->rules, parent) : NULL;
     return rule && !(above && above->noun) ? rule : &usual;
 }
@@ -67,7 +67,7 @@ static uint64_t hash_number(bl_value value) {
     return bl_hash_bytes(BL_JSON_NUMBER, &number, sizeof number);
 }
 
-/** With no `comparison`, nothing is cosmetic. Inside what is, only text counts, and all else hashes to 0. */
+/** Inside a cosmetic value only text is hashed, and all else gives 0. With no `comparison`, nothing is cosmetic. */
 static uint64_t hash_value(const bl_comparison *comparison, bl_value value, bool is_cosmetic) {
     const bl_json_value *node = value.node;
     if (bl_json_is(node, BL_JSON_STRING))

@@ -73,7 +73,7 @@ static bool read_header(import *in) {
     return !in->report->error_count;
 }
 
-/** The mark that the sheet's numbers prove, if they agree. Else 0. */
+/** The decimal mark that the sheet's numbers use, or 0 when they don't show one or disagree. */
 static char find_mark(const import *in) {
     bl_csv trial = {in->report, .separator = in->csv.separator, .at = in->csv.at, .is_trial = true};
     bool has_point = false, has_comma = false;

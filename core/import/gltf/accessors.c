@@ -71,9 +71,9 @@ static views read_views(bl_gltf_reading *reading) {
     bl_gltf_list list = bl_gltf_list_of(reading, reading->root, "bufferViews");
     bl_gltf_buffer *buffers = bl_arena_take(reading->arena, (size_t)buffer_list.count, sizeof *buffers);
     views all = {bl_arena_take(&reading->scratch, (size_t)list.count, sizeof(view)), list.count};
-    for (int i = 0; i < buffer_list.count && bl_gltf_is_sound(reading); i++)
+    for (int i = 0; i < buffer_list.count && bl_gltf_is_ok(reading); i++)
         buffers[i] = locate_buffer(reading, buffer_list.items[i], i == 0);
-    for (int i = 0; i < list.count && bl_gltf_is_sound(reading); i++) {
+    for (int i = 0; i < list.count && bl_gltf_is_ok(reading); i++) {
         const bl_json_value *json = list.items[i];
         int index = bl_gltf_require(reading, json, "buffer", buffer_list.count);
         if (index < 0)
@@ -167,7 +167,7 @@ bool bl_gltf_index_accessors(bl_gltf_reading *reading, bl_gltf_index *index) {
     reading->index = index;
     index->accessor_count = reading->accessors.count;
     index->accessors = bl_arena_take(reading->arena, (size_t)index->accessor_count, sizeof *index->accessors);
-    for (int i = 0; i < index->accessor_count && bl_gltf_is_sound(reading); i++)
+    for (int i = 0; i < index->accessor_count && bl_gltf_is_ok(reading); i++)
         read_accessor(reading, all, reading->accessors.items[i], &index->accessors[i]);
-    return bl_gltf_is_sound(reading);
+    return bl_gltf_is_ok(reading);
 }

@@ -87,7 +87,7 @@ const bl_clip *bl_gltf_read_clip(bl_opening *opening, bl_arena *arena, const bl_
     bl_gltf_tracks tracks = reading->index->clips[clip];
     job.times = bl_arena_take(&reading->scratch, (size_t)reading->index->accessor_count, sizeof *job.times);
     bool is_started = bl_clip_start(&job.out, &model->rig, model->clips[clip].length, arena, &reading->scratch);
-    for (int i = 0; is_started && job.times && i < tracks.count && bl_gltf_is_sound(reading); i++)
+    for (int i = 0; is_started && job.times && i < tracks.count && bl_gltf_is_ok(reading); i++)
         add_track(&job, &tracks.items[i]);
     const bl_clip *result = is_started ? bl_clip_finish(&job.out) : NULL;
     binding->budget = reading->budget;

@@ -88,7 +88,7 @@ static bool find_chunks(bl_gltf_reading *reading, const char *start, size_t *jso
     char header[CHUNK_HEADER_SIZE];
     if (size - next < sizeof header || !fetch(reading, next, sizeof header, header) ||
         memcmp(header + 4, "BIN", 4) != 0)
-        return bl_gltf_is_sound(reading);
+        return bl_gltf_is_ok(reading);
     reading->binary = (bl_gltf_buffer){.offset = next + sizeof header, .size = word_at(header)};
     return reading->binary.size <= size - reading->binary.offset ||
            bl_gltf_fail(reading, "It is damaged: its binary chunk runs past the end of the file. Export it again.");
@@ -160,5 +160,5 @@ bool bl_gltf_read_container(bl_gltf_reading *reading) {
     reading->meshes = bl_gltf_list_of(reading, reading->root, "meshes");
     reading->nodes = bl_gltf_list_of(reading, reading->root, "nodes");
     reading->skins = bl_gltf_list_of(reading, reading->root, "skins");
-    return bl_gltf_is_sound(reading);
+    return bl_gltf_is_ok(reading);
 }

@@ -198,7 +198,7 @@ static bool decode_all(const decoding *job, bl_arena *room) {
 }
 
 static void *read_numbers(bl_gltf_reading *reading, bl_arena *arena, int number, int width, bool wants_integers) {
-    if (number < 0 || !bl_gltf_is_sound(reading))
+    if (number < 0 || !bl_gltf_is_ok(reading))
         return NULL;
     decoding job = {reading, number, &reading->index->accessors[number], wants_integers};
     size_t count = (size_t)job.accessor->count, size = (size_t)width * sizeof(float);

@@ -90,7 +90,7 @@ bool bl_gltf_measure(bl_gltf_reading *reading, bl_model_file *model) {
         model->most[i] = -FLT_MAX;
     }
     bool needs_joints = false;
-    for (int i = 0; i < reading->nodes.count && bl_gltf_is_sound(reading); i++) {
+    for (int i = 0; i < reading->nodes.count && bl_gltf_is_ok(reading); i++) {
         const bl_gltf_node *node = &reading->tree[i];
         bl_affine place;
         bool is_placed = place_mesh(reading, &model->rig, node, &place);
@@ -104,7 +104,7 @@ bool bl_gltf_measure(bl_gltf_reading *reading, bl_model_file *model) {
         enclose(model, &model->rig.joints[i].world.m[12]);
     if (model->least[0] > model->most[0])
         enclose(model, (const float[3]){0});
-    return bl_gltf_is_sound(reading);
+    return bl_gltf_is_ok(reading);
 }
 
 typedef struct walk {
@@ -166,7 +166,7 @@ static void visit_primitive(walk *job, const bl_gltf_node *node, const bl_json_v
                               "\"gltf-transform copy FILE model.glb\", or export it without compression.");
     const float *points = place_points(job, node, primitive, skin, positions);
     const uint32_t *indices = bl_gltf_read_integers(reading, &job->room, listed, 1);
-    if (!points || job->room.failed || !bl_gltf_is_sound(reading))
+    if (!points || job->room.failed || !bl_gltf_is_ok(reading))
         return;
     const char *name = material < 0 ? NULL : bl_json_text(reading->materials.items[material], "name");
     size_t point_count = (size_t)reading->index->accessors[positions].count;
@@ -194,7 +194,7 @@ static void visit_node(walk *job, const bl_gltf_node *node) {
     job->room = (bl_arena){reading->scratch.allocator};
     palette skin = primitives && node->skin >= 0 ? read_palette(reading, &job->room, node->skin) : (palette){0};
     BL_JSON_EACH (primitive, primitives)
-        if (!job->room.failed && bl_gltf_is_sound(reading))
+        if (!job->room.failed && bl_gltf_is_ok(reading))
             visit_primitive(job, node, primitive, skin);
     reading->scratch.failed |= job->room.failed;
     bl_arena_free(&job->room);
@@ -206,7 +206,7 @@ bool bl_gltf_visit_triangles(bl_opening *opening, bl_triangle_visitor visit, voi
     bl_gltf_index index = {0};
     bl_gltf_begin(reading, opening, opening->file, NULL);
     if (bl_gltf_read_container(reading) && bl_gltf_index_accessors(reading, &index) && bl_gltf_read_nodes(reading))
-        for (int i = 0; i < reading->nodes.count && bl_gltf_is_sound(reading); i++)
+        for (int i = 0; i < reading->nodes.count && bl_gltf_is_ok(reading); i++)
             visit_node(&job, &reading->tree[reading->order[i]]);
     return bl_gltf_end(reading);
 }

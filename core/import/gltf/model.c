@@ -31,7 +31,7 @@ static bool read_track(bl_gltf_reading *reading, const bl_json_value *channel, b
                              .interpolation = (bl_interpolation)interpolation};
     track->input = bl_gltf_require(reading, json, "input", reading->accessors.count);
     track->output = bl_gltf_require(reading, json, "output", reading->accessors.count);
-    return bl_gltf_is_sound(reading) && (property != BL_PROPERTY_WEIGHT || node->morph_count);
+    return bl_gltf_is_ok(reading) && (property != BL_PROPERTY_WEIGHT || node->morph_count);
 }
 
 /** glTF demands a `max` of key times, which spares reading them. */
@@ -49,7 +49,7 @@ static void list_tracks(bl_gltf_reading *reading, const bl_json_value *json, bl_
     bl_gltf_list samplers = bl_gltf_list_of(reading, json, "samplers");
     clip->name = bl_gltf_name(reading->arena, bl_json_text(json, "name"));
     tracks->items = bl_arena_take(reading->arena, (size_t)channels.count, sizeof *tracks->items);
-    for (int i = 0; i < channels.count && bl_gltf_is_sound(reading); i++)
+    for (int i = 0; i < channels.count && bl_gltf_is_ok(reading); i++)
         if (read_track(reading, channels.items[i], samplers, &tracks->items[tracks->count]))
             clip->length = fmax(clip->length, last_time(reading, tracks->items[tracks->count++].input));
 }
@@ -59,13 +59,13 @@ static bool list_clips(bl_gltf_reading *reading, bl_model_file *model, bl_gltf_i
     const char **fallbacks = bl_arena_take(&reading->scratch, count, sizeof *fallbacks);
     model->clips = bl_arena_take(reading->arena, count, sizeof *model->clips);
     index->clips = bl_arena_take(reading->arena, count, sizeof *index->clips);
-    for (int i = 0; i < reading->animations.count && bl_gltf_is_sound(reading); i++, model->clip_count++) {
+    for (int i = 0; i < reading->animations.count && bl_gltf_is_ok(reading); i++, model->clip_count++) {
         fallbacks[i] = bl_arena_print(&reading->scratch, "animation_%d", i);
         list_tracks(reading, reading->animations.items[i], &model->clips[i], &index->clips[i]);
     }
     bl_table names = {0};
     bl_gltf_name_apart(reading, &names, model->clips, model->clip_count, sizeof *model->clips, fallbacks);
-    return bl_gltf_is_sound(reading);
+    return bl_gltf_is_ok(reading);
 }
 
 const bl_model_file *bl_gltf_read_model(bl_opening *opening) {

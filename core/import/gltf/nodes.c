@@ -71,7 +71,7 @@ static void place_in_scene(bl_gltf_reading *reading) {
         if (root >= 0)
             reading->tree[root].is_shown = true;
     }
-    for (int i = 0; i < reading->nodes.count && bl_gltf_is_sound(reading); i++) {
+    for (int i = 0; i < reading->nodes.count && bl_gltf_is_ok(reading); i++) {
         bl_gltf_node *node = &reading->tree[reading->order[i]];
         node->is_shown |= !chosen || (node->parent >= 0 && reading->tree[node->parent].is_shown);
         if (node->parent >= 0)
@@ -88,13 +88,13 @@ bool bl_gltf_read_nodes(bl_gltf_reading *reading) {
         return false;
     reading->tree = bl_arena_take(&reading->scratch, (size_t)count, sizeof *reading->tree);
     reading->order = bl_arena_take(&reading->scratch, (size_t)count, sizeof *reading->order);
-    for (int i = 0; i < count && bl_gltf_is_sound(reading); i++)
+    for (int i = 0; i < count && bl_gltf_is_ok(reading); i++)
         read_node(reading, reading->nodes.items[i], &reading->tree[i]);
-    for (int i = 0; i < count && bl_gltf_is_sound(reading); i++)
+    for (int i = 0; i < count && bl_gltf_is_ok(reading); i++)
         link_children(reading, i);
-    if (bl_gltf_is_sound(reading) && put_in_order(reading))
+    if (bl_gltf_is_ok(reading) && put_in_order(reading))
         place_in_scene(reading);
-    return bl_gltf_is_sound(reading);
+    return bl_gltf_is_ok(reading);
 }
 
 static void mark_used(bl_gltf_reading *reading, const bl_json_value *reference) {
@@ -138,7 +138,7 @@ bool bl_gltf_choose_joints(bl_gltf_reading *reading, bl_rig *rig) {
                             (unsigned long)most);
     rig->joints = bl_arena_take(reading->arena, count, sizeof *rig->joints);
     const char **fallbacks = bl_arena_take(&reading->scratch, count, sizeof *fallbacks);
-    for (int i = 0; i < reading->nodes.count && bl_gltf_is_sound(reading); i++) {
+    for (int i = 0; i < reading->nodes.count && bl_gltf_is_ok(reading); i++) {
         int number = reading->order[i];
         bl_gltf_node *node = &reading->tree[number];
         if (!node->is_used)
@@ -151,7 +151,7 @@ bool bl_gltf_choose_joints(bl_gltf_reading *reading, bl_rig *rig) {
                             bl_matrix_of(&node->world)};
     }
     bl_gltf_name_apart(reading, &rig->joints_by_name, rig->joints, rig->joint_count, sizeof *rig->joints, fallbacks);
-    return bl_gltf_is_sound(reading);
+    return bl_gltf_is_ok(reading);
 }
 
 static const bl_json_value *first_primitive(bl_gltf_reading *reading, int mesh) {
@@ -194,13 +194,13 @@ bool bl_gltf_list_morphs(bl_gltf_reading *reading, bl_rig *rig) {
     }
     rig->morphs = bl_arena_take(reading->arena, (size_t)rig->morph_count, sizeof *rig->morphs);
     const char **fallbacks = bl_arena_take(&reading->scratch, (size_t)rig->morph_count, sizeof *fallbacks);
-    for (int i = 0; i < reading->nodes.count && bl_gltf_is_sound(reading); i++) {
+    for (int i = 0; i < reading->nodes.count && bl_gltf_is_ok(reading); i++) {
         const bl_gltf_node *node = &reading->tree[i];
         if (node->morph_count)
             describe_morphs(reading, i, rig->morphs + node->first_morph, fallbacks + node->first_morph);
     }
-    if (bl_gltf_is_sound(reading))
+    if (bl_gltf_is_ok(reading))
         bl_gltf_name_apart(reading, &rig->morphs_by_name, rig->morphs, rig->morph_count, sizeof *rig->morphs,
                            fallbacks);
-    return bl_gltf_is_sound(reading);
+    return bl_gltf_is_ok(reading);
 }

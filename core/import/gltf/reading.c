@@ -13,23 +13,23 @@ void bl_gltf_begin(bl_gltf_reading *reading, bl_opening *opening, const bl_listi
     reading->budget = bl_import_budget(opening);
 }
 
-bool bl_gltf_is_sound(const bl_gltf_reading *reading) {
+bool bl_gltf_is_ok(const bl_gltf_reading *reading) {
     return !reading->failed && !reading->scratch.failed && !reading->arena->failed && !reading->opening->arena->failed;
 }
 
 bool bl_gltf_end(bl_gltf_reading *reading) {
-    bool is_sound = bl_gltf_is_sound(reading);
+    bool is_ok = bl_gltf_is_ok(reading);
     reading->opening->arena->failed |= reading->scratch.failed || reading->arena->failed;
-    if (!is_sound)
+    if (!is_ok)
         bl_opening_fail(reading->opening, "There is not enough memory to read it.");
     bl_arena_free(&reading->scratch);
-    return is_sound;
+    return is_ok;
 }
 
 bool bl_gltf_fail(bl_gltf_reading *reading, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    if (bl_gltf_is_sound(reading))
+    if (bl_gltf_is_ok(reading))
         bl_opening_fail(reading->opening, "%s", bl_arena_print_list(&reading->scratch, format, values));
     va_end(values);
     reading->failed = true;
@@ -37,7 +37,7 @@ bool bl_gltf_fail(bl_gltf_reading *reading, const char *format, ...) {
 }
 
 bool bl_gltf_damaged(bl_gltf_reading *reading, const bl_json_value *value, const char *what) {
-    if (!bl_gltf_is_sound(reading))
+    if (!bl_gltf_is_ok(reading))
         return false;
     const char *pointer = bl_gltf_name(&reading->scratch, bl_json_pointer(&reading->scratch, value));
     return bl_gltf_fail(reading, "It is damaged: %s %s. Export it again.", pointer ? pointer : "its JSON", what);
@@ -46,7 +46,7 @@ bool bl_gltf_damaged(bl_gltf_reading *reading, const bl_json_value *value, const
 bool bl_gltf_spend(bl_gltf_reading *reading, size_t count, size_t size) {
     if (bl_budget_spend(&reading->budget, count, size))
         return true;
-    if (bl_gltf_is_sound(reading))
+    if (bl_gltf_is_ok(reading))
         bl_import_over_budget(reading->opening);
     reading->failed = true;
     return false;
@@ -89,7 +89,7 @@ int bl_gltf_pick(bl_gltf_reading *reading, const bl_json_value *value, int count
 
 int bl_gltf_require(bl_gltf_reading *reading, const bl_json_value *object, const char *key, int count) {
     const bl_json_value *value = bl_json_given(object, key);
-    if (!value && bl_gltf_is_sound(reading))
+    if (!value && bl_gltf_is_ok(reading))
         bl_gltf_damaged(reading, object, bl_arena_print(&reading->scratch, "has no \"%s\"", key));
     return bl_gltf_pick(reading, value, count);
 }
@@ -113,7 +113,7 @@ bool bl_gltf_numbers(bl_gltf_reading *reading, const bl_json_value *object, cons
         }
         out[taken++] = (float)item->number;
     }
-    if (array && taken != count && bl_gltf_is_sound(reading))
+    if (array && taken != count && bl_gltf_is_ok(reading))
         bl_gltf_damaged(reading, array, bl_arena_print(&reading->scratch, "must be %d finite numbers", count));
     return array && taken == count;
 }
@@ -138,13 +138,13 @@ void bl_gltf_name_apart(bl_gltf_reading *reading, bl_table *table, void *items, 
         if (*name)
             bl_table_claim(table, *name, name);
     }
-    for (int i = 0; i < count && bl_gltf_is_sound(reading); i++) {
+    for (int i = 0; i < count && bl_gltf_is_ok(reading); i++) {
         const char **name = (const char **)((char *)items + (size_t)i * size);
         if (*name && bl_table_get(table, *name) == name)
             continue;
         const char *stem = *name ? *name : bl_arena_print(reading->arena, "%s", fallbacks[i]);
         uintptr_t suffix = (uintptr_t)bl_table_get(&last_suffixes, stem);
-        for (*name = stem; bl_table_claim(table, *name, name) && bl_gltf_is_sound(reading);)
+        for (*name = stem; bl_table_claim(table, *name, name) && bl_gltf_is_ok(reading);)
             *name = bl_arena_print(reading->arena, "%s_%u", stem, (unsigned)++suffix);
         if (suffix)
             bl_table_put(&last_suffixes, stem, (void *)suffix);

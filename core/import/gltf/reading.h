@@ -112,7 +112,7 @@ void bl_gltf_begin(bl_gltf_reading *reading, bl_opening *opening, const bl_listi
 /** Frees the scratch arena, and returns whether all went well. */
 bool bl_gltf_end(bl_gltf_reading *reading);
 
-bool bl_gltf_is_sound(const bl_gltf_reading *reading);
+bool bl_gltf_is_ok(const bl_gltf_reading *reading);
 
 /** These return false. `what` ends a sentence that starts with the value's JSON Pointer. */
 bool bl_gltf_fail(bl_gltf_reading *reading, const char *format, ...) BL_PRINTF(2, 3);

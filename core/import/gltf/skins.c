@@ -14,7 +14,7 @@ const bl_matrix *bl_gltf_read_inverse_binds(bl_gltf_reading *reading, bl_arena *
     /* The accessor may hold more than the skin needs, so it is not kept. */
     bl_arena room = {reading->scratch.allocator};
     const bl_matrix *given = (const bl_matrix *)bl_gltf_read_floats(reading, &room, accessor, 16);
-    bool fits = bl_gltf_is_sound(reading) && bl_gltf_spend(reading, (size_t)count, sizeof(bl_affine));
+    bool fits = bl_gltf_is_ok(reading) && bl_gltf_spend(reading, (size_t)count, sizeof(bl_affine));
     bl_matrix *matrices = fits ? bl_arena_take(arena, (size_t)count, sizeof *matrices) : NULL;
     for (int i = 0; matrices && i < count; i++)
         matrices[i] = given ? given[i] : BL_IDENTITY;
@@ -33,7 +33,7 @@ static const bl_matrix *try_inverse_binds(bl_gltf_reading *reading, int skin) {
 
 bool bl_gltf_list_skins(bl_gltf_reading *reading, bl_rig *rig) {
     rig->skins = bl_arena_take(reading->arena, (size_t)reading->skins.count, sizeof *rig->skins);
-    for (int i = 0; i < reading->skins.count && bl_gltf_is_sound(reading); i++) {
+    for (int i = 0; i < reading->skins.count && bl_gltf_is_ok(reading); i++) {
         const bl_json_value *nodes = joints_of(reading, i);
         int *joints = bl_arena_take(reading->arena, (size_t)bl_json_count(nodes), sizeof *joints), count = 0;
         /* Choosing the joints has checked that each of these is a node, and made it a joint. */
@@ -41,5 +41,5 @@ bool bl_gltf_list_skins(bl_gltf_reading *reading, bl_rig *rig) {
             joints[count++] = reading->tree[(int)node->number].joint;
         rig->skins[rig->skin_count++] = (bl_skin){joints, try_inverse_binds(reading, i), count};
     }
-    return bl_gltf_is_sound(reading);
+    return bl_gltf_is_ok(reading);
 }

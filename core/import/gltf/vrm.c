@@ -82,7 +82,7 @@ bool bl_gltf_find_humanoid(bl_gltf_reading *reading, bl_rig *rig) {
     for (int group = 0; reading->flavour == BL_GLTF_VRMA && group < BL_COUNT(EXPRESSION_GROUPS); group++)
         BL_JSON_EACH (item, expression_group(reading, extension, group))
             use_node(reading, item);
-    return bl_gltf_is_sound(reading);
+    return bl_gltf_is_ok(reading);
 }
 
 /** NULL for one with no name, or with that of an earlier one. */
@@ -156,5 +156,5 @@ bool bl_gltf_map_humanoid(bl_gltf_reading *reading, bl_rig *rig) {
         read_blend_shapes(reading, rig, extension_of(reading, reading->flavour));
     else
         read_expressions(reading, rig, extension_of(reading, reading->flavour));
-    return bl_gltf_is_sound(reading);
+    return bl_gltf_is_ok(reading);
 }

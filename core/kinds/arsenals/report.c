@@ -2,18 +2,18 @@
 
 #include "json/writer.h"
 
-/* What an entity and each tick of its path count as until they are written, so that the limit bounds memory too. */
-enum { ENTITY_BYTES = 48, MOMENT_BYTES = 24 };
+/* The bytes charged to the reply limit for an entity and for each point of its path, so that it bounds memory too. */
+enum { ENTITY_BYTES = 48, POINT_BYTES = 24 };
 
-typedef struct moment {
+typedef struct path_point {
     double x, y, rotation, sprite_rotation;
     int frame;
-} moment;
+} path_point;
 
 typedef struct bl_trail {
     int delay;
     bool has_ended;
-    moment *moments;
+    path_point *points;
     int count;
 } trail;
 
@@ -55,19 +55,19 @@ static trail *trail_of(const bl_combat_report *report, const bl_attack_entity *e
     return report->arena->failed ? NULL : &report->attacks[report->accepted[entity->attack]].trails[entity->sequence];
 }
 
-static void add_moment(bl_combat_report *report, const bl_attack_entity *entity, bool is_last) {
+static void add_path_point(bl_combat_report *report, const bl_attack_entity *entity, bool is_last) {
     trail *t = trail_of(report, entity);
     if (!t)
         return;
     t->delay = entity->delay;
     t->has_ended = is_last;
-    moment *moments = entity->age < 0 ? NULL : bl_arena_grow(report->arena, t->moments, t->count, sizeof *moments);
-    if (!moments)
+    path_point *points = entity->age < 0 ? NULL : bl_arena_grow(report->arena, t->points, t->count, sizeof *points);
+    if (!points)
         return;
-    moments[t->count++] = (moment){entity->at.x, entity->at.y, entity->rotation, entity->sprite_rotation,
-                                   entity->frame ? (int)(entity->frame - entity->weapon->atlas->regions) : -1};
-    t->moments = moments;
-    report->recorded += MOMENT_BYTES;
+    points[t->count++] = (path_point){entity->at.x, entity->at.y, entity->rotation, entity->sprite_rotation,
+                                      entity->frame ? (int)(entity->frame - entity->weapon->atlas->regions) : -1};
+    t->points = points;
+    report->recorded += POINT_BYTES;
 }
 
 static bl_buffer *start_item(bl_combat_report *report, int list) {
@@ -93,7 +93,7 @@ void bl_combat_report_hear(void *context, const bl_combat_event *event) {
     if (report->arena->failed)
         return;
     if (event->change == BL_ENTITY_ENDED) {
-        add_moment(report, entity, true);
+        add_path_point(report, entity, true);
     } else if (event->target) {
         out = start_event(report, BL_REPORT_HITS, entity);
         bl_write_text(out, "target", report->target_names[event->target - report->targets]);
@@ -155,7 +155,7 @@ void bl_combat_report_reload(bl_combat_report *report, bl_combat *combat) {
 
 void bl_combat_report_tick(bl_combat_report *report, const bl_combat *combat) {
     for (int i = 0; i < combat->entity_count; i++)
-        add_moment(report, &combat->entities[i].entity, false);
+        add_path_point(report, &combat->entities[i].entity, false);
     bl_buffer *out = start_item(report, BL_REPORT_STATES);
     write_point(out, "player", combat->player.at);
     write_point(out, "cursor", combat->player.cursor);
@@ -179,20 +179,20 @@ static void write_trail(bl_buffer *out, const bl_arsenal_weapon *weapon, const t
     bl_write_flag(out, "ended", t->has_ended);
     bl_write_array(out, "path");
     for (int i = 0; i < t->count; i++)
-        write_point(out, NULL, (bl_point){t->moments[i].x, t->moments[i].y});
+        write_point(out, NULL, (bl_point){t->points[i].x, t->points[i].y});
     bl_write_array_end(out);
     bl_write_array(out, "rotation");
     for (int i = 0; i < t->count; i++)
-        bl_write_number(out, NULL, t->moments[i].rotation);
+        bl_write_number(out, NULL, t->points[i].rotation);
     bl_write_array_end(out);
     if (weapon->atlas) {
         bl_write_array(out, "frames");
         for (int i = 0; i < t->count; i++)
-            bl_write_integer(out, NULL, t->moments[i].frame);
+            bl_write_integer(out, NULL, t->points[i].frame);
         bl_write_array_end(out);
         bl_write_array(out, "spriteRotation");
         for (int i = 0; i < t->count; i++)
-            bl_write_number(out, NULL, t->moments[i].sprite_rotation);
+            bl_write_number(out, NULL, t->points[i].sprite_rotation);
         bl_write_array_end(out);
     }
     bl_write_object_end(out);

@@ -1,4 +1,4 @@
-/* The side file, and what holds without one: each weapon's controller and its numbers, and the slots. */
+/* The side file, and the defaults without one: each weapon's controller and its numbers, and the slots. */
 #include "kinds/arsenals/arsenal.h"
 
 #include <string.h>

@@ -226,8 +226,8 @@ bl_outcome bl_arsenal_simulate(bl_call *call) {
         prepare(reader, &plan, combat);
         place_targets(reader, &plan, combat, &report);
     }
-    bool is_sound = combat && !reader->json->error_count && !arena->failed;
-    bl_outcome outcome = is_sound ? run(call, &plan, combat, &report) : BL_REFUSED;
+    bool is_valid = combat && !reader->json->error_count && !arena->failed;
+    bl_outcome outcome = is_valid ? run(call, &plan, combat, &report) : BL_REFUSED;
     bl_combat_destroy(combat);
     bl_combat_report_free(&report);
     return outcome;

@@ -58,16 +58,16 @@ static double measure_hull(const bl_files *files, bl_buffer *points) {
     return volume;
 }
 
-typedef struct survey {
+typedef struct mesh_totals {
     bl_collision *collision;
     bl_table by_name;
     surface_area *last;
     bl_buffer points;
     /** Neighbouring triangles share their corners, which this keeps out of `points` cheaply. */
     size_t recent[RECENT_CORNERS];
-} survey;
+} mesh_totals;
 
-static surface_area *find_surface(survey *s, const char *name) {
+static surface_area *find_surface(mesh_totals *s, const char *name) {
     bl_arena *arena = s->by_name.arena;
     bl_collision *collision = s->collision;
     surface_area *surface = s->last && strcmp(s->last->name, name) == 0 ? s->last : bl_table_get(&s->by_name, name);
@@ -84,7 +84,7 @@ static surface_area *find_surface(survey *s, const char *name) {
     return surface;
 }
 
-static void add_corner(survey *s, const float *corner, const double *point) {
+static void add_corner(mesh_totals *s, const float *corner, const double *point) {
     uint32_t bits[3];
     memcpy(bits, corner, sizeof bits);
     size_t *end = &s->recent[((bits[0] * 31 + bits[1]) * 31 + bits[2]) * 2654435761U >> 22];
@@ -97,7 +97,7 @@ static void add_corner(survey *s, const float *corner, const double *point) {
 }
 
 static void add_triangle(void *context, const float corners[3][3], const char *material) {
-    survey *s = context;
+    mesh_totals *s = context;
     double points[3][3];
     for (int i = 0; i < 3; i++) {
         for (int axis = 0; axis < 3; axis++)
@@ -114,7 +114,7 @@ static const void *read_collision(bl_opening *opening) {
     if (!collision)
         return NULL;
     start_bounds(collision->min, collision->max);
-    survey s = {collision, {opening->arena}, .points.allocator = opening->arena->allocator};
+    mesh_totals s = {collision, {opening->arena}, .points.allocator = opening->arena->allocator};
     if (!bl_model_file_visit_triangles(opening, add_triangle, &s) || !collision->surface_count) {
         bl_buffer_free(&s.points);
         return bl_opening_fail(opening, "It has no triangles.");

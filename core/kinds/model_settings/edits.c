@@ -125,7 +125,7 @@ bl_outcome bl_models_delete(bl_call *call) {
     if (!model.entry)
         return not_found(call, "has no entry in the file.");
     bl_write_array(call->reply, NULL);
-    /* An id would otherwise live on under its other spellings. A key that is repeated exactly goes with its first. */
+    /* Other spellings of the id must go too. A key that is repeated exactly is removed along with the first. */
     for (const bl_json_value *entry = model.entry; entry; entry = find_entry(entry->next, model.id))
         if (!entry->repeated)
             write_change(call, "remove", bl_json_pointer(call->request->json->arena, entry), NULL);

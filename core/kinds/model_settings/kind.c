@@ -132,9 +132,9 @@ static bool read_model(bl_reader *reader, settings_file *file, const bl_json_val
     bool is_read = bl_read_object(reader, member, &bl_model_entry_shape, model);
     if (is_read && !reader->part_faults && !geometry)
         check_sizes(reader, file, model);
-    bool is_sound = is_read && !reader->part_faults;
-    add_model(file, slot, is_sound ? BL_MODEL_LISTED : BL_MODEL_LEFT_OUT, geometry);
-    return is_sound;
+    bool is_valid = is_read && !reader->part_faults;
+    add_model(file, slot, is_valid ? BL_MODEL_LISTED : BL_MODEL_LEFT_OUT, geometry);
+    return is_valid;
 }
 
 static void read_models(bl_reader *reader, settings_file *file) {
@@ -209,7 +209,7 @@ static bool is_model(const bl_json_value *member) {
     int id;
     if (!bl_model_id_parse(member->key, &id) || !bl_json_is(member, BL_JSON_OBJECT))
         return false;
-    /* A name alone is not enough: many tables by id have one. */
+    /* A "name" alone does not identify the format: many other tables keyed by id have one. */
     BL_JSON_EACH (setting, member)
         if (bl_names_find(BL_NAMES(model_fields, BL_COUNT(model_fields), name), setting->key) > BL_MODEL_NAME)
             return true;

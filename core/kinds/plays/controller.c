@@ -60,7 +60,7 @@ void bl_play_controller_pause(bl_play_controller *controller) {
 
 void bl_play_controller_seek(bl_play_controller *controller, double time) {
     time = bl_clamp(time, 0, controller->performance->duration);
-    /* A scrubber that rests sends the same time again and again, which must not repeat the cues there. */
+    /* A time slider that is held still sends the same time again and again, which must not repeat the cues there. */
     if (time == controller->time)
         return;
     jump(controller, time);

@@ -1,4 +1,4 @@
-/* Events and steps become cues, in the order of time, each with the moment at which it ends. */
+/* Events and steps become cues, in the order of time, each with the time at which it ends. */
 #include "kinds/plays/compiler.h"
 
 #include <math.h>

@@ -14,7 +14,7 @@ typedef struct bl_layer_change {
     double rate; /**< Once it is replaced: the weight that it loses in a second. */
 } change;
 
-/** The clips that are on their way out. */
+/** The clips that are fading out. */
 typedef struct leaving {
     const change *first, *end;
     double time, weight, rate;
@@ -69,7 +69,7 @@ static void weigh(bl_arena *arena, change *current, const change *next, leaving 
     current->span.weight = weights.track;
 }
 
-/** A cut leaves nothing on its way out. */
+/** After a cut, no clip is left fading out. */
 static void drop_ended(leaving *others) {
     for (; others->first < others->end && others->first->span.end <= others->time; others->first++)
         others->rate -= others->first->rate;

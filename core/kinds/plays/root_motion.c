@@ -15,14 +15,14 @@ enum { FINE_KEYS = 250000 };
 static const double DEGREES = 180 / BL_PI, LEAST_DRIFT = 0.01, LEAST_TURN = 2, WIDEST_SWAY = 30;
 
 /** The hips, and the joints above them. */
-typedef struct lineage {
+typedef struct joint_chain {
     const bl_local_transform *rest[MOST_DEPTH];
     const bl_clip_channel *channels[MOST_DEPTH][BL_PROPERTY_WEIGHT];
     int count;
-} lineage;
+} joint_chain;
 
 /** The hips in the scene's space; at rest for a negative time. */
-static bl_affine place_hips(const lineage *joints, double time) {
+static bl_affine place_hips(const joint_chain *joints, double time) {
     bl_affine hips = BL_AFFINE_IDENTITY;
     for (int i = 0; i < joints->count; i++) {
         bl_local_transform local = *joints->rest[i];
@@ -37,12 +37,12 @@ static bl_affine place_hips(const lineage *joints, double time) {
 }
 
 /** On a rig that is no humanoid, the highest joint that the clip moves stands in for the hips. */
-static lineage trace_hips(const bl_rig *rig, const bl_clip *clip) {
+static joint_chain trace_hips(const bl_rig *rig, const bl_clip *clip) {
     int joint = rig->humanoid[BL_HUMANOID_HIPS];
     for (int i = 0; rig->humanoid[BL_HUMANOID_HIPS] < 0 && i < clip->channel_count; i++)
         if (clip->channels[i].property == BL_PROPERTY_TRANSLATION && (joint < 0 || clip->channels[i].target < joint))
             joint = clip->channels[i].target;
-    lineage joints = {0};
+    joint_chain joints = {0};
     for (; joint >= 0 && joints.count < MOST_DEPTH; joint = rig->joints[joint].parent, joints.count++) {
         joints.rest[joints.count] = &rig->joints[joint].rest;
         for (const bl_clip_channel *channel = clip->channels; channel < clip->channels + clip->channel_count; channel++)
@@ -84,7 +84,7 @@ static void leave_sway(bl_play_track *motion) {
 }
 
 static bl_play_track sample_hips(bl_arena *arena, const bl_rig *rig, const bl_clip *clip) {
-    lineage joints = trace_hips(rig, clip);
+    joint_chain joints = trace_hips(rig, clip);
     bl_affine rest = place_hips(&joints, -1);
     bl_rotation from_rest = bl_rotation_inverse(bl_affine_rotation(&rest));
     bl_track_builder motion = {arena, {.width = 3}};

@@ -103,7 +103,7 @@ void bl_equipment_unequip(bl_equipment *equipment, bl_weapon_slot slot) {
         replace(equipment, slot, (bl_held_weapon){0});
 }
 
-/** What a held weapon has become. The path follows a change of id, and the id follows a file that was moved. */
+/** Finds a held weapon in a new library: by its path, in case its id changed, else by its id, in case it moved. */
 static const bl_document *successor(const bl_library *library, bl_held_weapon old) {
     const bl_document *document = bl_library_document(library, bl_document_path(old.document));
     if (bl_document_weapon(document))

@@ -107,14 +107,14 @@ void bl_weapon_link(bl_reader *reader, bl_weapon *weapon) {
     bl_reader *side = bl_read_side_file(reader, &file);
     if (side)
         check_switches(side, &file, weapon, reader->path);
-    bool is_sound = side && !side->json->error_count;
+    bool is_valid = side && !side->json->error_count;
     weapon->switches = file.switches;
-    weapon->switch_count = is_sound ? file.switch_count : 0;
+    weapon->switch_count = is_valid ? file.switch_count : 0;
 
-    const bl_json_value *ours = is_sound ? bl_json_given(file.source, "previewRig") : NULL;
+    const bl_json_value *ours = is_valid ? bl_json_given(file.source, "previewRig") : NULL;
     const bl_json_value *theirs = bl_json_given(bl_json_given(root, "designerMetadata"), "previewPlayerModelAssetId");
     const char *stem = theirs ? theirs->text : NULL;
-    /* A name that only the other designer knows is no fault once the side file stands in for it. */
+    /* When the side file names the rig, the weapon's own name for it need not be a file of the project. */
     if (ours && stem && bl_files_by_stem(reader->files, reader->path, stem, bl_model_extensions))
         bl_refer_to_stem(reader, theirs, "preview rig", bl_model_extensions);
     bl_reader *owner = ours ? side : reader;

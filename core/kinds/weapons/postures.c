@@ -24,7 +24,7 @@ typedef struct editing {
     bl_arena *arena;
     bl_buffer *patch;
     const bl_weapon *weapon;
-    const bl_posture *posture; /**< That the action is on. */
+    const bl_posture *posture; /**< The one that the action applies to. */
     int index;
 } editing;
 

@@ -6,7 +6,7 @@
 
 #define RIGHT_HAND "mixamorig:RightHand"
 
-/* Each template has the first so many of these. */
+/* A template takes its postures from the start of this list. */
 static const struct {
     const char *id, *name, *joint;
 } postures[] = {

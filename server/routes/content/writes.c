@@ -61,7 +61,7 @@ bool bl_request_read_choices(bl_request *request, bl_commit_request *commit) {
     const char *prefer = bl_request_query(request, "prefer");
     commit->resolve = bl_request_query(request, "resolve");
     commit->prefer = bl_side_named(prefer);
-    if (bl_resolve_is_sound(commit->resolve) && (!prefer || commit->prefer))
+    if (bl_resolve_is_valid(commit->resolve) && (!prefer || commit->prefer))
         return true;
     commit->reason = "\"resolve\" has the form ID:mine,ID:theirs, and \"prefer\" is mine or theirs.";
     return false;
