@@ -51,9 +51,8 @@ bool bl_json_read_within(bl_json *json, const char *text, size_t size, const bl_
 /** The length of the byte-order mark that `text` starts with, or 0. */
 size_t bl_json_mark_size(const char *text, size_t size);
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is being declared
 #define BL_JSON_EACH(item, container)                                                                                  \
-    for (const bl_json_value *item = bl_json_first(container); (item); (item) = (item)->next)
+    for (const bl_json_value *(item) = bl_json_first(container); (item); (item) = (item)->next)
 
 static inline const bl_json_value *bl_json_first(const bl_json_value *container) {
     return container ? container->first : NULL;
