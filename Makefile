@@ -154,7 +154,7 @@ UNIT_TESTS := $(basename $(notdir $(wildcard tests/unit/*$(ONLY)*.c)))
 BENCHMARKS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/bench/*$(ONLY)*.c tests/bench/*$(ONLY)*.mjs))
 
 ifdef BACKLOT_NO_LINK
-LIBRARY := $(call objects,$(call sources,core api/hosts/files) api/hosts/posix/platform.c api/hosts/posix/hull.c $(filter-out %/digest.c,$(wildcard api/wire/*.c api/link/*.c)))
+LIBRARY := $(call objects,$(call sources,core api/hosts/files) api/hosts/posix/platform.c api/hosts/posix/hull.c $(wildcard api/wire/*.c api/link/*.c))
 LIBRARY_NEEDS := -lqhull_r -lpthread -lm
 else
 LIBRARY := $(call objects,$(call sources,core api/wire api/link api/hosts))

@@ -4,7 +4,7 @@
 
 #include "base/table.h"
 #include "data/documents/document.h"
-#include "wire/digest.h"
+#include "hosts/hasher.h"
 
 #include <stdio.h>
 

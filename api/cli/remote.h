@@ -4,8 +4,8 @@
 
 #include "base/table.h"
 #include "cli/command.h"
+#include "hosts/hasher.h"
 #include "hosts/http.h"
-#include "wire/digest.h"
 #include "wire/message.h"
 
 /* The rows that bl_remote_run() needs in a command's options. */

@@ -24,11 +24,12 @@ void bl_link_log(const bl_link_options *options, const char *format, ...) {
 }
 
 static bool load_bundle(bl_link *link, const bl_link_options *options) {
-    bl_bundle_info info;
+    bl_error error;
     link->first_library = bl_library_load_bundle(
-        options->bundle, &(bl_library_options){options->limits, options->allocator, options->hull_volume}, &info);
+        options->bundle, &(bl_library_options){options->limits, options->allocator, options->hull_volume, &error},
+        NULL);
     link->library = link->first_library;
-    const char *fault = link->library ? bl_library_error(link->library) : info.fault;
+    const char *fault = link->library ? bl_library_error(link->library) : error.message;
     if (fault)
         bl_link_log(options, "%s", fault);
     return !fault;

@@ -141,7 +141,7 @@ static const char *run_script(request *asked) {
     if (!result.is_done) {
         bl_write_integer(&asked->answer, "line", result.line);
         bl_write_integer(&asked->answer, "column", result.column);
-        bl_write_text(&asked->answer, "reason", result.reason);
+        bl_write_text(&asked->answer, "reason", result.error.message);
     }
     return NULL;
 }

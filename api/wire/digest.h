@@ -4,25 +4,26 @@
 
 #include <backlot/base.h>
 
-/** "" when it could not be worked out, which only a lack of memory causes. */
 typedef struct bl_digest {
     char hex[65];
 } bl_digest;
-
-bl_digest bl_digest_of(const void *bytes, size_t size);
-
-/** For content that comes in parts. Start from all zero; bl_hasher_finish() releases it. */
-typedef struct bl_hasher {
-    struct evp_md_ctx_st *state;
-    bool failed;
-} bl_hasher;
-
-void bl_hasher_add(bl_hasher *hasher, const void *bytes, size_t size);
-bl_digest bl_hasher_finish(bl_hasher *hasher);
 
 bool bl_is_digest(const char *text);
 
 /** Writes two digits a byte, and a NUL. */
 void bl_hex_encode(const void *bytes, size_t size, char *hex);
+
+/**
+ * FIPS 180-4 in plain C, for a link whose host has no SHA-256 to offer. Programs that link a host use the quicker
+ * hosts/hasher.h. Start from all zero.
+ */
+typedef struct bl_sha256 {
+    uint32_t state[8];
+    unsigned char block[64];
+    uint64_t size; /**< Of all that was added. */
+} bl_sha256;
+
+void bl_sha256_add(bl_sha256 *hash, const void *bytes, size_t size);
+bl_digest bl_sha256_finish(bl_sha256 *hash);
 
 #endif

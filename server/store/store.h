@@ -8,7 +8,7 @@
 #define BL_STORE_STORE_H
 
 #include "base/buffer.h"
-#include "wire/digest.h"
+#include "hosts/hasher.h"
 
 typedef struct bl_store bl_store;
 typedef struct bl_db bl_db;

@@ -42,31 +42,49 @@ static int remove_bundle(void **state) {
     return unlink(path);
 }
 
-static bool load(bl_allocator allocator, const void *context) {
-    (void)context;
-    bl_bundle_info info;
-    bl_library *library = bl_library_load_bundle(path, &(bl_library_options){.allocator = allocator}, &info);
+static bl_status check(bl_library *library, const bl_bundle_info *info, const bl_error *error) {
+    assert_int_equal(!library, error->status != BL_STATUS_OK && error->message[0]);
     if (library) {
+        bl_buffer bytes = {0};
         assert_non_null(bl_library_weapon(library, "club"));
-        assert_string_equal(text_of("%s %s %d", info.project, info.release, (int)info.seq), "demo v1 7");
+        assert_string_equal(text_of("%s %s %d", info->project, info->release, (int)info->seq), "demo v1 7");
+        assert_int_equal(bl_library_read_file(library, bl_library_path_at(library, 0), &bytes, NULL), BL_STATUS_OK);
+        assert_int_equal(bl_library_read_file(library, "b.bin", &bytes, NULL), BL_STATUS_NOT_FOUND);
+        assert_string_equal(take_text(&bytes), "123456789");
     }
-    assert_int_equal(!library, info.fault[0] != 0);
     bl_library_destroy(library);
-    return !info.fault[0];
+    return error->status;
+}
+
+static bl_status load_from(bool is_file, size_t size, bl_allocator allocator) {
+    bl_bundle_info info;
+    bl_error error = {0};
+    bl_library_options options = {.allocator = allocator, .error = &error};
+    save(size);
+    return check(is_file ? bl_library_load_bundle(path, &options, &info)
+                         : bl_library_read_bundle(bundle.bytes, size, &options, &info),
+                 &info, &error);
+}
+
+static bool load(bl_allocator allocator, const void *is_file) {
+    bl_status status = load_from(is_file, bundle.size, allocator);
+    assert_true(status == BL_STATUS_OK || status == BL_STATUS_NO_MEMORY);
+    return status == BL_STATUS_OK;
 }
 
 TEST(loads_unless_an_allocation_fails) {
-    save(bundle.size);
     fail_each_allocation(load, NULL);
+    fail_each_allocation(load, path);
 }
 
 TEST(refuses_a_bundle_that_is_cut_or_changed_at_any_byte) {
-    for (size_t at = 0; at < bundle.size; at++) {
-        save(at);
-        assert_false(load((bl_allocator){0}, NULL));
+    for (size_t i = 0; i < bundle.size * 2; i++) {
+        size_t at = i / 2;
+        bool is_in_version = at >= 8 && at < BL_BUNDLE_HEADER_SIZE;
+        assert_int_equal(load_from(i % 2, at, (bl_allocator){0}), BL_STATUS_DAMAGED);
         bundle.bytes[at] ^= 0x10;
-        save(bundle.size);
-        assert_false(load((bl_allocator){0}, NULL));
+        assert_int_equal(load_from(i % 2, bundle.size, (bl_allocator){0}),
+                         is_in_version ? BL_STATUS_TOO_NEW : BL_STATUS_DAMAGED);
         bundle.bytes[at] ^= 0x10;
     }
 }

@@ -32,7 +32,7 @@ static const char *run(bl_script *script, const char *text) {
     bl_script_result result = bl_script_run(script, quoted(text));
     const bl_posture *posture = player.slots[BL_SLOT_RIGHT_HAND].posture;
     const char *held = posture ? posture->id : "nothing";
-    return result.is_done ? held : text_of("%s %d:%d %s", held, result.line, result.column, result.reason);
+    return result.is_done ? held : text_of("%s %d:%d %s", held, result.line, result.column, result.error.message);
 }
 
 TEST(runs_the_three_statements) {

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "data/documents/fields.h"
 #include "hosts/files/files.h"
-#include "wire/digest.h"
+#include "hosts/hasher.h"
 #include "json/writer.h"
 
 #include <errno.h>

@@ -25,6 +25,11 @@ bool bl_file_read_part(const char *path, size_t offset, size_t size, void *out) 
     return is_read;
 }
 
+bool bl_file_fetch(void *context, const char *path, size_t offset, size_t size, void *out) {
+    (void)context;
+    return bl_file_read_part(path, offset, size, out);
+}
+
 bool bl_file_write_beneath(const char *root, const char *path, const void *bytes, size_t size, bool is_durable) {
     bl_new_file file;
     if (!bl_new_file_open(&file, root, path))

@@ -11,6 +11,9 @@ bool bl_stream_read(FILE *stream, bl_buffer *out);
 /** Fills `out` from a file. False when it has fewer bytes than that. */
 bool bl_file_read_part(const char *path, size_t offset, size_t size, void *out);
 
+/** The same as the `fetch` of a bl_outside_file whose location is a path. */
+bool bl_file_fetch(void *context, const char *path, size_t offset, size_t size, void *out);
+
 /** Makes or replaces `path` inside `root` as a bl_new_file. With `is_durable` it outlasts a power cut. */
 bool bl_file_write_beneath(const char *root, const char *path, const void *bytes, size_t size, bool is_durable);
 

@@ -1,5 +1,6 @@
 #include <backlot/folder.h>
 
+#include "base/error.h"
 #include "base/limits.h"
 #include "data/documents/kind.h"
 #include "data/library/library.h"
@@ -7,6 +8,7 @@
 #include "hosts/files/walk.h"
 
 #include <errno.h>
+#include <string.h>
 
 /** What may be a document is read at once, and any other file only if a document needs it. */
 typedef struct contents {
@@ -15,11 +17,6 @@ typedef struct contents {
     bl_outside_file *outside;
     int outside_count;
 } contents;
-
-static bool fetch(void *context, const char *path, size_t offset, size_t size, void *out) {
-    (void)context;
-    return bl_file_read_part(path, offset, size, out);
-}
 
 /** Reads one byte more than a document may have, so that the reader refuses it in its own words. */
 static bool read_file(bl_arena *arena, const bl_found *found, const bl_limits *limits, bl_file *file) {
@@ -44,7 +41,7 @@ static bool read_folder(bl_arena *arena, const char *folder, const bl_limits *li
             continue;
         if (!bl_path_is_for_games(found->path))
             out->outside[out->outside_count++] =
-                (bl_outside_file){found->path, found->entry.size, found->full_path, fetch};
+                (bl_outside_file){found->path, found->entry.size, found->full_path, bl_file_fetch};
         else if (!read_file(arena, found, limits, &out->files[out->count++]))
             return false;
     }
@@ -63,7 +60,10 @@ bl_library *bl_library_load(const char *folder, const bl_library_options *option
         empty ? bl_library_change_outside(empty, found.files, found.count, found.outside, found.outside_count) : NULL;
     bl_library_destroy(empty);
     bl_arena_free(&arena);
-    if (!library)
-        errno = cause;
-    return library;
+    if (library)
+        return library;
+    bl_status status = cause == ENOMEM ? BL_STATUS_NO_MEMORY : cause == ENOENT ? BL_STATUS_NOT_FOUND : BL_STATUS_IO;
+    bl_error_set(given.error, status, "The folder \"%.400s\" can't be read: %s.", folder, strerror(cause));
+    errno = cause;
+    return NULL;
 }

@@ -9,7 +9,7 @@
 #define BL_LINK_NETWORK_MIRROR_H
 
 #include "base/table.h"
-#include "wire/digest.h"
+#include "hosts/hasher.h"
 #include "wire/message.h"
 
 #include <backlot/library.h>

@@ -1,5 +1,6 @@
 #include "data/library/bundle.h"
 
+#include "base/error.h"
 #include "base/path.h"
 #include "json/writer.h"
 
@@ -91,24 +92,27 @@ static bool read_files(const bl_json_value *root, size_t end, bl_arena *arena, b
     return index->project && index->release && index->files;
 }
 
-const char *bl_bundle_read_index(const bl_bundle_source *source, bl_arena *arena, bl_bundle_index *index) {
+bl_status bl_bundle_read_index(const bl_outside_file *bundle, bl_arena *arena, bl_bundle_index *index,
+                               bl_error *error) {
     unsigned char header[BL_BUNDLE_HEADER_SIZE], trailer[BL_BUNDLE_TRAILER_SIZE];
-    if (source->size < sizeof header || !source->read(source->context, 0, sizeof header, header) ||
+    if (bundle->size < sizeof header || !bl_outside_file_read(bundle, 0, sizeof header, header) ||
         memcmp(header, MARK, sizeof MARK) != 0)
-        return "is not a bundle";
+        return bl_error_set(error, BL_STATUS_DAMAGED, "%s is not a bundle.", bundle->path);
     if (integer_at(header + sizeof MARK, 4) != BL_BUNDLE_VERSION)
-        return "is of a newer version. Upgrade Backlot";
-    if (source->size < sizeof header + sizeof trailer ||
-        !source->read(source->context, source->size - sizeof trailer, sizeof trailer, trailer) ||
+        return bl_error_set(error, BL_STATUS_TOO_NEW, "%s is of a newer version. Upgrade Backlot.", bundle->path);
+    if (bundle->size < sizeof header + sizeof trailer ||
+        !bl_outside_file_read(bundle, bundle->size - sizeof trailer, sizeof trailer, trailer) ||
         memcmp(trailer + 12, MARK, sizeof MARK) != 0)
-        return "is cut short";
-    if (integer_at(trailer, 8) > source->size - sizeof header - sizeof trailer)
-        return "is damaged";
-    size_t size = (size_t)integer_at(trailer, 8), start = source->size - sizeof trailer - size;
+        return bl_error_set(error, BL_STATUS_DAMAGED, "%s is cut short.", bundle->path);
+    if (integer_at(trailer, 8) > bundle->size - sizeof header - sizeof trailer)
+        return bl_error_set(error, BL_STATUS_DAMAGED, "%s is damaged.", bundle->path);
+    size_t size = (size_t)integer_at(trailer, 8), start = bundle->size - sizeof trailer - size;
     char *text = bl_arena_take(arena, size + 1, 1);
     bl_json json = {.arena = arena};
-    bool is_read = text && source->read(source->context, start, size, text) &&
+    bool is_read = text && bl_outside_file_read(bundle, start, size, text) &&
                    bl_crc32(0, text, size) == integer_at(trailer + 8, 4) && bl_json_read(&json, text, size, 0) &&
                    read_files(json.root, start, arena, index);
-    return arena->failed ? "needs more memory than there is" : is_read ? NULL : "is damaged";
+    if (arena->failed)
+        return bl_error_set(error, BL_STATUS_NO_MEMORY, "%s needs more memory than there is.", bundle->path);
+    return is_read ? BL_STATUS_OK : bl_error_set(error, BL_STATUS_DAMAGED, "%s is damaged.", bundle->path);
 }

@@ -5,7 +5,10 @@
 #ifndef BL_DATA_LIBRARY_BUNDLE_H
 #define BL_DATA_LIBRARY_BUNDLE_H
 
+#include "data/library/library.h"
 #include "json/json.h"
+
+#include <backlot/bundle.h>
 
 enum { BL_BUNDLE_VERSION = 1, BL_BUNDLE_HEADER_SIZE = 12, BL_BUNDLE_TRAILER_SIZE = 20 };
 
@@ -32,14 +35,8 @@ void bl_bundle_write_header(bl_buffer *out);
 /** Writes the index and the trailer into an empty buffer. */
 void bl_bundle_write_end(bl_buffer *out, const bl_bundle_index *index);
 
-/** A bundle's bytes, wherever they are. */
-typedef struct bl_bundle_source {
-    size_t size;
-    bool (*read)(const void *context, size_t offset, size_t size, void *out);
-    const void *context;
-} bl_bundle_source;
-
-/** Returns NULL, or what is wrong as the end of a sentence that starts with the bundle. */
-const char *bl_bundle_read_index(const bl_bundle_source *source, bl_arena *arena, bl_bundle_index *index);
+/** For both, `bundle` says where the bundle's bytes are, and its `path` is what messages call it. */
+bl_status bl_bundle_read_index(const bl_outside_file *bundle, bl_arena *arena, bl_bundle_index *index, bl_error *error);
+bl_library *bl_bundle_load(const bl_outside_file *bundle, const bl_library_options *options, bl_bundle_info *info);
 
 #endif

@@ -1,5 +1,8 @@
 #include "data/library/library.h"
 
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "data/documents/document.h"
 #include "data/documents/index.h"
@@ -12,9 +15,9 @@ typedef struct entry {
     bl_listing listing;
     bl_arena arena;
     int holders;
-    const char *bytes; /**< NULL for a file that is outside. */
+    const char *bytes; /**< NULL for a file that must be fetched. */
     const bl_kind *kind;
-    bl_outside_file outside;
+    bl_outside_file outside; /**< All zero for a file that may be a document. */
 } entry;
 
 /** A file with its document, if it is one. A document is read again when a file that it needs changes. */
@@ -34,7 +37,7 @@ struct bl_library {
     bl_arena arena;
     bl_limits limits;
     bl_hull_measure hull_volume;
-    uint64_t generation; /**< The version of the files that came with it. */
+    uint64_t generation; /**< The version of the outside files that came with it, unless they had one. */
     asset *assets;       /**< Sorted by path. */
     int count;
     const bl_document **documents;
@@ -108,17 +111,16 @@ static void add_entry(bl_library *library, const bl_file *inside, const bl_outsi
     if (!file)
         return;
     file->arena = arena;
-    file->listing =
-        (bl_listing){bl_arena_print(&file->arena, "%s", inside->path), NULL, inside->size, library->generation};
+    uint64_t version = !outside ? bl_hash_bytes(inside->size, inside->bytes, inside->size) : outside->version;
+    file->listing = (bl_listing){bl_arena_print(&file->arena, "%s", inside->path), NULL, inside->size,
+                                 version ? version : library->generation};
     file->kind = inside->kind ? inside->kind : bl_kind_of_path(inside->path);
     if (outside) {
         file->outside = *outside;
         file->outside.location = bl_arena_print(&file->arena, "%s", outside->location);
-    } else {
-        file->bytes = bl_arena_copy(&file->arena, inside->bytes, inside->size);
     }
-    if (file->bytes && file->kind && file->kind->names_itself)
-        learn_name(library, file);
+    if (inside->bytes)
+        file->bytes = bl_arena_copy(&file->arena, inside->bytes, inside->size);
     library->arena.failed |= file->arena.failed;
     hold(library, (asset){file, .is_new = true});
 }
@@ -130,7 +132,7 @@ static void find_files(void *context, const char *key, bl_listing_visitor visit,
 static bool read_file(void *context, const bl_listing *listing, size_t offset, size_t size, void *out) {
     const entry *file = ((const asset *)bl_table_get(&((const bl_library *)context)->by_path, listing->path))->file;
     if (!file->bytes)
-        return file->outside.fetch(file->outside.context, file->outside.location, offset, size, out);
+        return bl_outside_file_read(&file->outside, offset, size, out);
     memcpy(out, file->bytes + offset, size);
     return true;
 }
@@ -142,27 +144,12 @@ bl_source bl_library_source(const bl_library *library) {
 static void read_asset(bl_library *library, asset *held, const bl_source *source) {
     release_document(held);
     const entry *file = held->file;
-    if (!file->bytes || (file->kind ? file->kind->is_for_tools : !bl_path_may_be_document(file->listing.path)))
+    if (file->outside.fetch || (file->kind ? file->kind->is_for_tools : !bl_path_may_be_document(file->listing.path)))
         return;
     held->document = read_entry(library, file, source);
     library->arena.failed |= !held->document;
     if (held->document && !held->document->kind)
         release_document(held);
-}
-
-/** What the old documents had opened is on hand, so an edit to a graph doesn't read its clips again. */
-static void read_documents(bl_library *library, const bl_library *old) {
-    bl_cache cache = {.resources.allocator = library->arena.allocator};
-    bl_source source = {find_files, read_file, library, &cache, library->hull_volume};
-    for (int i = 0; i < old->document_count; i++)
-        library->arena.failed |= !bl_cache_adopt(&cache, &old->documents[i]->files);
-    for (asset *held = library->assets; held < library->assets + library->count && !library->arena.failed; held++) {
-        const bl_files *files = held->document ? &held->document->files : NULL;
-        if (held->is_new || (files && (files->is_incomplete || !bl_needs_hold(files->needs, &source))))
-            read_asset(library, held, &source);
-        held->is_new = false;
-    }
-    bl_cache_clear(&cache);
 }
 
 static int by_path(const void *left, const void *right) {
@@ -207,11 +194,8 @@ static void index_documents(bl_library *library) {
         add_name(library, bl_document_name(library->documents[i]), library->documents[i]);
 }
 
-bl_library *bl_library_change_outside(const bl_library *old, const bl_file *files, int count,
-                                      const bl_outside_file *outside, int outside_count) {
-    bl_library *library = bl_library_create(&(bl_library_options){old->limits, old->arena.allocator, old->hull_volume});
-    if (!library)
-        return NULL;
+static void add_files(bl_library *library, const bl_library *old, const bl_file *files, int count,
+                      const bl_outside_file *outside, int outside_count) {
     bl_arena *arena = &library->arena;
     size_t most = (size_t)old->count + (size_t)count + (size_t)outside_count;
     library->generation = old->generation + 1;
@@ -223,20 +207,91 @@ bl_library *bl_library_change_outside(const bl_library *old, const bl_file *file
             add_entry(library, &files[i], NULL);
     for (int i = 0; i < outside_count && !arena->failed; i++)
         if (!bl_table_claim(&changed, outside[i].path, &outside[i]))
-            add_entry(library, &(bl_file){outside[i].path, .size = outside[i].size}, &outside[i]);
+            add_entry(library, &(bl_file){outside[i].path, outside[i].bytes, outside[i].size}, &outside[i]);
     for (int i = 0; i < old->count && !arena->failed; i++)
         if (!bl_table_get(&changed, old->assets[i].file->listing.path))
             hold(library, old->assets[i]);
-    if (!arena->failed)
-        index_files(library);
-    if (!arena->failed)
-        read_documents(library, old);
-    if (!arena->failed)
-        index_documents(library);
-    if (!arena->failed)
+}
+
+struct bl_library_build {
+    bl_library *library;
+    enum { LEARNING_NAMES, READING_DOCUMENTS, BUILT } stage;
+    int next; /**< The asset that the stage has come to. */
+    /** Starts with what the old documents had opened, so that an edit to a graph doesn't read its clips again. */
+    bl_cache cache;
+};
+
+bl_library_build *bl_library_build_start(const bl_library *old, const bl_file *files, int count,
+                                         const bl_outside_file *outside, int outside_count) {
+    bl_library *library = bl_library_create(&(bl_library_options){old->limits, old->arena.allocator, old->hull_volume});
+    bl_library_build *build = library ? bl_arena_take(&library->arena, 1, sizeof *build) : NULL;
+    if (!build) {
+        bl_library_destroy(library);
+        return NULL;
+    }
+    *build = (bl_library_build){library, .cache.resources.allocator = library->arena.allocator};
+    add_files(library, old, files, count, outside, outside_count);
+    for (int i = 0; i < old->document_count; i++)
+        library->arena.failed |= !bl_cache_adopt(&build->cache, &old->documents[i]->files);
+    return build;
+}
+
+static void learn_next_name(bl_library_build *build) {
+    bl_library *library = build->library;
+    while (build->next < library->count) {
+        const asset *held = &library->assets[build->next++];
+        entry *file = held->file;
+        if (held->is_new && !file->outside.fetch && file->kind && file->kind->names_itself) {
+            learn_name(library, file);
+            library->arena.failed |= file->arena.failed;
+            return;
+        }
+    }
+    index_files(library);
+    build->stage = READING_DOCUMENTS;
+    build->next = 0;
+}
+
+static void read_next_document(bl_library_build *build) {
+    bl_library *library = build->library;
+    bl_source source = {find_files, read_file, library, &build->cache, library->hull_volume};
+    while (build->next < library->count) {
+        asset *held = &library->assets[build->next++];
+        const bl_files *files = held->document ? &held->document->files : NULL;
+        if (held->is_new || (files && (files->is_incomplete || !bl_needs_hold(files->needs, &source)))) {
+            held->is_new = false;
+            read_asset(library, held, &source);
+            return;
+        }
+    }
+    index_documents(library);
+    build->stage = BUILT;
+}
+
+bool bl_library_build_step(bl_library_build *build) {
+    if (build->library->arena.failed || build->stage == BUILT)
+        return false;
+    (build->stage == LEARNING_NAMES ? learn_next_name : read_next_document)(build);
+    return true;
+}
+
+bl_library *bl_library_build_end(bl_library_build *build) {
+    if (!build)
+        return NULL;
+    bl_library *library = build->library;
+    bl_cache_clear(&build->cache);
+    if (build->stage == BUILT && !library->arena.failed)
         return library;
     bl_library_destroy(library);
     return NULL;
+}
+
+bl_library *bl_library_change_outside(const bl_library *old, const bl_file *files, int count,
+                                      const bl_outside_file *outside, int outside_count) {
+    bl_library_build *build = bl_library_build_start(old, files, count, outside, outside_count);
+    while (build && bl_library_build_step(build))
+        continue;
+    return bl_library_build_end(build);
 }
 
 bl_library *bl_library_change(const bl_library *old, const bl_file *files, int count) {
@@ -249,6 +304,40 @@ const char *bl_library_error(const bl_library *library) {
 
 const bl_document *bl_library_at(const bl_library *library, int index) {
     return index >= 0 && index < library->document_count ? library->documents[index] : NULL;
+}
+
+static const entry *entry_at(const bl_library *library, const char *path) {
+    const asset *found = bl_table_get(&library->by_path, path);
+    return found ? found->file : NULL;
+}
+
+const char *bl_library_path_at(const bl_library *library, int index) {
+    return index >= 0 && index < library->count ? library->assets[index].file->listing.path : NULL;
+}
+
+uint64_t bl_library_file_version(const bl_library *library, const char *path) {
+    const entry *file = entry_at(library, path);
+    return file ? file->listing.version : 0;
+}
+
+bl_status bl_library_read_file(const bl_library *library, const char *path, bl_buffer *out, bl_error *error) {
+    const entry *file = entry_at(library, path);
+    if (!file)
+        return bl_error_set(error, BL_STATUS_NOT_FOUND, "There is no file \"%.400s\".", path);
+    size_t size = file->listing.size, limit = bl_limits_resolve(&library->limits).file, before = out->size;
+    if (size > limit)
+        return bl_error_set(error, BL_STATUS_LIMIT, "\"%.400s\" is larger than the file limit of %s (max-file).", path,
+                            bl_size_describe(limit).text);
+    if (!file->bytes && file->outside.is_remote)
+        return bl_error_set(error, BL_STATUS_PENDING, "\"%.400s\" has not been downloaded yet.", path);
+    char *room = bl_buffer_extend(out, size);
+    if (!room)
+        return bl_error_set(error, out->full ? BL_STATUS_LIMIT : BL_STATUS_NO_MEMORY,
+                            "There is no room in the buffer for \"%.400s\".", path);
+    if (read_file((void *)library, &file->listing, 0, size, room))
+        return BL_STATUS_OK;
+    bl_buffer_cut(out, before);
+    return bl_error_set(error, BL_STATUS_IO, "\"%.400s\" can't be read.", path);
 }
 
 const bl_document *bl_library_document(const bl_library *library, const char *path) {

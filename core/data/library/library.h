@@ -6,18 +6,39 @@
 
 #include <backlot/library.h>
 
-/** A file that is read only if a document needs it. */
+/** A file that is read only if a document or the game needs it. */
 typedef struct bl_outside_file {
     const char *path;
     size_t size;
     const char *location; /**< Is copied, and given to `fetch`. */
     bool (*fetch)(void *context, const char *location, size_t offset, size_t size, void *out);
-    void *context; /**< Must last for as long as libraries with this file are changed. */
+    void *context;     /**< Must last for as long as libraries with this file are used. */
+    size_t offset;     /**< Where the file starts at its location. */
+    const void *bytes; /**< When set, the library keeps a copy and fetches nothing. */
+    bool is_remote;    /**< `fetch` may be called only while a library is built, so the game can't read the file. */
+    uint64_t version;  /**< Made from the content; or 0, and it gets a new one. */
 } bl_outside_file;
+
+static inline bool bl_outside_file_read(const bl_outside_file *file, size_t offset, size_t size, void *out) {
+    return file->fetch(file->context, file->location, file->offset + offset, size, out);
+}
 
 /** bl_library_change(), with such files added or replaced too. They are never taken for documents. */
 bl_library *bl_library_change_outside(const bl_library *old, const bl_file *files, int count,
                                       const bl_outside_file *outside, int outside_count);
+
+/** The same change a document at a time, for a caller that can't be held up for long. */
+typedef struct bl_library_build bl_library_build;
+
+/** Copies what it needs of the files. `old` must outlive the build. Returns NULL when out of memory. */
+bl_library_build *bl_library_build_start(const bl_library *old, const bl_file *files, int count,
+                                         const bl_outside_file *outside, int outside_count);
+
+/** Reads one document, with the files that it needs. Returns false once there is no more to do. */
+bool bl_library_build_step(bl_library_build *build);
+
+/** Frees `build`, which may be NULL. Returns its library; or NULL when it ran out of memory or has steps left. */
+bl_library *bl_library_build_end(bl_library_build *build);
 
 /** Its files, for reading among them a document that it leaves unread. It has no cache. */
 bl_source bl_library_source(const bl_library *library);

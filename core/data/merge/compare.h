@@ -2,6 +2,7 @@
 #ifndef BL_DATA_MERGE_COMPARE_H
 #define BL_DATA_MERGE_COMPARE_H
 
+#include "base/hash.h"
 #include "data/documents/document.h"
 #include "data/documents/merge_rules.h"
 #include "data/merge/merge.h"
@@ -35,8 +36,6 @@ const bl_merge_rule *bl_rules_for(const char *path, const bl_kind *kind);
 bool bl_versions_equal(bl_version a, bl_version b);
 
 /* values.c */
-
-uint64_t bl_hash_bytes(uint64_t seed, const void *bytes, size_t size);
 
 /** Equal for values that differ only in layout, key order and number spelling; 0 for a missing one. */
 uint64_t bl_value_hash(bl_value value);

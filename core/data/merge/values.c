@@ -3,28 +3,6 @@
 
 #include <string.h>
 
-/* SplitMix64's finaliser. */
-static uint64_t mix(uint64_t x) {
-    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9U;
-    x = (x ^ (x >> 27)) * 0x94d049bb133111ebU;
-    return x ^ (x >> 31);
-}
-
-static uint64_t combine(uint64_t a, uint64_t b) {
-    return mix(mix(a + 0x9e3779b97f4a7c15U) + b);
-}
-
-uint64_t bl_hash_bytes(uint64_t seed, const void *bytes, size_t size) {
-    const unsigned char *at = bytes;
-    uint64_t hash = combine(seed, size), word = 0;
-    for (size_t i = 0; i < size; i++) {
-        word = word << 8 | at[i];
-        if (i % 8 == 7 || i + 1 == size)
-            hash = combine(hash, word);
-    }
-    return hash;
-}
-
 static const char *start_of(bl_value value) {
     return value.json->text + value.node->start;
 }
@@ -76,16 +54,16 @@ static uint64_t hash_value(const bl_comparison *comparison, bl_value value, bool
     if (!bl_json_is(node, BL_JSON_OBJECT | BL_JSON_ARRAY))
         return is_cosmetic                        ? 0
                : bl_json_is(node, BL_JSON_NUMBER) ? hash_number(value)
-                                                  : combine(0, (uint64_t)node->type);
+                                                  : bl_hash_combine(0, (uint64_t)node->type);
     uint64_t hash = 0;
     BL_JSON_EACH (item, node) {
         uint64_t of_item = hash_value(comparison, (bl_value){value.json, item}, is_cosmetic);
         if (of_item && item->key)
             hash += bl_hash_bytes(of_item + item->repeated, item->key, strlen(item->key));
         else if (of_item)
-            hash = combine(hash, of_item);
+            hash = bl_hash_combine(hash, of_item);
     }
-    return is_cosmetic && !hash ? 0 : combine(hash, (uint64_t)node->type);
+    return is_cosmetic && !hash ? 0 : bl_hash_combine(hash, (uint64_t)node->type);
 }
 
 uint64_t bl_value_hash(bl_value value) {

@@ -17,6 +17,7 @@ typedef struct bl_animator_options {
     int set;       /**< The animation set to start with. One that the graph lacks means 0. */
     bl_allocator allocator;
     bool logic_only; /**< It keeps no memory for poses, and gives none. See pose.h. */
+    BL_RESERVED(8);
 } bl_animator_options;
 
 /** Starts one character on `graph`, which must outlive it. `options` may be NULL. Returns NULL when out of memory. */

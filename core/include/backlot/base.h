@@ -27,7 +27,21 @@
 
 BL_BEGIN_API
 
+/** The version of these headers. */
 #define BL_VERSION "0.1.0"
+
+/** Goes up only when a program must be compiled again. It is the number in the shared library's name. */
+#define BL_ABI 1
+
+/** BL_VERSION and BL_ABI of the library that is loaded. A binding should refuse one of another ABI. */
+BL_API const char *bl_runtime_version(void);
+BL_API int bl_runtime_abi(void);
+
+/**
+ * Ends each struct of options: room that later fields take, so that no field moves and the size stays. Leave it zero,
+ * as an initializer does. A program then runs on a later library, and gets the default of each option that it lacks.
+ */
+#define BL_RESERVED(words) uint64_t reserved[words]
 
 /** Where memory comes from. All zero means the C library. */
 typedef struct bl_allocator {
@@ -54,6 +68,7 @@ typedef struct bl_limits {
     size_t simulation; /**< Steps times nodes in a simulation: 100,000,000. */
     size_t reply;      /**< Bytes in a simulation's reply: 64 MiB. */
     size_t values;     /**< JSON values in a document, each of which takes about 100 bytes: 2,000,000. */
+    BL_RESERVED(14);
 } bl_limits;
 
 /** Bytes that grow. Start from all zero, and end with bl_buffer_free(). A NUL always follows the last byte. */

@@ -103,6 +103,7 @@ typedef struct bl_combat_options {
     void (*on_event)(void *context, const bl_combat_event *event);
     void *context;
     bl_allocator allocator;
+    BL_RESERVED(8);
 } bl_combat_options;
 
 /**

@@ -32,6 +32,7 @@ typedef struct bl_document_options {
     const bl_kind *kind; /**< Read it as this kind, whatever it looks like. */
     bl_limits limits;
     bl_allocator allocator;
+    BL_RESERVED(8);
 } bl_document_options;
 
 /**

@@ -3,6 +3,7 @@
 #define BACKLOT_LIBRARY_H
 
 #include <backlot/arsenal.h>
+#include <backlot/error.h>
 #include <backlot/graph.h>
 #include <backlot/model_settings.h>
 #include <backlot/play.h>
@@ -30,6 +31,8 @@ typedef struct bl_library_options {
     bl_allocator allocator;
     /** For the masses of models: bl_hull_volume, which needs qhull. With NULL, their bounds are weighed. */
     bl_hull_measure hull_volume;
+    bl_error *error; /**< Gets the cause when a library can't be made from a folder or a bundle. */
+    BL_RESERVED(8);
 } bl_library_options;
 
 /** An empty library, or NULL when out of memory. */
@@ -45,6 +48,21 @@ BL_API const char *bl_library_error(const bl_library *library);
 
 /** Walks the documents by path, from 0. Returns NULL past the last. */
 BL_API const bl_document *bl_library_at(const bl_library *library, int index);
+
+/** Walks the paths of all its files in order, from 0. Returns NULL past the last. */
+BL_API const char *bl_library_path_at(const bl_library *library, int index);
+
+/**
+ * A number that differs when a file's content does, between the libraries of one link or those made from each other.
+ * Compare it after an edit to know whether to load a model again. 0 when there is no such file.
+ */
+BL_API uint64_t bl_library_file_version(const bl_library *library, const char *path);
+
+/**
+ * Appends the bytes of any file, such as a model or a sound, to `out`. A folder's or a bundle's file is read now. One
+ * that a link has not downloaded gives BL_STATUS_PENDING: ask for it with bl_link_read_file(). `error` may be NULL.
+ */
+BL_API bl_status bl_library_read_file(const bl_library *library, const char *path, bl_buffer *out, bl_error *error);
 
 /** The document at exactly this path, or NULL. It is the same pointer in two libraries when neither it nor a file that
  * it refers to changed. */

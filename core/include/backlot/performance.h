@@ -200,6 +200,7 @@ typedef struct bl_play_controller_options {
     void (*on_cue)(void *context, const bl_cue *cue);
     void *context;
     bl_allocator allocator;
+    BL_RESERVED(8);
 } bl_play_controller_options;
 
 /** Starts stopped. `play` must outlive it, or last until it is reloaded. Returns NULL when out of memory. */

@@ -13,6 +13,7 @@
 #define BACKLOT_SCRIPT_H
 
 #include <backlot/equipment.h>
+#include <backlot/error.h>
 
 BL_BEGIN_API
 
@@ -24,6 +25,7 @@ typedef struct bl_script_options {
     bl_equipment *(*find)(void *context, const char *character);
     void *context;
     bl_allocator allocator;
+    BL_RESERVED(8);
 } bl_script_options;
 
 /** Returns NULL when out of memory. */
@@ -35,7 +37,7 @@ typedef struct bl_script_result {
     bool is_done;
     int statements;   /**< How many ran. */
     int line, column; /**< Of the fault, from 1; 0 when there is none. */
-    char reason[320]; /**< Why it is not done, for people; else "". */
+    bl_error error;   /**< Why it is not done. */
 } bl_script_result;
 
 /**

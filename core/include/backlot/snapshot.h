@@ -3,6 +3,7 @@
 #define BACKLOT_SNAPSHOT_H
 
 #include <backlot/animator.h>
+#include <backlot/error.h>
 
 BL_BEGIN_API
 
@@ -12,12 +13,12 @@ BL_BEGIN_API
  */
 BL_API void bl_animator_save(const bl_animator *animator, bl_buffer *out);
 
-typedef enum bl_restore_result {
-    BL_RESTORED,
-    BL_RESTORE_DAMAGED, /**< The text is no snapshot. */
-    BL_RESTORE_TOO_NEW, /**< A later Backlot wrote it, in a form that this one doesn't know. */
-    BL_RESTORE_NO_MEMORY
-} bl_restore_result;
+/** What each status means for a restore. */
+#define BL_RESTORED BL_STATUS_OK
+#define BL_RESTORE_DAMAGED BL_STATUS_DAMAGED /**< The text is no snapshot. */
+#define BL_RESTORE_TOO_NEW BL_STATUS_TOO_NEW /**< A later Backlot wrote it, in a form that this one doesn't know. */
+#define BL_RESTORE_NO_MEMORY BL_STATUS_NO_MEMORY
+typedef bl_status bl_restore_result;
 
 /**
  * Puts the animator in the state that was saved. On the same graph, the updates that follow give the same bits as they

@@ -1,6 +1,7 @@
 /* A text is walked twice: once for its syntax, and once to run it. */
 #include <backlot/script.h>
 
+#include "base/error.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "kinds/weapons/equipment.h"
@@ -41,9 +42,8 @@ static bool fail(walk *w, const char *place, const char *format, ...) {
     w->result.column = 1 + (int)bl_utf8_count(line, (size_t)(place - line));
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(w->result.reason, sizeof w->result.reason, format, arguments);
+    bl_error_set_list(&w->result.error, BL_STATUS_INVALID, format, arguments);
     va_end(arguments);
-    bl_utf8_drop_invalid(w->result.reason);
     return false;
 }
 
@@ -148,7 +148,9 @@ static bool set_variable(walk *w, const char *start, const word *name, const wor
     if (added && bl_table_put(&script->variables, added->name.text, added))
         return true;
     bl_free(&script->options.allocator, added);
-    return fail(w, start, "There is not enough memory.");
+    fail(w, start, "There is not enough memory.");
+    w->result.error.status = BL_STATUS_NO_MEMORY;
+    return false;
 }
 
 static bool walk_weapon_statement(walk *w, const char *start, const char *character) {

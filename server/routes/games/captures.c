@@ -2,7 +2,7 @@
  */
 #include "routes/content/writes.h"
 #include "routes/games/games.h"
-#include "wire/digest.h"
+#include "hosts/hasher.h"
 
 #include <string.h>
 

@@ -56,7 +56,8 @@ bool fuzz_atlas(const fuzz_run *run) {
     return reads_as(run, &bl_atlas_format);
 }
 
-static bool read_bundle(const void *context, size_t offset, size_t size, void *out) {
+static bool read_bundle(void *context, const char *location, size_t offset, size_t size, void *out) {
+    (void)location;
     const fuzz_part *bundle = context;
     REQUIRE(offset <= bundle->size && size <= bundle->size - offset);
     memcpy(out, bundle->bytes + offset, size);
@@ -65,7 +66,7 @@ static bool read_bundle(const void *context, size_t offset, size_t size, void *o
 
 static bool has_index(const fuzz_run *run, fuzz_part bundle) {
     bl_bundle_index index;
-    if (bl_bundle_read_index(&(bl_bundle_source){bundle.size, read_bundle, &bundle}, run->arena, &index))
+    if (bl_bundle_read_index(&(bl_outside_file){"It", bundle.size, "", read_bundle, &bundle}, run->arena, &index, NULL))
         return false;
     for (int i = 0; i < index.count; i++)
         REQUIRE(index.files[i].offset + index.files[i].size <= bundle.size);

@@ -116,7 +116,7 @@ bool fuzz_script(const fuzz_run *run) {
     bl_script *script = bl_script_create(&(bl_script_options){find_nobody});
     bl_script_result checked = bl_script_check(text_in(run)), result = bl_script_run(script, text_in(run));
     REQUIRE(checked.is_done || (!result.is_done && result.statements == 0));
-    REQUIRE(result.is_done || (result.line > 0 && result.reason[0]));
+    REQUIRE(result.is_done || (result.line > 0 && result.error.message[0]));
     bl_script_destroy(script);
     return checked.is_done;
 }
