@@ -1,6 +1,8 @@
 # make run     serves the demo project with the sample game attached
 # make test    runs every test, under AddressSanitizer and UBSan
-# make build   build/bin/backlot, build/bin/arena, build/lib/libbacklot.a and .so
+# make build   build/bin/backlot, and all that the next two make
+# make library build/lib/libbacklot.a and .so, libbacklot-runtime.a and build/bin/arena; it needs no Node.js
+# make cli     build/cli/backlot, the command line with no server in it; it needs no Node.js
 # make install into PREFIX, under DESTDIR; `make deb` makes a Debian package
 # make bench   measures speed against peers and baselines
 # make player  build/player, the package that performs plays in any Babylon.js scene
@@ -23,13 +25,21 @@ sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
 .PHONY: build run player test test-threads test-unit test-api sanitized bench lint format describe clean products unit-programs headers tidy
-.PHONY: install deb windows test-deploy
+.PHONY: install deb windows test-deploy library cli library-products FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 build:
 	@deploy/install-dependencies $(if $(BACKLOT_NO_LINK),core,build)
 	@$(AGAIN) $(if $(BACKLOT_NO_LINK),BUILD=build/no-link) products
+
+library:
+	@deploy/install-dependencies $(if $(BACKLOT_NO_LINK),core,client)
+	@$(AGAIN) $(if $(BACKLOT_NO_LINK),BUILD=build/no-link) library-products
+
+cli:
+	@deploy/install-dependencies client
+	@$(AGAIN) $(BUILD)/cli/backlot
 
 run: build
 	@examples/run-demo $(BUILD)/bin
@@ -78,7 +88,7 @@ deb: build
 	@deploy/install-dependencies package
 	@deploy/debian/build $(BUILD)
 
-# `core` alone, with MinGW.
+# The runtime, with MinGW.
 # MinGW's isfinite() converts to float in a branch that is never taken, and warns of it.
 windows:
 	@deploy/install-dependencies windows
@@ -143,57 +153,65 @@ LANGUAGE := -std=c11 -ffp-contract=off $(WARNINGS) $(if $(BACKLOT_NO_LINK),-DBAC
 # A layer sees only the headers of those below it, and examples see only the public ones.
 FLAGS_examples := -D_POSIX_C_SOURCE=200809L -Icore/include -Iapi/include
 FLAGS_core := -Icore -Icore/include
-FLAGS_api := -D_GNU_SOURCE -Iapi -Iapi/include $(FLAGS_core)
+FLAGS_api := -Iapi -Iapi/include $(FLAGS_core)
 FLAGS_server := -Iserver $(FLAGS_api)
 FLAGS_tests := -Itests $(FLAGS_server)
-flags = $(LANGUAGE) $(FLAGS_$(firstword $(subst /, ,$(1))))
+# The runtime sees standard C alone. CMakeLists.txt takes the same folders.
+RUNTIME_FOLDERS := core api/wire api/link
+flags = $(LANGUAGE) $(FLAGS_$(firstword $(subst /, ,$(1)))) $(if $(filter-out $(RUNTIME_FOLDERS:%=%/%) examples/%,$(1)),-D_GNU_SOURCE)
+# A shared library exports only what BL_API marks.
+OBJECT_FLAGS := -fPIC -fno-semantic-interposition -fvisibility=hidden
+ABI := $(shell sed -n 's/^.define BL_ABI //p' core/include/backlot/base.h)
 
 PUBLIC_HEADERS := $(wildcard core/include/backlot/*.h api/include/backlot/*.h)
 C_FILES := $(sort $(shell find core api server examples tests -name '*.[ch]' -o -name '*.cpp'))
 UNIT_TESTS := $(basename $(notdir $(wildcard tests/unit/*$(ONLY)*.c)))
 BENCHMARKS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/bench/*$(ONLY)*.c tests/bench/*$(ONLY)*.mjs))
 
+RUNTIME := $(call objects,$(call sources,$(RUNTIME_FOLDERS)))
 ifdef BACKLOT_NO_LINK
-LIBRARY := $(call objects,$(call sources,core api/hosts/files) api/hosts/posix/platform.c api/hosts/posix/hull.c $(wildcard api/wire/*.c api/link/*.c))
+HOST := $(call sources,api/hosts/files) $(patsubst %,api/hosts/%.c,posix/platform posix/hull default/link default/cache)
 LIBRARY_NEEDS := -lqhull_r -lpthread -lm
 else
-LIBRARY := $(call objects,$(call sources,core api/wire api/link api/hosts))
-LIBRARY_NEEDS := -lwebsockets -lcurl -lcrypto -lqhull_r -lpthread -lm
-products: $(BUILD)/bin/backlot
+HOST := $(call sources,api/hosts)
+LIBRARY_NEEDS := -lcurl -lwslay -lcrypto -lqhull_r -lpthread -lm
+products: $(BUILD)/bin/backlot $(BUILD)/cli/backlot
 endif
-SERVER := $(call objects,$(call sources,api/cli server)) $(BUILD)/objects/embedded.o
-SERVER_NEEDS := -lmicrohttpd -lssl -luv -lsqlite3 $(LIBRARY_NEEDS)
+LIBRARY := $(RUNTIME) $(call objects,$(HOST))
+COMMANDS := $(call objects,$(filter-out api/cli/main.c,$(call sources,api/cli)))
+SERVER := $(call objects,$(call sources,server)) $(BUILD)/objects/embedded.o
+SERVER_NEEDS := -lmicrohttpd -lwebsockets -lssl -luv -lsqlite3 $(LIBRARY_NEEDS)
 
-products: $(BUILD)/bin/arena $(BUILD)/lib/libbacklot.a $(BUILD)/lib/libbacklot.so $(BUILD)/lib/pkgconfig/backlot.pc
+products: library-products
+library-products: $(BUILD)/bin/arena $(addprefix $(BUILD)/lib/,libbacklot.a libbacklot.so libbacklot-runtime.a pkgconfig/backlot.pc)
 unit-programs: $(UNIT_TESTS:%=$(BUILD)/tests/%)
 
-$(BUILD)/objects/%.o: %.c
+# Each of these files is rewritten only when its setting changes, and what depends on it is then built again.
+SETTING_flags := $(CC) $(LANGUAGE) $(FLAGS_tests) $(FLAGS_examples) $(OBJECT_FLAGS) $(CFLAGS) $(LDFLAGS)
+SETTING_members := $(LIBRARY:$(BUILD)/objects/%=%)
+$(BUILD)/settings/%: FORCE
+	@mkdir -p $(@D)
+	@printf '%s\n' '$(subst ','\'',$(SETTING_$*))' >$@.$$$$; cmp -s $@.$$$$ $@ && rm $@.$$$$ || mv $@.$$$$ $@
+
+$(BUILD)/objects/%.o: %.c $(BUILD)/settings/flags
 	@mkdir -p $(@D)
 	@echo "compile $<"
-	@$(CC) $(call flags,$<) $(CFLAGS) -fPIC -fno-semantic-interposition -MMD -MP -c $< -o $@
+	@$(CC) $(call flags,$<) $(CFLAGS) $(OBJECT_FLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/lib/libbacklot.a: $(LIBRARY)
+$(BUILD)/lib/libbacklot-runtime.a: $(RUNTIME)
+$(BUILD)/lib/libbacklot.a $(BUILD)/lib/libbacklot-runtime.a: $(BUILD)/settings/members
 	@mkdir -p $(@D)
-	@rm -f $@ && $(AR) qcs $@ $^
+	@rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
-$(BUILD)/lib/libbacklot-core.a: $(call objects,$(call sources,core))
-	@mkdir -p $(@D)
-	@rm -f $@ && $(AR) qcs $@ $^
-
-$(BUILD)/deploy/replay $(BUILD)/deploy/replay.exe: $(BUILD)/objects/tests/deploy/replay.o $(BUILD)/lib/libbacklot-core.a
+$(BUILD)/deploy/replay $(BUILD)/deploy/replay.exe: $(BUILD)/objects/tests/deploy/replay.o $(BUILD)/lib/libbacklot-runtime.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
-# The shared library exports the functions that the public headers name, and no others.
-$(BUILD)/exports.map: $(PUBLIC_HEADERS)
+$(BUILD)/lib/libbacklot.so: $(LIBRARY) $(BUILD)/settings/members
 	@mkdir -p $(@D)
-	@{ echo '{ global:'; grep -ho '\bbl_[a-z0-9_]*(' $^ | tr '(' ';' | sort -u; echo 'local: *; };'; } >$@
-
-$(BUILD)/lib/libbacklot.so: $(LIBRARY) $(BUILD)/exports.map
-	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,libbacklot.so.0,--version-script,$(BUILD)/exports.map \
-		$(LIBRARY) $(LIBRARY_NEEDS) -o $@.0
-	@ln -sf libbacklot.so.0 $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,libbacklot.so.$(ABI) $(LIBRARY) $(LIBRARY_NEEDS) -o $@.$(ABI)
+	@ln -sf libbacklot.so.$(ABI) $@
 
 # Its paths are relative to itself, so include/ and lib/ can be copied anywhere together.
 $(BUILD)/lib/pkgconfig/backlot.pc: $(PUBLIC_HEADERS) Makefile
@@ -204,9 +222,13 @@ $(BUILD)/lib/pkgconfig/backlot.pc: $(PUBLIC_HEADERS) Makefile
 		"Version: $$(sed -n 's/^#define BL_VERSION "\(.*\)"/\1/p' core/include/backlot/base.h)" \
 		'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -lbacklot' 'Libs.private: $(LIBRARY_NEEDS)' >$@
 
-$(BUILD)/bin/backlot: $(SERVER) $(BUILD)/lib/libbacklot.a
+$(BUILD)/bin/backlot: $(SERVER) $(COMMANDS) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(SERVER_NEEDS) -o $@
+
+$(BUILD)/cli/backlot: $(call objects,api/cli/main.c) $(COMMANDS) $(BUILD)/lib/libbacklot.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_NEEDS) -o $@
 
 $(BUILD)/bin/arena: $(call objects,$(call sources,examples/arena)) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
@@ -216,6 +238,12 @@ $(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(call objects,$(call sources,
 		$(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lcjson $(LIBRARY_NEEDS) -o $@
+
+# This one proves that the runtime is enough for a debugger, so it links nothing else of Backlot's.
+$(BUILD)/tests/link_story: $(call objects,tests/unit/link_story.c $(patsubst %,tests/unit/support/%.c,unit allocator memory_host)) \
+		$(BUILD)/lib/libbacklot-runtime.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lm -o $@
 
 FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets))
 
@@ -252,7 +280,7 @@ $(BUILD)/bench/server/audience: $(BUILD)/objects/tests/bench/server/audience.o
 
 tidy: $(patsubst %,$(BUILD)/tidy/%.passed,$(filter %.c,$(C_FILES)))
 
-$(BUILD)/tidy/%.passed: % .clang-tidy
+$(BUILD)/tidy/%.passed: % .clang-tidy Makefile
 	@mkdir -p $(@D)
 	@echo "tidy $<"
 	@$(CC) $(call flags,$<) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
@@ -273,7 +301,7 @@ build/web/index.html: node_modules/.package-lock.json $(shell find web -type f)
 
 EMBEDDED := $(shell find migrations examples/demo/project api/schemas api/*.yaml 2>/dev/null)
 
-$(BUILD)/objects/embedded.o: server/embed.mjs server/support/embedded.h build/web/index.html $(EMBEDDED)
+$(BUILD)/objects/embedded.o: server/embed.mjs server/support/embedded.h build/web/index.html $(EMBEDDED) $(BUILD)/settings/flags
 	@mkdir -p $(@D)
 	@node server/embed.mjs $(@:.o=.c) migrations=migrations demo=examples/demo/project web=build/web \
 		'api=api:\.yaml$$|^schemas/'

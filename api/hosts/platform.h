@@ -125,7 +125,6 @@ typedef struct bl_monitor {
 void bl_monitor_start(bl_monitor *monitor);
 void bl_monitor_end(bl_monitor *monitor);
 void bl_monitor_enter(bl_monitor *monitor);
-bool bl_monitor_try_enter(bl_monitor *monitor);
 void bl_monitor_leave(bl_monitor *monitor);
 
 /** Leaves the monitor until it is notified or bl_clock() reaches `deadline`. It may return early. */

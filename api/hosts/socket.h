@@ -17,6 +17,7 @@ typedef struct bl_socket_options {
     void (*on_close)(void *context, const char *reason, bool is_refused);
     void *context;
     bl_allocator allocator;
+    bool opens_on_request; /**< It connects only after each bl_socket_open(), and never by itself. */
 } bl_socket_options;
 
 /** Returns NULL when out of memory or descriptors. It first connects in bl_socket_run(). */
@@ -24,6 +25,9 @@ bl_socket *bl_socket_create(const bl_socket_options *options);
 
 /** Runs no callback. */
 void bl_socket_destroy(bl_socket *socket);
+
+/** Starts an attempt to connect, unless there is a connection or an attempt. */
+void bl_socket_open(bl_socket *socket);
 
 /** Waits for something to happen, for at most `seconds`, and deals with it. */
 void bl_socket_run(bl_socket *socket, double seconds);
@@ -35,10 +39,16 @@ void bl_socket_wake(bl_socket *socket);
 void bl_socket_send(bl_socket *socket, const char *text, size_t size);
 void bl_socket_send_binary(bl_socket *socket, const char *bytes, size_t size);
 
+/** Writes what it can of the queue now, without waiting. */
+void bl_socket_flush(bl_socket *socket);
+
 /** The bytes that wait to be sent. */
 size_t bl_socket_backlog(const bl_socket *socket);
 
 /** Ends the connection, so that another is made. `on_close` gets a copy of `reason`. */
 void bl_socket_drop(bl_socket *socket, const char *reason);
+
+/** Ends it at once, and runs no callback. */
+void bl_socket_abandon(bl_socket *socket);
 
 #endif

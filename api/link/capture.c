@@ -1,13 +1,11 @@
-/* Saving every character's last seconds to disk. The network uploads the files from there. */
+/* Saving every character's last seconds in the host's cache. The network uploads them from there. */
 #include "link/link.h"
 
 #include "base/maths.h"
-#include "hosts/platform.h"
-#include "link/disk.h"
 #include "json/writer.h"
 
-#include <errno.h>
-#include <string.h>
+#include <stdio.h>
+#include <time.h>
 
 /* A file takes no more recordings once it is this large, so that each fits in a request. */
 enum { PART_SIZE = 2 << 20 };
@@ -45,28 +43,44 @@ static const bl_character *write_part(bl_buffer *out, const bl_character *charac
     return character;
 }
 
+/** Such as 20250131-235959-0a1b2c, in UTC. The date is worked out here because C11's gmtime() shares its result. */
+static void write_id(const bl_host *host, char *id, size_t room) {
+    static const int month_days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    int64_t now = (int64_t)bl_clamp((double)time(NULL), 0, 2e11);
+    int year = 1970, month = 0, day = (int)(now / 86400), second = (int)(now % 86400);
+    for (int length;; day -= length, month = (month + 1) % 12, year += month == 0) {
+        length = month_days[month] + (month == 1 && year % 4 == 0 && (year % 100 != 0 || year % 400 == 0));
+        if (day < length)
+            break;
+    }
+    uint64_t random = (uint64_t)(bl_clamp(host->clock(host->context), 0, 1e10) * 1e9);
+    snprintf(id, room, "%04d%02d%02d-%02d%02d%02d-%06x", year, month + 1, day + 1, second / 3600, second / 60 % 60,
+             second % 60, (unsigned)(bl_random(&random) * 0x1000000));
+}
+
 bool bl_link_capture(bl_link *link, const char *note) {
+    const bl_host *host = &link->host;
     const bl_character *character = with_history(link->first);
-    if (!link->options.cache || !character) {
-        bl_link_log(&link->options, character ? "A capture needs the option \"cache\", a folder to write it to."
-                                              : "There is nothing to capture: no character has a history.");
+    if (!host->write_cache || !character) {
+        bl_link_fail(link, BL_STATUS_INVALID,
+                     character ? "A capture needs the option \"cache\", a folder to write it to."
+                               : "There is nothing to capture: no character has a history.");
         return false;
     }
     const char *project = link->options.project;
-    char id[48], name[160];
-    uint64_t random = (uint64_t)(bl_clock() * 1e9);
-    snprintf(id, sizeof id, "%s-%06x", bl_date_stamp().text, (unsigned)(bl_random(&random) * 0x1000000));
+    char id[80], name[192];
+    write_id(host, id, sizeof id);
     bl_buffer part = {.allocator = link->options.allocator};
+    bl_error error = {BL_STATUS_NO_MEMORY, "There is not enough memory."};
     bool is_saved = true;
     for (int number = 1; character && is_saved; number++) {
         character = write_part(&part, character, id, note);
         snprintf(name, sizeof name, BL_CAPTURES_FOLDER "/%s-%d%s%.64s.json", id, number, project ? "@" : "",
                  project ? project : "");
-        is_saved = !part.failed && bl_disk_write(link->options.cache, name, &part);
+        is_saved = !part.failed && host->write_cache(host->context, name, part.bytes, part.size, &error);
     }
     if (!is_saved)
-        bl_link_log(&link->options, "The capture can't be saved in \"%.400s\": %s.", link->options.cache,
-                    strerror(part.failed ? ENOMEM : errno));
+        bl_link_fail(link, error.status, "The capture can't be saved. %s", error.message);
     bl_buffer_free(&part);
     if (link->network)
         bl_network_upload_captures(link->network);

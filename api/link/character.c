@@ -79,7 +79,7 @@ static void report_weapon(bl_character *character, const bl_weapon_event *event)
 
 static void hear_weapon(void *context, const bl_weapon_event *event) {
     bl_character *character = context;
-    if (character->link->connection)
+    if (character->link->is_connected)
         report_weapon(character, event);
     if (character->link->options.history >= 0)
         remember_weapon(character, event);
@@ -89,7 +89,7 @@ static void hear_weapon(void *context, const bl_weapon_event *event) {
 
 void bl_character_introduce(bl_character *character) {
     const bl_character_options *options = &character->options;
-    if (!character->link->connection)
+    if (!character->link->is_connected)
         return;
     bl_buffer *out = bl_character_start_message(character, &character->link->outbox, BL_MESSAGE_INSTANCE_ADDED);
     bl_write_text(out, "graph", options->graph);
@@ -167,20 +167,22 @@ static bl_character *build(bl_link *link, const bl_character_options *options, c
 
 bl_character *bl_character_create(bl_link *link, const bl_character_options *options) {
     if (bl_text_is_blank(options->id) || bl_text_is_blank(options->graph)) {
-        bl_link_log(&link->options, "A character needs an id and a graph.");
+        bl_link_fail(link, BL_STATUS_INVALID, "A character needs an id and a graph.");
         return NULL;
     }
     const bl_document *document = bl_library_find(link->library, &bl_graphs_kind, options->graph);
     int set = document && options->set ? bl_graph_find_set(bl_document_graph(document), options->set) : 0;
     bl_character *character = NULL;
     if (bl_table_get(&link->characters, options->id))
-        bl_link_log(&link->options, "There is a character \"%.200s\" already.", options->id);
+        bl_link_fail(link, BL_STATUS_INVALID, "There is a character \"%.200s\" already.", options->id);
     else if (!document)
-        bl_link_log(&link->options, "There is no graph \"%.200s\".", options->graph);
+        bl_link_fail(link, BL_STATUS_NOT_FOUND, "There is no graph \"%.200s\".", options->graph);
     else if (set < 0)
-        bl_link_log(&link->options, "The graph \"%.200s\" has no set \"%.200s\".", options->graph, options->set);
+        bl_link_fail(link, BL_STATUS_NOT_FOUND, "The graph \"%.200s\" has no set \"%.200s\".", options->graph,
+                     options->set);
     else if ((character = build(link, options, document, set)) == NULL)
-        bl_link_log(&link->options, "There is not enough memory for the character \"%.200s\".", options->id);
+        bl_link_fail(link, BL_STATUS_NO_MEMORY, "There is not enough memory for the character \"%.200s\".",
+                     options->id);
     return character;
 }
 
@@ -190,7 +192,7 @@ void bl_character_destroy(bl_character *character) {
     bl_link *link = character->link;
     bl_link_gather_switches(link);
     bl_character_set_watched(character, false);
-    if (link->connection)
+    if (link->is_connected)
         bl_queue_end(bl_character_start_message(character, &link->outbox, BL_MESSAGE_INSTANCE_REMOVED));
     bl_table_remove(&link->characters, character->options.id);
     *(character->previous ? &character->previous->next : &link->first) = character->next;

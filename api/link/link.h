@@ -1,10 +1,11 @@
-/** The game's side of the link. The network's threads touch nothing here. */
+/** The game's side of the link. The host and the loader touch nothing here. */
 #ifndef BL_LINK_LINK_H
 #define BL_LINK_LINK_H
 
 #include "animation/replay/session.h"
+#include "base/error.h"
 #include "base/table.h"
-#include "link/network.h"
+#include "link/network/network.h"
 #include "wire/queue.h"
 
 #include <backlot/script.h>
@@ -38,21 +39,26 @@ struct bl_character {
     struct bl_character *next_switched;
 };
 
-/** The server's previews are links with no network: they fill in `connection`, and move messages themselves. */
 struct bl_link {
-    bl_link_options options; /**< Of its strings, only `name` and `cache`. */
+    bl_link_options options; /**< Of its strings, only `name` and `project`. */
+    bl_host host;
     bl_arena arena;
-    bl_network *network;
-    bl_news news;
-    uint64_t connection; /**< The one that `outbox` is written for. */
+    bl_error error;
+
+    bl_network *network; /**< NULL with no server. */
+    bool is_connected, is_refused, is_away;
     bl_buffer outbox;
+    bl_mail *last_note; /**< The same one is not logged twice in a row. */
 
     const bl_library *library;
-    bl_library *first_library; /**< The folder's, until a revision replaces it. */
+    int64_t seq;
+    bl_library *own_library; /**< `library`, unless that is a revision's. */
     bl_revision *revision;
     int64_t rejected_seq; /**< -1 unless the newest revision was refused. */
-    bl_note rejection;
+    bl_error rejection;
     uint64_t trial; /**< The last that was answered. */
+    bl_arena asked_arena;
+    bl_table asked_files; /**< By path: those that the game has asked the network for, since the last edit. */
 
     bl_table characters;
     bl_character *first, *last, *first_watched;
@@ -61,12 +67,25 @@ struct bl_link {
     bl_script *script; /**< Made on first use. */
 };
 
-void bl_link_log(const bl_link_options *options, const char *format, ...) BL_PRINTF(2, 3);
+/* log.c */
+
+void bl_link_log(const bl_link *link, const char *format, ...) BL_PRINTF(2, 3);
+
+/** Sets the link's error, and logs it. Returns `status`. */
+bl_status bl_link_fail(bl_link *link, bl_status status, const char *format, ...) BL_PRINTF(3, 4);
+
+/** Tells the game why a link could not be made. */
+void bl_link_report_failure(const bl_link_options *options, const bl_error *error);
+
+/* link.c */
+
+/** Does that, and destroys the host and the library that the link would have taken over. Returns NULL. */
+bl_link *bl_link_abandon_creation(const bl_link_options *options, const bl_host *host, const bl_error *error);
 
 /* edits.c */
 
 /** Applies the revision to every character, or to none, and tells the editors which. */
-bool bl_link_take_revision(bl_link *link, bl_revision *revision);
+void bl_link_take_revision(bl_link *link, bl_revision *revision);
 
 /** Tells a new connection what the game runs and what it refused. */
 void bl_link_report_revision(bl_link *link);

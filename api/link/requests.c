@@ -44,7 +44,7 @@ void bl_character_set_watched(bl_character *character, bool is_watched) {
         return;
     character->is_controlled = false;
     bl_session_reset_controls(character->session);
-    if (character->link->connection)
+    if (character->link->is_connected)
         bl_character_report_controls(character);
 }
 

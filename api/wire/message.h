@@ -4,8 +4,7 @@
 
 #include "data/documents/fields.h"
 
-#define BL_LIVE_PATH "/api/v1/live"
-#define BL_LIVE_PROTOCOL "backlot.v1"
+#include <backlot/host.h>
 
 typedef enum bl_message_type {
     BL_MESSAGE_UNKNOWN = -1,

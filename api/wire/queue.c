@@ -39,6 +39,15 @@ bool bl_queue_add(bl_buffer *queue, const char *text) {
     return is_added;
 }
 
+void bl_queue_append(bl_buffer *queue, const void *bytes, size_t size, bool is_binary) {
+    size_t start = is_binary ? bl_queue_start_binary(queue) : 0;
+    bl_buffer_append(queue, bytes, size);
+    if (is_binary)
+        bl_queue_end_binary(queue, start);
+    else
+        bl_buffer_add_byte(queue, '\0');
+}
+
 bool bl_queue_next(const bl_buffer *queue, bl_queued *message) {
     if (message->next >= queue->size)
         return false;

@@ -15,6 +15,9 @@ void bl_queue_end_binary(bl_buffer *queue, size_t start);
 /** Adds a whole JSON message. Returns false, having added nothing, when there is no room. */
 bool bl_queue_add(bl_buffer *queue, const char *text);
 
+/** Adds a whole message of either sort. A lack of room shows in `queue->failed`. */
+void bl_queue_append(bl_buffer *queue, const void *bytes, size_t size, bool is_binary);
+
 /** Start from all zero. */
 typedef struct bl_queued {
     const char *bytes;

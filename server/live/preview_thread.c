@@ -2,8 +2,9 @@
 #include "animation/graphs/graph.h"
 #include "data/library/library.h"
 #include "kinds/kinds.h"
-#include "link/link.h"
 #include "live/preview.h"
+#include "live/preview_host.h"
+#include "wire/queue.h"
 #include "json/writer.h"
 
 #include <math.h>
@@ -15,12 +16,12 @@ static const double STEP = 1.0 / 60;
 
 typedef struct runner {
     bl_preview *preview;
+    bl_preview_host host;
     bl_link *link;
     bl_character *character;
-    bl_revision revisions[2]; /**< The one that runs, and the one being tried. */
-    bl_buffer accepted;       /**< The last `preview` that could be run. */
-    bl_buffer wanted;         /**< A newer one, not yet loaded. */
-    bool is_stale;            /**< The project has changed. */
+    bl_buffer accepted; /**< The last `preview` that could be run. */
+    bl_buffer wanted;   /**< A newer one, not yet loaded. */
+    bool is_stale;      /**< The project has changed. */
 
     bl_arena arena;
     bl_table digests; /**< By path, of what the running library has. */
@@ -100,10 +101,11 @@ static bl_library *build(difference *changes, const bl_message *request) {
         if (path && !bl_table_get(&changes->digests, path))
             add_inside(changes, (bl_file){path});
     }
-    bl_library *library = changes->scratch->failed || changes->arena.failed
-                              ? NULL
-                              : bl_library_change_outside(state->link->library, changes->inside, changes->inside_count,
-                                                          changes->outside, changes->outside_count);
+    bl_library *library =
+        changes->scratch->failed || changes->arena.failed
+            ? NULL
+            : bl_library_change_outside(bl_link_library(state->link), changes->inside, changes->inside_count,
+                                        changes->outside, changes->outside_count);
     if (bl_store_end_read(state->db, NULL))
         return library;
     bl_library_destroy(library);
@@ -116,29 +118,25 @@ static void add_character(runner *state) {
         state->link, &(bl_character_options){.id = BL_PREVIEW_INSTANCE,
                                              .graph = path,
                                              .seed = state->preview->seed,
-                                             .model = bl_library_graph(state->link->library, path)->rig_path});
-    state->link->outbox.failed |= !state->character;
+                                             .model = bl_library_graph(bl_link_library(state->link), path)->rig_path});
+    state->host.outbox.failed |= !state->character;
 }
 
-/** Returns NULL when the request's files now run, and else why not, in `scratch`. */
+static const char *check_for_graph(void *context, const bl_library *library) {
+    const runner *state = context;
+    return bl_document_graph(bl_library_document(library, state->preview->path)) ? NULL
+                                                                                 : "There is no graph at this path.";
+}
+
+/** Returns NULL when the request's files now run, and else why not, until the next load. */
 static const char *load(runner *state, const bl_message *request, bl_arena *scratch) {
     difference changes = {state, scratch};
     changes.digests.arena = &changes.arena;
-    bl_revision *old = state->link->revision, *revision = &state->revisions[old == state->revisions];
-    *revision = (bl_revision){build(&changes, request)};
-    revision->seq = state->at.seq;
-    const char *fault = !revision->library ? "The project could not be read." : bl_library_error(revision->library);
-    if (!fault && !bl_document_graph(bl_library_document(revision->library, state->preview->path)))
-        fault = "There is no graph at this path.";
-    if (!fault && !bl_link_take_revision(state->link, revision))
-        fault = state->link->rejection.text;
-    if (fault) {
-        fault = bl_arena_print(scratch, "%s", fault);
-        bl_library_destroy(revision->library);
+    bl_library *library = build(&changes, request);
+    if (!library || bl_link_use_library(state->link, library, state->at.seq) != BL_STATUS_OK) {
         bl_arena_free(&changes.arena);
-        return fault;
+        return library ? bl_link_error(state->link)->message : "The project could not be read.";
     }
-    bl_library_destroy(old ? old->library : NULL);
     bl_arena_free(&state->arena);
     state->arena = changes.arena;
     state->digests = changes.digests;
@@ -155,9 +153,12 @@ static void reload(runner *state) {
     bl_message request;
     const char *fault = bl_message_read(&(bl_json){.arena = &scratch}, bl_buffer_text(text), text->size, &request);
     fault = fault ? fault : load(state, &request, &scratch);
-    bl_buffer *out = &state->link->outbox;
+    bl_preview_host_flush(&state->host, state->link);
+    bl_buffer *out = &state->host.outbox;
     if (is_asked) {
-        bl_write_optional_text(bl_link_start_reply(state->link, request.request), "refusal", fault);
+        bl_queue_start(out, BL_MESSAGE_REPLY);
+        bl_write_optional_text(out, "request", request.request);
+        bl_write_optional_text(out, "refusal", fault);
         bl_write_text(out, "instance", BL_PREVIEW_INSTANCE);
         bl_queue_end(out);
     } else if (fault) {
@@ -178,7 +179,7 @@ static void hear(runner *state, const bl_queued *queued) {
     bl_json json = {.arena = &arena};
     bl_message message;
     if (bl_message_read(&json, queued->bytes, queued->size, &message)) {
-        state->link->outbox.failed = true;
+        state->host.outbox.failed = true;
     } else if (message.type == BL_MESSAGE_PREVIEW) {
         bl_buffer_clear(&state->wanted);
         bl_buffer_append(&state->wanted, queued->bytes, queued->size);
@@ -188,7 +189,8 @@ static void hear(runner *state, const bl_queued *queued) {
         /* A request may name what only the files before it have. */
         if (state->wanted.size)
             reload(state);
-        bl_link_hear(state->link, &message, &json);
+        bl_host_socket_received(state->host.socket, queued->bytes, queued->size);
+        bl_link_poll(state->link);
     }
     bl_arena_free(&arena);
 }
@@ -196,7 +198,7 @@ static void hear(runner *state, const bl_queued *queued) {
 /** Hands over what was written, and waits for messages until `deadline`. Returns false when it is time to stop. */
 static bool exchange(runner *state, bl_buffer *inbox, double deadline) {
     bl_preview *preview = state->preview;
-    bl_buffer *outbox = &state->link->outbox;
+    bl_buffer *outbox = &state->host.outbox;
     bool has_failed = outbox->failed;
     bl_buffer_clear(inbox);
     bl_monitor_enter(&preview->monitor);
@@ -215,7 +217,6 @@ static bool exchange(runner *state, bl_buffer *inbox, double deadline) {
 
 static void run(runner *state) {
     bl_buffer inbox = {0};
-    state->link->connection = 1;
     for (double due = bl_clock(); exchange(state, &inbox, due);) {
         for (bl_queued message = {0}; bl_queue_next(&inbox, &message);)
             hear(state, &message);
@@ -228,20 +229,22 @@ static void run(runner *state) {
         due = fmax(due + STEP, now);
         if (state->character)
             bl_character_update(state->character, STEP);
-        bl_link_gather(state->link);
+        bl_link_poll(state->link);
     }
     bl_buffer_free(&inbox);
 }
 
 void bl_preview_run(void *context) {
     bl_preview *preview = context;
-    runner state = {
-        preview, bl_link_create(&(bl_link_options){.name = "Preview", .limits = preview->hub->limits, .history = 10})};
+    runner state = {preview};
+    state.link = bl_preview_host_create_link(&state.host, (bl_link_options){.name = "Preview",
+                                                                            .check_edit = check_for_graph,
+                                                                            .context = &state,
+                                                                            .limits = preview->hub->limits});
     if (state.link)
         run(&state);
-    bl_library *library = state.link && state.link->revision ? state.link->revision->library : NULL;
     bl_link_destroy(state.link);
-    bl_library_destroy(library);
+    bl_buffer_free(&state.host.outbox);
     bl_buffer_free(&state.accepted);
     bl_buffer_free(&state.wanted);
     bl_arena_free(&state.arena);

@@ -19,7 +19,7 @@ export async function expectDemoAndGame(prefix: string, env: Record<string, stri
 
   await shell("cc -Wall -Werror game.c $(pkg-config --cflags --libs backlot) -o game", cwd, env);
   const library = await shell("realpath $(ldd game | awk '/libbacklot/ { print $3 }')", cwd, env);
-  expect(library.trim()).toBe(join(prefix, "lib/libbacklot.so.0"));
+  expect(library.trim()).toBe(join(prefix, "lib/libbacklot.so.1"));
   const game = start(join(cwd, "game"), [], { cwd, env: { ...env, BACKLOT_URL: url, BACKLOT_TOKEN: token } });
   const joined = await editor.next("game.joined", ({ name }) => name === "My game");
   await editor.next("weapon.attached", (message) => message.game === joined.game && message.weapon === "sword");

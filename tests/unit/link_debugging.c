@@ -1,9 +1,7 @@
-/* What the link answers to editors, with no network: messages go straight in, and its outbox is read. */
+/* What a link sends to editors: weapon changes from many threads, and frames. link_story.c has the rest. */
 #include "base/maths.h"
-#include "link/link.h"
-#include "link/network/shared.h"
-#include "support/allocator.h"
-#include "support/unit.h"
+#include "hosts/platform.h"
+#include "support/memory_host.h"
 #include "wire/frame.h"
 #include "json/writer.h"
 
@@ -12,60 +10,7 @@
 #define DEMO "examples/demo/project"
 
 static bl_character *start_hero(bl_link *link) {
-    link->connection = 1;
     return bl_character_create(link, &(bl_character_options){.id = "hero", .graph = "fighter"});
-}
-
-static void hear(bl_link *link, const char *text) {
-    bl_arena arena = {.allocator = link->options.allocator};
-    bl_json json = {.arena = &arena};
-    bl_message message;
-    text = quoted(text);
-    bl_link_gather(link);
-    if (!bl_message_read(&json, text, strlen(text), &message))
-        bl_link_hear(link, &message, &json);
-    bl_arena_free(&arena);
-}
-
-static void debug_a_game(bl_link *link, bl_character *hero) {
-    static const char *const messages[] = {
-        "{'type':'debugger.attached','game':'g','instance':'hero','pose':true}",
-        "{'type':'history.wanted','instance':'hero','editor':'e','pose':true}",
-        "{'type':'control','game':'g','instance':'hero','action':'breakWhen','name':'speed > 9'}",
-        "{'type':'why-not','game':'g','instance':'hero'}",
-        "{'type':'record','game':'g','instance':'hero'}",
-        "{'type':'script','game':'g','text':'hero.weapon = \\'sword\\''}",
-        "{'type':'debugger.detached','game':'g','instance':'hero'}",
-    };
-    EACH (message, messages) {
-        bl_character_update(hero, 0.1);
-        hear(link, *message);
-    }
-}
-
-TEST(any_allocation_of_a_debugger_may_fail) {
-    allocations counts = {0};
-    bl_link *link =
-        bl_link_create(&(bl_link_options){.folder = DEMO, .history = 1, .allocator = counting_allocator(&counts)});
-    int failures = 0;
-    do {
-        counts.failing = counts.made + ++failures;
-        bl_character *hero = start_hero(link);
-        if (hero)
-            debug_a_game(link, hero);
-        bl_character_destroy(hero);
-        for (bl_queued sent = {0}; !link->outbox.failed && bl_queue_next(&link->outbox, &sent);) {
-            bl_arena arena = {0};
-            assert_true(sent.is_binary ||
-                        !bl_message_read(&(bl_json){.arena = &arena}, sent.bytes, sent.size, &(bl_message){0}));
-            bl_arena_free(&arena);
-        }
-        bl_buffer_free(&link->outbox);
-        bl_buffer_clear(&link->outbox);
-    } while (counts.made >= counts.failing);
-    assert_true(failures > 20);
-    bl_link_destroy(link);
-    assert_int_equal(counts.live, 0);
 }
 
 enum { FIGHTERS = 2, SWINGS = 200 };
@@ -78,26 +23,30 @@ static void swing_again_and_again(void *character) {
 }
 
 TEST(characters_on_different_threads_switch_postures_and_editors_hear_of_each) {
-    bl_link *link = bl_link_create(&(bl_link_options){.folder = DEMO});
+    memory_host host = {0};
+    bl_host hooks = memory_host_hooks(&host);
+    memory_host_add_demo(&host);
+    bl_link *link = bl_link_create_with_host(&(bl_link_options){"demo"}, &hooks);
+    memory_host_run(&host, link, 20);
     bl_character *fighters[FIGHTERS];
     bl_thread threads[FIGHTERS];
     for (int i = 0; i < FIGHTERS; i++) {
         fighters[i] = bl_character_create(link, &(bl_character_options){.id = text_of("%d", i), .graph = "fighter"});
         assert_true(bl_equipment_equip(bl_character_equipment(fighters[i]), BL_SLOT_RIGHT_HAND, "sword", "ready"));
     }
-    link->connection = 1;
+    bl_link_poll(link);
+    bl_buffer_clear(&host.sent);
     for (int i = 0; i < FIGHTERS; i++)
         assert_true(bl_thread_start(&threads[i], swing_again_and_again, fighters[i]));
     for (int i = 0; i < FIGHTERS; i++)
         bl_thread_join(&threads[i]);
-    assert_int_equal(link->outbox.size, 0);
 
     /* What the game does next, with no poll between, must not overtake those switches or lose them. */
     bl_equipment_unequip(bl_character_equipment(fighters[0]), BL_SLOT_RIGHT_HAND);
     bl_character_destroy(fighters[1]);
-    bl_link_gather(link);
+    bl_link_poll(link);
     int heard[FIGHTERS] = {0};
-    for (bl_queued sent = {0}; bl_queue_next(&link->outbox, &sent);) {
+    for (bl_queued sent = {0}; bl_queue_next(&host.sent, &sent);) {
         bl_message message;
         assert_null(bl_message_read(&(bl_json){.arena = scratch()}, sent.bytes, sent.size, &message));
         int who = message.instance[0] - '0', index = heard[who]++;
@@ -109,31 +58,7 @@ TEST(characters_on_different_threads_switch_postures_and_editors_hear_of_each) {
     for (int i = 0; i < FIGHTERS; i++)
         assert_int_equal(heard[i], SWINGS * 4 + 1);
     bl_link_destroy(link);
-}
-
-static void add_to_log(void *log, const char *message) {
-    *(const char **)log = text_of("%s%s;", *(const char **)log, message);
-}
-
-TEST(notes_that_come_between_two_polls_are_all_logged) {
-    const char *log = "";
-    bl_link *link = bl_link_create(&(bl_link_options){.on_log = add_to_log, .context = &log});
-    bl_network network = {0};
-    bl_monitor_start(&network.monitor);
-    link->network = &network;
-    for (int i = 0; i < 3; i++)
-        bl_network_note(&network, "%s", i ? "again" : "first");
-    bl_link_poll(link);
-    assert_string_equal(log, "first;again;");
-    log = "";
-    for (int i = 0; i < 20; i++)
-        bl_network_note(&network, "%d", i);
-    bl_link_poll(link);
-    bl_link_poll(link);
-    assert_string_equal(log, "0;1;2;19;");
-    link->network = NULL;
-    bl_monitor_end(&network.monitor);
-    bl_link_destroy(link);
+    memory_host_free(&host);
 }
 
 static void assert_same_frame(const bl_frame *read, const bl_frame *frame) {
@@ -205,9 +130,7 @@ TEST(frames_come_back_as_they_were_and_damaged_ones_do_no_harm) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_allocation_of_a_debugger_may_fail),
         cmocka_unit_test(characters_on_different_threads_switch_postures_and_editors_hear_of_each),
-        cmocka_unit_test(notes_that_come_between_two_polls_are_all_logged),
         cmocka_unit_test(frames_come_back_as_they_were_and_damaged_ones_do_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

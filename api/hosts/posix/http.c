@@ -1,13 +1,11 @@
 #include "hosts/http.h"
 
 #include "hosts/platform.h"
-#include "json/json.h"
+#include "hosts/posix/curl.h"
+#include "wire/retry.h"
 
-#include <curl/curl.h>
 #include <string.h>
 
-enum { CONNECT_SECONDS = 10, SILENT_SECONDS = 120 };
-enum { TOO_MANY_REQUESTS = 429, MOST_RETRIES = 8, LONGEST_RETRY_SECONDS = 60 };
 static const double CANCEL_INTERVAL = 0.05;
 
 typedef struct call {
@@ -16,16 +14,12 @@ typedef struct call {
     size_t sent;
 } call;
 
-static bool is_success(long status) {
-    return status >= 200 && status < 300;
-}
-
 static size_t take_data(char *bytes, size_t size, size_t count, void *context) {
     const call *current = context;
     bl_exchange *exchange = current->exchange;
     long status = 0;
     curl_easy_getinfo(current->client->handle, CURLINFO_RESPONSE_CODE, &status);
-    if (exchange->on_data && is_success(status))
+    if (exchange->on_data && bl_http_is_success(status))
         return exchange->on_data(exchange->context, bytes, size * count) ? size * count : 0;
     bl_buffer_append(&exchange->reply, bytes, size * count);
     return exchange->reply.failed ? 0 : size * count;
@@ -64,28 +58,11 @@ static int check_progress(void *context, curl_off_t to_get, curl_off_t got, curl
     return is_cancelled(client);
 }
 
-static void add_header(bl_arena *arena, struct curl_slist **headers, const char *start, const char *value) {
-    if (!value || !*value)
-        return;
-    struct curl_slist *longer = curl_slist_append(*headers, bl_arena_print(arena, "%s%s", start, value));
-    arena->failed |= !longer;
-    *headers = longer ? longer : *headers;
-}
-
 static void set_options(CURL *curl, call *current) {
     const bl_exchange *exchange = current->exchange;
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "Backlot/" BL_VERSION);
-    curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
-    /* The live connection goes straight to the server, so these do too, whatever http_proxy says. */
-    curl_easy_setopt(curl, CURLOPT_PROXY, "");
-    if (current->client->address->ca_file) {
-        curl_easy_setopt(curl, CURLOPT_CAINFO, current->client->address->ca_file);
-        curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
-    }
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, exchange->is_patient ? 0L : (long)SILENT_SECONDS);
+    bl_curl_configure(curl, current->client->address);
+    if (!exchange->is_patient)
+        bl_curl_limit_silence(curl);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, check_progress);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, current->client);
@@ -108,12 +85,8 @@ static CURLcode perform(bl_client *client, bl_exchange *exchange, bl_arena *aren
     bl_buffer_clear(&exchange->reply);
     if (!client->handle)
         client->handle = curl_easy_init();
-    struct curl_slist *headers = NULL;
-    add_header(arena, &headers, "Authorization: Bearer ", client->address->token);
-    add_header(arena, &headers, "Content-Type: ", exchange->content_type);
-    add_header(arena, &headers, "", exchange->header);
-    /* Asking leave to send a body costs a round trip, which only a large one is worth. */
-    add_header(arena, &headers, "", exchange->body_size < 1 << 20 ? "Expect:" : NULL);
+    struct curl_slist *headers = bl_curl_headers(arena, client->address, exchange->content_type, exchange->body_size);
+    bl_curl_add_header(arena, &headers, "", exchange->header);
     const char *url = bl_arena_print(arena, "%s/api/v1%s", client->address->url, exchange->target);
     call current = {client, exchange};
     CURLcode result = !client->handle || arena->failed                       ? CURLE_OUT_OF_MEMORY
@@ -127,18 +100,19 @@ static CURLcode perform(bl_client *client, bl_exchange *exchange, bl_arena *aren
         result = curl_easy_perform(client->handle);
         curl_easy_getinfo(client->handle, CURLINFO_RESPONSE_CODE, &status);
         curl_easy_getinfo(client->handle, CURLINFO_RETRY_AFTER, retry_after);
-        curl_easy_reset(client->handle);
         exchange->status = result == CURLE_OK ? (int)status : 0;
     }
+    if (result != CURLE_OK)
+        bl_curl_describe(client->handle, result, client->address, exchange->fault, sizeof exchange->fault);
+    if (client->handle)
+        curl_easy_reset(client->handle);
     curl_slist_free_all(headers);
     return result;
 }
 
-/** Returns false when that is too long to wait, or the call is cancelled meanwhile. */
-static bool wait_to_retry(const bl_client *client, curl_off_t seconds) {
-    if (seconds > LONGEST_RETRY_SECONDS)
-        return false;
-    double end = bl_clock() + (seconds > 0 ? (double)seconds : 1);
+/** Returns false when the call is cancelled meanwhile. */
+static bool wait_to_retry(const bl_client *client, double seconds) {
+    double end = bl_clock() + seconds;
     while (!is_cancelled(client)) {
         if (bl_clock() >= end)
             return true;
@@ -147,25 +121,14 @@ static bool wait_to_retry(const bl_client *client, curl_off_t seconds) {
     return false;
 }
 
-/** A request that gets a 429 was not acted on, so any may be sent again. */
 static CURLcode perform_with_retries(bl_client *client, bl_exchange *exchange, bl_arena *arena) {
     for (int retries = 0;; retries++) {
         curl_off_t retry_after = 0;
         CURLcode result = perform(client, exchange, arena, &retry_after);
-        if (exchange->status != TOO_MANY_REQUESTS || retries == MOST_RETRIES || !wait_to_retry(client, retry_after))
+        double delay = bl_retry_delay(exchange->status, (double)retry_after, retries);
+        if (delay < 0 || !wait_to_retry(client, delay))
             return result;
     }
-}
-
-static void describe_refusal(const bl_client *client, bl_exchange *exchange, bl_arena *arena) {
-    bl_json problem = {.arena = arena};
-    bl_json_read(&problem, bl_buffer_text(&exchange->reply), exchange->reply.size, 0);
-    const char *detail = bl_json_text(problem.root, "detail");
-    if (detail)
-        snprintf(exchange->fault, sizeof exchange->fault, "%s", detail);
-    else
-        snprintf(exchange->fault, sizeof exchange->fault, "%.200s answered with status %d, and not as Backlot does.",
-                 client->address->url, exchange->status);
 }
 
 bool bl_client_write_to_stream(void *stream, const void *bytes, size_t size) {
@@ -178,15 +141,11 @@ bool bl_client_send(bl_client *client, bl_exchange *exchange) {
     CURLcode result = perform_with_retries(client, exchange, &arena);
     if (exchange->reply.failed)
         snprintf(exchange->fault, sizeof exchange->fault, "The server's answer is too large to hold.");
-    else if (result == CURLE_COULDNT_CONNECT || result == CURLE_COULDNT_RESOLVE_HOST)
-        snprintf(exchange->fault, sizeof exchange->fault, "No server answers at %.200s.", client->address->url);
-    else if (result != CURLE_OK)
-        snprintf(exchange->fault, sizeof exchange->fault, "A call to %.200s failed: %s.", client->address->url,
-                 curl_easy_strerror(result));
-    else if (!is_success(exchange->status))
-        describe_refusal(client, exchange, &arena);
+    else if (result == CURLE_OK && !bl_http_is_success(exchange->status))
+        bl_refusal_describe(client->address->url, exchange->status, &exchange->reply, exchange->fault,
+                            sizeof exchange->fault);
     bl_arena_free(&arena);
-    return is_success(exchange->status);
+    return bl_http_is_success(exchange->status);
 }
 
 void bl_client_close(bl_client *client) {

@@ -302,10 +302,6 @@ void bl_monitor_enter(bl_monitor *monitor) {
     pthread_mutex_lock(&monitor->mutex);
 }
 
-bool bl_monitor_try_enter(bl_monitor *monitor) {
-    return pthread_mutex_trylock(&monitor->mutex) == 0;
-}
-
 void bl_monitor_leave(bl_monitor *monitor) {
     pthread_mutex_unlock(&monitor->mutex);
 }

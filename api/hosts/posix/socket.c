@@ -1,44 +1,51 @@
-/* The only client file that sees libwebsockets. */
+/*
+ * libcurl makes the connection, with its TLS and its proxy, and wslay reads and writes the frames. libcurl's own
+ * WebSocket is not in Debian 12's build, and libwebsockets changes the process's SIGPIPE handler.
+ */
 #include "hosts/socket.h"
 
 #include "base/maths.h"
 #include "hosts/platform.h"
-#include "wire/message.h"
+#include "hosts/posix/curl.h"
+#include "hosts/posix/handshake.h"
+#include "wire/queue.h"
+#include "wire/retry.h"
 
-#include <libwebsockets.h>
+#include <math.h>
+#include <openssl/rand.h>
 #include <string.h>
+#include <wslay/wslay.h>
 
-enum { BUFFER_SIZE = 64 << 10, LARGEST_MESSAGE = 256 << 20, DESCRIPTORS = 16 };
+enum { READ_SIZE = 64 << 10, LARGEST_MESSAGE = 256 << 20 };
 
-/* In seconds. A connection that lasts for STEADY counts as a success. */
-static const double FIRST_PAUSE = 0.1, LONGEST_PAUSE = 2, STEADY = 2;
-
-/* A server that vanishes without closing is noticed by its silence. */
-static const lws_retry_bo_t idle_policy = {.secs_since_valid_ping = 15, .secs_since_valid_hangup = 30};
-
-typedef struct record_head {
-    size_t size;
-    enum lws_write_protocol form;
-} record_head;
+/* A server that vanishes without closing is noticed by its silence: this many seconds to a ping, and as many after. */
+static const double PATIENCE = 15;
 
 struct bl_socket {
-    lws_sorted_usec_list_t timer; /**< First, so that its callback can find the socket. */
     bl_socket_options options;
-    struct lws_context *context;
-    struct lws *connection;
-    bool is_trying; /**< From the start of an attempt until `on_close`. */
-    bool is_open;
-    bool is_refused;
-    double tried_at, next_try, pause;
-    uint64_t random;
-    char reason[512];
-    bl_buffer incoming;
-    bl_buffer outgoing; /**< For each message: a record_head, the room that libwebsockets wants, and its bytes. */
-    size_t sent;
+    CURLM *multi;
+    bl_backoff backoff;
+
+    /* One attempt, from its start until `on_close`. */
+    enum { CLOSED, CONNECTING, UPGRADING, OPEN } phase;
+    CURL *curl;
+    curl_socket_t descriptor;
+    bl_handshake handshake;
+    wslay_event_context_ptr frames;
+    char reason[640]; /**< Why it must end, or "". */
+    bool is_refused, has_pinged;
+    bool may_have_more; /**< TLS may hold bytes that the descriptor doesn't show. */
+    double silence_ends;
+
+    bl_buffer incoming, message;
+    size_t read; /**< Of `incoming`. */
+    /** TLS wants a write that was put off to be tried again from the same memory, so new bytes wait in `queued`. */
+    bl_buffer writing, queued;
+    size_t written;
 };
 
-/** The first reason for the end of a connection is the one that counts. */
-BL_PRINTF(2, 3) static void set_reason(bl_socket *socket, const char *format, ...) {
+/** Ends the attempt, once control is back in bl_socket_run(). The first reason is the one that counts. */
+BL_PRINTF(2, 3) static void fail(bl_socket *socket, const char *format, ...) {
     if (socket->reason[0])
         return;
     va_list values;
@@ -47,166 +54,272 @@ BL_PRINTF(2, 3) static void set_reason(bl_socket *socket, const char *format, ..
     va_end(values);
 }
 
-static void end_attempt(bl_socket *socket) {
-    if (!socket->is_trying)
+static void lose(bl_socket *socket) {
+    fail(socket, socket->phase == OPEN ? "The connection to %.200s was lost." : "No server answers at %.200s.",
+         socket->options.address->url);
+}
+
+static void run_out_of_memory(bl_socket *socket) {
+    fail(socket, "There is not enough memory for the connection.");
+}
+
+/* wslay's callbacks. */
+
+static ssize_t give_bytes(wslay_event_context_ptr frames, uint8_t *out, size_t room, int flags, void *context) {
+    (void)flags;
+    bl_socket *socket = context;
+    size_t left = socket->incoming.size - socket->read, size = left < room ? left : room;
+    if (size == 0) {
+        wslay_event_set_error(frames, WSLAY_ERR_WOULDBLOCK);
+        return -1;
+    }
+    memcpy(out, socket->incoming.bytes + socket->read, size);
+    socket->read += size;
+    return (ssize_t)size;
+}
+
+static ssize_t take_bytes(wslay_event_context_ptr frames, const uint8_t *bytes, size_t size, int flags, void *context) {
+    (void)frames, (void)flags;
+    bl_buffer_append(&((bl_socket *)context)->queued, bytes, size);
+    return (ssize_t)size;
+}
+
+static int make_mask(wslay_event_context_ptr frames, uint8_t *mask, size_t size, void *context) {
+    (void)frames, (void)context;
+    return RAND_bytes(mask, (int)size) == 1 ? 0 : -1;
+}
+
+static void take_message(wslay_event_context_ptr frames, const struct wslay_event_on_msg_recv_arg *got, void *context) {
+    (void)frames;
+    bl_socket *socket = context;
+    if (got->opcode == WSLAY_CONNECTION_CLOSE && got->msg_length > 2)
+        fail(socket, "The server closed the connection: %.*s", (int)got->msg_length - 2, (const char *)got->msg + 2);
+    if (got->opcode != WSLAY_TEXT_FRAME || socket->reason[0])
         return;
-    set_reason(socket, socket->is_open ? "The connection to %.200s was lost." : "No server answers at %.200s.",
-               socket->options.address->url);
-    double now = bl_clock();
-    socket->pause = socket->is_open && now - socket->tried_at > STEADY
-                        ? FIRST_PAUSE
-                        : bl_clamp(socket->pause * 2, FIRST_PAUSE, LONGEST_PAUSE);
-    /* Games that lost one server together don't all come back at the same moment. */
-    socket->next_try = now + socket->pause * (0.5 + bl_random(&socket->random) / 2);
-    socket->is_trying = socket->is_open = false;
-    socket->connection = NULL;
-    socket->sent = 0;
-    bl_buffer_clear(&socket->outgoing);
+    bl_buffer_clear(&socket->message);
+    bl_buffer_append(&socket->message, got->msg, got->msg_length);
+    if (socket->message.failed)
+        run_out_of_memory(socket);
+    else
+        socket->options.on_message(socket->options.context, bl_buffer_text(&socket->message), socket->message.size);
+}
+
+/* Writing. */
+
+static void queue(bl_socket *socket, uint8_t opcode, const char *bytes, size_t size) {
+    if (socket->phase != OPEN || socket->reason[0])
+        return;
+    if (wslay_event_queue_msg(socket->frames, &(struct wslay_event_msg){opcode, (const uint8_t *)bytes, size}) != 0 ||
+        wslay_event_send(socket->frames) != 0)
+        lose(socket);
+}
+
+void bl_socket_send(bl_socket *socket, const char *text, size_t size) {
+    queue(socket, WSLAY_TEXT_FRAME, text, size);
+}
+
+void bl_socket_send_binary(bl_socket *socket, const char *bytes, size_t size) {
+    queue(socket, WSLAY_BINARY_FRAME, bytes, size);
+}
+
+size_t bl_socket_backlog(const bl_socket *socket) {
+    return socket->writing.size - socket->written + socket->queued.size;
+}
+
+void bl_socket_flush(bl_socket *socket) {
+    if (socket->phase < UPGRADING)
+        return;
+    if (socket->queued.failed) {
+        run_out_of_memory(socket);
+        return;
+    }
+    CURLcode result = CURLE_OK;
+    while (result == CURLE_OK && bl_socket_backlog(socket) > 0) {
+        if (socket->written == socket->writing.size) {
+            bl_buffer_clear(&socket->writing);
+            bl_buffer_swap(&socket->writing, &socket->queued);
+            socket->written = 0;
+        }
+        size_t size = 0;
+        result = curl_easy_send(socket->curl, socket->writing.bytes + socket->written,
+                                socket->writing.size - socket->written, &size);
+        socket->written += size;
+    }
+    if (result != CURLE_OK && result != CURLE_AGAIN)
+        lose(socket);
+}
+
+/* Reading. */
+
+static void read_handshake(bl_socket *socket) {
+    static const struct wslay_event_callbacks callbacks = {give_bytes, take_bytes, make_mask,
+                                                           .on_msg_recv_callback = take_message};
+    const bl_address *address = socket->options.address;
+    const bl_handshake *reply = &socket->handshake;
+    if (!bl_handshake_read(&socket->handshake, socket->incoming.bytes, socket->incoming.size))
+        return;
+    socket->is_refused = reply->status == 401 || reply->status == 403;
+    if (socket->is_refused) {
+        fail(socket,
+             *address->token ? "%.200s does not accept this token." : "%.200s needs a token. Set BACKLOT_TOKEN.",
+             address->url);
+    } else if (!reply->is_accepted) {
+        fail(socket, "%.200s answered with status %d, and opened no WebSocket.", address->url, reply->status);
+    } else if (wslay_event_context_client_init(&socket->frames, &callbacks, socket) != 0) {
+        socket->frames = NULL;
+        run_out_of_memory(socket);
+    } else {
+        wslay_event_config_set_max_recv_msg_length(socket->frames, LARGEST_MESSAGE);
+        socket->read = reply->size;
+        socket->phase = OPEN;
+        socket->options.on_open(socket->options.context);
+    }
+}
+
+static void read_frames(bl_socket *socket) {
+    /* Sending gives the answer to a ping or a close. wslay stops reading after a close, or a frame that is wrong. */
+    if (wslay_event_recv(socket->frames) != 0 || wslay_event_send(socket->frames) != 0 ||
+        !wslay_event_want_read(socket->frames))
+        lose(socket);
     bl_buffer_clear(&socket->incoming);
+    socket->read = 0;
+}
+
+static void read_some(bl_socket *socket) {
+    char bytes[READ_SIZE];
+    size_t size = 0;
+    CURLcode result = curl_easy_recv(socket->curl, bytes, sizeof bytes, &size);
+    socket->may_have_more = size > 0;
+    if (result == CURLE_AGAIN)
+        return;
+    bl_buffer_append(&socket->incoming, bytes, size);
+    socket->silence_ends = bl_clock() + PATIENCE;
+    socket->has_pinged = false;
+    if (size == 0)
+        lose(socket);
+    else if (socket->incoming.failed)
+        run_out_of_memory(socket);
+    else if (socket->phase == UPGRADING)
+        read_handshake(socket);
+    if (socket->phase == OPEN && !socket->reason[0])
+        read_frames(socket);
+}
+
+static void watch_silence(bl_socket *socket) {
+    double now = bl_clock();
+    if (now < socket->silence_ends)
+        return;
+    if (socket->has_pinged)
+        lose(socket);
+    queue(socket, WSLAY_PING, "", 0);
+    socket->has_pinged = true;
+    socket->silence_ends = now + PATIENCE;
+}
+
+/* Connecting and closing. */
+
+void bl_socket_open(bl_socket *socket) {
+    if (socket->phase != CLOSED)
+        return;
+    socket->phase = CONNECTING;
+    socket->reason[0] = '\0';
+    socket->is_refused = socket->has_pinged = socket->may_have_more = false;
+    socket->backoff.tried_at = bl_clock();
+    CURL *curl = socket->curl = curl_easy_init();
+    if (curl) {
+        bl_curl_configure(curl, socket->options.address);
+        curl_easy_setopt(curl, CURLOPT_URL, socket->options.address->url);
+        curl_easy_setopt(curl, CURLOPT_CONNECT_ONLY, 1L);
+        curl_easy_setopt(curl, CURLOPT_HTTPPROXYTUNNEL, 1L);
+        curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    }
+    if (!curl || curl_multi_add_handle(socket->multi, curl) != CURLM_OK)
+        run_out_of_memory(socket);
+}
+
+static void go_on_connecting(bl_socket *socket) {
+    int count;
+    unsigned char nonce[BL_HANDSHAKE_NONCE_SIZE];
+    curl_multi_perform(socket->multi, &count);
+    const CURLMsg *done = curl_multi_info_read(socket->multi, &count);
+    if (!done)
+        return;
+    if (done->data.result != CURLE_OK) {
+        bl_curl_describe(socket->curl, done->data.result, socket->options.address, socket->reason,
+                         sizeof socket->reason);
+    } else if (curl_easy_getinfo(socket->curl, CURLINFO_ACTIVESOCKET, &socket->descriptor) != CURLE_OK ||
+               RAND_bytes(nonce, sizeof nonce) != 1) {
+        lose(socket);
+    } else {
+        socket->handshake = bl_handshake_write(&socket->queued, socket->options.address, nonce);
+        socket->silence_ends = bl_clock() + PATIENCE;
+        socket->phase = UPGRADING;
+    }
+}
+
+void bl_socket_abandon(bl_socket *socket) {
+    if (socket->curl)
+        curl_multi_remove_handle(socket->multi, socket->curl);
+    curl_easy_cleanup(socket->curl);
+    wslay_event_context_free(socket->frames);
+    socket->curl = NULL;
+    socket->frames = NULL;
+    socket->phase = CLOSED;
+    socket->read = socket->written = 0;
+    bl_buffer *buffers[] = {&socket->incoming, &socket->message, &socket->writing, &socket->queued};
+    for (int i = 0; i < BL_COUNT(buffers); i++) {
+        bl_buffer_free(buffers[i]);
+        *buffers[i] = (bl_buffer){.allocator = socket->options.allocator};
+    }
+}
+
+void bl_socket_drop(bl_socket *socket, const char *reason) {
+    if (socket->phase != CLOSED)
+        fail(socket, "%s", reason);
+}
+
+static void sleep_until_needed(bl_socket *socket, double seconds) {
+    bool is_connected = socket->phase >= UPGRADING;
+    struct curl_waitfd wanted = {socket->descriptor,
+                                 bl_socket_backlog(socket) ? CURL_WAIT_POLLIN | CURL_WAIT_POLLOUT : CURL_WAIT_POLLIN};
+    if (is_connected)
+        seconds = socket->may_have_more ? 0 : fmin(seconds, socket->silence_ends - bl_clock());
+    else if (socket->phase == CLOSED && !socket->options.opens_on_request)
+        seconds = fmin(seconds, socket->backoff.next_try - bl_clock());
+    curl_multi_poll(socket->multi, &wanted, is_connected, (int)ceil(bl_clamp(seconds, 0, 3600) * 1000), NULL);
+}
+
+void bl_socket_run(bl_socket *socket, double seconds) {
+    if (!socket->options.opens_on_request && bl_clock() >= socket->backoff.next_try)
+        bl_socket_open(socket);
+    bl_socket_flush(socket);
+    if (socket->phase == CLOSED || !socket->reason[0])
+        sleep_until_needed(socket, seconds);
+    if (socket->phase == CONNECTING && !socket->reason[0])
+        go_on_connecting(socket);
+    if (socket->phase >= UPGRADING && !socket->reason[0]) {
+        read_some(socket);
+        watch_silence(socket);
+        bl_socket_flush(socket);
+    }
+    if (socket->phase == CLOSED || !socket->reason[0])
+        return;
+    bl_backoff_end_attempt(&socket->backoff, bl_clock(), socket->phase == OPEN);
+    bl_socket_abandon(socket);
     socket->options.on_close(socket->options.context, socket->reason, socket->is_refused);
 }
 
-static void note_failure(bl_socket *socket, struct lws *connection, const char *cause) {
-    unsigned status = lws_http_client_http_response(connection);
-    const bl_address *address = socket->options.address;
-    socket->is_refused = status == 401 || status == 403;
-    if (socket->is_refused)
-        set_reason(socket,
-                   *address->token ? "%.200s does not accept this token." : "%.200s needs a token. Set BACKLOT_TOKEN.",
-                   address->url);
-    else if (status)
-        set_reason(socket, "%.200s answered with status %u, and opened no WebSocket.", address->url, status);
-    else if (address->is_secure && cause)
-        set_reason(socket, "No secure connection could be made to %.200s: %.200s.", address->url, cause);
-}
-
-static int add_token(const bl_socket *socket, struct lws *connection, unsigned char **cursor, size_t room) {
-    bl_buffer value = {.allocator = socket->options.allocator};
-    bl_buffer_print(&value, "Bearer %s", socket->options.address->token);
-    int failed = value.failed ||
-                 lws_add_http_header_by_token(connection, WSI_TOKEN_HTTP_AUTHORIZATION, (unsigned char *)value.bytes,
-                                              (int)value.size, cursor, *cursor + room);
-    bl_buffer_free(&value);
-    return failed ? -1 : 0;
-}
-
-static void receive(bl_socket *socket, const void *bytes, size_t size) {
-    bl_buffer_append(&socket->incoming, bytes, size);
-    if (socket->incoming.failed)
-        bl_socket_drop(socket, "A message from the server is too large to hold.");
-    if (!lws_is_final_fragment(socket->connection))
-        return;
-    if (!socket->reason[0] && !lws_frame_is_binary(socket->connection))
-        socket->options.on_message(socket->options.context, bl_buffer_text(&socket->incoming), socket->incoming.size);
-    bl_buffer_clear(&socket->incoming);
-}
-
-static int write_next(bl_socket *socket) {
-    if (socket->reason[0])
-        return -1;
-    if (socket->sent == socket->outgoing.size)
-        return 0;
-    record_head head;
-    memcpy(&head, socket->outgoing.bytes + socket->sent, sizeof head);
-    unsigned char *bytes = (unsigned char *)socket->outgoing.bytes + socket->sent + sizeof head + LWS_PRE;
-    socket->sent += sizeof head + LWS_PRE + head.size;
-    if (lws_write(socket->connection, bytes, head.size, head.form) < 0)
-        return -1;
-    if (socket->sent > socket->outgoing.size / 2) {
-        bl_buffer_consume(&socket->outgoing, socket->sent);
-        socket->sent = 0;
-    }
-    if (socket->outgoing.size)
-        lws_callback_on_writable(socket->connection);
-    return 0;
-}
-
-static int handle(struct lws *connection, enum lws_callback_reasons event, void *user, void *data, size_t size) {
-    (void)user;
-    bl_socket *socket = lws_context_user(lws_get_context(connection));
-    if (!socket->is_trying)
-        return 0;
-    switch (event) {
-    case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER:
-        return *socket->options.address->token ? add_token(socket, connection, data, size) : 0;
-    case LWS_CALLBACK_CLIENT_ESTABLISHED:
-        socket->connection = connection;
-        socket->is_open = true;
-        socket->options.on_open(socket->options.context);
-        return 0;
-    case LWS_CALLBACK_CLIENT_RECEIVE:
-        receive(socket, data, size);
-        return 0;
-    case LWS_CALLBACK_CLIENT_WRITEABLE:
-        return write_next(socket);
-    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
-        if (size > 2)
-            set_reason(socket, "The server closed the connection: %.*s", (int)size - 2, (const char *)data + 2);
-        return 0;
-    case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
-        note_failure(socket, connection, data);
-        end_attempt(socket);
-        return 0;
-    case LWS_CALLBACK_CLIENT_CLOSED:
-    case LWS_CALLBACK_WSI_DESTROY:
-        if (connection == socket->connection)
-            end_attempt(socket);
-        return 0;
-    default:
-        return 0;
-    }
-}
-
-static const struct lws_protocols protocols[] = {{BL_LIVE_PROTOCOL, handle, .rx_buffer_size = BUFFER_SIZE}, {0}};
-
-static void start_attempt(bl_socket *socket) {
-    const bl_address *address = socket->options.address;
-    char path[512];
-    snprintf(path, sizeof path, "%.400s" BL_LIVE_PATH, address->prefix);
-    socket->is_trying = true;
-    socket->is_refused = false;
-    socket->reason[0] = '\0';
-    socket->tried_at = bl_clock();
-    /* A redirect would take the token to another host. */
-    int flags = LCCSCF_HTTP_NO_FOLLOW_REDIRECT | (address->is_secure ? LCCSCF_USE_SSL : 0);
-    struct lws_client_connect_info request = {.context = socket->context,
-                                              .address = address->host,
-                                              .port = address->port,
-                                              .ssl_connection = flags,
-                                              .path = path,
-                                              .host = address->authority,
-                                              .protocol = BL_LIVE_PROTOCOL,
-                                              .alpn = "http/1.1",
-                                              .pwsi = &socket->connection,
-                                              .retry_and_idle_policy = &idle_policy};
-    if (!lws_client_connect_via_info(&request))
-        end_attempt(socket);
+void bl_socket_wake(bl_socket *socket) {
+    curl_multi_wakeup(socket->multi);
 }
 
 bl_socket *bl_socket_create(const bl_socket_options *options) {
     bl_socket *socket = bl_allocate(&options->allocator, 1, sizeof *socket);
     if (!socket)
         return NULL;
-    socket->options = *options;
-    socket->incoming = (bl_buffer){.limit = LARGEST_MESSAGE, .allocator = options->allocator};
-    socket->outgoing.allocator = options->allocator;
-    socket->random = (uint64_t)(bl_clock() * 1e9);
-    /* Otherwise each failed attempt would be printed on the game's standard error. */
-    lws_set_log_level(0, NULL);
-    /* An empty proxy keeps it from using http_proxy, which it would do even for this machine. */
-    struct lws_context_creation_info settings = {
-        .port = CONTEXT_PORT_NO_LISTEN,
-        .protocols = protocols,
-        .user = socket,
-        .gid = -1,
-        .uid = -1,
-        .http_proxy_address = "",
-        .client_ssl_ca_filepath = options->address->ca_file,
-        .fd_limit_per_thread = DESCRIPTORS,
-        .pt_serv_buf_size = BUFFER_SIZE,
-        .options = options->address->is_secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0};
-    socket->context = lws_create_context(&settings);
-    if (socket->context)
+    *socket = (bl_socket){*options, bl_curl_create_multi()};
+    bl_socket_abandon(socket);
+    if (socket->multi)
         return socket;
     bl_free(&options->allocator, socket);
     return NULL;
@@ -215,63 +328,8 @@ bl_socket *bl_socket_create(const bl_socket_options *options) {
 void bl_socket_destroy(bl_socket *socket) {
     if (!socket)
         return;
-    socket->is_trying = false;
-    lws_context_destroy(socket->context);
-    bl_buffer_free(&socket->incoming);
-    bl_buffer_free(&socket->outgoing);
     bl_allocator allocator = socket->options.allocator;
+    bl_socket_abandon(socket);
+    curl_multi_cleanup(socket->multi);
     bl_free(&allocator, socket);
-}
-
-static void end_wait(lws_sorted_usec_list_t *timer) {
-    bl_socket_wake((bl_socket *)timer);
-}
-
-void bl_socket_run(bl_socket *socket, double seconds) {
-    if (!socket->is_trying && bl_clock() >= socket->next_try) {
-        start_attempt(socket);
-        return;
-    }
-    if (!socket->is_trying)
-        seconds = bl_clamp(socket->next_try - bl_clock(), 0, seconds);
-    /* lws_service() ignores its timeout, and sleeps until its next timer. */
-    lws_sul_schedule(socket->context, 0, &socket->timer, end_wait, (lws_usec_t)(bl_clamp(seconds, 0, 3600) * 1e6) + 1);
-    lws_service(socket->context, 0);
-    lws_sul_cancel(&socket->timer);
-}
-
-void bl_socket_wake(bl_socket *socket) {
-    lws_cancel_service(socket->context);
-}
-
-static void queue(bl_socket *socket, const char *bytes, record_head head) {
-    if (!socket->is_open)
-        return;
-    char *record = bl_buffer_extend(&socket->outgoing, sizeof head + LWS_PRE + head.size);
-    if (!record) {
-        bl_socket_drop(socket, "There is not enough memory to send a message.");
-        return;
-    }
-    memcpy(record, &head, sizeof head);
-    memcpy(record + sizeof head + LWS_PRE, bytes, head.size);
-    lws_callback_on_writable(socket->connection);
-}
-
-void bl_socket_send(bl_socket *socket, const char *text, size_t size) {
-    queue(socket, text, (record_head){size, LWS_WRITE_TEXT});
-}
-
-void bl_socket_send_binary(bl_socket *socket, const char *bytes, size_t size) {
-    queue(socket, bytes, (record_head){size, LWS_WRITE_BINARY});
-}
-
-size_t bl_socket_backlog(const bl_socket *socket) {
-    return socket->outgoing.size - socket->sent;
-}
-
-void bl_socket_drop(bl_socket *socket, const char *reason) {
-    if (!socket->is_open)
-        return;
-    set_reason(socket, "%s", reason);
-    lws_set_timeout(socket->connection, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
 }

@@ -1,6 +1,6 @@
 /**
- * What a game embeds to take edits while it runs and to be debugged. The network has threads of its own; everything
- * here is called from one thread of the game's, unless it says otherwise.
+ * What a game embeds to take edits while it runs and to be debugged. Everything here is called from one thread of
+ * the game's, unless it says otherwise. The network and the loading are the host's: see host.h.
  */
 #ifndef BACKLOT_LINK_H
 #define BACKLOT_LINK_H
@@ -30,7 +30,7 @@ typedef struct bl_link_options {
     void *context;
 
     bl_limits limits;
-    bl_allocator allocator;      /**< Called from the link's threads too. */
+    bl_allocator allocator;      /**< Called from the host's threads too. */
     const char *bundle;          /**< In place of `folder`: a release that `backlot bundle` wrote. */
     bl_hull_measure hull_volume; /**< As in bl_library_options. */
 
@@ -39,13 +39,23 @@ typedef struct bl_link_options {
     const char *ca_file;  /**< Certificates to trust in place of the system's. Default: $BACKLOT_CA_FILE. */
     double history;       /**< Seconds that each character keeps for a debugger: 10. Negative for none. */
     bool refuses_control; /**< Editors may watch, but not pause, override, run statements or try an edit. */
+    /** In place of `folder`: a library of your own making, which the link takes over, also when it fails. */
+    bl_library *library;
+    bl_error *error; /**< Gets the cause when the link can't be made. It is not kept. */
+    BL_RESERVED(16);
 } bl_link_options;
 
-/** Returns at once. NULL, after a call to `on_log`, for a bad option, a folder with errors or a lack of memory. */
+/**
+ * Starts a link on the platform's own host, and returns at once. NULL, after a call to `on_log`, for a bad option, a
+ * folder with errors or a lack of memory. libbacklot-runtime lacks this function, and has bl_link_create_with_host().
+ */
 BL_API bl_link *bl_link_create(const bl_link_options *options);
 
 /** Also destroys the characters that are left. */
 BL_API void bl_link_destroy(bl_link *link);
+
+/** Why the last call that failed on this link, or on making one of its characters, did so. Never NULL. */
+BL_API const bl_error *bl_link_error(const bl_link *link);
 
 /**
  * Call it once a frame. It is the only place where edits are applied and news of the network is heard, and it never
@@ -56,15 +66,30 @@ BL_API void bl_link_poll(bl_link *link);
 /**
  * For a loading screen: polls until the server's files are in, and returns true. Returns false after `seconds`, or
  * sooner when the server turns the game away. With no server it returns true at once, and while the server is away it
- * returns true once the cache's files are in.
+ * returns true once the cache's files are in. After false, the link's error is BL_STATUS_REFUSED or BL_STATUS_PENDING.
+ * On a host that can't wait, it polls once.
  */
 BL_API bool bl_link_wait(bl_link *link, double seconds);
 
 /**
  * What the game runs now. Never NULL. It and all that comes from it last until a poll applies an edit. Don't give it,
- * or a callback's library, to bl_library_change(): the link's thread makes the next one from it.
+ * or a callback's library, to bl_library_change(): the link's loader makes the next one from it.
  */
 BL_API const bl_library *bl_link_library(const bl_link *link);
+
+/**
+ * Appends the bytes of any file in bl_link_library(), such as a model to draw, to `out`. One that is still on the
+ * server gives BL_STATUS_PENDING and is downloaded; `on_edit` is called once it is in. From then on it comes with each
+ * commit that changes it, so it can be read inside `on_edit`.
+ */
+BL_API bl_status bl_link_read_file(bl_link *link, const char *path, bl_buffer *out);
+
+/**
+ * Moves the game to a library that you have built, whole or not at all, as a poll does with an edit. It is for a link
+ * that gets no files from a server: one with no `project`, or on a host with no requests. Editors are told `revision`.
+ * The link takes over `library` either way.
+ */
+BL_API bl_status bl_link_use_library(bl_link *link, bl_library *library, int64_t revision);
 
 /** The commit that the game runs, or -1 before the first. */
 BL_API int64_t bl_link_revision(const bl_link *link);
@@ -99,6 +124,7 @@ typedef struct bl_character_options {
     void (*on_weapon)(void *context, const bl_weapon_event *event);
     void *context;
     bool logic_only; /**< It has no pose, and needs no memory for one. */
+    BL_RESERVED(8);
 } bl_character_options;
 
 /** NULL, after a call to `on_log`, for an unknown graph or set, an id in use or a lack of memory. */

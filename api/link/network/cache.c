@@ -2,7 +2,6 @@
 
 #include "data/documents/kind.h"
 #include "hosts/platform.h"
-#include "link/disk.h"
 #include "json/writer.h"
 
 #include <stdlib.h>
@@ -13,25 +12,35 @@ static void note_later(void *context, const char *name) {
     *(bool *)context |= bl_text_starts_with(name, start) && strtol(name + sizeof start - 1, NULL, 10) > 1;
 }
 
-bool bl_cache_has_later(const char *folder) {
+bool bl_cache_has_later(bl_network *network) {
     bool has_later = false;
-    bl_folder_list(folder, note_later, &has_later);
+    network->host.list_cache(network->host.context, network->cache, note_later, &has_later);
     return has_later;
 }
 
-bool bl_cache_supply(const char *folder, bl_mirrored *file, bl_allocator allocator) {
-    bl_buffer bytes = {.limit = file->size + 1, .allocator = allocator};
-    bool is_there = bl_is_digest(file->wanted.hex) && bl_disk_read(folder, file->wanted.hex, &bytes);
-    if (is_there)
-        bl_mirrored_receive(file, &bytes, true);
-    bl_buffer_free(&bytes);
-    is_there &= !file->is_ahead;
-    file->is_ahead = false;
-    return is_there;
+static bool write_entry(bl_network *network, const char *name, const bl_buffer *bytes) {
+    bl_buffer whole_name = {.allocator = network->allocator};
+    bl_buffer_print(&whole_name, "%s/%s", network->cache, name);
+    bl_error error = {BL_STATUS_NO_MEMORY, "There is not enough memory to write to the cache."};
+    bool is_written = !whole_name.failed && network->host.write_cache(network->host.context, whole_name.bytes,
+                                                                      bl_buffer_text(bytes), bytes->size, &error);
+    if (!is_written)
+        bl_network_note(network, "%s", error.message);
+    bl_buffer_free(&whole_name);
+    return is_written;
 }
 
-bool bl_cache_keep(const char *folder, const bl_mirrored *file) {
-    return !file->got.hex[0] || bl_disk_write(folder, file->got.hex, &file->bytes);
+void bl_cache_remove(bl_network *network, const char *folder, const char *name) {
+    bl_buffer whole_name = {.allocator = network->allocator};
+    bl_buffer_print(&whole_name, "%s/%s", folder, name);
+    if (!whole_name.failed)
+        network->host.remove_from_cache(network->host.context, whole_name.bytes);
+    bl_buffer_free(&whole_name);
+}
+
+void bl_cache_keep(bl_network *network, const bl_mirrored *file) {
+    if (network->cache && file->got.hex[0])
+        write_entry(network, file->got.hex, &file->bytes);
 }
 
 void bl_cache_write_manifest(const bl_mirror *mirror, bl_buffer *out) {
@@ -54,7 +63,7 @@ void bl_cache_write_manifest(const bl_mirror *mirror, bl_buffer *out) {
 }
 
 typedef struct sweep {
-    const char *folder;
+    bl_network *network;
     const bl_buffer *manifest;
     bl_table in_use;
 } sweep;
@@ -62,21 +71,20 @@ typedef struct sweep {
 static void remove_unused(void *context, const char *name) {
     const sweep *state = context;
     if (bl_is_digest(name) && !bl_table_get(&state->in_use, name) && !strstr(state->manifest->bytes, name))
-        bl_file_remove_beneath(state->folder, name);
+        bl_cache_remove(state->network, state->network->cache, name);
 }
 
-bool bl_cache_settle(const char *folder, const bl_buffer *manifest, const bl_mirror *mirror) {
-    if (!bl_disk_write(folder, BL_CACHED_MANIFEST, manifest))
-        return false;
+void bl_cache_settle(bl_network *network, const bl_buffer *manifest, const bl_mirror *mirror) {
+    if (!write_entry(network, BL_CACHED_MANIFEST, manifest))
+        return;
     bl_arena arena = {.allocator = mirror->files.allocator};
-    sweep state = {folder, manifest, {.arena = &arena}};
+    sweep state = {network, manifest, {.arena = &arena}};
     const bl_mirrored *file;
     for (size_t cursor = 0; (file = bl_table_next(&mirror->files, &cursor)) != NULL;) {
         bl_table_put(&state.in_use, file->wanted.hex, file);
         bl_table_put(&state.in_use, file->got.hex, file);
     }
     if (!arena.failed)
-        bl_folder_list(folder, remove_unused, &state);
+        network->host.list_cache(network->host.context, network->cache, remove_unused, &state);
     bl_arena_free(&arena);
-    return true;
 }

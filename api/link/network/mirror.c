@@ -1,9 +1,9 @@
 #include "link/network/mirror.h"
 
+#include "base/hash.h"
 #include "base/number.h"
 #include "base/path.h"
 #include "data/documents/kind.h"
-#include "data/library/library.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -30,7 +30,8 @@ static void free_file(bl_mirror *mirror, bl_mirrored *file) {
 }
 
 static bool want(bl_mirror *mirror, const bl_listed_file *listed) {
-    bool is_wanted = listed->sha256 && !bl_path_fault(listed->path) && listed->size <= BL_LARGEST_INTEGER;
+    bool is_wanted = listed->sha256 && bl_is_digest(listed->sha256) && !bl_path_fault(listed->path) &&
+                     listed->size <= BL_LARGEST_INTEGER;
     bl_mirrored *file = bl_table_get(&mirror->files, listed->path);
     if (!file && is_wanted)
         file = add_file(mirror, listed->path);
@@ -48,7 +49,7 @@ bool bl_mirror_update(bl_mirror *mirror, int64_t seq, const bl_listed_file *file
     bl_mirrored *file;
     for (size_t cursor = 0; is_whole && (file = bl_table_next(&mirror->files, &cursor)) != NULL;) {
         file->wanted.hex[0] = '\0';
-        file->is_ahead = false;
+        file->is_ahead = file->is_put_off = false;
     }
     mirror->seq = seq;
     for (int i = 0; i < count; i++)
@@ -57,9 +58,32 @@ bool bl_mirror_update(bl_mirror *mirror, int64_t seq, const bl_listed_file *file
     return true;
 }
 
+/** True when libraries are to hold its bytes, and not read them from the mirror. */
+static bool needs_copy(const bl_mirrored *file) {
+    return file->kind || (file->is_for_game && !file->is_put_off);
+}
+
+/** True when the last library has it as the next one is to. */
+static bool is_held(const bl_mirrored *file) {
+    return is_same(&file->wanted, &file->held) && (file->is_copied || !needs_copy(file));
+}
+
 bool bl_mirrored_is_ready(const bl_mirrored *file) {
     return !file->wanted.hex[0] || is_same(&file->wanted, &file->got) ||
-           (file->kind ? is_same(&file->wanted, &file->held) : !file->is_needed);
+           (needs_copy(file) ? is_held(file) : !file->is_needed);
+}
+
+bool bl_mirror_keep_for_game(bl_mirror *mirror, const char *path) {
+    bl_mirrored *file = bl_table_get(&mirror->files, path);
+    if (!file || file->is_for_game)
+        return false;
+    file->is_for_game = true;
+    return true;
+}
+
+bool bl_mirrored_do_without(bl_mirrored *file) {
+    file->is_put_off = true;
+    return bl_mirrored_is_ready(file);
 }
 
 bool bl_mirror_is_ready(const bl_mirror *mirror) {
@@ -70,16 +94,17 @@ bool bl_mirror_is_ready(const bl_mirror *mirror) {
     return true;
 }
 
-void bl_mirrored_receive(bl_mirrored *file, bl_buffer *bytes, bool is_there) {
+void bl_mirrored_receive(bl_mirrored *file, bl_buffer *bytes, bl_digest digest) {
     bl_buffer_free(&file->bytes);
     file->bytes = *bytes;
     *bytes = (bl_buffer){0};
-    file->got = is_there ? bl_digest_of(bl_buffer_text(&file->bytes), file->bytes.size) : (bl_digest){""};
+    file->got = digest;
     file->is_ahead = !is_same(&file->wanted, &file->got);
 }
 
 static void settle(bl_mirror *mirror, bl_mirrored *file) {
     file->held = file->wanted;
+    file->is_copied = needs_copy(file);
     if (file->is_ahead || (file->is_needed && file->held.hex[0]))
         return;
     file->got.hex[0] = '\0';
@@ -101,34 +126,62 @@ static bool fetch(void *context, const char *path, size_t offset, size_t size, v
     return true;
 }
 
-bl_library *bl_mirror_build(bl_mirror *mirror, const bl_library *base) {
+static bl_outside_file outside_file(bl_mirror *mirror, const bl_mirrored *file) {
+    bool is_copied = needs_copy(file);
+    return (bl_outside_file){file->path,
+                             is_copied ? file->bytes.size : file->size,
+                             file->path,
+                             fetch,
+                             mirror,
+                             .bytes = is_copied ? bl_buffer_text(&file->bytes) : NULL,
+                             .is_remote = true,
+                             .version = bl_hash_bytes(0, file->wanted.hex, sizeof file->wanted.hex)};
+}
+
+static void forget_changes(bl_mirror *mirror) {
+    bl_free(&mirror->files.allocator, mirror->changed);
+    mirror->changed = NULL;
+    mirror->changed_count = 0;
+}
+
+bl_library_build *bl_mirror_start_build(bl_mirror *mirror, const bl_library *base) {
     bl_arena arena = {.allocator = mirror->files.allocator};
     bl_file *inside = NULL;
     bl_outside_file *outside = NULL;
     int count = 0, outside_count = 0;
-    const bl_mirrored *file;
-    for (size_t cursor = 0; !arena.failed && (file = bl_table_next(&mirror->files, &cursor)) != NULL;) {
+    mirror->changed = bl_allocate(&arena.allocator, mirror->files.count + 1, sizeof(bl_mirrored *));
+    bl_mirrored *file;
+    for (size_t cursor = 0; mirror->changed && (file = bl_table_next(&mirror->files, &cursor)) != NULL;) {
         bool is_there = file->wanted.hex[0];
-        if (is_there && is_same(&file->wanted, &file->held))
+        if (arena.failed || (is_there && is_held(file)))
             continue;
-        if (is_there && !file->kind &&
-            (outside = bl_arena_grow(&arena, outside, outside_count, sizeof *outside)) != NULL)
-            outside[outside_count++] = (bl_outside_file){file->path, file->size, file->path, fetch, mirror};
-        else if ((inside = bl_arena_grow(&arena, inside, count, sizeof *inside)) != NULL)
+        mirror->changed[mirror->changed_count++] = file;
+        if (is_there && !file->kind) {
+            if ((outside = bl_arena_grow(&arena, outside, outside_count, sizeof *outside)) != NULL)
+                outside[outside_count++] = outside_file(mirror, file);
+        } else if ((inside = bl_arena_grow(&arena, inside, count, sizeof *inside)) != NULL) {
             inside[count++] =
                 (bl_file){file->path, is_there ? bl_buffer_text(&file->bytes) : NULL, file->bytes.size, file->kind};
+        }
     }
     mirror->needs_more = false;
-    bl_library *library = arena.failed ? NULL : bl_library_change_outside(base, inside, count, outside, outside_count);
+    bl_library_build *build =
+        arena.failed || !mirror->changed ? NULL : bl_library_build_start(base, inside, count, outside, outside_count);
+    if (!build)
+        forget_changes(mirror);
+    bl_arena_free(&arena);
+    return build;
+}
+
+bl_library *bl_mirror_end_build(bl_mirror *mirror, bl_library_build *build) {
+    bl_library *library = bl_library_build_end(build);
     if (mirror->needs_more) {
         bl_library_destroy(library);
         library = NULL;
     }
-    for (int i = 0; library && inside && i < count; i++)
-        settle(mirror, bl_table_get(&mirror->files, inside[i].path));
-    for (int i = 0; library && outside && i < outside_count; i++)
-        settle(mirror, bl_table_get(&mirror->files, outside[i].path));
-    bl_arena_free(&arena);
+    for (size_t i = 0; library && i < mirror->changed_count; i++)
+        settle(mirror, mirror->changed[i]);
+    forget_changes(mirror);
     return library;
 }
 
@@ -137,4 +190,5 @@ void bl_mirror_free(bl_mirror *mirror) {
     for (size_t cursor = 0; (file = bl_table_next(&mirror->files, &cursor)) != NULL;)
         free_file(mirror, file);
     bl_table_free(&mirror->files);
+    forget_changes(mirror);
 }

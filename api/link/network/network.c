@@ -1,167 +1,130 @@
-/* Starting and stopping the network's threads, and handing things between them and the game's. */
-#include "link/network/shared.h"
-
+/* The network's life, and where the loader gets its time: in the host's jobs, or in slices of the poll. */
 #include "base/url.h"
-#include "link/disk.h"
+#include "link/network/connection.h"
+#include "link/network/loader.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { ROOM_FOR_MESSAGES = 16 << 20 };
+enum { ROOM_FOR_MESSAGES = 16 << 20, ROOM_FOR_NOTES = 64 << 10 };
 
-static const char *setting(const char *given, const char *variable, const char *fallback) {
-    const char *value = given ? given : getenv(variable);
-    return value && *value ? value : fallback;
+/* In seconds. */
+static const double SLICE = 0.002, TIMER_INTERVAL = 0.02;
+
+static const char *copy_text(bl_arena *arena, const char *text) {
+    return text ? bl_arena_print(arena, "%s", text) : NULL;
 }
 
 /** Each project and channel has a folder of its own. */
-static void name_folders(bl_network *network, const char *cache) {
-    bl_arena *arena = &network->arena;
-    bl_buffer name = {.allocator = arena->allocator};
+static const char *name_cache(bl_network *network) {
+    bl_buffer name = {.allocator = network->allocator};
     bl_percent_encode(&name, network->project);
     bl_buffer_add_byte(&name, '@');
     bl_percent_encode(&name, network->channel ? network->channel : "head");
-    network->cache = bl_arena_print(arena, "%s/%s", cache, bl_buffer_text(&name));
-    network->captures = bl_arena_print(arena, "%s/" BL_CAPTURES_FOLDER, cache);
-    arena->failed |= name.failed;
-    bl_buffer_free(&name);
+    return bl_buffer_keep(&name, &network->arena);
 }
 
-/** Returns NULL, or why it could not. */
-static const char *start(bl_network *network, const bl_link_options *options) {
-    bl_arena *arena = &network->arena;
-    network->project = bl_arena_print(arena, "%s", options->project);
-    network->name = options->name ? bl_arena_print(arena, "%s", options->name) : NULL;
-    network->channel = options->channel ? bl_arena_print(arena, "%s", options->channel) : NULL;
-    network->refuses_control = options->refuses_control;
-    if (options->cache)
-        name_folders(network, options->cache);
-    const char *ca_file = options->ca_file ? bl_arena_print(arena, "%s", options->ca_file) : NULL;
-    const char *fault = bl_address_read(arena, setting(options->url, "BACKLOT_URL", BL_DEFAULT_URL),
-                                        setting(options->token, "BACKLOT_TOKEN", ""), &network->address);
-    if (fault)
-        return fault;
-    network->address.ca_file = ca_file ? ca_file : network->address.ca_file;
-    network->socket = bl_talker_create_socket(network);
-    if (!network->socket || !bl_thread_start(&network->loader, bl_loader_run, network) ||
-        !bl_thread_start(&network->talker, bl_talker_run, network))
-        return "The link could not start its threads.";
-    return NULL;
-}
-
-bool bl_network_start(bl_network **result, const bl_link_options *options, bl_note *fault) {
-    if (!options->project)
-        return true;
-    bl_network *network = bl_allocate(&options->allocator, 1, sizeof *network);
-    const char *reason = "There is not enough memory for the link.";
-    if (network) {
-        network->arena.allocator = network->outgoing.allocator = network->trial.allocator = options->allocator;
-        network->commits = network->news.messages =
-            (bl_buffer){.limit = ROOM_FOR_MESSAGES, .allocator = options->allocator};
-        network->library_options = (bl_library_options){options->limits, options->allocator, options->hull_volume};
-        network->heard_seq = -1;
-        bl_monitor_start(&network->monitor);
-        reason = start(network, options);
-    }
-    if (reason) {
-        snprintf(fault->text, sizeof fault->text, "%s", reason);
-        bl_network_stop(network);
-        return false;
-    }
-    *result = network;
-    return true;
-}
-
-void bl_network_stop(bl_network *network) {
-    if (!network)
-        return;
-    bl_monitor_enter(&network->monitor);
-    network->is_stopping = true;
-    bl_monitor_notify(&network->monitor);
-    bl_monitor_leave(&network->monitor);
-    if (network->socket)
-        bl_socket_wake(network->socket);
-    bl_thread_join(&network->talker);
-    bl_thread_join(&network->loader);
-    bl_socket_destroy(network->socket);
-    bl_monitor_end(&network->monitor);
-    bl_buffer_free(&network->news.messages);
-    bl_buffer_free(&network->outgoing);
-    bl_buffer_free(&network->commits);
-    bl_buffer_free(&network->trial);
-    bl_allocator allocator = network->arena.allocator;
+static void free_network(bl_network *network) {
+    bl_allocator allocator = network->allocator;
+    bl_loader_destroy(network->loader);
+    bl_mailbox *boxes[] = {&network->messages, &network->notes, &network->commits, &network->wanted_files};
+    for (int i = 0; i < BL_COUNT(boxes); i++)
+        bl_mailbox_clear(boxes[i]);
+    bl_network_discard_trial(network, atomic_load(&network->trial));
     bl_arena_free(&network->arena);
     bl_free(&allocator, network);
 }
 
-bool bl_network_is_stopping(void *context) {
-    bl_network *network = context;
-    bl_monitor_enter(&network->monitor);
-    bool is_stopping = network->is_stopping;
-    bl_monitor_leave(&network->monitor);
-    return is_stopping;
-}
-
-void bl_network_note(bl_network *network, const char *format, ...) {
-    bl_note note;
-    va_list values;
-    va_start(values, format);
-    vsnprintf(note.text, sizeof note.text, format, values);
-    va_end(values);
-    bl_monitor_enter(&network->monitor);
-    if (strcmp(note.text, network->last_note.text) != 0) {
-        bl_news *news = &network->news;
-        news->note_count += news->note_count < BL_MOST_NOTES;
-        news->notes[news->note_count - 1] = network->last_note = note;
+bl_network *bl_network_create(const bl_link_options *options, const bl_host *host) {
+    bl_allocator allocator = options->allocator;
+    bl_network *network = bl_allocate(&allocator, 1, sizeof *network);
+    if (!network)
+        return NULL;
+    bl_arena *arena = &network->arena;
+    *network = (bl_network){.arena.allocator = allocator,
+                            .allocator = allocator,
+                            .host = *host,
+                            .library_options = {options->limits, allocator, options->hull_volume},
+                            .refuses_control = options->refuses_control,
+                            .socket = {network, .heard_seq = -1},
+                            .job = {network},
+                            .messages = {allocator, ROOM_FOR_MESSAGES},
+                            .notes = {allocator, ROOM_FOR_NOTES},
+                            .commits = {allocator, ROOM_FOR_MESSAGES},
+                            .wanted_files = {allocator, ROOM_FOR_MESSAGES}};
+    network->host.url = copy_text(arena, host->url ? host->url : "the server");
+    network->project = copy_text(arena, options->project);
+    network->name = copy_text(arena, options->name);
+    network->channel = copy_text(arena, options->channel);
+    network->cache = host->read_cache ? name_cache(network) : NULL;
+    network->no_trial = bl_arena_take(arena, 1, sizeof(bl_mail));
+    network->loader = host->start_request ? bl_loader_create(network) : NULL;
+    if (arena->failed || (host->start_request && !network->loader)) {
+        free_network(network);
+        return NULL;
     }
-    bl_monitor_notify(&network->monitor);
-    bl_monitor_leave(&network->monitor);
+    bl_network_wake_loader(network);
+    bl_connection_poll(network, &(bl_news){0});
+    return network;
 }
 
-bool bl_network_take(bl_network *network, bl_news *news) {
-    if (!bl_monitor_try_enter(&network->monitor))
-        return false;
-    bl_news *fresh = &network->news;
-    bl_buffer_swap(&news->messages, &fresh->messages);
-    news->revision = fresh->revision;
-    news->connection = fresh->connection;
-    news->is_refused = fresh->is_refused;
-    news->is_away = fresh->is_away;
-    news->note_count = fresh->note_count;
-    memcpy(news->notes, fresh->notes, (size_t)fresh->note_count * sizeof *fresh->notes);
-    fresh->revision = NULL;
-    fresh->note_count = 0;
-    bl_monitor_leave(&network->monitor);
-    return true;
+void bl_network_destroy(bl_network *network) {
+    atomic_store(&network->is_stopping, true);
+    if (network->host.stop)
+        network->host.stop(network->host.context);
+    free_network(network);
 }
 
-void bl_network_give(bl_network *network, bl_buffer *messages, uint64_t connection) {
-    if (!bl_monitor_try_enter(&network->monitor))
+void bl_host_job_run(bl_host_job *job) {
+    bl_network *network = job->network;
+    /* A wake that comes during the steps starts no job of its own, so they are done again for it. */
+    for (int wakes = atomic_load(&job->wakes); wakes > 0; wakes = atomic_fetch_sub(&job->wakes, wakes) - wakes)
+        while (!atomic_load(&network->is_stopping) && bl_loader_step(network->loader))
+            continue;
+}
+
+bool bl_network_is_busy(bl_network *network) {
+    return !network->host.start_job && atomic_load(&network->job.wakes) > 0;
+}
+
+static void run_slice(bl_network *network) {
+    const bl_host *host = &network->host;
+    double end = host->clock(host->context) + SLICE;
+    while (atomic_exchange(&network->job.wakes, 0) > 0 && bl_loader_step(network->loader)) {
+        bl_network_wake_loader(network);
+        if (host->clock(host->context) >= end)
+            return;
+    }
+}
+
+static void run_timer(bl_network *network) {
+    double now = network->host.clock(network->host.context);
+    if (now < network->next_timer)
         return;
-    bool is_current = connection && connection == network->news.connection && !network->must_reconnect;
-    bool wakes = is_current && (messages->failed || network->outgoing.size == 0);
-    if (wakes && messages->failed)
-        network->must_reconnect = true;
-    else if (wakes)
-        bl_buffer_swap(messages, &network->outgoing);
-    bl_monitor_leave(&network->monitor);
-    if (wakes || !is_current)
-        bl_buffer_clear(messages);
-    if (wakes)
-        bl_socket_wake(network->socket);
+    network->next_timer = now + TIMER_INTERVAL;
+    atomic_store(&network->needs_timer, false);
+    bl_network_wake_loader(network);
 }
 
-void bl_network_upload_captures(bl_network *network) {
-    bl_monitor_enter(&network->monitor);
-    network->has_captures = network->captures && network->news.connection;
-    bl_monitor_notify(&network->monitor);
-    bl_monitor_leave(&network->monitor);
+bl_news bl_network_poll(bl_network *network) {
+    bl_news news = {0};
+    if (atomic_load(&network->needs_timer))
+        run_timer(network);
+    if (bl_network_is_busy(network))
+        run_slice(network);
+    /* The revision is taken first, so that the welcome which led to it is known by the time that it is applied. */
+    if (atomic_load(&network->offered))
+        news.revision = atomic_exchange(&network->offered, NULL);
+    bl_connection_poll(network, &news);
+    news.notes = bl_mailbox_take(&network->notes);
+    return news;
 }
 
-void bl_network_wait(bl_network *network, double deadline) {
-    double soon = bl_clock() + 0.05;
-    bl_monitor_enter(&network->monitor);
-    if (!network->news.revision && !network->news.note_count)
-        bl_monitor_wait(&network->monitor, deadline < soon ? deadline : soon);
-    bl_monitor_leave(&network->monitor);
+void bl_network_settle(bl_network *network) {
+    bl_network_wake_loader(network);
+}
+
+bool bl_network_want_file(bl_network *network, const char *path) {
+    bool is_posted = bl_mailbox_post(&network->wanted_files, path, strlen(path));
+    bl_network_wake_loader(network);
+    return is_posted;
 }

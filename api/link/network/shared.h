@@ -1,67 +1,79 @@
 /**
- * The link's two threads. One keeps the live connection. The other downloads and reads files, so that a large one
- * holds up no frame and no ping.
+ * What the three parties to a link's network share. The game polls. The host answers, on any thread. The loader, which
+ * downloads and reads files, runs as the host's job or in slices of the poll. They meet only in mailboxes and atomics.
  */
 #ifndef BL_LINK_NETWORK_SHARED_H
 #define BL_LINK_NETWORK_SHARED_H
 
-#include "hosts/http.h"
-#include "hosts/platform.h"
-#include "hosts/socket.h"
-#include "link/network.h"
-#include "wire/queue.h"
+#include "link/network/network.h"
+#include "wire/retry.h"
 
-struct bl_network {
-    /* Fixed once the threads run. */
-    bl_arena arena;
-    bl_address address;
-    const char *project, *name, *channel;
-    const char *cache, *captures; /**< Folders, or NULL. */
-    bl_library_options library_options;
-    bl_socket *socket;
-    bl_thread talker, loader;
-    bool refuses_control;
+typedef enum bl_socket_state {
+    BL_SOCKET_CLOSED,
+    BL_SOCKET_OPENING, /**< Until the server's welcome. */
+    BL_SOCKET_WELCOMED,
+    BL_SOCKET_ENDED /**< The host has closed it, and the game has yet to hear. */
+} bl_socket_state;
 
-    /* The talker's own. */
+struct bl_host_socket {
+    bl_network *network;
+    atomic_int state;
+    atomic_bool must_close, is_refused;
+
+    /* For the host's answers. The game reads them only once the socket has ended. */
+    bool was_open;
+    bool is_trying;    /**< A `try` has come on this connection. */
     int64_t heard_seq; /**< -1 until the first welcome. */
     char epoch[128];
-    uint64_t connection_count;
-    bool is_trying; /**< A `try` has come on this connection. */
 
-    /** The loader's own: every revision that is not yet freed, newest first. */
-    bl_revision *revisions;
-
-    /* Guarded by the monitor, which is held only to exchange buffers and pointers. */
-    bl_monitor monitor;
-    bl_news news;
-    bl_note last_note;
-    bl_buffer outgoing;
-    bl_buffer commits; /**< Messages for the loader. A NUL ends each. */
-    bl_buffer trial;   /**< The newest `try`, which follows those commits; or nothing, to end a trial. */
-    bool has_trial_news;
-    bool needs_manifest; /**< The commits so far don't tell the loader all that changed. */
-    bool has_captures;
-    bool must_reconnect;
-    bool is_stopping;
+    /* The game's own. */
+    bl_backoff backoff;
+    bool is_closing, is_away;
 };
 
-/** Tells the game, unless that is what it was told last. */
+struct bl_host_job {
+    bl_network *network;
+    atomic_int wakes; /**< Not yet acted on. While there are any, a job is started or running. */
+};
+
+struct bl_network {
+    /* Fixed. */
+    bl_arena arena;
+    bl_allocator allocator;
+    bl_host host;
+    const char *project, *name, *channel;
+    const char *cache; /**< This project's and channel's folder in the host's cache, or NULL. */
+    bl_library_options library_options;
+    bool refuses_control;
+
+    bl_host_socket socket;
+    bl_host_job job;
+    struct bl_loader *loader; /**< NULL when the host has no requests. */
+
+    /* For the game. */
+    bl_mailbox messages, notes;
+    _Atomic(bl_revision *) offered;
+    atomic_bool needs_timer; /**< The loader waits for a time, so the poll is to wake it now and then. */
+    double next_timer;       /**< The game's own. */
+
+    /* For the loader. */
+    bl_mailbox commits, wanted_files;
+    _Atomic(bl_mail *) trial;   /**< The newest `try`, which follows those commits; or `no_trial`, to end one. */
+    bl_mail *no_trial;          /**< Made beforehand, since ending a trial must not fail. */
+    atomic_bool needs_manifest; /**< The commits so far don't tell all that changed. */
+    atomic_bool has_captures, is_stopping;
+};
+
+/** Tells the game's log. */
 void bl_network_note(bl_network *network, const char *format, ...) BL_PRINTF(2, 3);
 
-bool bl_network_is_stopping(void *context);
+/** Has the loader look for work soon. */
+void bl_network_wake_loader(bl_network *network);
 
-typedef struct bl_capture_name {
-    char text[128];
-} bl_capture_name;
+/** For the loader: true once the host's clock has reached `time`. Until then it is woken now and then. */
+bool bl_network_time_has_come(bl_network *network, double time);
 
-/** Uploads the capture that comes after `last`, and puts its name there. Returns false, and leaves "", at the end. */
-bool bl_upload_next_capture(bl_network *network, bl_client *client, bl_capture_name *last);
-
-/** Makes the socket that the talker runs. */
-bl_socket *bl_talker_create_socket(bl_network *network);
-
-/** The threads. Here and above, `context` is the network. */
-void bl_talker_run(void *context);
-void bl_loader_run(void *context);
+/** Frees what was in `trial`, or nothing for NULL. */
+void bl_network_discard_trial(bl_network *network, bl_mail *trial);
 
 #endif

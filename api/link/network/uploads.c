@@ -1,9 +1,8 @@
-/* Sending the captures on disk to the server, also those that an earlier run left. */
-#include "link/network/shared.h"
+#include "link/network/uploads.h"
 
-#include "base/url.h"
-#include "link/disk.h"
+#include "link/network/cache.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct search {
@@ -26,31 +25,32 @@ static void consider(void *context, const char *name) {
         snprintf(state->found.text, sizeof state->found.text, "%s", name);
 }
 
-bool bl_upload_next_capture(bl_network *network, bl_client *client, bl_capture_name *last) {
-    search state = {network->project, last->text};
-    bl_folder_list(network->captures, consider, &state);
-    *last = state.found;
-    if (!last->text[0])
+static void read_next(bl_uploads *uploads, bl_network *network) {
+    search state = {network->project, uploads->name.text};
+    bl_request_clear(&uploads->request);
+    network->host.list_cache(network->host.context, BL_CAPTURES_FOLDER, consider, &state);
+    uploads->name = state.found;
+    uploads->stage = state.found.text[0] ? BL_UPLOADS_READING : BL_UPLOADS_IDLE;
+    if (uploads->stage == BL_UPLOADS_READING)
+        bl_request_read_cache(&uploads->request, network, BL_CAPTURES_FOLDER, uploads->name.text,
+                              BL_LARGEST_RECORDING * 2UL);
+}
+
+bool bl_uploads_step(bl_uploads *uploads, bl_network *network) {
+    bl_host_request *request = &uploads->request;
+    if (uploads->stage == BL_UPLOADS_IDLE ? !atomic_exchange(&network->has_captures, false)
+                                          : !bl_request_is_over(request))
         return false;
-    bl_allocator allocator = network->arena.allocator;
-    bl_buffer target = {.allocator = allocator}, body = {.limit = BL_LARGEST_RECORDING * 2UL, .allocator = allocator};
-    bl_buffer_add(&target, "/projects/");
-    bl_percent_encode(&target, network->project);
-    bl_buffer_add(&target, "/captures");
-    if (!target.failed && bl_disk_read(network->captures, last->text, &body)) {
-        bl_exchange exchange = {"POST",
-                                target.bytes,
-                                "application/json",
-                                .body = body.bytes,
-                                .body_size = body.size,
-                                .reply.allocator = allocator};
-        if (bl_client_send(client, &exchange))
-            bl_file_remove_beneath(network->captures, last->text);
-        else
-            bl_network_note(network, "The capture %s stays on disk: %s", last->text, exchange.fault);
-        bl_buffer_free(&exchange.reply);
+    bool has_succeeded = bl_http_is_success(request->status);
+    if (uploads->stage == BL_UPLOADS_READING && has_succeeded && request->reply.size) {
+        uploads->stage = BL_UPLOADS_POSTING;
+        bl_request_post(request, network, "/captures", &request->reply);
+        return true;
     }
-    bl_buffer_free(&target);
-    bl_buffer_free(&body);
+    if (uploads->stage == BL_UPLOADS_POSTING && has_succeeded)
+        bl_cache_remove(network, BL_CAPTURES_FOLDER, uploads->name.text);
+    else if (uploads->stage == BL_UPLOADS_POSTING)
+        bl_network_note(network, "The capture %s stays on disk: %s", uploads->name.text, request->fault);
+    read_next(uploads, network);
     return true;
 }

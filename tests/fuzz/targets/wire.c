@@ -1,10 +1,22 @@
 /* Targets for the live protocol. */
 #include "targets.h"
 
+#include "hosts/posix/handshake.h"
 #include "wire/frame.h"
 #include "json/writer.h"
 
 #include <string.h>
+
+/** The nonce is that of the example in RFC 6455, so its answer there is accepted. */
+bool fuzz_handshake(const fuzz_run *run) {
+    bl_buffer request = {0};
+    bl_address address = {.authority = "a", .prefix = "", .token = ""};
+    bl_handshake handshake = bl_handshake_write(&request, &address, (const unsigned char *)"the sample nonce");
+    bl_buffer_free(&request);
+    bool is_whole = bl_handshake_read(&handshake, run->parts[0].bytes, run->parts[0].size);
+    REQUIRE(handshake.size <= run->parts[0].size && (is_whole || !handshake.is_accepted));
+    return handshake.is_accepted;
+}
 
 bool fuzz_message(const fuzz_run *run) {
     bl_json json = {.arena = run->arena};
