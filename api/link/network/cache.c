@@ -1,7 +1,6 @@
 #include "link/network/cache.h"
 
 #include "data/documents/kind.h"
-#include "hosts/platform.h"
 #include "json/writer.h"
 
 #include <stdlib.h>
