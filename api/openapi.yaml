@@ -4731,8 +4731,8 @@ components:
       properties:
         name: { type: string, minLength: 1, maxLength: 64, description: The author of its commits. }
         role: { $ref: "#/components/schemas/Role" }
-        project: { type: string, description: The only project that it may use. Not for an admin. }
-        channel: { type: string, description: "The only one that a game's token reads. The default is `head`." }
+        project: { type: string, description: "The only project that it may use. Needed for a game, and not for an admin." }
+        channel: { type: string, description: "Needed for a game: the only one that it reads. It must exist, or be `head`." }
         expiresIn: { type: integer, minimum: 1, description: Seconds. Without it the token lasts until it is revoked. }
     Token:
       type: object
@@ -4745,6 +4745,7 @@ components:
         created: { $ref: "#/components/schemas/Time" }
         expires: { $ref: "#/components/schemas/Time" }
         channel: { type: string }
+        warning: { type: string, description: "What a game's token reads because it names no project or no channel." }
         person: { type: string, description: Whom it acts as. }
     CreatedToken:
       type: object

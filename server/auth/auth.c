@@ -65,7 +65,8 @@ static bool take_identity(void *context, const bl_token *token) {
                               .ceiling = token->role,
                               .project = token->project};
     snprintf(identity->name, sizeof identity->name, "%s", token->person ? token->person_name : token->name);
-    snprintf(identity->channel, sizeof identity->channel, "%s", token->channel ? token->channel : "");
+    if (token->channel && strcmp(token->channel, "head") != 0)
+        snprintf(identity->channel, sizeof identity->channel, "%s", token->channel);
     return false;
 }
 

@@ -101,16 +101,20 @@ describe("a token", () => {
 
   test.each([
     [{ name: "a", role: "owner" }, "/role"],
-    [{ name: " ", role: "game" }, "/name"],
-    [{ name: "é".repeat(65), role: "game" }, "/name"],
-    [{ name: "a", role: "game", project: "missing" }, "/project"],
+    [{ name: " ", role: "viewer" }, "/name"],
+    [{ name: "é".repeat(65), role: "viewer" }, "/name"],
+    [{ name: "a", role: "game", project: "missing", channel: "head" }, "/project"],
     [{ name: "a", role: "admin", project: "project-1" }, "/project"],
     [{ name: "a", role: "viewer", channel: "live" }, "/channel"],
-    [{ name: "a", role: "game", channel: "12" }, "/channel"],
+    [{ name: "a", role: "game" }, "", ""],
+    [{ name: "a", role: "game", project: "project-1" }, ""],
+    [{ name: "a", role: "game", channel: "head" }, ""],
+    [{ name: "a", role: "game", project: "project-1", channel: "live" }, "/channel"],
     [{ name: "a", role: "game", expiresIn: 0 }, "/expiresIn"],
     [{ name: "a", role: "game", projet: "project-1" }, "/projet"],
-  ])("is not made from %j", async (body, pointer) => {
-    expect((await daemon.api.post("tokens", body)).json).toMatchObject({ status: 422, diagnostics: [{ pointer }] });
+  ])("is not made from %j", async (body, ...pointers) => {
+    const diagnostics = pointers.map((pointer) => ({ pointer }));
+    expect((await daemon.api.post("tokens", body)).json).toMatchObject({ status: 422, diagnostics });
   });
 });
 

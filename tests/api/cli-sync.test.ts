@@ -222,12 +222,12 @@ test("a file that another has locked waits, and a file saved with errors stays o
 test("a game's token follows its channel, also back", async () => {
   const api = await daemon.project({ a: "1" });
   const folder = temporaryFolder();
-  const { token } = (await daemon.api.post("tokens", { name: "g", role: "game", project: api.project, channel: "qa" }))
-    .json;
   const backlot = (...words: string[]) => run("backlot", [...words, "--project", api.project], { env: daemon.env });
   await api.post("releases", { name: "v1" });
   await api.store({ a: "2", b: "2" });
   await api.post("releases", { name: "v2" });
+  await api.put("channels/qa", { release: "v1" });
+  const token = await daemon.token("game", api.project, "qa");
   for (const [release, files] of [
     ["v2", { a: "2", b: "2" }],
     ["v1", { a: "1" }],

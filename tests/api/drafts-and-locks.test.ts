@@ -12,7 +12,7 @@ async function member(api: Client, name: string, role = "editor") {
 describe("a document with errors", () => {
   test("is stored only as a flagged draft, which games and releases don't get", async () => {
     const api = await daemon.project({ "blade.smweapon": SWORD });
-    const game = await member(api, "game", "game");
+    const game = api.as(await daemon.token("game", api.project));
     const [editorPeer, gamePeer] = [await Peer.join(api, "editor"), await Peer.join(game, "game")];
     expect((await api.put("weapons/sword", "{", ANYWAY)).status).toBe(422);
     expect((await api.put("weapons/sword?draft=true", "{", ANYWAY)).json).toMatchObject({ revision: 2, draft: true });

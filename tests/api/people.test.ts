@@ -195,7 +195,9 @@ describe("a token", () => {
   test("of one's own acts as oneself, and never with more than one's role", async () => {
     const project = await daemon.project();
     const person = await Browser.invite(daemon, "Owner", "editor", project.project);
-    const make = (role, by = person) => by.post("session/tokens", { name: "Laptop", role });
+    const onHead = { project: project.project, channel: "head" };
+    const make = (role, by = person) =>
+      by.post("session/tokens", { name: "Laptop", role, ...(role === "game" && onHead) });
     const [writer, reader, game] = [await make("editor"), await make("viewer"), await make("game")].map((r) => r.json);
     const roles = () =>
       Promise.all([writer, reader, game].map(async (t) => (await project.as(t.token).get("")).json.role));
@@ -225,9 +227,7 @@ describe("a token", () => {
     await project.put("channels/live", { release: "v1" });
     await project.store({ a: "secret", b: "secret" });
     await project.post("releases", { name: "v2" });
-    const game = project.as(
-      (await daemon.api.post("tokens", { name: "Shop", role: "game", channel: "live" })).json.token,
-    );
+    const game = project.as(await daemon.token("game", project.project, "live"));
     expect((await game.get("files/a?channel=head")).text).toBe("released");
     expect((await game.get("files/b")).status).toBe(404);
     for (const path of ["files/a?at=head", "files/a?at=3", "manifest?at=v2", "releases/v2/bundle", "commits"])
@@ -308,7 +308,7 @@ test("the audit log says who did what from where, and holds no secret", async ()
   const { project } = await daemon.project();
   const auditor = await Browser.invite(daemon, "Auditor", "admin");
   const from = { "x-forwarded-for": "claimed, 192.0.2.7" };
-  const { id, token } = (await auditor.post("tokens", { name: "Build", role: "game", project }, from)).json;
+  const { id, token } = (await auditor.post("tokens", { name: "Build", role: "viewer", project }, from)).json;
   await auditor.delete(`tokens/${id}`);
   await auditor.delete(`tokens/${id}`);
   await signIn({ name: "auditor", password: "a wrong one" });
@@ -317,7 +317,7 @@ test("the audit log says who did what from where, and holds no secret", async ()
   expect((await entries("actor=auditor")).items).toMatchObject([
     { action: "session.refused" },
     { action: "token.revoked", address: "127.0.0.1", project },
-    { action: "token.created", address: "192.0.2.7", detail: `Token ${id}, "Build", game.` },
+    { action: "token.created", address: "192.0.2.7", detail: `Token ${id}, "Build", viewer.` },
     { action: "session.started" },
     { action: "person.joined" },
   ]);

@@ -174,7 +174,7 @@ describe("a game's token", () => {
   test("can't be bound to a release in place of a channel", async () => {
     const api = await released();
     const { json } = await api.post("/api/v1/tokens", { name: "g", role: "game", project: api.project, channel: "v1" });
-    expect((await api.as(json.token).get("manifest")).status).toBe(404);
+    expect(json.diagnostics).toMatchObject([{ code: "unknown-channel", pointer: "/channel" }]);
     expect((await api.post("/api/v1/tokens", { name: "e", role: "editor", channel: "live" })).status).toBe(422);
   });
 });

@@ -47,7 +47,7 @@ const callers: Caller[] = [
     name: `a token for ${role}`,
     inside: role,
     outside: role,
-    make: token(role),
+    make: token(role, role === "game" ? "walked" : undefined),
   })),
   ...["editor", "game"].map((role) => ({
     name: `another project's token for ${role}`,

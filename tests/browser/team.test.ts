@@ -86,6 +86,7 @@ test("a token that is made here lets a game in, which shows with its revision an
   await goTo(page, "Tokens");
   await button(page, "New token").click();
   await page.getByLabel("Name").fill("playtest");
+  await page.getByLabel("Channel").selectOption("head");
   await inDialog(page, "Create");
   const token = await page.getByRole("dialog").locator("pre").textContent();
   await inDialog(page, "Close");

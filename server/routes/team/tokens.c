@@ -1,10 +1,19 @@
 /* Tokens: all of them for administrators, and each person's own. */
 #include "base/number.h"
-#include "routes/releases/common.h"
 #include "routes/team/accounts.h"
 #include "routes/team/team.h"
+#include "store/releases.h"
 #include "support/clock.h"
 #include "json/writer.h"
+
+/** A stored game's token may lack the project or the channel that a new one must name. */
+static const char *warning_about(const bl_token *token) {
+    if (token->role != BL_ROLE_GAME || (token->project && token->channel))
+        return NULL;
+    return token->channel   ? "It reads this channel in every project."
+           : token->project ? "It reads the project's unreleased files."
+                            : "It reads the unreleased files of every project.";
+}
 
 static void write_token(bl_buffer *out, const bl_token *token, const char *secret) {
     bl_write_object(out, NULL);
@@ -15,7 +24,8 @@ static void write_token(bl_buffer *out, const bl_token *token, const char *secre
     bl_write_text(out, "created", bl_time_describe(token->created).text);
     if (token->expires)
         bl_write_text(out, "expires", bl_time_describe(token->expires).text);
-    bl_write_optional_text(out, "channel", token->channel);
+    bl_write_optional_text(out, "channel", token->channel || token->role != BL_ROLE_GAME ? token->channel : "head");
+    bl_write_optional_text(out, "warning", warning_about(token));
     bl_write_optional_text(out, "person", token->person_name);
     bl_write_optional_text(out, "token", secret);
     bl_write_object_end(out);
@@ -79,14 +89,20 @@ static void check_own_role(bl_request *request, bl_reader *reader, const bl_toke
                  "A token with the role \"%s\" may do more than you may.", bl_role_names[token->role]);
 }
 
-/** It need not exist yet: a build is often made before its first release. */
-static void check_channel(bl_reader *reader, const bl_token *token) {
-    const bl_json_value *place = bl_field_place(reader->json->root, "channel");
-    const char *fault = token->channel ? bl_release_name_fault(token->channel) : NULL;
-    if (token->channel && token->role != BL_ROLE_GAME)
-        bl_fault(reader, "conflicting-keys", place, "Only a game's token is bound to a channel. Leave this out.");
-    else if (fault)
-        bl_fault(reader, "unusable-name", place, "%s", fault);
+/** Whoever has a copy of the game has its token, so what it reads is never left to a default. */
+static void check_game_token(bl_request *request, bl_reader *reader, const bl_token *token) {
+    const bl_json_value *root = reader->json->root;
+    if (!token->project_name)
+        bl_fault(reader, "missing", root, "A game's token needs \"project\", the only one that it may read.");
+    if (!token->channel)
+        bl_fault(reader, "missing", root,
+                 "A game's token needs \"channel\", the only one that it may read. \"head\" gives it unreleased "
+                 "files, so name that only for a build that stays in the team.");
+    else if (token->project && !bl_text_equal(token->channel, "head") &&
+             !bl_db_find_channel(bl_request_db(request), token->project, token->channel, &request->arena,
+                                 &(bl_channel){0}))
+        bl_fault(reader, "unknown-channel", bl_field_place(root, "channel"),
+                 "There is no channel \"%.80s\". Promote a release to it first.", token->channel);
 }
 
 static bool add_token(bl_request *request, bl_db *db, void *token) {
@@ -109,7 +125,7 @@ static void post_token(bl_request *request, int64_t person) {
         .role = form.role,
         .project_name = form.project,
         .expires = form.expires_in ? bl_now() + (int64_t)form.expires_in * 1000 : 0,
-        .channel = bl_text_equal(form.channel, "head") ? NULL : form.channel,
+        .channel = form.channel,
         .person = person,
         .person_name = person ? request->identity.name : NULL,
     };
@@ -119,7 +135,11 @@ static void post_token(bl_request *request, int64_t person) {
                  "An administrator's token is for every project. Leave this out.");
     else
         token.project = bl_request_named_project(request, &reader, form.project);
-    check_channel(&reader, &token);
+    if (form.role == BL_ROLE_GAME)
+        check_game_token(request, &reader, &token);
+    else if (form.channel)
+        bl_fault(&reader, "conflicting-keys", bl_field_place(form.source, "channel"),
+                 "Only a game's token is bound to a channel. Leave this out.");
     if (person)
         check_own_role(request, &reader, &token);
     if (bl_body_is_valid(request, &reader))

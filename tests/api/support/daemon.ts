@@ -21,6 +21,7 @@ export class Daemon {
   data = "";
   private isRunning = false;
   private projectCount = 0;
+  private newestProject = "demo";
 
   constructor(private readonly options: DaemonOptions = {}) {}
 
@@ -67,14 +68,18 @@ export class Daemon {
   async project(files: Record<string, unknown> = {}, id = `project-${++this.projectCount}`) {
     const reply = await this.api.post("projects", { id });
     if (reply.status !== 201) throw new Error(`${id} was not created: ${reply.text}`);
+    this.newestProject = id;
     const client = this.api.in(id);
     await client.store(files);
     return client;
   }
 
-  /** Makes a token, for one project or for all. */
-  async token(role: "admin" | "editor" | "viewer" | "game", project?: string): Promise<string> {
-    return (await this.api.post("tokens", { name: role, role, project })).json.token;
+  /** Makes a token, for one project or for all. A game's must have one: by default the newest, and its head. */
+  async token(role: "admin" | "editor" | "viewer" | "game", project?: string, channel = "head"): Promise<string> {
+    const scope = role === "game" ? { project: project ?? this.newestProject, channel } : { project };
+    const reply = await this.api.post("tokens", { name: role, role, ...scope });
+    if (reply.status !== 201) throw new Error(`No token was made: ${reply.text}`);
+    return reply.json.token;
   }
 }
 

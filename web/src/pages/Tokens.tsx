@@ -14,14 +14,25 @@ import { showSecret } from "./secret";
 /** An administrator sees every token. Anyone else sees their personal tokens. */
 type Route = "/api/v1/tokens" | "/api/v1/session/tokens";
 
-function askToCreate(route: Route): Promise<boolean> {
+const HEAD = { value: "head", label: "head: unreleased files, for the team's own builds" };
+
+async function askToCreate(route: Route): Promise<boolean> {
+  const path = { project: useProject.getState().id };
+  const channels = await everyItem((query) =>
+    api.GET("/api/v1/projects/{project}/channels", { params: { path, query } }),
+  );
   return ask({
     title: "New token",
     fields: [
       { name: "name", label: "Name", isRequired: true },
       { name: "role", label: "Role", options: ["game", "editor", "viewer", "admin"] },
-      { name: "project", label: "In", options: [useProject.getState().id, { value: "", label: "Every project" }] },
-      { name: "channel", label: "Channel", hint: "For a game: the one that it follows. Empty means head." },
+      { name: "project", label: "In", options: [path.project, { value: "", label: "Every project" }] },
+      {
+        name: "channel",
+        label: "Channel",
+        options: [{ value: "", label: "Choose one for a game" }, ...channels.map(({ name }) => name), HEAD],
+        hint: "Whoever has a copy of the game can read all that is on its channel.",
+      },
       { name: "days", label: "Days until it expires", type: "number", hint: "Empty means never." },
     ],
     action: "Create",
@@ -30,7 +41,7 @@ function askToCreate(route: Route): Promise<boolean> {
         name,
         role: role as Schemas["Role"],
         project: (role !== "admin" && project) || undefined,
-        channel: channel || undefined,
+        channel: (role === "game" && channel) || undefined,
         expiresIn: days ? Number(days) * 86_400 : undefined,
       };
       showSecret(`The token of ${name}`, "the token", (await body(api.POST(route, { body: wanted }))).token);
@@ -74,6 +85,12 @@ export default function Tokens(): ReactNode {
               name: ({ name, person }) => <strong>{person ? `${name} (${person})` : name}</strong>,
               role: ({ role }) => role,
               project: ({ project }) => project ?? "All",
+              channel: ({ channel, warning }) => (
+                <>
+                  {channel}
+                  {warning && <p className="warning">{warning} Replace it before a game ships with it.</p>}
+                </>
+              ),
               created: ({ created }) => when(created),
               expires: ({ expires }) => (expires ? when(expires) : "Never"),
             }}
