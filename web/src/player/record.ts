@@ -7,6 +7,8 @@ export interface RecordOptions {
   subtitles?: boolean;
 }
 
+/** A recorder never starts while the browser withholds sound, so it is not waited for any longer than this. */
+const LONGEST_FIRST_FRAME_MS = 20_000;
 const TYPES = ["video/webm;codecs=vp8,opus", "video/webm"];
 
 function wrap(pen: CanvasRenderingContext2D, text: string, width: number): string[] {
@@ -50,11 +52,20 @@ export async function record(
   const stream = new MediaStream([...pen.canvas.captureStream(30).getTracks(), ...audio.tracks]);
   const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: width * height * 8 });
   const parts: Blob[] = [];
-  const finish = (): void => void (recorder.state === "inactive" || recorder.stop());
+  const started = new Promise((resolve) => recorder.addEventListener("start", resolve));
+  let hasDrawn = false;
+  const stop = (): void => void (recorder.state === "inactive" || recorder.stop());
+  // Stopping drops what is not yet encoded, and "start" comes with the first frame that is. On a slow machine a short
+  // play can end before that, and its video would have no picture.
+  const finish = (): void => {
+    setTimeout(stop, hasDrawn ? LONGEST_FIRST_FRAME_MS : 0);
+    void started.then(stop);
+  };
   const watching = [
     scene.onBeforeRenderObservable.add(() => engine.setSize(width, height)),
     scene.onAfterRenderObservable.add(() => {
       pen.drawImage(picture, 0, 0, width, height);
+      hasDrawn = true;
       if (subtitles)
         drawSubtitles(
           pen,
