@@ -55,6 +55,7 @@ test("the tutorial's commands print what it shows", async () => {
 
 const pages = [
   "README.md",
+  "CHANGELOG.md",
   ...readdirSync(join(ROOT, "docs"), { recursive: true, encoding: "utf8" })
     .filter((path) => path.endsWith(".md"))
     .map((path) => `docs/${path}`),

@@ -25,7 +25,7 @@ typedef struct bl_console {
 /** Queues commands, which ";" or line ends part. They end a `wait`, and take the place of those behind it. */
 void bl_console_add(bl_console *console, const char *text);
 
-/** Runs those whose turn it is. Call it only while an instance is watched. */
+/** Runs the commands that are next and need not wait. Call it only while an instance is watched. */
 void bl_console_run(bl_console *console);
 
 bool bl_console_is_idle(const bl_console *console);

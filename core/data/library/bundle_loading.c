@@ -78,5 +78,5 @@ static bool copy_part(void *bytes, const char *location, size_t offset, size_t s
 
 bl_library *bl_library_read_bundle(const void *bytes, size_t size, const bl_library_options *options,
                                    bl_bundle_info *info) {
-    return bl_bundle_load(&(bl_outside_file){"The bundle", size, "", copy_part, (void *)bytes}, options, info);
+    return bl_bundle_load(&(bl_outside_file){"What was given", size, "", copy_part, (void *)bytes}, options, info);
 }
