@@ -168,21 +168,23 @@ components:
           role: { type: string, enum: [editor, game] }
           project: { type: string }
           name: { type: string, description: Shown to editors. The default is the token's name. }
+          known: { type: string, description: The `commit` that the client has come to. It replaces the next two. }
           since: { type: integer, minimum: 0, description: The last commit that the client has. }
-          epoch: { type: string, description: From the `welcome` that `since` goes back to. }
+          epoch: { type: string, description: From the client's last `welcome`. }
           channel: { type: string, default: head }
           binary: { type: boolean, default: false, description: An editor takes binary frames as they come. }
           features: { $ref: "#/components/schemas/Features" }
     welcome:
-      summary: Answers `hello`. What was missed since `since` follows it.
+      summary: Answers `hello`. What was missed since `known` or `since` follows it.
       payload:
         type: object
-        required: [type, id, seq, epoch, role, channel]
+        required: [type, id, seq, commit, epoch, role, channel]
         properties:
           type: { const: welcome }
           id: { type: string, description: This connection's. Editors know a game by it. }
           seq: { $ref: "#/components/schemas/Seq" }
-          epoch: { type: string, description: Differs when the history is another one. }
+          commit: { $ref: "#/components/schemas/CommitId" }
+          epoch: { type: string, description: "Names this run of the server. Send it back with `since`." }
           role: { type: string, enum: [editor, game] }
           channel: { type: string }
     error:
@@ -222,19 +224,21 @@ components:
       summary: Commits come in order, with no gap and none twice.
       payload:
         type: object
-        required: [type, seq, changes]
+        required: [type, seq, commit, changes]
         properties:
           type: { const: commit }
           seq: { $ref: "#/components/schemas/Seq" }
+          commit: { $ref: "#/components/schemas/CommitId" }
           changes: { type: array, items: { $ref: "#/components/schemas/Change" } }
     reset:
       summary: Stands in for the commits up to `seq`. Compare the manifest.
       payload:
         type: object
-        required: [type, seq]
+        required: [type, seq, commit]
         properties:
           type: { const: reset }
           seq: { $ref: "#/components/schemas/Seq" }
+          commit: { $ref: "#/components/schemas/CommitId" }
     applied:
       summary: The game now runs this commit.
       payload:
@@ -657,6 +661,7 @@ components:
 
   schemas:
     Seq: { type: integer, minimum: 0 }
+    CommitId: { type: string, description: Names the commit `seq` and all the history before it. }
     Reporter: { type: string, description: The id of the game that said it. The server adds it. }
     Request: { type: string, maxLength: 128, description: "The sender picks it, and the answer repeats it." }
     Vector: { type: array, items: { type: number }, minItems: 3, maxItems: 3 }

@@ -10,7 +10,8 @@ info:
 
     Every `GET` also answers `HEAD`. A failure is a `Problem`, and changes nothing. Replies may gain fields, while a
     request with an unknown field is refused. The WebSocket's messages are in `asyncapi.yaml`. Any route may answer 429
-    with `Retry-After`: see the response `TooManyRequests`.
+    with `Retry-After`: see the response `TooManyRequests`. Any route of a project takes the parameter `Known`, and may
+    then answer 412.
   license: { name: MIT, identifier: MIT }
 servers:
   - url: /
@@ -84,13 +85,17 @@ paths:
       operationId: getProject
       tags: [projects]
       summary: Read a project's newest seq
+      parameters:
+        - $ref: "#/components/parameters/Known"
       responses:
         "200":
           description: The project.
           content: { application/json: { schema: { $ref: "#/components/schemas/Project" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "412": { $ref: "#/components/responses/Stale" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/problems:
@@ -2901,6 +2906,13 @@ components:
         In place of `at`, reads what a game on this channel runs, which is never a revision with errors. A game's token has
         its own channel, whatever this says.
       schema: { type: string }
+    Known:
+      name: known
+      in: query
+      description: |
+        The `commit` at which the caller last knew the project. If history does not have it, the reply is 412 with the
+        code `other-history`. It guards the revision numbers in a request, which a server that was put back uses again.
+      schema: { $ref: "#/components/schemas/CommitId" }
     Merge:
       name: merge
       in: query
@@ -2998,7 +3010,7 @@ components:
       description: The name is taken or ambiguous, paths clash, the file is in use, or the patch doesn't fit the document.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     Stale:
-      description: The file is not at the revision that the request names.
+      description: The file is not at the revision that the request names, or history lacks the commit `known`.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     TooLarge:
       description: The body is over a limit, which the detail names.
@@ -3032,6 +3044,10 @@ components:
 
     Kind: { type: string, enum: [weapons, graphs, plays, model-settings, arsenals, recordings] }
     Seq: { type: integer, minimum: 0, description: A commit's number in its project. 0 is before the first. }
+    CommitId:
+      type: string
+      description: Names a commit and all the history before it. It outlives pruning, and a backup and its restoring.
+      pattern: "^[0-9]+-[0-9a-f]{16}$"
     Sha256: { type: string, pattern: "^[0-9a-f]{64}$" }
     Time: { type: string, format: date-time }
     Next: { type: [string, "null"], description: The `cursor` of the next page. Null on the last. }
@@ -3247,12 +3263,13 @@ components:
         draft: { type: boolean, description: Given for a revision that was stored with errors. }
     FilePage:
       type: object
-      required: [items, next, seq, epoch]
+      required: [items, next, seq, commit, epoch]
       properties:
         items: { type: array, items: { $ref: "#/components/schemas/FileEntry" } }
         next: { $ref: "#/components/schemas/Next" }
         seq: { $ref: "#/components/schemas/Seq" }
-        epoch: { type: string }
+        commit: { $ref: "#/components/schemas/CommitId" }
+        epoch: { type: string, description: Changes when a backup is restored. }
         release: { type: string, description: Given when it is that of a release. }
     WriteResult:
       type: object
@@ -3288,12 +3305,13 @@ components:
         draft: { type: boolean, description: Given for a revision that was stored with errors. }
     DocumentPage:
       type: object
-      required: [items, next, seq, epoch]
+      required: [items, next, seq, commit, epoch]
       properties:
         items: { type: array, items: { $ref: "#/components/schemas/DocumentEntry" } }
         next: { $ref: "#/components/schemas/Next" }
         seq: { $ref: "#/components/schemas/Seq" }
-        epoch: { type: string }
+        commit: { $ref: "#/components/schemas/CommitId" }
+        epoch: { type: string, description: Changes when a backup is restored. }
         release: { type: string, description: Given when it is that of a release. }
     JsonPatch:
       description: RFC 6902.
@@ -4457,9 +4475,10 @@ components:
         draft: { type: boolean, description: Given for a revision that was stored with errors. }
     Commit:
       type: object
-      required: [seq, author, time, message, changes, changeCount]
+      required: [seq, commit, author, time, message, changes, changeCount]
       properties:
         seq: { $ref: "#/components/schemas/Seq" }
+        commit: { $ref: "#/components/schemas/CommitId" }
         author: { type: string, description: The token's name. }
         time: { $ref: "#/components/schemas/Time" }
         message: { type: string }
@@ -4491,9 +4510,10 @@ components:
         ifRevision: { type: integer, minimum: 0, description: The file's revision; 0 when it must not exist. }
     CommitResult:
       type: object
-      required: [seq, changes, diagnostics]
+      required: [seq, commit, changes, diagnostics]
       properties:
         seq: { $ref: "#/components/schemas/Seq" }
+        commit: { $ref: "#/components/schemas/CommitId" }
         changes:
           type: array
           items:

@@ -109,6 +109,7 @@ typedef struct bl_message {
     bl_message_type type;
     bl_live_role role;
     const char *project, *name, *epoch, *channel, *id;
+    const char *known, *commit; /**< The ids of commits. */
     double since, seq;
     const bl_listed_file *changes;
     int change_count;

@@ -63,6 +63,7 @@ static const bl_shape event_shape = {"event", BL_FIELDS(bl_frame_part, event_fie
     { "paths", BL_TEXTS, BL_LIST_AT(bl_message, paths, path_count) }
 #define FEATURES                                                                                                       \
     { "features", BL_TEXTS, BL_LIST_AT(bl_message, features, feature_count) }
+#define COMMIT TEXT("commit", commit)
 #define REQUEST TEXT("request", request)
 
 /* A game leaves `game` out of its reports, and the server adds it. An editor says which game it means. */
@@ -75,18 +76,21 @@ static const bl_field hello_fields[] = {
     TEXT("name", name),
     {"since", BL_NUMBER, AT(since), .rules = BL_NOT_NEGATIVE, .fallback = -1},
     TEXT("epoch", epoch),
+    TEXT("known", known),
     TEXT("channel", channel),
     FLAG("binary", binary),
     FEATURES,
 };
-static const bl_field welcome_fields[] = {NEEDED_TEXT("id", id), SEQ, TEXT("epoch", epoch), TEXT("channel", channel)};
+static const bl_field welcome_fields[] = {NEEDED_TEXT("id", id), SEQ, COMMIT, TEXT("epoch", epoch),
+                                          TEXT("channel", channel)};
 static const bl_field error_fields[] = {TEXT_OR("code", code, ""), TEXT_OR("message", message, ""), REQUEST};
 
 static const bl_field commit_fields[] = {
     SEQ,
+    COMMIT,
     {"changes", BL_LIST, BL_LIST_AT(bl_message, changes, change_count), .shape = &bl_listed_file_shape},
 };
-static const bl_field reset_fields[] = {SEQ};
+static const bl_field reset_fields[] = {SEQ, COMMIT};
 static const bl_field revision_fields[] = {TEXT("game", game), SEQ, TEXT_OR("reason", reason, "")};
 
 static const bl_field game_fields[] = {NEEDED_TEXT("game", game), TEXT("name", name), FEATURES};

@@ -271,6 +271,15 @@ static bool queue_event(const attempt *a, bl_db *db) {
     return bl_webhook_event_queue(&event, db, a->committer->webhooks);
 }
 
+static bool start_commit(bl_db *db, bl_commit_request *request) {
+    bl_hasher changes = {0};
+    for (const bl_change *change = request->changes; change < request->changes + request->change_count; change++)
+        if (change->is_needed)
+            bl_hash_change(&changes, change->path, change->deletes ? NULL : &change->after.content);
+    request->seq = bl_db_add_commit(db, request->project, request->author, request->message, &changes, &request->id);
+    return request->id.text[0] != '\0';
+}
+
 static bool write_changes(bl_db *db, void *context) {
     attempt *a = context;
     bl_commit_request *request = a->request;
@@ -294,12 +303,15 @@ static bool write_changes(bl_db *db, void *context) {
             strcmp(request->lock.owner, request->author) != 0)
             return refuse(a, BL_COMMIT_LOCKED, "\"%s\" is locked by %s.", change->path, request->lock.owner);
     }
-    request->seq = bl_db_project_seq(db, request->project);
-    if (!any_needed || a->must_check_again)
+    if (!any_needed || a->must_check_again) {
+        request->seq = bl_db_project_seq(db, request->project);
+        request->id = bl_db_commit_id(db, request->project, request->seq);
         return false;
+    }
     if (!may_be_refused)
         bl_db_release_savepoint(db);
-    request->seq = bl_db_add_commit(db, request->project, request->author, request->message);
+    if (!start_commit(db, request))
+        return fail(a);
     /* Deletions come first, so that one commit can rename a file to another letter case. */
     for (bl_change *change = request->changes; change < end; change++) {
         if (change->is_needed && change->deletes)
@@ -330,7 +342,7 @@ static void announce(void *context) {
     if (files)
         qsort(files, (size_t)count, sizeof *files, by_path);
     bl_count(&a->committer->metrics->commits);
-    bl_live_announce(a->committer->live, request->project, request->seq, files, count);
+    bl_live_announce(a->committer->live, request->project, &request->id, files, count);
     free(files);
 }
 

@@ -5,6 +5,7 @@
 #include "data/merge/merge.h"
 #include "live/live.h"
 #include "project/context.h"
+#include "store/history.h"
 #include "store/locks.h"
 #include "support/metrics.h"
 #include "webhooks/webhooks.h"
@@ -76,7 +77,8 @@ typedef struct bl_commit_request {
     bl_side prefer;
 
     /* Results. */
-    int64_t seq; /**< The new commit's, or else the project's. */
+    int64_t seq;     /**< The new commit's, or else the project's. */
+    bl_commit_id id; /**< Of that commit. */
     bool made_commit;
     const char *diagnostics; /**< Of every file, as a JSON array. */
     const char *reason;      /**< Says why it was refused. */

@@ -9,7 +9,7 @@ bl_channel_state bl_channel_state_read(bl_db *db, int64_t project, const char *n
     bl_channel channel;
     bl_channel_state state = {0};
     if (bl_db_find_channel(db, project, name, &arena, &channel) && !arena.failed) {
-        state = (bl_channel_state){channel.release, channel.seq};
+        state = (bl_channel_state){channel.release, bl_db_commit_id(db, project, channel.seq)};
         snprintf(state.name, sizeof state.name, "%s", channel.name);
     }
     bl_arena_free(&arena);
@@ -34,7 +34,7 @@ static void follow(bl_peer *caller, const void *argument) {
             bl_peer_close(game, BL_CLOSE_POLICY, "The channel is not there any more.");
         } else if (game->release != move->now.release) {
             game->release = move->now.release;
-            bl_peer_send_reset(game, move->now.seq);
+            bl_peer_send_reset(game, &move->now.commit);
         }
     }
     bl_peer_send_text(caller, "{}");

@@ -19,10 +19,28 @@ typedef struct commit_message {
     bl_live_role role;
 } commit_message;
 
-static void start_message(commit_message *message, int64_t seq, const bl_limits *limits) {
+static void write_head(bl_buffer *text, bl_message_type type, const bl_commit_id *id) {
+    bl_message_start(text, type);
+    bl_write_integer(text, "seq", bl_commit_id_seq(id->text));
+    bl_write_text(text, "commit", id->text);
+}
+
+static void write_reset(bl_buffer *text, const bl_commit_id *id) {
+    write_head(text, BL_MESSAGE_RESET, id);
+    bl_write_object_end(text);
+}
+
+void bl_peer_send_reset(bl_peer *peer, const bl_commit_id *id) {
+    bl_buffer message = {0};
+    write_reset(&message, id);
+    peer->seq = bl_commit_id_seq(id->text);
+    bl_peer_send(peer, &message);
+    bl_buffer_free(&message);
+}
+
+static void start_message(commit_message *message, const bl_commit_id *id, const bl_limits *limits) {
     message->text.limit = limits->message;
-    bl_message_start(&message->text, BL_MESSAGE_COMMIT);
-    bl_write_integer(&message->text, "seq", seq);
+    write_head(&message->text, BL_MESSAGE_COMMIT, id);
     bl_write_array(&message->text, "changes");
 }
 
@@ -35,16 +53,14 @@ static bool add_change(void *context, const bl_stored_file *file) {
 }
 
 /** A commit that is too large for one message becomes a `reset`. */
-static void end_message(commit_message *message, int64_t seq) {
+static void end_message(commit_message *message, const bl_commit_id *id) {
     bl_buffer *text = &message->text;
     bl_write_array_end(text);
     bl_write_object_end(text);
     if (!text->full)
         return;
     text->limit = 0;
-    bl_message_start(text, BL_MESSAGE_RESET);
-    bl_write_integer(text, "seq", seq);
-    bl_write_object_end(text);
+    write_reset(text, id);
 }
 
 static bool takes_commits(const bl_peer *peer) {
@@ -65,15 +81,16 @@ static bool send_if_next(bl_peer *peer, int64_t seq, const bl_buffer *message) {
 void bl_backlog_read(bl_backlog *backlog, bl_db *db, const bl_limits *limits) {
     int64_t head = bl_db_project_seq(db, backlog->project);
     if (backlog->after + 1 < bl_db_project_oldest(db, backlog->project)) {
-        backlog->reset_to = head;
+        backlog->reset_to = bl_db_commit_id(db, backlog->project, head);
         return;
     }
     int64_t last = head - backlog->after > COMMITS_PER_READ ? backlog->after + COMMITS_PER_READ : head;
     commit_message message = {.role = backlog->role};
     for (int64_t seq = backlog->after + 1; seq <= last && backlog->messages.size <= ROOM_FOR_COMMITS; seq++) {
-        start_message(&message, seq, limits);
+        bl_commit_id id = bl_db_commit_id(db, backlog->project, seq);
+        start_message(&message, &id, limits);
         bl_db_list_changes(db, backlog->project, seq, NULL, add_change, &message);
-        end_message(&message, seq);
+        end_message(&message, &id);
         backlog->messages.failed |= message.text.failed;
         bl_buffer_append(&backlog->messages, bl_buffer_text(&message.text), message.text.size + 1);
     }
@@ -85,8 +102,8 @@ void bl_peer_send_backlog(bl_peer *peer, const bl_backlog *backlog) {
         bl_peer_close_for_memory(peer);
         return;
     }
-    if (backlog->reset_to > peer->seq)
-        bl_peer_send_reset(peer, backlog->reset_to);
+    if (bl_commit_id_seq(backlog->reset_to.text) > peer->seq)
+        bl_peer_send_reset(peer, &backlog->reset_to);
     int64_t seq = backlog->after;
     for (size_t at = 0; at < backlog->messages.size;) {
         bl_buffer message = {backlog->messages.bytes + at, strlen(backlog->messages.bytes + at)};
@@ -164,18 +181,19 @@ static void announce(void *context) {
     free_announcement(news);
 }
 
-void bl_live_announce(bl_live *live, int64_t project, int64_t seq, const bl_stored_file *changes, int count) {
+void bl_live_announce(bl_live *live, int64_t project, const bl_commit_id *id, const bl_stored_file *changes,
+                      int count) {
     announcement *news = malloc(sizeof *news);
     if (!news)
         return;
-    *news = (announcement){{announce, news}, &live->hub, project, seq};
+    *news = (announcement){{announce, news}, &live->hub, project, bl_commit_id_seq(id->text)};
     for (int role = 0; role < BL_COUNT(news->messages); role++) {
         commit_message *message = &news->messages[role];
         message->role = (bl_live_role)role;
-        start_message(message, seq, &live->hub.limits);
+        start_message(message, id, &live->hub.limits);
         for (int i = 0; changes && i < count && add_change(message, &changes[i]); i++)
             continue;
-        end_message(message, seq);
+        end_message(message, id);
         message->text.failed |= !changes;
     }
     if (!bl_live_post(live, &news->task))

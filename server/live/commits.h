@@ -12,8 +12,8 @@ typedef struct bl_backlog {
     bl_live_role role;
 
     /* Results. */
-    bl_buffer messages; /**< One for each commit from `after` + 1, each ending with a NUL. Free it afterwards. */
-    int64_t reset_to;   /**< When not 0, the first commit has been pruned and this is the newest. */
+    bl_buffer messages;    /**< One for each commit from `after` + 1, each ending with a NUL. Free it afterwards. */
+    bl_commit_id reset_to; /**< When not "", the first commit has been pruned and this is the newest. */
 } bl_backlog;
 
 /** Reads as many commits as an empty outbox takes, on the reader thread. */

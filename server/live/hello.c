@@ -16,9 +16,10 @@ typedef struct hello_read {
     bl_identity identity; /**< The read sets its role in the project. */
     bl_arena arena;
     const char *project_name, *name, *channel_name;
-    bl_live_role role; /**< As asked for, and after the read as granted. */
-    int64_t since;     /**< Negative for none. */
-    bool has_other_epoch, takes_binary;
+    const char *known, *epoch; /**< Either shows which history `since` is in. NULL when not given. */
+    bl_live_role role;         /**< As asked for, and after the read as granted. */
+    int64_t since;             /**< Negative for none. */
+    bool takes_binary;
     unsigned features;
 
     /* Results. */
@@ -26,6 +27,8 @@ typedef struct hello_read {
     bl_project project;
     const char *unknown_channel;
     bl_channel_state channel;
+    bl_commit_id head; /**< The newest commit of what the peer follows. */
+    bool needs_reset;
     bl_backlog backlog;
 } hello_read;
 
@@ -45,6 +48,17 @@ static void read_channel(hello_read *hello, bl_db *db) {
         hello->channel = channel;
 }
 
+/** False when the client holds something that the commits after `since` would not put right. */
+static bool can_resume(const hello_read *hello, bl_db *db) {
+    /* Two releases can have the same seq, so on a channel no `since` proves that a game is up to date. */
+    if (hello->channel.release && hello->since >= 0)
+        return false;
+    if (hello->known)
+        return bl_db_has_commit(db, hello->project.id, hello->known);
+    return hello->epoch ? bl_db_run_has_commit(db, hello->project.id, hello->epoch, hello->since)
+                        : hello->since <= hello->project.seq;
+}
+
 static void read_hello(bl_peer_read *read, bl_db *db) {
     hello_read *hello = (hello_read *)read;
     /* A revocation that came during the handshake found no peer to close. */
@@ -58,26 +72,28 @@ static void read_hello(bl_peer_read *read, bl_db *db) {
         return;
     read_channel(hello, db);
     hello->backlog = (bl_backlog){hello->project.id, hello->since, hello->role};
-    if (hello->since >= 0 && !hello->has_other_epoch && !hello->channel.release && !hello->unknown_channel)
+    hello->head =
+        hello->channel.release ? hello->channel.commit : bl_db_commit_id(db, hello->project.id, hello->project.seq);
+    hello->needs_reset = !can_resume(hello, db);
+    if (hello->since >= 0 && !hello->needs_reset && !hello->unknown_channel)
         bl_backlog_read(&hello->backlog, db, &read->hub->limits);
 }
 
 static void welcome(bl_peer *peer, const hello_read *hello) {
-    /* A commit may have been announced since the read, or be in the read and not yet announced. */
-    int64_t newest = peer->room->seq > hello->project.seq ? peer->room->seq : hello->project.seq;
-    int64_t head = peer->release ? hello->channel.seq : newest;
+    /* Commits that were announced since the read follow once the outbox has drained. */
+    int64_t head = bl_commit_id_seq(hello->head.text);
     bl_buffer *message = &peer->hub->scratch;
     bl_message_start(message, BL_MESSAGE_WELCOME);
     bl_write_text(message, "id", peer->id);
     bl_write_integer(message, "seq", head);
-    bl_write_text(message, "epoch", bl_store_epoch(peer->hub->store));
+    bl_write_text(message, "commit", hello->head.text);
+    bl_write_text(message, "epoch", bl_store_run(peer->hub->store));
     bl_write_text(message, "role", bl_live_role_name(peer->role));
     bl_write_text(message, "channel", peer->release ? peer->channel : "head");
     bl_write_object_end(message);
     bl_peer_send(peer, message);
-    /* Two releases can have the same seq, so on a channel no `since` proves that a game is up to date. */
-    if (hello->since > (peer->release ? -1 : head) || hello->has_other_epoch) {
-        bl_peer_send_reset(peer, head);
+    if (hello->needs_reset) {
+        bl_peer_send_reset(peer, &hello->head);
     } else {
         peer->seq = hello->since < 0 ? head : hello->since;
         bl_peer_send_backlog(peer, &hello->backlog);
@@ -151,17 +167,17 @@ void bl_peer_hello(bl_peer *peer, const bl_message *message) {
         bl_peer_close_for_memory(peer);
         return;
     }
-    *hello =
-        (hello_read){{read_hello, finish_hello},
-                     peer->identity,
-                     .role = message->role,
-                     .since = (int64_t)message->since,
-                     .has_other_epoch = message->epoch && strcmp(message->epoch, bl_store_epoch(peer->hub->store)) != 0,
-                     .takes_binary = message->binary,
-                     .features = bl_features_of(message)};
+    *hello = (hello_read){{read_hello, finish_hello},
+                          peer->identity,
+                          .role = message->role,
+                          .since = message->known ? bl_commit_id_seq(message->known) : (int64_t)message->since,
+                          .takes_binary = message->binary,
+                          .features = bl_features_of(message)};
     hello->project_name = copy_text(&hello->arena, message->project);
     hello->name = copy_text(&hello->arena, message->name);
     hello->channel_name = copy_text(&hello->arena, message->channel);
+    hello->known = copy_text(&hello->arena, message->known);
+    hello->epoch = copy_text(&hello->arena, message->epoch);
     if (hello->arena.failed) {
         free_hello(hello);
         bl_peer_close_for_memory(peer);

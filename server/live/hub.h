@@ -126,11 +126,13 @@ const char *bl_live_role_name(bl_live_role role);
 /** Starts reading the commits that the peer lacks, if it has room. Until then they wait in the store, so none is lost.
  */
 void bl_peer_catch_up(bl_peer *peer);
+/** Stands in for the commits up to `id`. */
+void bl_peer_send_reset(bl_peer *peer, const bl_commit_id *id);
 
 /* channels.c */
 typedef struct bl_channel_state {
     int64_t release; /**< 0 when there is no such channel. */
-    int64_t seq;
+    bl_commit_id commit;
     char name[BL_LONGEST_NAME + 1];
 } bl_channel_state;
 bl_channel_state bl_channel_state_read(bl_db *db, int64_t project, const char *name);
@@ -162,7 +164,6 @@ void bl_peer_refuse(bl_peer *peer, const bl_message *message, const char *code, 
 /** The same for the message that is being handled. */
 void bl_peer_send_error(bl_peer *peer, const char *code, const char *format, ...) BL_PRINTF(3, 4);
 /** Sends a `reset`, after which the peer counts as having every commit up to `seq`. */
-void bl_peer_send_reset(bl_peer *peer, int64_t seq);
 void bl_peer_close(bl_peer *peer, int close_code, const char *close_reason);
 void bl_peer_close_for_memory(bl_peer *peer);
 /** Appends the next bytes to write. Returns true when there are more. */

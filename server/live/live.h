@@ -3,6 +3,7 @@
 #define BL_LIVE_LIVE_H
 
 #include "auth/auth.h"
+#include "store/history.h"
 
 typedef struct bl_live bl_live;
 typedef struct bl_peer bl_peer;
@@ -11,11 +12,11 @@ typedef struct bl_peer bl_peer;
 bl_live *bl_live_create(bl_store *store, const bl_limits *limits, int most_previews, int ping_seconds);
 
 /**
- * Tells a project's clients of the commit `seq`, with its `changes` sorted by path. Every commit is announced through
+ * Tells a project's clients of the commit `id`, with its `changes` sorted by path. Every commit is announced through
  * here, in order. It does not wait. If `changes` is NULL, or a commit is skipped, clients get it from the store
  * instead.
  */
-void bl_live_announce(bl_live *live, int64_t project, int64_t seq, const bl_stored_file *changes, int count);
+void bl_live_announce(bl_live *live, int64_t project, const bl_commit_id *id, const bl_stored_file *changes, int count);
 
 /* These two read the store, and return once the connections have been dealt with. Call them outside any read. */
 

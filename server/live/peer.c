@@ -69,11 +69,6 @@ static void send_number(bl_peer *peer, bl_message_type type, const char *key, in
     bl_buffer_free(&message);
 }
 
-void bl_peer_send_reset(bl_peer *peer, int64_t seq) {
-    peer->seq = seq;
-    send_number(peer, BL_MESSAGE_RESET, "seq", seq);
-}
-
 static void report_dropped_frames(bl_peer *peer) {
     if (peer->dropped_frames)
         send_number(peer, BL_MESSAGE_FRAMES_DROPPED, "count", peer->dropped_frames);

@@ -106,8 +106,10 @@ static bool authorise(bl_request *request) {
     }
     if (!((request->route->roles >> identity->role) & 1U))
         return refuse_role(request);
-    return exists ||
-           bl_reply_problem(request, 404, "unknown-project", "There is no project \"%.200s\".", request->project_name);
+    if (!exists)
+        return bl_reply_problem(request, 404, "unknown-project", "There is no project \"%.200s\".",
+                                request->project_name);
+    return !request->project_name || bl_request_check_known(request);
 }
 
 static bool identify(bl_request *request) {

@@ -129,6 +129,8 @@ static bool unpack(const char *backup, const char *path, bl_store_fault *fault) 
 static bool isolate_copy(bl_db *db, void *context) {
     bl_restoration *restoration = context;
     bl_db_run(db, bl_db_query(db, "UPDATE settings SET value = lower(hex(randomblob(6))) WHERE name = 'epoch'", ""));
+    bl_db_run(db, bl_db_query(db, "DELETE FROM settings WHERE name = 'run'", ""));
+    bl_db_run(db, bl_db_query(db, "DELETE FROM runs", ""));
     bl_db_run(db, bl_db_query(db, "DELETE FROM sessions", ""));
     bl_db_run(db, bl_db_query(db, "DELETE FROM invitations", ""));
     bl_db_run(db, bl_db_query(db, "DELETE FROM deliveries WHERE next_attempt IS NOT NULL", ""));

@@ -3,15 +3,6 @@
 #include "data/documents/index.h"
 #include "data/files/source.h"
 #include "store/db.h"
-#include "support/clock.h"
-
-int64_t bl_db_add_commit(bl_db *db, int64_t project, const char *author, const char *message) {
-    int64_t seq = bl_db_project_seq(db, project) + 1;
-    bl_db_run(db, bl_db_query(db, "UPDATE projects SET seq = ? WHERE id = ?", "ii", seq, project));
-    bl_db_run(db, bl_db_query(db, "INSERT INTO commits VALUES (?, ?, ?, ?, ?)", "iitit", project, seq, author, bl_now(),
-                              message));
-    return seq;
-}
 
 void bl_db_delete_file(bl_db *db, int64_t project, int64_t seq, const bl_stored_file *file) {
     bl_db_run(db, bl_db_query(db, "UPDATE paths SET folded_path = NULL, kind = NULL WHERE project = ? AND path = ?",

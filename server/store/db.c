@@ -47,7 +47,8 @@ static void give_key(sqlite3_context *call, int count, sqlite3_value **values) {
 
 static bool add_functions(sqlite3 *handle) {
     int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
-    return sqlite3_create_function(handle, "path_key", 1, flags, NULL, give_key, NULL, NULL) == SQLITE_OK &&
+    return sqlite3_create_function(handle, "short_hash", 1, flags, NULL, bl_sql_short_hash, NULL, NULL) == SQLITE_OK &&
+           sqlite3_create_function(handle, "path_key", 1, flags, NULL, give_key, NULL, NULL) == SQLITE_OK &&
            sqlite3_create_function(handle, "name_key", 2, flags, NULL, give_key, NULL, NULL) == SQLITE_OK;
 }
 

@@ -42,6 +42,7 @@ struct bl_store {
     char *database_path;
     int lock_file;
     char epoch[32];
+    char run[64];
 
     pthread_mutex_t readers_lock;
     bl_db *idle_readers;
@@ -66,6 +67,12 @@ int bl_folder_lock(const char *folder, bl_store_fault *fault);
 
 /** Moves all of the log into the database. Nothing else may be using the store. */
 bool bl_store_checkpoint(bl_store *store, bl_store_fault *fault);
+
+/** Names this run of the server, and records where the one before it ended. */
+void bl_store_begin_run(bl_store *store);
+
+/** The SQL function short_hash(text): the start of its SHA-256. */
+void bl_sql_short_hash(sqlite3_context *call, int count, sqlite3_value **values);
 
 /** Fills in a fault, and returns false. */
 bool bl_store_refuse(bl_store_fault *fault, const char *format, ...) BL_PRINTF(2, 3);

@@ -114,6 +114,7 @@ bl_store *bl_store_open(const char *folder, bl_store_fault *fault) {
         bl_store_close(store);
         return NULL;
     }
+    bl_store_begin_run(store);
     *fault = (bl_store_fault){0};
     return store;
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define COLUMNS "id, seq, created, name, oldest"
+#define COLUMNS "id, seq, created, name, oldest, last_plain_etag"
 
 static bool next_project(bl_db *db, sqlite3_stmt *query, bl_project *project) {
     if (!bl_db_next(db, query))
@@ -13,6 +13,7 @@ static bool next_project(bl_db *db, sqlite3_stmt *query, bl_project *project) {
         (bl_project){sqlite3_column_int64(query, 0), sqlite3_column_int64(query, 1), sqlite3_column_int64(query, 2)};
     snprintf(project->name, sizeof project->name, "%s", bl_column_text(query, 3));
     project->oldest = sqlite3_column_int64(query, 4);
+    project->last_plain_etag = sqlite3_column_int64(query, 5);
     return true;
 }
 

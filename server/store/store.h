@@ -83,7 +83,8 @@ typedef struct bl_project {
     int64_t seq;
     int64_t created;
     char name[BL_LONGEST_NAME + 1];
-    int64_t oldest; /**< The oldest commit that pruning has left whole. */
+    int64_t oldest;          /**< The oldest commit that pruning has left whole. */
+    int64_t last_plain_etag; /**< The ETags of revisions up to this one have no hash. */
 } bl_project;
 
 bool bl_db_find_project(bl_db *db, const char *name, bl_project *project);
@@ -192,9 +193,6 @@ int64_t bl_db_last_revision(bl_db *db, int64_t project, const char *path);
 /** Visits what one commit changed; with a `path`, only that. */
 void bl_db_list_changes(bl_db *db, int64_t project, int64_t seq, const char *path, bl_file_visitor visit,
                         void *context);
-
-/** Starts the project's next commit, and returns its seq. */
-int64_t bl_db_add_commit(bl_db *db, int64_t project, const char *author, const char *message);
 
 /** Makes deleting `file` a change of the commit `seq`. */
 void bl_db_delete_file(bl_db *db, int64_t project, int64_t seq, const bl_stored_file *file);

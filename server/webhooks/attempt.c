@@ -87,7 +87,9 @@ static const char *sign(bl_arena *arena, const char *secret, const char *text) {
 
 static bool add_headers(bl_attempt *call, const char *secret, const char *payload, const char *epoch) {
     bl_arena arena = {0};
-    const char *id = bl_arena_print(&arena, "msg_%s_%lld", epoch, (long long)call->delivery.id);
+    /* Receivers drop an id that they have had, and a server that is put back from a copy uses its numbers again. */
+    const char *id = bl_arena_print(&arena, "msg_%s_%lld_%lld", epoch, (long long)call->delivery.id,
+                                    (long long)call->delivery.created);
     long long seconds = bl_now() / 1000;
     const char *signature = sign(&arena, secret, bl_arena_print(&arena, "%s.%lld.%s", id, seconds, payload));
     const char *lines[] = {"Content-Type: application/json", "Expect:", bl_arena_print(&arena, "webhook-id: %s", id),

@@ -62,7 +62,7 @@ test("50 writers change one file during a backup, which restores elsewhere to th
 
   expect((await copy.get("files/models.json?at=2", { "if-none-match": etag })).status).toBe(200);
   const { epoch } = (await Peer.join(project, "editor")).welcome;
-  expect(await (await Peer.join(copy, "game", { since: 2, epoch })).next()).toEqual({ type: "reset", seq });
+  expect(await (await Peer.join(copy, "game", { since: 2, epoch })).next()).toMatchObject({ type: "reset", seq });
 });
 
 describe("a backup", () => {

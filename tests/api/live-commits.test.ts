@@ -9,7 +9,7 @@ const seqs = (peer: Peer) => peer.received.filter(({ type }) => type === "commit
 test.each(["editor", "game"] as const)("a commit reaches a project's %s, by whichever route it came", async (role) => {
   const [api, other] = [await daemon.project({ before: "" }), await daemon.project()];
   const [peer, outsider] = [await Peer.join(api, role), await Peer.join(other, role)];
-  expect(peer.welcome).toMatchObject({ seq: 1, role, epoch: (await api.get("manifest")).json.epoch });
+  expect(peer.welcome).toMatchObject({ seq: 1, role, commit: (await api.get("manifest")).json.commit });
   await api.put("graphs/a", graph());
   await api.put("graphs/a", graph(), ANYWAY);
   await api.put("graphs/a", "{", ANYWAY);
@@ -17,14 +17,21 @@ test.each(["editor", "game"] as const)("a commit reaches a project's %s, by whic
   const patched = (await api.get("graphs/a")).bytes;
   await api.delete("files/graphs/a.graph", ANYWAY);
   const file = { path: "graphs/a.graph", kind: "graphs" };
+  const [fourth, third, second] = (await api.get("commits")).json.items.map(({ commit }) => commit);
   expect([await peer.next(), await peer.next(), await peer.next()]).toEqual([
     {
       type: "commit",
       seq: 2,
+      commit: second,
       changes: [{ ...file, op: "put", sha256: sha256(JSON.stringify(graph())), size: JSON.stringify(graph()).length }],
     },
-    { type: "commit", seq: 3, changes: [{ ...file, op: "put", sha256: sha256(patched), size: patched.length }] },
-    { type: "commit", seq: 4, changes: [{ ...file, op: "delete", sha256: null }] },
+    {
+      type: "commit",
+      seq: 3,
+      commit: third,
+      changes: [{ ...file, op: "put", sha256: sha256(patched), size: patched.length }],
+    },
+    { type: "commit", seq: 4, commit: fourth, changes: [{ ...file, op: "delete", sha256: null }] },
   ]);
   expect([await peer.drain(), await outsider.drain()]).toEqual([[], []]);
 });

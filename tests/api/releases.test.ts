@@ -167,7 +167,7 @@ describe("a game's token", () => {
     await waitFor("the rollback", () => peer.received.at(-1)?.seq === 3);
     await api.delete("channels/live");
     expect((await peer.closed()).code).toBe(1008);
-    expect(peer.received.slice(1)).toEqual([3, 4, 3].map((seq) => ({ type: "reset", seq })));
+    expect(peer.received.slice(1)).toMatchObject([3, 4, 3].map((seq) => ({ type: "reset", seq })));
     expect((await game.get("manifest")).status).toBe(404);
   });
 

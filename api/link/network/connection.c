@@ -34,6 +34,7 @@ void bl_host_socket_opened(bl_host_socket *socket) {
     if (socket->heard_seq >= 0) {
         bl_write_integer(&hello, "since", socket->heard_seq);
         bl_write_text(&hello, "epoch", socket->epoch);
+        bl_write_optional_text(&hello, "known", *socket->heard_commit ? socket->heard_commit : NULL);
     }
     bl_write_object_end(&hello);
     if (hello.failed)
@@ -66,12 +67,14 @@ void bl_host_socket_closed(bl_host_socket *socket, bool is_refused, const char *
     atomic_store(&socket->state, BL_SOCKET_ENDED);
 }
 
-/** With NULL for `commit`, has the loader compare the manifest. */
-static void tell_loader(bl_network *network, const char *commit, size_t size, double seq) {
-    network->socket.heard_seq = (int64_t)seq;
+/** Passes on a `commit`. After a `reset` or a `welcome`, the loader compares the manifest. */
+static void tell_loader(bl_network *network, const bl_message *message, size_t size) {
+    bl_host_socket *socket = &network->socket;
+    socket->heard_seq = (int64_t)message->seq;
+    snprintf(socket->heard_commit, sizeof socket->heard_commit, "%s", message->commit ? message->commit : "");
     if (!network->loader)
         return;
-    if (!commit || !bl_mailbox_post(&network->commits, commit, size))
+    if (message->type != BL_MESSAGE_COMMIT || !bl_mailbox_post(&network->commits, message->text, size))
         atomic_store(&network->needs_manifest, true);
     bl_network_wake_loader(network);
 }
@@ -92,8 +95,9 @@ static void note_welcome(bl_network *network, const bl_message *welcome) {
     atomic_store(&socket->is_refused, false);
     atomic_store(&socket->state, BL_SOCKET_WELCOMED);
     const char *epoch = welcome->epoch ? welcome->epoch : "";
+    /* The loader's manifest may be newer than any commit heard of, so `known` can't vouch for it in another run. */
     if (socket->heard_seq < 0 || strcmp(epoch, socket->epoch) != 0)
-        tell_loader(network, NULL, 0, welcome->seq);
+        tell_loader(network, welcome, 0);
     snprintf(socket->epoch, sizeof socket->epoch, "%s", epoch);
     bl_network_upload_captures(network);
 }
@@ -103,7 +107,7 @@ static void sort_message(bl_network *network, const bl_message *message, size_t 
     if (message->type == BL_MESSAGE_WELCOME) {
         note_welcome(network, message);
     } else if (message->type == BL_MESSAGE_COMMIT || message->type == BL_MESSAGE_RESET) {
-        tell_loader(network, message->type == BL_MESSAGE_COMMIT ? message->text : NULL, size, message->seq);
+        tell_loader(network, message, size);
     } else if (message->type == BL_MESSAGE_TRY && !network->refuses_control) {
         bl_mail *trial = bl_mail_create(&network->allocator, message->text, size);
         if (trial)

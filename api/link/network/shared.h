@@ -22,8 +22,9 @@ struct bl_host_socket {
 
     /* For the host's answers. The game reads them only once the socket has ended. */
     bool was_open;
-    bool is_trying;    /**< A `try` has come on this connection. */
-    int64_t heard_seq; /**< -1 until the first welcome. */
+    bool is_trying;        /**< A `try` has come on this connection. */
+    int64_t heard_seq;     /**< -1 until the first welcome. */
+    char heard_commit[64]; /**< The id of that commit, or "" from a server that gives none. */
     char epoch[128];
 
     /* The game's own. */

@@ -30,6 +30,7 @@ static bool list_commit(void *context, const bl_commit *commit) {
         return false;
     bl_write_object(out, NULL);
     bl_write_integer(out, "seq", commit->seq);
+    bl_write_text(out, "commit", bl_db_commit_id(bl_request_db(request), request->project.id, commit->seq).text);
     bl_write_text(out, "author", commit->author);
     bl_write_text(out, "time", bl_time_describe(commit->time).text);
     bl_write_text(out, "message", commit->message);

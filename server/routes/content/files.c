@@ -7,7 +7,7 @@
 #include <string.h>
 
 void bl_reply_file(bl_request *request, const bl_stored_file *file, const bl_buffer *converted) {
-    bool is_known = bl_request_matches(request, "If-None-Match", file->revision);
+    bool is_known = bl_request_matches(request, "If-None-Match", file);
     bl_buffer *out = bl_reply_json(request, is_known ? 304 : 200);
     /* A stored script or page must never run as this site's own, so it is served as text. */
     const char *type = bl_media_type(file->path);
@@ -19,7 +19,7 @@ void bl_reply_file(bl_request *request, const bl_stored_file *file, const bl_buf
     else if (!bl_db_read_content(bl_request_db(request), &file->content, out))
         out->failed = true;
     request->reply.is_repeatable = !is_known && !request->reply.content.blob;
-    bl_reply_header(request, "ETag", bl_etag(request, file->revision));
+    bl_reply_header(request, "ETag", bl_etag(request, file));
     bl_reply_header(request, "Content-Security-Policy", "sandbox");
     bl_reply_header(request, "Cache-Control", "private, no-cache");
 }

@@ -30,6 +30,7 @@ static void list(bl_request *request, bl_file_filter filter, bool is_whole) {
     bl_db_list_files(bl_request_db(request), at, &filter, list_file, &page);
     bl_page_end(&page);
     bl_write_integer(page.out, "seq", at.seq);
+    bl_write_text(page.out, "commit", bl_db_commit_id(bl_request_db(request), at.project, at.seq).text);
     bl_write_optional_text(page.out, "release", at.release_name);
     bl_write_text(page.out, "epoch", bl_store_epoch(request->server->store));
     bl_write_object_end(page.out);

@@ -57,7 +57,7 @@ void bl_post_merge(bl_request *request) {
     bl_write_object(out, NULL);
     bl_write_integer(out, "revision", change.before.revision);
     if (change.before.revision)
-        bl_write_text(out, "etag", bl_etag(request, change.before.revision));
+        bl_write_text(out, "etag", bl_etag(request, &change.before));
     write_merged_text(request, out, &change);
     bl_write_array(out, "conflicts");
     bl_conflicts_write(out, commit.conflicts, commit.conflict_count);

@@ -101,7 +101,7 @@ void bl_run_operation(bl_request *request) {
         operation->media_type) {
         /* With the ETag, the edited text can come back as a change to this revision. */
         request->reply.type = operation->media_type;
-        bl_reply_header(request, "ETag", bl_etag(request, file.revision));
+        bl_reply_header(request, "ETag", bl_etag(request, &file));
         bl_reply_header(request, "Content-Security-Policy", "sandbox");
     }
     bl_document_destroy(document);

@@ -1,5 +1,6 @@
 #include "routes/content/writes.h"
 #include "base/url.h"
+#include "project/versions.h"
 #include "routes/content/references.h"
 #include "support/clock.h"
 #include "json/writer.h"
@@ -9,9 +10,12 @@
 
 enum { LONGEST_MESSAGE = 4096 };
 
-const char *bl_etag(bl_request *request, int64_t revision) {
-    return bl_arena_print(&request->arena, "\"%s-%lld-%lld\"", bl_store_epoch(request->server->store),
-                          (long long)request->project.id, (long long)revision);
+/** A revision's number alone won't do: a server that is put back from a copy gives it to other content. */
+const char *bl_etag(bl_request *request, const bl_stored_file *file) {
+    bool has_hash = file->revision > request->project.last_plain_etag;
+    return bl_arena_print(&request->arena, "\"%s%s%.*s-%lld-%lld\"", bl_store_epoch(request->server->store),
+                          has_hash ? "." : "", has_hash ? BL_SHORT_HASH_DIGITS : 0, file->content.digest.hex,
+                          (long long)request->project.id, (long long)file->revision);
 }
 
 static bool is_wildcard(const char *header) {
@@ -19,16 +23,19 @@ static bool is_wildcard(const char *header) {
 }
 
 /* A tag has its quotes, so none is part of another. A weak one counts too: proxies that compress weaken them. */
-bool bl_request_matches(bl_request *request, const char *name, int64_t revision) {
+bool bl_request_matches(bl_request *request, const char *name, const bl_stored_file *file) {
     const char *header = bl_request_header(request, name);
-    return is_wildcard(header) || (header && strstr(header, bl_etag(request, revision)));
+    return is_wildcard(header) || (header && strstr(header, bl_etag(request, file)));
 }
 
-/** The revision whose ETag is in `header`, or 0 for a tag of another project or epoch. */
-static int64_t revision_in(bl_request *request, const char *header) {
+/** The revision of `path` whose ETag is in `header`, or 0 when history has none such. */
+static int64_t revision_in(bl_request *request, const char *path, const char *header) {
     const char *dash = header ? strrchr(header, '-') : NULL;
     int64_t revision = dash ? strtoll(dash + 1, NULL, 10) : 0;
-    return revision > 0 && strstr(header, bl_etag(request, revision)) ? revision : 0;
+    bl_stored_file file;
+    bool is_found = revision > 0 && bl_revision_find(bl_request_db(request), request->project.id, path, revision,
+                                                     &request->arena, &file);
+    return is_found && strstr(header, bl_etag(request, &file)) ? revision : 0;
 }
 
 bool bl_request_check_conditions(bl_request *request, bl_change *change, bool needs_if_match) {
@@ -36,19 +43,20 @@ bool bl_request_check_conditions(bl_request *request, bl_change *change, bool ne
     int64_t revision = change->before.revision;
     bool forced = is_wildcard(if_match) && !bl_request_header(request, "If-None-Match");
     change->if_revision = forced ? BL_ANY_REVISION : revision;
-    if (bl_request_asks_for(request, "merge") &&
-        (revision_in(request, if_match) || (!if_match && is_wildcard(bl_request_header(request, "If-None-Match"))))) {
-        change->if_revision = revision_in(request, if_match);
+    bool merges = bl_request_asks_for(request, "merge");
+    int64_t base = merges ? revision_in(request, change->path, if_match) : 0;
+    if (base || (merges && !if_match && is_wildcard(bl_request_header(request, "If-None-Match")))) {
+        change->if_revision = base;
         return true;
     }
-    if (revision && bl_request_matches(request, "If-None-Match", revision))
+    if (revision && bl_request_matches(request, "If-None-Match", &change->before))
         return bl_reply_problem(request, 412, "exists", "\"%s\" is there already.", change->path);
     if (revision && needs_if_match && !if_match)
         return bl_reply_problem(
             request, 428, "needs-if-match",
             "\"%s\" is there already. Send its ETag as If-Match, or \"If-Match: *\" to go ahead whatever it holds.",
             change->path);
-    if (!if_match || bl_request_matches(request, "If-Match", revision))
+    if (!if_match || bl_request_matches(request, "If-Match", &change->before))
         return true;
     if (!revision)
         return bl_reply_problem(request, 412, "stale", "\"%s\" is not there any more.", change->path);
@@ -164,6 +172,7 @@ void bl_reply_committed(bl_request *request, const bl_commit_request *commit) {
     bl_buffer *out = bl_reply_json(request, commit->made_commit ? 201 : 200);
     bl_write_object(out, NULL);
     bl_write_integer(out, "seq", commit->seq);
+    bl_write_text(out, "commit", commit->id.text);
     bl_write_array(out, "changes");
     for (const bl_change *change = commit->changes; change < commit->changes + commit->change_count; change++) {
         bl_write_object(out, NULL);
@@ -220,7 +229,7 @@ bl_commit_outcome bl_request_write(bl_request *request, bl_change *change, const
     bl_write_object_end(out);
     /* A merge gets no ETag. With one, the caller's next write of its own text would undo the other people's edits. */
     if (!change->deletes && !change->was_merged)
-        bl_reply_header(request, "ETag", bl_etag(request, change->after.revision));
+        bl_reply_header(request, "ETag", bl_etag(request, &change->after));
     if (!change->before.revision && !change->deletes)
         bl_reply_header(request, "Location", file_url(request, change->path));
     return outcome;

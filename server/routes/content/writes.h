@@ -4,9 +4,9 @@
 
 #include "routes/request/request.h"
 
-const char *bl_etag(bl_request *request, int64_t revision);
+const char *bl_etag(bl_request *request, const bl_stored_file *file);
 /** True when the header `name` has `*` or this revision's ETag. */
-bool bl_request_matches(bl_request *request, const char *name, int64_t revision);
+bool bl_request_matches(bl_request *request, const char *name, const bl_stored_file *file);
 /** Sets the change's `if_revision` from the request's conditions. Returns false, having replied, when they fail. */
 bool bl_request_check_conditions(bl_request *request, bl_change *change, bool needs_if_match);
 /** Reads `?resolve=` and `?prefer=`. Returns false, with the commit's `reason` set, when they are malformed. */

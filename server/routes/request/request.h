@@ -132,6 +132,9 @@ const char *bl_media_type(const char *path);
 /** Returns false, having replied, for a commit that can no longer be read. */
 bool bl_request_check_unpruned(bl_request *request, bl_db *db, int64_t seq);
 
+/** Returns false, having replied, when `?known=` names a commit that the project does not have. */
+bool bl_request_check_known(bl_request *request);
+
 /** The state of the project that `?at=` names, or the head. Returns false, having replied, when there is none that the
  * caller may read. */
 bool bl_request_state(bl_request *request, bl_project_state *state);

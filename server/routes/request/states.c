@@ -11,6 +11,18 @@ bool bl_request_check_unpruned(bl_request *request, bl_db *db, int64_t seq) {
            bl_reply_problem(request, 404, "pruned", "History before commit %lld has been pruned.", (long long)oldest);
 }
 
+/* History is put back only while the server is stopped, so what is true here stays true for the request's write. */
+bool bl_request_check_known(bl_request *request) {
+    const char *known = bl_request_query(request, "known");
+    if (known && bl_commit_id_seq(known) < 0)
+        return bl_reply_problem(request, 400, "bad-parameter", "\"known\" is a commit's id, as a manifest gives it.");
+    return !known || bl_db_has_commit(bl_request_db(request), request->project.id, known) ||
+           bl_reply_problem(request, 412, "other-history",
+                            "The commit %s is not in this project's history, so the server may have been put back "
+                            "to an earlier state. Read the project again.",
+                            known);
+}
+
 static bool find_state(bl_request *request, const char *name, bl_project_state *state) {
     bl_db *db = bl_request_db(request);
     int64_t project = request->project.id, head = bl_db_project_seq(db, project);
