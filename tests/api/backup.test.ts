@@ -220,7 +220,7 @@ describe("pruning", () => {
     for (const b of ["shared", "staged", "newest"]) await project.store({ b });
     await other.put(`blobs/${sha256("staged")}`, "staged");
     expect((await project.post("prune", { keepDays: 0 })).json).toMatchObject({ revisions: 2, bytes: 0 });
-    expect((await project.as(await daemon.token("game")).get("graphs/a")).json).toEqual(graph());
+    expect((await project.as(await daemon.token("game", project.project)).get("graphs/a")).json).toEqual(graph());
     expect((await project.get("commits?path=b")).json.items.map(({ seq }) => seq)).toEqual([6, 2]);
     const changes = [{ op: "put", path: "b", sha256: sha256("staged") }];
     expect((await other.post("commits", { changes })).status).toBe(201);
