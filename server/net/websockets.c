@@ -255,8 +255,6 @@ static bool create_context(bl_sockets *sockets) {
                                              .pcontext = &sockets->context,
                                              .pt_serv_buf_size = READ_SIZE,
                                              .retry_and_idle_policy = &no_pings,
-                                             .gid = -1,
-                                             .uid = -1,
                                              .user = sockets};
     lws_set_log_level(LLL_ERR, log_line);
     sockets->context = lws_create_context(&info);
