@@ -1,5 +1,5 @@
 # make run     serves the demo project with the sample game attached
-# make test    runs every test, under AddressSanitizer and UBSan
+# make test    runs the tests, under AddressSanitizer and UBSan; `make test-engines` those on other platforms
 # make build   build/bin/backlot, and all that the next two make
 # make library build/lib/libbacklot.a and .so, libbacklot-runtime.a and build/bin/arena; it needs no Node.js
 # make cli     build/cli/backlot, the command line with no server in it; it needs no Node.js
@@ -25,7 +25,7 @@ sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
 .PHONY: build run player test test-threads test-unit test-api sanitized bench lint format describe clean products unit-programs headers tidy
-.PHONY: install deb windows test-deploy library cli library-products FORCE
+.PHONY: install deb windows test-engines test-deploy library cli library-products FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -93,13 +93,18 @@ deb: build
 windows:
 	@deploy/install-dependencies windows
 	@$(AGAIN) BUILD=build/windows CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar \
-		CFLAGS='-O2 -Werror -Wno-float-conversion' build/windows/deploy/replay.exe
+		CFLAGS='-O2 -Werror -Wno-float-conversion' build/windows/engines/replay.exe
+
+# The runtime in other engines and on other systems, against the native one. ONLY=word picks files.
+test-engines: sanitized windows
+	@deploy/install-dependencies engines
+	@$(SANITIZED) build/sanitized/engines/replay
+	npx vitest run --config tests/engines/vitest.config.ts $(ONLY)
 
 # Slow, and needs large packages, so `make test` leaves it out. ONLY=word picks files.
 test-deploy: build
 	@deploy/install-dependencies deploy
 	@deploy/unpack-servers build/servers nginx caddy prometheus
-	@$(AGAIN) $(BUILD)/deploy/replay
 	BACKLOT_TEST_BUILD=$(BUILD) npx vitest run --config tests/deploy/vitest.config.ts $(ONLY)
 
 # Each benchmark prints its figures as ratios to a baseline that it runs too. ONLY=word picks some.
@@ -204,7 +209,7 @@ $(BUILD)/lib/libbacklot.a $(BUILD)/lib/libbacklot-runtime.a: $(BUILD)/settings/m
 	@mkdir -p $(@D)
 	@rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
-$(BUILD)/deploy/replay $(BUILD)/deploy/replay.exe: $(BUILD)/objects/tests/deploy/replay.o $(BUILD)/lib/libbacklot-runtime.a
+$(BUILD)/engines/replay $(BUILD)/engines/replay.exe: $(BUILD)/objects/tests/engines/replay.o $(BUILD)/lib/libbacklot-runtime.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 

@@ -1,19 +1,18 @@
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { ROOT, run, temporaryFolder } from "../api/support";
 import { BUILD } from "../api/support/program";
-import { adapt, shell } from "./support";
+import { adapt, shell } from "../deploy/support";
 
 const DEMO = join(ROOT, "examples/demo/project");
-const WINDOWS = `wine ${join(ROOT, "build/windows/deploy/replay.exe")}`;
+const WINDOWS = `wine ${join(ROOT, "build/windows/engines/replay.exe")}`;
 // Outside the checkout: the prefix links to /, and tools that walk the checkout would follow it.
 const wine = { WINEPREFIX: temporaryFolder(), WINEDEBUG: "-all", WINEDLLOVERRIDES: "mscoree,mshtml=" };
 const files = readdirSync(DEMO, { recursive: true, encoding: "utf8" })
   .filter((path) => statSync(join(DEMO, path)).isFile())
   .sort();
 
-beforeAll(() => shell("make windows"));
 afterAll(() => shell("wineserver --wait", ROOT, wine));
 
 async function replay(program: string, folder = DEMO) {
@@ -25,7 +24,7 @@ async function replay(program: string, folder = DEMO) {
 const reportOf = async (folder: string) => JSON.parse((await run("backlot", ["test", folder, "--json"])).stdout);
 
 test("under Wine the demo's recordings pass, with every frame and pose the same as on Linux", async () => {
-  const [windows, linux] = [await replay(WINDOWS), await replay(join(BUILD, "deploy/replay"))];
+  const [windows, linux] = [await replay(WINDOWS), await replay(join(BUILD, "engines/replay"))];
   expect(windows.report).toEqual(await reportOf(DEMO));
   expect(windows.report.passed).toBe(true);
   expect(windows.recordings.length).toBe(files.filter((path) => path.endsWith(".recording")).length);
