@@ -1631,20 +1631,118 @@ paths:
   /api/v1/projects/{project}/captures:
     parameters:
       - $ref: "#/components/parameters/Project"
+    get:
+      operationId: listCaptures
+      tags: [games]
+      summary: List the captures that games have sent
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Newest first, each with the first 1,000 characters of its note.
+          content: { application/json: { schema: { $ref: "#/components/schemas/StoredCapturePage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
     post:
       operationId: uploadCapture
       tags: [games]
-      summary: Add the recordings of a capture, under `captures/ID/`
-      description: It is the one write that a `game` token may make. It replaces no file, and may be repeated.
+      summary: Send a capture
+      description: It is the one write that a `game` token may make. It changes no file, and may be repeated.
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/Capture" } } }
       responses:
         "200":
-          description: Nothing had to change.
-          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+          description: All of it was there already.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CaptureReceipt" } } }
+        "201":
+          description: Stored.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CaptureReceipt" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/captures/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: id, in: path, required: true, description: Its id., schema: { type: string } }
+    get:
+      operationId: getCapture
+      tags: [games]
+      summary: Read a capture with its whole note
+      responses:
+        "200":
+          description: The capture.
+          content: { application/json: { schema: { $ref: "#/components/schemas/StoredCapture" } } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: deleteCapture
+      tags: [games]
+      summary: Delete a capture
+      parameters:
+        - { name: older, in: query, description: Also every older one from its sender., schema: { type: boolean } }
+      responses:
+        "204": { description: Deleted for good. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/captures/{id}/recording:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: id, in: path, required: true, description: Its id., schema: { type: string } }
+    get:
+      operationId: getCapturedRecording
+      tags: [games]
+      summary: Read one character's recording from a capture
+      parameters:
+        - { name: instance, in: query, required: true, description: The character., schema: { type: string } }
+      responses:
+        "200":
+          description: The recording, as it was sent.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Document" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/projects/{project}/captures/{id}/keep:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - { name: id, in: path, required: true, description: Its id., schema: { type: string } }
+    post:
+      operationId: keepCapture
+      tags: [games]
+      summary: Commit one character's recording as a test
+      description: The test has neither the player's note nor the names of their game and character. The capture stays.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/KeptCapture" } } }
+      responses:
         "201":
           description: Committed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "200":
+          description: Nothing had to change.
           content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
@@ -2944,7 +3042,7 @@ components:
       description: Replays on the graphs that the recording carries, or on its graph as the project has it now.
       schema: { type: string, enum: [recorded, current], default: recorded }
     Captures:
-      { name: captures, in: query, description: Also the recordings under `captures/`., schema: { type: boolean } }
+      { name: captures, in: query, description: Also the recordings of captures., schema: { type: boolean } }
     Prefix: { name: prefix, in: query, description: Only paths that start with this., schema: { type: string } }
     Search:
       name: q
@@ -4460,6 +4558,47 @@ components:
             type: object
             required: [instance, recording]
             properties: { instance: { type: string }, recording: { $ref: "#/components/schemas/Document" } }
+    CaptureReceipt:
+      additionalProperties: false
+      type: object
+      required: [id, added]
+      properties:
+        id: { type: string }
+        added: { type: integer, description: How many of its recordings were new. }
+    StoredCapture:
+      type: object
+      required: [id, note, sender, time, size, recordings]
+      properties:
+        id: { type: string }
+        note: { type: string }
+        sender: { type: string, description: The name of the token or the person. }
+        time: { $ref: "#/components/schemas/Time" }
+        size: { type: integer, description: In bytes. }
+        recordings:
+          type: array
+          items:
+            type: object
+            required: [instance, graph, game, size]
+            properties:
+              instance: { type: string }
+              graph: { type: [string, "null"], description: Its path in the game. The project may no longer have it. }
+              game: { type: [string, "null"] }
+              size: { type: integer }
+    StoredCapturePage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/StoredCapture" } }
+        next: { $ref: "#/components/schemas/Next" }
+    KeptCapture:
+      additionalProperties: false
+      type: object
+      required: [instance, path]
+      properties:
+        instance: { type: string }
+        path: { type: string, description: "Of a new `.recording` file." }
+        graph: { type: string, description: The path of the graph to test. The default is the recording's own. }
+        note: { type: string, description: What the test shows. }
 
     # History
 
@@ -4914,7 +5053,7 @@ components:
 
     # Webhooks
 
-    WebhookEvents: { type: array, minItems: 1, items: { type: string, enum: [commit, release, channel] } }
+    WebhookEvents: { type: array, minItems: 1, items: { type: string, enum: [commit, release, channel, capture] } }
     NewWebhook:
       additionalProperties: false
       type: object

@@ -5,7 +5,7 @@
 #include "kinds/recordings/suite.h"
 #include "project/view.h"
 
-/** Zero means every recording but those under captures/. */
+/** Zero means every test, and no capture. */
 typedef struct bl_test_choice {
     const char *prefix;
     const char *graph; /**< The path of the graph that they test. */

@@ -20,7 +20,13 @@ void bl_webhooks_stop(bl_webhooks *webhooks);
 /* events.c */
 
 /** The order is that of the stored bits. */
-typedef enum bl_event_type { BL_EVENT_COMMIT, BL_EVENT_RELEASE, BL_EVENT_CHANNEL, BL_EVENT_TYPE_COUNT } bl_event_type;
+typedef enum bl_event_type {
+    BL_EVENT_COMMIT,
+    BL_EVENT_RELEASE,
+    BL_EVENT_CHANNEL,
+    BL_EVENT_CAPTURE,
+    BL_EVENT_TYPE_COUNT
+} bl_event_type;
 
 /** Indexed by bl_event_type, and ends with NULL. */
 extern const char *const bl_event_names[];

@@ -91,26 +91,13 @@ test("a capture from a playtest that has quit is uploaded by the next run", asyn
   const next = play();
   await waitFor("the uploads", () => waiting().every((name) => name === foreign));
   expect(waiting()).toEqual([foreign]);
-  expect((await project.get("commits")).json.items[0]).toMatchObject({
-    message: `Capture ${capture.id}: A tester pressed the key.`,
-    changes: [1, 2].map((n) => ({ path: `captures/${capture.id}/fighter-${n}.recording` })),
-  });
+  expect((await project.get("captures")).json.items).toMatchObject([
+    {
+      id: capture.id,
+      note: "A tester pressed the key.",
+      recordings: [1, 2].map((n) => ({ instance: `fighter-${n}`, graph: "hero.graph" })),
+    },
+    { id: "unnamed" },
+  ]);
   await next.stop();
-
-  const game = project.as(env.BACKLOT_TOKEN);
-  const [{ recording }, other] = capture.recordings;
-  const post = async (change: object, query = "") =>
-    (await game.post(`captures${query}`, { ...capture, ...change })).status;
-  const junk = { id: "junk", recordings: [{ instance: "a", recording: { hello: 1 } }] };
-  expect((await game.post("captures", text)).status).toBe(200);
-  expect(await post({ recordings: [{ ...other, recording }] })).toBe(412);
-  expect([await post({ id: "../graphs" }), await post(junk), await post(junk, "?draft=true")]).toEqual([422, 422, 400]);
-  const odd = await game.post("captures", {
-    ...capture,
-    id: "odd",
-    recordings: ["../A", "../a"].map((instance) => ({ instance, recording })),
-  });
-  expect(odd.json.changes).toMatchObject(
-    Array(2).fill({ path: expect.stringMatching(/^captures\/odd\/___a-\w{8}\.recording$/) }),
-  );
 });

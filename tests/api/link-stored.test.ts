@@ -23,7 +23,7 @@ test("a game starts on a stored cache, and uploads the capture in it", async () 
   const arena = start("arena", [...words, "--bundle", join(STORED, "1.bundle")], { env: daemon.env });
   await waitFor("the upload", () => readdirSync(join(cache, "captures")).length === 0);
   await arena.stop();
-  expect((await project.get("commits")).json.items[0].message).toMatch(/^Capture 20270102-161748-5759fb/);
+  expect((await project.get("captures")).json.items).toMatchObject([{ id: "20270102-161748-5759fb" }]);
 });
 
 test("a game runs on a stored bundle", async () => {

@@ -102,8 +102,12 @@ const bl_recording *bl_document_recording(const bl_document *document) {
     return bl_document_content(document, &bl_recordings_kind);
 }
 
+bool bl_path_is_capture(const char *path) {
+    return bl_text_starts_with(path, "captures/") && bl_kind_of_path(path) == &bl_recordings_kind;
+}
+
 bool bl_path_is_test(const char *path) {
-    return bl_kind_of_path(path) == &bl_recordings_kind && !bl_text_starts_with(path, "captures/");
+    return bl_kind_of_path(path) == &bl_recordings_kind && !bl_path_is_capture(path);
 }
 
 const char *bl_recording_over_limit(const bl_recording *recording, const bl_limits *limits, bl_arena *scratch) {

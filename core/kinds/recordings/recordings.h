@@ -8,7 +8,10 @@
 /** NULL unless `document` is a valid recording. */
 const bl_recording *bl_document_recording(const bl_document *document);
 
-/** False for any other file, and for the recordings under captures/, which testers upload and nobody has yet kept. */
+/** A recording under captures/ is a tester's, which nobody has yet kept. It is no test, and no release takes it. */
+bool bl_path_is_capture(const char *path);
+
+/** True for any other recording. */
 bool bl_path_is_test(const char *path);
 
 /** Returns NULL, or a sentence when a replay would be over the simulation limit. */

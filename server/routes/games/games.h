@@ -4,8 +4,15 @@
 
 #include "routes/request/request.h"
 
-/* captures.c */
+/* capture_uploads.c */
 void bl_post_capture(bl_request *request);
+
+/* captures.c */
+void bl_list_captures(bl_request *request);
+void bl_get_capture(bl_request *request);
+void bl_get_captured_recording(bl_request *request);
+void bl_delete_capture(bl_request *request);
+void bl_keep_capture(bl_request *request);
 
 /* games.c */
 void bl_list_games(bl_request *request);

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "data/documents/references.h"
+#include "kinds/recordings/recordings.h"
 #include "routes/releases/common.h"
 #include "support/clock.h"
 #include "json/writer.h"
@@ -109,7 +110,7 @@ static bool take_from_base(void *context, const bl_stored_file *file) {
 static bool take_from_state(void *context, const bl_stored_file *file) {
     cut *c = context;
     bl_arena *arena = &c->request->arena;
-    if (c->base.release && !bl_table_get(&c->replaced, file->path))
+    if ((c->base.release && !bl_table_get(&c->replaced, file->path)) || bl_path_is_capture(file->path))
         return true;
     if (!file->is_invalid)
         return take_file(c, file);

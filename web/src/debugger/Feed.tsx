@@ -10,8 +10,9 @@ import { useProject } from "../project/project";
 import { messageOf } from "../ui/attempt";
 import { useLoad } from "../ui/Loaded";
 import { useIsVisible } from "../ui/visible";
+import type { Frame } from "./frames";
 import { useDebugger, useSession, useStillStep, useWhy } from "./hooks";
-import { askRecording, framesOf, testsOf } from "./recordings";
+import { askRecording, capturedRecording, framesOf, type RecordingFile, testsOf } from "./recordings";
 import { transitionKey } from "./Session";
 
 /** Milliseconds after an edit. By then the server has said whether it has errors. */
@@ -78,13 +79,18 @@ function useCharacter(): void {
 function useRecording(): void {
   const session = useSession();
   const path = useDebugger(({ source }) => (source.type === "recording" ? source.path : undefined));
+  const capture = useDebugger(({ source }) => (source.type === "recording" ? source.capture : undefined));
   const revision = useProject(({ files }) => files.get(path ?? "")?.revision);
   useEffect(() => {
     if (!path) return;
     let isCurrent = true;
-    const recording = { path };
-    (revision ? framesOf({ recording }) : Promise.reject(new Error(`There is no file at ${path}.`))).then(
-      (frames) =>
+    const load = async (): Promise<[RecordingFile, Frame[]]> => {
+      if (!capture && !revision) throw new Error(`There is no file at ${path}.`);
+      const recording = capture ? await capturedRecording(capture, path, session.document.path) : { path };
+      return [recording, await framesOf({ recording })];
+    };
+    load().then(
+      ([recording, frames]) =>
         isCurrent &&
         session.update({
           recording,
@@ -97,7 +103,7 @@ function useRecording(): void {
     return () => {
       isCurrent = false;
     };
-  }, [path, revision]);
+  }, [path, capture, revision]);
 }
 
 function useWhatIf(behaviour: string): void {

@@ -13,7 +13,9 @@ import { type Activity, activityOf, type Frame, indexAt, readFrame, type WeaponC
 import { askRecording, type RecordingFile, type Replay } from "./recordings";
 
 export type Target = { game: string; instance: string };
-export type Source = { type: "preview" } | ({ type: "game" } & Target) | { type: "recording"; path: string };
+/** A file of the project, or with `capture` that capture's recording of the character `path`. */
+type RecordingSource = { type: "recording"; path: string; capture?: string };
+export type Source = { type: "preview" } | ({ type: "game" } & Target) | RecordingSource;
 
 export interface DebuggerState {
   source: Source;
@@ -50,7 +52,7 @@ export interface DebuggerState {
 export const transitionKey = (from: string | null, index: number | undefined): string => `${from}\n${index}`;
 
 export function sourceOf(query: Record<string, string> | undefined): Source | undefined {
-  if (query?.recording) return { type: "recording", path: query.recording };
+  if (query?.recording) return { type: "recording", path: query.recording, capture: query.capture };
   return query?.game && query.instance ? { type: "game", game: query.game, instance: query.instance } : undefined;
 }
 
@@ -58,7 +60,11 @@ export function sourceOf(query: Record<string, string> | undefined): Source | un
 export function switchTo(session: Session, source: Source): void {
   session.open(source);
   const query = source.type === "game" ? { game: source.game, instance: source.instance } : undefined;
-  go(fileTab(session.document.path), source.type === "recording" ? { recording: source.path } : query);
+  const recording = source.type === "recording" && {
+    recording: source.path,
+    ...(source.capture && { capture: source.capture }),
+  };
+  go(fileTab(session.document.path), recording || query);
 }
 
 const POSE_KEY = "backlot.animator.3d";

@@ -43,6 +43,20 @@ export async function framesOf(replay: Replay, query?: object): Promise<Frame[]>
   );
 }
 
+/** One character of a capture, as a recording of `graph`. It may be saved as a test, so it loses the player's words. */
+export async function capturedRecording(id: string, instance: string, graph: string): Promise<RecordingFile> {
+  const path = "capture.recording";
+  const text = await body(
+    api.GET("/api/v1/projects/{project}/captures/{id}/recording", {
+      ...inProject({ id }, { instance }),
+      parseAs: "text",
+    }),
+  );
+  const fields = Object.entries({ graph, note: "", game: "", instance: "" });
+  const patch = fields.map(([key, value]) => ({ op: "add", path: `/${key}`, value }));
+  return { path, text: (await unsaved({ path, files: [{ path, text, patch }] })).texts[path] };
+}
+
 /** The results of a graph's tests, as it is saved. */
 export const testsOf = (graph: string): Promise<Schemas["TestRun"]> =>
   body(api.GET("/api/v1/projects/{project}/tests", inProject({}, { graph })));

@@ -11,7 +11,12 @@ import { Table } from "../ui/Table";
 import { showSecret } from "./secret";
 
 type Webhook = Schemas["Webhook"];
-const EVENTS = { commit: "Each commit", release: "Each release that is cut", channel: "Each move of a channel" };
+const EVENTS = {
+  commit: "Each commit",
+  release: "Each release that is cut",
+  channel: "Each move of a channel",
+  capture: "Each capture from a game",
+};
 const EVENT_NAMES = Object.keys(EVENTS) as Schemas["WebhookEvents"];
 const TONES = { pending: "warning", delivered: "good", failed: "error" };
 

@@ -1,6 +1,7 @@
 // The tabs that are not files, by their names in the address.
 import {
   BookOpen,
+  Bug,
   Gamepad2,
   History,
   House,
@@ -37,6 +38,7 @@ export const PAGES = new Map<string, Page>([
   ["problems", { title: "Problems", icon: TriangleAlert, view: lazy(() => import("./Problems")) }],
   ["history", { title: "History", icon: History, view: lazy(() => import("./History")) }],
   ["games", { title: "Games", icon: Gamepad2, view: lazy(() => import("./Games")) }],
+  ["captures", { title: "Captures", icon: Bug, view: lazy(() => import("./Captures")) }],
   ["releases", { title: "Releases", icon: Rocket, view: lazy(() => import("./Releases")) }],
   ["drafts", { title: "Drafts and locks", icon: Inbox, view: lazy(() => import("./Drafts")) }],
   ["people", { title: "People", icon: Users, view: lazy(() => import("./People")), isLow: true }],
