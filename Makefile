@@ -295,13 +295,39 @@ $(BUILD)/tidy/%.passed: % .clang-tidy Makefile
 
 -include $(shell find $(BUILD)/objects $(if $(filter tidy,$(MAKECMDGOALS)),$(BUILD)/tidy) -name '*.d' 2>/dev/null)
 
+# The runtime as WebAssembly. Every C file in api/engines/web is a part of it, and it exports what BL_FLAT marks.
+
+WASM := build/wasm/backlot.wasm
+WASM_CC ?= clang --target=wasm32-wasi
+WASM_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(call sources,$(RUNTIME_FOLDERS) api/engines/web))
+# What runs each frame is compiled for speed, and the rest for size.
+wasm_level = $(if $(filter core/animation/pose/% core/animation/animator/%,$(1)),-O2,-Os)
+
+.PHONY: wasm
+wasm:
+	@deploy/install-dependencies wasm
+	@$(AGAIN) $(WASM)
+
+build/wasm/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "compile $< to WebAssembly"
+	@$(WASM_CC) $(call flags,$<) $(call wasm_level,$<) -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext \
+		-DBL_API= -fvisibility=hidden -Wno-sign-conversion -MMD -MP -c $< -o $@
+
+# With the stack first, an overflow traps. Under 2 GiB, JavaScript reads no pointer as negative.
+$(WASM): $(WASM_OBJECTS)
+	@$(WASM_CC) -mexec-model=reactor $^ -o $@ \
+		-Wl,--export-dynamic,--strip-all,--compress-relocations,--stack-first,-z,stack-size=1048576,--max-memory=2147483648
+
+-include $(WASM_OBJECTS:.o=.d)
+
 # What the binary carries
 
 node_modules/.package-lock.json: package-lock.json
 	npm $(if $(wildcard node_modules),install --no-save,ci) --no-audit --no-fund
 	@touch $@
 
-build/web/index.html: node_modules/.package-lock.json $(shell find web -type f)
+build/web/index.html: node_modules/.package-lock.json $(WASM) $(shell find web api/engines/web/src -type f)
 	npx vite build web --logLevel warn
 
 EMBEDDED := $(shell find migrations examples/demo/project api/schemas api/*.yaml 2>/dev/null)

@@ -28,6 +28,7 @@ const LAYERS = [
   "api/wire",
   "api/link/network",
   "api/link",
+  "api/engines/web/flat",
   "api/hosts",
   "api/hosts/posix",
   "api/hosts/files",
@@ -84,7 +85,7 @@ function symbolsOf(files: string[]) {
   }));
 }
 
-const symbols = symbolsOf(sources.filter((file) => file.endsWith(".c")));
+const symbols = symbolsOf(sources.filter((file) => file.endsWith(".c") && !file.startsWith("api/engines/")));
 const definers = new Map(symbols.filter(({ isDefined }) => isDefined).map(({ name, file }) => [name, file]));
 const uses = symbols.filter(({ isDefined }) => !isDefined);
 

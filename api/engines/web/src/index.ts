@@ -1,0 +1,1 @@
+export { BacklotError, type Status } from "./runtime.js";
