@@ -8,6 +8,7 @@ enum {
     FINAL_BINARY = 0x82,
     FINAL_CLOSE = 0x88,
     FINAL_PING = 0x89,
+    FINAL_PONG = 0x8a,
     TWO_BYTE_LENGTH = 126,
     EIGHT_BYTE_LENGTH = 127,
     KEPT_WHEN_IDLE = 4096
@@ -82,13 +83,19 @@ void bl_outbox_take(bl_outbox *outbox, bl_buffer *out, size_t most) {
 }
 
 void bl_ping_frame_write(bl_buffer *out) {
-    const unsigned char frame[] = {FINAL_PING, 1, '?'}; /* libwebsockets 4.1 reports no pong that is empty. */
+    const unsigned char frame[] = {FINAL_PING, 0};
     bl_buffer_append(out, frame, sizeof frame);
 }
 
-void bl_close_frame_write(bl_buffer *out, int code, const char *reason) {
-    const unsigned char head[] = {FINAL_CLOSE, (unsigned char)(2 + strlen(reason)), (unsigned char)(code >> 8),
-                                  (unsigned char)code};
+void bl_pong_frame_write(bl_buffer *out, const char *bytes, size_t size) {
+    const unsigned char head[] = {FINAL_PONG, (unsigned char)size};
     bl_buffer_append(out, head, sizeof head);
+    bl_buffer_append(out, bytes, size);
+}
+
+void bl_close_frame_write(bl_buffer *out, int code, const char *reason) {
+    const unsigned char head[] = {FINAL_CLOSE, code ? (unsigned char)(2 + strlen(reason)) : 0,
+                                  (unsigned char)(code >> 8), (unsigned char)code};
+    bl_buffer_append(out, head, code ? sizeof head : 2);
     bl_buffer_add(out, reason);
 }

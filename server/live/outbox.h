@@ -34,7 +34,10 @@ void bl_outbox_take(bl_outbox *outbox, bl_buffer *out, size_t most);
 
 void bl_ping_frame_write(bl_buffer *out);
 
-/** Appends a close frame. `reason` has at most 123 bytes. */
+/** `bytes` are those of a ping, so at most 125. */
+void bl_pong_frame_write(bl_buffer *out, const char *bytes, size_t size);
+
+/** Appends a close frame. `reason` has at most 123 bytes, and is "" when `code` is 0, for none. */
 void bl_close_frame_write(bl_buffer *out, int code, const char *reason);
 
 #endif

@@ -1,7 +1,6 @@
 /*
- * Pinging, and closing those that don't answer. libwebsockets can do both, but keeps its timers in a sorted list, and
- * with 10,000 connections does little else but walk it. Here every connection waits equally long, so two queues stay in
- * order.
+ * Pinging, and closing those that don't answer. Every connection waits equally long, so two queues stay in order, and
+ * no connection needs a timer of its own.
  */
 #include "live/hub.h"
 

@@ -1,40 +1,44 @@
 /*
  * WebSockets on the HTTP port. Only this file sees libwebsockets on the server.
  *
- * libmicrohttpd has authenticated the request and sent the 101 by the time that a socket arrives here, but
- * libwebsockets can't take a socket whose handshake is over. So it adopts one end of a socket pair, with a made-up
- * request as the bytes already read, and answers into the pair. That is synchronous, and in the callback that ends it
- * the real socket is put in the pair's place with dup2(). Peeking at the first bytes instead fails when the upgrade
- * comes on a connection that has been kept alive.
+ * libmicrohttpd has authenticated the request and sent the 101 by the time that a socket arrives here. libwebsockets
+ * takes it as a raw socket, and polls, reads and times it. The frames are read by frame_reader.c, because version 4.1
+ * accepts unmasked ones, and drops the socket before it has sent the close frame for any other fault.
  */
 #include "net/websockets.h"
 
 #include "base/limits.h"
+#include "base/text.h"
+#include "net/frame_reader.h"
 #include "support/log.h"
 
-#include <fcntl.h>
+#include <errno.h>
 #include <libwebsockets.h>
 #include <netinet/tcp.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 #include <uv.h>
 
-/* Every connection has a buffer of READ_SIZE, and in time its pages are all touched. */
-enum { READ_SIZE = 16 << 10, WRITE_SIZE = 256 << 10, CLOSE_SECONDS = 2, STOP_MILLISECONDS = 500 };
+enum { READ_SIZE = 16 << 10, CLOSE_SECONDS = 2, STOP_MILLISECONDS = 500 };
 
 typedef struct connection {
     bl_peer peer; /**< First, so that a pointer to the peer is one to its connection. */
     struct lws *socket;
-    bl_buffer inbox; /**< The fragments so far. */
+    bl_frame_reader reader;
+    bl_buffer unread; /**< What had come when the hub stopped reading. */
+    bl_buffer inbox;  /**< The parts of a message so far. */
+    bl_buffer pong;   /**< The frame that answers the newest ping. */
+    bl_buffer unsent; /**< The rest of a write that the socket had no room for. */
+    bool is_paused, must_resume;
     bool is_discarding;
     bool has_sent_close;
     bool is_closing; /**< The client has sent its close frame. */
+    bool has_failed; /**< The client broke the protocol, so the rest of what it sends can't be read. */
     bool is_due;     /**< It is in the list `due`. */
     TAILQ_ENTRY(connection) due_link;
     bl_job adoption;
-    int descriptor; /**< Until libwebsockets has the socket. */
+    int descriptor;
     void (*release)(void *handle);
     void *handle;
 } connection;
@@ -48,7 +52,7 @@ struct bl_sockets {
     struct lws_context *context;
     struct lws_vhost *host;
     struct lws_protocols protocols[2];
-    connection *adopting;
+    connection *adopting; /**< NULL again once libwebsockets has said that it has the socket. */
     bl_buffer output;
 };
 
@@ -62,51 +66,70 @@ static void wake(bl_peer *peer) {
         lws_set_timeout(c->socket, PENDING_TIMEOUT_USER_OK, CLOSE_SECONDS);
 }
 
+/** Reading goes on at the end of the loop's iteration, so that no message is handled inside the caller. */
 static void set_reading(bl_peer *peer, bool is_reading) {
-    lws_rx_flow_control(((connection *)peer)->socket, is_reading);
+    connection *c = (connection *)peer;
+    c->must_resume = c->is_paused && is_reading;
+    c->is_paused |= !is_reading;
+    if (c->must_resume)
+        wake(peer);
+    else if (!is_reading)
+        lws_rx_flow_control(c->socket, false);
 }
 
 static void discard(connection *c) {
-    if (!c->socket)
-        close(c->descriptor);
     c->release(c->handle);
+    bl_frame_reader_free(&c->reader);
+    bl_buffer_free(&c->unread);
     bl_buffer_free(&c->inbox);
+    bl_buffer_free(&c->pong);
+    bl_buffer_free(&c->unsent);
     free(c);
 }
 
-static int establish(bl_sockets *sockets, struct lws *socket) {
+static void establish(bl_sockets *sockets, struct lws *socket) {
     connection *c = sockets->adopting;
     int on = 1;
-    if (!c || dup3(c->descriptor, lws_get_socket_fd(socket), O_CLOEXEC) < 0)
-        return -1;
     setsockopt(c->descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-    close(c->descriptor);
     sockets->adopting = NULL;
     c->socket = socket;
     lws_set_opaque_user_data(socket, c);
     bl_hub_add(sockets->hub, &c->peer);
     bl_peer_note_alive(&c->peer, uv_now(sockets->loop));
-    return 0;
 }
 
-static void receive(bl_sockets *sockets, connection *c, const char *bytes, size_t size) {
-    bool is_last = lws_is_final_fragment(c->socket);
+static void fail(connection *c, int close_code, const char *reason) {
+    c->has_failed = true;
+    bl_peer_close(&c->peer, close_code, reason);
+}
+
+static void take_message(connection *c, const char *bytes, size_t size, bool is_binary) {
+    if (is_binary)
+        bl_hub_receive_binary(&c->peer, bytes, size);
+    else if (bl_utf8_is_valid(bytes, size))
+        bl_hub_receive(&c->peer, bytes, size);
+    else
+        fail(c, BL_CLOSE_BAD_TEXT, "A text message must be UTF-8.");
+}
+
+static void receive(bl_sockets *sockets, connection *c, const bl_frame_event *part) {
+    const char *bytes = part->bytes;
+    size_t size = part->size;
+    bool is_last = part->is_last;
     size_t most = sockets->hub->limits.message;
-    void (*take)(bl_peer *, const char *, size_t) =
-        lws_frame_is_binary(c->socket) ? bl_hub_receive_binary : bl_hub_receive;
-    if (!c->is_discarding && c->inbox.size + size + lws_remaining_packet_payload(c->socket) > most) {
+    if (!c->is_discarding && c->inbox.size + size + part->remaining > most) {
         bl_peer_send_error(&c->peer, "limit", "This message is larger than the message limit of %s (max-message).",
                            bl_size_describe(most).text);
         c->is_discarding = true;
     }
     if (!c->is_discarding && is_last && !c->inbox.size) {
-        take(&c->peer, bytes, size);
+        take_message(c, bytes, size, part->is_binary);
     } else if (!c->is_discarding) {
         bl_buffer_append(&c->inbox, bytes, size);
         if (c->inbox.failed)
             bl_peer_close_for_memory(&c->peer);
         else if (is_last)
-            take(&c->peer, c->inbox.bytes, c->inbox.size);
+            take_message(c, c->inbox.bytes, c->inbox.size, part->is_binary);
     }
     if (is_last) {
         bl_buffer_free(&c->inbox);
@@ -114,29 +137,97 @@ static void receive(bl_sockets *sockets, connection *c, const char *bytes, size_
     }
 }
 
+static void take_event(bl_sockets *sockets, connection *c, const bl_frame_event *event) {
+    if (event->type == BL_FRAME_PART) {
+        receive(sockets, c, event);
+    } else if (event->type == BL_FRAME_PING) {
+        bl_buffer_clear(&c->pong);
+        bl_pong_frame_write(&c->pong, event->bytes, event->size);
+        if (!c->peer.close_reason)
+            wake(&c->peer);
+    } else if (event->type == BL_FRAME_PONG) {
+        bl_peer_note_alive(&c->peer, uv_now(sockets->loop));
+    } else if (event->type == BL_FRAME_CLOSE) {
+        c->is_closing = true;
+        bl_peer_close(&c->peer, event->close_code, "");
+        wake(&c->peer);
+    } else {
+        fail(c, event->close_code, event->bytes);
+    }
+}
+
+static void read_frames(bl_sockets *sockets, connection *c, const char *bytes, size_t size) {
+    bl_frame_reader *reader = &c->reader;
+    reader->input = bytes;
+    reader->input_size = size;
+    for (bl_frame_event event;
+         !c->is_paused && !c->is_closing && !c->has_failed && (event = bl_frame_reader_next(reader)).type;)
+        take_event(sockets, c, &event);
+    if (c->is_paused && reader->input_size)
+        bl_buffer_append(&c->unread, reader->input, reader->input_size);
+    if (c->unread.failed)
+        fail(c, BL_CLOSE_INTERNAL, "The server is out of memory.");
+}
+
+static void resume(bl_sockets *sockets, connection *c) {
+    bl_buffer unread = c->unread;
+    c->unread = (bl_buffer){0};
+    c->is_paused = c->must_resume = false;
+    read_frames(sockets, c, unread.bytes, unread.size);
+    bl_buffer_free(&unread);
+    if (!c->is_paused)
+        lws_rx_flow_control(c->socket, true);
+}
+
 /**
- * One write a call. It is whole frames, since libwebsockets may put a pong between two writes.
- *
- * The close frame is ours too: on libuv, version 4.1 drops the socket before it has sent that of lws_close_reason().
- * The connection then ends with the client's answer, or else at the timeout that wake() has set.
+ * Keeps what the socket has no room for. lws_write() would too, but a raw socket is then not read until that has gone,
+ * and the loop spins on it meanwhile.
  */
-static int transmit(bl_sockets *sockets, connection *c) {
+static bool send_bytes(connection *c, const bl_buffer *bytes) {
+    ssize_t sent = bytes->size ? send(c->descriptor, bytes->bytes, bytes->size, MSG_NOSIGNAL | MSG_DONTWAIT) : 0;
+    if (sent < 0 && errno != EAGAIN && errno != EINTR)
+        return false;
+    size_t gone = sent < 0 ? 0 : (size_t)sent;
+    if (gone == bytes->size)
+        bl_buffer_free(&c->unsent);
+    else if (bytes == &c->unsent)
+        bl_buffer_consume(&c->unsent, gone);
+    else
+        bl_buffer_append(&c->unsent, bytes->bytes + gone, bytes->size - gone);
+    return !c->unsent.failed;
+}
+
+/** Fills `out` with whole frames. Returns true when more are waiting. */
+static bool next_frames(connection *c, bl_buffer *out) {
     bl_peer *peer = &c->peer;
-    if (c->has_sent_close)
-        return 0;
-    bl_buffer *out = &sockets->output;
     bl_buffer_clear(out);
-    bl_buffer_extend(out, LWS_PRE);
-    bool flushes_first = peer->close_code == BL_CLOSE_GOING_AWAY && bl_outbox_size(&peer->outbox);
+    if (c->has_sent_close)
+        return false;
+    if (c->pong.size)
+        bl_buffer_append(out, c->pong.bytes, c->pong.size);
+    bl_buffer_free(&c->pong);
+    bool flushes_first = peer->close_code == BL_CLOSE_GOING_AWAY && !c->is_closing && bl_outbox_size(&peer->outbox);
     c->has_sent_close = peer->close_reason && !flushes_first;
     if (c->has_sent_close)
         bl_close_frame_write(out, peer->close_code, peer->close_reason);
-    bool has_more = !c->has_sent_close && (bl_peer_next_output(peer, out) || peer->close_reason);
-    if (out->failed || (out->size > LWS_PRE && lws_write(c->socket, (unsigned char *)out->bytes + LWS_PRE,
-                                                         out->size - LWS_PRE, LWS_WRITE_RAW) < 0))
+    return !c->has_sent_close && (bl_peer_next_output(peer, out) || peer->close_reason);
+}
+
+/**
+ * One write a call. Returns -1 when the connection is over: both sides have sent a close frame, or the write failed.
+ * A client that doesn't answer ours is dropped at the timeout that wake() has set.
+ */
+static int transmit(bl_sockets *sockets, connection *c) {
+    bl_buffer *out = c->unsent.size ? &c->unsent : &sockets->output;
+    bool has_more = c->unsent.size || next_frames(c, out);
+    if (out->failed || !send_bytes(c, out))
         return -1;
-    if (has_more)
+    if (has_more || c->unsent.size)
         lws_callback_on_writable(c->socket);
+    else if (c->has_sent_close && c->is_closing)
+        return -1;
+    else if (c->has_sent_close && c->has_failed)
+        shutdown(c->descriptor, SHUT_WR); /* Closing with input unread would reset it, and could lose the frame. */
     return 0;
 }
 
@@ -147,7 +238,9 @@ static int transmit(bl_sockets *sockets, connection *c) {
 static void end_iteration(uv_prepare_t *iteration_end) {
     bl_sockets *sockets = iteration_end->data;
     for (connection *c; (c = TAILQ_FIRST(&sockets->due)) != NULL;) {
-        bool must_wait = c->peer.close_reason || c->is_closing || lws_partial_buffered(c->socket);
+        while (c->must_resume)
+            resume(sockets, c);
+        bool must_wait = c->peer.close_reason || c->unsent.size;
         if (!must_wait && transmit(sockets, c) < 0)
             bl_peer_close(&c->peer, BL_CLOSE_INTERNAL, "A write failed.");
         bl_peer_end_iteration(&c->peer);
@@ -165,19 +258,13 @@ static int on_socket(struct lws *socket, enum lws_callback_reasons reason, void 
         return 0;
     bl_sockets *sockets = lws_context_user(lws_get_context(socket));
     connection *c = lws_get_opaque_user_data(socket);
-    if (reason == LWS_CALLBACK_ESTABLISHED)
-        return establish(sockets, socket);
-    if (c && reason == LWS_CALLBACK_SERVER_WRITEABLE)
+    if (reason == LWS_CALLBACK_RAW_ADOPT)
+        establish(sockets, socket);
+    if (c && reason == LWS_CALLBACK_RAW_WRITEABLE)
         return transmit(sockets, c);
-    if (c && reason == LWS_CALLBACK_WS_PEER_INITIATED_CLOSE) {
-        c->is_closing = true;
-        return c->has_sent_close ? -1 : 0; /* An answer to our close needs none. */
-    }
-    if (c && reason == LWS_CALLBACK_RECEIVE)
-        receive(sockets, c, bytes, size);
-    if (c && reason == LWS_CALLBACK_RECEIVE_PONG)
-        bl_peer_note_alive(&c->peer, uv_now(sockets->loop));
-    if (c && reason == LWS_CALLBACK_CLOSED) {
+    if (c && reason == LWS_CALLBACK_RAW_RX)
+        read_frames(sockets, c, bytes, size);
+    if (c && reason == LWS_CALLBACK_RAW_CLOSE) {
         lws_set_opaque_user_data(socket, NULL);
         bl_hub_remove(&c->peer);
         if (c->is_due)
@@ -190,16 +277,12 @@ static int on_socket(struct lws *socket, enum lws_callback_reasons reason, void 
 }
 
 static void adopt(void *context) {
-    static const char request[] = "GET / HTTP/1.1\r\nHost: backlot\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-                                  "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n";
     connection *c = context;
     bl_sockets *sockets = c->peer.hub->sockets;
-    int pair[2];
     sockets->adopting = c;
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, pair) == 0) {
-        lws_adopt_socket_vhost_readbuf(sockets->host, pair[0], request, sizeof request - 1);
-        close(pair[1]);
-    }
+    /* libwebsockets closes the descriptor, also when it fails. */
+    lws_adopt_descriptor_vhost(sockets->host, LWS_ADOPT_SOCKET, (lws_sock_file_fd_type){.sockfd = c->descriptor},
+                               BL_LIVE_PROTOCOL, NULL);
     if (sockets->adopting) {
         bl_log("A live connection could not be taken over.");
         discard(c);
@@ -220,8 +303,10 @@ void bl_sockets_hand_over(bl_live *live, int socket, const bl_identity *identity
                       .descriptor = socket,
                       .release = release,
                       .handle = handle};
-    if (!bl_live_post(live, &c->adoption))
+    if (!bl_frame_reader_start(&c->reader) || !bl_live_post(live, &c->adoption)) {
+        close(socket);
         discard(c);
+    }
 }
 
 static void stop_loop(uv_timer_t *timer) {
@@ -237,24 +322,19 @@ void bl_sockets_stop(bl_sockets *sockets) {
 
 static void log_line(int level, const char *line) {
     (void)level;
-    /* Version 4.1 notes each adoption at the level of an error. */
-    if (!strstr(line, "adopt_socket_readbuf: calling service"))
-        bl_log("libwebsockets: %s", line);
+    bl_log("libwebsockets: %s", line);
 }
 
 /** The loop is libuv's, since poll() costs milliseconds an iteration once there are thousands of idle sockets. */
 static bool create_context(bl_sockets *sockets) {
-    static const lws_retry_bo_t no_pings = {0}; /* See pings.c. */
     void *loops[] = {sockets->loop};
-    sockets->protocols[0] =
-        (struct lws_protocols){BL_LIVE_PROTOCOL, on_socket, .rx_buffer_size = READ_SIZE, .tx_packet_size = WRITE_SIZE};
+    sockets->protocols[0] = (struct lws_protocols){BL_LIVE_PROTOCOL, on_socket};
     struct lws_context_creation_info info = {.port = CONTEXT_PORT_NO_LISTEN_SERVER,
                                              .protocols = sockets->protocols,
                                              .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
                                              .foreign_loops = loops,
                                              .pcontext = &sockets->context,
                                              .pt_serv_buf_size = READ_SIZE,
-                                             .retry_and_idle_policy = &no_pings,
                                              .user = sockets};
     lws_set_log_level(LLL_ERR, log_line);
     sockets->context = lws_create_context(&info);

@@ -110,7 +110,8 @@ test("a file links only to what is above it", () => {
 test.each([
   [/^sqlite3/, ["server/store"]],
   [/^(microhttpd|libwebsockets|uv\.h|openssl\/ssl)/, ["server/net"]],
-  [/^(curl|wslay)/, ["api/hosts/posix", "server/webhooks"]],
+  [/^curl/, ["api/hosts/posix", "server/webhooks"]],
+  [/^wslay/, ["api/hosts/posix", "server/net"]],
 ])("%s is seen only in %j", (pattern, folders) => {
   const seers = includes.filter(({ name }) => pattern.test(name)).map(({ file }) => dirname(file));
   expect([...new Set(seers)].sort()).toEqual(folders);
