@@ -11,7 +11,7 @@ info:
     Every `GET` also answers `HEAD`. A failure is a `Problem`, and changes nothing. Replies may gain fields, while a
     request with an unknown field is refused. The WebSocket's messages are in `asyncapi.yaml`. Any route may answer 429
     with `Retry-After`: see the response `TooManyRequests`. Any route of a project takes the parameter `Known`, and may
-    then answer 412.
+    then answer 412. Any body with a `Content-Encoding` gets 415.
   license: { name: MIT, identifier: MIT }
 servers:
   - url: /
@@ -260,16 +260,31 @@ paths:
         - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/IfNoneMatch"
         - $ref: "#/components/parameters/Channel"
+        - { name: Range, in: header, description: One range of bytes., schema: { type: string } }
+        - name: If-Range
+          in: header
+          description: An ETag. If the file has another, it comes whole.
+          schema: { type: string }
       responses:
         "200":
           description: The media type follows the extension. Pages and scripts are served as plain text.
           headers: { ETag: { $ref: "#/components/headers/ETag" } }
+          content: { "*/*": {} }
+        "206":
+          description: The range that was asked for.
+          headers:
+            ETag: { $ref: "#/components/headers/ETag" }
+            Content-Range: { required: true, schema: { type: string } }
           content: { "*/*": {} }
         "304": { $ref: "#/components/responses/NotModified" }
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "416":
+          description: The range starts past the end of the file.
+          headers: { Content-Range: { required: true, schema: { type: string } } }
+          content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
     put:
@@ -287,7 +302,7 @@ paths:
         - $ref: "#/components/parameters/AllowErrors"
       requestBody:
         required: true
-        content: { "*/*": {} }
+        content: { application/octet-stream: { schema: { type: string, format: binary } } }
       responses:
         "200": { $ref: "#/components/responses/Changed" }
         "201": { $ref: "#/components/responses/Created" }
@@ -298,6 +313,7 @@ paths:
         "409": { $ref: "#/components/responses/Conflict" }
         "412": { $ref: "#/components/responses/Stale" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "415": { $ref: "#/components/responses/UnknownType" }
         "422": { $ref: "#/components/responses/Refused" }
         "428": { $ref: "#/components/responses/NeedsIfMatch" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
@@ -1820,7 +1836,7 @@ paths:
       description: Only this project can use it. It is dropped after a day if no commit has.
       requestBody:
         required: true
-        content: { "*/*": {} }
+        content: { application/octet-stream: { schema: { type: string, format: binary } } }
       responses:
         "200":
           description: The project had it already.
@@ -1833,6 +1849,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "415": { $ref: "#/components/responses/UnknownType" }
         "422": { $ref: "#/components/responses/Refused" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
@@ -3114,7 +3131,7 @@ components:
       description: The body is over a limit, which the detail names.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     UnknownType:
-      description: The media type is neither form of patch.
+      description: The body is compressed or a form, or its media type is neither form of patch.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     Refused:
       description: The document or the request has errors, or asks for more work than a limit allows.

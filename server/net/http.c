@@ -166,7 +166,8 @@ static enum MHD_Result begin(exchange *x) {
     bool has_body = length > 0 || bl_request_header(request, "Transfer-Encoding");
     bool is_within_limits = bl_connection_limits_check(x->http->limits, slot_of(x->connection), request);
     x->is_plain_read = is_within_limits && !has_body && strcmp(request->method, "GET") == 0;
-    if (is_within_limits && (x->is_plain_read || (admit(x) && bl_body_fits(request, (size_t)length))))
+    if (is_within_limits &&
+        (x->is_plain_read || (admit(x) && bl_body_is_plain(request) && bl_body_fits(request, (size_t)length))))
         return MHD_YES;
     x->left_body_unread = has_body;
     return x->left_body_unread ? send_reply(x) : MHD_YES;

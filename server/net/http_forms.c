@@ -11,12 +11,14 @@ enum { STREAM_BLOCK = 64 << 10, LONGEST_KEPT_HEAD = 2048 };
 typedef struct stream {
     bl_store *store;
     int64_t blob;
+    size_t start;
     int64_t number;
     bl_buffer chunk;
 } stream;
 
 static ssize_t read_stream(void *context, uint64_t position, char *out, size_t room) {
     stream *s = context;
+    position += s->start;
     int64_t number = (int64_t)(position / BL_CHUNK_SIZE);
     size_t offset = position % BL_CHUNK_SIZE;
     if (number != s->number) {
@@ -40,11 +42,11 @@ static void free_stream(void *context) {
     free(s);
 }
 
-static struct MHD_Response *stream_response(bl_store *store, const bl_content *content) {
+static struct MHD_Response *stream_response(bl_store *store, const bl_content *content, size_t start) {
     stream *s = malloc(sizeof *s);
     if (!s)
         return NULL;
-    *s = (stream){store, content->blob, -1};
+    *s = (stream){store, content->blob, start, -1};
     struct MHD_Response *response =
         MHD_create_response_from_callback(content->size, STREAM_BLOCK, read_stream, s, free_stream);
     if (!response)
@@ -65,7 +67,7 @@ struct MHD_Response *bl_response_create(bl_store *store, const bl_reply *reply, 
     if (reply->content.file > 0)
         return file_response(&reply->content);
     if (reply->content.blob)
-        return stream_response(store, &reply->content);
+        return stream_response(store, &reply->content, reply->offset);
     if (is_kept)
         return MHD_create_response_from_buffer(reply->text.size, reply->text.bytes, MHD_RESPMEM_MUST_COPY);
     const char *bytes = reply->content.bytes ? reply->content.bytes : bl_buffer_text(&reply->text);

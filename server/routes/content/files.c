@@ -33,10 +33,12 @@ void bl_get_file(bl_request *request) {
     bl_stored_file file;
     if (!bl_request_check_path(request, request->rest) || !bl_request_state(request, &at))
         return;
-    if (bl_db_find_file(bl_request_db(request), at, request->rest, &request->arena, &file))
-        bl_reply_file(request, &file, NULL);
-    else
+    if (!bl_db_find_file(bl_request_db(request), at, request->rest, &request->arena, &file)) {
         refuse_missing(request);
+        return;
+    }
+    bl_reply_file(request, &file, NULL);
+    bl_reply_range(request, bl_etag(request, &file));
 }
 
 static void change_file(bl_request *request, bl_change *change) {

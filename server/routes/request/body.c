@@ -4,9 +4,34 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 enum { SMALL_BODY = 64 << 10, LARGE_DOCUMENT = 256 << 10 };
+
+static bool has_other_value(const bl_request *request, const char *header, const char *plain) {
+    const char *value = bl_request_header(request, header);
+    return value && *value && strcasecmp(value, plain) != 0;
+}
+
+bool bl_body_is_plain(bl_request *request) {
+    static const char form[] = "multipart/form-data";
+    const char *type = bl_request_header(request, "Content-Type");
+    if (request->route->body == BL_BODY_NONE)
+        return true;
+    if (bl_request_header(request, "Content-Range"))
+        return bl_reply_problem(request, 400, "bad-request", "A write takes no Content-Range. Send the whole content.");
+    if (has_other_value(request, "Transfer-Encoding", "chunked"))
+        return bl_reply_problem(request, 400, "bad-request", "The only Transfer-Encoding is \"chunked\".");
+    if (has_other_value(request, "Content-Encoding", "identity")) {
+        bl_reply_problem(request, 415, "unknown-encoding", "A body takes no Content-Encoding. Send it uncompressed.");
+        bl_reply_header(request, "Accept-Encoding", "identity");
+        return false;
+    }
+    return request->route->body != BL_BODY_FILE || !type || strncasecmp(type, form, sizeof form - 1) != 0 ||
+           bl_reply_problem(request, 415, "unknown-encoding",
+                            "The body must be the file itself, not a form. With curl, use --data-binary @FILE.");
+}
 
 bool bl_body_fits(bl_request *request, size_t size) {
     const bl_limits *limits = &request->server->limits;

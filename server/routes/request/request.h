@@ -54,6 +54,7 @@ typedef struct bl_reply {
     int header_count;
     bl_buffer text;
     bl_content content; /**< In place of `text`: bytes that outlive the request, or a blob to stream. */
+    size_t offset;      /**< Where in a blob its `size` bytes start. */
     bool upgrades;      /**< The connection becomes a live one. */
     bool is_repeatable; /**< It is `text`, and follows from nothing but the request and the store. */
 } bl_reply;
@@ -147,6 +148,8 @@ const char *bl_read_state_name(bl_reader *reader, const bl_json_value *value);
 
 /* body.c. Those that return false have replied. */
 
+/** False when the request's head says that the body is a part of the content, or the content in a wrapping. */
+bool bl_body_is_plain(bl_request *request);
 bool bl_body_fits(bl_request *request, size_t size);
 /** Where to run the request, once its body is in. */
 bl_pool bl_body_pool(const bl_request *request);
@@ -182,6 +185,11 @@ bool bl_reply_diagnostics(bl_request *request, int status, const char *code, bl_
 
 bool bl_reply_fault(bl_request *request, const bl_store_fault *fault);
 bool bl_reply_no_memory(bl_request *request);
+
+/* ranges.c */
+
+/** Narrows a 200, whose body is `text` or a blob, to what the request's `Range` asks for. */
+void bl_reply_range(bl_request *request, const char *etag);
 
 /* pages.c */
 

@@ -60,7 +60,8 @@ export function checkReply(method: string, target: string, reply: Reply) {
   const path = target.split("?")[0];
   const operation = operations.find((each) => each.method === method.replace("HEAD", "GET") && each.pattern.test(path));
   const ifKnown = /[?&]known=/.test(target) && { 412: openapi.components.responses.Stale };
-  const responses = { 429: TooManyRequests, ...ifKnown, ...(operation?.responses ?? NO_SUCH_ROUTE) };
+  const ifEncoded = reply.json?.code === "unknown-encoding" && { 415: openapi.components.responses.UnknownType };
+  const responses = { 429: TooManyRequests, ...ifKnown, ...ifEncoded, ...(operation?.responses ?? NO_SUCH_ROUTE) };
   const response = follow(openapi, responses[reply.status] ?? responses[`${Math.floor(reply.status / 100)}XX`]);
   if (!response) throw new Error(`${what} is not described: ${excerpt(reply.text)}`);
   for (const [name, header] of Object.entries(response.headers ?? {}))
