@@ -32,6 +32,9 @@ bool bl_folder_list(const char *folder, void (*visit)(void *context, const char 
 /** Makes a folder and those above it, unless they are there. */
 bool bl_make_folders(const char *folder);
 
+/** Gives a file another name in place of any that has it, and returns once that is on disk. */
+bool bl_file_rename(const char *from, const char *to);
+
 /** Opens a file for reading. */
 FILE *bl_file_open(const char *path);
 

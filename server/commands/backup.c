@@ -101,7 +101,9 @@ static int back_up(const bl_arguments *arguments, bl_arena *arena) {
     }
     if (check_database(arena, path, name) != BL_EXIT_DONE)
         return bl_complain("The copy is kept as %s.", path);
-    return rename(path, name) == 0 ? BL_EXIT_DONE : bl_complain("%s can't be renamed: %s.", path, strerror(errno));
+    return bl_file_rename(path, name)
+               ? BL_EXIT_DONE
+               : bl_complain("%s can't be safely renamed to %s: %s.", path, name, strerror(errno));
 }
 
 static int restore(const bl_arguments *arguments, bl_arena *arena) {

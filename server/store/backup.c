@@ -159,14 +159,6 @@ static void clear(bl_arena *arena, const char *folder) {
     rmdir(folder);
 }
 
-static bool move_in(const char *from, const char *to, const char *folder) {
-    int handle = rename(from, to) == 0 ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-    bool is_moved = handle >= 0 && fsync(handle) == 0;
-    if (handle >= 0)
-        close(handle);
-    return is_moved;
-}
-
 bool bl_backup_restore(bl_restoration *restoration, bl_store_fault *fault) {
     bl_arena *arena = restoration->integrity.arena;
     const char *folder = restoration->folder, *staging = bl_arena_print(arena, "%s/restoring", folder);
@@ -187,7 +179,7 @@ bool bl_backup_restore(bl_restoration *restoration, bl_store_fault *fault) {
     else if (mkdir(staging, 0700) != 0)
         refuse_file(fault, staging, "made");
     else if (prepare(restoration, staging, staged, fault))
-        is_restored = move_in(staged, database, folder) || refuse_file(fault, database, "written");
+        is_restored = bl_file_rename(staged, database) || refuse_file(fault, database, "written");
     clear(arena, staging);
     close(lock);
     return is_restored;

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -57,13 +58,37 @@ static bool fail_with(int cause) {
     return false;
 }
 
+static void close_keeping_cause(int descriptor) {
+    int cause = errno;
+    if (descriptor >= 0)
+        close(descriptor);
+    errno = cause;
+}
+
+/** Flushes the folder that holds `path`, which makes a new name there outlive a power cut. */
+static bool flush_name(const char *path) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    /* EINVAL is from a file system that has no such flush. */
+    bool is_flushed = folder >= 0 && (fsync(folder) == 0 || errno == EINVAL);
+    close_keeping_cause(folder);
+    return is_flushed;
+}
+
+bool bl_file_rename(const char *from, const char *to) {
+    return rename(from, to) == 0 && flush_name(to);
+}
+
 bool bl_make_folders(const char *folder) {
     char path[PATH_MAX];
     if (snprintf(path, sizeof path, "%s/", folder) >= (int)sizeof path)
         return fail_with(ENAMETOOLONG);
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        if (mkdir(path, 0777) == 0)
+            flush_name(path);
+        else if (errno != EEXIST)
             return false;
         *slash = '/';
     }
@@ -76,13 +101,6 @@ FILE *bl_sink_open(void) {
 
 FILE *bl_file_open(const char *path) {
     return fopen(path, "rbe");
-}
-
-static void close_keeping_cause(int descriptor) {
-    int cause = errno;
-    if (descriptor >= 0)
-        close(descriptor);
-    errno = cause;
 }
 
 static bool is_link(int folder, const char *name) {
@@ -99,8 +117,8 @@ static int open_parent(const char *root, const char **path, bool makes_folders) 
     for (const char *slash; folder >= 0 && (slash = strchr(*path, '/')) != NULL; *path = slash + 1) {
         char name[NAME_MAX + 2];
         snprintf(name, sizeof name, "%.*s", (int)(slash - *path), *path);
-        if (makes_folders)
-            mkdirat(folder, name, 0777);
+        if (makes_folders && mkdirat(folder, name, 0777) == 0)
+            fsync(folder);
         int inner = is_link(folder, name) ? -1 : openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
         close_keeping_cause(folder);
         folder = inner;
@@ -144,6 +162,10 @@ bool bl_file_move_beneath(const char *root, const char *from, const char *to) {
     int source = open_parent(root, &from, false), target = source < 0 ? -1 : open_parent(root, &to, true);
     bool is_moved = target >= 0 && (!is_taken(source, from, target, to) || fail_with(EEXIST)) &&
                     renameat(source, from, target, to) == 0;
+    if (is_moved) {
+        fsync(target);
+        fsync(source);
+    }
     close_keeping_cause(source);
     close_keeping_cause(target);
     return is_moved;
