@@ -14,6 +14,8 @@
 #define SECONDS_A_PICTURE 0.04
 /* After this long without news of a sort, no more is taken to be on its way. */
 #define QUIET_SECONDS 0.25
+/* How long --do waits for an instance, unless --seconds bounds the run. */
+#define PATIENCE_SECONDS 10
 
 typedef struct debugger {
     bl_remote *remote;
@@ -29,6 +31,7 @@ typedef struct debugger {
     bool said_waiting, said_lost;
     double frame_time;   /**< When the last frame came. */
     double settled_time; /**< When the instances that are being listed should all have come; 0 if none are. */
+    double absent_time;  /**< Since when commands have waited for an instance; 0 if they do not. */
     const char *fault;   /**< Ends the run. */
     bool is_done;
 } debugger;
@@ -174,6 +177,22 @@ static void run_commands(debugger *d) {
     d->is_done |= console->wants_to_quit || (d->ends_with_script && bl_console_is_idle(console));
 }
 
+/** The instance may never have come, or have left, or the server may have gone. */
+static void give_up_if_absent(debugger *d, double now) {
+    const bl_console *console = &d->console;
+    if (!d->ends_with_script || d->model.watched || console->request[0] || now < console->wake_time)
+        d->absent_time = 0;
+    else if (d->absent_time == 0)
+        d->absent_time = now;
+    if (d->absent_time == 0 || now < d->absent_time + PATIENCE_SECONDS)
+        return;
+    bl_buffer awaited = {0};
+    bl_debug_write_awaited(&d->model, &awaited);
+    d->fault = bl_arena_print(&d->remote->arena, "Gave up after waiting %d s for %s. --seconds sets another limit.",
+                              PATIENCE_SECONDS, d->model.is_connected ? bl_buffer_text(&awaited) : "the server");
+    bl_buffer_free(&awaited);
+}
+
 static void update(debugger *d) {
     double now = bl_clock();
     if (d->settled_time > 0 && now >= d->settled_time)
@@ -183,6 +202,8 @@ static void update(debugger *d) {
     for (bl_debug_action action; d->has_dashboard && (action = bl_dashboard_action(&d->dashboard)) != BL_ACTION_NONE;)
         act(d, action);
     run_commands(d);
+    if (!d->is_done)
+        give_up_if_absent(d, now);
     if (d->has_dashboard)
         bl_dashboard_draw(&d->dashboard, &d->model);
     /* A reader such as `head` has had enough. */
