@@ -10,8 +10,8 @@ const STEP_SECONDS = 1 / 30;
 
 /** @type {WebSocket} */
 let socket;
-/** What a new connection resumes from. @type {{since?: number, epoch?: string}} */
-const known = {};
+/** The commit that a new connection resumes from. @type {string | undefined} */
+let known;
 let isWatched = false;
 let step = 0;
 
@@ -22,8 +22,7 @@ const send = (message) => socket.send(JSON.stringify(message));
 function receive(message) {
   switch (message.type) {
     case "welcome":
-      known.since ??= message.seq;
-      known.epoch = message.epoch;
+      known ??= message.commit;
       console.log(`playing as ${message.id}`);
       // The server forgets a game with its connection, so each one starts by saying what is there.
       send({ type: "instance.added", instance: "hero", graph: "walker" });
@@ -40,7 +39,7 @@ function receive(message) {
     case "reset":
       // A real game would GET each changed file here, or after a reset compare the manifest with what it has.
       for (const { op, path } of message.changes ?? []) console.log(`${message.seq}: ${op} ${path}`);
-      known.since = message.seq;
+      known = message.commit;
       send({ type: "applied", seq: message.seq });
       break;
     case "debugger.attached":
@@ -54,7 +53,7 @@ function receive(message) {
 
 function connect() {
   socket = new WebSocket(`${BACKLOT_URL.replace(/^http/, "ws")}/api/v1/live`, "backlot.v1", { headers });
-  socket.on("open", () => send({ type: "hello", role: "game", project, name: "Tiny game", ...known }));
+  socket.on("open", () => send({ type: "hello", role: "game", project, name: "Tiny game", known }));
   socket.on("message", (data) => receive(JSON.parse(data.toString())));
   socket.on("error", (error) => console.error(error.message));
   socket.on("close", () => {

@@ -108,8 +108,9 @@ static bool add_headers(bl_attempt *call, const char *secret, const char *payloa
 bool bl_attempt_start(bl_attempt *call, const bl_webhook *webhook, const bl_delivery *delivery, const char *epoch,
                       const char *networks) {
     CURL *curl = curl_easy_init();
-    *call = (bl_attempt){curl, .networks = networks,
-                         .delivery = {delivery->id, delivery->webhook, .attempts = delivery->attempts}};
+    *call = (bl_attempt){
+        curl, .networks = networks,
+        .delivery = {delivery->id, delivery->webhook, .created = delivery->created, .attempts = delivery->attempts}};
     /* With no proxy and no redirects, the address that open_socket() sees is the one that gets the request. */
     bool is_ready = curl && add_headers(call, webhook->secret, delivery->payload, epoch) &&
                     curl_easy_setopt(curl, CURLOPT_URL, webhook->url) == CURLE_OK &&

@@ -1,6 +1,7 @@
 // Documents against the real server. There is no live connection, so each test says when a commit is heard of.
 import { beforeEach, expect, test, vi } from "vitest";
 import { ADMIN_TOKEN, useDaemon } from "../../../tests/api/support";
+import { coldCopy, putBack } from "../../../tests/api/support/copies";
 
 const daemon = useDaemon();
 const storage = new Map<string, string>();
@@ -194,14 +195,32 @@ test("edits to a long text whose revision has been pruned go on the newest", asy
   expect((await open()).get("")).toEqual(arsenal({ damage: 11, weaponSpeed: 6 }));
 });
 
-test("work from before a backup was restored is not taken for an edit of that history's revision", async () => {
+test("work on a revision that a rollback lost is not taken for an edit of the one that has its number", async () => {
+  const copy = await coldCopy(daemon);
   await project.store({ [MAIN]: arsenal({ weaponSpeed: 6 }) });
-  await loadFiles();
-  const before = new Document(MAIN, "arsenals");
-  await before.follow();
-  const { epoch } = useProject.getState();
-  useProject.setState({ epoch: "another" });
+  const before = await open();
   before.set("/AXE/damage", 11);
-  useProject.setState({ epoch });
-  expect(clashesOf(await open())).toEqual(["/AXE/damage"]);
+  await putBack(daemon, copy);
+  await project.store({ [MAIN]: arsenal({ weaponSpeed: 7 }) });
+  await expect(before.save()).rejects.toThrow(/not in this project's history/);
+  expect(await stored()).toEqual(arsenal({ weaponSpeed: 7 }));
+
+  const reload = vi.fn();
+  vi.stubGlobal("location", { reload });
+  await expect(loadFiles()).rejects.toThrow();
+  expect(reload).toHaveBeenCalledOnce();
+  useProject.setState({ isLoaded: false });
+  expect(clashesOf(await open())).toEqual(["/AXE/damage", "/AXE/weaponSpeed"]);
+});
+
+test.each([
+  ["its epoch", true, undefined],
+  ["another epoch", false, ["/AXE/damage"]],
+])("work that was stored with no commit, but with %s, comes back", async (_, isSame, clashes) => {
+  (await open()).set("/AXE/damage", 11);
+  const epoch = isSame ? useProject.getState().epoch : "another";
+  for (const [key, record] of storage)
+    storage.set(key, JSON.stringify({ ...JSON.parse(record), commit: undefined, epoch }));
+  const document = await open();
+  expect([document.get("/AXE/damage"), clashesOf(document)]).toEqual([11, clashes]);
 });

@@ -3,7 +3,7 @@ import { type Draft as Mutable, produce } from "immer";
 import { createStore } from "zustand";
 import { type Diagnostic, isRefusal, type Kind, type Schemas } from "../api/client";
 import { sidePathOf } from "../project/paths";
-import { loadFiles, readText, useProject } from "../project/project";
+import { loadFiles, noteCommit, readText, useProject } from "../project/project";
 import { messageOf, tell } from "../ui/attempt";
 import { type Json, valueAt, withValue } from "./json";
 import {
@@ -349,6 +349,7 @@ export class Document {
     const files = await this.unsavedFiles(sent);
     const result = await commitFiles(this.path, files, options);
     this.savedAt = result.seq;
+    noteCommit(result);
     for (const name of PART_NAMES) {
       const change = result.changes.find(({ path }) => path === this.paths[name]);
       const text = files.find(({ path }) => path === this.paths[name])?.text ?? "";

@@ -1,7 +1,7 @@
 // Unsaved work, kept in the browser after each edit so that it survives a reload, a crash or a lost connection.
 import { isRefusal } from "../api/client";
 import { sidePathOf } from "../project/paths";
-import { type FileEntry, useProject } from "../project/project";
+import { type FileEntry, hasCommit, useProject } from "../project/project";
 import { ownName } from "../session/session";
 import { remember } from "../ui/remember";
 import { type Part, partOf, patchOf } from "./part";
@@ -9,7 +9,9 @@ import { applyPatch, type Operation } from "./patch";
 
 interface StoredWork {
   schemaVersion: "1.0";
-  /** The history that `revision` is in. A restored backup starts another. */
+  /** A commit at which `revision` was known. Without it, the revision's number may now mean another text. */
+  commit?: string;
+  /** Stands in for `commit` in work that was stored before commits had ids. */
   epoch?: string;
   revision: number;
   /** Left out for a long text that the server has. */
@@ -28,15 +30,19 @@ export const hasUnsavedWork = ({ path, kind }: FileEntry): boolean =>
 /** One file's entry in localStorage. All windows share it, so each overwrites only what it stored or restored. */
 export class WorkStorage {
   private own?: string;
+  /** Its `commit` stays while the revision does, so that windows with the same work make the same record. */
+  private base?: Pick<StoredWork, "revision" | "commit">;
 
   constructor(private readonly path: string) {}
 
   /** Returns false when the browser has no room, or other work is there. */
   keep(part: Part, saved: Part): boolean {
     const isOnServer = part.text.length > LONG_TEXT && part.revision === saved.revision && part.text === saved.text;
+    if (this.base?.revision !== part.revision)
+      this.base = { revision: part.revision, commit: useProject.getState().known?.commit };
     const record = JSON.stringify({
       schemaVersion: "1.0",
-      epoch: useProject.getState().epoch,
+      commit: this.base.commit,
       revision: part.revision,
       text: isOnServer ? undefined : part.text,
       patch: patchOf(part),
@@ -59,13 +65,15 @@ export class WorkStorage {
     const kept: StoredWork = JSON.parse(record);
     const part = await startOf(kept, saved, textAt);
     this.own = record;
+    if (kept.commit && part.revision && part.revision === kept.revision) this.base = kept;
     return part.parsed === undefined ? part : { ...part, value: applyPatch(part.parsed, kept.patch) };
   }
 }
 
 /** The text that the stored edits apply to. If the browser and history have both lost it, the newest is used. */
 async function startOf(kept: StoredWork, saved: Part, textAt: (revision: number) => Promise<string>): Promise<Part> {
-  const revision = kept.epoch === useProject.getState().epoch ? kept.revision : 0;
+  const isSameHistory = kept.commit ? await hasCommit(kept.commit) : kept.epoch === useProject.getState().epoch;
+  const revision = isSameHistory ? kept.revision : 0;
   if (kept.text !== undefined) return partOf(kept.text, revision);
   if (revision === 0 || revision === saved.revision) return saved;
   return textAt(revision).then(

@@ -1,7 +1,17 @@
 // The open project's files and problems, kept current by the live connection. A page has one project for its life.
 import { useMemo } from "react";
 import { create } from "zustand";
-import { api, body, type Diagnostic, encodePath, everyItem, type Kind, request, type Schemas } from "../api/client";
+import {
+  api,
+  body,
+  type Diagnostic,
+  encodePath,
+  everyItem,
+  isRefusal,
+  type Kind,
+  request,
+  type Schemas,
+} from "../api/client";
 import { connect, type MessageOf, onMessage, useConnection } from "../api/live";
 import { checkSession, ownName } from "../session/session";
 import { messageOf } from "../ui/attempt";
@@ -15,6 +25,10 @@ interface Project {
   isLoaded: boolean;
   fault?: string;
   seq: number;
+  /** The id of the commit `seq`. */
+  commit?: string;
+  /** The newest commit that anything in the page comes from, which after a save may be past `commit`. */
+  known?: { seq: number; commit: string };
   epoch?: string;
   files: ReadonlyMap<string, FileEntry>;
   problems: Diagnostic[];
@@ -47,12 +61,39 @@ export function usePaths(test: (path: string, file: FileEntry) => boolean): stri
   );
 }
 
+/** Call it with each commit whose revisions the page takes in. */
+export function noteCommit({ seq, commit }: { seq: number; commit: string }): void {
+  const { known, isLoaded } = useProject.getState();
+  if (!known || !isLoaded || seq > known.seq) useProject.setState({ known: { seq, commit } });
+}
+
+/**
+ * A server that is put back to an earlier state gives old revision numbers to other content. It refuses a request with
+ * this query then, so the page never reads or writes by a number whose meaning has changed.
+ */
+function knownQuery(): { known?: string } {
+  const { known, isLoaded } = useProject.getState();
+  return known && isLoaded ? { known: known.commit } : {};
+}
+
+/** Whether the project's history has this commit. */
+export const hasCommit = (known: string): Promise<boolean> =>
+  api.GET("/api/v1/projects/{project}", inProject({}, { known })).then(
+    () => true,
+    (fault) => (isRefusal(fault, "other-history") ? false : Promise.reject(fault)),
+  );
+
 /** The options of a request to one of the project's routes. */
 export function inProject<const Path = object, const Query = undefined>(
   path?: Path,
   query?: Query,
 ): { params: { path: Path & { project: string }; query: Query } } {
-  return { params: { path: { ...(path as Path), project: useProject.getState().id }, query: query as Query } };
+  return {
+    params: {
+      path: { ...(path as Path), project: useProject.getState().id },
+      query: { ...knownQuery(), ...query } as Query,
+    },
+  };
 }
 
 export const projectUrl = (route: string): string => `/api/v1/projects/${useProject.getState().id}/${route}`;
@@ -60,8 +101,9 @@ export const fileUrl = (path: string): string => projectUrl(`files/${encodePath(
 
 /** A file's text at a commit. A document in an old encoding or a legacy form comes converted. */
 export async function readText(path: string, at: number, kind: Kind | null): Promise<string> {
-  const route = `${kind}/${encodeURIComponent(stemOf(path))}?${new URLSearchParams({ path, at: String(at) })}`;
-  const bytes = await (await request(kind ? projectUrl(route) : `${fileUrl(path)}?at=${at}`)).arrayBuffer();
+  const url = kind ? projectUrl(`${kind}/${encodeURIComponent(stemOf(path))}`) : fileUrl(path);
+  const query = new URLSearchParams({ ...(kind && { path }), at: String(at), ...knownQuery() });
+  const bytes = await (await request(`${url}?${query}`)).arrayBuffer();
   try {
     return new TextDecoder("utf-8", { ignoreBOM: true, fatal: true }).decode(bytes);
   } catch {
@@ -100,12 +142,16 @@ const loadProblems = coalesce(async () => {
 
 /** Resolves once the list of files has every commit made before the call. */
 export const loadFiles = coalesce(async () => {
-  const { items, seq, epoch } = await body(api.GET("/api/v1/projects/{project}/manifest", inProject()));
-  const known = useProject.getState();
-  // A restored backup is another history, in which nothing that the page holds is sure.
-  if (known.epoch && known.epoch !== epoch) location.reload();
-  else if (seq > known.seq || !known.isLoaded)
-    useProject.setState({ seq, epoch, files: new Map(items.map((file) => [file.path, file])), isLoaded: true });
+  const manifest = await body(api.GET("/api/v1/projects/{project}/manifest", inProject())).catch((fault) => {
+    // In another history nothing that the page holds is sure. Unsaved work comes back from the browser's storage.
+    if (isRefusal(fault, "other-history")) location.reload();
+    throw fault;
+  });
+  const { items, seq, commit, epoch } = manifest;
+  const before = useProject.getState();
+  noteCommit(manifest);
+  if (seq > before.seq || !before.isLoaded)
+    useProject.setState({ seq, commit, epoch, files: new Map(items.map((file) => [file.path, file])), isLoaded: true });
 });
 
 /** Failures are ignored: the next commit, or the `welcome` after a reconnection, loads the same data again. */
@@ -113,15 +159,21 @@ function refresh(...jobs: (() => Promise<void>)[]): void {
   for (const job of jobs) job().catch(() => undefined);
 }
 
-function applyCommit({ seq, changes }: MessageOf<"commit">): void {
+/** The commit that the live connection has come to. The next one can be applied only to that. */
+let heard: string | undefined;
+
+function applyCommit({ seq, commit, changes }: MessageOf<"commit">): void {
   const known = useProject.getState();
+  const isNext = heard === known.commit;
+  heard = commit;
   const isPlain = changes.every(({ path, op }) => op === "delete" || known.files.get(path)?.draft === undefined);
-  if (seq === known.seq + 1 && isPlain && changes.every((change) => !("draft" in change))) {
+  if (isNext && isPlain && changes.every((change) => !("draft" in change))) {
     const files = new Map(known.files);
     for (const { path, op, kind, sha256, size = 0 } of changes)
       if (op === "delete") files.delete(path);
       else files.set(path, { path, kind, size, revision: seq, sha256: sha256 ?? "" });
-    useProject.setState({ seq, files });
+    noteCommit({ seq, commit });
+    useProject.setState({ seq, commit, files });
   } else if (seq > known.seq) refresh(loadFiles);
   refresh(loadProblems);
 }
@@ -136,12 +188,16 @@ export async function openProject(id: string): Promise<void> {
     return;
   }
   onMessage("commit", applyCommit);
-  onMessage("reset", () => refresh(loadFiles, loadProblems));
-  onMessage("welcome", ({ seq, epoch }) => {
-    const known = useProject.getState();
+  onMessage("reset", ({ commit }) => {
+    heard = commit;
+    refresh(loadFiles, loadProblems);
+  });
+  onMessage("welcome", ({ commit }) => {
+    const before = useProject.getState();
+    heard = commit;
     // A change of role ends the connection, so it is noticed here.
     if (useConnection.getState().isLost) refresh(loadRole);
-    if (seq !== known.seq || epoch !== known.epoch) refresh(loadFiles);
+    if (commit !== before.commit || commit !== before.known?.commit) refresh(loadFiles);
     refresh(loadProblems, loadLocks);
   });
   // Locks are not announced, and they expire.
