@@ -462,11 +462,12 @@ paths:
       requestBody:
         required: true
         content:
-          application/json-patch+json: { schema: { $ref: "#/components/schemas/JsonPatch" } }
-          application/merge-patch+json: { schema: { $ref: "#/components/schemas/MergePatch" } }
+          # Generated clients send the first type, and this one fits both forms.
           application/json:
             schema:
               oneOf: [{ $ref: "#/components/schemas/JsonPatch" }, { $ref: "#/components/schemas/MergePatch" }]
+          application/json-patch+json: { schema: { $ref: "#/components/schemas/JsonPatch" } }
+          application/merge-patch+json: { schema: { $ref: "#/components/schemas/MergePatch" } }
       responses:
         "200": { $ref: "#/components/responses/Changed" }
         "400": { $ref: "#/components/responses/BadRequest" }
