@@ -96,8 +96,8 @@ bl_commit_outcome bl_commit_changes(bl_committer *committer, bl_commit_request *
 /** The same, but a change that is stale is first merged with the file as it is now. */
 bl_commit_outcome bl_commit_merging(bl_committer *committer, bl_commit_request *request);
 
-/** Turns one change into its merge, and adds its conflicts to `request`. False when its base is not in history. */
-bool bl_change_merge(bl_committer *committer, bl_db *db, bl_commit_request *request, bl_change *change);
+/** Turns each change into its merge, and adds the conflicts to `request`. False when a base is not in history. */
+bool bl_changes_merge(bl_committer *committer, bl_db *db, bl_commit_request *request);
 
 /** The index of a file's mutex in `file_mutexes`. */
 int bl_file_mutex_index(int64_t project, const char *path);

@@ -1,8 +1,7 @@
 /* Commits whose stale changes are merged with what others did meanwhile. */
-#include "base/path.h"
 #include "commits/commit.h"
+#include "commits/merge_checks.h"
 #include "project/versions.h"
-#include "project/view.h"
 
 #include <string.h>
 
@@ -28,35 +27,15 @@ static void note_conflicts(bl_commit_request *request, const bl_merge *merge) {
     }
 }
 
-typedef struct side_file {
-    bl_committer *committer;
-    bl_db *db;
-    const bl_commit_request *request;
-    const char *path;
-} side_file;
-
-static const char *find_side_error(void *context, bl_version text) {
-    const side_file *side = context;
-    bl_arena *arena = side->request->arena;
-    bl_content content = bl_content_of(text.bytes, text.size);
-    bl_view view;
-    bl_view_start(&view, side->committer->projects, side->db,
-                  (bl_project_state){side->request->project, .is_head = true}, arena);
-    bl_view_change(&view, side->path, &content, NULL);
-    bl_examined examined = bl_view_examine(&view, side->path);
-    const bl_diagnostic *error = examined.document ? bl_diagnostics_first(examined.json, BL_ERROR) : NULL;
-    const char *message = error ? bl_arena_print(arena, "%s", error->message) : NULL;
-    bl_document_destroy(examined.document);
-    return message;
-}
-
-bool bl_change_merge(bl_committer *committer, bl_db *db, bl_commit_request *request, bl_change *change) {
+/** Returns false when its base is not in history. With a `fault`, the merge is a conflict for that reason. */
+static bool merge_change(bl_committer *committer, bl_db *db, bl_commit_request *request, bl_change *change,
+                         const char *fault) {
     bl_arena *arena = request->arena;
     const char *path = change->path;
     bl_stored_file base, *theirs = &change->before;
     bl_content mine = change->deletes ? (bl_content){0} : change->content;
     bl_db_find_file(db, (bl_project_state){request->project, .is_head = true}, path, arena, theirs);
-    if (change->if_revision == BL_ANY_REVISION || change->if_revision == theirs->revision)
+    if (change->if_revision == BL_ANY_REVISION || (change->if_revision == theirs->revision && !fault))
         return true;
     if (!bl_revision_find(db, request->project, path, change->if_revision, arena, &base)) {
         request->reason = bl_arena_print(arena, "\"%.200s\" has no revision %lld to merge from. Read it again.", path,
@@ -68,11 +47,9 @@ bool bl_change_merge(bl_committer *committer, bl_db *db, bl_commit_request *requ
     if (!change->deletes && !mine.bytes && !mine.file && !bl_db_find_content(db, request->project, &mine))
         return true;
     const bl_limits *limits = &committer->projects->limits;
-    bl_merge_options options = {path, change->kind ? change->kind : bl_kind_named(theirs->kind), *limits,
-                                request->resolve, request->prefer};
-    side_file side = {committer, db, request, path};
-    options.find_error = bl_path_is_side_file(path) ? find_side_error : NULL;
-    options.context = &side;
+    bl_merge_options options = {
+        path, change->kind ? change->kind : bl_kind_named(theirs->kind), *limits, request->resolve, request->prefer,
+        fault};
     bl_merge merge;
     if (!bl_merge_versions(arena, bl_version_load(db, arena, limits, path, &base.content),
                            bl_version_load(db, arena, limits, path, &mine),
@@ -88,11 +65,28 @@ bool bl_change_merge(bl_committer *committer, bl_db *db, bl_commit_request *requ
     return true;
 }
 
+bool bl_changes_merge(bl_committer *committer, bl_db *db, bl_commit_request *request) {
+    int count = request->change_count;
+    bl_change *as_sent = bl_arena_take(request->arena, (size_t)count, sizeof *as_sent);
+    for (int i = 0; as_sent && i < count; i++) {
+        as_sent[i] = request->changes[i];
+        if (!merge_change(committer, db, request, &request->changes[i], NULL))
+            return false;
+    }
+    const char **faults =
+        as_sent && !request->conflict_count ? bl_merge_check(committer->projects, db, request, as_sent) : NULL;
+    for (int i = 0; faults && i < count; i++) {
+        if (faults[i]) {
+            request->changes[i] = as_sent[i];
+            merge_change(committer, db, request, &request->changes[i], faults[i]);
+        }
+    }
+    return true;
+}
+
 static bl_commit_outcome merge_all(bl_committer *committer, bl_commit_request *request) {
     bl_db *db = bl_store_begin_read(committer->store);
-    bool has_bases = true;
-    for (int i = 0; i < request->change_count && has_bases; i++)
-        has_bases = bl_change_merge(committer, db, request, &request->changes[i]);
+    bool has_bases = bl_changes_merge(committer, db, request);
     if (!bl_store_end_read(db, &request->fault))
         return BL_COMMIT_FAILED;
     if (request->arena->failed) {

@@ -10,6 +10,7 @@ typedef struct sample {
     const char *what, *path;
     bool is_play;
     int step; /**< Each side changes one item in this many. */
+    bool has_one_clip;
     bl_buffer texts[3];
 } sample;
 
@@ -22,7 +23,7 @@ static void write_version(sample *s, int side) {
         if (s->is_play)
             bl_buffer_print(
                 out, "{\"action\": \"animate\", \"actor\": \"a\", \"clip\": \"c%d\", \"start\": %d, \"duration\": %d}",
-                i, 3 * i + mine, 1 + theirs);
+                s->has_one_clip ? 0 : i, 3 * i + mine, 1 + theirs);
         else
             bl_buffer_print(out, "\"%d\": {\"name\": \"model %d\", \"mass\": %d, \"drag\": %d}", i, i, 1 + mine,
                             1 + theirs);
@@ -55,6 +56,7 @@ int main(void) {
         {"merge / read: 5,000 models, one changed on both sides", "models.json", false, ITEMS},
         {"merge / read: 5,000 models, all changed on both sides", "models.json", false, 1},
         {"merge / read: 5,000 cues, all moved and all resized", "play.json", true, 1},
+        {"merge / read: 5,000 cues of one clip, all moved and all resized", "play.json", true, 1, true},
     };
     for (int i = 0; i < BL_COUNT(samples); i++) {
         for (int side = 0; side < 3; side++)

@@ -137,8 +137,114 @@ TEST(knows_a_cue_that_was_moved_in_time) {
                  "cue animate al 3: start");
 }
 
-TEST(merges_vectors_by_place_and_other_json_by_ids) {
-    assert_clean(merged("x.json", "{'v': [1, 1, 1]}", "{'v': [2, 1, 1]}", "{'v': [1, 1, 2]}"), "{'v': [2, 1, 2]}");
+#define LINE(start, text, more) "{'action': 'speak', 'actor': 'al', 'start': " #start ", 'text': '" text "'" more "}"
+#define THREE(item, a, b, c, second) PLAY(item(a, "x", "") ", " item(b, "y", second) ", " item(c, "z", ""))
+#define WAVE(start, unused, more) CUE(start, "wave", more)
+
+TEST(follows_lines_that_were_shifted_onto_each_others_times) {
+    const char *base = THREE(LINE, 0, 2, 4, ""), *shifted = THREE(LINE, 2, 4, 6, "");
+    const char *longer = THREE(LINE, 0, 2, 4, ", 'duration': 1.5"), *both = THREE(LINE, 2, 4, 6, ", 'duration': 1.5");
+    assert_clean(merged("p.json", base, shifted, longer), both);
+    assert_clean(merged("p.json", base, longer, shifted), both);
+}
+
+TEST(tells_cues_of_one_clip_apart_only_when_times_and_order_agree) {
+    const char *base = THREE(WAVE, 0, 2, 4, ""), *longer = THREE(WAVE, 0, 2, 4, ", 'duration': 1");
+    assert_clean(merged("p.json", base, THREE(WAVE, 1, 3, 5, ""), longer), THREE(WAVE, 1, 3, 5, ", 'duration': 1"));
+    assert_clean(merged("p.json", base, THREE(WAVE, 0, 3, 4, ""), longer), THREE(WAVE, 0, 3, 4, ", 'duration': 1"));
+    assert_contains(
+        one_conflict(merged("p.json", base, THREE(WAVE, 2, 4, 6, ""), longer), "changed", "cue animate al 2")->message,
+        "is changed in their version, and may have been moved, renamed or replaced in yours");
+}
+
+TEST(follows_a_cue_with_no_name_that_keeps_its_time_or_its_numbers) {
+    const char *base = PLAY("{'action': 'move', 'actor': 'al', 'start': 1, 'duration': 2, 'to': {'x': 3}}, "
+                            "{'action': 'turn', 'actor': 'al', 'start': 4, 'duration': 5, 'heading': 90}");
+    const char *mine = replaced(replaced(base, "3}", "30}"), "4,", "40,");
+    const char *theirs = replaced(replaced(base, "1,", "10,"), "90", "180");
+    assert_clean(merged("p.json", base, mine, theirs), replaced(replaced(mine, "1,", "10,"), "90", "180"));
+}
+
+TEST(does_not_take_a_new_item_for_the_one_it_replaced) {
+    const char *base = "{'root': {'type': 'empty', 'events': [{'name': 'step', 'time': 0.25}]}}";
+    const char *replacement = replaced(base, "step", "land");
+    one_conflict(merged("a.graph", base, replacement, replaced(base, "0.25", "0.5")), "changed", "event land");
+    one_conflict(merged("a.graph", base, replacement, "{'root': {'type': 'empty', 'events': []}}"), "deleted",
+                 "event land");
+    base = PLAY(CUE(1, "wave", ""));
+    one_conflict(merged("p.json", base, PLAY(CUE(1, "bow", "")), PLAY(CUE(3, "wave", ""))), "changed",
+                 "cue animate al 1");
+}
+
+#define PLAYS(name, slot, more) "{'type': 'simple', 'name': '" name "', 'animations': [{'slot': '" slot "'}]" more "}"
+
+TEST(follows_a_rename_unless_a_new_item_has_taken_the_name) {
+    const char *base = MACHINE(PLAYS("walk", "w", "")), *once = MACHINE(PLAYS("walk", "w", ", 'loop': false"));
+    assert_clean(merged("a.graph", base, MACHINE(PLAYS("stroll", "w", "")), once),
+                 MACHINE(PLAYS("stroll", "w", ", 'loop': false")));
+    one_conflict(merged("a.graph", base, MACHINE(PLAYS("stroll", "w", "") ", " PLAYS("walk", "v", "")), once),
+                 "changed", "node walk");
+    one_conflict(merged("m.json", "{'1': {'mass': 5}, '2': {'mass': 1}}", "{'3': {'mass': 5}, '2': {'mass': 1}}",
+                        "{'2': {'mass': 1}}"),
+                 "deleted", "model 3");
+}
+
+TEST(does_not_mix_two_items_that_were_added_under_one_name) {
+    one_conflict(merged("a.graph", MACHINE(STATE("A", "")), MACHINE(STATE("A", "") ", " PLAYS("new", "jump", "")),
+                        MACHINE(STATE("A", "") ", " PLAYS("new", "swim", ""))),
+                 "changed", "node new");
+}
+
+TEST(clashes_over_a_name_that_one_side_removes_and_the_other_uses) {
+    static const struct {
+        const char *path, *base, *item, *before, *use, *name;
+    } rows[] = {
+        {"a.smweapon", "{'id': 'w', 'postures': [{'id': 'a', 'name': 'A'}, {'id': 'b', 'name': 'B'}]}",
+         ", {'id': 'b', 'name': 'B'}", "'postures'", "'defaultPostureId': 'b', ", "b"},
+        {"a.graph", "{'slots': ['a', 'b'], 'sets': [{'animations': {'a': 'x'}}], 'root': " PLAYS("r", "a", "") "}",
+         ", 'b'", "'a': 'x'", "'b': 'y', ", "b"},
+        {"a.graph", "{'sets': [{'animations': {'a': 'x', 'b': 'y'}}], 'root': " PLAYS("r", "a", "") "}", ", 'b': 'y'",
+         "{'slot'", "{'slot': 'b'}, ", "b"},
+        {"a.graph",
+         "{'inputs': [{'name': 'a'}, {'name': 'b'}], 'root': {'type': 'stateMachine', 'children': [" STATE("A",
+                                                                                                           "") "]}}",
+         ", {'name': 'b'}", "'type': 'empty'", "'condition': 'b > 1', ", "b"},
+        {"a.graph",
+         "{'masks': [{'name': 'b', 'bones': ['x']}], 'root': {'type': 'layers', 'children': [" STATE(
+             "A", "") ", " PLAYS("B", "s", "") "]}}",
+         "{'name': 'b', 'bones': ['x']}", "'type': 'simple'", "'mask': 'b', ", "b"},
+        {"p.json", "{'actors': [{'id': 'al'}, {'id': 'bo'}], 'timeline': [" CUE(1, "wave", "") "]}", ", {'id': 'bo'}",
+         "{'action'", "{'action': 'stop', 'actor': 'bo'}, ", "bo"},
+        {"w.backlot.json", "{'upgrades': [{'weapon': 'A'}, {'weapon': 'B'}]}", ", {'weapon': 'B'}", "'weapon': 'A'",
+         "'after': 'B', ", "B"},
+        {"m.backlot.json",
+         "{'surfaces': {'OAK': 'Wood', 'TIN': 'Metal'}, 'catalogue': {'1': {'spheres': [{'radius': 1}]}}}",
+         ", 'TIN': 'Metal'", "'radius'", "'surface': 'TIN', ", "TIN"},
+    };
+    EACH (row, rows) {
+        const char *without = replaced(row->base, row->item, "");
+        const char *using = replaced(row->base, row->before, text_of("%s%s", row->use, row->before));
+        assert_contains(one_conflict(merged(row->path, row->base, without, using), "invalid", row->path)->message,
+                        text_of("\"%s\"", row->name));
+        one_conflict(merged(row->path, row->base, using, without), "invalid", row->path);
+    }
+    const char *dangling = replaced(weapon, "'postures'", "'defaultPostureId': 'later', 'postures'");
+    assert_clean(merged("a.smweapon", weapon, dangling, replaced(weapon, "0.10", "7")),
+                 replaced(replaced(dangling, "0.10", "7"), ", 'postures'", ",\r\n\t'postures'"));
+}
+
+TEST(takes_a_list_of_numbers_as_one_value_unless_they_are_axes) {
+    one_conflict(merged("x.json", "{'q': [0, 0, 0, 1]}", "{'q': [1, 0, 0, 0]}", "{'q': [0, 1, 0, 0]}"), "changed", "q");
+    one_conflict(merged("x.json", "{'q': [false, false]}", "{'q': [true, false]}", "{'q': [false, true]}"), "changed",
+                 "q");
+    one_conflict(merged("x.json", "{'q': {'x': 0, 'y': 0, 'z': 0, 'w': 1}}", "{'q': {'x': 1, 'y': 0, 'z': 0, 'w': 0}}",
+                        "{'q': {'x': 0, 'y': 1, 'z': 0, 'w': 0}}"),
+                 "changed", "q");
+    const char *box = "{'1': {'shape': 'box', 'mass': 9, 'size': [1, 2, 3]}}", *wide = replaced(box, "[1", "[5");
+    assert_clean(merged("m.json", box, wide, replaced(box, "3]", "6]")), replaced(wide, "3]", "6]"));
+}
+
+TEST(merges_other_json_by_ids) {
     one_conflict(merged("x.json", "{'v': [1, 1]}", "{'v': [2, 1]}", "{'v': [1, 1, 2]}"), "changed", "v");
     one_conflict(merged("x.json", "[{'a': 1}]", "[{'a': 2}]", "[{'a': 3}]"), "changed", "[0]");
     assert_clean(merged("m.backlot.json", "{'t': [{'name': 'a', 'n': 1, 'm': 1}]}",
@@ -222,7 +328,15 @@ int main(void) {
         cmocka_unit_test(knows_a_model_by_its_id),
         cmocka_unit_test(takes_one_sides_order_and_clashes_over_two),
         cmocka_unit_test(knows_a_cue_that_was_moved_in_time),
-        cmocka_unit_test(merges_vectors_by_place_and_other_json_by_ids),
+        cmocka_unit_test(follows_lines_that_were_shifted_onto_each_others_times),
+        cmocka_unit_test(tells_cues_of_one_clip_apart_only_when_times_and_order_agree),
+        cmocka_unit_test(follows_a_cue_with_no_name_that_keeps_its_time_or_its_numbers),
+        cmocka_unit_test(does_not_take_a_new_item_for_the_one_it_replaced),
+        cmocka_unit_test(follows_a_rename_unless_a_new_item_has_taken_the_name),
+        cmocka_unit_test(does_not_mix_two_items_that_were_added_under_one_name),
+        cmocka_unit_test(clashes_over_a_name_that_one_side_removes_and_the_other_uses),
+        cmocka_unit_test(takes_a_list_of_numbers_as_one_value_unless_they_are_axes),
+        cmocka_unit_test(merges_other_json_by_ids),
         cmocka_unit_test(merges_a_legacy_weapon_with_one_that_was_converted),
         cmocka_unit_test(takes_other_files_only_whole),
         cmocka_unit_test(says_what_differs),

@@ -36,7 +36,7 @@ static const spelling spellings[] = {
     {"models.json", "{'100': {'mass': 1}@}", "'#': {'name': 'M#'@}", {"mass", "friction", "drag"}},
     {"weapons.json",
      "{'first': {'slotType': 'melee'}@}",
-     "'w#': {'slotType': 'melee'@}",
+     "'w#': {'name': 'W#', 'slotType': 'melee'@}",
      {"damage", "health", "ammoUse"}},
 };
 
@@ -104,12 +104,16 @@ static model edited(model m, uint64_t *seed, bool may_reorder) {
 }
 
 /** Returns false for a true clash. */
-static bool merge_models(const model *base, const model *mine, const model *theirs, model *out) {
+static bool merge_models(const spelling *s, const model *base, const model *mine, const model *theirs, model *out) {
     *out = *mine;
     for (int i = 0; i < ITEMS; i++) {
         out->has[i] = mine->has[i] != base->has[i] ? mine->has[i] : theirs->has[i];
         const model *keeper = mine->has[i] ? mine : theirs;
         if (!out->has[i] && keeper->has[i] && memcmp(keeper->fields[i], base->fields[i], sizeof base->fields[i]) != 0)
+            return false;
+        /* What both add to a list must be the same. Under one key of an object, their fields are put together. */
+        if (*s->item == '{' && !base->has[i] && mine->has[i] && theirs->has[i] &&
+            memcmp(mine->fields[i], theirs->fields[i], sizeof base->fields[i]) != 0)
             return false;
         for (int f = 0; f < FIELDS && out->has[i]; f++) {
             int was = base->fields[i][f], my = mine->fields[i][f], their = theirs->fields[i][f];
@@ -179,7 +183,7 @@ TEST(drops_no_change_and_clashes_only_where_the_model_does) {
         bool mine_reorders = choose(&seed, 2);
         model base = random_model(&seed), mine = edited(base, &seed, mine_reorders);
         model theirs = edited(base, &seed, !mine_reorders), expected;
-        bool is_clean = merge_models(&base, &mine, &theirs, &expected);
+        bool is_clean = merge_models(s, &base, &mine, &theirs, &expected);
         bl_version old = spell(s, &base, &seed), my = spell(s, &mine, &seed), their = spell(s, &theirs, &seed);
         bl_arena arena = {0};
         bl_merge merge = merged(&arena, s, old, my, their);

@@ -51,7 +51,7 @@ const char *bl_value_text(bl_arena *arena, bl_value value);
 /** The rule for a list or an object. Never NULL. */
 const bl_merge_rule *bl_rule_of(const bl_comparison *comparison, const bl_json_value *node);
 
-/** A list of numbers, whose items are known by their places. */
+/** A list of numbers. */
 bool bl_value_is_vector(bl_value value);
 
 /* pairs.c */
@@ -60,8 +60,9 @@ enum { BL_UNPAIRED = -1, BL_SET_ASIDE = -2 };
 
 typedef struct bl_item {
     bl_value value;
-    int partner;   /**< An index in the other list, or one of the above. */
-    bool is_guess; /**< It was paired by its position alone. */
+    int partner;    /**< An index in the other list, or one of the above. */
+    bool is_guess;  /**< It was paired by its position alone. */
+    bool is_unsure; /**< It may as well be another item than its partner, even if the two are equal. */
 } bl_item;
 
 typedef struct bl_items {

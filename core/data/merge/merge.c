@@ -1,6 +1,7 @@
 /* The merge of whole files, and its conflicts. */
 #include "base/limits.h"
 #include "data/documents/kind.h"
+#include "data/merge/faults.h"
 #include "data/merge/merger.h"
 #include "json/writer.h"
 
@@ -86,39 +87,31 @@ static void clash_whole(bl_merger *merger, const bl_version *versions, const bl_
                bl_merger_settle(merger, conflict, hash_of(versions[MINE]), hash_of(versions[THEIRS])));
 }
 
-static bool has_fault(const bl_document *document, const bl_diagnostic *fault) {
-    for (int i = 0; i < document->json.diagnostic_count; i++) {
-        const bl_diagnostic *other = &document->json.diagnostics[i];
-        if (strcmp(other->code, fault->code) == 0 && strcmp(other->message, fault->message) == 0)
-            return true;
-    }
-    return false;
+static void clash_as_invalid(bl_merger *merger, const bl_version *versions, const bl_parsed_version *parsed,
+                             const char *fault) {
+    clash_whole(merger, versions, parsed, "invalid",
+                bl_arena_print(
+                    merger->comparison.arena,
+                    "Each edit is sound, but together they are not. %s A choice takes that side's whole file.", fault));
 }
 
-/** An error that the merged text has and neither side had, or NULL. */
+/** What is wrong with the merged text and was not with either side's, or NULL. */
 static const char *new_fault(bl_merger *merger, const bl_kind *kind, const bl_parsed_version *parsed, bl_version text) {
     bl_arena *arena = merger->comparison.arena;
+    if (!merger->comparison.rules && !kind)
+        return NULL;
     bl_document_options options = {merger->options->path, kind, merger->options->limits, arena->allocator};
     bl_document *document = bl_document_read(text.bytes, text.size, &options);
     arena->failed |= !document;
-    const char *message = NULL;
-    for (int i = 0; document && i < document->json.diagnostic_count && !message; i++) {
-        const bl_diagnostic *fault = &document->json.diagnostics[i];
-        if (fault->severity == BL_ERROR && !has_fault(parsed[MINE].document, fault) &&
-            !has_fault(parsed[THEIRS].document, fault))
-            message = bl_arena_print(arena, "%s", fault->message);
-    }
+    if (!document)
+        return NULL;
+    const bl_json *merged = &document->json, *mine = &parsed[MINE].document->json,
+                  *theirs = &parsed[THEIRS].document->json;
+    const bl_diagnostic *fault = bl_new_fault(arena, merged, mine, theirs);
+    const char *message = fault ? bl_arena_print(arena, "%s", fault->message)
+                                : bl_new_dangling_name(&merger->comparison, merged->root, mine->root, theirs->root);
     bl_document_destroy(document);
     return message;
-}
-
-static const char *new_fault_among_others(const bl_merge_options *options, const bl_version *versions,
-                                          bl_version text) {
-    const char *fault = options->find_error ? options->find_error(options->context, text) : NULL;
-    for (int side = THEIRS; fault && side <= MINE; side++)
-        if (bl_text_equal(fault, options->find_error(options->context, versions[side])))
-            return NULL;
-    return fault;
 }
 
 static void merge_documents(bl_merger *merger, const bl_kind *kind, const bl_version *versions,
@@ -143,12 +136,9 @@ static void merge_documents(bl_merger *merger, const bl_kind *kind, const bl_ver
     merger->merge->result = text;
     if (fits && merger->merge->conflict_count)
         return;
-    const char *fault = !fits  ? "They are beyond the limits of a document."
-                        : kind ? new_fault(merger, kind, parsed, text)
-                               : new_fault_among_others(merger->options, versions, text);
+    const char *fault = fits ? new_fault(merger, kind, parsed, text) : "They are beyond the limits of a document.";
     if (fault)
-        clash_whole(merger, versions, parsed, "invalid",
-                    bl_arena_print(arena, "Each edit is sound, but together they are not. %s", fault));
+        clash_as_invalid(merger, versions, parsed, fault);
 }
 
 bool bl_merge_versions(bl_arena *arena, bl_version base, bl_version mine, bl_version theirs,
@@ -156,14 +146,16 @@ bool bl_merge_versions(bl_arena *arena, bl_version base, bl_version mine, bl_ver
     const bl_version versions[VERSIONS] = {theirs, mine, base};
     *merge = (bl_merge){0};
     bool mine_adds_nothing = bl_versions_equal(mine, base) || bl_versions_equal(mine, theirs);
-    if (mine_adds_nothing || bl_versions_equal(theirs, base)) {
+    if (mine_adds_nothing || (bl_versions_equal(theirs, base) && !options->fault)) {
         take_whole(merge, versions, mine_adds_nothing ? BL_THEIRS : BL_MINE);
         return true;
     }
     bl_parsed_version parsed[VERSIONS];
     const bl_kind *kind = bl_versions_parse(arena, options, versions, parsed, VERSIONS);
     bl_merger merger = {{arena, bl_rules_for(options->path, kind)}, options, merge};
-    if (!bl_version_exists(mine))
+    if (options->fault)
+        clash_as_invalid(&merger, versions, parsed, options->fault);
+    else if (!bl_version_exists(mine))
         clash_whole(&merger, versions, parsed, "deleted", "You deleted this file, and they changed it.");
     else if (!bl_version_exists(theirs))
         clash_whole(&merger, versions, parsed, "deleted", "You changed this file, and they deleted it.");

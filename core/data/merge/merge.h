@@ -27,9 +27,8 @@ typedef struct bl_merge_options {
     bl_limits limits;
     const char *resolve; /**< Settles conflicts by their ids: "ID:mine,ID:theirs". */
     bl_side prefer;      /**< Settles all others. */
-    /** For a file that can't be checked alone, as a side file can't. Gives a text's first error, or NULL. */
-    const char *(*find_error)(void *context, bl_version text);
-    void *context;
+    /** What the caller found wrong with the result of this merge, among the project's other files. It then clashes. */
+    const char *fault;
 } bl_merge_options;
 
 typedef struct bl_conflict {

@@ -4,8 +4,9 @@
 /** One item or member, as each version has it. */
 typedef struct entry {
     bl_three_values values;
-    int base_index; /**< -1 for one that was added. */
-    bool is_guess;
+    int base_index;     /**< -1 for one that was added. */
+    bool is_whole;      /**< It is not merged field by field, as the versions may be of different items. */
+    bool has_lookalike; /**< One side has it unchanged to all appearances, but that may be another item. */
     bl_edit *edit;      /**< What the result has; NULL when it is left out. */
     bool is_placed;     /**< It is in the list below. */
     struct entry *next; /**< In the result. */
@@ -34,7 +35,7 @@ static const char *subject(bl_merger *m, const char *label) {
     return *label ? label : m->options->path ? m->options->path : "The file";
 }
 
-static bl_side clash(bl_merger *m, bl_three_values v) {
+static bl_side clash(bl_merger *m, bl_three_values v, bool has_lookalike) {
     bl_arena *arena = m->comparison.arena;
     bl_value shown = v.mine.node ? v.mine : v.theirs;
     bl_conflict conflict = {.pointer = bl_json_pointer(arena, shown.node),
@@ -43,7 +44,12 @@ static bl_side clash(bl_merger *m, bl_three_values v) {
                             .base = bl_value_text(arena, v.base),
                             .mine = bl_value_text(arena, v.mine),
                             .theirs = bl_value_text(arena, v.theirs)};
-    if (v.mine.node && v.theirs.node)
+    if (has_lookalike)
+        conflict.message =
+            bl_arena_print(arena, "%s is %s in %s, and may have been moved, renamed or replaced in %s.", conflict.label,
+                           conflict.reason, bl_values_equal(v.mine, v.base) ? "their version" : "your version",
+                           bl_values_equal(v.mine, v.base) ? "yours" : "theirs");
+    else if (v.mine.node && v.theirs.node)
         conflict.message =
             bl_arena_print(arena, "%s is %s in your version and %s in theirs.", subject(m, conflict.label),
                            bl_value_brief(arena, v.mine), bl_value_brief(arena, v.theirs));
@@ -125,7 +131,7 @@ static void arrange(bl_edit *target, side leader, side other, bool leader_is_min
 /** An item that was paired by position alone with one that the other side deleted counts as added. */
 static void drop_idle_guesses(bl_items base, bl_items items, bl_items base_of_other) {
     for (int i = 0; i < base.count; i++)
-        if (base.at[i].is_guess && base_of_other.at[i].partner == BL_UNPAIRED)
+        if (base.at[i].is_guess && !base.at[i].is_unsure && base_of_other.at[i].partner == BL_UNPAIRED)
             items.at[base.at[i].partner] = (bl_item){items.at[base.at[i].partner].value, BL_UNPAIRED};
 }
 
@@ -134,9 +140,29 @@ static void join_base(bl_items items, entry *of_base, side s) {
     for (int i = 0; i < items.count; i++) {
         if (items.at[i].partner == BL_UNPAIRED)
             continue;
-        s.at[i] = &of_base[items.at[i].partner];
-        s.at[i]->is_guess |= items.at[i].is_guess;
+        entry *e = s.at[i] = &of_base[items.at[i].partner];
+        e->is_whole |= items.at[i].is_guess || items.at[i].is_unsure;
+        e->has_lookalike |= items.at[i].is_unsure && bl_values_equal(items.at[i].value, e->values.base);
         items.at[i].partner = BL_SET_ASIDE;
+    }
+}
+
+/** An object that both sides took from under its key, and that one has under a new key, was perhaps only renamed. */
+static void find_renamed_members(bl_arena *arena, entry *entries, int base_count, int count) {
+    bl_table gone = {arena};
+    for (int i = 0; i < count; i++) {
+        entry *e = &entries[i];
+        bl_three_values v = e->values;
+        bl_value only = v.base.node ? v.base : v.mine.node ? v.mine : v.theirs;
+        if (!!v.base.node + !!v.mine.node + !!v.theirs.node != 1 || !only.node->key ||
+            !bl_json_is(only.node, BL_JSON_OBJECT) || !only.node->first || (i >= base_count && !gone.count))
+            continue;
+        const char *content = bl_arena_print(arena, "%llx", (unsigned long long)bl_value_hash(only));
+        const entry *old = i < base_count ? bl_table_claim(&gone, content, e) : bl_table_get(&gone, content);
+        if (old && i >= base_count) {
+            e->values.base = old->values.base;
+            e->has_lookalike = true;
+        }
     }
 }
 
@@ -171,8 +197,18 @@ static bool line_up(bl_merger *m, bl_three_values v, side *my_side, side *their_
         if (!my_side->at[i])
             my_side->at[i] = mine.at[i].partner >= 0 ? their_side->at[mine.at[i].partner] : &entries[count++];
         my_side->at[i]->values.mine = mine.at[i].value;
+        /* Two items that were added under one name are two people's work, and a mix of them is nobody's. */
+        my_side->at[i]->is_whole |= mine.at[i].partner >= 0 && !mine.at[i].value.node->key;
     }
+    find_renamed_members(arena, entries, my_base.count, count);
     return !arena->failed;
+}
+
+static bl_edit *merge_entry(bl_merger *m, const entry *e, bl_edit *target) {
+    bl_three_values v = e->values;
+    if (!e->has_lookalike || bl_value_meaning(&m->comparison, v.mine) == bl_value_meaning(&m->comparison, v.theirs))
+        return merge_value(m, v, target, e->is_whole);
+    return clash(m, v, true) == BL_MINE ? take_mine(m, v.mine, target) : target;
 }
 
 static void merge_items(bl_merger *m, bl_three_values v, bl_edit *target) {
@@ -182,19 +218,35 @@ static void merge_items(bl_merger *m, bl_three_values v, bl_edit *target) {
         return;
     bl_edit *item = target->first;
     for (int i = 0; i < theirs.count; i++, item = item->next)
-        theirs.at[i]->edit = merge_value(m, theirs.at[i]->values, item, theirs.at[i]->is_guess);
+        theirs.at[i]->edit = merge_entry(m, theirs.at[i], item);
     for (int i = 0; i < mine.count; i++)
         if (!mine.at[i]->values.theirs.node)
-            mine.at[i]->edit = merge_value(m, mine.at[i]->values, NULL, true);
+            mine.at[i]->edit = merge_entry(m, mine.at[i], NULL);
     bool leader_is_mine = follows_my_order(m, v, mine, theirs);
     arrange(target, leader_is_mine ? mine : theirs, leader_is_mine ? theirs : mine, leader_is_mine);
 }
 
-static bool merges_by_parts(bl_three_values v) {
+/** A quaternion, a colour or a row of flags: its parts mean something only together, or by their places. */
+static bool is_tuple(const bl_json_value *node) {
+    if (bl_json_is(node, BL_JSON_OBJECT))
+        return bl_json_count(node) == 4 && bl_json_member(node, "x") && bl_json_member(node, "y") &&
+               bl_json_member(node, "z") && bl_json_member(node, "w");
+    BL_JSON_EACH (item, node)
+        if (bl_json_is(item, BL_JSON_NUMBER | BL_JSON_TRUE | BL_JSON_FALSE | BL_JSON_NULL))
+            return true;
+    return false;
+}
+
+static bool merges_by_parts(const bl_merger *m, bl_three_values v) {
     if (!bl_json_is(v.mine.node, BL_JSON_OBJECT | BL_JSON_ARRAY) || !bl_json_is(v.theirs.node, v.mine.node->type))
         return false;
-    if (!bl_value_is_vector(v.mine) && !bl_value_is_vector(v.theirs))
+    if (!is_tuple(v.mine.node) && !is_tuple(v.theirs.node))
         return true;
+    /* Where only one side changed it, going by parts keeps the spelling of the rest. */
+    bool has_one_author = bl_values_equal(v.theirs, v.base);
+    if (bl_json_is(v.mine.node, BL_JSON_OBJECT) ||
+        !(has_one_author || bl_rule_of(&m->comparison, v.mine.node)->has_axes))
+        return has_one_author && bl_json_is(v.mine.node, BL_JSON_OBJECT);
     int count = bl_json_count(v.base.node);
     return bl_value_is_vector(v.base) && bl_value_is_vector(v.mine) && bl_value_is_vector(v.theirs) &&
            bl_json_count(v.mine.node) == count && bl_json_count(v.theirs.node) == count;
@@ -212,7 +264,7 @@ static bool is_minted_twice(const bl_merger *m, bl_three_values v) {
 static bl_edit *merge_value(bl_merger *m, bl_three_values v, bl_edit *target, bool is_whole) {
     if (bl_values_equal(v.mine, v.base) || bl_values_equal(v.mine, v.theirs))
         return target;
-    if (!is_whole && target && merges_by_parts(v)) {
+    if (!is_whole && target && merges_by_parts(m, v)) {
         if (!bl_json_is(v.base.node, v.mine.node->type))
             v.base.node = NULL;
         merge_items(m, v, target);
@@ -224,7 +276,8 @@ static bl_edit *merge_value(bl_merger *m, bl_three_values v, bl_edit *target, bo
              theirs = bl_value_meaning(&m->comparison, v.theirs);
     if (theirs == base || theirs == mine)
         return take_mine(m, v.mine, target);
-    return mine != base && !is_minted_twice(m, v) && clash(m, v) == BL_MINE ? take_mine(m, v.mine, target) : target;
+    return mine != base && !is_minted_twice(m, v) && clash(m, v, false) == BL_MINE ? take_mine(m, v.mine, target)
+                                                                                   : target;
 }
 
 void bl_merger_run(bl_merger *merger, bl_three_values roots) {

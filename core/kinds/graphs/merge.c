@@ -1,15 +1,17 @@
 #include "kinds/graphs/kind.h"
 
 const bl_merge_rule bl_graphs_merge_rules[] = {
-    {"children", "node", .minted = "id", .identities = {"name"}},
-    {"transitions", "transition to", .identities = {"condition exitTime to", "condition to", "to"}, .named_by = "to"},
-    {"animations", "animation", .identities = {"value x y input slot", "slot"}, .named_by = "slot"},
-    {"events", "event", .identities = {"time name", "name"}, .named_by = "name", .is_unordered = true},
+    {"children", "node", .minted = "id", .identities = {"name"}, .renamed = "id name",
+     .traits = "animations children slot"},
+    {"transitions", "transition to", .identities = {"to"}, .position = "condition exitTime to", .renamed = "to",
+     .traits = "condition", .named_by = "to"},
+    {"animations", "animation", .identities = {"slot"}, .position = "value x y input slot"},
+    {"events", "event", .identities = {"name"}, .position = "time name", .is_unordered = true},
     {"inputs", "input", .identities = {"name"}, .is_unordered = true},
     {"constants", "constant", .identities = {"name"}, .is_unordered = true},
-    {"masks", "mask", .identities = {"name"}, .is_unordered = true},
-    {"sets", "set", .identities = {"name"}},
-    {"ik", "chain", .identities = {"name"}},
+    {"masks", "mask", .identities = {"name"}, .renamed = "name", .traits = "bones", .is_unordered = true},
+    {"sets", "set", .identities = {"name"}, .renamed = "name", .traits = "animations"},
+    {"ik", "chain", .identities = {"name"}, .renamed = "name", .traits = "bones"},
     {"editor", .is_cosmetic = true},
     {0},
 };

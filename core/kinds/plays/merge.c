@@ -1,11 +1,14 @@
 #include "kinds/plays/kind.h"
 
 const bl_merge_rule bl_plays_merge_rules[] = {
-    {"actors", "actor", .identities = {"id"}, .is_unordered = true},
-    /* A cue has no id. It is who does what and when; once it has been moved, who does what with which file or words. */
-    {"timeline", "cue", .minted = "id", .is_unordered = true,
-     .identities = {"action actor start", "action actor audio", "action actor clip", "action actor layers",
-                    "action actor text", "action actor to", "action actor position", "action actor description"}},
-    {"sequence", "step", .identities = {"name", "from to clip", "clip", "body"}},
+    {"actors", "actor", .identities = {"id"}, .renamed = "id", .traits = "startPosition", .is_unordered = true},
+    /* A cue has no id. It is who does what, with which file or words. */
+    {"timeline", "cue", .minted = "id",
+     .identities = {"action actor audio", "action actor clip", "action actor layers", "action actor text",
+                    "action actor expression", "action actor weapon", "action actor description", "action actor to",
+                    "action actor position"},
+     .position = "action actor start", .renamed = "actor", .traits = "audio text", .named_by = "action actor start",
+     .is_unordered = true},
+    {"sequence", "step", .identities = {"name", "clip", "body"}},
     {0},
 };

@@ -45,11 +45,13 @@ void bl_post_merge(bl_request *request) {
         return;
     bl_change change = {form.path, .content = bl_content_of(form.text, strlen(form.text)),
                         .if_revision = form.base_revision};
+    commit.changes = &change;
+    commit.change_count = 1;
     if (!bl_request_read_choices(request, &commit)) {
         bl_reply_refused_commit(request, &commit, BL_COMMIT_BAD_REQUEST);
         return;
     }
-    if (!bl_change_merge(&request->server->committer, bl_request_db(request), &commit, &change)) {
+    if (!bl_changes_merge(&request->server->committer, bl_request_db(request), &commit)) {
         bl_reply_refused_commit(request, &commit, BL_COMMIT_STALE);
         return;
     }
