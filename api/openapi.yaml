@@ -2355,6 +2355,8 @@ paths:
       operationId: rollBack
       tags: [releases]
       summary: Undo the last promotion that still stands
+      parameters:
+        - { name: ifRelease, in: query, description: Only if the channel is at this release., schema: { type: string } }
       responses:
         "200":
           description: Moved back. No checks are run.
@@ -2363,6 +2365,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
@@ -2415,6 +2418,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/session:
@@ -2583,6 +2587,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/Refused" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
@@ -2596,6 +2601,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/invitations:
@@ -4814,10 +4820,11 @@ components:
         note: { type: string }
     Lock:
       type: object
-      required: [path, owner, note, created, expires]
+      required: [path, owner, own, note, created, expires]
       properties:
         path: { type: string }
         owner: { type: string }
+        own: { type: boolean, description: Whether the caller holds it. Two tokens may have one name. }
         note: { type: string }
         created: { $ref: "#/components/schemas/Time" }
         expires: { $ref: "#/components/schemas/Time" }
@@ -4877,7 +4884,7 @@ components:
       required: [release]
       properties:
         release: { type: string, description: "A release, or another channel." }
-        override: { type: boolean, description: Goes ahead although checks fail. }
+        override: { type: boolean, description: Goes ahead although checks fail. For the project's administrator. }
         ifRelease: { type: string, description: Where the channel must be now. }
     Channel:
       description: A channel as one move left it.

@@ -105,7 +105,7 @@ static int move(bl_remote *remote, const char *method, const char *channel, cons
     BL_JSON_EACH (fault, bl_json_member(reply.root, "diagnostics"))
         bl_print_line(stderr, "%s:%.0f:%.0f: %s", bl_remote_text(fault, "path"), bl_json_number(fault, "line", 1),
                       bl_json_number(fault, "column", 1), bl_remote_text(fault, "message"));
-    return bl_complain("The release fails its checks, so %s has not moved. --override goes ahead.", channel);
+    return bl_complain("The release fails its checks, so %s has not moved. An administrator can --override.", channel);
 }
 
 static int promote(const bl_arguments *arguments, bl_remote *remote) {
@@ -164,7 +164,7 @@ static const bl_option release_options[] = {
 
 static const bl_option promote_options[] = {
     BL_REMOTE_OPTIONS,
-    {"override", NULL, "Goes ahead although checks fail."},
+    {"override", NULL, "Goes ahead although checks fail. For the project's administrator."},
 };
 
 const bl_command bl_release_command = {

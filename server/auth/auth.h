@@ -19,6 +19,10 @@ typedef struct bl_identity {
     char channel[BL_LONGEST_NAME + 1]; /**< The only one that a game's token reads; "" for the head. */
 } bl_identity;
 
+static inline bl_owner_id bl_identity_owner(const bl_identity *identity) {
+    return bl_owner_id_of(identity->person, identity->token);
+}
+
 enum { BL_TICKET_SECONDS = 30, BL_MOST_TICKETS = 1024 };
 
 typedef struct bl_auth {
@@ -83,7 +87,21 @@ bool bl_password_hash_new(const char *password, int cost, bl_password_hash *hash
 /** An empty `hash` matches nothing, but takes as long as one of `cost` would. */
 bool bl_password_matches(const char *password, const bl_password_hash *hash, int cost);
 
-/** Seconds until a name with these wrong guesses may be tried again. */
-int bl_guesses_wait(bl_guesses guesses);
+/* guesses.c */
+
+/** Somebody who tries a name's password from an address, with the keys under which that is counted. */
+typedef struct bl_guesser {
+    const char *network;
+    bl_digest both, name, address;
+} bl_guesser;
+
+/** `address` may be NULL. */
+bl_guesser bl_guesser_of(bl_arena *arena, const char *name, const char *address);
+
+/** Counts a try and returns 0, or returns the seconds to wait. `person` is 0 for a name that has no account. */
+int bl_guesser_try(bl_db *db, const bl_guesser *guesser, int64_t person);
+
+/** Notes that the guesser has proved to be `person`. */
+void bl_guesser_admit(bl_db *db, const bl_guesser *guesser, int64_t person);
 
 #endif

@@ -1,7 +1,6 @@
 /* A hash is "scrypt-1$COST$SALT$KEY". Version 1 has r = 8 and p = 2, and takes the salt's digits as the salt. */
 #include "auth/auth.h"
 #include "base/text.h"
-#include "support/clock.h"
 
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
@@ -13,7 +12,6 @@
 #define METHOD "scrypt-1$"
 
 enum { SALT_SIZE = 16, SALT_DIGITS = SALT_SIZE * 2, KEY_SIZE = 32, BLOCK_SIZE = 8, PASSES = 2 };
-enum { FREE_GUESSES = 5, LONGEST_WAIT_SECONDS = 300 };
 
 static bool derive(const char *password, long cost, const char *salt, bl_password_hash *hash) {
     unsigned char key[KEY_SIZE];
@@ -48,14 +46,4 @@ bool bl_password_matches(const char *password, const bl_password_hash *hash, int
     long own_cost = strtol(hash->text + strlen(METHOD), &end, 10);
     return *end == '$' && derive(password, own_cost, end + 1, &again) &&
            CRYPTO_memcmp(again.text, hash->text, strlen(again.text) + 1) == 0;
-}
-
-int bl_guesses_wait(bl_guesses guesses) {
-    if (guesses.count < FREE_GUESSES)
-        return 0;
-    int64_t doublings = guesses.count - FREE_GUESSES;
-    int64_t wait = doublings < 8 ? 2 << doublings : LONGEST_WAIT_SECONDS;
-    int64_t left = guesses.time + wait * 1000 - bl_now();
-    /* More than the whole wait is left only when the clock was set back. */
-    return left <= 0 || left > wait * 1000 ? 0 : (int)((left + 999) / 1000);
 }

@@ -300,7 +300,7 @@ static bool write_changes(bl_db *db, void *context) {
         /* A new path may clash with another, and staged content may have expired. */
         may_be_refused |= !change->deletes && (!change->before.revision || change->after.content.blob);
         if (change->is_needed && bl_db_find_lock(db, request->project, change->path, request->arena, &request->lock) &&
-            strcmp(request->lock.owner, request->author) != 0)
+            !bl_owner_id_equal(request->lock.owner_id, request->author_id))
             return refuse(a, BL_COMMIT_LOCKED, "\"%s\" is locked by %s.", change->path, request->lock.owner);
     }
     if (!any_needed || a->must_check_again) {

@@ -75,6 +75,7 @@ typedef struct bl_commit_request {
     bool holds_file_mutex; /**< The caller has locked the mutex of its one file. */
     const char *resolve;   /**< These two settle conflicts. See bl_merge_options. */
     bl_side prefer;
+    bl_owner_id author_id; /**< The author's own locks don't stop it. */
 
     /* Results. */
     int64_t seq;     /**< The new commit's, or else the project's. */

@@ -1,7 +1,10 @@
 #include "store/drafts.h"
 #include "store/db.h"
 
-#define DRAFTS(text) "SELECT id, path, base, note, author, owner, time, " text " FROM drafts WHERE project = ?1 AND "
+#include <stdio.h>
+
+#define DRAFTS(text)                                                                                                   \
+    "SELECT id, path, base, note, author, owner, time, " text ", owner_id FROM drafts WHERE project = ?1 AND "
 
 static bool next_draft(bl_db *db, sqlite3_stmt *query, bl_arena *arena, bl_draft *draft) {
     if (!bl_db_next(db, query))
@@ -10,6 +13,7 @@ static bool next_draft(bl_db *db, sqlite3_stmt *query, bl_arena *arena, bl_draft
         (bl_draft){sqlite3_column_int64(query, 0),  bl_column_keep(query, 1, arena), sqlite3_column_int64(query, 2),
                    bl_column_keep(query, 3, arena), bl_column_keep(query, 4, arena), bl_column_keep(query, 5, arena),
                    sqlite3_column_int64(query, 6),  bl_column_keep(query, 7, arena)};
+    snprintf(draft->owner_id.text, sizeof draft->owner_id.text, "%s", bl_column_text(query, 8));
     return true;
 }
 
@@ -27,9 +31,9 @@ void bl_db_list_drafts(bl_db *db, int64_t project, const bl_draft *filter,
 }
 
 void bl_db_put_draft(bl_db *db, int64_t project, bl_draft *draft) {
-    bl_db_run(db, bl_db_query(db, "REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", "nititttit", draft->id,
+    bl_db_run(db, bl_db_query(db, "REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "nititttitt", draft->id,
                               project, draft->path, draft->base, draft->note, draft->author, draft->owner, draft->time,
-                              draft->text));
+                              draft->text, draft->owner_id.text));
     draft->id = sqlite3_last_insert_rowid(db->handle);
 }
 

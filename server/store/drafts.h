@@ -3,7 +3,7 @@
 #ifndef BL_STORE_DRAFTS_H
 #define BL_STORE_DRAFTS_H
 
-#include "store/store.h"
+#include "store/people.h"
 
 typedef struct bl_draft {
     int64_t id;
@@ -14,6 +14,7 @@ typedef struct bl_draft {
     const char *owner;
     int64_t time;
     const char *text; /**< NULL in a list. */
+    bl_owner_id owner_id;
 } bl_draft;
 
 bool bl_db_find_draft(bl_db *db, int64_t project, int64_t id, bl_arena *arena, bl_draft *draft);

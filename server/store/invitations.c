@@ -36,12 +36,17 @@ void bl_db_list_invitations(bl_db *db, int64_t from, bool (*visit)(void *context
         continue;
 }
 
-void bl_db_add_invitation(bl_db *db, const bl_digest *hash, bl_invitation *invitation) {
-    static const char sql[] =
-        "INSERT INTO invitations (hash, role, project, person, note, author, expires) VALUES (?, ?, ?, ?, ?, ?, ?)";
-    bl_db_run(db, bl_db_query(db, sql, "ttnntti", hash->hex, bl_role_names[invitation->role], invitation->project,
-                              invitation->person, invitation->note, invitation->author, invitation->expires));
+void bl_db_add_invitation(bl_db *db, const bl_digest *hash, bl_owner_id author, bl_invitation *invitation) {
+    static const char sql[] = "INSERT INTO invitations (hash, role, project, person, note, author, expires, author_id) "
+                              "VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    bl_db_run(db,
+              bl_db_query(db, sql, "ttnnttit", hash->hex, bl_role_names[invitation->role], invitation->project,
+                          invitation->person, invitation->note, invitation->author, invitation->expires, author.text));
     invitation->id = sqlite3_last_insert_rowid(db->handle);
+}
+
+void bl_db_remove_invitations_by(bl_db *db, bl_owner_id author) {
+    bl_db_run(db, bl_db_query(db, "DELETE FROM invitations WHERE author_id = ?", "t", author.text));
 }
 
 bool bl_db_remove_invitation(bl_db *db, int64_t id) {

@@ -2,13 +2,16 @@
 #include "store/db.h"
 #include "support/clock.h"
 
-#define LOCKS "SELECT path, owner, note, created, expires FROM locks WHERE project = ? AND expires > ? AND "
+#include <stdio.h>
+
+#define LOCKS "SELECT path, owner, note, created, expires, owner_id FROM locks WHERE project = ? AND expires > ? AND "
 
 static bool next_lock(bl_db *db, sqlite3_stmt *query, bl_arena *arena, bl_lock *lock) {
     if (!bl_db_next(db, query))
         return false;
     *lock = (bl_lock){bl_column_keep(query, 0, arena), bl_column_keep(query, 1, arena), bl_column_keep(query, 2, arena),
                       sqlite3_column_int64(query, 3), sqlite3_column_int64(query, 4)};
+    snprintf(lock->owner_id.text, sizeof lock->owner_id.text, "%s", bl_column_text(query, 5));
     return true;
 }
 
@@ -25,8 +28,13 @@ void bl_db_list_locks(bl_db *db, int64_t project, const char *from, bool (*visit
 
 void bl_db_put_lock(bl_db *db, int64_t project, const bl_lock *lock) {
     bl_db_run(db, bl_db_query(db, "DELETE FROM locks WHERE project = ? AND expires <= ?", "ii", project, bl_now()));
-    bl_db_run(db, bl_db_query(db, "REPLACE INTO locks VALUES (?1, fold(?2), ?2, ?3, ?4, ?5, ?6)", "itttii", project,
-                              lock->path, lock->owner, lock->note, lock->created, lock->expires));
+    bl_db_run(db,
+              bl_db_query(db, "REPLACE INTO locks VALUES (?1, fold(?2), ?2, ?3, ?4, ?5, ?6, ?7)", "itttiit", project,
+                          lock->path, lock->owner, lock->note, lock->created, lock->expires, lock->owner_id.text));
+}
+
+void bl_db_remove_locks_of(bl_db *db, bl_owner_id owner) {
+    bl_db_run(db, bl_db_query(db, "DELETE FROM locks WHERE owner_id = ?", "t", owner.text));
 }
 
 void bl_db_remove_lock(bl_db *db, int64_t project, const char *path) {

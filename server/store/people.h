@@ -14,6 +14,16 @@ bl_role bl_role_named(const char *name);
 
 enum { BL_NAME_SIZE = BL_LONGEST_NAME * 4 + 1 };
 
+/** Who holds a lock or a draft, which a name can't say. A person's own tokens have the person's. "" is nobody. */
+typedef struct bl_owner_id {
+    char text[32];
+} bl_owner_id;
+
+/** With neither a person nor a token, it is that of BACKLOT_ADMIN_TOKEN. */
+bl_owner_id bl_owner_id_of(int64_t person, int64_t token);
+
+bool bl_owner_id_equal(bl_owner_id one, bl_owner_id other);
+
 /* tokens.c */
 
 typedef struct bl_token {
@@ -40,6 +50,8 @@ void bl_db_list_tokens(bl_db *db, int64_t person, int64_t from, bl_token_visitor
 
 /** Fills in the token's id and time. */
 void bl_db_add_token(bl_db *db, const bl_digest *hash, bl_token *token);
+
+/** The locks and the open invitations of a token that is nobody's own go with it. */
 void bl_db_remove_token(bl_db *db, int64_t id);
 
 /** True when a token or an account can administer the whole server. */
@@ -79,11 +91,17 @@ void bl_db_list_people(bl_db *db, const char *from, bool (*visit)(void *context,
 
 /** Fills in the id. Returns false when a person, or a token that is nobody's own, has the name. */
 bool bl_db_add_person(bl_db *db, bl_person *person);
+
+/** Their locks and their open invitations go too. Their drafts stay, for an administrator to hand over. */
 void bl_db_remove_person(bl_db *db, int64_t id);
+bool bl_db_has_admin_account(bl_db *db);
 void bl_db_note_sign_in(bl_db *db, int64_t person);
 
 /** Also ends the person's sessions but for `kept_session`, and withdraws the links that would set their password. */
 void bl_db_set_password(bl_db *db, int64_t person, const bl_password_hash *password, const bl_digest *kept_session);
+
+/** Ends what somebody who knew the password could have left: the person's tokens, invitations and known addresses. */
+void bl_db_end_delegations(bl_db *db, int64_t person);
 
 /** With 0 for `project`, these two are about the role for every project. */
 bl_role bl_db_own_role(bl_db *db, int64_t person, int64_t project);
@@ -94,12 +112,16 @@ void bl_db_list_roles(bl_db *db, int64_t person, void (*visit)(void *context, co
 
 typedef struct bl_guesses {
     int64_t count;
-    int64_t time; /**< Of the last. */
+    int64_t time;
 } bl_guesses;
 
-bl_guesses bl_db_find_guesses(bl_db *db, const bl_digest *name_hash);
-void bl_db_add_guess(bl_db *db, const bl_digest *name_hash);
-void bl_db_forget_guesses(bl_db *db, const bl_digest *name_hash);
+bl_guesses bl_db_find_guesses(bl_db *db, const bl_digest *key);
+void bl_db_put_guesses(bl_db *db, const bl_digest *key, bl_guesses guesses);
+void bl_db_forget_guesses(bl_db *db, const bl_digest *key);
+
+/** An address that the person has signed in from. It is forgotten after 90 days. */
+bool bl_db_is_known_address(bl_db *db, int64_t person, const char *address);
+void bl_db_add_known_address(bl_db *db, int64_t person, const char *address);
 
 /* invitations.c. Those that have expired are not found. */
 
@@ -120,7 +142,8 @@ bool bl_db_find_invitation(bl_db *db, const bl_digest *hash, bl_invitation *invi
 void bl_db_list_invitations(bl_db *db, int64_t from, bool (*visit)(void *context, const bl_invitation *invitation),
                             void *context);
 /** Fills in the id. */
-void bl_db_add_invitation(bl_db *db, const bl_digest *hash, bl_invitation *invitation);
+void bl_db_add_invitation(bl_db *db, const bl_digest *hash, bl_owner_id author, bl_invitation *invitation);
+void bl_db_remove_invitations_by(bl_db *db, bl_owner_id author);
 bool bl_db_remove_invitation(bl_db *db, int64_t id);
 
 /* audit.c */

@@ -7,7 +7,10 @@ static bool sweep_rows(bl_db *db, void *context) {
     bl_db_run(db, bl_db_query(db, "DELETE FROM sessions WHERE expires < ?", "i", bl_now()));
     bl_db_run(db, bl_db_query(db, "DELETE FROM invitations WHERE expires < ?", "i", bl_now()));
     bl_db_run(db, bl_db_query(db, "DELETE FROM guesses WHERE time < ?", "i", bl_now() - BL_DAY));
-    bl_db_run(db, bl_db_query(db, "DELETE FROM deliveries WHERE created < ?", "i", bl_now() - 7 * BL_DAY));
+    bl_db_run(db, bl_db_query(db, "DELETE FROM known_addresses WHERE time < ?", "i", bl_now() - 90 * BL_DAY));
+    /* Those of a paused webhook wait for as long as it is paused. */
+    bl_db_run(db, bl_db_query(db, "DELETE FROM deliveries WHERE created < ? AND next_attempt IS NULL", "i",
+                              bl_now() - 7 * BL_DAY));
     return true;
 }
 

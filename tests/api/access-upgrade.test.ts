@@ -1,16 +1,19 @@
 // What an upgrade makes of the captures, tokens, locks and drafts of 0.1.0. See tests/stored/databases/record-team.mjs.
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { Daemon, ROOT, temporaryFolder } from "./support";
+import { Browser } from "./support/people";
 
 const stored = (name: string) => gunzipSync(readFileSync(join(ROOT, "tests/stored/databases", name)));
-const { tokens, captures, seq } = JSON.parse(stored("7-team.json.gz").toString());
+const { tokens, account, captures, seq } = JSON.parse(stored("7-team.json.gz").toString());
 
-async function upgrade() {
+async function upgrade(sql = "") {
   const data = temporaryFolder();
   writeFileSync(join(data, "backlot.db"), stored("7-team.db.gz"));
+  execFileSync("sqlite3", ["-bail", join(data, "backlot.db")], { input: sql });
   const daemon = await Daemon.start({ data });
   return { daemon, project: daemon.api.in("p") };
 }
@@ -55,4 +58,25 @@ test("a game's token with no project or no channel works, and is listed with wha
   ]);
   const reads = listed.map(async ({ name }) => (await project.as(tokens[name]).get("files/secret.txt")).status);
   expect(await Promise.all(reads)).toEqual([200, 200, 404, 404]);
+});
+
+test("locks and drafts go to the person or the one token that had their name, and none is lost", async () => {
+  // The stored locks have expired by now.
+  const { daemon, project } = await upgrade(`UPDATE locks SET expires = ${Date.now() + 3_600_000};`);
+  const drafts = (await project.get("drafts")).json.items;
+  expect(drafts.map(({ owner }) => owner)).toEqual(["Designer", "farm", "twin"]);
+  async function holdings(client) {
+    const locks = (await client.get("locks")).json.items;
+    expect(locks).toHaveLength(3);
+    const held = locks.filter(({ own }) => own).map(({ path }) => path);
+    for (const { id, path } of drafts) if ((await client.patch(`drafts/${id}`, {})).status === 200) held.push(path);
+    return held;
+  }
+  const designer = (await Browser.signIn(daemon, account.name, account.password)).in("p");
+  for (const client of [designer, project.as(tokens.laptop)])
+    expect(await holdings(client)).toEqual(["laptop.png", "laptop.txt"]);
+  expect(await holdings(project.as(tokens.farm))).toEqual(["farm.png", "farm.txt"]);
+  for (const name of ["namesake", "twin", "other twin"]) expect(await holdings(project.as(tokens[name]))).toEqual([]);
+  await project.patch(`drafts/${drafts[2].id}`, { owner: "Designer" });
+  expect(await holdings(designer)).toContain("twin.txt");
 });

@@ -79,6 +79,7 @@ bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *comm
     commit->arena = &request->arena;
     commit->project = request->project.id;
     commit->author = request->identity.name;
+    commit->author_id = bl_identity_owner(&request->identity);
     size_t size = strlen(commit->message);
     if (size > LONGEST_MESSAGE || !bl_utf8_is_valid(commit->message, size)) {
         commit->reason = "A commit's message is UTF-8 of at most 4096 bytes.";
@@ -99,10 +100,11 @@ bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *comm
     return (commit->merges ? bl_commit_merging : bl_commit_changes)(&request->server->committer, commit);
 }
 
-void bl_lock_write(bl_buffer *out, const char *key, const bl_lock *lock) {
+void bl_lock_write(bl_buffer *out, const char *key, const bl_lock *lock, const bl_identity *caller) {
     bl_write_object(out, key);
     bl_write_text(out, "path", lock->path);
     bl_write_text(out, "owner", lock->owner);
+    bl_write_flag(out, "own", bl_owner_id_equal(lock->owner_id, bl_identity_owner(caller)));
     bl_write_text(out, "note", lock->note);
     bl_write_text(out, "created", bl_time_describe(lock->created).text);
     bl_write_text(out, "expires", bl_time_describe(lock->expires).text);
@@ -114,7 +116,7 @@ bool bl_reply_locked(bl_request *request, const bl_lock *lock) {
                      "\"%s\" is locked by %s until %s. Ask them, or have an administrator break the lock.", lock->path,
                      lock->owner, bl_time_describe(lock->expires).text);
     bl_buffer *out = bl_problem_extend(request);
-    bl_lock_write(out, "lock", lock);
+    bl_lock_write(out, "lock", lock, &request->identity);
     bl_write_object_end(out);
     return false;
 }

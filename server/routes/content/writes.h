@@ -22,7 +22,7 @@ void bl_reply_committed(bl_request *request, const bl_commit_request *commit);
 /** Returns true when it was committed. */
 bool bl_request_commit_and_reply(bl_request *request, bl_commit_request *commit);
 
-void bl_lock_write(bl_buffer *out, const char *key, const bl_lock *lock);
+void bl_lock_write(bl_buffer *out, const char *key, const bl_lock *lock, const bl_identity *caller);
 
 /** Replies with 409 and the lock. Returns false. */
 bool bl_reply_locked(bl_request *request, const bl_lock *lock);

@@ -122,10 +122,17 @@ static const bl_shape promotion_shape = {"promotion", BL_FIELDS(promotion, promo
 
 static bool refuse_for_checks(bl_request *request, const promotion *p) {
     bl_reply_problem(request, 409, "checks-failed",
-                     "\"%s\" has %s. Cut a release without, or override. The first is %s", p->release.name,
-                     bl_counted(&request->arena, p->checks.count, "fault"), p->checks.first);
+                     "\"%s\" has %s. Cut a release without, or have an administrator override. The first is %s",
+                     p->release.name, bl_counted(&request->arena, p->checks.count, "fault"), p->checks.first);
     end_with_checks(bl_problem_extend(request), &p->checks);
     return false;
+}
+
+/** `expected` is the release that the caller saw the channel at, or NULL. */
+static bool is_as_expected(bl_request *request, const bl_channel *channel, const char *expected) {
+    return !expected || bl_text_equal_ignoring_case(expected, channel->release_name) ||
+           bl_reply_problem(request, 412, "stale", "The channel \"%s\" is %s%s.", request->name,
+                            channel->release ? "now at " : "not there", channel->release_name);
 }
 
 static bool promote(bl_request *request, bl_db *db, void *context) {
@@ -136,13 +143,16 @@ static bool promote(bl_request *request, bl_db *db, void *context) {
     if (!exists && bl_db_release_name_is_taken(db, project, request->name))
         return bl_reply_problem(request, 409, "exists", "\"%s\" is or was the name of a release. Choose another.",
                                 request->name);
-    if (p->if_release && !bl_text_equal_ignoring_case(p->if_release, channel.release_name))
-        return bl_reply_problem(request, 412, "stale", "The channel \"%s\" is %s%s.", request->name,
-                                exists ? "now at " : "not there", channel.release_name);
+    if (!is_as_expected(request, &channel, p->if_release))
+        return false;
     if (channel.release == p->release.id)
         return reply_channel(request, db, 200);
     if (p->checks.count && !p->overrides)
         return refuse_for_checks(request, p);
+    if (p->checks.count && request->identity.role != BL_ROLE_ADMIN)
+        return bl_reply_problem(request, 403, "wrong-role",
+                                "\"%s\" fails its checks, and only the project's administrator may override them.",
+                                p->release.name);
     if (!bl_db_find_release(db, project, p->release.name, &request->arena, &p->release))
         return bl_reply_problem(request, 404, "unknown-release", "The release \"%s\" was just deleted.",
                                 p->release.name);
@@ -171,10 +181,9 @@ void bl_put_channel(bl_request *request) {
     bl_buffer_free(&p.checks.diagnostics);
 }
 
-static bool roll_back(bl_request *request, bl_db *db, void *context) {
-    (void)context;
+static bool roll_back(bl_request *request, bl_db *db, void *if_release) {
     bl_channel channel;
-    if (!find_channel(request, db, &channel))
+    if (!find_channel(request, db, &channel) || !is_as_expected(request, &channel, if_release))
         return false;
     if (!channel.previous)
         return bl_reply_problem(request, 409, "no-previous", "\"%s\" has been at no release before %s.", channel.name,
@@ -186,7 +195,7 @@ static bool roll_back(bl_request *request, bl_db *db, void *context) {
 }
 
 void bl_post_rollback(bl_request *request) {
-    move_channel(request, roll_back, NULL);
+    move_channel(request, roll_back, (void *)bl_request_query(request, "ifRelease"));
 }
 
 static bool remove_channel(bl_request *request, bl_db *db, void *context) {

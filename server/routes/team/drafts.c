@@ -50,7 +50,8 @@ static bool find_draft(bl_request *request, bl_db *db, bl_draft *draft) {
 
 static bool find_own_draft(bl_request *request, bl_db *db, bl_draft *draft) {
     return find_draft(request, db, draft) &&
-           (request->identity.role == BL_ROLE_ADMIN || strcmp(draft->owner, request->identity.name) == 0 ||
+           (request->identity.role == BL_ROLE_ADMIN ||
+            bl_owner_id_equal(draft->owner_id, bl_identity_owner(&request->identity)) ||
             bl_reply_problem(request, 403, "wrong-owner", "This draft is with %s. Ask them to hand it over.",
                              draft->owner));
 }
@@ -80,15 +81,60 @@ static const bl_shape new_shape = {"draft", BL_FIELDS(draft_form, draft_fields)}
 static const bl_shape change_shape = {"change of a draft", sizeof(draft_form), draft_fields,
                                       BL_COUNT(draft_fields) - 1};
 
+typedef struct token_search {
+    const char *name;
+    int64_t project;
+    int64_t found;
+    int count;
+} token_search;
+
+static bool consider_token(void *context, const bl_token *token) {
+    token_search *search = context;
+    if (!token->person && token->role <= BL_ROLE_EDITOR && (!token->project || token->project == search->project) &&
+        (!token->expires || token->expires > bl_now()) && strcmp(token->name, search->name) == 0) {
+        search->found = token->id;
+        search->count++;
+    }
+    return true;
+}
+
+/** A name means the caller, or else a member of the project, or else the one token of that name that may write there.
+ */
+static void hand_over(bl_request *request, bl_db *db, const draft_form *form, bl_draft *draft) {
+    bl_person person;
+    bool is_inherited;
+    draft->owner = form->owner;
+    if (strcmp(form->owner, request->identity.name) == 0) {
+        draft->owner_id = bl_identity_owner(&request->identity);
+    } else if (bl_db_find_person(db, form->owner, &person) &&
+               bl_person_role_in(db, person.id, request->project.id, &is_inherited) != BL_ROLE_NONE) {
+        draft->owner = bl_arena_print(&request->arena, "%s", person.name);
+        draft->owner_id = bl_owner_id_of(person.id, 0);
+    } else {
+        token_search search = {form->owner, request->project.id};
+        bl_db_list_tokens(db, 0, 0, consider_token, &search);
+        draft->owner_id = bl_owner_id_of(0, search.found);
+        if (search.count > 1 || (!search.count && strcmp(form->owner, "admin") != 0))
+            bl_fault(form->reader, "unknown-person", bl_field_place(form->source, "owner"),
+                     search.count ? "Several tokens have the name \"%.200s\". Hand the draft to a person."
+                                  : "Nobody in this project has the name \"%.200s\".",
+                     form->owner);
+    }
+}
+
 static bool keep_draft(bl_request *request, bl_db *db, void *context) {
     const draft_form *form = context;
-    bl_draft draft = {
-        .path = form->path, .note = "", .author = request->identity.name, .owner = request->identity.name};
+    bl_draft draft = {.path = form->path,
+                      .note = "",
+                      .author = request->identity.name,
+                      .owner = request->identity.name,
+                      .owner_id = bl_identity_owner(&request->identity)};
     if (!form->path && !find_own_draft(request, db, &draft))
         return false;
     draft.text = form->text ? form->text : draft.text;
     draft.note = form->note ? form->note : draft.note;
-    draft.owner = form->owner ? form->owner : draft.owner;
+    if (form->owner)
+        hand_over(request, db, form, &draft);
     draft.base = form->base >= 0 ? form->base : draft.base;
     draft.time = bl_now();
     if (!bl_revision_find(db, request->project.id, draft.path, draft.base, &request->arena, &(bl_stored_file){0}))
@@ -108,8 +154,6 @@ static void put_draft(bl_request *request, const bl_shape *shape) {
         return;
     if (form.path && (!form.text || form.base < 0))
         bl_fault(&reader, "missing", form.source, "A draft needs \"text\" and \"baseRevision\".");
-    if (form.owner && (bl_text_is_blank(form.owner) || strlen(form.owner) >= sizeof request->identity.name))
-        bl_fault(&reader, "unusable-name", bl_field_place(form.source, "owner"), "\"owner\" is a colleague's name.");
     form.reader = &reader;
     if (bl_body_is_valid(request, &reader))
         bl_request_transact(request, keep_draft, &form);

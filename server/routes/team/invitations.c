@@ -82,7 +82,7 @@ static bool add_invitation(bl_request *request, bl_db *db, void *context) {
         return bl_reply_problem(request, 422, "unknown-person", "That account has just been removed.");
     if (!bl_secret_create(&secret))
         return bl_reply_no_memory(request);
-    bl_db_add_invitation(db, &secret.hash, invitation);
+    bl_db_add_invitation(db, &secret.hash, bl_identity_owner(&request->identity), invitation);
     bl_request_audit(request, db, "invitation.created", invitation->project_name, "Invitation %lld, %s %s.",
                      (long long)invitation->id, invitation->person ? "for the password of" : "as",
                      invitation->person ? invitation->person_name : bl_role_names[invitation->role]);

@@ -5,7 +5,6 @@
 #include "json/writer.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { USUAL_SECONDS = 8 * 3600, MOST_SECONDS = 30 * 24 * 3600 };
 
@@ -13,7 +12,7 @@ static bool list_lock(void *context, const bl_lock *lock) {
     bl_page *page = context;
     if (!bl_page_admit(page, lock->path))
         return false;
-    bl_lock_write(page->out, NULL, lock);
+    bl_lock_write(page->out, NULL, lock, &page->request->identity);
     return true;
 }
 
@@ -40,14 +39,15 @@ static const bl_shape lock_shape = {"lock", BL_FIELDS(lock_form, lock_fields)};
 
 static bool take_lock(bl_request *request, bl_db *db, void *context) {
     const lock_form *form = context;
-    bl_lock lock = {request->rest, request->identity.name, "", bl_now()};
+    bl_owner_id caller = bl_identity_owner(&request->identity);
+    bl_lock lock = {request->rest, request->identity.name, "", bl_now(), .owner_id = caller};
     bool is_held = bl_db_find_lock(db, request->project.id, request->rest, &request->arena, &lock);
-    if (strcmp(lock.owner, request->identity.name) != 0)
+    if (!bl_owner_id_equal(lock.owner_id, caller))
         return bl_reply_locked(request, &lock);
     lock.note = form->note ? form->note : lock.note;
     lock.expires = bl_now() + (int64_t)ceil(form->seconds * 1000);
     bl_db_put_lock(db, request->project.id, &lock);
-    bl_lock_write(bl_reply_json(request, is_held ? 200 : 201), NULL, &lock);
+    bl_lock_write(bl_reply_json(request, is_held ? 200 : 201), NULL, &lock, &request->identity);
     return true;
 }
 
@@ -71,7 +71,7 @@ static bool release_lock(bl_request *request, bl_db *db, void *context) {
     bl_lock lock;
     if (!bl_db_find_lock(db, request->project.id, request->rest, &request->arena, &lock))
         return bl_reply_problem(request, 404, "unknown-lock", "\"%s\" is not locked.", request->rest);
-    bool is_own = strcmp(lock.owner, request->identity.name) == 0;
+    bool is_own = bl_owner_id_equal(lock.owner_id, bl_identity_owner(&request->identity));
     if (!is_own && !bl_request_asks_for(request, "force"))
         return bl_reply_locked(request, &lock);
     if (!is_own && request->identity.role != BL_ROLE_ADMIN)

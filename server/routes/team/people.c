@@ -82,6 +82,13 @@ static bool find_person(bl_request *request, bl_db *db, bl_person *person) {
            bl_reply_problem(request, 404, "unknown-person", "Nobody has the name \"%.200s\".", request->name);
 }
 
+/** Call it after the change. A token that is nobody's own may remove the last such account, since it remains itself. */
+static bool leaves_an_admin(bl_request *request, bl_db *db) {
+    return !request->identity.person || bl_db_has_admin_account(db) ||
+           bl_reply_problem(request, 409, "last-admin",
+                            "This would leave no administrator. Give somebody else that role first.");
+}
+
 /** In the request's project, or for every project when it has none. */
 static bool set_role(bl_request *request, bl_db *db, void *context) {
     role_form *form = context;
@@ -90,6 +97,8 @@ static bool set_role(bl_request *request, bl_db *db, void *context) {
         return false;
     bl_role before = bl_db_own_role(db, form->person.id, project);
     bl_db_set_role(db, form->person.id, project, form->role);
+    if (!project && !leaves_an_admin(request, db))
+        return false;
     if (before != form->role)
         bl_request_audit(request, db, "role.changed", request->project_name, "%s: from %s to %s.", form->person.name,
                          before == BL_ROLE_NONE ? "none" : bl_role_names[before],
@@ -112,7 +121,7 @@ static bool remove_person(bl_request *request, bl_db *db, void *context) {
     bl_db_remove_person(db, form->person.id);
     bl_request_audit(request, db, "person.removed", NULL, "%s", form->person.name);
     request->reply.status = 204;
-    return true;
+    return leaves_an_admin(request, db);
 }
 
 static void change(bl_request *request, bl_request_work work, role_form *form) {

@@ -18,7 +18,7 @@ typedef struct sign_in {
     const char *invitation;
     const char *current;
 
-    bl_digest name_hash;
+    bl_guesser guesser;
     bl_person person; /**< As it was when the password was checked. */
     bl_password_hash new_password;
     bl_secret key;
@@ -58,21 +58,17 @@ static void set_cookie(bl_request *request, const char *key, int seconds) {
                                    seconds, is_secure ? "; Secure" : ""));
 }
 
-static bl_digest hash_name(bl_request *request, const char *name) {
-    return bl_secret_hash(bl_text_folded(&request->arena, name));
-}
-
 static bool start_session(bl_request *request, bl_db *db, void *context) {
     const sign_in *form = context;
     bl_session session = {.expires = bl_now() + (int64_t)SESSION_SECONDS * 1000};
     if (form->token) {
         session.token_hash = bl_secret_hash(form->token);
     } else {
-        bl_digest name_hash = hash_name(request, form->person.name);
+        bl_guesser guesser = bl_guesser_of(&request->arena, form->person.name, bl_request_address(request));
         request->identity = bl_identity_of_person(&form->person);
         session.person = form->person.id;
         bl_db_note_sign_in(db, session.person);
-        bl_db_forget_guesses(db, &name_hash);
+        bl_guesser_admit(db, &guesser, session.person);
     }
     bl_db_add_session(db, &form->key.hash, &session);
     bl_request_audit(request, db, "session.started", NULL, form->token ? "With a token." : "With a password.");
@@ -83,18 +79,16 @@ static bool start_session(bl_request *request, bl_db *db, void *context) {
 
 /* Passwords. A name that has no account gets the same replies, after the same work. */
 
-/** An attempt is counted before the password is checked, so that guessing many at once gains nothing. */
 static bool count_guess(bl_request *request, bl_db *db, void *context) {
     sign_in *form = context;
-    int wait = bl_guesses_wait(bl_db_find_guesses(db, &form->name_hash));
+    bl_db_find_person(db, form->name, &form->person);
+    int wait = bl_guesser_try(db, &form->guesser, form->person.id);
     if (wait) {
         bl_reply_problem(request, 429, "too-many-attempts", "There were too many wrong passwords. Try again in %d s.",
                          wait);
         bl_reply_header(request, "Retry-After", bl_arena_print(&request->arena, "%d", wait));
         return false;
     }
-    bl_db_add_guess(db, &form->name_hash);
-    bl_db_find_person(db, form->name, &form->person);
     return true;
 }
 
@@ -113,7 +107,7 @@ static bool note_wrong_password(bl_request *request, bl_db *db, void *context) {
 }
 
 static bool check_password(bl_request *request, sign_in *form, const char *password) {
-    form->name_hash = hash_name(request, form->name);
+    form->guesser = bl_guesser_of(&request->arena, form->name, bl_request_address(request));
     if (!bl_request_transact(request, count_guess, form))
         return false;
     if (bl_password_matches(password, &form->person.password, request->server->auth.password_cost))
@@ -174,6 +168,7 @@ static bool use_invitation(bl_request *request, bl_db *db, void *context) {
     if (invitation.person) {
         bl_db_read_person(db, invitation.person, &form->person);
         bl_db_set_password(db, invitation.person, &form->new_password, &form->key.hash);
+        bl_db_end_delegations(db, invitation.person);
     } else {
         form->person = (bl_person){.role = project ? BL_ROLE_NONE : invitation.role, .password = form->new_password};
         snprintf(form->person.name, sizeof form->person.name, "%s", form->name);
@@ -184,7 +179,8 @@ static bool use_invitation(bl_request *request, bl_db *db, void *context) {
     bl_db_remove_invitation(db, invitation.id);
     request->identity = bl_identity_of_person(&form->person);
     bl_request_audit(request, db, invitation.person ? "password.reset" : "person.joined", project,
-                     "With invitation %lld.", (long long)invitation.id);
+                     "With invitation %lld.%s", (long long)invitation.id,
+                     invitation.person ? " Their sessions, tokens and invitations ended." : "");
     return start_session(request, db, form);
 }
 
@@ -216,10 +212,13 @@ void bl_post_session(bl_request *request) {
     } else if (!form.token) {
         if (check_password(request, &form, form.password))
             bl_request_transact(request, start_password_session, &form);
-    } else if (bl_auth_by_token(&request->server->auth, bl_request_db(request), form.token, &request->identity)) {
-        bl_request_transact(request, start_session, &form);
-    } else {
+    } else if (!bl_auth_by_token(&request->server->auth, bl_request_db(request), form.token, &request->identity)) {
         bl_reply_bad_token(request);
+    } else if (request->identity.ceiling == BL_ROLE_GAME) {
+        /* The token is public, and each session costs a row and an entry of the audit log, which is kept for good. */
+        bl_reply_problem(request, 403, "wrong-role", "A game's token can't sign in. Send it with each request.");
+    } else {
+        bl_request_transact(request, start_session, &form);
     }
 }
 
@@ -246,7 +245,7 @@ static bool change_password(bl_request *request, bl_db *db, void *context) {
     if (!password_still_holds(request, db, form))
         return false;
     bl_db_set_password(db, form->person.id, &form->new_password, &request->identity.session);
-    bl_db_forget_guesses(db, &form->name_hash);
+    bl_guesser_admit(db, &form->guesser, form->person.id);
     bl_request_audit(request, db, "password.changed", NULL, "Their other sessions ended.");
     request->reply.status = 204;
     return true;

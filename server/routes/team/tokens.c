@@ -171,7 +171,11 @@ static bool remove_token(bl_request *request, bl_db *db, void *context) {
         bl_db_list_tokens(db, r->owner, r->id, note_revocation, r);
     if (!r->was_found)
         return bl_reply_problem(request, 404, "unknown-token", "No token has the id \"%.80s\".", request->name);
+    bool had_admin = bl_db_has_admin(db);
     bl_db_remove_token(db, r->id);
+    if (had_admin && !bl_db_has_admin(db) && !request->server->auth.admin_hash.hex[0])
+        return bl_reply_problem(request, 409, "last-admin",
+                                "This would leave no administrator. Invite one, or make another token, first.");
     request->reply.status = 204;
     return true;
 }

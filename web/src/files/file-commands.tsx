@@ -8,7 +8,6 @@ import { unlessInUse } from "../project/in-use";
 import { isIn, sidePathOf } from "../project/paths";
 import { inProject, loadFiles, loadLocks, mayWrite, useProject } from "../project/project";
 import { fileTab, go, hrefOf, pathOfTab } from "../session/route";
-import { ownName } from "../session/session";
 import { ask } from "../ui/Dialog";
 import { count } from "../ui/format";
 import type { Command } from "../ui/Menu";
@@ -66,8 +65,7 @@ function askToLock(path: string): Promise<boolean> {
   });
 }
 
-export function unlockCommand({ path, owner }: Schemas["Lock"]): Command {
-  const isOwn = owner === ownName();
+export function unlockCommand({ path, own: isOwn }: Schemas["Lock"]): Command {
   return {
     label: isOwn ? "Unlock" : "Break the lock",
     icon: LockOpen,

@@ -66,9 +66,19 @@ function promote(release: string): Promise<boolean> {
     submit: ({ channel = "" }) =>
       move(channel).catch((fault) => {
         if (!isRefusal(fault, "checks-failed")) throw fault;
-        const text = listed(fault.problem.diagnostics);
+        const [title, text] = [`${release} fails its checks`, listed(fault.problem.diagnostics)];
+        if (useProject.getState().role !== "admin")
+          return ask({
+            title,
+            text: (
+              <>
+                {text}
+                <p>Only the project's administrator can promote it anyway.</p>
+              </>
+            ),
+          });
         return ask({
-          title: `${release} fails its checks`,
+          title,
           text,
           action: "Promote anyway",
           isDangerous: true,
@@ -100,9 +110,9 @@ function compare(from: string, others: string[]): Promise<boolean> {
   });
 }
 
-function rollBack({ name: channel, previous }: Schemas["Channel"]): Promise<boolean> {
+function rollBack({ name: channel, release, previous }: Schemas["Channel"]): Promise<boolean> {
   const submit = (): Promise<unknown> =>
-    api.POST("/api/v1/projects/{project}/channels/{channel}/rollback", inProject({ channel }));
+    api.POST("/api/v1/projects/{project}/channels/{channel}/rollback", inProject({ channel }, { ifRelease: release }));
   return ask({
     title: `Roll ${channel} back to ${previous}?`,
     text: <p>Games on it follow at once.</p>,
