@@ -136,6 +136,19 @@ bool bl_remote_find_project(bl_remote *remote) {
     return call(remote, &(bl_exchange){.target = route(remote, "%s", "")}, &(bl_json){&remote->arena});
 }
 
+/** The query parameter that makes a request fail on a history without that commit; "" for NULL. */
+static const char *known_parameter(bl_remote *remote, const char *separator, const char *known) {
+    return known ? bl_arena_print(&remote->arena, "%sknown=%s", separator, encoded(&remote->arena, known)) : "";
+}
+
+bool bl_remote_read_project(bl_remote *remote, const char *known, bl_remote_project *project) {
+    bl_json json;
+    bool is_done = bl_remote_ask(remote, "GET", known_parameter(remote, "?", known), NULL, &json);
+    *project =
+        (bl_remote_project){count_in(json.root, "oldest"), bl_text_equal(bl_json_text(json.root, "role"), "game")};
+    return is_done;
+}
+
 bool bl_remote_create_project(bl_remote *remote) {
     bl_buffer body = {0};
     bl_json json = {&remote->arena};
@@ -159,6 +172,7 @@ bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *
     if (!bl_json_is(items, BL_JSON_ARRAY))
         return fail_to_understand(remote);
     manifest->seq = count_in(json.root, "seq");
+    manifest->commit = bl_json_text(json.root, "commit");
     manifest->epoch = bl_remote_text(json.root, "epoch");
     manifest->release = bl_json_text(json.root, "release");
     manifest->query = manifest->release
@@ -200,6 +214,20 @@ static void read_diagnostics(bl_remote *remote, const bl_json_value *list, bl_re
     }
 }
 
+/** Frees `body`. */
+static bool post_commit(bl_remote *remote, const char *name, bl_buffer *body, bl_remote_commit *commit) {
+    bl_json json = {&remote->arena};
+    const char *target = route(remote, "/%s%s%s", name, commit->is_forced ? "?force=true" : "",
+                               known_parameter(remote, commit->is_forced ? "&" : "?", commit->known));
+    bool is_done = post(remote, target, body, &json);
+    const bl_json_value *user = bl_json_first(bl_json_member(json.root, "usedBy"));
+    commit->seq = count_in(json.root, "seq");
+    commit->id = bl_json_text(json.root, "commit");
+    commit->used_by = bl_json_is(user, BL_JSON_STRING) ? user->text : "";
+    read_diagnostics(remote, bl_json_member(json.root, "diagnostics"), commit);
+    return is_done;
+}
+
 bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit) {
     bl_buffer body = {0};
     bl_write_object(&body, NULL);
@@ -217,11 +245,17 @@ bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit) {
     }
     bl_write_array_end(&body);
     bl_write_object_end(&body);
-    bl_json json = {&remote->arena};
-    bool is_done = post(remote, route(remote, "/commits"), &body, &json);
-    commit->seq = count_in(json.root, "seq");
-    read_diagnostics(remote, bl_json_member(json.root, "diagnostics"), commit);
-    return is_done;
+    return post_commit(remote, "commits", &body, commit);
+}
+
+bool bl_remote_send_rename(bl_remote *remote, const char *from, const char *to, bl_remote_commit *commit) {
+    bl_buffer body = {0};
+    bl_write_object(&body, NULL);
+    bl_write_text(&body, "path", from);
+    bl_write_text(&body, "to", to);
+    bl_write_optional_text(&body, "message", commit->message);
+    bl_write_object_end(&body);
+    return post_commit(remote, "renames", &body, commit);
 }
 
 typedef struct download {
@@ -255,27 +289,26 @@ bool bl_remote_fetch(bl_remote *remote, const bl_manifest *manifest, const bl_li
                        fail(remote, WRONG_CONTENT, "What came does not have the SHA-256 that the manifest lists."));
 }
 
-static int64_t revision_with(const bl_json_value *commits, const bl_digest *digest) {
-    BL_JSON_EACH (commit, commits)
-        BL_JSON_EACH (change, bl_json_member(commit, "changes"))
-            if (bl_text_equal(bl_json_text(change, "sha256"), digest->hex))
-                return count_in(commit, "seq");
-    return 0;
-}
-
-bool bl_remote_find_revision(bl_remote *remote, const char *path, const bl_digest *digest, int64_t *revision) {
-    const char *first = route(remote, "/commits?path=%s", encoded(&remote->arena, path));
-    bool is_done = true;
-    *revision = 0;
-    for (const char *target = first; is_done && target && !*revision;) {
-        bl_arena page = {0};
-        bl_json json = {&page};
-        is_done = call(remote, &(bl_exchange){.target = target}, &json);
-        *revision = revision_with(bl_json_member(json.root, "items"), digest);
-        const char *next = bl_json_text(json.root, "next");
-        target = next ? bl_arena_print(&remote->arena, "%s&cursor=%s", first, encoded(&page, next)) : NULL;
-        bl_arena_free(&page);
+bool bl_remote_read_history(bl_remote *remote, const char *path, bl_path_history *history) {
+    bl_arena *arena = &remote->arena, page = {0};
+    bl_json json = {&page};
+    const char *target = route(remote, "/commits?path=%s%s%s", encoded(arena, path), history->cursor ? "&cursor=" : "",
+                               history->cursor ? history->cursor : "");
+    bool is_done = call(remote, &(bl_exchange){.target = target}, &json);
+    BL_JSON_EACH (commit, bl_json_member(json.root, "items")) {
+        bl_path_revision *items = bl_arena_grow(arena, history->items, history->count, sizeof *items);
+        if (!items)
+            break;
+        bl_path_revision *item = &items[history->count++];
+        history->items = items;
+        item->seq = count_in(commit, "seq");
+        snprintf(item->digest.hex, sizeof item->digest.hex, "%s",
+                 bl_remote_text(bl_json_first(bl_json_member(commit, "changes")), "sha256"));
     }
+    const char *next = bl_json_text(json.root, "next");
+    history->cursor = next ? encoded(arena, next) : NULL;
+    history->is_complete = !next;
+    bl_arena_free(&page);
     return is_done;
 }
 

@@ -30,6 +30,7 @@ typedef struct bl_remote {
 
 typedef struct bl_manifest {
     int64_t seq;
+    const char *commit; /**< The id of commit `seq`; NULL from a server that gives none. */
     const char *epoch;
     const char *release;         /**< When the token follows a channel that points at one; else NULL. */
     const char *query;           /**< What asks for these files. */
@@ -55,12 +56,34 @@ typedef struct bl_remote_commit {
     const char *message;
     const bl_remote_change *changes;
     int change_count;
+    const char *known; /**< NULL, or the id of a commit without which the project refuses this one with 412. */
+    bool is_forced;    /**< It may leave other files with references to nothing. */
 
     /* Results. The diagnostics also come with a refusal. */
     int64_t seq;
+    const char *id;      /**< NULL from a server that gives none. */
+    const char *used_by; /**< After the refusal "in-use": the first file that would lose a reference. */
     const bl_remote_diagnostic *diagnostics;
     int diagnostic_count;
 } bl_remote_commit;
+
+typedef struct bl_remote_project {
+    int64_t oldest; /**< History before this commit has been pruned. */
+    bool is_game;   /**< The token is a game's, which can neither write nor read history. */
+} bl_remote_project;
+
+typedef struct bl_path_revision {
+    int64_t seq;
+    bl_digest digest; /**< "" for a deletion. */
+} bl_path_revision;
+
+/** The revisions of one path that have been read so far, newest first. Start from all zero. */
+typedef struct bl_path_history {
+    bl_path_revision *items;
+    int count;
+    const char *cursor;
+    bool is_complete;
+} bl_path_history;
 
 /** Runs a command's `work` on the project that its options name. From here on Ctrl+C cancels a call. */
 int bl_remote_run(const bl_arguments *arguments, int (*work)(const bl_arguments *arguments, bl_remote *remote));
@@ -86,6 +109,10 @@ const char *bl_remote_escape(bl_remote *remote, const char *text);
 bool bl_remote_find_project(bl_remote *remote);
 bool bl_remote_create_project(bl_remote *remote);
 
+/** Fails with the code "other-history" when `known`, unless it is NULL, is not the id of one of the project's commits.
+ */
+bool bl_remote_read_project(bl_remote *remote, const char *known, bl_remote_project *project);
+
 /** With `hides_drafts`, a file that is stored with errors is listed as games get it. */
 bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *manifest);
 
@@ -93,13 +120,16 @@ bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *
 bool bl_remote_stage(bl_remote *remote, FILE *stream, const char *bytes, size_t size, const bl_digest *digest);
 bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit);
 
+/** Renames a file or a folder and rewrites the references to it, as `commit`, whose changes are not used. */
+bool bl_remote_send_rename(bl_remote *remote, const char *from, const char *to, bl_remote_commit *commit);
+
 /** Streams a file of a manifest into `out`, or for NULL into `bytes`. It fails unless what came has the file's digest.
  */
 bool bl_remote_fetch(bl_remote *remote, const bl_manifest *manifest, const bl_listed_file *file, FILE *out,
                      bl_buffer *bytes);
 
-/** Gives the last revision at which `path` had this content, or 0 when it never had. */
-bool bl_remote_find_revision(bl_remote *remote, const char *path, const bl_digest *digest, int64_t *revision);
+/** Adds the next page of the revisions of `path` to `history`. */
+bool bl_remote_read_history(bl_remote *remote, const char *path, bl_path_history *history);
 
 /** Has the server replay the recordings. `at` and `prefix` may be NULL, and `report` has its arena set. */
 bool bl_remote_test(bl_remote *remote, const char *at, const char *prefix, bl_json *report);

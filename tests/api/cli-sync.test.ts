@@ -4,60 +4,17 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync 
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { type Client, Daemon, run, start, temporaryFolder, useDaemon, waitFor, writeFiles } from "./support";
+import { Daemon, run, start, temporaryFolder, useDaemon, waitFor, writeFiles } from "./support";
 import { BUILD } from "./support/program";
 import { ANYWAY, graph } from "./support/samples";
-import { contents, serve } from "./support/sync";
+import { contents, relay, rename, stored, syncedFolder } from "./support/sync";
 
 const daemon = useDaemon();
 
 const models = (mass = 1, bounce = 0) =>
   `{\r\n\t"1": {"mass": ${mass}},\r\n\t"2": {"mass": 2.50, "bounce": ${bounce}}\r\n}`;
 
-async function stored(api: Client) {
-  const { items } = (await api.get("manifest")).json;
-  return Object.fromEntries(
-    await Promise.all(items.map(async ({ path }) => [path, (await api.get(`files/${path}`)).text])),
-  );
-}
-
-/** A project, and a folder that is in step with it. */
-async function pair(files: Record<string, string>, server = daemon) {
-  const api = await server.project(files);
-  const folder = temporaryFolder();
-  const words = (command: string, more: string[]) => [command, folder, "--project", api.project, ...more];
-  const backlot = (command: string, ...more: string[]) => run("backlot", words(command, more), { env: server.env });
-  expect(await backlot("pull")).toMatchObject({ status: 0, stderr: "" });
-  return {
-    api,
-    folder,
-    backlot,
-    begin: (command: string, ...more: string[]) => start("backlot", words(command, more), { env: server.env }),
-    save: (saved: Record<string, string | Uint8Array>) => writeFiles(saved, folder),
-    state: join(folder, ".backlot-sync/projects", api.project, "state.json"),
-    async expectBoth(expected: Record<string, string>) {
-      expect(contents(folder)).toEqual(expected);
-      expect(await stored(api)).toEqual(expected);
-    },
-  };
-}
-
-/** Passes requests on to the daemon, after `before`, which may answer them itself. */
-const relay = (api: Client, before: (what: string, size: number) => unknown) =>
-  serve(async (request, response) => {
-    const body = Buffer.concat(await request.toArray());
-    await before(`${request.method} ${request.url}`, body.length);
-    const reply = await api.request(request.method ?? "", request.url ?? "", { body: body.length ? body : undefined });
-    response.writeHead(reply.status).end(reply.bytes);
-  });
-
-const rename = (api: Client, from: string, to: string, text: string) =>
-  api.post("commits", {
-    changes: [
-      { op: "delete", path: from },
-      { op: "put", path: to, text },
-    ],
-  });
+const pair = (files: Record<string, string>, server = daemon) => syncedFolder(server, files);
 
 describe("both sides change", () => {
   test("a stale copy never replaces a newer revision, with or without the folder's state", async () => {
@@ -199,9 +156,9 @@ test("only what changed is sent or fetched", async () => {
   renameSync(join(folder, "large.bin"), join(folder, "moved.bin"));
   await rename(api, "theirs", "renamed", "t".repeat(5000));
   const calls: string[] = [];
-  const url = await relay(api, (what, size) => calls.push(`${what.replace(api.base, "")} ${size < 500}`));
+  const url = await relay(api, (what, size) => calls.push(`${what.replace(api.base, "").split("?")[0]} ${size < 500}`));
   expect((await backlot("sync", "--url", url)).status).toBe(0);
-  expect(calls).toEqual(["GET /manifest true", "POST /commits true"]);
+  expect(calls).toEqual(["GET /manifest true", "GET  true", "POST /commits true"]);
 });
 
 test("a file that another has locked waits, and a file saved with errors stays out of the folder", async () => {
@@ -296,7 +253,7 @@ test("state of a later version is refused, damaged state is passed over, and a l
   const outside = writeFiles({ victim: "0" });
   const text = readFileSync(state, "utf8");
   const write = (changed: string) => save({ [state.slice(folder.length)]: changed });
-  write(text.replace('"version":1', '"version":2'));
+  write(text.replace('"version":2', '"version":3'));
   expect(await backlot("sync")).toMatchObject({ status: 1, stderr: expect.stringContaining("later Backlot") });
   for (const damaged of [
     text.slice(0, 90),

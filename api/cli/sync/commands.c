@@ -1,4 +1,4 @@
-/* `backlot status`, `push`, `pull` and `sync`: one pass, in other directions. */
+/* `backlot status`, `push`, `pull` and `sync`, which differ only in the directions that a pass goes. */
 #include "cli/commands.h"
 #include "cli/sync/sync.h"
 
@@ -43,7 +43,7 @@ static int run(const bl_arguments *arguments) {
     {"prefer", "SIDE", "Settles every other conflict: mine is the folder's, and theirs the project's."}
 #define PUSH_OPTIONS \
     {"message", "TEXT", "The commit's message."}, \
-    {"allow-deletions", NULL, "Deletes files also when most of the folder is gone."}
+    {"allow-deletions", NULL, "Confirms deletions: of many files, of a whole folder, or of files that were pulled or are in use."}
 #define WATCH_OPTION {"watch", NULL, "Goes on until it is stopped, acting on each change."}
 #define ON_A_FOLDER(list) \
     .operands = "DIR", .least_operands = 1, .most_operands = 1, .options = (list), .option_count = BL_COUNT(list), .run = run

@@ -1,4 +1,4 @@
-/* The project's changes, into the folder. No content is lost that only the folder has. */
+/* Bringing the project's changes into the folder. A version that the server can't give back is copied first. */
 #include "base/path.h"
 #include "cli/local.h"
 #include "cli/sync/sync.h"
@@ -6,6 +6,8 @@
 
 #include <errno.h>
 #include <string.h>
+
+enum { COPY_BLOCK_SIZE = 64 << 10 };
 
 typedef struct pull {
     bl_sync *sync;
@@ -28,46 +30,76 @@ static bool is_draft(const bl_listed_file *listed) {
     return listed && bl_json_is(bl_json_member(listed->source, "draft"), BL_JSON_TRUE);
 }
 
-/** The last look before a file is replaced or removed. It leaves the file out when that has been saved meanwhile. */
+/** Called just before a file is replaced or removed. False leaves it out, as it has been saved since the plan. */
 static bool is_as_planned(pull *p, bl_sync_file *file) {
     bl_digest now = {""};
     if (!bl_local_hash(bl_file_open_beneath(p->folder, file->path), &now) && errno != ENOENT)
         return !bl_sync_leave_out_for_errno(p->sync, file, "read");
-    return strcmp(now.hex, file->local.hex) == 0 ||
+    return strcmp(now.hex, file->local.hex) == 0 || (file->base.endings && bl_sync_load_local(p->sync, file).bytes) ||
            !bl_sync_leave_out(p->sync, file, "It was saved here during the pull.");
 }
 
-/** Copies a version that the user has chosen to give up. False leaves the file out. */
-static bool set_aside(pull *p, bl_sync_file *file) {
-    const bl_sync_options *options = p->sync->options;
-    if (p->is_dry || !file->local.hex[0] || !bl_changed_here(file) ||
-        !(options->is_forced || options->merge.prefer || options->merge.resolve))
-        return true;
-    const char *path = bl_arena_print(p->sync->arena, BL_SYNC_FOLDER "/replaced/%s-%.8s/%s", p->stamp.text,
-                                      file->local.hex, file->path);
-    bl_buffer bytes = {0};
-    bool is_kept = bl_stream_read(bl_file_open_beneath(p->folder, file->path), &bytes) &&
-                   bl_file_write_beneath(p->folder, path, bl_buffer_text(&bytes), bytes.size, true);
-    if (!is_kept)
-        bl_sync_leave_out_for_errno(p->sync, file, "set aside");
-    bl_buffer_free(&bytes);
-    return is_kept;
+/** False with the cause in errno. */
+static bool copy_file(const char *folder, const char *from, const char *to) {
+    FILE *source = bl_file_open_beneath(folder, from);
+    bl_new_file copy;
+    bool is_copied = source && bl_new_file_open(&copy, folder, to);
+    if (is_copied) {
+        char block[COPY_BLOCK_SIZE];
+        while (!feof(source) && !ferror(source))
+            bl_new_file_write(&copy, block, fread(block, 1, sizeof block, source));
+        copy.error = ferror(source) ? EIO : copy.error;
+        bl_new_file_flush(&copy);
+        is_copied = bl_new_file_keep(&copy);
+    }
+    int cause = errno;
+    if (source)
+        fclose(source);
+    errno = cause;
+    return is_copied;
+}
+
+/** Readies the folder's version for being replaced or removed. It may leave the file out. */
+static bool prepare_to_replace(pull *p, bl_sync_file *file) {
+    bl_sync *sync = p->sync;
+    bool is_on_server = true;
+    if (file->local.hex[0] && !bl_sync_server_has_local(sync, file, &is_on_server))
+        return false;
+    if (!is_on_server) {
+        const char *copy = bl_arena_print(sync->arena, BL_SYNC_FOLDER "/replaced/%s-%.8s/%s", p->stamp.text,
+                                          file->local.hex, file->path);
+        if (!copy_file(p->folder, file->path, copy))
+            return bl_sync_leave_out_for_errno(sync, file, "copied before it is replaced");
+        sync->kept_count++;
+    }
+    is_as_planned(p, file);
+    return true;
 }
 
 static void note_local(const pull *p, bl_sync_file *file, const char *sha256) {
     snprintf(file->local.hex, sizeof file->local.hex, "%s", sha256);
-    file->is_imagined = p->is_dry;
+    file->is_simulated = p->is_dry;
     file->base.mark = "";
 }
 
 static void take_as_base(const pull *p, bl_sync_file *file, const bl_listed_file *listed) {
-    bl_base_advance(p->sync->arena, &file->base, listed ? listed->sha256 : "", listed ? listed->revision : 0);
+    bl_sync *sync = p->sync;
+    /* The files with which an empty folder is first filled are where it starts from, and not a change to it. */
+    if (listed && !*file->base.sha256 && !(bl_sync_is_first(sync) && sync->was_empty))
+        file->base.pulled = BL_PULL_ADDED;
+    bl_base_take_foreign(sync->arena, &file->base, listed ? listed->sha256 : "",
+                         listed ? listed->revision : (double)sync->manifest.seq);
+    if (bl_sync_only_follows(sync))
+        file->base.pulls = "";
 }
 
 /** Writes `text`, or for NULL what the server has as `listed`. Failing leaves the file out, or ends the pass. */
 static bool write_file(pull *p, bl_sync_file *file, const bl_listed_file *listed, const bl_version *text) {
     bl_sync *sync = p->sync;
     bl_new_file made;
+    bool keeps_text = file->local.hex[0] && !bl_sync_only_follows(sync);
+    if (keeps_text)
+        bl_sync_keep_text(sync, file);
     if (!p->is_dry) {
         if (!bl_new_file_open(&made, p->folder, file->path))
             return bl_sync_leave_out_for_errno(sync, file, "written");
@@ -80,9 +112,10 @@ static bool write_file(pull *p, bl_sync_file *file, const bl_listed_file *listed
             return bl_remote_refused_file(sync->remote) && bl_sync_leave_out(sync, file, "%s", sync->remote->fault);
         }
         bl_new_file_flush(&made);
-        if (!set_aside(p, file) || !is_as_planned(p, file)) {
+        bool is_going = prepare_to_replace(p, file);
+        if (!is_going || file->is_passed_over) {
             bl_new_file_drop(&made);
-            return true;
+            return is_going;
         }
         if (!bl_new_file_keep(&made))
             return bl_sync_leave_out_for_errno(sync, file, "written");
@@ -90,7 +123,7 @@ static bool write_file(pull *p, bl_sync_file *file, const bl_listed_file *listed
     bl_sync_report(sync, BL_PULL, text ? "merged" : file->local.hex[0] ? "changed" : "added", file);
     note_local(p, file, text ? bl_digest_of(text->bytes, text->size).hex : listed->sha256);
     if (!text)
-        bl_sync_keep_local(sync, file);
+        (keeps_text ? bl_sync_keep_text : bl_sync_keep_local)(sync, file);
     return true;
 }
 
@@ -102,18 +135,19 @@ static bool download(pull *p, bl_sync_file *file, const bl_listed_file *listed) 
     return true;
 }
 
-static void remove_file(pull *p, bl_sync_file *file) {
-    if (!p->is_dry && (!set_aside(p, file) || !is_as_planned(p, file)))
-        return;
-    if (!p->is_dry && !bl_file_remove_beneath(p->folder, file->path)) {
-        bl_sync_leave_out_for_errno(p->sync, file, "deleted");
-        return;
-    }
+static bool remove_file(pull *p, bl_sync_file *file) {
+    if (!p->is_dry && !prepare_to_replace(p, file))
+        return false;
+    if (file->is_passed_over)
+        return true;
+    if (!p->is_dry && !bl_file_remove_beneath(p->folder, file->path))
+        return bl_sync_leave_out_for_errno(p->sync, file, "deleted");
     if (!p->is_dry)
         bl_remove_empty_folders(p->folder, file->path);
     bl_sync_report(p->sync, BL_PULL, "deleted", file);
     note_local(p, file, "");
     take_as_base(p, file, NULL);
+    return true;
 }
 
 static bool merge_file(pull *p, bl_sync_file *file) {
@@ -125,13 +159,15 @@ static bool merge_file(pull *p, bl_sync_file *file) {
     if (merge.whole == BL_THEIRS && file->listed)
         return download(p, file, file->listed);
     if (merge.whole == BL_THEIRS)
-        remove_file(p, file);
-    else if (merge.whole != BL_MINE &&
-             strcmp(bl_digest_of(merge.result.bytes, merge.result.size).hex, file->local.hex) != 0 &&
-             !write_file(p, file, file->listed, &merge.result))
+        return remove_file(p, file);
+    if (merge.whole != BL_MINE &&
+        strcmp(bl_digest_of(merge.result.bytes, merge.result.size).hex, file->local.hex) != 0 &&
+        !write_file(p, file, file->listed, &merge.result))
         return false;
-    if (!file->is_passed_over)
+    if (!file->is_passed_over) {
         take_as_base(p, file, file->listed);
+        bl_sync_accept_local(p->sync, file);
+    }
     return true;
 }
 
@@ -148,6 +184,9 @@ static void move_file(pull *p, bl_sync_file *to) {
     note_local(p, to, from->local.hex);
     note_local(p, from, "");
     take_as_base(p, to, to->listed);
+    to->base.endings = from->base.endings;
+    to->base.pulls = from->base.pulls;
+    bl_sync_accept_local(p->sync, to);
     take_as_base(p, from, NULL);
     from->renamed_to = to->renamed_from = NULL;
 }
@@ -162,7 +201,7 @@ static bool follow_local_rename(pull *p, bl_sync_file *from) {
 }
 
 /** A game runs on the folder, so it gets what games get: the last revision without errors. */
-static bool pull_stand_in(pull *p, bl_sync_file *file) {
+static bool pull_last_valid(pull *p, bl_sync_file *file) {
     bl_sync *sync = p->sync;
     if (!p->without_drafts.query && !bl_remote_read_manifest(sync->remote, true, &p->without_drafts))
         return false;
@@ -184,13 +223,13 @@ static bool pull_file(pull *p, bl_sync_file *file) {
     if (file->renamed_from)
         move_file(p, file);
     else if (is_draft(file->listed))
-        return pull_stand_in(p, file);
+        return pull_last_valid(p, file);
     else if (bl_changed_here(file) && !sync->options->is_forced)
         return merge_file(p, file);
     else if (file->listed)
         return download(p, file, file->listed);
     else
-        remove_file(p, file);
+        return remove_file(p, file);
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* The folder's changes, as one commit. It writes none of the folder's files. */
+/* Sending the folder's changes as one commit. It writes none of the folder's files. */
 #include "cli/local.h"
 #include "cli/sync/sync.h"
 
@@ -6,14 +6,13 @@
 
 /* Text in the commit saves a request for each file, but the commit must stay well under the document limit. */
 enum { LARGEST_INLINE_FILE = 64 << 10, MOST_INLINE_BYTES = 2 << 20 };
-/* Losing over half of a folder, and this many files, is more often an accident than a wish. */
-enum { MANY_DELETIONS = 10 };
-static const double LOCK_PATIENCE = 3;
+static const double LOCKED_RETRY_INTERVAL = 3;
 
 typedef struct outgoing {
     bl_sync_file *file;
     bl_remote_change change;
-    bl_version merged; /**< What is sent in place of the folder's version, if anything is. */
+    bl_version content; /**< Has bytes when they are not those on disk: a merge, or text with other line endings. */
+    bool is_merged;
     size_t size;
 } outgoing;
 
@@ -44,7 +43,7 @@ static void print_diagnostic(const push *p, const char *path, const bl_diagnosti
  */
 static void check_document(push *p, bl_sync_file *file) {
     const bl_sync_options *options = p->sync->options;
-    if (file->is_imagined || !bl_path_may_be_document(file->path) || (bl_kind_of_path(file->path) && !options->is_dry))
+    if (file->is_simulated || !bl_path_may_be_document(file->path) || (bl_kind_of_path(file->path) && !options->is_dry))
         return;
     bl_document *document = bl_local_read(full_path(p, file->path), &options->merge.limits, false);
     if (!document) {
@@ -72,24 +71,28 @@ static void inline_text(push *p, outgoing *out, const char *bytes, size_t size) 
 
 static void prepare_content(push *p, outgoing *out) {
     bl_buffer bytes = {.limit = LARGEST_INLINE_FILE};
-    out->size = out->merged.bytes ? out->merged.size : bl_entry_at(full_path(p, out->file->path), false).size;
+    out->size = out->content.bytes ? out->content.size : bl_entry_at(full_path(p, out->file->path), false).size;
     bl_sync_keep_local(p->sync, out->file);
     if (out->size >= LARGEST_INLINE_FILE || p->inline_bytes > MOST_INLINE_BYTES ||
         bl_table_get(&p->staged, out->change.digest.hex))
         return;
-    if (out->merged.bytes)
-        inline_text(p, out, out->merged.bytes, out->size);
+    if (out->content.bytes)
+        inline_text(p, out, out->content.bytes, out->size);
     else if (bl_sync_read_local(p->sync, out->file, &bytes))
         inline_text(p, out, bl_buffer_text(&bytes), bytes.size);
     bl_buffer_free(&bytes);
 }
 
-/**
- * The project now has all that the folder's version says. After a merge it has more, which a pull then brings, as for
- * any file that the folder has not touched since its base.
- */
-static void note_sent(push *p, bl_sync_file *file, int64_t revision) {
-    bl_base_advance(p->arena, &file->base, file->local.hex, (double)revision);
+void bl_sync_note_sent(bl_sync *sync, bl_sync_file *file, int64_t revision, bool was_merged) {
+    bl_base *base = &file->base;
+    /* A later save is compared with this one, to see whether it is that save which undoes a pull. */
+    if (*base->pulls)
+        bl_sync_keep_text(sync, file);
+    if (base->pulled == BL_PULL_ADDED)
+        base->pulled = BL_PULL_CHANGED;
+    /* After a merge the base is the folder's version all the same, so that the next pull brings the rest. */
+    bl_base_advance(sync->arena, base, file->local.hex, (double)revision);
+    base->is_local_only = was_merged;
 }
 
 static void consider_obstacle(push *p, bl_sync_file *file) {
@@ -122,12 +125,15 @@ static bool consider(push *p, bl_sync_file *file) {
         return true;
     if (merge.whole == BL_THEIRS) {
         bl_sync_keep_local(p->sync, file);
-        note_sent(p, file, out.change.if_revision);
+        bl_sync_note_sent(p->sync, file, file->listed ? out.change.if_revision : p->sync->manifest.seq, true);
         return true;
     }
     if (merge.whole != BL_MINE) {
-        out.merged = merge.result;
+        out.content = merge.result;
         out.change.digest = bl_digest_of(merge.result.bytes, merge.result.size);
+        out.is_merged = true;
+    } else if (file->base.endings) {
+        out.content = bl_sync_load_local(p->sync, file);
     }
     p->files[p->count] = out;
     if (file->local.hex[0] && !p->sync->options->is_dry)
@@ -136,7 +142,7 @@ static bool consider(push *p, bl_sync_file *file) {
     return true;
 }
 
-/** A rename on one side and an edit on the other come together only in the folder. */
+/** Only a pull can combine a rename on one side with an edit on the other. */
 static void hold_crossed_rename(push *p, bl_sync_file *file) {
     if (!file->renamed_to || !bl_changed_here(file) || !bl_changed_there(file))
         return;
@@ -148,25 +154,11 @@ static bool is_deletion(const push *p, const bl_sync_file *file) {
     return is_due(p, file) && !file->local.hex[0];
 }
 
-static void hold_many_deletions(push *p) {
-    bl_sync *sync = p->sync;
-    int known = 0, gone = 0;
-    for (const bl_sync_file *file = sync->files; file < sync->files + sync->count; file++) {
-        known += *file->base.sha256 != '\0';
-        gone += !file->obstacle && !file->local.hex[0] && *file->base.sha256 && !file->renamed_to;
-    }
-    if (gone < MANY_DELETIONS || gone * 2 <= known || sync->options->allows_deletions)
-        return;
-    for (bl_sync_file *file = sync->files; file < sync->files + sync->count; file++)
-        if (is_deletion(p, file) && !file->renamed_to)
-            bl_sync_leave_out(sync, file, "Most of the folder is gone. Give --allow-deletions, or pull with --force.");
-}
-
 static bool choose_files(push *p) {
     bl_sync *sync = p->sync;
     bl_sync_file *end = sync->files + sync->count;
     int due_count = 0;
-    hold_many_deletions(p);
+    bl_sync_guard_deletions(sync);
     for (bl_sync_file *file = sync->files; file < end; file++) {
         hold_crossed_rename(p, file);
         if (file->obstacle && !file->is_passed_over)
@@ -193,10 +185,10 @@ static bool needs_staging(const push *p, const outgoing *out) {
 }
 
 static bool stage(push *p, outgoing *out) {
-    FILE *stream = out->merged.bytes ? NULL : bl_file_open_beneath(p->sync->options->folder, out->file->path);
-    if (!stream && !out->merged.bytes)
+    FILE *stream = out->content.bytes ? NULL : bl_file_open_beneath(p->sync->options->folder, out->file->path);
+    if (!stream && !out->content.bytes)
         return bl_sync_leave_out_for_errno(p->sync, out->file, "read");
-    bool is_staged = bl_remote_stage(p->remote, stream, out->merged.bytes, out->size, &out->change.digest);
+    bool is_staged = bl_remote_stage(p->remote, stream, out->content.bytes, out->size, &out->change.digest);
     if (stream)
         fclose(stream);
     if (is_staged)
@@ -242,23 +234,47 @@ static void print_diagnostics(push *p, const bl_remote_commit *commit, bool of_r
     }
 }
 
-/** Leaves out the file whose path a refusal starts with, as those for a limit, a clash and a lock do. */
-static void leave_out_named(push *p) {
-    for (const outgoing *out = p->files; out < p->files + p->count; out++) {
-        const char *start = bl_arena_print(p->arena, "\"%s\" ", out->change.path);
-        if (bl_text_starts_with(p->remote->fault, start))
-            bl_sync_leave_out(p->sync, out->file, "It %s", p->remote->fault + strlen(start));
-    }
+/** The file whose quoted path a refusal starts with, as those for a limit, a clash, a lock and a use do; or NULL. */
+static bl_sync_file *named_file(const push *p) {
+    for (const outgoing *out = p->files; out < p->files + p->count; out++)
+        if (bl_text_starts_with(p->remote->fault, bl_arena_print(p->arena, "\"%s\" ", out->change.path)))
+            return out->file;
+    return NULL;
+}
+
+static bool has_renames(const push *p) {
+    for (const outgoing *out = p->files; out < p->files + p->count; out++)
+        if (out->file->renamed_to && !out->file->is_passed_over)
+            return true;
+    return false;
+}
+
+/** The commit takes away a file that another refers to. True when it is worth sending again. */
+static bool answer_in_use(push *p, bl_remote_commit *commit) {
+    bl_sync_file *file = named_file(p);
+    bool may_force = p->sync->options->allows_deletions;
+    if (!file || file->is_passed_over || commit->is_forced)
+        return false;
+    /* Renames go before a forced commit too, which would leave their references as they are. */
+    if (file->renamed_to || (may_force && has_renames(p)))
+        return bl_sync_send_renames(p->sync);
+    commit->is_forced = may_force;
+    return may_force ||
+           bl_sync_leave_out(p->sync, file, "It is used by \"%s\". Change that first, or give --allow-deletions.",
+                             commit->used_by);
 }
 
 /** True when the commit is worth sending again. */
-static bool answer_refusal(push *p, const bl_remote_commit *commit) {
+static bool answer_refusal(push *p, bl_remote_commit *commit) {
+    if (bl_text_equal(p->remote->code, "in-use"))
+        return answer_in_use(p, commit);
     int left_out_before = p->sync->left_out_count;
     print_diagnostics(p, commit, true);
-    if (p->remote->status == 413 || p->remote->status == 409)
-        leave_out_named(p);
+    bl_sync_file *named = p->remote->status == 413 || p->remote->status == 409 ? named_file(p) : NULL;
+    if (named)
+        bl_sync_leave_out(p->sync, named, "It %s", p->remote->fault + strlen(named->path) + strlen("\"\" "));
     if (bl_text_equal(p->remote->code, "locked"))
-        bl_sync_come_back(p->sync, LOCK_PATIENCE);
+        bl_sync_schedule_pass(p->sync, LOCKED_RETRY_INTERVAL);
     if (p->sync->left_out_count > left_out_before)
         return true;
     /* It is the commit itself that is over the limit. */
@@ -273,8 +289,10 @@ static bool answer_refusal(push *p, const bl_remote_commit *commit) {
 /** Sends the commit, and again without the files that the server refuses, until it is taken or nothing is left. */
 static bool send_commit(push *p) {
     bl_remote_change *changes = bl_arena_take(p->arena, (size_t)p->count, sizeof *changes);
-    bl_remote_commit commit = {p->sync->options->message, changes};
+    bl_remote_commit commit = {p->sync->options->message, changes, .known = p->sync->manifest.commit};
     do {
+        if (p->sync->needs_another_attempt)
+            return true;
         if (!changes || !stage_all(p))
             return false;
         commit.change_count = 0;
@@ -286,6 +304,7 @@ static bool send_commit(push *p) {
         if (bl_remote_send_commit(p->remote, &commit)) {
             print_diagnostics(p, &commit, false);
             p->sync->pushed_seq = commit.seq;
+            p->sync->pushed_commit = commit.id;
             return true;
         }
     } while (answer_refusal(p, &commit));
@@ -296,7 +315,7 @@ static const char *action_of(const outgoing *out) {
     const bl_sync_file *file = out->file;
     if (!file->local.hex[0])
         return file->renamed_to ? NULL : "deleted";
-    return file->renamed_from ? "renamed" : out->merged.bytes ? "merged" : file->listed ? "changed" : "added";
+    return file->renamed_from ? "renamed" : out->is_merged ? "merged" : file->listed ? "changed" : "added";
 }
 
 bool bl_sync_push(bl_sync *sync) {
@@ -304,12 +323,14 @@ bool bl_sync_push(bl_sync *sync) {
     push p = {sync, sync->remote, arena, {{arena}, {arena}}, {arena}};
     if (!choose_files(&p) || (!sync->options->is_dry && !send_commit(&p)))
         return false;
-    for (const outgoing *out = p.files; out < p.files + p.count; out++) {
+    for (const outgoing *out = p.files; out < p.files + p.count && !sync->needs_another_attempt; out++) {
         if (out->file->is_passed_over)
             continue;
         if (action_of(out))
             bl_sync_report(sync, BL_PUSH, action_of(out), out->file);
-        note_sent(&p, out->file, sync->pushed_seq);
+        if (!out->file->local.hex[0] && !out->file->renamed_to)
+            bl_sync_count_deletion(sync);
+        bl_sync_note_sent(sync, out->file, sync->pushed_seq, out->is_merged);
     }
     return true;
 }

@@ -1,4 +1,4 @@
-/* One pass, from the folder's lock to its new state. */
+/* One pass: lock the folder, plan, pull, push, and write the folder's state. */
 #include "base/path.h"
 #include "cli/print.h"
 #include "cli/sync/sync.h"
@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-/* A commit that loses a race with another is worked out again. */
+/* A pass starts again when its commit loses a race with another, and after the server has renamed files for it. */
 enum { MOST_ATTEMPTS = 8 };
 static const double LOCK_INTERVAL = 0.05, LOCK_NOTICE = 1;
 
@@ -19,7 +19,7 @@ bool bl_sync_fail(bl_sync *sync, const char *format, ...) {
     return false;
 }
 
-void bl_sync_come_back(bl_sync *sync, double seconds) {
+void bl_sync_schedule_pass(bl_sync *sync, double seconds) {
     double time = bl_clock() + seconds;
     if (sync->after && (sync->after->due == 0 || time < sync->after->due))
         sync->after->due = time;
@@ -75,17 +75,19 @@ static bool read_state(bl_sync *sync) {
     /* Another pass may have ended since the manifest was read. */
     bool is_ahead = state->epoch && *sync->manifest.epoch &&
                     (state->seq > sync->manifest.seq || strcmp(state->epoch, sync->manifest.epoch) != 0);
-    return !sync->fault && (!is_ahead || bl_remote_read_manifest(sync->remote, false, &sync->manifest));
+    return !sync->fault && (!is_ahead || bl_remote_read_manifest(sync->remote, false, &sync->manifest)) &&
+           bl_sync_check_history(sync);
 }
 
 static bool write_state(bl_sync *sync) {
     bl_folder_state *state = &sync->state;
     state->epoch = sync->manifest.epoch;
     state->seq = sync->pushed_seq ? sync->pushed_seq : sync->manifest.seq;
+    state->commit = sync->pushed_seq ? sync->pushed_commit : sync->manifest.commit;
     state->bases = bl_arena_take(sync->arena, (size_t)sync->count, sizeof *state->bases);
     state->count = 0;
     for (int i = 0; state->bases && i < sync->count; i++)
-        if (*sync->files[i].base.sha256)
+        if (*sync->files[i].base.sha256 || sync->files[i].base.revision > 0)
             state->bases[state->count++] = sync->files[i].base;
     return bl_state_write(state) ||
            bl_sync_fail(sync, "Can't write in %s/" BL_SYNC_FOLDER ": %s.", state->folder, strerror(errno));
@@ -112,7 +114,7 @@ static bool list_locks(bl_sync *sync) {
 static bool run_steps(bl_sync *sync) {
     const bl_sync_options *options = sync->options;
     FILE *lock = NULL;
-    /* A mistyped folder makes no project. */
+    /* This comes first, so that a mistyped folder does not create a project. */
     if (!options->pulls && bl_entry_at(options->folder, true).type != BL_ENTRY_FOLDER)
         return bl_sync_fail(sync, "There is no folder %s.", options->folder);
     bool is_planned =
@@ -141,7 +143,7 @@ static int finish(bl_sync *sync, bool is_done, bool *is_fatal) {
         *is_fatal = false;
         if (!bl_is_interrupted())
             bl_sync_warn(sync, "%s Trying again.", remote->fault);
-        bl_sync_come_back(sync, 2);
+        bl_sync_schedule_pass(sync, 2);
         return BL_EXIT_FAILED;
     }
     return status == 412 ? bl_complain("Nothing was pushed, as the project keeps changing: %s", remote->fault)
@@ -150,24 +152,37 @@ static int finish(bl_sync *sync, bool is_done, bool *is_fatal) {
 
 int bl_sync_run(const bl_sync_options *options, bl_remote *remote, const bl_sync_memory *before, bl_sync_memory *after,
                 bool *is_fatal) {
-    /* The remote's own arena holds its address, and a watch must not pile each pass on top of that. */
+    /* The remote's arena holds its address. Each attempt gets a new one, so that a watch does not grow. */
     bl_arena lasting = remote->arena;
+    bl_arena own = {0};
+    bl_table printed = {&own};
+    bl_sync last = {0};
     int status = -1;
     for (int tries = 1; status < 0; tries++) {
         remote->arena = (bl_arena){0};
-        bl_sync sync = {options, remote, &remote->arena, before, after};
-        remote->client.on_progress = bl_progress_hear;
+        bl_sync sync = {options,
+                        remote,
+                        &remote->arena,
+                        before,
+                        after,
+                        after ? &after->printed : &printed,
+                        .moved_count = {last.moved_count[BL_PULL], last.moved_count[BL_PUSH]},
+                        .kept_count = last.kept_count};
+        remote->client.on_progress = bl_progress_update;
         remote->client.context = &sync.progress;
         bool is_done = run_steps(&sync);
         bl_progress_end(&sync.progress);
-        if (is_done || sync.fault || remote->status != 412 || tries == MOST_ATTEMPTS)
+        bool starts_again = is_done ? sync.needs_another_attempt : !sync.fault && remote->status == 412;
+        if (!starts_again || tries == MOST_ATTEMPTS)
             status = finish(&sync, is_done, is_fatal);
+        last = sync;
         remote->client.on_progress = NULL;
         remote->client.context = NULL;
         bl_buffer_free(&sync.items);
         bl_arena_free(&remote->arena);
     }
     remote->arena = lasting;
+    bl_arena_free(&own);
     fflush(stdout);
     return status;
 }

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A mark proves nothing of a file that may be written again within one tick, and FAT's ticks are of two seconds. */
+/* A younger file could be written again without its times changing: FAT stores them to two seconds. */
 static const double TRUSTED_AGE = 2.5;
-/* A watch takes a file once it has been left alone for a while, and a deletion once no editor has put the file back. */
-static const double SMALL_FILE_REST = 0.1, LARGE_FILE_REST = 1, DELETION_REST = 1.5;
+/* A watch sends a file only once it has not been written for this many seconds. */
+static const double SMALL_FILE_REST = 0.1, LARGE_FILE_REST = 1;
 enum { LARGEST_SMALL_FILE = 1 << 20 };
 
 uint64_t bl_folder_mark(const bl_found *found, int count) {
@@ -31,7 +31,7 @@ static bl_sync_file *file_at(bl_sync *sync, const char *path) {
     if (file)
         return file;
     file = &sync->files[sync->count++];
-    *file = (bl_sync_file){path, {NULL, path, "", 0, "", ""}};
+    *file = (bl_sync_file){path, bl_base_none(path)};
     bl_table_put(&sync->by_path, path, file);
     return file;
 }
@@ -78,7 +78,7 @@ static const char *obstacle_of(bl_sync *sync, const bl_found *found) {
                                                 : "is no ordinary file";
 }
 
-/** A file beneath a link or an unreadable folder is out of sight, which is not the same as deleted. */
+/** A file beneath a link or an unreadable folder can't be seen, and must not be taken for deleted. */
 static void find_obstacle(bl_sync *sync, bl_sync_file *file) {
     const char *fault = bl_path_fault(file->path), *own = obstacle_of(sync, file->found);
     if (fault || own)
@@ -97,7 +97,11 @@ static void hash_local(bl_sync *sync, bl_sync_file *file) {
     const bl_entry *entry = &file->found->entry;
     const char *mark = bl_arena_print(sync->arena, "%016llx", (unsigned long long)entry->mark);
     double rest = entry->size > LARGEST_SMALL_FILE ? LARGE_FILE_REST : SMALL_FILE_REST;
-    if (strcmp(file->base.mark, mark) == 0) {
+    /* `push --force` sends the bytes on disk, whatever their line endings. */
+    bool converts = !(sync->options->is_forced && sync->options->pushes);
+    if (!converts && file->base.endings) {
+        file->base.endings = BL_ENDINGS_AS_THEY_ARE;
+    } else if (strcmp(file->base.mark, mark) == 0) {
         snprintf(file->local.hex, sizeof file->local.hex, "%s", file->base.sha256);
         return;
     }
@@ -105,15 +109,19 @@ static void hash_local(bl_sync *sync, bl_sync_file *file) {
     if (!bl_local_hash(bl_file_open_beneath(sync->options->folder, file->path), &file->local)) {
         file->is_passed_over = errno == ENOENT;
         file->obstacle = bl_arena_print(sync->arena, "It can't be read: %s.", strerror(errno));
-    } else if (!bl_changed_here(file)) {
+        return;
+    }
+    if (converts)
+        bl_sync_match_endings(sync, file);
+    if (!bl_changed_here(file)) {
         file->base.mark = entry->age > TRUSTED_AGE ? mark : "";
     } else if (sync->after && fabs(entry->age) < rest) {
         file->is_passed_over = true;
-        bl_sync_come_back(sync, rest - entry->age);
+        bl_sync_schedule_pass(sync, rest - entry->age);
     }
 }
 
-static bool look_at_folder(bl_sync *sync) {
+static bool hash_folder(bl_sync *sync) {
     double size = 0;
     for (int i = 0; i < sync->count; i++)
         size += sync->files[i].found ? (double)sync->files[i].found->entry.size : 0;
@@ -128,134 +136,80 @@ static bool look_at_folder(bl_sync *sync) {
     return !bl_is_interrupted();
 }
 
-/** Gives 0 also to a token that may not read history. */
-static bool find_revision(bl_sync *sync, const bl_sync_file *file, const char *sha256, int64_t *revision) {
-    bl_digest digest;
-    snprintf(digest.hex, sizeof digest.hex, "%s", sha256);
-    *revision = 0;
-    return !sync->manifest.seq || bl_remote_find_revision(sync->remote, file->path, &digest, revision) ||
-           sync->remote->status == 403;
+static void take_local_as_base(bl_sync *sync, bl_sync_file *file, int64_t revision) {
+    bl_base_take_foreign(sync->arena, &file->base, file->local.hex, (double)revision);
+    bl_sync_keep_local(sync, file);
 }
 
-/** After a restore the project may have lost a base, and what it has is then no news but the past. */
-static bool check_base(bl_sync *sync, bl_sync_file *file) {
+/** The folder may have got a later revision in another way: through git, or in a pass that was killed. */
+static bool find_base(bl_sync *sync, bl_sync_file *file) {
     int64_t revision;
-    if (!*file->base.sha256 || !bl_changed_there(file))
-        return true;
-    if (!find_revision(sync, file, file->base.sha256, &revision))
-        return false;
-    if (revision)
-        file->base.revision = (double)revision;
-    else if (file->listed && bl_base_once_had(&file->base, file->listed->sha256))
-        bl_base_advance(sync->arena, &file->base, file->listed->sha256, file->listed->revision);
-    else
-        bl_base_advance(sync->arena, &file->base, "", 0);
+    if (strcmp(file->local.hex, bl_remote_digest(file)) == 0) {
+        sync->unchanged_count += file->listed != NULL;
+        if (file->listed || *file->base.sha256)
+            take_local_as_base(sync, file, file->listed ? (int64_t)file->listed->revision : sync->manifest.seq);
+    } else if (file->local.hex[0] && bl_changed_here(file) && bl_changed_there(file)) {
+        if (!bl_sync_find_local_revision(sync, file, BL_ALL_REVISIONS, &revision))
+            return false;
+        if ((double)revision > file->base.revision)
+            take_local_as_base(sync, file, revision);
+    }
     return true;
 }
 
-/** The folder may have come by a later revision in another way: through git, or in a pass that was cut off. */
-static bool find_base(bl_sync *sync, bl_sync_file *file) {
-    int64_t revision = file->listed ? (int64_t)file->listed->revision : 0;
-    if (strcmp(file->local.hex, bl_remote_digest(file)) == 0) {
-        sync->unchanged_count += file->listed != NULL;
-    } else {
-        if (!file->local.hex[0] || !bl_changed_here(file) || !bl_changed_there(file))
-            return true;
-        if (!find_revision(sync, file, file->local.hex, &revision))
-            return false;
-        if ((double)revision <= file->base.revision)
-            return true;
-    }
-    bl_base_advance(sync->arena, &file->base, file->local.hex, (double)revision);
-    bl_sync_keep_local(sync, file);
+/**
+ * On a first pass, a file that the project lacks is either new, or left in an older checkout after the project deleted
+ * or renamed it. `may_be_pruned` says that history can't tell which.
+ */
+static bool find_base_of_unlisted(bl_sync *sync, bl_sync_file *file, bool may_be_pruned) {
+    int64_t revision;
+    if (!bl_sync_find_local_revision(sync, file, BL_ALL_REVISIONS, &revision))
+        return false;
+    if (revision)
+        take_local_as_base(sync, file, revision);
+    else if ((file->history.count || may_be_pruned) && !sync->options->is_forced)
+        bl_base_advance(sync->arena, &file->base, BL_UNKNOWN_BASE, (double)sync->manifest.seq);
     return true;
 }
 
 static bool find_bases(bl_sync *sync) {
-    const bl_folder_state *state = &sync->state;
-    /* A channel goes back whenever it is rolled back. */
-    bool is_restored = state->epoch && (strcmp(state->epoch, sync->manifest.epoch) != 0 ||
-                                        (!sync->manifest.release && sync->manifest.seq < state->seq));
-    if (is_restored)
-        bl_sync_warn(sync, "The project was restored from a backup, or is on another server. What only this folder "
-                           "has is kept.");
-    for (bl_sync_file *file = sync->files; file < sync->files + sync->count; file++)
-        if ((is_restored && !check_base(sync, file)) || (!file->obstacle && !find_base(sync, file)))
+    bl_sync_file *end = sync->files + sync->count;
+    bool is_checkout = false;
+    for (const bl_sync_file *file = sync->files; file < end; file++)
+        is_checkout |= file->listed && file->local.hex[0];
+    for (bl_sync_file *file = sync->files; file < end; file++) {
+        if (sync->continuity != BL_SAME_HISTORY && !bl_sync_repair_base(sync, file))
             return false;
+        if (file->obstacle)
+            continue;
+        bool is_unlisted = bl_sync_is_first(sync) && file->local.hex[0] && !file->listed && !bl_sync_only_follows(sync);
+        if (is_unlisted ? !find_base_of_unlisted(sync, file, is_checkout && sync->project.oldest)
+                        : !find_base(sync, file))
+            return false;
+    }
     return true;
-}
-
-static bool is_beneath(const char *path, const char *folder) {
-    return bl_text_starts_with(path, folder) && path[strlen(folder)] == '/';
-}
-
-/** Enters a file under a digest, or the table itself once two have that digest. */
-static void enter(bl_table *table, const char *sha256, const bl_sync_file *file) {
-    if (bl_table_claim(table, sha256, file))
-        bl_table_put(table, sha256, table);
-}
-
-/** On one side a file is gone, and a new one has the content of its base. No other has, so no guess is made. */
-static void pair_renames(bl_sync *sync, bool is_here) {
-    bl_table gone = {sync->arena}, added = {sync->arena};
-    bl_digest empty = bl_digest_of("", 0);
-    for (bl_sync_file *file = sync->files; file < sync->files + sync->count; file++) {
-        const char *own = is_here ? file->local.hex : bl_remote_digest(file);
-        const char *other = is_here ? bl_remote_digest(file) : file->local.hex;
-        if (file->obstacle || file->is_passed_over)
-            continue;
-        if (*file->base.sha256 && !*own && *other)
-            enter(&gone, file->base.sha256, file);
-        else if (!*file->base.sha256 && *own && !*other && strcmp(own, empty.hex) != 0)
-            enter(&added, own, file);
-    }
-    for (bl_sync_file *from = sync->files; from < sync->files + sync->count; from++) {
-        bl_sync_file *to = bl_table_get(&added, from->base.sha256);
-        if (to && (void *)to != &added && bl_table_get(&gone, from->base.sha256) == from &&
-            !is_beneath(to->path, from->path) && !is_beneath(from->path, to->path)) {
-            from->renamed_to = to;
-            to->renamed_from = from;
-        }
-    }
-}
-
-static void hold_fresh_deletions(bl_sync *sync) {
-    bl_arena *arena = &sync->after->arena;
-    for (bl_sync_file *file = sync->files; file < sync->files + sync->count; file++) {
-        if (file->found || file->obstacle || file->renamed_to || !*file->base.sha256)
-            continue;
-        const double *earlier = bl_table_get(&sync->before->missing, file->path),
-                     since = earlier ? *earlier : bl_clock();
-        double *kept = bl_arena_take(arena, 1, sizeof *kept), wait = since + DELETION_REST - bl_clock();
-        if (kept) {
-            *kept = since;
-            bl_table_put(&sync->after->missing, bl_arena_print(arena, "%s", file->path), kept);
-        }
-        file->is_passed_over = wait > 0;
-        if (wait > 0)
-            bl_sync_come_back(sync, wait);
-    }
 }
 
 bool bl_sync_plan(bl_sync *sync) {
     const char *folder = sync->options->folder;
     int count = 0;
+    /* Before the files, so that the files of any checkout that this finds are seen too. */
+    sync->git = bl_git_find_last_move(sync->arena, folder);
     if (!bl_ignore_read(sync->arena, folder, &sync->ignore))
         return bl_sync_fail(sync, "Can't read %s/" BL_IGNORE_FILE ": %s.", folder, strerror(errno));
     const bl_found *found = bl_ignore_walk(sync->arena, folder, &sync->ignore, &count);
     bool would_be_made = !found && errno == ENOENT && sync->options->is_dry && !sync->options->is_status;
     if (!found && !would_be_made)
         return bl_sync_fail(sync, "Can't read the folder %s: %s.", folder, strerror(errno));
-    if (!list_files(sync, found, count) || !look_at_folder(sync) || !find_bases(sync))
+    sync->was_empty = count == 0;
+    if (!list_files(sync, found, count) || !hash_folder(sync) || !find_bases(sync))
         return false;
-    if (!sync->options->is_forced) {
-        pair_renames(sync, true);
-        pair_renames(sync, false);
-    }
+    if (!sync->options->is_forced)
+        bl_sync_pair_renames(sync);
     if (sync->after) {
         sync->after->mark = bl_folder_mark(found, count);
         sync->after->has_mark = true;
-        hold_fresh_deletions(sync);
+        bl_sync_delay_deletions(sync);
     }
-    return !sync->arena->failed;
+    return bl_sync_check_undoing(sync) && !sync->arena->failed;
 }

@@ -27,7 +27,7 @@ void bl_progress_start(bl_progress *progress, const char *verb, int count, doubl
                               .drawn_at = bl_clock() + FIRST_DELAY};
 }
 
-void bl_progress_hear(void *context, size_t size) {
+void bl_progress_update(void *context, size_t size) {
     bl_progress *progress = context;
     progress->current_size = (double)size;
     draw(progress);

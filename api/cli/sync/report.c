@@ -1,4 +1,5 @@
 /* What a pass tells its user. */
+#include "base/path.h"
 #include "cli/print.h"
 #include "cli/sync/sync.h"
 #include "data/documents/kind.h"
@@ -9,12 +10,10 @@
 
 static const char *const directions[] = {"pull", "push"};
 
-static void say_once(bl_sync *sync, FILE *stream, const char *line) {
-    if (sync->after) {
-        bl_table_claim(&sync->after->said, bl_arena_print(&sync->after->arena, "%s", line), "");
-        if (bl_table_get(&sync->before->said, line))
-            return;
-    }
+static void print_once(bl_sync *sync, FILE *stream, const char *line) {
+    if (bl_table_claim(sync->printed, bl_arena_print(sync->printed->arena, "%s", line), "") ||
+        (sync->before && bl_table_get(&sync->before->printed, line)))
+        return;
     bl_progress_hide(&sync->progress);
     bl_print_line(stream, "%s", line);
 }
@@ -22,7 +21,7 @@ static void say_once(bl_sync *sync, FILE *stream, const char *line) {
 void bl_sync_warn(bl_sync *sync, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    say_once(sync, stderr, bl_arena_print_list(sync->arena, format, values));
+    print_once(sync, stderr, bl_arena_print_list(sync->arena, format, values));
     va_end(values);
 }
 
@@ -56,9 +55,9 @@ static void explain(bl_sync *sync, FILE *stream, const char *action, const char 
         bl_write_text(start_item(sync, action, path), "reason", reason);
         bl_write_object_end(&sync->items);
     } else {
-        say_once(sync, sync->options->is_status ? stdout : stream,
-                 bl_arena_print(sync->arena, "%-8s %s: %s", strcmp(action, "left-out") == 0 ? "left out" : action, path,
-                                reason));
+        print_once(sync, sync->options->is_status ? stdout : stream,
+                   bl_arena_print(sync->arena, "%-8s %s: %s", strcmp(action, "left-out") == 0 ? "left out" : action,
+                                  path, reason));
     }
 }
 
@@ -88,12 +87,11 @@ bool bl_sync_leave_out(bl_sync *sync, bl_sync_file *file, const char *format, ..
 bool bl_sync_leave_out_for_errno(bl_sync *sync, bl_sync_file *file, const char *verb) {
     if (errno == ELOOP)
         return bl_sync_leave_out(sync, file, "A symbolic link is in its place, or in place of one of its folders.");
-    bl_sync_come_back(sync, 10);
+    bl_sync_schedule_pass(sync, 10);
     return bl_sync_leave_out(sync, file, "It can't be %s: %s.", verb, strerror(errno));
 }
 
 void bl_sync_report_conflicts(bl_sync *sync, bl_sync_file *file, const bl_merge *merge) {
-    bool has_no_base = !*file->base.sha256;
     pass_over(sync, file);
     if (sync->options->prints_json) {
         bl_buffer *out = start_item(sync, "conflict", file->path);
@@ -106,9 +104,7 @@ void bl_sync_report_conflicts(bl_sync *sync, bl_sync_file *file, const bl_merge 
     for (const bl_conflict *conflict = merge->conflicts; conflict < merge->conflicts + merge->conflict_count;
          conflict++)
         explain(sync, stderr, "conflict", file->path,
-                bl_arena_print(sync->arena, "%s Settle it with --resolve %s:mine or :theirs.",
-                               has_no_base ? "It differs from the project's, and they have no known version in common."
-                                           : conflict->message,
+                bl_arena_print(sync->arena, "%s Settle it with --resolve %s:mine or :theirs.", conflict->message,
                                conflict->id));
 }
 
@@ -146,6 +142,9 @@ static const char *describe_work(bl_sync *sync) {
 }
 
 void bl_sync_summarise(bl_sync *sync) {
+    if (sync->kept_count)
+        bl_print_line(stdout, "Kept the folder's former version of %s in %s/" BL_SYNC_FOLDER "/replaced.",
+                      bl_counted(sync->arena, sync->kept_count, "file"), sync->options->folder);
     if (sync->options->prints_json)
         print_json(sync);
     else if (!sync->after || sync->moved_count[BL_PULL] || sync->moved_count[BL_PUSH])

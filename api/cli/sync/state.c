@@ -1,23 +1,34 @@
 #include "cli/sync/state.h"
 
+#include "base/maths.h"
 #include "base/number.h"
 #include "base/path.h"
 #include "data/documents/fields.h"
 #include "hosts/files/files.h"
-#include "hosts/hasher.h"
 #include "json/writer.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { VERSION = 1, SHORT_DIGEST = 16, MOST_EARLIER = 8 };
+enum { VERSION = 2, SHORT_DIGEST = 16, MOST_EARLIER = 8, MOST_PULLS = 6 };
+/* In `pulls`, the character after a digest takes the place of its terminating zero. */
+enum { DIGEST_ROOM = sizeof(bl_digest), PULL_ROOM = 2 * DIGEST_ROOM };
 
+static const char *const pull_effects[] = {"no", "changed", "added", NULL};
+static const char *const line_endings[] = {"same", "lf", "crlf", NULL};
 static const bl_field base_fields[] = {
     {"path", BL_TEXT, BL_AT(bl_base, path), .fallback_text = ""},
     {"sha256", BL_TEXT, BL_AT(bl_base, sha256), .fallback_text = ""},
     {"revision", BL_NUMBER, BL_AT(bl_base, revision), .rules = BL_NOT_NEGATIVE},
     {"mark", BL_TEXT, BL_AT(bl_base, mark), .fallback_text = ""},
     {"earlier", BL_TEXT, BL_AT(bl_base, earlier), .fallback_text = ""},
+    {"localOnly", BL_FLAG, BL_AT(bl_base, is_local_only)},
+    {"endings", BL_CHOICE, BL_AT(bl_base, endings), .choices = line_endings},
+    {"foreignRevision", BL_NUMBER, BL_AT(bl_base, foreign_revision), .rules = BL_NOT_NEGATIVE},
+    {"pulled", BL_CHOICE, BL_AT(bl_base, pulled), .choices = pull_effects},
+    {"pulls", BL_TEXT, BL_AT(bl_base, pulls), .fallback_text = ""},
+    {"accepted", BL_TEXT, BL_AT(bl_base, accepted), .fallback_text = ""},
 };
 static const bl_shape base_shape = {"file", BL_FIELDS(bl_base, base_fields), .open = true};
 
@@ -35,16 +46,40 @@ static void note_copy(void *context, const char *name) {
     bl_table_claim(&state->copies, kept, kept);
 }
 
-static bool understand(bl_folder_state *state, bl_json *json) {
+static bool is_well_formed(const bl_base *base) {
+    if (strlen(base->pulls) % PULL_ROOM != 0 || bl_base_pull_count(base) > MOST_PULLS)
+        return false;
+    for (int i = 0; i < bl_base_pull_count(base); i++) {
+        bl_pull_step step = bl_base_pull_at(base, i);
+        if (!bl_is_digest(step.before.hex) || !bl_is_digest(step.after.hex))
+            return false;
+    }
+    return (!*base->sha256 || bl_is_digest(base->sha256)) && !bl_path_fault(base->path) &&
+           base->revision <= BL_LARGEST_INTEGER && base->foreign_revision <= BL_LARGEST_INTEGER;
+}
+
+static bl_deletion_run read_deletions(const bl_json_value *run) {
+    return (bl_deletion_run){(int)bl_clamp(bl_json_number(run, "count", 0), 0, INT32_MAX / 4),
+                             bl_json_number(run, "time", 0), bl_json_is(bl_json_member(run, "held"), BL_JSON_TRUE)};
+}
+
+static bool parse(bl_folder_state *state, bl_json *json, double version) {
     const bl_json_value *files = bl_json_member(json->root, "files");
     double seq = bl_json_number(json->root, "seq", -1);
     int count;
     if (json->error_count || !bl_json_is(files, BL_JSON_ARRAY) || seq < 0 || seq > BL_LARGEST_INTEGER)
         return false;
     bl_base *bases = bl_read_items(&(bl_reader){.json = json}, files, &base_shape, &count);
-    for (int i = 0; i < count; i++)
-        if (json->error_count || !bl_is_digest(bases[i].sha256) || bl_path_fault(bases[i].path))
+    for (int i = 0; i < count; i++) {
+        if (json->error_count || !is_well_formed(&bases[i]))
             return false;
+        /* Version 1 does not say who made a base, so each is taken for somebody else's. */
+        if (version == 1)
+            bases[i].foreign_revision = bases[i].revision;
+    }
+    state->commit = bl_json_text(json->root, "commit");
+    state->git_move = bl_json_text(json->root, "gitMove");
+    state->deletions = read_deletions(bl_json_member(json->root, "deletions"));
     state->epoch = bl_json_text(json->root, "epoch");
     state->seq = (int64_t)seq;
     state->bases = bases;
@@ -69,9 +104,13 @@ const char *bl_state_read(bl_folder_state *state) {
     double version = bl_json_number(json.root, "version", 0);
     if (version > VERSION)
         return bl_arena_print(arena, "%s/%s is from a later Backlot. Upgrade this one.", state->folder, path);
-    state->is_damaged = version != VERSION || !understand(state, &json);
+    state->is_damaged = version < 1 || !parse(state, &json, version);
     bl_folder_list(bl_arena_print(arena, "%s/%s", state->folder, own_path(state, "bases")), note_copy, state);
     return NULL;
+}
+
+static void write_unless_empty(bl_buffer *out, const char *key, const char *text) {
+    bl_write_optional_text(out, key, *text ? text : NULL);
 }
 
 static void write_base(bl_buffer *out, const bl_base *base) {
@@ -79,14 +118,36 @@ static void write_base(bl_buffer *out, const bl_base *base) {
     bl_write_text(out, "path", base->path);
     bl_write_text(out, "sha256", base->sha256);
     bl_write_number(out, "revision", base->revision);
-    bl_write_optional_text(out, "mark", *base->mark ? base->mark : NULL);
-    bl_write_optional_text(out, "earlier", *base->earlier ? base->earlier : NULL);
+    write_unless_empty(out, "mark", base->mark);
+    write_unless_empty(out, "earlier", base->earlier);
+    if (base->is_local_only)
+        bl_write_flag(out, "localOnly", true);
+    bl_write_optional_text(out, "endings", base->endings ? line_endings[base->endings] : NULL);
+    if (base->foreign_revision > 0)
+        bl_write_number(out, "foreignRevision", base->foreign_revision);
+    bl_write_optional_text(out, "pulled", base->pulled ? pull_effects[base->pulled] : NULL);
+    write_unless_empty(out, "pulls", base->pulls);
+    write_unless_empty(out, "accepted", base->accepted);
+    bl_write_object_end(out);
+}
+
+static void write_deletions(bl_buffer *out, const bl_deletion_run *run) {
+    bl_write_object(out, "deletions");
+    bl_write_integer(out, "count", run->count);
+    bl_write_exact(out, "time", run->time);
+    bl_write_flag(out, "held", run->is_held);
     bl_write_object_end(out);
 }
 
 static void drop_unused_copies(bl_folder_state *state) {
-    for (int i = 0; i < state->count; i++)
-        bl_table_remove(&state->copies, state->bases[i].sha256);
+    for (const bl_base *base = state->bases; base < state->bases + state->count; base++) {
+        bl_table_remove(&state->copies, base->sha256);
+        for (int i = 0; i < bl_base_pull_count(base); i++) {
+            bl_pull_step step = bl_base_pull_at(base, i);
+            bl_table_remove(&state->copies, step.before.hex);
+            bl_table_remove(&state->copies, step.after.hex);
+        }
+    }
     size_t cursor = 0;
     for (const char *name; (name = bl_table_next(&state->copies, &cursor)) != NULL;)
         bl_file_remove_beneath(state->folder, bl_state_copy_path(state, name));
@@ -98,6 +159,10 @@ bool bl_state_write(bl_folder_state *state) {
     bl_write_integer(&out, "version", VERSION);
     bl_write_text(&out, "epoch", state->epoch);
     bl_write_integer(&out, "seq", state->seq);
+    bl_write_optional_text(&out, "commit", state->commit);
+    bl_write_optional_text(&out, "gitMove", state->git_move);
+    if (state->deletions.count)
+        write_deletions(&out, &state->deletions);
     bl_write_array(&out, "files");
     for (int i = 0; i < state->count; i++)
         write_base(&out, &state->bases[i]);
@@ -123,19 +188,72 @@ void bl_state_keep_copy(bl_folder_state *state, const char *sha256, const char *
         note_copy(state, sha256);
 }
 
-void bl_base_advance(bl_arena *arena, bl_base *base, const char *sha256, double revision) {
-    base->revision = revision;
-    if (strcmp(base->sha256, sha256) == 0)
-        return;
-    if (*base->sha256)
-        base->earlier = bl_arena_print(arena, "%.*s %.*s", SHORT_DIGEST, base->sha256,
-                                       (MOST_EARLIER - 1) * (SHORT_DIGEST + 1), base->earlier);
-    base->sha256 = bl_arena_print(arena, "%s", sha256);
-    base->mark = "";
+bl_base bl_base_none(const char *path) {
+    return (bl_base){.path = path, .sha256 = "", .mark = "", .earlier = "", .pulls = "", .accepted = ""};
 }
 
-bool bl_base_once_had(const bl_base *base, const char *sha256) {
+/** The length of the first `count` words of `list`, with the space after each. */
+static int size_of_words(const char *list, int count) {
+    int size = 0;
+    for (; list[size] && count > 0; size++)
+        count -= list[size] == ' ';
+    return size;
+}
+
+void bl_base_advance(bl_arena *arena, bl_base *base, const char *sha256, double revision) {
+    if (strcmp(base->sha256, sha256) != 0) {
+        if (*base->sha256)
+            base->earlier =
+                bl_arena_print(arena, "%.*s@%lld %.*s", SHORT_DIGEST, base->sha256, (long long)base->revision,
+                               size_of_words(base->earlier, MOST_EARLIER - 1), base->earlier);
+        base->sha256 = bl_arena_print(arena, "%s", sha256);
+        base->mark = base->accepted = "";
+    }
+    base->revision = revision;
+    base->is_local_only = false;
+    if (!*sha256)
+        base->pulls = "";
+}
+
+/** A full list joins its two oldest steps if one follows the other, as an editor may have been open since before both.
+ */
+static void add_pull(bl_arena *arena, bl_base *base, const char *sha256) {
+    const char *kept = base->pulls;
+    if (bl_base_pull_count(base) == MOST_PULLS) {
+        bl_pull_step first = bl_base_pull_at(base, 0), second = bl_base_pull_at(base, 1);
+        kept = strcmp(first.after.hex, second.before.hex) == 0
+                   ? bl_arena_print(arena, "%s>%s", first.before.hex, kept + PULL_ROOM + DIGEST_ROOM)
+                   : kept + PULL_ROOM;
+    }
+    base->pulls = bl_arena_print(arena, "%s%s>%s ", kept, base->sha256, sha256);
+}
+
+void bl_base_take_foreign(bl_arena *arena, bl_base *base, const char *sha256, double revision) {
+    if (strcmp(base->sha256, sha256) != 0) {
+        base->foreign_revision = revision;
+        if (*sha256 && *base->sha256 && strcmp(base->sha256, BL_UNKNOWN_BASE) != 0)
+            add_pull(arena, base, sha256);
+        if (*base->sha256 && !base->pulled)
+            base->pulled = BL_PULL_CHANGED;
+    }
+    bl_base_advance(arena, base, sha256, revision);
+}
+
+double bl_base_find_earlier(const bl_base *base, const char *sha256) {
     char start[SHORT_DIGEST + 1];
     snprintf(start, sizeof start, "%.*s", SHORT_DIGEST, sha256);
-    return *start && strstr(base->earlier, start);
+    const char *entry = *start ? strstr(base->earlier, start) : NULL;
+    return !entry ? -1 : entry[SHORT_DIGEST] == '@' ? (double)strtoll(entry + SHORT_DIGEST + 1, NULL, 10) : 0;
+}
+
+int bl_base_pull_count(const bl_base *base) {
+    return (int)(strlen(base->pulls) / PULL_ROOM);
+}
+
+bl_pull_step bl_base_pull_at(const bl_base *base, int index) {
+    bl_pull_step step = {{""}, {""}};
+    const char *text = base->pulls + (size_t)index * PULL_ROOM;
+    memcpy(step.before.hex, text, DIGEST_ROOM - 1);
+    memcpy(step.after.hex, text + DIGEST_ROOM, DIGEST_ROOM - 1);
+    return step;
 }

@@ -3,27 +3,59 @@
 #define BL_CLI_SYNC_STATE_H
 
 #include "base/table.h"
+#include "hosts/hasher.h"
 #include "json/json.h"
+
+/** A base that no content matches, so that the file stays a conflict until the user settles it. */
+#define BL_UNKNOWN_BASE "0000000000000000000000000000000000000000000000000000000000000000"
+
+/** What a pull has done to a file in this folder. */
+typedef enum bl_pull_effect { BL_NOT_PULLED, BL_PULL_CHANGED, BL_PULL_ADDED } bl_pull_effect;
+
+typedef enum bl_line_endings { BL_ENDINGS_AS_THEY_ARE, BL_ENDINGS_LF, BL_ENDINGS_CRLF } bl_line_endings;
+
+/** A change that somebody else made to a file, as the digests of two bases. */
+typedef struct bl_pull_step {
+    bl_digest before, after;
+} bl_pull_step;
 
 /** The last version of a file that the folder and the project had in common. */
 typedef struct bl_base {
     const bl_json_value *source;
     const char *path;
-    const char *sha256;  /**< "" for none. */
-    double revision;     /**< The project had taken it in by then. */
-    const char *mark;    /**< When not "": the file has this content for as long as it has this mark. */
-    const char *earlier; /**< The starts of the digests that it had before, newest first, a space after each. */
+    const char *sha256;      /**< "" for none. With a revision, that records a deletion. */
+    double revision;         /**< The revision that stored it, or a later one. */
+    bool is_local_only;      /**< The server may never have stored these exact bytes, as when a push merged them. */
+    const char *mark;        /**< When not "": the file has this content for as long as its bl_entry has this mark. */
+    bl_line_endings endings; /**< The project's, when the folder's copy has been seen with the other sort. */
+
+    /* These tell a local change that undoes other people's work from one that adds to it. */
+    const char *earlier;     /**< The bases before it, newest first, each as "DIGEST-PREFIX@REVISION ". */
+    double foreign_revision; /**< The last revision that this folder took in and did not push itself. */
+    bl_pull_effect pulled;
+    const char *pulls;    /**< Its last few bl_pull_step, oldest first, each as "BEFORE>AFTER ". */
+    const char *accepted; /**< A local version that a merge wrote or the user confirmed: a digest, "deleted" or "". */
 } bl_base;
+
+/** Deletions that were pushed in close succession, which count as one. */
+typedef struct bl_deletion_run {
+    int count;
+    double time;  /**< Of the last, in seconds since 1970. */
+    bool is_held; /**< More are waiting for --allow-deletions, so the run does not expire. */
+} bl_deletion_run;
 
 typedef struct bl_folder_state {
     bl_arena *arena;
     const char *folder, *project;
 
-    const char *epoch; /**< NULL when the folder has not met the project. */
+    const char *epoch; /**< NULL before the folder's first pass with the project. */
     int64_t seq;
+    const char *commit;   /**< The id of commit `seq`, or NULL when it is not known. */
+    const char *git_move; /**< The bl_git_move that has been dealt with, or NULL. */
+    bl_deletion_run deletions;
     bl_base *bases;
     int count;
-    bool is_damaged; /**< The file could not be understood, and was passed over. */
+    bool is_damaged; /**< The file could not be parsed, and was ignored. */
 
     const char *text; /**< As it was read. */
     bl_table copies;  /**< The digests of the bases whose content is kept. */
@@ -38,12 +70,22 @@ bool bl_state_write(bl_folder_state *state);
 /** Keeps a base's content for later merges. Failing only makes such a merge a conflict. */
 void bl_state_keep_copy(bl_folder_state *state, const char *sha256, const char *bytes, size_t size);
 
-/** Where that is, from the folder. */
+/** The path of that copy, from the folder. */
 const char *bl_state_copy_path(const bl_folder_state *state, const char *sha256);
+
+/** The base of a path that the folder knows nothing of. */
+bl_base bl_base_none(const char *path);
 
 /** Gives a base another content, or none for "". */
 void bl_base_advance(bl_arena *arena, bl_base *base, const char *sha256, double revision);
 
-bool bl_base_once_had(const bl_base *base, const char *sha256);
+/** The same for a version that somebody else made, which a later local change must not undo unasked. */
+void bl_base_take_foreign(bl_arena *arena, bl_base *base, const char *sha256, double revision);
+
+/** The revision at which an earlier base had this content: -1 when none had, and 0 when that was not recorded. */
+double bl_base_find_earlier(const bl_base *base, const char *sha256);
+
+int bl_base_pull_count(const bl_base *base);
+bl_pull_step bl_base_pull_at(const bl_base *base, int index);
 
 #endif

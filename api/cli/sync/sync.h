@@ -2,8 +2,8 @@
  * Keeping a folder and a project in step. See docs/folders.md.
  *
  * A pass compares three versions of each path: the folder's, the project's, and the base that they last had in common.
- * The base only ever moves after the step that it records, and the plan knows a step again whose record was lost, so a
- * pass may be cut off anywhere.
+ * A base is updated only after the step that it records, and the next pass recognises a step that was done but not
+ * recorded. So a pass may be killed at any point.
  */
 #ifndef BL_CLI_SYNC_SYNC_H
 #define BL_CLI_SYNC_SYNC_H
@@ -17,7 +17,7 @@ typedef struct bl_sync_options {
     const char *folder, *message;
     bool pulls, pushes;
     bool is_dry, is_status, prints_json;
-    bool is_forced; /**< Only when it goes one way. */
+    bool is_forced; /**< --force, which only `push` and `pull` take. */
     bool allows_deletions;
     bl_merge_options merge;
 } bl_sync_options;
@@ -25,24 +25,27 @@ typedef struct bl_sync_options {
 /** What one pass of a watch hands to the next. */
 typedef struct bl_sync_memory {
     bl_arena arena;
-    bl_table said;    /**< Complaints, so that they are not made again. */
-    bl_table missing; /**< By path: since when, as a double. */
+    bl_table printed; /**< The warnings of the pass, so that the next one does not repeat them. */
+    bl_table missing; /**< By path: the bl_clock() at which a file was first found deleted, as a double. */
     double due;       /**< When another pass is needed although nothing changes; 0 for never. */
-    uint64_t mark;    /**< bl_folder_mark() of what it found. */
-    bool has_mark;    /**< False when it didn't get as far as the folder. */
+    uint64_t mark;    /**< bl_folder_mark() of the files that the pass found. */
+    bool has_mark;    /**< False when the pass ended before it listed the folder. */
 } bl_sync_memory;
 
 typedef struct bl_sync_file {
     const char *path;
     bl_base base;
-    bl_digest local; /**< "" when the folder has none. */
+    bl_digest local;   /**< Of the folder's version, with `base.endings` applied; "" when the folder has none. */
+    bl_digest flipped; /**< Of the folder's text with the other line endings, `flipped_endings`; else "". */
+    bl_line_endings flipped_endings;
+    bl_path_history history; /**< Read as far as it has been needed. */
     const bl_found *found;
     const bl_listed_file *listed; /**< NULL when the project has none. */
-    const char *obstacle;         /**< Why what the folder has there can't be known. */
+    const char *obstacle;         /**< Why the folder's version can't be read, as a sentence; else NULL. */
     /** The two ends of a rename on one side point at each other. */
     struct bl_sync_file *renamed_to, *renamed_from;
     bool is_passed_over; /**< Nothing more is done to it in this pass. */
-    bool is_imagined;    /**< A dry run has changed `local`, and not the disk. */
+    bool is_simulated;   /**< A dry run has changed `local`, and not the disk. */
 } bl_sync_file;
 
 typedef enum bl_direction { BL_PULL, BL_PUSH } bl_direction;
@@ -55,29 +58,46 @@ typedef struct bl_progress {
     bool is_drawn;
 } bl_progress;
 
+/** The last time that git put other files into the work tree: a checkout, a reset, a stash or a rebase. */
+typedef struct bl_git_move {
+    bool is_in_git;
+    const char *id; /**< NULL when there has been none. */
+    double age;     /**< A file that git wrote then is at least this many seconds old. */
+} bl_git_move;
+
+/** Whether the project still has the commit that the folder last saw. */
+typedef enum bl_continuity { BL_SAME_HISTORY, BL_UNVERIFIED_HISTORY, BL_OTHER_HISTORY } bl_continuity;
+
 typedef struct bl_sync {
     const bl_sync_options *options;
     bl_remote *remote;
     bl_arena *arena;
     const bl_sync_memory *before; /**< Both NULL unless it watches. */
     bl_sync_memory *after;
+    bl_table *printed; /**< The warnings so far, also those of attempts before this one. */
 
     bool keeps_state;
     bl_folder_state state;
     bl_manifest manifest;
+    bl_remote_project project;
+    bl_continuity continuity;
+    bl_git_move git;
+    bool was_empty; /**< The folder had no files when the pass began. */
     bl_ignore ignore;
     bl_sync_file *files; /**< Sorted by path. */
     int count;
     bl_table by_path;
 
-    const char *fault; /**< Why the pass ended, when that is not the remote's fault. */
-    int moved_count[2], unchanged_count, left_out_count;
+    const char *fault;          /**< Why the pass ended, when that is not the remote's fault. */
+    bool needs_another_attempt; /**< The server has rewritten files, so the plan is out of date. */
+    int moved_count[2], unchanged_count, left_out_count, kept_count;
     int64_t pushed_seq;
+    const char *pushed_commit;
     bl_progress progress;
     bl_buffer items; /**< For --json. */
 } bl_sync;
 
-/* Unless it says otherwise, a function that returns false has ended the pass. */
+/* Unless its comment says otherwise, false from a function means that the pass must end. */
 
 static inline const char *bl_remote_digest(const bl_sync_file *file) {
     return file->listed ? file->listed->sha256 : "";
@@ -91,6 +111,16 @@ static inline bool bl_changed_there(const bl_sync_file *file) {
     return !bl_text_equal(bl_remote_digest(file), file->base.sha256);
 }
 
+/** True before the folder's first pass with the project, and after its state was deleted. */
+static inline bool bl_sync_is_first(const bl_sync *sync) {
+    return !sync->state.epoch;
+}
+
+/** True when the folder only ever receives: it follows a channel, or has a game's token. */
+static inline bool bl_sync_only_follows(const bl_sync *sync) {
+    return sync->manifest.release || sync->project.is_game;
+}
+
 /* pass.c */
 
 /** Runs one pass and gives its exit status. `is_fatal` says that it was cut short, and trying again won't help. */
@@ -101,23 +131,98 @@ int bl_sync_run(const bl_sync_options *options, bl_remote *remote, const bl_sync
 bool bl_sync_fail(bl_sync *sync, const char *format, ...) BL_PRINTF(2, 3);
 
 /** Has a watch make another pass within `seconds`. */
-void bl_sync_come_back(bl_sync *sync, double seconds);
+void bl_sync_schedule_pass(bl_sync *sync, double seconds);
 
 /* plan.c */
 
 /** Lists the files with their three versions, and pairs renames. */
 bool bl_sync_plan(bl_sync *sync);
 
-/** Differs when any of the files does. */
+/** A hash of the files' paths, sizes and times, which shows a watch that one has changed. */
 uint64_t bl_folder_mark(const bl_found *found, int count);
 
+/* history.c */
+
+/** Sets `project` and `continuity`. */
+bool bl_sync_check_history(bl_sync *sync);
+
+/** Corrects a base that the project may have lost in a restore. For a pass that is not on BL_SAME_HISTORY. */
+bool bl_sync_repair_base(bl_sync *sync, bl_sync_file *file);
+
+typedef enum bl_search_depth { BL_RECENT_REVISIONS, BL_ALL_REVISIONS } bl_search_depth;
+
+/**
+ * Gives the last revision at which the project had the folder's version at this path; or 0, also to a token that may
+ * not read history. A revision that differs only in its line endings counts, and `local` then becomes its digest.
+ */
+bool bl_sync_find_local_revision(bl_sync *sync, bl_sync_file *file, bl_search_depth depth, int64_t *revision);
+
+/** Says whether the folder's version could be fetched from the project's history after it is replaced. */
+bool bl_sync_server_has_local(bl_sync *sync, bl_sync_file *file, bool *has_it);
+
+/* git.c */
+
+/** Reads the reflog of the git work tree that holds `folder`, if there is one. It does not need git itself. */
+bl_git_move bl_git_find_last_move(bl_arena *arena, const char *folder);
+
+/* undo.c */
+
+/** Makes a conflict of each local change that takes back other people's work, unless the options settle it. */
+bool bl_sync_check_undoing(bl_sync *sync);
+
+/** Exempts the folder's version from that check. */
+void bl_sync_accept_local(bl_sync *sync, bl_sync_file *file);
+
+/* deletions.c */
+
+/** Has a watch pass over deleted files until no more have gone for a while. */
+void bl_sync_delay_deletions(bl_sync *sync);
+
+/** Leaves out deletions that look like an accident, unless --allow-deletions is given. */
+void bl_sync_guard_deletions(bl_sync *sync);
+
+/** Tells that guard of a file that a push has deleted from the project. */
+void bl_sync_count_deletion(bl_sync *sync);
+
+/* renames.c */
+
+/** Pairs each file that is gone from one side with the new file there that has its content. */
+void bl_sync_pair_renames(bl_sync *sync);
+
+/** Has the server make the folder's renames one by one, so that it rewrites the references to them. */
+bool bl_sync_send_renames(bl_sync *sync);
+
+/* endings.c */
+
+/** False when there is a zero byte. */
+bool bl_is_plain_text(const char *bytes, size_t size);
+
+/** Gives plain text these line endings. Anything else stays as it is. */
+void bl_convert_line_endings(bl_buffer *text, bl_line_endings endings);
+
+/** Takes a `local` that is the digest of the bytes on disk, and applies or detects the project's line endings. */
+void bl_sync_match_endings(bl_sync *sync, bl_sync_file *file);
+
+/** Treats the folder's version as its `flipped` one from now on. */
+void bl_sync_use_flipped(bl_sync_file *file);
+
 /* versions.c */
+
+/** Files over this size are only ever compared by their digests. */
+size_t bl_sync_largest_text(const bl_sync *sync);
 
 /** Reads the folder's version. False when that is no longer what the plan saw. */
 bool bl_sync_read_local(bl_sync *sync, const bl_sync_file *file, bl_buffer *out);
 
 /** Keeps the folder's version as a future base, if it is one that merges. */
 void bl_sync_keep_local(bl_sync *sync, const bl_sync_file *file);
+
+/** Keeps it also if it is other text, so that a later save can be compared with it. */
+void bl_sync_keep_text(bl_sync *sync, const bl_sync_file *file);
+
+/** These two give a version without bytes when it is too large, or no longer there. */
+bl_version bl_sync_load_local(bl_sync *sync, const bl_sync_file *file);
+bl_version bl_sync_load_copy(bl_sync *sync, const char *sha256);
 
 /** Merges the three versions, and keeps the project's as a future base. A conflict leaves the file out. */
 bool bl_sync_merge(bl_sync *sync, bl_sync_file *file, bl_merge *merge);
@@ -128,15 +233,18 @@ bool bl_sync_pull(bl_sync *sync);
 bool bl_sync_push(bl_sync *sync);
 int bl_sync_watch(const bl_sync_options *options, bl_remote *remote);
 
+/** Records that the project has stored the folder's version at `revision`, or with `was_merged` a merge of it. */
+void bl_sync_note_sent(bl_sync *sync, bl_sync_file *file, int64_t revision, bool was_merged);
+
 /* report.c */
 
-/** Prints a line to stderr, unless the pass before this one did. */
+/** Prints a line to stderr, unless this pass or the one before it has printed the same. */
 void bl_sync_warn(bl_sync *sync, const char *format, ...) BL_PRINTF(2, 3);
 
 /** `action` is "added", "changed", "merged", "deleted" or "renamed". */
 void bl_sync_report(bl_sync *sync, bl_direction direction, const char *action, const bl_sync_file *file);
 
-/** Says something of a path that is no failure. `action` is "skipped" or "locked". */
+/** Reports on a path without failing the command. `action` is "skipped" or "locked". */
 void bl_sync_remark(bl_sync *sync, const char *action, const char *path, const char *reason);
 
 /** Passes over a file, and the other end of its rename, and makes the exit status 1. Returns true. */
@@ -153,7 +261,7 @@ void bl_sync_summarise(bl_sync *sync);
 void bl_progress_start(bl_progress *progress, const char *verb, int count, double size);
 
 /** A client's `on_progress`, with the bl_progress as its context. */
-void bl_progress_hear(void *context, size_t size);
+void bl_progress_update(void *context, size_t size);
 
 /** One more file is done. */
 void bl_progress_step(bl_progress *progress, double size);

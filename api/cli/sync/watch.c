@@ -1,6 +1,6 @@
 /*
- * A pass whenever either side changes. The server says when it does. The folder is looked at again and again, which
- * works alike on network shares, in containers and under editors that replace files.
+ * Runs a pass whenever either side changes. The server announces its commits. The folder is polled, which works alike
+ * on network shares, in containers and under editors that replace files.
  */
 #include "cli/print.h"
 #include "cli/sync/sync.h"
@@ -11,16 +11,16 @@
 #include <math.h>
 #include <string.h>
 
-/* Looking takes at most a twentieth of the time. Passes go on, now and then, while the live connection is down. */
-static const double LOOK_INTERVAL = 0.15, LOOK_SHARE = 20, UNHEARD_INTERVAL = 5;
+/* Polling takes at most a twentieth of the time. While the live connection is down, a pass runs every 5 s. */
+static const double POLL_INTERVAL = 0.15, POLL_SHARE = 20, DISCONNECTED_INTERVAL = 5;
 
 typedef struct watch {
     const bl_sync_options *options;
     bl_remote *remote;
     bl_socket *socket;
-    bool is_hearing, has_news;
+    bool is_connected, project_has_changed;
     bl_sync_memory memories[2], *memory;
-    double passed_at, next_look;
+    double passed_at, next_poll;
 } watch;
 
 static void on_open(void *context) {
@@ -41,22 +41,23 @@ static void on_message(void *context, const char *text, size_t size) {
     bl_json json = {&arena};
     bl_json_read(&json, text, size, 0);
     const char *type = bl_json_text(json.root, "type");
-    w->is_hearing |= bl_text_equal(type, "welcome");
-    w->has_news |= bl_text_equal(type, "welcome") || bl_text_equal(type, "commit") || bl_text_equal(type, "reset");
+    w->is_connected |= bl_text_equal(type, "welcome");
+    w->project_has_changed |=
+        bl_text_equal(type, "welcome") || bl_text_equal(type, "commit") || bl_text_equal(type, "reset");
     bl_arena_free(&arena);
 }
 
 static void on_close(void *context, const char *reason, bool is_refused) {
     watch *w = context;
     (void)reason;
-    /* The pass says what is wrong. */
-    w->has_news |= w->is_hearing || is_refused;
-    w->is_hearing = false;
+    /* Run a pass, which will report why the server is gone or refuses the token. */
+    w->project_has_changed |= w->is_connected || is_refused;
+    w->is_connected = false;
 }
 
 static bool folder_has_changed(watch *w) {
     double start = bl_clock();
-    if (start < w->next_look)
+    if (start < w->next_poll)
         return false;
     bl_arena arena = {0};
     bl_ignore ignore;
@@ -66,21 +67,22 @@ static bool folder_has_changed(watch *w) {
         bl_ignore_read(&arena, folder, &ignore) ? bl_ignore_walk(&arena, folder, &ignore, &count) : NULL;
     bool has_changed = !found || bl_folder_mark(found, count) != w->memory->mark;
     bl_arena_free(&arena);
-    w->next_look = start + fmax(LOOK_INTERVAL, (bl_clock() - start) * LOOK_SHARE);
+    w->next_poll = start + fmax(POLL_INTERVAL, (bl_clock() - start) * POLL_SHARE);
     return has_changed;
 }
 
 static bool needs_pass(watch *w) {
     double now = bl_clock(), due = w->memory->due;
-    return w->has_news || (due > 0 && now >= due) || (!w->is_hearing && now > w->passed_at + UNHEARD_INTERVAL) ||
+    return w->project_has_changed || (due > 0 && now >= due) ||
+           (!w->is_connected && now > w->passed_at + DISCONNECTED_INTERVAL) ||
            (w->memory->has_mark && folder_has_changed(w));
 }
 
 static bool run_pass(watch *w) {
     bl_sync_memory *before = w->memory, *after = &w->memories[before == w->memories];
     bool is_fatal = false;
-    *after = (bl_sync_memory){.said = {&after->arena}, .missing = {&after->arena}};
-    w->has_news = false;
+    *after = (bl_sync_memory){.printed = {&after->arena}, .missing = {&after->arena}};
+    w->project_has_changed = false;
     bl_sync_run(w->options, w->remote, before, after, &is_fatal);
     bl_arena_free(&before->arena);
     w->memory = after;
@@ -102,7 +104,7 @@ int bl_sync_watch(const bl_sync_options *options, bl_remote *remote) {
         fflush(stdout);
     }
     while (is_going && !bl_is_interrupted()) {
-        bl_socket_run(w.socket, LOOK_INTERVAL / 2);
+        bl_socket_run(w.socket, POLL_INTERVAL / 2);
         if (!bl_is_interrupted() && needs_pass(&w))
             is_going = run_pass(&w);
     }

@@ -1,0 +1,139 @@
+/* Recognising renames by their content, and sending those of files that other files refer to. */
+#include "base/path.h"
+#include "cli/sync/sync.h"
+
+#include <string.h>
+
+static bool is_beneath(const char *path, const char *folder) {
+    return bl_text_starts_with(path, folder) && path[strlen(folder)] == '/';
+}
+
+/** Maps a digest to its file. Once two files have it, it maps to the table itself, which means "ambiguous". */
+static void index_by_digest(bl_table *table, const char *sha256, const bl_sync_file *file) {
+    if (bl_table_claim(table, sha256, file))
+        bl_table_put(table, sha256, table);
+}
+
+static const char *digest_on(const bl_sync_file *file, bool is_here) {
+    return is_here ? file->local.hex : bl_remote_digest(file);
+}
+
+/** Pairs the renames of one side. Content that several gone or new files share is not paired. */
+static void pair_side(bl_sync *sync, bool is_here) {
+    bl_table gone = {sync->arena}, added = {sync->arena};
+    bl_sync_file *end = sync->files + sync->count;
+    bl_digest empty = bl_digest_of("", 0);
+    for (const bl_sync_file *file = sync->files; file < end; file++)
+        if (!file->obstacle && !file->is_passed_over && *file->base.sha256 && !*digest_on(file, is_here) &&
+            *digest_on(file, !is_here))
+            index_by_digest(&gone, file->base.sha256, file);
+    for (bl_sync_file *file = sync->files; gone.count && file < end; file++) {
+        if (file->obstacle || file->is_passed_over || *file->base.sha256 || !*digest_on(file, is_here) ||
+            *digest_on(file, !is_here) || strcmp(digest_on(file, is_here), empty.hex) == 0)
+            continue;
+        if (is_here && !bl_table_get(&gone, file->local.hex) && bl_table_get(&gone, file->flipped.hex))
+            bl_sync_use_flipped(file);
+        index_by_digest(&added, digest_on(file, is_here), file);
+    }
+    for (bl_sync_file *from = sync->files; from < end; from++) {
+        bl_sync_file *to = bl_table_get(&added, from->base.sha256);
+        if (to && (void *)to != &added && bl_table_get(&gone, from->base.sha256) == from &&
+            !is_beneath(to->path, from->path) && !is_beneath(from->path, to->path)) {
+            from->renamed_to = to;
+            to->renamed_from = from;
+        }
+    }
+}
+
+void bl_sync_pair_renames(bl_sync *sync) {
+    pair_side(sync, true);
+    pair_side(sync, false);
+}
+
+/** One request: a file, or a folder with all that the project has in it. */
+typedef struct move {
+    const char *from, *to;
+} move;
+
+static bool is_unsent_rename(const bl_sync_file *file) {
+    return file && file->renamed_to && file->listed && !file->is_passed_over && !bl_changed_there(file);
+}
+
+static bool is_whole_folder(const bl_sync *sync, move folder) {
+    for (int i = 0; i < sync->manifest.count; i++) {
+        const char *path = sync->manifest.files[i].path;
+        if (!is_beneath(path, folder.from))
+            continue;
+        const bl_sync_file *file = bl_table_get(&sync->by_path, path);
+        if (!is_unsent_rename(file) || !is_beneath(file->renamed_to->path, folder.to) ||
+            strcmp(file->renamed_to->path + strlen(folder.to), path + strlen(folder.from)) != 0)
+            return false;
+    }
+    return true;
+}
+
+/** A folder moves in one request, so that files that find each other by their place, as an atlas's do, still do. */
+static move widest_move(bl_sync *sync, const bl_sync_file *file, bl_table *tried_folders) {
+    const char *from = file->path, *to = file->renamed_to->path;
+    for (const char *rest = strchr(from, '/'); rest; rest = strchr(rest + 1, '/')) {
+        size_t to_size = strlen(to), rest_size = strlen(rest);
+        if (to_size <= rest_size || strcmp(to + to_size - rest_size, rest) != 0)
+            continue;
+        move folder = {bl_arena_print(sync->arena, "%.*s", (int)(rest - from), from),
+                       bl_arena_print(sync->arena, "%.*s", (int)(to_size - rest_size), to)};
+        if (!bl_table_claim(tried_folders, folder.from, file) && is_whole_folder(sync, folder))
+            return folder;
+    }
+    return (move){from, to};
+}
+
+static void note_renamed(bl_sync *sync, bl_sync_file *from) {
+    bl_sync_file *to = from->renamed_to;
+    bl_sync_report(sync, BL_PUSH, "renamed", to);
+    /* The server may have rewritten the moved file's own references, which the next pull then brings. */
+    bl_sync_keep_local(sync, to);
+    bl_sync_note_sent(sync, to, sync->pushed_seq, true);
+    bl_sync_note_sent(sync, from, sync->pushed_seq, false);
+    from->renamed_to = to->renamed_from = NULL;
+}
+
+static bool send_move(bl_sync *sync, bl_sync_file *first, move request) {
+    bl_remote *remote = sync->remote;
+    bl_remote_commit commit = {.known = sync->manifest.commit, .is_forced = sync->options->allows_deletions};
+    if (bl_remote_send_rename(remote, request.from, request.to, &commit)) {
+        sync->pushed_seq = commit.seq;
+        sync->pushed_commit = commit.id;
+        sync->needs_another_attempt = true;
+    } else if (remote->status != 404 && remote->status != 409 && remote->status != 422) {
+        return false;
+    }
+    /* The server moves a side file with its owner. */
+    bool is_moved =
+        remote->status < 300 || (remote->status == 404 && sync->pushed_seq && bl_path_is_side_file(first->path));
+    const char *reason =
+        bl_text_equal(remote->code, "in-use")
+            ? bl_arena_print(sync->arena,
+                             "\"%s\" finds it by its name or place, which can't be rewritten. Move it back, or "
+                             "give --allow-deletions.",
+                             commit.used_by)
+            : remote->fault;
+    for (bl_sync_file *file = sync->files; file < sync->files + sync->count; file++) {
+        if (!is_unsent_rename(file) || (file != first && !is_beneath(file->path, request.from)))
+            continue;
+        if (is_moved)
+            note_renamed(sync, file);
+        else
+            bl_sync_leave_out(sync, file, "%s", reason);
+    }
+    return true;
+}
+
+bool bl_sync_send_renames(bl_sync *sync) {
+    bl_table tried_folders = {sync->arena};
+    for (int sends_side_files = 0; sends_side_files <= 1; sends_side_files++)
+        for (bl_sync_file *file = sync->files; file < sync->files + sync->count; file++)
+            if (is_unsent_rename(file) && bl_path_is_side_file(file->path) == sends_side_files &&
+                !send_move(sync, file, widest_move(sync, file, &tried_folders)))
+                return false;
+    return true;
+}
