@@ -253,8 +253,8 @@ $(BUILD)/tests/link_story: $(call objects,tests/unit/link_story.c $(patsubst %,t
 FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets))
 
 # Clang takes minutes to instrument the pose kernels, which parse nothing.
-build/fuzz/objects/core/pose/avx2.o build/fuzz/objects/core/pose/portable.o: override CC := cc
-build/fuzz/objects/core/pose/avx2.o build/fuzz/objects/core/pose/portable.o: override CFLAGS := -O2 -g
+build/fuzz/objects/core/animation/pose/avx2.o build/fuzz/objects/core/animation/pose/portable.o: override CC := cc
+build/fuzz/objects/core/animation/pose/avx2.o build/fuzz/objects/core/animation/pose/portable.o: override CFLAGS := -O2 -g
 
 $(BUILD)/bin/fuzz: $(BUILD)/objects/tests/fuzz/main.o $(FUZZ_TARGETS) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
