@@ -312,6 +312,46 @@ bool bl_remote_read_history(bl_remote *remote, const char *path, bl_path_history
     return is_done;
 }
 
+static void add_path(bl_table *paths, const bl_json_value *item) {
+    const char *path = bl_remote_text(item, "path");
+    if (!bl_table_get(paths, path))
+        bl_table_put(paths, bl_arena_print(paths->arena, "%s", path), paths);
+}
+
+static bool add_deleted(bl_remote *remote, const bl_json_value *commit, bl_table *paths) {
+    const bl_json_value *changes = bl_json_member(commit, "changes");
+    BL_JSON_EACH (change, changes)
+        if (bl_text_equal(bl_json_text(change, "op"), "delete"))
+            add_path(paths, change);
+    if (count_in(commit, "changeCount") <= bl_json_count(changes))
+        return true;
+    /* A large commit is listed only in part, so it may have deleted any file that was there before it. */
+    bl_arena arena = {0};
+    bl_json before = {&arena};
+    const char *target = route(remote, "/manifest?at=%lld", (long long)count_in(commit, "seq") - 1);
+    bool is_done = call(remote, &(bl_exchange){.target = target}, &before);
+    BL_JSON_EACH (file, bl_json_member(before.root, "items"))
+        add_path(paths, file);
+    bl_arena_free(&arena);
+    return is_done;
+}
+
+bool bl_remote_list_deleted(bl_remote *remote, bl_table *paths) {
+    const char *first = route(remote, "/commits?limit=%d", BL_COMMITS_PER_PAGE);
+    bool is_done = true;
+    for (const char *target = first; is_done && target;) {
+        bl_arena page = {0};
+        bl_json json = {&page};
+        is_done = call(remote, &(bl_exchange){.target = target}, &json);
+        BL_JSON_EACH (commit, bl_json_member(json.root, "items"))
+            is_done = is_done && add_deleted(remote, commit, paths);
+        const char *next = bl_json_text(json.root, "next");
+        target = next ? bl_arena_print(&remote->arena, "%s&cursor=%s", first, encoded(&page, next)) : NULL;
+        bl_arena_free(&page);
+    }
+    return is_done;
+}
+
 bool bl_remote_test(bl_remote *remote, const char *at, const char *prefix, bl_json *report) {
     const char *target = route(remote, "/tests?at=%s&prefix=%s", encoded(&remote->arena, at ? at : "head"),
                                encoded(&remote->arena, prefix ? prefix : ""));

@@ -16,6 +16,8 @@
     {"token", "TOKEN", "Who is calling.", .is_required = true, .variable = "BACKLOT_TOKEN"}
 // clang-format on
 
+enum { BL_COMMITS_PER_PAGE = 200 };
+
 typedef struct bl_remote {
     bl_arena arena; /**< Holds all that the calls give. */
     bl_address address;
@@ -130,6 +132,9 @@ bool bl_remote_fetch(bl_remote *remote, const bl_manifest *manifest, const bl_li
 
 /** Adds the next page of the revisions of `path` to `history`. */
 bool bl_remote_read_history(bl_remote *remote, const char *path, bl_path_history *history);
+
+/** Adds to `paths`, whose arena is set, each path that the project has ever deleted, and perhaps some others. */
+bool bl_remote_list_deleted(bl_remote *remote, bl_table *paths);
 
 /** Has the server replay the recordings. `at` and `prefix` may be NULL, and `report` has its arena set. */
 bool bl_remote_test(bl_remote *remote, const char *at, const char *prefix, bl_json *report);

@@ -99,26 +99,31 @@ void bl_sync_guard_deletions(bl_sync *sync) {
     guard g = {sync, {sync->arena}, {sync->arena}};
     bl_deletion_run *run = &sync->state.deletions;
     bl_sync_file *end = sync->files + sync->count;
-    if (sync->options->allows_deletions || (!run->is_held && fabs((double)time(NULL) - run->time) > RUN_GAP))
+    if (sync->options->allows_deletions || fabs((double)time(NULL) - run->time) > RUN_GAP)
         *run = (bl_deletion_run){0};
     int deleted = 0, known = 0;
     for (const bl_sync_file *file = sync->files; file < end; file++)
         if (file->local.hex[0] && !file->listed)
             bl_table_claim(&g.new_content, file->local.hex, file);
-    for (const bl_sync_file *file = sync->files; file < end; file++) {
+    for (bl_sync_file *file = sync->files; file < end; file++) {
+        if (!file->obstacle && !is_deleted(&g, file))
+            file->base.is_deletion_held = false;
         known += *file->base.sha256 != '\0';
         deleted += is_deleted(&g, file);
     }
-    const char *general = deleted ? general_reason(deleted + run->count, known + run->count) : NULL;
-    run->is_held = general && !sync->options->allows_deletions;
     if (!deleted || sync->options->allows_deletions)
         return;
     for (const bl_sync_file *file = sync->files; file < end; file++)
         add_to_folders(&g, file);
+    const char *general = general_reason(deleted + run->count, known + run->count);
     for (bl_sync_file *file = sync->files; file < end; file++) {
-        const char *reason = !is_deleted(&g, file) ? NULL : general ? general : folder_reason(&g, file);
-        if (reason)
-            bl_sync_leave_out(sync, file, "%s Give --allow-deletions, or pull with --force.", reason);
+        if (!is_deleted(&g, file) || file->is_passed_over)
+            continue;
+        file->held_because = general ? general : folder_reason(&g, file);
+        /* It stays held when the run has expired, or a new file has been written into an empty mount point. */
+        if (!file->held_because && file->base.is_deletion_held)
+            file->held_because = "It went with many other files, or with its whole folder.";
+        file->base.is_deletion_held = file->held_because != NULL;
     }
 }
 

@@ -1,4 +1,4 @@
-/* Noticing that git has replaced a work tree's files, from the reflog of HEAD. See gitrepository-layout(5). */
+/* Noticing that git has replaced a work tree's files, from its reflogs. See gitrepository-layout(5). */
 #include "cli/sync/sync.h"
 #include "hosts/files/files.h"
 
@@ -35,35 +35,57 @@ static const char *find_git_folder(bl_arena *arena, const char *folder) {
     return NULL;
 }
 
-/** A line is "OLD NEW NAME <EMAIL> SECONDS ZONE", a tab and a message. A stash logs a reset. */
-static bool is_move(const char *line, const char *message) {
+/** A line of a reflog is "OLD NEW NAME <EMAIL> SECONDS ZONE", a tab and a message. */
+static bool is_move(const char *line) {
+    const char *tab = strchr(line, '\t'), *message = tab ? tab + 1 : "";
     size_t size = strcspn(line, " ");
+    /* Making a branch is logged as a checkout, and changes no file. */
     bool is_same_commit = line[size] && strncmp(line, line + size + 1, size) == 0;
     return bl_text_starts_with(message, "reset") ||
            (!is_same_commit && (bl_text_starts_with(message, "checkout") || bl_text_starts_with(message, "rebase")));
 }
 
-bl_git_move bl_git_find_last_move(bl_arena *arena, const char *folder) {
-    const char *git = find_git_folder(arena, folder);
-    bl_git_move move = {git != NULL};
-    const char *path = git ? bl_arena_print(arena, "%s/logs/HEAD", git) : "";
-    bl_entry entry = bl_entry_at(path, true);
+static long long time_of(const char *id) {
+    return id ? strtoll(id, NULL, 10) : -1;
+}
+
+/** Reads the last move in a reflog. git writes the file `written_last` only after the work tree's files. */
+static bl_git_move read_log(bl_arena *arena, const char *git, const char *name, const char *written_last,
+                            bool has_only_moves) {
+    const char *path = bl_arena_print(arena, "%s/%s", git, name), *last = NULL;
+    bl_git_move move = {0};
     bl_buffer log = {0};
-    const char *last = NULL;
-    bool is_read = entry.type == BL_ENTRY_FILE && bl_stream_read(bl_file_open(path), &log);
+    bool is_read = bl_entry_at(path, true).type == BL_ENTRY_FILE && bl_stream_read(bl_file_open(path), &log);
     for (char *line = log.bytes, *end; is_read && line && (end = strchr(line, '\n')) != NULL; line = end + 1) {
         *end = '\0';
-        const char *tab = strchr(line, '\t');
-        if (tab && is_move(line, tab + 1))
+        if (has_only_moves || is_move(line))
             last = line;
     }
     const char *email_end = last ? strchr(last, '>') : NULL;
     if (email_end) {
-        long long seconds = strtoll(email_end + 1, NULL, 10);
-        move.id = bl_arena_print(arena, "%lld-%lld", seconds, (long long)(last - log.bytes));
-        /* The line's time is in whole seconds. The log's own is finer, but also moves with each later commit. */
-        move.age = fmax(entry.age, (double)time(NULL) - (double)seconds - 1);
+        long long seconds = time_of(email_end + 1);
+        move.id = bl_arena_print(arena, "%lld:%s:%lld", seconds, name, (long long)(last - log.bytes));
+        /* The line's time is in whole seconds. A file's is finer, but later commands change it again. */
+        move.age = fmax(bl_entry_at(bl_arena_print(arena, "%s/%s", git, written_last), true).age,
+                        (double)time(NULL) - (double)seconds - 1);
     }
     bl_buffer_free(&log);
     return move;
+}
+
+bl_git_move bl_git_find_last_move(bl_arena *arena, const char *folder) {
+    const char *git = find_git_folder(arena, folder);
+    if (!git)
+        return (bl_git_move){0};
+    /* A stash also logs a reset of HEAD, but not when that is detached. */
+    bl_git_move head = read_log(arena, git, "logs/HEAD", "logs/HEAD", false);
+    bl_git_move stash = read_log(arena, git, "logs/refs/stash", "ORIG_HEAD", true);
+    bool is_stash_later = stash.id && (time_of(stash.id) == time_of(head.id) ? stash.age < head.age
+                                                                             : time_of(stash.id) > time_of(head.id));
+    return is_stash_later ? stash : head;
+}
+
+bool bl_git_move_is_after(const bl_git_move *move, const char *id) {
+    /* The last move gets older when a stash is popped. */
+    return move->id && time_of(move->id) >= time_of(id) && !bl_text_equal(move->id, id);
 }

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { FEWEST_FOR_WHOLE_HISTORY = 20 };
+
 static bl_continuity guess_continuity(const bl_sync *sync) {
     /* A channel's seq goes down whenever it is rolled back. */
     bool went_back = sync->manifest.seq < sync->state.seq && !sync->manifest.release;
@@ -27,6 +29,25 @@ bool bl_sync_check_history(bl_sync *sync) {
     if (sync->continuity == BL_OTHER_HISTORY && !bl_sync_only_follows(sync))
         bl_sync_warn(sync, "The project was restored to an earlier state, or is on another server. What only this "
                            "folder has is kept.");
+    return true;
+}
+
+static bool is_new_path(const bl_sync_file *file) {
+    return file->local.hex[0] && !file->listed && file->base.revision == 0;
+}
+
+bool bl_sync_rule_out_new_paths(bl_sync *sync) {
+    int count = 0;
+    for (int i = 0; i < sync->count; i++)
+        count += is_new_path(&sync->files[i]);
+    if (count < FEWEST_FOR_WHOLE_HISTORY + sync->manifest.seq / BL_COMMITS_PER_PAGE || !sync->manifest.seq ||
+        bl_sync_only_follows(sync))
+        return true;
+    bl_table deleted = {sync->arena};
+    if (!bl_remote_list_deleted(sync->remote, &deleted))
+        return bl_text_equal(sync->remote->code, "pruned");
+    for (bl_sync_file *file = sync->files; file < sync->files + sync->count; file++)
+        file->history.is_complete |= is_new_path(file) && !bl_table_get(&deleted, file->path);
     return true;
 }
 
@@ -78,8 +99,11 @@ static bool project_is_behind(const bl_sync_file *file) {
 
 /** Moves the base back, so that the folder's version counts as a local change. */
 static void rewind_base(bl_sync *sync, bl_sync_file *file, const char *sha256, double revision) {
+    bl_base lost = file->base;
     bool is_untouched = !bl_changed_here(file);
     bl_base_advance(sync->arena, &file->base, sha256, revision);
+    file->base.pulls = lost.pulls;
+    file->base.was_added_by_pull = lost.was_added_by_pull;
     if (is_untouched)
         bl_sync_accept_local(sync, file);
 }

@@ -86,7 +86,7 @@ static void take_as_base(const pull *p, bl_sync_file *file, const bl_listed_file
     bl_sync *sync = p->sync;
     /* The files with which an empty folder is first filled are where it starts from, and not a change to it. */
     if (listed && !*file->base.sha256 && !(bl_sync_is_first(sync) && sync->was_empty))
-        file->base.pulled = BL_PULL_ADDED;
+        file->base.was_added_by_pull = true;
     bl_base_take_foreign(sync->arena, &file->base, listed ? listed->sha256 : "",
                          listed ? listed->revision : (double)sync->manifest.seq);
     if (bl_sync_only_follows(sync))

@@ -88,8 +88,6 @@ void bl_sync_note_sent(bl_sync *sync, bl_sync_file *file, int64_t revision, bool
     /* A later save is compared with this one, to see whether it is that save which undoes a pull. */
     if (*base->pulls)
         bl_sync_keep_text(sync, file);
-    if (base->pulled == BL_PULL_ADDED)
-        base->pulled = BL_PULL_CHANGED;
     /* After a merge the base is the folder's version all the same, so that the next pull brings the rest. */
     bl_base_advance(sync->arena, base, file->local.hex, (double)revision);
     base->is_local_only = was_merged;
@@ -158,8 +156,9 @@ static bool choose_files(push *p) {
     bl_sync *sync = p->sync;
     bl_sync_file *end = sync->files + sync->count;
     int due_count = 0;
-    bl_sync_guard_deletions(sync);
     for (bl_sync_file *file = sync->files; file < end; file++) {
+        if (file->held_because && is_deletion(p, file))
+            bl_sync_leave_out(sync, file, "%s Give --allow-deletions, or pull with --force.", file->held_because);
         hold_crossed_rename(p, file);
         if (file->obstacle && !file->is_passed_over)
             consider_obstacle(p, file);

@@ -202,7 +202,7 @@ bool bl_sync_plan(bl_sync *sync) {
     if (!found && !would_be_made)
         return bl_sync_fail(sync, "Can't read the folder %s: %s.", folder, strerror(errno));
     sync->was_empty = count == 0;
-    if (!list_files(sync, found, count) || !hash_folder(sync) || !find_bases(sync))
+    if (!list_files(sync, found, count) || !hash_folder(sync) || !bl_sync_rule_out_new_paths(sync) || !find_bases(sync))
         return false;
     if (!sync->options->is_forced)
         bl_sync_pair_renames(sync);
@@ -211,5 +211,8 @@ bool bl_sync_plan(bl_sync *sync) {
         sync->after->has_mark = true;
         bl_sync_delay_deletions(sync);
     }
-    return bl_sync_check_undoing(sync) && !sync->arena->failed;
+    if (!bl_sync_check_undoing(sync))
+        return false;
+    bl_sync_guard_deletions(sync);
+    return !sync->arena->failed;
 }

@@ -8,37 +8,60 @@ static bool is_beneath(const char *path, const char *folder) {
     return bl_text_starts_with(path, folder) && path[strlen(folder)] == '/';
 }
 
-/** Maps a digest to its file. Once two files have it, it maps to the table itself, which means "ambiguous". */
-static void index_by_digest(bl_table *table, const char *sha256, const bl_sync_file *file) {
-    if (bl_table_claim(table, sha256, file))
-        bl_table_put(table, sha256, table);
+/** Maps a key to its file. Once two files have it, it maps to the table itself, which means "ambiguous". */
+static void add_to_index(bl_table *table, const char *key, const bl_sync_file *file) {
+    if (bl_table_claim(table, key, file))
+        bl_table_put(table, key, table);
+}
+
+typedef struct pairing {
+    bl_sync *sync;
+    bool is_here;       /**< It looks for the folder's renames, and not the project's. */
+    bool compares_name; /**< The two files must also have the same name, in different folders. */
+} pairing;
+
+static const char *key_of(const pairing *p, const bl_sync_file *file, const char *sha256) {
+    return p->compares_name ? bl_arena_print(p->sync->arena, "%s/%s", sha256, bl_path_name(file->path)) : sha256;
 }
 
 static const char *digest_on(const bl_sync_file *file, bool is_here) {
     return is_here ? file->local.hex : bl_remote_digest(file);
 }
 
-/** Pairs the renames of one side. Content that several gone or new files share is not paired. */
-static void pair_side(bl_sync *sync, bool is_here) {
+static bool is_free(const bl_sync_file *file) {
+    return !file->obstacle && !file->is_passed_over && !file->renamed_to && !file->renamed_from;
+}
+
+static bool is_gone(const pairing *p, const bl_sync_file *file) {
+    return is_free(file) && *file->base.sha256 && !*digest_on(file, p->is_here) && *digest_on(file, !p->is_here);
+}
+
+static bool is_added(const pairing *p, const bl_sync_file *file) {
+    return is_free(file) && !*file->base.sha256 && *digest_on(file, p->is_here) && !*digest_on(file, !p->is_here);
+}
+
+/** A key that several gone files share, or several new ones, is not paired. Nor is emptiness alone. */
+static void pair(const pairing *p) {
+    bl_sync *sync = p->sync;
     bl_table gone = {sync->arena}, added = {sync->arena};
     bl_sync_file *end = sync->files + sync->count;
-    bl_digest empty = bl_digest_of("", 0);
     for (const bl_sync_file *file = sync->files; file < end; file++)
-        if (!file->obstacle && !file->is_passed_over && *file->base.sha256 && !*digest_on(file, is_here) &&
-            *digest_on(file, !is_here))
-            index_by_digest(&gone, file->base.sha256, file);
+        if (is_gone(p, file))
+            add_to_index(&gone, key_of(p, file, file->base.sha256), file);
+    bl_table_remove(&gone, bl_digest_of("", 0).hex);
     for (bl_sync_file *file = sync->files; gone.count && file < end; file++) {
-        if (file->obstacle || file->is_passed_over || *file->base.sha256 || !*digest_on(file, is_here) ||
-            *digest_on(file, !is_here) || strcmp(digest_on(file, is_here), empty.hex) == 0)
+        if (!is_added(p, file))
             continue;
-        if (is_here && !bl_table_get(&gone, file->local.hex) && bl_table_get(&gone, file->flipped.hex))
+        if (p->is_here && !bl_table_get(&gone, key_of(p, file, file->local.hex)) &&
+            bl_table_get(&gone, key_of(p, file, file->flipped.hex)))
             bl_sync_use_flipped(file);
-        index_by_digest(&added, digest_on(file, is_here), file);
+        add_to_index(&added, key_of(p, file, digest_on(file, p->is_here)), file);
     }
-    for (bl_sync_file *from = sync->files; from < end; from++) {
-        bl_sync_file *to = bl_table_get(&added, from->base.sha256);
-        if (to && (void *)to != &added && bl_table_get(&gone, from->base.sha256) == from &&
-            !is_beneath(to->path, from->path) && !is_beneath(from->path, to->path)) {
+    for (bl_sync_file *from = sync->files; added.count && from < end; from++) {
+        const char *key = is_gone(p, from) ? key_of(p, from, from->base.sha256) : "";
+        bl_sync_file *to = bl_table_get(&added, key);
+        if (to && (void *)to != &added && bl_table_get(&gone, key) == from && !is_beneath(to->path, from->path) &&
+            !is_beneath(from->path, to->path)) {
             from->renamed_to = to;
             to->renamed_from = from;
         }
@@ -46,8 +69,10 @@ static void pair_side(bl_sync *sync, bool is_here) {
 }
 
 void bl_sync_pair_renames(bl_sync *sync) {
-    pair_side(sync, true);
-    pair_side(sync, false);
+    for (int is_here = 1; is_here >= 0; is_here--) {
+        pair(&(pairing){sync, is_here, false});
+        pair(&(pairing){sync, is_here, true});
+    }
 }
 
 /** One request: a file, or a folder with all that the project has in it. */

@@ -15,7 +15,6 @@ enum { VERSION = 2, SHORT_DIGEST = 16, MOST_EARLIER = 8, MOST_PULLS = 6 };
 /* In `pulls`, the character after a digest takes the place of its terminating zero. */
 enum { DIGEST_ROOM = sizeof(bl_digest), PULL_ROOM = 2 * DIGEST_ROOM };
 
-static const char *const pull_effects[] = {"no", "changed", "added", NULL};
 static const char *const line_endings[] = {"same", "lf", "crlf", NULL};
 static const bl_field base_fields[] = {
     {"path", BL_TEXT, BL_AT(bl_base, path), .fallback_text = ""},
@@ -24,9 +23,10 @@ static const bl_field base_fields[] = {
     {"mark", BL_TEXT, BL_AT(bl_base, mark), .fallback_text = ""},
     {"earlier", BL_TEXT, BL_AT(bl_base, earlier), .fallback_text = ""},
     {"localOnly", BL_FLAG, BL_AT(bl_base, is_local_only)},
+    {"deletionHeld", BL_FLAG, BL_AT(bl_base, is_deletion_held)},
     {"endings", BL_CHOICE, BL_AT(bl_base, endings), .choices = line_endings},
     {"foreignRevision", BL_NUMBER, BL_AT(bl_base, foreign_revision), .rules = BL_NOT_NEGATIVE},
-    {"pulled", BL_CHOICE, BL_AT(bl_base, pulled), .choices = pull_effects},
+    {"addedByPull", BL_FLAG, BL_AT(bl_base, was_added_by_pull)},
     {"pulls", BL_TEXT, BL_AT(bl_base, pulls), .fallback_text = ""},
     {"accepted", BL_TEXT, BL_AT(bl_base, accepted), .fallback_text = ""},
 };
@@ -60,7 +60,7 @@ static bool is_well_formed(const bl_base *base) {
 
 static bl_deletion_run read_deletions(const bl_json_value *run) {
     return (bl_deletion_run){(int)bl_clamp(bl_json_number(run, "count", 0), 0, INT32_MAX / 4),
-                             bl_json_number(run, "time", 0), bl_json_is(bl_json_member(run, "held"), BL_JSON_TRUE)};
+                             bl_json_number(run, "time", 0)};
 }
 
 static bool parse(bl_folder_state *state, bl_json *json, double version) {
@@ -113,6 +113,11 @@ static void write_unless_empty(bl_buffer *out, const char *key, const char *text
     bl_write_optional_text(out, key, *text ? text : NULL);
 }
 
+static void write_if_set(bl_buffer *out, const char *key, bool flag) {
+    if (flag)
+        bl_write_flag(out, key, true);
+}
+
 static void write_base(bl_buffer *out, const bl_base *base) {
     bl_write_object(out, NULL);
     bl_write_text(out, "path", base->path);
@@ -120,12 +125,12 @@ static void write_base(bl_buffer *out, const bl_base *base) {
     bl_write_number(out, "revision", base->revision);
     write_unless_empty(out, "mark", base->mark);
     write_unless_empty(out, "earlier", base->earlier);
-    if (base->is_local_only)
-        bl_write_flag(out, "localOnly", true);
+    write_if_set(out, "localOnly", base->is_local_only);
+    write_if_set(out, "deletionHeld", base->is_deletion_held);
     bl_write_optional_text(out, "endings", base->endings ? line_endings[base->endings] : NULL);
     if (base->foreign_revision > 0)
         bl_write_number(out, "foreignRevision", base->foreign_revision);
-    bl_write_optional_text(out, "pulled", base->pulled ? pull_effects[base->pulled] : NULL);
+    write_if_set(out, "addedByPull", base->was_added_by_pull);
     write_unless_empty(out, "pulls", base->pulls);
     write_unless_empty(out, "accepted", base->accepted);
     bl_write_object_end(out);
@@ -135,7 +140,6 @@ static void write_deletions(bl_buffer *out, const bl_deletion_run *run) {
     bl_write_object(out, "deletions");
     bl_write_integer(out, "count", run->count);
     bl_write_exact(out, "time", run->time);
-    bl_write_flag(out, "held", run->is_held);
     bl_write_object_end(out);
 }
 
@@ -211,8 +215,10 @@ void bl_base_advance(bl_arena *arena, bl_base *base, const char *sha256, double 
     }
     base->revision = revision;
     base->is_local_only = false;
-    if (!*sha256)
+    if (!*sha256) {
         base->pulls = "";
+        base->was_added_by_pull = false;
+    }
 }
 
 /** A full list joins its two oldest steps if one follows the other, as an editor may have been open since before both.
@@ -233,8 +239,6 @@ void bl_base_take_foreign(bl_arena *arena, bl_base *base, const char *sha256, do
         base->foreign_revision = revision;
         if (*sha256 && *base->sha256 && strcmp(base->sha256, BL_UNKNOWN_BASE) != 0)
             add_pull(arena, base, sha256);
-        if (*base->sha256 && !base->pulled)
-            base->pulled = BL_PULL_CHANGED;
     }
     bl_base_advance(arena, base, sha256, revision);
 }

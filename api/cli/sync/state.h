@@ -9,9 +9,6 @@
 /** A base that no content matches, so that the file stays a conflict until the user settles it. */
 #define BL_UNKNOWN_BASE "0000000000000000000000000000000000000000000000000000000000000000"
 
-/** What a pull has done to a file in this folder. */
-typedef enum bl_pull_effect { BL_NOT_PULLED, BL_PULL_CHANGED, BL_PULL_ADDED } bl_pull_effect;
-
 typedef enum bl_line_endings { BL_ENDINGS_AS_THEY_ARE, BL_ENDINGS_LF, BL_ENDINGS_CRLF } bl_line_endings;
 
 /** A change that somebody else made to a file, as the digests of two bases. */
@@ -29,10 +26,12 @@ typedef struct bl_base {
     const char *mark;        /**< When not "": the file has this content for as long as its bl_entry has this mark. */
     bl_line_endings endings; /**< The project's, when the folder's copy has been seen with the other sort. */
 
+    bool is_deletion_held; /**< The file is gone from the folder, and waits for --allow-deletions. */
+
     /* These tell a local change that undoes other people's work from one that adds to it. */
     const char *earlier;     /**< The bases before it, newest first, each as "DIGEST-PREFIX@REVISION ". */
     double foreign_revision; /**< The last revision that this folder took in and did not push itself. */
-    bl_pull_effect pulled;
+    bool was_added_by_pull;
     const char *pulls;    /**< Its last few bl_pull_step, oldest first, each as "BEFORE>AFTER ". */
     const char *accepted; /**< A local version that a merge wrote or the user confirmed: a digest, "deleted" or "". */
 } bl_base;
@@ -40,8 +39,7 @@ typedef struct bl_base {
 /** Deletions that were pushed in close succession, which count as one. */
 typedef struct bl_deletion_run {
     int count;
-    double time;  /**< Of the last, in seconds since 1970. */
-    bool is_held; /**< More are waiting for --allow-deletions, so the run does not expire. */
+    double time; /**< Of the last, in seconds since 1970. */
 } bl_deletion_run;
 
 typedef struct bl_folder_state {
@@ -51,7 +49,7 @@ typedef struct bl_folder_state {
     const char *epoch; /**< NULL before the folder's first pass with the project. */
     int64_t seq;
     const char *commit;   /**< The id of commit `seq`, or NULL when it is not known. */
-    const char *git_move; /**< The bl_git_move that has been dealt with, or NULL. */
+    const char *git_move; /**< The id of the last bl_git_move that has been dealt with, or NULL. */
     bl_deletion_run deletions;
     bl_base *bases;
     int count;

@@ -42,6 +42,7 @@ typedef struct bl_sync_file {
     const bl_found *found;
     const bl_listed_file *listed; /**< NULL when the project has none. */
     const char *obstacle;         /**< Why the folder's version can't be read, as a sentence; else NULL. */
+    const char *held_because;     /**< Why its deletion is not pushed, as a sentence; else NULL. */
     /** The two ends of a rename on one side point at each other. */
     struct bl_sync_file *renamed_to, *renamed_from;
     bool is_passed_over; /**< Nothing more is done to it in this pass. */
@@ -60,8 +61,7 @@ typedef struct bl_progress {
 
 /** The last time that git put other files into the work tree: a checkout, a reset, a stash or a rebase. */
 typedef struct bl_git_move {
-    bool is_in_git;
-    const char *id; /**< NULL when there has been none. */
+    const char *id; /**< Starts with its time, in seconds since 1970. NULL when there has been none. */
     double age;     /**< A file that git wrote then is at least this many seconds old. */
 } bl_git_move;
 
@@ -149,6 +149,9 @@ bool bl_sync_check_history(bl_sync *sync);
 /** Corrects a base that the project may have lost in a restore. For a pass that is not on BL_SAME_HISTORY. */
 bool bl_sync_repair_base(bl_sync *sync, bl_sync_file *file);
 
+/** With many new files, reads the project's whole history once, to save asking for that of each. */
+bool bl_sync_rule_out_new_paths(bl_sync *sync);
+
 typedef enum bl_search_depth { BL_RECENT_REVISIONS, BL_ALL_REVISIONS } bl_search_depth;
 
 /**
@@ -165,6 +168,9 @@ bool bl_sync_server_has_local(bl_sync *sync, bl_sync_file *file, bool *has_it);
 /** Reads the reflog of the git work tree that holds `folder`, if there is one. It does not need git itself. */
 bl_git_move bl_git_find_last_move(bl_arena *arena, const char *folder);
 
+/** True when there is a move, and it came after the one with this id, which may be NULL. */
+bool bl_git_move_is_after(const bl_git_move *move, const char *id);
+
 /* undo.c */
 
 /** Makes a conflict of each local change that takes back other people's work, unless the options settle it. */
@@ -178,7 +184,7 @@ void bl_sync_accept_local(bl_sync *sync, bl_sync_file *file);
 /** Has a watch pass over deleted files until no more have gone for a while. */
 void bl_sync_delay_deletions(bl_sync *sync);
 
-/** Leaves out deletions that look like an accident, unless --allow-deletions is given. */
+/** Sets `held_because` on deletions that look like an accident, unless --allow-deletions is given. */
 void bl_sync_guard_deletions(bl_sync *sync);
 
 /** Tells that guard of a file that a push has deleted from the project. */

@@ -108,17 +108,17 @@ static undoing find_stale_save(bl_sync *sync, const bl_sync_file *file) {
 }
 
 static const char *judge_deletion(const check *c, const bl_sync_file *file) {
-    return c->sync->options->allows_deletions   ? NULL
-           : file->base.pulled == BL_PULL_ADDED ? "Somebody else added it, and deleting it undoes that pull."
-           : c->git_has_moved                   ? "It is gone after a git checkout, reset or stash."
-                                                : NULL;
+    return c->sync->options->allows_deletions ? NULL
+           : file->base.was_added_by_pull     ? "Somebody else added it, and deleting it undoes that pull."
+           : c->git_has_moved                 ? "It is gone after a git checkout, reset or stash."
+                                              : NULL;
 }
 
 /** The last revision with the folder's version, or -1. The server is asked only when the folder may not remember. */
 static bool find_past_revision(const check *c, bl_sync_file *file, double *revision) {
     const bl_base *base = &file->base;
-    /* Only git is likely to bring a path that the project added and deleted between two passes. */
-    bool is_unseen = base->revision == 0 && c->sync->git.is_in_git && !bl_sync_is_first(c->sync);
+    /* The project may have had a new path while it was ignored here, or between two passes. */
+    bool is_unseen = base->revision == 0 && !bl_sync_is_first(c->sync) && (!file->renamed_from || c->git_has_moved);
     int64_t found = 0;
     *revision = bl_base_find_earlier(base, file->local.hex);
     if (*revision >= 0 || !(is_unseen || base->foreign_revision > 0))
@@ -201,7 +201,7 @@ static bool needs_check(const bl_sync_file *file) {
 }
 
 bool bl_sync_check_undoing(bl_sync *sync) {
-    check c = {sync, sync->git.id && !bl_sync_is_first(sync) && !bl_text_equal(sync->git.id, sync->state.git_move)};
+    check c = {sync, !bl_sync_is_first(sync) && bl_git_move_is_after(&sync->git, sync->state.git_move)};
     bool is_skipped = bl_sync_only_follows(sync) || (sync->options->is_forced && sync->options->pushes);
     bool is_open = false;
     for (bl_sync_file *file = sync->files; !is_skipped && file < sync->files + sync->count; file++) {
@@ -219,7 +219,7 @@ bool bl_sync_check_undoing(bl_sync *sync) {
         if (verdict.message && !settle(sync, file, &verdict, &is_open))
             return false;
     }
-    if (!is_open || !c.git_has_moved)
+    if (bl_sync_is_first(sync) || (c.git_has_moved && !is_open))
         sync->state.git_move = sync->git.id;
     return true;
 }
