@@ -111,10 +111,17 @@ static bl_cues put_in_order(bl_reader *reader, plan all) {
     return (bl_cues){items, all.count};
 }
 
+static int most_cues_of(const bl_play_event *event) {
+    if (!event->actor && event->action != BL_ACTION_CAMERA)
+        return 0;
+    bool has_other_action = event->action != BL_ACTION_IMPLIED && event->action != BL_ACTION_ANIMATE;
+    return bl_event_animates(event) + (bl_event_speaks(event) || has_other_action);
+}
+
 static bl_cues make_cues(bl_compiler *compiler, const bl_play *play) {
-    int most = play->step_count + play->event_count;
+    int most = play->actor_count ? play->step_count : 0;
     for (int i = 0; i < play->event_count; i++)
-        most += bl_event_animates(&play->events[i]) && bl_event_speaks(&play->events[i]);
+        most += most_cues_of(&play->events[i]);
     plan all = {bl_reader_take(compiler->reader, most, sizeof *all.cues)};
     if (!all.cues)
         return (bl_cues){0};

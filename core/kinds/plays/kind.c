@@ -10,6 +10,9 @@
 /* With every number within this, no sum or difference of them can overflow. */
 static const double FARTHEST = 1e9;
 
+/* An actor, an event or a step takes about as much memory, once compiled, as this many JSON values. */
+enum { VALUES_IN_AN_ITEM = 10 };
+
 static void check_size(bl_reader *reader, const bl_json_value *object, const char *key, double value) {
     if (fabs(value) > FARTHEST)
         bl_fault(reader, "out-of-range", bl_field_place(object, key), "\"%s\" must be within %g of 0, not %g.", key,
@@ -108,10 +111,27 @@ static void settle_shape(bl_reader *reader, bl_play_file *file) {
     }
 }
 
+/** Checked before anything is read, since an item takes its memory however little the file says of it. */
+static bool is_within_limit(bl_reader *reader) {
+    static const char *const lists[] = {"actors", "timeline", "sequence"};
+    size_t count = 0, most = reader->limits.values / VALUES_IN_AN_ITEM;
+    for (int i = 0; reader->limits.values && i < BL_COUNT(lists); i++) {
+        const bl_json_value *list = bl_json_member(reader->json->root, lists[i]);
+        count += (size_t)bl_json_count(list);
+        if (count > most) {
+            bl_fault(reader, "limit", list,
+                     "A play has at most %lu actors, events and steps, a tenth of max-values. Split this one.",
+                     (unsigned long)most);
+            return false;
+        }
+    }
+    return true;
+}
+
 static bl_reading read_play(bl_reader *reader) {
     bl_json *json = reader->json;
     bl_play_file *file = bl_reader_take(reader, 1, sizeof *file);
-    if (!file || !bl_read_object(reader, json->root, &bl_play_shape, file))
+    if (!file || !is_within_limit(reader) || !bl_read_object(reader, json->root, &bl_play_shape, file))
         return (bl_reading){0};
     const bl_play *play = &file->play;
     settle_shape(reader, file);

@@ -63,19 +63,20 @@ static void turn(staging *s, const bl_cue *cue) {
 
 static bool start_layers(staging *s) {
     bl_cues cues = s->member->performer->cues;
-    int animations = 0, uses[BL_LAYER_COUNT] = {s->member->idle.value != NULL};
+    int changes[BL_LAYER_COUNT] = {0}, uses[BL_LAYER_COUNT] = {s->member->idle.value != NULL};
     for (int i = 0; i < cues.count; i++) {
         const bl_clip_use *clips = bl_plan_of(cues.items[i])->clips;
-        animations += clips != NULL;
-        for (int layer = 0; clips && layer < BL_LAYER_COUNT; layer++)
+        for (int layer = 0; clips && layer < BL_LAYER_COUNT; layer++) {
             uses[layer] += clips[layer].value != NULL;
+            changes[layer] += clips[layer].value || cues.items[i]->step;
+        }
     }
     for (bl_play_layer layer = 0; layer < BL_LAYER_COUNT; layer++) {
         bl_layer_builder *builder = &s->layers[layer];
         *builder = (bl_layer_builder){s->compiler->arena,
                                       span_of(layer == BL_LAYER_BODY ? &s->member->idle : &(bl_clip_use){0}, layer)};
         builder->idle.loops = true;
-        if (uses[layer] && !bl_layer_start(builder, animations))
+        if (uses[layer] && !bl_layer_start(builder, changes[layer]))
             return false;
     }
     return true;
