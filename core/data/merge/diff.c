@@ -2,6 +2,7 @@
 
 #include "data/documents/kind.h"
 #include "data/merge/compare.h"
+#include "data/merge/folding.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -71,8 +72,12 @@ static void compare(differ *d, bl_value older, bl_value newer) {
         note_value(d, older, newer);
         return;
     }
-    bl_items before = bl_items_of(d->comparison.arena, older), after = bl_items_of(d->comparison.arena, newer);
+    /* The pairs are needed only until this container has been compared. */
+    bl_arena *arena = d->comparison.arena, scratch = {.allocator = arena->allocator};
+    bl_items before = bl_items_of(&scratch, older), after = bl_items_of(&scratch, newer);
+    d->comparison.arena = &scratch;
     bl_items_pair(&d->comparison, bl_rule_of(&d->comparison, newer.node), before, after);
+    d->comparison.arena = arena;
     /* Two objects that were paired by position alone are shown as a removal and an addition. */
     for (int i = 0; i < after.count; i++)
         if (after.at[i].is_guess && bl_json_is(after.at[i].value.node, BL_JSON_OBJECT))
@@ -89,6 +94,46 @@ static void compare(differ *d, bl_value older, bl_value newer) {
     }
     if (is_reordered && bl_json_is(newer.node, BL_JSON_ARRAY))
         note_order(d, older, newer);
+    arena->failed |= scratch.failed;
+    bl_arena_free(&scratch);
+}
+
+static bl_reading read_nothing(bl_reader *reader) {
+    (void)reader;
+    return (bl_reading){0};
+}
+
+/** Puts the real text back under a tree that was read from a folded one. False when the two no longer line up. */
+static bool unfold(const bl_parsed_version *parsed, bl_version real, bl_version folded) {
+    const bl_document *document = parsed->document;
+    if (real.bytes == folded.bytes || !parsed->root.node)
+        return true;
+    if (document->encoding || document->is_legacy || document->json.size != real.size)
+        return false;
+    memcpy((char *)document->json.text, real.bytes, real.size);
+    return true;
+}
+
+/** Reads the newer and the older version in as little memory as it can, and returns their rules. */
+static const bl_merge_rule *parse(bl_arena *arena, bl_merge_options options, const bl_version versions[2],
+                                  bl_parsed_version parsed[2], bl_kind *unchecked) {
+    /* A diff needs no check of a document, which can take more than its tree. Converting a legacy form does. */
+    if (options.kind && !options.kind->upgrade) {
+        *unchecked = *options.kind;
+        unchecked->read = read_nothing;
+        options.kind = unchecked;
+    }
+    bl_arena scratch = {.allocator = arena->allocator};
+    bl_version folded[2] = {bl_version_fold(&scratch, versions[0]), bl_version_fold(&scratch, versions[1])};
+    const bl_kind *kind = bl_versions_parse(arena, &options, folded, parsed, 2);
+    bool is_unfolded = unfold(&parsed[0], versions[0], folded[0]) && unfold(&parsed[1], versions[1], folded[1]);
+    arena->failed |= scratch.failed;
+    bl_arena_free(&scratch);
+    if (!is_unfolded) {
+        bl_versions_free(parsed, 2);
+        kind = bl_versions_parse(arena, &options, versions, parsed, 2);
+    }
+    return bl_rules_for(options.path, kind);
 }
 
 bool bl_diff_versions(bl_arena *arena, bl_version older, bl_version newer, const bl_merge_options *options,
@@ -100,8 +145,8 @@ bool bl_diff_versions(bl_arena *arena, bl_version older, bl_version newer, const
     if (diff->summary)
         return true;
     bl_parsed_version parsed[2];
-    const bl_kind *kind = bl_versions_parse(arena, options, (bl_version[]){newer, older}, parsed, 2);
-    differ d = {{arena, bl_rules_for(options->path, kind)}, diff};
+    bl_kind unchecked; /* The parsed versions may point to it. */
+    differ d = {{arena, parse(arena, *options, (bl_version[]){newer, older}, parsed, &unchecked)}, diff};
     if (parsed[0].root.node && parsed[1].root.node) {
         compare(&d, parsed[1].root, parsed[0].root);
         diff->summary = diff->total > d.cosmetic_count ? bl_counted(arena, diff->total, "change") : "layout only";
