@@ -185,7 +185,9 @@ endif
 LIBRARY := $(RUNTIME) $(call objects,$(HOST))
 COMMANDS := $(call objects,$(filter-out api/cli/main.c,$(call sources,api/cli)))
 SERVER := $(call objects,$(call sources,server)) $(BUILD)/objects/embedded.o
-SERVER_NEEDS := -lmicrohttpd -lwebsockets -lssl -luv -lsqlite3 $(LIBRARY_NEEDS)
+# The daemon's allocations go through server/support/meter.c, which holds requests to a budget of memory.
+METERED := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
+SERVER_NEEDS := $(METERED) -lmicrohttpd -lwebsockets -lssl -luv -lsqlite3 $(LIBRARY_NEEDS)
 
 products: library-products
 library-products: $(BUILD)/bin/arena $(addprefix $(BUILD)/lib/,libbacklot.a libbacklot.so libbacklot-runtime.a pkgconfig/backlot.pc)

@@ -466,7 +466,7 @@ components:
           instance: { type: string }
           editor: { type: string }
     frames.dropped:
-      summary: The editor was too slow, and lost this many frames since it was last told.
+      summary: The editor was too slow, and lost this many frames, faces and `weapon.failed` messages since it was last told.
       payload:
         type: object
         required: [type, count]

@@ -3150,7 +3150,7 @@ components:
       description: The file exists, and the request has no If-Match.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     TooManyRequests:
-      description: Any route answers so with 429 when an address is over the server's `max-request-rate`.
+      description: Any route answers so with 429 when an address is over the server's `max-request-rate`, or a budget of memory is spent. The request was not acted on.
       headers: { Retry-After: { required: true, description: Seconds., schema: { type: string } } }
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     TooManyAttempts:

@@ -3,6 +3,7 @@
 #define BL_AUTH_AUTH_H
 
 #include "store/people.h"
+#include "support/quota.h"
 
 #include <pthread.h>
 
@@ -23,6 +24,16 @@ static inline bl_owner_id bl_identity_owner(const bl_identity *identity) {
     return bl_owner_id_of(identity->person, identity->token);
 }
 
+/** Such a token is public once its game ships. */
+static inline bool bl_identity_is_game(const bl_identity *identity) {
+    return identity->ceiling == BL_ROLE_GAME;
+}
+
+/** Its index in a quota. */
+static inline int bl_identity_holder(const bl_identity *identity) {
+    return bl_holder_of(identity->token, identity->person);
+}
+
 enum { BL_TICKET_SECONDS = 30, BL_MOST_TICKETS = 1024 };
 
 typedef struct bl_auth {
@@ -34,8 +45,8 @@ typedef struct bl_auth {
     bool is_behind_proxy;
 
     pthread_mutex_t tickets_lock;
-    struct bl_ticket *tickets; /**< A ring, made on first use. */
-    int next_ticket;
+    struct bl_ticket *tickets; /**< Two rings, made on first use: the team's, and then that of games' tokens. */
+    int next_ticket[2];
 } bl_auth;
 
 /** A new token, session key, invitation or ticket. */

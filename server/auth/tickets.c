@@ -15,11 +15,14 @@ bool bl_auth_add_ticket(bl_auth *auth, const bl_identity *identity, bl_secret *t
         return false;
     pthread_mutex_lock(&auth->tickets_lock);
     if (!auth->tickets)
-        auth->tickets = calloc(BL_MOST_TICKETS, sizeof *auth->tickets);
+        auth->tickets = calloc((size_t)2 * BL_MOST_TICKETS, sizeof *auth->tickets);
     bool has_room = auth->tickets != NULL;
+    /* A game's token is public, and must not be able to push the team's tickets out. */
+    int ring = bl_identity_is_game(identity), *next = &auth->next_ticket[ring];
     if (has_room)
-        auth->tickets[auth->next_ticket] = (bl_ticket){ticket->hash, bl_clock() + BL_TICKET_SECONDS, *identity};
-    auth->next_ticket = (auth->next_ticket + 1) % BL_MOST_TICKETS;
+        auth->tickets[ring * BL_MOST_TICKETS + *next] =
+            (bl_ticket){ticket->hash, bl_clock() + BL_TICKET_SECONDS, *identity};
+    *next = (*next + 1) % BL_MOST_TICKETS;
     pthread_mutex_unlock(&auth->tickets_lock);
     return has_room;
 }
@@ -29,7 +32,7 @@ bool bl_auth_by_ticket(bl_auth *auth, bl_db *db, const char *ticket, bl_identity
     double now = bl_clock();
     bool found = false;
     pthread_mutex_lock(&auth->tickets_lock);
-    for (int i = 0; auth->tickets && i < BL_MOST_TICKETS && !found; i++) {
+    for (int i = 0; auth->tickets && i < 2 * BL_MOST_TICKETS && !found; i++) {
         bl_ticket *kept = &auth->tickets[i];
         found = kept->deadline > now && strcmp(kept->hash.hex, hash.hex) == 0;
         if (found) {

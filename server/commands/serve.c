@@ -97,7 +97,10 @@ static int serve(bl_server *server, bl_certificate *certificate, bl_listen_addre
     bl_secret first = {""};
     bl_http *http = NULL;
     server->webhooks = bl_webhooks_start(server->store, server->webhook_networks);
-    server->live = bl_live_create(server->store, &server->limits, most_previews, ping_seconds);
+    server->budgets = bl_budgets_create(&server->caps);
+    if (server->budgets)
+        server->live =
+            bl_live_create(server->store, &server->limits, &server->caps, server->budgets, most_previews, ping_seconds);
     bl_live_thread *live_thread = server->live ? bl_live_thread_start(server->live) : NULL;
     server->committer =
         (bl_committer){server->store, &server->projects, server->webhooks, server->live, &server->metrics};
@@ -120,6 +123,7 @@ static int serve(bl_server *server, bl_certificate *certificate, bl_listen_addre
     bl_http_stop(http);
     bl_live_destroy(server->live);
     bl_webhooks_stop(server->webhooks);
+    bl_budgets_destroy(server->budgets);
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include "commits/commit.h"
 #include "commits/merge_checks.h"
 #include "project/versions.h"
+#include "support/meter.h"
 
 #include <string.h>
 
@@ -127,7 +128,7 @@ bl_commit_outcome bl_commit_merging(bl_committer *committer, bl_commit_request *
         mutexes |= (uint64_t)1 << bl_file_mutex_index(request->project, request->changes[i].path);
     for (int i = 0; i < BL_FILE_MUTEXES; i++)
         if (mutexes >> i & 1)
-            pthread_mutex_lock(&committer->file_mutexes[i]);
+            bl_meter_lock(&committer->file_mutexes[i]);
     bl_commit_outcome outcome = merge_and_commit(committer, request);
     for (int i = 0; i < BL_FILE_MUTEXES; i++)
         if (mutexes >> i & 1)

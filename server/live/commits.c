@@ -64,12 +64,13 @@ static void end_message(commit_message *message, const bl_commit_id *id) {
 }
 
 static bool takes_commits(const bl_peer *peer) {
-    return !peer->release && !peer->close_reason && bl_outbox_size(&peer->outbox) <= ROOM_FOR_COMMITS;
+    return !peer->release && !peer->close_reason && !peer->awaits_memory &&
+           bl_outbox_size(&peer->outbox) <= ROOM_FOR_COMMITS;
 }
 
 /** Every commit goes through here, so none is sent twice or out of order. Returns false when it is not sent. */
 static bool send_if_next(bl_peer *peer, int64_t seq, const bl_buffer *message) {
-    if (seq != peer->seq + 1 || !takes_commits(peer))
+    if (seq != peer->seq + 1 || !takes_commits(peer) || !bl_peer_affords_commit(peer, message->size))
         return false;
     peer->seq = seq;
     bl_peer_send(peer, message);

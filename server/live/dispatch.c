@@ -9,21 +9,22 @@ enum { GAMES = 1, WRITERS = 2, VIEWERS = 4, EDITORS = WRITERS | VIEWERS };
 static const struct {
     unsigned senders;
     void (*handle)(bl_peer *peer, const bl_message *message);
+    unsigned weight; /**< For what a game sends to every editor: how many messages it counts as, against its rate. */
 } handlers[BL_MESSAGE_TYPE_COUNT] = {
-    [BL_MESSAGE_APPLIED] = {GAMES, bl_game_report_revision},
-    [BL_MESSAGE_REJECTED] = {GAMES, bl_game_report_revision},
-    [BL_MESSAGE_INSTANCE_ADDED] = {GAMES, bl_game_add_instance},
-    [BL_MESSAGE_INSTANCE_REMOVED] = {GAMES, bl_game_remove_instance},
+    [BL_MESSAGE_APPLIED] = {GAMES, bl_game_report_revision, 1},
+    [BL_MESSAGE_REJECTED] = {GAMES, bl_game_report_revision, 4},
+    [BL_MESSAGE_INSTANCE_ADDED] = {GAMES, bl_game_add_instance, 1},
+    [BL_MESSAGE_INSTANCE_REMOVED] = {GAMES, bl_game_remove_instance, 1},
     [BL_MESSAGE_LAYOUT] = {GAMES, bl_game_report_layout},
     [BL_MESSAGE_FRAME] = {GAMES, bl_game_report_frame},
     [BL_MESSAGE_HISTORY] = {GAMES, bl_game_report_history},
     [BL_MESSAGE_HISTORY_END] = {GAMES, bl_game_report_history},
-    [BL_MESSAGE_CONTROLS] = {GAMES, bl_game_report_controls},
+    [BL_MESSAGE_CONTROLS] = {GAMES, bl_game_report_controls, 1},
     [BL_MESSAGE_REPLY] = {GAMES, bl_game_reply},
-    [BL_MESSAGE_WEAPON_ATTACHED] = {GAMES, bl_game_report_weapon},
-    [BL_MESSAGE_WEAPON_DETACHED] = {GAMES, bl_game_report_weapon},
-    [BL_MESSAGE_WEAPON_FAILED] = {GAMES, bl_game_report_weapon},
-    [BL_MESSAGE_FACE] = {GAMES | WRITERS, bl_peer_report_face},
+    [BL_MESSAGE_WEAPON_ATTACHED] = {GAMES, bl_game_report_weapon, 1},
+    [BL_MESSAGE_WEAPON_DETACHED] = {GAMES, bl_game_report_weapon, 1},
+    [BL_MESSAGE_WEAPON_FAILED] = {GAMES, bl_game_report_weapon, 4},
+    [BL_MESSAGE_FACE] = {GAMES | WRITERS, bl_peer_report_face, 1},
     [BL_MESSAGE_PRESENCE] = {EDITORS, bl_editor_report_presence},
     [BL_MESSAGE_ATTACH] = {EDITORS, bl_editor_attach},
     [BL_MESSAGE_DETACH] = {EDITORS, bl_editor_detach},
@@ -36,7 +37,7 @@ static const struct {
     [BL_MESSAGE_PREVIEW_STOP] = {EDITORS, bl_editor_stop_preview},
 };
 
-static void dispatch(bl_peer *peer, const bl_message *message) {
+static void dispatch(bl_peer *peer, const bl_message *message, size_t size) {
     const char *type = bl_message_type_name(message->type);
     unsigned sender = peer->role == BL_LIVE_GAME ? GAMES : peer->identity.role == BL_ROLE_VIEWER ? VIEWERS : WRITERS;
     if (message->type == BL_MESSAGE_HELLO && !peer->room && !peer->read)
@@ -49,7 +50,7 @@ static void dispatch(bl_peer *peer, const bl_message *message) {
     else if (!(handlers[message->type].senders & sender))
         bl_peer_send_error(peer, "wrong-role", "This connection's role is \"%s\", which doesn't send \"%s\".",
                            sender == VIEWERS ? "viewer" : bl_live_role_name(peer->role), type);
-    else
+    else if (!handlers[message->type].weight || bl_game_pay_for_report(peer, size, handlers[message->type].weight))
         handlers[message->type].handle(peer, message);
 }
 
@@ -64,7 +65,7 @@ void bl_hub_receive(bl_peer *peer, const char *text, size_t size) {
     if (fault)
         bl_peer_send_error(peer, "bad-message", "%s", fault);
     else if (!peer->close_reason)
-        dispatch(peer, &message);
+        dispatch(peer, &message, size);
     peer->answering = NULL;
     bl_arena_free(&arena);
 }

@@ -17,7 +17,7 @@ void bl_instance_forget_layout(bl_instance *instance) {
     instance->layout_arena = (bl_arena){0};
 }
 
-/** Returns NULL, or what is wrong. */
+/** Returns what is wrong, or NULL when it is kept or the game has been told that there is no room. */
 static const char *keep_layout(bl_instance *instance, const bl_message *message) {
     bl_peer *game = instance->game;
     bl_buffer *out = &game->hub->scratch;
@@ -30,7 +30,13 @@ static const char *keep_layout(bl_instance *instance, const bl_message *message)
     if (!out->failed && bl_peer_remember(game, &instance->layout_message, out->bytes) &&
         bl_json_read(&json, instance->layout_message, out->size, 0))
         bl_read_object(&(bl_reader){.json = &json}, json.root, &bl_layout_shape, &instance->layout);
+    /* Once it is read, a layout can take forty times its text. */
+    bool fits = bl_game_has_room(game, instance->layout_arena.size);
     game->remembered_bytes += instance->layout_arena.size;
+    if (!fits) {
+        bl_instance_forget_layout(instance);
+        return NULL;
+    }
     if (json.error_count)
         return "A layout has inputs with a name and a type, nodes with a path and slots, and lists of names.";
     snprintf(instance->own_stream, sizeof instance->own_stream, "%d", message->stream);
@@ -46,7 +52,7 @@ void bl_game_report_layout(bl_peer *game, const bl_message *message) {
     if (!instance)
         return;
     bl_instance_forget_layout(instance);
-    const char *fault = bl_game_has_room(game) ? keep_layout(instance, message) : NULL;
+    const char *fault = bl_game_has_room(game, message->source->end) ? keep_layout(instance, message) : NULL;
     if (fault) {
         bl_instance_forget_layout(instance);
         bl_peer_send_error(game, "bad-message", "%s", fault);

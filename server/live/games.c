@@ -1,11 +1,12 @@
 /* What games report, who is told of it, and what is remembered for editors that come later. */
 #include "live/games.h"
+#include "base/limits.h"
 #include "json/writer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_REMEMBERED_BYTES = 64 << 20, COST_OF_A_RECORD = 128, MOST_SLOTS = 64 };
+enum { COST_OF_A_RECORD = 64, MOST_SLOTS = 64, SMALL_REPORT = 1024 };
 
 void bl_message_copy(bl_buffer *out, const bl_message *message, const char *const *left_out) {
     bl_names names = bl_names_of(left_out);
@@ -37,14 +38,7 @@ bool bl_peer_remember(bl_peer *game, char **kept, const char *text) {
     return *kept != NULL;
 }
 
-bool bl_game_has_room(bl_peer *game) {
-    if (game->remembered_bytes > MOST_REMEMBERED_BYTES)
-        bl_peer_send_error(game, "limit",
-                           "This game's instances and weapons take more than 64 MiB. Remove some first.");
-    return game->remembered_bytes <= MOST_REMEMBERED_BYTES;
-}
-
-static const bl_buffer *describe_game(bl_peer *game, bl_message_type type) {
+const bl_buffer *bl_game_describe(bl_peer *game, bl_message_type type) {
     bl_buffer *out = &game->hub->scratch;
     bl_message_start(out, type);
     bl_write_text(out, "game", game->id);
@@ -55,6 +49,10 @@ static const bl_buffer *describe_game(bl_peer *game, bl_message_type type) {
         bl_write_text(out, "previewOf", game->owner->id);
     bl_write_object_end(out);
     return out;
+}
+
+static void tell_editors(bl_peer *game, bl_message_type type, const bl_buffer *text, uint64_t instance) {
+    bl_game_tell_editors(&(bl_report_to_editors){game, type, text, instance});
 }
 
 static void forget_weapon(bl_peer *game, bl_slot_report **link) {
@@ -74,14 +72,17 @@ static void forget_instance(bl_instance *instance) {
         forget_weapon(game, &instance->weapons);
     if (instance->name)
         bl_table_remove(&game->instances_by_name, instance->name);
+    bl_instance_leave_briefings(instance);
     TAILQ_REMOVE(&game->instances, instance, link);
+    game->remembered_bytes -= sizeof *instance;
     bl_peer_remember(game, &instance->name, NULL);
     bl_peer_remember(game, &instance->message, NULL);
     free(instance);
 }
 
 void bl_game_joined(bl_peer *game) {
-    bl_room_tell_editors(game->room, describe_game(game, BL_MESSAGE_GAME_JOINED));
+    bl_peer_budget_as_game(game);
+    tell_editors(game, BL_MESSAGE_GAME_JOINED, bl_game_describe(game, BL_MESSAGE_GAME_JOINED), 0);
 }
 
 void bl_game_left(bl_peer *game) {
@@ -94,23 +95,28 @@ void bl_game_left(bl_peer *game) {
     bl_trial_free(game->trial);
     bl_peer_remember(game, &game->revision_message, NULL);
     bl_peer_remember(game, &game->rejection_message, NULL);
-    bl_room_tell_editors(game->room, describe_game(game, BL_MESSAGE_GAME_LEFT));
+    tell_editors(game, BL_MESSAGE_GAME_LEFT, bl_game_describe(game, BL_MESSAGE_GAME_LEFT), 0);
 }
 
 void bl_game_report_revision(bl_peer *game, const bl_message *message) {
+    /* Editors learn what each game runs even when its token has no room for more instances. */
+    if (message->source->end > SMALL_REPORT && !bl_game_has_room(game, message->source->end))
+        return;
     const bl_buffer *passed = bl_game_pass_on(game, message);
     if (message->type == BL_MESSAGE_APPLIED)
         game->applied = (int64_t)message->seq;
     bl_peer_remember(game, &game->rejection_message, NULL);
     bl_peer_remember(game, message->type == BL_MESSAGE_APPLIED ? &game->revision_message : &game->rejection_message,
                      passed->bytes);
-    bl_room_tell_editors(game->room, passed);
+    tell_editors(game, message->type, passed, 0);
 }
 
 static bl_instance *create_instance(bl_peer *game, const char *name) {
     bl_instance *instance = calloc(1, sizeof *instance);
     if (instance) {
         instance->game = game;
+        instance->number = ++game->last_instance_number;
+        game->remembered_bytes += sizeof *instance;
         TAILQ_INSERT_TAIL(&game->instances, instance, link);
         if (bl_peer_remember(game, &instance->name, name) &&
             bl_table_put(&game->instances_by_name, instance->name, instance))
@@ -123,7 +129,7 @@ static bl_instance *create_instance(bl_peer *game, const char *name) {
 
 /** Adding an instance again replaces its description, and keeps its watchers. */
 void bl_game_add_instance(bl_peer *game, const bl_message *message) {
-    if (!bl_game_has_room(game))
+    if (!bl_game_has_room(game, message->source->end))
         return;
     bl_instance *instance = bl_table_get(&game->instances_by_name, message->instance);
     instance = instance ? instance : create_instance(game, message->instance);
@@ -131,7 +137,7 @@ void bl_game_add_instance(bl_peer *game, const bl_message *message) {
         return;
     const bl_buffer *passed = bl_game_pass_on(game, message);
     bl_peer_remember(game, &instance->message, passed->bytes);
-    bl_room_tell_editors(game->room, passed);
+    tell_editors(game, message->type, passed, instance->number);
 }
 
 /** A REST call may give a game's name in place of its id. */
@@ -162,18 +168,19 @@ bl_instance *bl_instance_find(bl_peer *asker, const bl_peer *game, const char *n
 void bl_game_remove_instance(bl_peer *game, const bl_message *message) {
     bl_instance *instance = bl_instance_find(game, game, message->instance);
     if (instance) {
+        uint64_t number = instance->number;
         forget_instance(instance);
-        bl_room_tell_editors(game->room, bl_game_pass_on(game, message));
+        tell_editors(game, message->type, bl_game_pass_on(game, message), number);
     }
 }
 
 void bl_game_report_controls(bl_peer *game, const bl_message *message) {
     bl_instance *instance = bl_instance_find(game, game, message->instance);
-    if (!instance || !bl_game_has_room(game))
+    if (!instance || !bl_game_has_room(game, message->source->end))
         return;
     const bl_buffer *passed = bl_game_pass_on(game, message);
     bl_peer_remember(game, &instance->controls, passed->bytes);
-    bl_room_tell_editors(game->room, passed);
+    tell_editors(game, message->type, passed, instance->number);
 }
 
 static void remember_weapon(bl_instance *instance, const bl_message *message, const char *text) {
@@ -194,32 +201,26 @@ static void remember_weapon(bl_instance *instance, const bl_message *message, co
     }
 }
 
-/** The instance need not exist: equipping a character that doesn't exist is one of the failures. */
-void bl_game_report_weapon(bl_peer *game, const bl_message *message) {
-    if (message->type == BL_MESSAGE_WEAPON_ATTACHED && !bl_game_has_room(game))
-        return;
-    bl_instance *instance = bl_table_get(&game->instances_by_name, message->instance);
-    const bl_buffer *passed = bl_game_pass_on(game, message);
-    if (instance && message->type != BL_MESSAGE_WEAPON_FAILED)
-        remember_weapon(instance, message, passed->bytes);
-    bl_room_tell_editors(game->room, passed);
+/** An editor is briefed on a whole instance at once, so its weapons together are held to the size of one message. */
+static bool has_room_for_weapon(const bl_instance *instance, const bl_message *message) {
+    size_t size = message->source->end, most = instance->game->hub->limits.message;
+    for (const bl_slot_report *weapon = instance->weapons; weapon; weapon = weapon->next)
+        size += weapon->message && !bl_text_equal(weapon->slot, message->slot) ? strlen(weapon->message) : 0;
+    if (size > most)
+        bl_peer_send_error(instance->game, "limit", "One instance's weapons may take %s together (max-message).",
+                           bl_size_describe(most).text);
+    return size <= most;
 }
 
-void bl_editor_learn_games(bl_peer *editor) {
-    bl_peer *game;
-    TAILQ_FOREACH (game, &editor->room->peers[BL_LIVE_GAME], room_link) {
-        editor->allowance += game->remembered_bytes;
-        bl_peer_send(editor, describe_game(game, BL_MESSAGE_GAME_JOINED));
-        bl_peer_send_text(editor, game->revision_message);
-        bl_peer_send_text(editor, game->rejection_message);
-        if (game->trial)
-            bl_peer_send(editor, bl_game_describe_trial(game));
-        const bl_instance *instance;
-        TAILQ_FOREACH (instance, &game->instances, link) {
-            bl_peer_send_text(editor, instance->message);
-            bl_peer_send_text(editor, instance->controls);
-            for (const bl_slot_report *weapon = instance->weapons; weapon; weapon = weapon->next)
-                bl_peer_send_text(editor, weapon->message);
-        }
-    }
+/** The instance need not exist: equipping a character that doesn't exist is one of the failures. */
+void bl_game_report_weapon(bl_peer *game, const bl_message *message) {
+    bl_instance *instance =
+        message->type == BL_MESSAGE_WEAPON_FAILED ? NULL : bl_table_get(&game->instances_by_name, message->instance);
+    if (message->type == BL_MESSAGE_WEAPON_ATTACHED &&
+        (!bl_game_has_room(game, message->source->end) || (instance && !has_room_for_weapon(instance, message))))
+        return;
+    const bl_buffer *passed = bl_game_pass_on(game, message);
+    if (instance)
+        remember_weapon(instance, message, passed->bytes);
+    tell_editors(game, message->type, passed, instance ? instance->number : 0);
 }

@@ -11,6 +11,7 @@ typedef struct bl_watch {
     bl_instance *instance;
     bool wants_pose;
     bool awaits_history; /**< Until it ends the editor gets no live frame, since the history has those too. */
+    bool history_has_begun;
     bool wants_history_again;
     bool knows_layout;
     LIST_ENTRY(bl_watch) editor_link, instance_link;
@@ -25,6 +26,7 @@ typedef struct bl_slot_report {
 
 struct bl_instance {
     bl_peer *game;
+    uint64_t number; /**< From 1, rising along the list of its game's instances. */
     char *name;
     char *message;  /**< Its `instance.added`. */
     char *controls; /**< Its last `controls`. */
@@ -53,7 +55,30 @@ struct bl_trial {
     int file_count;
 };
 
+/* briefings.c */
+
+typedef struct bl_report_to_editors {
+    bl_peer *game;
+    bl_message_type type;
+    const bl_buffer *text;
+    uint64_t instance; /**< The number of the instance that it changes, or 0. */
+} bl_report_to_editors;
+
+/** Sends it to each editor, but for those who will learn of it from a briefing. */
+void bl_game_tell_editors(const bl_report_to_editors *report);
+
+/** Call it before the instance leaves its game's list. */
+void bl_instance_leave_briefings(const bl_instance *instance);
+
+/* budgets.c */
+
+/** Whether the hub may keep `more` bytes for the game. It answers with an error when not. */
+bool bl_game_has_room(bl_peer *game, size_t more);
+
 /* games.c */
+
+/** Its `game.joined` or `game.left`. */
+const bl_buffer *bl_game_describe(bl_peer *game, bl_message_type type);
 
 /** Starts `out` with a message's members, but for nulls and the keys in `left_out`, which ends with NULL. */
 void bl_message_copy(bl_buffer *out, const bl_message *message, const char *const *left_out);
@@ -64,13 +89,13 @@ const bl_buffer *bl_game_pass_on(bl_peer *game, const bl_message *message);
 /** Replaces what `*kept` holds with a copy of `text`, or with nothing for NULL, and keeps count. */
 bool bl_peer_remember(bl_peer *game, char **kept, const char *text);
 
-/** These answer with an error when they return false or NULL. */
-bool bl_game_has_room(bl_peer *game);
+/** These answer with an error when they return NULL. */
 bl_peer *bl_game_find(bl_peer *asker, const char *id);
 bl_instance *bl_instance_find(bl_peer *asker, const bl_peer *game, const char *name);
 
 /* watches.c */
 bl_watch *bl_watch_find(const bl_peer *editor, const bl_instance *instance);
+bool bl_editor_watches(const bl_peer *editor, const bl_peer *game);
 void bl_instance_end_watches(bl_instance *instance);
 
 /* frames.c */

@@ -11,6 +11,10 @@ void bl_hub_add(bl_hub *hub, bl_peer *peer) {
     peer->hub = hub;
     snprintf(peer->id, sizeof peer->id, "%08x", (unsigned)hub->next_id++);
     TAILQ_INIT(&peer->instances);
+    TAILQ_INIT(&peer->briefings_due);
+    peer->holder = bl_identity_holder(&peer->identity);
+    if (bl_identity_is_game(&peer->identity))
+        bl_peer_budget_as_game(peer);
     LIST_INSERT_HEAD(&hub->peers, peer, hub_link);
 }
 
@@ -23,10 +27,11 @@ static void leave_room(bl_peer *peer) {
     if (peer->role == BL_LIVE_GAME) {
         bl_game_left(peer);
     } else {
-        bl_editor_end_watches(peer);
+        bl_editor_end_watches(peer, NULL);
         bl_editor_end_trials(peer);
         bl_editor_end_presence(peer);
     }
+    bl_peer_end_briefings(peer);
 }
 
 void bl_hub_remove(bl_peer *peer) {
@@ -37,6 +42,7 @@ void bl_hub_remove(bl_peer *peer) {
         leave_room(peer);
     bl_hub_close_empty_rooms(peer->hub);
     bl_peer_stop_pings(peer);
+    bl_peer_end_budget(peer);
     LIST_REMOVE(peer, hub_link);
     bl_buffer_free(&peer->outbox.frames);
     free(peer->name);
@@ -86,6 +92,7 @@ void bl_hub_end_iteration(bl_hub *hub) {
 }
 
 void bl_hub_free(bl_hub *hub) {
+    free(hub->tokens_paid_until);
     bl_buffer_free(&hub->scratch);
     for (int i = 0; i < BL_FRAME_FORMS; i++) {
         bl_buffer_free(&hub->frame_forms[i]);

@@ -10,6 +10,7 @@
 
 #include <sys/queue.h>
 
+typedef struct bl_briefing bl_briefing;
 typedef struct bl_instance bl_instance;
 typedef struct bl_peer_read bl_peer_read;
 typedef struct bl_pending bl_pending;
@@ -19,6 +20,7 @@ typedef struct bl_trial bl_trial;
 enum { BL_LONGEST_REQUEST = 128, BL_FRAME_FORMS = 4, BL_PEER_ID_SIZE = 16 };
 
 TAILQ_HEAD(bl_peers, bl_peer);
+TAILQ_HEAD(bl_instances, bl_instance);
 
 /** The peers of one project. */
 typedef struct bl_room {
@@ -32,10 +34,16 @@ typedef struct bl_room {
 typedef struct bl_hub {
     bl_store *store; /**< For other threads. The live thread must not read or write it. */
     bl_limits limits;
+    bl_caps caps;
+    bl_budgets *budgets;
+    bool is_short_of_memory;   /**< Editors' queues are over their budget, so each may hold less. */
+    double *tokens_paid_until; /**< By holder: when its messages so far would have been within its rate. */
+    struct bl_peers waiting;   /**< Games that are slowed or await memory, oldest first. */
     /** Asks the transport to call bl_peer_next_output() soon, or to close a peer that has a `close_reason`. Before it
      * calls bl_hub_end_iteration(), it calls bl_peer_end_iteration() for each peer that was woken. */
     void (*wake)(bl_peer *peer);
-    /** Has the transport stop passing on a peer's messages, or go on. Stopping takes effect before the next message. */
+    /** Has the transport stop passing on a peer's messages, or go on. Stopping takes effect before the next message.
+     * One that `is_slowed` stays stopped. */
     void (*set_reading)(bl_peer *peer, bool is_reading);
     /** Has the live thread call bl_hub_collect_previews() soon. This alone may be called from any thread. */
     void (*notify)(struct bl_hub *hub);
@@ -72,7 +80,6 @@ struct bl_peer {
     int64_t seq;        /**< The last commit that it was sent, or already had. */
     bl_peer_read *read; /**< The read of the store that is under way for it, or NULL. */
     bl_outbox outbox;
-    size_t allowance; /**< What its outbox may hold beyond the usual cap, while it is told who is present. */
     size_t history_allowance;
     int64_t dropped_frames;
     const bl_message *answering; /**< Its message that is being handled. */
@@ -82,6 +89,15 @@ struct bl_peer {
     uint64_t ping_deadline;
     bool is_owed_ping;
 
+    /* Its budget. */
+    int holder;
+    bool is_budgeted_game;               /**< It has a game's token, or has joined as a game. */
+    size_t incoming_bytes, unsent_bytes; /**< What the transport holds for it. */
+    size_t counted_bytes;
+    double paid_until; /**< When its reports so far would have been within its rate. */
+    bool is_slowed, awaits_memory, is_waiting;
+    TAILQ_ENTRY(bl_peer) waiting_link;
+
     /* A game. */
     int64_t release; /**< The release that its channel is at; 0 when it follows the head. */
     char channel[BL_LONGEST_NAME + 1];
@@ -90,13 +106,18 @@ struct bl_peer {
     bl_trial *trial;
     int64_t applied;
     bl_table instances_by_name, instances_by_stream;
-    TAILQ_HEAD(, bl_instance) instances;
+    struct bl_instances instances;
+    uint64_t last_instance_number;
+    int watch_count;
+    LIST_HEAD(, bl_briefing) briefings;
     char *revision_message; /**< Its last `applied`, and a `rejected` that came after. */
     char *rejection_message;
     size_t remembered_bytes;
 
     /* An editor. */
     LIST_HEAD(, bl_watch) watches;
+    TAILQ_HEAD(, bl_briefing) briefings_due;
+    bl_briefing *briefing_on_sender; /**< Set only within bl_game_tell_editors(). */
     bool takes_binary;
     int awaited; /**< How many of its requests are not yet answered. */
     char *presence;
@@ -114,6 +135,26 @@ void bl_hub_close_empty_rooms(bl_hub *hub);
 void bl_hub_call(bl_peer *caller, int64_t project, bl_live_work work, const void *argument);
 void bl_hub_end_iteration(bl_hub *hub);
 void bl_hub_free(bl_hub *hub);
+
+/* budgets.c */
+/** From now on the peer's memory and messages count against its token. */
+void bl_peer_budget_as_game(bl_peer *peer);
+/** Call it when what the peer holds may have changed. It closes a game whose queues grow past its token's budget. */
+void bl_peer_recount(bl_peer *peer);
+void bl_peer_end_budget(bl_peer *peer);
+/** When it returns false the commit waits in the store, until bl_hub_resume_games(). */
+bool bl_peer_affords_commit(bl_peer *peer, size_t size);
+/** The transport calls it for all that it reads from a game. Over its token's rate, that is not read for a while. */
+void bl_peer_pay_for_input(bl_peer *peer, size_t size);
+/** For a message that goes to every editor. Returns false, having closed the game, when that is over its rate. */
+bool bl_game_pay_for_report(bl_peer *game, size_t size, unsigned weight);
+/** The transport calls it every second. */
+void bl_hub_resume_games(bl_hub *hub);
+
+/* briefings.c */
+void bl_editor_learn_games(bl_peer *editor);
+void bl_editor_continue_briefings(bl_peer *editor);
+void bl_peer_end_briefings(bl_peer *peer);
 
 /* dispatch.c */
 void bl_hub_receive(bl_peer *peer, const char *text, size_t size);
@@ -159,6 +200,10 @@ void bl_peer_end_iteration(bl_peer *peer);
 void bl_peer_send_text(bl_peer *peer, const char *message);
 /** True when the peer has room for a frame. Otherwise that is counted as dropped. */
 bool bl_peer_admit_frame(bl_peer *peer, bool is_past);
+void bl_peer_count_dropped(bl_peer *peer);
+/** What games send can take only so much of an editor's queue that it is never closed for that. */
+bool bl_peer_has_room_for_report(const bl_peer *editor, bool is_watching);
+bool bl_peer_has_room_for_answer(const bl_peer *editor, size_t size);
 /** Sends an `error` that answers `message`, which may be NULL. */
 void bl_peer_refuse(bl_peer *peer, const bl_message *message, const char *code, const char *reason);
 /** The same for the message that is being handled. */
@@ -178,13 +223,13 @@ void bl_game_add_instance(bl_peer *game, const bl_message *message);
 void bl_game_remove_instance(bl_peer *game, const bl_message *message);
 void bl_game_report_weapon(bl_peer *game, const bl_message *message);
 void bl_game_report_controls(bl_peer *game, const bl_message *message);
-void bl_editor_learn_games(bl_peer *editor);
 
 /* watches.c */
 void bl_editor_attach(bl_peer *editor, const bl_message *message);
 void bl_editor_detach(bl_peer *editor, const bl_message *message);
 void bl_game_report_history(bl_peer *game, const bl_message *message);
-void bl_editor_end_watches(bl_peer *editor);
+/** Those of one game, or with NULL of all. */
+void bl_editor_end_watches(bl_peer *editor, const bl_peer *game);
 
 /* frames.c */
 void bl_game_report_layout(bl_peer *game, const bl_message *message);

@@ -102,20 +102,27 @@ bool bl_live_run_tasks(bl_live *live) {
     return is_stopping;
 }
 
-bl_live *bl_live_create(bl_store *store, const bl_limits *limits, int most_previews, int ping_seconds) {
+bl_live *bl_live_create(bl_store *store, const bl_limits *limits, const bl_caps *caps, bl_budgets *budgets,
+                        int most_previews, int ping_seconds) {
     bl_live *live = calloc(1, sizeof *live);
-    if (!live || (live->reader = bl_workers_create(1)) == NULL) {
+    double *paid_until = calloc(BL_HOLDERS, sizeof *paid_until);
+    if (!live || !paid_until || (live->reader = bl_workers_create(1)) == NULL) {
+        free(paid_until);
         free(live);
         return NULL;
     }
     /* Ids start at a point taken from the clock, so that one from before a restart names nobody after it. */
     live->hub = (bl_hub){store,
                          *limits,
+                         .caps = *caps,
+                         .budgets = budgets,
                          .notify = notify,
                          .most_previews = most_previews,
+                         .tokens_paid_until = paid_until,
                          .ping_milliseconds = (uint64_t)ping_seconds * 1000,
                          .next_id = (uint32_t)bl_now() * 2654435761U};
     TAILQ_INIT(&live->hub.pending);
+    TAILQ_INIT(&live->hub.waiting);
     TAILQ_INIT(&live->hub.awaiting_ping);
     TAILQ_INIT(&live->hub.awaiting_pong);
     pthread_mutex_init(&live->read_order, NULL);

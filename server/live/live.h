@@ -4,12 +4,14 @@
 
 #include "auth/auth.h"
 #include "store/history.h"
+#include "support/budgets.h"
 
 typedef struct bl_live bl_live;
 typedef struct bl_peer bl_peer;
 
 /** Returns NULL when out of memory. Nothing happens until a transport runs it: see live/thread.h. */
-bl_live *bl_live_create(bl_store *store, const bl_limits *limits, int most_previews, int ping_seconds);
+bl_live *bl_live_create(bl_store *store, const bl_limits *limits, const bl_caps *caps, bl_budgets *budgets,
+                        int most_previews, int ping_seconds);
 
 /**
  * Tells a project's clients of the commit `id`, with its `changes` sorted by path. Every commit is announced through

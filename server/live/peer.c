@@ -5,7 +5,35 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { WRITE_SIZE = 64 << 10, ROOM_FOR_FRAMES = 1 << 20, ROOM_FOR_HISTORY = 16 << 20, ROOM_FOR_ALL = 24 << 20 };
+enum {
+    WRITE_SIZE = 64 << 10,
+    ROOM_WHEN_SHORT = 256 << 10, /* In place of each of the next four, while the editors' budget is spent. */
+    ROOM_FOR_FRAMES = 1 << 20,
+    ROOM_FOR_REPORTS = 4 << 20,
+    ROOM_FOR_WATCHED_REPORTS = 6 << 20,
+    ROOM_FOR_HISTORY = 16 << 20,
+    ROOM_FOR_ANSWERS = 6 << 20, /* These two are beyond the largest single thing that an editor can ask for. */
+    ROOM_FOR_ALL = 8 << 20,
+    SMALL_ANSWER = 2048
+};
+
+static size_t room_for(const bl_peer *peer, size_t usual) {
+    return peer->hub->is_short_of_memory ? ROOM_WHEN_SHORT : usual;
+}
+
+/** A history, or a recording. */
+static size_t largest_request(const bl_peer *peer) {
+    return peer->hub->limits.document > ROOM_FOR_HISTORY ? peer->hub->limits.document : ROOM_FOR_HISTORY;
+}
+
+bool bl_peer_has_room_for_report(const bl_peer *editor, bool is_watching) {
+    return bl_outbox_size(&editor->outbox) <=
+           room_for(editor, is_watching ? ROOM_FOR_WATCHED_REPORTS : ROOM_FOR_REPORTS) + editor->history_allowance;
+}
+
+bool bl_peer_has_room_for_answer(const bl_peer *editor, size_t size) {
+    return size <= SMALL_ANSWER || bl_outbox_size(&editor->outbox) + size <= largest_request(editor) + ROOM_FOR_ANSWERS;
+}
 
 void bl_peer_close(bl_peer *peer, int close_code, const char *close_reason) {
     if (peer->close_reason)
@@ -23,7 +51,8 @@ void bl_peer_close_for_memory(bl_peer *peer) {
 }
 
 static bool takes_more(bl_peer *peer) {
-    if (bl_outbox_size(&peer->outbox) > ROOM_FOR_ALL + peer->allowance)
+    size_t waiting = bl_outbox_size(&peer->outbox);
+    if (waiting > ROOM_FOR_ALL && waiting - ROOM_FOR_ALL > largest_request(peer))
         bl_peer_close(peer, BL_CLOSE_POLICY, "Too far behind. Connect again with \"since\".");
     return !peer->close_reason;
 }
@@ -38,6 +67,7 @@ void bl_peer_send(bl_peer *peer, const bl_buffer *message) {
         bl_peer_close_for_memory(peer);
     else if (was_empty)
         peer->hub->wake(peer);
+    bl_peer_recount(peer);
 }
 
 void bl_peer_send_shared(bl_peer *peer, const bl_buffer *shared, size_t start) {
@@ -53,6 +83,8 @@ void bl_peer_send_shared(bl_peer *peer, const bl_buffer *shared, size_t start) {
 void bl_peer_end_iteration(bl_peer *peer) {
     if (!bl_outbox_copy_borrowed(&peer->outbox))
         bl_peer_close_for_memory(peer);
+    if (peer->outbox.frames.size)
+        bl_peer_recount(peer);
 }
 
 void bl_peer_send_text(bl_peer *peer, const char *message) {
@@ -75,18 +107,23 @@ static void report_dropped_frames(bl_peer *peer) {
     peer->dropped_frames = 0;
 }
 
+void bl_peer_count_dropped(bl_peer *peer) {
+    peer->dropped_frames++;
+    peer->hub->frames_dropped++;
+}
+
 bool bl_peer_admit_frame(bl_peer *peer, bool is_past) {
     size_t waiting = bl_outbox_size(&peer->outbox);
     peer->hub->frames_due++;
     /* A history comes all at once, and the live frames that queue up behind it are no sign of a slow reader. */
-    if (is_past && waiting <= ROOM_FOR_HISTORY) {
+    if (is_past && waiting <= room_for(peer, ROOM_FOR_HISTORY)) {
         peer->history_allowance = waiting;
         return true;
     }
     /* Once it drops frames it goes on doing so until it has caught up, and is then told once. */
-    bool has_room = !peer->dropped_frames && waiting <= ROOM_FOR_FRAMES + peer->history_allowance;
-    peer->dropped_frames += !has_room;
-    peer->hub->frames_dropped += !has_room;
+    bool has_room = !peer->dropped_frames && waiting <= room_for(peer, ROOM_FOR_FRAMES) + peer->history_allowance;
+    if (!has_room)
+        bl_peer_count_dropped(peer);
     return has_room;
 }
 
@@ -119,10 +156,12 @@ bool bl_peer_next_output(bl_peer *peer, bl_buffer *out) {
     if (bl_outbox_size(&peer->outbox))
         bl_outbox_take(&peer->outbox, out, WRITE_SIZE);
     if (bl_outbox_size(&peer->outbox) < WRITE_SIZE) {
-        peer->allowance = peer->history_allowance = 0;
+        peer->history_allowance = 0;
         report_dropped_frames(peer);
         if (peer->room)
             bl_peer_catch_up(peer);
+        if (!TAILQ_EMPTY(&peer->briefings_due))
+            bl_editor_continue_briefings(peer);
     }
     return bl_outbox_size(&peer->outbox) > 0;
 }

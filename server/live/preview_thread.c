@@ -16,6 +16,7 @@ static const double STEP = 1.0 / 60;
 
 typedef struct runner {
     bl_preview *preview;
+    bl_meter meter;
     bl_preview_host host;
     bl_link *link;
     bl_character *character;
@@ -132,7 +133,15 @@ static const char *check_for_graph(void *context, const bl_library *library) {
 static const char *load(runner *state, const bl_message *request, bl_arena *scratch) {
     difference changes = {state, scratch};
     changes.digests.arena = &changes.arena;
+    state->meter.refusal = BL_METER_NOT_REFUSED;
     bl_library *library = build(&changes, request);
+    if (state->meter.refusal) {
+        bl_library_destroy(library);
+        bl_arena_free(&changes.arena);
+        return state->meter.refusal == BL_METER_TOO_LARGE
+                   ? "This needs more memory than one preview may take, half of max-previews-mib."
+                   : "Other previews have the memory that this one needs (max-previews-mib).";
+    }
     if (!library || bl_link_use_library(state->link, library, state->at.seq) != BL_STATUS_OK) {
         bl_arena_free(&changes.arena);
         return library ? bl_link_error(state->link)->message : "The project could not be read.";
@@ -153,6 +162,8 @@ static void reload(runner *state) {
     bl_message request;
     const char *fault = bl_message_read(&(bl_json){.arena = &scratch}, bl_buffer_text(text), text->size, &request);
     fault = fault ? fault : load(state, &request, &scratch);
+    /* A load that was refused memory has used up the budget until its files are freed, and must still be answered. */
+    bl_meter_hurry(true);
     bl_preview_host_flush(&state->host, state->link);
     bl_buffer *out = &state->host.outbox;
     if (is_asked) {
@@ -172,6 +183,8 @@ static void reload(runner *state) {
     state->is_stale &= is_asked && fault;
     bl_buffer_clear(&state->wanted);
     bl_arena_free(&scratch);
+    bl_meter_hurry(false);
+    state->meter.refusal = BL_METER_NOT_REFUSED;
 }
 
 static void hear(runner *state, const bl_queued *queued) {
@@ -203,7 +216,9 @@ static bool exchange(runner *state, bl_buffer *inbox, double deadline) {
     bl_buffer_clear(inbox);
     bl_monitor_enter(&preview->monitor);
     if (!has_failed && outbox->size && preview->outbox.size < ROOM_IN_OUTBOX) {
+        bl_meter_swap(NULL); /* The live thread frees this. */
         bl_buffer_append(&preview->outbox, outbox->bytes, outbox->size);
+        bl_meter_swap(&state->meter);
         bl_buffer_clear(outbox);
         preview->hub->notify(preview->hub);
     }
@@ -237,6 +252,7 @@ static void run(runner *state) {
 void bl_preview_run(void *context) {
     bl_preview *preview = context;
     runner state = {preview};
+    bl_meter_start(&state.meter, &preview->hub->budgets->previews);
     state.link = bl_preview_host_create_link(&state.host, (bl_link_options){.name = "Preview",
                                                                             .check_edit = check_for_graph,
                                                                             .context = &state,
@@ -248,6 +264,7 @@ void bl_preview_run(void *context) {
     bl_buffer_free(&state.accepted);
     bl_buffer_free(&state.wanted);
     bl_arena_free(&state.arena);
+    bl_meter_stop(&state.meter);
     bl_monitor_enter(&preview->monitor);
     preview->has_stopped = true;
     bl_monitor_leave(&preview->monitor);

@@ -28,7 +28,7 @@ static void run(void *context) {
 void bl_peer_start_read(bl_peer *peer, bl_peer_read *read) {
     read->hub = peer->hub;
     read->peer = peer;
-    read->job = (bl_job){run, read};
+    read->job = (bl_job){run, read, peer->holder};
     peer->read = read;
     if (bl_workers_add(((bl_live *)peer->hub)->reader, &read->job))
         return;

@@ -29,6 +29,8 @@ static void forget(bl_pending *pending) {
     TAILQ_REMOVE(&pending->game->hub->pending, pending, link);
     pending->asker->awaited--;
     bl_trial_free(pending->trial);
+    pending->game->remembered_bytes -= pending->text.size;
+    bl_peer_recount(pending->game);
     bl_buffer_free(&pending->text);
     free(pending);
 }
@@ -175,9 +177,17 @@ static void pass_back(bl_pending *pending, const bl_message *reply) {
     bl_write_text(&out, "game", game->id);
     bl_write_optional_text(&out, "text", pending->text.bytes);
     bl_write_object_end(&out);
-    bl_peer_send(pending->asker, &out);
+    if (bl_peer_has_room_for_answer(pending->asker, out.size)) {
+        bl_peer_send(pending->asker, &out);
+        forget(pending);
+    } else {
+        fail(pending, "limit", "The game's answer does not fit behind what you have yet to read. Ask again.");
+    }
     bl_buffer_free(&out);
-    forget(pending);
+}
+
+static bool is_worth_passing_on(const bl_pending *pending, const char *refusal) {
+    return !bl_text_is_blank(refusal) && bl_peer_has_room_for_answer(pending->asker, strlen(refusal));
 }
 
 /** A reply that nobody awaits is late, or answers the server's own request. */
@@ -186,12 +196,19 @@ void bl_game_reply(bl_peer *game, const bl_message *reply) {
     TAILQ_FOREACH (pending, &game->hub->pending, link)
         if (pending->game == game && bl_text_equal(pending->id, reply->request))
             break;
-    if (pending && reply->body)
+    if (!pending)
+        return;
+    size_t before = pending->text.size;
+    if (reply->body)
         bl_buffer_add(&pending->text, reply->body);
-    if (pending && reply->refusal)
-        give_up(pending, "refused", bl_text_is_blank(reply->refusal) ? "The game refused." : reply->refusal);
-    else if (pending && pending->text.failed)
+    game->remembered_bytes += pending->text.size - before;
+    if (reply->refusal)
+        give_up(pending, "refused",
+                is_worth_passing_on(pending, reply->refusal) ? reply->refusal : "The game refused.");
+    else if (pending->text.failed)
         give_up(pending, "limit", "The game's answer is larger than the document limit (max-document).");
-    else if (pending && !reply->more)
+    else if (!reply->more)
         pass_back(pending, reply);
+    else if (!bl_game_has_room(game, 0))
+        give_up(pending, "limit", "The game's token has no memory left for its answer (max-token-mib).");
 }

@@ -110,7 +110,7 @@ void bl_game_set_trial(bl_peer *game, bl_trial *trial) {
     game->trial = trial && trial->file_count ? trial : NULL;
     if (!game->trial)
         bl_trial_free(trial);
-    bl_room_tell_editors(game->room, bl_game_describe_trial(game));
+    bl_game_tell_editors(&(bl_report_to_editors){game, BL_MESSAGE_TRIAL, bl_game_describe_trial(game)});
 }
 
 static void end_trial(bl_peer *game) {

@@ -55,6 +55,7 @@ static void end_watch(bl_watch *watch) {
     bl_instance *instance = watch->instance;
     LIST_REMOVE(watch, editor_link);
     LIST_REMOVE(watch, instance_link);
+    instance->game->watch_count--;
     if (instance->history_watch == watch)
         instance->history_watch = NULL;
     const bl_buffer *message = describe(watch, BL_MESSAGE_DEBUGGER_DETACHED, false);
@@ -75,11 +76,20 @@ void bl_instance_end_watches(bl_instance *instance) {
     }
 }
 
-void bl_editor_end_watches(bl_peer *editor) {
+void bl_editor_end_watches(bl_peer *editor, const bl_peer *game) {
     for (bl_watch *watch = LIST_FIRST(&editor->watches), *next; watch; watch = next) {
         next = LIST_NEXT(watch, editor_link);
-        end_watch(watch);
+        if (!game || watch->instance->game == game)
+            end_watch(watch);
     }
+}
+
+bool bl_editor_watches(const bl_peer *editor, const bl_peer *game) {
+    const bl_watch *watch;
+    LIST_FOREACH (watch, &editor->watches, editor_link)
+        if (watch->instance->game == game)
+            return true;
+    return false;
 }
 
 static bl_instance *find_named(bl_peer *editor, const bl_message *message) {
@@ -113,6 +123,7 @@ void bl_editor_attach(bl_peer *editor, const bl_message *message) {
         *watch = (bl_watch){editor, instance};
         LIST_INSERT_HEAD(&editor->watches, watch, editor_link);
         LIST_INSERT_HEAD(&instance->watches, watch, instance_link);
+        instance->game->watch_count++;
     }
     if (!watch) {
         bl_peer_close_for_memory(editor);
@@ -145,9 +156,11 @@ void bl_game_report_history(bl_peer *game, const bl_message *message) {
             break;
     bool is_end = message->type == BL_MESSAGE_HISTORY_END;
     instance->history_watch = is_end ? NULL : watch;
-    if (watch)
-        bl_peer_send(watch->editor, bl_game_pass_on(game, message));
-    if (watch && is_end) {
+    if (!watch || (!is_end && watch->history_has_begun))
+        return;
+    watch->history_has_begun = !is_end;
+    bl_peer_send(watch->editor, bl_game_pass_on(game, message));
+    if (is_end) {
         watch->awaits_history = false;
         if (watch->wants_history_again)
             ask_for_history(watch);

@@ -1,5 +1,6 @@
 #include "net/http.h"
 
+#include "base/hash.h"
 #include "base/number.h"
 #include "net/connection_limits.h"
 #include "net/http_forms.h"
@@ -7,6 +8,7 @@
 #include "net/reply_cache.h"
 #include "net/tls.h"
 #include "net/websockets.h"
+#include "routes/request/budgets.h"
 #include "routes/request/origins.h"
 #include "routes/request/request.h"
 #include "routes/router.h"
@@ -36,7 +38,7 @@ struct bl_http {
     bl_connection_limits *limits;
     bl_tls *tls;
     unsigned most_live;
-    atomic_uint live_count;
+    atomic_int live_count;
     int listener;
     atomic_int unanswered; /**< Requests that went to a worker and whose reply is not yet sent. */
 };
@@ -52,6 +54,7 @@ typedef struct exchange {
     bool is_plain_read; /**< A GET with no body. It is admitted late, in case its reply has been kept. */
     bool went_to_worker;
     bool left_body_unread;
+    size_t body_size; /**< As its head gives it, or SIZE_MAX. */
     size_t discarded;
 } exchange;
 
@@ -69,8 +72,23 @@ static size_t keep_escapes(void *context, struct MHD_Connection *connection, cha
     return strlen(text);
 }
 
-static void forget_live(void *http) {
-    atomic_fetch_sub(&((bl_http *)http)->live_count, 1);
+static void count_live(bl_http *http, const bl_identity *identity, int change) {
+    atomic_fetch_add(&http->live_count, change);
+    if (bl_identity_is_game(identity))
+        bl_quota_add(&http->server->budgets->game_sockets, bl_identity_holder(identity), change);
+}
+
+static void forget_live(void *http, const bl_identity *identity) {
+    count_live(http, identity, -1);
+}
+
+static void check_room_for_live(bl_http *http, bl_request *request) {
+    if (atomic_load(&http->live_count) >= (int)http->most_live)
+        bl_reply_problem(request, 503, "limit", "The server has its %u live connections (max-live-connections).",
+                         http->most_live);
+    else if (bl_identity_is_game(&request->identity) &&
+             !bl_quota_admits(&http->server->budgets->game_sockets, bl_identity_holder(&request->identity), 100))
+        bl_reply_problem(request, 503, "limit", "This token has its share of live connections (max-live-connections).");
 }
 
 /**
@@ -84,7 +102,7 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *st
     /* A client must wait for the 101 before it sends a frame. */
     int own = early_size ? -1 : fcntl(socket, F_DUPFD_CLOEXEC, 0);
     if (own >= 0) {
-        atomic_fetch_add(&x->http->live_count, 1);
+        count_live(x->http, &x->request.identity, 1);
         bl_sockets_hand_over(x->http->server->live, own, &x->request.identity, forget_live, x->http);
     }
     MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
@@ -110,6 +128,7 @@ static enum MHD_Result send_reply(exchange *x) {
     const bl_reply *reply = &x->request.reply;
     bl_request_record(&x->request, x->started);
     bl_reply_add_cors(&x->request);
+    bl_request_recount(&x->request);
     bool is_kept = bl_reply_cache_accepts(&x->key, reply);
     struct MHD_Response *response = reply->upgrades ? MHD_create_response_for_upgrade(hand_over, NULL)
                                                     : bl_response_create(x->http->server->store, reply, is_kept);
@@ -144,15 +163,17 @@ static bool send_kept_reply(exchange *x, enum MHD_Result *result) {
 
 static void run_on_worker(void *context) {
     exchange *x = context;
-    bl_request_run(&x->request);
+    x->request.is_on_worker = true;
+    bl_request_run_metered(&x->request, bl_request_run);
     MHD_resume_connection(x->connection);
 }
 
-/** Only an authorised request protects its connection from eviction, since anyone can start the others and stall. */
+/** Only the team's requests protect their connections from eviction, since anyone can start the others and stall. */
 static bool admit(exchange *x) {
     x->admitted_at = bl_store_version(x->http->server->store);
-    bool is_admitted = bl_request_admit(&x->request);
-    bl_connection_slot_set_busy(slot_of(x->connection), is_admitted && x->request.route->roles);
+    bool is_admitted = bl_request_admit(&x->request) && bl_request_reserve(&x->request, x->body_size);
+    bl_connection_slot_set_busy(slot_of(x->connection),
+                                is_admitted && x->request.route->roles && !bl_identity_is_game(&x->request.identity));
     return is_admitted;
 }
 
@@ -163,7 +184,8 @@ static enum MHD_Result begin(exchange *x) {
     int64_t length = 0;
     if (length_text && (!bl_integer_parse(length_text, &length) || length < 0))
         length = INT64_MAX;
-    bool has_body = length > 0 || bl_request_header(request, "Transfer-Encoding");
+    x->body_size = bl_request_header(request, "Transfer-Encoding") ? SIZE_MAX : (size_t)length;
+    bool has_body = x->body_size > 0;
     bool is_within_limits = bl_connection_limits_check(x->http->limits, slot_of(x->connection), request);
     x->is_plain_read = is_within_limits && !has_body && strcmp(request->method, "GET") == 0;
     if (is_within_limits &&
@@ -182,6 +204,14 @@ static enum MHD_Result receive(exchange *x, const char *bytes, size_t size) {
     return x->discarded <= MOST_DISCARDED ? MHD_YES : MHD_NO;
 }
 
+/** Whose turn a request waits for in a worker pool: its token's or its person's, or for a sign-in its address's. */
+static int owner_of(bl_request *request) {
+    if (request->route->roles)
+        return bl_identity_holder(&request->identity);
+    const char *address = bl_request_address(request);
+    return BL_HOLDERS + (address ? (int)(bl_hash_bytes(0, address, strlen(address)) % BL_HOLDERS) : 0);
+}
+
 static enum MHD_Result finish(exchange *x) {
     bl_request *request = &x->request;
     enum MHD_Result result;
@@ -194,16 +224,15 @@ static enum MHD_Result finish(exchange *x) {
         request->body.size && (request->identity.expires || x->admitted_at != bl_store_version(x->http->server->store));
     if (!request->reply.status && request->route->pool == BL_POOL_NONE)
         bl_request_run(request);
-    if (request->reply.upgrades && atomic_load(&x->http->live_count) >= x->http->most_live)
-        bl_reply_problem(request, 503, "limit", "The server has its %u live connections (max-live-connections).",
-                         x->http->most_live);
+    if (request->reply.upgrades)
+        check_room_for_live(x->http, request);
     /* Its socket is about to be shared, and must not be shut down from this side. */
     if (request->reply.upgrades)
         bl_connection_slot_set_busy(slot_of(x->connection), true);
     if (request->reply.status)
         return send_reply(x);
     x->went_to_worker = true;
-    x->job = (bl_job){run_on_worker, x};
+    x->job = (bl_job){run_on_worker, x, owner_of(request)};
     atomic_fetch_add(&x->http->unanswered, 1);
     MHD_suspend_connection(x->connection);
     if (!bl_workers_add(x->http->pools[bl_body_pool(request)], &x->job)) {
@@ -245,6 +274,7 @@ static void complete(void *context, struct MHD_Connection *connection, void **st
         bl_connection_slot_set_busy(slot_of(connection), false);
     if (x->went_to_worker)
         atomic_fetch_sub(&http->unanswered, 1);
+    bl_request_release(&x->request);
     bl_request_free(&x->request);
     free(x);
     *state = NULL;
@@ -263,11 +293,9 @@ bl_http *bl_http_start(bl_server *server, bl_certificate *certificate, int liste
     http->server = server;
     http->listener = -1;
     bool has_tls = certificate != NULL;
-    const int pool_sizes[BL_POOL_COUNT] = {[BL_POOL_BLOCKING] = MOST_BLOCKING_THREADS,
-                                           [BL_POOL_HASHING] = HASHING_THREADS,
-                                           [BL_POOL_SIMULATING] = threads,
-                                           [BL_POOL_COMPUTING] = threads * 2,
-                                           [BL_POOL_LARGE] = LARGE_THREADS};
+    const int pool_sizes[BL_POOL_COUNT] = {
+        [BL_POOL_BLOCKING] = MOST_BLOCKING_THREADS, [BL_POOL_HASHING] = HASHING_THREADS, [BL_POOL_SIMULATING] = threads,
+        [BL_POOL_COMPUTING] = threads * 2,          [BL_POOL_LARGE] = LARGE_THREADS,     [BL_POOL_GAMES] = threads * 2};
     bool has_pools = true;
     for (int pool = BL_POOL_BLOCKING; pool < BL_POOL_COUNT; pool++)
         has_pools &= (http->pools[pool] = bl_workers_create(pool_sizes[pool])) != NULL;
@@ -278,6 +306,8 @@ bl_http *bl_http_start(bl_server *server, bl_certificate *certificate, int liste
     http->most_live = descriptors - most_connections;
     if (http->most_live > server->caps.live_connections)
         http->most_live = (unsigned)server->caps.live_connections;
+    /* A tenth is kept for the team. */
+    server->budgets->game_sockets.size = http->most_live - http->most_live / 10;
     http->limits = bl_connection_limits_create(&server->caps, most_connections);
     if (has_pools && http->linger && http->replies && http->limits)
         http->daemon =

@@ -26,6 +26,7 @@ static void run_tasks(uv_async_t *wakeup) {
 static void expire(uv_timer_t *timer) {
     bl_hub_expire(timer->data);
     bl_hub_expire_requests(timer->data);
+    bl_hub_resume_games(timer->data);
 }
 
 static void ping(uv_timer_t *timer) {

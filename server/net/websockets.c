@@ -39,7 +39,7 @@ typedef struct connection {
     TAILQ_ENTRY(connection) due_link;
     bl_job adoption;
     int descriptor;
-    void (*release)(void *handle);
+    void (*release)(void *handle, const bl_identity *identity);
     void *handle;
 } connection;
 
@@ -69,6 +69,7 @@ static void wake(bl_peer *peer) {
 /** Reading goes on at the end of the loop's iteration, so that no message is handled inside the caller. */
 static void set_reading(bl_peer *peer, bool is_reading) {
     connection *c = (connection *)peer;
+    is_reading &= !peer->is_slowed;
     c->must_resume = c->is_paused && is_reading;
     c->is_paused |= !is_reading;
     if (c->must_resume)
@@ -78,7 +79,7 @@ static void set_reading(bl_peer *peer, bool is_reading) {
 }
 
 static void discard(connection *c) {
-    c->release(c->handle);
+    c->release(c->handle, &c->peer.identity);
     bl_frame_reader_free(&c->reader);
     bl_buffer_free(&c->unread);
     bl_buffer_free(&c->inbox);
@@ -113,6 +114,8 @@ static void take_message(connection *c, const char *bytes, size_t size, bool is_
 }
 
 static void receive(bl_sockets *sockets, connection *c, const bl_frame_event *part) {
+    if (c->peer.close_reason)
+        return;
     const char *bytes = part->bytes;
     size_t size = part->size;
     bool is_last = part->is_last;
@@ -135,9 +138,13 @@ static void receive(bl_sockets *sockets, connection *c, const bl_frame_event *pa
         bl_buffer_free(&c->inbox);
         c->is_discarding = false;
     }
+    c->peer.incoming_bytes = c->inbox.capacity;
+    bl_peer_recount(&c->peer);
 }
 
 static void take_event(bl_sockets *sockets, connection *c, const bl_frame_event *event) {
+    if (c->peer.is_budgeted_game && !c->peer.close_reason)
+        bl_peer_pay_for_input(&c->peer, event->size);
     if (event->type == BL_FRAME_PART) {
         receive(sockets, c, event);
     } else if (event->type == BL_FRAME_PING) {
@@ -222,6 +229,8 @@ static int transmit(bl_sockets *sockets, connection *c) {
     bool has_more = c->unsent.size || next_frames(c, out);
     if (out->failed || !send_bytes(c, out))
         return -1;
+    c->peer.unsent_bytes = c->unsent.size;
+    bl_peer_recount(&c->peer);
     if (has_more || c->unsent.size)
         lws_callback_on_writable(c->socket);
     else if (c->has_sent_close && c->is_closing)
@@ -290,12 +299,12 @@ static void adopt(void *context) {
     sockets->adopting = NULL;
 }
 
-void bl_sockets_hand_over(bl_live *live, int socket, const bl_identity *identity, void (*release)(void *handle),
-                          void *handle) {
+void bl_sockets_hand_over(bl_live *live, int socket, const bl_identity *identity,
+                          void (*release)(void *handle, const bl_identity *identity), void *handle) {
     connection *c = malloc(sizeof *c);
     if (!c) {
         close(socket);
-        release(handle);
+        release(handle, identity);
         return;
     }
     *c = (connection){.peer = {.identity = *identity, .hub = &live->hub},

@@ -13,8 +13,8 @@ bool bl_sockets_open(bl_hub *hub, struct uv_loop_s *loop);
 
 /** Gives the live thread a socket whose handshake is done. `release` is called once, when the socket has been closed.
  */
-void bl_sockets_hand_over(bl_live *live, int socket, const bl_identity *identity, void (*release)(void *handle),
-                          void *handle);
+void bl_sockets_hand_over(bl_live *live, int socket, const bl_identity *identity,
+                          void (*release)(void *handle, const bl_identity *identity), void *handle);
 
 /** Sends every peer a close frame, and stops the loop when all have gone or half a second has passed. */
 void bl_sockets_stop(bl_sockets *sockets);

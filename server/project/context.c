@@ -1,10 +1,12 @@
 #include "project/context.h"
 
 #include "project/problem_index.h"
+#include "support/meter.h"
 
 enum { CACHE_BUDGET = 128 << 20 };
 
 static void set_locked(void *lock, bool is_locked) {
+    bl_meter_hurry(is_locked);
     (is_locked ? pthread_mutex_lock : pthread_mutex_unlock)(lock);
 }
 

@@ -2,6 +2,7 @@
 
 #include "data/documents/examine.h"
 #include "data/documents/index.h"
+#include "support/meter.h"
 #include "json/writer.h"
 
 #include <stdlib.h>
@@ -241,7 +242,7 @@ bl_problem_index *bl_problem_index_open(bl_project_context *projects, bl_db *db,
         return NULL;
     if (at.is_head)
         at.seq = bl_db_project_seq(db, at.project);
-    pthread_mutex_lock(&index->lock);
+    bl_meter_lock(&index->lock);
     if (index->seq < at.seq)
         catch_up(index, projects, db, at);
     if (!index->has_failed)

@@ -7,7 +7,7 @@
 /** Routes and authorises a request from its head alone. Returns false when that has made the reply. */
 bool bl_request_admit(bl_request *request);
 
-/** Makes the reply, once the body is in. */
+/** Makes the reply, once the body is in. Off a worker it may make none, and set `needs_worker`. */
 void bl_request_run(bl_request *request);
 
 #endif

@@ -1,6 +1,7 @@
 /* A pool of readers, and one writer that commits waiting writes together. */
 #include "store/db.h"
 #include "support/log.h"
+#include "support/meter.h"
 
 #include <semaphore.h>
 #include <stdlib.h>
@@ -45,7 +46,7 @@ bl_db *bl_store_begin_read(bl_store *store) {
 }
 
 bool bl_db_has_failed(const bl_db *db) {
-    return !db || db->fault.happened;
+    return !db || db->fault.happened || bl_meter_has_refused();
 }
 
 bool bl_store_end_read(bl_db *db, bl_store_fault *fault) {
@@ -140,6 +141,12 @@ bool bl_store_write(bl_store *store, bool (*work)(bl_db *db, void *context), voi
 bool bl_store_write_then(bl_store *store, bool (*work)(bl_db *db, void *context), void (*then)(void *context),
                          void *context, bl_store_fault *fault) {
     check_thread();
+    /* A request that was refused memory may have skipped a check. */
+    if (!bl_meter_commit()) {
+        if (fault)
+            *fault = no_memory;
+        return false;
+    }
     bl_write write = {.work = work, .then = then, .context = context};
     sem_init(&write.woken, 0, 0);
     pthread_mutex_lock(&store->writer_lock);

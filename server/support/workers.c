@@ -6,7 +6,7 @@
 struct bl_workers {
     pthread_mutex_t lock;
     pthread_cond_t has_work;
-    bl_job *first, *last;
+    bl_job *first; /**< Of the owner whose turn it is. */
     int waiting_jobs, idle_threads;
     bool is_stopping;
     int thread_count, most_threads;
@@ -23,6 +23,19 @@ bl_workers *bl_workers_create(int most_threads) {
     return workers;
 }
 
+/** Puts `job`, and those that follow it up to `last`, behind its owner's. A new owner goes behind all others. */
+static void enqueue(bl_workers *workers, bl_job *job, bl_job *last) {
+    bl_job **place = &workers->first;
+    while (*place && (*place)->owner != job->owner)
+        place = &(*place)->next_owner;
+    job->next_owner = NULL;
+    if (*place)
+        (*place)->last->next = job;
+    else
+        *place = job;
+    (*place)->last = last;
+}
+
 static void *work(void *argument) {
     bl_workers *workers = argument;
     pthread_mutex_lock(&workers->lock);
@@ -34,7 +47,9 @@ static void *work(void *argument) {
             workers->idle_threads--;
             continue;
         }
-        workers->first = job->next;
+        workers->first = job->next_owner;
+        if (job->next)
+            enqueue(workers, job->next, job->last);
         workers->waiting_jobs--;
         pthread_mutex_unlock(&workers->lock);
         job->run(job->context);
@@ -52,8 +67,7 @@ bool bl_workers_add(bl_workers *workers, bl_job *job) {
     bool accepted = !workers->is_stopping && workers->thread_count > 0;
     if (accepted) {
         job->next = NULL;
-        *(workers->first ? &workers->last->next : &workers->first) = job;
-        workers->last = job;
+        enqueue(workers, job, job);
         workers->waiting_jobs++;
     }
     pthread_mutex_unlock(&workers->lock);

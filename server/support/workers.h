@@ -10,7 +10,9 @@ typedef struct bl_workers bl_workers;
 typedef struct bl_job {
     void (*run)(void *context);
     void *context;
+    int owner; /**< Owners take turns, so one with many jobs waiting does not hold up another. */
     struct bl_job *next;
+    struct bl_job *last, *next_owner; /**< Set in the first of an owner's waiting jobs. */
 } bl_job;
 
 bl_workers *bl_workers_create(int most_threads);

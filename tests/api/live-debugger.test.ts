@@ -179,13 +179,16 @@ describe("an editor that has stopped reading", () => {
     await slow.next("frame", ({ step }) => step === count);
   });
 
-  test("is closed once what it must not lose fills its queue", async () => {
+  test("is closed once what it asked for fills its queue", async () => {
     const { game, first: slow, second, hero } = await prepare();
     await second.close();
+    const instance = note.repeat(18);
+    game.send({ ...HERO, instance });
+    await game.drain();
     await attach(slow, hero);
     slow.socket.pause();
-    for (let index = 0; index < 50; index++) game.send({ type: "weapon.failed", ...SWORD, reason: note.repeat(18) });
-    await game.next("debugger.detached");
+    for (let index = 0; index < 50; index++) slow.send({ type: "attach", ...hero, instance });
+    await game.next("debugger.detached", (message) => message.instance === "hero");
     slow.socket.resume();
     await slow.closed();
   });

@@ -61,6 +61,7 @@ void bl_get_metrics(bl_request *request) {
     bl_metrics_write_requests(&server->metrics, out);
     bl_metric_write(out, "backlot_commits_total", "Commits made.", (double)atomic_load(&server->metrics.commits));
     bl_metric_write(out, "backlot_errors_total", "Errors logged.", (double)bl_log_error_count());
+    bl_budgets_write_metrics(server->budgets, out);
     bl_store_space space = bl_store_measure(server->store);
     bl_metric_write(out, "backlot_database_bytes", "The database and its log.", (double)space.used);
     bl_metric_write(out, "backlot_disk_free_bytes", "Room left on the data folder's disk.", (double)space.free);

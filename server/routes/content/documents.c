@@ -103,6 +103,10 @@ void bl_get_document(bl_request *request) {
     bl_stored_file file;
     if (!bl_request_state(request, &at) || !bl_request_find_document(request, at, &file))
         return;
+    /* Converting a large document would hold up every connection of an HTTP thread. */
+    request->needs_worker = file.is_converted && !request->is_on_worker;
+    if (request->needs_worker)
+        return;
     bl_document *document = file.is_converted ? bl_request_load(request, &file, NULL) : NULL;
     if (document)
         bl_reply_file(request, &file, &(bl_buffer){(char *)document->current_text, document->current_size});

@@ -125,7 +125,7 @@ static void patch_under_mutex(bl_request *request, patching *p) {
         return;
     pthread_mutex_t *mutex =
         &request->server->committer.file_mutexes[bl_file_mutex_index(request->project.id, file.path)];
-    pthread_mutex_lock(mutex);
+    bl_meter_lock(mutex);
     request->holds_file_mutex = true;
     for (int tries = 1; try_patch(request, p) && tries < MOST_PATCH_ATTEMPTS; tries++)
         continue;

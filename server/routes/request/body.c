@@ -52,6 +52,10 @@ bool bl_body_fits(bl_request *request, size_t size) {
 }
 
 bl_pool bl_body_pool(const bl_request *request) {
+    if (bl_identity_is_game(&request->identity))
+        return BL_POOL_GAMES;
+    if (request->needs_worker)
+        return BL_POOL_COMPUTING;
     bool is_document =
         request->route->body == BL_BODY_DOCUMENT || (request->rest && bl_path_may_be_document(request->rest));
     return request->route->pool == BL_POOL_BLOCKING && is_document && request->body.size > LARGE_DOCUMENT

@@ -16,7 +16,8 @@ typedef enum bl_body_rule {
 
 /** The worker pool that runs a handler. Only quick reads stay on the HTTP threads, with BL_POOL_NONE. Hashing
  * passwords, which anyone can ask for, and simulations have pools of their own, so they hold up nothing else. No route
- * names BL_POOL_LARGE: it replaces BL_POOL_BLOCKING for a large document, so that few are in memory at once. */
+ * names BL_POOL_LARGE: it replaces BL_POOL_BLOCKING for a large document, so that few are in memory at once.
+ * Nor does any name BL_POOL_GAMES, which replaces every pool for a game's token. */
 typedef enum bl_pool {
     BL_POOL_NONE,
     BL_POOL_BLOCKING,
@@ -24,6 +25,7 @@ typedef enum bl_pool {
     BL_POOL_SIMULATING,
     BL_POOL_COMPUTING,
     BL_POOL_LARGE,
+    BL_POOL_GAMES,
     BL_POOL_COUNT
 } bl_pool;
 
@@ -59,6 +61,12 @@ typedef struct bl_reply {
     bool is_repeatable; /**< It is `text`, and follows from nothing but the request and the store. */
 } bl_reply;
 
+/** What a request has of its token's quotas. Only a game's has any. */
+typedef struct bl_holding {
+    int holder;
+    size_t memory, scratch;
+} bl_holding;
+
 struct bl_request {
     bl_server *server;
     const char *method;
@@ -78,6 +86,9 @@ struct bl_request {
     bl_project project;
     bool may_have_lost_rights; /**< Its rights may have changed while its body arrived. */
     bool holds_file_mutex;     /**< The handler has locked the mutex of the file that it writes. */
+    bool is_on_worker;
+    bool needs_worker; /**< A handler of BL_POOL_NONE sets it in place of a reply, to be run again on a worker. */
+    bl_holding holding;
     bl_body body;
     bl_reply reply;
 };

@@ -4,7 +4,7 @@
 
 #include "auth/auth.h"
 #include "commits/commit.h"
-#include "support/caps.h"
+#include "support/budgets.h"
 
 typedef struct bl_server {
     bl_store *store;
@@ -17,6 +17,7 @@ typedef struct bl_server {
     bl_metrics metrics;
     bl_limits limits;
     bl_caps caps;
+    bl_budgets *budgets;
     bool has_tls;
     atomic_bool is_stopping;
     atomic_bool is_in_maintenance; /**< A backup, an integrity check or a pruning is under way. */
