@@ -32,15 +32,17 @@ CREATE TABLE moved AS
     SELECT project, path, max(seq) AS seq, max(is_at_head) AS is_at_head, substr(path, 10) AS rest
     FROM (SELECT project, path, seq, 0 AS is_at_head FROM release_files WHERE path GLOB 'captures/*'
           UNION ALL
-          SELECT project, path, max(seq), 1 FROM paths JOIN revisions USING (project, path)
-          WHERE path GLOB 'captures/*' AND folded_path IS NOT NULL GROUP BY project, path)
+          SELECT project, path, (SELECT max(seq) FROM revisions INDEXED BY revisions_by_path
+                                 WHERE project = paths.project AND path = paths.path), 1
+          FROM paths WHERE path GLOB 'captures/*' AND folded_path IS NOT NULL)
     WHERE path LIKE '%.recording' GROUP BY project, path;
 
 CREATE TABLE moved_recordings AS
     SELECT project, path,
            iif(instr(rest, '/'), substr(rest, 1, instr(rest, '/') - 1), rest) AS name,
            substr(substr(rest, 1, length(rest) - 10), instr(rest, '/') + 1) AS instance,
-           (SELECT min(seq) FROM revisions first WHERE first.project = moved.project AND first.path = moved.path) AS sent,
+           (SELECT min(seq) FROM revisions every INDEXED BY revisions_by_path
+            WHERE every.project = moved.project AND every.path = moved.path) AS sent,
            (SELECT ifnull(group_concat(data, ''), '')
             FROM (SELECT data FROM chunks WHERE chunks.blob = revisions.blob ORDER BY number)) AS text
     FROM moved JOIN revisions USING (project, path, seq);

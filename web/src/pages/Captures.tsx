@@ -90,19 +90,19 @@ function Note({ capture }: { capture: Capture }): ReactNode {
 }
 
 function Actions({ capture, onDeleted }: { capture: Capture; onDeleted: () => void }): ReactNode {
-  const [chosen, setChosen] = useState(0);
+  const [chosen, setChosen] = useState("");
   const mayWrite = useMayWrite();
-  const recording = capture.recordings[chosen];
+  const recording = capture.recordings.find(({ instance }) => instance === chosen) ?? capture.recordings[0];
   return (
     <>
       <select
         className="capture-character"
         aria-label="Character"
-        value={chosen}
-        onChange={({ target }) => setChosen(Number(target.value))}
+        value={recording?.instance}
+        onChange={({ target }) => setChosen(target.value)}
       >
-        {capture.recordings.map(({ instance }, index) => (
-          <option key={instance} value={index}>
+        {capture.recordings.map(({ instance }) => (
+          <option key={instance} value={instance}>
             {instance}
           </option>
         ))}
@@ -148,7 +148,7 @@ export default function Captures(): ReactNode {
                 note: (capture) => <Note capture={capture} />,
                 from: ({ sender, time, size, recordings }) => (
                   <>
-                    <p className="capture-note">{[recordings[0]?.game, sender].filter(Boolean).join(", as ")}</p>
+                    <p className="capture-sender">{[recordings[0]?.game, sender].filter(Boolean).join(", as ")}</p>
                     <p className="dim">
                       {when(time)}, {bytes(size)}
                     </p>

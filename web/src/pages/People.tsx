@@ -154,7 +154,7 @@ function Accounts(): ReactNode {
                 <>
                   <Button
                     icon={KeyRound}
-                    label={`Make a link that resets the password of ${name}`}
+                    label={`Make a link that resets the password of ${name} and revokes their tokens`}
                     onClick={() => invite({ person: name }).then(lists.reload)}
                   />
                   <Button icon={Trash2} label={`Remove ${name}`} onClick={() => askToRemove(name).then(lists.reload)} />
