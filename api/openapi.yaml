@@ -3065,8 +3065,7 @@ components:
       in: query
       description: Replays on the graphs that the recording carries, or on its graph as the project has it now.
       schema: { type: string, enum: [recorded, current], default: recorded }
-    Captures:
-      { name: captures, in: query, description: Also the recordings of captures., schema: { type: boolean } }
+    Captures: { name: captures, in: query, description: Also the recordings of captures., schema: { type: boolean } }
     Prefix: { name: prefix, in: query, description: Only paths that start with this., schema: { type: string } }
     Search:
       name: q
@@ -4915,8 +4914,10 @@ components:
       properties:
         name: { type: string, minLength: 1, maxLength: 64, description: The author of its commits. }
         role: { $ref: "#/components/schemas/Role" }
-        project: { type: string, description: "The only project that it may use. Needed for a game, and not for an admin." }
-        channel: { type: string, description: "Needed for a game: the only one that it reads. It must exist, or be `head`." }
+        project:
+          { type: string, description: "The only project that it may use. Needed for a game, and not for an admin." }
+        channel:
+          { type: string, description: "Needed for a game: the only one that it reads. It must exist, or be `head`." }
         expiresIn: { type: integer, minimum: 1, description: Seconds. Without it the token lasts until it is revoked. }
     Token:
       type: object
