@@ -1,4 +1,4 @@
-// Writes the types of the REST and live interfaces into build/types, from their descriptions.
+// Writes the types of the REST and live interfaces and of documents into build/types, from their descriptions.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import openapiTypes, { astToString } from "openapi-typescript";
 import { parse } from "yaml";
@@ -9,8 +9,23 @@ const read = (name) => parse(readFileSync(new URL(`api/${name}.yaml`, root), "ut
 
 const { messages, schemas } = read("asyncapi").components;
 const payloads = Object.entries(messages).map(([name, { payload }]) => [`message:${name}`, payload]);
+/** Each kind's JSON Schema under its name, and its definitions under "KIND.NAME". @param {string} kind */
+function schemasOf(kind) {
+  const text = readFileSync(new URL(`api/schemas/${kind}.json`, root), "utf8");
+  const { definitions, $schema, ...top } = JSON.parse(
+    text.replaceAll('"#/definitions/', `"#/components/schemas/${kind}.`),
+  );
+  return [[kind, top], ...Object.entries(definitions).map(([name, schema]) => [`${kind}.${name}`, schema])];
+}
+
+const rest = read("openapi");
 const descriptions = {
-  rest: read("openapi"),
+  rest,
+  documents: {
+    openapi: "3.1.0",
+    info: { title: "Documents", version: "1" },
+    components: { schemas: Object.fromEntries(rest.components.schemas.Kind.enum.flatMap(schemasOf)) },
+  },
   live: {
     openapi: "3.1.0",
     info: { title: "Live", version: "1" },

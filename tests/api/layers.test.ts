@@ -29,6 +29,7 @@ const LAYERS = [
   "api/link/network",
   "api/link",
   "api/engines/web/flat",
+  "api/engines/web/glue",
   "api/hosts",
   "api/hosts/posix",
   "api/hosts/files",

@@ -5,6 +5,8 @@
 #include "base/number.h"
 #include "data/documents/kind_table.h"
 
+#include <string.h>
+
 const bl_kind *bl_kind_named(const char *name) {
     const bl_kind *kind;
     for (int i = 0; (kind = bl_kind_at(i)) != NULL; i++)
@@ -79,4 +81,14 @@ bool bl_call_number(bl_call *call, const char *name, double least, double most, 
                                                   : bl_arena_print(arena, "from %g to %g", least, most);
     call->failure = bl_arena_print(arena, "\"%s\" must be a number %s, not \"%.40s\".", name, range, text);
     return false;
+}
+
+const char *bl_operation_match(bl_arena *arena, const bl_operation *operation, const char *rest) {
+    const char *route = operation->route;
+    size_t start = strcspn(route, "*");
+    if (!route[start])
+        return strcmp(route, rest) == 0 ? "" : NULL;
+    size_t size = strncmp(route, rest, start) == 0 ? strcspn(rest + start, "/") : 0;
+    return size && strcmp(route + start + 1, rest + start + size) == 0 ? bl_arena_copy(arena, rest + start, size)
+                                                                       : NULL;
 }

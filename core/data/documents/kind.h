@@ -50,6 +50,9 @@ typedef struct bl_operation {
     const char *media_type;
 } bl_operation;
 
+/** NULL when `rest` is not the operation's route; else what its `*` stands for, or "". */
+const char *bl_operation_match(bl_arena *arena, const bl_operation *operation, const char *rest);
+
 struct bl_kind {
     const char *name;
     const char *noun;

@@ -137,7 +137,7 @@ static void write_floats(bl_buffer *out, const char *key, const float *values, i
     bl_write_array_end(out);
 }
 
-static void write_collider(bl_buffer *out, const bl_collider *collider, const bl_matrix *weapon) {
+void bl_collider_write(bl_buffer *out, const bl_collider *collider, const bl_matrix *weapon) {
     bl_placed_collider placed = bl_collider_place(collider, weapon);
     bl_write_object(out, NULL);
     bl_write_text(out, "name", collider->name);
@@ -179,7 +179,7 @@ static void write_preview(const preview *p, const bl_posture *posture) {
     write_floats(out, "matrix", matrix.m, 16);
     bl_write_array(out, "colliders");
     for (int i = 0; i < weapon->collider_count; i++)
-        write_collider(out, &weapon->colliders[i], &matrix);
+        bl_collider_write(out, &weapon->colliders[i], &matrix);
     bl_write_array_end(out);
     bl_write_object_end(out);
 }

@@ -23,6 +23,9 @@ const bl_posture *bl_refer_to_posture(bl_reader *reader, const bl_json_value *va
 /** The posture of the call's weapon with this name, or NULL with the call's failure set. */
 const bl_posture *bl_weapon_ask(bl_call *call, const char *name);
 
+/** Writes an item: where the collider is on a weapon at `weapon`. */
+void bl_collider_write(bl_buffer *out, const bl_collider *collider, const bl_matrix *weapon);
+
 bl_outcome bl_weapon_resolve(bl_call *call);
 bl_outcome bl_weapon_place_on_rig(bl_call *call);
 bl_outcome bl_weapon_edit_postures(bl_call *call);

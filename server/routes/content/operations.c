@@ -8,19 +8,9 @@
 
 #include <string.h>
 
-/** NULL when `rest` is not the route; else what its `*` stands for, or "". */
-static const char *match(bl_arena *arena, const char *route, const char *rest) {
-    size_t start = strcspn(route, "*");
-    if (!route[start])
-        return strcmp(route, rest) == 0 ? "" : NULL;
-    size_t size = strncmp(route, rest, start) == 0 ? strcspn(rest + start, "/") : 0;
-    return size && strcmp(route + start + 1, rest + start + size) == 0 ? bl_arena_copy(arena, rest + start, size)
-                                                                       : NULL;
-}
-
 static void add_methods(bl_request *request, const bl_operation *operations, int count, bl_buffer *methods) {
     for (int i = 0; i < count; i++)
-        if (match(&request->arena, operations[i].route, request->rest))
+        if (bl_operation_match(&request->arena, &operations[i], request->rest))
             bl_buffer_print(methods, "%s%s", methods->size ? ", " : "", operations[i].method);
 }
 
@@ -28,7 +18,8 @@ const bl_operation *bl_request_operation(bl_request *request, const char *method
                                          int count) {
     const bl_kind *kind = request->kind;
     for (int i = 0; i < count; i++)
-        if (strcmp(operations[i].method, method) == 0 && match(&request->arena, operations[i].route, request->rest))
+        if (strcmp(operations[i].method, method) == 0 &&
+            bl_operation_match(&request->arena, &operations[i], request->rest))
             return &operations[i];
     bl_buffer methods = {0};
     add_methods(request, kind->operations, kind->operation_count, &methods);
@@ -62,7 +53,7 @@ bool bl_request_call(bl_request *request, const bl_operation *operation, const b
                     call_is_cancelled,
                     request,
                     reply,
-                    .part = match(&request->arena, operation->route, request->rest)};
+                    .part = bl_operation_match(&request->arena, operation, request->rest)};
     if (operation->reads_files && view) {
         /* The read that the document came from is over, and the head may have moved since. */
         view->db = bl_request_db(request);

@@ -8,8 +8,8 @@
 /* A handle is a slot's index, below the number of times that the slot has been filled. */
 enum { INDEX_BITS = 20, MOST_SLOTS = 1 << INDEX_BITS, LAST_USE = INT32_MAX >> INDEX_BITS };
 
-/* A reply that grew past this, as for a model, gives its memory back. */
-enum { KEPT_REPLY = 1 << 20 };
+/* A reply that grew past this, as for a large model, gives its memory back. A crowd's poses stay under it. */
+enum { KEPT_REPLY = 16 << 20 };
 
 typedef struct slot {
     const bl_flat_type *type; /**< NULL while it is free. */
@@ -81,6 +81,11 @@ void *bl_flat_get(bl_flat *flat, const bl_flat_type *type, bl_handle handle) {
         return found->object;
     bl_flat_fail(flat, BL_STATUS_INVALID, "This %s has been disposed.", type->noun);
     return NULL;
+}
+
+const bl_flat_type *bl_flat_type_of(const bl_flat *flat, bl_handle handle) {
+    const slot *found = find_slot(flat, handle);
+    return found ? found->type : NULL;
 }
 
 const bl_library *bl_flat_library(bl_flat *flat, bl_handle handle) {

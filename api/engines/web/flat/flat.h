@@ -32,6 +32,8 @@ typedef struct bl_flat_type {
     void (*destroy)(void *object);
     /** For an object that has a project's files. May be NULL. */
     const bl_library *(*library)(const void *object);
+    /** For an object that can be drawn: appends the floats of one part of its pose. See poses.h. May be NULL. */
+    void (*write_pose)(void *object, int part, float scale, bl_buffer *out);
 } bl_flat_type;
 
 /** Returns NULL when out of memory. */
@@ -43,7 +45,10 @@ bl_handle bl_flat_add(bl_flat *flat, const bl_flat_type *type, void *object);
 /** NULL, with the failure set, for a handle that was released or is of another type. */
 void *bl_flat_get(bl_flat *flat, const bl_flat_type *type, bl_handle handle);
 
-/** The same for the library of any object that has one. Don't keep it past the call. */
+/** NULL, with no failure set, for a handle that was released. */
+const bl_flat_type *bl_flat_type_of(const bl_flat *flat, bl_handle handle);
+
+/** bl_flat_get() for the library of any object that has one. Don't keep it past the call. */
 const bl_library *bl_flat_library(bl_flat *flat, bl_handle handle);
 
 /** Destroys the object. Does nothing for a handle that was released already. */
