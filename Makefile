@@ -183,11 +183,12 @@ LIBRARY_NEEDS := -lcurl -lwslay -lcrypto -lqhull_r -lpthread -lm
 products: $(BUILD)/bin/backlot $(BUILD)/cli/backlot
 endif
 LIBRARY := $(RUNTIME) $(call objects,$(HOST))
-COMMANDS := $(call objects,$(filter-out api/cli/main.c,$(call sources,api/cli)))
+COMMANDS := $(call objects,$(filter-out api/cli/main.c,$(call sources,api/cli api/intake)))
+COMMAND_NEEDS := -lutf8proc $(LIBRARY_NEEDS)
 SERVER := $(call objects,$(call sources,server)) $(BUILD)/objects/embedded.o
 # The daemon's allocations go through server/support/meter.c, which holds requests to a budget of memory.
 METERED := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
-SERVER_NEEDS := $(METERED) -lmicrohttpd -lwebsockets -lssl -luv -lsqlite3 $(LIBRARY_NEEDS)
+SERVER_NEEDS := $(METERED) -lmicrohttpd -lwebsockets -lssl -luv -lsqlite3 $(COMMAND_NEEDS)
 
 products: library-products
 library-products: $(BUILD)/bin/arena $(addprefix $(BUILD)/lib/,libbacklot.a libbacklot.so libbacklot-runtime.a pkgconfig/backlot.pc)
@@ -235,7 +236,7 @@ $(BUILD)/bin/backlot: $(SERVER) $(COMMANDS) $(BUILD)/lib/libbacklot.a
 
 $(BUILD)/cli/backlot: $(call objects,api/cli/main.c) $(COMMANDS) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_NEEDS) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMMAND_NEEDS) -o $@
 
 $(BUILD)/bin/arena: $(call objects,$(call sources,examples/arena)) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)

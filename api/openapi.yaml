@@ -195,6 +195,28 @@ paths:
         "422": { $ref: "#/components/responses/Refused" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/import-plan:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    post:
+      operationId: planImport
+      tags: [files]
+      summary: Say which of a folder's files `push` would leave out, and change nothing
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewImport" } } }
+      responses:
+        "200":
+          description: One item for each file, in order. A key that only its content gives away is refused by the commit.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ImportPlan" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
 
   # Files
 
@@ -300,6 +322,8 @@ paths:
         - $ref: "#/components/parameters/Resolve"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/AllowErrors"
+        - $ref: "#/components/parameters/AllowSecret"
+        - $ref: "#/components/parameters/AllowUnreadable"
       requestBody:
         required: true
         content: { application/octet-stream: { schema: { type: string, format: binary } } }
@@ -1806,6 +1830,8 @@ paths:
         - $ref: "#/components/parameters/Resolve"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/AllowErrors"
+        - $ref: "#/components/parameters/AllowSecret"
+        - $ref: "#/components/parameters/AllowUnreadable"
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/NewCommit" } } }
@@ -3059,6 +3085,16 @@ components:
       name: draft
       in: query
       description: Stores a document that has errors, flagged. Games keep the last good revision, and no release takes it.
+      schema: { type: boolean }
+    AllowSecret:
+      name: allowSecret
+      in: query
+      description: Stores a file that looks like a key or a backup. Every game can then read it.
+      schema: { type: boolean }
+    AllowUnreadable:
+      name: allowUnreadable
+      in: query
+      description: Replaces a model, a sound, a picture or plain JSON that can be read by one that can't.
       schema: { type: boolean }
     ReplayedGraph:
       name: graph
@@ -4670,6 +4706,38 @@ components:
         text: { type: string }
         sha256: { $ref: "#/components/schemas/Sha256" }
         ifRevision: { type: integer, minimum: 0, description: The file's revision; 0 when it must not exist. }
+        allowSecret: { type: boolean, description: "As the parameter, for this file." }
+        allowUnreadable: { type: boolean, description: "As the parameter, for this file." }
+    NewImport:
+      additionalProperties: false
+      type: object
+      required: [files]
+      properties:
+        files:
+          type: array
+          items:
+            description: Give `sha256` for the ignore files and the documents that have been sent, so that they are read.
+            additionalProperties: false
+            type: object
+            required: [path]
+            properties:
+              path: { type: string }
+              sha256: { $ref: "#/components/schemas/Sha256" }
+    ImportPlan:
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required: [path, to]
+            properties:
+              path: { type: string }
+              to: { type: string, description: The path as the project spells it. }
+              reason: { type: string, description: Given when it should be left out. }
+              unused: { type: boolean, description: "Git ignores it. Ask again once the documents, which may refer to it, are sent." }
+              allowSecret: { type: boolean, description: "`.backlotignore` names it after a `!`." }
     CommitResult:
       type: object
       required: [seq, commit, changes, diagnostics]

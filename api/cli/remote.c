@@ -162,6 +162,25 @@ bool bl_remote_create_project(bl_remote *remote) {
     return fail(remote, remote->status, cause ? cause : remote->fault);
 }
 
+const char *bl_remote_path(const bl_remote *remote, const char *path) {
+    return remote->spellings ? bl_spelling(&remote->spellings->in_project, path) : path;
+}
+
+static const char *folder_path(const bl_remote *remote, const char *path) {
+    return remote->spellings ? bl_spelling(&remote->spellings->in_folder, path) : path;
+}
+
+void bl_remote_respell(bl_remote *remote, bl_manifest *manifest) {
+    if (!remote->spellings || !remote->spellings->in_folder.count)
+        return;
+    manifest->by_path = (bl_table){&remote->arena};
+    for (int i = 0; i < manifest->count; i++) {
+        bl_listed_file *file = (bl_listed_file *)&manifest->files[i];
+        file->path = folder_path(remote, file->path);
+        bl_table_claim(&manifest->by_path, file->path, file);
+    }
+}
+
 bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *manifest) {
     bl_json json = {&remote->arena};
     *manifest = (bl_manifest){.by_path.arena = &remote->arena};
@@ -186,6 +205,8 @@ bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *
             return fail_to_understand(remote);
         bl_table_claim(&manifest->by_path, file->path, file);
     }
+    if (!json.error_count)
+        bl_remote_respell(remote, manifest);
     return (!json.error_count && !remote->arena.failed) || fail_to_understand(remote);
 }
 
@@ -208,7 +229,7 @@ static void read_diagnostics(bl_remote *remote, const bl_json_value *list, bl_re
         while (severity > BL_INFO && strcmp(bl_severity_name(severity), bl_remote_text(item, "severity")) != 0)
             severity--;
         all[commit->diagnostic_count++] = (bl_remote_diagnostic){
-            bl_remote_text(item, "path"),
+            folder_path(remote, bl_remote_text(item, "path")),
             {severity, bl_remote_text(item, "code"), bl_remote_text(item, "message"), bl_remote_text(item, "pointer"),
              (int)count_in(item, "line"), (int)count_in(item, "column")}};
     }
@@ -237,10 +258,14 @@ bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit) {
         const bl_remote_change *change = &commit->changes[i];
         bl_write_object(&body, NULL);
         bl_write_text(&body, "op", change->digest.hex[0] ? "put" : "delete");
-        bl_write_text(&body, "path", change->path);
+        bl_write_text(&body, "path", bl_remote_path(remote, change->path));
         if (change->digest.hex[0])
             bl_write_text(&body, change->text ? "text" : "sha256", change->text ? change->text : change->digest.hex);
         bl_write_integer(&body, "ifRevision", change->if_revision);
+        if (change->digest.hex[0] && change->allows_secret)
+            bl_write_flag(&body, "allowSecret", true);
+        if (change->digest.hex[0] && change->allows_unreadable)
+            bl_write_flag(&body, "allowUnreadable", true);
         bl_write_object_end(&body);
     }
     bl_write_array_end(&body);
@@ -251,8 +276,8 @@ bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit) {
 bool bl_remote_send_rename(bl_remote *remote, const char *from, const char *to, bl_remote_commit *commit) {
     bl_buffer body = {0};
     bl_write_object(&body, NULL);
-    bl_write_text(&body, "path", from);
-    bl_write_text(&body, "to", to);
+    bl_write_text(&body, "path", bl_remote_path(remote, from));
+    bl_write_text(&body, "to", bl_remote_path(remote, to));
     bl_write_optional_text(&body, "message", commit->message);
     bl_write_object_end(&body);
     return post_commit(remote, "renames", &body, commit);
@@ -278,7 +303,8 @@ static bool take_data(void *context, const void *bytes, size_t size) {
 bool bl_remote_fetch(bl_remote *remote, const bl_manifest *manifest, const bl_listed_file *file, FILE *out,
                      bl_buffer *bytes) {
     download d = {out, bytes};
-    const char *target = route(remote, "/files/%s?%s", encoded(&remote->arena, file->path), manifest->query);
+    const char *target =
+        route(remote, "/files/%s?%s", encoded(&remote->arena, bl_remote_path(remote, file->path)), manifest->query);
     bool is_done =
         call(remote, &(bl_exchange){.target = target, .on_data = take_data, .context = &d}, &(bl_json){&remote->arena});
     bl_digest digest = bl_hasher_finish(&d.hasher);
@@ -292,8 +318,8 @@ bool bl_remote_fetch(bl_remote *remote, const bl_manifest *manifest, const bl_li
 bool bl_remote_read_history(bl_remote *remote, const char *path, bl_path_history *history) {
     bl_arena *arena = &remote->arena, page = {0};
     bl_json json = {&page};
-    const char *target = route(remote, "/commits?path=%s%s%s", encoded(arena, path), history->cursor ? "&cursor=" : "",
-                               history->cursor ? history->cursor : "");
+    const char *target = route(remote, "/commits?path=%s%s%s", encoded(arena, bl_remote_path(remote, path)),
+                               history->cursor ? "&cursor=" : "", history->cursor ? history->cursor : "");
     bool is_done = call(remote, &(bl_exchange){.target = target}, &json);
     BL_JSON_EACH (commit, bl_json_member(json.root, "items")) {
         bl_path_revision *items = bl_arena_grow(arena, history->items, history->count, sizeof *items);

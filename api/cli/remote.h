@@ -18,11 +18,22 @@
 
 enum { BL_COMMITS_PER_PAGE = 200 };
 
+/** The paths that a folder spells otherwise than its project does, each by the other side's spelling. */
+typedef struct bl_spellings {
+    bl_table in_folder, in_project;
+} bl_spellings;
+
+static inline const char *bl_spelling(const bl_table *spellings, const char *path) {
+    const char *other = bl_table_get(spellings, path);
+    return other ? other : path;
+}
+
 typedef struct bl_remote {
     bl_arena arena; /**< Holds all that the calls give. */
     bl_address address;
     bl_client client;
     const char *project;
+    const bl_spellings *spellings; /**< When set, the calls take and give paths as the folder spells them. */
 
     /* Of the last call. */
     int status;        /**< 0 when no answer came. */
@@ -47,6 +58,7 @@ typedef struct bl_remote_change {
     int64_t if_revision; /**< 0 for a new file. */
     const char *text;    /**< When NULL, the server has the content under `digest`. */
     bl_digest digest;    /**< "" deletes the file. */
+    bool allows_secret, allows_unreadable;
 } bl_remote_change;
 
 typedef struct bl_remote_diagnostic {
@@ -117,6 +129,12 @@ bool bl_remote_read_project(bl_remote *remote, const char *known, bl_remote_proj
 
 /** With `hides_drafts`, a file that is stored with errors is listed as games get it. */
 bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *manifest);
+
+/** Puts a manifest that was read before `spellings` was set into the folder's spelling. */
+void bl_remote_respell(bl_remote *remote, bl_manifest *manifest);
+
+/** A path of the folder's, as the project spells it. */
+const char *bl_remote_path(const bl_remote *remote, const char *path);
 
 /** Sends content to the server, for a later commit: `stream`, or for NULL `bytes`. */
 bool bl_remote_stage(bl_remote *remote, FILE *stream, const char *bytes, size_t size, const bl_digest *digest);

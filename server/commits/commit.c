@@ -3,7 +3,10 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/table.h"
+#include "commits/content.h"
+#include "commits/paths.h"
 #include "data/documents/document.h"
+#include "intake/names.h"
 #include "project/changes.h"
 #include "project/view.h"
 #include "json/writer.h"
@@ -84,7 +87,7 @@ static void take_diagnostics(attempt *a, const bl_json *json, bl_change *change)
     const char *path = change->path;
     add_diagnostics(a, json, path);
     const bl_diagnostic *error = bl_diagnostics_first(json, BL_ERROR);
-    change->after.is_invalid = error && change->may_be_invalid;
+    change->after.is_invalid |= error && change->may_be_invalid;
     if (error && !change->may_be_invalid && a->outcome == BL_COMMITTED)
         refuse(a, BL_COMMIT_INVALID, "Nothing was stored. %s:%d:%d: %s", path, error->line, error->column,
                error->message);
@@ -167,6 +170,10 @@ static bool admit_change(attempt *a, bl_db *db, bl_change *change) {
         bl_view_change(&a->view, change->path, NULL, NULL);
         return true;
     }
+    const char *fault =
+        change->before.revision || a->request->is_restore ? NULL : bl_new_path_fault(a->request->arena, change->path);
+    if (fault)
+        return refuse(a, BL_COMMIT_BAD_PATH, "The path \"%.200s\" %s.", change->path, fault);
     if (!content->digest.hex[0])
         return fail(a);
     if (!content->bytes && !content->file && !bl_db_find_content(db, a->request->project, content))
@@ -183,8 +190,15 @@ static bool admit_change(attempt *a, bl_db *db, bl_change *change) {
 }
 
 static bool check_change(attempt *a, bl_db *db, bl_change *change) {
-    return change->deletes || !bl_path_may_be_document(change->path) || check_side_file(a, change) ||
-           check_document(a, db, change);
+    if (change->deletes || check_side_file(a, change))
+        return true;
+    if (bl_path_may_be_document(change->path) && !check_document(a, db, change))
+        return false;
+    bl_json report = {a->request->arena};
+    if (!change->after.kind)
+        bl_change_check_content(a->committer->projects, &a->view, change, &report);
+    take_diagnostics(a, &report, change);
+    return true;
 }
 
 /** An invalid document doesn't stop the check, so that one pass reports the faults of every file. */
@@ -219,14 +233,11 @@ static bool stage_large_content(attempt *a) {
 
 static bool add_file(attempt *a, bl_db *db, bl_change *change) {
     bl_commit_request *request = a->request;
-    const char *clash =
-        change->before.revision ? NULL : bl_db_find_clash(db, request->project, change->path, request->arena);
+    const char *clash = change->before.revision || request->is_whole_state
+                            ? NULL
+                            : bl_path_find_clash(db, request->project, change->path, request->arena);
     if (clash)
-        return refuse(a, BL_COMMIT_CLASH,
-                      bl_text_equal_ignoring_case(clash, change->path)
-                          ? "\"%s\" differs from \"%s\" only in letter case, and Windows can't hold both."
-                          : "\"%s\" can't be beside \"%s\", as one's name is a folder of the other.",
-                      change->path, clash);
+        return refuse(a, BL_COMMIT_CLASH, "%s", clash);
     change->after.revision = request->seq;
     change->after.last_valid = change->before.is_invalid ? change->before.last_valid : change->before.revision;
     /* An invalid revision keeps the old name, since games find the file by name and then get its last valid revision.

@@ -38,6 +38,8 @@ typedef struct bl_change {
     int64_t if_revision; /**< In a merge, the revision that was edited. */
     bool may_be_invalid; /**< With errors it is stored all the same, flagged. */
     bool may_be_gone;    /**< Deleting a missing file is no error. */
+    /** Its author has confirmed what bl_change_check_content() would refuse. */
+    bool allows_secret, allows_unreadable;
 
     /* Results. */
     bl_stored_file before; /**< Its revision is 0 when there was no file. */
@@ -71,6 +73,8 @@ typedef struct bl_commit_request {
     bl_change *changes;
     int change_count;
     bool is_forced;        /**< It may delete files that others use. */
+    bool is_restore;       /**< Its paths were all stored before, so Windows need not be able to hold them. */
+    bool is_whole_state;   /**< It leaves the project as it once was, so its paths can't clash. */
     bool merges;           /**< Stale changes are to be merged, by bl_commit_merging(). */
     bool holds_file_mutex; /**< The caller has locked the mutex of its one file. */
     const char *resolve;   /**< These two settle conflicts. See bl_merge_options. */

@@ -44,6 +44,7 @@ const bl_route bl_routes[] = {
     {"GET", PROJECT "/references/{rest}", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_get_references},
     {"GET", PROJECT "/rigs/{rest}", EVERYONE, BL_BODY_NONE, BL_POOL_COMPUTING, bl_get_rig},
     {"POST", PROJECT "/renames", WRITERS, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_post_rename},
+    {"POST", PROJECT "/import-plan", WRITERS, BL_BODY_DOCUMENT, BL_POOL_BLOCKING, bl_post_import_plan},
     {"GET", PROJECT "/commits", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_list_commits},
     {"POST", PROJECT "/commits", WRITERS, BL_BODY_DOCUMENT, BL_POOL_BLOCKING, bl_post_commit},
     {"POST", PROJECT "/merge", PEOPLE, BL_BODY_DOCUMENT, BL_POOL_BLOCKING, bl_post_merge},

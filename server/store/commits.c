@@ -11,29 +11,6 @@ void bl_db_delete_file(bl_db *db, int64_t project, int64_t seq, const bl_stored_
                               project, seq, file->path, file->kind));
 }
 
-static const char *first_path(bl_db *db, bl_arena *arena, int64_t project, const char *least, const char *most) {
-    sqlite3_stmt *query = bl_db_query(db,
-                                      "SELECT path FROM paths INDEXED BY head_by_folded_path WHERE project = ? AND "
-                                      "folded_path BETWEEN ? AND ? LIMIT 1",
-                                      "itt", project, least, most);
-    return bl_db_next(db, query) ? bl_arena_print(arena, "%s", bl_column_text(query, 0)) : NULL;
-}
-
-const char *bl_db_find_clash(bl_db *db, int64_t project, const char *path, bl_arena *arena) {
-    const char *folded = bl_text_folded(arena, path);
-    const char *clash =
-        first_path(db, arena, project, bl_arena_print(arena, "%s/", folded), bl_arena_print(arena, "%s/\xff", folded));
-    for (const char *end = folded; !clash; end++) {
-        if (*end == '/' || !*end) {
-            const char *start = bl_arena_print(arena, "%.*s", (int)(end - folded), folded);
-            clash = first_path(db, arena, project, start, start);
-        }
-        if (!*end)
-            break;
-    }
-    return clash;
-}
-
 static void add_key(bl_db *db, int64_t project, const char *key, const char *path) {
     if (key)
         bl_db_run(db, bl_db_query(db, "INSERT OR IGNORE INTO path_keys VALUES (?, ?, ?)", "itt", project, key, path));
@@ -44,8 +21,9 @@ bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, cons
     static const char revision[] = "INSERT INTO revisions (project, seq, path, blob, kind, name, stem, converted, "
                                    "summary, key, name_key, stand_in) "
                                    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1))";
-    static const char head[] = "INSERT INTO paths VALUES (?1, ?2, fold(?2), ?3) ON CONFLICT (project, path) DO UPDATE "
-                               "SET folded_path = fold(?2), kind = ?3";
+    static const char head[] =
+        "INSERT INTO paths VALUES (?1, ?2, fold_name(?2), ?3) ON CONFLICT (project, path) DO UPDATE "
+        "SET folded_path = fold_name(?2), kind = ?3";
     int64_t blob = bl_db_hold_content(db, project, &file->content, false);
     const char *key = bl_path_key(arena, file->path), *name_key = bl_name_key(arena, file->path, file->name);
     if (!blob || arena->failed)

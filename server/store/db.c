@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "data/documents/index.h"
+#include "intake/names.h"
+#include "intake/secrets.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -45,10 +47,30 @@ static void give_key(sqlite3_context *call, int count, sqlite3_value **values) {
     bl_arena_free(&arena);
 }
 
+static void fold_name(sqlite3_context *call, int count, sqlite3_value **values) {
+    (void)count;
+    bl_arena arena = {0};
+    const char *path = (const char *)sqlite3_value_text(values[0]);
+    sqlite3_result_text(call, path ? bl_name_folded(&arena, path) : NULL, -1, SQLITE_TRANSIENT);
+    if (arena.failed)
+        sqlite3_result_error_nomem(call);
+    bl_arena_free(&arena);
+}
+
+/** is_secret(path, first chunk). An empty file has no chunk. */
+static void is_secret(sqlite3_context *call, int count, sqlite3_value **values) {
+    (void)count;
+    const char *path = (const char *)sqlite3_value_text(values[0]), *start = sqlite3_value_blob(values[1]);
+    size_t size = start ? (size_t)sqlite3_value_bytes(values[1]) : 0;
+    sqlite3_result_int(call, path && bl_secret_reason(path, start ? start : "", size));
+}
+
 static bool add_functions(sqlite3 *handle) {
     int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
     return sqlite3_create_function(handle, "short_hash", 1, flags, NULL, bl_sql_short_hash, NULL, NULL) == SQLITE_OK &&
            sqlite3_create_function(handle, "path_key", 1, flags, NULL, give_key, NULL, NULL) == SQLITE_OK &&
+           sqlite3_create_function(handle, "fold_name", 1, flags, NULL, fold_name, NULL, NULL) == SQLITE_OK &&
+           sqlite3_create_function(handle, "is_secret", 2, flags, NULL, is_secret, NULL, NULL) == SQLITE_OK &&
            sqlite3_create_function(handle, "name_key", 2, flags, NULL, give_key, NULL, NULL) == SQLITE_OK;
 }
 

@@ -46,7 +46,8 @@ static bool next_file(bl_db *db, sqlite3_stmt *query, bl_stored_file *file) {
 
 /** If the state hides invalid revisions, replaces one by the last valid revision. Returns false when there is none. */
 static bool show(bl_db *db, bl_project_state at, bl_stored_file *file) {
-    if (!at.hides_invalid || !file->is_invalid)
+    /* A release has an invalid revision only where an upgrade found a secret in it. */
+    if (!(at.hides_invalid || at.release) || !file->is_invalid)
         return true;
     return next_file(
         db, bl_db_query(db, COLUMNS HISTORY "path = ?3 AND seq = ?2", "iit", at.project, file->last_valid, file->path),

@@ -197,9 +197,15 @@ void bl_db_list_changes(bl_db *db, int64_t project, int64_t seq, const char *pat
 /** Makes deleting `file` a change of the commit `seq`. */
 void bl_db_delete_file(bl_db *db, int64_t project, int64_t seq, const bl_stored_file *file);
 
-/** Finds a path at the head that can't coexist with `path` on every file system: one that differs only in letter case,
+/** Finds a path at the head that can't coexist with `path` on every file system: one that is another spelling of it,
  * or that is a file where the other needs a folder. */
 const char *bl_db_find_clash(bl_db *db, int64_t project, const char *path, bl_arena *arena);
+
+/** `path`, with each of its folders spelled as the head has it. */
+const char *bl_db_spell_folders(bl_db *db, int64_t project, const char *path, bl_arena *arena);
+
+/** The same, and with its accents encoded as those of the head's file are. The file's own letter case stays. */
+const char *bl_db_spell(bl_db *db, int64_t project, const char *path, bl_arena *arena);
 
 /** Adds the revision after `before`, storing content of one chunk that is in memory. Returns false when staged content
  * is gone. */

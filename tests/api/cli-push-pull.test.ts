@@ -36,10 +36,10 @@ test("awkward names and bytes come back as they were", async () => {
   const source = writeFiles({
     ...Object.fromEntries(many),
     empty: "",
-    "nul.txt": "a\0b",
+    "zero.txt": "a\0b",
     "latin1.txt": Buffer.from("caf\xe9", "latin1"),
     "models.json": Buffer.from('\uFEFF{"1": {"mass": 2.50}}\r\n', "utf16le"),
-    "剣 & 盾/50% #1?+.txt": '\uFEFF"\\u0041"\r\n\x7f',
+    "剣 & 盾/50% #1+.txt": '\uFEFF"\\u0041"\r\n\x7f',
     "large.bin": large,
     "twin.bin": large,
   });
@@ -65,12 +65,18 @@ describe("push", () => {
       "broken.json": '{"1": {"mass": 1,}}',
       "kept.json": "not JSON now",
       "a:b": "",
-      "axe.txt": "",
+      "nul.txt": "",
       "place/inside": "",
     };
-    const folder = writeFiles({ ...refused, good: "", "notes.json": "{", "warned.json": '{"1": {"mass": 1, "x": 1}}' });
+    const folder = writeFiles({
+      ...refused,
+      "axe.txt": "",
+      good: "",
+      "notes.json": "{",
+      "warned.json": '{"1": {"mass": 1, "x": 1}}',
+    });
     const { status, stdout, stderr } = await backlot("push", folder, api.project, "--force");
-    expect([status, stdout]).toEqual([1, expect.stringContaining("as revision 4; 0 unchanged, 6 left out.")]);
+    expect([status, stdout]).toEqual([1, expect.stringContaining("as revision 4; 1 unchanged, 6 left out.")]);
     for (const path of Object.keys(refused)) expect(stderr).toContain(`left out ${path}: `);
     expect(stderr).toContain(`${folder}/bad.graph:1:1: error: `);
     expect(stderr.match(/warned\.json:1:\d+: warning: /g)).toHaveLength(1);
@@ -142,10 +148,10 @@ describe("pull", () => {
     symlinkSync(outside, join(folder, "linked"));
     symlinkSync(join(outside, "target"), join(folder, "file"));
     const { status, stdout, stderr } = await backlot("pull", folder, api.project, "--force");
-    expect([status, stdout]).toEqual([1, expect.stringContaining("4 left out")]);
+    expect([status, stdout]).toEqual([1, expect.stringContaining("3 left out")]);
     expect(stderr.match(/symbolic link/g)).toHaveLength(2);
     expect(contents(outside)).toEqual({ target: "old" });
-    expect(contents(folder)).toEqual({ Axe: "old", "folder/a": "old", good: "new" });
+    expect(contents(folder)).toEqual({ Axe: "new", "folder/a": "old", good: "new" });
   });
 
   test("refuses bad paths, wrong content and half a file from a faulty server", async () => {

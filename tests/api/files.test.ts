@@ -116,7 +116,7 @@ describe("safety", () => {
     expect((await api.put(`files/${path}`, "x")).json.code).toBe("bad-path");
   });
 
-  test.each(["art/épée.png", "ART/Épée.png", "art", "Art/Épée.png/inside"])(
+  test.each(["art/épée.png", "Art/épée.png", "art", "Art/Épée.png/inside"])(
     "%s can't be beside Art/Épée.png",
     async (path) => {
       const api = await daemon.project({ "Art/Épée.png": "x" });

@@ -34,6 +34,7 @@ const LAYERS = [
   "api/hosts/posix",
   "api/hosts/files",
   "api/hosts/default",
+  "api/intake",
   "api/cli",
   "api/cli/debug api/cli/sync api/cli/test",
   "api/cli/main.c",
@@ -111,6 +112,7 @@ test("a file links only to what is above it", () => {
 test.each([
   [/^sqlite3/, ["server/store"]],
   [/^(microhttpd|libwebsockets|uv\.h|openssl\/ssl)/, ["server/net"]],
+  [/^utf8proc/, ["api/intake"]],
   [/^curl/, ["api/hosts/posix", "server/webhooks"]],
   [/^wslay/, ["api/hosts/posix", "server/net"]],
 ])("%s is seen only in %j", (pattern, folders) => {

@@ -18,6 +18,7 @@ static int work(const bl_arguments *arguments, bl_remote *remote) {
         .prints_json = bl_argument(arguments, "json"),
         .is_forced = bl_argument(arguments, "force"),
         .allows_deletions = bl_argument(arguments, "allow-deletions"),
+        .allows_unreadable = bl_argument(arguments, "allow-unreadable"),
         .merge = {.limits = arguments->limits,
                   .resolve = bl_argument(arguments, "resolve"),
                   .prefer = bl_side_named(prefer)},
@@ -28,6 +29,8 @@ static int work(const bl_arguments *arguments, bl_remote *remote) {
         return bl_usage_error(arguments, "--resolve takes conflicts and their sides, as in ID:mine,ID:theirs.");
     if (watches && (options.is_dry || options.is_forced))
         return bl_usage_error(arguments, "--watch goes with neither --dry-run nor --force.");
+    if (watches && options.allows_unreadable)
+        return bl_usage_error(arguments, "--allow-unreadable confirms one run, so it doesn't go with --watch.");
     return watches ? bl_sync_watch(&options, remote) : bl_sync_run(&options, remote, NULL, NULL, &is_fatal);
 }
 
@@ -43,6 +46,7 @@ static int run(const bl_arguments *arguments) {
     {"prefer", "SIDE", "Settles every other conflict: mine is the folder's, and theirs the project's."}
 #define PUSH_OPTIONS \
     {"message", "TEXT", "The commit's message."}, \
+    {"allow-unreadable", NULL, "Replaces a file that can be read by one that can't."}, \
     {"allow-deletions", NULL, "Confirms deletions: of many files, of a whole folder, or of files that were pulled or are in use."}
 #define WATCH_OPTION {"watch", NULL, "Goes on until it is stopped, acting on each change."}
 #define ON_A_FOLDER(list) \

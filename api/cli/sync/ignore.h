@@ -3,13 +3,12 @@
 #define BL_CLI_SYNC_IGNORE_H
 
 #include "hosts/files/walk.h"
+#include "intake/patterns.h"
 
-#define BL_IGNORE_FILE ".backlotignore"
+typedef bl_patterns bl_ignore;
 
-typedef struct bl_ignore {
-    struct bl_ignore_rule *rules;
-    int count;
-} bl_ignore;
+/** Adds the lines of a stream just opened, and closes it. A file that is not there has none. False as below. */
+bool bl_ignore_add(bl_arena *arena, FILE *stream, bl_ignore *ignore);
 
 /** False, with the cause in errno, when there is an ignore file that can't be read. */
 bool bl_ignore_read(bl_arena *arena, const char *folder, bl_ignore *ignore);

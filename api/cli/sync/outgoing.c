@@ -110,6 +110,8 @@ static bool is_due(const push *p, const bl_sync_file *file) {
 /** Adds the file to the commit, unless it is left out or the project has its changes already. */
 static bool consider(push *p, bl_sync_file *file) {
     outgoing out = {file, {file->path, file->listed ? (int64_t)file->listed->revision : 0, NULL, file->local}};
+    out.change.allows_secret = file->allows_secret;
+    out.change.allows_unreadable = p->sync->options->allows_unreadable;
     const char *fault = file->local.hex[0] ? bl_path_set_add(&p->paths, file->path) : NULL;
     if (fault)
         return bl_sync_leave_out(p->sync, file, "%s", fault);
@@ -229,14 +231,18 @@ static void print_diagnostics(push *p, const bl_remote_commit *commit, bool of_r
         for (int i = first; file && (has_error || !of_refused) && i < end; i++)
             print_diagnostic(p, file->path, &all[i].diagnostic);
         if (file && has_error && of_refused)
-            bl_sync_leave_out(p->sync, file, "It has errors.");
+            bl_sync_leave_out(p->sync, file,
+                              strcmp(all[end - 1].diagnostic.code, "unreadable") == 0
+                                  ? "It goes once it can be read, or with --allow-unreadable."
+                                  : "It has errors.");
     }
 }
 
 /** The file whose quoted path a refusal starts with, as those for a limit, a clash, a lock and a use do; or NULL. */
 static bl_sync_file *named_file(const push *p) {
     for (const outgoing *out = p->files; out < p->files + p->count; out++)
-        if (bl_text_starts_with(p->remote->fault, bl_arena_print(p->arena, "\"%s\" ", out->change.path)))
+        if (bl_text_starts_with(p->remote->fault,
+                                bl_arena_print(p->arena, "\"%s\" ", bl_remote_path(p->remote, out->change.path))))
             return out->file;
     return NULL;
 }

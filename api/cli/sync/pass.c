@@ -178,6 +178,7 @@ int bl_sync_run(const bl_sync_options *options, bl_remote *remote, const bl_sync
         last = sync;
         remote->client.on_progress = NULL;
         remote->client.context = NULL;
+        remote->spellings = NULL;
         bl_buffer_free(&sync.items);
         bl_arena_free(&remote->arena);
     }

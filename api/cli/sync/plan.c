@@ -1,6 +1,8 @@
 /* Working out what each side has done since the folder and the project were last in step. */
 #include "base/path.h"
 #include "cli/local.h"
+#include "cli/sync/screening.h"
+#include "cli/sync/spelling.h"
 #include "cli/sync/sync.h"
 
 #include <errno.h>
@@ -195,14 +197,17 @@ bool bl_sync_plan(bl_sync *sync) {
     int count = 0;
     /* Before the files, so that the files of any checkout that this finds are seen too. */
     sync->git = bl_git_find_last_move(sync->arena, folder);
-    if (!bl_ignore_read(sync->arena, folder, &sync->ignore))
-        return bl_sync_fail(sync, "Can't read %s/" BL_IGNORE_FILE ": %s.", folder, strerror(errno));
+    bl_screening *screening = bl_screening_start(sync);
+    if (!screening)
+        return false;
     const bl_found *found = bl_ignore_walk(sync->arena, folder, &sync->ignore, &count);
     bool would_be_made = !found && errno == ENOENT && sync->options->is_dry && !sync->options->is_status;
     if (!found && !would_be_made)
         return bl_sync_fail(sync, "Can't read the folder %s: %s.", folder, strerror(errno));
     sync->was_empty = count == 0;
-    if (!list_files(sync, found, count) || !hash_folder(sync) || !bl_sync_rule_out_new_paths(sync) || !find_bases(sync))
+    bl_sync_respell(sync, found, count);
+    if (!list_files(sync, found, count) || !bl_screen_listed_files(screening) || !hash_folder(sync) ||
+        !bl_sync_rule_out_new_paths(sync) || !find_bases(sync))
         return false;
     if (!sync->options->is_forced)
         bl_sync_pair_renames(sync);
@@ -211,7 +216,7 @@ bool bl_sync_plan(bl_sync *sync) {
         sync->after->has_mark = true;
         bl_sync_delay_deletions(sync);
     }
-    if (!bl_sync_check_undoing(sync))
+    if (!bl_sync_check_undoing(sync) || !bl_screen_changes(screening))
         return false;
     bl_sync_guard_deletions(sync);
     return !sync->arena->failed;

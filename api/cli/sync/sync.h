@@ -19,6 +19,7 @@ typedef struct bl_sync_options {
     bool is_dry, is_status, prints_json;
     bool is_forced; /**< --force, which only `push` and `pull` take. */
     bool allows_deletions;
+    bool allows_unreadable;
     bl_merge_options merge;
 } bl_sync_options;
 
@@ -45,6 +46,7 @@ typedef struct bl_sync_file {
     const char *held_because;     /**< Why its deletion is not pushed, as a sentence; else NULL. */
     /** The two ends of a rename on one side point at each other. */
     struct bl_sync_file *renamed_to, *renamed_from;
+    bool allows_secret;  /**< The ignore file says that it is none. */
     bool is_passed_over; /**< Nothing more is done to it in this pass. */
     bool is_simulated;   /**< A dry run has changed `local`, and not the disk. */
 } bl_sync_file;

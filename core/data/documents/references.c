@@ -1,5 +1,6 @@
 #include "data/documents/references.h"
 
+#include "base/accents.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/url.h"
@@ -58,9 +59,9 @@ static const bl_listing *follow_path(bl_reader *reader, const bl_json_value *val
         record(reader, (bl_reference){reader->json, value, suffix, file->path, BL_BY_PATH});
     if (is_loose && file)
         bl_report(reader->json, BL_WARNING, "loose-path", value,
-                  "This is taken to mean \"%s\". Write it with \"/\" and in that letter case, or a game on Linux won't "
-                  "find it.",
-                  file->path);
+                  "This is taken to mean \"%s\". Write it with \"/\" and in that letter case%s, or a game on Linux "
+                  "won't find it.",
+                  file->path, bl_text_is_ascii(written) ? "" : ", with its accents encoded as they are there");
     return file;
 }
 

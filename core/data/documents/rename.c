@@ -22,8 +22,15 @@ static bool is_target(const link *l, const bl_listing *file) {
     return file && strcmp(file->path, l->target) == 0;
 }
 
+/** Another letter case finds the file too, but not for a game on Linux, so it won't do for a file that moves. */
 static bool leads_there(const link *l, const char *path) {
-    return path && is_target(l, bl_files_resolve(l->files, l->from, path, NULL));
+    bool is_loose = false;
+    return path && is_target(l, bl_files_resolve(l->files, l->from, path, &is_loose)) &&
+           (!is_loose || strcmp(l->target, l->reference->target) == 0);
+}
+
+static bool is_beside(const link *l, const char *path) {
+    return is_target(l, bl_files_beside(l->files, l->from, path)) && leads_there(l, path);
 }
 
 /** From the folder of `from`, with as many "../" as it takes. */
@@ -60,7 +67,8 @@ static const char *new_path(const link *l, const char *written) {
 static const char *new_stem(const link *l, const char *written) {
     const char *const *extensions = l->reference->extensions;
     const char *stem = bl_path_stem(l->files->arena, l->target);
-    if (extensions && is_target(l, bl_files_by_stem(l->files, l->from, written, extensions)))
+    bool keeps_stem = strcmp(stem, bl_path_stem(l->files->arena, l->reference->target)) == 0;
+    if (extensions && keeps_stem && is_target(l, bl_files_by_stem(l->files, l->from, written, extensions)))
         return written;
     return !extensions || is_target(l, bl_files_by_stem(l->files, l->from, stem, extensions)) ? stem
                                                                                               : new_path(l, l->target);
@@ -68,7 +76,7 @@ static const char *new_stem(const link *l, const char *written) {
 
 static const char *new_uri(const link *l, const char *written) {
     bl_arena *arena = l->files->arena;
-    if (is_target(l, bl_files_beside(l->files, l->from, bl_percent_decode(arena, written, strlen(written)))))
+    if (is_beside(l, bl_percent_decode(arena, written, strlen(written))))
         return written;
     bl_buffer uri = {.allocator = arena->allocator};
     bl_percent_encode(&uri, relative_path(l));
@@ -96,7 +104,8 @@ static const char *new_text(const bl_renaming *renaming, const link *l) {
 static bool is_still_implied(const bl_renaming *renaming, const link *l) {
     const bl_reference *reference = l->reference;
     if (reference->through)
-        return is_target(l, bl_files_beside(l->files, moved(renaming, reference->through), reference->written));
+        return is_beside(&(link){l->files, reference, moved(renaming, reference->through), l->target},
+                         reference->written);
     return strcmp(bl_path_name(l->target), bl_path_name(reference->target)) == 0;
 }
 

@@ -1,5 +1,6 @@
 #include "data/files/files.h"
 
+#include "base/accents.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "json/encoding.h"
@@ -64,16 +65,15 @@ bl_listings bl_files_find(bl_files *files, const char *word) {
     return (bl_listings){found.items, found.count};
 }
 
-static const bl_listing *pick(bl_listings found, const char *path, bool (*equal)(const char *, const char *)) {
+static const bl_listing *pick(bl_listings found, const char *path) {
     for (int i = 0; path && i < found.count; i++)
-        if (equal(found.items[i].path, path))
+        if (strcmp(found.items[i].path, path) == 0)
             return &found.items[i];
     return NULL;
 }
 
 const bl_listing *bl_files_at(bl_files *files, const char *path) {
-    return files && files->source ? pick(bl_files_find(files, bl_path_stem(files->arena, path)), path, bl_text_equal)
-                                  : NULL;
+    return files && files->source ? pick(bl_files_find(files, bl_path_stem(files->arena, path)), path) : NULL;
 }
 
 /** Follows `written` from the first `base` bytes of `from`, into `out`. Returns NULL for a path that leaves the
@@ -98,16 +98,46 @@ static const char *join(char *out, const char *from, size_t base, const char *wr
     return out;
 }
 
+/** The files whose key is that of `word` with its accents encoded in either way. */
+static bl_listings find_any_spelling(bl_files *files, const char *word) {
+    bl_listings found = bl_files_find(files, word);
+    if (!files || bl_text_is_ascii(word))
+        return found;
+    const char *spellings[] = {bl_text_composed(files->arena, word), bl_text_decomposed(files->arena, word)};
+    for (int i = 0; i < BL_COUNT(spellings); i++) {
+        bl_listings more = strcmp(spellings[i], word) != 0 ? bl_files_find(files, spellings[i]) : (bl_listings){0};
+        bl_listing *both =
+            more.count ? bl_arena_take(files->arena, (size_t)found.count + (size_t)more.count, sizeof *both) : NULL;
+        for (int k = 0; both && k < found.count + more.count; k++)
+            both[k] = k < found.count ? found.items[k] : more.items[k - found.count];
+        found = both ? (bl_listings){both, found.count + more.count} : found;
+    }
+    return found;
+}
+
+static bool is_same_name(bl_files *files, const char *a, const char *b) {
+    return bl_text_equal_ignoring_case(a, b) ||
+           (!bl_text_is_ascii(a) && !bl_text_is_ascii(b) &&
+            bl_text_equal_ignoring_case(bl_text_composed(files->arena, a), bl_text_composed(files->arena, b)));
+}
+
+static const bl_listing *pick_loosely(bl_files *files, bl_listings found, const char *path) {
+    for (int i = 0; path && i < found.count; i++)
+        if (is_same_name(files, found.items[i].path, path))
+            return &found.items[i];
+    return NULL;
+}
+
 static const bl_listing *resolve(bl_files *files, const char *from, const char *written, bool climbs, bool *is_loose) {
     char *room = files && files->source ? bl_arena_take(files->arena, strlen(from) + strlen(written) + 2, 1) : NULL;
     size_t folder = (size_t)(bl_path_name(from) - from);
     if (!room || !join(room, from, folder, written))
         return NULL;
-    bl_listings found = bl_files_find(files, bl_path_stem(files->arena, room));
+    bl_listings found = find_any_spelling(files, bl_path_stem(files->arena, room));
     for (int is_exact = 1; is_exact >= 0 && found.count; is_exact--) {
         for (size_t base = folder + 1; base-- > (climbs ? 0 : folder);) {
             const char *path = base == 0 || from[base - 1] == '/' ? join(room, from, base, written) : NULL;
-            const bl_listing *file = pick(found, path, is_exact ? bl_text_equal : bl_text_equal_ignoring_case);
+            const bl_listing *file = is_exact ? pick(found, path) : pick_loosely(files, found, path);
             if (file && is_loose)
                 *is_loose = !is_exact || strchr(written, '\\');
             if (file)
@@ -133,7 +163,7 @@ static int count_shared_folders(const char *a, const char *b) {
 }
 
 const bl_listing *bl_files_by_stem(bl_files *files, const char *from, const char *stem, const char *const *extensions) {
-    bl_listings found = bl_files_find(files, stem);
+    bl_listings found = find_any_spelling(files, stem);
     const bl_listing *best = NULL;
     int best_score = 0;
     for (int i = 0; i < found.count; i++) {
@@ -141,7 +171,7 @@ const bl_listing *bl_files_by_stem(bl_files *files, const char *from, const char
         int rank = 0;
         while (extensions[rank] && !bl_text_ends_with_ignoring_case(path, extensions[rank]))
             rank++;
-        if (!extensions[rank] || !bl_text_equal_ignoring_case(own_stem, stem))
+        if (!extensions[rank] || !is_same_name(files, own_stem, stem))
             continue;
         int score = (bl_text_equal(own_stem, stem) << 20) + (count_shared_folders(from, path) << 8) + 255 - rank;
         best = score > best_score ? &found.items[i] : best;

@@ -63,6 +63,7 @@ typedef struct change_form {
     const char *text;
     const char *sha256;
     int if_revision;
+    bool allows_secret, allows_unreadable;
 } change_form;
 
 typedef struct commit_form {
@@ -79,6 +80,8 @@ static const bl_field change_fields[] = {
     {"text", BL_TEXT, BL_AT(change_form, text), .only = 1U << PUT},
     {"sha256", BL_TEXT, BL_AT(change_form, sha256), .only = 1U << PUT},
     {"ifRevision", BL_INTEGER, BL_AT(change_form, if_revision), .rules = BL_NOT_NEGATIVE, .fallback = BL_ANY_REVISION},
+    {"allowSecret", BL_FLAG, BL_AT(change_form, allows_secret), .only = 1U << PUT},
+    {"allowUnreadable", BL_FLAG, BL_AT(change_form, allows_unreadable), .only = 1U << PUT},
 };
 static const bl_shape change_shape = {"change", BL_FIELDS(change_form, change_fields), .tagged = true};
 
@@ -89,7 +92,8 @@ static const bl_field commit_fields[] = {
 static const bl_shape commit_shape = {"commit", BL_FIELDS(commit_form, commit_fields)};
 
 static bl_change read_change(bl_reader *reader, const change_form *form) {
-    bl_change change = {form->path, form->op == DELETE, .if_revision = form->if_revision};
+    bl_change change = {form->path, form->op == DELETE, .if_revision = form->if_revision,
+                        .allows_secret = form->allows_secret, .allows_unreadable = form->allows_unreadable};
     if (change.deletes)
         return change;
     if (!form->text == !form->sha256)

@@ -21,6 +21,9 @@ void bl_put_file(bl_request *request);
 void bl_delete_file(bl_request *request);
 void bl_put_blob(bl_request *request);
 
+/* imports.c */
+void bl_post_import_plan(bl_request *request);
+
 /* lists.c */
 void bl_list_files(bl_request *request);
 void bl_get_manifest(bl_request *request);

@@ -28,12 +28,24 @@ static bool refuse_missing(bl_request *request) {
     return bl_reply_problem(request, 404, "unknown-file", "There is no file \"%s\".", request->rest);
 }
 
+/** Looks up the request's path as it is written, and else as the project spells it, which the path then becomes. */
+static bool find_file(bl_request *request, bl_project_state at, bl_stored_file *file) {
+    bl_db *db = bl_request_db(request);
+    if (bl_db_find_file(db, at, request->rest, &request->arena, file))
+        return true;
+    const char *spelled = bl_db_spell(db, at.project, request->rest, &request->arena);
+    bool is_found = bl_db_find_file(db, at, spelled, &request->arena, file);
+    /* A game is not told how the head spells what it can't read. */
+    request->rest = is_found || request->identity.role != BL_ROLE_GAME ? spelled : request->rest;
+    return is_found;
+}
+
 void bl_get_file(bl_request *request) {
     bl_project_state at;
     bl_stored_file file;
     if (!bl_request_check_path(request, request->rest) || !bl_request_state(request, &at))
         return;
-    if (!bl_db_find_file(bl_request_db(request), at, request->rest, &request->arena, &file)) {
+    if (!find_file(request, at, &file)) {
         refuse_missing(request);
         return;
     }
@@ -45,8 +57,9 @@ static void change_file(bl_request *request, bl_change *change) {
     if (!bl_request_check_path(request, change->path))
         return;
     bl_project_state head = {request->project.id, .is_head = true};
-    if (!bl_db_find_file(bl_request_db(request), head, change->path, &request->arena, &change->before) &&
-        change->deletes)
+    bool exists = find_file(request, head, &change->before);
+    change->path = request->rest;
+    if (!exists && change->deletes)
         refuse_missing(request);
     else if (bl_request_check_conditions(request, change, true))
         bl_request_write(request, change, NULL);

@@ -194,8 +194,11 @@ static void plan_changes(plan *p, const char *path) {
         add_change(p, (bl_change){path, .content = content, .if_revision = file.revision});
     if (!to)
         return;
+    /* Under a new name nothing would stand in for it, and games would get it as it is. */
+    if (file.is_invalid && !bl_kind_of_path(to))
+        bl_reply_problem(p->request, 409, "invalid-document", "\"%s\" is flagged. Mend or delete it first.", path);
     add_change(p, (bl_change){path, .deletes = true, .if_revision = file.revision});
-    add_change(p, (bl_change){to, .content = content, .if_revision = BL_NO_FILE});
+    add_change(p, (bl_change){to, .content = content, .if_revision = BL_NO_FILE, .allows_secret = true});
 }
 
 static const char *usual_message(const plan *p) {

@@ -29,7 +29,9 @@ static void add_change(bl_commit_request *commit, const char *path, const bl_sto
                                                   wanted->content,
                                                   .if_revision = if_revision,
                                                   .may_be_invalid = wanted->is_invalid,
-                                                  .may_be_gone = true};
+                                                  .may_be_gone = true,
+                                                  .allows_secret = !wanted->is_invalid,
+                                                  .allows_unreadable = !wanted->is_invalid};
     commit->changes = changes;
 }
 
@@ -104,5 +106,7 @@ void bl_post_restore(bl_request *request) {
         request->arena.failed)
         return;
     commit.message = form.message ? form.message : commit.message;
+    commit.is_restore = true;
+    commit.is_whole_state = !form.undo && !form.path_count;
     bl_request_commit_and_reply(request, &commit);
 }

@@ -90,8 +90,13 @@ bl_commit_outcome bl_request_commit(bl_request *request, bl_commit_request *comm
     commit->merges |= bl_request_asks_for(request, "merge");
     commit->holds_file_mutex = request->holds_file_mutex;
     bool allows_invalid = bl_request_asks_for(request, "draft");
-    for (int i = 0; i < commit->change_count; i++)
+    bool allows_secret = bl_request_asks_for(request, "allowSecret");
+    bool allows_unreadable = bl_request_asks_for(request, "allowUnreadable");
+    for (int i = 0; i < commit->change_count; i++) {
         commit->changes[i].may_be_invalid |= allows_invalid;
+        commit->changes[i].allows_secret |= allows_secret;
+        commit->changes[i].allows_unreadable |= allows_unreadable;
+    }
     bl_commit_outcome guarded = bl_request_guard_deletions(request, commit);
     if (guarded != BL_COMMITTED)
         return guarded;
