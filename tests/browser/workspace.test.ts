@@ -55,9 +55,11 @@ test("files and folders go in and come back byte for byte, and markup in a name 
   const project = await daemon.project();
   const page = await visit(project, "", { expected: /status of 422/ });
   await inspect(page, "empty-project");
-  const markup = "<img src=x onerror=alert(1)>.txt";
-  await importFiles(page, { [markup]: "<b>bold</b>", "bad.smweapon": '{"id": "bad", "postures": []}' });
-  await page.getByRole("dialog", { name: "Imported 1 file, and left out 1" }).getByText("bad.smweapon").waitFor();
+  const [tag, markup] = ["<img src=x onerror=alert(1)>.txt", "&lt;img onerror=alert(1)&gt;.txt"];
+  await importFiles(page, { [tag]: "", [markup]: "<b>bold</b>", "bad.smweapon": '{"id": "bad", "postures": []}' });
+  const report = page.getByRole("dialog", { name: "Imported 1 file, and left out 2" });
+  await report.getByText("bad.smweapon").waitFor();
+  await report.getByText(tag).waitFor();
   await inspect(page, "import-left-out");
   await button(page, "Close").click();
 

@@ -15,6 +15,7 @@ export async function save(document: Document): Promise<void> {
       throw new Error("The server can't be reached. Your work is kept in this browser.");
     if (!isRefusal(fault, "invalid-document")) throw fault;
     const errors = (fault.problem.diagnostics ?? []).filter(({ severity }) => severity === "error");
+    const isPlain = errors.every(({ code }) => code === "unreadable");
     await ask({
       title: "This has errors",
       text: (
@@ -23,8 +24,11 @@ export async function save(document: Document): Promise<void> {
           <p>You can save it flagged. Games then keep the last good revision, and no release takes it.</p>
         </>
       ),
-      action: "Save flagged",
-      submit: () => document.save({ allowsErrors: true }),
+      fields: isPlain
+        ? [{ name: "isMeant", type: "checkbox", label: "My game reads it as it is, so don't flag it" }]
+        : [],
+      action: isPlain ? "Save anyway" : "Save flagged",
+      submit: ({ isMeant }) => document.save({ allowsErrors: true, allowsUnreadable: isMeant ? true : undefined }),
     });
   }
 }

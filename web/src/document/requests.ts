@@ -36,6 +36,8 @@ export function askMerge({ path, text, ifRevision }: UnsavedFile, resolve?: stri
 export interface SaveOptions {
   /** Saves in spite of errors. */
   allowsErrors?: boolean;
+  /** Gives games a plain file that is no longer JSON. */
+  allowsUnreadable?: boolean;
   message?: string;
 }
 
@@ -43,7 +45,7 @@ export interface SaveOptions {
 export function commitFiles(
   path: string,
   files: UnsavedFile[],
-  { allowsErrors, message }: SaveOptions,
+  { allowsErrors, allowsUnreadable, message }: SaveOptions,
 ): Promise<Schemas["CommitResult"]> {
   const changes = files.map((file) =>
     file.text || file.path === path
@@ -52,7 +54,7 @@ export function commitFiles(
   );
   return body(
     api.POST("/api/v1/projects/{project}/commits", {
-      ...inProject({}, { merge: true, draft: allowsErrors }),
+      ...inProject({}, { merge: true, draft: allowsErrors, allowUnreadable: allowsUnreadable }),
       body: { changes, message },
     }),
   );
