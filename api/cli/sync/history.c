@@ -47,7 +47,8 @@ bool bl_sync_rule_out_new_paths(bl_sync *sync) {
     if (!bl_remote_list_deleted(sync->remote, &deleted))
         return bl_text_equal(sync->remote->code, "pruned");
     for (bl_sync_file *file = sync->files; file < sync->files + sync->count; file++)
-        file->history.is_complete |= is_new_path(file) && !bl_table_get(&deleted, file->path);
+        file->history.is_complete |=
+            is_new_path(file) && !bl_table_get(&deleted, bl_remote_path(sync->remote, file->path));
     return true;
 }
 
