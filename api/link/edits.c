@@ -2,6 +2,7 @@
 #include "link/link.h"
 
 #include "data/documents/kind.h"
+#include "data/library/library.h"
 #include "kinds/kinds.h"
 #include "json/writer.h"
 
@@ -19,35 +20,82 @@ void bl_link_report_revision(bl_link *link) {
     report(link, BL_MESSAGE_REJECTED, link->rejected_seq, link->rejection.message);
 }
 
-/** Returns false, and says why in `reason`, when the character can't run on `library`. */
-static bool prepare(bl_character *character, const bl_library *library, bl_error *reason) {
-    /* It stays with its file while that is there, even when another of the same stem arrives. */
+void bl_link_log_omissions(const bl_link *link, const bl_library *library, const bl_library *old) {
+    const bl_library_omission *omission;
+    for (int cursor = 0; (omission = bl_library_next_omission(library, old, &cursor)) != NULL;)
+        bl_link_log(link, "The game does without this %s: %s",
+                    omission->is_side_file ? "side file" : "version of a document", omission->message);
+}
+
+/** The search for one graph in a new library. A crowd mostly runs the same one, so the answer is kept. */
+typedef struct search {
+    const bl_document *old, *found;
+} search;
+
+/** What the character is to run in `library`; or NULL, and it goes on with what it has. */
+static const bl_document *find_graph(const bl_character *character, const bl_library *library, search *last) {
     const bl_document *old = bl_session_document(character->session);
-    const bl_document *document = bl_library_find(library, &bl_graphs_kind, bl_document_path(old));
-    if (!document)
-        document = bl_library_find(library, &bl_graphs_kind, character->options.graph);
-    if (document == old)
+    /* It stays with its file while that is there, even when another of the same stem arrives. */
+    if (last->old != old)
+        *last = (search){old, bl_library_follow(character->link->library, bl_document_path(old), library)};
+    return bl_document_graph(last->found) ? last->found
+                                          : bl_library_find(library, &bl_graphs_kind, character->options.graph);
+}
+
+/** Returns false when out of memory. */
+static bool prepare(bl_character *character, const bl_document *document) {
+    const bl_document *old = bl_session_document(character->session);
+    character->is_losing_graph = !document && bl_library_document(character->link->library, bl_document_path(old));
+    if (!document || document == old)
         return true;
-    character->is_reloading = document && bl_session_prepare_reload(character->session, document);
-    character->is_moving = document && !bl_text_equal(bl_document_path(document), bl_document_path(old));
-    if (!document)
-        bl_error_set(reason, BL_STATUS_NOT_FOUND, "%.300s is gone, and \"%.200s\" runs it.", bl_document_path(old),
-                     character->options.id);
-    else if (!character->is_reloading)
-        bl_error_set(reason, BL_STATUS_NO_MEMORY, "The game is out of memory.");
+    character->is_reloading = bl_session_prepare_reload(character->session, document);
+    character->is_moving = !bl_text_equal(bl_document_path(document), bl_document_path(old));
     return character->is_reloading;
 }
 
-static bool prepare_all(bl_link *link, const bl_library *library, bl_error *refusal) {
+/**
+ * A trial may bring no file that the game would do without. A commit that brings such a document is refused, so that
+ * editors hear of it, but the next is taken, so that one file does not stop them all. `revision` may be NULL.
+ */
+static const char *find_fault(const bl_link *link, const bl_library *library, const bl_revision *revision) {
+    bool is_trial = revision && revision->has_trial && revision->trial != link->trial;
+    bool may_refuse = link->revision && !link->revision->is_cached && link->rejected_seq < 0;
     const char *fault = bl_library_error(library);
+    const bl_library_omission *omission;
+    for (int cursor = 0; !fault && (omission = bl_library_next_omission(library, link->library, &cursor)) != NULL;)
+        if (omission->is_side_file ? is_trial : may_refuse)
+            fault = omission->message;
+    return fault;
+}
+
+static bool prepare_all(bl_link *link, const bl_library *library, const bl_revision *revision, bl_error *refusal) {
+    const char *fault = find_fault(link, library, revision);
     const char *objection =
         !fault && link->options.check_edit ? link->options.check_edit(link->options.context, library) : NULL;
-    bool is_ready = !fault && !objection;
-    if (!is_ready)
+    if (fault || objection) {
         bl_error_set(refusal, fault ? BL_STATUS_INVALID : BL_STATUS_REFUSED, "%s", fault ? fault : objection);
-    for (bl_character *character = link->first; character && is_ready; character = character->next)
-        is_ready = prepare(character, library, refusal);
-    return is_ready;
+        return false;
+    }
+    search last = {0};
+    for (bl_character *character = link->first; character; character = character->next) {
+        if (!prepare(character, find_graph(character, library, &last))) {
+            bl_error_set(refusal, BL_STATUS_NO_MEMORY, "The game is out of memory.");
+            return false;
+        }
+    }
+    return true;
+}
+
+static void log_lost_graphs(const bl_link *link) {
+    const bl_document *last = NULL;
+    for (const bl_character *character = link->first; character; character = character->next) {
+        const bl_document *graph = bl_session_document(character->session);
+        if (!character->is_losing_graph || graph == last)
+            continue;
+        bl_link_log(link, "%s is gone. \"%s\" runs on with its last version.", bl_document_path(graph),
+                    character->options.id);
+        last = graph;
+    }
 }
 
 static void finish(bl_character *character, bool is_applied) {
@@ -61,8 +109,9 @@ static void finish(bl_character *character, bool is_applied) {
 }
 
 /** Moves every character to `library`, or none. */
-static bool reload_characters(bl_link *link, const bl_library *library, bl_error *refusal) {
-    bool is_ready = prepare_all(link, library, refusal);
+static bool reload_characters(bl_link *link, const bl_library *library, const bl_revision *revision,
+                              bl_error *refusal) {
+    bool is_ready = prepare_all(link, library, revision, refusal);
     for (bl_character *character = link->first; character; character = character->next)
         finish(character, is_ready);
     return is_ready;
@@ -72,6 +121,8 @@ static bool reload_characters(bl_link *link, const bl_library *library, bl_error
 static void apply(bl_link *link, bl_library *library, int64_t seq, bl_revision *revision) {
     bl_revision *old_revision = link->revision;
     bl_library *old_library = link->own_library;
+    bl_link_log_omissions(link, library, link->library);
+    log_lost_graphs(link);
     link->library = library;
     link->seq = seq;
     link->revision = revision;
@@ -105,7 +156,7 @@ static void reject(bl_link *link, const bl_revision *revision, const bl_error *r
 
 void bl_link_take_revision(bl_link *link, bl_revision *revision) {
     bl_error reason;
-    bool is_ready = reload_characters(link, revision->library, &reason);
+    bool is_ready = reload_characters(link, revision->library, revision, &reason);
     if (is_ready) {
         atomic_store(&revision->is_applied, true);
         apply(link, revision->library, revision->seq, revision);
@@ -123,7 +174,7 @@ void bl_link_take_revision(bl_link *link, bl_revision *revision) {
 bl_status bl_link_use_library(bl_link *link, bl_library *library, int64_t revision) {
     if (link->network && link->host.start_request) {
         bl_error_set(&link->error, BL_STATUS_INVALID, "This link gets its files from a server.");
-    } else if (reload_characters(link, library, &link->error)) {
+    } else if (reload_characters(link, library, NULL, &link->error)) {
         apply(link, library, revision, NULL);
         return BL_STATUS_OK;
     }

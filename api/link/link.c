@@ -33,6 +33,8 @@ static bl_status start(bl_link *link, const bl_link_options *options) {
     link->library = link->own_library;
     if (link->library && bl_library_error(link->library))
         return bl_error_set(&link->error, BL_STATUS_INVALID, "%s", bl_library_error(link->library));
+    if (link->library)
+        bl_link_log_omissions(link, link->library, NULL);
     bool has_server = options->project && link->host.open_socket;
     /* Nobody could ever see a history. */
     if (!has_server && !link->host.write_cache && options->history == 0)

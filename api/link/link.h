@@ -25,7 +25,8 @@ struct bl_character {
     bl_buffer weapon_changes; /**< The last few, as messages. */
     struct bl_character *previous;
     bool is_reloading;
-    bool is_moving; /**< The reload is to a graph at another path. */
+    bool is_moving;       /**< The reload is to a graph at another path. */
+    bool is_losing_graph; /**< The library that is being taken is the first to lack its graph. */
 
     int stream;
     bool wants_pose;
@@ -86,6 +87,9 @@ bl_link *bl_link_abandon_creation(const bl_link_options *options, const bl_host 
 
 /** Applies the revision to every character, or to none, and tells the editors which. */
 void bl_link_take_revision(bl_link *link, bl_revision *revision);
+
+/** Logs the files that `library` does without and `old`, which may be NULL, did not. */
+void bl_link_log_omissions(const bl_link *link, const bl_library *library, const bl_library *old);
 
 /** Tells a new connection what the game runs and what it refused. */
 void bl_link_report_revision(bl_link *link);

@@ -154,7 +154,7 @@ static bool check_document(attempt *a, bl_db *db, bl_change *change) {
 static bool check_side_file(attempt *a, bl_change *change) {
     bl_files files = bl_view_files(&a->view);
     const bl_listing *found = bl_path_is_side_file(change->path) ? bl_files_owner(&files, change->path) : NULL;
-    bl_document *owner = found ? bl_view_read(&a->view, found->path, NULL) : NULL;
+    bl_document *owner = found ? bl_view_examine(&a->view, found->path).document : NULL;
     bool is_owned = owner && owner->side_path;
     if (is_owned)
         take_diagnostics(a, &owner->side, change);

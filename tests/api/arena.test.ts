@@ -164,7 +164,7 @@ describe("attached", () => {
     expect((await arena.stop()).status).toBe(0);
   });
 
-  test("a commit that takes away a graph in use is refused whole, and a later one is taken", async () => {
+  test("a commit that takes away a graph in use is taken, and so is a graph that comes under its name", async () => {
     const project = await daemon.project({ "hero.graph": NEVER, "club.smweapon": club("Hand") });
     const { editor } = await watchArena(daemon, project);
     const changes = [
@@ -172,14 +172,13 @@ describe("attached", () => {
       { path: "club.smweapon", op: "put", text: JSON.stringify(club("Hip")) },
     ];
     const { seq } = (await project.post("commits", { message: "Tidy", changes })).json;
-    expect(await editor.next("rejected")).toMatchObject({ seq, reason: expect.stringContaining("hero.graph") });
+    await editor.next("applied", (applied) => applied.seq === seq);
+    await editor.next("weapon.attached", (event) => event.attachmentPoint === "Hip");
     await editor.drain();
     await inState(editor, "root/idle");
-    expect(editor.received.filter((message) => message.attachmentPoint === "Hip")).toEqual([]);
 
     await project.store({ "moved/hero.graph": ALWAYS });
     await inState(editor, "root/move");
-    await editor.next("weapon.attached", (event) => event.attachmentPoint === "Hip");
   });
 
   test("it ends on the last of many quick commits to several files", async () => {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Daemon, Peer, ROOT, run, start, temporaryFolder, waitFor } from "./support";
-import { ALWAYS, NEVER, startArena, Watcher } from "./support/games";
+import { ALWAYS, NEVER, runner, startArena, Watcher } from "./support/games";
 import { ANYWAY, sha256, weapon } from "./support/samples";
 
 const hashIn = (output: string) => /^hash \w+$/m.exec(output)?.[0] ?? `none in ${output}`;
@@ -33,7 +33,7 @@ test("the hash is the same from a folder, watched, with the server killed and re
 });
 
 test("the cache keeps no refused revision and no old content, and damage costs a download", async () => {
-  const daemon = await Daemon.start();
+  const daemon = await Daemon.start({ flags: ["--max-expression", "9000"] });
   const [project, cache] = [await daemon.project({ "hero.graph": NEVER }), temporaryFolder()];
   const folder = join(cache, `${project.project}@head`);
   const editor = await Peer.join(project, "editor");
@@ -42,10 +42,10 @@ test("the cache keeps no refused revision and no old content, and damage costs a
   await project.put("graphs/hero", ALWAYS, ANYWAY);
   await editor.next("applied", ({ seq }) => seq === 2);
   await waitFor("the old graph to go", () => !existsSync(join(folder, sha256(JSON.stringify(NEVER)))));
-  await project.delete("graphs/hero", ANYWAY);
+  await project.put("graphs/hero", runner(`speed > 1${" ".repeat(5000)}`), ANYWAY);
   await editor.next("rejected");
   expect((await project.get("games")).json.items).toMatchObject([
-    { applied: 2, rejected: { seq: 3, reason: expect.stringMatching(/is gone/) } },
+    { applied: 2, rejected: { seq: 3, reason: expect.stringMatching(/max-expression/) } },
   ]);
   await arena.stop();
 

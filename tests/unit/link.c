@@ -162,8 +162,8 @@ TEST(a_game_can_move_to_libraries_of_its_own) {
     bl_link *link = bl_link_create(&(bl_link_options){.library = bl_library_load(DEMO, NULL)});
     bl_character *hero = bl_character_create(link, &(bl_character_options){.id = "hero", .graph = "fighter"});
     assert_true(bl_equipment_equip(bl_character_equipment(hero), BL_SLOT_BACK, "sword", NULL));
-    bl_library *next = bl_library_change(bl_link_library(link), &(bl_file){"graphs/fighter.graph"}, 1);
-    assert_int_equal(bl_link_use_library(link, next, 7), BL_STATUS_NOT_FOUND);
+    bl_library *next = bl_library_change(bl_link_library(link), &(bl_file){"graphs/fighter.graph", "{}", 2}, 1);
+    assert_int_equal(bl_link_use_library(link, next, 7), BL_STATUS_INVALID);
     assert_int_equal(bl_link_revision(link), -1);
     next = bl_library_change(bl_link_library(link), &(bl_file){"resources/weapons/sword.smweapon"}, 1);
     assert_int_equal(bl_link_use_library(link, next, 8), BL_STATUS_OK);

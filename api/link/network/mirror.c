@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "data/documents/kind.h"
+#include "link/network/moves.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -46,16 +47,18 @@ static bool want(bl_mirror *mirror, const bl_listed_file *listed) {
 }
 
 bool bl_mirror_update(bl_mirror *mirror, int64_t seq, const bl_listed_file *files, int count, bool is_whole) {
+    bl_moves moves;
+    bl_moves_start(&moves, mirror, files, count, is_whole);
     bl_mirrored *file;
     for (size_t cursor = 0; is_whole && (file = bl_table_next(&mirror->files, &cursor)) != NULL;) {
         file->wanted.hex[0] = '\0';
         file->is_ahead = file->is_put_off = false;
     }
     mirror->seq = seq;
-    for (int i = 0; i < count; i++)
-        if (!want(mirror, &files[i]))
-            return false;
-    return true;
+    bool has_room = true;
+    for (int i = 0; i < count && has_room; i++)
+        has_room = want(mirror, &files[i]);
+    return bl_moves_end(&moves, mirror, is_whole) && has_room;
 }
 
 /** True when libraries are to hold its bytes, and not read them from the mirror. */
@@ -144,6 +147,17 @@ static void forget_changes(bl_mirror *mirror) {
     mirror->changed_count = 0;
 }
 
+static void describe_changes(const bl_mirror *mirror, bl_library_build *build) {
+    bl_library_build_accept(build);
+    for (size_t i = 0; i < mirror->changed_count; i++) {
+        const bl_mirrored *file = mirror->changed[i];
+        if (file->moment)
+            bl_library_build_note_move(
+                build, file->path,
+                (bl_library_move){file->origin ? file->origin->path : NULL, file->moment, file->moment < 0});
+    }
+}
+
 bl_library_build *bl_mirror_start_build(bl_mirror *mirror, const bl_library *base) {
     bl_arena arena = {.allocator = mirror->files.allocator};
     bl_file *inside = NULL;
@@ -167,7 +181,9 @@ bl_library_build *bl_mirror_start_build(bl_mirror *mirror, const bl_library *bas
     mirror->needs_more = false;
     bl_library_build *build =
         arena.failed || !mirror->changed ? NULL : bl_library_build_start(base, inside, count, outside, outside_count);
-    if (!build)
+    if (build)
+        describe_changes(mirror, build);
+    else
         forget_changes(mirror);
     bl_arena_free(&arena);
     return build;
@@ -178,6 +194,11 @@ bl_library *bl_mirror_end_build(bl_mirror *mirror, bl_library_build *build) {
     if (mirror->needs_more) {
         bl_library_destroy(library);
         library = NULL;
+    }
+    bl_mirrored *file;
+    for (size_t cursor = 0; library && (file = bl_table_next(&mirror->files, &cursor)) != NULL;) {
+        file->origin = NULL;
+        file->moment = 0;
     }
     for (size_t i = 0; library && i < mirror->changed_count; i++)
         settle(mirror, mirror->changed[i]);

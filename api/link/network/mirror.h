@@ -13,6 +13,9 @@
 #include "wire/digest.h"
 #include "wire/message.h"
 
+/** The moment of a file whose new path is known. No other file has it. */
+#define BL_MOVED_AWAY INT64_MAX
+
 /** A digest is "" for a file that is not there. */
 typedef struct bl_mirrored {
     const bl_kind *kind;
@@ -26,6 +29,9 @@ typedef struct bl_mirrored {
     bl_digest got;    /**< Of `bytes`, from the last download. */
     bl_buffer bytes;
     bool is_ahead;
+    /* Since the last library was built; see moves.h. */
+    struct bl_mirrored *origin; /**< The file of that library which this one was renamed from, or NULL. */
+    int64_t moment;             /**< The update in which it came or went. Negative for one from a manifest. */
     char path[];
 } bl_mirrored;
 
@@ -33,6 +39,7 @@ typedef struct bl_mirrored {
 typedef struct bl_mirror {
     bl_table files;
     int64_t seq;
+    int64_t update_count;
     bool needs_more;       /**< The last build stopped at files that are not yet downloaded. */
     bl_mirrored **changed; /**< The files that the build under way takes. */
     size_t changed_count;

@@ -79,6 +79,7 @@ struct bl_kind {
     /** When set, keys are whole numbers and are compared as such. It is the diagnostic code for any other key. */
     const char *numeric_key_code;
     bool names_itself; /**< Its reading has a name. */
+    bool is_followed;  /**< A library knows one again after a rename, for what is running on it. */
     bool is_for_tools; /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
 };
 

@@ -2,6 +2,7 @@
 #include "data/library/bundle.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/limits.h"
 #include "data/documents/kind.h"
 
@@ -38,14 +39,24 @@ static bl_library *load(const bl_outside_file *bundle, const bl_bundle_index *in
             bl_error_set(options->error, BL_STATUS_DAMAGED, "%s is damaged in \"%.100s\".", bundle->path, file->path);
             return NULL;
         }
-        if (is_kept)
+        /* The server has said which files are documents. Any other is none, however much it looks like one. */
+        if (is_kept && (bl_kind_named(file->kind) || bl_kind_of_path(file->path))) {
             files[count++] = (bl_file){file->path, room, file->size, bl_kind_named(file->kind)};
-        else
-            outside[outside_count++] = (bl_outside_file){file->path,    file->size,      bundle->location,
-                                                         bundle->fetch, bundle->context, .offset = file->offset};
+            continue;
+        }
+        bl_outside_file *added = &outside[outside_count++];
+        *added = (bl_outside_file){file->path,    file->size,      bundle->location,
+                                   bundle->fetch, bundle->context, .offset = file->offset};
+        if (is_kept && room) {
+            added->bytes = room;
+            added->version = bl_hash_bytes(file->size, room, file->size);
+        }
     }
     bl_library *empty = arena->failed ? NULL : bl_library_create(options);
-    bl_library *library = empty ? bl_library_change_outside(empty, files, count, outside, outside_count) : NULL;
+    bl_library_build *build = empty ? bl_library_build_start(empty, files, count, outside, outside_count) : NULL;
+    if (build)
+        bl_library_build_accept(build);
+    bl_library *library = bl_library_build_finish(build);
     bl_library_destroy(empty);
     if (!library)
         bl_error_set(options->error, BL_STATUS_NO_MEMORY, "%s needs more memory than there is.", bundle->path);

@@ -4,28 +4,14 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/path.h"
-#include "data/documents/document.h"
 #include "data/documents/index.h"
+#include "data/library/entries.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/** A file, shared by each library that has it. Its arena holds it. */
-typedef struct entry {
-    bl_listing listing;
-    bl_arena arena;
-    int holders;
-    const char *bytes; /**< NULL for a file that must be fetched. */
-    const bl_kind *kind;
-    bl_outside_file outside; /**< All zero for a file that may be a document. */
-} entry;
-
-/** A file with its document, if it is one. A document is read again when a file that it needs changes. */
-typedef struct asset {
-    entry *file;
-    bl_document *document;
-    bool is_new;
-} asset;
+typedef bl_library_entry entry;
+typedef bl_library_asset asset;
 
 /** The documents that go by one name, best first. */
 typedef struct named {
@@ -45,6 +31,9 @@ struct bl_library {
     bl_table by_path, by_name;
     bl_index index;
     const char *error;
+    bl_library_omission *omissions;
+    int omission_count;
+    bl_table omitted; /**< By message. */
 };
 
 bl_library *bl_library_create(const bl_library_options *options) {
@@ -54,6 +43,7 @@ bl_library *bl_library_create(const bl_library_options *options) {
         library->arena.allocator = given.allocator;
         library->limits = given.limits;
         library->hull_volume = given.hull_volume;
+        library->omitted.arena = &library->arena;
         library->by_path.arena = library->by_name.arena = library->index.by_key.arena = &library->arena;
     }
     return library;
@@ -61,7 +51,8 @@ bl_library *bl_library_create(const bl_library_options *options) {
 
 static void release_document(asset *held) {
     bl_document_destroy(held->document);
-    held->document = NULL;
+    bl_document_destroy(held->unusable);
+    held->document = held->unusable = NULL;
 }
 
 void bl_library_destroy(bl_library *library) {
@@ -82,6 +73,8 @@ static void hold(bl_library *library, asset held) {
     held.file->holders++;
     if (held.document)
         bl_document_hold(held.document);
+    if (held.unusable)
+        bl_document_hold(held.unusable);
     library->assets[library->count++] = held;
 }
 
@@ -104,7 +97,8 @@ static void learn_name(const bl_library *library, entry *file) {
     bl_document_destroy(document);
 }
 
-static void add_entry(bl_library *library, const bl_file *inside, const bl_outside_file *outside) {
+static void add_entry(bl_library *library, const bl_library *old, const bl_file *inside,
+                      const bl_outside_file *outside) {
     bl_arena arena = {.allocator = library->arena.allocator};
     entry *file = bl_arena_take(&arena, 1, sizeof *file);
     library->arena.failed |= !file;
@@ -122,7 +116,10 @@ static void add_entry(bl_library *library, const bl_file *inside, const bl_outsi
     if (inside->bytes)
         file->bytes = bl_arena_copy(&file->arena, inside->bytes, inside->size);
     library->arena.failed |= file->arena.failed;
-    hold(library, (asset){file, .is_new = true});
+    const asset *before = bl_table_get(&old->by_path, inside->path);
+    uint64_t lineage = bl_hash_bytes(library->generation, inside->path, strlen(inside->path));
+    hold(library, (asset){file, before ? before->document : NULL, .lineage = before ? before->lineage : lineage,
+                          .is_new = true});
 }
 
 static void find_files(void *context, const char *key, bl_listing_visitor visit, void *visitor) {
@@ -142,13 +139,21 @@ bl_source bl_library_source(const bl_library *library) {
 }
 
 static void read_asset(bl_library *library, asset *held, const bl_source *source) {
-    release_document(held);
     const entry *file = held->file;
-    if (file->outside.fetch || (file->kind ? file->kind->is_for_tools : !bl_path_may_be_document(file->listing.path)))
+    bool is_read =
+        !file->outside.fetch && (file->kind ? !file->kind->is_for_tools : bl_path_may_be_document(file->listing.path));
+    bl_document *document = is_read ? read_entry(library, file, source) : NULL;
+    library->arena.failed |= is_read && !document;
+    if (document && file->is_accepted && !bl_document_is_valid(document)) {
+        if (!bl_document_content(held->document, document->kind))
+            release_document(held);
+        bl_document_destroy(held->unusable);
+        held->unusable = document;
         return;
-    held->document = read_entry(library, file, source);
-    library->arena.failed |= !held->document;
-    if (held->document && !held->document->kind)
+    }
+    release_document(held);
+    held->document = document;
+    if (document && !document->kind)
         release_document(held);
 }
 
@@ -172,23 +177,44 @@ static void add_name(bl_library *library, const char *name, const bl_document *d
     }
 }
 
-static void note_error(bl_library *library, const char *path, const bl_json *json) {
+/** May give NULL. */
+static const char *first_error(bl_library *library, const char *path, const bl_json *json) {
     const bl_diagnostic *error = bl_diagnostics_first(json, BL_ERROR);
-    if (error)
-        library->error =
-            bl_arena_print(&library->arena, "%s:%d:%d: %s", path, error->line, error->column, error->message);
+    return error ? bl_arena_print(&library->arena, "%s:%d:%d: %s", path, error->line, error->column, error->message)
+                 : NULL;
+}
+
+static void note_omission(bl_library *library, const char *message, bool is_side_file) {
+    bl_library_omission *all =
+        message ? bl_arena_grow(&library->arena, library->omissions, library->omission_count, sizeof *all) : NULL;
+    if (!all)
+        return;
+    all[library->omission_count++] = (bl_library_omission){message, is_side_file};
+    library->omissions = all;
+    bl_table_claim(&library->omitted, message, message);
+}
+
+/** A side file may reach a server before its owner, and unchecked. So its errors cost the game only that file. */
+static void note_faults(bl_library *library, const asset *held) {
+    const bl_document *document = held->document;
+    if (held->unusable)
+        note_omission(library, first_error(library, held->unusable->path, &held->unusable->json), false);
+    if (document)
+        note_omission(library, first_error(library, document->side_path, &document->side), true);
+    if (document && !library->error)
+        library->error = first_error(library, document->path, &document->json);
 }
 
 /** Each name added goes before the earlier ones, so this runs from the worst match to the best. */
 static void index_documents(bl_library *library) {
-    for (int i = 0; i < library->count; i++)
+    for (int i = 0; i < library->count; i++) {
+        note_faults(library, &library->assets[i]);
         if (library->assets[i].document)
             library->documents[library->document_count++] = library->assets[i].document;
+    }
     for (int i = library->document_count - 1; i >= 0; i--) {
         const bl_document *document = library->documents[i];
         add_name(library, bl_path_stem(&library->arena, document->path), document);
-        note_error(library, document->side_path, &document->side);
-        note_error(library, document->path, &document->json);
     }
     for (int i = library->document_count - 1; i >= 0; i--)
         add_name(library, bl_document_name(library->documents[i]), library->documents[i]);
@@ -204,10 +230,10 @@ static void add_files(bl_library *library, const bl_library *old, const bl_file 
     bl_table changed = {.arena = arena};
     for (int i = count - 1; i >= 0 && !arena->failed; i--)
         if (!bl_table_claim(&changed, files[i].path, &files[i]) && files[i].bytes)
-            add_entry(library, &files[i], NULL);
+            add_entry(library, old, &files[i], NULL);
     for (int i = 0; i < outside_count && !arena->failed; i++)
         if (!bl_table_claim(&changed, outside[i].path, &outside[i]))
-            add_entry(library, &(bl_file){outside[i].path, outside[i].bytes, outside[i].size}, &outside[i]);
+            add_entry(library, old, &(bl_file){outside[i].path, outside[i].bytes, outside[i].size}, &outside[i]);
     for (int i = 0; i < old->count && !arena->failed; i++)
         if (!bl_table_get(&changed, old->assets[i].file->listing.path))
             hold(library, old->assets[i]);
@@ -219,6 +245,8 @@ struct bl_library_build {
     int next; /**< The asset that the stage has come to. */
     /** Starts with what the old documents had opened, so that an edit to a graph doesn't read its clips again. */
     bl_cache cache;
+    const bl_library *old;
+    bl_table moves; /**< By path. */
 };
 
 bl_library_build *bl_library_build_start(const bl_library *old, const bl_file *files, int count,
@@ -229,11 +257,32 @@ bl_library_build *bl_library_build_start(const bl_library *old, const bl_file *f
         bl_library_destroy(library);
         return NULL;
     }
-    *build = (bl_library_build){library, .cache.resources.allocator = library->arena.allocator};
+    *build = (bl_library_build){library, .cache.resources.allocator = library->arena.allocator, .old = old,
+                                .moves = {&library->arena}};
     add_files(library, old, files, count, outside, outside_count);
     for (int i = 0; i < old->document_count; i++)
         library->arena.failed |= !bl_cache_adopt(&build->cache, &old->documents[i]->files);
     return build;
+}
+
+void bl_library_build_accept(bl_library_build *build) {
+    for (int i = 0; i < build->library->count; i++)
+        if (build->library->assets[i].is_new)
+            build->library->assets[i].file->is_accepted = true;
+}
+
+void bl_library_build_note_move(bl_library_build *build, const char *path, bl_library_move move) {
+    bl_arena *arena = &build->library->arena;
+    bl_library_move *kept = bl_arena_take(arena, 1, sizeof *kept);
+    if (!kept)
+        return;
+    *kept = move;
+    kept->origin = move.origin ? bl_arena_print(arena, "%s", move.origin) : NULL;
+    bl_table_put(&build->moves, bl_arena_print(arena, "%s", path), kept);
+}
+
+static bl_library_assets assets_of(const bl_library *library) {
+    return (bl_library_assets){library->assets, library->count, &library->by_path};
 }
 
 static void learn_next_name(bl_library_build *build) {
@@ -265,6 +314,8 @@ static void read_next_document(bl_library_build *build) {
         }
     }
     index_documents(library);
+    library->arena.failed |=
+        !bl_library_trace_renames(assets_of(build->old), assets_of(library), &build->moves, library->arena.allocator);
     build->stage = BUILT;
 }
 
@@ -286,12 +337,15 @@ bl_library *bl_library_build_end(bl_library_build *build) {
     return NULL;
 }
 
-bl_library *bl_library_change_outside(const bl_library *old, const bl_file *files, int count,
-                                      const bl_outside_file *outside, int outside_count) {
-    bl_library_build *build = bl_library_build_start(old, files, count, outside, outside_count);
+bl_library *bl_library_build_finish(bl_library_build *build) {
     while (build && bl_library_build_step(build))
         continue;
     return bl_library_build_end(build);
+}
+
+bl_library *bl_library_change_outside(const bl_library *old, const bl_file *files, int count,
+                                      const bl_outside_file *outside, int outside_count) {
+    return bl_library_build_finish(bl_library_build_start(old, files, count, outside, outside_count));
 }
 
 bl_library *bl_library_change(const bl_library *old, const bl_file *files, int count) {
@@ -300,6 +354,26 @@ bl_library *bl_library_change(const bl_library *old, const bl_file *files, int c
 
 const char *bl_library_error(const bl_library *library) {
     return library->error;
+}
+
+const char *bl_library_warning(const bl_library *library, int index) {
+    return index >= 0 && index < library->omission_count ? library->omissions[index].message : NULL;
+}
+
+const bl_library_omission *bl_library_next_omission(const bl_library *library, const bl_library *old, int *cursor) {
+    while (*cursor < library->omission_count) {
+        const bl_library_omission *omission = &library->omissions[(*cursor)++];
+        if (!old || !bl_table_get(&old->omitted, omission->message))
+            return omission;
+    }
+    return NULL;
+}
+
+const bl_document *bl_library_follow(const bl_library *old, const char *path, const bl_library *library) {
+    const asset *before = bl_table_get(&old->by_path, path), *found = bl_table_get(&library->by_path, path);
+    for (int i = 0; before && !found && i < library->count; i++)
+        found = library->assets[i].lineage == before->lineage ? &library->assets[i] : NULL;
+    return found && found->document && bl_document_is_valid(found->document) ? found->document : NULL;
 }
 
 const bl_document *bl_library_at(const bl_library *library, int index) {

@@ -34,11 +34,42 @@ typedef struct bl_library_build bl_library_build;
 bl_library_build *bl_library_build_start(const bl_library *old, const bl_file *files, int count,
                                          const bl_outside_file *outside, int outside_count);
 
+/**
+ * Says, before the first step, that a server has accepted the build's files. An error in one, as from a lower limit
+ * here, is then a warning and no error of the library, which keeps the version that it had.
+ */
+void bl_library_build_accept(bl_library_build *build);
+
+/** What is known of a file that the build adds or removes, when several commits lie between the two libraries. */
+typedef struct bl_library_move {
+    const char *origin; /**< The file's path in the old library, if it was renamed for certain. */
+    int64_t moment;     /**< A removed file and an added one can be a rename only if this is equal. */
+    bool spans_commits; /**< That moment is no single commit, so only equal content makes a rename. */
+} bl_library_move;
+
+/** Call it before the first step. It copies what it needs. */
+void bl_library_build_note_move(bl_library_build *build, const char *path, bl_library_move move);
+
 /** Reads one document, with the files that it needs. Returns false once there is no more to do. */
 bool bl_library_build_step(bl_library_build *build);
 
 /** Frees `build`, which may be NULL. Returns its library; or NULL when it ran out of memory or has steps left. */
 bl_library *bl_library_build_end(bl_library_build *build);
+
+/** Takes all the steps that are left, and ends it. */
+bl_library *bl_library_build_finish(bl_library_build *build);
+
+/** The valid document that the one at `path` in `old` has become in `library`, which comes from `old`; or NULL. */
+const bl_document *bl_library_follow(const bl_library *old, const char *path, const bl_library *library);
+
+/** A file that the library does without. */
+typedef struct bl_library_omission {
+    const char *message;
+    bool is_side_file;
+} bl_library_omission;
+
+/** Walks, from `*cursor` = 0, those that `old` does not have. `old` may be NULL. Returns NULL at the end. */
+const bl_library_omission *bl_library_next_omission(const bl_library *library, const bl_library *old, int *cursor);
 
 /** Its files, for reading among them a document that it leaves unread. It has no cache. */
 bl_source bl_library_source(const bl_library *library);

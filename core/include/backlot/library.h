@@ -46,6 +46,12 @@ BL_API void bl_library_destroy(bl_library *library);
 /** The first error in any document, as "path:line:column: message", or NULL. Look-ups by name skip such documents. */
 BL_API const char *bl_library_error(const bl_library *library);
 
+/**
+ * Walks, from 0, the files that the library does without, each as "path:line:column: message": side files with errors,
+ * and documents of a server or a bundle that can't be read here. Returns NULL past the last.
+ */
+BL_API const char *bl_library_warning(const bl_library *library, int index);
+
 /** Walks the documents by path, from 0. Returns NULL past the last. */
 BL_API const bl_document *bl_library_at(const bl_library *library, int index);
 

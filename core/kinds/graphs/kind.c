@@ -44,4 +44,5 @@ const bl_kind bl_graphs_kind = {
     .read = read_graph,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
+    .is_followed = true,
 };

@@ -40,14 +40,22 @@ void memory_host_tell(memory_host *host, const char *message) {
     deliver(host, quoted(message));
 }
 
+void memory_host_commit_all(memory_host *host, const memory_file *files, size_t count) {
+    bl_buffer changes = {0};
+    bl_write_array(&changes, NULL);
+    for (const memory_file *file = files; file < files + count; file++) {
+        if (file->bytes)
+            keep(&host->files, *file);
+        else
+            bl_table_remove(&host->files, file->path);
+        write_listing(&changes, file);
+    }
+    bl_write_array_end(&changes);
+    deliver(host, text_of("{\"type\":\"commit\",\"seq\":%d,\"changes\":%s}", (int)++host->seq, take_text(&changes)));
+}
+
 void memory_host_commit(memory_host *host, memory_file file) {
-    if (file.bytes)
-        keep(&host->files, file);
-    else
-        bl_table_remove(&host->files, file.path);
-    bl_buffer change = {0};
-    write_listing(&change, &file);
-    deliver(host, text_of("{\"type\":\"commit\",\"seq\":%d,\"changes\":[%s]}", (int)++host->seq, take_text(&change)));
+    memory_host_commit_all(host, &file, 1);
 }
 
 void memory_host_add_demo(memory_host *host) {

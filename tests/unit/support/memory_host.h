@@ -52,6 +52,9 @@ void memory_host_free(memory_host *host);
 /** Stores a file, or deletes it for NULL bytes, and tells the link if it is connected. `kind` may be NULL. */
 void memory_host_commit(memory_host *host, memory_file file);
 
+/** The same for several files in one commit. */
+void memory_host_commit_all(memory_host *host, const memory_file *files, size_t count);
+
 /** Commits the demo's fighter, its model and its sword. */
 void memory_host_add_demo(memory_host *host);
 
