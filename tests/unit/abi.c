@@ -1,6 +1,7 @@
 /* What a program that was compiled earlier relies on. If a figure here must change, so must BL_ABI. */
 #include "support/unit.h"
 
+#include <backlot/actor_pose.h>
 #include <backlot/bundle.h>
 #include <backlot/combat.h>
 #include <backlot/host.h>
@@ -25,6 +26,7 @@ TEST(options_keep_their_size_and_the_places_of_their_fields) {
         LAYOUT(bl_animator_options, logic_only, 32, 104),
         LAYOUT(bl_combat_options, allocator, 40, 120),
         LAYOUT(bl_play_controller_options, allocator, 16, 96),
+        LAYOUT(bl_actor_poser_options, pending, 224, 296),
         LAYOUT(bl_script_options, allocator, 16, 96),
         LAYOUT(bl_link_options, error, 344, 480),
         LAYOUT(bl_character_options, logic_only, 80, 152),

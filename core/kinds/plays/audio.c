@@ -111,15 +111,19 @@ static bl_play_track scale(bl_arena *arena, const bl_play_track *levels, double 
     return scaled.track;
 }
 
-static bl_mouth follow_loudness(bl_opening *opening, const wave *w, double length) {
+bl_mouth bl_mouth_from_loudness(bl_arena *arena, const char *path, const bl_play_track *levels, double factor) {
     static const char *const vrm_names[] = {"aa"}, *const arkit_names[] = {"jawOpen"};
+    return (bl_mouth){path, "loudness", scale(arena, levels, factor, vrm_names),
+                      scale(arena, levels, factor * WIDEST_JAW, arkit_names)};
+}
+
+static bl_mouth follow_loudness(bl_opening *opening, const wave *w, double length) {
     bl_arena scratch = {.allocator = opening->arena->allocator};
     bl_track_builder levels = {&scratch, {.width = 1}};
     unsigned char *block = bl_arena_take(&scratch, BLOCK_SIZE, 1);
     double loudest = block ? measure(opening, w, block, &levels) : 0, factor = loudest > SILENCE ? 1 / loudest : 0;
     bl_track_add(&levels, length, &(double){0});
-    bl_mouth mouth = {opening->file->path, "loudness", scale(opening->arena, &levels.track, factor, vrm_names),
-                      scale(opening->arena, &levels.track, factor * WIDEST_JAW, arkit_names)};
+    bl_mouth mouth = bl_mouth_from_loudness(opening->arena, opening->file->path, &levels.track, factor);
     opening->arena->failed |= scratch.failed;
     bl_arena_free(&scratch);
     return mouth;

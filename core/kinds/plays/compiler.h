@@ -84,6 +84,9 @@ void bl_compile_camera(bl_compiler *compiler);
 
 /* root_motion.c */
 
+/** The hips; or on a rig that is no humanoid, the highest joint that the clip moves. -1 for none. */
+int bl_motion_joint(const bl_rig *rig, const bl_clip *clip);
+
 typedef enum bl_motion_part {
     BL_WHOLE_MOTION,
     BL_DRIFT_ALONE /**< The straight way from the first frame to the last, without which a loop stays in place. */

@@ -178,6 +178,14 @@ static void find_vowels(const double *w, double *out) {
         out[i] = rounded(out[i] / sum);
 }
 
+int bl_arkit_find_vowels(const double *by_shape, bl_face_weight *weights) {
+    double found[VOWEL_COUNT];
+    find_vowels(by_shape, found);
+    for (int i = 0; i < VOWEL_COUNT; i++)
+        weights[i] = (bl_face_weight){vowels[i], found[i]};
+    return VOWEL_COUNT;
+}
+
 /** `weights` is a list in the order of the names, or an object by name. */
 static bool add_frame(reading *r, double time, const bl_json_value *weights, const int *named, int name_count) {
     double by_shape[BL_MOST_TRACK_VALUES] = {0}, row[BL_MOST_TRACK_VALUES] = {0}, vrm[VOWEL_COUNT];

@@ -36,12 +36,16 @@ static bl_affine place_hips(const joint_chain *joints, double time) {
     return hips;
 }
 
-/** On a rig that is no humanoid, the highest joint that the clip moves stands in for the hips. */
-static joint_chain trace_hips(const bl_rig *rig, const bl_clip *clip) {
+int bl_motion_joint(const bl_rig *rig, const bl_clip *clip) {
     int joint = rig->humanoid[BL_HUMANOID_HIPS];
     for (int i = 0; rig->humanoid[BL_HUMANOID_HIPS] < 0 && i < clip->channel_count; i++)
         if (clip->channels[i].property == BL_PROPERTY_TRANSLATION && (joint < 0 || clip->channels[i].target < joint))
             joint = clip->channels[i].target;
+    return joint;
+}
+
+static joint_chain trace_hips(const bl_rig *rig, const bl_clip *clip) {
+    int joint = bl_motion_joint(rig, clip);
     joint_chain joints = {0};
     for (; joint >= 0 && joints.count < MOST_DEPTH; joint = rig->joints[joint].parent, joints.count++) {
         joints.rest[joints.count] = &rig->joints[joint].rest;

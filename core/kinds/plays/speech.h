@@ -20,4 +20,10 @@ int bl_arkit_shape_find(const char *name);
 /** ARKit's own spelling. */
 const char *bl_arkit_shape_name(int shape);
 
+/** Fills in the VRM vowels that look like a weight for each ARKit shape. Returns their number, which is 5. */
+int bl_arkit_find_vowels(const double *by_shape, bl_face_weight *weights);
+
+/** A mouth that is wide open where `levels` times `factor` is 1. */
+bl_mouth bl_mouth_from_loudness(bl_arena *arena, const char *path, const bl_play_track *levels, double factor);
+
 #endif
