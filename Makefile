@@ -44,7 +44,7 @@ cli:
 run: build
 	@examples/run-demo $(BUILD)/bin
 
-player: node_modules/.package-lock.json
+player: node_modules/.package-lock.json build/wasm/backlot.wasm
 	npx vite build web/player --logLevel warn
 	npx tsc -p web/player/tsconfig.types.json
 	@# Node's way of finding modules wants the extension.

@@ -30,6 +30,7 @@ const LAYERS = [
   "api/link",
   "api/engines/web/flat",
   "api/engines/web/glue",
+  "api/engines/web/editor",
   "api/hosts",
   "api/hosts/posix",
   "api/hosts/files",

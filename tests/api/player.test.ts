@@ -105,7 +105,7 @@ test("a mouth moves with its own line, and a live feed takes a face over for a s
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   controller.driveFace("guard", { jawOpen: 0.6, eyeBlink_L: 7 });
-  expect(["aa", "blinkLeft", "blinkRight"].map((name) => morph(actor("guard"), name))).toEqual([0.6, 1, 0]);
+  expect(["aa", "blinkLeft", "blinkRight"].map((name) => morph(actor("guard"), name))).toEqual(near([0.6, 1, 0]));
   vi.advanceTimersByTime(1000);
   expect(morph(actor("guard"), "aa")).toBe(0);
 });
@@ -132,6 +132,31 @@ test("an avatar with ARKit shapes in place of expressions speaks with those", as
   expect(morph(actor("a"), "JawOpen")).toBeCloseTo(0.7);
   controller.driveFace("a", { eyeBlinkLeft: 0.5 });
   expect(["JawOpen", "eyeBlink_L"].map((name) => morph(actor("a"), name))).toEqual([0, 0.5]);
+  await controller.dispose();
+});
+
+test("a clip whose keys are in a file beside it plays, and one that fits no joint is named", async () => {
+  const io = new NodeIO();
+  const model = await io.read(join(ROOT, "examples/demo/project/models/mannequin.glb"));
+  const { json, resources } = await io.writeJSON(model, { basename: "moves" });
+  const strange = { ...json, nodes: json.nodes.map((node, index) => ({ ...node, name: `other${index}` })) };
+  strange.animations = json.animations.filter(({ name }) => name === "run");
+  const cast = { whole: "models/mannequin.glb#run", apart: "moves.gltf#run", unfit: "strange.gltf#run" };
+  const actors = Object.entries(cast).map(([id, idleClip]) => ({ id, vrm: "models/mannequin.glb", idleClip }));
+  await demo.store({
+    ...resources,
+    "moves.gltf": json,
+    "strange.gltf": strange,
+    "apart.json": { actors, timeline: [] },
+  });
+  const { controller, actor } = await perform(demo, "apart");
+  controller.seek(0.2);
+  const [whole, apart, unfit] = Object.keys(cast).map((id) => placeOf(actor(id).avatar.bone("leftFoot")).asArray());
+  expect(apart).toEqual(near(whole));
+  expect(unfit).not.toEqual(near(whole, 2));
+  expect(controller.notices).toEqual([
+    "The clip strange.gltf#run moves nothing of unfit's avatar models/mannequin.glb.",
+  ]);
   await controller.dispose();
 });
 
@@ -240,6 +265,9 @@ describe("the built package", () => {
     expect(Object.keys(await import(join(ROOT, "build/player/index.js")))).toEqual(
       expect.arrayContaining(["PlayController", "ServerSource", "TimelineEngine", "record"]),
     );
+    const cues = (await demo.get("plays/gate/cues")).json;
+    const { TimelineEngine } = await import(join(ROOT, "build/player/index.js"));
+    expect(new TimelineEngine(cues).shotAt(4)).toEqual((await demo.get("plays/gate/state?t=4")).json.camera);
     const file = `data:${JSON.stringify(babylonFile())}`;
     const scene = await LoadSceneAsync(file, emptyScene().getEngine(), { pluginExtension: ".babylon" });
     const script = new PlayScript(scene.getTransformNodeByName("stage"));

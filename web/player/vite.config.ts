@@ -14,8 +14,8 @@ const manifest = {
   type: "module",
   // For the tools that don't read `exports`.
   main: "./index.js",
-  types: "./types/player/index.d.ts",
-  exports: { ".": { types: "./types/player/index.d.ts", default: "./index.js" } },
+  types: "./types/web/src/player/index.d.ts",
+  exports: { ".": { types: "./types/web/src/player/index.d.ts", default: "./index.js" } },
   peerDependencies: { "@babylonjs/core": babylon, "@babylonjs/loaders": babylon },
 };
 
@@ -31,8 +31,25 @@ const extras: Plugin = {
   },
 };
 
+/**
+ * The package carries the runtime inside it, and starts it as it is imported. So a game's bundler has no file to copy and
+ * no top-level await to support, and `new TimelineEngine()` works at once.
+ */
+const inlineRuntime: Plugin = {
+  name: "inline-runtime",
+  enforce: "pre",
+  load(id) {
+    if (!id.endsWith("/web/src/runtime/runtime.ts")) return null;
+    const wasm = readFileSync(new URL("../../build/wasm/backlot.wasm", import.meta.url), "base64");
+    return `import { Runtime } from "backlot/runtime";
+      export const runtime = Runtime.createAtOnce(Uint8Array.from(atob("${wasm}"), (each) => each.charCodeAt(0)));`;
+  },
+  // Without this, Vite would inline the file a second time for the loader that the package never calls.
+  transform: (code) => (code.includes("import.meta.url") ? code.replaceAll("import.meta.url", "undefined") : null),
+};
+
 export default defineConfig({
-  plugins: [extras],
+  plugins: [inlineRuntime, extras],
   build: {
     outDir: "../../build/player",
     emptyOutDir: true,

@@ -12,6 +12,7 @@ const ROWS = [
   ["session"],
   ["project"],
   ["document"],
+  ["runtime"],
   ["graph", "grid", "scene"],
   ["player"],
   ["debugger"],
@@ -25,7 +26,7 @@ const ROWS = [
 ];
 
 /** The rows below the table of kinds are the shell. It reaches these folders only through that table. */
-const BEHIND_THE_TABLE = ["graph", "grid", "player", "debugger", "editors/*"];
+const BEHIND_THE_TABLE = ["runtime", "graph", "grid", "player", "debugger", "editors/*"];
 
 const listedName = (folder: string) => folder.replace(/^editors\/[^/]+$/, "editors/*");
 const rowOf = (folder: string) => ROWS.findIndex((row) => row.includes(listedName(folder)));

@@ -2,8 +2,8 @@
 import type { Schemas } from "../api/client";
 import type { LiveSchemas, MessageOf } from "../api/live";
 import { asList, asNumber, asObject, asText } from "../document/json";
-import { countWhile } from "../player/tracks";
 import type { Pose } from "../scene/Figure";
+import { countWhile } from "../ui/lists";
 
 export interface Active {
   path: string;

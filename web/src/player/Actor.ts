@@ -1,10 +1,11 @@
 // One performer in a scene: its place, its pose, its face and what it holds.
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode";
+import type { Poser } from "../runtime/Poser";
+import { runtime } from "../runtime/runtime";
 import { Mount } from "../scene/Mount";
+import { showPose } from "../scene/pose";
 import { Avatar } from "./Avatar";
-import type { ClipFile } from "./clip-file";
-import { expressionsOf } from "./Face";
 import type { Performer, PlayWeapon, Weights } from "./performance";
 import type { StandIn } from "./stand-ins";
 import type { ActorState } from "./TimelineEngine";
@@ -14,12 +15,13 @@ const VOWELS = ["aa", "ih", "ou", "ee", "oh"];
 /** An actor has one model for each of these that it ever holds. */
 export const propKey = (slot: string, weapon: PlayWeapon): string => `${slot} ${weapon.model ?? ""}`;
 
-/** An actor's models and clips. The asset cache owns them. */
+/** An actor's models and its poser. The asset cache owns them. */
 export interface ActorAssets {
   body: Avatar | StandIn;
   /** By propKey(). */
   props: Map<string, TransformNode>;
-  clips: ReadonlyMap<string, ClipFile>;
+  /** There is none for a stand-in. */
+  poser?: Poser;
 }
 
 export class Actor {
@@ -73,19 +75,16 @@ export class Actor {
   }
 
   /** @internal `liveFace`, of ARKit weights, takes the place of all that the play asks of the face. */
-  show(state: ActorState, liveFace?: Weights): void {
+  show(time: number, state: ActorState, liveFace?: Weights): void {
     this.state = state;
     this.place(state.position, state.heading);
-    const { body, clips, props } = this.assets;
-    const face = liveFace ? { vrm: expressionsOf(liveFace), arkit: liveFace } : state.face;
-    if (body instanceof Avatar) {
-      const morphs = body.pose(state.clips, clips);
-      if (liveFace) morphs.clear();
-      if (this.performer.face === "arkit")
-        for (const [name, weight] of Object.entries(face.arkit)) body.face.addShape(morphs, name, weight);
-      else for (const [name, weight] of Object.entries(face.vrm)) body.face.addExpression(morphs, name, weight);
-      body.face.show(morphs);
-    } else body.openMouth(VOWELS.reduce((sum, vowel) => sum + (face.vrm[vowel] ?? 0), 0));
+    const { body, poser, props } = this.assets;
+    if (!(body instanceof Avatar)) {
+      const face = liveFace
+        ? runtime.json<Weights>("bl_page_expressions_of", JSON.stringify(liveFace))
+        : state.face.vrm;
+      body.openMouth(VOWELS.reduce((sum, vowel) => sum + (face[vowel] ?? 0), 0));
+    } else if (poser) showPose(body.model, body.rig, poser.at(time, liveFace));
 
     const held = new Map([...state.weapons].map(([slot, weapon]) => [propKey(slot, weapon), weapon]));
     for (const [key, mount] of this.mounts) {

@@ -1,16 +1,19 @@
 // Loads a play's assets, and keeps them between versions of the play, so that an edit loads only what is new.
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import type { Scene } from "@babylonjs/core/scene";
-import { loadModel, type Model } from "../scene/gltf";
+import { type PageFile, PageLibrary } from "../runtime/PageLibrary";
+import { Poser } from "../runtime/Poser";
+import { buffersOf, type FileSource, loadModel, type Model, UnshownModel } from "../scene/gltf";
 import { type ActorAssets, propKey } from "./Actor";
 import { Avatar } from "./Avatar";
-import { type ClipFile, readClipFile } from "./clip-file";
 import type { Performance, Performer, PlayFile } from "./performance";
 import type { PlaySource } from "./source";
 import { createStandInWeapon, StandIn } from "./stand-ins";
+import { TimelineEngine } from "./TimelineEngine";
 import { decodeSound, hasAudio, type Sound } from "./Voices";
 
 export interface PlayAssets {
+  timeline: TimelineEngine;
   set?: TransformNode;
   actors: Map<Performer, ActorAssets>;
   sounds: Map<string, Sound>;
@@ -45,6 +48,20 @@ export class AssetCache {
   private wanted = new Set<string>();
   private notices = new Set<string>();
   private failed = new Set<string>();
+  /** The avatars and clips, for the runtime. */
+  private readonly library = new PageLibrary();
+  /** By actor, of the newest load(). */
+  private posers = new Map<string, Poser>();
+  private oldPosers: Poser[] = [];
+  /** During a load(). Babylon and the runtime both need an avatar's bytes. */
+  private readonly reads = new Map<string, Promise<Uint8Array>>();
+  private readonly files: FileSource = {
+    has: (path) => this.source.has(path),
+    read: (path) => {
+      if (!this.reads.has(path)) this.reads.set(path, this.source.read(path));
+      return this.reads.get(path) as Promise<Uint8Array>;
+    },
+  };
 
   constructor(
     private readonly scene: Scene,
@@ -64,7 +81,7 @@ export class AssetCache {
     this.wanted.add(key);
     const fail = (fault: Error): Loaded<Value> => {
       this.failed.add(key);
-      return { notes: [fault.message.includes(path) ? fault.message : `${path} can't be used. ${fault.message}`] };
+      return { notes: [fault instanceof UnshownModel ? fault.message : `${path} can't be used. ${fault.message}`] };
     };
     if (!this.entries.has(key)) this.entries.set(key, load().catch(fail));
     const { value, notes = [] } = (await this.entries.get(key)) as Loaded<Value>;
@@ -85,7 +102,7 @@ export class AssetCache {
       path &&
       (await this.acquire("avatar", path, async () => {
         const rig = await this.source.rig(path);
-        const model = await loadModel(this.scene, this.source, path);
+        const model = await loadModel(this.scene, this.files, path);
         return hidden(new Avatar(model, rig), model.root, model);
       }));
     const standIn = async (): Promise<Loaded<StandIn>> => {
@@ -103,11 +120,7 @@ export class AssetCache {
     return (path && (await this.model("prop", path))) || ((await this.acquire("rod", "", standIn)) as TransformNode);
   }
 
-  private async loadActor(
-    { cues }: Performance,
-    performer: Performer,
-    clips: ActorAssets["clips"],
-  ): Promise<ActorAssets> {
+  private async loadActor({ cues }: Performance, performer: Performer): Promise<ActorAssets> {
     const loading = new Map<string, Promise<TransformNode>>();
     for (const { actor, slot = "", weapon } of cues)
       if (weapon && actor === performer.id && !loading.has(propKey(slot, weapon)))
@@ -115,51 +128,77 @@ export class AssetCache {
     const body = await this.body(performer.avatar);
     const props = new Map<string, TransformNode>();
     for (const [key, prop] of loading) props.set(key, await prop);
-    return { body, props, clips };
+    return { body, props };
   }
 
-  private noteUnfitClips({ id, avatar, clips: spans }: Performer, { body, clips }: ActorAssets): void {
-    for (const { path, animation, clip } of spans) {
-      const file = clips.get(path ?? "");
-      const bound = file && body instanceof Avatar && body.clip(file, animation);
-      if (bound && bound.joints.length + bound.weights.length === 0)
-        this.notices.add(`The clip ${clip} moves nothing of ${id}'s avatar ${avatar}.`);
-    }
+  /** A model file and the buffers that it keeps beside it. */
+  private async readWhole(path: string): Promise<[string, PageFile][]> {
+    const paths = [path, ...buffersOf(path, await this.files.read(path)).filter(this.files.has)];
+    return Promise.all(
+      paths.map(async (each): Promise<[string, PageFile]> => {
+        const bytes = await this.files.read(each);
+        return [each, { size: bytes.length, version: bytes, bytes }];
+      }),
+    );
   }
 
-  /** One call must end before the next starts. Nothing that it loads is visible yet. */
-  async load(performance: Performance): Promise<PlayAssets> {
+  private addPosers(timeline: TimelineEngine, cast: (readonly [Performer, ActorAssets])[]): void {
+    const before = this.posers;
+    this.oldPosers.push(...before.values());
+    this.posers = new Map();
+    let last: Poser | undefined;
+    cast.forEach(([{ id }, assets], index) => {
+      if (!(assets.body instanceof Avatar)) return;
+      try {
+        last = this.library.use((library) => new Poser(timeline.handle, library, index, before.get(id) ?? last));
+        assets.poser = last;
+        this.posers.set(id, last);
+        for (const notice of last.notices) this.notices.add(notice);
+      } catch (fault) {
+        this.notices.add((fault as Error).message);
+      }
+    });
+  }
+
+  /**
+   * One call must end before the next starts. Nothing that it loads is visible yet. `performance` is `whole`, less what
+   * is not to be loaded.
+   */
+  async load(whole: Performance, performance: Performance): Promise<PlayAssets> {
     // Try failed files again, since the network may have been the cause.
     for (const key of this.failed) this.entries.delete(key);
     [this.copies, this.wanted, this.notices, this.failed] = [new Map(), new Set(), new Set(), new Set()];
-    const { scene, source } = this;
     for (const { role, name, path } of performance.files)
       if (!path) this.notices.add(`The ${MISSING[role][0]} ${name} is missing or can't be used. ${MISSING[role][1]}`);
 
-    const [clips, sounds] = [new Map<string, ClipFile>(), new Map<string, Sound>()];
+    const [models, sounds] = [new Map<string, [string, PageFile][]>(), new Map<string, Sound>()];
     const fill = <Value>(
       role: string,
       into: Map<string, Value>,
       load: (path: string) => Promise<Value>,
     ): Promise<void>[] =>
       [...new Set(performance.files.flatMap((file) => (file.role === role && file.path) || []))].map(async (path) => {
-        const value = await this.acquire(role, path, async () => ({ value: await load(path) }));
+        const value = await this.acquire(`bytes of ${role}`, path, async () => ({ value: await load(path) }));
         if (value) into.set(path, value);
       });
     const [set, cast] = await Promise.all([
       performance.set ? this.model("set", performance.set) : undefined,
-      Promise.all(
-        performance.actors.map(async (each) => [each, await this.loadActor(performance, each, clips)] as const),
-      ),
-      ...fill("clip", clips, (path) => readClipFile(scene, source, path)),
-      ...(hasAudio() ? fill("audio", sounds, async (path) => decodeSound(await source.read(path))) : []),
+      Promise.all(performance.actors.map(async (each) => [each, await this.loadActor(performance, each)] as const)),
+      ...["avatar", "clip"].flatMap((role) => fill(role, models, (path) => this.readWhole(path))),
+      ...(hasAudio() ? fill("audio", sounds, async (path) => decodeSound(await this.source.read(path))) : []),
     ]);
-    for (const [performer, actorAssets] of cast) this.noteUnfitClips(performer, actorAssets);
-    return { set, actors: new Map(cast), sounds, notices: [...this.notices] };
+    this.reads.clear();
+    this.library.change(new Map([...models.values()].flat()));
+    const loudness = Object.fromEntries([...sounds].map(([path, sound]) => [path, sound.loudness]));
+    const timeline = new TimelineEngine(whole, loudness);
+    this.addPosers(timeline, cast);
+    return { timeline, set, actors: new Map(cast), sounds, notices: [...this.notices] };
   }
 
   /** Disposes of what the newest load() doesn't use, or of everything. */
   async disposeUnused(isAll = false): Promise<void> {
+    for (const poser of [...this.oldPosers.splice(0), ...(isAll ? this.posers.values() : [])]) poser.dispose();
+    if (isAll) this.library.dispose();
     for (const [key, loading] of this.entries) {
       if (this.wanted.has(key) && !isAll) continue;
       this.entries.delete(key);

@@ -8,8 +8,7 @@ import { Actor } from "./Actor";
 import { AssetCache, type PlayAssets } from "./AssetCache";
 import type { Cue, Performance, Weights } from "./performance";
 import type { PlaySource } from "./source";
-import { type ActorState, type Shot, TimelineEngine } from "./TimelineEngine";
-import { sample } from "./tracks";
+import type { ActorState, Shot, TimelineEngine } from "./TimelineEngine";
 import { type Line, type Sound, Voices } from "./Voices";
 
 export interface PlayOptions {
@@ -132,16 +131,16 @@ export class PlayController {
       if (this.newest !== performance) return;
       const files = performance.files.filter(({ role }) => role !== "set");
       const needed = this.options.loadsSet === false ? { ...performance, set: null, files } : performance;
-      const assets = await this.cache.load(needed);
+      const assets = await this.cache.load(performance, needed);
       if (this.root.isDisposed()) return;
-      this.stage(assets, new TimelineEngine(performance));
+      this.stage(assets);
       await this.cache.disposeUnused();
     });
     this.lastLoad = loading.catch(() => undefined);
     return loading;
   }
 
-  private stage(assets: PlayAssets, timeline: TimelineEngine): void {
+  private stage(assets: PlayAssets): void {
     for (const actor of this.actors.values()) actor.dispose();
     if (assets.set) assets.set.parent = this.root;
     assets.set?.setEnabled(true);
@@ -149,7 +148,7 @@ export class PlayController {
       [...assets.actors].map(([each, actorAssets]) => [each.id, new Actor(each, actorAssets, this.root)]),
     );
     this.assets = assets;
-    this.timeline = timeline;
+    this.timeline = assets.timeline;
     this.show();
   }
 
@@ -228,12 +227,7 @@ export class PlayController {
       const state = (timeline as TimelineEngine).actorAt(id, clock);
       const line = this.lineOf(state);
       if (line) lines.push(line);
-      // The server measures only WAV, so any other audio opens the mouth here.
-      if (line && !line.cue.mouth) {
-        state.face.vrm.aa = sample(line.sound.loudness, line.time)[0] ?? 0;
-        state.face.arkit.jawOpen = state.face.vrm.aa * 0.7;
-      }
-      actor.show(state, this.liveFaces.get(id)?.weights);
+      actor.show(clock, state, this.liveFaces.get(id)?.weights);
     }
     this.voices.say(this.isPlaying ? lines : []);
     this.shot = timeline?.shotAt(clock);

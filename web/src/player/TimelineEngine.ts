@@ -1,6 +1,7 @@
 // What a compiled play has at any time. It keeps no clock, so seeking and playing can't disagree.
-import type { ClipSpan, Cue, FaceTracks, Performance, Performer, PlayWeapon, Weights } from "./performance";
-import { countWhile, groupBy, Schedule, sample } from "./tracks";
+import { createTimeline } from "../runtime/Poser";
+import { runtime } from "../runtime/runtime";
+import type { ClipSpan, Cue, Performance, PlayWeapon, Track, Weights } from "./performance";
 
 export interface ClipState {
   span: ClipSpan;
@@ -28,81 +29,52 @@ export interface Shot {
   fov: number;
 }
 
-interface Queues {
-  performer: Performer;
-  layers: Schedule<ClipSpan>[];
-  lines: Schedule<Cue>;
-  slots: Schedule<Cue>[];
-}
-
-function sumFaces(kind: keyof FaceTracks, parts: (readonly [FaceTracks, number])[]): Weights {
-  const weights = new Map<string, number>();
-  for (const [tracks, time] of parts)
-    sample(tracks[kind], time).forEach((value, index) => {
-      const name = tracks[kind].names?.[index] ?? "";
-      if (value > 0) weights.set(name, Math.min((weights.get(name) ?? 0) + value, 1));
-    });
-  return Object.fromEntries(weights);
-}
-
-function schedulesBy<Item extends Cue | ClipSpan>(items: Item[], keyOf: (item: Item) => unknown): Schedule<Item>[] {
-  return [...groupBy(items, keyOf).values()].map((group) => new Schedule(group));
+/** As the runtime gives it, with indices for spans and cues. */
+interface IndexedState extends Pick<ActorState, "position" | "heading" | "face"> {
+  clips: (Omit<ClipState, "span"> & { span: number })[];
+  line: number;
+  weapons: number[];
 }
 
 export class TimelineEngine {
-  private readonly queues = new Map<string, Queues>();
+  /** @internal */
+  readonly handle: number;
+  private readonly places: Map<string, number>;
 
-  constructor(readonly performance: Performance) {
-    const cues = groupBy(performance.cues, (cue) => cue.actor);
-    for (const performer of performance.actors) {
-      const own = groupBy(cues.get(performer.id) ?? [], (cue) => cue.action);
-      this.queues.set(performer.id, {
-        performer,
-        layers: schedulesBy(performer.clips, (span) => span.layer),
-        lines: new Schedule(own.get("speak") ?? []),
-        slots: schedulesBy(own.get("equip") ?? [], (cue) => cue.slot),
-      });
-    }
-  }
-
-  private clipAt(span: ClipSpan, time: number): ClipState {
-    const [played, length] = [time - span.start, span.to - span.from];
-    const inClip = span.from + (span.loops && length > 0 ? played % length : Math.min(played, length));
-    const motion = this.performance.motions[span.motion ?? -1];
-    return { span, time: inClip, weight: sample(span.weight, time)[0] ?? 0, motion: motion && sample(motion, inClip) };
+  /** `loudness` moves the mouth for audio, by its path, that has no lip-sync and that the server could not measure. */
+  constructor(
+    readonly performance: Performance,
+    loudness: Record<string, Track> = {},
+  ) {
+    this.handle = createTimeline(this, performance, loudness);
+    this.places = new Map(performance.actors.map(({ id }, index) => [id, index]));
   }
 
   actorAt(id: string, time: number): ActorState {
-    const queues = this.queues.get(id);
-    if (!queues) throw new Error(`The play has no actor "${id}".`);
-    const { performer, layers, lines, slots } = queues;
-    const [line] = lines.at(time);
-    const mouth = line?.mouth && this.performance.mouths[line.mouth];
-    const faces = performer.expressions.map((tracks) => [tracks, time] as const);
-    if (mouth) faces.unshift([mouth, time - line.start]);
-    const held = slots.flatMap((slot) => slot.at(time));
+    const { actors, cues } = this.performance;
+    const place = this.places.get(id) ?? -1;
+    const spans = actors[place]?.clips;
+    if (!spans) throw new Error(`The play has no actor "${id}".`);
+    const { clips, line, weapons, ...state } = runtime.json<IndexedState>("bl_page_actor_at", this.handle, place, time);
+    const spoken = cues[line];
+    const held = weapons.map((index) => cues[index] as Cue);
     return {
-      position: sample(performer.position, time),
-      heading: sample(performer.heading, time)[0] ?? 0,
-      clips: layers.flatMap((layer) => layer.at(time)).map((span) => this.clipAt(span, time)),
-      speech: line && { cue: line, time: time - line.start },
-      face: { vrm: sumFaces("vrm", faces), arkit: sumFaces("arkit", faces) },
-      weapons: new Map(held.flatMap(({ slot = "", weapon }) => (weapon ? [[slot, weapon]] : []))),
+      ...state,
+      clips: clips.map((clip) => ({ ...clip, span: spans[clip.span] as ClipSpan })),
+      speech: spoken && { cue: spoken, time: time - spoken.start },
+      weapons: new Map(held.map(({ slot = "", weapon }) => [slot, weapon as PlayWeapon])),
     };
   }
 
   /** There is none before the first camera cue. */
   shotAt(time: number): Shot | undefined {
-    const { camera } = this.performance;
-    if (!camera || time < camera.start) return undefined;
-    const [fov = 45] = sample(camera.fov, time);
-    return { position: sample(camera.position, time), target: sample(camera.target, time), fov };
+    const numbers = [...new Float64Array(runtime.bytes("bl_page_shot_at", this.handle, time).buffer)];
+    const fov = numbers[6];
+    return fov === undefined ? undefined : { position: numbers.slice(0, 3), target: numbers.slice(3, 6), fov };
   }
 
   /** The cues with `from` ≤ start < `to`. */
   cuesBetween(from: number, to: number): Cue[] {
-    const { cues } = this.performance;
-    const before = (time: number): number => countWhile(cues.length, (index) => (cues[index]?.start ?? 0) < time);
-    return cues.slice(before(from), before(to));
+    return this.performance.cues.filter(({ start }) => from <= start && start < to);
   }
 }

@@ -48,9 +48,10 @@ interface Visit {
   path: string;
   notes: Set<string>;
   gltf?: IGLTF;
-  /** Runs in place of building the file's scene. */
-  read?: (loader: GLTFLoader) => Promise<void>;
 }
+
+/** Its message names the file. */
+export class UnshownModel extends Error {}
 
 const EXTENSION = "BACKLOT_files";
 const KTX2 = "KHR_texture_basisu";
@@ -60,6 +61,21 @@ export function resolve(path: string, uri: string): string {
   const base = `project:///root/${path.split("/").map(encodeURIComponent).join("/")}`;
   const { href } = new URL(uri, base);
   return href.startsWith("project:///root/") ? decodeURIComponent(href.slice("project:///root/".length)) : "";
+}
+
+const isGlb = (bytes: Uint8Array): boolean => String.fromCharCode(...bytes.subarray(0, 4)) === "glTF";
+
+/** The paths of the buffers that the model at `path` keeps in other files. A damaged one has none. */
+export function buffersOf(path: string, bytes: Uint8Array): string[] {
+  try {
+    const chunk = isGlb(bytes) && new DataView(bytes.buffer, bytes.byteOffset).getUint32(12, true);
+    const { buffers = [] }: IGLTF = JSON.parse(
+      new TextDecoder().decode(chunk ? bytes.subarray(20, 20 + chunk) : bytes),
+    );
+    return buffers.flatMap(({ uri }) => (uri && !uri.startsWith("data:") ? resolve(path, uri) : []));
+  } catch {
+    return [];
+  }
 }
 
 /** Keeps the loader inside the project, and lets a model show without the pictures that it can't have. */
@@ -75,9 +91,7 @@ function extensionFor(loader: GLTFLoader, visit: Visit | undefined): IGLTFLoader
     onLoading() {
       visit.gltf = loader.gltf;
       loader.gltf.extensionsRequired = loader.gltf.extensionsRequired?.filter((name) => name !== KTX2);
-      if (visit.read) Object.assign(loader.gltf, { scene: 0, scenes: [{ index: 0 }] });
     },
-    loadSceneAsync: () => visit.read?.(loader) ?? null,
     _loadUriAsync(_context, _property, uri) {
       if (isMissing(uri)) throw new Error(`It needs ${uri}, which is not in the project.`);
       return uri.startsWith("data:") ? null : visit.files.read(resolve(visit.path, uri));
@@ -101,20 +115,17 @@ registerGLTFExtension(EXTENSION, false, (loader) =>
 async function load(scene: Scene, visit: Visit): Promise<AssetContainer> {
   const { files, path } = visit;
   const bytes = await files.read(path);
-  const isBinary = String.fromCharCode(...bytes.subarray(0, 4)) === "glTF";
+  const isBinary = isGlb(bytes);
   return LoadAssetContainerAsync(isBinary ? bytes : `data:${new TextDecoder().decode(bytes)}`, scene, {
     pluginExtension: isBinary ? ".glb" : ".gltf",
     pluginOptions: {
       gltf: { animationStartMode: 0, createInstances: false, extensionOptions: { [EXTENSION]: { visit } } },
     },
-  }).catch((fault: Error) => {
-    throw new Error(`${path} can't be shown. ${fault.message.replace(/^Unable to load from .*?: /s, "").slice(-300)}`);
+  }).catch((fault: Error & { innerError?: Error }) => {
+    // The outer message quotes the address, which here is the whole file.
+    const reason = (fault.innerError ?? fault).message.slice(-300);
+    throw new UnshownModel(`${path} can't be shown. ${reason}`);
   });
-}
-
-/** Lets `read` take JSON and accessors from a file. Nothing of it enters the scene. */
-export async function readGltf(scene: Scene, files: FileSource, path: string, read: Visit["read"]): Promise<void> {
-  (await load(scene, { files, path, notes: new Set(), read })).dispose();
 }
 
 export async function loadModel(scene: Scene, files: FileSource, path: string): Promise<Model> {

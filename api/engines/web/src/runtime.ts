@@ -69,12 +69,21 @@ export class Runtime {
   static async create(source?: WasmSource): Promise<Runtime> {
     const module = await (source ? compile(source) : compileOwn());
     const runtime = new Runtime();
-    const { exports } = await WebAssembly.instantiate(module, runtime.#imports(module));
-    runtime.#exports = exports as Record<string, Export>;
-    runtime.#memory = exports.memory as WebAssembly.Memory;
-    runtime.raw("_initialize");
-    runtime.#flat = runtime.raw("bl_flat_create");
-    return runtime;
+    return runtime.#start(await WebAssembly.instantiate(module, runtime.#imports(module)));
+  }
+
+  /** For code that can't wait. It holds up the thread while the module compiles. */
+  static createAtOnce(bytes: BufferSource): Runtime {
+    const [module, runtime] = [new WebAssembly.Module(bytes), new Runtime()];
+    return runtime.#start(new WebAssembly.Instance(module, runtime.#imports(module)));
+  }
+
+  #start({ exports }: WebAssembly.Instance): this {
+    this.#exports = exports as Record<string, Export>;
+    this.#memory = exports.memory as WebAssembly.Memory;
+    this.raw("_initialize");
+    this.#flat = this.raw("bl_flat_create");
+    return this;
   }
 
   #imports(module: WebAssembly.Module): WebAssembly.Imports {

@@ -12,8 +12,8 @@ import {
 } from "react";
 import { useDocumentState, worstOf } from "../../document/hooks";
 import type { Performance } from "../../player/performance";
-import { groupBy } from "../../player/tracks";
 import { Button } from "../../ui/Button";
+import { groupBy } from "../../ui/lists";
 import { type Command, Menu, RightClickMenu } from "../../ui/Menu";
 import { useZoomWheel } from "../../ui/zoom-wheel";
 import { CueBlock, ROW_HEIGHT } from "./CueBlock";

@@ -1,5 +1,5 @@
 // Where blocks go on the timeline. `scale` is pixels a second.
-import { groupBy } from "../../player/tracks";
+import { groupBy } from "../../ui/lists";
 import { type Action, type Block, CAMERA_TRACK, type CastMember, type Script, trackOf } from "./script";
 
 export const LEAST_WIDTH = 22;

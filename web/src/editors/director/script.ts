@@ -1,9 +1,9 @@
 // A play's JSON as the timeline shows it. It is read from the document, so it is there at once and in spite of errors.
 import { asList, asNumber, asObject, asText, isObject, type Json, type JsonObject } from "../../document/json";
 import type { Cue, Performance } from "../../player/performance";
-import { groupBy } from "../../player/tracks";
 import { stemOf } from "../../project/paths";
 import { round } from "../../ui/format";
+import { groupBy } from "../../ui/lists";
 
 export type Action = Cue["action"];
 export const ACTIONS: Action[] = ["animate", "move", "turn", "speak", "expression", "equip", "stop", "camera"];

@@ -1,0 +1,105 @@
+/* A library whose files stay in the page's own memory, and are downloaded only once a document needs them. */
+#include "data/library/library.h"
+#include "engines/web/editor/editor.h"
+#include "json/diagnostics.h"
+#include "json/patch.h"
+
+#include <string.h>
+
+/** Returns false when the page has yet to download the file. It then does, and changes the library again. */
+__attribute__((import_module("host"), import_name("read_page_file"))) bool
+read_page_file(const char *path, size_t offset, size_t size, void *out);
+
+/** One handle stands for each version in turn. */
+typedef struct page_library {
+    bl_library *newest;
+} page_library;
+
+static void destroy(void *object) {
+    bl_library_destroy(((page_library *)object)->newest);
+    bl_free(NULL, object);
+}
+
+static const bl_library *library_of(const void *object) {
+    return ((const page_library *)object)->newest;
+}
+
+static const bl_flat_type page_library_type = {"library", destroy, library_of};
+
+bool bl_page_read_json(bl_flat *flat, bl_json *json, const char *text) {
+    if (bl_json_read(json, text, strlen(text), BL_PAGE_LIMITS.nesting))
+        return true;
+    const bl_diagnostic *error = bl_diagnostics_first(json, BL_ERROR);
+    if (error)
+        bl_flat_fail(flat, BL_STATUS_INVALID, "%s", error->message);
+    else
+        bl_flat_lack_memory(flat);
+    return false;
+}
+
+BL_FLAT bl_handle bl_page_create_library(bl_flat *flat) {
+    page_library *made = bl_allocate(NULL, 1, sizeof *made);
+    if (made && (made->newest = bl_library_create(&(bl_library_options){BL_PAGE_LIMITS})) == NULL) {
+        destroy(made);
+        made = NULL;
+    }
+    return bl_flat_add(flat, &page_library_type, made);
+}
+
+static bool fetch(void *context, const char *path, size_t offset, size_t size, void *out) {
+    (void)context;
+    return read_page_file(path, offset, size, out);
+}
+
+static bl_library *change(const bl_library *old, const bl_json_value *list, bl_arena *arena) {
+    bl_file *inside = bl_arena_take(arena, (size_t)bl_json_count(list), sizeof *inside);
+    bl_outside_file *outside = bl_arena_take(arena, (size_t)bl_json_count(list), sizeof *outside);
+    int inside_count = 0, outside_count = 0;
+    BL_JSON_EACH (item, inside && outside ? list : NULL) {
+        const char *path = bl_json_text(item, "path"), *kind = bl_json_text(item, "kind");
+        double given = bl_json_number(item, "size", -1);
+        size_t size = given > 0 ? (size_t)given : 0;
+        char *bytes = kind ? bl_arena_take(arena, size + 1, 1) : NULL;
+        if (bytes && read_page_file(path, 0, size, bytes))
+            inside[inside_count++] = (bl_file){path, bytes, size, bl_kind_named(kind)};
+        else if (given < 0)
+            inside[inside_count++] = (bl_file){path};
+        else
+            outside[outside_count++] = (bl_outside_file){path, size, path, fetch};
+    }
+    return arena->failed ? NULL : bl_library_change_outside(old, inside, inside_count, outside, outside_count);
+}
+
+/**
+ * `changes` is a list of `{path, size, kind}`. A file with no size is removed, and one with a kind is read as a
+ * document now. Documents that lacked a file's bytes are read again.
+ */
+BL_FLAT int bl_page_change_library(bl_flat *flat, bl_handle handle, const char *changes) {
+    page_library *library = bl_flat_get(flat, &page_library_type, handle);
+    bl_arena arena = {0};
+    bl_json json = {.arena = &arena};
+    bool is_read = library && bl_page_read_json(flat, &json, changes);
+    bl_library *changed = is_read ? change(library->newest, json.root, &arena) : NULL;
+    bl_arena_free(&arena);
+    if (!changed)
+        return is_read ? bl_flat_lack_memory(flat) : bl_flat_failure(flat);
+    bl_library_destroy(library->newest);
+    library->newest = changed;
+    return 0;
+}
+
+/** Replies with `text` after a JSON Patch, as the server would save it. */
+BL_FLAT int bl_page_patch(bl_flat *flat, const char *text, const char *operations) {
+    bl_arena arena = {0};
+    bl_json document = {.arena = &arena}, patch = {.arena = &arena};
+    int result;
+    if (!bl_page_read_json(flat, &document, text) || !bl_page_read_json(flat, &patch, operations))
+        result = bl_flat_failure(flat);
+    else if (bl_patch_apply(&document, &patch, BL_JSON_PATCH, &BL_PAGE_LIMITS, bl_flat_start_reply(flat)) !=
+             BL_PATCH_APPLIED)
+        result = bl_flat_fail(flat, BL_STATUS_INVALID, "The edits don't fit the document's text.");
+    else
+        result = bl_flat_end_reply(flat);
+    bl_arena_free(&arena);
+    return result;
+}
