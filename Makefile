@@ -98,7 +98,7 @@ windows:
 # The runtime in other engines and on other systems, against the native one. ONLY=word picks files.
 test-engines: sanitized windows
 	@deploy/install-dependencies engines
-	@$(SANITIZED) build/sanitized/engines/replay
+	@$(SANITIZED) build/sanitized/engines/replay build/sanitized/engines/story
 	npx vitest run --config tests/engines/vitest.config.ts $(ONLY)
 
 # Slow, and needs large packages, so `make test` leaves it out. ONLY=word picks files.
@@ -215,6 +215,10 @@ $(BUILD)/lib/libbacklot.a $(BUILD)/lib/libbacklot-runtime.a: $(BUILD)/settings/m
 $(BUILD)/engines/replay $(BUILD)/engines/replay.exe: $(BUILD)/objects/tests/engines/replay.o $(BUILD)/lib/libbacklot-runtime.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+
+$(BUILD)/engines/story: $(BUILD)/objects/tests/engines/story.o $(BUILD)/lib/libbacklot.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_NEEDS) -o $@
 
 $(BUILD)/lib/libbacklot.so: $(LIBRARY) $(BUILD)/settings/members
 	@mkdir -p $(@D)
