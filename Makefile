@@ -5,6 +5,7 @@
 # make cli     build/cli/backlot, the command line with no server in it; it needs no Node.js
 # make install into PREFIX, under DESTDIR; `make deb` makes a Debian package
 # make bench   measures speed against peers and baselines
+# make sdk     build/sdk/web, the npm package for web games
 # make player  build/player, the package that performs plays in any Babylon.js scene
 # make fuzz    runs libFuzzer on each parser
 # make lint    clang-format, clang-tidy, Biome and tsc; `make format` mends the layout
@@ -308,9 +309,20 @@ WASM := build/wasm/backlot.wasm
 WASM_CC ?= clang --target=wasm32-wasi
 WASM_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(call sources,$(RUNTIME_FOLDERS) api/engines/web))
 # What runs each frame is compiled for speed, and the rest for size.
-wasm_level = $(if $(filter core/animation/pose/% core/animation/animator/%,$(1)),-O2,-Os)
+wasm_level = $(if $(filter core/animation/pose/% core/animation/animator/% %/skin.c,$(1)),-O2,-Os)
 
-.PHONY: wasm
+.PHONY: wasm sdk
+sdk:
+	@deploy/install-dependencies wasm
+	@$(AGAIN) build/sdk/web/package.json
+
+build/sdk/web/package.json: $(WASM) node_modules/.package-lock.json docs/web-games.md $(wildcard api/*.yaml api/schemas/* \
+		api/engines/web/*.* api/engines/web/src/*)
+	@rm -rf $(@D)
+	node web/generate-types.mjs
+	npx tsc -p api/engines/web/tsconfig.build.json
+	node api/engines/web/pack.mjs
+
 wasm:
 	@deploy/install-dependencies wasm
 	@$(AGAIN) $(WASM)

@@ -47,6 +47,9 @@ typedef struct bl_skin {
     int joint_count;
 } bl_skin;
 
+/** Writes each joint's matrix in `pose` times its inverse bind matrix, which the skin must have. */
+void bl_skin_matrices(const bl_skin *skin, const bl_matrix *pose, bl_matrix *out);
+
 typedef struct bl_rig {
     const char *path; /**< Of the file that it came from. */
     bl_joint *joints;

@@ -39,10 +39,10 @@ static void write_pose(void *object, int part, float scale, bl_buffer *out) {
     bl_character *character = ((flat_character *)object)->character;
     bl_animator *animator = character->animator;
     const bl_graph *graph = animator->graph;
-    size_t joints = (size_t)bl_graph_joint_count(graph), start = out->size;
+    size_t joints = (size_t)bl_graph_joint_count(graph);
     if (part == BL_POSE_WEAPONS) {
         write_weapon_matrices(&character->equipment, scale, out);
-    } else if (!animator->pose || part < 0) {
+    } else if (!animator->pose) {
         return;
     } else if (part == BL_POSE_JOINTS) {
         bl_buffer_append(out, bl_animator_model_pose(animator), joints * sizeof(bl_matrix));
@@ -51,10 +51,7 @@ static void write_pose(void *object, int part, float scale, bl_buffer *out) {
     } else if (part == BL_POSE_MORPHS) {
         bl_buffer_append(out, bl_animator_morph_weights(animator), (size_t)bl_graph_morph_count(graph) * sizeof(float));
     } else {
-        int count = bl_graph_skin_joint_count(graph, part - BL_POSE_SKINS);
-        void *room = bl_buffer_extend(out, (size_t)count * sizeof(bl_matrix));
-        if (room && !bl_animator_skinning_matrices(animator, part - BL_POSE_SKINS, room, count))
-            bl_buffer_cut(out, start);
+        bl_flat_write_skin(out, graph->skeleton->rig, part - BL_POSE_SKINS, bl_animator_model_pose(animator));
     }
 }
 

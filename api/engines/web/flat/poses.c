@@ -48,6 +48,14 @@ void bl_flat_write_rig(bl_buffer *out, const char *key, const bl_rig *rig) {
     bl_write_object_end(out);
 }
 
+void bl_flat_write_skin(bl_buffer *out, const bl_rig *rig, int skin, const bl_matrix *pose) {
+    const bl_skin *found = skin >= 0 && skin < rig->skin_count ? &rig->skins[skin] : NULL;
+    void *room =
+        found && found->inverse_binds ? bl_buffer_extend(out, (size_t)found->joint_count * sizeof *pose) : NULL;
+    if (room)
+        bl_skin_matrices(found, pose, room);
+}
+
 void bl_flat_write_weapon(bl_buffer *out, bl_weapon_slot slot, const bl_weapon *weapon, const bl_posture *posture) {
     bl_write_object(out, NULL);
     bl_write_text(out, "slot", bl_weapon_slot_name(slot));

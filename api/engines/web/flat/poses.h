@@ -20,6 +20,9 @@ enum {
 /** Writes `path`, `joints`, `morphs` and `skins` as an object, or null for NULL. */
 void bl_flat_write_rig(bl_buffer *out, const char *key, const bl_rig *rig);
 
+/** Appends the skinning matrices of a pose in model space, if the rig has that skin and its inverse bind matrices. */
+void bl_flat_write_skin(bl_buffer *out, const bl_rig *rig, int skin, const bl_matrix *pose);
+
 /** Writes an item: `slot`, `weapon`, `posture`, `attachmentPoint` and `model`. */
 void bl_flat_write_weapon(bl_buffer *out, bl_weapon_slot slot, const bl_weapon *weapon, const bl_posture *posture);
 

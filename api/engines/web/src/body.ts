@@ -134,6 +134,8 @@ export interface Motion {
 }
 
 export abstract class Body<Events = unknown> extends Handled<Events & { move: Motion }> {
+  abstract readonly id: string;
+
   /** Null when there is none. It is the same object until an edit changes it. */
   abstract get rig(): Rig | null;
 

@@ -1,12 +1,7 @@
 // The hooks of `bl_host`, on WebSocket, fetch and a cache. None of them runs the game's own code.
 import type { Cache } from "./cache.js";
 import { type Argument, importInNode, type Runtime } from "./runtime.js";
-
-export interface Server {
-  url: string;
-  /** Without one, the browser's session cookie is sent. */
-  token?: string;
-}
+import type { Server } from "./server.js";
 
 /** Milliseconds that the server may say nothing while a socket opens or a reply comes. */
 const PATIENCE = 30_000;

@@ -7,6 +7,7 @@ import { Host } from "./host.js";
 import { Play } from "./play.js";
 import { type Files, Project, withFiles } from "./project.js";
 import { BacklotError, download, Runtime, type WasmSource } from "./runtime.js";
+import { addressOf, tokenOf } from "./server.js";
 
 export interface LinkOptions {
   /** Leave it out for a game with no server. */
@@ -57,14 +58,6 @@ interface Owned {
 
 /** Milliseconds between the polls that keep the link's time while nothing else happens. */
 const HEARTBEAT = 50;
-
-const environment = (name: string) => globalThis.process?.env?.[name] || undefined;
-
-function addressOf(url = environment("BACKLOT_URL") ?? globalThis.location?.origin ?? "http://127.0.0.1:7480"): string {
-  const address = new URL(url, globalThis.location?.href);
-  if (!/^https?:$/.test(address.protocol)) throw new BacklotError("invalid", `${url} is no HTTP or HTTPS address.`);
-  return address.origin + address.pathname.replace(/\/+$/, "");
-}
 
 async function openCache({ cache, project }: LinkOptions, url: string, log: (message: string) => void) {
   if (cache === false || !(cache || project)) return undefined;
@@ -127,7 +120,7 @@ export class Link extends Emitter<LinkEvents> {
     ]);
     const link = new Link(runtime, await openCache(options, url, log), log);
     try {
-      const token = options.token || environment("BACKLOT_TOKEN");
+      const token = options.token || tokenOf();
       const settings = JSON.stringify({ project, name, channel, history, refusesControl });
       link.#host = new Host(runtime, { url, token }, link.cache, () => link.wake());
       link.handle = withFiles(runtime, files ?? {}, (list) => {
@@ -214,9 +207,9 @@ export class Link extends Emitter<LinkEvents> {
   }
 
   /** The object that already stands for an equal rig, so that a drawer sees at a glance that it is the same. @internal */
-  share(rig: Rig): Rig {
+  share(rig: Rig, old?: Rig | null): Rig {
     const key = JSON.stringify(rig);
-    const shared = this.#rigs.get(key) ?? this.#oldRigs.get(key) ?? rig;
+    const shared = JSON.stringify(old) === key ? (old as Rig) : (this.#rigs.get(key) ?? this.#oldRigs.get(key) ?? rig);
     this.#rigs.set(key, shared);
     return shared;
   }

@@ -1,4 +1,6 @@
 // The project's models, as an engine's loader takes them, and shared between all who show one.
+import type { HeldWeapon } from "./body.js";
+import { guard } from "./emitter.js";
 import type { Link } from "./link.js";
 
 interface Gltf {
@@ -12,7 +14,7 @@ export interface Asset<Copy> {
   dispose(): void;
 }
 
-export type Loader<Copy> = (bytes: Uint8Array<ArrayBuffer>, path: string) => Promise<Asset<Copy>>;
+type Loader<Copy> = (bytes: Uint8Array<ArrayBuffer>, path: string) => Promise<Asset<Copy>>;
 
 const WHITE_PIXEL =
   "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGP4DwQACfsD/fteaysAAAAASUVORK5CYII=";
@@ -73,7 +75,7 @@ async function readWhole(link: Link, path: string, versions: Map<string, string 
 }
 
 /** One version of a model. It is loaded once, and disposed of when the last who took it lets go. */
-export class SharedModel<Copy> {
+class SharedModel<Copy> {
   static readonly #shelves = new WeakMap<Link, WeakMap<object, Map<string, SharedModel<unknown>>>>();
   readonly asset: Promise<Asset<Copy>>;
   readonly #versions = new Map<string, string | undefined>();
@@ -98,8 +100,12 @@ export class SharedModel<Copy> {
     const old = shelf.get(path);
     const model = old?.isCurrent ? old : new SharedModel(link, path, shelf, load);
     shelf.set(path, model);
-    model.#users++;
-    return model;
+    return model.hold();
+  }
+
+  hold(): this {
+    this.#users++;
+    return this;
   }
 
   /** False once an edit has changed any of its files. */
@@ -118,5 +124,68 @@ export class SharedModel<Copy> {
       (asset) => asset.dispose(),
       () => undefined,
     );
+  }
+}
+
+/** How an engine loads and shows models. */
+export interface Source<Copy> {
+  /** Those with the same owner share what they load. */
+  owner: object;
+  load: Loader<Copy>;
+  show(model: Copy, weapon?: HeldWeapon): void;
+}
+
+/** Keeps one copy of a model up to date. The old one shows until the new one is in. */
+export class Holder<Copy extends { dispose(): void }> {
+  model?: Copy;
+  #ready: Promise<void> = Promise.resolve();
+  #shown?: SharedModel<Copy>;
+  #wanted?: SharedModel<Copy>;
+  #stop?: () => void;
+
+  constructor(
+    private readonly link: Link,
+    private readonly source: Source<Copy>,
+  ) {}
+
+  /** With `again`, it makes a new copy even of the same file. Null lets go of everything. */
+  follow(path: string | null | undefined, again = false): void {
+    const { link, source } = this;
+    const old = this.#wanted;
+    if (!again && old && old.path === path && old.isCurrent) return;
+    const wanted = path ? SharedModel.take(link, path, source.owner, source.load) : undefined;
+    this.#wanted = wanted;
+    old?.release();
+    this.#stop?.();
+    this.#stop = wanted && link.on("edit", () => this.follow(path));
+    const ready: Promise<void> = Promise.resolve(wanted?.asset).then((asset) => {
+      if (!asset || this.#ready !== ready) return;
+      const model = asset.copy();
+      this.#replace(wanted?.hold(), model);
+      guard(() => source.show(model));
+    });
+    this.#ready = ready;
+    if (!wanted) this.#replace();
+    ready.catch((fault) => this.#ready === ready && link.log(`${path} can't be shown. ${fault?.message ?? fault}`));
+  }
+
+  #replace(shared?: SharedModel<Copy>, model?: Copy): void {
+    this.model?.dispose();
+    this.#shown?.release();
+    [this.#shown, this.model] = [shared, model];
+  }
+
+  /** Resolves once what is wanted by then is shown, and rejects when that can't be. */
+  async ready(): Promise<void> {
+    for (let waited: unknown; waited !== this.#ready; ) {
+      waited = this.#ready;
+      await Promise.allSettled([waited]);
+    }
+    return this.#ready;
+  }
+
+  async show(path: string | null): Promise<void> {
+    this.follow(path);
+    return this.ready();
   }
 }

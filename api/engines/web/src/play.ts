@@ -1,5 +1,7 @@
+import { Actor } from "./actor.js";
 import { Handled } from "./body.js";
 import type { Link } from "./link.js";
+import { BacklotError } from "./runtime.js";
 import type { Schemas } from "./types.js";
 
 export type PlayStatus = "stopped" | "playing" | "paused" | "finished";
@@ -13,6 +15,7 @@ export interface PlayEvents {
 /** A play with a clock, which `link.update()` moves on. It follows edits. Its coordinates are left-handed, with Y up. */
 export class Play extends Handled<PlayEvents> {
   #clock: { time: number; status: PlayStatus } = { time: 0, status: "stopped" };
+  readonly #actors = new Map<string, Actor>();
   #performance?: Schemas["Performance"];
   #state?: Schemas["PlayState"];
 
@@ -29,6 +32,21 @@ export class Play extends Handled<PlayEvents> {
     if (!this.link.runtime.call("bl_flat_play_follow", this.handle, this.link.handle, `${this.name}`)) return;
     this.#performance = undefined;
     this.#control("update");
+    for (const actor of this.#actors.values()) actor.reload();
+  }
+
+  /** One of the cast, to draw, once its avatar and clips are in. An edit that removes it disposes of it. */
+  async actor(id: string): Promise<Actor> {
+    if (!this.performance.actors.some((each) => each.id === id))
+      throw new BacklotError("not-found", `The play has no actor "${id}".`);
+    let actor = this.#actors.get(id);
+    if (!actor) {
+      actor = new Actor(this, id);
+      actor.on("dispose", () => this.#actors.delete(id));
+      this.#actors.set(id, actor);
+    }
+    await actor.loading;
+    return actor;
   }
 
   /** Its cues, actors and files. It is the same object until an edit changes it. */

@@ -1,8 +1,8 @@
 // What every engine does to show a body: keeps its model and its weapons' loaded, and asks for the pose that they need.
 import { type Body, type Drawer, type Feed, fill, type HeldWeapon, type Motion, Part, type Rig } from "./body.js";
-import { type Loader, SharedModel } from "./model-files.js";
+import { Holder, type Source } from "./model-files.js";
 
-export interface FigureOptions {
+export interface PoseOptions {
   /** False leaves root motion to the game, which hears of it in the character's "move" event. */
   followsRootMotion?: boolean;
   /**
@@ -27,14 +27,9 @@ export interface Binding {
 }
 
 /** The engine's side of a figure. */
-export interface View<M extends Model> {
-  /** Those with the same owner share what they load. */
-  owner: object;
-  load: Loader<M>;
+export interface View<M extends Model> extends Source<M> {
   /** A model to drive in place of the rig's own file. */
   model?: M;
-  /** `weapon` is undefined for the body. */
-  show(model: M, weapon?: HeldWeapon): void;
   move(motion: Motion): void;
   isVisible(): boolean;
   scale(): number;
@@ -49,6 +44,7 @@ export class Pose {
   /** Counts the poses that it has had. */
   serial = 0;
   #jointsSerial = -1;
+  #readSerial = -1;
 
   constructor(
     readonly body: Body,
@@ -63,6 +59,11 @@ export class Pose {
     return { body: this.body, part, target };
   }
 
+  /** The joints were looked at in the last pose, so they will most likely be in the next. */
+  get wantsJoints(): boolean {
+    return this.#readSerial === this.serial;
+  }
+
   advance(fed: readonly Feed[]): void {
     this.serial++;
     if (fed.includes(this.joints)) this.#jointsSerial = this.serial;
@@ -72,53 +73,12 @@ export class Pose {
     const { body } = this;
     if (this.#jointsSerial !== this.serial && !body.isDisposed && body.rig === this.rig)
       fill(body.link.runtime, [this.joints]);
-    this.#jointsSerial = this.serial;
+    this.#jointsSerial = this.#readSerial = this.serial;
     return this.joints.target;
   }
 }
 
-/** Keeps one copy of a model up to date. The old one shows until the new one is in. */
-class Holder<M extends Model> {
-  model?: M;
-  ready: Promise<void> = Promise.resolve();
-  #shown?: SharedModel<M>;
-  #wanted?: SharedModel<M>;
-
-  constructor(
-    private readonly body: Body,
-    private readonly view: View<M>,
-    private readonly show: (model: M) => void,
-  ) {}
-
-  /** With `again`, it makes a new copy even of the same file. */
-  follow(path: string | null | undefined, again = false): void {
-    const old = this.#wanted;
-    if (!again && old && old.path === path && old.isCurrent) return;
-    const { link } = this.body;
-    const wanted = path ? SharedModel.take(link, path, this.view.owner, this.view.load) : undefined;
-    this.#wanted = wanted;
-    if (old !== this.#shown) old?.release();
-    if (!wanted || wanted === this.#shown) this.#replace();
-    if (!wanted) return;
-    const ready = wanted.asset.then((asset) => {
-      if (this.ready !== ready || this.#wanted !== wanted) return;
-      const model = asset.copy();
-      this.#replace(wanted, model);
-      this.show(model);
-    });
-    this.ready = ready;
-    ready.catch((fault) => this.#wanted === wanted && link.log(`${path} can't be shown. ${fault?.message ?? fault}`));
-  }
-
-  #replace(shared?: SharedModel<M>, model?: M): void {
-    this.model?.dispose();
-    this.#shown?.release();
-    [this.#shown, this.model] = [shared, model];
-  }
-}
-
 export class Puppet<M extends Model> implements Drawer {
-  followsRootMotion: boolean;
   readonly #main: Holder<M>;
   readonly #hands = new Map<string, Holder<M>>();
   readonly #placing: Feed;
@@ -126,20 +86,18 @@ export class Puppet<M extends Model> implements Drawer {
   #bound?: { pose: Pose; binding: Binding };
   #rig?: Rig | null;
   #weapons: readonly HeldWeapon[] = [];
-  #edits = -1;
   #fed: readonly Feed[] = [];
 
   constructor(
     readonly body: Body,
     private readonly view: View<M>,
-    private readonly options: FigureOptions,
+    private readonly options: PoseOptions,
   ) {
-    this.followsRootMotion = options.followsRootMotion ?? true;
-    this.#main = new Holder(body, view, (model) => this.#show(model));
+    this.#main = new Holder(body.link, { ...view, show: (model) => this.#show(model) });
     this.#placing = { body, part: Part.weapons, target: new Float32Array() };
     this.#stops = [
       body.link.addDrawer(this),
-      body.on("move", (motion) => this.followsRootMotion && view.move(motion)),
+      body.on("move", (motion) => options.followsRootMotion !== false && view.move(motion)),
       body.on("dispose", () => view.dispose()),
     ];
   }
@@ -148,8 +106,9 @@ export class Puppet<M extends Model> implements Drawer {
     return this.view.model ?? this.#main.model;
   }
 
-  get rig(): Rig | undefined {
-    return this.#bound?.pose.rig;
+  /** The index in the model's file of the joint with this name, or -1. */
+  nodeOf(joint: string): number {
+    return this.#bound?.pose.rig.joints.find(({ name }) => name === joint)?.node ?? -1;
   }
 
   weapon(slot: string): M | undefined {
@@ -160,12 +119,8 @@ export class Puppet<M extends Model> implements Drawer {
   async ready(): Promise<void> {
     try {
       this.#follow();
-      let waited: Promise<void> | undefined;
-      while (waited !== this.#main.ready) {
-        waited = this.#main.ready;
-        await waited;
-      }
-      await Promise.allSettled([...this.#hands.values()].map(({ ready }) => ready));
+      await this.#main.ready();
+      await Promise.allSettled([...this.#hands.values()].map((hand) => hand.ready()));
     } catch (error) {
       if (!this.model) this.view.dispose();
       throw error;
@@ -189,14 +144,15 @@ export class Puppet<M extends Model> implements Drawer {
 
   #follow(): void {
     const { rig, weapons, link } = this.body;
-    if (link.edits === this.#edits && rig === this.#rig && weapons === this.#weapons) return;
+    if (rig === this.#rig && weapons === this.#weapons) return;
     const isNewRig = rig !== this.#rig;
-    [this.#edits, this.#rig, this.#weapons] = [link.edits, rig, weapons];
+    [this.#rig, this.#weapons] = [rig, weapons];
     if (this.#placing.target.length !== 16 * weapons.length)
       this.#placing.target = new Float32Array(16 * weapons.length);
     for (const [slot, hand] of this.#hands) if (!weapons.some((held) => held.slot === slot)) hand.follow(null);
     for (const { slot, model } of weapons) {
-      const hand = this.#hands.get(slot) ?? new Holder(this.body, this.view, (copy) => this.#showWeapon(slot, copy));
+      const hand =
+        this.#hands.get(slot) ?? new Holder(link, { ...this.view, show: (copy) => this.#showWeapon(slot, copy) });
       this.#hands.set(slot, hand);
       hand.follow(model);
     }
@@ -212,7 +168,9 @@ export class Puppet<M extends Model> implements Drawer {
 
   #gather(): readonly Feed[] {
     const bound = this.#bound;
-    const own = bound && this.model && bound.pose.rig === this.body.rig ? bound.binding.feeds() : [];
+    const fits = bound && this.model && bound.pose.rig === this.body.rig;
+    let own = fits ? bound.binding.feeds() : [];
+    if (fits && bound.pose.wantsJoints) own = [bound.pose.joints, ...own];
     this.#fed = own;
     if (this.#weapons.length === 0 || this.#weapons !== this.body.weapons) return own;
     this.#placing.scale = this.view.scale() || 1;

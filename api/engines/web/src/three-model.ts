@@ -87,14 +87,13 @@ export class ThreeModel implements Model {
       };
       return { skeleton, feed: pose.feed(Part.skins + skin, new Float32Array()) };
     });
-    const carried = followPose(pose, joints, root);
-    const alone = [...skins.map(({ feed }) => feed), ...others];
-    const carrying = [pose.joints, ...alone];
+    followPose(pose, joints, root);
+    const feeds = [...skins.map(({ feed }) => feed), ...others];
     return {
       feeds() {
         // The renderer replaces the array when it makes the texture.
         for (const { skeleton, feed } of skins) feed.target = skeleton.boneMatrices as Float32Array;
-        return carried.length > 0 ? carrying : alone;
+        return feeds;
       },
       draw() {},
     };
@@ -139,11 +138,8 @@ function drawInModelSpace(mesh: SkinnedMesh, root: Object3D): void {
     toWorld(index, target).applyMatrix4(scratch.copy(root.matrixWorld).invert())) as typeof toWorld;
 }
 
-/**
- * Takes the joints out of the engine's work on each frame. A joint's `matrixWorld` is worked out when it is read.
- * Returns a list, which stays up to date, of what hangs on them.
- */
-function followPose(pose: Pose, joints: (Object3D | undefined)[], root: Object3D): Object3D[] {
+/** Takes the joints out of the engine's work on each frame. A joint's `matrixWorld` is worked out when it is read. */
+function followPose(pose: Pose, joints: (Object3D | undefined)[], root: Object3D): void {
   const posed = new Set(joints.filter((joint) => joint && !isSkinned(joint)) as Object3D[]);
   const carried: Object3D[] = [];
   const survey = () => {
@@ -170,5 +166,4 @@ function followPose(pose: Pose, joints: (Object3D | undefined)[], root: Object3D
     for (const child of carried) child.updateMatrixWorld(true);
   };
   survey();
-  return carried;
 }
