@@ -130,7 +130,7 @@ BL_FLAT int bl_flat_actor_weapons(bl_flat *flat, bl_handle handle) {
     for (bl_weapon_slot slot = 0; slot < BL_SLOT_COUNT; slot++) {
         const bl_play_weapon *held = weapon_in(&state, slot);
         if (held)
-            bl_flat_write_weapon(out, slot, held->weapon, held->posture);
+            bl_flat_write_weapon(out, slot, held->weapon, held->posture, held->model);
     }
     bl_write_array_end(out);
     return bl_flat_end_reply(flat);

@@ -293,7 +293,7 @@ BL_FLAT int bl_flat_character_weapons(bl_flat *flat, bl_handle handle) {
     bl_write_array(out, NULL);
     for (bl_weapon_slot slot = 0; slot < BL_SLOT_COUNT; slot++)
         if (held[slot].weapon)
-            bl_flat_write_weapon(out, slot, held[slot].weapon, held[slot].posture);
+            bl_flat_write_weapon(out, slot, held[slot].weapon, held[slot].posture, held[slot].weapon->model_path);
     bl_write_array_end(out);
     return bl_flat_end_reply(flat);
 }

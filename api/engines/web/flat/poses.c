@@ -56,13 +56,14 @@ void bl_flat_write_skin(bl_buffer *out, const bl_rig *rig, int skin, const bl_ma
         bl_skin_matrices(found, pose, room);
 }
 
-void bl_flat_write_weapon(bl_buffer *out, bl_weapon_slot slot, const bl_weapon *weapon, const bl_posture *posture) {
+void bl_flat_write_weapon(bl_buffer *out, bl_weapon_slot slot, const bl_weapon *weapon, const bl_posture *posture,
+                          const char *model) {
     bl_write_object(out, NULL);
     bl_write_text(out, "slot", bl_weapon_slot_name(slot));
     bl_write_text(out, "weapon", weapon->id);
     bl_write_text(out, "posture", posture->id);
     bl_write_text(out, "attachmentPoint", posture->attachment_point);
-    bl_write_text(out, "model", weapon->model_path);
+    bl_write_text(out, "model", model);
     bl_write_object_end(out);
 }
 

@@ -24,7 +24,8 @@ void bl_flat_write_rig(bl_buffer *out, const char *key, const bl_rig *rig);
 void bl_flat_write_skin(bl_buffer *out, const bl_rig *rig, int skin, const bl_matrix *pose);
 
 /** Writes an item: `slot`, `weapon`, `posture`, `attachmentPoint` and `model`. */
-void bl_flat_write_weapon(bl_buffer *out, bl_weapon_slot slot, const bl_weapon *weapon, const bl_posture *posture);
+void bl_flat_write_weapon(bl_buffer *out, bl_weapon_slot slot, const bl_weapon *weapon, const bl_posture *posture,
+                          const char *model);
 
 static inline bl_matrix bl_flat_scaling(float scale) {
     return (bl_matrix){{[0] = scale, [5] = scale, [10] = scale, [15] = 1}};
