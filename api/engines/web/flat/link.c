@@ -1,5 +1,6 @@
 #include "engines/web/flat/link.h"
 
+#include "base/quickhull.h"
 #include "engines/web/flat/project.h"
 #include "link/link.h"
 #include "json/writer.h"
@@ -44,7 +45,7 @@ static void hear_log(void *link, const char *message) {
 
 static bl_library *read_bundle(bl_flat_link *own, const void *bundle, size_t size) {
     bl_error error = {BL_STATUS_NO_MEMORY, "There is not enough memory for the bundle."};
-    bl_library_options options = {.hull_volume = bl_flat_hull_volume, .error = &error};
+    bl_library_options options = {.hull_volume = bl_quickhull_volume, .error = &error};
     own->bundle = bl_reallocate(NULL, NULL, size + 1);
     bl_library *library =
         own->bundle ? bl_library_read_bundle(memcpy(own->bundle, bundle, size), size, &options, NULL) : NULL;
@@ -64,7 +65,7 @@ static bool start_link(bl_flat_link *own, const bl_host *host, const char *setti
                                .on_edit = hear_edit,
                                .on_log = hear_log,
                                .context = own,
-                               .hull_volume = bl_flat_hull_volume,
+                               .hull_volume = bl_quickhull_volume,
                                .history = bl_json_number(json.root, "history", 0),
                                .refuses_control = bl_json_is(bl_json_member(json.root, "refusesControl"), BL_JSON_TRUE),
                                .library = library,

@@ -1,6 +1,7 @@
 #include "engines/web/flat/project.h"
 
 #include "base/limits.h"
+#include "base/quickhull.h"
 #include "data/documents/document.h"
 #include "data/library/library.h"
 #include "json/diagnostics.h"
@@ -47,7 +48,7 @@ bl_library *bl_flat_change_library(bl_flat *flat, const bl_library *old, bl_hand
     const file_list *list = bl_flat_get(flat, &files_type, files);
     if (!list)
         return NULL;
-    bl_library *empty = old ? NULL : bl_library_create(&(bl_library_options){.hull_volume = bl_flat_hull_volume});
+    bl_library *empty = old ? NULL : bl_library_create(&(bl_library_options){.hull_volume = bl_quickhull_volume});
     bl_library *library = old || empty ? bl_library_change(old ? old : empty, list->files, list->count) : NULL;
     bl_library_destroy(empty);
     if (!library)

@@ -4,9 +4,6 @@
 
 #include "engines/web/flat/flat.h"
 
-/** The volume of a convex hull, as a bl_hull_measure that needs no other library. */
-double bl_flat_hull_volume(const double *points, size_t count);
-
 /** `old`, which may be NULL, with the files of bl_flat_files_create(). NULL, with the failure set, when it can't. */
 bl_library *bl_flat_change_library(bl_flat *flat, const bl_library *old, bl_handle files);
 

@@ -2,7 +2,9 @@
  * The volume of a convex hull, by quickhull, for builds that can't have qhull. The points are first put on a grid of a
  * million steps along each axis, where every test of a side is exact in 64 bits, so that rounding can't tear the hull.
  */
-#include "engines/web/flat/project.h"
+#include "base/quickhull.h"
+
+#include "base/memory.h"
 
 #include <limits.h>
 #include <math.h>
@@ -151,7 +153,7 @@ static bool start_solid(hull *h, int count) {
     return false;
 }
 
-double bl_flat_hull_volume(const double *points, size_t count) {
+double bl_quickhull_volume(const double *points, size_t count) {
     hull h = {0};
     h.points = count <= INT_MAX / 8 ? bl_arena_take(&h.arena, count, sizeof *h.points) : NULL;
     double cell = h.points ? put_on_grid(&h, points, count) : 0, sum = 0;
