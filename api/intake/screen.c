@@ -88,7 +88,8 @@ size_t bl_screen_doubts(bl_screen *screen, const char *path) {
 }
 
 void bl_screen_note_uses(bl_screen *screen, const bl_source *source, const char *path, const bl_limits *limits) {
-    if (!bl_path_is_examined(path))
+    /* A recording may be large, and refers only to a graph. */
+    if (!bl_path_is_examined(path) || bl_path_may_be_document(path) != bl_path_is_for_games(path))
         return;
     bl_examined file = bl_examine(source, &(bl_document_options){path, .limits = *limits});
     screen->used.arena = screen->arena;

@@ -198,6 +198,9 @@ static bool check_change(attempt *a, bl_db *db, bl_change *change) {
     if (!change->after.kind)
         bl_change_check_content(a->committer->projects, &a->view, change, &report);
     take_diagnostics(a, &report, change);
+    /* A flagged revision comes back flagged, also where it replaces nothing. */
+    change->after.is_invalid |=
+        a->request->is_restore && !change->allows_unreadable && !change->was_merged && !change->after.kind;
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include "commits/containers.h"
 #include "import/import.h"
 #include "intake/screen.h"
-#include "intake/secrets.h"
+#include "kinds/arsenals/arsenal.h"
 #include "project/problem_index.h"
 #include "json/encoding.h"
 
@@ -117,17 +117,29 @@ static bl_wholeness check_buffer(version *v) {
     return wholeness;
 }
 
+/** Why the file can't be opened as `format`, or NULL. */
+static const char *try_to_open(version *v, const bl_format *format) {
+    bl_files files = bl_view_files(v->view);
+    const bl_listing *file = bl_files_at(&files, v->path);
+    const char *fault = "It could not be read.";
+    if (file)
+        bl_files_open(&files, file, format, NULL, &fault);
+    bl_files_let_go(&files);
+    return fault;
+}
+
+static bl_wholeness check_atlas(version *v) {
+    const char *fault = v->content->size ? try_to_open(v, &bl_atlas_format) : "";
+    return fault ? fail(v, v->content->size ? BL_UNCLEAR : BL_BROKEN, fault) : BL_WHOLE;
+}
+
 /** A model that is whole and that Backlot can't read, say for a limit, may still be one that the game draws. */
 static bl_wholeness check_model(version *v) {
     bool is_text = bl_text_ends_with_ignoring_case(v->path, ".gltf");
     if (is_text && check_buffers(v, v->path, NULL) == BL_BROKEN)
         return BL_BROKEN;
-    bl_files files = bl_view_files(v->view);
-    const bl_listing *file = bl_files_at(&files, v->path);
-    const char *fault = "It could not be read.";
-    bool is_read = file && bl_files_open(&files, file, &bl_model_file_format, NULL, &fault);
-    bl_files_let_go(&files);
-    if (is_read)
+    const char *fault = try_to_open(v, &bl_model_file_format);
+    if (!fault)
         return BL_WHOLE;
     return fail(v, (is_text ? check_last_bracket(v) : check_container(v)) == BL_WHOLE ? BL_UNCLEAR : BL_BROKEN, fault);
 }
@@ -138,11 +150,12 @@ static checker checker_of(const char *path) {
     for (const char *const *extension = bl_model_extensions; *extension; extension++)
         if (bl_text_ends_with_ignoring_case(path, *extension))
             return check_model;
-    return bl_text_ends_with_ignoring_case(path, ".vrma")  ? check_model
-           : bl_text_ends_with_ignoring_case(path, ".bin") ? check_buffer
-           : bl_path_may_be_document(path)                 ? check_json
-           : bl_path_is_media(path)                        ? check_container
-                                                           : NULL;
+    return bl_text_ends_with_ignoring_case(path, ".vrma")    ? check_model
+           : bl_text_ends_with_ignoring_case(path, ".bin")   ? check_buffer
+           : bl_text_ends_with_ignoring_case(path, ".atlas") ? check_atlas
+           : bl_path_may_be_document(path)                   ? check_json
+           : bl_path_is_media(path)                          ? check_container
+                                                             : NULL;
 }
 
 /** It is held against what games have, which is not a flagged revision. */
@@ -168,18 +181,11 @@ static void check_replacement(bl_project_context *projects, bl_view *after, cons
     }
 }
 
-static const char *find_secret(bl_view *after, const bl_change *change) {
-    char start[BL_SECRET_WINDOW];
-    const bl_content *content = &change->after.content;
-    size_t size = content->size < sizeof start ? content->size : sizeof start;
-    after->arena->failed |= !bl_db_read_part(after->db, content, 0, size, start);
-    return after->arena->failed ? NULL : bl_secret_reason(change->path, start, size);
-}
-
 void bl_change_check_content(bl_project_context *projects, bl_view *after, const bl_change *change, bl_json *report) {
     if (!change->before.is_invalid && strcmp(change->before.content.digest.hex, change->after.content.digest.hex) == 0)
         return;
-    const char *secret = change->allows_secret ? NULL : find_secret(after, change);
+    const char *secret =
+        change->allows_secret ? NULL : bl_view_find_secret(after, change->path, &change->after.content);
     if (secret) {
         bl_report(report, BL_ERROR, "secret", NULL, "%s Every player could read it.", secret);
         bl_diagnostics_finish(report);

@@ -172,7 +172,7 @@ static void add_dependents(backlog *todo, const char *key) {
 static bool add_affected(void *context, const bl_stored_file *file) {
     backlog *todo = context;
     bl_arena scratch = {0};
-    if (bl_path_is_examined(file->path))
+    if (bl_path_is_examined(file->path) || file->is_invalid || bl_table_get(&todo->index->records, file->path))
         add_path(todo, file->path);
     add_dependents(todo, bl_path_key(&scratch, file->path));
     add_dependents(todo, bl_name_key(&scratch, file->path, file->name));
@@ -184,9 +184,32 @@ static bool add_affected(void *context, const bl_stored_file *file) {
     return true;
 }
 
+/** A file of no kind has no errors of its own, so this says why games don't get it. */
+static bl_examined explain_flag(bl_view *view, const bl_stored_file *stored, bl_examined file) {
+    if (!file.document)
+        file.document = bl_document_read("", 0, &(bl_document_options){"flagged"});
+    if (!file.document)
+        return file;
+    bl_json *json = &file.document->json;
+    const char *secret = bl_view_find_secret(view, stored->path, &stored->content);
+    if (secret)
+        bl_report(json, BL_ERROR, "secret", NULL,
+                  "%s Games don't get it. If it was ever released, replace the secret. Then delete the file.", secret);
+    else
+        bl_report(json, BL_ERROR, "unreadable", NULL, "It can't be read, so games get its last good revision.");
+    bl_diagnostics_finish(json);
+    return (bl_examined){file.document, json};
+}
+
 static void examine(bl_problem_index *index, bl_view *view, const char *path) {
     forget(index, path);
-    bl_examined file = bl_view_examine(view, path);
+    bl_examined file = bl_path_is_examined(path) ? bl_view_examine(view, path) : (bl_examined){0};
+    bl_arena scratch = {0};
+    bl_stored_file stored;
+    if (!(file.document && file.document->kind) && bl_db_find_file(view->db, view->at, path, &scratch, &stored) &&
+        stored.is_invalid)
+        file = explain_flag(view, &stored, file);
+    bl_arena_free(&scratch);
     index->has_failed |= file.document && (file.document->files.is_incomplete || !remember(index, path, file));
     bl_document_destroy(file.document);
 }

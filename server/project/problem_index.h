@@ -41,7 +41,7 @@ bl_indexed_files bl_problem_index_problems(const bl_problem_index *index, bl_are
 /** The files that looked for a file of this path's stem, or have it. Those that use the file are among them. */
 bl_indexed_files bl_problem_index_dependents(const bl_problem_index *index, const char *path, bl_arena *arena);
 
-/** NULL for a file that is not examined, such as a picture. */
+/** NULL for a file that is neither examined nor flagged, such as a picture. */
 const bl_indexed_file *bl_problem_index_find(const bl_problem_index *index, const char *path);
 
 /** Empties every index. Call it when history is pruned, since an index can't catch up through deleted commits. */

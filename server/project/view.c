@@ -1,5 +1,7 @@
 #include "project/view.h"
 
+#include "intake/secrets.h"
+
 #include <backlot/hull.h>
 
 #include <string.h>
@@ -94,6 +96,13 @@ bl_examined bl_view_examine(bl_view *view, const char *path) {
     bl_document_options options = {path, file.kind ? bl_kind_named(file.kind) : NULL, view->limits};
     bl_arena_free(&scratch);
     return bl_examine(&view->source, &options);
+}
+
+const char *bl_view_find_secret(bl_view *view, const char *path, const bl_content *content) {
+    char start[BL_SECRET_WINDOW];
+    size_t size = content->size < sizeof start ? content->size : sizeof start;
+    view->arena->failed |= !bl_db_read_part(view->db, content, 0, size, start);
+    return view->arena->failed ? NULL : bl_secret_reason(path, start, size);
 }
 
 const char *bl_view_name_of(bl_view *view, const char *path, const bl_content *content) {

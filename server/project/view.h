@@ -34,6 +34,9 @@ bl_document *bl_view_read(bl_view *view, const char *path, const bl_kind *kind);
 /** bl_examine() for the file at `path`, as the kind that it is stored as. */
 bl_examined bl_view_examine(bl_view *view, const char *path);
 
+/** Why `content` at `path` is a key or a backup, as a sentence; or NULL. */
+const char *bl_view_find_secret(bl_view *view, const char *path, const bl_content *content);
+
 /** The name that `content` would give itself at `path`, such as a weapon's id, for bl_view_change(); or NULL. */
 const char *bl_view_name_of(bl_view *view, const char *path, const bl_content *content);
 

@@ -76,6 +76,8 @@ describe("keys and backups", () => {
     const keys = ["account.json", "deploy/notes.txt", "release.keystore"];
     const flagged = (await api.get("manifest")).json.items.filter(({ draft }) => draft).map(({ path }) => path);
     expect(flagged).toEqual(keys);
+    const problems = (await api.get("problems")).json.items;
+    expect(problems.map(({ path, code }) => [path, code])).toEqual(keys.map((path) => [path, "secret"]));
     for (const channel of ["live", "head"]) {
       const game = api.as(await daemon.token("game", "old", channel));
       expect(await pathsIn(game)).toHaveLength(8);
@@ -96,6 +98,7 @@ describe("keys and backups", () => {
     expect((await backlot("sync")).status).toBe(0);
     expect(contents(folder)["release.keystore"]).toBe("store");
     expect(await pathsIn(api)).not.toContain("release.keystore");
+    expect((await api.get("problems")).json.items).toHaveLength(2);
     await daemon.stop();
   });
 });
@@ -123,7 +126,7 @@ describe("what git ignores", () => {
     const { status, stdout } = await backlot("sync");
     expect([status, await pathsIn(api)]).toEqual([0, Object.keys(WANTED).sort()]);
     for (const path of Object.keys(UNWANTED)) expect(stdout).toContain(`skipped  ${path}: Git ignores it`);
-    expect(stdout).toMatch(/skipped {2}art\/: .*6 files/);
+    expect(stdout).toMatch(/skipped {2}6 more files: /);
   });
 
   test("is judged alike for the editor's import", async () => {

@@ -96,6 +96,17 @@ describe("by REST", () => {
     expect((await api.post("restores", { at: 3 })).status).toBe(201);
   });
 
+  test("a flagged model is among the problems, and stays flagged when it is deleted and restored", async () => {
+    const api = await daemon.project({ "a.glb": SWORD, "a.atlas": demo("sprites/keg.atlas") });
+    expect(errors(await put(api, "a.atlas", ""))).toEqual(["unreadable"]);
+    await put(api, "a.glb", SWORD.subarray(0, 99), "?draft=true");
+    expect((await api.get("problems")).json.items).toMatchObject([{ path: "a.glb", code: "unreadable" }]);
+    await api.delete("files/a.glb", ANYWAY);
+    expect((await api.post("restores", { paths: ["a.glb"] })).json.changes[0].draft).toBe(true);
+    await put(api, "a.glb", PISTOL);
+    expect((await api.get("problems")).json.items).toEqual([]);
+  });
+
   test("JSON with comments stays editable, and is not replaced by half of itself", async () => {
     const api = await daemon.project({ "a.json": '{"hp": 20} // tuned' });
     expect((await put(api, "a.json", '{"hp": 30,} // again')).status).toBe(200);

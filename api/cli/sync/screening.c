@@ -173,50 +173,49 @@ static void set_aside(bl_screening *s, bl_sync_file *file, const char *reason) {
     bl_base_advance(s->sync->arena, &file->base, "", 0);
 }
 
-typedef struct group {
-    const char *name;
-    int count;
-} group;
+/** Build output runs to thousands of files, so past a limit those of one ignored folder, or of all, are only counted.
+ */
+typedef struct tally {
+    const char *folder;
+    int in_folder, named, unnamed;
+} tally;
 
-static void name_group(bl_sync *sync, group *g) {
-    if (g->count)
-        bl_sync_remark(sync, "skipped", g->name,
-                       bl_arena_print(sync->arena, "So is the rest of what no document refers to in it: %s.",
-                                      bl_counted(sync->arena, g->count, "file")));
-    *g = (group){""};
+/** `size` is how much of the path names what git ignores. */
+static void name_unwanted(bl_sync *sync, tally *t, const char *path, size_t size) {
+    enum { MOST_IN_FOLDER = 20, MOST_NAMED = 200 };
+    if (strlen(t->folder) != size || strncmp(t->folder, path, size) != 0) {
+        t->folder = bl_arena_print(sync->arena, "%.*s", (int)size, path);
+        t->in_folder = 0;
+    }
+    if (sync->options->prints_json || (++t->in_folder <= MOST_IN_FOLDER && ++t->named <= MOST_NAMED))
+        bl_sync_remark(sync, "skipped", path, BL_UNUSED_REASON);
+    else
+        t->unnamed++;
 }
 
 bool bl_screen_listed_files(bl_screening *s) {
-    /* An ignored folder with more such files than this gets one line. */
-    enum { MOST_NAMED = 20 };
     bl_sync *sync = s->sync;
-    group folder = {""}, rest = {""};
+    tally unwanted = {""};
     for (bl_sync_file *file = sync->files; file < sync->files + sync->count && !s->has_failed; file++) {
         bool is_flagged = file->listed && bl_json_is(bl_json_member(file->listed->source, "draft"), BL_JSON_TRUE);
         if (file->listed ? !is_flagged : !is_on_disk(file) || (!sync->options->pushes && !*file->base.sha256))
             continue;
         size_t size = file->listed ? 0 : unwanted_part(s, file->path);
         const char *secret = size ? bl_secret_reason(file->path, NULL, 0) : find_secret(s, file);
-        if (secret) {
-            set_aside(s, file, secret);
+        if (secret || size)
+            set_aside(s, file, secret ? secret : BL_UNUSED_REASON);
+        if (secret)
             bl_sync_remark(sync, "skipped", file->path,
                            bl_arena_print(sync->arena, "%s%s", secret,
                                           file->listed ? " The project has it, and keeps it from games. Replace the "
                                                          "secret, and delete the file there."
                                                        : HOW_TO_SEND));
-        } else if (size) {
-            set_aside(s, file, BL_UNUSED_REASON);
-            if (strlen(folder.name) != size || strncmp(folder.name, file->path, size) != 0) {
-                name_group(sync, &rest);
-                folder = (group){bl_arena_print(sync->arena, "%.*s", (int)size, file->path)};
-            }
-            if (++folder.count <= MOST_NAMED)
-                bl_sync_remark(sync, "skipped", file->path, BL_UNUSED_REASON);
-            else
-                rest = (group){folder.name, rest.count + 1};
-        }
+        else if (size)
+            name_unwanted(sync, &unwanted, file->path, size);
     }
-    name_group(sync, &rest);
+    if (unwanted.unnamed)
+        bl_sync_remark(sync, "skipped", bl_counted(sync->arena, unwanted.unnamed, "more file"),
+                       "For the same reason. `backlot status --json` names them all.");
     return !s->has_failed;
 }
 

@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { useDaemon, writeFiles } from "../api/support";
+import { pathsIn } from "../api/support/projects";
+import { button, importFiles, visit } from "./support/browser";
+
+const daemon = useDaemon();
+
+test("an import leaves out and names keys and what git ignores, and replaces readable JSON only when told to", async () => {
+  const project = await daemon.project({ "enemy.json": '{"hp": 20}', "Art/old.txt": "" });
+  const page = await visit(project, "", { expected: /status of 422/ });
+  const unwanted = {
+    "art/b.bin": "x",
+    id_rsa: "x",
+    "notes.txt": "-----BEGIN PRIVATE KEY-----\nTm90IGEga2V5\n-----END PRIVATE KEY-----\n",
+    "nul.txt": "",
+  };
+  const folder = writeFiles({
+    ...unwanted,
+    ".gitignore": "art/\n",
+    "art/a.gltf": JSON.stringify({ asset: { version: "2.0" }, buffers: [{ uri: "a.bin", byteLength: 1 }] }),
+    "art/a.bin": "y",
+  });
+  await page.getByRole("complementary", { name: "Files" }).getByRole("button", { name: "Add" }).click();
+  const choosing = page.waitForEvent("filechooser");
+  await page.getByRole("menuitem", { name: "Import a folder's contents…" }).click();
+  await (await choosing).setFiles(folder);
+  const report = page.getByRole("dialog", { name: "Imported 3 files, and left out 4" });
+  for (const path of Object.keys(unwanted)) await report.getByText(path, { exact: true }).waitFor();
+  expect(await pathsIn(project)).toEqual([".gitignore", "Art/a.bin", "Art/a.gltf", "Art/old.txt", "enemy.json"]);
+  await button(page, "Close").click();
+
+  const text = async () => (await project.get("files/enemy.json")).text;
+  await importFiles(page, { "enemy.json": '{"hp": 30,,}' });
+  await button(page, "Replace").click();
+  await page.getByText("would replace a version that can be read").waitFor();
+  expect(await text()).toBe('{"hp": 20}');
+  await button(page, "Replace with 1 unreadable file").click();
+  await expect.poll(text).toBe('{"hp": 30,,}');
+});
+
+test("the text editor asks before it saves plain JSON that is broken", async () => {
+  const project = await daemon.project({ "enemy.json": '{"hp": 20}' });
+  const page = await visit(project, "files/enemy.json", { expected: /status of 422/ });
+  await page.getByRole("textbox", { name: "Text of enemy.json" }).getByText("hp").click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type(" // tuned");
+  await page.keyboard.press("Control+s");
+  await page.getByLabel("My game reads it as it is").check();
+  expect((await project.get("files/enemy.json")).text).toBe('{"hp": 20}');
+  await button(page, "Save anyway").click();
+  await expect.poll(async () => (await project.get("files/enemy.json?channel=head")).text).toContain("// tuned");
+});
