@@ -38,6 +38,17 @@ static bl_wholeness check_last_bracket(version *v) {
     return size && strchr("]}", end[size - 1]) ? BL_WHOLE : fail(v, BL_BROKEN, "It is cut short.");
 }
 
+/** The first error that makes a text no JSON. Backlot's reader also refuses two things that JSON allows. */
+static const bl_diagnostic *first_syntax_error(const bl_json *json) {
+    for (const bl_diagnostic *error = json->diagnostics; error < json->diagnostics + json->diagnostic_count; error++) {
+        bool is_nul = strcmp(error->code, "escape") == 0 && bl_text_starts_with(json->text + error->offset, "\\u0000");
+        bool is_huge = strcmp(error->code, "number") == 0 && strstr(error->message, "too large");
+        if (error->severity == BL_ERROR && !is_nul && !is_huge)
+            return error;
+    }
+    return NULL;
+}
+
 /** Many games read JSON with comments or trailing commas, so such a file is guarded against being cut short too. */
 static bl_wholeness check_json(version *v) {
     if (v->content->size > v->view->limits.document)
@@ -53,10 +64,10 @@ static bl_wholeness check_json(version *v) {
     bl_wholeness wholeness = BL_WHOLE;
     if (text && !bl_json_read_within(&json, text, size, &v->view->limits)) {
         bl_diagnostics_finish(&json);
-        const bl_diagnostic *error = bl_diagnostics_first(&json, BL_ERROR);
-        if (!error || strcmp(error->code, "limit") == 0) {
+        const bl_diagnostic *error = first_syntax_error(&json);
+        if (error ? strcmp(error->code, "limit") == 0 : !json.complete) {
             wholeness = check_last_bracket(v);
-        } else {
+        } else if (error) {
             wholeness = fail(v, json.complete ? BL_UNCLEAR : BL_BROKEN, error->message);
             v->line = error->line;
             v->column = error->column;

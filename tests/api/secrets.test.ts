@@ -129,6 +129,23 @@ describe("what git ignores", () => {
     expect(stdout).toMatch(/skipped {2}6 more files: /);
   });
 
+  test("includes what the user's own git settings exclude, and an edit to such a file stays in the folder", async () => {
+    const api = await daemon.project({ "local.cfg": "1" });
+    const { backlot, folder, save } = folderFor(daemon, api, { "mine.txt": "", "ours.txt": "" });
+    git(folder, "init", "-q");
+    git(folder, "config", "core.excludesFile", join(writeFiles({ "my rules": "mine.txt\n*.cfg" }), "my rules"));
+    expect((await backlot("sync")).status).toBe(0);
+    expect(await pathsIn(api)).toEqual(["local.cfg", "ours.txt"]);
+    save({ "local.cfg": "password" });
+    expect(await backlot("sync")).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("local.cfg: Git ignores"),
+    });
+    await api.delete("files/local.cfg", ANYWAY);
+    expect((await backlot("sync")).status).toBe(0);
+    expect([await pathsIn(api), contents(folder)["local.cfg"]]).toEqual([["ours.txt"], "password"]);
+  });
+
   test("is judged alike for the editor's import", async () => {
     const api = await daemon.project({ "Art/old.txt": "" });
     const picked = { ...WANTED, ...UNWANTED, id_rsa: "", ".env": "", "nul.txt": "", "node_modules/a.json": "{}" };

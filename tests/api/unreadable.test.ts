@@ -107,6 +107,21 @@ describe("by REST", () => {
     expect((await api.get("problems")).json.items).toEqual([]);
   });
 
+  test("all that JSON allows is taken, in each encoding", async () => {
+    const api = await daemon.project({ "a.json": "{}" });
+    const texts = [
+      '["a\\u0000"]',
+      "[1e999]",
+      '["\\ud800"]',
+      '{"a": 1, "a": 2}',
+      "7",
+      "[".repeat(999) + "]".repeat(999),
+    ];
+    for (const body of [...texts, Buffer.from('\uFEFF["é"]\r\n', "utf16le"), Buffer.from('["é"]', "latin1")])
+      expect((await put(api, "a.json", body)).status, String(body)).toBe(200);
+    expect((await put(api, "a.json", '["\\u0000",]')).status).toBe(422);
+  });
+
   test("JSON with comments stays editable, and is not replaced by half of itself", async () => {
     const api = await daemon.project({ "a.json": '{"hp": 20} // tuned' });
     expect((await put(api, "a.json", '{"hp": 30,} // again')).status).toBe(200);

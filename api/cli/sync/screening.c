@@ -71,18 +71,44 @@ static void add_file(bl_screening *s, const char *folder, const char *name, bl_p
         s->has_failed = !bl_sync_fail(s->sync, "Can't read %s: %s.", path, strerror(errno));
 }
 
+/** Gives the last `excludesFile` in one of git's settings files, or else `path`. Includes are not followed. */
+static const char *excludes_file_in(bl_arena *arena, const char *folder, const char *name, const char *path) {
+    static const char key[] = "excludesfile";
+    bl_buffer text = {.limit = BL_LARGEST_IGNORE_FILE};
+    bl_stream_read(bl_file_open(bl_arena_print(arena, "%s%s", folder, name)), &text);
+    for (const char *at = bl_buffer_text(&text); *at; at += strcspn(at, "\r\n")) {
+        at += strspn(at, " \t\r\n");
+        if (strncasecmp(at, key, strlen(key)) != 0)
+            continue;
+        at += strlen(key) + strspn(at + strlen(key), " \t=");
+        int size = (int)(*at == '"' ? strcspn(++at, "\"\r\n") : strcspn(at, "#;\r\n"));
+        while (size && bl_is_space(at[size - 1]))
+            size--;
+        path = bl_arena_print(arena, "%.*s", size, at);
+    }
+    bl_buffer_free(&text);
+    return path;
+}
+
+/** The user's own ignore file, and then the repository's. See gitignore(5). */
+static void add_excludes(bl_screening *s, bl_patterns *patterns) {
+    bl_arena *arena = s->sync->arena;
+    const char *home = getenv("HOME"), *settings = getenv("XDG_CONFIG_HOME");
+    home = home ? home : "";
+    settings = settings && *settings ? settings : bl_arena_print(arena, "%s/.config", home);
+    const char *path =
+        excludes_file_in(arena, settings, "/git/config", bl_arena_print(arena, "%s/git/ignore", settings));
+    path = excludes_file_in(arena, s->top, ".git/config", excludes_file_in(arena, home, "/.gitconfig", path));
+    add_file(s, *path == '~' ? home : *path == '/' ? "" : s->top, path + (*path == '~'), patterns);
+    add_file(s, s->top, ".git/info/exclude", patterns);
+}
+
 static void read_gitignore(bl_screen *screen, const char *folder, bl_patterns *patterns) {
     bl_screening *s = screen->context;
     bl_sync *sync = s->sync;
     const char *path = bl_arena_print(sync->arena, "%s.gitignore", folder);
-    if (!*folder && bl_entry_at(bl_arena_print(sync->arena, "%s.git", s->top), true).type) {
-        const char *settings = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-        if (settings && *settings)
-            add_file(s, settings, "/git/ignore", patterns);
-        else if (home)
-            add_file(s, home, "/.config/git/ignore", patterns);
-        add_file(s, s->top, ".git/info/exclude", patterns);
-    }
+    if (!*folder && bl_entry_at(bl_arena_print(sync->arena, "%s.git", s->top), true).type)
+        add_excludes(s, patterns);
     add_file(s, s->top, path, patterns);
     const bl_sync_file *file =
         bl_text_starts_with(path, screen->prefix) ? bl_table_get(&sync->by_path, path + strlen(screen->prefix)) : NULL;
