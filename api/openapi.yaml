@@ -4736,7 +4736,7 @@ components:
               path: { type: string }
               to: { type: string, description: The path as the project spells it. }
               reason: { type: string, description: Given when it should be left out. }
-              unused: { type: boolean, description: "Git ignores it. Ask again once the documents, which may refer to it, are sent." }
+              unused: { type: boolean, description: Git ignores it. Ask again once the documents are sent. }
               allowSecret: { type: boolean, description: "`.backlotignore` names it after a `!`." }
     CommitResult:
       type: object

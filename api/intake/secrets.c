@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char PRIVATE_KEY[] = "It holds a private key.", KEY_STORE[] = "It is a key store.",
@@ -104,8 +105,8 @@ static const char *reason_of_content(const char *name, const char *start, size_t
 
 const char *bl_secret_reason(const char *path, const char *start, size_t size) {
     static const char *const copies[] = {"*.bak", "*.old", "*.orig", "*.backup", NULL};
-    char name[256] = "";
-    strncat(name, bl_path_name(path), sizeof name - 1);
+    char name[256];
+    snprintf(name, sizeof name, "%s", bl_path_name(path));
     if (is_any_of(name, copies))
         *strrchr(name, '.') = '\0';
     const char *reason = reason_of_name(name);
