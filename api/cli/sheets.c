@@ -34,9 +34,12 @@ static int call(job *j, bl_outcome (*run)(bl_call *call), const char *sheet_path
     bl_reader reader = {&report, j->arguments->limits};
     bl_call made = {j->document, &reader, parameter, .context = j, .reply = &j->reply};
     bl_outcome outcome = run(&made);
-    if (outcome == BL_DONE && !j->reply.failed)
-        return BL_EXIT_DONE;
     bl_diagnostics_finish(&report);
+    if (outcome == BL_DONE && !j->reply.failed) {
+        for (int i = 0; i < report.diagnostic_count; i++)
+            bl_print_diagnostic(stderr, sheet_path, &report.diagnostics[i]);
+        return BL_EXIT_DONE;
+    }
     print_errors(sheet_path, &report);
     return bl_complain("%s", made.failure         ? made.failure
                              : report.error_count ? "Nothing was changed."

@@ -3,6 +3,7 @@
 #include "data/sheets/columns.h"
 #include "data/sheets/csv.h"
 #include "data/sheets/sheet.h"
+#include "data/sheets/stamps.h"
 
 #include <string.h>
 
@@ -44,6 +45,8 @@ bl_outcome bl_sheet_export(bl_call *call) {
         bl_buffer_add_byte(out, separator);
         bl_csv_write_text(out, columns.items[i].name);
     }
+    bl_buffer_add_byte(out, separator);
+    bl_stamp_write_heading(out, &call->document->json);
     bl_buffer_add(out, "\r\n");
     BL_JSON_EACH (row, call->document->json.root) {
         if (row->repeated || out->failed)
@@ -53,6 +56,8 @@ bl_outcome bl_sheet_export(bl_call *call) {
             bl_buffer_add_byte(out, separator);
             write_value(out, bl_column_value(&columns.items[i], row), mark == ',' ? ',' : '.');
         }
+        bl_buffer_add_byte(out, separator);
+        bl_stamp_write(out, columns, row);
         bl_buffer_add(out, "\r\n");
     }
     out->failed |= call->request->json->arena->failed;

@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "data/documents/document.h"
 #include "data/sheets/sheet.h"
-#include "data/sheets/values.h"
+#include "data/sheets/stamps.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -20,11 +20,13 @@ typedef struct import {
     bl_columns columns;
     int *places; /**< For each column, its place in a row, or -1. */
     int key_place, width;
+    int stamp_place;        /**< -1 unless the sheet is an export, and the document has changed since. */
     bl_table entries, seen; /**< By key: the document's rows, and the sheet's. */
 
     /* The row that is being read. */
     const char *key;
     const bl_json_value *entry; /**< NULL for a new one. */
+    const char *stamp;          /**< NULL unless it is an old export of this very row. */
     /** While an operation adds an object: the column last put in it, and the depths of its first and last open objects.
      */
     const bl_column *open;
@@ -64,12 +66,17 @@ static bool read_header(import *in) {
     in->places = bl_arena_take(in->arena, (size_t)in->columns.count, sizeof *in->places);
     if (in->arena->failed)
         return false;
-    in->key_place = -1;
+    in->key_place = in->stamp_place = -1;
     for (int i = 0; i < in->columns.count; i++)
         in->places[i] = -1;
-    for (int i = 0; i < in->width && in->report->error_count < MOST_FAULTS; i++)
+    for (int i = 0; i < in->width && in->report->error_count < MOST_FAULTS; i++) {
         if (*names[i] && *names[i] != '#')
             place_column(in, names[i], i);
+        else if (in->stamp_place < 0 && bl_text_starts_with(names[i], BL_STAMP_HEADING " "))
+            in->stamp_place = i;
+    }
+    if (in->stamp_place >= 0 && bl_stamp_heading_is_current(names[in->stamp_place], &in->call->document->json))
+        in->stamp_place = -1;
     return !in->report->error_count;
 }
 
@@ -160,16 +167,28 @@ static void set(import *in, const bl_column *column, const bl_cell_value *values
         bl_write_object_end(in->out);
 }
 
+static bl_cell_value read_cell(import *in, const bl_csv_cell *cell, const bl_column *column, const bl_json_value *old) {
+    bl_cell_value value = bl_cell_read(&in->csv, cell, column, old, in->mark);
+    if (!value.is_changed || !in->stamp || !bl_stamp_has(in->stamp, column, value) ||
+        bl_stamp_has(in->stamp, column, bl_cell_value_of(old)))
+        return value;
+    if (in->entry)
+        bl_report_at(in->report, BL_INFO, "old-cell", NULL, cell->offset,
+                     "%.80s: %.80s has changed since this sheet was exported, and keeps its newer value.", in->key,
+                     column->name);
+    return bl_cell_value_of(old);
+}
+
 static bl_cell_value read_value(import *in, int index) {
     const bl_column *column = &in->columns.items[index];
     const bl_json_value *old = bl_column_value(column, in->entry);
     if (has_cell(in, in->places[index]))
-        return bl_cell_read(&in->csv, &in->csv.cells[in->places[index]], column, old, in->mark);
+        return read_cell(in, &in->csv.cells[in->places[index]], column, old);
     if (old && in->places[index] >= 0)
         bl_report_at(in->report, BL_ERROR, "csv", NULL, in->csv.cells[in->csv.count - 1].offset,
                      "This row ends before its %.80s. If the file is whole, add separators up to the last column.",
                      column->name);
-    return (bl_cell_value){false, !old, old ? old->text : NULL, old ? old->number : 0};
+    return bl_cell_value_of(old);
 }
 
 /** Returns whether the field has changed. */
@@ -248,12 +267,20 @@ static void read_row(import *in) {
     int faults = in->report->error_count;
     if (!find_entry(in, key))
         return;
+    in->stamp = has_cell(in, in->stamp_place) ? first[in->stamp_place].text : NULL;
+    in->stamp = in->stamp && bl_stamp_is_for(in->stamp, in->key) ? in->stamp : NULL;
     bool is_changed = false;
     for (int i = 0; i < in->columns.count; i++)
         if (in->columns.items[i].component == 0)
             is_changed |= read_field(in, i);
     close_objects(in, in->open_from - 1);
-    if (!in->entry && !is_changed && in->report->error_count == faults)
+    if (!in->entry && in->stamp && is_changed)
+        refuse_row(in, key->offset, "old-sheet",
+                   "This row has been removed since the sheet was exported. To add it again, clear its last cell.");
+    else if (!in->entry && in->stamp)
+        bl_report_at(in->report, BL_INFO, "old-cell", NULL, key->offset,
+                     "%.80s has been removed since this sheet was exported, and is not added again.", in->key);
+    else if (!in->entry && !is_changed && in->report->error_count == faults)
         refuse_row(in, key->offset, "missing", "This new row has no values. If it is a note, start it with #.");
 }
 
@@ -274,6 +301,14 @@ static void remove_unlisted(import *in) {
         in->key = entry->key;
         if (bl_table_claim(&in->seen, in->key, in->key))
             continue;
+        if (in->stamp_place >= 0) {
+            refuse_row(in, 0, "old-sheet",
+                       bl_arena_print(in->arena,
+                                      "The file has changed since this sheet was exported, so \"%.80s\" may be newer "
+                                      "than the sheet. Export it again to remove rows.",
+                                      in->key));
+            return;
+        }
         start_operation(in, "remove", NULL, 0, -1);
         bl_write_object_end(in->out);
     }

@@ -15,6 +15,12 @@ bool bl_column_is_numeric(const bl_column *column) {
     return column->field->type != BL_TEXT && column->field->type != BL_CHOICE;
 }
 
+bl_cell_value bl_cell_value_of(const bl_json_value *value) {
+    if (bl_json_is(value, BL_JSON_TRUE | BL_JSON_FALSE))
+        return (bl_cell_value){.text = value->type == BL_JSON_TRUE ? "true" : "false"};
+    return (bl_cell_value){false, !value, value ? value->text : NULL, value ? value->number : 0};
+}
+
 static bl_cell_value refuse(const reading *r, const char *code, const char *fault, const char *hint) {
     bl_report_at(r->csv->report, BL_ERROR, code, NULL, r->cell->offset, "\"%.80s\" under %.80s %s%s", r->text,
                  r->column->name, fault, hint);
