@@ -148,6 +148,16 @@ TEST(follows_lines_that_were_shifted_onto_each_others_times) {
     assert_clean(merged("p.json", base, longer, shifted), both);
 }
 
+TEST(follows_a_line_that_was_corrected_but_not_one_that_was_replaced) {
+    const char *base = PLAY(LINE(1, "Open teh gate number 1", "")), *later = replaced(base, "1,", "5,");
+    assert_clean(merged("p.json", base, replaced(base, "teh", "the"), later), replaced(later, "teh", "the"));
+    assert_clean(merged("p.json", base, replaced(base, "Open", "I say it again, and louder: Open"), later),
+                 replaced(later, "Open", "I say it again, and louder: Open"));
+    one_conflict(merged("p.json", base, replaced(base, "number 1", "number 4"), later), "changed", "cue speak al 1");
+    one_conflict(merged("p.json", base, replaced(base, "teh gate number 1", "fire"), later), "changed",
+                 "cue speak al 1");
+}
+
 TEST(tells_cues_of_one_clip_apart_only_when_times_and_order_agree) {
     const char *base = THREE(WAVE, 0, 2, 4, ""), *longer = THREE(WAVE, 0, 2, 4, ", 'duration': 1");
     assert_clean(merged("p.json", base, THREE(WAVE, 1, 3, 5, ""), longer), THREE(WAVE, 1, 3, 5, ", 'duration': 1"));
@@ -187,6 +197,20 @@ TEST(follows_a_rename_unless_a_new_item_has_taken_the_name) {
     one_conflict(merged("m.json", "{'1': {'mass': 5}, '2': {'mass': 1}}", "{'3': {'mass': 5}, '2': {'mass': 1}}",
                         "{'2': {'mass': 1}}"),
                  "deleted", "model 3");
+}
+
+#define GROUP(name, more) "{'type': 'stateMachine', 'name': '" name "', 'children': [" STATE(name "1", "") more "]}"
+
+TEST(clashes_over_a_node_that_one_side_moves_and_the_other_deletes_or_moves_elsewhere) {
+    const char *base = MACHINE(GROUP("A", ", " STATE("X", "")) ", " GROUP("B", "") ", " GROUP("C", ""));
+    const char *in_b = MACHINE(GROUP("A", "") ", " GROUP("B", ", " STATE("X", "")) ", " GROUP("C", ""));
+    const char *in_c = MACHINE(GROUP("A", "") ", " GROUP("B", "") ", " GROUP("C", ", " STATE("X", "")));
+    const char *gone = MACHINE(GROUP("A", "") ", " GROUP("B", "") ", " GROUP("C", ""));
+    assert_contains(one_conflict(merged("a.graph", base, in_b, gone), "invalid", "a.graph")->message, "deleted it");
+    one_conflict(merged("a.graph", base, gone, in_b), "invalid", "a.graph");
+    assert_contains(one_conflict(merged("a.graph", base, in_b, in_c), "invalid", "a.graph")->message, "elsewhere");
+    assert_clean(merged("a.graph", base, in_b, replaced(base, "C1", "C2")), replaced(in_b, "C1", "C2"));
+    assert_clean(merged("a.graph", base, replaced(base, "'A'", "'D'"), gone), replaced(gone, "'A'", "'D'"));
 }
 
 TEST(does_not_mix_two_items_that_were_added_under_one_name) {
@@ -329,10 +353,12 @@ int main(void) {
         cmocka_unit_test(takes_one_sides_order_and_clashes_over_two),
         cmocka_unit_test(knows_a_cue_that_was_moved_in_time),
         cmocka_unit_test(follows_lines_that_were_shifted_onto_each_others_times),
+        cmocka_unit_test(follows_a_line_that_was_corrected_but_not_one_that_was_replaced),
         cmocka_unit_test(tells_cues_of_one_clip_apart_only_when_times_and_order_agree),
         cmocka_unit_test(follows_a_cue_with_no_name_that_keeps_its_time_or_its_numbers),
         cmocka_unit_test(does_not_take_a_new_item_for_the_one_it_replaced),
         cmocka_unit_test(follows_a_rename_unless_a_new_item_has_taken_the_name),
+        cmocka_unit_test(clashes_over_a_node_that_one_side_moves_and_the_other_deletes_or_moves_elsewhere),
         cmocka_unit_test(does_not_mix_two_items_that_were_added_under_one_name),
         cmocka_unit_test(clashes_over_a_name_that_one_side_removes_and_the_other_uses),
         cmocka_unit_test(takes_a_list_of_numbers_as_one_value_unless_they_are_axes),

@@ -24,9 +24,11 @@ typedef struct bl_merge_rule {
      * particular for a new item to have by chance.
      */
     const char *renamed, *traits;
+    const char *prose;    /**< Fields of words. An item that keeps its `position` and most of those is the same item. */
     const char *named_by; /**< The fields that name an item in a label; else an identity. */
     /** For a file that can't be checked alone: the field, at any depth, whose text is the name of one of these. */
     const char *referred_to_by;
+    bool is_tree;      /**< Its items hold such lists too, and may move between them. */
     bool is_unordered; /**< Its order means nothing, so it never clashes. */
     bool is_cosmetic;  /**< What it holds never clashes, but for text. */
     bool is_silent;    /**< Labels leave its key out. */

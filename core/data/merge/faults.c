@@ -88,3 +88,56 @@ const char *bl_new_dangling_name(const bl_comparison *comparison, const bl_json_
     }
     return NULL;
 }
+
+/** Where the one item with a name is. */
+typedef struct home {
+    const char *name;
+    const char *parent; /**< Its name; "" at the top. */
+    bool is_ambiguous;
+} home;
+
+static void list_homes(const bl_comparison *comparison, const bl_merge_rule *rule, const bl_json_value *node,
+                       const char *parent, bl_table *homes) {
+    bool is_the_list = bl_json_is(node, BL_JSON_ARRAY) && bl_rule_of(comparison, node) == rule;
+    BL_JSON_EACH (item, node) {
+        const char *name = is_the_list ? bl_json_text(item, rule->identities[0]) : NULL;
+        home *added = name ? bl_arena_take(comparison->arena, 1, sizeof *added) : NULL;
+        if (added) {
+            *added = (home){name, parent};
+            home *first = bl_table_claim(homes, name, added);
+            if (first)
+                first->is_ambiguous = true;
+        }
+        list_homes(comparison, rule, item, name ? name : parent, homes);
+    }
+}
+
+/** The item's new parent on this side, or NULL. A parent that is gone by its name may just have been renamed. */
+static const char *moved_to(const home *old, const bl_table *side) {
+    const home *now = bl_table_get(side, old->name);
+    bool has_moved = now && !now->is_ambiguous && strcmp(now->parent, old->parent) != 0 &&
+                     (!*old->parent || bl_table_get(side, old->parent));
+    return has_moved ? now->parent : NULL;
+}
+
+const char *bl_contested_move(const bl_comparison *comparison, const bl_json_value *base, const bl_json_value *mine,
+                              const bl_json_value *theirs) {
+    const bl_merge_rule *rule = comparison->rules;
+    while (rule && rule->key && !rule->is_tree)
+        rule++;
+    if (!rule || !rule->key)
+        return NULL;
+    bl_table before = {comparison->arena}, my_homes = before, their_homes = before;
+    list_homes(comparison, rule, base, "", &before);
+    list_homes(comparison, rule, mine, "", &my_homes);
+    list_homes(comparison, rule, theirs, "", &their_homes);
+    const home *old;
+    for (size_t cursor = 0; (old = bl_table_next(&before, &cursor)) != NULL;) {
+        const char *my = moved_to(old, &my_homes), *their = moved_to(old, &their_homes);
+        bool is_deleted = !bl_table_get(my ? &their_homes : &my_homes, old->name);
+        if (!old->is_ambiguous && (my && their ? strcmp(my, their) != 0 : (my || their) && is_deleted))
+            return bl_arena_print(comparison->arena, "One side moved the %s \"%.80s\", and the other %s.", rule->noun,
+                                  old->name, is_deleted ? "deleted it" : "moved it elsewhere");
+    }
+    return NULL;
+}

@@ -14,4 +14,11 @@ const bl_diagnostic *bl_new_fault(bl_arena *arena, const bl_json *merged, const 
 const char *bl_new_dangling_name(const bl_comparison *comparison, const bl_json_value *merged,
                                  const bl_json_value *mine, const bl_json_value *theirs);
 
+/**
+ * A move within a tree is a deletion and an addition, and so meets no clash when the other side deletes that item or
+ * moves it elsewhere. Says which item that is, or gives NULL.
+ */
+const char *bl_contested_move(const bl_comparison *comparison, const bl_json_value *base, const bl_json_value *mine,
+                              const bl_json_value *theirs);
+
 #endif

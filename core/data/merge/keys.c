@@ -157,3 +157,30 @@ bool bl_are_near(const bl_comparison *comparison, bl_value a, bl_value b) {
     likeness found = compare_members(comparison, a, b, INT32_MAX);
     return found.shared > 0 && (found.different <= 1 || found.different < found.shared - found.shared_texts);
 }
+
+static bool is_more_than_digits(const char *text, size_t size) {
+    return strspn(text, "0123456789") < size;
+}
+
+/** Texts that differ only in a number, such as "Take number 1" and "Take number 4", are two texts. */
+static bool is_rewording(const char *a, const char *b) {
+    enum { LEAST_SHARED = 8 };
+    size_t a_size = strlen(a), b_size = strlen(b), shorter = a_size < b_size ? a_size : b_size, start = 0, end = 0;
+    while (start < shorter && a[start] == b[start])
+        start++;
+    while (start + end < shorter && a[a_size - 1 - end] == b[b_size - 1 - end])
+        end++;
+    size_t shared = start + end, longer = a_size + b_size - shorter;
+    return shared >= LEAST_SHARED && (shared == shorter || shared * 4 >= longer * 3) &&
+           (is_more_than_digits(a + start, a_size - shared) || is_more_than_digits(b + start, b_size - shared));
+}
+
+bool bl_is_reworded(bl_value older, bl_value newer, const char *fields) {
+    while (*fields) {
+        const char *same_field = fields;
+        const bl_json_value *a = take_field(older, &same_field).node, *b = take_field(newer, &fields).node;
+        if (bl_json_is(a, BL_JSON_STRING) && bl_json_is(b, BL_JSON_STRING) && is_rewording(a->text, b->text))
+            return true;
+    }
+    return false;
+}

@@ -129,14 +129,19 @@ static void merge_documents(bl_merger *merger, const bl_kind *kind, const bl_ver
     if (arena->failed)
         return;
     const bl_json *theirs = parsed[THEIRS].root.json;
-    if (fits && bl_versions_equal(text, (bl_version){theirs->text, theirs->size})) {
+    bool is_theirs = fits && bl_versions_equal(text, (bl_version){theirs->text, theirs->size});
+    if (is_theirs)
         take_whole(merger->merge, versions, BL_THEIRS);
-        return;
-    }
-    merger->merge->result = text;
+    else
+        merger->merge->result = text;
     if (fits && merger->merge->conflict_count)
         return;
-    const char *fault = fits ? new_fault(merger, kind, parsed, text) : "They are beyond the limits of a document.";
+    const char *fault = !fits       ? "They are beyond the limits of a document."
+                        : is_theirs ? NULL
+                                    : new_fault(merger, kind, parsed, text);
+    if (!fault)
+        fault = bl_contested_move(&merger->comparison, parsed[BASE].root.node, parsed[MINE].root.node,
+                                  parsed[THEIRS].root.node);
     if (fault)
         clash_as_invalid(merger, versions, parsed, fault);
 }

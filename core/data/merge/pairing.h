@@ -54,6 +54,9 @@ bool bl_has_work_left(const bl_comparison *comparison);
 /** True for objects that differ in one member, or in fewer than they share beside those with text. */
 bool bl_are_near(const bl_comparison *comparison, bl_value a, bl_value b);
 
+/** True when a text in one of `fields` has been corrected or added to, and is plainly still the same words. */
+bool bl_is_reworded(bl_value older, bl_value newer, const char *fields);
+
 /* pairs.c */
 
 /** Does nothing when their minted ids differ. The pair is unsure if either item is. */
@@ -66,7 +69,7 @@ static inline bool bl_is_free(bl_items items, int index) {
 /* twins.c */
 
 /**
- * Pairs what it can of a group whose key does not tell its items apart, and marks the rest as unsure. `is_named` says
+ * Pairs a group whose key does not tell its items apart, and marks the pairs that are unsure. `is_named` says
  * that the key is an identity, and not just the items' texts.
  */
 void bl_pair_twins(const bl_pairing *pairing, bl_group group, bool is_named);

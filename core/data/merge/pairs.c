@@ -146,6 +146,16 @@ static void follow_renames(const bl_pairing *p) {
     }
 }
 
+static void follow_rewordings(const bl_pairing *p) {
+    for (bl_group rest = sorted_by(p, bl_key_of_fields, p->rule->position), group; bl_group_next(&rest, &group);) {
+        if (!is_one_and_one(group))
+            continue;
+        bl_value older = p->older.at[group.older.at->index].value, newer = p->newer.at[group.newer.at->index].value;
+        if (bl_is_reworded(older, newer, p->rule->prose) && bl_are_near(p->comparison, older, newer))
+            bl_pair(p, group.older.at->index, group.newer.at->index);
+    }
+}
+
 static void pair_nameless(const bl_pairing *p) {
     for (bl_group rest = sorted_by(p, bl_key_of_texts, NULL), group; bl_group_next(&rest, &group);)
         if (group.older.count && group.newer.count)
@@ -193,6 +203,8 @@ static void pair_listed(const bl_pairing *p) {
         pair_by_identity(p, i);
     if (rule->renamed)
         follow_renames(p);
+    if (rule->prose)
+        follow_rewordings(p);
     pair_nameless(p);
     pair_lookalikes(p);
     pair_by_place(p);

@@ -134,10 +134,10 @@ void bl_pair_twins(const bl_pairing *p, bl_group group, bool is_named) {
     if (!has_edits)
         return;
     bool are_edits = !moved.count && are_edits_in_order(p, left, is_named);
-    for (int rank = 0; are_edits && rank < left.older.count; rank++)
-        bl_pair(p, left.older.at[rank].index, left.newer.at[rank].index);
     for (int rank = 0; !are_edits && rank < left.older.count; rank++)
         older_at(p, left, rank)->is_unsure = true;
     for (int rank = 0; !are_edits && rank < left.newer.count; rank++)
         newer_at(p, left, rank)->is_unsure = true;
+    for (int rank = 0; rank < left.older.count && rank < left.newer.count; rank++)
+        bl_pair(p, left.older.at[rank].index, left.newer.at[rank].index);
 }

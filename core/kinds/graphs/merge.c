@@ -2,7 +2,7 @@
 
 const bl_merge_rule bl_graphs_merge_rules[] = {
     {"children", "node", .minted = "id", .identities = {"name"}, .renamed = "id name",
-     .traits = "animations children slot"},
+     .traits = "animations children slot", .is_tree = true},
     {"transitions", "transition to", .identities = {"to"}, .position = "condition exitTime to", .renamed = "to",
      .traits = "condition", .named_by = "to"},
     {"animations", "animation", .identities = {"slot"}, .position = "value x y input slot"},

@@ -7,8 +7,8 @@ const bl_merge_rule bl_plays_merge_rules[] = {
      .identities = {"action actor audio", "action actor clip", "action actor layers", "action actor text",
                     "action actor expression", "action actor weapon", "action actor description", "action actor to",
                     "action actor position"},
-     .position = "action actor start", .renamed = "actor", .traits = "audio text", .named_by = "action actor start",
-     .is_unordered = true},
+     .position = "action actor start", .renamed = "actor", .traits = "audio text", .prose = "text description",
+     .named_by = "action actor start", .is_unordered = true},
     {"sequence", "step", .identities = {"name", "clip", "body"}},
     {0},
 };
