@@ -1,8 +1,23 @@
 #include "base/table.h"
 
+#include "base/hash.h"
+
 #include <string.h>
 
-static uint32_t hash_of(const char *key) {
+/* In a table that is half empty, chance takes a key this far from its place less than once in 10^10 times. */
+enum { LONGEST_PROBE = 128 };
+
+/** Mixes at every byte. In the usual hash a salt would move all keys of one length alike, and they would still collide.
+ */
+static uint32_t salted_hash_of(uint64_t hash, const char *key) {
+    for (; *key; key++)
+        hash = bl_hash_combine(hash, (unsigned char)*key);
+    return (uint32_t)(hash >> 32);
+}
+
+static inline uint32_t hash_of(const bl_table *table, const char *key) {
+    if (table->salt)
+        return salted_hash_of(table->salt, key);
     uint64_t hash = 0xcbf29ce484222325U;
     for (; *key; key++)
         hash = (hash ^ (unsigned char)*key) * 0x100000001b3U;
@@ -19,32 +34,38 @@ static bl_table_entry *locate(const bl_table *table, const char *key, uint32_t h
     }
 }
 
-static bool make_room(bl_table *table) {
-    if (table->count * 2 < table->capacity)
-        return true;
-    bl_table larger = *table;
-    larger.capacity = table->capacity ? table->capacity * 2 : 16;
-    larger.entries = table->arena ? bl_arena_take(table->arena, larger.capacity, sizeof *larger.entries)
-                                  : bl_allocate(&table->allocator, larger.capacity, sizeof *larger.entries);
-    if (!larger.entries)
+static bool rebuild(bl_table *table, size_t capacity, uint64_t salt) {
+    bl_table built = *table;
+    built.capacity = capacity;
+    built.salt = salt;
+    built.entries = table->arena ? bl_arena_take(table->arena, capacity, sizeof *built.entries)
+                                 : bl_allocate(&table->allocator, capacity, sizeof *built.entries);
+    if (!built.entries)
         return false;
-    for (size_t i = 0; i < table->capacity; i++)
-        if (table->entries[i].key)
-            *locate(&larger, table->entries[i].key, table->entries[i].hash) = table->entries[i];
+    for (size_t i = 0; i < table->capacity; i++) {
+        bl_table_entry entry = table->entries[i];
+        if (entry.key && salt != table->salt)
+            entry.hash = hash_of(&built, entry.key);
+        if (entry.key)
+            *locate(&built, entry.key, entry.hash) = entry;
+    }
     bl_table_free(table);
-    *table = larger;
+    *table = built;
     return true;
 }
 
 void *bl_table_get(const bl_table *table, const char *key) {
-    return table->count ? locate(table, key, hash_of(key))->value : NULL;
+    return table->count ? locate(table, key, hash_of(table, key))->value : NULL;
 }
 
 bool bl_table_put(bl_table *table, const char *key, const void *value) {
-    if (!make_room(table))
+    if (table->count * 2 >= table->capacity && !rebuild(table, table->capacity ? table->capacity * 2 : 16, table->salt))
         return false;
-    uint32_t hash = hash_of(key);
+    uint32_t hash = hash_of(table, key);
     bl_table_entry *entry = locate(table, key, hash);
+    /* Keys that are made to collide would take quadratic time. Their sender does not know where the table lies. */
+    if ((((size_t)(entry - table->entries) - hash) & (table->capacity - 1)) > LONGEST_PROBE && !table->salt)
+        return rebuild(table, table->capacity, (uintptr_t)table->entries) && bl_table_put(table, key, value);
     table->count += !entry->key;
     *entry = (bl_table_entry){key, (void *)value, hash};
     return true;
@@ -58,7 +79,7 @@ void *bl_table_claim(bl_table *table, const char *key, const void *value) {
 }
 
 void *bl_table_remove(bl_table *table, const char *key) {
-    bl_table_entry *entry = table->count ? locate(table, key, hash_of(key)) : NULL;
+    bl_table_entry *entry = table->count ? locate(table, key, hash_of(table, key)) : NULL;
     if (!entry || !entry->key)
         return NULL;
     void *value = entry->value;

@@ -17,6 +17,8 @@ typedef struct bl_table {
     bl_table_entry *entries;
     size_t capacity;
     size_t count;
+    /** 0 until keys collide so badly that they were chosen to. It may also be set while the table is empty. */
+    uint64_t salt;
 } bl_table;
 
 void *bl_table_get(const bl_table *table, const char *key);

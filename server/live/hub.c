@@ -12,6 +12,8 @@ void bl_hub_add(bl_hub *hub, bl_peer *peer) {
     snprintf(peer->id, sizeof peer->id, "%08x", (unsigned)hub->next_id++);
     TAILQ_INIT(&peer->instances);
     TAILQ_INIT(&peer->briefings_due);
+    /* A game chooses these keys, and could otherwise make every look-up walk them all. */
+    peer->instances_by_name.salt = peer->instances_by_stream.salt = (uintptr_t)peer;
     peer->holder = bl_identity_holder(&peer->identity);
     if (bl_identity_is_game(&peer->identity))
         bl_peer_budget_as_game(peer);
