@@ -20,13 +20,16 @@ bl_live *bl_live_create(bl_store *store, const bl_limits *limits, const bl_caps 
  */
 void bl_live_announce(bl_live *live, int64_t project, const bl_commit_id *id, const bl_stored_file *changes, int count);
 
-/* These two read the store, and return once the connections have been dealt with. Call them outside any read. */
+/* These three read the store, and return once the connections have been dealt with. Call them outside any read. */
 
 /** Resets the games on a channel that has moved, or closes them if it is gone. */
 void bl_live_follow_channel(bl_live *live, int64_t project, const char *name);
 
 /** Closes those connections of a person, or else of a token, whose rights have ended or changed. */
 void bl_live_review(bl_live *live, int64_t token, int64_t person);
+
+/** The same for those of one session. A game's token may have thousands of others, and anybody can end a session. */
+void bl_live_review_session(bl_live *live, const bl_identity *identity);
 
 /** What a call does on the live thread. It leads to one message for `caller`, which may be an `error`. */
 typedef void (*bl_live_work)(bl_peer *caller, const void *argument);

@@ -18,12 +18,14 @@ typedef struct connection {
 
 typedef struct review {
     int64_t token, person;
+    const char *session;   /**< When set, only its connections are under review. */
     bl_table *connections; /**< By id. It is in an arena, and so are they. */
     bool has_failed;
 } review;
 
 static bool is_under_review(const review *r, const bl_peer *peer) {
-    return peer->identity.person == r->person && (r->person || peer->identity.token == r->token);
+    return peer->identity.person == r->person && (r->person || peer->identity.token == r->token) &&
+           (!r->session || strcmp(peer->identity.session.hex, r->session) == 0);
 }
 
 static void list_connections(bl_peer *caller, const void *argument) {
@@ -69,9 +71,9 @@ static void close_connections(bl_peer *caller, const void *argument) {
     bl_peer_send_text(caller, "{}");
 }
 
-void bl_live_review(bl_live *live, int64_t token, int64_t person) {
+static void run_review(bl_live *live, review r) {
     bl_arena arena = {0};
-    review r = {token, person, &(bl_table){&arena}};
+    r.connections = &(bl_table){&arena};
     /* With this lock, a hello either has joined before the listing, or is read after the rights changed. */
     pthread_mutex_lock(&live->read_order);
     bl_live_run(live, 0, list_connections, &r);
@@ -79,6 +81,14 @@ void bl_live_review(bl_live *live, int64_t token, int64_t person) {
     bl_live_run(live, 0, close_connections, &r);
     pthread_mutex_unlock(&live->read_order);
     bl_arena_free(&arena);
+}
+
+void bl_live_review(bl_live *live, int64_t token, int64_t person) {
+    run_review(live, (review){token, person});
+}
+
+void bl_live_review_session(bl_live *live, const bl_identity *identity) {
+    run_review(live, (review){identity->token, identity->person, identity->session.hex});
 }
 
 void bl_hub_expire(bl_hub *hub) {

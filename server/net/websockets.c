@@ -230,7 +230,8 @@ static int transmit(bl_sockets *sockets, connection *c) {
     if (out->failed || !send_bytes(c, out))
         return -1;
     c->peer.unsent_bytes = c->unsent.size;
-    bl_peer_recount(&c->peer);
+    if (c->unsent.size || c->peer.counted_bytes)
+        bl_peer_recount(&c->peer);
     if (has_more || c->unsent.size)
         lws_callback_on_writable(c->socket);
     else if (c->has_sent_close && c->is_closing)

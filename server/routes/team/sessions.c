@@ -234,7 +234,7 @@ void bl_delete_session(bl_request *request) {
     if (identity->session.hex[0]) {
         if (!bl_request_transact(request, end_session, NULL))
             return;
-        bl_live_review(request->server->live, identity->token, identity->person);
+        bl_live_review_session(request->server->live, identity);
     }
     request->reply.status = 204;
     set_cookie(request, "", 0);
