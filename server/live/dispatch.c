@@ -6,35 +6,37 @@
 /* Who may send a message. What a viewer may do to a game depends on the game: see bl_editor_may_control(). */
 enum { GAMES = 1, WRITERS = 2, VIEWERS = 4, EDITORS = WRITERS | VIEWERS };
 
+enum { LARGE_TREE = 32 << 10, TREE_BYTES_FOR_A_BYTE = 8 };
+
 static const struct {
     unsigned senders;
-    void (*handle)(bl_peer *peer, const bl_message *message);
     unsigned weight; /**< For what a game sends to every editor: how many messages it counts as, against its rate. */
+    void (*handle)(bl_peer *peer, const bl_message *message);
 } handlers[BL_MESSAGE_TYPE_COUNT] = {
-    [BL_MESSAGE_APPLIED] = {GAMES, bl_game_report_revision, 1},
-    [BL_MESSAGE_REJECTED] = {GAMES, bl_game_report_revision, 4},
-    [BL_MESSAGE_INSTANCE_ADDED] = {GAMES, bl_game_add_instance, 1},
-    [BL_MESSAGE_INSTANCE_REMOVED] = {GAMES, bl_game_remove_instance, 1},
-    [BL_MESSAGE_LAYOUT] = {GAMES, bl_game_report_layout},
-    [BL_MESSAGE_FRAME] = {GAMES, bl_game_report_frame},
-    [BL_MESSAGE_HISTORY] = {GAMES, bl_game_report_history},
-    [BL_MESSAGE_HISTORY_END] = {GAMES, bl_game_report_history},
-    [BL_MESSAGE_CONTROLS] = {GAMES, bl_game_report_controls, 1},
-    [BL_MESSAGE_REPLY] = {GAMES, bl_game_reply},
-    [BL_MESSAGE_WEAPON_ATTACHED] = {GAMES, bl_game_report_weapon, 1},
-    [BL_MESSAGE_WEAPON_DETACHED] = {GAMES, bl_game_report_weapon, 1},
-    [BL_MESSAGE_WEAPON_FAILED] = {GAMES, bl_game_report_weapon, 4},
-    [BL_MESSAGE_FACE] = {GAMES | WRITERS, bl_peer_report_face, 1},
-    [BL_MESSAGE_PRESENCE] = {EDITORS, bl_editor_report_presence},
-    [BL_MESSAGE_ATTACH] = {EDITORS, bl_editor_attach},
-    [BL_MESSAGE_DETACH] = {EDITORS, bl_editor_detach},
-    [BL_MESSAGE_CONTROL] = {EDITORS, bl_editor_ask},
-    [BL_MESSAGE_WHY_NOT] = {EDITORS, bl_editor_ask},
-    [BL_MESSAGE_RECORD] = {EDITORS, bl_editor_ask},
-    [BL_MESSAGE_SCRIPT] = {EDITORS, bl_editor_ask},
-    [BL_MESSAGE_TRY] = {WRITERS, bl_editor_try},
-    [BL_MESSAGE_PREVIEW] = {EDITORS, bl_editor_preview},
-    [BL_MESSAGE_PREVIEW_STOP] = {EDITORS, bl_editor_stop_preview},
+    [BL_MESSAGE_APPLIED] = {GAMES, 1, bl_game_report_revision},
+    [BL_MESSAGE_REJECTED] = {GAMES, 4, bl_game_report_revision},
+    [BL_MESSAGE_INSTANCE_ADDED] = {GAMES, 1, bl_game_add_instance},
+    [BL_MESSAGE_INSTANCE_REMOVED] = {GAMES, 1, bl_game_remove_instance},
+    [BL_MESSAGE_LAYOUT] = {GAMES, 0, bl_game_report_layout},
+    [BL_MESSAGE_FRAME] = {GAMES, 0, bl_game_report_frame},
+    [BL_MESSAGE_HISTORY] = {GAMES, 0, bl_game_report_history},
+    [BL_MESSAGE_HISTORY_END] = {GAMES, 0, bl_game_report_history},
+    [BL_MESSAGE_CONTROLS] = {GAMES, 1, bl_game_report_controls},
+    [BL_MESSAGE_REPLY] = {GAMES, 0, bl_game_reply},
+    [BL_MESSAGE_WEAPON_ATTACHED] = {GAMES, 1, bl_game_report_weapon},
+    [BL_MESSAGE_WEAPON_DETACHED] = {GAMES, 1, bl_game_report_weapon},
+    [BL_MESSAGE_WEAPON_FAILED] = {GAMES, 4, bl_game_report_weapon},
+    [BL_MESSAGE_FACE] = {GAMES | WRITERS, 1, bl_peer_report_face},
+    [BL_MESSAGE_PRESENCE] = {EDITORS, 0, bl_editor_report_presence},
+    [BL_MESSAGE_ATTACH] = {EDITORS, 0, bl_editor_attach},
+    [BL_MESSAGE_DETACH] = {EDITORS, 0, bl_editor_detach},
+    [BL_MESSAGE_CONTROL] = {EDITORS, 0, bl_editor_ask},
+    [BL_MESSAGE_WHY_NOT] = {EDITORS, 0, bl_editor_ask},
+    [BL_MESSAGE_RECORD] = {EDITORS, 0, bl_editor_ask},
+    [BL_MESSAGE_SCRIPT] = {EDITORS, 0, bl_editor_ask},
+    [BL_MESSAGE_TRY] = {WRITERS, 0, bl_editor_try},
+    [BL_MESSAGE_PREVIEW] = {EDITORS, 0, bl_editor_preview},
+    [BL_MESSAGE_PREVIEW_STOP] = {EDITORS, 0, bl_editor_stop_preview},
 };
 
 static void dispatch(bl_peer *peer, const bl_message *message, size_t size) {
@@ -67,6 +69,9 @@ void bl_hub_receive(bl_peer *peer, const char *text, size_t size) {
     else if (!peer->close_reason)
         dispatch(peer, &message, size);
     peer->answering = NULL;
+    /* A text that is dense with values takes far longer to read than its size suggests. */
+    if (peer->is_budgeted_game && arena.size > LARGE_TREE)
+        bl_peer_pay_for_input(peer, arena.size / TREE_BYTES_FOR_A_BYTE);
     bl_arena_free(&arena);
 }
 

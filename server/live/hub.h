@@ -91,11 +91,11 @@ struct bl_peer {
 
     /* Its budget. */
     int holder;
+    bool is_slowed, awaits_memory, is_waiting;
     bool is_budgeted_game;               /**< It has a game's token, or has joined as a game. */
     size_t incoming_bytes, unsent_bytes; /**< What the transport holds for it. */
     size_t counted_bytes;
     double paid_until; /**< When its reports so far would have been within its rate. */
-    bool is_slowed, awaits_memory, is_waiting;
     TAILQ_ENTRY(bl_peer) waiting_link;
 
     /* A game. */

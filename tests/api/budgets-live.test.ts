@@ -265,6 +265,12 @@ test("a token over its rate is read more slowly and loses nothing, and no other 
   game.send(...times(400, (index) => added(`c${index}`)));
   await game.drain();
   expect(await metric(daemon, "backlot_live_games_slowed_total")).toBe(slowed);
+
+  // By its 60 kB alone this would be well within the rate.
+  const dense = await Peer.join(await shipped(daemon, api), "game");
+  dense.send({ ...added("hero"), padding: Array(30_000).fill(0) });
+  await dense.drain();
+  expect(await metric(daemon, "backlot_live_games_slowed_total")).toBeGreaterThan(slowed);
 });
 
 test("one token can't have every live connection", async () => {

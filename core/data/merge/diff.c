@@ -68,7 +68,7 @@ static void compare(differ *d, bl_value older, bl_value newer) {
     if (bl_values_equal(older, newer))
         return;
     if (!older.node || !bl_json_is(older.node, BL_JSON_OBJECT | BL_JSON_ARRAY) ||
-        !bl_json_is(newer.node, older.node->type) || bl_value_is_vector(older) || bl_value_is_vector(newer)) {
+        !bl_json_is(newer.node, (int)older.node->type) || bl_value_is_vector(older) || bl_value_is_vector(newer)) {
         note_value(d, older, newer);
         return;
     }
