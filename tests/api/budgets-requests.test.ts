@@ -118,8 +118,10 @@ test("a diff of long lists of numbers takes a few times their text, and is exact
   for (const at of [0, 2]) expect(reply.text.includes(`"before":${older[at]},"after":${newer[at]}`)).toBe(true);
   // The two trees would take 70 MB.
   expect(await budgetFigure(daemon, "peak_bytes", "work")).toBeLessThan(8 * MIB);
-  await api.store({ "a.json": text(list("01")) });
-  expect((await api.get("diff")).json.items[0].summary).toContain("replaced");
+
+  const mended = await daemon.project({ "a.json": text(list("01")) });
+  await mended.store({ "a.json": text(list("1")) });
+  expect((await mended.get("diff")).json.items[0].summary).toContain("replaced");
 });
 
 test("a play's actors, events and steps are held to a tenth of max-values", async () => {
