@@ -9,7 +9,7 @@
 enum { BLOCK_SIZE = 64 << 10 };
 
 /** Puts every syntax error in place of the one warning that a file of no kind gets. */
-static void unforgive(bl_document *document, const bl_limits *limits) {
+static void report_syntax_errors(bl_document *document, const bl_limits *limits) {
     document->json = (bl_json){.arena = &document->arena};
     bl_json_read(&document->json, document->current_text, document->current_size, limits->nesting);
     bl_diagnostics_finish(&document->json);
@@ -27,7 +27,7 @@ bl_document *bl_local_read(const char *path, const bl_limits *limits, bool is_na
         bl_document_destroy(document);
         document = bl_document_read(bytes.bytes, bytes.size, &options);
     } else if (document && is_named && !document->kind && document->current_text && document->json.diagnostic_count) {
-        unforgive(document, limits);
+        report_syntax_errors(document, limits);
     }
     int cause = errno;
     bl_buffer_free(&bytes);

@@ -114,7 +114,7 @@ bool bl_remote_ask(bl_remote *remote, const char *method, const char *rest, bl_b
 /** Streams the answer to a GET into `out`. */
 bool bl_remote_download(bl_remote *remote, const char *rest, FILE *out);
 
-/** A member of a server's answer, in which nothing is taken for granted: "" when it is missing or no text. */
+/** A member of a server's reply as text: "" when it is missing or of another type. */
 const char *bl_remote_text(const bl_json_value *object, const char *key);
 
 /** `text` as a part of a target. */
@@ -123,8 +123,7 @@ const char *bl_remote_escape(bl_remote *remote, const char *text);
 bool bl_remote_find_project(bl_remote *remote);
 bool bl_remote_create_project(bl_remote *remote);
 
-/** Fails with the code "other-history" when `known`, unless it is NULL, is not the id of one of the project's commits.
- */
+/** Fails with the code "other-history" when the project has no commit with the id `known`, which may be NULL. */
 bool bl_remote_read_project(bl_remote *remote, const char *known, bl_remote_project *project);
 
 /** With `hides_drafts`, a file that is stored with errors is listed as games get it. */
@@ -143,8 +142,7 @@ bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit);
 /** Renames a file or a folder and rewrites the references to it, as `commit`, whose changes are not used. */
 bool bl_remote_send_rename(bl_remote *remote, const char *from, const char *to, bl_remote_commit *commit);
 
-/** Streams a file of a manifest into `out`, or for NULL into `bytes`. It fails unless what came has the file's digest.
- */
+/** Streams a file of a manifest into `out`, or for NULL into `bytes`. Fails unless the content has its digest. */
 bool bl_remote_fetch(bl_remote *remote, const bl_manifest *manifest, const bl_listed_file *file, FILE *out,
                      bl_buffer *bytes);
 

@@ -107,6 +107,35 @@ describe("git", () => {
     await expectBoth({ a: "2", b: "0" });
   });
 
+  test("a watch waits for a slow checkout in a linked work tree to end", async () => {
+    const source = folderOf(await daemon.project());
+    source.save({ ".gitattributes": "z filter=slow", a: "never pushed", z: "0" });
+    const first = source.commit();
+    source.save({ a: "1", z: "1" });
+    source.commit();
+    const { api, folder, begin, git } = folderOf(source.api);
+    source.git("worktree", "add", "--detach", folder);
+    const watch = begin("sync", "--watch");
+    await watch.waitForOutput(/Watching/);
+    await waitFor("the first push", async () => (await stored(api)).a);
+    git("-c", "filter.slow.smudge=sleep 1; cat", "checkout", first);
+    await watch.waitForOutput(/conflict z/, { stream: "stderr" });
+    expect([conflicts(watch), (await stored(api)).a]).toEqual([["a", "z"], "1"]);
+    await watch.stop("SIGINT");
+  });
+
+  test("a damaged reflog, cut at any place, stops nothing", async () => {
+    const { backlot, save, expectBoth } = await syncedFolder(daemon, {});
+    const line = `${"a".repeat(40)} ${"b".repeat(40)} T <t@example.com> ${"9".repeat(30)} +0000\tcheckout: moving`;
+    const cuts = [...line].flatMap((_, i) => [line.slice(0, i), line.slice(i)]);
+    for (const [i, last] of ["", "\treset", "\trebase >", "> -5\treset\0", line].entries()) {
+      const log = `${cuts.join("\n")}\n${last}\n`;
+      save({ ".git/logs/HEAD": log, ".git/logs/refs/stash": log, a: `${i}` });
+      expect(await backlot("sync", "--prefer", "mine")).toMatchObject(QUIET);
+      await expectBoth({ a: `${i}` });
+    }
+  });
+
   test("an older checkout's first sync brings back no deleted or renamed file", async () => {
     const source = await repository();
     for (const commands of [["sync"], ["push", "sync"]]) {

@@ -9,6 +9,9 @@
 
 enum { MOST_PARENTS = 32, LARGEST_LINK_FILE = 8 << 10 };
 
+/* In seconds. An older lock was left by a crash. git writes the index a moment before the reflog. */
+static const double LONGEST_LOCK = 120, INDEX_TO_LOG = 0.3;
+
 /** A linked work tree and a submodule have a file in place of the folder `.git`, with the line "gitdir: PATH". */
 static const char *follow_link_file(bl_arena *arena, const char *folder, const char *file) {
     static const char start[] = "gitdir: ";
@@ -73,16 +76,26 @@ static bl_git_move read_log(bl_arena *arena, const char *git, const char *name, 
     return move;
 }
 
+static bool was_written_within(bl_arena *arena, const char *git, const char *name, double seconds) {
+    bl_entry entry = bl_entry_at(bl_arena_print(arena, "%s/%s", git, name), true);
+    return entry.type == BL_ENTRY_FILE && fabs(entry.age) < seconds;
+}
+
 bl_git_move bl_git_find_last_move(bl_arena *arena, const char *folder) {
     const char *git = find_git_folder(arena, folder);
     if (!git)
         return (bl_git_move){0};
+    /* This is asked first, so that a checkout which ends meanwhile is either busy or logged. */
+    bool is_busy = was_written_within(arena, git, "index.lock", LONGEST_LOCK) ||
+                   was_written_within(arena, git, "index", INDEX_TO_LOG);
     /* A stash also logs a reset of HEAD, but not when that is detached. */
     bl_git_move head = read_log(arena, git, "logs/HEAD", "logs/HEAD", false);
     bl_git_move stash = read_log(arena, git, "logs/refs/stash", "ORIG_HEAD", true);
     bool is_stash_later = stash.id && (time_of(stash.id) == time_of(head.id) ? stash.age < head.age
                                                                              : time_of(stash.id) > time_of(head.id));
-    return is_stash_later ? stash : head;
+    bl_git_move move = is_stash_later ? stash : head;
+    move.is_busy = is_busy;
+    return move;
 }
 
 bool bl_git_move_is_after(const bl_git_move *move, const char *id) {

@@ -220,7 +220,7 @@ static bool stage_all(push *p) {
     return true;
 }
 
-/** Prints what was said of the files that have errors when `of_refused`, and else of all. */
+/** Prints the server's diagnostics. With `of_refused`, only for files that have errors, which it leaves out. */
 static void print_diagnostics(push *p, const bl_remote_commit *commit, bool of_refused) {
     const bl_remote_diagnostic *all = commit->diagnostics;
     for (int first = 0, end = 0; first < commit->diagnostic_count; first = end) {

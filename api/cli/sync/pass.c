@@ -43,7 +43,7 @@ static bool open_project(bl_sync *sync) {
 static bool lock_folder(bl_sync *sync, FILE **lock) {
     const bl_sync_options *options = sync->options;
     const char *folder = options->folder;
-    /* A watch must not bring back a folder that is taken away under it, so it makes its own before it starts. */
+    /* A watch creates the folder only when it starts, so that a folder which is removed later ends it. */
     if (options->pulls && !sync->after && !bl_make_folders(folder))
         return bl_sync_fail(sync, "Can't use the folder %s: %s.", folder, strerror(errno));
     double notice = bl_clock() + LOCK_NOTICE;

@@ -14,6 +14,7 @@
 static const double TRUSTED_AGE = 2.5;
 /* A watch sends a file only once it has not been written for this many seconds. */
 static const double SMALL_FILE_REST = 0.1, LARGE_FILE_REST = 1;
+static const double GIT_POLL_INTERVAL = 0.3;
 enum { LARGEST_SMALL_FILE = 1 << 20 };
 
 uint64_t bl_folder_mark(const bl_found *found, int count) {
@@ -54,7 +55,7 @@ static bool list_files(bl_sync *sync, const bl_found *found, int count) {
                                 sizeof *sync->files);
     if (!sync->files)
         return false;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; found && i < count; i++) {
         if (!bl_is_temporary_name(bl_path_name(found[i].path)))
             file_at(sync, found[i].path)->found = &found[i];
         else if (sync->keeps_state)
@@ -192,6 +193,16 @@ static bool find_bases(bl_sync *sync) {
     return true;
 }
 
+/** Has a watch leave local changes alone until it can tell whether a checkout made them. */
+static void wait_for_git(bl_sync *sync) {
+    for (bl_sync_file *file = sync->files; file < sync->files + sync->count; file++) {
+        if (file->obstacle || !bl_changed_here(file))
+            continue;
+        file->is_passed_over = true;
+        bl_sync_schedule_pass(sync, GIT_POLL_INTERVAL);
+    }
+}
+
 bool bl_sync_plan(bl_sync *sync) {
     const char *folder = sync->options->folder;
     int count = 0;
@@ -211,6 +222,8 @@ bool bl_sync_plan(bl_sync *sync) {
         return false;
     if (!sync->options->is_forced)
         bl_sync_pair_renames(sync);
+    if (sync->after && sync->git.is_busy)
+        wait_for_git(sync);
     if (sync->after) {
         sync->after->mark = bl_folder_mark(found, count);
         sync->after->has_mark = true;

@@ -65,6 +65,7 @@ typedef struct bl_progress {
 typedef struct bl_git_move {
     const char *id; /**< Starts with its time, in seconds since 1970. NULL when there has been none. */
     double age;     /**< A file that git wrote then is at least this many seconds old. */
+    bool is_busy;   /**< git is writing the work tree now, and logs that only when it has finished. */
 } bl_git_move;
 
 /** Whether the project still has the commit that the folder last saw. */
