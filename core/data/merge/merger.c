@@ -238,7 +238,7 @@ static bool is_tuple(const bl_json_value *node) {
 }
 
 static bool merges_by_parts(const bl_merger *m, bl_three_values v) {
-    if (!bl_json_is(v.mine.node, BL_JSON_OBJECT | BL_JSON_ARRAY) || !bl_json_is(v.theirs.node, v.mine.node->type))
+    if (!bl_json_is(v.mine.node, BL_JSON_OBJECT | BL_JSON_ARRAY) || !bl_json_is(v.theirs.node, (int)v.mine.node->type))
         return false;
     if (!is_tuple(v.mine.node) && !is_tuple(v.theirs.node))
         return true;
@@ -265,7 +265,7 @@ static bl_edit *merge_value(bl_merger *m, bl_three_values v, bl_edit *target, bo
     if (bl_values_equal(v.mine, v.base) || bl_values_equal(v.mine, v.theirs))
         return target;
     if (!is_whole && target && merges_by_parts(m, v)) {
-        if (!bl_json_is(v.base.node, v.mine.node->type))
+        if (!bl_json_is(v.base.node, (int)v.mine.node->type))
             v.base.node = NULL;
         merge_items(m, v, target);
         return target;

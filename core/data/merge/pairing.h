@@ -59,8 +59,9 @@ bool bl_is_reworded(bl_value older, bl_value newer, const char *fields);
 
 /* pairs.c */
 
-/** Does nothing when their minted ids differ. The pair is unsure if either item is. */
-void bl_pair(const bl_pairing *pairing, int older, int newer);
+/** Pairs the older item `a` with the newer `b`, unless their minted ids differ. The pair is unsure if either item is.
+ */
+void bl_pair(const bl_pairing *pairing, int a, int b);
 
 static inline bool bl_is_free(bl_items items, int index) {
     return index < items.count && items.at[index].partner == BL_UNPAIRED;
