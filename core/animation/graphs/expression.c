@@ -42,7 +42,7 @@ static const struct {
     value_type result;
 } functions[] = {{"sin", 1, BL_OP_SIN, NUMBER}, {"cos", 1, BL_OP_COS, NUMBER}, {"eq", 3, BL_OP_NEAR, TRUTH}};
 
-static const char *const keywords[] = {"and", "or", "not", "true", "false", "sin", "cos", "eq", NULL};
+const char *const bl_expression_keywords[] = {"and", "or", "not", "true", "false", "sin", "cos", "eq", NULL};
 
 typedef struct parser {
     bl_reader *reader;
@@ -95,29 +95,50 @@ static size_t number_size(const char *text) {
 }
 
 bool bl_expression_is_keyword(const char *word) {
-    return bl_names_find(bl_names_of(keywords), word) >= 0;
+    return bl_names_find(bl_names_of(bl_expression_keywords), word) >= 0;
 }
 
 bool bl_expression_is_name(const char *word) {
     return *word && name_size(word) == strlen(word);
 }
 
-static void next_token(parser *p) {
-    p->end = p->at += p->size;
-    while (bl_is_space(p->text[p->at]))
-        p->at++;
-    const char *text = p->text + p->at;
-    uint32_t character;
-    p->size = name_size(text) + number_size(text);
-    if (p->size || !*text)
-        return;
+bl_span bl_expression_next_token(const char *expression, size_t at) {
+    while (bl_is_space(expression[at]))
+        at++;
+    const char *text = expression + at;
+    size_t size = name_size(text) + number_size(text);
+    if (size || !*text)
+        return (bl_span){at, at + size};
     bool is_pair = (text[1] == '=' && strchr("<>=!", *text)) || (*text == '<' && text[1] == '>') ||
                    (text[1] == *text && strchr("&|", *text));
-    p->size = is_pair ? 2 : (size_t)bl_utf8_read(text, 4, &character);
+    uint32_t character;
+    return (bl_span){at, at + (is_pair ? 2 : (size_t)bl_utf8_read(text, 4, &character))};
+}
+
+static bool spells(const char *expression, bl_span token, const char *word) {
+    return strlen(word) == token.end - token.start && memcmp(expression + token.start, word, strlen(word)) == 0;
+}
+
+bl_token_type bl_expression_token_type(const char *expression, bl_span token) {
+    for (int i = 0; i < BL_COUNT(functions); i++)
+        if (spells(expression, token, functions[i].name))
+            return BL_TOKEN_FUNCTION;
+    for (const char *const *word = bl_expression_keywords; *word; word++)
+        if (spells(expression, token, *word))
+            return BL_TOKEN_KEYWORD;
+    const char *text = expression + token.start;
+    return name_size(text) ? BL_TOKEN_NAME : number_size(text) ? BL_TOKEN_NUMBER : BL_TOKEN_SIGN;
+}
+
+static void next_token(parser *p) {
+    p->end = p->at + p->size;
+    bl_span token = bl_expression_next_token(p->text, p->end);
+    p->at = token.start;
+    p->size = token.end - token.start;
 }
 
 static bool token_is(const parser *p, const char *spelling) {
-    return !p->stopped && strlen(spelling) == p->size && memcmp(p->text + p->at, spelling, p->size) == 0;
+    return !p->stopped && spells(p->text, (bl_span){p->at, p->at + p->size}, spelling);
 }
 
 static const char *token_text(const parser *p) {
@@ -147,7 +168,8 @@ static const char *hint_for(const parser *p, const char *token) {
     for (int i = 0; i < BL_COUNT(hints); i++)
         if (strcmp(token, hints[i][0]) == 0)
             return hints[i][1];
-    return bl_expression_is_keyword(token) ? "" : bl_suggest(p->reader->json, bl_names_of(keywords), token);
+    return bl_expression_is_keyword(token) ? ""
+                                           : bl_suggest(p->reader->json, bl_names_of(bl_expression_keywords), token);
 }
 
 static operand expected(parser *p, const char *what) {

@@ -73,6 +73,21 @@ double bl_expression_value(const bl_expression *expression, const double *inputs
 
 bool bl_condition_holds(const bl_expression *condition, const double *inputs);
 
+typedef enum bl_token_type {
+    BL_TOKEN_NAME,
+    BL_TOKEN_KEYWORD,
+    BL_TOKEN_FUNCTION,
+    BL_TOKEN_NUMBER,
+    BL_TOKEN_SIGN
+} bl_token_type;
+
+/** The first token from the byte `at` on. It is empty at the end of the text. */
+bl_span bl_expression_next_token(const char *expression, size_t at);
+bl_token_type bl_expression_token_type(const char *expression, bl_span token);
+
+/** With the functions' names. It ends with NULL. */
+extern const char *const bl_expression_keywords[];
+
 /** True for `and`, `sin` and the other words that the language keeps. */
 bool bl_expression_is_keyword(const char *word);
 

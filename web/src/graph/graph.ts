@@ -1,6 +1,6 @@
 // Reads a graph's document, which may hold anything, as a tree of nodes and lists of names.
 import { asList, asNumber, asObject, asText, below, type Json, type JsonObject } from "../document/json";
-import { namesIn, numbersIn } from "./conditions";
+import { comparisonsIn } from "../runtime/conditions";
 
 export const NODE_TYPES = [
   "simple",
@@ -148,9 +148,8 @@ export function rangesOf(graph: Json | undefined): Map<string, [number, number]>
       take(input, max);
     }
     for (const { condition } of [node, ...itemsOf(node, "transitions")])
-      for (const comparison of asText(condition).split(/\b(?:and|or)\b/)) {
-        const names = namesIn(comparison);
-        const limits = [...numbersIn(comparison), ...names.map((name) => constants.get(name) ?? 0)];
+      for (const { names, numbers } of comparisonsIn(asText(condition))) {
+        const limits = [...numbers, ...names.map((name) => constants.get(name) ?? 0)];
         // A threshold at the very end of a slider could never be passed.
         for (const name of names) for (const limit of limits) take(name, limit * 1.25);
       }

@@ -1,25 +1,35 @@
-// One line of CodeMirror, which completes the graph's names and underlines what the server finds wrong.
+// One line of CodeMirror, which completes the graph's names and underlines what the runtime finds wrong.
 import { acceptCompletion, autocompletion, type Completion, type CompletionSource } from "@codemirror/autocomplete";
 import { standardKeymap } from "@codemirror/commands";
 import { StreamLanguage } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, keymap, placeholder, tooltips } from "@codemirror/view";
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { codeStyle } from "../../document/code-style";
 import { Findings } from "../../document/fields";
-import { useDiagnostics, useDocument, useValue, worstOf } from "../../document/hooks";
+import { useDocument, useValue, worstOf } from "../../document/hooks";
 import { asText, type Json } from "../../document/json";
-import { FUNCTIONS, KEYWORDS, NAME, NUMBER, placeOfFault } from "../../graph/conditions";
 import { itemsOf } from "../../graph/graph";
+import { checkCondition, KEPT_WORDS, type Token, tokensIn } from "../../runtime/conditions";
 
-const language = StreamLanguage.define({
-  token(stream) {
-    if (stream.match(new RegExp(`^${NUMBER.source}`))) return "number";
-    if (stream.match(new RegExp(`^${NAME.source}`)))
-      return KEYWORDS.includes(stream.current()) ? "keyword" : "variableName";
-    stream.next();
-    return null;
+const STYLES: Record<Token["type"], string | null> = {
+  name: "variableName",
+  function: "variableName",
+  keyword: "keyword",
+  number: "number",
+  sign: null,
+};
+const PARAMETERS: Record<string, string> = { sin: "(radians)", cos: "(radians)", eq: "(a, b, epsilon)" };
+
+const language = StreamLanguage.define<{ tokens: Token[] }>({
+  startState: () => ({ tokens: [] }),
+  token(stream, state) {
+    if (stream.sol()) state.tokens = tokensIn(stream.string).reverse();
+    const next = state.tokens.at(-1);
+    const token = next?.from === stream.pos ? state.tokens.pop() : undefined;
+    stream.pos = token?.to ?? next?.from ?? stream.string.length;
+    return token ? STYLES[token.type] : null;
   },
 });
 
@@ -30,8 +40,9 @@ const completionsFor = (graph: Json | undefined): Completion[] => [
     boost: 2,
   })),
   ...itemsOf(graph, "constants").map(({ name, value }) => ({ label: asText(name), detail: `= ${value}`, boost: 1 })),
-  ...KEYWORDS.map((label) => ({ label })),
-  ...Object.entries(FUNCTIONS).map(([label, detail]) => ({ label, detail, apply: `${label}(` })),
+  ...KEPT_WORDS.map(({ type, text: label }) =>
+    type === "function" ? { label, detail: PARAMETERS[label], apply: `${label}(` } : { label },
+  ),
 ];
 
 const fromDocument = Annotation.define<boolean>();
@@ -39,13 +50,15 @@ const fromDocument = Annotation.define<boolean>();
 export function ConditionField({ at, empty }: { at: string; empty: string }): ReactNode {
   const document = useDocument();
   const text = asText(useValue(at));
-  const diagnostics = useDiagnostics(at);
+  const graph = useValue("");
+  const diagnostics = useMemo(() => checkCondition(graph, at), [graph, at]);
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
 
   useEffect(() => {
     const complete: CompletionSource = (context) => {
-      const word = context.matchBefore(NAME);
+      const last = tokensIn(context.state.sliceDoc(0, context.pos)).at(-1);
+      const word = last?.to === context.pos && last.type !== "number" && last.type !== "sign" ? last : undefined;
       return word || context.explicit
         ? { from: word?.from ?? context.pos, options: completionsFor(document.get("")) }
         : null;
@@ -88,10 +101,12 @@ export function ConditionField({ at, empty }: { at: string; empty: string }): Re
   useEffect(() => {
     if (!view.current) return;
     const { state } = view.current;
-    const marks = diagnostics.map(({ severity, message }) => ({
+    const within = (place: number): number => Math.min(place, state.doc.length);
+    const marks = diagnostics.map(({ severity, message, from, to }) => ({
       severity,
       message,
-      ...placeOfFault(state.doc.toString(), message),
+      from: within(from),
+      to: within(to),
     }));
     view.current.dispatch(setDiagnostics(state, marks));
   }, [diagnostics]);

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { type Json, valueAt } from "../../document/json";
-import { placeOfFault } from "../../graph/conditions";
 import { behaviourOf, type GraphNode, NODE_TYPES, rangesOf, slotsOf, treeOf } from "../../graph/graph";
 import { changeType, connect, copiedNodes, copyNodes, insertNodes, layOut, moveNodes, remove, wrap } from "./edits";
 import { chainOf, rowsOf } from "./joints";
@@ -194,10 +193,6 @@ test("a document with anything at any place can be drawn and edited", () => {
 
 test("a slider spans the values at which its input matters", () => {
   expect(Object.fromEntries(rangesOf(fighter))).toMatchObject({ speed: [0, 4], moveX: [-1, 1], mood: [0, 1] });
-});
-
-test("a fault's column counts characters", () => {
-  expect(placeOfFault("𝒳 > sped", "Column 5 of the condition: No input.")).toEqual({ from: 5, to: 9 });
 });
 
 test("joints make branches and chains", () => {

@@ -1,7 +1,7 @@
 // Renames that also update every use of the name. Each throws an error for the user if the name is not available.
 import { asList, asObject, asText, below, type Json, type JsonObject, valueAt, withValue } from "../../document/json";
-import { isUsableName, renameIn } from "../../graph/conditions";
 import { itemsOf, namesOf, nodeAt, slotsOf, transitionsOf, treeOf } from "../../graph/graph";
+import { isUsableName, renameIn } from "../../runtime/conditions";
 
 export type Changes = (readonly [string, Json | undefined])[];
 
