@@ -289,13 +289,13 @@ test("a look at a slot changes nothing, a name keeps its spaces, and why-not out
   await row(page, "a").click();
   await transition("c").click();
   await page.getByText(/root\/c/).waitFor();
-  // Each question waits for the answer to the last, so two more mean that the same refusal has come again.
+  // Each question comes 500 ms after the answer to the last, so two more waits mean that the same refusal has come again.
   await page.evaluate(() => {
-    const { send } = WebSocket.prototype;
+    const wait = window.setTimeout;
     window.questions = 0;
-    WebSocket.prototype.send = function (message) {
-      if (JSON.parse(message).type === "why-not") window.questions++;
-      send.call(this, message);
+    window.setTimeout = (job, delay) => {
+      if (delay === 500) window.questions++;
+      return wait(job, delay);
     };
   });
   await page.waitForFunction(() => window.questions >= 2);

@@ -1,7 +1,6 @@
 // Breakpoints, and the other controls that the debugger has in force on a character.
 import { CircleDot, Lock, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { askLive } from "../api/live";
 import { Findings } from "../document/fields";
 import { eventsOf } from "../graph/graph";
 import { useGraph, useTree } from "../graph/view";
@@ -84,7 +83,7 @@ function Adders(): ReactNode {
   function addCondition(): void {
     const { target } = session.state;
     if (target && condition.trim())
-      askLive({ type: "control", ...target, action: "breakWhen", name: condition.trim() }).then(
+      session.line.ask({ type: "control", ...target, action: "breakWhen", name: condition.trim() }).then(
         () => setCondition(""),
         (thrown) => setFault(messageOf(thrown)),
       );

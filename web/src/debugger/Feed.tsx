@@ -1,64 +1,62 @@
 // Loads a session's frames from a preview, a game or a recording, and its what-if replay and coverage.
-import { useEffect, useMemo, useRef } from "react";
+import { useEffect, useMemo } from "react";
 import type { Schemas } from "../api/client";
-import { askLive, send, useConnection } from "../api/live";
+import { useConnection } from "../api/live";
 import { useValue } from "../document/hooks";
 import { behaviourOf } from "../graph/graph";
 import { useGraph, useHasErrors } from "../graph/view";
 import { useGames } from "../project/games";
 import { useProject } from "../project/project";
+import { unsavedOf } from "../runtime/questions";
 import { messageOf } from "../ui/attempt";
 import { useLoad } from "../ui/Loaded";
 import { useIsVisible } from "../ui/visible";
 import type { Frame } from "./frames";
 import { useDebugger, useSession, useStillStep, useWhy } from "./hooks";
+import { Preview } from "./Preview";
 import { askRecording, capturedRecording, framesOf, type RecordingFile, testsOf } from "./recordings";
 import { transitionKey } from "./Session";
 
 /** Milliseconds after an edit. By then the server has said whether it has errors. */
 const SETTLING = 300;
+/** Long enough that a preview skips the halves of a word that is being typed. */
+const PREVIEW_SETTLING = 150;
 
-/** A preview runs only while its tab is in front, since an editor may have few. */
+/** A preview runs only while its tab is in front. */
 function usePreview(behaviour: string): void {
   const session = useSession();
-  const connection = useConnection(({ id }) => id);
   const isPreview = useDebugger(({ source }) => source.type === "preview");
-  const isWanted = useIsVisible() && isPreview && connection !== undefined;
-  const running = useRef<{ game?: string }>(undefined);
-  const stop = (game: string | undefined): unknown =>
-    game && askLive({ type: "preview.stop", game }).catch(() => undefined);
+  const isWanted = useIsVisible() && isPreview;
+  const seq = useProject((project) => project.seq);
+  // A download that failed is tried again once the server is back.
+  const connection = useConnection(({ id }) => id);
 
   useEffect(() => {
     if (!isWanted) return;
-    running.current = {};
+    const preview = new Preview(session.document);
+    session.preview = preview;
     return () => {
-      stop(running.current?.game);
-      running.current = undefined;
+      preview.stop();
+      session.preview = undefined;
       if (session.state.source.type === "preview") session.update({ target: undefined });
     };
-  }, [isWanted, connection]);
+  }, [isWanted]);
 
   useEffect(() => {
-    if (!isWanted) return;
+    const { preview } = session;
+    if (!preview) return;
     let isCurrent = true;
-    async function load(): Promise<void> {
-      const files = await session.document.unsavedFiles();
-      if (!isCurrent) return;
-      const { game = "", instance = "" } = await askLive({ type: "preview", path: session.document.path, files });
-      if (!running.current) return void stop(game);
-      if (running.current.game !== game) session.update({ target: { game, instance } });
-      running.current.game = game;
-      if (isCurrent) session.update({ fault: undefined });
-    }
-    const timer = setTimeout(
-      () => load().catch((fault) => isCurrent && session.update({ fault: messageOf(fault) })),
-      running.current?.game ? 150 : 0,
-    );
+    const load = (): Promise<unknown> =>
+      preview.load().then(
+        () => isCurrent && session.update({ target: preview.target, fault: undefined }),
+        (fault) => isCurrent && session.update({ fault: messageOf(fault) }),
+      );
+    const timer = setTimeout(load, session.state.target ? PREVIEW_SETTLING : 0);
     return () => {
       isCurrent = false;
       clearTimeout(timer);
     };
-  }, [isWanted, connection, behaviour]);
+  }, [isWanted, connection, seq, behaviour]);
 }
 
 function useCharacter(): void {
@@ -73,7 +71,7 @@ function useCharacter(): void {
       session.update({ target: isThere ? { game: source.game, instance: source.instance } : undefined });
   }, [source, isThere]);
   useEffect(() => target && session.listen(target), [target]);
-  useEffect(() => target && send({ type: "attach", ...target, pose }), [target, pose]);
+  useEffect(() => target && session.line.send({ type: "attach", ...target, pose }), [target, pose]);
 }
 
 function useRecording(): void {
@@ -115,7 +113,8 @@ function useWhatIf(behaviour: string): void {
   const { value, fault } = useLoad(
     async () => {
       if (!recording || hasErrors) return null;
-      const replay = { recording, edits: await session.document.validFiles() };
+      const { document } = session;
+      const replay = { recording, edits: recording.text ? unsavedOf(document) : await document.validFiles() };
       const result = await askRecording<Schemas["WhatIf"]>(replay, "what-if");
       const earlier = session.state.frames.filter(({ step }) => step < result.first);
       return {

@@ -1,7 +1,7 @@
 // What the debugger looks at: a character's frames as they come, or a stretch of them that is held still.
 import { createStore } from "zustand";
 import type { Schemas } from "../api/client";
-import { askLive, type MessageOf, onMessage, send, useConnection } from "../api/live";
+import { type MessageOf, send, useConnection } from "../api/live";
 import type { Document } from "../document/Document";
 import { asNumber, parse, valueAt } from "../document/json";
 import { useGames } from "../project/games";
@@ -10,6 +10,7 @@ import { attempt, messageOf } from "../ui/attempt";
 import { remember } from "../ui/remember";
 import { type Control, ControlQueue } from "./controls";
 import { type Activity, activityOf, type Frame, indexAt, readFrame, type WeaponChange } from "./frames";
+import { type Line, type Preview, THROUGH_SERVER } from "./Preview";
 import { askRecording, type RecordingFile, type Replay } from "./recordings";
 
 export type Target = { game: string; instance: string };
@@ -83,6 +84,8 @@ const NOT_HELD = {
 
 export class Session {
   readonly store;
+  /** While one runs. */
+  preview?: Preview;
   private live: Frame[] = [];
   private isInHistory = false;
   private isDue = false;
@@ -111,6 +114,10 @@ export class Session {
 
   get state(): DebuggerState {
     return this.store.getState();
+  }
+
+  get line(): Line {
+    return this.preview ?? THROUGH_SERVER;
   }
 
   /** Changes the state, and with it the frame that is shown. */
@@ -149,13 +156,13 @@ export class Session {
 
   /* A character's frames */
 
-  /** Follows the server's messages about an instance. Returns a function that stops and detaches. */
+  /** Follows the messages about an instance. Returns a function that stops and detaches. */
   listen(target: Target): () => void {
     const on = <Type extends "frame" | "history" | "history.end" | "controls" | WeaponChange["type"]>(
       type: Type,
       handle: (message: MessageOf<Type>) => void,
     ) =>
-      onMessage(type, (message) => {
+      this.line.on(type, (message) => {
         const { game, instance } = message as Partial<Target>;
         if (game === target.game && instance === target.instance) handle(message);
       });
@@ -259,7 +266,7 @@ export class Session {
     if (this.pendingRecording) return this.pendingRecording;
     const asking =
       target && this.has("record")
-        ? askLive({ type: "record", ...target, last: frames.at(-1)?.step })
+        ? this.line.ask({ type: "record", ...target, last: frames.at(-1)?.step })
         : Promise.reject(new Error(target ? "This game makes no recordings." : "The character has gone."));
     const pendingRecording = asking.then(({ text = "" }) => ({ path: "held timeline.recording", text }));
     this.pendingRecording = pendingRecording;
@@ -299,7 +306,7 @@ export class Session {
     if (replay) return askRecording(replay, "why-not", { step: frame?.step, to });
     if (!target || !this.has("why-not"))
       throw new Error(target ? "This game does not say why." : "The character has gone.");
-    return (await askLive({ type: "why-not", ...target, step: cursor, to })) as unknown as Schemas["WhyNot"];
+    return (await this.line.ask({ type: "why-not", ...target, step: cursor, to })) as unknown as Schemas["WhyNot"];
   }
 
   /* Controls */
@@ -312,6 +319,6 @@ export class Session {
 
   private async deliver(control: Control): Promise<void> {
     const { target } = this.state;
-    if (target) await askLive({ type: "control", ...target, ...control });
+    if (target) await this.line.ask({ type: "control", ...target, ...control });
   }
 }

@@ -1,7 +1,6 @@
 // The rows of the timeline: states, events, weapons and inputs, each with its control beside it.
 import { Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import { askLive } from "../api/live";
 import { asText, type JsonObject } from "../document/json";
 import { isNumeric, itemsOf, rangesOf } from "../graph/graph";
 import { useGraph, useTree } from "../graph/view";
@@ -186,7 +185,7 @@ function WeaponControl({ paths }: { paths: string[] }): ReactNode {
     if (!target) return;
     session.goLive();
     const text = `${JSON.stringify(target.instance)}.weapon = ${name ? JSON.stringify(name) : "empty"}`;
-    const { done, reason } = await askLive({ type: "script", game: target.game, text });
+    const { done, reason } = await session.line.ask({ type: "script", game: target.game, text });
     if (!done) throw new Error(reason);
   }
   return (

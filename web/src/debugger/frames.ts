@@ -2,7 +2,7 @@
 import type { Schemas } from "../api/client";
 import type { LiveSchemas, MessageOf } from "../api/live";
 import { asList, asNumber, asObject, asText } from "../document/json";
-import type { Pose } from "../scene/Figure";
+import type { Pose } from "../runtime/Poser";
 import { countWhile } from "../ui/lists";
 
 export interface Active {

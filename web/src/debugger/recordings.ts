@@ -1,9 +1,11 @@
-// Questions to the server about a recording, which need not be saved.
+// Questions about a recording. The server answers for a saved one, and the page for a timeline that it holds.
 import { api, body, type Schemas } from "../api/client";
 import { inProject, loadFiles, readText, useProject } from "../project/project";
+import { ProjectLibrary } from "../runtime/ProjectLibrary";
+import { answer } from "../runtime/questions";
 import { type Frame, readFrame } from "./frames";
 
-type File = { path: string; text: string };
+type File = { path: string; text?: string };
 
 /** A recording of the project, or with `text` one that only this page has. */
 export interface RecordingFile {
@@ -22,16 +24,19 @@ export interface Replay {
 const unsaved = (question: Schemas["Unsaved"], query?: object): Promise<Schemas["UnsavedResult"]> =>
   body(api.POST("/api/v1/projects/{project}/unsaved", { ...inProject({}, query as object), body: question }));
 
+const heldTimelines = new ProjectLibrary();
+
 export async function askRecording<Reply>(
   { recording, edits }: Replay,
   route: string,
   query: object = {},
 ): Promise<Reply> {
-  const files = [...(recording.text ? [recording as File] : []), ...(edits ?? [])].map(({ path, text }) => ({
-    path,
-    text,
-  }));
+  const files = (edits ?? []).map(({ path, text }) => ({ path, text }));
   const graph = edits && (route === "frames" || route === "why-not") ? "current" : undefined;
+  if (recording.text)
+    return heldTimelines.use({ unsaved: [...files, recording] }, (library) =>
+      answer(library, recording.path, { route, query: { ...query, graph } }),
+    );
   const { result, diagnostics } = await unsaved({ path: recording.path, files, call: { route } }, { ...query, graph });
   if (result === undefined) throw new Error(`The recording can't be read. ${diagnostics[0]?.message ?? ""}`);
   return result as Reply;

@@ -1,9 +1,10 @@
 import { Pause, Play } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { usePaths } from "../project/project";
+import { usePaths, useProject } from "../project/project";
+import { useLibrary } from "../runtime/questions";
+import { messageOf } from "../ui/attempt";
 import { Button } from "../ui/Button";
-import { useLoad } from "../ui/Loaded";
-import { clipsFor, poseAt, type SampledClip, sampleClip } from "./clips";
+import { type ClipChoice, clipsFor, type LoadedClip, loadClip, poseAt } from "./clips";
 import type { Figure } from "./Figure";
 import type { Stage } from "./Stage";
 
@@ -11,10 +12,31 @@ interface ClipBarProps {
   stage?: Stage;
   figure?: Figure;
   /** Called after each new pose. */
-  onPose?: (clip: SampledClip | undefined, time: number) => void;
+  onPose?: (clip: LoadedClip | undefined, time: number) => void;
 }
 
 const isVrma = (path: string): boolean => /\.vrma$/i.test(path);
+
+function useClip(figure?: Figure, choice?: ClipChoice): { clip?: LoadedClip; fault?: string } {
+  const library = useLibrary();
+  const revision = useProject(({ files }) => files.get(choice?.path ?? "")?.revision);
+  const [loaded, setLoaded] = useState<{ figure?: Figure; clip?: LoadedClip; fault?: string }>({});
+  useEffect(() => {
+    if (!figure || !choice) return;
+    let isWanted = true;
+    const loading = loadClip(library, figure, choice).then(
+      (clip) => ({ figure, clip }),
+      (fault) => ({ figure, clip: undefined, fault: messageOf(fault) }),
+    );
+    void loading.then((result) => isWanted && setLoaded(result));
+    return () => {
+      isWanted = false;
+      setLoaded({});
+      void loading.then(({ clip }) => clip?.dispose());
+    };
+  }, [library, figure, choice?.label, revision]);
+  return loaded.figure === figure ? loaded : {};
+}
 
 /** Picks a clip, and plays or scrubs it on a figure. */
 export function ClipBar({ stage, figure, onPose }: ClipBarProps): ReactNode {
@@ -23,11 +45,7 @@ export function ClipBar({ stage, figure, onPose }: ClipBarProps): ReactNode {
   const [time, setTime] = useState(0);
   const [isPlaying, setIsPlaying] = useState(false);
   const choice = choices.find((each) => each.label === label);
-  const sampled = useLoad(
-    async () => figure && choice && { figure, clip: await sampleClip(figure, choice) },
-    [figure, choice?.label],
-  );
-  const clip = sampled.value?.figure === figure ? sampled.value?.clip : undefined;
+  const { clip, fault } = useClip(figure, choice);
   const length = clip?.length ?? 0;
 
   useEffect(() => {
@@ -78,9 +96,7 @@ export function ClipBar({ stage, figure, onPose }: ClipBarProps): ReactNode {
           setTime(event.target.valueAsNumber);
         }}
       />
-      <span className={sampled.fault ? "error" : "dim figure"}>
-        {sampled.fault ?? `${time.toFixed(2)} / ${length.toFixed(2)} s`}
-      </span>
+      <span className={fault ? "error" : "dim figure"}>{fault ?? `${time.toFixed(2)} / ${length.toFixed(2)} s`}</span>
     </div>
   );
 }

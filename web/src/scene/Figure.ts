@@ -1,15 +1,11 @@
-// A model with the joints and morph targets that the server knows it by, so that the server's poses can be put on it.
+// A model with the joints and morph targets that the runtime knows it by, so that the runtime's poses can be put on it.
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import type { Schemas } from "../api/client";
+import type { Pose } from "../runtime/Poser";
 import type { Model } from "./gltf";
+import { showPose } from "./pose";
 import type { Box } from "./Stage";
-
-export interface Pose {
-  /** Ten numbers for each of the rig's joints: translation, rotation (x, y, z, w) and scale. */
-  transforms: ArrayLike<number>;
-  morphs?: ArrayLike<number>;
-}
 
 export class Figure {
   /** In the rig's order. */
@@ -49,23 +45,7 @@ export class Figure {
     return this.joints[this.rig.joints.findIndex((joint) => joint.name === name)];
   }
 
-  /** Takes `pose`, or what is `share` of the way from it to `next`. */
-  setPose(pose: Pose, next = pose, share = 0): void {
-    const [from, to] = [pose.transforms, next.transforms];
-    this.joints.forEach((joint, index) => {
-      const at = index * 10;
-      if (!joint || at >= from.length) return;
-      joint.position = Vector3.Lerp(Vector3.FromArray(from, at), Vector3.FromArray(to, at), share);
-      joint.rotationQuaternion = Quaternion.Slerp(
-        Quaternion.FromArray(from, at + 3),
-        Quaternion.FromArray(to, at + 3),
-        share,
-      );
-      joint.scaling = Vector3.Lerp(Vector3.FromArray(from, at + 7), Vector3.FromArray(to, at + 7), share);
-    });
-    this.rig.morphTargets?.forEach(({ node, index }, morph) => {
-      const influence = (pose.morphs?.[morph] ?? 0) * (1 - share) + (next.morphs?.[morph] ?? 0) * share;
-      for (const target of this.model.morphTargets(node, index)) target.influence = influence;
-    });
+  setPose(pose: Pose): void {
+    showPose(this.model, this.rig, pose);
   }
 }

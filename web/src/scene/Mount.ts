@@ -1,7 +1,8 @@
-// Holds a weapon on a joint as core does: the joint's scale is cancelled, and then the posture applies.
-import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector";
+// The nodes that hold a weapon's model where the runtime places it on a joint.
+import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import type { Scene } from "@babylonjs/core/scene";
+import { placeSocket } from "../runtime/placement";
 
 /** As the routes give it. The rotation is x, y, z, w. */
 export interface Placement {
@@ -49,13 +50,11 @@ export class Mount {
 
   /** Follows the joint. Each frame does this by itself. */
   update(): void {
-    const [position, rotationQuaternion] = [Vector3.Zero(), Quaternion.Identity()];
-    if (this.joint && !this.joint.isDisposed()) {
-      const world = this.joint.computeWorldMatrix(true);
-      const inSpace = this.space ? world.multiply(this.space.getWorldMatrix().clone().invert()) : world;
-      inSpace.decompose(undefined, rotationQuaternion, position);
-    }
-    Object.assign(this.socket, { position, rotationQuaternion });
+    const world = this.joint && !this.joint.isDisposed() ? this.joint.computeWorldMatrix(true) : undefined;
+    const inSpace = world && this.space ? world.multiply(this.space.getWorldMatrix().clone().invert()) : world;
+    const { translation, rotation } = placeSocket((inSpace ?? Matrix.IdentityReadOnly).m);
+    this.socket.position = Vector3.FromArray(translation);
+    this.socket.rotationQuaternion = Quaternion.FromArray(rotation);
     this.content.computeWorldMatrix(true);
   }
 

@@ -1,9 +1,9 @@
-// Clips as the server poses them, so that a preview shows what a game does, retargeting included.
-import type { Schemas } from "../api/client";
-import { askUnsaved } from "../document/requests";
+// Clips as the runtime poses them, so that a preview shows what a game does, retargeting included.
 import { stemOf } from "../project/paths";
 import { readRig } from "../project/rigs";
-import type { Figure, Pose } from "./Figure";
+import { createTimeline, type Pose, Poser } from "../runtime/Poser";
+import type { ProjectLibrary } from "../runtime/ProjectLibrary";
+import type { Figure } from "./Figure";
 
 export interface ClipChoice {
   label: string;
@@ -11,14 +11,12 @@ export interface ClipChoice {
   index: number;
 }
 
-export interface SampledClip {
+export interface LoadedClip {
   length: number;
-  /** At even steps from 0 to `length`. */
-  poses: Pose[];
+  /** There is none once it is disposed of. */
+  at(time: number): Pose | undefined;
+  dispose(): void;
 }
-
-const POSES_A_SECOND = 30;
-const MOST_POSES = 600;
 
 /** A figure's own clips, and for a humanoid the project's VRMA files too. Each gets a distinct label. */
 export function clipsFor(figure: Figure | undefined, vrmaPaths: string[]): ClipChoice[] {
@@ -33,29 +31,24 @@ export function clipsFor(figure: Figure | undefined, vrmaPaths: string[]): ClipC
   return all.map((each) => (each.label && uses.get(each.label) === 1 ? each : { ...each, label: longLabel(each) }));
 }
 
-export async function sampleClip(figure: Figure, { path, index }: ClipChoice): Promise<SampledClip> {
+/** Makes the figure the one actor of a play that is this clip. */
+export async function loadClip(library: ProjectLibrary, figure: Figure, choice: ClipChoice): Promise<LoadedClip> {
+  const { label, path, index } = choice;
   const { length = 0 } = (path === figure.path ? figure.rig : await readRig(path)).clips[index] ?? {};
-  const last = Math.min(Math.max(Math.round(length * POSES_A_SECOND), 1), MOST_POSES);
-  const graph = {
-    rig: figure.path,
-    inputs: [{ name: "phase" }],
-    sets: [{ animations: { clip: `${path}#${index}` } }],
-    root: { type: "timed", input: "phase", slot: "clip" },
+  const span = { layer: "BODY", clip: label, path, animation: index, from: 0, to: length, weight: { keys: [[0, 1]] } };
+  const play = { actors: [{ id: stemOf(figure.path), avatar: figure.path, clips: [span] }] };
+  let poser: Poser | undefined = await library.use({}, (handle) => new Poser(createTimeline(play, play), handle, 0));
+  const dispose = (): void => {
+    poser?.dispose();
+    poser = undefined;
   };
-  const inputs = Array.from({ length: last + 1 }, (_, step) => ({ step, set: { phase: step / last } }));
-  const file = { path: "clip preview.graph", text: JSON.stringify(graph) };
-  const body = { steps: last + 1, dt: 0.01, inputs, pose: true };
-  const { result } = await askUnsaved(file.path, [file], { method: "POST", route: "simulate", body });
-  const poses = (result as Schemas["SimulationResult"]).frames.map(({ pose }) => ({
-    transforms: pose?.transforms ?? [],
-    morphs: pose?.morphs,
-  }));
-  return { length, poses };
+  const [notice] = poser.notices;
+  if (!notice) return { length, at: (time) => poser?.at(time), dispose };
+  dispose();
+  throw new Error(notice);
 }
 
 /** With no clip, the figure goes to rest. */
-export function poseAt(figure: Figure, clip: SampledClip | undefined, time: number): void {
-  const place = clip?.length ? Math.min(time / clip.length, 1) * (clip.poses.length - 1) : 0;
-  const pose = clip?.poses[Math.floor(place)] ?? figure.rest;
-  figure.setPose(pose, clip?.poses[Math.floor(place) + 1], place % 1);
+export function poseAt(figure: Figure, clip: LoadedClip | undefined, time: number): void {
+  figure.setPose(clip?.at(time) ?? figure.rest);
 }

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
-import { request } from "../api/client";
-import { fileUrl, useProject } from "../project/project";
+import { useProject } from "../project/project";
 import { readRig } from "../project/rigs";
+import { readFile } from "../runtime/ProjectLibrary";
 import { messageOf } from "../ui/attempt";
 import { Figure } from "./Figure";
 import { type FileSource, loadModel } from "./gltf";
@@ -9,7 +9,12 @@ import type { Stage } from "./Stage";
 
 export const projectFiles: FileSource = {
   has: (path) => useProject.getState().files.has(path),
-  read: async (path) => new Uint8Array(await (await request(fileUrl(path))).arrayBuffer()),
+  async read(path) {
+    const { files, seq } = useProject.getState();
+    const file = files.get(path);
+    if (!file) throw new Error(`There is no file at ${path}.`);
+    return readFile(file, seq);
+  },
 };
 
 async function loadFigure(stage: Stage, path: string): Promise<Figure> {

@@ -1,6 +1,8 @@
 /* A library whose files stay in the page's own memory, and are downloaded only once a document needs them. */
 #include "data/library/library.h"
+#include "data/documents/document.h"
 #include "engines/web/editor/editor.h"
+#include "engines/web/flat/project.h"
 #include "json/diagnostics.h"
 #include "json/patch.h"
 
@@ -10,13 +12,17 @@
 __attribute__((import_module("host"), import_name("read_page_file"))) bool
 read_page_file(const char *path, size_t offset, size_t size, void *out);
 
+enum { CACHE_BUDGET = 128 << 20 };
+
 /** One handle stands for each version in turn. */
 typedef struct page_library {
     bl_library *newest;
+    bl_cache cache; /**< For recordings, which a library leaves unread. Their clips would be read for each question. */
 } page_library;
 
 static void destroy(void *object) {
     bl_library_destroy(((page_library *)object)->newest);
+    bl_cache_clear(&((page_library *)object)->cache);
     bl_free(NULL, object);
 }
 
@@ -86,6 +92,42 @@ BL_FLAT int bl_page_change_library(bl_flat *flat, bl_handle handle, const char *
     bl_library_destroy(library->newest);
     library->newest = changed;
     return 0;
+}
+
+/** Returns NULL with the failure set. The caller destroys the result. */
+static bl_document *open_document(bl_flat *flat, page_library *library, const char *path) {
+    const bl_document *read = bl_library_document(library->newest, path);
+    if (read)
+        return bl_document_hold(read);
+    bl_buffer bytes = {0};
+    bl_error error;
+    bl_source source = bl_library_source(library->newest);
+    library->cache.budget = CACHE_BUDGET;
+    source.cache = &library->cache;
+    bl_document_options options = {path, .limits = BL_PAGE_LIMITS};
+    bl_document *document = NULL;
+    if (bl_library_read_file(library->newest, path, &bytes, &error) != BL_STATUS_OK)
+        bl_flat_fail_with(flat, &error);
+    else if ((document = bl_document_read_among(bl_buffer_text(&bytes), bytes.size, &options, &source)) == NULL)
+        bl_flat_lack_memory(flat);
+    bl_buffer_free(&bytes);
+    return document;
+}
+
+/** bl_flat_run() on the document at `path`. For one with errors, it fails with the first. */
+BL_FLAT int bl_page_ask(bl_flat *flat, bl_handle handle, const char *path, const char *route, const char *query,
+                        const char *body) {
+    page_library *library = bl_flat_get(flat, &page_library_type, handle);
+    bl_document *document = library ? open_document(flat, library, path) : NULL;
+    if (!document)
+        return bl_flat_failure(flat);
+    const bl_diagnostic *error = bl_diagnostics_first(&document->json, BL_ERROR);
+    int result = document->kind && bl_document_is_valid(document)
+                     ? bl_flat_run(flat, library->newest, document, route, query, body)
+                     : bl_flat_fail(flat, BL_STATUS_INVALID, "Mend the document's errors first. %s",
+                                    error ? error->message : "");
+    bl_document_destroy(document);
+    return result;
 }
 
 /** Replies with `text` after a JSON Patch, as the server would save it. */

@@ -2,9 +2,10 @@
 import { type PointerEvent, type ReactNode, useState } from "react";
 import type { Schemas } from "../../api/client";
 import { useDebugger, useSession } from "../../debugger/hooks";
-import { useCall, useDocument } from "../../document/hooks";
+import { useDocument } from "../../document/hooks";
 import { asNumber, asText } from "../../document/json";
 import { type GraphNode, itemsOf } from "../../graph/graph";
+import { useAnswer } from "../../runtime/questions";
 import { round } from "../../ui/format";
 
 type Range = [number, number];
@@ -23,7 +24,7 @@ export function BlendSpace({ node, width }: { node: GraphNode; width: number }):
   const [inputX, inputY] = [asText(node.value[isFlat ? "input" : "inputX"]), isFlat ? "" : asText(node.value.inputY)];
   const inputs = useDebugger(({ frame }) => frame?.inputs);
   const clips = useDebugger(({ activity }) => activity.get(node.path)?.clips);
-  const space = useCall<Schemas["BlendSpaces"]>(!isFlat && { route: "spaces" }).value?.spaces.find(
+  const space = useAnswer<Schemas["BlendSpaces"]>(!isFlat && { route: "spaces" }).value?.spaces.find(
     ({ path }) => path === node.path,
   );
   const points = itemsOf(node.value, "animations").map((each, index) => ({

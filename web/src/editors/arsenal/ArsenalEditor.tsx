@@ -1,7 +1,7 @@
 import { ChartBar, Copy, Crosshair, GitFork, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { Schemas } from "../../api/client";
-import { useCall, useDocument, useValue } from "../../document/hooks";
+import { useDocument, useValue } from "../../document/hooks";
 import { asObject, type Json } from "../../document/json";
 import type { Cell, Column } from "../../grid/cells";
 import { Grid } from "../../grid/Grid";
@@ -9,6 +9,7 @@ import { SheetButtons } from "../../grid/Sheets";
 import { placeOf, selectedKeys } from "../../grid/selection";
 import { useOrder } from "../../grid/useOrder";
 import { useSelection } from "../../grid/useSelection";
+import { useAnswer } from "../../runtime/questions";
 import { Button, Segments } from "../../ui/Button";
 import { ask } from "../../ui/Dialog";
 import { count, freeName } from "../../ui/format";
@@ -32,7 +33,7 @@ const VIEWS = [
 export default function ArsenalEditor(): ReactNode {
   const document = useDocument();
   const given = asObject(useValue(""));
-  const resolved = useCall<Schemas["ResolvedArsenal"]>({ route: "resolved" });
+  const resolved = useAnswer<Schemas["ResolvedArsenal"]>({ route: "resolved" });
   const weapons = useMemo(() => new Map(resolved.value?.weapons.map((each) => [each.key, each])), [resolved.value]);
   const [search, setSearch] = useState("");
   const [view, setView] = useState<(typeof VIEWS)[number]["value"]>("range");

@@ -4,6 +4,7 @@ import type { Schemas } from "../../api/client";
 import { useDocument } from "../../document/hooks";
 import { asObject } from "../../document/json";
 import { fileUrl } from "../../project/project";
+import { useAsk } from "../../runtime/questions";
 import { attempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { useLoad } from "../../ui/Loaded";
@@ -95,6 +96,7 @@ function playSounds(result: Result | undefined, after: number, until: number): v
 
 export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
   const document = useDocument();
+  const ask = useAsk();
   const canvas = useRef<HTMLCanvasElement>(null);
   const cursor = useRef([4, 1.6]);
   const lastAim = useRef(0);
@@ -102,14 +104,14 @@ export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
   const [round, setRound] = useState(0);
   const [frame, setFrame] = useState(0);
   const [isMuted, setIsMuted] = useState(false);
-  const sprites = useLoad(() => loadSprites(document, weapon), [weapon.key, weapon.atlas, weapon.image]).value;
+  const sprites = useLoad(() => loadSprites(ask, weapon), [weapon.key, weapon.atlas, weapon.image]).value;
   const slot = weapon.slotType ?? "melee";
   const simulation = useMemo(
     () =>
       new RangeSimulation({ loadout: { [slot]: weapon.key }, targets: TARGETS }, slot, (body) =>
-        document.call({ method: "POST", route: "simulate", body }),
+        ask({ route: "simulate", body }),
       ),
-    [document, slot, weapon.key, round],
+    [ask, slot, weapon.key, round],
   );
   const redraw = (): void => setFrame((last) => last + 1);
   const act = (action: Action): Promise<void> => attempt(() => simulation.act(action)).then(redraw);

@@ -1,4 +1,4 @@
-// One run of the firing range. It holds the player's actions and a clock, and the server simulates the result.
+// One run of the firing range. It holds the player's actions and a clock, and the runtime simulates the result.
 import type { Schemas } from "../../api/client";
 
 export type Plan = Schemas["CombatPlan"];
@@ -26,7 +26,7 @@ function busyUntil({ attacks, explosions, states }: Result): number {
 }
 
 export class RangeSimulation {
-  /** The clock. It stops while nothing moves, and while a simulation request is pending. */
+  /** The clock. It stops while nothing moves, and while a simulation is pending. */
   tick = 0;
   result?: Result;
   private actions: Schemas["CombatAction"][] = [];

@@ -1,6 +1,6 @@
 import type { Schemas } from "../../api/client";
-import type { Document } from "../../document/Document";
 import { fileUrl } from "../../project/project";
+import type { Ask } from "../../runtime/questions";
 
 /** A weapon's pictures, as far as the project has them. */
 export interface Sprites {
@@ -18,11 +18,8 @@ async function loadPicture(path: string | undefined): Promise<HTMLImageElement |
   );
 }
 
-export async function loadSprites(
-  document: Document,
-  { key, atlas, image }: Schemas["ArsenalWeapon"],
-): Promise<Sprites> {
-  const found = atlas ? await document.call<Schemas["Atlas"]>({ route: `weapons/${key}/atlas` }) : undefined;
+export async function loadSprites(ask: Ask, { key, atlas, image }: Schemas["ArsenalWeapon"]): Promise<Sprites> {
+  const found = atlas ? await ask<Schemas["Atlas"]>({ route: `weapons/${key}/atlas` }) : undefined;
   const pages = await Promise.all(found?.pages.map(({ path }) => loadPicture(path)) ?? []);
   return { regions: found?.regions ?? [], pages, held: await loadPicture(image) };
 }

@@ -2,7 +2,9 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useState } from "react";
 import type { Schemas } from "../../api/client";
 import { useDocument, useValue, useVisit } from "../../document/hooks";
+import { asList, asObject } from "../../document/json";
 import { useProject } from "../../project/project";
+import { SETTLING, useAsk } from "../../runtime/questions";
 import { useLoad } from "../../ui/Loaded";
 import { Split } from "../../ui/Split";
 import { Inspector } from "./Inspector";
@@ -18,13 +20,14 @@ export default function Director(): ReactNode {
   const [session] = useState(() => new Session(document));
   const play = useValue("");
   const seq = useProject((project) => project.seq);
+  const ask = useAsk(asList(asObject(play).timeline).some((event) => asObject(event).weapon));
   const { value: compiled, fault } = useLoad<Compiled>(
     async () => ({
       play: document.get(""),
-      performance: await document.call<Schemas["Performance"]>({ route: "cues" }),
+      performance: await ask<Schemas["Performance"]>({ route: "cues" }),
     }),
     [play, seq],
-    100,
+    SETTLING,
   );
   const script = useMemo(() => readScript(play, compiled), [play, compiled]);
   const performance = compiled?.performance;

@@ -5,7 +5,7 @@ import type { Schemas } from "../../api/client";
 import { useValue } from "../../document/hooks";
 import { asList } from "../../document/json";
 import { ClipBar } from "../../scene/ClipBar";
-import { poseAt, type SampledClip } from "../../scene/clips";
+import { type LoadedClip, poseAt } from "../../scene/clips";
 import type { Figure } from "../../scene/Figure";
 import { Mount } from "../../scene/Mount";
 import { type Stage, themeColour } from "../../scene/Stage";
@@ -52,7 +52,7 @@ export default function Preview({ placed, posture, collider }: PreviewProps): Re
   const [tool, setTool] = useState<"move" | "rotate">("move");
   const [typedScale, setTypedScale] = useState<number>();
   const [shows, setShows] = useState({ colliders: true, trail: true });
-  const [clip, setClip] = useState<SampledClip>();
+  const [clip, setClip] = useState<LoadedClip>();
   const time = useRef(0);
   const mount = useMount(stage);
   const { figure: holder, notes: holderNotes } = useFigure(stage, placed?.rig);
@@ -96,7 +96,7 @@ export default function Preview({ placed, posture, collider }: PreviewProps): Re
 
   useHandles(stage, mount, tool, `${collider ?? posture}/transform`);
 
-  const onPose = useCallback((shown: SampledClip | undefined, at: number) => {
+  const onPose = useCallback((shown: LoadedClip | undefined, at: number) => {
     time.current = at;
     setClip(shown);
   }, []);

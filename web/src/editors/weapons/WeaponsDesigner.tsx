@@ -1,11 +1,12 @@
 import { lazy, type ReactNode, useEffect, useState } from "react";
 import type { Schemas } from "../../api/client";
 import { OwnFindings, TextField } from "../../document/fields";
-import { useCall, useValue, useVisit } from "../../document/hooks";
+import { useValue, useVisit } from "../../document/hooks";
 import { asList, asText, keysOf } from "../../document/json";
 import { isModel, stemOf } from "../../project/paths";
 import { usePaths } from "../../project/project";
 import { useRig } from "../../project/rigs";
+import { useAnswer } from "../../runtime/questions";
 import { Boundary } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
 import { Split } from "../../ui/Split";
@@ -31,10 +32,10 @@ export default function WeaponsDesigner(): ReactNode {
   const collider =
     (wanted.collider ?? Number.NaN) < asList(useValue("/colliders")).length ? wanted.collider : undefined;
   const posture = `/postures/${chosen}`;
-  const placed = useCall<Schemas["PlacedWeapon"]>(
-    { route: "placed", query: { posture: asText(useValue(`${posture}/id`)) } },
-    60,
-  ).value;
+  const placed = useAnswer<Schemas["PlacedWeapon"]>({
+    route: "placed",
+    query: { posture: asText(useValue(`${posture}/id`)) },
+  }).value;
   const joints = useRig(placed?.rig).value?.joints.map(({ name }) => name) ?? [];
   const models = namesOf(usePaths(isModel));
 

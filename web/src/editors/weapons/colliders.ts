@@ -8,17 +8,20 @@ import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh";
 import type { Scene } from "@babylonjs/core/scene";
 import { asObject, type Json } from "../../document/json";
-import { poseAt, type SampledClip } from "../../scene/clips";
+import { type PlacedCollider, placeCollider } from "../../runtime/placement";
+import { type LoadedClip, poseAt } from "../../scene/clips";
 import type { Figure } from "../../scene/Figure";
 import type { Mount } from "../../scene/Mount";
 import { translucentMaterial } from "../../scene/translucent";
-import { placementOf } from "./transform";
+import { vectorOf } from "./transform";
 
 const TRAIL_STEPS = 90;
 
-function matrixOf(collider: Json): Matrix {
-  const { translation, rotation, scale } = placementOf(asObject(collider).transform);
-  return Matrix.Compose(Vector3.FromArray(scale), Quaternion.FromArray(rotation), Vector3.FromArray(translation));
+function place(collider: Json, weapon: Matrix): PlacedCollider {
+  const parts = (["offset", "rotation", "scale"] as const).flatMap((name) =>
+    vectorOf(asObject(collider).transform, name),
+  );
+  return placeCollider(weapon.m, parts);
 }
 
 const isSphere = (collider: Json): boolean => asObject(collider).shape === "sphere";
@@ -30,16 +33,14 @@ export function drawCollider(scene: Scene, mount: Mount, collider: Json, colour:
     : CreateBox("collider", {}, scene);
   Object.assign(mesh, {
     material: translucentMaterial(scene, colour),
-    rotationQuaternion: new Quaternion(),
     isPickable: false,
   });
-  const local = matrixOf(collider);
   const following = scene.onBeforeRenderObservable.add(() => {
     mount.update();
-    local
-      .multiply(mount.content.getWorldMatrix())
-      .decompose(mesh.scaling, mesh.rotationQuaternion ?? undefined, mesh.position);
-    if (isSphere(collider)) mesh.scaling.setAll(Math.max(...mesh.scaling.asArray().map(Math.abs)));
+    const { matrix, rotation, halfExtents, radius } = place(collider, mount.content.getWorldMatrix());
+    mesh.position = Vector3.FromArray(matrix, 12);
+    mesh.rotationQuaternion = Quaternion.FromArray(rotation);
+    mesh.scaling = Vector3.FromArray(isSphere(collider) ? [radius, radius, radius] : halfExtents).scale(2);
   });
   return () => {
     following.remove();
@@ -51,7 +52,7 @@ export function drawCollider(scene: Scene, mount: Mount, collider: Json, colour:
 export function drawTrails(
   mount: Mount,
   figure: Figure,
-  clip: SampledClip,
+  clip: LoadedClip,
   colliders: readonly Json[],
   colour: Color3,
 ): Mesh[] {
@@ -62,12 +63,11 @@ export function drawTrails(
     return mount.content.getWorldMatrix().clone();
   });
   return colliders.flatMap((collider) => {
-    const sizes = Array.from(placementOf(asObject(collider).transform).scale);
+    const sizes = vectorOf(asObject(collider).transform, "scale");
     const half = Vector3.FromArray(sizes.map((_, axis) => (axis === sizes.indexOf(Math.max(...sizes)) ? 0.5 : 0)));
-    const ends = (isSphere(collider) ? [Vector3.Zero()] : [half, half.negate()]).map((end) =>
-      Vector3.TransformCoordinates(end, matrixOf(collider)),
-    );
-    const lines = ends.map((end) => places.map((place) => Vector3.TransformCoordinates(end, place)));
+    const ends = isSphere(collider) ? [Vector3.Zero()] : [half, half.negate()];
+    const path = places.map((weapon) => Matrix.FromArray(place(collider, weapon).matrix));
+    const lines = ends.map((end) => path.map((matrix) => Vector3.TransformCoordinates(end, matrix)));
     const edges = Object.assign(CreateLineSystem("trail", { lines }, scene), { color: colour });
     if (lines.length === 1) return [edges];
     return [

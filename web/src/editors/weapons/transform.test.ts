@@ -1,6 +1,8 @@
+import { Quaternion as BabylonQuaternion } from "@babylonjs/core/Maths/math.vector";
 import { Euler, Quaternion } from "three";
 import { expect, test } from "vitest";
-import { anglesOf, rotationOf } from "./transform";
+import { rotationOf } from "../../runtime/placement";
+import { anglesOf } from "./transform";
 
 const ANGLES = [
   [10, 20, 30],
@@ -13,7 +15,7 @@ const ANGLES = [
 
 test.each(ANGLES)("%d, %d, %d turn as three.js's YZX does, and come back as they were", (x, y, z) => {
   const expected = new Quaternion().setFromEuler(new Euler(...[x, y, z].map((each) => (each * Math.PI) / 180), "YZX"));
-  const rotation = rotationOf([x, y, z]);
+  const rotation = BabylonQuaternion.FromArray(rotationOf([x, y, z]));
   expect(rotation.asArray()).toEqual(expected.toArray().map((each) => expect.closeTo(each, 6)));
   expect(anglesOf(rotation, [x, y - 3, z + 3])).toEqual([x, y, z].map((each) => expect.closeTo(each, 2)));
 });

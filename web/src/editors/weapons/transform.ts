@@ -1,6 +1,7 @@
 // Between a document's transform and a placement in 3D. The rotation is qY · qZ · qX, which is not Babylon's order.
-import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector";
+import { Matrix, type Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector";
 import { asNumber, asObject, type Json } from "../../document/json";
+import { rotationOf } from "../../runtime/placement";
 import type { Placement } from "../../scene/Mount";
 
 export const AXES = ["X", "Y", "Z"] as const;
@@ -9,16 +10,9 @@ const RADIANS = Math.PI / 180;
 export const vectorOf = (transform: Json | undefined, name: "offset" | "rotation" | "scale"): number[] =>
   AXES.map((axis) => asNumber(asObject(transform)[name + axis], name === "scale" ? 1 : 0));
 
-export function rotationOf([x = 0, y = 0, z = 0]: number[]): Quaternion {
-  const about = (axis: Vector3, degrees: number): Quaternion => Quaternion.RotationAxis(axis, degrees * RADIANS);
-  return about(new Vector3(0, 1, 0), y)
-    .multiply(about(new Vector3(0, 0, 1), z))
-    .multiply(about(new Vector3(1, 0, 0), x));
-}
-
 export const placementOf = (transform: Json | undefined): Placement => ({
   translation: vectorOf(transform, "offset"),
-  rotation: rotationOf(vectorOf(transform, "rotation")).asArray(),
+  rotation: rotationOf(vectorOf(transform, "rotation")),
   scale: vectorOf(transform, "scale"),
 });
 

@@ -1,0 +1,121 @@
+// The open project inside the runtime, with unsaved files laid over it. A file is downloaded when it is first needed.
+import { request } from "../api/client";
+import { type FileEntry, fileUrl, useProject } from "../project/project";
+import { type PageFile, PageLibrary } from "./PageLibrary";
+
+export interface Overlay {
+  /** A file with no text is taken away. One with a kind is read as a document. */
+  unsaved?: { path: string; text?: string; kind?: string }[];
+  /** Documents name a weapon by its id, which is known only once all weapons are read. */
+  readsWeapons?: boolean;
+}
+
+/** By content, for as long as something else holds the download. */
+const downloads = new Map<string, WeakRef<Promise<Uint8Array>>>();
+const kept = new WeakMap<Uint8Array, Promise<Uint8Array>>();
+
+async function download(url: string): Promise<Uint8Array> {
+  return new Uint8Array(await (await request(url)).arrayBuffer());
+}
+
+/** A file's bytes at the commit `seq`. Those who ask for the same content share one download, and must not change it. */
+export function readFile({ path, sha256 }: FileEntry, seq: number): Promise<Uint8Array> {
+  const known = downloads.get(sha256)?.deref();
+  if (known) return known;
+  const reading = download(`${fileUrl(path)}?at=${seq}`);
+  downloads.set(sha256, new WeakRef(reading));
+  reading.then(
+    (bytes) => kept.set(bytes, reading),
+    () => downloads.delete(sha256),
+  );
+  return reading;
+}
+
+/** As a game has it: for one that was saved with errors, its last good revision, if it has one. */
+const readWeapon = (file: FileEntry, seq: number): Promise<Uint8Array | undefined> =>
+  file.draft ? download(`${fileUrl(file.path)}?channel=head`).catch(() => undefined) : readFile(file, seq);
+
+export class ProjectLibrary {
+  private library?: PageLibrary;
+  /** What the library was last made from. */
+  private source?: { files: unknown; overlay: string };
+  private lastJob: Promise<unknown> = Promise.resolve();
+
+  /** Runs `job` on the library's handle, and again if it lacked a file. Jobs run in the order of the calls. */
+  use<Result>(overlay: Overlay, job: (library: number) => Result): Promise<Result> {
+    const result = this.lastJob.then(() => this.run(overlay, job));
+    this.lastJob = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Frees its memory once the jobs so far are done. */
+  clear(): void {
+    this.lastJob = this.lastJob.then(() => {
+      this.library?.dispose();
+      this.library = this.source = undefined;
+    });
+  }
+
+  private async run<Result>(overlay: Overlay, job: (library: number) => Result): Promise<Result> {
+    this.library ??= new PageLibrary();
+    const { library } = this;
+    const { files, seq } = useProject.getState();
+    const fetchWanted = (): Promise<unknown> =>
+      Promise.all(
+        [...library.wanted].map(async (path) => {
+          const bytes = await readFile(files.get(path) as FileEntry, seq);
+          (library.files.get(path) as PageFile).bytes = bytes;
+        }),
+      );
+
+    const source = { files, overlay: JSON.stringify(overlay) };
+    if (source.files !== this.source?.files || source.overlay !== this.source.overlay) {
+      this.source = undefined;
+      library.change(await listFiles(library.files, files, seq, overlay));
+      while (library.wanted.size > 0) {
+        await fetchWanted();
+        library.change(library.files);
+      }
+      this.source = source;
+    }
+    for (;;) {
+      try {
+        const result = library.use(job);
+        if (library.wanted.size === 0) return result;
+      } catch (fault) {
+        if (library.wanted.size === 0) throw fault;
+      }
+      await fetchWanted();
+    }
+  }
+}
+
+async function listFiles(
+  before: ReadonlyMap<string, PageFile>,
+  files: ReadonlyMap<string, FileEntry>,
+  seq: number,
+  { unsaved = [], readsWeapons }: Overlay,
+): Promise<Map<string, PageFile>> {
+  const listed = new Map<string, PageFile>();
+  const weapons: FileEntry[] = [];
+  for (const file of files.values()) {
+    const { path, size, sha256: version } = file;
+    const kind = readsWeapons && file.kind === "weapons" ? file.kind : undefined;
+    const old = before.get(path);
+    if (old?.version === version && old.kind === kind) listed.set(path, old);
+    else if (kind) weapons.push(file);
+    else listed.set(path, { size, version });
+  }
+  await Promise.all(
+    weapons.map(async (file) => {
+      const bytes = await readWeapon(file, seq);
+      if (bytes) listed.set(file.path, { size: bytes.length, version: file.sha256, kind: "weapons", bytes });
+    }),
+  );
+  for (const { path, text, kind } of unsaved) {
+    const bytes = new TextEncoder().encode(text);
+    if (text === undefined) listed.delete(path);
+    else listed.set(path, { size: bytes.length, version: text, kind, bytes });
+  }
+  return listed;
+}

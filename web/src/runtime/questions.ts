@@ -1,0 +1,69 @@
+// A kind's routes, answered in the page for a document's unsaved work.
+import { useCallback, useEffect, useState } from "react";
+import type { Document } from "../document/Document";
+import { useDocument, useDocumentState } from "../document/hooks";
+import { type Part, patchOf } from "../document/part";
+import { useProject } from "../project/project";
+import { type Load, useLoad } from "../ui/Loaded";
+import { type Overlay, ProjectLibrary } from "./ProjectLibrary";
+import { runtime } from "./runtime";
+
+export interface Question {
+  route: string;
+  query?: object;
+  body?: object;
+}
+
+export type Ask = <Reply>(question: Question) => Promise<Reply>;
+
+/** Milliseconds for which edits must rest before a question is asked again, so that a drag stays smooth. */
+export const SETTLING = 30;
+
+function textOf(part: Part): string {
+  const patch = patchOf(part);
+  return patch.length ? runtime.text("bl_page_patch", part.text, JSON.stringify(patch)) : part.text;
+}
+
+/** The document and its side file as they would be saved now. */
+export function unsavedOf({ paths, kind, state: { work } }: Document): Overlay["unsaved"] {
+  return [
+    { path: paths.main, text: textOf(work.main), kind: kind ?? undefined },
+    { path: paths.side, text: textOf(work.side) || undefined },
+  ];
+}
+
+/** Asks the document at `path` in a library. It fails while that has errors. */
+export function answer<Reply>(library: number, path: string, { route, query = {}, body }: Question): Reply {
+  const parameters = JSON.stringify(query, (key, value) => (key && value !== undefined ? String(value) : value));
+  return runtime.json("bl_page_ask", library, path, route, parameters, body && JSON.stringify(body));
+}
+
+/** A library that is freed with the component. */
+export function useLibrary(): ProjectLibrary {
+  const [library] = useState(() => new ProjectLibrary());
+  useEffect(() => () => library.clear(), [library]);
+  return library;
+}
+
+/** Asks about the editor's document as it is at the time of the call. */
+export function useAsk(readsWeapons = false): Ask {
+  const document = useDocument();
+  const library = useLibrary();
+  return useCallback(
+    async (question) =>
+      library.use({ unsaved: unsavedOf(document), readsWeapons }, (handle) => answer(handle, document.path, question)),
+    [document, library, readsWeapons],
+  );
+}
+
+/** An answer that is kept current with the unsaved work and the project. False asks nothing. */
+export function useAnswer<Reply>(question: Question | false): Load<Reply | undefined> {
+  const ask = useAsk();
+  const work = useDocumentState((state) => state.work);
+  const seq = useProject((project) => project.seq);
+  return useLoad(
+    async () => (question ? ask<Reply>(question) : undefined),
+    [work, seq, JSON.stringify(question)],
+    SETTLING,
+  );
+}
