@@ -7,8 +7,11 @@ import { expect, onTestFinished, test } from "vitest";
 import { TimelineEngine } from "../../web/src/player/TimelineEngine";
 import { PageLibrary } from "../../web/src/runtime/PageLibrary";
 import { Poser } from "../../web/src/runtime/Poser";
+import { startRuntime } from "../../web/src/runtime/runtime";
 import { corpus, hasCorpus, ROOT, useDaemon } from "./support";
 import { loadInThree } from "./support/three";
+
+await startRuntime();
 
 const daemon = useDaemon();
 const demo = (path: string) => join(ROOT, "examples/demo/project", path);

@@ -14,7 +14,10 @@ import { Scene } from "@babylonjs/core/scene";
 import { NodeIO } from "@gltf-transform/core";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { type Actor, PlayController, ServerSource } from "../../web/src/player";
+import { startRuntime } from "../../web/src/runtime/runtime";
 import { type Client, corpus, hasCorpus, ROOT, useDaemon } from "./support";
+
+await startRuntime();
 
 Logger.LogLevels = Logger.ErrorLogLevel;
 const daemon = useDaemon({ flags: ["--demo"] });

@@ -11,17 +11,6 @@ export interface PageFile {
   bytes?: Uint8Array;
 }
 
-let reading: PageLibrary | undefined;
-
-runtime.hooks.read_page_file = (name = 0, offset = 0, size = 0, out = 0) => {
-  const path = runtime.textAt(name);
-  const file = reading?.files.get(path);
-  if (file && !file.bytes) reading?.wanted.add(path);
-  if (!file?.bytes || offset + size > file.bytes.length) return 0;
-  runtime.memory.set(file.bytes.subarray(offset, offset + size), out);
-  return 1;
-};
-
 export class PageLibrary {
   files: ReadonlyMap<string, PageFile> = new Map();
   /** The files whose bytes the last use() or change() lacked. */
@@ -30,13 +19,22 @@ export class PageLibrary {
 
   /** Lets the runtime read the files while `job` runs. `job` gets the library's handle. */
   use<Result>(job: (handle: number) => Result): Result {
-    reading = this;
     this.wanted.clear();
+    runtime.hooks.read_page_file = (path = 0, offset = 0, size = 0, out = 0) =>
+      Number(this.read(runtime.textAt(path), offset, size, out));
     try {
       return job(this.handle);
     } finally {
-      reading = undefined;
+      runtime.hooks.read_page_file = () => 0;
     }
+  }
+
+  private read(path: string, offset: number, size: number, out: number): boolean {
+    const file = this.files.get(path);
+    if (file && !file.bytes) this.wanted.add(path);
+    if (!file?.bytes || offset + size > file.bytes.length) return false;
+    runtime.memory.set(file.bytes.subarray(offset, offset + size), out);
+    return true;
   }
 
   /** Reads again the documents that this changes, and those that lacked a file's bytes. */

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
-import { checkCondition, comparisonsIn, isUsableName, KEPT_WORDS, renameIn, tokensIn } from "./conditions";
+import { checkCondition, comparisonsIn, isUsableName, keptWords, renameIn, tokensIn } from "./conditions";
+import { startRuntime } from "./runtime";
+
+await startRuntime();
 
 test("tokens have their types, and places as JavaScript counts them", () => {
   expect(tokensIn(" 𝒳é<=sin(1.5e-3) and ≤").map(({ type, text, from }) => `${from} ${type} ${text}`)).toEqual([
@@ -12,7 +15,7 @@ test("tokens have their types, and places as JavaScript counts them", () => {
     "18 keyword and",
     "22 sign ≤",
   ]);
-  expect(KEPT_WORDS.map(({ text }) => text)).toEqual(["and", "or", "not", "true", "false", "sin", "cos", "eq"]);
+  expect(keptWords().map(({ text }) => text)).toEqual(["and", "or", "not", "true", "false", "sin", "cos", "eq"]);
 });
 
 test("a name is one whole word that the language does not keep", () => {

@@ -19,7 +19,7 @@ export const tokensIn = (condition: string): Token[] =>
     .map((token) => ({ ...token, text: condition.slice(token.from, token.to) }));
 
 /** The keywords and the functions. */
-export const KEPT_WORDS = tokensIn(runtime.text("bl_page_keywords"));
+export const keptWords = (): Token[] => tokensIn(runtime.text("bl_page_keywords"));
 
 export function isUsableName(name: string): boolean {
   const [token] = tokensIn(name);

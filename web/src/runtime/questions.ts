@@ -1,12 +1,12 @@
 // A kind's routes, answered in the page for a document's unsaved work.
-import { useCallback, useEffect, useState } from "react";
+import { use, useCallback, useEffect, useState } from "react";
 import type { Document } from "../document/Document";
 import { useDocument, useDocumentState } from "../document/hooks";
 import { type Part, patchOf } from "../document/part";
 import { useProject } from "../project/project";
 import { type Load, useLoad } from "../ui/Loaded";
 import { type Overlay, ProjectLibrary } from "./ProjectLibrary";
-import { runtime } from "./runtime";
+import { runtime, startRuntime } from "./runtime";
 
 export interface Question {
   route: string;
@@ -37,6 +37,9 @@ export function answer<Reply>(library: number, path: string, { route, query = {}
   const parameters = JSON.stringify(query, (key, value) => (key && value !== undefined ? String(value) : value));
   return runtime.json("bl_page_ask", library, path, route, parameters, body && JSON.stringify(body));
 }
+
+/** Suspends until the runtime has loaded. An editor that needs it calls this first. */
+export const useRuntime = (): unknown => use(startRuntime());
 
 /** A library that is freed with the component. */
 export function useLibrary(): ProjectLibrary {

@@ -1,4 +1,14 @@
-// The page's one instance of the runtime. Only code that loads on demand may import it, so the first screen doesn't wait.
+// The page's one instance of the runtime. It loads when an editor first needs it, so the first screen doesn't wait.
 import { Runtime } from "backlot/runtime";
 
-export const runtime = await Runtime.create();
+/** Set once startRuntime() has resolved. */
+export let runtime: Runtime;
+let starting: Promise<unknown> | undefined;
+
+/** A top-level await would be simpler, but with one the bundler merges no chunks, and the first screen grows by 20 kB. */
+export function startRuntime(): Promise<unknown> {
+  starting ??= Runtime.create().then((started) => {
+    runtime = started;
+  });
+  return starting;
+}

@@ -1,7 +1,9 @@
 // Shows a model or a clip file, with what documents can name in it.
+
 import { Color3 } from "@babylonjs/core/Maths/math.color";
 import { CreateLineSystem } from "@babylonjs/core/Meshes/Builders/linesBuilder";
 import { type ReactNode, useEffect, useState } from "react";
+import { useRuntime } from "../runtime/questions";
 import { round } from "../ui/format";
 import { Section } from "../ui/Section";
 import { Split } from "../ui/Split";
@@ -64,6 +66,7 @@ function Contents({ figure: { rig } }: { figure: Figure }): ReactNode {
 }
 
 export default function ModelView({ path }: { path: string }): ReactNode {
+  useRuntime();
   const [stage, setStage] = useState<Stage>();
   const { figure, notes } = useFigure(stage, path);
   useEffect(() => {

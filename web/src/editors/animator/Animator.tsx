@@ -1,4 +1,5 @@
 // The editor of graphs. Its debugger is always on: on a preview of the unsaved graph, a game's character or a recording.
+
 import { ReactFlowProvider, useReactFlow } from "@xyflow/react";
 import { ChevronRight, Maximize, Network, PersonStanding, Plus } from "lucide-react";
 import { Fragment, lazy, type ReactNode, useEffect, useState } from "react";
@@ -13,6 +14,7 @@ import { useDocument, useValue, useVisit } from "../../document/hooks";
 import { asText } from "../../document/json";
 import { type GraphNode, holdsNodes, isBlend, nodeAt } from "../../graph/graph";
 import { Editor, EditorContext, useEditor, useTree, useView } from "../../graph/view";
+import { useRuntime } from "../../runtime/questions";
 import { Button, Segments } from "../../ui/Button";
 import { Boundary } from "../../ui/Loaded";
 import { Menu } from "../../ui/Menu";
@@ -157,6 +159,7 @@ function Side(): ReactNode {
 }
 
 export default function Animator(): ReactNode {
+  useRuntime();
   const document = useDocument();
   const visit = useVisit();
   const [editor] = useState(() => new Editor(document));

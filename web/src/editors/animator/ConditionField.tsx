@@ -11,7 +11,7 @@ import { Findings } from "../../document/fields";
 import { useDocument, useValue, worstOf } from "../../document/hooks";
 import { asText, type Json } from "../../document/json";
 import { itemsOf } from "../../graph/graph";
-import { checkCondition, KEPT_WORDS, type Token, tokensIn } from "../../runtime/conditions";
+import { checkCondition, keptWords, type Token, tokensIn } from "../../runtime/conditions";
 
 const STYLES: Record<Token["type"], string | null> = {
   name: "variableName",
@@ -40,7 +40,7 @@ const completionsFor = (graph: Json | undefined): Completion[] => [
     boost: 2,
   })),
   ...itemsOf(graph, "constants").map(({ name, value }) => ({ label: asText(name), detail: `= ${value}`, boost: 1 })),
-  ...KEPT_WORDS.map(({ type, text: label }) =>
+  ...keptWords().map(({ type, text: label }) =>
     type === "function" ? { label, detail: PARAMETERS[label], apply: `${label}(` } : { label },
   ),
 ];

@@ -2,10 +2,13 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { type Json, valueAt } from "../../document/json";
 import { behaviourOf, type GraphNode, NODE_TYPES, rangesOf, slotsOf, treeOf } from "../../graph/graph";
+import { startRuntime } from "../../runtime/runtime";
 import { changeType, connect, copiedNodes, copyNodes, insertNodes, layOut, moveNodes, remove, wrap } from "./edits";
 import { chainOf, rowsOf } from "./joints";
 import { CARD, pictureOf } from "./layout";
 import { renameItem, renameNode, renameSlot, renameValue } from "./names";
+
+await startRuntime();
 
 const fighter: Json = JSON.parse(readFileSync("examples/demo/project/graphs/fighter.graph", "utf8"));
 const node = (graph: Json, path: string) => treeOf(graph).byPath.get(path) as GraphNode;

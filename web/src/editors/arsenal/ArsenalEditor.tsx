@@ -9,7 +9,7 @@ import { SheetButtons } from "../../grid/Sheets";
 import { placeOf, selectedKeys } from "../../grid/selection";
 import { useOrder } from "../../grid/useOrder";
 import { useSelection } from "../../grid/useSelection";
-import { useAnswer } from "../../runtime/questions";
+import { useAnswer, useRuntime } from "../../runtime/questions";
 import { Button, Segments } from "../../ui/Button";
 import { ask } from "../../ui/Dialog";
 import { count, freeName } from "../../ui/format";
@@ -31,6 +31,7 @@ const VIEWS = [
 ] as const;
 
 export default function ArsenalEditor(): ReactNode {
+  useRuntime();
   const document = useDocument();
   const given = asObject(useValue(""));
   const resolved = useAnswer<Schemas["ResolvedArsenal"]>({ route: "resolved" });

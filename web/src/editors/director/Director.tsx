@@ -4,7 +4,7 @@ import type { Schemas } from "../../api/client";
 import { useDocument, useValue, useVisit } from "../../document/hooks";
 import { asList, asObject } from "../../document/json";
 import { useProject } from "../../project/project";
-import { SETTLING, useAsk } from "../../runtime/questions";
+import { SETTLING, useAsk, useRuntime } from "../../runtime/questions";
 import { useLoad } from "../../ui/Loaded";
 import { Split } from "../../ui/Split";
 import { Inspector } from "./Inspector";
@@ -16,6 +16,7 @@ import { Timeline } from "./Timeline";
 import "./director.css";
 
 export default function Director(): ReactNode {
+  useRuntime();
   const document = useDocument();
   const [session] = useState(() => new Session(document));
   const play = useValue("");

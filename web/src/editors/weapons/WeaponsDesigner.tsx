@@ -6,7 +6,7 @@ import { asList, asText, keysOf } from "../../document/json";
 import { isModel, stemOf } from "../../project/paths";
 import { usePaths } from "../../project/project";
 import { useRig } from "../../project/rigs";
-import { useAnswer } from "../../runtime/questions";
+import { useAnswer, useRuntime } from "../../runtime/questions";
 import { Boundary } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
 import { Split } from "../../ui/Split";
@@ -27,6 +27,7 @@ function namesOf(paths: string[]): string[] {
 }
 
 export default function WeaponsDesigner(): ReactNode {
+  useRuntime();
   const [wanted, setWanted] = useState<{ posture: number; collider?: number }>({ posture: 0 });
   const chosen = Math.max(Math.min(wanted.posture, asList(useValue("/postures")).length - 1), 0);
   const collider =

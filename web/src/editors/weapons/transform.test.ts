@@ -2,7 +2,10 @@ import { Quaternion as BabylonQuaternion } from "@babylonjs/core/Maths/math.vect
 import { Euler, Quaternion } from "three";
 import { expect, test } from "vitest";
 import { rotationOf } from "../../runtime/placement";
+import { startRuntime } from "../../runtime/runtime";
 import { anglesOf } from "./transform";
+
+await startRuntime();
 
 const ANGLES = [
   [10, 20, 30],
