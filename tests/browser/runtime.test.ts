@@ -41,7 +41,10 @@ test("a preview runs, takes an edit and says why not, and a condition is checked
 
   await field(page, "Condition").fill("sped > 3");
   await expect.poll(() => page.locator(".cm-lintRange-error").allTextContents()).toEqual(["sped"]);
-  await page.getByText(/Did you mean "speed"/).waitFor();
+  await page
+    .locator(".condition-field")
+    .getByText(/Did you mean "speed"/)
+    .waitFor();
   await field(page, "Condition").fill("speed > 3");
   await page.getByText("speed > 3 was false because speed was 0.").waitFor();
   await field(page, "speed").fill("2");
