@@ -107,6 +107,18 @@ describe("git", () => {
     await expectBoth({ a: "2", b: "0" });
   });
 
+  test("an edit of what a stash left is a conflict, before the next pass or after it", async () => {
+    const { api, backlot, git, save } = await repository();
+    save({ same: "mine" });
+    await backlot("sync");
+    git("stash", "-u");
+    save({ "art.bin": "\0old, edited", "stats.json": stats(30, 6) });
+    const expected = ["added", "art.bin", "dropped", "old-name", "same", "stats.json"];
+    expect(conflicts(await backlot("sync"))).toEqual(expected);
+    save({ same: "same, edited" });
+    expect([conflicts(await backlot("sync")), await stored(api)]).toEqual([expected, { ...LATER, same: "mine" }]);
+  });
+
   test("a watch waits for a slow checkout in a linked work tree to end", async () => {
     const source = folderOf(await daemon.project());
     source.save({ ".gitattributes": "z filter=slow", a: "never pushed", z: "0" });

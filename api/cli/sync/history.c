@@ -104,6 +104,7 @@ static void rewind_base(bl_sync *sync, bl_sync_file *file, const char *sha256, d
     bool is_untouched = !bl_changed_here(file);
     bl_base_advance(sync->arena, &file->base, sha256, revision);
     file->base.pulls = lost.pulls;
+    file->base.was_undone = lost.was_undone;
     file->base.was_added_by_pull = lost.was_added_by_pull;
     if (is_untouched)
         bl_sync_accept_local(sync, file);

@@ -87,7 +87,7 @@ static bool write_state(bl_sync *sync) {
     state->bases = bl_arena_take(sync->arena, (size_t)sync->count, sizeof *state->bases);
     state->count = 0;
     for (int i = 0; state->bases && i < sync->count; i++)
-        if (*sync->files[i].base.sha256 || sync->files[i].base.revision > 0)
+        if (*sync->files[i].base.sha256 || sync->files[i].base.revision > 0 || sync->files[i].base.was_undone)
             state->bases[state->count++] = sync->files[i].base;
     return bl_state_write(state) ||
            bl_sync_fail(sync, "Can't write in %s/" BL_SYNC_FOLDER ": %s.", state->folder, strerror(errno));

@@ -27,6 +27,7 @@ static const bl_field base_fields[] = {
     {"endings", BL_CHOICE, BL_AT(bl_base, endings), .choices = line_endings},
     {"foreignRevision", BL_NUMBER, BL_AT(bl_base, foreign_revision), .rules = BL_NOT_NEGATIVE},
     {"addedByPull", BL_FLAG, BL_AT(bl_base, was_added_by_pull)},
+    {"undone", BL_FLAG, BL_AT(bl_base, was_undone)},
     {"pulls", BL_TEXT, BL_AT(bl_base, pulls), .fallback_text = ""},
     {"accepted", BL_TEXT, BL_AT(bl_base, accepted), .fallback_text = ""},
 };
@@ -131,6 +132,7 @@ static void write_base(bl_buffer *out, const bl_base *base) {
     if (base->foreign_revision > 0)
         bl_write_number(out, "foreignRevision", base->foreign_revision);
     write_if_set(out, "addedByPull", base->was_added_by_pull);
+    write_if_set(out, "undone", base->was_undone);
     write_unless_empty(out, "pulls", base->pulls);
     write_unless_empty(out, "accepted", base->accepted);
     bl_write_object_end(out);
@@ -212,6 +214,7 @@ void bl_base_advance(bl_arena *arena, bl_base *base, const char *sha256, double 
                                size_of_words(base->earlier, MOST_EARLIER - 1), base->earlier);
         base->sha256 = bl_arena_print(arena, "%s", sha256);
         base->mark = base->accepted = "";
+        base->was_undone = false;
     }
     base->revision = revision;
     base->is_local_only = false;

@@ -32,6 +32,7 @@ typedef struct bl_base {
     const char *earlier;     /**< The bases before it, newest first, each as "DIGEST-PREFIX@REVISION ". */
     double foreign_revision; /**< The last revision that this folder took in and did not push itself. */
     bool was_added_by_pull;
+    bool was_undone;      /**< The file was found gone or back at an older version, and that is not settled yet. */
     const char *pulls;    /**< Its last few bl_pull_step, oldest first, each as "BEFORE>AFTER ". */
     const char *accepted; /**< A local version that a merge wrote or the user confirmed: a digest, "deleted" or "". */
 } bl_base;

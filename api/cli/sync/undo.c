@@ -18,6 +18,7 @@ typedef struct check {
 typedef struct undoing {
     const char *message; /**< NULL when the change undoes nothing. */
     bl_digest origin;    /**< The older base that a document was edited from, when the edit itself can be merged. */
+    bool is_in_content;  /**< It was found by comparing contents, so a further edit can mend it. */
 } undoing;
 
 static const char *local_version(const bl_sync_file *file) {
@@ -73,8 +74,13 @@ static size_t distance(line_hashes a, line_hashes b) {
     return a.count + b.count - 2 * shared;
 }
 
-/** True when `version` takes back some of the change from `before` to `after`. */
-static bool undoes(bl_sync *sync, const bl_sync_file *file, bl_version before, bl_version after, bl_version version) {
+/**
+ * True when `version` takes back some of the change from `before` to `after`. Text that is as close to one as to the
+ * other, as when the changed line was edited again, gives `when_unsure`.
+ */
+static bool undoes(bl_sync *sync, const bl_sync_file *file, const bl_version step[2], bl_version version,
+                   bool when_unsure) {
+    bl_version before = step[0], after = step[1];
     bl_arena arena = {0};
     bool is_stale;
     if (bl_path_may_merge(file->path)) {
@@ -84,7 +90,9 @@ static bool undoes(bl_sync *sync, const bl_sync_file *file, bl_version before, b
         is_stale = bl_merge_versions(&arena, before, after, version, &options, &merge) && merge.whole != BL_THEIRS;
     } else {
         line_hashes lines = hash_lines(&arena, version);
-        is_stale = distance(lines, hash_lines(&arena, before)) < distance(lines, hash_lines(&arena, after));
+        size_t to_before = distance(lines, hash_lines(&arena, before)),
+               to_after = distance(lines, hash_lines(&arena, after));
+        is_stale = to_before == to_after ? when_unsure : to_before < to_after;
     }
     sync->arena->failed |= arena.failed;
     bl_arena_free(&arena);
@@ -92,17 +100,21 @@ static bool undoes(bl_sync *sync, const bl_sync_file *file, bl_version before, b
 }
 
 /** Finds an edit that was made on top of an older version, and so matches no revision. */
-static undoing find_stale_save(bl_sync *sync, const bl_sync_file *file) {
+static undoing find_stale_save(const check *c, const bl_sync_file *file) {
+    bl_sync *sync = c->sync;
     bl_version base = *file->base.pulls ? bl_sync_load_copy(sync, file->base.sha256) : (bl_version){0};
     bl_version local = base.bytes ? bl_sync_load_local(sync, file) : (bl_version){0};
-    for (int i = 0; local.bytes && i < bl_base_pull_count(&file->base); i++) {
-        bl_pull_step step = bl_base_pull_at(&file->base, i);
-        bl_version before = bl_sync_load_copy(sync, step.before.hex), after = bl_sync_load_copy(sync, step.after.hex);
+    for (int i = 0; i < bl_base_pull_count(&file->base); i++) {
+        bl_pull_step digests = bl_base_pull_at(&file->base, i);
+        bl_version step[] = {bl_sync_load_copy(sync, digests.before.hex), bl_sync_load_copy(sync, digests.after.hex)};
+        bool can_compare = local.bytes && step[0].bytes && step[1].bytes;
+        if (!can_compare && c->git_has_moved)
+            return (undoing){
+                "It was changed after a git checkout, reset or stash, and may lack a change that was pulled."};
         /* If the base lacks the change too, somebody has taken it back already. */
-        if (before.bytes && after.bytes && undoes(sync, file, before, after, local) &&
-            !undoes(sync, file, before, after, base))
+        if (can_compare && undoes(sync, file, step, local, c->git_has_moved) && !undoes(sync, file, step, base, false))
             return (undoing){"It undoes a change that was pulled, as if it was saved from an older copy.",
-                             bl_path_may_merge(file->path) ? step.before : (bl_digest){""}};
+                             bl_path_may_merge(file->path) ? digests.before : (bl_digest){""}, true};
     }
     return (undoing){0};
 }
@@ -111,6 +123,7 @@ static const char *judge_deletion(const check *c, const bl_sync_file *file) {
     return c->sync->options->allows_deletions ? NULL
            : file->base.was_added_by_pull     ? "Somebody else added it, and deleting it undoes that pull."
            : c->git_has_moved                 ? "It is gone after a git checkout, reset or stash."
+           : file->base.was_undone            ? "It was deleted after it had gone back to an older version."
                                               : NULL;
 }
 
@@ -142,7 +155,9 @@ static bool judge_content(const check *c, bl_sync_file *file, undoing *verdict) 
     else if (git_wrote(c, file) && (is_old || *base->sha256))
         verdict->message = "A git checkout, reset or stash has put another version in its place.";
     else
-        *verdict = find_stale_save(c->sync, file);
+        *verdict = find_stale_save(c, file);
+    if (!verdict->message && base->was_undone)
+        verdict->message = "It was changed again after it had gone back to an older version.";
     return true;
 }
 
@@ -171,6 +186,7 @@ static bool settle(bl_sync *sync, bl_sync_file *file, const undoing *verdict, bo
     bl_merge merge;
     if (!bl_merge_versions(sync->arena, (bl_version){.digest = BL_UNKNOWN_BASE}, mine, theirs, &options, &merge))
         return false;
+    file->base.was_undone = merge.conflict_count && (file->base.was_undone || !verdict->is_in_content);
     if (merge.conflict_count) {
         merge.conflicts->reason = "undone";
         merge.conflicts->message = verdict->message;
@@ -205,8 +221,10 @@ bool bl_sync_check_undoing(bl_sync *sync) {
     bool is_skipped = bl_sync_only_follows(sync) || (sync->options->is_forced && sync->options->pushes);
     bool is_open = false;
     for (bl_sync_file *file = sync->files; !is_skipped && file < sync->files + sync->count; file++) {
-        if (!file->obstacle && !bl_changed_here(file))
+        if (!file->obstacle && !bl_changed_here(file)) {
             file->base.accepted = "";
+            file->base.was_undone = false;
+        }
         if (!needs_check(file))
             continue;
         undoing verdict = {0};
