@@ -13,8 +13,8 @@ import { SceneSerializer } from "@babylonjs/core/Misc/sceneSerializer";
 import { Scene } from "@babylonjs/core/scene";
 import { NodeIO } from "@gltf-transform/core";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { type Actor, PlayController, ServerSource } from "../../web/src/player";
-import { startRuntime } from "../../web/src/runtime/runtime";
+import { type Actor, PlayController, ServerSource, TimelineEngine } from "../../web/src/player";
+import { runtime, startRuntime } from "../../web/src/runtime/runtime";
 import { type Client, corpus, hasCorpus, ROOT, useDaemon } from "./support";
 
 await startRuntime();
@@ -111,6 +111,50 @@ test("a mouth moves with its own line, and a live feed takes a face over for a s
   expect(["aa", "blinkLeft", "blinkRight"].map((name) => morph(actor("guard"), name))).toEqual(near([0.6, 1, 0]));
   vi.advanceTimersByTime(1000);
   expect(morph(actor("guard"), "aa")).toBe(0);
+});
+
+test("audio that only the browser can measure opens the mouth by its loudness", async () => {
+  const timeline = [{ actor: "a", start: 1, duration: 2, audio: "line.ogg" }];
+  const api = await daemon.project({
+    "line.ogg": Buffer.from("OggS".padEnd(64)),
+    "p.json": { actors: [{ id: "a" }], timeline },
+  });
+  const loudness = {
+    "line.ogg": {
+      keys: [
+        [0, 0],
+        [1, 1],
+      ],
+    },
+  };
+  const engine = new TimelineEngine((await api.get("plays/p/cues")).json, loudness);
+  expect(engine.actorAt("a", 1.5).face).toEqual({ vrm: { aa: 0.5 }, arkit: { jawOpen: 0.35 } });
+});
+
+test("saved cues with any one value damaged never stop the runtime", async () => {
+  const cues = (await demo.get("plays/gate/cues")).json;
+  const junk = [null, -1, 1e300, "", "BODY", [], [[]], {}, { keys: [[1]], names: Array(60).fill("aa") }];
+  let tries = 0;
+  // The first two items of a list stand for the rest.
+  function damage(holder: object) {
+    for (const [key, value] of Object.entries(holder).slice(0, Array.isArray(holder) ? 2 : undefined)) {
+      for (const each of [junk[tries++ % junk.length], junk[(tries * 4) % junk.length]]) {
+        holder[key] = each;
+        const handle = runtime.call("bl_page_create_timeline", JSON.stringify(cues), "{}");
+        const actors = Array.isArray(cues.actors) ? cues.actors.length : 0;
+        for (const time of [0, 3.5]) {
+          for (let actor = 0; actor < actors; actor++) runtime.json("bl_page_actor_at", handle, actor, time);
+          runtime.call("bl_page_shot_at", handle, time);
+        }
+        runtime.call("bl_flat_release", handle);
+      }
+      holder[key] = value;
+      if (value && typeof value === "object") damage(value);
+    }
+  }
+  damage(cues);
+  expect(tries).toBeGreaterThan(200);
+  expect(new TimelineEngine(cues).shotAt(4)).toEqual((await demo.get("plays/gate/state?t=4")).json.camera);
 });
 
 test("an avatar with ARKit shapes in place of expressions speaks with those", async () => {
@@ -269,8 +313,8 @@ describe("the built package", () => {
       expect.arrayContaining(["PlayController", "ServerSource", "TimelineEngine", "record"]),
     );
     const cues = (await demo.get("plays/gate/cues")).json;
-    const { TimelineEngine } = await import(join(ROOT, "build/player/index.js"));
-    expect(new TimelineEngine(cues).shotAt(4)).toEqual((await demo.get("plays/gate/state?t=4")).json.camera);
+    const { TimelineEngine: Packed } = await import(join(ROOT, "build/player/index.js"));
+    expect(new Packed(cues).shotAt(4)).toEqual((await demo.get("plays/gate/state?t=4")).json.camera);
     const file = `data:${JSON.stringify(babylonFile())}`;
     const scene = await LoadSceneAsync(file, emptyScene().getEngine(), { pluginExtension: ".babylon" });
     const script = new PlayScript(scene.getTransformNodeByName("stage"));

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { type Client, corpus, hasCorpus, Peer, start, useDaemon } from "../api/support";
-import { button, inspect, save, visit } from "./support/browser";
+import { button, inspect, rotationOf, save, visit } from "./support/browser";
 
 const daemon = useDaemon({ flags: ["--demo"] });
 const field = (page: Page, name: string) => page.getByLabel(name, { exact: true });
@@ -32,17 +32,6 @@ function startArena(project: Client) {
   const arena = start("arena", ["--project", project.project, "--characters", "1"], { env: daemon.env });
   onTestFinished(async () => void (await arena.stop()));
 }
-
-/** A joint's rotation in the 3D view. */
-const rotationOf = (page: Page, joint: string) =>
-  page.evaluate(
-    (name) =>
-      document
-        .querySelector(".viewport canvas")
-        ?.stage?.scene.getTransformNodeByName(name)
-        ?.rotationQuaternion?.asArray(),
-    joint,
-  );
 
 test.skipIf(!hasCorpus)(
   "the Knight's locomotion is built in the interface, debugged on the arena and mended",

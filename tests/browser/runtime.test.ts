@@ -2,22 +2,12 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { useDaemon } from "../api/support";
-import { button, inspect, visit } from "./support/browser";
+import { button, inspect, rotationOf, visit } from "./support/browser";
 
 const daemon = useDaemon({ flags: ["--demo"] });
 const field = (page: Page, name: string) => page.getByLabel(name, { exact: true });
 const card = (page: Page, name: string) => page.getByRole("group", { name: new RegExp(`^${name}, `) });
 const open = (path: string) => visit(daemon.api.in("demo"), `files/${path}`);
-
-const rotationOf = (page: Page, joint: string) =>
-  page.evaluate(
-    (name) =>
-      document
-        .querySelector(".viewport canvas")
-        ?.stage?.scene.getTransformNodeByName(name)
-        ?.rotationQuaternion?.asArray(),
-    joint,
-  );
 
 const apart = (a: number[], b: number[]) => Math.hypot(...a.map((each, index) => each - b[index]));
 
@@ -28,6 +18,11 @@ async function cutOff(page: Page) {
     WebSocket.prototype.send = () => undefined;
   });
 }
+
+test("the page may compile WebAssembly, and no other text as code", async () => {
+  const policy = (await fetch(daemon.url)).headers.get("content-security-policy").split("; ");
+  expect(policy).toContain("script-src 'self' 'wasm-unsafe-eval'");
+});
 
 test("a preview runs, takes an edit and says why not, and a condition is checked", async () => {
   const page = await visit(daemon.api.in("demo"));

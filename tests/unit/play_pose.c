@@ -1,4 +1,5 @@
 /* The pose of a play's actor. tests/api/actor-pose.test.ts compares it with three.js on real files. */
+#include "data/library/library.h"
 #include "support/allocator.h"
 #include "support/projects.h"
 #include "support/stage.h"
@@ -46,7 +47,7 @@ TEST(in_a_chain_the_hips_stay_over_the_actor_and_face_as_at_rest) {
             const bl_actor_pose *pose = bl_actor_poser_at(poser, step * 0.25);
             const float *hips = hips_of(pose);
             assert_true(pose->faces_back == (each->height < 1));
-            assert_near(hypot(hips[12], hips[14]), 0, 1e-3);
+            assert_near(hypotf(hips[12], hips[14]), 0, 1e-3);
             assert_near(hips[13], each->height, 1e-4);
             assert_near(hips[8], 0, 1e-3);
         }
@@ -81,6 +82,27 @@ TEST(an_actor_with_no_avatar_has_no_pose) {
     bl_library_destroy(library);
 }
 
+static bool fetch_clip(void *file, const char *location, size_t offset, size_t size, void *out) {
+    (void)location;
+    memcpy(out, (const char *)((const bl_file *)file)->bytes + offset, size);
+    return true;
+}
+
+TEST(names_a_clip_that_a_link_has_yet_to_download) {
+    bl_file clip = stage_figure("walk.vrma", 1, 2, 0, 2, 0);
+    bl_library *whole = library_with(replaced(CHAIN, "%s", "hero.vrm"));
+    bl_library *library = bl_library_change_outside(
+        whole, NULL, 0, &(bl_outside_file){clip.path, clip.size, "", fetch_clip, &clip, .is_remote = true}, 1);
+    bl_error error;
+    bl_buffer pending = {0};
+    assert_null(poser_of(library, &(bl_actor_poser_options){.error = &error, .pending = &pending}));
+    assert_int_equal(error.status, BL_STATUS_PENDING);
+    assert_string_equal(pending.bytes, "walk.vrma");
+    bl_buffer_free(&pending);
+    bl_library_destroy(library);
+    bl_library_destroy(whole);
+}
+
 TEST(arkit_shapes_become_expressions_in_any_spelling) {
     const bl_face_weight shapes[] = {{"JawOpen", 0.8},        {"mouthPucker", 0.5}, {"eyeBlink_L", 7},
                                      {"mouthSmileLeft", 0.5}, {"unknown", 1},       {"browDownLeft", NAN}};
@@ -110,6 +132,7 @@ int main(void) {
         cmocka_unit_test(in_a_chain_the_hips_stay_over_the_actor_and_face_as_at_rest),
         cmocka_unit_test(a_poser_outlives_the_one_whose_clips_it_shares),
         cmocka_unit_test(an_actor_with_no_avatar_has_no_pose),
+        cmocka_unit_test(names_a_clip_that_a_link_has_yet_to_download),
         cmocka_unit_test(arkit_shapes_become_expressions_in_any_spelling),
         cmocka_unit_test(survives_each_failed_allocation),
     };

@@ -124,6 +124,17 @@ export async function inspect(page: Page, name: string, { exclude = [] as string
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
 
+/** A joint's rotation in the 3D view. */
+export const rotationOf = (page: Page, joint: string) =>
+  page.evaluate(
+    (name) =>
+      document
+        .querySelector(".viewport canvas")
+        ?.stage?.scene.getTransformNodeByName(name)
+        ?.rotationQuaternion?.asArray(),
+    joint,
+  );
+
 /** Saves with the keyboard, and waits until that is done. */
 export async function save(page: Page) {
   await button(page, "Save").waitFor();

@@ -31,12 +31,12 @@ export async function askRecording<Reply>(
   route: string,
   query: object = {},
 ): Promise<Reply> {
-  const files = (edits ?? []).map(({ path, text }) => ({ path, text }));
   const graph = edits && (route === "frames" || route === "why-not") ? "current" : undefined;
   if (recording.text)
-    return heldTimelines.use({ unsaved: [...files, recording] }, (library) =>
+    return heldTimelines.use({ unsaved: [...(edits ?? []), recording] }, (library) =>
       answer(library, recording.path, { route, query: { ...query, graph } }),
     );
+  const files = (edits ?? []).map(({ path, text = "" }) => ({ path, text }));
   const { result, diagnostics } = await unsaved({ path: recording.path, files, call: { route } }, { ...query, graph });
   if (result === undefined) throw new Error(`The recording can't be read. ${diagnostics[0]?.message ?? ""}`);
   return result as Reply;

@@ -23,12 +23,14 @@ BL_FLAT int bl_page_tokens(bl_flat *flat, const char *condition) {
     bl_write_array(out, NULL);
     int64_t units = 0;
     size_t end = 0;
-    for (bl_span token; (token = bl_expression_next_token(condition, end)).end > token.start; end = token.end) {
+    for (bl_span token = bl_expression_next_token(condition, 0); token.end > token.start;
+         token = bl_expression_next_token(condition, end)) {
         bl_write_object(out, NULL);
         bl_write_text(out, "type", types[bl_expression_token_type(condition, token)]);
         bl_write_integer(out, "from", units += count_units(condition + end, token.start - end));
         bl_write_integer(out, "to", units += count_units(condition + token.start, token.end - token.start));
         bl_write_object_end(out);
+        end = token.end;
     }
     bl_write_array_end(out);
     return bl_flat_end_reply(flat);

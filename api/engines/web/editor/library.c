@@ -9,8 +9,10 @@
 #include <string.h>
 
 /** Returns false when the page has yet to download the file. It then does, and changes the library again. */
-__attribute__((import_module("host"), import_name("read_page_file"))) bool
-read_page_file(const char *path, size_t offset, size_t size, void *out);
+#ifdef __wasm__
+__attribute__((import_module("host"), import_name("read_page_file")))
+#endif
+bool read_page_file(const char *path, size_t offset, size_t size, void *out);
 
 enum { CACHE_BUDGET = 128 << 20 };
 
