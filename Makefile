@@ -109,7 +109,7 @@ test-deploy: build
 	BACKLOT_TEST_BUILD=$(BUILD) npx vitest run --config tests/deploy/vitest.config.ts $(ONLY)
 
 # Each benchmark prints its figures as ratios to a baseline that it runs too. ONLY=word picks some.
-bench: build
+bench: build sdk
 	@deploy/install-dependencies bench
 	-@deploy/unpack-servers build/servers nginx
 	@$(AGAIN) $(filter $(BUILD)/%,$(BENCHMARKS)) $(BUILD)/bench/server/audience

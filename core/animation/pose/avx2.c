@@ -134,7 +134,7 @@ const bl_kernels *bl_best_kernels(void) {
     static const bl_kernels avx2 = KERNELS("AVX2");
     return has_avx2() ? &avx2 : &bl_portable_kernels;
 }
-#else
+#elif !defined(__wasm_simd128__) || defined(BACKLOT_PORTABLE)
 const bl_kernels *bl_best_kernels(void) {
     return &bl_portable_kernels;
 }

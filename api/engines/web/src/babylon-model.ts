@@ -80,7 +80,7 @@ export class BabylonModel implements Model {
     ];
     if (!posesNodes) for (const [index, joint] of joints.entries()) if (joint) this.#followPose(joint, pose, index);
     return {
-      feeds: () => feeds,
+      feeds,
       draw() {
         if (posesNodes) poseNodes(joints, pose.locals.target);
         for (const { target, index } of morphs) target.influence = pose.morphs.target[index] ?? 0;

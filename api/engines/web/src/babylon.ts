@@ -47,6 +47,7 @@ export class Figure extends TransformNode {
       body,
       {
         ...sourceFor(this, options),
+        bind: (model, pose, posesNodes) => model.bind(pose, posesNodes),
         move: (motion) => this.#move(motion),
         isVisible: () => this.isEnabled(),
         scale: () => {

@@ -1,5 +1,5 @@
 // What an engine draws: a character, or an actor of a play.
-import { Emitter, guard } from "./emitter.js";
+import { Emitter, report } from "./emitter.js";
 import type { Link } from "./link.js";
 import { BacklotError, type Runtime } from "./runtime.js";
 
@@ -72,8 +72,11 @@ export function fill(runtime: Runtime, feeds: readonly Feed[]): void {
   const floats = new Float32Array(buffer, byteOffset, length / 4);
   let at = 0;
   for (const { target } of feeds) {
-    const count = floats[at++] ?? 0;
-    target.set(floats.subarray(at, at + Math.min(count, target.length)));
+    const count = (floats[at++] ?? 0) | 0;
+    const copied = Math.min(count, target.length);
+    // A view costs more than copying a few numbers does.
+    if (copied <= 32) for (let index = 0; index < copied; index++) target[index] = floats[at + index] ?? 0;
+    else target.set(floats.subarray(at, at + copied));
     at += count;
   }
 }
@@ -81,9 +84,19 @@ export function fill(runtime: Runtime, feeds: readonly Feed[]): void {
 export function drawAll(runtime: Runtime, drawers: ReadonlySet<Drawer>): void {
   if (drawers.size === 0) return;
   const feeds: Feed[] = [];
-  for (const drawer of drawers) guard(() => feeds.push(...drawer.feeds()));
+  for (const drawer of drawers)
+    try {
+      for (const feed of drawer.feeds()) feeds.push(feed);
+    } catch (error) {
+      report(error);
+    }
   fill(runtime, feeds);
-  for (const drawer of drawers) guard(() => drawer.draw());
+  for (const drawer of drawers)
+    try {
+      drawer.draw();
+    } catch (error) {
+      report(error);
+    }
 }
 
 /** Something of a link's that lives in the runtime until it is disposed. */

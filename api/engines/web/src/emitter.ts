@@ -1,11 +1,15 @@
-/** Runs the game's own code. Its exception is reported as uncaught, and stops nothing here. */
+/** Has an exception of the game's own code reported as uncaught, so that it stops nothing here. */
+export function report(error: unknown): void {
+  queueMicrotask(() => {
+    throw error;
+  });
+}
+
 export function guard(run: () => void): void {
   try {
     run();
   } catch (error) {
-    queueMicrotask(() => {
-      throw error;
-    });
+    report(error);
   }
 }
 

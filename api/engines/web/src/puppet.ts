@@ -14,15 +14,13 @@ export interface PoseOptions {
 
 /** One copy of a model in an engine's scene. */
 export interface Model {
-  /** Readies it for the rig's poses. */
-  bind(pose: Pose, posesNodes: boolean): Binding;
   /** As a weapon: the matrix at `start`, whose first three rows are to be divided by `scale`. */
   place(matrices: Float32Array, start: number, scale: number): void;
   dispose(): void;
 }
 
 export interface Binding {
-  feeds(): readonly Feed[];
+  feeds: readonly Feed[];
   draw(): void;
 }
 
@@ -30,6 +28,8 @@ export interface Binding {
 export interface View<M extends Model> extends Source<M> {
   /** A model to drive in place of the rig's own file. */
   model?: M;
+  /** Readies a model for the rig's poses. */
+  bind(model: M, pose: Pose, posesNodes: boolean): Binding;
   move(motion: Motion): void;
   isVisible(): boolean;
   scale(): number;
@@ -132,7 +132,7 @@ export class Puppet<M extends Model> implements Drawer {
     if (!rig) return;
     const pose = new Pose(this.body, rig);
     const posesNodes = this.options.posesNodes || !!this.view.model || rig.skins.some((skin) => !skin.hasMatrices);
-    this.#bound = { pose, binding: model.bind(pose, posesNodes) };
+    this.#bound = { pose, binding: this.view.bind(model, pose, posesNodes) };
     this.#drawNow();
     this.view.show(model);
   }
@@ -169,7 +169,7 @@ export class Puppet<M extends Model> implements Drawer {
   #gather(): readonly Feed[] {
     const bound = this.#bound;
     const fits = bound && this.model && bound.pose.rig === this.body.rig;
-    let own = fits ? bound.binding.feeds() : [];
+    let own = fits ? bound.binding.feeds : [];
     if (fits && bound.pose.wantsJoints) own = [bound.pose.joints, ...own];
     this.#fed = own;
     if (this.#weapons.length === 0 || this.#weapons !== this.body.weapons) return own;

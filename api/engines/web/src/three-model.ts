@@ -2,7 +2,7 @@
 import { type Material, Matrix4, type Mesh, Object3D, type Skeleton, type SkinnedMesh, type Texture } from "three";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
-import { Part } from "./body.js";
+import { type Feed, Part } from "./body.js";
 import type { Asset } from "./model-files.js";
 import type { Binding, Model, Pose } from "./puppet.js";
 
@@ -52,51 +52,48 @@ export class ThreeModel implements Model {
     return [...(isMesh(object) ? [object] : []), ...parts.flatMap((part) => this.#meshesOf(part))];
   }
 
-  bind(pose: Pose, posesNodes: boolean): Binding {
+  /** `world` is the world matrix of the figure. */
+  bind(pose: Pose, posesNodes: boolean, world: Matrix4): Binding {
     const joints = pose.rig.joints.map(({ node }) => this.nodes[node]);
     const morphs = pose.rig.morphs.flatMap(({ node, target }, index) =>
       this.#meshesOf(this.nodes[node]).map(({ morphTargetInfluences: weights = [] }) => ({ weights, target, index })),
     );
-    const own = morphs.length > 0 ? [pose.morphs] : [];
-    const body = posesNodes ? poseNodes(pose, joints, own) : this.#poseMatrices(pose, joints, own);
+    const skins = posesNodes ? [] : this.#poseMatrices(pose, joints, world);
+    const feeds = [...(posesNodes ? [pose.locals] : skins), ...(morphs.length > 0 ? [pose.morphs] : [])];
+    const [locals, values] = [pose.locals.target, pose.morphs.target];
     return {
-      feeds: body.feeds,
+      feeds,
       draw() {
-        body.draw();
-        for (const { weights, target, index } of morphs) weights[target] = pose.morphs.target[index] ?? 0;
+        if (posesNodes) poseNodes(joints, locals);
+        for (const { weights, target, index } of morphs) weights[target] = values[index] ?? 0;
       },
     };
   }
 
   /** The runtime writes straight into each skeleton's matrices, which are then in model space. */
-  #poseMatrices(pose: Pose, joints: (Object3D | undefined)[], others: Pose["morphs"][]): Binding {
-    const { root } = this;
+  #poseMatrices(pose: Pose, joints: (Object3D | undefined)[], world: Matrix4): Feed[] {
     const skeletons = new Map<number, Skeleton>();
+    const still = new Set([this.root]);
     for (const node of this.nodes) {
       const skin = node?.userData.backlot.skin;
       for (const mesh of this.#meshesOf(node)) {
         if (!isSkinned(mesh)) continue;
         mesh.skeleton = skeletons.get(skin) ?? mesh.skeleton;
         skeletons.set(skin, mesh.skeleton);
-        drawInModelSpace(mesh, root);
+        skinInModelSpace(mesh);
+        still.add(mesh);
+        if (node && !joints.includes(node) && node.children.every(isSkinned)) still.add(node);
       }
     }
-    const skins = [...skeletons].map(([skin, skeleton]) => {
+    followPose(pose, joints, still, world);
+    return [...skeletons].map(([skin, skeleton]) => {
+      // The renderer would make the texture later, and that replaces the array.
+      const { boneTexture, boneMatrices } = skeleton.computeBoneTexture();
       skeleton.update = () => {
-        if (skeleton.boneTexture) skeleton.boneTexture.needsUpdate = true;
+        if (boneTexture) boneTexture.needsUpdate = true;
       };
-      return { skeleton, feed: pose.feed(Part.skins + skin, new Float32Array()) };
+      return pose.feed(Part.skins + skin, boneMatrices as Float32Array);
     });
-    followPose(pose, joints, root);
-    const feeds = [...skins.map(({ feed }) => feed), ...others];
-    return {
-      feeds() {
-        // The renderer replaces the array when it makes the texture.
-        for (const { skeleton, feed } of skins) feed.target = skeleton.boneMatrices as Float32Array;
-        return feeds;
-      },
-      draw() {},
-    };
   }
 
   place(matrices: Float32Array, start: number, scale: number): void {
@@ -112,58 +109,58 @@ export class ThreeModel implements Model {
   }
 }
 
-function poseNodes(pose: Pose, joints: (Object3D | undefined)[], others: Pose["morphs"][]): Binding {
-  const feeds = [pose.locals, ...others];
-  const numbers = pose.locals.target;
-  return {
-    feeds: () => feeds,
-    draw: () =>
-      joints.forEach((joint, index) => {
-        joint?.position.fromArray(numbers, 10 * index);
-        joint?.quaternion.fromArray(numbers, 10 * index + 3);
-        joint?.scale.fromArray(numbers, 10 * index + 7);
-      }),
-  };
+function poseNodes(joints: (Object3D | undefined)[], numbers: Float32Array): void {
+  joints.forEach((joint, index) => {
+    joint?.position.fromArray(numbers, 10 * index);
+    joint?.quaternion.fromArray(numbers, 10 * index + 3);
+    joint?.scale.fromArray(numbers, 10 * index + 7);
+  });
 }
 
-function drawInModelSpace(mesh: SkinnedMesh, root: Object3D): void {
-  mesh.matrixAutoUpdate = mesh.matrixWorldAutoUpdate = false;
-  mesh.matrixWorld = root.matrixWorld;
+function skinInModelSpace(mesh: SkinnedMesh): void {
   mesh.bindMatrix.identity();
   mesh.bindMatrixInverse.identity();
   mesh.updateMatrixWorld = Object3D.prototype.updateMatrixWorld;
   // Rays and bounds skin a vertex by the bones' world matrices.
   const toWorld = mesh.applyBoneTransform.bind(mesh);
   mesh.applyBoneTransform = ((index, target) =>
-    toWorld(index, target).applyMatrix4(scratch.copy(root.matrixWorld).invert())) as typeof toWorld;
+    toWorld(index, target).applyMatrix4(scratch.copy(mesh.matrixWorld).invert())) as typeof toWorld;
 }
 
-/** Takes the joints out of the engine's work on each frame. A joint's `matrixWorld` is worked out when it is read. */
-function followPose(pose: Pose, joints: (Object3D | undefined)[], root: Object3D): void {
-  const posed = new Set(joints.filter((joint) => joint && !isSkinned(joint)) as Object3D[]);
+/**
+ * Takes the model out of the engine's work on each frame, but for what hangs on it. The objects of `still`, of which
+ * the first is the root, share the figure's world matrix. A joint's is worked out when it is read.
+ */
+function followPose(pose: Pose, joints: (Object3D | undefined)[], still: Set<Object3D>, world: Matrix4): void {
+  const [root] = still;
+  const skipped = new Set(still);
   const carried: Object3D[] = [];
+  for (const object of still) object.matrixWorld = world;
+  joints.forEach((joint, index) => {
+    if (!joint || skipped.has(joint)) return;
+    const own = joint.matrixWorld;
+    skipped.add(joint);
+    Object.defineProperty(joint, "matrixWorld", {
+      get: () => own.fromArray(pose.jointMatrices, 16 * index).premultiply(world),
+    });
+  });
   const survey = () => {
     carried.length = 0;
-    for (const joint of [...posed].reverse()) {
-      carried.push(...joint.children.filter((child) => !posed.has(child)));
-      // The renderer then skips the bones that have nothing to show.
-      if (joint.type === "Bone") joint.visible = joint.children.some((child) => !posed.has(child) || child.visible);
+    for (const object of [...skipped].reverse()) {
+      const { children } = object;
+      carried.push(...children.filter((child) => !skipped.has(child)));
+      // The renderer then passes over the bones that have nothing to show.
+      if (object.type === "Bone") object.visible = children.some((child) => !skipped.has(child) || child.visible);
     }
   };
-  joints.forEach((joint, index) => {
-    if (!joint || !posed.has(joint)) return;
-    const world = joint.matrixWorld;
-    joint.matrixAutoUpdate = joint.matrixWorldAutoUpdate = false;
-    Object.defineProperty(joint, "matrixWorld", {
-      get: () => world.fromArray(pose.jointMatrices, 16 * index).premultiply(root.matrixWorld),
-    });
-    joint.addEventListener("childadded", survey);
-    joint.addEventListener("childremoved", survey);
-    if (!posed.has(joint.parent as Object3D)) joint.updateMatrixWorld = () => {};
-  });
-  root.updateMatrixWorld = (force) => {
-    Object3D.prototype.updateMatrixWorld.call(root, force);
-    for (const child of carried) child.updateMatrixWorld(true);
-  };
+  for (const object of skipped) {
+    object.matrixAutoUpdate = object.matrixWorldAutoUpdate = false;
+    object.addEventListener("childadded", survey);
+    object.addEventListener("childremoved", survey);
+  }
   survey();
+  if (root)
+    root.updateMatrixWorld = () => {
+      for (const child of carried) child.updateMatrixWorld(true);
+    };
 }

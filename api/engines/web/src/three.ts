@@ -54,6 +54,7 @@ export class Figure extends Group {
       {
         ...sourceFor(this, options),
         model: options.gltf && new ThreeModel(options.gltf.scene),
+        bind: (model, pose, posesNodes) => model.bind(pose, posesNodes, this.matrixWorld),
         move: ({ x, y, z, turn }) => {
           this.position.add(scratch.set(x, y, z).multiply(this.scale).applyQuaternion(this.quaternion));
           this.rotateY(turn);
