@@ -97,7 +97,7 @@ windows:
 		CFLAGS='-O2 -Werror -Wno-float-conversion' build/windows/engines/replay.exe
 
 # The runtime in other engines and on other systems, against the native one. ONLY=word picks files.
-test-engines: sanitized windows
+test-engines: sanitized windows sdk
 	@deploy/install-dependencies engines
 	@$(SANITIZED) build/sanitized/engines/replay build/sanitized/engines/story
 	npx vitest run --config tests/engines/vitest.config.ts $(ONLY)
