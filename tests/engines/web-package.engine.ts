@@ -1,7 +1,7 @@
 // The package as a studio gets it: packed, installed in an empty Vite project outside the checkout, and run in Chromium.
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, expect, test } from "vitest";
 import { ADMIN_TOKEN, Daemon, ROOT, start, temporaryFolder, waitFor, writeFiles } from "../api/support";
@@ -178,14 +178,12 @@ test("Babylon draws from the runtime's matrices what it draws from the nodes", a
 });
 
 test("a signed-in browser needs no token on the server's own origin, and another is told to sign in", async () => {
-  const tab = await openPage(daemon.url, { expected: /status of 401/ });
-  await tab.route("**/game/*", (route) => {
-    const name = route.request().url().split("/").at(-1) ?? "";
-    if (!name) return route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' });
-    return route.fulfill({ path: join(folder, "node_modules/backlot", name) });
-  });
-  await tab.goto(`${daemon.url}/game/`);
-  const attempt = `import("./link.js").then(({ connect }) => connect({ project: "demo" })).then(
+  const tab = await openPage(daemon.url, { expected: /status of 401|favicon/ });
+  await tab.route("**/game/*", (route) =>
+    route.fulfill({ path: join(folder, "node_modules/backlot", basename(route.request().url())) }),
+  );
+  await tab.goto(`${daemon.url}/healthz`);
+  const attempt = `import("/game/link.js").then(({ connect }) => connect({ project: "demo" })).then(
     (link) => link.isConnected, ({ status, message }) => status + ": " + message)`;
   expect(await tab.evaluate(attempt)).toMatch(/^refused: Sign in at/);
   await tab.request.post(`${daemon.url}/api/v1/session`, {

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { Document, NodeIO } from "@gltf-transform/core";
-import { type Character, connect, createClient, type Link, type Schemas } from "backlot";
+import { type Candidate, type Character, connect, createClient, type Link, type Schemas } from "backlot";
 import { expect, test } from "vitest";
 import { ADMIN_TOKEN, Daemon, ROOT, start, temporaryFolder, useDaemon, waitFor } from "../api/support";
 import { BUILD } from "../api/support/program";
@@ -104,18 +104,15 @@ test("a model's hull weighs what it does with qhull on the server", async () => 
     "models.json": JSON.stringify(
       Object.fromEntries(clouds.map((_, id) => [id + 1, { name: `${id}`, shape: "model" }])),
     ),
-    "models.backlot.json": JSON.stringify({
-      schemaVersion: "1.0",
-      models: Object.fromEntries(clouds.map((_, id) => [id + 1, { file: `${id}.glb` }])),
-    }),
   };
-  for (const [id, points] of clouds.entries()) files[`${id}.glb`] = Buffer.from(await modelOf(points));
+  for (const [id, points] of clouds.entries()) files[`${id + 1}.glb`] = Buffer.from(await modelOf(points));
   const { items } = (await (await daemon.project(files)).get("model-settings/models/models")).json;
   const ours = (await open({ files })).project.models("models").filter(({ id }) => id > 0);
   expect(ours.length).toBe(clouds.length);
-  expect(items[2].volume.value).toBeCloseTo((4 / 3) * Math.PI, 1);
-  for (const [id, { volume }] of ours.entries())
-    expect(Math.abs((volume.value ?? 0) - items[id].volume.value)).toBeLessThanOrEqual(1e-5 * items[id].volume.value);
+  const theirs = (id: number) => items.find((model) => model.id === id).volume.value;
+  expect(theirs(3)).toBeCloseTo((4 / 3) * Math.PI, 1);
+  for (const { id, volume } of ours)
+    expect(Math.abs((volume.value ?? 0) - theirs(id))).toBeLessThanOrEqual(1e-5 * theirs(id));
 });
 
 test("a combat hits as the server's simulation does, and follows an edit", async () => {
@@ -231,6 +228,28 @@ test("bad input is refused clearly, and changes nothing", async () => {
   const turnedAway = (options: object) => expect(open({ url: daemon.url, project: "demo", ...options })).rejects;
   await turnedAway({ token: "wrong" }).toEqual(fails("refused", /does not accept this token/));
   await turnedAway({ token: ADMIN_TOKEN, project: "none" }).toEqual(fails("refused", /none/));
+});
+
+test("the game's own check refuses an edit, and can't touch the link while it runs", async () => {
+  let kept: Candidate | undefined;
+  let meddle = () => {};
+  const link = await open({
+    files: demo,
+    checkEdit(edit) {
+      kept = edit;
+      meddle();
+      return edit.paths("weapons").length < 2 ? "The hero needs both weapons." : undefined;
+    },
+  });
+  const hero = link.createCharacter({ id: "hero", graph: "fighter" });
+  expect(() => link.change({ "resources/weapons/pistol.smweapon": null })).toThrow(fails("refused", /both weapons/));
+  expect(() => kept?.paths()).toThrow(fails("invalid", /has been disposed/));
+  for (meddle of [() => hero.dispose(), () => link.update(1), () => link.change({})])
+    expect(() => link.change({ [GRAPH]: withPace(9) })).toThrow(fails("refused", /nothing but the edit/));
+  meddle = () => {};
+  link.change({ [GRAPH]: withPace(9) });
+  hero.update(1);
+  expect([link.revision, link.project.paths("weapons").length, hero.frame.step]).toEqual([0, 2, 0]);
 });
 
 test("a game starts on its cache while the server is away, and its capture arrives later", async () => {

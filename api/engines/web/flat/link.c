@@ -37,6 +37,26 @@ static void hear_edit(void *link, const bl_library *library) {
     bl_write_object_end(bl_flat_start_news(link, "edit"));
 }
 
+static void leave_alone(void *object) {
+    (void)object;
+}
+
+static const bl_library *library_at(const void *object) {
+    return *(const bl_library *const *)object;
+}
+
+static const char *check_edit(void *context, const bl_library *library) {
+    static const bl_flat_type candidate_type = {"project", leave_alone, library_at};
+    bl_flat_link *own = context;
+    bl_handle candidate = bl_flat_add(own->flat, &candidate_type, (void *)&library);
+    if (candidate < 0)
+        return "The game is out of memory.";
+    own->refusal.status = BL_STATUS_OK;
+    own->check(candidate, &own->refusal);
+    bl_flat_release(own->flat, candidate);
+    return own->refusal.status ? own->refusal.message : NULL;
+}
+
 static void hear_log(void *link, const char *message) {
     bl_buffer *out = bl_flat_start_news(link, "log");
     bl_write_text(out, "message", message);
@@ -62,6 +82,7 @@ static bool start_link(bl_flat_link *own, const bl_host *host, const char *setti
     bl_link_options options = {.project = bl_json_text(json.root, "project"),
                                .name = bl_json_text(json.root, "name"),
                                .channel = bl_json_text(json.root, "channel"),
+                               .check_edit = own->check ? check_edit : NULL,
                                .on_edit = hear_edit,
                                .on_log = hear_log,
                                .context = own,
@@ -77,12 +98,13 @@ static bool start_link(bl_flat_link *own, const bl_host *host, const char *setti
     return own->link != NULL;
 }
 
-bl_handle bl_flat_link_create(bl_flat *flat, const bl_host *host, const char *settings, const void *bundle, size_t size,
-                              bl_handle files) {
+bl_handle bl_flat_link_create(bl_flat *flat, const bl_host *host, bl_flat_edit_check check, const char *settings,
+                              const void *bundle, size_t size, bl_handle files) {
     bl_flat_link *own = bl_allocate(NULL, 1, sizeof *own);
     if (!own)
         return bl_flat_lack_memory(flat);
     own->flat = flat;
+    own->check = check;
     bl_library *library = bundle  ? read_bundle(own, bundle, size)
                           : files ? bl_flat_change_library(flat, NULL, files)
                                   : NULL;

@@ -20,10 +20,11 @@ IMPORT(write_cache)
 bool bl_web_write_cache(void *context, const char *name, const void *bytes, size_t size, bl_error *error);
 IMPORT(remove_from_cache) void bl_web_remove_from_cache(void *context, const char *name);
 IMPORT(list_cache) void bl_web_list_cache(void *context, const char *folder, bl_host_name_visitor visit, void *visitor);
+IMPORT(check_edit) void bl_web_check_edit(bl_handle project, bl_error *refusal);
 
 /** With NULL for `url` it has no server, and without `has_cache` no cache. */
-BL_FLAT bl_handle bl_web_link_create(bl_flat *flat, const char *url, bool has_cache, const char *settings,
-                                     bl_handle files, const void *bundle, size_t size) {
+BL_FLAT bl_handle bl_web_link_create(bl_flat *flat, const char *url, bool has_cache, bool has_check,
+                                     const char *settings, bl_handle files, const void *bundle, size_t size) {
     bl_host host = {.url = url, .clock = bl_web_clock};
     if (url) {
         host.open_socket = bl_web_open_socket;
@@ -38,7 +39,11 @@ BL_FLAT bl_handle bl_web_link_create(bl_flat *flat, const char *url, bool has_ca
         host.remove_from_cache = bl_web_remove_from_cache;
         host.list_cache = bl_web_list_cache;
     }
-    return bl_flat_link_create(flat, &host, settings, bundle, size, files);
+    return bl_flat_link_create(flat, &host, has_check ? bl_web_check_edit : NULL, settings, bundle, size, files);
+}
+
+BL_FLAT void bl_web_refuse(bl_error *refusal, const char *reason) {
+    bl_error_set(refusal, BL_STATUS_REFUSED, "%s", reason);
 }
 
 BL_FLAT void bl_web_visit(bl_host_name_visitor visit, void *visitor, const char *name) {

@@ -139,6 +139,7 @@ export class Prop extends TransformNode {
 export class Stage extends TransformNode {
   /** Follows the play's camera cues. Make it the scene's active camera while `play.state.camera` is set. */
   readonly camera: TargetCamera;
+  readonly set: Prop;
   readonly #staging: Staging<Figure>;
 
   private constructor(
@@ -151,7 +152,7 @@ export class Stage extends TransformNode {
     const set = Object.assign(new Prop(play.link, scene, options), { parent: this });
     const inWorld = (point: number[]) =>
       Vector3.TransformCoordinates(Vector3.FromArray(point), this.computeWorldMatrix(true));
-    this.camera = camera;
+    [this.camera, this.set] = [camera, set];
     this.#staging = new Staging<Figure>(
       play,
       {

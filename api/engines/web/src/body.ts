@@ -121,7 +121,7 @@ export abstract class Handled<Events> extends Emitter<Events & { dispose: undefi
   /** @internal */
   get handle(): number {
     if (!this.#handle) throw new BacklotError("invalid", `This ${this.noun} has been disposed.`);
-    return this.#handle;
+    return this.link.handle && this.#handle;
   }
 
   /** The link has applied an edit. @internal */
@@ -130,7 +130,7 @@ export abstract class Handled<Events> extends Emitter<Events & { dispose: undefi
   /** Any later use throws. Disposing of it again does nothing. */
   dispose(): void {
     if (!this.#handle) return;
-    if (!this.link.runtime.isDisposed) this.link.runtime.call("bl_flat_release", this.#handle);
+    if (!this.link.runtime.isDisposed) this.link.runtime.call("bl_flat_release", this.handle);
     this.#handle = 0;
     this.link.owned.delete(this);
     (this as Emitter<{ dispose: undefined }>).emit("dispose", undefined);

@@ -14,7 +14,7 @@ export type {
 export type { Combat, CombatEvents, CombatState, Entity, Point, Refusal, Target } from "./combat.js";
 export { connect, type Link, type LinkEvents, type LinkOptions } from "./link.js";
 export type { Play, PlayEvents, PlayStatus } from "./play.js";
-export type { Files, Project } from "./project.js";
+export type { Candidate, Files, Project } from "./project.js";
 export { createClient, type Paths, type RestOptions } from "./rest.js";
 export { BacklotError, type Status } from "./runtime.js";
 export type * from "./types.js";

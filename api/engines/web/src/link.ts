@@ -5,7 +5,7 @@ import { Combat, type Target } from "./combat.js";
 import { Emitter, guard } from "./emitter.js";
 import { Host } from "./host.js";
 import { Play } from "./play.js";
-import { type Files, Project, withFiles } from "./project.js";
+import { type Candidate, type Files, Project, withFiles } from "./project.js";
 import { BacklotError, download, Runtime, type WasmSource } from "./runtime.js";
 import { addressOf, tokenOf } from "./server.js";
 
@@ -33,6 +33,8 @@ export interface LinkOptions {
   history?: number;
   /** Editors may watch, but not pause, override, run statements or try an edit. */
   refusesControl?: boolean;
+  /** Sees each edit before it is applied, and returns the reason to refuse it, if any. It may use nothing but `edit`. */
+  checkEdit?: (edit: Candidate) => string | undefined;
   /** Seconds that `connect()` waits for the project's files: 30. */
   timeout?: number;
   /** Hears, in words for people, what goes wrong and when the server is reached. By default, the console does. */
@@ -80,8 +82,8 @@ export class Link extends Emitter<LinkEvents> {
   edits = 0;
   /** @internal */
   readonly owned = new Set<Owned>();
-  /** @internal */
-  handle = 0;
+  #handle = 0;
+  #isChecking = false;
   readonly #characters = new Map<number, Character>();
   readonly #plays = new Set<Play>();
   readonly #drawers = new Set<Drawer>();
@@ -109,7 +111,7 @@ export class Link extends Emitter<LinkEvents> {
 
   /** @internal */
   static async connect(options: LinkOptions): Promise<Link> {
-    const { project, name, channel, history, refusesControl, bundle, files, timeout = 30 } = options;
+    const { project, name, channel, history, refusesControl, checkEdit, bundle, files, timeout = 30 } = options;
     if (!project && !bundle && !files) throw new BacklotError("invalid", "A link needs a project, a bundle or files.");
     const onLog = options.onLog ?? ((message) => console.info(`Backlot: ${message}`));
     const log = (message: string) => guard(() => onLog(message));
@@ -123,9 +125,13 @@ export class Link extends Emitter<LinkEvents> {
       const token = options.token || tokenOf();
       const settings = JSON.stringify({ project, name, channel, history, refusesControl });
       link.#host = new Host(runtime, { url, token }, link.cache, () => link.wake());
-      link.handle = withFiles(runtime, files ?? {}, (list) => {
+      runtime.hooks.check_edit = (candidate, refusal) => {
+        const reason = link.#check(() => checkEdit?.(new Project(link, candidate)));
+        if (reason) runtime.raw("bl_web_refuse", refusal, `${reason}`);
+      };
+      link.#handle = withFiles(runtime, files ?? {}, (list) => {
         const start = [files ? list : 0, ...(bytes ? [bytes] : [null, 0])];
-        return runtime.call("bl_web_link_create", url || null, !!link.cache, settings, ...start);
+        return runtime.call("bl_web_link_create", url || null, !!link.cache, !!checkEdit, settings, ...start);
       });
       if (project) link.#keepPolling();
       if (!bundle && !files) await link.#waitForFiles(timeout);
@@ -133,6 +139,24 @@ export class Link extends Emitter<LinkEvents> {
     } catch (error) {
       await link.dispose();
       throw error;
+    }
+  }
+
+  /** Every use of the link or of what it made passes through here. @internal */
+  get handle(): number {
+    if (this.#isChecking) throw new BacklotError("invalid", "checkEdit may use nothing but the edit that it is given.");
+    return this.#handle;
+  }
+
+  /** The only code of the game's that runs inside the runtime. An exception counts as a refusal. */
+  #check(check: () => string | undefined): string | undefined {
+    this.#isChecking = true;
+    try {
+      return check();
+    } catch (error) {
+      return `${error}`;
+    } finally {
+      this.#isChecking = false;
     }
   }
 
@@ -294,6 +318,7 @@ export class Link extends Emitter<LinkEvents> {
 
   /** Call it once a frame. It steps the characters and plays, tells of their events, and then poses what is drawn. */
   update(seconds: number): void {
+    if (!this.handle) return;
     const stepping = this.characters.filter(({ autoUpdate }) => autoUpdate);
     step(this, stepping, Number(seconds));
     for (const play of this.#plays) play.update(seconds);

@@ -20,19 +20,29 @@ export function withFiles<T>(runtime: Runtime, files: Files, use: (handle: numbe
   }
 }
 
+/** The files of an edit that the game has yet to take. */
+export type Candidate = Omit<Project, "read" | "watch">;
+
 /** The files that a link runs now. A name is a path, a stem or a weapon's id. Every answer is a copy. */
 export class Project {
   /** @internal */
-  constructor(private readonly link: Link) {}
+  constructor(
+    private readonly link: Link,
+    private readonly candidate?: number,
+  ) {}
+
+  private get handle(): number {
+    return this.candidate ?? this.link.handle;
+  }
 
   /** Of every file, or of the documents of one kind. */
   paths(kind?: Exclude<Kind, "recordings">): string[] {
-    return this.link.runtime.json("bl_flat_paths", this.link.handle, kind ? `${kind}` : null);
+    return this.link.runtime.json("bl_flat_paths", this.handle, kind ? `${kind}` : null);
   }
 
   /** A text that differs when the file's content does. There is none for a file that the project lacks. */
   version(path: string): string | undefined {
-    return this.link.runtime.text("bl_flat_file_version", this.link.handle, `${path}`) || undefined;
+    return this.link.runtime.text("bl_flat_file_version", this.handle, `${path}`) || undefined;
   }
 
   /** Calls `listener` after each edit that changes, adds or removes the file. Returns a function that stops that. */
@@ -59,11 +69,11 @@ export class Project {
 
   /** A document as its file has it, with no defaults filled in. */
   document<K extends Exclude<Kind, "recordings">>(kind: K, name: string): DocumentOf<K> {
-    return this.link.runtime.json("bl_flat_document", this.link.handle, `${kind}`, `${name}`, false);
+    return this.link.runtime.json("bl_flat_document", this.handle, `${kind}`, `${name}`, false);
   }
 
   pathOf(kind: Exclude<Kind, "recordings">, name: string): string {
-    return this.link.runtime.text("bl_flat_document", this.link.handle, `${kind}`, `${name}`, true);
+    return this.link.runtime.text("bl_flat_document", this.handle, `${kind}`, `${name}`, true);
   }
 
   /** Answers a route under a document as the server would, with no request. Name a recording by a path that is read. */
@@ -76,7 +86,7 @@ export class Project {
     const texts = Object.entries(query ?? {}).flatMap(([key, value]) => (value == null ? [] : [[key, `${value}`]]));
     return this.link.runtime.json(
       "bl_flat_ask",
-      this.link.handle,
+      this.handle,
       `${kind}`,
       `${name}`,
       route.replace(/\{\w+\}/, () => `${part}`),

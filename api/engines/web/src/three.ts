@@ -138,7 +138,7 @@ export class Prop extends Group {
 export class Stage extends Group {
   /** Follows the play's camera cues. Give it your aspect, and render with it while `play.state.camera` is set. */
   readonly camera = new PerspectiveCamera(50, 16 / 9, 0.05, 2000);
-  readonly #set: Prop;
+  readonly set: Prop;
   readonly #staging: Staging<Figure>;
 
   private constructor(
@@ -147,8 +147,8 @@ export class Stage extends Group {
   ) {
     super();
     const { camera } = this;
-    this.#set = new Prop(play.link, options);
-    this.add(camera, this.#set);
+    this.set = new Prop(play.link, options);
+    this.add(camera, this.set);
     this.#staging = new Staging<Figure>(
       play,
       {
@@ -158,7 +158,7 @@ export class Stage extends Group {
           this.add(figure);
           return figure;
         },
-        showSet: (path) => this.#set.show(path),
+        showSet: (path) => this.set.show(path),
         place(figure, position, heading) {
           figure.position.fromArray(position);
           figure.rotation.y = heading;
@@ -191,7 +191,7 @@ export class Stage extends Group {
 
   dispose(): void {
     this.#staging.dispose();
-    this.#set.dispose();
+    this.set.dispose();
     this.removeFromParent();
   }
 }
