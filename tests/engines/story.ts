@@ -28,7 +28,6 @@ import { type Client, Daemon, Peer, type Program, ROOT, start, temporaryFolder, 
 import { writeFiles } from "../api/support/folders";
 import { unsaved, Watcher } from "../api/support/games";
 import { BUILD } from "../api/support/program";
-import { ANYWAY } from "../api/support/samples";
 
 /** Starts the game with these variables added to its environment. */
 export type StartGame = (env: Record<string, string>) => Program;
@@ -40,7 +39,7 @@ const MODEL = "models/mannequin.glb";
 const GRAPH = "story.graph";
 
 /** The hero moves once its speed is over `pace`. A debugger has it fire "capture" or "quit" by the input `order`. */
-function graph(pace: number) {
+function graph(pace: number | string) {
   const slots = ["idle", "walk", "run"];
   const orders = ["capture", "quit"].map((name, index) => ({
     name,
@@ -146,7 +145,7 @@ async function capture(project: Client, hero: Watcher) {
 
 /** Takes a game through the whole story, and fails at the first thing that it does wrong. */
 export async function tellStory(startGame: StartGame) {
-  const daemon = await Daemon.start();
+  const daemon = await Daemon.start({ flags: ["--max-expression", "9000"] });
   const project = await daemon.project();
   const model = readFileSync(join(ROOT, "examples/demo/project", MODEL));
   const loaded = await project.store({ [MODEL]: model, [GRAPH]: graph(3) });
@@ -164,13 +163,13 @@ export async function tellStory(startGame: StartGame) {
   expect(second.state.hash).not.toBe(first.state.hash);
   expect(await stateOf(game, edited), "take an edit").toEqual(second.state);
 
-  // The server allows the deletion, but the hero can't go on without its graph.
+  // This condition is within the server's limit, and beyond a game's.
   const editor = await Peer.join(project, "editor");
-  await project.delete(`files/${GRAPH}`, ANYWAY);
-  expect(await editor.next("rejected")).toMatchObject({ seq: edited + 1, reason: expect.stringMatching(/is gone/) });
+  const bad = await project.store({ [GRAPH]: graph(`${" ".repeat(5000)}1`) });
+  expect(await editor.next("rejected")).toMatchObject({ seq: bad, reason: expect.stringMatching(/max-expression/) });
   const mended = await project.store({ [GRAPH]: graph(2) });
   expect(await stateOf(game, mended), "refuse a bad edit").toEqual(second.state);
-  expect(game.stdout).not.toContain(`state ${edited + 1} `);
+  expect(game.stdout).not.toContain(`state ${bad} `);
 
   const hero = await attachLateAndAskWhy(project);
   await pauseAndStep(hero);
