@@ -104,8 +104,8 @@ export class Figure extends Group {
 export class Prop extends Group {
   readonly #holder: Holder<ThreeModel>;
 
-  /** @internal */
-  constructor(link: Link, options: ModelOptions) {
+  /** It is empty until `show()`. */
+  constructor(link: Link, options: ModelOptions = {}) {
     super();
     this.#holder = new Holder(link, sourceFor(this, options));
   }
