@@ -1,4 +1,4 @@
-# make run     serves the demo project with the sample game attached
+# make run     serves the demo project, with a game to play and the arena attached
 # make test    runs the tests, under AddressSanitizer and UBSan; `make test-engines` those on other platforms
 # make build   build/bin/backlot, and all that the next two make
 # make library build/lib/libbacklot.a and .so, libbacklot-runtime.a and build/bin/arena; it needs no Node.js
@@ -346,8 +346,9 @@ node_modules/.package-lock.json: package-lock.json
 	npm $(if $(wildcard node_modules),install --no-save,ci) --no-audit --no-fund
 	@touch $@
 
-build/web/index.html: node_modules/.package-lock.json $(WASM) $(shell find web api/engines/web/src -type f)
+build/web/index.html: node_modules/.package-lock.json $(WASM) $(shell find web examples/play api/engines/web/src -type f)
 	npx vite build web --logLevel warn
+	npx vite build examples/play --logLevel warn
 
 EMBEDDED := $(shell find migrations examples/demo/project api/schemas api/*.yaml 2>/dev/null)
 

@@ -3010,6 +3010,26 @@ paths:
       responses:
         "200": { description: The file., content: { "*/*": {} } }
         "404": { $ref: "#/components/responses/NotFound" }
+  /play:
+    get:
+      operationId: getDemoGame
+      tags: [server]
+      summary: Read the page of the demo game
+      description: It is at `/play/` too.
+      security: []
+      responses:
+        "200": { description: The page., content: { text/html: {} } }
+  /play/assets/{file}:
+    get:
+      operationId: getDemoGameAsset
+      tags: [server]
+      summary: Read a script, a style or a picture of the demo game
+      security: []
+      parameters:
+        - { name: file, in: path, required: true, schema: { type: string } }
+      responses:
+        "200": { description: The file., content: { "*/*": {} } }
+        "404": { $ref: "#/components/responses/NotFound" }
 
 components:
   securitySchemes:

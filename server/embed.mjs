@@ -1,5 +1,6 @@
 // Writes the C source of the lists in embedded.h, and beside it the bytes that the source includes.
 // Usage: embed.mjs OUTPUT.c NAME=FOLDER[:PATTERN]...
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -8,6 +9,9 @@ const bytesPath = output.replace(/\.c$/, ".bytes");
 /** @type {Buffer[]} */
 const parts = [];
 let offset = 0;
+
+/** By content, since the editor and the demo game have some large files in common. @type {Map<string, string>} */
+const contents = new Map();
 
 /** Adds bytes and a NUL, and gives their address. @param {Buffer} bytes */
 function add(bytes) {
@@ -35,7 +39,9 @@ for (const list of lists) {
   const addresses = paths.map((path) => add(Buffer.from(path)));
   for (const [i, path] of paths.entries()) {
     const bytes = readFileSync(join(folder, path));
-    lines.push(`{${addresses[i]}, ${add(bytes)}, ${bytes.length}},`);
+    const hash = createHash("sha256").update(bytes).digest("hex");
+    if (!contents.has(hash)) contents.set(hash, add(bytes));
+    lines.push(`{${addresses[i]}, ${contents.get(hash)}, ${bytes.length}},`);
   }
   lines.push("{0}};");
 }

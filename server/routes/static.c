@@ -34,18 +34,30 @@ void bl_get_description(bl_request *request) {
         bl_reply_header(request, "Access-Control-Allow-Origin", "*");
 }
 
-void bl_get_page(bl_request *request) {
-    if (!reply_embedded(request, bl_embedded_web, request->name ? request->target + 1 : "index.html"))
+/** Replies with the page at `index`, or with one of its assets. `framers` may show the page in a frame. */
+static void reply_page(bl_request *request, const char *index, const char *framers) {
+    if (!reply_embedded(request, bl_embedded_web, request->name ? request->target + 1 : index))
         return;
     /* Scripts come only from here. The text editor and the menus add style elements, models bring their pictures and
      * sounds as blobs, and decoders and physics are WebAssembly. */
-    bl_reply_header(
-        request, "Content-Security-Policy",
+    const char *policy = bl_arena_print(
+        &request->arena,
         "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; "
         "img-src 'self' blob: data:; media-src 'self' blob:; connect-src 'self' blob: data:; "
-        "worker-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'");
+        "worker-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors %s; object-src 'none'",
+        framers);
+    bl_reply_header(request, "Content-Security-Policy", policy);
     bl_reply_header(request, "Referrer-Policy", "no-referrer");
     /* The build names each asset after its content. */
     if (request->name)
         bl_reply_header(request, "Cache-Control", "public, max-age=31536000, immutable");
+}
+
+void bl_get_page(bl_request *request) {
+    reply_page(request, "index.html", "'none'");
+}
+
+void bl_get_demo_game(bl_request *request) {
+    /* The editor shows it beside the Animator. */
+    reply_page(request, "play/index.html", "'self'");
 }

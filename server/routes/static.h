@@ -1,4 +1,4 @@
-/** The handlers that are open to all: the health check, the API's description and the web page. */
+/** The handlers that are open to all: the health check, the API's description and the web pages. */
 #ifndef BL_ROUTES_STATIC_H
 #define BL_ROUTES_STATIC_H
 
@@ -7,5 +7,6 @@
 void bl_get_health(bl_request *request);
 void bl_get_description(bl_request *request);
 void bl_get_page(bl_request *request);
+void bl_get_demo_game(bl_request *request);
 
 #endif

@@ -128,6 +128,9 @@ const bl_route bl_routes[] = {
     {"GET", API "/schemas/{name}", OPEN, BL_BODY_NONE, BL_POOL_NONE, bl_get_description},
     {"GET", "/metrics", ADMINS, BL_BODY_NONE, BL_POOL_BLOCKING, bl_get_metrics},
     {"GET", "/healthz", OPEN, BL_BODY_NONE, BL_POOL_NONE, bl_get_health},
+    {"GET", "/play/assets/{name}", OPEN, BL_BODY_NONE, BL_POOL_NONE, bl_get_demo_game},
+    {"GET", "/play/", OPEN, BL_BODY_NONE, BL_POOL_NONE, bl_get_demo_game},
+    {"GET", "/play", OPEN, BL_BODY_NONE, BL_POOL_NONE, bl_get_demo_game},
     {"GET", "/assets/{name}", OPEN, BL_BODY_NONE, BL_POOL_NONE, bl_get_page},
     {"GET", "/", OPEN, BL_BODY_NONE, BL_POOL_NONE, bl_get_page},
 };

@@ -24,6 +24,7 @@ import { Bones } from "./Bones";
 import { Canvas, FIT } from "./Canvas";
 import { Clips } from "./Clips";
 import { addCommands } from "./commands";
+import { PlayButton, useDemoGame } from "./DemoGame";
 import { layOut } from "./edits";
 import { Hierarchy } from "./Hierarchy";
 import { Inputs } from "./Inputs";
@@ -87,6 +88,7 @@ function Middle(): ReactNode {
         />
         <span className="grow" />
         {panel === "nodes" && <CanvasTools scope={scope} />}
+        <PlayButton />
         {hasRig && (
           <Button
             icon={PersonStanding}
@@ -129,17 +131,19 @@ function Side(): ReactNode {
   const rig = asText(useValue("/rig"));
   const showsPose = useDebugger((state) => state.showsPose);
   const { Content, label } = TABS.find(({ value }) => value === tab) ?? TABS[0];
+  const game = useDemoGame();
   return (
     <Split
       name="the character"
       side="top"
       size={250}
       pane={
-        rig && showsPose ? (
+        game ??
+        (rig && showsPose ? (
           <Boundary>
             <Character rig={rig} />
           </Boundary>
-        ) : undefined
+        ) : undefined)
       }
     >
       <div className="toolbar side-tabs">

@@ -1,0 +1,88 @@
+// A straw dummy. It rocks when it is hit, falls at no health, and gets up again.
+import type { Point } from "backlot";
+import {
+  type BufferGeometry,
+  CapsuleGeometry,
+  ConeGeometry,
+  CylinderGeometry,
+  Group,
+  IcosahedronGeometry,
+  Mesh,
+  MeshLambertMaterial,
+  Vector3,
+} from "three";
+import { cylinder } from "./engine/shapes";
+import { flatten, type Victim } from "./fight";
+import { castShadows, type World } from "./world";
+
+const FULL_HEALTH = 100;
+const SECONDS_DOWN = 3;
+
+export class Dummy implements Victim {
+  readonly at: Point;
+  readonly radius = 0.35;
+  health = FULL_HEALTH;
+  private readonly model = buildModel();
+  /** Which way it leans, and by how many radians; and how fast that changes. */
+  private readonly lean = new Vector3();
+  private readonly swing = new Vector3();
+  private readonly lastBlow = new Vector3();
+  private secondsDown = 0;
+
+  constructor(
+    private readonly world: World,
+    place: Vector3,
+  ) {
+    this.at = flatten(place);
+    this.model.position.copy(place);
+    world.scene.add(this.model);
+    world.physics.add(cylinder(0.22, 1.2), place.clone().setY(0.6));
+    world.hud.addHealthBar(place.clone().setY(2.02), () => this.health / FULL_HEALTH);
+  }
+
+  /** The combat has already lowered `health`. */
+  takeHit(damage: number, direction: Vector3): void {
+    this.lastBlow.copy(direction);
+    this.swing.addScaledVector(direction, Math.min(2 + damage / 10, 9));
+    if (damage > 0) this.world.hud.showDamage(this.model.position.clone().setY(2.1), damage);
+  }
+
+  update(seconds: number): void {
+    this.secondsDown = this.health > 0 ? 0 : this.secondsDown + seconds;
+    if (this.secondsDown > SECONDS_DOWN) this.health = FULL_HEALTH;
+    // A damped spring pulls it upright, or flat.
+    const pull = this.lastBlow
+      .clone()
+      .multiplyScalar(this.health > 0 ? 0 : 1.45)
+      .sub(this.lean);
+    this.swing.addScaledVector(pull, 70 * seconds).multiplyScalar(1 - 6 * seconds);
+    this.lean.addScaledVector(this.swing, seconds).clampLength(0, 1.45);
+    this.model.quaternion.setFromAxisAngle(new Vector3(this.lean.z, 0, -this.lean.x).normalize(), this.lean.length());
+  }
+}
+
+function buildModel(): Group {
+  const [wood, straw, sack, red] = ["#7a5233", "#e3bb55", "#d2b184", "#c8502a"];
+  const disc = (radius: number, z: number) =>
+    new CylinderGeometry(radius, radius, 0.03, 14).rotateX(Math.PI / 2).translate(0, 1.1, z);
+  const hand = (side: number) =>
+    new ConeGeometry(0.1, 0.24, 6).rotateZ((side * Math.PI) / 2).translate(side * 0.5, 1.3, 0);
+  const parts: [string, BufferGeometry][] = [
+    [wood, new CylinderGeometry(0.04, 0.05, 1.5, 6).translate(0, 0.75, 0)],
+    [wood, new CylinderGeometry(0.03, 0.03, 1, 6).rotateZ(Math.PI / 2).translate(0, 1.3, 0)],
+    [sack, new CapsuleGeometry(0.21, 0.34, 2, 7).translate(0, 1.08, 0)],
+    [sack, new IcosahedronGeometry(0.15, 1).translate(0, 1.6, 0)],
+    [straw, new ConeGeometry(0.27, 0.5, 9).translate(0, 0.82, 0)],
+    [straw, new ConeGeometry(0.28, 0.17, 9).translate(0, 1.76, 0)],
+    [straw, hand(1)],
+    [straw, hand(-1)],
+    [red, disc(0.17, -0.2)],
+    ["#fff6e0", disc(0.115, -0.205)],
+    [red, disc(0.055, -0.21)],
+  ];
+  const model = new Group();
+  for (const [color, geometry] of parts)
+    model.add(new Mesh(geometry, new MeshLambertMaterial({ color, flatShading: true })));
+  castShadows(model);
+  return model;
+}

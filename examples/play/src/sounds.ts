@@ -1,0 +1,26 @@
+// Plays the project's sounds. A browser stays silent until the player has pressed something.
+import type { Link } from "backlot";
+
+export class Sounds {
+  private context?: AudioContext;
+
+  constructor(private readonly link: Link) {}
+
+  /** The file is read each time, so that an edited one is heard at once. Aborting `signal` stops it. */
+  play(path: string, signal?: AbortSignal): void {
+    this.start(path, signal).catch((fault: Error) => console.warn(`${path} can't be played. ${fault.message}`));
+  }
+
+  private async start(path: string, signal?: AbortSignal): Promise<void> {
+    this.context ??= new AudioContext();
+    const { context } = this;
+    void context.resume();
+    const buffer = await context.decodeAudioData((await this.link.project.read(path)).buffer);
+    // Those started while it is silent would all sound together later.
+    if (signal?.aborted || context.state !== "running") return;
+    const source = new AudioBufferSourceNode(context, { buffer });
+    source.connect(new GainNode(context, { gain: 0.5 })).connect(context.destination);
+    source.start();
+    signal?.addEventListener("abort", () => source.stop());
+  }
+}
