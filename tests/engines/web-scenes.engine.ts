@@ -1,5 +1,6 @@
 // `backlot/three` and `backlot/babylon`: where the engines put joints and vertices, against the server's `simulate`.
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
 import { Vector3 as BabylonVector } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh as BabylonMesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -13,8 +14,8 @@ import { Group, Matrix4, type Mesh, Object3D, type SkinnedMesh, Vector3 } from "
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { corpus, hasCorpus, useDaemon, waitFor } from "../api/support";
-import "../api/support/three";
-import { demo, GRAPH, open } from "./web/support";
+import { loadInThree } from "../api/support/three";
+import { DEMO, demo, GRAPH, open } from "./web/support";
 
 Logger.LogLevels = Logger.ErrorLogLevel;
 const daemon = useDaemon();
@@ -336,3 +337,19 @@ test.skipIf(!hasCorpus)(
     expect(prop.children.length).toBe(1);
   },
 );
+
+test("a VRM that the game loaded with three-vrm is driven in place", async () => {
+  const files = CASES[0][2]();
+  const link = await open({ files });
+  const gltf = await loadInThree(join(DEMO, "models/mannequin.vrm"));
+  const { vrmCore: vrm } = gltf.userData;
+  vrm.humanoid.autoUpdateHumanBones = false;
+  const hero = link.createCharacter({ id: "hero", graph: "test" });
+  expect((await three.Figure.load(hero, { gltf })).model).toBe(gltf.scene);
+  for (const { bones } of (await simulate(files, hero.rig?.joints.map(({ name }) => name) ?? [])) ?? []) {
+    link.update(DT);
+    vrm.update(DT);
+    const hand = vrm.humanoid.getRawBoneNode("rightHand").getWorldPosition(new Vector3());
+    expect(gap(hand.toArray(), bones[HAND])).toBeLessThan(MILLIMETRE);
+  }
+});

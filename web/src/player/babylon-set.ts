@@ -12,7 +12,8 @@ import { LoadAssetContainerAsync } from "@babylonjs/core/Loading/sceneLoader";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import { EncodeArrayBufferToBase64 } from "@babylonjs/core/Misc/stringTools";
 import type { Scene } from "@babylonjs/core/scene";
-import { type FileSource, type Model, resolve } from "../scene/gltf";
+import { resolve } from "backlot/model-files";
+import type { FileSource, Model } from "../scene/gltf";
 
 type Part = Record<string, unknown>;
 

@@ -22,6 +22,7 @@ import type { GLTFLoader } from "@babylonjs/loaders/glTF/2.0/glTFLoader";
 import type { IGLTFLoaderExtension } from "@babylonjs/loaders/glTF/2.0/glTFLoaderExtension";
 import { registerGLTFExtension } from "@babylonjs/loaders/glTF/2.0/glTFLoaderExtensionRegistry";
 import type { IGLTF } from "@babylonjs/loaders/glTF/2.0/glTFLoaderInterfaces";
+import { isGlb, resolve } from "backlot/model-files";
 
 /** The files of a project, by their paths. */
 export interface FileSource {
@@ -55,15 +56,6 @@ export class UnshownModel extends Error {}
 
 const EXTENSION = "BACKLOT_files";
 const KTX2 = "KHR_texture_basisu";
-
-/** The path that a URI in the model at `path` means. One that leaves the project means no file. */
-export function resolve(path: string, uri: string): string {
-  const base = `project:///root/${path.split("/").map(encodeURIComponent).join("/")}`;
-  const { href } = new URL(uri, base);
-  return href.startsWith("project:///root/") ? decodeURIComponent(href.slice("project:///root/".length)) : "";
-}
-
-const isGlb = (bytes: Uint8Array): boolean => String.fromCharCode(...bytes.subarray(0, 4)) === "glTF";
 
 /** The paths of the buffers that the model at `path` keeps in other files. A damaged one has none. */
 export function buffersOf(path: string, bytes: Uint8Array): string[] {

@@ -10,7 +10,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { IGLTF } from "@babylonjs/loaders/glTF/2.0/glTFLoaderInterfaces.js";
 import type { GLTFLoaderOptions } from "@babylonjs/loaders/glTF/glTFFileLoader.js";
 import { type Feed, Part } from "./body.js";
-import { type Asset, isBinary } from "./model-files.js";
+import { type Asset, isGlb } from "./model-files.js";
 import type { Binding, Model, Pose } from "./puppet.js";
 
 export type LoaderOptions = Partial<GLTFLoaderOptions>;
@@ -30,14 +30,14 @@ function mark(object: TransformNode | undefined, marks: Marks): void {
 
 export async function loadAsset(scene: Scene, bytes: Uint8Array, options: LoaderOptions): Promise<Asset<BabylonModel>> {
   let gltf: IGLTF | undefined;
-  const source = isBinary(bytes) ? bytes : `data:${new TextDecoder().decode(bytes)}`;
+  const source = isGlb(bytes) ? bytes : `data:${new TextDecoder().decode(bytes)}`;
   const onParsed: LoaderOptions["onParsed"] = (data) => {
     // The runtime plays the clips, so Babylon need not read them.
     gltf = Object.assign(data.json, { animations: undefined }) as IGLTF;
     options.onParsed?.(data);
   };
   const container = await LoadAssetContainerAsync(source, scene, {
-    pluginExtension: isBinary(bytes) ? ".glb" : ".gltf",
+    pluginExtension: isGlb(bytes) ? ".glb" : ".gltf",
     pluginOptions: { gltf: { ...options, createInstances: false, onParsed } },
   });
   for (const [index, node] of (gltf?.nodes ?? []).entries()) {

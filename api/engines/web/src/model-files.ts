@@ -20,7 +20,7 @@ const WHITE_PIXEL =
   "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGP4DwQACfsD/fteaysAAAAASUVORK5CYII=";
 const GLB_HEADER = 20;
 
-export const isBinary = (bytes: Uint8Array): boolean => String.fromCharCode(...bytes.subarray(0, 4)) === "glTF";
+export const isGlb = (bytes: Uint8Array): boolean => String.fromCharCode(...bytes.subarray(0, 4)) === "glTF";
 
 /** The path that a URI in the model at `path` means. One that leaves the project means no file. */
 export function resolve(path: string, uri: string): string {
@@ -42,7 +42,7 @@ async function readWhole(link: Link, path: string, versions: Map<string, string 
     return link.project.read(file);
   };
   const bytes = await read(path);
-  const start = isBinary(bytes) ? GLB_HEADER : 0;
+  const start = isGlb(bytes) ? GLB_HEADER : 0;
   const end = start ? start + new DataView(bytes.buffer).getUint32(12, true) : bytes.length;
   const gltf: Gltf = JSON.parse(new TextDecoder().decode(bytes.subarray(start, end)));
   const outside = [...(gltf.buffers ?? []), ...(gltf.images ?? [])].filter(
