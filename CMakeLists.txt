@@ -14,6 +14,7 @@ option(BACKLOT_POSIX_HOST "Builds backlot::posix, which needs libcurl, OpenSSL, 
 function(backlot_library name)
     list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE patterns)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    list(FILTER sources EXCLUDE REGEX "/api/hosts/windows/")
     add_library(backlot-${name} STATIC ${sources})
     add_library(backlot::${name} ALIAS backlot-${name})
     target_include_directories(backlot-${name} PUBLIC core/include api/include PRIVATE core api)

@@ -6,6 +6,7 @@
 # make install into PREFIX, under DESTDIR; `make deb` makes a Debian package
 # make bench   measures speed against peers and baselines
 # make sdk     build/sdk/web, the npm package for web games
+# make windows build/sdk/windows, the DLL and the command line; `make sdk` builds it too
 # make player  build/player, the package that performs plays in any Babylon.js scene
 # make fuzz    runs libFuzzer on each parser
 # make lint    clang-format, clang-tidy, Biome and tsc; `make format` mends the layout
@@ -22,6 +23,10 @@ SANITIZERS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-
 
 AGAIN := $(MAKE) --no-print-directory -j$(JOBS)
 SANITIZED := $(AGAIN) BUILD=build/sanitized CFLAGS='$(SANITIZERS) -Werror'
+# MinGW's isfinite() converts to float in a branch that is never taken, and warns of it. Its gcc spills AVX registers to a
+# stack that it has not aligned, so the assembler must make every move an unaligned one.
+MINGW := $(AGAIN) BUILD=build/windows PLATFORM=windows CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar \
+	CFLAGS='-O2 -Werror -Wno-float-conversion -Wa,-muse-unaligned-vector-move -DBACKLOT_UNALIGNED_MOVES'
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
@@ -89,17 +94,18 @@ deb: build
 	@deploy/install-dependencies package
 	@deploy/debian/build $(BUILD)
 
-# The runtime, with MinGW.
-# MinGW's isfinite() converts to float in a branch that is never taken, and warns of it.
+sdk: windows
+
+# build/sdk/windows, with MinGW.
 windows:
 	@deploy/install-dependencies windows
-	@$(AGAIN) BUILD=build/windows CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar \
-		CFLAGS='-O2 -Werror -Wno-float-conversion' build/windows/engines/replay.exe
+	@$(MINGW) windows-products
 
 # The runtime in other engines and on other systems, against the native one. ONLY=word picks files.
-test-engines: sanitized windows sdk
+test-engines: sanitized sdk
 	@deploy/install-dependencies engines
 	@$(SANITIZED) build/sanitized/engines/replay build/sanitized/engines/story
+	@$(MINGW) windows-tests
 	npx vitest run --config tests/engines/vitest.config.ts $(ONLY)
 
 # Slow, and needs large packages, so `make test` leaves it out. ONLY=word picks files.
@@ -164,7 +170,10 @@ FLAGS_server := -Iserver $(FLAGS_api)
 FLAGS_tests := -Itests $(FLAGS_server)
 # The runtime sees standard C alone. CMakeLists.txt takes the same folders.
 RUNTIME_FOLDERS := core api/wire api/link
-flags = $(LANGUAGE) $(FLAGS_$(firstword $(subst /, ,$(1)))) $(if $(filter-out $(RUNTIME_FOLDERS:%=%/%) examples/%,$(1)),-D_GNU_SOURCE)
+flags = $(LANGUAGE) $(FLAGS_$(firstword $(subst /, ,$(1)))) $(if $(filter-out $(RUNTIME_FOLDERS:%=%/%) examples/%,$(1)),$(SYSTEM_$(PLATFORM)))
+PLATFORM := posix
+SYSTEM_posix := -D_GNU_SOURCE
+SYSTEM_windows = $(if $(filter api/%,$(1)),-Iapi/hosts/windows/libc -include hosts/windows/libc/libc.h)
 # A shared library exports only what BL_API marks.
 OBJECT_FLAGS := -fPIC -fno-semantic-interposition -fvisibility=hidden
 ABI := $(shell sed -n 's/^.define BL_ABI //p' core/include/backlot/base.h)
@@ -176,10 +185,10 @@ BENCHMARKS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/bench/*$(ONLY)*.c
 
 RUNTIME := $(call objects,$(call sources,$(RUNTIME_FOLDERS)))
 ifdef BACKLOT_NO_LINK
-HOST := $(call sources,api/hosts/files) $(patsubst %,api/hosts/%.c,posix/platform posix/hull default/link default/cache)
+HOST := $(call sources,api/hosts/files) $(patsubst %,api/hosts/%.c,platform posix/platform posix/hull default/link default/cache)
 LIBRARY_NEEDS := -lqhull_r -lpthread -lm
 else
-HOST := $(call sources,api/hosts)
+HOST := $(wildcard api/hosts/*.c) $(call sources,$(addprefix api/hosts/,$(PLATFORM) client files default))
 LIBRARY_NEEDS := -lcurl -lwslay -lcrypto -lqhull_r -lpthread -lm
 products: $(BUILD)/bin/backlot $(BUILD)/cli/backlot
 endif
@@ -213,7 +222,7 @@ $(BUILD)/lib/libbacklot.a $(BUILD)/lib/libbacklot-runtime.a: $(BUILD)/settings/m
 	@mkdir -p $(@D)
 	@rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
-$(BUILD)/engines/replay $(BUILD)/engines/replay.exe: $(BUILD)/objects/tests/engines/replay.o $(BUILD)/lib/libbacklot-runtime.a
+$(BUILD)/engines/replay: $(BUILD)/objects/tests/engines/replay.o $(BUILD)/lib/libbacklot-runtime.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
@@ -293,15 +302,59 @@ $(BUILD)/bench/server/audience: $(BUILD)/objects/tests/bench/server/audience.o
 
 tidy: $(patsubst %,$(BUILD)/tidy/%.passed,$(filter %.c,$(C_FILES)))
 
+WINDOWS_TIDY := $(patsubst %,$(BUILD)/tidy/%.passed,$(call sources,api/hosts/windows tests/engines/windows))
+$(WINDOWS_TIDY): PLATFORM := windows
+$(WINDOWS_TIDY): override CC := x86_64-w64-mingw32-gcc -Wno-float-conversion
+$(WINDOWS_TIDY): TIDY_TARGET := --target=x86_64-w64-mingw32
+
 $(BUILD)/tidy/%.passed: % .clang-tidy Makefile
 	@mkdir -p $(@D)
 	@echo "tidy $<"
 	@$(CC) $(call flags,$<) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
-	@clang-tidy --quiet $< -- $(call flags,$<) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS) \
+	@clang-tidy --quiet $< -- $(TIDY_TARGET) $(call flags,$<) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS) \
 		2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
 -include $(shell find $(BUILD)/objects $(if $(filter tidy,$(MAKECMDGOALS)),$(BUILD)/tidy) -name '*.d' 2>/dev/null)
+
+# Windows, under $(MINGW)
+
+ifeq ($(PLATFORM),windows)
+WINDOWS := build/sdk/windows
+IMPORTS := $(WINDOWS)/lib/backlot.lib
+WINDOWS_NEEDS := -s -static-libgcc -lwinhttp -lbcrypt -lws2_32 -lnormaliz
+PROGRAM_NEEDS := $(BUILD)/objects/manifest.o -Wl,--stack,8388608 $(WINDOWS_NEEDS)
+$(LIBRARY): private OBJECT_FLAGS += -DBL_BUILD_SHARED
+
+.PHONY: windows-products windows-tests
+windows-products: $(addprefix $(WINDOWS)/bin/,backlot.dll backlot.exe arena.exe) \
+	$(addprefix $(WINDOWS)/include/backlot/,$(notdir $(PUBLIC_HEADERS)))
+windows-tests: $(addprefix $(BUILD)/engines/,replay.exe story.exe helper.exe)
+
+vpath backlot/%.h core/include api/include
+$(WINDOWS)/include/%.h: %.h
+	@install -Dm644 $< $@
+
+$(BUILD)/objects/manifest.o: api/hosts/windows/program.manifest
+	@mkdir -p $(@D)
+	@echo '1 24 "$<"' | $(CC:gcc=windres) -o $@
+
+$(WINDOWS)/bin/backlot.dll $(IMPORTS) &: $(LIBRARY) $(BUILD)/settings/members
+	@mkdir -p $(WINDOWS)/bin $(WINDOWS)/lib
+	@$(CC) -shared $(LIBRARY) $(WINDOWS_NEEDS) -Wl,--out-implib,$(IMPORTS) -o $(WINDOWS)/bin/backlot.dll
+
+# Windows composes and folds names itself, in place of utf8proc.
+$(WINDOWS)/bin/backlot.exe: $(call objects,api/cli/main.c) $(filter-out %/intake/unicode.o,$(COMMANDS)) $(BUILD)/lib/libbacklot.a
+$(WINDOWS)/bin/arena.exe: $(call objects,$(call sources,examples/arena)) $(IMPORTS)
+$(BUILD)/engines/replay.exe: $(call objects,tests/engines/replay.c) $(BUILD)/lib/libbacklot-runtime.a
+$(BUILD)/engines/story.exe: $(call objects,tests/engines/story.c) $(IMPORTS)
+$(BUILD)/engines/helper.exe: $(call objects,tests/engines/windows/helper.c) $(BUILD)/lib/libbacklot.a
+$(BUILD)/engines/helper.exe: PROGRAM_NEEDS += -lcrypt32
+
+%.exe: $(BUILD)/objects/manifest.o
+	@mkdir -p $(@D)
+	@$(CC) $(filter-out $<,$^) $(PROGRAM_NEEDS) -o $@
+endif
 
 # The runtime as WebAssembly. Every C file in api/engines/web is a part of it, and it exports what BL_FLAT marks.
 

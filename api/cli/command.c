@@ -158,6 +158,11 @@ static const char *take_setting(void *context, const char *name, const char *val
     return NULL;
 }
 
+static bool takes_path(const bl_option *option) {
+    static const char *const values[] = {"DIR", "FILE", "PATH", "PREFIX", NULL};
+    return bl_names_find(bl_names_of(values), option->value) >= 0;
+}
+
 /** Reads "--name", "--name=value" or "--name value", and moves `*word` to the last word that it used. */
 static int read_option(bl_arguments *arguments, char ***word) {
     const bl_command *command = arguments->command;
@@ -181,6 +186,8 @@ static int read_option(bl_arguments *arguments, char ***word) {
         return bl_usage_error(arguments, "--%s needs a value.", name);
     if (index < 0)
         return set_limit(arguments, &bl_limit_table[limit], value);
+    if (takes_path(&command->options[index]))
+        bl_path_from_typed(value);
     arguments->values[index] = value;
     return BL_EXIT_DONE;
 }
@@ -191,6 +198,8 @@ static int complete(bl_arguments *arguments) {
         return bl_usage_error(arguments, "%s is missing.", command->operands);
     if (command->most_operands >= 0 && arguments->operand_count > command->most_operands)
         return bl_usage_error(arguments, "\"%s\" is one word too many.", arguments->operands[command->most_operands]);
+    for (int i = 0; i < arguments->operand_count; i++)
+        bl_path_from_typed(arguments->operands[i]);
     const char *config = bl_argument(arguments, "config");
     if (config && !bl_config_read(&arguments->arena, config, take_setting, arguments))
         return BL_EXIT_USAGE;
@@ -233,6 +242,7 @@ static int run_command(bl_arguments *arguments, char **words) {
 
 int bl_command_main(const bl_command *const *commands, int command_count, int word_count, char **words) {
     bl_arguments arguments = {.all = commands, .command_count = command_count};
+    bl_console_prepare();
     if (word_count < 2)
         return print_commands(&arguments, stderr, BL_EXIT_USAGE);
     if (asks_for_help(words[1]) || strcmp(words[1], "help") == 0)

@@ -20,6 +20,13 @@ void bl_add_printable(bl_buffer *out, const char *text) {
     }
 }
 
+/** By fputs(), since fprintf() garbles Unicode on a Windows console. */
+static void end_line(FILE *stream, bl_buffer *line) {
+    bl_buffer_add_byte(line, '\n');
+    fputs(bl_buffer_text(line), stream);
+    bl_buffer_free(line);
+}
+
 void bl_print_line(FILE *stream, const char *format, ...) {
     bl_arena arena = {0};
     bl_buffer line = {0};
@@ -30,8 +37,7 @@ void bl_print_line(FILE *stream, const char *format, ...) {
     /* What was printed before comes before, also when both streams go to one file. */
     if (stream == stderr)
         fflush(stdout);
-    fprintf(stream, "%s\n", bl_buffer_text(&line));
-    bl_buffer_free(&line);
+    end_line(stream, &line);
     bl_arena_free(&arena);
 }
 
@@ -54,6 +60,5 @@ void bl_print_json(FILE *stream, const char *json, size_t size) {
             bl_buffer_append(&line, json, (size_t)length);
         json += length ? length : 1;
     }
-    fprintf(stream, "%s\n", bl_buffer_text(&line));
-    bl_buffer_free(&line);
+    end_line(stream, &line);
 }

@@ -4,16 +4,16 @@
 
 #include "wire/digest.h"
 
-/** These give "" when out of memory. */
-bl_digest bl_digest_of(const void *bytes, size_t size);
-
 /** For content that comes in parts. Start from all zero; bl_hasher_finish() releases it. */
 typedef struct bl_hasher {
-    struct evp_md_ctx_st *state;
+    void *state;
     bool failed;
 } bl_hasher;
 
 void bl_hasher_add(bl_hasher *hasher, const void *bytes, size_t size);
+
+/** These give "" when out of memory. */
 bl_digest bl_hasher_finish(bl_hasher *hasher);
+bl_digest bl_digest_of(const void *bytes, size_t size);
 
 #endif

@@ -46,4 +46,17 @@ bool bl_client_send(bl_client *client, bl_exchange *exchange);
 
 void bl_client_close(bl_client *client);
 
+/* For a platform, which also provides bl_client_close(). */
+
+/** Makes one attempt, and sets `status` or else `fault`. Returns the seconds in Retry-After, or 0. */
+double bl_client_send_once(bl_client *client, bl_exchange *exchange, bl_arena *arena);
+
+bool bl_client_is_cancelled(const bl_client *client);
+
+/** Copies up to `*size` bytes of the body, of which `sent` have gone, and sets `*size`. False when it can't be read. */
+bool bl_exchange_give(const bl_exchange *exchange, size_t sent, void *out, size_t *size);
+
+/** Passes on a part of the answer's body. False ends the call. */
+bool bl_exchange_take(bl_exchange *exchange, long status, const void *bytes, size_t size);
+
 #endif

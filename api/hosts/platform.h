@@ -1,11 +1,21 @@
-/** Every system call of the library and the command line, so that a port replaces one file. Paths are UTF-8. */
+/** Every system call of the library and the command line, so that a port adds one folder. Paths are UTF-8. */
 #ifndef BL_HOSTS_PLATFORM_H
 #define BL_HOSTS_PLATFORM_H
 
 #include <backlot/base.h>
 
-#include <pthread.h>
 #include <stdio.h>
+
+#ifdef _WIN32
+typedef void *bl_system_thread, *bl_system_lock, *bl_system_condition;
+typedef wchar_t *bl_system_place; /**< The file's whole path. */
+#else
+#include <pthread.h>
+typedef pthread_t bl_system_thread;
+typedef pthread_mutex_t bl_system_lock;
+typedef pthread_cond_t bl_system_condition;
+typedef int bl_system_place; /**< The open folder. */
+#endif
 
 /* Files. A function that fails leaves the cause in errno. */
 
@@ -26,6 +36,12 @@ typedef struct bl_entry {
 
 bl_entry bl_entry_at(const char *path, bool follows_links);
 
+/** For a platform: makes a file's mark from its size, its identity and its times. */
+uint64_t bl_mark_of(const uint64_t *facts, int count);
+
+/** Also for a drive or a share of Windows, which a file that git wrote may name on any system. */
+bool bl_path_is_absolute(const char *path);
+
 /** Calls `visit` with each name in a folder, in no order. */
 bool bl_folder_list(const char *folder, void (*visit)(void *context, const char *name), void *context);
 
@@ -44,11 +60,11 @@ FILE *bl_file_open_beneath(const char *root, const char *path);
 /** Removes the file `path` inside `root`, on the same terms. */
 bool bl_file_remove_beneath(const char *root, const char *path);
 
+/** The same for an empty folder. */
+bool bl_folder_remove_beneath(const char *root, const char *path);
+
 /** Renames a file inside `root` on the same terms, making folders. Fails with EEXIST rather than replace another. */
 bool bl_file_move_beneath(const char *root, const char *from, const char *to);
-
-/** Removes the folders that lead from `root` to `path`, as far as they are empty. */
-void bl_remove_empty_folders(const char *root, const char *path);
 
 /**
  * Takes a lock that other processes respect, on the file `path` inside `root`, which it makes. Closing the stream
@@ -62,18 +78,18 @@ FILE *bl_sink_open(void);
 /** A file that takes its name only once it is whole. */
 typedef struct bl_new_file {
     FILE *stream;
-    int folder;
+    bl_system_place place;
     const char *name;
     char temporary_name[48];
     bool is_flushed;
     int error; /**< The errno of the first write that failed. */
 } bl_new_file;
 
+/** For a platform: sets `temporary_name`. */
+void bl_new_file_name(bl_new_file *file, long process, double now);
+
 /** True for the name that such a file has meanwhile, and keeps after a crash. */
 bool bl_is_temporary_name(const char *name);
-
-/** Removes such a file, unless some process is still writing it. */
-void bl_remove_if_abandoned(const char *root, const char *path);
 
 /**
  * Starts `path` inside `root`, making its folders and following no symbolic link. `path` must outlive `file`. Fails
@@ -107,7 +123,7 @@ typedef struct bl_stamp {
 bl_stamp bl_date_stamp(void);
 
 typedef struct bl_thread {
-    pthread_t handle;
+    bl_system_thread handle;
     void (*run)(void *context);
     void *context;
     bool is_started;
@@ -121,8 +137,8 @@ void bl_thread_join(bl_thread *thread);
 
 /** A lock, with one condition to wait on. */
 typedef struct bl_monitor {
-    pthread_mutex_t mutex;
-    pthread_cond_t condition;
+    bl_system_lock mutex;
+    bl_system_condition condition;
 } bl_monitor;
 
 void bl_monitor_start(bl_monitor *monitor);
@@ -135,6 +151,12 @@ void bl_monitor_wait(bl_monitor *monitor, double deadline);
 void bl_monitor_notify(bl_monitor *monitor);
 
 /* The terminal, for the command line alone. */
+
+/** Makes standard output and errors carry UTF-8, byte for byte. */
+void bl_console_prepare(void);
+
+/** Rewrites a path that a person typed, so that only "/" is between its folders. */
+void bl_path_from_typed(char *path);
 
 /** From here on Ctrl+C and SIGTERM only set a flag, and a closed pipe is an error and no signal. */
 void bl_catch_interrupts(void);

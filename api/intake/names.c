@@ -2,30 +2,16 @@
 
 #include "base/accents.h"
 #include "base/text.h"
+#include "hosts/unicode.h"
 
 #include <string.h>
-#include <utf8proc.h>
-
-/** As utf8proc_map(), but in the arena. The first call only counts the characters. */
-static const char *map(bl_arena *arena, const char *path, utf8proc_option_t options) {
-    const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)path;
-    options |= UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE;
-    utf8proc_int32_t first, *characters = NULL;
-    utf8proc_ssize_t count = utf8proc_decompose(bytes, 0, &first, 1, options);
-    if (count >= 0)
-        characters = bl_arena_take(arena, (size_t)count + 1, sizeof *characters);
-    return characters && utf8proc_decompose(bytes, 0, characters, count, options) == count &&
-                   utf8proc_reencode(characters, count, options) >= 0
-               ? (const char *)characters
-               : path;
-}
 
 const char *bl_name_composed(bl_arena *arena, const char *path) {
-    return bl_text_is_ascii(path) ? path : map(arena, path, 0);
+    return bl_text_is_ascii(path) ? path : bl_unicode_compose(arena, path, false);
 }
 
 const char *bl_name_folded(bl_arena *arena, const char *path) {
-    return bl_text_is_ascii(path) ? bl_text_folded(arena, path) : map(arena, path, UTF8PROC_CASEFOLD);
+    return bl_text_is_ascii(path) ? bl_text_folded(arena, path) : bl_unicode_compose(arena, path, true);
 }
 
 const char *bl_name_difference(bl_arena *arena, const char *a, const char *b) {

@@ -13,6 +13,13 @@
 #include <string.h>
 #include <time.h>
 
+#ifdef _WIN32
+#include <windows.h>
+#define CAPTURE_SIGNAL SIGBREAK /* Ctrl+Break */
+#else
+#define CAPTURE_SIGNAL SIGUSR1
+#endif
+
 enum { LOADING_SECONDS = 15 };
 
 static volatile sig_atomic_t is_interrupted, wants_capture;
@@ -48,18 +55,35 @@ static void take_edit(void *context, const bl_library *library) {
     fflush(stdout);
 }
 
+#ifdef _WIN32
+static double now(void) {
+    LARGE_INTEGER count, rate;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&rate);
+    return (double)count.QuadPart / (double)rate.QuadPart;
+}
+
+static void rest(double seconds) {
+    Sleep((DWORD)(seconds * 1000));
+}
+#else
 static double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+static void rest(double seconds) {
+    nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
+}
+#endif
+
 /** Sleeps until the next step is due. After a stall it goes on from now, and doesn't race to catch up. */
 static void keep_pace(double *due) {
     *due += 1.0 / STEPS_A_SECOND;
     double left = *due - now();
     if (left > 0)
-        nanosleep(&(struct timespec){.tv_nsec = (long)(left * 1e9)}, NULL);
+        rest(left);
     else if (left < -0.25)
         *due = now();
 }
@@ -111,7 +135,7 @@ static bool run(game *self, const settings *given) {
     if (is_ready) {
         signal(SIGINT, note_interrupt);
         signal(SIGTERM, note_interrupt);
-        signal(SIGUSR1, note_capture_key);
+        signal(CAPTURE_SIGNAL, note_capture_key);
         *self = (game){link, fighters, count};
         play(link, &around, fighters, animators, count, given);
         *self = (game){link};

@@ -23,7 +23,7 @@ static const option options[] = {
     {"--token", "TOKEN", "Default: $BACKLOT_TOKEN.", AT(token)},
     {"--name", "NAME", "What editors call this game. Default: arena.", AT(name)},
     {"--graph", "NAME", "Default: the first by path.", AT(graph)},
-    {"--cache", "DIR", "Keeps files and captures here. SIGUSR1 makes a capture.", AT(cache)},
+    {"--cache", "DIR", "Keeps files and captures here. SIGUSR1, or Ctrl+Break, makes a capture.", AT(cache)},
     {"--control", "yes|no", "Whether editors may control it. Default: yes.", AT(control)},
     {"--characters", "N", "Default: 4.", AT(characters), 1e6},
     {"--seconds", "S", "Ends after this long.", AT(seconds), 1e9},

@@ -32,8 +32,9 @@ const LAYERS = [
   "api/engines/web/glue",
   "api/engines/web/editor",
   "api/hosts",
-  "api/hosts/posix",
-  "api/hosts/files",
+  "api/hosts/windows/libc",
+  "api/hosts/posix api/hosts/windows",
+  "api/hosts/client api/hosts/files",
   "api/hosts/default",
   "api/intake",
   "api/cli",
@@ -88,7 +89,9 @@ function symbolsOf(files: string[]) {
   }));
 }
 
-const symbols = symbolsOf(sources.filter((file) => file.endsWith(".c") && !file.startsWith("api/engines/")));
+const symbols = symbolsOf(
+  sources.filter((file) => file.endsWith(".c") && !/^api\/(engines|hosts\/windows)\//.test(file)),
+);
 const definers = new Map(symbols.filter(({ isDefined }) => isDefined).map(({ name, file }) => [name, file]));
 const uses = symbols.filter(({ isDefined }) => !isDefined);
 

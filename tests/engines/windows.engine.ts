@@ -1,47 +1,5 @@
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
-import { ROOT, run, temporaryFolder } from "../api/support";
-import { BUILD } from "../api/support/program";
-import { adapt, shell } from "../deploy/support";
-
-const DEMO = join(ROOT, "examples/demo/project");
-const WINDOWS = `wine ${join(ROOT, "build/windows/engines/replay.exe")}`;
-// Outside the checkout: the prefix links to /, and tools that walk the checkout would follow it.
-const wine = { WINEPREFIX: temporaryFolder(), WINEDEBUG: "-all", WINEDLLOVERRIDES: "mscoree,mshtml=" };
-const files = readdirSync(DEMO, { recursive: true, encoding: "utf8" })
-  .filter((path) => statSync(join(DEMO, path)).isFile())
-  .sort();
-
-afterAll(() => shell("wineserver --wait", ROOT, wine));
-
-async function replay(program: string, folder = DEMO) {
-  const lines = (await shell(`${program} ${files.join(" ")} || test $? = 1`, folder, wine)).trimEnd().split(/\r?\n/);
-  const [report, ...recordings] = lines.map((line) => JSON.parse(line));
-  return { report, recordings };
-}
-
-const reportOf = async (folder: string) => JSON.parse((await run("backlot", ["test", folder, "--json"])).stdout);
-
-test("under Wine the demo's recordings pass, with every frame and pose the same as on Linux", async () => {
-  const [windows, linux] = [await replay(WINDOWS), await replay(join(BUILD, "engines/replay"))];
-  expect(windows.report).toEqual(await reportOf(DEMO));
-  expect(windows.report.passed).toBe(true);
-  expect(windows.recordings.length).toBe(files.filter((path) => path.endsWith(".recording")).length);
-  for (const [i, { frames, skeletons }] of windows.recordings.entries()) {
-    expect(frames.length).toBeGreaterThan(30);
-    expect(skeletons[0].joints.length).toBeGreaterThan(10);
-    for (const [step, frame] of frames.entries()) expect(frame).toEqual(linux.recordings[i].frames[step]);
-    expect(frames.length).toBe(linux.recordings[i].frames.length);
-  }
-});
-
-test("a changed graph fails there at the same frame, in the same words", async () => {
-  const folder = temporaryFolder();
-  cpSync(DEMO, folder, { recursive: true });
-  const path = join(folder, "graphs/fighter.graph");
-  writeFileSync(path, adapt(readFileSync(path, "utf8"), { "speed > WALK": "speed > 3" }));
-  const { report } = await replay(WINDOWS, folder);
-  expect(report.passed).toBe(false);
-  expect(report).toEqual(await reportOf(folder));
-});
+// One file for Vitest, so that all share one Wine prefix, which is slow to make.
+import "./windows/runtime";
+import "./windows/link";
+import "./windows/commands";
+import "./windows/paths";

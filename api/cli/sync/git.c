@@ -20,9 +20,8 @@ static const char *follow_link_file(bl_arena *arena, const char *folder, const c
     if (bl_stream_read(bl_file_open(file), &text) && bl_text_starts_with(bl_buffer_text(&text), start)) {
         const char *path = text.bytes + strlen(start);
         int size = (int)strcspn(path, "\r\n");
-        bool is_absolute = path[0] == '/' || (size > 1 && path[1] == ':');
-        target = is_absolute ? bl_arena_print(arena, "%.*s", size, path)
-                             : bl_arena_print(arena, "%s/%.*s", folder, size, path);
+        target = bl_path_is_absolute(path) ? bl_arena_print(arena, "%.*s", size, path)
+                                           : bl_arena_print(arena, "%s/%.*s", folder, size, path);
     }
     bl_buffer_free(&text);
     return target;

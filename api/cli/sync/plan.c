@@ -4,6 +4,7 @@
 #include "cli/sync/screening.h"
 #include "cli/sync/spelling.h"
 #include "cli/sync/sync.h"
+#include "hosts/files/files.h"
 
 #include <errno.h>
 #include <math.h>
@@ -111,6 +112,8 @@ static void hash_local(bl_sync *sync, bl_sync_file *file) {
     file->base.mark = "";
     if (!bl_local_hash(bl_file_open_beneath(sync->options->folder, file->path), &file->local)) {
         file->is_passed_over = errno == ENOENT;
+        if (errno == EBUSY) /* Closing the file changes nothing that a watch would see. */
+            bl_sync_schedule_pass(sync, 2);
         file->obstacle = bl_arena_print(sync->arena, "It can't be read: %s.", strerror(errno));
         return;
     }

@@ -87,7 +87,7 @@ bool bl_sync_leave_out(bl_sync *sync, bl_sync_file *file, const char *format, ..
 bool bl_sync_leave_out_for_errno(bl_sync *sync, bl_sync_file *file, const char *verb) {
     if (errno == ELOOP)
         return bl_sync_leave_out(sync, file, "A symbolic link is in its place, or in place of one of its folders.");
-    bl_sync_schedule_pass(sync, 10);
+    bl_sync_schedule_pass(sync, errno == EBUSY ? 2 : 10);
     return bl_sync_leave_out(sync, file, "It can't be %s: %s.", verb, strerror(errno));
 }
 

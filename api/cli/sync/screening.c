@@ -99,7 +99,7 @@ static void add_excludes(bl_screening *s, bl_patterns *patterns) {
     const char *path =
         excludes_file_in(arena, settings, "/git/config", bl_arena_print(arena, "%s/git/ignore", settings));
     path = excludes_file_in(arena, s->top, ".git/config", excludes_file_in(arena, home, "/.gitconfig", path));
-    add_file(s, *path == '~' ? home : *path == '/' ? "" : s->top, path + (*path == '~'), patterns);
+    add_file(s, *path == '~' ? home : bl_path_is_absolute(path) ? "" : s->top, path + (*path == '~'), patterns);
     add_file(s, s->top, ".git/info/exclude", patterns);
 }
 

@@ -1,6 +1,7 @@
 #include "hosts/files/files.h"
 
 #include <errno.h>
+#include <string.h>
 
 bool bl_stream_read(FILE *stream, bl_buffer *out) {
     if (!stream)
@@ -20,7 +21,7 @@ bool bl_file_read_part(const char *path, size_t offset, size_t size, void *out) 
     if (!stream)
         return false;
     errno = EIO;
-    bool is_read = fseek(stream, (long)offset, SEEK_SET) == 0 && fread(out, 1, size, stream) == size;
+    bool is_read = fseeko(stream, (off_t)offset, SEEK_SET) == 0 && fread(out, 1, size, stream) == size;
     fclose(stream);
     return is_read;
 }
@@ -38,4 +39,22 @@ bool bl_file_write_beneath(const char *root, const char *path, const void *bytes
     if (is_durable)
         bl_new_file_flush(&file);
     return bl_new_file_keep(&file);
+}
+
+void bl_remove_empty_folders(const char *root, const char *path) {
+    char folder[4096];
+    snprintf(folder, sizeof folder, "%s", path);
+    for (char *slash; (slash = strrchr(folder, '/')) != NULL;) {
+        *slash = '\0';
+        if (!bl_folder_remove_beneath(root, folder))
+            return;
+    }
+}
+
+void bl_remove_if_abandoned(const char *root, const char *path) {
+    FILE *lock = bl_lock_take(root, path);
+    if (!lock)
+        return;
+    bl_file_remove_beneath(root, path);
+    fclose(lock);
 }

@@ -17,4 +17,10 @@ bool bl_file_fetch(void *context, const char *path, size_t offset, size_t size, 
 /** Makes or replaces `path` inside `root` as a bl_new_file. With `is_durable` it outlasts a power cut. */
 bool bl_file_write_beneath(const char *root, const char *path, const void *bytes, size_t size, bool is_durable);
 
+/** Removes the folders that lead from `root` to `path`, as far as they are empty. */
+void bl_remove_empty_folders(const char *root, const char *path);
+
+/** Removes a file with a temporary name, unless some process is still writing it. */
+void bl_remove_if_abandoned(const char *root, const char *path);
+
 #endif

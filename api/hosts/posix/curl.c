@@ -1,25 +1,13 @@
 #include "hosts/posix/curl.h"
 
 #include "base/text.h"
+#include "hosts/connection.h"
 
-#include <arpa/inet.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
-
-enum { CONNECT_SECONDS = 10, SILENT_SECONDS = 120 };
-
-static bool is_loopback(const char *host) {
-    struct in_addr four;
-    struct in6_addr six;
-    if (inet_pton(AF_INET, host, &four) == 1)
-        return ntohl(four.s_addr) >> 24 == IN_LOOPBACKNET;
-    if (inet_pton(AF_INET6, host, &six) == 1)
-        return IN6_IS_ADDR_LOOPBACK(&six);
-    return bl_text_equal_ignoring_case(host, "localhost") || bl_text_ends_with_ignoring_case(host, ".localhost");
-}
 
 static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *address) {
     (void)context, (void)purpose;
@@ -29,8 +17,8 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
 void bl_curl_configure(CURL *curl, const bl_address *address) {
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "Backlot/" BL_VERSION);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
-    /* libcurl reads http_proxy, https_proxy, all_proxy and no_proxy. A proxy's own machine is never the one meant. */
-    if (is_loopback(address->host))
+    /* libcurl reads http_proxy, https_proxy, all_proxy and no_proxy. */
+    if (address->is_loopback)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
     if (address->ca_file) {
         curl_easy_setopt(curl, CURLOPT_CAINFO, address->ca_file);
@@ -38,12 +26,12 @@ void bl_curl_configure(CURL *curl, const bl_address *address) {
     }
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)BL_CONNECT_SECONDS);
 }
 
 void bl_curl_limit_silence(CURL *curl) {
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)SILENT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)BL_SILENT_SECONDS);
 }
 
 void bl_curl_add_header(bl_arena *arena, struct curl_slist **headers, const char *start, const char *value) {
@@ -98,7 +86,7 @@ CURLM *bl_curl_create_multi(void) {
 static const char *proxy_variable(const bl_address *address) {
     const char *const names[] = {address->is_secure ? "https_proxy" : "http_proxy",
                                  address->is_secure ? "HTTPS_PROXY" : "http_proxy", "all_proxy", "ALL_PROXY"};
-    for (int i = 0; i < BL_COUNT(names) && !is_loopback(address->host); i++)
+    for (int i = 0; i < BL_COUNT(names) && !address->is_loopback; i++)
         if (!bl_text_is_blank(getenv(names[i])))
             return names[i];
     return NULL;
@@ -110,13 +98,11 @@ static const char *tls_fault(CURL *curl, CURLcode result) {
     case CURLE_PEER_FAILED_VERIFICATION:
         /* OpenSSL's verdict is on the chain. libcurl leaves it at 1 when it is the name that it finds wrong. */
         curl_easy_getinfo(curl, CURLINFO_SSL_VERIFYRESULT, &verdict);
-        return verdict <= 1 ? "its certificate is for another host name"
-                            : "its certificate is out of date, or from an authority that is not trusted here. "
-                              "For a private one, set BACKLOT_CA_FILE";
+        return verdict <= 1 ? BL_WRONG_NAME : BL_UNTRUSTED "For a private one, set BACKLOT_CA_FILE";
     case CURLE_SSL_CACERT_BADFILE:
         return "the file of certificates to trust can't be read";
     case CURLE_SSL_CONNECT_ERROR:
-        return "the TLS handshake failed. It may speak only plain HTTP";
+        return BL_NO_HANDSHAKE;
     default:
         return NULL;
     }
@@ -134,9 +120,9 @@ void bl_curl_describe(CURL *curl, CURLcode result, const bl_address *address, ch
     else if (is_unanswered && proxy)
         snprintf(words, room, "No server answers at %.200s, or else the proxy in %s doesn't.", url, proxy);
     else if (is_unanswered)
-        snprintf(words, room, "No server answers at %.200s.", url);
+        snprintf(words, room, BL_UNANSWERED, url);
     else if (insecurity)
-        snprintf(words, room, "No secure connection could be made to %.200s: %s.", url, insecurity);
+        snprintf(words, room, BL_INSECURE, url, insecurity);
     else
-        snprintf(words, room, "A call to %.200s failed: %s.", url, curl_easy_strerror(result));
+        snprintf(words, room, BL_CALL_FAILED, url, curl_easy_strerror(result));
 }

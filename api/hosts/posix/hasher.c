@@ -34,9 +34,3 @@ bl_digest bl_hasher_finish(bl_hasher *hasher) {
     *hasher = (bl_hasher){0};
     return digest;
 }
-
-bl_digest bl_digest_of(const void *bytes, size_t size) {
-    bl_hasher hasher = {0};
-    bl_hasher_add(&hasher, bytes, size);
-    return bl_hasher_finish(&hasher);
-}

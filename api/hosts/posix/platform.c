@@ -20,11 +20,7 @@ static bl_entry file_entry(const struct stat *status) {
     const uint64_t facts[] = {(uint64_t)status->st_size,        (uint64_t)status->st_ino,
                               (uint64_t)status->st_mtim.tv_sec, (uint64_t)status->st_mtim.tv_nsec,
                               (uint64_t)status->st_ctim.tv_sec, (uint64_t)status->st_ctim.tv_nsec};
-    bl_entry entry = {BL_ENTRY_FILE, (size_t)status->st_size};
-    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) {
-        entry.mark = (entry.mark ^ facts[i]) * 0x9e3779b97f4a7c15U;
-        entry.mark ^= entry.mark >> 29;
-    }
+    bl_entry entry = {BL_ENTRY_FILE, (size_t)status->st_size, bl_mark_of(facts, sizeof facts / sizeof *facts)};
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     entry.age = (double)(now.tv_sec - status->st_ctim.tv_sec) + (double)(now.tv_nsec - status->st_ctim.tv_nsec) / 1e9;
@@ -142,11 +138,19 @@ FILE *bl_file_open_beneath(const char *root, const char *path) {
     return stream;
 }
 
-bool bl_file_remove_beneath(const char *root, const char *path) {
+static bool remove_beneath(const char *root, const char *path, int flags) {
     int folder = open_parent(root, &path, false);
-    bool is_removed = folder >= 0 && unlinkat(folder, path, 0) == 0;
+    bool is_removed = folder >= 0 && unlinkat(folder, path, flags) == 0;
     close_keeping_cause(folder);
     return is_removed;
+}
+
+bool bl_file_remove_beneath(const char *root, const char *path) {
+    return remove_beneath(root, path, 0);
+}
+
+bool bl_folder_remove_beneath(const char *root, const char *path) {
+    return remove_beneath(root, path, AT_REMOVEDIR);
 }
 
 /** Where letter case doesn't count, a file's new spelling is taken by the file itself. */
@@ -171,19 +175,6 @@ bool bl_file_move_beneath(const char *root, const char *from, const char *to) {
     return is_moved;
 }
 
-void bl_remove_empty_folders(const char *root, const char *path) {
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    bool is_removed = true;
-    for (char *slash; is_removed && (slash = strrchr(folder, '/')) != NULL;) {
-        *slash = '\0';
-        const char *name = folder;
-        int parent = open_parent(root, &name, false);
-        is_removed = parent >= 0 && unlinkat(parent, name, AT_REMOVEDIR) == 0;
-        close_keeping_cause(parent);
-    }
-}
-
 FILE *bl_lock_take(const char *root, const char *path) {
     int folder = open_parent(root, &path, true);
     int file = folder < 0 ? -1 : openat(folder, path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
@@ -192,22 +183,6 @@ FILE *bl_lock_take(const char *root, const char *path) {
         return stream_of(file, "rb");
     close_keeping_cause(file);
     return NULL;
-}
-
-bool bl_is_temporary_name(const char *name) {
-    static const char start[] = ".backlot-";
-    if (strncmp(name, start, sizeof start - 1) != 0)
-        return false;
-    name += sizeof start - 1;
-    return strcmp(name + strspn(name, "0123456789-"), ".part") == 0;
-}
-
-void bl_remove_if_abandoned(const char *root, const char *path) {
-    FILE *lock = bl_lock_take(root, path);
-    if (!lock)
-        return;
-    bl_file_remove_beneath(root, path);
-    fclose(lock);
 }
 
 static bool may_replace(int folder, const char *name) {
@@ -219,23 +194,17 @@ static bool may_replace(int folder, const char *name) {
 }
 
 bool bl_new_file_open(bl_new_file *file, const char *root, const char *path) {
-    *file = (bl_new_file){.folder = open_parent(root, &path, true)};
+    *file = (bl_new_file){.place = open_parent(root, &path, true)};
     file->name = path;
-    snprintf(file->temporary_name, sizeof file->temporary_name, ".backlot-%ld-%.0f.part", (long)getpid(),
-             bl_clock() * 1e6);
-    if (file->folder >= 0 && may_replace(file->folder, path))
+    bl_new_file_name(file, getpid(), bl_clock());
+    if (file->place >= 0 && may_replace(file->place, path))
         file->stream =
-            stream_of(openat(file->folder, file->temporary_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), "wb");
+            stream_of(openat(file->place, file->temporary_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), "wb");
     if (file->stream) /* For bl_remove_if_abandoned(). */
         flock(fileno(file->stream), LOCK_EX | LOCK_NB);
     else
-        close_keeping_cause(file->folder);
+        close_keeping_cause(file->place);
     return file->stream != NULL;
-}
-
-void bl_new_file_write(bl_new_file *file, const void *bytes, size_t size) {
-    if (!file->error && size && fwrite(bytes, 1, size, file->stream) != size)
-        file->error = errno;
 }
 
 void bl_new_file_flush(bl_new_file *file) {
@@ -246,13 +215,13 @@ void bl_new_file_flush(bl_new_file *file) {
 
 bool bl_new_file_keep(bl_new_file *file) {
     struct stat old;
-    if (fstatat(file->folder, file->name, &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(old.st_mode))
+    if (fstatat(file->place, file->name, &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(old.st_mode))
         fchmod(fileno(file->stream), old.st_mode & 0777);
     bool kept = (!file->error || fail_with(file->error)) && fflush(file->stream) == 0 &&
                 (!ferror(file->stream) || fail_with(EIO)) &&
-                renameat(file->folder, file->temporary_name, file->folder, file->name) == 0;
+                renameat(file->place, file->temporary_name, file->place, file->name) == 0;
     if (kept && file->is_flushed)
-        fsync(file->folder);
+        fsync(file->place);
     bl_new_file_drop(file);
     return kept;
 }
@@ -260,8 +229,8 @@ bool bl_new_file_keep(bl_new_file *file) {
 void bl_new_file_drop(bl_new_file *file) {
     int cause = errno;
     fclose(file->stream);
-    unlinkat(file->folder, file->temporary_name, 0);
-    close(file->folder);
+    unlinkat(file->place, file->temporary_name, 0);
+    close(file->place);
     errno = cause;
 }
 
@@ -273,15 +242,6 @@ double bl_clock(void) {
 
 void bl_sleep(double seconds) {
     poll(NULL, 0, (int)(seconds * 1000));
-}
-
-bl_stamp bl_date_stamp(void) {
-    bl_stamp stamp = {""};
-    time_t now = time(NULL);
-    struct tm parts;
-    if (gmtime_r(&now, &parts))
-        strftime(stamp.text, sizeof stamp.text, "%Y%m%d-%H%M%S", &parts);
-    return stamp;
 }
 
 static void *run_thread(void *context) {
@@ -341,6 +301,13 @@ void bl_monitor_notify(bl_monitor *monitor) {
 /* A process has one terminal and one set of signal handlers. */
 static volatile sig_atomic_t is_interrupted;
 static struct termios usual_terminal;
+
+void bl_console_prepare(void) {
+}
+
+void bl_path_from_typed(char *path) {
+    (void)path;
+}
 
 static void note_interrupt(int number) {
     is_interrupted = number;

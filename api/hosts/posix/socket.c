@@ -2,38 +2,33 @@
  * libcurl makes the connection, with its TLS and its proxy, and wslay reads and writes the frames. libcurl's own
  * WebSocket is not in Debian 12's build, and libwebsockets changes the process's SIGPIPE handler.
  */
-#include "hosts/socket.h"
+#include "hosts/connection.h"
 
-#include "base/maths.h"
 #include "hosts/platform.h"
 #include "hosts/posix/curl.h"
 #include "hosts/posix/handshake.h"
 #include "wire/queue.h"
-#include "wire/retry.h"
 
 #include <math.h>
 #include <openssl/rand.h>
 #include <string.h>
 #include <wslay/wslay.h>
 
-enum { READ_SIZE = 64 << 10, LARGEST_MESSAGE = 256 << 20 };
+enum { READ_SIZE = 64 << 10 };
 
 /* A server that vanishes without closing is noticed by its silence: this many seconds to a ping, and as many after. */
-static const double PATIENCE = 15;
+static const double PATIENCE = BL_PING_SECONDS;
 
 struct bl_socket {
-    bl_socket_options options;
+    bl_attempts attempt;
     CURLM *multi;
-    bl_backoff backoff;
 
     /* One attempt, from its start until `on_close`. */
-    enum { CLOSED, CONNECTING, UPGRADING, OPEN } phase;
     CURL *curl;
     curl_socket_t descriptor;
     bl_handshake handshake;
     wslay_event_context_ptr frames;
-    char reason[640]; /**< Why it must end, or "". */
-    bool is_refused, has_pinged;
+    bool has_pinged;
     bool may_have_more; /**< TLS may hold bytes that the descriptor doesn't show. */
     double silence_ends;
 
@@ -43,25 +38,6 @@ struct bl_socket {
     bl_buffer writing, queued;
     size_t written;
 };
-
-/** Ends the attempt, once control is back in bl_socket_run(). The first reason is the one that counts. */
-BL_PRINTF(2, 3) static void fail(bl_socket *socket, const char *format, ...) {
-    if (socket->reason[0])
-        return;
-    va_list values;
-    va_start(values, format);
-    vsnprintf(socket->reason, sizeof socket->reason, format, values);
-    va_end(values);
-}
-
-static void lose(bl_socket *socket) {
-    fail(socket, socket->phase == OPEN ? "The connection to %.200s was lost." : "No server answers at %.200s.",
-         socket->options.address->url);
-}
-
-static void run_out_of_memory(bl_socket *socket) {
-    fail(socket, "There is not enough memory for the connection.");
-}
 
 /* wslay's callbacks. */
 
@@ -93,25 +69,26 @@ static void take_message(wslay_event_context_ptr frames, const struct wslay_even
     (void)frames;
     bl_socket *socket = context;
     if (got->opcode == WSLAY_CONNECTION_CLOSE && got->msg_length > 2)
-        fail(socket, "The server closed the connection: %.*s", (int)got->msg_length - 2, (const char *)got->msg + 2);
-    if (got->opcode != WSLAY_TEXT_FRAME || socket->reason[0])
+        bl_socket_take_goodbye(socket, got->msg + 2, got->msg_length - 2);
+    if (got->opcode != WSLAY_TEXT_FRAME || socket->attempt.reason[0])
         return;
     bl_buffer_clear(&socket->message);
     bl_buffer_append(&socket->message, got->msg, got->msg_length);
     if (socket->message.failed)
-        run_out_of_memory(socket);
+        bl_socket_run_out_of_memory(socket);
     else
-        socket->options.on_message(socket->options.context, bl_buffer_text(&socket->message), socket->message.size);
+        socket->attempt.options.on_message(socket->attempt.options.context, bl_buffer_text(&socket->message),
+                                           socket->message.size);
 }
 
 /* Writing. */
 
 static void queue(bl_socket *socket, uint8_t opcode, const char *bytes, size_t size) {
-    if (socket->phase != OPEN || socket->reason[0])
+    if (socket->attempt.phase != BL_SOCKET_OPEN || socket->attempt.reason[0])
         return;
     if (wslay_event_queue_msg(socket->frames, &(struct wslay_event_msg){opcode, (const uint8_t *)bytes, size}) != 0 ||
         wslay_event_send(socket->frames) != 0)
-        lose(socket);
+        bl_socket_lose(socket);
 }
 
 void bl_socket_send(bl_socket *socket, const char *text, size_t size) {
@@ -127,10 +104,10 @@ size_t bl_socket_backlog(const bl_socket *socket) {
 }
 
 void bl_socket_flush(bl_socket *socket) {
-    if (socket->phase < UPGRADING)
+    if (socket->attempt.phase < BL_SOCKET_UPGRADING)
         return;
     if (socket->queued.failed) {
-        run_out_of_memory(socket);
+        bl_socket_run_out_of_memory(socket);
         return;
     }
     CURLcode result = CURLE_OK;
@@ -146,7 +123,7 @@ void bl_socket_flush(bl_socket *socket) {
         socket->written += size;
     }
     if (result != CURLE_OK && result != CURLE_AGAIN)
-        lose(socket);
+        bl_socket_lose(socket);
 }
 
 /* Reading. */
@@ -154,25 +131,19 @@ void bl_socket_flush(bl_socket *socket) {
 static void read_handshake(bl_socket *socket) {
     static const struct wslay_event_callbacks callbacks = {give_bytes, take_bytes, make_mask,
                                                            .on_msg_recv_callback = take_message};
-    const bl_address *address = socket->options.address;
     const bl_handshake *reply = &socket->handshake;
     if (!bl_handshake_read(&socket->handshake, socket->incoming.bytes, socket->incoming.size))
         return;
-    socket->is_refused = reply->status == 401 || reply->status == 403;
-    if (socket->is_refused) {
-        fail(socket,
-             *address->token ? "%.200s does not accept this token." : "%.200s needs a token. Set BACKLOT_TOKEN.",
-             address->url);
-    } else if (!reply->is_accepted) {
-        fail(socket, "%.200s answered with status %d, and opened no WebSocket.", address->url, reply->status);
+    if (!reply->is_accepted) {
+        bl_socket_turn_down(socket, reply->status);
     } else if (wslay_event_context_client_init(&socket->frames, &callbacks, socket) != 0) {
         socket->frames = NULL;
-        run_out_of_memory(socket);
+        bl_socket_run_out_of_memory(socket);
     } else {
-        wslay_event_config_set_max_recv_msg_length(socket->frames, LARGEST_MESSAGE);
+        wslay_event_config_set_max_recv_msg_length(socket->frames, BL_LARGEST_MESSAGE);
         socket->read = reply->size;
-        socket->phase = OPEN;
-        socket->options.on_open(socket->options.context);
+        socket->attempt.phase = BL_SOCKET_OPEN;
+        socket->attempt.options.on_open(socket->attempt.options.context);
     }
 }
 
@@ -180,7 +151,7 @@ static void read_frames(bl_socket *socket) {
     /* Sending gives the answer to a ping or a close. wslay stops reading after a close, or a frame that is wrong. */
     if (wslay_event_recv(socket->frames) != 0 || wslay_event_send(socket->frames) != 0 ||
         !wslay_event_want_read(socket->frames))
-        lose(socket);
+        bl_socket_lose(socket);
     bl_buffer_clear(&socket->incoming);
     socket->read = 0;
 }
@@ -196,12 +167,12 @@ static void read_some(bl_socket *socket) {
     socket->silence_ends = bl_clock() + PATIENCE;
     socket->has_pinged = false;
     if (size == 0)
-        lose(socket);
+        bl_socket_lose(socket);
     else if (socket->incoming.failed)
-        run_out_of_memory(socket);
-    else if (socket->phase == UPGRADING)
+        bl_socket_run_out_of_memory(socket);
+    else if (socket->attempt.phase == BL_SOCKET_UPGRADING)
         read_handshake(socket);
-    if (socket->phase == OPEN && !socket->reason[0])
+    if (socket->attempt.phase == BL_SOCKET_OPEN && !socket->attempt.reason[0])
         read_frames(socket);
 }
 
@@ -210,7 +181,7 @@ static void watch_silence(bl_socket *socket) {
     if (now < socket->silence_ends)
         return;
     if (socket->has_pinged)
-        lose(socket);
+        bl_socket_lose(socket);
     queue(socket, WSLAY_PING, "", 0);
     socket->has_pinged = true;
     socket->silence_ends = now + PATIENCE;
@@ -218,23 +189,18 @@ static void watch_silence(bl_socket *socket) {
 
 /* Connecting and closing. */
 
-void bl_socket_open(bl_socket *socket) {
-    if (socket->phase != CLOSED)
-        return;
-    socket->phase = CONNECTING;
-    socket->reason[0] = '\0';
-    socket->is_refused = socket->has_pinged = socket->may_have_more = false;
-    socket->backoff.tried_at = bl_clock();
+void bl_socket_begin(bl_socket *socket) {
+    socket->has_pinged = socket->may_have_more = false;
     CURL *curl = socket->curl = curl_easy_init();
     if (curl) {
-        bl_curl_configure(curl, socket->options.address);
-        curl_easy_setopt(curl, CURLOPT_URL, socket->options.address->url);
+        bl_curl_configure(curl, socket->attempt.options.address);
+        curl_easy_setopt(curl, CURLOPT_URL, socket->attempt.options.address->url);
         curl_easy_setopt(curl, CURLOPT_CONNECT_ONLY, 1L);
         curl_easy_setopt(curl, CURLOPT_HTTPPROXYTUNNEL, 1L);
         curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
     }
     if (!curl || curl_multi_add_handle(socket->multi, curl) != CURLM_OK)
-        run_out_of_memory(socket);
+        bl_socket_run_out_of_memory(socket);
 }
 
 static void go_on_connecting(bl_socket *socket) {
@@ -245,15 +211,15 @@ static void go_on_connecting(bl_socket *socket) {
     if (!done)
         return;
     if (done->data.result != CURLE_OK) {
-        bl_curl_describe(socket->curl, done->data.result, socket->options.address, socket->reason,
-                         sizeof socket->reason);
+        bl_curl_describe(socket->curl, done->data.result, socket->attempt.options.address, socket->attempt.reason,
+                         sizeof socket->attempt.reason);
     } else if (curl_easy_getinfo(socket->curl, CURLINFO_ACTIVESOCKET, &socket->descriptor) != CURLE_OK ||
                RAND_bytes(nonce, sizeof nonce) != 1) {
-        lose(socket);
+        bl_socket_lose(socket);
     } else {
-        socket->handshake = bl_handshake_write(&socket->queued, socket->options.address, nonce);
+        socket->handshake = bl_handshake_write(&socket->queued, socket->attempt.options.address, nonce);
         socket->silence_ends = bl_clock() + PATIENCE;
-        socket->phase = UPGRADING;
+        socket->attempt.phase = BL_SOCKET_UPGRADING;
     }
 }
 
@@ -264,49 +230,33 @@ void bl_socket_abandon(bl_socket *socket) {
     wslay_event_context_free(socket->frames);
     socket->curl = NULL;
     socket->frames = NULL;
-    socket->phase = CLOSED;
+    socket->attempt.phase = BL_SOCKET_CLOSED;
     socket->read = socket->written = 0;
     bl_buffer *buffers[] = {&socket->incoming, &socket->message, &socket->writing, &socket->queued};
     for (int i = 0; i < BL_COUNT(buffers); i++) {
         bl_buffer_free(buffers[i]);
-        *buffers[i] = (bl_buffer){.allocator = socket->options.allocator};
+        *buffers[i] = (bl_buffer){.allocator = socket->attempt.options.allocator};
     }
 }
 
-void bl_socket_drop(bl_socket *socket, const char *reason) {
-    if (socket->phase != CLOSED)
-        fail(socket, "%s", reason);
-}
-
 static void sleep_until_needed(bl_socket *socket, double seconds) {
-    bool is_connected = socket->phase >= UPGRADING;
+    bool is_connected = socket->attempt.phase >= BL_SOCKET_UPGRADING;
     struct curl_waitfd wanted = {socket->descriptor,
                                  bl_socket_backlog(socket) ? CURL_WAIT_POLLIN | CURL_WAIT_POLLOUT : CURL_WAIT_POLLIN};
     if (is_connected)
         seconds = socket->may_have_more ? 0 : fmin(seconds, socket->silence_ends - bl_clock());
-    else if (socket->phase == CLOSED && !socket->options.opens_on_request)
-        seconds = fmin(seconds, socket->backoff.next_try - bl_clock());
-    curl_multi_poll(socket->multi, &wanted, is_connected, (int)ceil(bl_clamp(seconds, 0, 3600) * 1000), NULL);
+    curl_multi_poll(socket->multi, &wanted, is_connected, (int)ceil(fmax(seconds, 0) * 1000), NULL);
 }
 
-void bl_socket_run(bl_socket *socket, double seconds) {
-    if (!socket->options.opens_on_request && bl_clock() >= socket->backoff.next_try)
-        bl_socket_open(socket);
-    bl_socket_flush(socket);
-    if (socket->phase == CLOSED || !socket->reason[0])
-        sleep_until_needed(socket, seconds);
-    if (socket->phase == CONNECTING && !socket->reason[0])
+void bl_socket_work(bl_socket *socket, double seconds) {
+    sleep_until_needed(socket, seconds);
+    if (socket->attempt.phase == BL_SOCKET_CONNECTING && !socket->attempt.reason[0])
         go_on_connecting(socket);
-    if (socket->phase >= UPGRADING && !socket->reason[0]) {
+    if (socket->attempt.phase >= BL_SOCKET_UPGRADING && !socket->attempt.reason[0]) {
         read_some(socket);
         watch_silence(socket);
         bl_socket_flush(socket);
     }
-    if (socket->phase == CLOSED || !socket->reason[0])
-        return;
-    bl_backoff_end_attempt(&socket->backoff, bl_clock(), socket->phase == OPEN);
-    bl_socket_abandon(socket);
-    socket->options.on_close(socket->options.context, socket->reason, socket->is_refused);
 }
 
 void bl_socket_wake(bl_socket *socket) {
@@ -317,7 +267,7 @@ bl_socket *bl_socket_create(const bl_socket_options *options) {
     bl_socket *socket = bl_allocate(&options->allocator, 1, sizeof *socket);
     if (!socket)
         return NULL;
-    *socket = (bl_socket){*options, bl_curl_create_multi()};
+    *socket = (bl_socket){{*options}, bl_curl_create_multi()};
     bl_socket_abandon(socket);
     if (socket->multi)
         return socket;
@@ -328,7 +278,7 @@ bl_socket *bl_socket_create(const bl_socket_options *options) {
 void bl_socket_destroy(bl_socket *socket) {
     if (!socket)
         return;
-    bl_allocator allocator = socket->options.allocator;
+    bl_allocator allocator = socket->attempt.options.allocator;
     bl_socket_abandon(socket);
     curl_multi_cleanup(socket->multi);
     bl_free(&allocator, socket);

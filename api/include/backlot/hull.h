@@ -1,4 +1,5 @@
-/** Convex hulls, by qhull. A game that doesn't name this function need not link qhull. */
+/** Convex hulls, by qhull, or on Windows by the runtime's own quickhull. A game that doesn't name this function need
+ * not link qhull. */
 #ifndef BACKLOT_HULL_H
 #define BACKLOT_HULL_H
 
@@ -6,7 +7,7 @@
 
 BL_BEGIN_API
 
-/** A bl_hull_measure: the one that the server uses. qhull allocates for itself. */
+/** A bl_hull_measure: the one that the server uses. It allocates for itself. */
 BL_API double bl_hull_volume(const double *points, size_t count);
 
 BL_END_API

@@ -36,7 +36,7 @@ typedef struct bl_link_options {
 
     /** A folder for the files that the game last ran, to start on while the server is away, and for its captures. */
     const char *cache;
-    const char *ca_file;  /**< Certificates to trust in place of the system's. Default: $BACKLOT_CA_FILE. */
+    const char *ca_file;  /**< Trusted in place of the system's, except on Windows. Default: $BACKLOT_CA_FILE. */
     double history;       /**< Seconds that each character keeps for a debugger: 10. Negative for none. */
     bool refuses_control; /**< Editors may watch, but not pause, override, run statements or try an edit. */
     /** In place of `folder`: a library of your own making, which the link takes over, also when it fails. */

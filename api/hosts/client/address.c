@@ -3,23 +3,35 @@
 #include "base/number.h"
 #include "base/text.h"
 
-#include <curl/curl.h>
 #include <stdlib.h>
 #include <string.h>
 
-/** "" for a part that the URL doesn't have. */
-static const char *part_of(bl_arena *arena, CURLU *url, CURLUPart part) {
-    char *text = NULL;
-    const char *copy = curl_url_get(url, part, &text, 0) == CURLUE_OK ? bl_arena_print(arena, "%s", text) : "";
-    curl_free(text);
-    return copy;
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#else
+#include <arpa/inet.h>
+#endif
+
+static bool is_loopback(const char *host) {
+    struct in_addr four;
+    struct in6_addr six;
+    if (inet_pton(AF_INET, host, &four) == 1)
+        return ntohl(four.s_addr) >> 24 == 127;
+    if (inet_pton(AF_INET6, host, &six) == 1)
+        return IN6_IS_ADDR_LOOPBACK(&six);
+    return bl_text_equal_ignoring_case(host, "localhost") || bl_text_ends_with_ignoring_case(host, ".localhost");
 }
 
-static bool read_parts(bl_arena *arena, CURLU *url, bl_address *address) {
+static bool read_parts(bl_arena *arena, const char *url, bl_address *address) {
     static const char *const schemes[] = {"http", "https", "ws", "wss", NULL};
-    int scheme = bl_names_find(bl_names_of(schemes), part_of(arena, url, CURLUPART_SCHEME));
-    const char *host = part_of(arena, url, CURLUPART_HOST), *port = part_of(arena, url, CURLUPART_PORT);
-    const char *path = part_of(arena, url, CURLUPART_PATH);
+    const char *mark = strstr(url, "://");
+    const char *name = mark ? bl_text_folded(arena, bl_arena_print(arena, "%.*s", (int)(mark - url), url)) : "http";
+    int scheme = bl_names_find(bl_names_of(schemes), name);
+    bl_url_parts parts;
+    if (scheme < 0 ||
+        !bl_url_split(arena, bl_arena_print(arena, "%s://%s", schemes[scheme % 2], mark ? mark + 3 : url), &parts))
+        return false;
+    const char *host = parts.host, *port = parts.port, *path = parts.path;
     int path_size = (int)strlen(path);
     while (path_size > 0 && path[path_size - 1] == '/')
         path_size--;
@@ -30,7 +42,8 @@ static bool read_parts(bl_arena *arena, CURLU *url, bl_address *address) {
     address->authority = bl_arena_print(arena, "%s%s%s", host, *port ? ":" : "", port);
     address->prefix = bl_arena_print(arena, "%.*s", path_size, path);
     address->url = bl_arena_print(arena, "%s://%s%s", schemes[address->is_secure], address->authority, address->prefix);
-    return scheme >= 0 && *host;
+    address->is_loopback = is_loopback(address->host);
+    return *host != '\0';
 }
 
 const char *bl_address_read(bl_arena *arena, const char *url, const char *token, bl_address *address) {
@@ -40,12 +53,8 @@ const char *bl_address_read(bl_arena *arena, const char *url, const char *token,
     for (const char *c = address->token; *c; c++)
         if ((unsigned char)*c < ' ' || *c == 0x7f)
             return "The token has a line end or another control character in it.";
-    const char *whole = strstr(url, "://") ? url : bl_arena_print(arena, "http://%s", url);
-    CURLU *parts = curl_url();
-    bool is_read = parts && curl_url_set(parts, CURLUPART_URL, whole, CURLU_NON_SUPPORT_SCHEME) == CURLUE_OK &&
-                   read_parts(arena, parts, address);
-    curl_url_cleanup(parts);
-    if (!is_read && parts && !arena->failed)
+    bool is_read = read_parts(arena, url, address);
+    if (!is_read && !arena->failed)
         return bl_arena_print(arena, "\"%.200s\" is not a server's address. One looks like " BL_DEFAULT_URL ".", url);
     return is_read && !arena->failed ? NULL : "There is not enough memory.";
 }
