@@ -48,6 +48,21 @@ test("a lost return to an older version is kept, and a file that both changed si
   expect([contents(folder).both, kept()]).toEqual(["theirs", ["mine"]]);
 });
 
+test("what was taken from the project to settle such a conflict is not undone by a stash and an edit", async () => {
+  const { api, backlot, save, commit, git } = await syncedFolder(daemon, { a: "0\n" });
+  commit();
+  const restore = await savePoint(daemon, "copy");
+  save({ a: "0\nmine\n" });
+  await backlot("sync");
+  await restore();
+  await api.store({ a: "0\ntheirs\n" });
+  save({ a: "0\nmine\ntheirs\n" });
+  await backlot("sync", "--prefer", "mine");
+  git("stash");
+  save({ a: "0\nmore\n" });
+  expect([(await backlot("sync")).status, await stored(api)]).toEqual([1, { a: "0\nmine\ntheirs\n" }]);
+});
+
 test("a watch notices, and a commit that was planned for the lost history is planned again", async () => {
   const { api, backlot, begin, save, expectBoth } = await syncedFolder(daemon, { a: "0", b: "0" });
   const restore = await savePoint(daemon, "copy");

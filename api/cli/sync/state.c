@@ -240,7 +240,7 @@ static void add_pull(bl_arena *arena, bl_base *base, const char *sha256) {
 void bl_base_take_foreign(bl_arena *arena, bl_base *base, const char *sha256, double revision) {
     if (strcmp(base->sha256, sha256) != 0) {
         base->foreign_revision = revision;
-        if (*sha256 && *base->sha256 && strcmp(base->sha256, BL_UNKNOWN_BASE) != 0)
+        if (*sha256 && *base->sha256)
             add_pull(arena, base, sha256);
     }
     bl_base_advance(arena, base, sha256, revision);
