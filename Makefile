@@ -8,6 +8,7 @@
 # make sdk     build/sdk/web, the npm package for web games
 # make windows build/sdk/windows, the DLL and the command line; `make sdk` builds it too
 # make player  build/player, the package that performs plays in any Babylon.js scene
+# make dotnet  build/sdk/dotnet, the C# and Unity package; `make sdk` builds it too
 # make fuzz    runs libFuzzer on each parser
 # make lint    clang-format, clang-tidy, Biome and tsc; `make format` mends the layout
 #
@@ -392,6 +393,36 @@ $(WASM): $(WASM_OBJECTS)
 		-Wl,--export-dynamic,--strip-all,--compress-relocations,--stack-first,-z,stack-size=1048576,--max-memory=2147483648
 
 -include $(WASM_OBJECTS:.o=.d)
+
+# The C# package: its sources, and the runtime with the glue as one native library for each system.
+
+DOTNET := build/sdk/dotnet
+DOTNET_PLUGINS := $(DOTNET)/Plugins/x86_64
+DOTNET_OBJECTS := $(RUNTIME) $(call objects,$(call sources,api/engines/dotnet/native))
+
+.PHONY: dotnet
+sdk: dotnet
+dotnet:
+	@deploy/install-dependencies core
+	@deploy/install-dependencies windows
+	@$(AGAIN) BUILD=build $(DOTNET)/package.json $(DOTNET_PLUGINS)/libbacklot_native.so
+	@$(MINGW) $(DOTNET_PLUGINS)/backlot_native.dll
+
+$(DOTNET)/package.json: $(shell find api/engines/dotnet/package) docs/csharp.md LICENSE core/include/backlot/base.h
+	@rm -rf $(@D)/Runtime $(@D)/Unity && mkdir -p $(@D)
+	@cp -R api/engines/dotnet/package/. LICENSE $(@D)
+	@cp docs/csharp.md $(@D)/README.md
+	@sed -i "s/0\.0\.0/$$(sed -n 's/^#define BL_VERSION "\(.*\)"/\1/p' core/include/backlot/base.h)/" $@
+
+$(DOTNET_PLUGINS)/libbacklot_native.so: $(DOTNET_OBJECTS)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -s -Wl,-Bsymbolic,--no-undefined $^ -lm -o $@
+
+# It exports each function that C# declares, and does not link if one is missing.
+$(DOTNET_PLUGINS)/backlot_native.dll: api/engines/dotnet/package/Runtime/Native.cs $(DOTNET_OBJECTS)
+	@mkdir -p $(@D)
+	@{ echo EXPORTS; sed -n 's/.* extern .* \(bl_[a-z_]*\)(.*/\1/p' $<; } >$(BUILD)/backlot_native.def
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -s -static-libgcc $(BUILD)/backlot_native.def $(DOTNET_OBJECTS) -o $@
 
 # What the binary carries
 

@@ -31,6 +31,7 @@ const LAYERS = [
   "api/engines/web/flat",
   "api/engines/web/glue",
   "api/engines/web/editor",
+  "api/engines/dotnet/native",
   "api/hosts",
   "api/hosts/windows/libc",
   "api/hosts/posix api/hosts/windows",
