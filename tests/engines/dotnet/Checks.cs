@@ -158,7 +158,14 @@ static partial class Checks
             Throws<BacklotException>(() => link.Capture());
             Throws<ArgumentException>(() => hero.Equip("sword", "nose"));
             Throws<ArgumentException>(() => hero.CopyLocalPose(new Vector3[1], new Quaternion[1], new Vector3[1]));
-            Expect(!hero.Set(new string('é', 999), 1) && !hero.Set("speed", double.NaN) && !hero.UseSet("none"), "bad inputs");
+            Throws<ArgumentException>(() => hero.Set("spe\0ed", 1));
+            link.Poll();
+            var logged = new List<string>();
+            link.Logged += logged.Add;
+            for (int i = 0; i < 3000; i++) hero.Set(i % 1000 == 0 ? new string('é', 9999) : "speed", double.NaN);
+            link.Poll();
+            Expect(logged.Count == 2 && logged[0].Contains("éé") && logged[1].Contains("speed"), "each bad input is logged once");
+            Expect(!hero.UseSet("none") && !hero.Reach("none", Vector3.One), "unknown names");
             Expect(link.CreateCharacter("ghost", "fighter", new CharacterOptions { LogicOnly = true }).ModelPose.Length == 0, "no pose");
 
             var changes = new List<string>();
@@ -173,7 +180,7 @@ static partial class Checks
         }
     }
 
-    /// <summary>A crowd's poses are those of a lone character, and are still right after a restore.</summary>
+    /// <summary>A crowd's poses are those of a lone character, whatever is done between the update and the reading.</summary>
     static void Poses()
     {
         using (Link crowd = Offline(), lone = Offline())
@@ -188,9 +195,15 @@ static partial class Checks
                 foreach (Character each in all) each.Set("speed", 3);
                 crowd.Update(0.05);
                 if (frame == 10) all[7].Restore(alone.Save());
+                if (frame == 12)
+                    foreach (Character each in all.Concat(new[] { alone })) each.Reach("reach", Vector3.One);
+                if (frame == 14)
+                    foreach (Character each in all.Concat(new[] { alone })) each.Update(0.05);
                 GC.Collect(0);
                 Matrix4x4[] right = alone.ModelPose.ToArray();
                 Expect(!right.SequenceEqual(rest) && all.All(each => each.ModelPose.ToArray().SequenceEqual(right)), "frame " + frame);
+                all.Last().Dispose();
+                all = all.Take(all.Length - 1).ToArray();
             }
         }
     }

@@ -13,7 +13,6 @@ typedef struct dotnet_character {
     bl_character *character;
     bl_animator *animator;
     const bl_matrix *lent; /**< Where its model pose is in the array that C# lent it, or NULL. */
-    bool is_pose_wanted;   /**< Its model pose has been read since its last update. */
     bool has_stepped;      /**< A debugger did not hold back its last update. */
     bl_dotnet_link *link;
     void *context;
@@ -65,28 +64,26 @@ BL_API void bl_dotnet_character_update(dotnet_character *own, double seconds) {
     int64_t before = own->animator->updates;
     bl_character_update(own->character, seconds);
     own->has_stepped = own->animator->updates != before;
-    own->is_pose_wanted = false;
     int count;
     const bl_event *events = bl_animator_events(own->animator, &count);
     for (int i = 0; own->has_stepped && i < count; i++)
         own->link->on_event(own->context, events[i].name, events[i].path, events[i].weight, events[i].count);
 }
 
-/** Updates every character. Those whose last pose was read are posed as a crowd, which is faster than one by one. */
 BL_API void bl_dotnet_link_update(const bl_dotnet_link *link, double seconds) {
-    enum { BATCH = 128 };
-    bl_animator *wanted[BATCH];
-    int count = 0;
-    for (const bl_character *character = link->link->first; character; character = character->next) {
-        dotnet_character *own = character->options.context;
-        if (own->is_pose_wanted)
-            wanted[count++] = own->animator;
-        bl_dotnet_character_update(own, seconds);
-        if (count == BATCH || !character->next) {
-            bl_crowd_pose(wanted, count);
-            count = 0;
-        }
-    }
+    for (const bl_character *character = link->link->first; character; character = character->next)
+        bl_dotnet_character_update(character->options.context, seconds);
+}
+
+/** `names` are end to end, each with its NUL. Returns how many were refused, and writes where their names start. */
+BL_API int bl_dotnet_set_inputs(bl_animator *const *animators, const char *names, const double *values, int count,
+                                int *refused) {
+    int refusals = 0;
+    const char *name = names;
+    for (int i = 0; i < count; i++, name += strlen(name) + 1)
+        if (!bl_animator_set(animators[i], name, values[i]))
+            refused[refusals++] = (int)(name - names);
+    return refusals;
 }
 
 /** Writes three floats, and returns the turn. */
@@ -143,8 +140,24 @@ BL_API int bl_dotnet_character_lend(dotnet_character *own, char *memory) {
 
 /** Works out the model pose, and returns bl_dotnet_character_has_loan(). */
 BL_API bool bl_dotnet_character_pose(dotnet_character *own) {
-    own->is_pose_wanted = true;
     return bl_animator_model_pose(own->animator) == own->lent;
+}
+
+/** The same for a crowd, in which NULL is passed over. True when all of them have their loans. */
+BL_API bool bl_dotnet_characters_pose(dotnet_character *const *crowd, int count) {
+    enum { BATCH = 128 };
+    bool have_loans = true;
+    for (int next = 0; next < count;) {
+        bl_animator *animators[BATCH];
+        int first = next, size = 0;
+        for (; next < count && size < BATCH; next++)
+            if (crowd[next])
+                animators[size++] = crowd[next]->animator;
+        bl_crowd_pose(animators, size);
+        for (int i = first; i < next; i++)
+            have_loans &= !crowd[i] || bl_dotnet_character_has_loan(crowd[i]);
+    }
+    return have_loans;
 }
 
 /** Writes three, four and three floats for each joint. It must have a pose. */

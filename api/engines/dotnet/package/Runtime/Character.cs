@@ -16,9 +16,11 @@ namespace Backlot
         GCHandle self, pin;
         // The runtime writes the model pose straight into this array, so a span of it can never dangle.
         byte[] loan = Array.Empty<byte>();
-        int poseStart, poseSize, jointCount;
+        int jointCount;
         float[] morphs = Array.Empty<float>();
         Rig rig;
+        Matrix4x4* firstJoint;
+        Crowd.Ticket ticket;
 
         public Link Link { get; }
         public string Id { get; }
@@ -58,25 +60,34 @@ namespace Backlot
         IntPtr Animator => Guard(animator);
         IntPtr Equipment => Guard(equipment);
         IntPtr Graph => Native.bl_animator_graph(Animator);
-        IntPtr Guard(IntPtr pointer) => IsDisposed ? throw new ObjectDisposedException(nameof(Character)) : pointer;
+
+        /// <summary>Before any call into the runtime, which may change the pose.</summary>
+        IntPtr Guard(IntPtr pointer)
+        {
+            if (IsDisposed) throw new ObjectDisposedException(nameof(Character));
+            Link.Inputs.Flush();
+            Link.Crowd.Touch(ref ticket);
+            return pointer;
+        }
 
         /// <summary>
-        /// Sets an input for the updates to come. False when the value is not finite, or there is no such input: an
-        /// edit can remove one while the game runs.
+        /// Sets an input for the updates to come. An edit can remove an input while the game runs, so an unknown one
+        /// is no exception: Link.Logged hears of it once, as of a value that is not finite.
         /// </summary>
-        public bool Set(string input, double value)
+        public void Set(string input, double value)
         {
-            fixed (byte* name = Link.Names.Borrow(input)) return Native.bl_animator_set(Animator, name, value) != 0;
+            if (IsDisposed) throw new ObjectDisposedException(nameof(Character));
+            Link.Inputs.Add(animator, input ?? throw new ArgumentNullException(nameof(input)), value);
         }
 
         /// <summary>Sets a bool, or with no value fires a trigger.</summary>
-        public bool Set(string input, bool value = true) => Set(input, value ? 1.0 : 0.0);
+        public void Set(string input, bool value = true) => Set(input, value ? 1.0 : 0.0);
 
         /// <summary>Switches to an animation set, keeping every phase. False when there is no such set.</summary>
         public bool UseSet(string set) =>
             Native.bl_animator_use_set(Animator, Native.bl_graph_find_set(Graph, Link.Names.Borrow(set))) != 0;
 
-        /// <summary>Has an IK chain reach for a point in model space. A weight of 0 lets go. False as for Set().</summary>
+        /// <summary>Has an IK chain reach for a point in model space. A weight of 0 lets go. False when there is no such chain.</summary>
         public bool Reach(string chain, Vector3 target, float weight = 1) =>
             Native.bl_animator_reach(Animator, Native.bl_graph_find_chain(Graph, Link.Names.Borrow(chain)), &target, weight) != 0;
 
@@ -113,8 +124,10 @@ namespace Backlot
         {
             get
             {
-                if (Native.bl_dotnet_character_pose(Own) == 0) RenewLoan();
-                return MemoryMarshal.Cast<byte, Matrix4x4>(new ReadOnlySpan<byte>(loan, poseStart, poseSize));
+                if (!Link.Crowd.HasPosed(ref ticket) && Native.bl_dotnet_character_pose(Own) == 0) RenewLoan();
+                Link.Crowd.Book(ref ticket, own);
+                // The collector follows a span into the array, whatever it was made from.
+                return new ReadOnlySpan<Matrix4x4>(firstJoint, jointCount);
             }
         }
 
@@ -186,7 +199,8 @@ namespace Backlot
         public void Dispose()
         {
             if (IsDisposed) return;
-            Native.bl_dotnet_character_destroy(own);
+            Link.Crowd.Cancel(ref ticket);
+            Native.bl_dotnet_character_destroy(Own);
             own = IntPtr.Zero;
             Link.Characters.Remove(this);
             self.Free();
@@ -225,8 +239,8 @@ namespace Backlot
             }
             rig = null;
             jointCount = size == 0 ? 0 : Native.bl_graph_joint_count(Graph);
-            poseSize = jointCount * sizeof(Matrix4x4);
-            poseStart = Native.bl_dotnet_character_lend(own, pin.AddrOfPinnedObject());
+            IntPtr memory = pin.AddrOfPinnedObject();
+            firstJoint = (Matrix4x4*)(memory + Native.bl_dotnet_character_lend(own, memory));
         }
 
         static int FindSlot(string name)

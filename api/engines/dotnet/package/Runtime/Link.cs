@@ -28,6 +28,8 @@ namespace Backlot
         internal readonly Queue<Notice> Notices = new Queue<Notice>(64);
         internal readonly HashSet<Character> Characters = new HashSet<Character>();
         internal readonly Utf8 Names = new Utf8();
+        internal readonly InputQueue Inputs;
+        internal readonly Crowd Crowd = new Crowd();
         internal readonly Network Network;
         internal readonly Cache Cache;
 
@@ -46,6 +48,7 @@ namespace Backlot
         public Link(LinkOptions options)
         {
             if (options == null) throw new ArgumentNullException(nameof(options));
+            Inputs = new InputQueue(this);
             if (!string.IsNullOrEmpty(options.Cache)) Cache = new Cache(options.Cache);
             self = GCHandle.Alloc(this);
             try
@@ -77,8 +80,15 @@ namespace Backlot
         /// <summary>As of the last poll.</summary>
         public bool IsConnected => Native.bl_link_is_connected(Handle) != 0;
 
-        internal IntPtr Own => IsDisposed ? throw new ObjectDisposedException(nameof(Link)) : own;
-        IntPtr Handle => IsDisposed ? throw new ObjectDisposedException(nameof(Link)) : link;
+        internal IntPtr Own => Enter(own);
+        IntPtr Handle => Enter(link);
+
+        IntPtr Enter(IntPtr pointer)
+        {
+            if (IsDisposed) throw new ObjectDisposedException(nameof(Link));
+            Inputs.Flush();
+            return pointer;
+        }
 
         /// <summary>
         /// For a loading screen: blocks until there are files to start on. Throws with the status "refused" when the
@@ -98,12 +108,13 @@ namespace Backlot
             EndPoll();
         }
 
-        /// <summary>Polls, and then updates every character in one call into the runtime.</summary>
+        /// <summary>Polls, and then updates every character.</summary>
         public void Update(double seconds)
         {
             Poll();
             if (IsDisposed) return;
-            Native.bl_dotnet_link_update(own, seconds);
+            Native.bl_dotnet_link_update(Own, seconds);
+            Crowd.Pose();
             Deliver();
         }
 
@@ -161,6 +172,7 @@ namespace Backlot
 
         void EndPoll()
         {
+            Crowd.Expire();
             if (wasConnected != IsConnected)
                 Notices.Enqueue(new Notice { Kind = NoticeKind.Connection, IsConnected = wasConnected = !wasConnected });
             Deliver();

@@ -58,6 +58,8 @@ namespace Backlot
         [DllImport(Library)] public static extern IntPtr bl_dotnet_character_equipment(IntPtr own);
         [DllImport(Library)] public static extern void bl_dotnet_character_update(IntPtr own, double seconds);
         [DllImport(Library)] public static extern void bl_dotnet_link_update(IntPtr link, double seconds);
+        [DllImport(Library)] public static extern int bl_dotnet_set_inputs(IntPtr[] animators, byte[] names, double[] values, int count, [Out] int[] refused);
+        [DllImport(Library)] public static extern byte bl_dotnet_characters_pose(IntPtr[] crowd, int count);
         [DllImport(Library)] public static extern float bl_dotnet_character_root_motion(IntPtr own, Vector3* translation);
         [DllImport(Library)] public static extern byte bl_dotnet_character_save(IntPtr own);
         [DllImport(Library)] public static extern byte bl_dotnet_character_restore(IntPtr own, byte[] snapshot);
@@ -80,7 +82,6 @@ namespace Backlot
 
         // <backlot/animator.h>, <backlot/graph.h> and <backlot/pose.h>
         [DllImport(Library)] public static extern IntPtr bl_animator_graph(IntPtr animator);
-        [DllImport(Library)] public static extern byte bl_animator_set(IntPtr animator, byte* input, double value);
         [DllImport(Library)] public static extern byte bl_animator_use_set(IntPtr animator, int set);
         [DllImport(Library)] public static extern byte bl_animator_reach(IntPtr animator, int chain, Vector3* target, float weight);
         [DllImport(Library)] public static extern float* bl_animator_morph_weights(IntPtr animator);

@@ -13,12 +13,10 @@ namespace Backlot
         byte[] scratch = new byte[256];
 
         /// <summary>The bytes with a NUL after them, or null for null.</summary>
-        public static byte[] Encode(string text)
-        {
-            if (text == null) return null;
-            if (text.IndexOf('\0') >= 0) throw new ArgumentException("A text for Backlot can't have a NUL in it.");
-            return Encoding.UTF8.GetBytes(text + "\0");
-        }
+        public static byte[] Encode(string text) => text == null ? null : Encoding.UTF8.GetBytes(Check(text) + "\0");
+
+        public static string Check(string text) =>
+            text.IndexOf('\0') < 0 ? text : throw new ArgumentException("A text for Backlot can't have a NUL in it.");
 
         public static string Decode(IntPtr text) =>
             text == IntPtr.Zero ? null : Encoding.UTF8.GetString((byte*)text, Measure((byte*)text));
@@ -35,13 +33,8 @@ namespace Backlot
         {
             if (name == null) throw new ArgumentNullException(nameof(name));
             if (scratch.Length <= 3 * name.Length) scratch = new byte[3 * name.Length + 1];
-            byte[] bytes = scratch;
-            int size = 0;
-            // Encoding takes several times as long over a short name, and a crowd sets thousands in a frame.
-            for (; size < name.Length && name[size] < 128; size++) bytes[size] = (byte)name[size];
-            if (size < name.Length) size = Encoding.UTF8.GetBytes(name, 0, name.Length, bytes, 0);
-            bytes[size] = 0;
-            return bytes;
+            scratch[Encoding.UTF8.GetBytes(Check(name), 0, name.Length, scratch, 0)] = 0;
+            return scratch;
         }
 
         /// <summary>Decodes a name the first time that it is seen, and gives the same string from then on.</summary>
