@@ -186,7 +186,7 @@ static partial class Checks
         using (Link crowd = Offline(), lone = Offline())
         {
             Character[] all = Enumerable.Range(0, 300).Select(i => crowd.CreateCharacter("c" + i, "fighter")).ToArray();
-            Character alone = lone.CreateCharacter("alone", "fighter");
+            Character alone = lone.CreateCharacter("alone", "fighter"), gone = null;
             Matrix4x4[] rest = alone.ModelPose.ToArray();
             for (int frame = 0; frame < 20; frame++)
             {
@@ -199,10 +199,12 @@ static partial class Checks
                     foreach (Character each in all.Concat(new[] { alone })) each.Reach("reach", Vector3.One);
                 if (frame == 14)
                     foreach (Character each in all.Concat(new[] { alone })) each.Update(0.05);
+                if (gone != null) Throws<ObjectDisposedException>(() => gone.ModelPose.ToArray());
                 GC.Collect(0);
                 Matrix4x4[] right = alone.ModelPose.ToArray();
                 Expect(!right.SequenceEqual(rest) && all.All(each => each.ModelPose.ToArray().SequenceEqual(right)), "frame " + frame);
-                all.Last().Dispose();
+                gone = all.Last();
+                gone.Dispose();
                 all = all.Take(all.Length - 1).ToArray();
             }
         }

@@ -75,14 +75,13 @@ BL_API void bl_dotnet_link_update(const bl_dotnet_link *link, double seconds) {
         bl_dotnet_character_update(character->options.context, seconds);
 }
 
-/** `names` are end to end, each with its NUL. Returns how many were refused, and writes where their names start. */
-BL_API int bl_dotnet_set_inputs(bl_animator *const *animators, const char *names, const double *values, int count,
-                                int *refused) {
+/** `starts` says where each one's name is in `names`. Returns how many were refused, and moves theirs to the front. */
+BL_API int bl_dotnet_set_inputs(bl_animator *const *animators, const char *names, int *starts, const double *values,
+                                int count) {
     int refusals = 0;
-    const char *name = names;
-    for (int i = 0; i < count; i++, name += strlen(name) + 1)
-        if (!bl_animator_set(animators[i], name, values[i]))
-            refused[refusals++] = (int)(name - names);
+    for (int i = 0; i < count; i++)
+        if (!bl_animator_set(animators[i], names + starts[i], values[i]))
+            starts[refusals++] = starts[i];
     return refusals;
 }
 

@@ -77,7 +77,7 @@ namespace Backlot
         public void Set(string input, double value)
         {
             if (IsDisposed) throw new ObjectDisposedException(nameof(Character));
-            Link.Inputs.Add(animator, input ?? throw new ArgumentNullException(nameof(input)), value);
+            Link.Inputs.Add(animator, input, value);
         }
 
         /// <summary>Sets a bool, or with no value fires a trigger.</summary>

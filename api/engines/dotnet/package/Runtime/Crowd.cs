@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 
 namespace Backlot
 {
@@ -22,11 +23,13 @@ namespace Backlot
         long round = 1, posedRound = -1;
 
         /// <summary>Whether its pose is in its array already.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public bool HasPosed(ref Ticket ticket) => ticket.Round == posedRound && ticket.TouchedRound != round;
 
         /// <summary>The character may change, so the pose that it got with the crowd no longer counts.</summary>
         public void Touch(ref Ticket ticket) => ticket.TouchedRound = round;
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Book(ref Ticket ticket, IntPtr character)
         {
             if (ticket.Round == round) return;
@@ -39,6 +42,7 @@ namespace Backlot
         public void Cancel(ref Ticket ticket)
         {
             if (ticket.Round == round) booked[ticket.Place] = IntPtr.Zero;
+            ticket = default(Ticket);
         }
 
         public void Pose()

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Text;
 
 namespace Backlot
@@ -10,50 +11,52 @@ namespace Backlot
     /// </summary>
     sealed unsafe class InputQueue
     {
-        const int Room = 1024, MostReported = 1024;
+        const int Room = 1024, MostNames = 64, MostReported = 1024;
 
         readonly Link link;
         readonly IntPtr[] animators = new IntPtr[Room];
         readonly double[] values = new double[Room];
-        readonly int[] refused = new int[Room];
+        readonly int[] starts = new int[Room]; // Of their names.
         readonly HashSet<string> reported = new HashSet<string>();
-        byte[] names = new byte[16 * Room]; // Each ends in a NUL.
-        int count, size;
+
+        // The names in the queue, each encoded once and ending in a NUL. A game's are mostly the same few literals.
+        readonly string[] known = new string[MostNames];
+        readonly int[] knownStarts = new int[MostNames];
+        byte[] names = new byte[64 * MostNames];
+        int count, knownCount, size;
 
         public InputQueue(Link link) { this.link = link; }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Add(IntPtr animator, string name, double value)
         {
-            if (count == Room || 3L * name.Length >= names.Length - size) MakeRoom(name);
-            fixed (byte* bytes = names)
-            fixed (char* letters = name)
-            {
-                byte* next = bytes + size;
-                int length = name.Length, i = 0;
-                // Encoding takes several times as long over a short name.
-                for (; i < length && (uint)(letters[i] - 1) < 127; i++) next[i] = (byte)letters[i];
-                if (i < length) i = Encode(name);
-                next[i] = 0;
-                size += i + 1;
-            }
-            animators[count] = animator;
-            values[count++] = value;
+            if (count == Room) Flush();
+            int found = 0;
+            while (found < knownCount && !ReferenceEquals(known[found], name)) found++;
+            int start = found < knownCount ? knownStarts[found] : Learn(name), place = count++;
+            starts[place] = start;
+            animators[place] = animator;
+            values[place] = value;
         }
 
         public void Flush()
         {
             if (count == 0) return;
-            int refusals = Native.bl_dotnet_set_inputs(animators, names, values, count, refused);
-            count = size = 0;
-            for (int i = 0; i < refusals; i++) Report(refused[i]);
+            int refusals = Native.bl_dotnet_set_inputs(animators, names, starts, values, count);
+            count = knownCount = size = 0;
+            for (int i = 0; i < refusals; i++) Report(starts[i]);
         }
 
-        int Encode(string name) => Encoding.UTF8.GetBytes(Utf8.Check(name), 0, name.Length, names, size);
-
-        void MakeRoom(string name)
+        int Learn(string name)
         {
-            Flush();
-            if (3L * name.Length >= names.Length) names = new byte[3L * name.Length + 1];
+            long most = 3L * Utf8.Check(name ?? throw new ArgumentNullException("input")).Length + 1;
+            if (knownCount == MostNames || most > names.Length - size) Flush();
+            if (most > names.Length) names = new byte[most];
+            int start = size;
+            size += Encoding.UTF8.GetBytes(name, 0, name.Length, names, start);
+            names[size++] = 0;
+            known[knownCount] = name;
+            return knownStarts[knownCount++] = start;
         }
 
         void Report(int start)

@@ -58,7 +58,7 @@ namespace Backlot
         [DllImport(Library)] public static extern IntPtr bl_dotnet_character_equipment(IntPtr own);
         [DllImport(Library)] public static extern void bl_dotnet_character_update(IntPtr own, double seconds);
         [DllImport(Library)] public static extern void bl_dotnet_link_update(IntPtr link, double seconds);
-        [DllImport(Library)] public static extern int bl_dotnet_set_inputs(IntPtr[] animators, byte[] names, double[] values, int count, [Out] int[] refused);
+        [DllImport(Library)] public static extern int bl_dotnet_set_inputs(IntPtr[] animators, byte[] names, [In, Out] int[] starts, double[] values, int count);
         [DllImport(Library)] public static extern byte bl_dotnet_characters_pose(IntPtr[] crowd, int count);
         [DllImport(Library)] public static extern float bl_dotnet_character_root_motion(IntPtr own, Vector3* translation);
         [DllImport(Library)] public static extern byte bl_dotnet_character_save(IntPtr own);
