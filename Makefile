@@ -306,7 +306,7 @@ tidy: $(patsubst %,$(BUILD)/tidy/%.passed,$(filter %.c,$(C_FILES)))
 WINDOWS_TIDY := $(patsubst %,$(BUILD)/tidy/%.passed,$(call sources,api/hosts/windows tests/engines/windows))
 $(WINDOWS_TIDY): PLATFORM := windows
 $(WINDOWS_TIDY): override CC := x86_64-w64-mingw32-gcc -Wno-float-conversion
-$(WINDOWS_TIDY): TIDY_TARGET := --target=x86_64-w64-mingw32
+$(WINDOWS_TIDY): TIDY_TARGET := --target=x86_64-w64-mingw32 --sysroot=/usr/x86_64-w64-mingw32
 
 $(BUILD)/tidy/%.passed: % .clang-tidy Makefile
 	@mkdir -p $(@D)

@@ -35,7 +35,13 @@ void bl_socket_run_out_of_memory(bl_socket *socket);
 void bl_socket_turn_down(bl_socket *socket, int status);
 void bl_socket_take_goodbye(bl_socket *socket, const void *words, size_t size);
 
-/* A platform provides these two, and all of socket.h but bl_socket_open(), bl_socket_run() and bl_socket_drop(). */
+/* A platform provides these, and what client/socket.c leaves of socket.h. */
+
+/** Makes a socket with what lasts from one attempt to the next, or gives NULL. */
+bl_socket *bl_socket_allocate(const bl_socket_options *options);
+
+/** Frees that, but not the socket itself. */
+void bl_socket_release(bl_socket *socket);
 
 /** Starts to connect. */
 void bl_socket_begin(bl_socket *socket);

@@ -6,6 +6,22 @@
 
 #include <math.h>
 
+bl_socket *bl_socket_create(const bl_socket_options *options) {
+    bl_socket *socket = bl_socket_allocate(options);
+    if (socket)
+        bl_socket_abandon(socket);
+    return socket;
+}
+
+void bl_socket_destroy(bl_socket *socket) {
+    if (!socket)
+        return;
+    bl_allocator allocator = ((bl_attempts *)socket)->options.allocator;
+    bl_socket_abandon(socket);
+    bl_socket_release(socket);
+    bl_free(&allocator, socket);
+}
+
 void bl_socket_open(bl_socket *socket) {
     bl_attempts *attempt = (bl_attempts *)socket;
     if (attempt->phase != BL_SOCKET_CLOSED)

@@ -263,23 +263,16 @@ void bl_socket_wake(bl_socket *socket) {
     curl_multi_wakeup(socket->multi);
 }
 
-bl_socket *bl_socket_create(const bl_socket_options *options) {
-    bl_socket *socket = bl_allocate(&options->allocator, 1, sizeof *socket);
-    if (!socket)
-        return NULL;
-    *socket = (bl_socket){{*options}, bl_curl_create_multi()};
-    bl_socket_abandon(socket);
-    if (socket->multi)
-        return socket;
-    bl_free(&options->allocator, socket);
-    return NULL;
+bl_socket *bl_socket_allocate(const bl_socket_options *options) {
+    CURLM *multi = bl_curl_create_multi();
+    bl_socket *socket = multi ? bl_allocate(&options->allocator, 1, sizeof *socket) : NULL;
+    if (socket)
+        *socket = (bl_socket){{*options}, .multi = multi};
+    else if (multi)
+        curl_multi_cleanup(multi);
+    return socket;
 }
 
-void bl_socket_destroy(bl_socket *socket) {
-    if (!socket)
-        return;
-    bl_allocator allocator = socket->attempt.options.allocator;
-    bl_socket_abandon(socket);
+void bl_socket_release(bl_socket *socket) {
     curl_multi_cleanup(socket->multi);
-    bl_free(&allocator, socket);
 }

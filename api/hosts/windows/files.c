@@ -265,7 +265,7 @@ static bool take_name(const wchar_t *path, void *file) {
         return false;
     }
     info->FileNameLength = (DWORD)size;
-    memcpy((char *)info + offsetof(FILE_RENAME_INFO, FileName), path, size);
+    memcpy((char *)info + offsetof(FILE_RENAME_INFO, FileName), path, size + sizeof *path);
     *(DWORD *)info = REPLACES | AS_POSIX_DOES;
     bool is_renamed = SetFileInformationByHandle(file, with_flags, info, (DWORD)(sizeof *info + size));
     *(DWORD *)info = REPLACES;

@@ -177,24 +177,17 @@ void bl_socket_wake(bl_socket *socket) {
     SetEvent(socket->signal);
 }
 
-bl_socket *bl_socket_create(const bl_socket_options *options) {
-    bl_socket *socket = bl_allocate(&options->allocator, 1, sizeof *socket);
-    if (!socket)
-        return NULL;
-    *socket = (bl_socket){{*options}, .signal = CreateEventW(NULL, FALSE, FALSE, NULL)};
-    bl_socket_abandon(socket);
-    if (socket->signal)
-        return socket;
-    bl_free(&options->allocator, socket);
-    return NULL;
+bl_socket *bl_socket_allocate(const bl_socket_options *options) {
+    HANDLE signal = CreateEventW(NULL, FALSE, FALSE, NULL);
+    bl_socket *socket = signal ? bl_allocate(&options->allocator, 1, sizeof *socket) : NULL;
+    if (socket)
+        *socket = (bl_socket){{*options}, .signal = signal};
+    else if (signal)
+        CloseHandle(signal);
+    return socket;
 }
 
-void bl_socket_destroy(bl_socket *socket) {
-    if (!socket)
-        return;
-    bl_allocator allocator = socket->attempt.options.allocator;
-    bl_socket_abandon(socket);
+void bl_socket_release(bl_socket *socket) {
     bl_winhttp_close(&socket->winhttp);
     CloseHandle(socket->signal);
-    bl_free(&allocator, socket);
 }
