@@ -1,7 +1,9 @@
 // The demo game at /play/, in Chromium. Software WebGL is slow, so the page gets no frames and the tests step the game.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
-import { ADMIN_TOKEN, Daemon, Peer, useDaemon } from "../api/support";
+import { ADMIN_TOKEN, Daemon, Peer, ROOT, useDaemon } from "../api/support";
 import { button, inspect, openPage, save, visit } from "../browser/support/browser";
 
 const DEMO = { flags: ["--demo"] };
@@ -101,11 +103,16 @@ function player(page: Page, device = "keyboard") {
 const ballOf = (page: Page) =>
   page.evaluate(() => window.game.props.all.find(({ modelId }) => modelId === 9002).position.toArray());
 
+/** Waits until the game runs the project's newest commit. */
+async function caughtUp(daemon: Daemon, page: Scripted) {
+  const { seq } = (await daemon.api.get("projects/demo")).json;
+  await expect.poll(() => page.evaluate(() => window.game.world.link.revision)).toBe(seq);
+}
+
 async function edit(daemon: Daemon, page: Page, route: string, change: unknown) {
-  const { json } = await daemon.api.in("demo").patch(route, change);
-  await page.waitForFunction((revision) => window.game.world.link.revision === revision, json.revision, {
-    polling: 25,
-  });
+  const { status, text } = await daemon.api.in("demo").patch(route, change);
+  expect(status, text).toBe(200);
+  await caughtUp(daemon, page);
 }
 
 describe.each(["keyboard", "gamepad"])("by %s", (device) => {
@@ -211,6 +218,19 @@ test("edits to the arsenal, a weapon, the model settings and the play show at on
   await run(page, 0.3);
   await hold(["left", "run"], 0.8);
   expect((await ballOf(page))[0]).toBeCloseTo(ball[0], 1);
+  await tap("attack", 1.5);
+  expect((await ballOf(page))[0]).toBeCloseTo(ball[0], 1);
+  await edit(daemon, page, "model-settings/models", { 9002: { mass: 10 } });
+  await tap("attack", 1.5);
+  expect((await ballOf(page))[0]).toBeGreaterThan(ball[0] + 1);
+
+  // A changed model is loaded again, both where it is a prop and where it is the set.
+  const shown = () =>
+    page.evaluate(() => ["Crate", "Gatehouse"].filter((name) => window.game.scene.getObjectByName(name)));
+  expect(await shown()).toEqual(["Crate", "Gatehouse"]);
+  const barrel = readFileSync(join(ROOT, "examples/demo/project/models/barrel.glb"));
+  await daemon.api.in("demo").store({ "models/crate.glb": barrel, "models/gate.glb": barrel });
+  await expect.poll(shown).toEqual([]);
 
   await tap("watch", 3.5);
   await edit(daemon, page, "plays/gate", [{ op: "replace", path: "/timeline/8/text", value: "<b>Halt!</b>" }]);
@@ -222,7 +242,7 @@ test("edits to the arsenal, a weapon, the model settings and the play show at on
     const { status, text } = await daemon.api.in("demo").delete(`files/${path}?force=true`, { "if-match": "*" });
     expect(status, text).toBeLessThan(300);
   }
-  await page.waitForFunction(() => window.game.world.link.revision === 8, null, { polling: 25 });
+  await caughtUp(daemon, page);
   await tap("watch");
   await tap("attack", 1);
   expect((await hold(["back"], 1)).states).toContain("move");
@@ -274,7 +294,7 @@ test("a bug is found after it happened, mended on the game, and kept as a test",
 
   // The bug leaves the hero's last ten seconds.
   await set("forwards", false);
-  await game.waitForFunction(() => window.game.world.link.revision === 3, null, { polling: 25 });
+  await caughtUp(daemon, game);
   await run(game, 12);
   await hold(["back"], 1);
   await button(page, "Save as test").click();
@@ -339,7 +359,7 @@ test("the Animator offers it, debugs its hero, and shows a saved transition in i
   await page.getByRole("region", { name: "Properties" }).getByRole("button", { name: "move speed >" }).click();
   await page.getByLabel("Condition", { exact: true }).fill("speed > 3");
   await save(page);
-  await game.waitForFunction(() => window.game.world.link.revision === 2, null, { polling: 25 });
+  await caughtUp(daemon, game);
   await run(game, 1.5);
   await page.getByTitle("The demo game").click();
   await page.keyboard.down("s");
@@ -369,4 +389,10 @@ test("it asks a stranger to sign in, hides a token, and draws the set", async ()
   });
   expect(sky[2]).toBeGreaterThan(sky[0] + 20);
   expect(grass[1]).toBeGreaterThan(grass[2] + 20);
+});
+
+test("only the server's own pages may put it in a frame, and none the editor", async () => {
+  const policyOf = async (path: string) => (await fetch(shared.url + path)).headers.get("content-security-policy");
+  expect(await policyOf("/play/")).toContain("frame-ancestors 'self';");
+  expect(await policyOf("/")).toContain("frame-ancestors 'none';");
 });

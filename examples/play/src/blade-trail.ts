@@ -4,7 +4,7 @@ import type { Hero } from "./hero";
 
 const SAMPLES = 12;
 /** The streak is at its brightest when the tip goes this fast, in metres a second. */
-const FAST = 9;
+const FAST = 6;
 
 export class BladeTrail extends Mesh {
   /** The blade's two ends in each of the last updates, newest first. */
@@ -39,7 +39,7 @@ export class BladeTrail extends Mesh {
 
     this.samples.forEach(({ hilt, tip, glow }, i) => {
       this.points.setXYZ(2 * i, ...hilt.toArray()).setXYZ(2 * i + 1, ...tip.toArray());
-      this.colours.setW(2 * i, 0).setW(2 * i + 1, glow * (1 - i / (SAMPLES - 1)));
+      this.colours.setW(2 * i, 0.1 * glow).setW(2 * i + 1, glow * (1 - i / (SAMPLES - 1)));
     });
     this.geometry.setDrawRange(0, 6 * Math.max(this.samples.length - 1, 0));
     this.points.needsUpdate = this.colours.needsUpdate = true;

@@ -7,6 +7,8 @@ import {
   CylinderGeometry,
   Group,
   IcosahedronGeometry,
+  type Line3,
+  MathUtils,
   Mesh,
   MeshLambertMaterial,
   Vector3,
@@ -43,11 +45,13 @@ export class Dummy implements Victim {
   /** The combat has already lowered `health`. */
   takeHit(damage: number, direction: Vector3): void {
     this.lastBlow.copy(direction);
-    this.swing.addScaledVector(direction, Math.min(2 + damage / 10, 9));
+    this.swing.addScaledVector(direction, Math.min(4 + damage / 12, 9));
     if (damage > 0) this.world.hud.showDamage(this.model.position.clone().setY(2.1), damage);
   }
 
-  update(seconds: number): void {
+  /** `sight` goes from the camera to the hero. */
+  update(seconds: number, sight: Line3): void {
+    this.fadeIfInTheWay(sight, seconds);
     this.secondsDown = this.health > 0 ? 0 : this.secondsDown + seconds;
     if (this.secondsDown > SECONDS_DOWN) this.health = FULL_HEALTH;
     // A damped spring pulls it upright, or flat.
@@ -58,6 +62,14 @@ export class Dummy implements Victim {
     this.swing.addScaledVector(pull, 70 * seconds).multiplyScalar(1 - 6 * seconds);
     this.lean.addScaledVector(this.swing, seconds).clampLength(0, 1.45);
     this.model.quaternion.setFromAxisAngle(new Vector3(this.lean.z, 0, -this.lean.x).normalize(), this.lean.length());
+  }
+
+  private fadeIfInTheWay(sight: Line3, seconds: number): void {
+    const head = this.model.position.clone().setY(1.5);
+    const along = sight.closestPointToPointParameter(head, true);
+    const opacity = along < 0.9 && sight.at(along, new Vector3()).distanceTo(head) < 0.8 ? 0.2 : 1;
+    for (const { material } of this.model.children as Mesh<BufferGeometry, MeshLambertMaterial>[])
+      material.opacity = MathUtils.damp(material.opacity, opacity, 10, seconds);
   }
 }
 
@@ -82,7 +94,7 @@ function buildModel(): Group {
   ];
   const model = new Group();
   for (const [color, geometry] of parts)
-    model.add(new Mesh(geometry, new MeshLambertMaterial({ color, flatShading: true })));
+    model.add(new Mesh(geometry, new MeshLambertMaterial({ color, flatShading: true, transparent: true })));
   castShadows(model);
   return model;
 }

@@ -1,6 +1,6 @@
 // Attacks. configs/weapons.json says how far they reach, how they fly and what damage they do.
 import type { Combat, Entity, Point, Schemas, Target } from "backlot";
-import { Vector3 } from "three";
+import { type Camera, Line3, Vector3 } from "three";
 import { BladeTrail } from "./blade-trail";
 import { Dummy } from "./dummy";
 import { Sparks } from "./engine/sparks";
@@ -15,7 +15,7 @@ export interface Victim extends Target {
 }
 
 const ARSENAL = "weapons";
-const DUMMIES = [new Vector3(-2.6, 0, -3.4), new Vector3(-4.2, 0, -4.9), new Vector3(-3.6, 0, -1)];
+const DUMMIES = [new Vector3(-2.6, 0, -3.4), new Vector3(-5.8, 0, -4.3), new Vector3(-3.6, 0, -1)];
 
 /** An arsenal's world is flat. Here it is the ground as seen from above, at the height of the chest. */
 export const flatten = ({ x, z }: Vector3): Point => [x, -z];
@@ -73,7 +73,7 @@ export class Fight {
     else hero.character.set("attack");
   }
 
-  update(seconds: number): void {
+  update(seconds: number, camera: Camera): void {
     const { combat, slot } = this;
     combat.targets = [...this.dummies, ...this.props.all];
     combat.move(flatten(this.hero.figure.position));
@@ -81,7 +81,8 @@ export class Fight {
     combat.update(seconds);
     const { entities, slots, reloading } = combat.state;
     for (const entity of entities) this.trail(entity);
-    for (const dummy of this.dummies) dummy.update(seconds);
+    const sight = new Line3(camera.position, this.hero.figure.position.clone().setY(1.5));
+    for (const dummy of this.dummies) dummy.update(seconds, sight);
     this.sparks.update(seconds);
     this.bladeTrail.update(seconds);
 

@@ -67,7 +67,7 @@ export class Game {
 
     hero.update();
     props.update(seconds);
-    fight.update(seconds);
+    fight.update(seconds, camera);
     camera.follow(hero.figure.position, hero.isAiming, seconds);
     theatre.update();
     hud.update(link, hero.character, input, camera, seconds);

@@ -3,6 +3,8 @@ import { NeutralToneMapping, type PerspectiveCamera, type Scene, WebGLRenderer }
 
 const SLOW_SECONDS = 1 / 25;
 const FAST_SECONDS = 1 / 50;
+/** A small picture is not blurred further. */
+const FEWEST_COLUMNS = 480;
 
 export class View {
   private readonly renderer: WebGLRenderer;
@@ -20,7 +22,8 @@ export class View {
   draw(scene: Scene, camera: PerspectiveCamera, seconds: number): void {
     this.adapt(seconds);
     const { canvas } = this;
-    const scale = Math.min(devicePixelRatio, 2) * this.sharpness;
+    const least = Math.min(FEWEST_COLUMNS / canvas.clientWidth, 1);
+    const scale = Math.max(Math.min(devicePixelRatio, 2) * this.sharpness, least);
     const [width, height] = [Math.ceil(canvas.clientWidth * scale), Math.ceil(canvas.clientHeight * scale)];
     if (!width || !height) return;
     if (canvas.width !== width || canvas.height !== height) this.renderer.setSize(width, height, false);

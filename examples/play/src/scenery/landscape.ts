@@ -13,6 +13,7 @@ import {
   MeshLambertMaterial,
   MeshStandardMaterial,
   Object3D,
+  PlaneGeometry,
   RingGeometry,
   Vector3,
 } from "three";
@@ -21,7 +22,7 @@ import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 /** The ground is level this far from the middle, and the hero stays within it. */
 export const YARD_RADIUS = 13;
 /** Just under the set's own ground. */
-export const GROUND_Y = -0.03;
+const GROUND_Y = -0.024;
 
 const between = (least: number, most: number) => MathUtils.lerp(least, most, MathUtils.seededRandom());
 const around = (radius: number, angle = between(0, 2 * Math.PI)) =>
@@ -47,6 +48,14 @@ function ground(): Mesh {
   }
   geometry.setAttribute("color", new Float32BufferAttribute(colours, 3));
   const mesh = new Mesh(geometry, new MeshStandardMaterial({ vertexColors: true, flatShading: true, roughness: 0.85 }));
+  mesh.receiveShadow = true;
+  return mesh;
+}
+
+/** Carries the set's path on to the edge of the yard. */
+function road(): Mesh {
+  const geometry = new PlaneGeometry(2.6, 2 * YARD_RADIUS + 6).rotateX(-Math.PI / 2).translate(0, -0.014, 0);
+  const mesh = new Mesh(geometry, new MeshStandardMaterial({ color: "#a8977a", roughness: 0.85 }));
   mesh.receiveShadow = true;
   return mesh;
 }
@@ -94,7 +103,7 @@ function undergrowth(): Object3D[] {
       .rotateZ((i - 1) * 0.45)
       .rotateY(i);
   const flower = new IcosahedronGeometry(0.03).translate(0, 0.06, 0);
-  const tufts = scatter(mergeGeometries(several(3, blade)), spots(900, 1, 18), [0.6, 1.3], ["#8fb058", "#a9bd62"]);
+  const tufts = scatter(mergeGeometries(several(3, blade)), spots(1300, 1, 16), [0.6, 1.3], ["#8fb058", "#a9bd62"]);
   tufts.receiveShadow = true;
   return [
     tufts,
@@ -119,5 +128,5 @@ function distance(): Object3D[] {
 
 export function landscape(): Group {
   MathUtils.seededRandom(7);
-  return new Group().add(ground(), ...woods(), ...undergrowth(), ...distance());
+  return new Group().add(ground(), road(), ...woods(), ...undergrowth(), ...distance());
 }

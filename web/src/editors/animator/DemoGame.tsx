@@ -1,4 +1,5 @@
 // The demo game, in the place of the 3D view, for the one graph that it runs.
+import { useReactFlow } from "@xyflow/react";
 import { ExternalLink, Gamepad2 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { create } from "zustand";
@@ -9,6 +10,7 @@ import { useGames } from "../../project/games";
 import { useProject } from "../../project/project";
 import { ownName } from "../../session/session";
 import { Button } from "../../ui/Button";
+import { FIT } from "./Canvas";
 import "./demo-game.css";
 
 const HERO = "hero";
@@ -22,10 +24,13 @@ function useIsOffered(): boolean {
 
 export function PlayButton(): ReactNode {
   const session = useSession();
+  const flow = useReactFlow();
   const isOpen = useIsOpen();
   function toggle(): void {
     useIsOpen.setState(!isOpen, true);
     if (isOpen && session.state.source.type === "game") switchTo(session, { type: "preview" });
+    // The canvas learns its new size after the next frame's callbacks.
+    requestAnimationFrame(() => requestAnimationFrame(() => flow.fitView(FIT)));
   }
   if (!useIsOffered()) return null;
   return (
@@ -43,7 +48,8 @@ function DemoGame(): ReactNode {
       [...games.values()].findLast(({ label, instances }) => label.startsWith(name) && instances.has(HERO))?.id,
   );
   useEffect(() => {
-    if (game) switchTo(session, { type: "game", game, instance: HERO });
+    // The address stays as it is, since this game ends with the page.
+    if (game) session.open({ type: "game", game, instance: HERO });
   }, [game, session]);
   return (
     <div className="demo-game">
