@@ -14,16 +14,18 @@ const compress: Plugin = {
 
 export default defineConfig({
   plugins: [compress],
-  // Jolt imports this only under Node.
-  resolve: { alias: { "node:module": "data:text/javascript," } },
   build: {
     outDir: "../build/web",
     emptyOutDir: true,
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 4000,
-    // Radix marks its files "use client", which means nothing outside server rendering.
-    rolldownOptions: { checks: { moduleLevelDirective: false, bundlerTimings: false } },
+    rolldownOptions: {
+      // Jolt imports this only under Node.
+      external: ["node:module"],
+      // Radix marks its files "use client", which means nothing outside server rendering.
+      checks: { moduleLevelDirective: false, bundlerTimings: false },
+    },
   },
   // `npx vite web` serves the editor from source, against the daemon of `make run`.
   server: { proxy: { "/api": { target: process.env.BACKLOT_URL ?? "http://127.0.0.1:7480", ws: true } } },
