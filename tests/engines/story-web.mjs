@@ -1,10 +1,17 @@
 // The story's game on the npm package. story.ts says what it must do.
-import { readFileSync } from "node:fs";
-import { setTimeout as rest } from "node:timers/promises";
 import { connect } from "backlot";
 
-const { STORY_PROJECT: project, STORY_CACHE: cache, STORY_BUNDLE: bundle } = process.env;
-const link = await connect({ name: "story", project, cache, bundle: bundle && readFileSync(bundle) });
+// A page gets its settings from story-page.mjs, and the bundle from its own server.
+const {
+  BACKLOT_URL: url,
+  BACKLOT_TOKEN: token,
+  STORY_PROJECT: project,
+  STORY_CACHE: cache,
+  STORY_BUNDLE: file,
+} = globalThis.settings ?? process.env;
+const bundle = file && (globalThis.settings ? "bundle" : (await import("node:fs")).readFileSync(file));
+const link = await connect({ name: "story", url, token, project, cache, bundle });
+const rest = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 const create = (id) => link.createCharacter({ id, graph: "story", seed: 7 });
 
 function printState() {

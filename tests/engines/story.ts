@@ -143,9 +143,9 @@ async function capture(project: Client, hero: Watcher) {
   await hero.control("reset");
 }
 
-/** Takes a game through the whole story, and fails at the first thing that it does wrong. */
-export async function tellStory(startGame: StartGame) {
-  const daemon = await Daemon.start({ flags: ["--max-expression", "9000"] });
+/** Takes a game through the whole story, and fails at the first thing that it does wrong. `flags` are the server's. */
+export async function tellStory(startGame: StartGame, flags: string[] = []) {
+  const daemon = await Daemon.start({ flags: ["--max-expression", "9000", ...flags] });
   const project = await daemon.project();
   const model = readFileSync(join(ROOT, "examples/demo/project", MODEL));
   const loaded = await project.store({ [MODEL]: model, [GRAPH]: graph(3) });
