@@ -89,13 +89,18 @@ for (const { name, program, build } of RUNTIMES)
 
     test("the story passes", () => tellStory((more) => start(program, [checks], { env: { ...QUIET, ...more } })));
 
-    test.each(["UseAfterDispose", "DisposeWhileLoading", "Refusals", "Poses", "AheadOfTime", "UnityComponents"])(
-      "%s",
-      async (check) => {
-        const { status, stderr } = await run(program, [checks, check], { env: { ...env, CACHE: temporaryFolder() } });
-        expect(status, stderr).toBe(0);
-      },
-    );
+    test.each([
+      "UseAfterDispose",
+      "DisposeWhileLoading",
+      "Refusals",
+      "Poses",
+      "AheadOfTime",
+      "UnityComponents",
+      "UnityOnline",
+    ])("%s", async (check) => {
+      const { status, stderr } = await run(program, [checks, check], { env: { ...env, CACHE: temporaryFolder() } });
+      expect(status, stderr).toBe(0);
+    });
 
     test("a frame allocates nothing, while events fire and an editor watches the pose", async () => {
       const GO = join(temporaryFolder(), "go");

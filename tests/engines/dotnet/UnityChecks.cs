@@ -17,6 +17,19 @@ static partial class Checks
         foreach (Mirror mirror in new[] { Mirror.X, Mirror.Z }) DriveTransforms(mirror);
     }
 
+    static void UnityOnline()
+    {
+        U.Debug.isDebugBuild = true;
+        U.Application.persistentDataPath = Environment.GetEnvironmentVariable("CACHE");
+        var link = new BacklotLink { project = "demo" };
+        var hero = new BacklotCharacter { link = link, graph = "fighter" };
+        link.Message("OnEnable")();
+        Action frame = hero.Message("Update") + link.Message("Update") + hero.Message("LateUpdate");
+        for (; hero.Character == null; System.Threading.Thread.Sleep(1)) frame();
+        Expect(link.Link.IsConnected && hero.Character.Rig.Joints.Count > 50, "it starts once the server's files are in");
+        link.Message("OnDisable")();
+    }
+
     static void DriveTransforms(Mirror mirror)
     {
         Matrix4x4 flip = mirror == Mirror.X ? Matrix4x4.CreateScale(-1, 1, 1) : Matrix4x4.CreateScale(1, 1, -1);

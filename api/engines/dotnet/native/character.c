@@ -64,9 +64,11 @@ BL_API void bl_dotnet_character_update(dotnet_character *own, double seconds) {
     int64_t before = own->animator->updates;
     bl_character_update(own->character, seconds);
     own->has_stepped = own->animator->updates != before;
+    if (!own->has_stepped || own->animator->event_count == 0)
+        return;
     int count;
     const bl_event *events = bl_animator_events(own->animator, &count);
-    for (int i = 0; own->has_stepped && i < count; i++)
+    for (int i = 0; i < count; i++)
         own->link->on_event(own->context, events[i].name, events[i].path, events[i].weight, events[i].count);
 }
 

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Numerics;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -74,6 +75,7 @@ namespace Backlot
         /// Sets an input for the updates to come. An edit can remove an input while the game runs, so an unknown one
         /// is no exception: Link.Logged hears of it once, as of a value that is not finite.
         /// </summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Set(string input, double value)
         {
             if (IsDisposed) throw new ObjectDisposedException(nameof(Character));
@@ -122,6 +124,7 @@ namespace Backlot
         /// <summary>A matrix for each of the rig's joints, in model space. Ask again after each update.</summary>
         public ReadOnlySpan<Matrix4x4> ModelPose
         {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
             get
             {
                 if (!Link.Crowd.HasPosed(ref ticket) && Native.bl_dotnet_character_pose(Own) == 0) RenewLoan();
