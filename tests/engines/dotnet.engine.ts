@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { type Client, Daemon, ROOT, run, start, temporaryFolder, waitFor, writeFiles } from "../api/support";
 import { Watcher } from "../api/support/games";
 import { adapt, shell } from "../deploy/support";
@@ -14,6 +14,8 @@ const MANUAL = readFileSync(join(ROOT, "docs/csharp.md"), "utf8");
 const block = (language: string) => new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s").exec(MANUAL)?.[1] ?? "";
 const find = (name: string) => spawnSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).stdout.trim();
 const [mono, dotnet] = [find("mono"), find("dotnet")];
+/** The dotnet.exe of a runtime for Windows, of the same major version as `dotnet`. */
+const WINDOWS_DOTNET = process.env.WINDOWS_DOTNET ?? "";
 // Invariant, since the machine may have no ICU.
 const QUIET = { DOTNET_CLI_TELEMETRY_OPTOUT: "1", DOTNET_NOLOGO: "1", DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1" };
 
@@ -38,7 +40,7 @@ const RUNTIMES = [
       const major = Number.parseInt(await shell("dotnet --version", game, QUIET), 10);
       const inside = {
         '<ProjectReference Include="../backlot/Backlot.csproj" />': `<Compile Include="../backlot/*/*.cs" />
-          <None Include="../backlot/Plugins/x86_64/*.so" Link="%(Filename).so" CopyToOutputDirectory="Always" />`,
+          <None Include="../backlot/Plugins/x86_64/*" Link="%(Filename)%(Extension)" CopyToOutputDirectory="Always" />`,
         "<OutputType>": "<AllowUnsafeBlocks>true</AllowUnsafeBlocks><LangVersion>9</LangVersion><OutputType>",
       };
       writeFileSync(join(game, "game.csproj"), adapt(block("xml"), { net10: `net${major}`, ...(hasChecks && inside) }));
@@ -88,6 +90,19 @@ for (const { name, program, build } of RUNTIMES)
     });
 
     test("the story passes", () => tellStory((more) => start(program, [checks], { env: { ...QUIET, ...more } })));
+
+    if (name === ".NET")
+      test.skipIf(!WINDOWS_DOTNET)("the story passes on .NET for Windows, under Wine", async () => {
+        const wine = { WINEPREFIX: temporaryFolder(), WINEDEBUG: "-all" };
+        // Wine's own .NET is off while the prefix is made, or it would offer a download.
+        await shell("wineboot --init", ROOT, { ...wine, WINEDLLOVERRIDES: "mscoree,mshtml=" });
+        onTestFinished(() => shell("wineserver --wait", ROOT, wine).then(() => {}));
+        await tellStory((more) =>
+          start(find("wine"), [WINDOWS_DOTNET, `Z:${checks}`], {
+            env: { ...QUIET, ...wine, DOTNET_ROOT: undefined, ...more },
+          }),
+        );
+      });
 
     test.each([
       "UseAfterDispose",
