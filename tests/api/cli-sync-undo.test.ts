@@ -248,6 +248,16 @@ describe("a stale editor", () => {
     await expectBoth({ "stats.json": stats(38, 6) });
   });
 
+  test("is caught when the colleague's text came by hand, and not by a pull", async () => {
+    const { api, backlot, save } = await syncedFolder(daemon, { "notes.txt": "one\n" });
+    await api.store({ "notes.txt": "one\ntwo\nthree\n" });
+    save({ "notes.txt": "one\ntwo\nthree\n" });
+    expect(await backlot("sync")).toMatchObject(QUIET);
+    save({ "notes.txt": "one\nmine\n" });
+    expect(conflicts(await backlot("sync"))).toEqual(["notes.txt"]);
+    expect(await stored(api)).toEqual({ "notes.txt": "one\ntwo\nthree\n" });
+  });
+
   test("is caught after its own edit was merged, and is asked only once", async () => {
     const { api, backlot, save, expectBoth } = await syncedFolder(daemon, { "stats.json": stats() });
     await api.store({ "stats.json": stats(35) });

@@ -143,6 +143,7 @@ static bool hash_folder(bl_sync *sync) {
 }
 
 static void take_local_as_base(bl_sync *sync, bl_sync_file *file, int64_t revision) {
+    bl_sync_keep_step(sync, file);
     bl_base_take_foreign(sync->arena, &file->base, file->local.hex, (double)revision);
     bl_sync_keep_local(sync, file);
 }

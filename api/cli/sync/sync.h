@@ -229,6 +229,9 @@ void bl_sync_keep_local(bl_sync *sync, const bl_sync_file *file);
 /** Keeps it also if it is other text, so that a later save can be compared with it. */
 void bl_sync_keep_text(bl_sync *sync, const bl_sync_file *file);
 
+/** Keeps it and the base, as a pull would have, for a colleague's change that came into the folder in another way. */
+void bl_sync_keep_step(bl_sync *sync, const bl_sync_file *file);
+
 /** These two give a version without bytes when it is too large, or no longer there. */
 bl_version bl_sync_load_local(bl_sync *sync, const bl_sync_file *file);
 bl_version bl_sync_load_copy(bl_sync *sync, const char *sha256);

@@ -43,6 +43,22 @@ void bl_sync_keep_text(bl_sync *sync, const bl_sync_file *file) {
     keep(sync, file, bl_path_may_merge(file->path));
 }
 
+void bl_sync_keep_step(bl_sync *sync, const bl_sync_file *file) {
+    const bl_base *base = &file->base;
+    if (!*base->sha256 || strcmp(base->sha256, file->local.hex) == 0 || bl_sync_only_follows(sync))
+        return;
+    bl_sync_keep_text(sync, file);
+    if (!bl_table_get(&sync->state.copies, file->local.hex) || bl_table_get(&sync->state.copies, base->sha256))
+        return;
+    /* The older text has left the folder. If it was pruned too, later saves are judged without it. */
+    bl_manifest then = {.query = bl_arena_print(sync->arena, "at=%.0f", base->revision)};
+    bl_buffer bytes = {.limit = LARGEST_COMPARED_TEXT};
+    if (bl_remote_fetch(sync->remote, &then, &(bl_listed_file){.path = file->path, .sha256 = base->sha256}, NULL,
+                        &bytes))
+        bl_state_keep_copy(&sync->state, base->sha256, bl_buffer_text(&bytes), bytes.size);
+    bl_buffer_free(&bytes);
+}
+
 /** Frees `bytes`. */
 static bl_version version_of(bl_sync *sync, const char *sha256, bl_buffer *bytes, bool is_read) {
     bl_version version = {.digest = *sha256 ? sha256 : NULL};
