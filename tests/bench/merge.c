@@ -8,9 +8,8 @@ enum { ITEMS = 5000 };
 
 typedef struct sample {
     const char *what, *path;
-    bool is_play;
     int step; /**< Each side changes one item in this many. */
-    bool has_one_clip;
+    bool is_play, has_one_clip;
     bl_buffer texts[3];
 } sample;
 
@@ -53,10 +52,10 @@ static void merge_versions(void *context) {
 
 int main(void) {
     sample samples[] = {
-        {"merge / read: 5,000 models, one changed on both sides", "models.json", false, ITEMS},
-        {"merge / read: 5,000 models, all changed on both sides", "models.json", false, 1},
-        {"merge / read: 5,000 cues, all moved and all resized", "play.json", true, 1},
-        {"merge / read: 5,000 cues of one clip, all moved and all resized", "play.json", true, 1, true},
+        {"merge / read: 5,000 models, one changed on both sides", "models.json", ITEMS, false},
+        {"merge / read: 5,000 models, all changed on both sides", "models.json", 1, false},
+        {"merge / read: 5,000 cues, all moved and all resized", "play.json", 1, true},
+        {"merge / read: 5,000 cues of one clip, all moved and all resized", "play.json", 1, true, true},
     };
     for (int i = 0; i < BL_COUNT(samples); i++) {
         for (int side = 0; side < 3; side++)

@@ -168,7 +168,8 @@ TEST(accepts_nothing_that_cjson_refuses) {
         cJSON *theirs = cJSON_ParseWithOpts(text, NULL, true);
         if (!theirs)
             fail_msg("cJSON refuses %s", text);
-        assert_same_tree(read_text(text, sizeof text - 1, 0).root, theirs);
+        else
+            assert_same_tree(read_text(text, sizeof text - 1, 0).root, theirs);
         cJSON_Delete(theirs);
         accepted++;
     }
