@@ -53,6 +53,7 @@ run: build
 
 player: node_modules/.package-lock.json build/wasm/backlot.wasm
 	npx vite build web/player --logLevel warn
+	node web/generate-types.mjs
 	npx tsc -p web/player/tsconfig.types.json
 	@# Node's way of finding modules wants the extension.
 	@find build/player/types -name '*.d.ts' -exec sed -i -E 's#(from |import |import\()"((\.|@babylonjs/)[^"]*)"#\1"\2.js"#g' {} +

@@ -34,10 +34,12 @@ function routesOfTable() {
   const rows = [
     ...source("server/routes/table.c").matchAll(/\{"([A-Z]+)", ?(API|PROJECT)? ?(?:"([^"]*)")?,\s+(\w+),/g),
   ];
-  return rows.map(([, method, prefix, rest, roles]) => ({
+  const routes = rows.map(([, method, prefix, rest, roles]) => ({
     route: `${method} ${prefixes[prefix] ?? ""}${rest ?? ""}`,
     roles,
   }));
+  // A page that is also served with a slash after it is described once.
+  return routes.filter(({ route }) => !routes.some((other) => route === `${other.route}/`));
 }
 
 test("the route table and the description list the same routes", () => {

@@ -41,9 +41,10 @@ test("a capture is read, replayed, kept as a test and deleted", async () => {
 
   await row("Stuck").getByRole("button", { name: "Replay" }).click();
   await page.getByLabel("Graph", { exact: true }).selectOption(RECORDING.graph);
-  const replayed = page.waitForResponse((reply) => /"route":"what-if"/.test(reply.request().postData() ?? ""));
   await inDialog("Replay");
-  expect((await (await replayed).json()).result).toMatchObject({ same: true });
+  const { frames } = (await project.get("recordings/walk-run-stop/frames")).json;
+  const slider = page.getByRole("slider", { name: "Step" });
+  await expect.poll(() => slider.getAttribute("aria-valuemax")).toBe(String(frames.at(-1).step));
   expect(await page.getByLabel("Debug", { exact: true }).locator(":checked").textContent()).toBe("hero");
   await inspect(page, "captures-replay");
 
