@@ -147,6 +147,8 @@ test("the manual's ten lines run under Vite's server, and the game can be debugg
   const stricter = `${demo[GRAPH]}`.replace("speed > WALK", "speed > 3").replace("speed <= WALK", "speed <= 3");
   await project.store({ [GRAPH]: stricter });
   await hero.inState("root/body/idle");
+  // In the step that switched, the answer is that it was in that state already.
+  await hero.frame();
   expect((await hero.ask("why-not", { to: "root/body/move" })).answers[0].sentence).toMatch(/`speed > 3` was false/);
   await server.stop();
 });
