@@ -302,7 +302,7 @@ $(BUILD)/bench/server/audience: $(BUILD)/objects/tests/bench/server/audience.o
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
-tidy: $(patsubst %,$(BUILD)/tidy/%.passed,$(filter %.c,$(C_FILES)))
+tidy: $(patsubst %,$(BUILD)/tidy/%.passed,$(filter-out $(if $(wildcard build/godot/*.h),,%/godot/native/engine.c),$(filter %.c,$(C_FILES))))
 
 WINDOWS_TIDY := $(patsubst %,$(BUILD)/tidy/%.passed,$(call sources,api/hosts/windows tests/engines/windows))
 $(WINDOWS_TIDY): PLATFORM := windows
@@ -424,6 +424,41 @@ $(DOTNET_PLUGINS)/backlot_native.dll: api/engines/dotnet/package/Runtime/Native.
 	@mkdir -p $(@D)
 	@{ echo EXPORTS; sed -n 's/.* extern .* \(bl_[a-z_]*\)(.*/\1/p' $<; } >$(BUILD)/backlot_native.def
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -s -static-libgcc $(BUILD)/backlot_native.def $(DOTNET_OBJECTS) -o $@
+
+# The Godot addon. Its C is compiled against the header that Godot itself writes, so without Godot there is no addon.
+
+GODOT_ADDON := build/sdk/godot/addons/backlot
+GODOT_HEADER := build/godot/gdextension_interface.h
+GODOT_OBJECTS := $(call objects,$(call sources,api/engines/godot) $(patsubst %,api/engines/web/flat/%.c,flat link character poses project))
+GODOT_LINUX := BUILD=build/godot/linux CFLAGS=-O2 $(GODOT_ADDON)/bin/libbacklot.linux.x86_64.so
+
+.PHONY: godot godot-linux godot-if-possible
+sdk test-engines: godot-if-possible
+godot-if-possible:
+	@if deploy/unpack-godot build/godot/engine; then $(MAKE) --no-print-directory godot; \
+		else echo "Godot can't be had, so its addon is left out."; fi
+
+godot: godot-linux
+	@deploy/install-dependencies windows
+	@$(MINGW) $(GODOT_ADDON)/bin/backlot.windows.x86_64.dll
+
+godot-linux:
+	@deploy/install-dependencies core
+	@deploy/unpack-godot build/godot/engine
+	@$(AGAIN) $(GODOT_LINUX)
+	@rm -f $(GODOT_ADDON)/*.gd && cp api/engines/godot/addon/* LICENSE $(GODOT_ADDON)
+	@cp docs/godot.md $(GODOT_ADDON)/README.md
+
+$(GODOT_HEADER): build/godot/engine/godot
+	@cd $(@D) && timeout 300 engine/godot --headless --dump-gdextension-interface >/dev/null
+
+%/api/engines/godot/native/engine.o %/api/engines/godot/native/engine.c.passed: FLAGS_api += -isystem $(dir $(GODOT_HEADER))
+$(BUILD)/objects/api/engines/godot/native/engine.o: $(GODOT_HEADER)
+$(GODOT_OBJECTS): OBJECT_FLAGS += -include engines/godot/native/flat_calls.h
+
+$(GODOT_ADDON)/bin/%: $(GODOT_OBJECTS) $(BUILD)/lib/libbacklot-runtime.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -s $^ -lm -o $@ $(if $(filter %.so,$@),-Xlinker -Bsymbolic -z defs,-static-libgcc)
 
 # What the binary carries
 

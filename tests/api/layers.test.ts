@@ -32,6 +32,7 @@ const LAYERS = [
   "api/engines/web/glue",
   "api/engines/web/editor",
   "api/engines/dotnet/native",
+  "api/engines/godot/native",
   "api/hosts",
   "api/hosts/windows/libc",
   "api/hosts/posix api/hosts/windows",
