@@ -386,7 +386,7 @@ build/wasm/%.o: %.c
 	@mkdir -p $(@D)
 	@echo "compile $< to WebAssembly"
 	@$(WASM_CC) $(call flags,$<) $(call wasm_level,$<) -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext \
-		-DBL_API= -fvisibility=hidden -Wno-sign-conversion -MMD -MP -c $< -o $@
+		-DBL_API= -fvisibility=hidden -Wno-sign-conversion -Wno-enum-float-conversion -MMD -MP -c $< -o $@
 
 # With the stack first, an overflow traps. Under 2 GiB, JavaScript reads no pointer as negative.
 $(WASM): $(WASM_OBJECTS)

@@ -1,8 +1,10 @@
 // Ranges, and bodies that are not the content itself. The expected ranges follow RFC 9110, section 14.
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { request } from "node:http";
 import { gzipSync } from "node:zlib";
 import { beforeAll, describe, expect, test } from "vitest";
-import { type Client, useDaemon } from "./support";
+import { ADMIN_TOKEN, type Client, useDaemon } from "./support";
 import { openapi, operations } from "./support/contract";
 import { ANYWAY, sha256 } from "./support/samples";
 
@@ -12,12 +14,21 @@ test.each([
   [{ "content-range": "bytes 0-2/9" }, "new", 400],
   [{ "content-encoding": "gzip" }, gzipSync("new"), 415],
   [{ "content-encoding": "identity, br" }, "new", 415],
-  [{ "transfer-encoding": "gzip, chunked" }, gzipSync("new"), 400],
   [{ "content-type": "multipart/form-data; boundary=b" }, "--b\r\n\r\nnew\r\n--b--\r\n", 415],
 ])("an upload with %j is refused", async (headers, body, status) => {
   const api = await daemon.project({ a: "old" });
   expect((await api.put("files/a", body, { ...ANYWAY, ...headers })).status).toBe(status);
   expect((await api.put(`blobs/${sha256(body)}`, body, headers)).status).toBe(status);
+  expect((await api.get("files/a")).text).toBe("old");
+});
+
+// Not through the client, which checks the reply's body: Debian 13's libmicrohttpd gives this refusal itself.
+test("an upload with another transfer encoding is refused", async () => {
+  const api = await daemon.project({ a: "old" });
+  const headers = { ...ANYWAY, authorization: `Bearer ${ADMIN_TOKEN}`, "transfer-encoding": "gzip, chunked" };
+  const upload = request(`${daemon.url}/api/v1/projects/${api.project}/files/a`, { method: "PUT", headers });
+  const [reply] = await once(upload.on("error", () => {}).end(gzipSync("new")), "response");
+  expect(reply.resume().statusCode).toBe(400);
   expect((await api.get("files/a")).text).toBe("old");
 });
 
