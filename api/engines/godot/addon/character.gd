@@ -175,8 +175,9 @@ func get_colliders(slot := "rightHand") -> Array:
 		return []
 	var world := (_space if is_instance_valid(_space) else self).global_transform
 	var matrix := PackedFloat32Array()
-	for column in 4:
-		matrix.append_array([world[column].x, world[column].y, world[column].z, float(column == 3)])
+	for column: Vector3 in [world.basis.x, world.basis.y, world.basis.z, world.origin]:
+		matrix.append_array([column.x, column.y, column.z, 0])
+	matrix[15] = 1
 	var placed: Variant = _link._parse(_runtime.place_weapon(_handle, slot, matrix.to_byte_array()), null)
 	return placed.colliders if placed else []
 

@@ -23,6 +23,13 @@ func follow_rig(character: Node3D, link: Node, handle: int, rig: Variant) -> Nod
 	link.runtime.retie(handle, space.get_instance_id())
 	if rig and model:
 		var rigging := Rigging.new(rig, model, PackedStringArray() if own else _shown[""][0].names)
+		if own and (rigging.missing or rigging.morphs.size() < rig.morphs.size()):
+			# The rig names only its joints, and Godot makes up names for nodes that have none or share one. The file has them all.
+			var file: Model = link._get_model(rig.path)
+			if file.is_pending:
+				rigging.missing.clear()
+			else:
+				rigging = Rigging.new(rig, model, file.names)
 		for tie in rigging.joints:
 			link.runtime.tie_joint(handle, tie[0], tie[1], tie[2])
 		for tie in rigging.morphs:

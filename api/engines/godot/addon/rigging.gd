@@ -44,7 +44,9 @@ func _init(rig: Dictionary, model: Node, names: PackedStringArray) -> void:
 			joints.append(PackedInt64Array([joint, node.get_instance_id(), -1]))
 
 	for morph: int in rig.morphs.size():
-		var mesh := _nodes.get(name_of.get(int(rig.morphs[morph].node))) as MeshInstance3D
+		# A mesh's node need not be a joint.
+		var node := int(rig.morphs[morph].node)
+		var mesh := _nodes.get(names[node].validate_node_name() if node < names.size() else name_of.get(node)) as MeshInstance3D
 		var shape := int(rig.morphs[morph].target)
 		if mesh and shape < mesh.get_blend_shape_count():
 			morphs.append(PackedInt64Array([morph, mesh.get_instance_id(), shape]))
