@@ -35,6 +35,17 @@ function jointsOf(glb: Buffer): string[] {
   );
 }
 
+/** The same model with each node's children listed backwards. The rig's joints follow that order, and Godot's bones don't. */
+function reordered(glb: Buffer) {
+  const end = 20 + glb.readUInt32LE(12);
+  const gltf = JSON.parse(glb.toString("utf8", 20, end));
+  for (const node of gltf.nodes) node.children?.reverse();
+  const copy = Buffer.from(glb).fill(" ", 20, end);
+  copy.write(JSON.stringify(gltf), 20);
+  return copy;
+}
+const mannequin = { [MANNEQUIN]: reordered(demo[MANNEQUIN]) };
+
 function expectBones(seen: Record<string, number[]>, wanted: Record<string, number[]>) {
   expect(Object.keys(wanted).length).toBeGreaterThan(15);
   for (const [joint, place] of Object.entries(wanted)) {
@@ -51,7 +62,7 @@ describe.skipIf(!hasGodot)("in Godot", () => {
     // The importer reports an error for each mesh that has no UVs to make tangents from.
     const settings = `${SETTINGS}[importer_defaults]\nscene={"meshes/ensure_tangents": false}\n`;
     folder = await makeProject(
-      { "project.godot": settings, [MANNEQUIN]: demo[MANNEQUIN], ...foreign },
+      { "project.godot": settings, ...mannequin, ...foreign },
       join(ROOT, "tests/engines/godot"),
     );
   });
@@ -76,8 +87,8 @@ describe.skipIf(!hasGodot)("in Godot", () => {
       expectBones(bones, frames.at(-1).bones);
     });
 
-    test("has the renamed bones, IK, blend shapes and events of simulate", async () => {
-      const project = await daemon.project(demo);
+    test("has the renamed and reordered bones, IK, blend shapes and events of simulate", async () => {
+      const project = await daemon.project({ ...demo, ...mannequin });
       const [inputs, target] = [{ speed: 2, mood: 0.8, attack: true }, [0.3, 1.4, 0.3]];
       const imported = isImported ? MANNEQUIN : "";
       const seen = await probe("pose.gd", project, { graph: "fighter", imported, inputs, target, ...STEPS });
@@ -91,6 +102,10 @@ describe.skipIf(!hasGodot)("in Godot", () => {
         })
       ).json;
       expectBones(seen.bones, frames.at(-1).bones);
+      const order = seen.joints
+        .map((joint: string) => joint.replaceAll(":", "_"))
+        .filter((bone: string) => seen.bones[bone]);
+      expect(Object.keys(seen.bones)).not.toEqual(order);
       expect(seen.bones.mixamorig_LeftHand).toEqual(near(target));
       expect(seen.shapes).toEqual(near(frames.at(-1).pose.morphs));
       expect(Math.max(...seen.shapes)).toBeGreaterThan(0.5);

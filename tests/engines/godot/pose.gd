@@ -28,6 +28,7 @@ func run(setup: Dictionary) -> Dictionary:
 
 	var inward := hero.global_transform.affine_inverse()
 	var seen := {events = events, bones = {}, shapes = []}
+	seen.joints = link._get_layout(hero._handle).rig.joints.map(func(joint: Dictionary) -> String: return joint.name)
 	for skeleton: Skeleton3D in hero.get_shown().find_children("*", "Skeleton3D", true, false):
 		for bone in skeleton.get_bone_count():
 			seen.bones[skeleton.get_bone_name(bone)] = numbers(inward * skeleton.global_transform * skeleton.get_bone_global_pose(bone).origin)

@@ -11,7 +11,7 @@ func _initialize() -> void:
 	hero.updates = BacklotCharacter.Updates.MANUAL
 	root.add_child(link)
 	await link.loaded
-	print("saw ", JSON.stringify(await run(JSON.parse_string(OS.get_environment("SETUP")))))
+	print("saw ", JSON.stringify(await run(JSON.parse_string(OS.get_environment("SETUP"))), "", false))
 	quit()
 
 
