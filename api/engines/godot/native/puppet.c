@@ -1,6 +1,8 @@
 #include "engines/godot/native/puppet.h"
 
+#include "animation/animator/node.h"
 #include "base/buffer.h"
+#include "base/prefetch.h"
 
 #include <math.h>
 #include <string.h>
@@ -79,7 +81,18 @@ static bl_godot_object *find_in_tree(bl_godot_id id) {
     return node && bl_godot_is_in_tree(node) ? node : NULL;
 }
 
+/** In a crowd, neither the ties nor the pose are still in the cache. They come while the animator is updated. */
+static void fetch_joints(const bl_puppet *puppet) {
+    const bl_animator *animator = bl_character_animator(puppet->character);
+    if (!puppet->joints.size || !animator->pose)
+        return;
+    bl_fetch_early(animator->pose->output.local,
+                   (size_t)animator->graph->skeleton->joint_count * sizeof(bl_local_transform));
+    bl_fetch_early(puppet->joints.bytes, puppet->joints.size);
+}
+
 void bl_puppet_aim(bl_puppet *puppet) {
+    fetch_joints(puppet);
     EACH (target_tie, tie, puppet->targets) {
         bl_godot_object *node = find_in_tree(tie->node), *space = node ? find_in_tree(puppet->space) : NULL;
         float place[3] = {0};
