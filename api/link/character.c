@@ -109,19 +109,15 @@ void bl_character_introduce(bl_character *character) {
     }
 }
 
-static const char *copy_text(bl_arena *arena, const char *text) {
-    return text ? bl_arena_print(arena, "%s", text) : NULL;
-}
-
 static bl_character_options copy_options(bl_arena *arena, bl_character_options options) {
     const char **tags = bl_arena_take(arena, (size_t)options.tag_count, sizeof *tags);
     for (int i = 0; tags && i < options.tag_count; i++)
-        tags[i] = copy_text(arena, options.tags[i]);
+        tags[i] = bl_arena_copy_text(arena, options.tags[i]);
     options.tags = tags;
-    options.id = copy_text(arena, options.id);
-    options.graph = copy_text(arena, options.graph);
-    options.label = copy_text(arena, options.label);
-    options.model = copy_text(arena, options.model);
+    options.id = bl_arena_copy_text(arena, options.id);
+    options.graph = bl_arena_copy_text(arena, options.graph);
+    options.label = bl_arena_copy_text(arena, options.label);
+    options.model = bl_arena_copy_text(arena, options.model);
     options.set = NULL;
     return options;
 }

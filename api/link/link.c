@@ -25,8 +25,8 @@ static bl_status start(bl_link *link, const bl_link_options *options) {
     const char *misuse = find_misuse(options, &link->host);
     if (misuse)
         return bl_error_set(&link->error, BL_STATUS_INVALID, "%s", misuse);
-    link->options.name = options->name ? bl_arena_print(&link->arena, "%s", options->name) : NULL;
-    link->options.project = options->project ? bl_arena_print(&link->arena, "%s", options->project) : NULL;
+    link->options.name = bl_arena_copy_text(&link->arena, options->name);
+    link->options.project = bl_arena_copy_text(&link->arena, options->project);
     if (!link->own_library)
         link->own_library =
             bl_library_create(&(bl_library_options){options->limits, options->allocator, options->hull_volume});

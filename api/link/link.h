@@ -120,8 +120,6 @@ void bl_link_gather(bl_link *link);
 /** Acts on a message from the server, which was read into `json`. */
 void bl_link_hear(bl_link *link, const bl_message *message, bl_json *json);
 
-bl_buffer *bl_link_start_reply(bl_link *link, const char *request);
-
 /** A whole reply. `refusal` may be NULL. */
 void bl_link_reply(bl_link *link, const char *request, const char *refusal);
 

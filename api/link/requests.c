@@ -10,14 +10,14 @@
 /* A long text goes in parts, each far below any sensible limit on a message. */
 enum { PART_SIZE = 16 << 10 };
 
-bl_buffer *bl_link_start_reply(bl_link *link, const char *request) {
+static bl_buffer *start_reply(bl_link *link, const char *request) {
     bl_queue_start(&link->outbox, BL_MESSAGE_REPLY);
     bl_write_optional_text(&link->outbox, "request", request);
     return &link->outbox;
 }
 
 void bl_link_reply(bl_link *link, const char *request, const char *refusal) {
-    bl_write_optional_text(bl_link_start_reply(link, request), "refusal", refusal);
+    bl_write_optional_text(start_reply(link, request), "refusal", refusal);
     bl_queue_end(&link->outbox);
 }
 
@@ -92,7 +92,7 @@ static void send_in_parts(request *asked, const bl_buffer *text) {
         size = text->size - at < PART_SIZE ? text->size - at : PART_SIZE;
         while (size > 1 && (text->bytes[at + size] & 0xc0) == 0x80)
             size--;
-        bl_buffer *out = bl_link_start_reply(asked->link, asked->message->request);
+        bl_buffer *out = start_reply(asked->link, asked->message->request);
         bl_write_flag(out, "more", true);
         bl_buffer_add(out, ",\"text\":");
         bl_write_quoted(out, text->bytes + at, size);
@@ -169,8 +169,7 @@ static void answer(request *asked) {
     if (refusal) {
         bl_link_reply(link, message->request, refusal);
     } else {
-        bl_write_raw(bl_link_start_reply(link, message->request), NULL, asked->answer.bytes + 1,
-                     asked->answer.size - 1);
+        bl_write_raw(start_reply(link, message->request), NULL, asked->answer.bytes + 1, asked->answer.size - 1);
         bl_queue_end(&link->outbox);
     }
     bl_buffer_free(&asked->answer);

@@ -119,6 +119,10 @@ const char *bl_arena_print(bl_arena *arena, const char *format, ...) {
     return text;
 }
 
+const char *bl_arena_copy_text(bl_arena *arena, const char *text) {
+    return text ? bl_arena_print(arena, "%s", text) : NULL;
+}
+
 void *bl_arena_grow(bl_arena *arena, void *items, int count, size_t size) {
     if (count == 0)
         return bl_arena_take(arena, FIRST_ITEMS, size);

@@ -42,6 +42,9 @@ char *bl_arena_copy(bl_arena *arena, const void *bytes, size_t size);
 const char *bl_arena_print(bl_arena *arena, const char *format, ...) BL_PRINTF(2, 3);
 const char *bl_arena_print_list(bl_arena *arena, const char *format, va_list arguments) BL_PRINTF(2, 0);
 
+/** A copy of `text`, on the same terms; NULL for NULL. */
+const char *bl_arena_copy_text(bl_arena *arena, const char *text);
+
 /** Makes room for item number `count` in an array that only this function has sized. Returns the array, or NULL. */
 void *bl_arena_grow(bl_arena *arena, void *items, int count, size_t size);
 

@@ -157,10 +157,6 @@ static void finish_hello(bl_peer_read *read, bl_peer *peer) {
     free_hello((hello_read *)read);
 }
 
-static const char *copy_text(bl_arena *arena, const char *text) {
-    return text ? bl_arena_print(arena, "%s", text) : NULL;
-}
-
 void bl_peer_hello(bl_peer *peer, const bl_message *message) {
     hello_read *hello = malloc(sizeof *hello);
     if (!hello) {
@@ -173,11 +169,11 @@ void bl_peer_hello(bl_peer *peer, const bl_message *message) {
                           .since = message->known ? bl_commit_id_seq(message->known) : (int64_t)message->since,
                           .takes_binary = message->binary,
                           .features = bl_features_of(message)};
-    hello->project_name = copy_text(&hello->arena, message->project);
-    hello->name = copy_text(&hello->arena, message->name);
-    hello->channel_name = copy_text(&hello->arena, message->channel);
-    hello->known = copy_text(&hello->arena, message->known);
-    hello->epoch = copy_text(&hello->arena, message->epoch);
+    hello->project_name = bl_arena_copy_text(&hello->arena, message->project);
+    hello->name = bl_arena_copy_text(&hello->arena, message->name);
+    hello->channel_name = bl_arena_copy_text(&hello->arena, message->channel);
+    hello->known = bl_arena_copy_text(&hello->arena, message->known);
+    hello->epoch = bl_arena_copy_text(&hello->arena, message->epoch);
     if (hello->arena.failed) {
         free_hello(hello);
         bl_peer_close_for_memory(peer);

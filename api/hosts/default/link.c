@@ -28,7 +28,7 @@ static bl_status make_host(bl_host *hooks, const bl_link_options *options, bl_er
     if (host) {
         *hooks = (bl_host){host, .clock = read_clock, .destroy = destroy};
         host->arena.allocator = options->allocator;
-        host->cache = options->cache ? bl_arena_print(&host->arena, "%s", options->cache) : NULL;
+        host->cache = bl_arena_copy_text(&host->arena, options->cache);
     }
     if (!host || host->arena.failed)
         return bl_error_set(error, BL_STATUS_NO_MEMORY, "There is not enough memory for the link.");

@@ -219,7 +219,7 @@ static const char *setting(const char *given, const char *variable, const char *
 }
 
 static bl_status read_address(bl_arena *arena, const bl_link_options *options, bl_address *address, bl_error *error) {
-    const char *ca_file = options->ca_file ? bl_arena_print(arena, "%s", options->ca_file) : NULL;
+    const char *ca_file = bl_arena_copy_text(arena, options->ca_file);
     const char *fault = bl_address_read(arena, setting(options->url, "BACKLOT_URL", BL_DEFAULT_URL),
                                         setting(options->token, "BACKLOT_TOKEN", ""), address);
     address->ca_file = ca_file ? ca_file : address->ca_file;

@@ -10,10 +10,6 @@ enum { ROOM_FOR_MESSAGES = 16 << 20, ROOM_FOR_NOTES = 64 << 10 };
 /* In seconds. */
 static const double SLICE = 0.002, TIMER_INTERVAL = 0.02;
 
-static const char *copy_text(bl_arena *arena, const char *text) {
-    return text ? bl_arena_print(arena, "%s", text) : NULL;
-}
-
 /** Each project and channel has a folder of its own. */
 static const char *name_cache(bl_network *network) {
     bl_buffer name = {.allocator = network->allocator};
@@ -51,10 +47,10 @@ bl_network *bl_network_create(const bl_link_options *options, const bl_host *hos
                             .notes = {allocator, ROOM_FOR_NOTES},
                             .commits = {allocator, ROOM_FOR_MESSAGES},
                             .wanted_files = {allocator, ROOM_FOR_MESSAGES}};
-    network->host.url = copy_text(arena, host->url ? host->url : "the server");
-    network->project = copy_text(arena, options->project);
-    network->name = copy_text(arena, options->name);
-    network->channel = copy_text(arena, options->channel);
+    network->host.url = bl_arena_copy_text(arena, host->url ? host->url : "the server");
+    network->project = bl_arena_copy_text(arena, options->project);
+    network->name = bl_arena_copy_text(arena, options->name);
+    network->channel = bl_arena_copy_text(arena, options->channel);
     network->cache = host->read_cache ? name_cache(network) : NULL;
     network->no_trial = bl_arena_take(arena, 1, sizeof(bl_mail));
     network->loader = host->start_request ? bl_loader_create(network) : NULL;
