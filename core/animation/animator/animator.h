@@ -31,6 +31,7 @@ typedef struct bl_playing {
     struct bl_playing *first; /**< A machine's newest entry, or the first layer. */
     struct bl_playing *next;  /**< The next older entry, the next layer, or the next in the pool. */
     double share;             /**< As an older entry: its part of what is fading out. */
+    double age;               /**< Seconds since it was entered. */
 
     /* A leaf. */
     bl_stretch phase;
@@ -38,6 +39,7 @@ typedef struct bl_playing {
     double seconds_before, seconds;
     bool has_advanced;
     bool has_ended;
+    bool began_backwards; /**< Its `timeMultiplier` was negative on entry. */
     bl_mix mix;
 
     /* A machine. */
@@ -131,6 +133,24 @@ bool bl_animator_make_ready(bl_animator *animator);
 bl_playing *bl_playing_take(bl_animator *animator, const bl_node *node);
 /** Returns `playing`, what is below it and what follows it to the pool. */
 void bl_playing_release(bl_animator *animator, bl_playing *playing);
+
+/* steering.c. In each, phase(), time() and during() are of `playing`, or of its current state if it is a machine. */
+/** `inputs` stand in for the animator's. `playing` may be NULL. */
+double bl_evaluate(const bl_animator *animator, const bl_expression *expression, const double *inputs,
+                   const bl_playing *playing);
+
+static inline bool bl_holds(const bl_animator *animator, const bl_expression *condition, const bl_playing *playing) {
+    if (condition->is_probing)
+        return bl_evaluate(animator, condition, animator->values, playing) != 0;
+    return !condition->count || bl_condition_holds(condition, animator->values);
+}
+
+/** The result is finite. */
+static inline double bl_steer_value(const bl_animator *animator, const bl_steer *steer, const bl_playing *playing) {
+    if (steer->expression)
+        return bl_finite(bl_evaluate(animator, steer->expression, animator->values, playing));
+    return steer->input >= 0 ? animator->values[steer->input] : steer->value;
+}
 
 /* events.c */
 void bl_fire_all(bl_animator *animator, const bl_node *node, const char *const *names, int count, double weight);

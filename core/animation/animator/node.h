@@ -82,6 +82,7 @@ static inline void bl_node_complete(bl_animator *animator, bl_playing *playing, 
 static inline void bl_node_update(bl_animator *animator, bl_playing *playing, double seconds, double weight,
                                   bool is_current) {
     const bl_node *node = playing->node;
+    playing->age += seconds;
     node->type->update(animator, playing, seconds, weight, is_current);
     if (is_current && node->event_count)
         bl_fire_crossed(animator, node, node->events, node->event_count, bl_clock_of(playing)->phase, weight);

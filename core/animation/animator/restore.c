@@ -38,6 +38,7 @@ bl_playing *bl_node_restore(bl_restorer *restorer, const bl_playing *old, const 
         return NULL;
     restorer->reserved -= is_current;
     bl_playing *playing = bl_playing_take(animator, node);
+    playing->age = bl_clamp_count(old->age);
     /* With a new type, a leaf still takes over the phase, but no node takes over children. */
     bool has_changed = bl_type_has_changed(old, node);
     if (has_changed && is_current)

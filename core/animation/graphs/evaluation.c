@@ -7,6 +7,10 @@
 
 static double apply(bl_opcode opcode, double a, double b) {
     switch (opcode) {
+    case BL_OP_MIN:
+        return b < a ? b : a;
+    case BL_OP_MAX:
+        return b > a ? b : a;
     case BL_OP_MULTIPLY:
         return a * b;
     case BL_OP_DIVIDE:
@@ -34,7 +38,7 @@ static double apply(bl_opcode opcode, double a, double b) {
     }
 }
 
-double bl_expression_value(const bl_expression *expression, const double *inputs) {
+double bl_expression_value(const bl_expression *expression, const double *inputs, const bl_probe *probe) {
     double below[BL_MOST_OPERANDS + 1], top = 1;
     int depth = 0;
     /* The compiler has checked that each instruction finds its operands, which the analyzer can't know. */
@@ -46,6 +50,20 @@ double bl_expression_value(const bl_expression *expression, const double *inputs
         case BL_OP_INPUT:
             below[depth++] = top;
             top = instruction->opcode == BL_OP_INPUT ? inputs[instruction->input] : instruction->value;
+            break;
+        case BL_OP_PHASE:
+        case BL_OP_TIME:
+        case BL_OP_DURING:
+        case BL_OP_CURVE:
+            below[depth++] = top;
+            top = probe ? probe->answer(probe, instruction) : 0;
+            break;
+        case BL_OP_ABS:
+            top = fabs(top);
+            break;
+        case BL_OP_CLAMP:
+            depth -= 2;
+            top = apply(BL_OP_MIN, apply(BL_OP_MAX, below[depth], below[depth + 1]), top);
             break;
         case BL_OP_NEGATE:
             top = -top;
@@ -69,8 +87,4 @@ double bl_expression_value(const bl_expression *expression, const double *inputs
     }
     // NOLINTEND(clang-analyzer-core.*)
     return top;
-}
-
-bool bl_condition_holds(const bl_expression *condition, const double *inputs) {
-    return bl_expression_value(condition, inputs) != 0;
 }

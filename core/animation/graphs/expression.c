@@ -37,10 +37,20 @@ static const operator_row operators[] = {
 
 static const struct {
     const char *name;
-    int arguments;
     bl_opcode opcode;
     value_type result;
-} functions[] = {{"sin", 1, BL_OP_SIN, NUMBER}, {"cos", 1, BL_OP_COS, NUMBER}, {"eq", 3, BL_OP_NEAR, TRUTH}};
+    const char *usage;
+} functions[] = {
+    {"sin", BL_OP_SIN, NUMBER, "sin(x)"},
+    {"cos", BL_OP_COS, NUMBER, "cos(x)"},
+    {"eq", BL_OP_NEAR, TRUTH, "eq(a, b, epsilon)"},
+    {"abs", BL_OP_ABS, NUMBER, "abs(x)"},
+    {"min", BL_OP_MIN, NUMBER, "min(a, b)"},
+    {"max", BL_OP_MAX, NUMBER, "max(a, b)"},
+    {"clamp", BL_OP_CLAMP, NUMBER, "clamp(x, least, most)"},
+    {"phase", BL_OP_PHASE, NUMBER, "phase()"},
+    {"time", BL_OP_TIME, NUMBER, "time()"},
+};
 
 const char *const bl_expression_keywords[] = {"and", "or", "not", "true", "false", "sin", "cos", "eq", NULL};
 
@@ -49,9 +59,10 @@ typedef struct parser {
     bl_scope *scope;
     const bl_json_value *source;
     const char *text;
-    size_t at;   /**< Where the current token starts, */
-    size_t size; /**< and its length, which is 0 at the end. */
-    size_t end;  /**< Of the token before it. */
+    const char *noun; /**< What messages call the whole. */
+    size_t at;        /**< Where the current token starts, */
+    size_t size;      /**< and its length, which is 0 at the end. */
+    size_t end;       /**< Of the token before it. */
     int depth;
     int operands;
     bool stopped;
@@ -94,6 +105,12 @@ static size_t number_size(const char *text) {
     return size;
 }
 
+/** A name in either sort of quotes, with them. 0 when they are not closed. */
+static size_t quoted_size(const char *text) {
+    const char *end = *text == '"' || *text == '\'' ? strchr(text + 1, *text) : NULL;
+    return end ? (size_t)(end - text) + 1 : 0;
+}
+
 bool bl_expression_is_keyword(const char *word) {
     return bl_names_find(bl_names_of(bl_expression_keywords), word) >= 0;
 }
@@ -106,7 +123,7 @@ bl_span bl_expression_next_token(const char *expression, size_t at) {
     while (bl_is_space(expression[at]))
         at++;
     const char *text = expression + at;
-    size_t size = name_size(text) + number_size(text);
+    size_t size = name_size(text) + number_size(text) + quoted_size(text);
     if (size || !*text)
         return (bl_span){at, at + size};
     bool is_pair = (text[1] == '=' && strchr("<>=!", *text)) || (*text == '<' && text[1] == '>') ||
@@ -119,15 +136,27 @@ static bool spells(const char *expression, bl_span token, const char *word) {
     return strlen(word) == token.end - token.start && memcmp(expression + token.start, word, strlen(word)) == 0;
 }
 
-bl_token_type bl_expression_token_type(const char *expression, bl_span token) {
+/** The function that `token` calls, or -1. With no "(" after it, a word such as `time` is an input's name. */
+static int function_at(const char *expression, bl_span token) {
     for (int i = 0; i < BL_COUNT(functions); i++)
-        if (spells(expression, token, functions[i].name))
-            return BL_TOKEN_FUNCTION;
+        if (spells(expression, token, functions[i].name) &&
+            (bl_expression_is_keyword(functions[i].name) ||
+             expression[bl_expression_next_token(expression, token.end).start] == '('))
+            return i;
+    return -1;
+}
+
+bl_token_type bl_expression_token_type(const char *expression, bl_span token) {
+    if (function_at(expression, token) >= 0)
+        return BL_TOKEN_FUNCTION;
     for (const char *const *word = bl_expression_keywords; *word; word++)
         if (spells(expression, token, *word))
             return BL_TOKEN_KEYWORD;
     const char *text = expression + token.start;
-    return name_size(text) ? BL_TOKEN_NAME : number_size(text) ? BL_TOKEN_NUMBER : BL_TOKEN_SIGN;
+    return name_size(text)     ? BL_TOKEN_NAME
+           : number_size(text) ? BL_TOKEN_NUMBER
+           : quoted_size(text) ? BL_TOKEN_TEXT
+                               : BL_TOKEN_SIGN;
 }
 
 static void next_token(parser *p) {
@@ -155,7 +184,7 @@ BL_PRINTF(4, 5) static void fault(parser *p, const char *code, size_t at, const 
     const char *message = bl_arena_print_list(json->arena, format, arguments);
     va_end(arguments);
     bl_report_at(json, BL_ERROR, code, p->source, bl_json_offset_in_string(json, p->source, at),
-                 "Column %d of the condition: %s", (int)bl_utf8_count(p->text, at) + 1, message);
+                 "Column %d of the %s: %s", (int)bl_utf8_count(p->text, at) + 1, p->noun, message);
 }
 
 static const char *hint_for(const parser *p, const char *token) {
@@ -244,19 +273,29 @@ static operand parse_number(parser *p) {
     return result;
 }
 
+static void take_in_call(parser *p, const char *sign, int function) {
+    if (token_is(p, sign))
+        next_token(p);
+    else
+        expected(p, bl_arena_print(p->reader->json->arena, "\"%s\", as in %s", sign, functions[function].usage));
+}
+
 static operand parse_call(parser *p, int function) {
     operand result = {functions[function].result, p->at};
-    int arguments = functions[function].arguments;
+    bl_opcode opcode = functions[function].opcode;
+    int arguments = bl_operand_count(opcode);
     const char *name = functions[function].name;
     next_token(p);
     take(p, "(", "\"(\" after the function's name");
     for (int i = 0; i < arguments; i++) {
         if (i)
-            take(p, ",", "\",\", as in eq(a, b, epsilon)");
+            take_in_call(p, ",", function);
         require(p, parse_nested(p, OR_LEVEL), NUMBER, name);
     }
-    take(p, ")", "\")\"");
-    emit(p, (bl_instruction){.opcode = functions[function].opcode}, arguments, result.at);
+    take_in_call(p, ")", function);
+    p->result.is_probing |= arguments == 0;
+    p->result.is_constant &= arguments > 0;
+    emit(p, (bl_instruction){.opcode = opcode}, arguments, result.at);
     return result;
 }
 
@@ -272,7 +311,9 @@ static operand parse_name(parser *p) {
         symbol->used = true;
         result.type = symbol->is_bool ? TRUTH : NUMBER;
     } else if (token_is(p, "(")) {
-        fault(p, "unknown-name", result.at, "there is no function \"%.80s\". Use sin, cos or eq.", name);
+        fault(p, "unknown-name", result.at,
+              "there is no function \"%.80s\". Use sin, cos, eq, abs, min, max, clamp, phase, time, during or curve.",
+              name);
         p->stopped = true;
     } else {
         const char *hint = bl_suggest(p->reader->json, BL_NAMES(p->scope->symbols, p->scope->count, name), name);
@@ -289,9 +330,9 @@ static operand parse_name(parser *p) {
 }
 
 static operand parse_value(parser *p) {
-    for (int i = 0; i < BL_COUNT(functions); i++)
-        if (token_is(p, functions[i].name))
-            return parse_call(p, i);
+    int function = p->stopped ? -1 : function_at(p->text, (bl_span){p->at, p->at + p->size});
+    if (function >= 0)
+        return parse_call(p, function);
     if (token_is(p, "(")) {
         size_t at = p->at;
         next_token(p);
@@ -341,10 +382,8 @@ static operand parse(parser *p, level at_level) {
     return left;
 }
 
-bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const bl_json_value *source) {
-    if (!bl_json_is(source, BL_JSON_STRING) || bl_text_is_blank(source->text))
-        return (bl_expression){0};
-    parser p = {.reader = reader, .scope = scope, .source = source, .text = source->text};
+static bl_expression compile(bl_reader *reader, bl_scope *scope, const bl_json_value *source, value_type type) {
+    parser p = {reader, scope, source, source->text, type == TRUTH ? "condition" : "expression"};
     if (bl_utf8_count(p.text, strlen(p.text)) > reader->limits.expression) {
         bl_fault(reader, "limit", source, "This is longer than the expression limit of %d characters (max-expression).",
                  (int)reader->limits.expression);
@@ -356,7 +395,7 @@ bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const bl_
     operand value = parse(&p, OR_LEVEL);
     if (p.size)
         expected(&p, "an operator or the end");
-    require(&p, value, TRUTH, "a condition");
+    require(&p, value, type, type == TRUTH ? "a condition" : "this field");
     p.result.code = p.code;
     p.result.spans = p.spans;
     p.result.text = p.text;
@@ -364,4 +403,13 @@ bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const bl_
     if (p.stopped || reader->json->error_count > errors)
         return (bl_expression){.count = 1};
     return p.result;
+}
+
+bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const bl_json_value *source) {
+    return bl_json_is(source, BL_JSON_STRING) && !bl_text_is_blank(source->text) ? compile(reader, scope, source, TRUTH)
+                                                                                 : (bl_expression){0};
+}
+
+bl_expression bl_number_compile(bl_reader *reader, bl_scope *scope, const bl_json_value *source) {
+    return compile(reader, scope, source, NUMBER);
 }

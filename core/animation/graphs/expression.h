@@ -1,9 +1,12 @@
-/** Conditions: compiled and type-checked once, then evaluated with no allocation. */
+/** Conditions and the numbers that steer nodes: compiled and type-checked once, then evaluated with no allocation. */
 #ifndef BL_ANIMATION_GRAPHS_EXPRESSION_H
 #define BL_ANIMATION_GRAPHS_EXPRESSION_H
 
 #include "base/table.h"
 #include "data/documents/fields.h"
+
+#include <float.h>
+#include <math.h>
 
 /** The depth of the stack on which an expression runs. */
 enum { BL_MOST_OPERANDS = 128 };
@@ -26,10 +29,17 @@ typedef struct bl_scope {
 typedef enum bl_opcode {
     BL_OP_VALUE,
     BL_OP_INPUT,
+    BL_OP_PHASE,
+    BL_OP_TIME,
+    BL_OP_DURING,
+    BL_OP_CURVE,
     BL_OP_NEGATE,
     BL_OP_NOT,
     BL_OP_SIN,
     BL_OP_COS,
+    BL_OP_ABS,
+    BL_OP_MIN,
+    BL_OP_MAX,
     BL_OP_MULTIPLY,
     BL_OP_DIVIDE,
     BL_OP_ADD,
@@ -42,12 +52,17 @@ typedef enum bl_opcode {
     BL_OP_UNEQUAL,
     BL_OP_AND,
     BL_OP_OR,
-    BL_OP_NEAR
+    BL_OP_NEAR,
+    BL_OP_CLAMP
 } bl_opcode;
+
+static inline int bl_operand_count(bl_opcode opcode) {
+    return opcode <= BL_OP_CURVE ? 0 : opcode <= BL_OP_ABS ? 1 : opcode < BL_OP_NEAR ? 2 : 3;
+}
 
 typedef struct bl_instruction {
     bl_opcode opcode;
-    int input;
+    int input; /**< The index of an input, a window or a curve. */
     double value;
 } bl_instruction;
 
@@ -61,6 +76,7 @@ typedef struct bl_expression {
     const bl_instruction *code;
     int count;
     bool is_constant;
+    bool is_probing; /**< It calls phase(), time(), during() or curve(). */
     const char *text;
     const bl_span *spans; /**< One for each instruction. */
 } bl_expression;
@@ -68,16 +84,44 @@ typedef struct bl_expression {
 /** Compiles the JSON string `source` as a condition. NULL or blank is true. Each fault is reported at its column. */
 bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const bl_json_value *source);
 
-/** The value of any run of instructions that leaves one. */
-double bl_expression_value(const bl_expression *expression, const double *inputs);
+/** The same for an expression that gives a number. */
+bl_expression bl_number_compile(bl_reader *reader, bl_scope *scope, const bl_json_value *source);
 
-bool bl_condition_holds(const bl_expression *condition, const double *inputs);
+/** Answers the instructions that ask about what is playing: phase(), time(), during() and curve(). */
+typedef struct bl_probe {
+    double (*answer)(const struct bl_probe *probe, const bl_instruction *instruction);
+} bl_probe;
+
+/** The value of any run of instructions that leaves one. With no `probe`, what it would answer is 0. */
+double bl_expression_value(const bl_expression *expression, const double *inputs, const bl_probe *probe);
+
+static inline bool bl_condition_holds(const bl_expression *condition, const double *inputs) {
+    return bl_expression_value(condition, inputs, NULL) != 0;
+}
+
+/** A number that steers a node. The commonest forms, one input and a constant, need no evaluation. */
+typedef struct bl_steer {
+    const bl_json_value *source; /**< A field of type BL_FORMULA reads into this. */
+    const bl_expression *expression;
+    int input; /**< -1 unless it is just an input. */
+    double value;
+} bl_steer;
+
+/** What stands for the result of a division by 0. */
+static inline double bl_finite(double value) {
+    return isfinite(value) ? value : value > 0 ? DBL_MAX : value < 0 ? -DBL_MAX : 0;
+}
+
+static inline bool bl_steer_is_constant(const bl_steer *steer) {
+    return steer->input < 0 && !steer->expression;
+}
 
 typedef enum bl_token_type {
     BL_TOKEN_NAME,
     BL_TOKEN_KEYWORD,
     BL_TOKEN_FUNCTION,
     BL_TOKEN_NUMBER,
+    BL_TOKEN_TEXT,
     BL_TOKEN_SIGN
 } bl_token_type;
 
@@ -85,7 +129,7 @@ typedef enum bl_token_type {
 bl_span bl_expression_next_token(const char *expression, size_t at);
 bl_token_type bl_expression_token_type(const char *expression, bl_span token);
 
-/** With the functions' names. It ends with NULL. */
+/** The words that can't be names. It ends with NULL. Other functions are known by the "(" after them. */
 extern const char *const bl_expression_keywords[];
 
 /** True for `and`, `sin` and the other words that the language keeps. */

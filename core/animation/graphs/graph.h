@@ -80,12 +80,11 @@ typedef struct bl_animation {
     const char *slot_name;
     double weight;
     double x, y;
-    const char *input_name;
+    bl_steer input;
     double least, most;
     bool additive;
 
     int slot;
-    int input;
 } bl_animation;
 
 typedef struct bl_transition {
@@ -112,9 +111,9 @@ typedef struct bl_node {
     bool loop;
     bool selectable;
     bool interrupt;
-    double time_multiplier;
+    bl_steer time_multiplier;
     double blend_length;
-    const char *input_names[2];
+    bl_steer inputs[2];
     const char *slot_name;
     const char *mask_name;
     bl_animation *animations; /**< Compiling gives a `timed` node its one. */
@@ -135,7 +134,6 @@ typedef struct bl_node {
     const char *path;
     const char *layer; /**< The path of the nearest layer, from this node up, that lies over another; or NULL. */
     bl_expression condition;
-    int inputs[2];
     const bl_bone_list *mask;
     bl_blend_space space;
     const struct bl_node **interrupts; /**< The children that interrupt, in order. */

@@ -28,20 +28,20 @@ void bl_blend_lint(bl_reader *reader, const bl_node *node) {
 
 static inline void choose_clips(const bl_animator *animator, bl_playing *leaf) {
     const bl_node *node = leaf->node;
-    leaf->mix = bl_blend_space_mix(&node->space, animator->values[node->inputs[0]],
-                                   node->space.axis_count == 2 ? animator->values[node->inputs[1]] : 0);
+    leaf->mix = bl_blend_space_mix(&node->space, bl_steer_value(animator, &node->inputs[0], leaf),
+                                   node->space.axis_count == 2 ? bl_steer_value(animator, &node->inputs[1], leaf) : 0);
 }
 
 void bl_blend_enter(bl_animator *animator, bl_playing *leaf, double weight, double phase) {
     (void)weight;
     choose_clips(animator, leaf);
-    bl_clock_start(leaf, phase, leaf->node->time_multiplier < 0);
+    bl_clock_start(animator, leaf, phase, false);
 }
 
 void bl_blend_update(bl_animator *animator, bl_playing *leaf, double seconds, double weight, bool is_current) {
     bl_leaf_begin_update(leaf);
     choose_clips(animator, leaf);
-    bl_clock_advance(animator, leaf, seconds, leaf->node->time_multiplier < 0);
+    bl_clock_advance(animator, leaf, seconds, false);
     if (is_current)
         bl_leaf_fire_mix(animator, leaf, weight);
 }

@@ -2,7 +2,6 @@
 #include "animation/nodes/blend.h"
 
 static void read_node(bl_compiler *c, bl_node *node) {
-    node->inputs[0] = bl_compile_input(c, node->source, "input", node->input_names[0]);
     bl_blend_read(c, node, 1);
 }
 

@@ -2,8 +2,6 @@
 #include "animation/nodes/blend.h"
 
 static void read_node(bl_compiler *c, bl_node *node) {
-    node->inputs[0] = bl_compile_input(c, node->source, "inputX", node->input_names[0]);
-    node->inputs[1] = bl_compile_input(c, node->source, "inputY", node->input_names[1]);
     bl_blend_read(c, node, 2);
 }
 

@@ -6,28 +6,47 @@
 
 enum { MOST_FADING_NODES = 1000000, LONGEST_NAME = 255 };
 
-int bl_compile_input(bl_compiler *c, const bl_json_value *object, const char *key, const char *name) {
-    if (!name)
-        return 0;
-    const bl_graph *graph = c->graph;
-    bl_symbol *symbol = bl_table_get(&graph->scope.by_name, name);
-    if (!symbol || symbol->input < 0) {
-        bl_fault(c->reader, "unknown-input", bl_field_place(object, key), "No input is called \"%.80s\".%s", name,
-                 bl_suggest(c->reader->json, BL_NAMES(graph->inputs, graph->input_count, name), name));
-        return 0;
+/** True when all of the text is one name. An input's may be one that an expression can't spell. */
+static bool compile_lone_name(bl_compiler *c, bl_steer *steer) {
+    const bl_json_value *source = steer->source;
+    const char *name = source->text;
+    bl_symbol *symbol = bl_table_get(&c->scope->by_name, name);
+    if (!symbol && !bl_expression_is_name(name))
+        return false;
+    if (!symbol) {
+        bl_fault(c->reader, "unknown-input", source, "No input is called \"%.80s\".%s", name,
+                 bl_suggest(c->reader->json, BL_NAMES(c->scope->symbols, c->scope->count, name), name));
+        return true;
     }
     symbol->used = true;
     if (symbol->is_bool)
-        bl_fault(c->reader, "wrong-type", bl_field_place(object, key),
-                 "\"%s\" must name a float or an int, but \"%.80s\" is true or false.", key, name);
-    return symbol->input;
+        bl_fault(c->reader, "wrong-type", source, "\"%s\" must be a number, but \"%.80s\" is true or false.",
+                 source->key, name);
+    steer->input = symbol->input;
+    steer->value = symbol->value;
+    return true;
+}
+
+void bl_compile_steer(bl_compiler *c, bl_steer *steer, double fallback) {
+    const bl_json_value *source = steer->source;
+    *steer = (bl_steer){source, NULL, -1, bl_json_is(source, BL_JSON_NUMBER) ? source->number : fallback};
+    if (!bl_json_is(source, BL_JSON_STRING) || compile_lone_name(c, steer))
+        return;
+    bl_expression *expression = bl_reader_take(c->reader, 1, sizeof *expression);
+    if (!expression)
+        return;
+    *expression = bl_number_compile(c->reader, c->scope, source);
+    if (expression->is_constant)
+        steer->value = bl_finite(bl_expression_value(expression, NULL, NULL));
+    else
+        steer->expression = expression;
 }
 
 void bl_compile_animation(bl_compiler *c, bl_animation *animation) {
     const bl_json_value *source = animation->source;
     animation->slot =
         bl_graph_use_slot(c->reader, c->graph, c->names, animation->slot_name, bl_field_place(source, "slot"));
-    animation->input = bl_compile_input(c, source, "input", animation->input_name);
+    bl_compile_steer(c, &animation->input, 0);
     c->graph->has_additive |= animation->additive;
 }
 
@@ -72,7 +91,7 @@ static void warn_unless_in(bl_compiler *c, const bl_node *node, const char *key,
 static void compile_role(bl_compiler *c, bl_node *node, const bl_node *parent) {
     static const char *const state_keys[] = {"condition", "selectable", "interrupt", "transitions"};
     if (parent && parent->type->has_states)
-        node->condition = bl_condition_compile(c->reader, &c->graph->scope, bl_json_member(node->source, "condition"));
+        node->condition = bl_condition_compile(c->reader, c->scope, bl_json_member(node->source, "condition"));
     else
         for (int i = 0; i < BL_COUNT(state_keys); i++)
             warn_unless_in(c, node, state_keys[i], "stateMachine");
@@ -89,8 +108,6 @@ static void compile_role(bl_compiler *c, bl_node *node, const bl_node *parent) {
 }
 
 static void read_unknown(bl_compiler *c, bl_node *node) {
-    node->inputs[0] = bl_compile_input(c, node->source, "input", node->input_names[0]);
-    node->inputs[1] = bl_compile_input(c, node->source, "inputY", node->input_names[1]);
     bl_compile_animations(c, node);
     bl_compile_children(c, node);
 }
@@ -106,6 +123,9 @@ static void compile_node(bl_compiler *c, bl_node *node, const bl_node *parent) {
         node->layer = parent->type->has_layers && node != parent->children ? node->path : parent->layer;
     c->graph->has_layers |= node->type->has_layers;
     bl_timed_events_sort(node->events, node->event_count);
+    bl_compile_steer(c, &node->time_multiplier, 1);
+    bl_compile_steer(c, &node->inputs[0], 0);
+    bl_compile_steer(c, &node->inputs[1], 0);
     if (node->type->read)
         node->type->read(c, node);
 }
@@ -134,7 +154,7 @@ static int count_nodes(const bl_node *node) {
 }
 
 void bl_graph_compile_nodes(bl_reader *reader, bl_graph *graph, bl_graph_names *names) {
-    bl_compiler c = {reader, graph, names, {.arena = reader->json->arena}};
+    bl_compiler c = {reader, graph, names, &graph->scope, {.arena = reader->json->arena}};
     graph->node_count = count_nodes(&graph->root);
     if ((size_t)graph->node_count > reader->limits.nodes)
         bl_fault(reader, "limit", graph->root.source,

@@ -15,11 +15,12 @@ typedef struct bl_compiler {
     bl_reader *reader;
     bl_graph *graph;
     bl_graph_names *names;
+    bl_scope *scope; /**< What the names in an expression mean here. */
     bl_table ids;
 } bl_compiler;
 
-/** The index of the float or int input `name`, which is the value of `key` in `object`. 0 when there is none. */
-int bl_compile_input(bl_compiler *c, const bl_json_value *object, const char *key, const char *name);
+/** Compiles what a BL_FORMULA field has read into `steer->source`. With none it is the constant `fallback`. */
+void bl_compile_steer(bl_compiler *c, bl_steer *steer, double fallback);
 
 /** Finds an animation's slot, and its input if it has one. */
 void bl_compile_animation(bl_compiler *c, bl_animation *animation);

@@ -11,9 +11,10 @@ static void read_node(bl_compiler *c, bl_node *node) {
     }
 }
 
-static double weight_of(const bl_animator *animator, const bl_animation *animation) {
-    return bl_clamp((animator->values[animation->input] - animation->least) / (animation->most - animation->least), 0,
-                    1);
+static double weight_of(const bl_animator *animator, const bl_playing *leaf, const bl_animation *animation) {
+    return bl_clamp((bl_steer_value(animator, &animation->input, leaf) - animation->least) /
+                        (animation->most - animation->least),
+                    0, 1);
 }
 
 static inline bl_stretch clip_stretch(const bl_animator *animator, const bl_playing *leaf, int animation) {
@@ -37,7 +38,7 @@ static void update(bl_animator *animator, bl_playing *leaf, double seconds, doub
     leaf->seconds += seconds;
     leaf->phase = clip_stretch(animator, leaf, 0);
     for (int i = 0; is_current && i < node->animation_count; i++)
-        if (bl_leaf_clip(animator, leaf, i)->event_count && weight_of(animator, &node->animations[i]) > 0)
+        if (bl_leaf_clip(animator, leaf, i)->event_count && weight_of(animator, leaf, &node->animations[i]) > 0)
             bl_leaf_fire_clip(animator, leaf, i, clip_stretch(animator, leaf, i), weight);
 }
 
@@ -66,7 +67,7 @@ static void pose_normalised(const bl_mixing *m, const bl_playing *leaf, bl_porti
     for (int i = 0; i < node->animation_count; i++)
         if (!node->animations[i].additive)
             count_cover(mixer, bl_leaf_clip(m->animator, leaf, i)->baked,
-                        (float)weight_of(m->animator, &node->animations[i]), totals);
+                        (float)weight_of(m->animator, leaf, &node->animations[i]), totals);
     for (int index = 0; index < mixer->count; index++) {
         bool is_morph = mixer->first + index >= mixer->skeleton->joint_groups;
         for (int part = 0; part < BL_PART_COUNT; part++) {
@@ -83,20 +84,20 @@ static void pose_normalised(const bl_mixing *m, const bl_playing *leaf, bl_porti
     for (int i = 0; i < node->animation_count; i++)
         pose_clip(m, leaf, i,
                   bl_part_of((bl_portion){portion.weight, node->animations[i].additive ? portion.shares : shares},
-                             weight_of(m->animator, &node->animations[i])));
+                             weight_of(m->animator, leaf, &node->animations[i])));
 }
 
 static void pose(const bl_mixing *m, const bl_playing *leaf, bl_portion portion) {
     const bl_node *node = leaf->node;
     double total = 0;
     for (int i = 0; i < node->animation_count; i++)
-        total += node->animations[i].additive ? 0 : weight_of(m->animator, &node->animations[i]);
+        total += node->animations[i].additive ? 0 : weight_of(m->animator, leaf, &node->animations[i]);
     if (total > 1) {
         pose_normalised(m, leaf, portion);
         return;
     }
     for (int i = 0; i < node->animation_count; i++)
-        pose_clip(m, leaf, i, bl_part_of(portion, weight_of(m->animator, &node->animations[i])));
+        pose_clip(m, leaf, i, bl_part_of(portion, weight_of(m->animator, leaf, &node->animations[i])));
 }
 
 static bl_mixed_motion motion(const bl_animator *animator, const bl_playing *leaf) {
@@ -104,7 +105,7 @@ static bl_mixed_motion motion(const bl_animator *animator, const bl_playing *lea
     bl_mixed_motion all = {0}, sum = {0};
     for (int i = 0; i < node->animation_count; i++)
         bl_motion_add(&all, bl_leaf_clip_motion(animator, leaf, i, clip_stretch(animator, leaf, i)),
-                      weight_of(animator, &node->animations[i]));
+                      weight_of(animator, leaf, &node->animations[i]));
     bl_motion_add(&sum, all, all.used > 1 ? 1 / all.used : 1);
     return sum;
 }
@@ -112,7 +113,7 @@ static bl_mixed_motion motion(const bl_animator *animator, const bl_playing *lea
 static void describe(const bl_animator *animator, const bl_playing *leaf, double weight, bl_cell *cells) {
     bl_leaf_describe(animator, leaf, weight, cells);
     for (int i = 0; i < leaf->node->animation_count; i++)
-        bl_cell_add(&cells[1 + i], weight * weight_of(animator, &leaf->node->animations[i]), 0);
+        bl_cell_add(&cells[1 + i], weight * weight_of(animator, leaf, &leaf->node->animations[i]), 0);
 }
 
 const bl_node_type bl_direct_node = {

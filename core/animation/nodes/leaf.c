@@ -2,7 +2,9 @@
 
 #include "json/writer.h"
 
-void bl_clock_start(bl_playing *leaf, double phase, bool backwards) {
+void bl_clock_start(const bl_animator *animator, bl_playing *leaf, double phase, bool is_reversed) {
+    leaf->began_backwards = bl_steer_value(animator, &leaf->node->time_multiplier, leaf) < 0;
+    bool backwards = leaf->began_backwards != is_reversed;
     bool loops = leaf->phase.loops = leaf->node->loop;
     if (loops && phase >= 1) {
         phase = 0;
@@ -85,6 +87,7 @@ bool bl_leaf_restore(bl_restorer *restorer, const bl_playing *old, bl_playing *l
     leaf->has_advanced = old->has_advanced;
     if (bl_type_has_changed(old, leaf->node) || old->phase.loops != leaf->phase.loops)
         return true;
+    leaf->began_backwards = old->began_backwards;
     leaf->phase = old->phase;
     leaf->phase.from = old->phase.loops ? bl_clamp_count(old->phase.from) : bl_clamp(old->phase.from, 0, 1);
     leaf->phase.to = old->phase.loops ? bl_clamp_count(old->phase.to) : bl_clamp(old->phase.to, 0, 1);

@@ -19,7 +19,8 @@ static inline void bl_leaf_begin_update(bl_playing *leaf) {
 
 /* The clock of a type that `is_clocked`. It runs through the clips of the leaf's `mix` together. */
 
-void bl_clock_start(bl_playing *leaf, double phase, bool backwards);
+/** `is_reversed`: it runs against the sign of its `timeMultiplier`. */
+void bl_clock_start(const bl_animator *animator, bl_playing *leaf, double phase, bool is_reversed);
 
 /** How many periods `seconds` are. It is capped, so that every sum stays finite. */
 static inline double bl_lengths_in(double seconds, double period) {
@@ -27,13 +28,17 @@ static inline double bl_lengths_in(double seconds, double period) {
     return isnan(lengths) ? 0 : bl_clamp(lengths, -1e9, 1e9);
 }
 
-static inline void bl_clock_advance(const bl_animator *animator, bl_playing *leaf, double seconds, bool backwards) {
-    double period = 0;
-    for (int i = 0; i < leaf->mix.count; i++) {
-        const bl_slot_clip *clip = bl_leaf_clip(animator, leaf, leaf->mix.animations[i]);
-        period += leaf->mix.weights[i] * clip->length / fabs(clip->speed);
-    }
-    double lengths = bl_lengths_in(seconds * fabs(leaf->node->time_multiplier), period);
+/** Applies the node's `timeMultiplier` to `*seconds`, but for its direction. Returns true when that is backwards. */
+static inline bool bl_clock_scale(const bl_animator *animator, const bl_playing *leaf, double *seconds) {
+    const bl_steer *steer = &leaf->node->time_multiplier;
+    double multiplier = bl_steer_value(animator, steer, leaf);
+    /* A one-shot's end stays where it was on entry, so a multiplier that changes its sign rewinds it. */
+    bool backwards = leaf->phase.loops || bl_steer_is_constant(steer) ? multiplier < 0 : leaf->began_backwards;
+    *seconds *= backwards ? -multiplier : multiplier;
+    return backwards;
+}
+
+static inline void bl_clock_move(bl_playing *leaf, double lengths, bool backwards) {
     leaf->phase.to += backwards ? -lengths : lengths;
     if (leaf->phase.loops) {
         leaf->played += lengths;
@@ -42,6 +47,16 @@ static inline void bl_clock_advance(const bl_animator *animator, bl_playing *lea
     leaf->played = lengths < 0 ? fmax(fmin(leaf->played, 1) + lengths, 0) : leaf->played + lengths;
     leaf->has_ended = backwards ? leaf->phase.to <= BL_PHASE_SLACK : leaf->phase.to >= 1 - BL_PHASE_SLACK;
     leaf->phase.to = leaf->has_ended ? !backwards : bl_clamp(leaf->phase.to, 0, 1);
+}
+
+static inline void bl_clock_advance(const bl_animator *animator, bl_playing *leaf, double seconds, bool is_reversed) {
+    double period = 0;
+    for (int i = 0; i < leaf->mix.count; i++) {
+        const bl_slot_clip *clip = bl_leaf_clip(animator, leaf, leaf->mix.animations[i]);
+        period += leaf->mix.weights[i] * clip->length / fabs(clip->speed);
+    }
+    bool backwards = bl_clock_scale(animator, leaf, &seconds) != is_reversed;
+    bl_clock_move(leaf, bl_lengths_in(seconds, period), backwards);
 }
 
 /* One of a leaf's animations. `stretch` is how that clip's own phase moved. */

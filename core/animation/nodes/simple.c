@@ -16,19 +16,19 @@ static int pick(bl_animator *animator, const bl_node *node) {
     return picked;
 }
 
-static bool plays_backwards(const bl_animator *animator, const bl_playing *leaf) {
-    return (leaf->node->time_multiplier < 0) != (bl_leaf_clip(animator, leaf, leaf->mix.animations[0])->speed < 0);
+static bool is_reversed(const bl_animator *animator, const bl_playing *leaf) {
+    return bl_leaf_clip(animator, leaf, leaf->mix.animations[0])->speed < 0;
 }
 
 static void enter(bl_animator *animator, bl_playing *leaf, double weight, double phase) {
     (void)weight;
     leaf->mix = (bl_mix){1, {pick(animator, leaf->node)}, {1}};
-    bl_clock_start(leaf, phase, plays_backwards(animator, leaf));
+    bl_clock_start(animator, leaf, phase, is_reversed(animator, leaf));
 }
 
 static void update(bl_animator *animator, bl_playing *leaf, double seconds, double weight, bool is_current) {
     bl_leaf_begin_update(leaf);
-    bl_clock_advance(animator, leaf, seconds, plays_backwards(animator, leaf));
+    bl_clock_advance(animator, leaf, seconds, is_reversed(animator, leaf));
     if (is_current)
         bl_leaf_fire_clip(animator, leaf, leaf->mix.animations[0], leaf->phase, weight);
 }

@@ -7,8 +7,7 @@
 /* Reading */
 
 static void compile_transition(bl_compiler *c, const bl_node *machine, bl_transition *transition) {
-    transition->condition =
-        bl_condition_compile(c->reader, &c->graph->scope, bl_json_member(transition->source, "condition"));
+    transition->condition = bl_condition_compile(c->reader, c->scope, bl_json_member(transition->source, "condition"));
     if (transition->blend_length < 0)
         transition->blend_length = machine->blend_length;
     transition->target = transition->to ? bl_table_get(&machine->child_index->by_name, transition->to) : NULL;
@@ -117,13 +116,10 @@ static void lint(bl_reader *reader, const bl_node *machine) {
 
 /* When it switches, and to what. docs/graphs.md states these rules in the same order. */
 
-static bool holds(const bl_animator *animator, const bl_expression *condition) {
-    return bl_condition_holds(condition, animator->values);
-}
-
-static const bl_node *first_selectable(const bl_animator *animator, const bl_node *machine, const bl_node *except) {
-    for (const bl_node *state = machine->children; state < machine->children + machine->child_count; state++)
-        if (state->selectable && state != except && holds(animator, &state->condition))
+static const bl_node *first_selectable(const bl_animator *animator, const bl_playing *machine, const bl_node *except) {
+    const bl_node *node = machine->node;
+    for (const bl_node *state = node->children; state < node->children + node->child_count; state++)
+        if (state->selectable && state != except && bl_holds(animator, &state->condition, machine))
             return state;
     return NULL;
 }
@@ -135,10 +131,10 @@ const bl_node *bl_machine_forced_state(const bl_animator *animator, const bl_nod
     return NULL;
 }
 
-static const bl_node *first_state(const bl_animator *animator, const bl_node *machine) {
-    const bl_node *state = bl_machine_forced_state(animator, machine);
+static const bl_node *first_state(const bl_animator *animator, const bl_playing *machine) {
+    const bl_node *state = bl_machine_forced_state(animator, machine->node);
     state = state ? state : first_selectable(animator, machine, NULL);
-    return state ? state : machine->children;
+    return state ? state : machine->node->children;
 }
 
 static bl_switch choose_switch(const bl_animator *animator, bl_playing *machine, bool child_has_ended);
@@ -158,9 +154,10 @@ static bool is_looping(const bl_playing *clock) {
     return clock->phase.loops && !clock->has_ended;
 }
 
-static bool is_done(const bl_animator *animator, const bl_playing *state, bool ended) {
+static bool is_done(const bl_animator *animator, const bl_playing *machine, bool ended) {
+    const bl_playing *state = machine->first;
     const bl_node *node = state->node;
-    if (!holds(animator, &node->condition))
+    if (!bl_holds(animator, &node->condition, machine))
         return true;
     return !node->selectable && (is_looping(bl_clock_of(state)) ? node->transition_count == 0 : ended);
 }
@@ -182,11 +179,13 @@ static bool is_still_to_come(const bl_playing *clock, double exit_time) {
     return (clock->phase.loops && exit_time <= 1) || clock->played + BL_PHASE_SLACK < exit_time;
 }
 
-static bool is_due(const bl_animator *animator, const bl_transition *transition, const bl_playing *clock, bool done) {
+static bool is_due(const bl_animator *animator, const bl_playing *machine, const bl_transition *transition,
+                   const bl_playing *clock, bool done) {
     if (transition->exit_time >= 0 ? !bl_exit_time_is_reached(clock, transition->exit_time)
                                    : !transition->condition.count && !done)
         return false;
-    return holds(animator, &transition->condition) && holds(animator, &transition->target->condition);
+    return bl_holds(animator, &transition->condition, machine) &&
+           bl_holds(animator, &transition->target->condition, machine);
 }
 
 /** What the machine does in this update. It changes nothing but `done_pass`. */
@@ -197,17 +196,17 @@ static bl_switch choose_switch(const bl_animator *animator, bl_playing *machine,
     if (forced)
         return (bl_switch){forced == current ? NULL : forced, NULL};
     for (int i = 0; i < node->interrupt_count; i++) {
-        if (!holds(animator, &node->interrupts[i]->condition))
+        if (!bl_holds(animator, &node->interrupts[i]->condition, machine))
             continue;
         if (node->interrupts[i] == current)
             break;
         return (bl_switch){node->interrupts[i], NULL};
     }
 
-    bool done = is_done(animator, machine->first, child_has_ended), must_wait = false;
+    bool done = is_done(animator, machine, child_has_ended), must_wait = false;
     for (const bl_transition *way = current->transitions; way < current->transitions + current->transition_count;
          way++) {
-        if (is_due(animator, way, clock, done))
+        if (is_due(animator, machine, way, clock, done))
             return (bl_switch){way->target, way};
         must_wait |= is_still_to_come(clock, way->exit_time);
     }
@@ -217,12 +216,12 @@ static bl_switch choose_switch(const bl_animator *animator, bl_playing *machine,
         machine->done_pass = done ? fabs(pass) : -1;
     if (!done || (must_wait && fabs(pass) == machine->done_pass))
         return (bl_switch){0};
-    return (bl_switch){first_selectable(animator, node, current), NULL};
+    return (bl_switch){first_selectable(animator, machine, current), NULL};
 }
 
 bool bl_machine_state_is_done(const bl_animator *animator, bl_playing *machine) {
     bl_playing *state = machine->first;
-    return is_done(animator, state, !state->node->selectable && has_ended(animator, state));
+    return is_done(animator, machine, !state->node->selectable && has_ended(animator, state));
 }
 
 /* Playing */
@@ -231,7 +230,7 @@ static void enter(bl_animator *animator, bl_playing *machine, double weight, dou
     if (machine->first)
         bl_node_complete(animator, machine->first, weight * bl_fade_progress(machine), phase);
     else
-        machine->first = bl_node_enter(animator, first_state(animator, machine->node), weight, phase);
+        machine->first = bl_node_enter(animator, first_state(animator, machine), weight, phase);
 }
 
 static void update(bl_animator *animator, bl_playing *machine, double seconds, double weight, bool is_current) {

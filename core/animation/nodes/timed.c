@@ -2,7 +2,6 @@
 #include "animation/nodes/leaf.h"
 
 static void read_node(bl_compiler *c, bl_node *node) {
-    node->inputs[0] = bl_compile_input(c, node->source, "input", node->input_names[0]);
     node->animations = bl_reader_take(c->reader, 1, sizeof *node->animations);
     if (!node->animations)
         return;
@@ -12,7 +11,7 @@ static void read_node(bl_compiler *c, bl_node *node) {
 }
 
 static double wanted_phase(const bl_animator *animator, const bl_playing *leaf) {
-    return bl_clamp(animator->values[leaf->node->inputs[0]], 0, 1);
+    return bl_clamp(bl_steer_value(animator, &leaf->node->inputs[0], leaf), 0, 1);
 }
 
 static void enter(bl_animator *animator, bl_playing *leaf, double weight, double phase) {

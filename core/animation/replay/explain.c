@@ -14,10 +14,6 @@ typedef struct term {
     bool is_compared;
 } term;
 
-static int operand_count(bl_opcode opcode) {
-    return opcode <= BL_OP_INPUT ? 0 : opcode <= BL_OP_COS ? 1 : opcode == BL_OP_NEAR ? 3 : 2;
-}
-
 static bool is_comparison(bl_opcode opcode) {
     return (opcode >= BL_OP_LESS && opcode <= BL_OP_UNEQUAL) || opcode == BL_OP_NEAR;
 }
@@ -29,7 +25,7 @@ static const char *text_of(const bl_expression *condition, int index, bl_arena *
 
 /** The input or constant that an instruction reads, or NULL. */
 static const bl_symbol *symbol_of(const bl_expression *condition, int index, const bl_graph *graph, bl_arena *scratch) {
-    return operand_count(condition->code[index].opcode) == 0
+    return bl_operand_count(condition->code[index].opcode) == 0
                ? bl_table_get(&graph->scope.by_name, text_of(condition, index, scratch))
                : NULL;
 }
@@ -39,7 +35,7 @@ static void mark_decisive(const bl_expression *condition, term *terms) {
     terms[condition->count - 1].is_decisive = true;
     for (int i = condition->count - 1; i >= 0; i--) {
         bl_opcode opcode = condition->code[i].opcode;
-        for (int left = operand_count(opcode), at = i - 1; left > 0; left--, at = terms[at].first - 1) {
+        for (int left = bl_operand_count(opcode), at = i - 1; left > 0; left--, at = terms[at].first - 1) {
             bool is_outvoted = (opcode == BL_OP_AND || opcode == BL_OP_OR) && terms[at].value != terms[i].value;
             terms[at].is_decisive = terms[i].is_decisive && !is_outvoted;
             terms[at].is_compared = is_comparison(opcode);
@@ -53,7 +49,7 @@ static term *evaluate(const bl_expression *condition, const bl_animator *animato
     for (int i = 0; terms && i < condition->count; i++) {
         bl_instruction code[4];
         bl_opcode opcode = condition->code[i].opcode;
-        int count = operand_count(opcode);
+        int count = bl_operand_count(opcode);
         code[count] = condition->code[i];
         terms[i].first = i;
         for (int k = count - 1; k >= 0; k--) {
@@ -61,7 +57,7 @@ static term *evaluate(const bl_expression *condition, const bl_animator *animato
             code[k] = (bl_instruction){BL_OP_VALUE, 0, operand->value};
             terms[i].first = operand->first;
         }
-        terms[i].value = bl_expression_value(&(bl_expression){code, count + 1}, animator->values);
+        terms[i].value = bl_expression_value(&(bl_expression){code, count + 1}, animator->values, NULL);
         const bl_symbol *symbol = symbol_of(condition, i, animator->graph, scratch);
         bool is_literal_truth = count == 0 && !symbol && strchr("tf", condition->text[condition->spans[i].start]);
         terms[i].is_truth =
@@ -140,8 +136,8 @@ void bl_write_explained(bl_buffer *out, const char *key, const bl_expression *co
     bl_write_array(out, "terms");
     for (int i = 0; i < condition->count; i++) {
         bl_opcode opcode = condition->code[i].opcode;
-        bool is_shown = operand_count(opcode) == 0 ? symbol_of(condition, i, animator->graph, scratch) != NULL
-                                                   : terms[i].is_compared || is_comparison(opcode);
+        bool is_shown = bl_operand_count(opcode) == 0 ? symbol_of(condition, i, animator->graph, scratch) != NULL
+                                                      : terms[i].is_compared || is_comparison(opcode);
         if (!is_shown)
             continue;
         bl_write_object(out, NULL);

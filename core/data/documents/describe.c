@@ -33,7 +33,8 @@ static void write_default(bl_buffer *out, const char *key, const bl_field *field
         return;
     if (field->type == BL_TEXT)
         bl_write_optional_text(out, key, field->fallback_text);
-    else if (field->type == BL_NUMBER || field->type == BL_INTEGER || field->type == BL_SCALAR)
+    else if (field->type == BL_NUMBER || field->type == BL_INTEGER || field->type == BL_SCALAR ||
+             field->type == BL_FORMULA)
         bl_write_number(out, key, field->fallback);
     else if (field->type == BL_FLAG)
         bl_write_flag(out, key, field->fallback != 0);
@@ -69,6 +70,7 @@ static void write_property(bl_buffer *out, const char *name, const bl_field *fie
         [BL_INTEGER] = "\"type\":\"integer\"",
         [BL_FLAG] = "\"type\":\"boolean\"",
         [BL_SCALAR] = "\"type\":[\"number\",\"boolean\"]",
+        [BL_FORMULA] = "\"type\":[\"number\",\"string\"]",
         [BL_CHOICE] = "",
         [BL_VECTOR] = "\"type\":\"array\",\"minItems\":3,\"maxItems\":3",
         [BL_TEXTS] = "\"type\":\"array\",\"items\":{\"type\":\"string\",\"pattern\":\"\\\\S\"}",
@@ -99,9 +101,9 @@ static void write_property(bl_buffer *out, const char *name, const bl_field *fie
         write_link(out, field->type == BL_LIST ? "items" : "additionalProperties", field->shape);
     }
     if (field->rules & BL_REQUIRED)
-        add_members(out, field->type == BL_TEXT   ? "\"pattern\":\"\\\\S\""
-                         : field->type == BL_LIST ? "\"minItems\":1"
-                                                  : "");
+        add_members(out, field->type == BL_TEXT || field->type == BL_FORMULA ? "\"pattern\":\"\\\\S\""
+                         : field->type == BL_LIST                            ? "\"minItems\":1"
+                                                                             : "");
     write_default(out, "default", field);
     bl_write_object_end(out);
 }
@@ -190,11 +192,20 @@ static void add_choices(bl_buffer *out, const char *const *choices, unsigned bit
 
 static void add_row(bl_buffer *out, const bl_field *field, const bl_field *tag) {
     static const char *const types[] = {
-        [BL_TEXT] = "text",          [BL_NUMBER] = "number",    [BL_INTEGER] = "whole number",
-        [BL_FLAG] = "true or false", [BL_VECTOR] = "[x, y, z]", [BL_SCALAR] = "number, true or false",
-        [BL_TEXTS] = "list of text", [BL_CHOICE] = "",          [BL_OBJECT] = "",
-        [BL_LIST] = "list of ",      [BL_MAP] = "object of ",   [BL_OPEN] = "any object",
+        [BL_TEXT] = "text",
+        [BL_NUMBER] = "number",
+        [BL_INTEGER] = "whole number",
+        [BL_FLAG] = "true or false",
+        [BL_VECTOR] = "[x, y, z]",
+        [BL_SCALAR] = "number, true or false",
+        [BL_TEXTS] = "list of text",
+        [BL_CHOICE] = "",
+        [BL_OBJECT] = "",
+        [BL_LIST] = "list of ",
+        [BL_MAP] = "object of ",
+        [BL_OPEN] = "any object",
         [BL_ANY] = "any value",
+        [BL_FORMULA] = "number or expression",
     };
     bl_buffer_print(out, "| `%s` | %s%s", field->name, types[field->type], field->shape ? field->shape->noun : "");
     if (field->choices)

@@ -96,6 +96,17 @@ static bool read_text(bl_reader *reader, const bl_field *field, const bl_json_va
     return true;
 }
 
+static bool read_formula(bl_reader *reader, const bl_field *field, const bl_json_value *node,
+                         const bl_json_value **out) {
+    double number;
+    const char *text;
+    bool is_read = node->type == BL_JSON_NUMBER   ? read_number(reader, field, node, &number)
+                   : node->type == BL_JSON_STRING ? read_text(reader, field, node, &text)
+                                                  : wrong_type(reader, field, node, "a number or an expression");
+    *out = is_read ? node : NULL;
+    return is_read;
+}
+
 static const char *list_choices(bl_reader *reader, bl_names choices) {
     const char *list = "";
     for (int i = 0; i < choices.count; i++)
@@ -199,6 +210,8 @@ static bool read_field(bl_reader *reader, const bl_field *field, const bl_json_v
         return true;
     case BL_NUMBER:
         return read_number(reader, field, node, out);
+    case BL_FORMULA:
+        return read_formula(reader, field, node, out);
     case BL_CHOICE:
         return read_choice(reader, field, node, out);
     case BL_VECTOR:

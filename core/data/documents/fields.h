@@ -12,6 +12,7 @@ typedef enum bl_field_type {
     BL_INTEGER, /**< int */
     BL_FLAG,    /**< bool */
     BL_SCALAR,  /**< A number, true or false: a double. */
+    BL_FORMULA, /**< A number, or text for the caller to compile: const bl_json_value * */
     BL_CHOICE,  /**< One of `choices`: its index, as an int or an enum. */
     BL_VECTOR,  /**< [x, y, z]: double[3] */
     BL_TEXTS,   /**< A list of strings: const char **, and a count. */

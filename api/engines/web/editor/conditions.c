@@ -14,11 +14,9 @@ static int64_t count_units(const char *text, size_t size) {
 
 /** Replies with a list of `{type, from, to}`. */
 BL_FLAT int bl_page_tokens(bl_flat *flat, const char *condition) {
-    static const char *const types[] = {[BL_TOKEN_NAME] = "name",
-                                        [BL_TOKEN_KEYWORD] = "keyword",
-                                        [BL_TOKEN_FUNCTION] = "function",
-                                        [BL_TOKEN_NUMBER] = "number",
-                                        [BL_TOKEN_SIGN] = "sign"};
+    static const char *const types[] = {
+        [BL_TOKEN_NAME] = "name",     [BL_TOKEN_KEYWORD] = "keyword", [BL_TOKEN_FUNCTION] = "function",
+        [BL_TOKEN_NUMBER] = "number", [BL_TOKEN_TEXT] = "number",     [BL_TOKEN_SIGN] = "sign"};
     bl_buffer *out = bl_flat_start_reply(flat);
     bl_write_array(out, NULL);
     int64_t units = 0;
