@@ -3885,6 +3885,7 @@ components:
       properties:
         action: { enum: [add, duplicate, delete, setDefault] }
         posture: { type: string, description: "An id or a name, for all but `add`." }
+        index: { type: integer, description: "Its place in the list, from 0, for when several have that id." }
         id: { type: string, description: "For a new posture. Without it, one is made up." }
         name: { type: string, description: The same. }
     TemplatePage:

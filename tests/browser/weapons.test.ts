@@ -153,6 +153,8 @@ test("two browsers edit one weapon: other fields merge, and a clash gets a choic
   await field(ours, "Rotation Z").fill("35");
   await field(theirs, "Rotation Z").fill("40");
   await save(theirs);
+  // The focus is in a field, so the dialog waits to be asked for.
+  await button(ours, "Choose…").click();
   const dialog = ours.getByRole("dialog", { name: "Someone else changed the same values" });
   await dialog.getByRole("radio", { name: "Yours 35" }).waitFor();
   await dialog.getByRole("radio", { name: "Theirs 40" }).check();

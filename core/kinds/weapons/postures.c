@@ -2,11 +2,13 @@
 #include "kinds/weapons/weapon.h"
 #include "json/writer.h"
 
+#include <string.h>
+
 enum { ADD, DUPLICATE, DELETE, SET_DEFAULT };
 
 typedef struct action {
     const bl_json_value *source;
-    int verb;
+    int verb, index;
     const char *posture, *id, *name;
 } action;
 
@@ -14,6 +16,7 @@ static const char *const verbs[] = {"add", "duplicate", "delete", "setDefault", 
 static const bl_field action_fields[] = {
     {"action", BL_CHOICE, BL_AT(action, verb), .rules = BL_REQUIRED, .choices = verbs},
     {"posture", BL_TEXT, BL_AT(action, posture), .rules = BL_REQUIRED, .only = ~(1U << ADD)},
+    {"index", BL_INTEGER, BL_AT(action, index), .only = ~(1U << ADD)},
     {"id", BL_TEXT, BL_AT(action, id), .only = 1U << ADD | 1U << DUPLICATE},
     {"name", BL_TEXT, BL_AT(action, name), .only = 1U << ADD | 1U << DUPLICATE},
 };
@@ -35,7 +38,9 @@ static void write_operation(const editing *e, const char *verb, const char *path
 }
 
 static void set_default(const editing *e, const bl_posture *posture) {
-    write_operation(e, "add", "/defaultPostureId", "value", posture->id);
+    const bl_posture *found = bl_weapon_posture(e->weapon, posture->id);
+    bool is_found_by_id = found == posture || (found == e->posture && posture != e->posture);
+    write_operation(e, "add", "/defaultPostureId", "value", is_found_by_id ? posture->id : posture->name);
 }
 
 static void check_given(const editing *e, const action *a, const char *key, const char *name) {
@@ -89,6 +94,15 @@ static void delete_posture(const editing *e, const action *a) {
         set_default(e, &e->weapon->postures[e->index == 0]);
 }
 
+/** Several postures may have one id, and then only the index tells them apart. */
+static const bl_posture *posture_at_index(const editing *e, const action *a) {
+    if (a->index >= 0 && a->index < e->weapon->posture_count && !strcmp(e->weapon->postures[a->index].id, a->posture))
+        return &e->weapon->postures[a->index];
+    bl_fault(e->request, "unknown-posture", bl_field_place(a->source, "index"),
+             "The posture at index %d doesn't have the id \"%.80s\".", a->index, a->posture);
+    return NULL;
+}
+
 bl_outcome bl_weapon_edit_postures(bl_call *call) {
     bl_json *json = call->request->json;
     action a;
@@ -98,6 +112,10 @@ bl_outcome bl_weapon_edit_postures(bl_call *call) {
                  bl_weapon_ask(call, a.posture)};
     if (!e.posture)
         return BL_NOT_FOUND;
+    if (a.verb != ADD && bl_json_given(a.source, "index"))
+        e.posture = posture_at_index(&e, &a);
+    if (!e.posture)
+        return BL_REFUSED;
     e.index = (int)(e.posture - e.weapon->postures);
     bl_write_array(e.patch, NULL);
     if (a.verb == SET_DEFAULT)

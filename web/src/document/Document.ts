@@ -5,6 +5,7 @@ import { type Diagnostic, isRefusal, type Kind, type Schemas } from "../api/clie
 import { sidePathOf } from "../project/paths";
 import { loadFiles, noteCommit, readText, useProject } from "../project/project";
 import { messageOf, tell } from "../ui/attempt";
+import { carryIds, followPointer, identityIn, pointerIn } from "./identity";
 import { type Json, valueAt, withValue } from "./json";
 import {
   differs,
@@ -16,6 +17,7 @@ import {
   type PartName,
   partOf,
   patchOf,
+  pointerInto,
   type Work,
 } from "./part";
 import { askMerge, askUnsaved, type Call, commitFiles, type SaveOptions, type UnsavedFile } from "./requests";
@@ -39,10 +41,16 @@ export interface DocumentState {
   clash?: { part: PartName; conflicts: Schemas["MergeConflict"][]; isShown: boolean };
 }
 
+/** Gives the place after a change of what a pointer meant before it, or undefined if that was deleted. */
+export type Follow = (pointer: string) => string | undefined;
+
 const NOTHING: Work = { main: NO_FILE, side: NO_FILE };
 const UNDO_STEPS = 200;
 /** Edits of one gesture that come within this many milliseconds of each other are undone together. */
 const GESTURE_GAP = 1500;
+
+/** A dialog that opened now would take the next keys. */
+const isTyping = (): boolean => Boolean(globalThis.document?.activeElement?.matches(":read-write"));
 
 export class Document {
   readonly store = createStore<DocumentState>(() => ({
@@ -64,6 +72,7 @@ export class Document {
   private lastJob: Promise<unknown> = Promise.resolve();
   private gesture = { name: "", time: 0 };
   private checkTimer?: number;
+  private readonly listeners = new Set<(follow: Follow) => void>();
 
   /** With no kind it is plain text, and has no side file. */
   constructor(
@@ -76,6 +85,36 @@ export class Document {
 
   get state(): DocumentState {
     return this.store.getState();
+  }
+
+  /* Identity */
+
+  /** A name for the value at `pointer` that stays the same while it is moved, renamed or edited. */
+  identityOf(pointer: string): string {
+    const [name, inside] = locate(pointer);
+    return pointerInto(name, identityIn(this.state.work[name].value, inside));
+  }
+
+  pointerOf(identity: string): string | undefined {
+    const [name, inside] = locate(identity);
+    const pointer = pointerIn(this.state.work[name].value, inside);
+    return pointer === undefined ? undefined : pointerInto(name, pointer);
+  }
+
+  /** For an edit that is made later, as by a dialog. The function gives the pointer then, or throws if it is gone. */
+  pin(pointer: string): () => string {
+    const identity = this.identityOf(pointer);
+    return () => {
+      const now = this.pointerOf(identity);
+      if (now === undefined) throw new Error("It has been deleted meanwhile.");
+      return now;
+    };
+  }
+
+  /** Calls `listener` after each change of the work, until the function that it returns is called. */
+  onChange(listener: (follow: Follow) => void): () => void {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
   }
 
   /* Editing */
@@ -156,7 +195,7 @@ export class Document {
     if (work === before) return;
     const isContinued = gesture && gesture === this.gesture.name && Date.now() - this.gesture.time < GESTURE_GAP;
     this.gesture = { name: gesture, time: Date.now() };
-    this.update({ work, past: isContinued ? past : [...past.slice(1 - UNDO_STEPS), before], future: [] });
+    this.update({ work, past: isContinued ? past : [...past.slice(1 - UNDO_STEPS), before], future: [] }, true);
   }
 
   /** Work from before a colleague's commit is merged with that again, so undoing never takes back their edit. */
@@ -166,13 +205,22 @@ export class Document {
     void this.follow();
   }
 
-  private update(change: Partial<DocumentState>): void {
+  private update(change: Partial<DocumentState>, isOwn = false): void {
+    const before = this.state.work;
     const { work, saved } = { ...this.state, ...change };
     const dirty = PART_NAMES.filter((name) => differs(work[name], saved[name]));
     for (const name of PART_NAMES) if (!dirty.includes(name)) this.storage[name].forget();
     const isKept = dirty.map((name) => this.storage[name].keep(work[name], saved[name])).every(Boolean);
+    for (const name of PART_NAMES) carryIds(before[name].value, work[name].value, isOwn);
     this.store.setState({ ...change, isDirty: dirty.length > 0, isKept });
     this.checkSoon();
+    if (work === before) return;
+    const follow: Follow = (pointer) => {
+      const [name, inside] = locate(pointer);
+      const now = followPointer(before[name].value, work[name].value, inside, isOwn);
+      return now === undefined ? undefined : pointerInto(name, now);
+    };
+    for (const listener of this.listeners) listener(follow);
   }
 
   /** Whether closing it would lose nothing. Another window may have taken up its work since the last edit. */
@@ -300,7 +348,8 @@ export class Document {
     if (conflicts.length === 0) return this.takeMerged(name, partOf(text ?? "", revision));
     // Unfinished work with errors clashes with any commit, so don't interrupt the user for it.
     const hasErrors = this.state.diagnostics.some(({ severity }) => severity === "error");
-    this.store.setState({ clash: { part: name, conflicts, isShown: this.state.clash?.isShown ?? !hasErrors } });
+    const isShown = this.state.clash?.isShown ?? !(hasErrors || isTyping());
+    this.store.setState({ clash: { part: name, conflicts, isShown } });
   }
 
   private takeMerged(name: PartName, part: Part): void {

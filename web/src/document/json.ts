@@ -67,7 +67,7 @@ export const keysOf = (pointer: string): string[] =>
 export const isWithin = (pointer: string, outer: string): boolean =>
   pointer === outer || pointer.startsWith(`${outer}/`);
 
-const memberOf = (value: Json | undefined, key: string): Json | undefined =>
+export const memberOf = (value: Json | undefined, key: string): Json | undefined =>
   typeof value === "object" && value !== null && Object.hasOwn(value, key) ? (value as JsonObject)[key] : undefined;
 
 export const valueAt = (root: Json | undefined, pointer: string): Json | undefined =>

@@ -44,3 +44,5 @@ export function differs(part: Part, saved: Part): boolean {
 /** Pointers that start with "side" are into the side file. */
 export const locate = (pointer: string): [PartName, string] =>
   pointer.startsWith("side") ? ["side", pointer.slice(4)] : ["main", pointer];
+
+export const pointerInto = (name: PartName, pointer: string): string => (name === "side" ? `side${pointer}` : pointer);

@@ -134,6 +134,7 @@ export function EditorFrame({ editor: Editor }: { editor?: ComponentType }): Rea
   const fault = useDocumentState((state) => state.fault);
   const isReadable = useDocumentState(({ work }) => isObject(work.main.value));
   const hasSide = useDocumentState(({ work }) => work.side.text !== "");
+  const revision = useDocumentState(({ work }) => work.main.revision);
   const [view, setView] = useState<View>(Editor ? "design" : "main");
   const frame = useRef<HTMLDivElement>(null);
   const visit = useVisit();
@@ -169,7 +170,7 @@ export function EditorFrame({ editor: Editor }: { editor?: ComponentType }): Rea
     ...(hasSide || view === "side" ? [{ value: "side" as const, label: "Side file" }] : []),
   ];
   return (
-    <div className="fill" ref={frame}>
+    <div className="fill" ref={frame} data-revision={revision}>
       <Bar views={Editor && <Segments label="View" options={views} value={view} onChange={setView} />} />
       <Notices />
       {Editor && (

@@ -1,7 +1,7 @@
 // What one Animator shows and has selected, and the hooks by which its parts read the graph.
 import { createContext, use } from "react";
 import { createStore, type StoreApi, useStore } from "zustand";
-import type { Document } from "../document/Document";
+import type { Document, Follow } from "../document/Document";
 import { useDocument, useDocumentState, useValue } from "../document/hooks";
 import type { Json } from "../document/json";
 import { holdsNodes, isBlend, nodeAt, type Tree, transitionAt, treeOf } from "./graph";
@@ -40,6 +40,15 @@ export class Editor {
 
   change(edit: (graph: Json) => Json, gesture?: string): void {
     this.document.set("", edit(this.graph), gesture);
+  }
+
+  /** Keeps each pointer of the view on its node or transition. */
+  follow(follow: Follow): void {
+    const { scope, selected } = this.store.getState();
+    let outer = scope;
+    while (outer && follow(outer) === undefined) outer = outer.replace(/(\/children)?\/[^/]*$/, "");
+    const next = { scope: follow(outer) || "/root", selected: selected.flatMap((each) => follow(each) ?? []) };
+    if (JSON.stringify(next) !== JSON.stringify({ scope, selected })) this.store.setState(next);
   }
 
   select(selected: string[]): void {

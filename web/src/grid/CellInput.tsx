@@ -5,12 +5,14 @@ interface CellInputProps {
   label: string;
   column: Column;
   text: string;
+  /** It was opened by typing, so Left and Right leave it at the ends of the text. */
+  isReplacing?: boolean;
   /** `key` is the one that ended it, if any did. Returns false to keep the cell open. */
   onDone: (text: string | undefined, key?: KeyboardEvent) => boolean;
 }
 
 /** The box in a cell that is being typed in. Escape gives no text. */
-export function CellInput({ label, column, text, onDone }: CellInputProps): ReactNode {
+export function CellInput({ label, column, text, isReplacing, onDone }: CellInputProps): ReactNode {
   const id = useId();
   const isDone = useRef(false);
 
@@ -23,9 +25,13 @@ export function CellInput({ label, column, text, onDone }: CellInputProps): Reac
 
   function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
     event.stopPropagation();
-    if (!["Enter", "Tab", "Escape"].includes(event.key) || event.nativeEvent.isComposing) return;
+    const { selectionStart, selectionEnd, value } = event.currentTarget;
+    const edge = { ArrowLeft: 0, ArrowRight: value.length }[event.key];
+    const isPastEdge = isReplacing && !event.shiftKey && selectionStart === edge && selectionEnd === edge;
+    const isEnding = isPastEdge || ["Enter", "Tab", "Escape", "ArrowUp", "ArrowDown"].includes(event.key);
+    if (!isEnding || event.nativeEvent.isComposing) return;
     event.preventDefault();
-    finish(event.key === "Escape" ? undefined : event.currentTarget.value, event);
+    finish(event.key === "Escape" ? undefined : value, event);
   }
 
   return (

@@ -20,9 +20,9 @@ import { count } from "../ui/format";
 import { ToneIcon } from "../ui/Notice";
 import { applyEdits } from "./apply";
 import { CellInput } from "./CellInput";
-import { type Area, type Cell, type Column, fill, paste, textOf } from "./cells";
+import { type Area, type Cell, type Column, editOf, fill, paste, textOf } from "./cells";
 import { fromClipboard, toClipboard } from "./clipboard";
-import { areaOf, moved, type Place, placeOf, type Selection } from "./selection";
+import { areaOf, moved, type Place, placeOf, type Selection, selectedKeys } from "./selection";
 import type { Order } from "./useOrder";
 import "./grid.css";
 
@@ -68,10 +68,11 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const isDragging = useRef(false);
-  const [typing, setTyping] = useState<{ key?: string; text: string }>();
+  /** `rows` are the identities of those that were selected at the first key, with the cursor's first. */
+  const [typing, setTyping] = useState<{ rows: string[]; text: string; isReplacing: boolean }>();
   const place = placeOf(keys, selection);
-  // When a colleague deletes the row, the cursor lands on another, which the text was not meant for.
-  if (typing && typing.key !== keys[place.row]) setTyping(undefined);
+  const identityOf = (key = ""): string => document.identityOf(below("", key));
+  if (typing && typing.rows[0] !== identityOf(keys[place.row])) setTyping(undefined);
   const typed = typing?.text;
   const area = areaOf(keys, selection);
   const list = useVirtualizer({
@@ -95,13 +96,15 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
   }, [diagnostics, columns]);
 
   useEffect(() => {
+    if (place.row < 0) return;
     list.scrollToIndex(place.row);
     scroller.current?.querySelector(".cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [list, selection]);
 
   function moveTo({ row, column }: Place, extend = false): void {
     const key = keys[Math.min(Math.max(row, 0), keys.length - 1)] ?? "";
-    const anchor = extend ? (selection.anchor ?? { key: keys[place.row] ?? "", column: place.column }) : undefined;
+    const anchor =
+      extend && place.row >= 0 ? (selection.anchor ?? { key: keys[place.row] ?? "", column: place.column }) : undefined;
     onSelect({ key, column: Math.min(Math.max(column, 0), columns.length - 1), anchor });
   }
 
@@ -119,13 +122,28 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
   };
   const put = (into: Area, textAt: (row: number, column: number) => string): void =>
     applyEdits(document, fill(keys, columns, into, textAt));
-  const startTyping = (text = textOf(givenAt(place.row, place.column))): void =>
-    setTyping(columns[place.column]?.type === "fixed" ? undefined : { key: keys[place.row], text });
+
+  /** With no `first` key, it starts from the cell's text. */
+  function startTyping(first?: string): void {
+    if (typing || place.row < 0 || columns[place.column]?.type === "fixed") return;
+    setTyping({
+      rows: [selection.key, ...selectedKeys(keys, selection)].map(identityOf),
+      text: first ?? textOf(givenAt(place.row, place.column)),
+      isReplacing: first !== undefined,
+    });
+  }
 
   function stopTyping(text: string | undefined, key?: KeyboardEvent): boolean {
     try {
-      // With several cells selected, what is typed goes into each one of its column.
-      if (text !== undefined) put({ ...area, left: place.column, right: place.column }, () => text);
+      if (typing && text !== undefined && (typing.isReplacing || text !== typing.text)) {
+        // Only Enter fills each selected row. Leaving the cell in any other way changes just that cell.
+        const present = new Set(keys);
+        const edits = (key?.key === "Enter" ? typing.rows : typing.rows.slice(0, 1))
+          .flatMap((row) => keysOf(document.pointerOf(row) ?? ""))
+          .filter((row) => present.has(row))
+          .map((row) => editOf(row, columns[place.column] as Column, text));
+        applyEdits(document, edits);
+      }
     } catch (fault) {
       tell(messageOf(fault), "error");
       if (key) return false;
@@ -134,6 +152,7 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
     if (key) scroller.current?.focus();
     if (key?.key === "Tab") moveTo({ ...place, column: place.column + (key.shiftKey ? -1 : 1) });
     else if (key?.key === "Enter" && !selection.anchor) moveTo({ ...place, row: place.row + 1 });
+    else if (key?.key.startsWith("Arrow")) moveTo(moved(place, key.key, false) ?? place);
     return true;
   }
 
@@ -141,7 +160,9 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
     const isCommand = event.ctrlKey || event.metaKey;
     const next = moved(place, event.key, isCommand);
     if (event.target !== event.currentTarget || keys.length === 0) return;
-    if (next) moveTo(next, event.shiftKey);
+    if (place.row < 0 && !next) return;
+    if (place.row < 0) moveTo({ ...place, row: selection.vacated ?? 0 });
+    else if (next) moveTo(next, event.shiftKey);
     else if (isCommand && event.key === "a")
       onSelect({ key: keys[0] ?? "", column: 0, anchor: { key: keys.at(-1) ?? "", column: columns.length - 1 } });
     else if (isCommand && event.key === "d")
@@ -154,7 +175,7 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
   }
 
   function onCopy(event: ClipboardEvent): void {
-    if (typed !== undefined) return;
+    if (typed !== undefined || place.row < 0) return;
     const chosen = columns.slice(area.left, area.right + 1);
     const rows = keys
       .slice(area.top, area.bottom + 1)
@@ -167,7 +188,7 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
   }
 
   function onPaste(event: ClipboardEvent): void {
-    if (typed !== undefined) return;
+    if (typed !== undefined || (place.row < 0 && keys.length > 0)) return;
     event.preventDefault();
     void attempt(() => {
       const edits = paste(keys, columns, area, fromClipboard(event.clipboardData.getData("text/plain")));
@@ -194,7 +215,13 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
         onDoubleClick={() => startTyping()}
       >
         {isCursor && typed !== undefined && (
-          <CellInput label={`${column.title} of ${key}`} column={column} text={typed} onDone={stopTyping} />
+          <CellInput
+            label={`${column.title} of ${key}`}
+            column={column}
+            text={typed}
+            isReplacing={typing?.isReplacing}
+            onDone={stopTyping}
+          />
         )}
         {finding && <ToneIcon tone={finding.severity} />}
         <span className="clip">
@@ -233,7 +260,7 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
       <div role="rowgroup" style={{ height: list.getTotalSize() }}>
         {rows.map((row) => (
           <div
-            key={keys[row]}
+            key={identityOf(keys[row])}
             role="row"
             aria-rowindex={row + 2}
             className="grid-row"

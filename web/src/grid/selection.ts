@@ -10,15 +10,18 @@ export interface Selection {
   key: string;
   column: number;
   anchor?: { key: string; column: number };
+  /** Where its row was, once that is deleted. Nothing is selected then, and the arrow keys go on from there. */
+  vacated?: number;
 }
 
+/** The row is -1 when nothing is selected. */
 export function placeOf(keys: string[], { key, column }: Selection): Place {
-  return { row: Math.max(keys.indexOf(key), 0), column };
+  return { row: keys.indexOf(key), column };
 }
 
 export function areaOf(keys: string[], selection: Selection): Area {
   const a = placeOf(keys, selection);
-  const b = selection.anchor && keys.includes(selection.anchor.key) ? placeOf(keys, selection.anchor) : a;
+  const b = a.row >= 0 && selection.anchor && keys.includes(selection.anchor.key) ? placeOf(keys, selection.anchor) : a;
   return {
     top: Math.min(a.row, b.row),
     bottom: Math.max(a.row, b.row),
@@ -29,7 +32,7 @@ export function areaOf(keys: string[], selection: Selection): Area {
 
 export function selectedKeys(keys: string[], selection: Selection): string[] {
   const { top, bottom } = areaOf(keys, selection);
-  return keys.slice(top, bottom + 1);
+  return top < 0 ? [] : keys.slice(top, bottom + 1);
 }
 
 /** Where a key goes, which may be off the grid; undefined for one that is not a move. With Ctrl it goes to the end. */

@@ -9,6 +9,7 @@ export interface Sort {
 
 export interface Order {
   keys: string[];
+  search: string;
   sort?: Sort;
   /** Goes up, then down, then back to the file's order. */
   sortBy: (column: Column) => void;
@@ -38,5 +39,5 @@ export function useOrder(
           ? { column, direction: -1 }
           : undefined,
     );
-  return { keys, sort, sortBy };
+  return { keys, search, sort, sortBy };
 }

@@ -28,9 +28,10 @@ function SlotPicker({ id, ...cell }: PickerProps): ReactNode {
   const slots = slotsOf(graph);
   const filled = Object.values(itemsOf(graph, "sets")[0]?.animations ?? {});
   const clips = useRig(rig).value?.clips.filter(({ name }) => !filled.includes(`${rig}#${name}`)) ?? [];
-  const use = (slot: string, clip: Json): void =>
-    editor.change((old) => changed(addSlot(old, slot, clip), [[cell.at, slot]]));
   function pick(choice: string): void {
+    const at = editor.document.pin(cell.at);
+    const use = (slot: string, clip: Json): void =>
+      editor.change((old) => changed(addSlot(old, slot, clip), [[at(), slot]]));
     const name = choice.slice(choice.indexOf(":") + 1);
     if (choice.startsWith("slot:")) editor.document.set(cell.at, name);
     else if (choice.startsWith("clip:")) use(freeName(name, slots), `${rig}#${name}`);
@@ -71,16 +72,16 @@ function InputPicker({ id, ...cell }: PickerProps): ReactNode {
   const inputs = itemsOf(useGraph(), "inputs");
   const value = asText(useValue(cell.at));
   const names = new Set([...inputs.filter(isNumeric).map(({ name }) => asText(name)), value]);
-  const add = (graph: Json, name: string): Json =>
-    changed(renameValue(append(graph, "/inputs", { name: " ", type: "float" }), `/inputs/${inputs.length}`, name), [
-      [cell.at, name],
-    ]);
-  const askForNew = (): Promise<boolean> =>
+  function add(graph: Json, name: string, at: string): Json {
+    const added = `/inputs/${itemsOf(graph, "inputs").length}`;
+    return changed(renameValue(append(graph, "/inputs", { name: " ", type: "float" }), added, name), [[at, name]]);
+  }
+  const askForNew = (at = editor.document.pin(cell.at)): Promise<boolean> =>
     ask({
       title: "New input",
       fields: [{ name: "name", label: "Name", isRequired: true }],
       action: "Add",
-      submit: ({ name = "" }) => editor.change((graph) => add(graph, name.trim())),
+      submit: ({ name = "" }) => editor.change((graph) => add(graph, name.trim(), at())),
     });
   return (
     <select

@@ -12,6 +12,7 @@ import { Timeline } from "../../debugger/Timeline";
 import { WhyPanel } from "../../debugger/Why";
 import { useDocument, useValue, useVisit } from "../../document/hooks";
 import { asText } from "../../document/json";
+import { useFollowing, useIdentity } from "../../document/selection";
 import { type GraphNode, holdsNodes, isBlend, nodeAt } from "../../graph/graph";
 import { Editor, EditorContext, useEditor, useTree, useView } from "../../graph/view";
 import { useRuntime } from "../../runtime/questions";
@@ -77,8 +78,9 @@ function Middle(): ReactNode {
   const scope = holdsNodes(wanted) || isBlend(wanted) ? wanted : (wanted.parent ?? wanted);
   const showsPose = useDebugger((state) => state.showsPose);
   const hasRig = Boolean(useValue("/rig"));
+  const identity = useIdentity(scope.pointer);
   return (
-    <ReactFlowProvider key={scope.pointer}>
+    <ReactFlowProvider key={identity}>
       <div className="toolbar">
         <Segments
           label="Part of the graph"
@@ -168,6 +170,7 @@ export default function Animator(): ReactNode {
   const visit = useVisit();
   const [editor] = useState(() => new Editor(document));
   const [session] = useState(() => new Session(document, sourceOf(visit)));
+  useFollowing((follow) => editor.follow(follow));
   useEffect(() => {
     const source = sourceOf(visit);
     if (source) session.open(source);

@@ -4,6 +4,7 @@ import type { Schemas } from "../../api/client";
 import { useDebugger, useSession } from "../../debugger/hooks";
 import { useDocument } from "../../document/hooks";
 import { asNumber, asText } from "../../document/json";
+import { useFollowing } from "../../document/selection";
 import { type GraphNode, itemsOf } from "../../graph/graph";
 import { useAnswer } from "../../runtime/questions";
 import { round } from "../../ui/format";
@@ -35,6 +36,11 @@ export function BlendSpace({ node, width }: { node: GraphNode; width: number }):
   }));
   // The axes hold still under a point that is being dragged. With no index it is the inputs' point.
   const [drag, setDrag] = useState<{ index?: number; xs: Range; ys: Range }>();
+  useFollowing((follow) => {
+    if (drag?.index === undefined) return;
+    const at = `${node.pointer}/animations/${drag.index}`;
+    if (follow(at) !== at) setDrag(undefined);
+  });
   const { xs, ys } = drag ?? { xs: rangeAround(points.map(({ x }) => x)), ys: rangeAround(points.map(({ y }) => y)) };
   const within = (share: number): number => Math.min(Math.max(share, 0), 1);
   const left = (x: number): number => within((x - xs[0]) / (xs[1] - xs[0])) * width;

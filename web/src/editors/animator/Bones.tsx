@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Findings } from "../../document/fields";
 import { useDiagnostics, useDocument, useValue, worstOf } from "../../document/hooks";
 import { asList, asText } from "../../document/json";
+import { useChosen, useIdentity } from "../../document/selection";
 import { namesOf } from "../../graph/graph";
 import { useEditor, useGraph, useView } from "../../graph/view";
 import { useRig } from "../../project/rigs";
@@ -152,18 +153,17 @@ export function Bones({ list }: { list: keyof typeof LISTS }): ReactNode {
   const names = namesOf(useGraph(), list);
   const rig = useRig(asText(useValue("/rig"))).value;
   const scrollTarget = useView((view) => view.scrollTarget);
-  const [wanted, setWanted] = useState(0);
-  useEffect(
-    () => setWanted(scrollTarget?.pointer.startsWith(`/${list}/`) ? Number(scrollTarget.pointer.split("/")[2]) : 0),
-    [scrollTarget, list],
-  );
-  const chosen = Math.min(wanted, names.length - 1);
+  const [chosen, choose] = useChosen(`/${list}`, true);
+  useEffect(() => {
+    if (scrollTarget?.pointer.startsWith(`/${list}/`)) choose(Number(scrollTarget.pointer.split("/")[2]));
+  }, [scrollTarget, list]);
   const at = `/${list}/${chosen}`;
+  const identity = useIdentity(at);
   const bones = asList(useValue(`${at}/bones`)).map((name) => asText(name));
   const diagnostics = useDiagnostics(at).filter(({ pointer }) => pointer !== `${at}/name`);
   function add(): void {
     editor.change((graph) => append(graph, `/${list}`, { name: freeName(noun, names), bones: [] }));
-    setWanted(names.length);
+    choose(names.length);
   }
   if (names.length === 0)
     return (
@@ -194,12 +194,12 @@ export function Bones({ list }: { list: keyof typeof LISTS }): ReactNode {
                 at={item.at}
                 name={item.name}
                 isChosen={item.index === chosen}
-                choose={() => setWanted(item.index)}
+                choose={() => choose(item.index)}
               />
             ))}
         </Section>
       </div>
-      <div className="scroll" key={at}>
+      <div className="scroll" key={identity}>
         <Section
           title={noun}
           actions={<Button icon={Trash2} label={`Remove ${noun}`} onClick={() => editor.document.set(at, undefined)} />}

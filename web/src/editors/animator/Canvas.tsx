@@ -11,6 +11,7 @@ import {
 } from "@xyflow/react";
 import { type MouseEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { asText } from "../../document/json";
+import { useFollowing } from "../../document/selection";
 import {
   describeTransition,
   type GraphNode,
@@ -144,6 +145,11 @@ export function Canvas({ scope }: { scope: GraphNode }): ReactNode {
   const edges = useUnchanged(useMemo(() => edgesOf(picture, selected), [picture, selected]));
   const latest = useRef(picture);
   latest.current = picture;
+  // React Flow drags by pointer, so the drag is void once a pointer means another node.
+  const isDragVoid = useRef(false);
+  useFollowing((follow) => {
+    if (Object.keys(dragged).some((pointer) => follow(pointer) !== pointer)) isDragVoid.current = true;
+  });
 
   useEffect(() => {
     const timer = setTimeout(() => {
@@ -182,8 +188,10 @@ export function Canvas({ scope }: { scope: GraphNode }): ReactNode {
         );
         if (moves.length === 0) return;
         const isDragging = moves.some(({ dragging }) => dragging);
-        setDragged(isDragging ? Object.fromEntries(moves.map(({ id, position }) => [id, position])) : {});
-        if (isDragging) return;
+        const isVoid = isDragVoid.current;
+        isDragVoid.current &&= isDragging;
+        setDragged(isDragging && !isVoid ? Object.fromEntries(moves.map(({ id, position }) => [id, position])) : {});
+        if (isDragging || isVoid) return;
         const places = moves.flatMap(({ id, position }): [GraphNode, Point][] => {
           const { node, origin } = latest.current.cards.find((card) => card.node.pointer === id) ?? {};
           return node && origin ? [[node, { x: position.x - origin.x, y: position.y - origin.y }]] : [];

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { CheckField, ChoiceField, Findings, NumberField } from "../../document/fields";
 import { useDiagnostics, useDocument, useValue } from "../../document/hooks";
 import { asList, asNumber, asObject, asText, below, isObject, type Json, type JsonObject } from "../../document/json";
+import { useChosen, useIdentity, useItems } from "../../document/selection";
 import { itemsOf, namesOf, slotsOf } from "../../graph/graph";
 import { useEditor, useGraph, useView } from "../../graph/view";
 import { isClipFile, isModel } from "../../project/paths";
@@ -156,16 +157,20 @@ export function Clips(): ReactNode {
   const editor = useEditor();
   const graph = useGraph();
   const scrollTarget = useView((view) => view.scrollTarget);
-  const [wanted, setWanted] = useState(0);
+  const [chosen, choose] = useChosen("/sets", true);
   const [file, setFile] = useState("");
   const list = useId();
   const sets = itemsOf(graph, "sets");
-  const set = wanted < sets.length ? wanted : 0;
+  const set = Math.max(chosen, 0);
+  const identity = useIdentity(`/sets/${set}`);
   const slots = slotsOf(graph);
-  useEffect(() => setWanted(Number(/^\/sets\/(\d+)/.exec(scrollTarget?.pointer ?? "")?.[1] ?? 0)), [scrollTarget]);
+  const declared = new Map(useItems("/slots").map(({ key, value }) => [value, key]));
+  useEffect(() => {
+    if (scrollTarget?.pointer.startsWith("/sets/")) choose(Number(scrollTarget.pointer.split("/")[2]));
+  }, [scrollTarget]);
   function addSet(): void {
     editor.change((old) => append(old, "/sets", { name: freeName("set", namesOf(old, "sets")), animations: {} }));
-    setWanted(sets.length);
+    choose(sets.length);
   }
   return (
     <div className="scroll graph-panel">
@@ -189,14 +194,14 @@ export function Clips(): ReactNode {
             label="Set"
             options={sets.map(({ name }, value) => ({ value, label: asText(name) || `Set ${value}` }))}
             value={set}
-            onChange={setWanted}
+            onChange={choose}
           />
         )}
         {sets.length === 0 ? (
           <p className="dim">A set gives each slot a clip. With several, one graph serves several characters.</p>
         ) : (
           <NameField
-            key={set}
+            key={identity}
             at={`/sets/${set}`}
             name={asText(sets[set]?.name)}
             rename={(old, to) => renameItem(old, `/sets/${set}`, to)}
@@ -216,8 +221,8 @@ export function Clips(): ReactNode {
         {slots.length === 0 && (
           <p className="dim">Nodes play slots. Picking one of the rig's clips in a node makes its slot.</p>
         )}
-        {slots.map((slot, index) => (
-          <SlotRow key={index} slot={slot} set={set} list={list} onFile={setFile} />
+        {slots.map((slot) => (
+          <SlotRow key={identity + (declared.get(slot) ?? slot)} slot={slot} set={set} list={list} onFile={setFile} />
         ))}
         <ClipList id={list} file={file} />
       </Section>

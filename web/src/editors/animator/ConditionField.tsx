@@ -5,7 +5,7 @@ import { StreamLanguage } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, keymap, placeholder, tooltips } from "@codemirror/view";
-import { type ReactNode, useEffect, useMemo, useRef } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import { codeStyle } from "../../document/code-style";
 import { Findings } from "../../document/fields";
 import { useDocument, useValue, worstOf } from "../../document/hooks";
@@ -54,6 +54,8 @@ export function ConditionField({ at, empty }: { at: string; empty: string }): Re
   const diagnostics = useMemo(() => checkCondition(graph, at), [graph, at]);
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
+  // The view must outlast a change of the pointer, or it would lose the focus.
+  const pointer = useEffectEvent(() => at);
 
   useEffect(() => {
     const complete: CompletionSource = (context) => {
@@ -65,7 +67,7 @@ export function ConditionField({ at, empty }: { at: string; empty: string }): Re
     };
     view.current = new EditorView({
       parent: parent.current ?? undefined,
-      doc: asText(document.get(at)),
+      doc: asText(document.get(pointer())),
       extensions: [
         codeStyle,
         language,
@@ -78,15 +80,15 @@ export function ConditionField({ at, empty }: { at: string; empty: string }): Re
         EditorState.changeFilter.of(
           ({ newDoc, startState }) => newDoc.lines <= startState.doc.lines || !startState.doc.length,
         ),
-        EditorView.contentAttributes.of({ "aria-label": "Condition", "data-pointer": at }),
+        EditorView.contentAttributes.of(() => ({ "aria-label": "Condition", "data-pointer": pointer() })),
         EditorView.updateListener.of(({ docChanged, state, transactions }) => {
           if (docChanged && !transactions.some((each) => each.annotation(fromDocument)))
-            document.set(at, state.doc.toString() || undefined, at);
+            document.set(pointer(), state.doc.toString() || undefined, pointer());
         }),
       ],
     });
     return () => view.current?.destroy();
-  }, [document, at, empty]);
+  }, [document, empty]);
 
   useEffect(() => {
     const shown = view.current?.state.doc;

@@ -1,7 +1,8 @@
 // The graph's inputs and constants.
 import type { ReactNode } from "react";
 import { useDocument, useValue } from "../../document/hooks";
-import { asObject, asText, type Json } from "../../document/json";
+import { asObject, asText, type Json, without } from "../../document/json";
+import { useRetyping } from "../../document/selection";
 import { isNumeric, namesOf, rangesOf } from "../../graph/graph";
 import { useGraph } from "../../graph/view";
 import { freeName } from "../../ui/format";
@@ -29,17 +30,15 @@ function InputRow({
   label: string;
   ranges: Map<string, [number, number]>;
 }): ReactNode {
-  const document = useDocument();
+  const retype = useRetyping(at);
   const input = asObject(useValue(at));
   const [name, type] = [asText(input.name), asText(input.type, "float")];
-  function setType(next: string): void {
-    const keepsDefault = isNumeric(input) && next === "float";
-    document.setAll([
-      [`${at}/type`, next],
-      [`${at}/damping`, undefined],
-      [`${at}/default`, keepsDefault ? input.default : undefined],
-    ]);
-  }
+  const setType = (next: string): void =>
+    retype((original) => {
+      const old = asObject(original);
+      if (next === asText(old.type, "float")) return original;
+      return { ...without(old, isNumeric(old) && next === "float" ? ["damping"] : ["damping", "default"]), type: next };
+    });
   return (
     <>
       <NameInput label={`Name of ${label}`} name={name} rename={(graph, to) => renameValue(graph, at, to)} />

@@ -5,7 +5,8 @@ import { StateControls } from "../../debugger/Breakpoints";
 import { WhyState, WhyTransition } from "../../debugger/Why";
 import { CheckField, ChoiceField, Field, NumberField, OwnFindings } from "../../document/fields";
 import { useDiagnostics, worstOf } from "../../document/hooks";
-import { asNumber } from "../../document/json";
+import { asNumber, valueAt, withValue } from "../../document/json";
+import { useIdentity, useRetyping } from "../../document/selection";
 import {
   describeTransition,
   type GraphNode,
@@ -17,6 +18,7 @@ import {
   type Transition,
   transitionAt,
   transitionsOf,
+  treeOf,
 } from "../../graph/graph";
 import { useEditor, useGraph, useTree, useView } from "../../graph/view";
 import { Button } from "../../ui/Button";
@@ -43,7 +45,7 @@ function TransitionFields({ way }: { way: Transition }): ReactNode {
         title="Transition"
         actions={
           <>
-            <OrderButtons at={pointer} noun="transition" onMove={(to) => editor.select([to])} />
+            <OrderButtons at={pointer} noun="transition" />
             <Button icon={Trash2} label="Delete transition" onClick={erase} />
           </>
         }
@@ -55,9 +57,9 @@ function TransitionFields({ way }: { way: Transition }): ReactNode {
           </button>
         </div>
         <ChoiceField at={`${pointer}/to`} label="To" options={from.parent?.children.map(({ name }) => name) ?? []} />
-        <ConditionField key={pointer} at={`${pointer}/condition`} empty="None" />
+        <ConditionField at={`${pointer}/condition`} empty="None" />
       </Section>
-      <WhyTransition key={pointer} way={way} />
+      <WhyTransition way={way} />
       <Section title="Timing">
         <NumberField
           at={`${pointer}/exitTime`}
@@ -97,7 +99,7 @@ function StateFields({ node }: { node: GraphNode }): ReactNode {
   return (
     <>
       <Section title="As a state" actions={<StateControls path={node.path} />}>
-        <ConditionField key={pointer} at={`${pointer}/condition`} empty="Always true" />
+        <ConditionField at={`${pointer}/condition`} empty="Always true" />
         <CheckField at={`${pointer}/selectable`} label="Selectable" hint="Any state that is done may switch to it." />
         <CheckField
           at={`${pointer}/interrupt`}
@@ -105,7 +107,7 @@ function StateFields({ node }: { node: GraphNode }): ReactNode {
           hint="It is entered as soon as its condition is true."
         />
       </Section>
-      <WhyState key={pointer} path={node.path} />
+      <WhyState path={node.path} />
       <Section title="Transitions">
         {transitionsOf(node).map((way) => (
           <TransitionRow key={way.pointer} way={way} />
@@ -131,24 +133,26 @@ function NodeFields({ node }: { node: GraphNode }): ReactNode {
   const editor = useEditor();
   const masks = namesOf(useGraph(), "masks");
   const { pointer, parent, type } = node;
+  const retype = useRetyping(pointer);
+  const setType = (next: NodeType): void =>
+    retype((original) => {
+      const graph = withValue(editor.graph, pointer, original) ?? {};
+      return valueAt(changeType(graph, nodeAt(treeOf(graph), pointer), next), pointer) ?? {};
+    });
   return (
     <>
       <Section
         title={LOOKS[type].label}
-        actions={
-          parent && (
-            <OrderButtons at={pointer} noun={isState(node) ? "state" : "layer"} onMove={(to) => editor.reveal(to)} />
-          )
-        }
+        actions={parent && <OrderButtons at={pointer} noun={isState(node) ? "state" : "layer"} />}
       >
-        <NameField key={pointer} at={pointer} name={node.name} rename={(graph, to) => renameNode(graph, pointer, to)} />
+        <NameField at={pointer} name={node.name} rename={(graph, to) => renameNode(graph, pointer, to)} />
         <Field at={`${pointer}/type`} label="Type">
           {(props) => (
             <select
               {...props}
               title={LOOKS[type].help}
               value={type}
-              onChange={({ target }) => editor.change((graph) => changeType(graph, node, target.value as NodeType))}
+              onChange={({ target }) => setType(target.value as NodeType)}
             >
               {NODE_TYPES.map((each) => (
                 <option key={each} value={each}>
@@ -198,5 +202,7 @@ export function Inspector(): ReactNode {
   const tree = useTree();
   const pointer = useView(({ selected, scope }) => selected.at(-1) ?? scope);
   const way = transitionAt(tree, pointer);
-  return way ? <TransitionFields way={way} /> : <NodeFields node={nodeAt(tree, pointer)} />;
+  const node = nodeAt(tree, pointer);
+  const identity = useIdentity((way ?? node).pointer);
+  return way ? <TransitionFields key={identity} way={way} /> : <NodeFields key={identity} node={node} />;
 }

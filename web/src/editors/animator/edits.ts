@@ -9,6 +9,7 @@ import {
   type Json,
   type JsonObject,
   valueAt,
+  without,
 } from "../../document/json";
 import {
   type GraphNode,
@@ -123,9 +124,22 @@ function fieldsFor(graph: Json, type: NodeType, old: Readonly<JsonObject>): Json
   return Object.fromEntries(OWN_FIELDS[type].flatMap((key) => (all[key] === undefined ? [] : [[key, all[key]]])));
 }
 
-export function changeType(graph: Json, { pointer, value }: GraphNode, type: NodeType): Json {
-  const shared = Object.entries(value).filter(([key]) => !Object.values(OWN_FIELDS).flat().includes(key));
-  return changed(graph, [[pointer, { ...Object.fromEntries(shared), type, ...fieldsFor(graph, type, value) }]]);
+/** What a node has because of its parent's type. */
+const CHILD_FIELDS: Partial<Record<NodeType, string[]>> = {
+  stateMachine: ["condition", "selectable", "interrupt", "transitions"],
+  layers: ["mask"],
+};
+
+/** It drops the fields that only the old type has a use for, in the node and in its children. */
+export function changeType(graph: Json, { pointer, value, type: old }: GraphNode, type: NodeType): Json {
+  if (type === old) return changed(graph, [[below(pointer, "type"), type]]);
+  const node: JsonObject = {
+    ...without(value, Object.values(OWN_FIELDS).flat()),
+    type,
+    ...fieldsFor(graph, type, value),
+  };
+  if (node.children) node.children = asList(node.children).map((child) => without(child, CHILD_FIELDS[old] ?? []));
+  return changed(graph, [[pointer, node]]);
 }
 
 export const newNode = (graph: Json, type: NodeType, name: string): JsonObject => ({

@@ -1,12 +1,13 @@
 // Small controls that the inspector and the panels share.
 import { ArrowDown, ArrowUp, Plus, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Field, Findings } from "../../document/fields";
 import { useDiagnostics, useDocument, useValue, worstOf } from "../../document/hooks";
 import { asList, asText, below, type Json } from "../../document/json";
+import { useItems } from "../../document/selection";
 import { useEditor } from "../../graph/view";
-import { attempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
+import { NameBox } from "../../ui/NameBox";
 import { NumberInput } from "../../ui/NumberInput";
 import { Section } from "../../ui/Section";
 import { append, shift } from "./edits";
@@ -18,27 +19,10 @@ interface NameInputProps {
   rename: (graph: Json, to: string) => Json;
 }
 
-/** It renames on Enter or on leaving, since a name that is half typed may be another's. */
 export function NameInput({ id, label, name, rename }: NameInputProps): ReactNode {
   const editor = useEditor();
-  const [typed, setTyped] = useState<string>();
-  function finish(): void {
-    const to = typed?.trim();
-    setTyped(undefined);
-    if (to !== undefined && to !== name) void attempt(() => editor.change((graph) => rename(graph, to)));
-  }
   return (
-    <input
-      id={id}
-      aria-label={label}
-      value={typed ?? name}
-      autoComplete="off"
-      spellCheck={false}
-      data-pointer={typed === undefined ? "" : undefined}
-      onChange={(event) => setTyped(event.target.value)}
-      onBlur={finish}
-      onKeyDown={({ key }) => (key === "Enter" ? finish() : key === "Escape" && setTyped(undefined))}
-    />
+    <NameBox id={id} aria-label={label} name={name} rename={(to) => editor.change((graph) => rename(graph, to))} />
   );
 }
 
@@ -113,23 +97,12 @@ export function ChoiceCell({
 
 const FindingsAt = ({ at }: { at: string }): ReactNode => <Findings diagnostics={useDiagnostics(at)} />;
 
-export function OrderButtons({
-  at,
-  noun,
-  onMove,
-}: {
-  at: string;
-  noun: string;
-  onMove: (to: string) => void;
-}): ReactNode {
+export function OrderButtons({ at, noun }: { at: string; noun: string }): ReactNode {
   const editor = useEditor();
   const list = at.slice(0, at.lastIndexOf("/"));
   const index = Number(at.slice(list.length + 1));
   const { length } = asList(useValue(list));
-  function move(by: number): void {
-    editor.change((graph) => shift(graph, at, by));
-    onMove(below(list, index + by));
-  }
+  const move = (by: number): void => editor.change((graph) => shift(graph, at, by));
   return (
     <>
       <Button icon={ArrowUp} label={`Move ${noun} up`} disabled={index === 0} onClick={() => move(-1)} />
@@ -154,7 +127,7 @@ interface ListProps {
 /** A list of the document, as rows to add and remove. */
 export function List({ at, title, noun, hint, headings, columns, create, children }: ListProps): ReactNode {
   const editor = useEditor();
-  const items = asList(useValue(at));
+  const items = useItems(at);
   const style = { gridTemplateColumns: `${columns} 26px` };
   const own = useDiagnostics(at).filter(({ pointer }) => pointer === at);
   return (
@@ -176,19 +149,17 @@ export function List({ at, title, noun, hint, headings, columns, create, childre
           ))}
         </div>
       )}
-      {items
-        .map((_, index) => below(at, index))
-        .map((item, index) => (
-          <div key={item} className="cells" style={style}>
-            {children(item, `${noun} ${index + 1}`)}
-            <Button
-              icon={X}
-              label={`Remove ${noun} ${index + 1}`}
-              onClick={() => editor.document.set(items.length > 1 ? item : at, undefined)}
-            />
-            <FindingsAt at={item} />
-          </div>
-        ))}
+      {items.map(({ at: item, key }, index) => (
+        <div key={key} className="cells" style={style}>
+          {children(item, `${noun} ${index + 1}`)}
+          <Button
+            icon={X}
+            label={`Remove ${noun} ${index + 1}`}
+            onClick={() => editor.document.set(items.length > 1 ? item : at, undefined)}
+          />
+          <FindingsAt at={item} />
+        </div>
+      ))}
       <Findings diagnostics={own} />
     </Section>
   );

@@ -2,7 +2,8 @@ import { ChartBar, Copy, Crosshair, GitFork, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { Schemas } from "../../api/client";
 import { useDocument, useValue } from "../../document/hooks";
-import { asObject, type Json } from "../../document/json";
+import { asObject, below, type Json } from "../../document/json";
+import { useIdentity } from "../../document/selection";
 import type { Cell, Column } from "../../grid/cells";
 import { Grid } from "../../grid/Grid";
 import { SheetButtons } from "../../grid/Sheets";
@@ -38,7 +39,6 @@ export default function ArsenalEditor(): ReactNode {
   const weapons = useMemo(() => new Map(resolved.value?.weapons.map((each) => [each.key, each])), [resolved.value]);
   const [search, setSearch] = useState("");
   const [view, setView] = useState<(typeof VIEWS)[number]["value"]>("range");
-  const [selection, setSelection] = useSelection(COLUMNS);
 
   function cellOf(key: string, { id }: Column): Cell {
     const value = id === "key" ? key : asObject(given[key])[id];
@@ -46,6 +46,7 @@ export default function ArsenalEditor(): ReactNode {
     return value === undefined && typeof usual === "number" ? { value: usual, source: "default" } : { value };
   }
   const order = useOrder(Object.keys(given), COLUMNS, cellOf, search);
+  const [selection, setSelection] = useSelection(COLUMNS, order);
   const chosen = order.keys[placeOf(order.keys, selection).row];
   const choose = (key: string): void => setSelection({ key, column: selection.column });
   const selected = selectedKeys(order.keys, selection);
@@ -56,7 +57,7 @@ export default function ArsenalEditor(): ReactNode {
       fields: [{ name: "key", label: "Key", value: freeName(wanted, Object.keys(given), "_"), isRequired: true }],
       action: "Add",
       submit({ key = "" }) {
-        if (Object.hasOwn(given, key)) throw new Error(`There is a weapon ${key} already.`);
+        if (document.get(below("", key)) !== undefined) throw new Error(`There is a weapon ${key} already.`);
         addWeapon(document, key, fields, model);
         setSearch("");
         choose(key);
@@ -65,12 +66,13 @@ export default function ArsenalEditor(): ReactNode {
 
   const views = <Segments label="Tool" options={VIEWS} value={view} onChange={setView} />;
   const weapon = weapons.get(chosen ?? "");
+  const identity = useIdentity(below("", chosen ?? ""));
   const tools = (
     <Split
       name="the attack's fields"
       side="right"
       size={280}
-      pane={weapon && <AttackFields weapon={weapon} all={Object.keys(given)} />}
+      pane={<AttackFields key={identity} weapon={chosen} resolved={weapon} all={Object.keys(given)} />}
     >
       {view === "balance" ? (
         <Balance views={views} chosen={chosen} choose={choose} />

@@ -1,4 +1,5 @@
 // What a weapon has beyond the table: its controller and its place in the tree, from the side file, and its sounds.
+import { Crosshair } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Schemas } from "../../api/client";
 import { Field, NumberField, TextField } from "../../document/fields";
@@ -6,6 +7,7 @@ import { useDocument, useValue } from "../../document/hooks";
 import { asList, asObject, asText, below } from "../../document/json";
 import { isSound } from "../../project/paths";
 import { usePaths } from "../../project/project";
+import { Empty } from "../../ui/Notice";
 import { Section } from "../../ui/Section";
 
 type Weapon = Schemas["ArsenalWeapon"];
@@ -67,16 +69,25 @@ function UpgradeFields({ weapon, all }: { weapon: string; all: string[] }): Reac
   );
 }
 
-export function AttackFields({ weapon, all }: { weapon: Weapon; all: string[] }): ReactNode {
-  const at = below("side/weapons", weapon.key);
+interface AttackFieldsProps {
+  /** Its key. */
+  weapon?: string;
+  /** The server's reading of it, which lags behind a new key. */
+  resolved?: Weapon;
+  all: string[];
+}
+
+export function AttackFields({ weapon, resolved, all }: AttackFieldsProps): ReactNode {
   const sounds = usePaths(isSound);
+  if (weapon === undefined) return <Empty icon={Crosshair} title="No weapon is selected" />;
+  const at = below("side/weapons", weapon);
   return (
-    <div className="scroll" key={weapon.key}>
-      <Section title={`Attack of ${weapon.name ?? weapon.key}`}>
+    <div className="scroll">
+      <Section title={`Attack of ${resolved?.name ?? weapon}`}>
         <TextField
           at={`${at}/controller`}
           label="Controller"
-          fallback={weapon.attack.controller}
+          fallback={resolved?.attack.controller}
           suggestions={CONTROLLERS}
         />
         {NUMBERS.map(([name, label, hint]) => (
@@ -85,17 +96,17 @@ export function AttackFields({ weapon, all }: { weapon: Weapon; all: string[] })
             at={`${at}/${name}`}
             label={label}
             hint={hint}
-            fallback={weapon.attack[name]}
+            fallback={resolved?.attack[name]}
             step={0.1}
           />
         ))}
       </Section>
-      <UpgradeFields weapon={weapon.key} all={all} />
+      <UpgradeFields weapon={weapon} all={all} />
       <Section title="Sounds">
-        {[...new Set([...CUES, ...weapon.sounds.map(({ cue }) => cue)])].map((cue) => (
+        {[...new Set([...CUES, ...(resolved?.sounds.map(({ cue }) => cue) ?? [])])].map((cue) => (
           <TextField
             key={cue}
-            at={below("", weapon.key, "sound", "soundsMap", cue)}
+            at={below("", weapon, "sound", "soundsMap", cue)}
             label={`On ${cue}`}
             suggestions={sounds}
           />

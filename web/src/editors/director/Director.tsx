@@ -3,6 +3,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useState } from
 import type { Schemas } from "../../api/client";
 import { useDocument, useValue, useVisit } from "../../document/hooks";
 import { asList, asObject } from "../../document/json";
+import { useFollowing } from "../../document/selection";
 import { useProject } from "../../project/project";
 import { SETTLING, useAsk, useRuntime } from "../../runtime/questions";
 import { useLoad } from "../../ui/Loaded";
@@ -33,6 +34,7 @@ export default function Director(): ReactNode {
   const script = useMemo(() => readScript(play, compiled), [play, compiled]);
   const performance = compiled?.performance;
   const visit = useVisit();
+  useFollowing((follow) => session.set({ selection: follow(session.state.selection) ?? "" }));
 
   useEffect(() => {
     if (visit?.show) session.set({ selection: holderOf(visit.show) });

@@ -2,13 +2,14 @@ import { ArrowLeft, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { ChoiceField, Field, NumberField, OwnFindings, TextField } from "../../document/fields";
 import { useValue } from "../../document/hooks";
-import { asNumber } from "../../document/json";
+import { asNumber, asObject } from "../../document/json";
+import { useIdentity, useRetyping } from "../../document/selection";
 import type { Performance } from "../../player/performance";
 import { isModel, stemOf } from "../../project/paths";
 import { usePaths } from "../../project/project";
-import { attempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { count, round } from "../../ui/format";
+import { NameBox } from "../../ui/NameBox";
 import { Section } from "../../ui/Section";
 import { blockCommands } from "./commands";
 import { ActionFields, ClipField, PointField } from "./cue-fields";
@@ -64,13 +65,6 @@ function ActorFields({ member, isChain }: { member: CastMember; isChain: boolean
   const session = useSession();
   const { id, pointer: at } = member;
 
-  /** It waits for the whole name, since one half typed may be another actor's. */
-  function rename(input: HTMLInputElement): void {
-    const name = input.value.trim();
-    input.value = id;
-    if (name !== id) void attempt(() => session.apply(renameActor(session.play, member, name)));
-  }
-
   const remove = (
     <Button
       icon={Trash2}
@@ -82,15 +76,7 @@ function ActorFields({ member, isChain }: { member: CastMember; isChain: boolean
     <Section title="Actor" actions={<Actions>{!isChain && remove}</Actions>}>
       <Field at={`${at}/id`} label="Name">
         {(props) => (
-          <input
-            {...props}
-            key={id}
-            data-pointer={undefined}
-            defaultValue={id}
-            spellCheck={false}
-            onBlur={({ target }) => rename(target)}
-            onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
-          />
+          <NameBox {...props} name={id} rename={(to) => session.apply(renameActor(session.play, member, to))} />
         )}
       </Field>
       <TextField at={`${at}/vrm`} label="Avatar" fallback="A stand-in" suggestions={usePaths(isModel)} />
@@ -133,6 +119,7 @@ function EventFields({
   const session = useSession();
   const { pointer: at, item, action, duration } = block;
   const isCamera = action === "camera";
+  const retype = useRetyping(at);
 
   /** A target would win over the actor to follow. */
   function setActor(id: string): void {
@@ -150,7 +137,9 @@ function EventFields({
           label="Action"
           none="speak and animate"
           options={ACTIONS}
-          onChange={(next) => session.apply(changeAction(block, (next || undefined) as Action | undefined))}
+          onChange={(next) =>
+            retype((event) => changeAction(asObject(event), (next || undefined) as Action | undefined))
+          }
         />
         <ChoiceField
           at={`${at}/actor`}
@@ -175,8 +164,9 @@ export function Inspector({ script, performance }: { script: Script; performance
   const selection = useSessionState((state) => state.selection);
   const member = script.cast.find(({ pointer }) => pointer === selection);
   const block = script.blocks.find(({ pointer }) => pointer === selection);
+  const identity = useIdentity(selection);
   return (
-    <section className="scroll director-side" aria-label="Inspector" key={selection}>
+    <section className="scroll director-side" aria-label="Inspector" key={identity}>
       {member && <ActorFields member={member} isChain={script.isChain} />}
       {block && (script.isChain ? <StepFields block={block} /> : <EventFields {...{ block, script, performance }} />)}
       {!member && !block && <PlayFields script={script} />}

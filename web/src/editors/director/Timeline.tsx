@@ -86,7 +86,9 @@ export function Timeline({ script, performance }: { script: Script; performance?
     performance?.files.filter(({ role }) => role === "audio").map((file) => [file.name, file]),
   );
   const { dragging, cancel, handlers } = useDragging(session, script, scale);
-  const menu = useRef<Command[][]>([]);
+  const menu = useRef<Command[]>(undefined);
+  // A right click selects its block, whose commands are made anew if it moves while the menu is open.
+  const selected = script.blocks.find(({ pointer }) => pointer === selection);
   /** The time that a zoom keeps at its distance from the left. */
   const anchor = useRef<{ time: number; x: number }>(undefined);
 
@@ -140,7 +142,7 @@ export function Timeline({ script, performance }: { script: Script; performance?
     const block = blockAt(script, target);
     const time = (clientX - (target as Element).getBoundingClientRect().left) / scale;
     const canAdd = member || key === CAMERA_TRACK;
-    menu.current = [block ? blockCommands(session, block) : canAdd ? addCommands(session, member?.id, time) : []];
+    menu.current = block ? undefined : canAdd ? addCommands(session, member?.id, time) : [];
   }
 
   const [from, to] = [(left - MARGIN) / scale, (left + width + MARGIN) / scale];
@@ -201,9 +203,13 @@ export function Timeline({ script, performance }: { script: Script; performance?
           </div>
           <Ruler {...{ scale, from, scroller }} to={Math.min(to, length / scale)} duration={script.duration} />
           {tracks.map((track) => (
-            <div key={track.key} className="track" data-actor={track.member?.id}>
+            <div
+              key={track.member ? session.document.identityOf(track.member.pointer) : track.key}
+              className="track"
+              data-actor={track.member?.id}
+            >
               <Head track={track} severity={worstOf(findings.get(track.member?.pointer ?? "none") ?? [])} />
-              <RightClickMenu groups={() => menu.current}>
+              <RightClickMenu groups={() => [menu.current ?? (selected ? blockCommands(session, selected) : [])]}>
                 {/* biome-ignore lint/a11y/noStaticElementInteractions: the track's own button has the same commands */}
                 <div
                   className={`track-body ${dragging?.actor && dragging.actor === track.member?.id ? "is-target" : ""}`}

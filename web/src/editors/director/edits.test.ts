@@ -84,7 +84,7 @@ test("new cues go in order, in the play's own manner", () => {
     ...scene.timeline[0],
     start: 3,
   });
-  expect(after(scene, changeAction(find(scene, "/timeline/1"), "turn")).timeline[1]).toEqual({
+  expect(changeAction(scene.timeline[1], "turn")).toEqual({
     start: 5,
     duration: 1,
     actor: "camera",

@@ -1,5 +1,5 @@
 // Edits of a play, as the values to set. Each names as little as it can, so that a saved file changes as little.
-import { asList, asNumber, asObject, type Json, type JsonObject, valueAt } from "../../document/json";
+import { asList, asNumber, asObject, type Json, type JsonObject, valueAt, without } from "../../document/json";
 import type { Shot } from "../../player/TimelineEngine";
 import { freeName, round } from "../../ui/format";
 import {
@@ -155,7 +155,8 @@ const REQUIRED: Partial<Record<Action, JsonObject>> = {
 };
 
 /** Drops the fields that the new action has no use for. With none, its fields imply the action. */
-export function changeAction({ item, pointer }: Block, action: Action | undefined): Edit {
+export function changeAction(item: Readonly<JsonObject>, action: Action | undefined): JsonObject {
+  if (action === item.action) return item;
   const kept = action ? EVENT_FIELDS[action] : [...EVENT_FIELDS.animate, ...EVENT_FIELDS.speak];
   const dropped = Object.values(EVENT_FIELDS)
     .flat()
@@ -163,8 +164,10 @@ export function changeAction({ item, pointer }: Block, action: Action | undefine
   const added = Object.entries((action && REQUIRED[action]) ?? {}).filter(([key]) => !(key in item));
   // With an action, `description` is only a note.
   if (action === "speak" && !item.action && !item.text && item.description) added.push(["text", item.description]);
-  const values = [["action", action] as const, ...dropped.map((key) => [key, undefined] as const), ...added];
-  return { changes: values.map(([key, value]) => [`${pointer}/${key}`, value]) };
+  if (action) added.push(["action", action]);
+  else dropped.push("action");
+  if (action === "stop") dropped.push("duration");
+  return { ...without(item, dropped), ...Object.fromEntries(added) };
 }
 
 /** The new actor gets the avatar and the idle clip of the last actor, or else `fallback` for an avatar. */

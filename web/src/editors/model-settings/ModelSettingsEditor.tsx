@@ -32,7 +32,6 @@ export default function ModelSettingsEditor(): ReactNode {
   const leftOut = useMemo(() => new Set(page?.leftOut), [page]);
   const [search, setSearch] = useState("");
   const [onlyLeftOut, setOnlyLeftOut] = useState(false);
-  const [selection, setSelection] = useSelection(COLUMNS);
 
   const all = useMemo(() => {
     const unlisted = [...models].filter(([key, { status }]) => status === "unlisted" && !Object.hasOwn(given, key));
@@ -40,6 +39,7 @@ export default function ModelSettingsEditor(): ReactNode {
   }, [given, listed, models, leftOut, onlyLeftOut]);
   const cell = (key: string, column: Column): Cell => cellOf(given, models, key, column);
   const order = useOrder(all, COLUMNS, cell, search);
+  const [selection, setSelection] = useSelection(COLUMNS, order);
   const chosen = order.keys[placeOf(order.keys, selection).row] ?? "";
   const selected = selectedKeys(order.keys, selection);
   const bulk = selected.length > 1 ? selected : order.keys;
@@ -60,7 +60,7 @@ export default function ModelSettingsEditor(): ReactNode {
       action: "Add",
       submit({ id, name }) {
         const key = String(Number(id));
-        if (Object.hasOwn(given, key)) throw new Error(`Model ${key} is in the file already.`);
+        if (document.get(below("", key)) !== undefined) throw new Error(`Model ${key} is in the file already.`);
         document.set(below("", key), name ? { name } : {});
         setSearch("");
         setSelection({ key, column: 2 });

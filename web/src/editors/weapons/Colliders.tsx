@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { ChoiceField, OwnFindings, TextField } from "../../document/fields";
 import { useDocument, useValue } from "../../document/hooks";
 import { asList, asObject, asText } from "../../document/json";
+import { useIdentity } from "../../document/selection";
 import { WorstMark } from "../../document/WorstMark";
 import { Button } from "../../ui/Button";
 import { freeName } from "../../ui/format";
@@ -14,6 +15,7 @@ export function Colliders({ chosen, choose }: { chosen?: number; choose: (index?
   const document = useDocument();
   const colliders = asList(useValue("/colliders"));
   const at = `/colliders/${chosen}`;
+  const identity = useIdentity(at);
 
   function add(): void {
     const name = freeName(
@@ -61,7 +63,7 @@ export function Colliders({ chosen, choose }: { chosen?: number; choose: (index?
         </ul>
       )}
       {chosen !== undefined && (
-        <div className="stack" key={chosen}>
+        <div className="stack" key={identity}>
           <TextField at={`${at}/name`} label="Collider name" keepsEmpty />
           <ChoiceField at={`${at}/shape`} label="Shape" options={["box", "sphere"]} fallback="box" />
           <TransformFields at={`${at}/transform`} of="the collider" />

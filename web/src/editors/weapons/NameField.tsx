@@ -19,7 +19,7 @@ export function NameField({
   onChange?: (text: string) => void;
 }): ReactNode {
   const document = useDocument();
-  const askToRename = (): Promise<boolean> =>
+  const askToRename = (pointer: () => string): Promise<boolean> =>
     ask({
       title: "Rename everywhere",
       text: (
@@ -27,14 +27,14 @@ export function NameField({
       ),
       fields: [{ name: "to", label, value: asText(document.get(at)), isRequired: true }],
       action: "Rename",
-      submit: ({ to = "" }) => rename({ path: document.path, pointer: at, to }),
+      submit: ({ to = "" }) => rename({ path: document.path, pointer: pointer(), to }),
     });
   const after = (
     <Button
       icon={Replace}
       label={`Rename the ${label.toLowerCase().replace(" id", "")} everywhere`}
       disabled={!useMayWrite()}
-      onClick={askToRename}
+      onClick={() => askToRename(document.pin(at))}
     />
   );
   return <TextField at={at} label={label} keepsEmpty onChange={onChange} after={after} />;

@@ -4,6 +4,7 @@ import type { Schemas } from "../../api/client";
 import { OwnFindings, TextField } from "../../document/fields";
 import { useDocument, useValue } from "../../document/hooks";
 import { asList, asObject, asText } from "../../document/json";
+import { useIdentity } from "../../document/selection";
 import { WorstMark } from "../../document/WorstMark";
 import { Button } from "../../ui/Button";
 import { Section } from "../../ui/Section";
@@ -25,10 +26,11 @@ export function Postures({ chosen, choose, joints }: PosturesProps): ReactNode {
   const first = Math.max(defaultId ? postures.findIndex(isNamed) : 0, 0);
   const at = `/postures/${chosen}`;
   const posture = postures[chosen];
-  const renaming = useRef<{ at: string; id: string; isDefault: boolean }>(undefined);
+  const identity = useIdentity(at);
+  const renaming = useRef<{ identity: string; id: string; isDefault: boolean }>(undefined);
 
   async function act(action: Schemas["PostureAction"]["action"], next: number): Promise<void> {
-    const body = { action, posture: action === "add" ? undefined : asText(posture?.id) };
+    const body = action === "add" ? { action } : { action, posture: asText(posture?.id), index: chosen };
     await document.callEdit({ method: "PATCH", route: "postures", body });
     renaming.current = undefined;
     choose(next);
@@ -39,8 +41,8 @@ export function Postures({ chosen, choose, joints }: PosturesProps): ReactNode {
     const last = renaming.current;
     const isNamedDefault = document.get("/defaultPostureId") === posture?.id;
     const isDefault =
-      isNamedDefault && (last?.at === at && last.id === posture?.id ? last.isDefault : chosen === first);
-    renaming.current = { at, id, isDefault };
+      isNamedDefault && (last?.identity === identity && last.id === posture?.id ? last.isDefault : chosen === first);
+    renaming.current = { identity, id, isDefault };
     document.setAll([[`${at}/id`, id], ...(isDefault ? [["/defaultPostureId", id] as const] : [])], `${at}/id`);
   }
 
@@ -78,7 +80,7 @@ export function Postures({ chosen, choose, joints }: PosturesProps): ReactNode {
       <OwnFindings at="/postures" />
       <OwnFindings at="/defaultPostureId" />
       {posture && (
-        <div className="stack" key={chosen}>
+        <div className="stack" key={identity}>
           <NameField at={`${at}/id`} label="Posture ID" onChange={setId} />
           <TextField at={`${at}/name`} label="Name" keepsEmpty />
           <TextField

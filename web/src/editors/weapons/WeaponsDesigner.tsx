@@ -1,8 +1,9 @@
-import { lazy, type ReactNode, useEffect, useState } from "react";
+import { lazy, type ReactNode, useEffect } from "react";
 import type { Schemas } from "../../api/client";
 import { OwnFindings, TextField } from "../../document/fields";
 import { useValue, useVisit } from "../../document/hooks";
-import { asList, asText, keysOf } from "../../document/json";
+import { asText, keysOf } from "../../document/json";
+import { useChosen } from "../../document/selection";
 import { isModel, stemOf } from "../../project/paths";
 import { usePaths } from "../../project/project";
 import { useRig } from "../../project/rigs";
@@ -28,11 +29,13 @@ function namesOf(paths: string[]): string[] {
 
 export default function WeaponsDesigner(): ReactNode {
   useRuntime();
-  const [wanted, setWanted] = useState<{ posture: number; collider?: number }>({ posture: 0 });
-  const chosen = Math.max(Math.min(wanted.posture, asList(useValue("/postures")).length - 1), 0);
-  const collider =
-    (wanted.collider ?? Number.NaN) < asList(useValue("/colliders")).length ? wanted.collider : undefined;
-  const posture = `/postures/${chosen}`;
+  const [chosen, choosePosture] = useChosen("/postures", true);
+  const [collider, chooseCollider] = useChosen("/colliders");
+  function choose(index: number): void {
+    choosePosture(index);
+    chooseCollider(undefined);
+  }
+  const posture = `/postures/${Math.max(chosen, 0)}`;
   const placed = useAnswer<Schemas["PlacedWeapon"]>({
     route: "placed",
     query: { posture: asText(useValue(`${posture}/id`)) },
@@ -47,8 +50,8 @@ export default function WeaponsDesigner(): ReactNode {
   const visit = useVisit();
   useEffect(() => {
     const [list, index] = keysOf(visit?.show ?? "");
-    if (list === "postures" && index) setWanted({ posture: Number(index) });
-    if (list === "colliders" && index) setWanted((last) => ({ ...last, collider: Number(index) }));
+    if (list === "postures" && index) choose(Number(index));
+    if (list === "colliders" && index) chooseCollider(Number(index));
   }, [visit]);
 
   const fields = (
@@ -59,8 +62,8 @@ export default function WeaponsDesigner(): ReactNode {
         <TextField at={holder} label="Player Model" hint="Only for this preview." suggestions={models} />
         <OwnFindings at="" />
       </Section>
-      <Postures chosen={chosen} choose={(index) => setWanted({ posture: index })} joints={joints} />
-      <Colliders chosen={collider} choose={(index) => setWanted({ posture: chosen, collider: index })} />
+      <Postures chosen={chosen} choose={choose} joints={joints} />
+      <Colliders chosen={collider < 0 ? undefined : collider} choose={chooseCollider} />
       <EventLinks />
       <InGame posture={posture} />
     </div>
@@ -68,11 +71,7 @@ export default function WeaponsDesigner(): ReactNode {
   return (
     <Split name="the weapon's fields" side="left" size={350} pane={fields}>
       <Boundary>
-        <Preview
-          placed={placed}
-          posture={posture}
-          collider={collider === undefined ? undefined : `/colliders/${collider}`}
-        />
+        <Preview placed={placed} posture={posture} collider={collider < 0 ? undefined : `/colliders/${collider}`} />
       </Boundary>
     </Split>
   );
