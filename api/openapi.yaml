@@ -3219,7 +3219,7 @@ components:
   schemas:
     # Common
 
-    Kind: { type: string, enum: [weapons, graphs, plays, model-settings, arsenals, recordings] }
+    Kind: { type: string, enum: [weapons, graphs, plays, model-settings, arsenals, recordings, settings] }
     Seq: { type: integer, minimum: 0, description: A commit's number in its project. 0 is before the first. }
     CommitId:
       type: string

@@ -90,12 +90,14 @@ static const bl_document *find_owner(const bl_library *library, const char *path
     return document;
 }
 
-/** For a kind that games don't read, and so the library has not. */
+/** For what games don't read, and so the library has not. */
 static void check_unread(checker *c, const bl_library *library, const bl_found *file) {
     bl_source source = bl_library_source(library);
     source.cache = &c->cache;
     bl_document *document = bl_examine(&source, &(bl_document_options){file->path, .limits = *c->limits}).document;
-    if (document)
+    if (document && !document->kind && !document->json.diagnostic_count)
+        pass_over(c, file->full_path, false);
+    else if (document)
         report_document(c, file->full_path, document);
     else
         check_file(c, file->full_path, false);
@@ -110,7 +112,7 @@ static void check_among(checker *c, const bl_library *library, const bl_found *f
     } else if (owner) {
         c->file_count++;
         report(c, file->full_path, &owner->side);
-    } else if (library && bl_kind_of_path(file->path)) {
+    } else if (library && bl_path_may_be_document(file->path) && !bl_path_is_side_file(file->path)) {
         check_unread(c, library, file);
     } else {
         check_file(c, file->full_path, false);

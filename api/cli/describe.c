@@ -25,8 +25,11 @@ static void write_schema(const bl_kind *kind, bl_buffer *out) {
 
 static void write_kind_page(const bl_kind *kind, bl_buffer *out) {
     bl_buffer_print(out, GENERATED "# The kind `%s`\n\n", kind->name);
-    bl_buffer_print(out, "Each %s is a `%s` file%s. A new one goes in `%s/`.\n", kind->noun, kind->extension,
-                    kind->recognises ? ", known by its content" : "", kind->folder);
+    if (kind->only_path)
+        bl_buffer_print(out, "The %s is `%s`, at the project's top.\n", kind->noun, kind->only_path);
+    else
+        bl_buffer_print(out, "Each %s is a `%s` file%s. A new one goes in `%s/`.\n", kind->noun, kind->extension,
+                        kind->recognises ? ", known by its content" : "", kind->folder);
     bl_buffer_print(out, "Its JSON Schema is [%s.json](../../api/schemas/%s.json).\n\n## Fields\n\n", kind->name,
                     kind->name);
     if (kind->key_pattern)
@@ -112,7 +115,7 @@ static bool save_kind(const char *root, const bl_kind *kind) {
 
 static int save_all(const bl_arguments *arguments, const char *root) {
     for (int i = 0; bl_kind_at(i); i++)
-        if (!save_kind(root, bl_kind_at(i)))
+        if (bl_kind_at(i)->shape && !save_kind(root, bl_kind_at(i)))
             return BL_EXIT_FAILED;
     bl_buffer page = {0};
     write_commands_page(arguments, &page);
@@ -130,7 +133,8 @@ static int print_schema(const bl_kind *kind) {
 static int ask_for_kind(const bl_arguments *arguments) {
     bl_buffer names = {0};
     for (int i = 0; bl_kind_at(i); i++)
-        bl_buffer_print(&names, "%s%s", i ? ", " : "", bl_kind_at(i)->name);
+        if (bl_kind_at(i)->shape)
+            bl_buffer_print(&names, "%s%s", i ? ", " : "", bl_kind_at(i)->name);
     int status = bl_usage_error(arguments, "Give either --into DIR or one of the kinds: %s.", bl_buffer_text(&names));
     bl_buffer_free(&names);
     return status;
@@ -141,7 +145,7 @@ static int run(const bl_arguments *arguments) {
     const bl_kind *kind = arguments->operand_count ? bl_kind_named(arguments->operands[0]) : NULL;
     if (root && arguments->operand_count == 0)
         return save_all(arguments, root);
-    return kind && !root ? print_schema(kind) : ask_for_kind(arguments);
+    return kind && kind->shape && !root ? print_schema(kind) : ask_for_kind(arguments);
 }
 
 static const bl_option options[] = {

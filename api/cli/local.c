@@ -1,6 +1,8 @@
 #include "cli/local.h"
 
 #include "base/path.h"
+#include "cli/surroundings.h"
+#include "data/documents/kind_table.h"
 #include "hosts/files/files.h"
 
 #include <errno.h>
@@ -15,13 +17,33 @@ static void report_syntax_errors(bl_document *document, const bl_limits *limits)
     bl_diagnostics_finish(&document->json);
 }
 
+/** Reads it alone, but as the kind that its project's settings give it. */
+static bl_document *read_as_ruled(const bl_buffer *bytes, bl_document_options options) {
+    if (bl_kind_of_path(options.path) || !bl_path_may_be_document(options.path))
+        return bl_document_read(bl_buffer_text(bytes), bytes->size, &options);
+    bl_arena arena = {0};
+    bl_surroundings around;
+    bl_surroundings_find(&around, &arena, options.path, 0);
+    bl_files files = {&around.source, &arena, options.limits};
+    bl_ruling ruling = bl_kind_ruling(&files, around.path);
+    bl_files_let_go(&files);
+    /* Only the settings themselves can tell the reader that a file has no kind. */
+    bool has_none = ruling.is_given && !ruling.kind;
+    options.kind = ruling.is_given ? ruling.kind : bl_kind_of_path(around.path);
+    options.path = has_none ? around.path : options.path;
+    bl_document *document =
+        bl_document_read_among(bl_buffer_text(bytes), bytes->size, &options, has_none ? &around.source : NULL);
+    bl_arena_free(&arena);
+    return document;
+}
+
 bl_document *bl_local_read(const char *path, const bl_limits *limits, bool is_named) {
     /* Of a file over the limit, only enough is read to show that it is. */
     bl_buffer bytes = {.limit = limits->document + BLOCK_SIZE};
     bl_document_options options = {path, .limits = *limits};
     bl_document *document = NULL;
     if (bl_stream_read(bl_file_open(path), &bytes) || bytes.full)
-        document = bl_document_read(bl_buffer_text(&bytes), bytes.size, &options);
+        document = read_as_ruled(&bytes, options);
     if (document && document->resembles) {
         options.kind = document->resembles;
         bl_document_destroy(document);

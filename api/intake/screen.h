@@ -2,8 +2,8 @@
 #ifndef BL_INTAKE_SCREEN_H
 #define BL_INTAKE_SCREEN_H
 
+#include "data/files/patterns.h"
 #include "data/files/source.h"
-#include "intake/patterns.h"
 
 #include <backlot/document.h>
 

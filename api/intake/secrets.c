@@ -1,10 +1,10 @@
 #include "intake/secrets.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -14,7 +14,7 @@ static const char PRIVATE_KEY[] = "It holds a private key.", KEY_STORE[] = "It i
                   PASSWORD_NAME[] = "Its name is that of a file of passwords.";
 
 static bool is_any_of(const char *name, const char *const *patterns) {
-    while (*patterns && fnmatch(*patterns, name, FNM_CASEFOLD) != 0)
+    while (*patterns && !bl_glob_matches(*patterns, name, true))
         patterns++;
     return *patterns != NULL;
 }

@@ -7,6 +7,12 @@
 /** Where the command line keeps what it knows of a folder. No project has a path with such a part. */
 #define BL_SYNC_FOLDER ".backlot-sync"
 
+/** A project's settings, at its top. */
+#define BL_SETTINGS_PATH "backlot.json"
+
+/** How the name of a JSON Schema usually ends. */
+#define BL_SCHEMA_ENDING ".schema.json"
+
 /** What a side file has in place of its owner's extension. */
 #define BL_SIDE_ENDING ".backlot.json"
 

@@ -2,7 +2,8 @@
 
 /* A .json file gets the first kind that recognises it. */
 static const bl_kind *const kinds[] = {
-    &bl_weapons_kind, &bl_graphs_kind, &bl_plays_kind, &bl_model_settings_kind, &bl_arsenals_kind, &bl_recordings_kind,
+    &bl_weapons_kind,  &bl_graphs_kind,     &bl_plays_kind,    &bl_model_settings_kind,
+    &bl_arsenals_kind, &bl_recordings_kind, &bl_settings_kind,
 };
 
 const bl_kind *bl_kind_at(int index) {

@@ -7,6 +7,7 @@
 #include "kinds/model_settings/kind.h"
 #include "kinds/plays/kind.h"
 #include "kinds/recordings/kind.h"
+#include "kinds/settings/kind.h"
 #include "kinds/weapons/kind.h"
 
 /** True for a warning that a file, or something inside another file, is not there or can't be used. */

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "commits/content.h"
+#include "commits/kinds.h"
 #include "commits/paths.h"
 #include "data/documents/document.h"
 #include "intake/names.h"
@@ -129,9 +130,11 @@ static bl_document *convert(attempt *a, bl_change *change, bl_document *document
 }
 
 static bool check_document(attempt *a, bl_db *db, bl_change *change) {
-    const bl_kind *kind = change->kind ? change->kind : bl_kind_named(change->before.kind);
-    bl_document_options options = {change->path, kind ? kind : bl_kind_of_path(change->path),
-                                   a->committer->projects->limits};
+    bl_ruling ruling = bl_view_ruling(&a->view, change->path);
+    bl_document_options options = {change->path, bl_change_kind(change, ruling), a->committer->projects->limits};
+    if (ruling.is_given && ruling.kind != options.kind)
+        return refuse(a, BL_COMMIT_CLASH, "backlot.json gives \"%s\" the kind %s. Choose another path.", change->path,
+                      ruling.kind ? ruling.kind->name : "none");
     if (change->content.size > options.limits.document)
         return !options.kind ||
                refuse(a, BL_COMMIT_TOO_LARGE, "\"%s\" is larger than the document limit of %s (max-document).",
@@ -140,6 +143,11 @@ static bool check_document(attempt *a, bl_db *db, bl_change *change) {
     bl_document *document = bl_db_read_content(db, &change->content, &bytes)
                                 ? bl_document_read_among(bytes.bytes, bytes.size, &options, &a->view.source)
                                 : NULL;
+    if (document && bl_change_declares_other_kind(change, ruling, document)) {
+        bl_document_destroy(document);
+        options.kind = NULL;
+        document = bl_document_read_among(bytes.bytes, bytes.size, &options, &a->view.source);
+    }
     bl_buffer_free(&bytes);
     if (document && change->kind && bl_document_is_valid(document) && bl_document_is_converted(document))
         document = convert(a, change, document, &options);
@@ -214,6 +222,11 @@ static bool check(attempt *a) {
                   request->arena);
     bool is_going = check_paths(a);
     for (int i = 0; i < request->change_count && is_going; i++)
+        is_going = admit_change(a, db, &request->changes[i]);
+    int admitted = request->change_count;
+    if (is_going)
+        bl_commit_add_rejudged(a->committer->projects, &a->view, request);
+    for (int i = admitted; i < request->change_count && is_going; i++)
         is_going = admit_change(a, db, &request->changes[i]);
     for (int i = 0; i < request->change_count && is_going; i++)
         is_going = check_change(a, db, &request->changes[i]);
@@ -364,9 +377,15 @@ bl_commit_outcome bl_commit_changes(bl_committer *committer, bl_commit_request *
     attempt a = {.must_check_again = true};
     for (int tries = 0; a.must_check_again && tries < MOST_ATTEMPTS; tries++) {
         a = (attempt){committer, request};
+        bl_change *own = request->changes;
+        int own_count = request->change_count;
         if (check(&a) && stage_large_content(&a) &&
             !bl_store_write_then(committer->store, write_changes, announce, &a, &request->fault))
             fail(&a);
+        /* The check may have added changes, in an array of its own. */
+        if (request->changes != own)
+            request->changes = memcpy(own, request->changes, (size_t)own_count * sizeof *own);
+        request->change_count = own_count;
         bl_buffer_free(&a.diagnostics);
         if (a.outcome != BL_COMMITTED)
             return a.outcome;

@@ -22,7 +22,7 @@ const LAYERS = [
   "core/import/model",
   "core/import/gltf",
   "core/import",
-  "core/kinds/graphs core/kinds/weapons core/kinds/arsenals core/kinds/model_settings",
+  "core/kinds/graphs core/kinds/weapons core/kinds/arsenals core/kinds/model_settings core/kinds/settings",
   "core/kinds/plays core/kinds/recordings",
   "core/kinds",
   "api/wire",
@@ -58,7 +58,7 @@ const LAYERS = [
 ].map((row) => row.split(" "));
 
 /** All that points the other way: `core/data` asks the table of kinds, and so names none of them. */
-const SEAMS = ["bl_kind_at", "bl_side_file_merge_rules"];
+const SEAMS = ["bl_kind_at", "bl_kind_ruling", "bl_side_file_merge_rules"];
 
 const sources = ["core", "api", "server"].flatMap((top) =>
   readdirSync(join(ROOT, top), { recursive: true, encoding: "utf8" })

@@ -19,6 +19,8 @@ const TEXT = [
   "",
 ].join("\r\n");
 
+const FILES = { "backlot.json": { kinds: { "w.json": "arsenals" } }, "w.json": TEXT };
+
 test.each([
   ["a JSON Patch replaces", [{ op: "replace", path: "/B/damage", value: 2 }], "1.50", "2"],
   ["a merge patch replaces", { B: { damage: 2 } }, "1.50", "2"],
@@ -28,16 +30,16 @@ test.each([
   ["a JSON Patch copies", [{ op: "copy", from: "/B/damage", path: "/B/weaponSpeed" }], "1E1", "1.50"],
 ])("%s one value and keeps every other byte", async (_, patch, before, after) => {
   for (const headers of [undefined, { "content-type": "application/json; charset=utf-8" }]) {
-    const api = await daemon.project({ "w.json": TEXT });
-    expect((await api.patch("arsenals/w", patch, headers)).json.revision).toBe(2);
+    const api = await daemon.project(FILES);
+    expect((await api.patch("arsenals/w", patch, headers)).json.revision).toBe(3);
     expect((await api.get("files/w.json")).text).toBe(TEXT.replace(before, after));
   }
 });
 
 test("a patch that changes nothing makes no commit", async () => {
-  const api = await daemon.project({ "w.json": TEXT });
+  const api = await daemon.project(FILES);
   for (const patch of [[], {}, { B: { damage: 1.5 } }])
-    expect((await api.patch("arsenals/w", patch)).json.revision).toBe(1);
+    expect((await api.patch("arsenals/w", patch)).json.revision).toBe(2);
 });
 
 const JSON_PATCH = { "content-type": "application/json-patch+json" };
@@ -55,7 +57,7 @@ test.each([
   ["a stale If-Match", [CHANGE], { "if-match": '"old"' }, 412, "stale"],
   ["a result with an error", { B: { damage: -1 } }, {}, 422, "invalid-document"],
 ])("%s changes nothing", async (_, patch, headers, status, code) => {
-  const api = await daemon.project({ "w.json": TEXT });
+  const api = await daemon.project(FILES);
   expect((await api.patch("arsenals/w", patch, headers)).json).toMatchObject({ status, code });
   expect((await api.get("files/w.json")).text).toBe(TEXT);
 });

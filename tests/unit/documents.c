@@ -11,11 +11,11 @@ static const char *const samples[][2] = {
     {"a.smweapon", "{'id':'a','defaultAttachmentPoint':'hand','attachmentTransform':{'scaleX':'2'}}"},
     {"b.smweapon", "{'id':'b','postures':[{'id':'p','name':'P'},{'id':'P','name':'q','attachTo':''}],"
                    "'defaultPostureId':'x','colliders':[{'name':'c','shape':'box'}],'designerMetadata':{}}"},
-    {"weapons.json", "{'A':{'slotType':'mele','ammoUse':1,'sound':{'soundsMap':{'start':'a.wav'}}}}"},
+    {"weapons.json", "{'A':{'slotType':'mele','ammoUse':1,'weaponSpeed':1,'sound':{'soundsMap':{'start':'a.wav'}}}}"},
     {"models.json", "{'1':{'shape':'box','size':[1,2,3]},'2':{'bounse':1},'01':{}}"},
-    {"scene.json", "{'actors':[{'id':'a'}],'timeline':[{'actor':'a','audio':'x','layers':{'BODY':'b'}},"
+    {"scene.json", "{'actors':[{'id':'a','vrm':'v'}],'timeline':[{'actor':'a','audio':'x','layers':{'BODY':'b'}},"
                    "{'actor':'a','action':'speak'},{'actor':'a','action':'equip','slot':'back'}]}"},
-    {"chain.json", "{'actor':{'id':'a','startPosition':{'x':1}},'sequence':[{'clip':'c','from':1,'to':2}]}"},
+    {"chain.json", "{'actor':{'id':'a','vrm':'v','startPosition':{'x':1}},'sequence':[{'clip':'c','from':1,'to':2}]}"},
     {"a.graph",
      "{'inputs':[{'name':'x','default':1},{'name':'b','type':'bool'}],'constants':[{'name':'K','value':2}],"
      "'slots':['s','t'],'sets':[{'name':'n','animations':{'s':{'clip':'f','events':[{'name':'e'}]}}},{}],"
@@ -36,16 +36,28 @@ TEST(tells_a_file_s_kind) {
     static const char *const cases[][3] = {
         {"a.SMWEAPON", "", "weapons"},
         {"a.graph", "[", "graphs"},
-        {"a.json", "{'timeline':[]}", "plays"},
-        {"a.json", "{'sequence':[]}", "plays"},
+        {"a.json", "{'actors':[],'timeline':[]}", "plays"},
+        {"a.json", "{'timeline':[{'action':'camera','start':1}]}", "plays"},
+        {"a.json", "{'actor':{'vrm':'a.vrm'},'sequence':[],'mine':1}", "plays"},
+        {"a.json", "{'timeline':[]}", "none"},
+        {"a.json", "{'timeline':[{'year':1066,'event':'A battle'}]}", "none"},
+        {"a.json", "{'actors':['hero'],'timeline':[{'who':'hero','says':'Hello'}]}", "none"},
+        {"a.json", "{'sequence':['jab','jab','cross']}", "none"},
+        {"a.json", "{'name':'Ambush','sequence':[{'enemy':'goblin','count':4}]}", "none"},
+        {"a.json", "{'1':{'name':'Goblin','hp':30,'mass':40}}", "none"},
+        {"a.json", "{'1':{'name':'Goblin','height':1.1}}", "none"},
+        {"a.json", "{'helm':{'slotType':'head'}}", "none"},
+        {"a.json", "{'axe':{'slotType':'melee','rarity':4}}", "none"},
+        {"backlot.json", "{}", "settings"},
+        {"a/backlot.json", "{}", "none"},
         {"a.json", "{'1':{'mass':1},'-2':{},'note':''}", "model-settings"},
         {"a.json", "{'1':{'name':'A table of something else'}}", "none"},
-        {"a.json", "{'a':{'weaponSpeed':1},'b':{'slotType':''},'c':{}}", "arsenals"},
+        {"a.json", "{'a':{'weaponSpeed':1},'b':{'slotType':'melee'},'c':{}}", "arsenals"},
         {"a.json", "{'a':{'textureAtlas':''},'b':{}}", "none"},
         {"a.json", "{}", "none"},
         {"a.json", "[1]", "none"},
-        {"a.backlot.json", "{'timeline':[]}", "none"},
-        {"a.txt", "{'timeline':[]}", "none"},
+        {"a.backlot.json", "{'actors':[],'timeline':[]}", "none"},
+        {"a.txt", "{'actors':[],'timeline':[]}", "none"},
     };
     EACH (row, cases)
         assert_string_equal(kind_of((*row)[0], (*row)[1]), (*row)[2]);

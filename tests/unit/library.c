@@ -18,7 +18,7 @@ static bl_library *make_library(bl_allocator allocator) {
         file("sword.graph", "{'root':{'type':'empty'}}"),
         file("weapons.json", "{'A':{'slotType':'melee'}}"),
         file("models.json", "{'1':{'mass':1}}"),
-        file("scene.json", "{'timeline':[]}"),
+        file("scene.json", "{'actors':[],'timeline':[]}"),
         file("notes.txt", "hello"),
     };
     bl_library *empty = bl_library_create(&(bl_library_options){.allocator = allocator});

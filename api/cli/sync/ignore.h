@@ -2,8 +2,8 @@
 #ifndef BL_CLI_SYNC_IGNORE_H
 #define BL_CLI_SYNC_IGNORE_H
 
+#include "data/files/patterns.h"
 #include "hosts/files/walk.h"
-#include "intake/patterns.h"
 
 typedef bl_patterns bl_ignore;
 

@@ -87,10 +87,3 @@ char *bl_windows_strcasestr(const char *text, const char *wanted) {
             return NULL;
     return (char *)text;
 }
-
-void *bl_windows_memrchr(const void *bytes, int wanted, size_t size) {
-    while (size--)
-        if (((const unsigned char *)bytes)[size] == (unsigned char)wanted)
-            return (char *)bytes + size;
-    return NULL;
-}

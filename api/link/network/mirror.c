@@ -68,7 +68,8 @@ static bool needs_copy(const bl_mirrored *file) {
 
 /** True when the last library has it as the next one is to. */
 static bool is_held(const bl_mirrored *file) {
-    return is_same(&file->wanted, &file->held) && (file->is_copied || !needs_copy(file));
+    return is_same(&file->wanted, &file->held) && file->kind == file->held_kind &&
+           (file->is_copied || !needs_copy(file));
 }
 
 bool bl_mirrored_is_ready(const bl_mirrored *file) {
@@ -107,6 +108,7 @@ void bl_mirrored_receive(bl_mirrored *file, bl_buffer *bytes, bl_digest digest) 
 
 static void settle(bl_mirror *mirror, bl_mirrored *file) {
     file->held = file->wanted;
+    file->held_kind = file->kind;
     file->is_copied = needs_copy(file);
     if (file->is_ahead || (file->is_needed && file->held.hex[0]))
         return;

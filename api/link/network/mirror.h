@@ -19,6 +19,7 @@
 /** A digest is "" for a file that is not there. */
 typedef struct bl_mirrored {
     const bl_kind *kind;
+    const bl_kind *held_kind; /**< In the last library. A change of the settings gives the same bytes another. */
     size_t size;
     bool is_needed;   /**< It is no document, and one has read it. Its bytes are then kept. */
     bool is_for_game; /**< It is no document, and the game has asked for it. Libraries then hold a copy. */

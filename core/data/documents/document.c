@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "data/documents/kind_table.h"
 #include "json/encoding.h"
 #include "json/patch.h"
 
@@ -67,6 +68,9 @@ static void read_content(bl_document *document, const bl_limits *limits) {
 }
 
 static void read_file(bl_document *document, const char *bytes, size_t size, const bl_limits *limits) {
+    bl_ruling ruling =
+        document->kind ? (bl_ruling){true, document->kind} : bl_kind_ruling(&document->files, document->path);
+    document->kind = ruling.kind;
     if (size > limits->document) {
         bl_report(&document->json, document->kind ? BL_ERROR : BL_WARNING, "limit", NULL,
                   "This file is larger than the document limit of %s (max-document), so it is not read.",
@@ -74,8 +78,9 @@ static void read_file(bl_document *document, const char *bytes, size_t size, con
         return;
     }
     document->is_json = read_text(document, bytes, size, limits);
-    if (!document->kind && !bl_path_is_side_file(document->path))
-        *(document->is_json ? &document->kind : &document->resembles) = bl_kind_of_content(document->json.root);
+    if (!ruling.is_given && !bl_path_is_side_file(document->path))
+        *(document->is_json ? &document->kind : &document->resembles) =
+            bl_kind_of_content(document->path, document->json.root);
     if (document->kind)
         read_content(document, limits);
     else

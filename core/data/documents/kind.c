@@ -30,7 +30,8 @@ bool bl_path_may_be_document(const char *path) {
 const bl_kind *bl_kind_of_path(const char *path) {
     const bl_kind *kind;
     for (int i = 0; (kind = bl_kind_at(i)) != NULL; i++)
-        if (!kind->recognises && bl_text_ends_with_ignoring_case(path, kind->extension))
+        if (kind->only_path ? strcmp(path, kind->only_path) == 0
+                            : !kind->recognises && bl_text_ends_with_ignoring_case(path, kind->extension))
             return kind;
     return NULL;
 }
@@ -42,19 +43,41 @@ bool bl_path_is_for_games(const char *path) {
     return !kind || !kind->is_for_tools;
 }
 
-const bl_kind *bl_kind_of_content(const bl_json_value *root) {
+const bl_kind *bl_kind_of_content(const char *path, const bl_json_value *root) {
     const bl_kind *kind;
     for (int i = 0; (kind = bl_kind_at(i)) != NULL && bl_json_is(root, BL_JSON_OBJECT); i++)
-        if (kind->recognises && kind->recognises(root))
+        if (kind->recognises && kind->recognises(path, root))
             return kind;
     return NULL;
 }
 
+bool bl_has_only_fields(const bl_json_value *object, const bl_shape *shape) {
+    if (!bl_json_is(object, BL_JSON_OBJECT))
+        return false;
+    bl_names names = BL_NAMES(shape->fields, shape->field_count, name);
+    BL_JSON_EACH (member, object) {
+        bool is_known = *member->key == '$';
+        for (const bl_field *field = shape->fields; !is_known && field < shape->fields + shape->field_count; field++)
+            is_known = bl_text_equal(field->name, member->key) || bl_text_equal(field->alias, member->key);
+        if (!is_known && !bl_names_nearest(names, member->key))
+            return false;
+    }
+    return true;
+}
+
+int bl_count_keys(const bl_json_value *object, const char *const *keys) {
+    int count = 0;
+    while (*keys)
+        count += bl_json_member(object, *keys++) != NULL;
+    return count;
+}
+
 bool bl_most_members(const bl_json_value *object, bool (*test)(const bl_json_value *member)) {
-    int passed = 0;
-    BL_JSON_EACH (member, object)
-        passed += test(member);
-    return passed > bl_json_count(object) / 2;
+    int passed = 0, failed = 0, count = bl_json_count(object);
+    for (const bl_json_value *member = bl_json_first(object); member && 2 * passed <= count && 2 * failed < count;
+         member = member->next)
+        ++*(test(member) ? &passed : &failed);
+    return 2 * passed > count;
 }
 
 const char *bl_counted(bl_arena *arena, int count, const char *noun) {

@@ -57,13 +57,16 @@ struct bl_kind {
     const char *name;
     const char *noun;
     const char *extension;
-    const char *folder; /**< Where a new one goes. */
-    const bl_shape *shape;
+    const char *folder;    /**< Where a new one goes. */
+    const bl_shape *shape; /**< NULL when its fields are the user's own. */
     const bl_merge_rule *merge_rules;
     const char *key_pattern; /**< When set, a document is an object of such shapes, whose keys match this. */
     const char *sheet_key;   /**< When set, it goes to and from CSV, with the keys in a column of this name. */
-    /** For kinds that share an extension. `root` may hold only what could be read before a syntax error. */
-    bool (*recognises)(const bl_json_value *root);
+    /**
+     * For kinds that share an extension: true only on evidence that leaves no doubt. `root` is an object, and may hold
+     * only what could be read before a syntax error.
+     */
+    bool (*recognises)(const char *path, const bl_json_value *root);
     /** Reports each fault. The content is used only when none is an error and no allocation failed. */
     bl_reading (*read)(bl_reader *reader);
     /** Writes the merge patch that turns a valid document in a legacy form into today's, or nothing. May be NULL. */
@@ -78,21 +81,29 @@ struct bl_kind {
     void (*write_templates)(bl_buffer *out, const char *name, const char *model);
     /** When set, keys are whole numbers and are compared as such. It is the diagnostic code for any other key. */
     const char *numeric_key_code;
-    bool names_itself; /**< Its reading has a name. */
-    bool is_followed;  /**< A library knows one again after a rename, for what is running on it. */
-    bool is_for_tools; /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
+    bool names_itself;     /**< Its reading has a name. */
+    bool is_followed;      /**< A library knows one again after a rename, for what is running on it. */
+    bool is_for_tools;     /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
+    bool is_declared;      /**< A file says that it is one, so it stops being one when it stops saying so. */
+    const char *only_path; /**< When set, the file at this path is of this kind, and no other is. */
 };
 
-/** The kind that a file's extension alone gives it, or NULL. */
+/** The kind that a file's path alone gives it, or NULL. */
 const bl_kind *bl_kind_of_path(const char *path);
 
 /** True when a library reads the file at `path` as soon as it has it. */
 bool bl_path_is_for_games(const char *path);
 
 /** The kind that a .json file's content gives it, or NULL. */
-const bl_kind *bl_kind_of_content(const bl_json_value *root);
+const bl_kind *bl_kind_of_content(const char *path, const bl_json_value *root);
 
-/** True when `test` holds for more than half of an object's members. */
+/** True for an object each of whose keys is a field of `shape`, or a slip of the pen away from one. */
+bool bl_has_only_fields(const bl_json_value *object, const bl_shape *shape);
+
+/** How many of `keys`, which end with NULL, an object has. */
+int bl_count_keys(const bl_json_value *object, const char *const *keys);
+
+/** True when `test` holds for more than half of an object's members or a list's items. */
 bool bl_most_members(const bl_json_value *object, bool (*test)(const bl_json_value *member));
 
 /** "1 model" or "203 models". */

@@ -1,6 +1,6 @@
 /**
- * All that core/data takes from the layer above it. core/kinds defines both symbols: bl_kind_at(), which the public
- * header declares, and the rules below.
+ * All that core/data takes from the layer above it. core/kinds defines each symbol: bl_kind_at(), which the public
+ * header declares, and those below.
  */
 #ifndef BL_DATA_DOCUMENTS_KIND_TABLE_H
 #define BL_DATA_DOCUMENTS_KIND_TABLE_H
@@ -8,6 +8,18 @@
 #include "data/documents/merge_rules.h"
 
 #include <backlot/document.h>
+
+/** What a project's settings say of one file's kind. */
+typedef struct bl_ruling {
+    bool is_given;       /**< When not, the file's content decides. */
+    const bl_kind *kind; /**< NULL for no kind. */
+    bool is_unknown;     /**< The settings have errors. */
+} bl_ruling;
+
+struct bl_files;
+
+/** Notes in `files` that the answer depends on the settings. */
+bl_ruling bl_kind_ruling(struct bl_files *files, const char *path);
 
 /** One table serves the side files of every kind, since a merge may not have the owner at hand. */
 extern const bl_merge_rule bl_side_file_merge_rules[];

@@ -139,6 +139,11 @@ static void destroy_document(const void *content) {
 
 static const bl_format document_format = {"document", read_document, destroy_document};
 
+const bl_document *bl_files_open_document(bl_files *files, const bl_listing *file, const bl_kind *kind,
+                                          const char **fault) {
+    return bl_files_open(files, file, &document_format, kind->name, fault);
+}
+
 const bl_document *bl_refer_to_document(bl_reader *reader, const bl_json_value *value, const bl_kind *kind) {
     const char *text = text_to_follow(reader, value);
     if (!text)

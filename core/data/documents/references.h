@@ -44,6 +44,10 @@ const bl_listing *bl_refer_to_stem(bl_reader *reader, const bl_json_value *value
 /** A valid document of `kind`, by its name or its stem. It is read alone, so documents may refer to each other. */
 const bl_document *bl_refer_to_document(bl_reader *reader, const bl_json_value *value, const bl_kind *kind);
 
+/** The file as a valid document of `kind`, read alone; or NULL, with the reason in `*fault`. */
+const bl_document *bl_files_open_document(bl_files *files, const bl_listing *file, const bl_kind *kind,
+                                          const char **fault);
+
 /** A URI in a glTF file. One with a scheme, such as `data:`, names no file. */
 const bl_listing *bl_refer_to_uri(bl_reader *reader, const bl_json_value *value);
 

@@ -153,7 +153,7 @@ static void read_asset(bl_library *library, asset *held, const bl_source *source
     }
     release_document(held);
     held->document = document;
-    if (document && !document->kind)
+    if (document && (!document->kind || document->kind->is_for_tools))
         release_document(held);
 }
 
@@ -304,10 +304,14 @@ static void learn_next_name(bl_library_build *build) {
 static void read_next_document(bl_library_build *build) {
     bl_library *library = build->library;
     bl_source source = {find_files, read_file, library, &build->cache, library->hull_volume};
+    bool has_new_settings =
+        bl_library_file_version(build->old, BL_SETTINGS_PATH) != bl_library_file_version(library, BL_SETTINGS_PATH);
     while (build->next < library->count) {
         asset *held = &library->assets[build->next++];
         const bl_files *files = held->document ? &held->document->files : NULL;
-        if (held->is_new || (files && (files->is_incomplete || !bl_needs_hold(files->needs, &source)))) {
+        bool may_change_kind = has_new_settings && !held->file->kind;
+        if (held->is_new || may_change_kind ||
+            (files && (files->is_incomplete || !bl_needs_hold(files->needs, &source)))) {
             held->is_new = false;
             read_asset(library, held, &source);
             return;

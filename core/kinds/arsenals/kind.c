@@ -112,12 +112,22 @@ static bl_reading read_arsenal(bl_reader *reader) {
     return (bl_reading){file, NULL, bl_counted(json->arena, file->arsenal.weapon_count, "weapon")};
 }
 
+/** Any game's items may have a slot and a cooldown, so a few such keys among others of its own prove nothing. */
 static bool is_weapon(const bl_json_value *member) {
-    return bl_json_member(member, "weaponSpeed") || bl_json_member(member, "slotType") ||
-           bl_json_member(member, "textureAtlas");
+    static const char *const marks[] = {"weaponSpeed", "textureAtlas", NULL};
+    static const char *const usual[] = {"slotType",   "weaponDuration", "attackCooldown",        "ammoUse",
+                                        "imageScale", "animationType",  "initialRotationOffset", "imageRotationOffset",
+                                        NULL};
+    static const char *const slots[] = {"melee", "ranged", "building", NULL};
+    const char *slot = bl_json_text(member, "slotType");
+    int mark_count = bl_count_keys(member, marks) + (slot && bl_names_find(bl_names_of(slots), slot) >= 0);
+    int usual_count = bl_count_keys(member, usual);
+    return (mark_count && mark_count + usual_count >= 3) ||
+           ((mark_count || usual_count >= 2) && bl_has_only_fields(member, &bl_arsenal_weapon_shape));
 }
 
-static bool is_arsenal(const bl_json_value *root) {
+static bool is_arsenal(const char *path, const bl_json_value *root) {
+    (void)path;
     return bl_most_members(root, is_weapon);
 }
 

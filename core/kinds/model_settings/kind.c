@@ -1,5 +1,6 @@
 /* The models.json format: its settings and its checks. A mistake in one model leaves out that model alone. */
 #include "kinds/model_settings/kind.h"
+#include "base/path.h"
 #include "data/documents/document.h"
 #include "data/sheets/sheet.h"
 #include "kinds/model_settings/settings.h"
@@ -205,26 +206,25 @@ static bl_reading read_settings(bl_reader *reader) {
     return (bl_reading){file, NULL, summary};
 }
 
-static bool is_model(const bl_json_value *member) {
-    int id;
-    if (!bl_model_id_parse(member->key, &id) || !bl_json_is(member, BL_JSON_OBJECT))
-        return false;
-    /* A "name" alone does not identify the format: many other tables keyed by id have one. */
-    BL_JSON_EACH (setting, member)
-        if (bl_names_find(BL_NAMES(model_fields, BL_COUNT(model_fields), name), setting->key) > BL_MODEL_NAME)
-            return true;
-    return false;
-}
-
 static bool has_id(const bl_json_value *member) {
     int id;
     return bl_model_id_parse(member->key, &id) && bl_json_is(member, BL_JSON_OBJECT);
 }
 
-static bool is_model_settings(const bl_json_value *root) {
-    if (bl_most_members(root, has_id))
+static bool is_model(const bl_json_value *member) {
+    static const char *const marks[] = {"linear_damping", "angular_damping", "rolling_friction", "sync_error", NULL};
+    return has_id(member) && (bl_has_only_fields(member, &bl_model_entry_shape) || bl_count_keys(member, marks));
+}
+
+/** Many other tables that are keyed by id have a name and a size, so some model must have a setting of physics. */
+static bool is_model_settings(const char *path, const bl_json_value *root) {
+    static const char *const physics[] = {
+        "shape",    "mass", "friction",   "bounce", "linear_damping", "angular_damping", "rolling_friction",
+        "buoyancy", "drag", "sync_error", NULL};
+    /* Under the name that the game reads it by, keys that are not its settings are mistakes. */
+    if (bl_most_members(root, bl_text_equal(bl_path_name(path), "models.json") ? has_id : is_model))
         BL_JSON_EACH (member, root)
-            if (is_model(member))
+            if (bl_count_keys(member, physics))
                 return true;
     return false;
 }

@@ -147,8 +147,37 @@ static bl_reading read_play(bl_reader *reader) {
         file, NULL, bl_arena_print(json->arena, "%s, %s", bl_counted(json->arena, play->actor_count, "actor"), length)};
 }
 
-static bool is_play(const bl_json_value *root) {
-    return bl_json_member(root, "timeline") || bl_json_member(root, "sequence");
+/** True when an item of `timeline` or `sequence` has no key that a play's would not. */
+static bool fits_its_list(const bl_json_value *item) {
+    bl_names names = BL_NAMES(bl_play_shape.fields, bl_play_shape.field_count, name);
+    return bl_has_only_fields(item, bl_play_shape.fields[bl_names_find(names, item->parent->key)].shape);
+}
+
+static bool is_event(const bl_json_value *item) {
+    const char *action = bl_json_text(item, "action");
+    return action && bl_names_find(bl_names_of(bl_play_action_names), action) >= 0 && fits_its_list(item);
+}
+
+/** It is asked only of a file that has a cast. */
+static bool is_cued(const bl_json_value *item) {
+    static const char *const cue[] = {"actor", "action", "start", "clip", NULL};
+    return fits_its_list(item) || bl_count_keys(item, cue) == 4;
+}
+
+/** Waves, combos and other games' cutscenes have a sequence or a timeline too. */
+static bool is_play(const char *path, const bl_json_value *root) {
+    static const char *const cast[] = {"actors", "actor", NULL};
+    const bl_json_value *timeline = bl_json_member(root, "timeline");
+    const bl_json_value *list = timeline ? timeline : bl_json_member(root, "sequence");
+    (void)path;
+    bool has_avatar = bl_json_member(bl_json_member(root, "actor"), "vrm");
+    BL_JSON_EACH (actor, bl_json_member(root, "actors"))
+        has_avatar |= bl_json_member(actor, "vrm") != NULL;
+    if (!list || has_avatar)
+        return list != NULL;
+    return bl_json_is(list, BL_JSON_ARRAY) && bl_has_only_fields(root, &bl_play_shape) &&
+           (bl_count_keys(root, cast) ? !list->first || bl_most_members(list, is_cued)
+                                      : bl_most_members(timeline, is_event));
 }
 
 const bl_play *bl_document_play(const bl_document *document) {

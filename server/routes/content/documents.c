@@ -132,13 +132,17 @@ static bool would_answer_to(bl_request *request, const char *name, const char *p
 /** Gives a new document its path: the one in `?path=`, or one in its kind's usual folder. */
 static bool place(bl_request *request, const char *name, bl_change *change) {
     const bl_kind *kind = request->kind;
-    change->path = bl_request_query(request, "path");
+    change->path = kind->only_path ? kind->only_path : bl_request_query(request, "path");
     if (!change->path && !check_name(request, name))
         return false;
     if (!change->path)
         change->path = bl_arena_print(&request->arena, "%s/%s%s", kind->folder, name, kind->extension);
     if (!bl_request_check_path(request, change->path))
         return false;
+    const bl_kind *by_path = bl_kind_of_path(change->path);
+    if (by_path && by_path->only_path && by_path != kind)
+        return bl_reply_problem(request, 400, "bad-path", "\"%s\" is the project's %s. Choose another path.",
+                                change->path, by_path->noun);
     if (!bl_text_ends_with_ignoring_case(change->path, kind->extension) || bl_path_is_side_file(change->path))
         return bl_reply_problem(request, 400, "bad-path",
                                 "\"%s\" can't hold a %s: that ends with %s, and not with .backlot.json.", change->path,

@@ -50,7 +50,7 @@ bool fuzz_document(const fuzz_run *run) {
     bl_document *document = bl_document_read_among(
         run->parts[0].bytes, run->parts[0].size, &(bl_document_options){run->target->path, kind, fuzz_limits}, &source);
     REQUIRE(document != NULL);
-    bl_kind_of_content(document->json.root);
+    bl_kind_of_content(document->path, document->json.root);
     bool is_valid = bl_document_is_valid(document);
     for (int i = 0; is_valid && i < kind->operation_count; i++)
         ask(run, document, &kind->operations[i], &source);

@@ -10,6 +10,7 @@ import {
   Footprints,
   Image,
   type LucideIcon,
+  Settings,
   Sword,
   Volume2,
   Workflow,
@@ -83,6 +84,7 @@ export const KINDS: Record<Kind, KindView> = {
     colour: "var(--error)",
     viewer: lazy(() => import("./recordings/RecordingView")),
   },
+  settings: { noun: "settings file", icon: Settings, colour: "var(--dim)" },
 };
 
 /** The kinds that people create and edit. */

@@ -37,7 +37,4 @@ char *bl_windows_realpath(const char *path, char *out);
 char *bl_windows_strcasestr(const char *text, const char *wanted);
 #define strcasestr bl_windows_strcasestr
 
-void *bl_windows_memrchr(const void *bytes, int wanted, size_t size);
-#define memrchr bl_windows_memrchr
-
 #endif

@@ -1,7 +1,9 @@
-/* The fnmatch() that the Windows build uses, against glibc's. */
+/* The runtime's matcher of names, against glibc's fnmatch(). */
 #include "support/unit.h"
 
-#include "hosts/windows/fnmatch.c" /* NOLINT(bugprone-suspicious-include): no library on Linux has it. */
+#include "base/glob.h"
+
+#include <fnmatch.h>
 
 static const char *joined(uint64_t *seed, const char *const *parts, int count, int most) {
     const char *text = "";
@@ -24,7 +26,7 @@ TEST(patterns_match_as_they_do_on_linux) {
         const char *name = joined(&seed, letters, BL_COUNT(letters), 4);
         int flags = choose(&seed, 2) ? FNM_CASEFOLD : 0;
         bool matches = fnmatch(pattern, name, flags) == 0;
-        if (matches != (bl_windows_fnmatch(pattern, name, flags) == 0))
+        if (matches != bl_glob_matches(pattern, name, flags))
             fail_msg("\"%s\" on \"%s\" with %d should give %d.", pattern, name, flags, matches);
         matched += matches;
     }

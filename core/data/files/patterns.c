@@ -1,9 +1,9 @@
-#include "intake/patterns.h"
+#include "data/files/patterns.h"
 
+#include "base/glob.h"
 #include "json/encoding.h"
 #include "json/json.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 enum { LONGEST_PART = 255, LONGEST_LINE = 4096 };
@@ -30,11 +30,13 @@ static const char *trimmed_end(const char *start, const char *end) {
 
 /** The next "/" that is not inside brackets, or else `end`. */
 static const char *end_of_part(const char *at, const char *end) {
-    const char *last_bracket = memrchr(at, ']', (size_t)(end - at));
+    const char *last_bracket = end;
+    while (last_bracket > at && *--last_bracket != ']')
+        continue;
     for (const char *opened = NULL; at < end && (opened || *at != '/'); at++) {
         if (*at == '\\' && at + 1 < end && at[1] != '/')
             at++;
-        else if (*at == '[' && !opened && last_bracket && last_bracket > at)
+        else if (*at == '[' && !opened && last_bracket > at)
             opened = at + 1 + (at[1] == '!' || at[1] == '^');
         else if (*at == ']' && opened && at > opened)
             opened = NULL;
@@ -64,6 +66,12 @@ static void add_line(bl_arena *arena, bl_patterns *patterns, const char *start, 
     patterns->items = items;
     if (made.part_count)
         items[patterns->count++] = made;
+}
+
+bool bl_patterns_add_line(bl_arena *arena, bl_patterns *patterns, const char *line) {
+    int count = patterns->count;
+    add_line(arena, patterns, line, line + strlen(line));
+    return patterns->count > count;
 }
 
 void bl_patterns_add(bl_arena *arena, bl_patterns *patterns, const char *bytes, size_t size) {
@@ -96,7 +104,7 @@ static bool part_matches(const char *pattern, const char *part) {
         return false;
     memcpy(name, part, size);
     name[size] = '\0';
-    return fnmatch(pattern, name, 0) == 0;
+    return bl_glob_matches(pattern, name, false);
 }
 
 /** `end` is where the path's last part ends. Going back only to the latest "**" keeps this quadratic at worst. */
@@ -139,6 +147,17 @@ bool bl_patterns_cover(const bl_patterns *patterns, const char *path) {
             return true;
         if (!is_folder)
             return false;
+    }
+}
+
+const bl_pattern *bl_patterns_last(const bl_patterns *patterns, const char *path) {
+    const bl_pattern *last = NULL;
+    for (const char *name = path;; name = after_part(name)) {
+        bool is_folder = strchr(name, '/') != NULL;
+        const bl_pattern *pattern = bl_patterns_match(patterns, path, name, is_folder);
+        last = pattern && (!last || pattern > last) ? pattern : last;
+        if (!is_folder)
+            return last;
     }
 }
 

@@ -1,6 +1,6 @@
-/** The rules of an ignore file, in git's syntax. */
-#ifndef BL_INTAKE_PATTERNS_H
-#define BL_INTAKE_PATTERNS_H
+/** Patterns for paths, in the syntax of .gitignore. */
+#ifndef BL_DATA_FILES_PATTERNS_H
+#define BL_DATA_FILES_PATTERNS_H
 
 #include "base/memory.h"
 
@@ -23,6 +23,9 @@ typedef struct bl_patterns {
 /** Adds the lines of a file, which may be in any encoding that a document may. */
 void bl_patterns_add(bl_arena *arena, bl_patterns *patterns, const char *bytes, size_t size);
 
+/** Adds one line. Returns false when it is no pattern, such as a blank line or a comment. */
+bool bl_patterns_add_line(bl_arena *arena, bl_patterns *patterns, const char *line);
+
 /** Adds those for what no project wants, such as editors' scratch files. */
 void bl_patterns_add_usual(bl_arena *arena, bl_patterns *patterns);
 
@@ -31,6 +34,9 @@ const bl_pattern *bl_patterns_match(const bl_patterns *patterns, const char *pat
 
 /** True when the file, or a folder above it, is ignored. */
 bool bl_patterns_cover(const bl_patterns *patterns, const char *path);
+
+/** The last pattern that matches the file or a folder above it, or NULL. Unlike in git, an exception always counts. */
+const bl_pattern *bl_patterns_last(const bl_patterns *patterns, const char *path);
 
 /** True when the pattern ends in a name, with no wildcard. */
 bool bl_pattern_is_exact(const bl_pattern *pattern);
