@@ -60,11 +60,17 @@ test("a preview poses the character, and a held timeline is asked why not", asyn
   await button(page, "Why not").click();
   await page.locator(".verdict").first().waitFor();
   await inspect(page, "animator-preview");
+  // With an edit, questions alternate between the saved graph and the unsaved one. Neither may be downloaded again.
+  await button(page, "Inputs").click();
+  await field(page, "Value of constant 1").fill("0.123");
+  await page.getByText(/^Your edits change|^The graph now runs differently/).waitFor();
   await cutOff(page);
-  await page.getByRole("slider", { name: "Step" }).press("ArrowLeft");
-  const step = await page.getByRole("slider", { name: "Step" }).getAttribute("aria-valuenow");
+  await page.requestGC();
+  const slider = page.getByRole("slider", { name: "Step" });
+  const step = Number(await slider.getAttribute("aria-valuenow")) - 1;
+  await slider.press("ArrowLeft");
   // The timeline names the step, and so does the answer.
-  await expect.poll(() => page.getByText(`step ${step}`, { exact: true }).count()).toBe(2);
+  await expect.poll(() => page.getByText(new RegExp(`^step ${step}(,|$)`)).count()).toBe(2);
 });
 
 test("a model's clips are chosen and scrubbed", async () => {

@@ -37,6 +37,8 @@ const readWeapon = (file: FileEntry, seq: number): Promise<Uint8Array | undefine
 
 export class ProjectLibrary {
   private library?: PageLibrary;
+  /** The project's own files. One that an unsaved file covers keeps its bytes here, so it is not downloaded again. */
+  private stored: ReadonlyMap<string, PageFile> = new Map();
   /** What the library was last made from. */
   private source?: { files: unknown; overlay: string };
   private lastJob: Promise<unknown> = Promise.resolve();
@@ -53,6 +55,7 @@ export class ProjectLibrary {
     this.lastJob = this.lastJob.then(() => {
       this.library?.dispose();
       this.library = this.source = undefined;
+      this.stored = new Map();
     });
   }
 
@@ -71,7 +74,8 @@ export class ProjectLibrary {
     const source = { files, overlay: JSON.stringify(overlay) };
     if (source.files !== this.source?.files || source.overlay !== this.source.overlay) {
       this.source = undefined;
-      library.change(await listFiles(library.files, files, seq, overlay));
+      this.stored = await listFiles(this.stored, files, seq, overlay);
+      library.change(withUnsaved(this.stored, overlay));
       while (library.wanted.size > 0) {
         await fetchWanted();
         library.change(library.files);
@@ -94,7 +98,7 @@ async function listFiles(
   before: ReadonlyMap<string, PageFile>,
   files: ReadonlyMap<string, FileEntry>,
   seq: number,
-  { unsaved = [], readsWeapons }: Overlay,
+  { readsWeapons }: Overlay,
 ): Promise<Map<string, PageFile>> {
   const listed = new Map<string, PageFile>();
   const weapons: FileEntry[] = [];
@@ -112,6 +116,11 @@ async function listFiles(
       if (bytes) listed.set(file.path, { size: bytes.length, version: file.sha256, kind: "weapons", bytes });
     }),
   );
+  return listed;
+}
+
+function withUnsaved(stored: ReadonlyMap<string, PageFile>, { unsaved = [] }: Overlay): Map<string, PageFile> {
+  const listed = new Map(stored);
   for (const { path, text, kind } of unsaved) {
     const bytes = new TextEncoder().encode(text);
     if (text === undefined) listed.delete(path);
