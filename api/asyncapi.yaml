@@ -690,6 +690,7 @@ components:
         name: { type: string }
         value: { type: [number, boolean] }
         target: { $ref: "#/components/schemas/Vector" }
+        unbound: { type: boolean, description: "In `controls`: the graph now lacks what it names, so it has no effect." }
     Answer:
       description: The same as from a recording's `why-not` route, where openapi.yaml has every field.
       type: object

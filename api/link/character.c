@@ -232,5 +232,6 @@ void bl_character_update(bl_character *character, double seconds) {
     if (!character->is_watched || result == BL_STEP_SKIPPED)
         return;
     bl_character_write_frame(character);
-    character->has_stopped |= result == BL_STEP_STOPPED;
+    character->controls_changed |= result == BL_STEP_STOPPED || character->has_trigger_due;
+    character->has_trigger_due = false;
 }

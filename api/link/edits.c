@@ -104,6 +104,7 @@ static void finish(bl_character *character, bool is_applied) {
     bl_session_finish_reload(character->session, is_applied);
     character->is_reloading = false;
     character->described = NULL;
+    character->controls_changed |= is_applied && character->is_controlled;
     if (is_applied && character->is_moving)
         bl_character_introduce(character);
 }

@@ -43,7 +43,7 @@ void bl_link_gather(bl_link *link) {
         else
             character->described = NULL;
         bl_buffer_clear(&character->frames);
-        if (character->has_stopped)
+        if (character->controls_changed)
             bl_character_report_controls(character);
     }
 }

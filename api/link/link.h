@@ -31,7 +31,8 @@ struct bl_character {
     int stream;
     bool wants_pose;
     bool is_controlled;
-    bool has_stopped;          /**< Since editors were last told of its controls. */
+    bool has_trigger_due;      /**< A debugger has fired one, which the next update spends. */
+    bool controls_changed;     /**< By an update or a reload, since editors were last told of them. */
     const bl_graph *described; /**< By the last layout that was written. */
     struct bl_character *next_watched;
     bl_buffer frames;   /**< Its own, so that updates on different threads share nothing. */

@@ -1,6 +1,7 @@
 /* What editors ask of a game. */
 #include "link/link.h"
 
+#include "animation/animator/animator.h"
 #include "base/number.h"
 #include "json/writer.h"
 
@@ -26,7 +27,7 @@ void bl_character_report_controls(bl_character *character) {
     bl_write_integer(out, "step", bl_character_next_step(character) - 1);
     bl_session_write_controls(character->session, out);
     bl_queue_end(out);
-    character->has_stopped = false;
+    character->controls_changed = false;
 }
 
 void bl_character_set_watched(bl_character *character, bool is_watched) {
@@ -60,6 +61,12 @@ static int64_t step_or(double step, int64_t fallback) {
     return step < 0 ? fallback : (int64_t)fmin(step, BL_LARGEST_INTEGER);
 }
 
+static bool fires_trigger(const bl_character *character, const bl_control *control) {
+    const bl_graph *graph = bl_animator_graph(character->animator);
+    int input = control->action == BL_CONTROL_INPUT && !control->clear ? bl_graph_find_input(graph, control->name) : -1;
+    return input >= 0 && graph->inputs[input].type == BL_INPUT_TRIGGER;
+}
+
 /* Each of these returns NULL, or why it refuses. */
 
 static const char *control(request *asked) {
@@ -74,6 +81,7 @@ static const char *control(request *asked) {
     if (refusal)
         return refusal;
     character->is_controlled = true;
+    character->has_trigger_due |= fires_trigger(character, &wanted);
     /* A handle that is dragged while paused must still move the limb. */
     if (wanted.action == BL_CONTROL_IK && character->wants_pose && bl_session_is_paused(character->session) &&
         bl_character_next_step(character) > 0)

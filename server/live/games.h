@@ -17,6 +17,8 @@ typedef struct bl_watch {
     LIST_ENTRY(bl_watch) editor_link, instance_link;
 } bl_watch;
 
+typedef struct bl_claim bl_claim;
+
 /** The `weapon.attached` of what one slot holds. */
 typedef struct bl_slot_report {
     char *slot;
@@ -31,6 +33,7 @@ struct bl_instance {
     char *message;  /**< Its `instance.added`. */
     char *controls; /**< Its last `controls`. */
     bool is_controlled;
+    bl_claim *claims;
     bl_slot_report *weapons;
     LIST_HEAD(, bl_watch) watches;
     bool sends_pose;
@@ -75,6 +78,15 @@ void bl_instance_leave_briefings(const bl_instance *instance);
 /** Whether the hub may keep `more` bytes for the game. It answers with an error when not. */
 bool bl_game_has_room(bl_peer *game, size_t more);
 
+/* claims.c */
+
+/** Notes a `control` message that the watch's editor has sent to the game. */
+void bl_watch_claim_control(const bl_watch *watch, const bl_message *control);
+
+/** Has the game undo each control that was last sent through this watch. */
+void bl_watch_undo_controls(const bl_watch *watch);
+void bl_instance_forget_claims(bl_instance *instance);
+
 /* games.c */
 
 /** Its `game.joined` or `game.left`. */
@@ -94,6 +106,10 @@ bl_peer *bl_game_find(bl_peer *asker, const char *id);
 bl_instance *bl_instance_find(bl_peer *asker, const bl_peer *game, const char *name);
 
 /* watches.c */
+
+/** Starts a message about an instance in the hub's scratch buffer. */
+bl_buffer *bl_instance_start_message(const bl_instance *instance, bl_message_type type);
+
 bl_watch *bl_watch_find(const bl_peer *editor, const bl_instance *instance);
 bool bl_editor_watches(const bl_peer *editor, const bl_peer *game);
 void bl_instance_end_watches(bl_instance *instance);

@@ -159,10 +159,13 @@ void bl_editor_ask(bl_peer *editor, const bl_message *message) {
     if (!game || (message->instance && !instance))
         return;
     bool is_control = instance && message->type == BL_MESSAGE_CONTROL;
-    if (is_control && !bl_watch_find(editor, instance))
+    const bl_watch *watch = is_control ? bl_watch_find(editor, instance) : NULL;
+    if (is_control && !watch) {
         bl_peer_send_error(editor, "not-attached", "Attach to \"%.200s\" before controlling it.", message->instance);
-    else if (bl_game_ask(game, editor, message, NULL) && is_control)
+    } else if (bl_game_ask(game, editor, message, NULL) && is_control) {
         instance->is_controlled = true;
+        bl_watch_claim_control(watch, message);
+    }
 }
 
 static void pass_back(bl_pending *pending, const bl_message *reply) {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bl_buffer *start_about(const bl_instance *instance, bl_message_type type) {
+bl_buffer *bl_instance_start_message(const bl_instance *instance, bl_message_type type) {
     bl_buffer *out = &instance->game->hub->scratch;
     bl_message_start(out, type);
     if (type != BL_MESSAGE_HISTORY_WANTED)
@@ -15,7 +15,7 @@ static bl_buffer *start_about(const bl_instance *instance, bl_message_type type)
 }
 
 static const bl_buffer *describe(const bl_watch *watch, bl_message_type type, bool with_pose) {
-    bl_buffer *out = start_about(watch->instance, type);
+    bl_buffer *out = bl_instance_start_message(watch->instance, type);
     bl_write_text(out, "editor", watch->editor->id);
     if (type != BL_MESSAGE_HISTORY_WANTED)
         bl_write_text(out, "name", watch->editor->name);
@@ -36,14 +36,19 @@ static void tell_game_of_watchers(bl_instance *instance, const bl_watch *named, 
     instance->sends_pose = wants_pose;
 }
 
-/** A viewer that stayed on a paused instance could never resume it. */
-static void undo_orphaned_controls(bl_instance *instance) {
+/** An editor's controls end with its watch. All do when only viewers stay, who could never resume the instance. */
+static void undo_orphaned_controls(const bl_watch *ended) {
+    bl_instance *instance = ended->instance;
     const bl_watch *watch;
-    LIST_FOREACH (watch, &instance->watches, instance_link)
-        if (bl_editor_may_control(watch->editor, instance->game))
+    LIST_FOREACH (watch, &instance->watches, instance_link) {
+        if (bl_editor_may_control(watch->editor, instance->game)) {
+            bl_watch_undo_controls(ended);
             return;
+        }
+    }
+    bl_instance_forget_claims(instance);
     if (instance->is_controlled && !LIST_EMPTY(&instance->watches)) {
-        bl_buffer *out = start_about(instance, BL_MESSAGE_CONTROL);
+        bl_buffer *out = bl_instance_start_message(instance, BL_MESSAGE_CONTROL);
         bl_write_text(out, "action", "reset");
         bl_write_object_end(out);
         bl_peer_send(instance->game, out);
@@ -64,11 +69,12 @@ static void end_watch(bl_watch *watch) {
         bl_peer_send(instance->game, message);
     else
         tell_game_of_watchers(instance, LIST_FIRST(&instance->watches), false);
-    undo_orphaned_controls(instance);
+    undo_orphaned_controls(watch);
     free(watch);
 }
 
 void bl_instance_end_watches(bl_instance *instance) {
+    bl_instance_forget_claims(instance);
     instance->is_controlled = false;
     for (bl_watch *watch = LIST_FIRST(&instance->watches), *next; watch; watch = next) {
         next = LIST_NEXT(watch, instance_link);

@@ -51,22 +51,32 @@ describe("controls", () => {
     await arena.stop();
   });
 
-  test("they last until the last editor that may control drops", async () => {
+  test("each lasts as long as the editor that sent it", async () => {
     const { project, viewer, one, arena } = await begin();
     const [two, watcher] = [await Watcher.join(project), await Watcher.join(viewer)];
     await one.control("state", { name: "root/run" });
     await one.control("set", { name: "heavy" });
+    await two.control("set", { name: "heavy" });
     await one.control("input", { name: "ammo", value: -70000 });
     expect(await one.frame()).toMatchObject({ set: "heavy", inputs: { ammo: -70000 }, active: [{ path: "root/run" }] });
     await one.control("pause");
     expect(await one.ask("control", { action: "input", name: "sped", value: 1 })).toMatchObject({ code: "refused" });
     expect(await one.ask("control", { action: "jump" })).toMatchObject({ code: "refused" });
 
-    await one.editor.close();
-    await two.editor.next("debugger.detached");
     const [listed] = (await viewer.get("games/arena/instances")).json.items;
-    expect(listed).toMatchObject({ path: "hero.graph", controls: { paused: true }, watchers: { length: 2 } });
+    expect(listed).toMatchObject({ path: "hero.graph", controls: { paused: true }, watchers: { length: 3 } });
     expect(await (await Peer.join(project, "editor")).next("controls")).toMatchObject({ paused: true });
+    const controls = async () => (await viewer.get("games/arena/instances")).json.items[0].controls;
+    const onlyOfTwo = { paused: false, controls: [{ action: "set", name: "heavy" }] };
+    await one.editor.close();
+    await expect.poll(controls).toMatchObject(onlyOfTwo);
+
+    const three = await Watcher.join(project);
+    await three.control("breakWhen", { name: "ammo < -5" });
+    await three.control("input", { name: "ammo", value: -9 });
+    await expect.poll(controls).toMatchObject({ paused: true, stoppedBy: { action: "breakWhen" } });
+    await three.editor.close();
+    await expect.poll(controls).toMatchObject(onlyOfTwo);
     two.editor.socket.terminate();
     expect((await watcher.frame((frame) => frame.set === "plain")).inputs.ammo).toBeGreaterThanOrEqual(0);
 

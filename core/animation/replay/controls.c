@@ -282,6 +282,8 @@ void bl_controls_write(const bl_controls *controls, bl_buffer *out) {
             bl_write_number(out, "value", control->value);
         if (control->action == BL_CONTROL_IK)
             bl_write_numbers(out, "target", control->target, 3);
+        if (!controls->items[i].is_bound)
+            bl_write_flag(out, "unbound", true);
         bl_write_object_end(out);
     }
 }
