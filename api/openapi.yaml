@@ -1363,6 +1363,36 @@ paths:
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
+  /api/v1/projects/{project}/recordings/{name}/excerpt:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: getRecordingExcerpt
+      tags: [recordings]
+      summary: Make some of a recording's steps into one that expects what its graph does now
+      description: It starts from the state that a replay on `graph` has at its first step.
+      parameters:
+        - $ref: "#/components/parameters/At"
+        - { name: first, in: query, description: "The first step wanted.", schema: { type: integer, minimum: 0 } }
+        - { name: last, in: query, description: "The last step wanted.", schema: { type: integer, minimum: 0 } }
+        - $ref: "#/components/parameters/ReplayedGraph"
+      responses:
+        "200":
+          description: The text of a `.recording` file.
+          content:
+            application/json:
+              schema: { type: object, required: [text], properties: { text: { type: string } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
   /api/v1/projects/{project}/recordings/{name}/accepted:
     parameters:
       - $ref: "#/components/parameters/Project"

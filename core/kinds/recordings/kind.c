@@ -116,10 +116,9 @@ const char *bl_recording_over_limit(const bl_recording *recording, const bl_limi
 }
 
 static const bl_operation operations[] = {
-    {"GET", "frames", bl_recording_get_frames},
-    {"GET", "why-not", bl_recording_get_why_not},
-    {"GET", "what-if", bl_recording_get_what_if},
-    {"GET", "coverage", bl_recording_get_coverage},
+    {"GET", "frames", bl_recording_get_frames},   {"GET", "why-not", bl_recording_get_why_not},
+    {"GET", "what-if", bl_recording_get_what_if}, {"GET", "coverage", bl_recording_get_coverage},
+    {"GET", "excerpt", bl_recording_get_excerpt},
 };
 
 static const bl_operation edits[] = {{"PUT", "accepted", bl_recording_put_accepted}};

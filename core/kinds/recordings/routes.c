@@ -184,6 +184,26 @@ bl_outcome bl_recording_get_coverage(bl_call *call) {
     return finish(call, question.is_cancelled);
 }
 
+bl_outcome bl_recording_get_excerpt(bl_call *call) {
+    bl_replayer player = player_for(call);
+    bl_step_range steps = {step_parameter(call, "first", 0), step_parameter(call, "last", INT64_MAX)};
+    bl_outcome outcome = admit(call, true);
+    if (outcome != BL_DONE)
+        return outcome;
+    bl_buffer text = {.allocator = player.allocator};
+    if (!bl_recording_write_excerpt(&player, steps, &text) && !player.failed)
+        call->failure =
+            bl_arena_print(scratch_of(call), "This recording holds only steps %lld to %lld.",
+                           (long long)player.recording->range.first, (long long)player.recording->range.last);
+    bl_write_object(call->reply, NULL);
+    bl_write_text(call->reply, "text", bl_buffer_text(&text));
+    bl_write_object_end(call->reply);
+    call->reply->failed |= text.failed;
+    bl_buffer_free(&text);
+    outcome = finish_playing(call, &player);
+    return outcome == BL_DONE && call->failure ? BL_NOT_FOUND : outcome;
+}
+
 bl_outcome bl_recording_put_accepted(bl_call *call) {
     bl_outcome outcome = admit(call, true);
     if (outcome != BL_DONE)
