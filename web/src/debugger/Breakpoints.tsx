@@ -56,6 +56,11 @@ function Held({ controls }: { controls: Control[] }): ReactNode {
       <span className="clip grow" title={control.name}>
         {describeControl(control)}
       </span>
+      {control.unbound && (
+        <span className="badge warning" title="The graph that runs lacks what this names.">
+          no effect
+        </span>
+      )}
       <Button
         icon={X}
         label={`Clear ${describeControl(control)}`}

@@ -2,19 +2,18 @@
 import { useEffect, useMemo } from "react";
 import type { Schemas } from "../api/client";
 import { useConnection } from "../api/live";
-import { useValue } from "../document/hooks";
 import { behaviourOf } from "../graph/graph";
 import { useGraph, useHasErrors } from "../graph/view";
-import { useGames } from "../project/games";
 import { useProject } from "../project/project";
 import { unsavedOf } from "../runtime/questions";
 import { messageOf } from "../ui/attempt";
 import { useLoad } from "../ui/Loaded";
 import { useIsVisible } from "../ui/visible";
+import { useCharacter } from "./attaching";
 import type { Frame } from "./frames";
 import { useDebugger, useSession, useStillStep, useWhy } from "./hooks";
 import { Preview } from "./Preview";
-import { askRecording, capturedRecording, framesOf, type RecordingFile, testsOf } from "./recordings";
+import { askRecording, capturedRecording, firstChangedPose, framesOf, type RecordingFile, testsOf } from "./recordings";
 import { transitionKey } from "./Session";
 
 /** Milliseconds after an edit. By then the server has said whether it has errors. */
@@ -57,21 +56,6 @@ function usePreview(behaviour: string): void {
       clearTimeout(timer);
     };
   }, [isWanted, connection, seq, behaviour]);
-}
-
-function useCharacter(): void {
-  const session = useSession();
-  const source = useDebugger((state) => state.source);
-  const target = useDebugger((state) => state.target);
-  const hasRig = Boolean(useValue("/rig"));
-  const pose = useDebugger((state) => state.showsPose) && hasRig;
-  const isThere = useGames((games) => source.type === "game" && games.get(source.game)?.instances.has(source.instance));
-  useEffect(() => {
-    if (source.type === "game")
-      session.update({ target: isThere ? { game: source.game, instance: source.instance } : undefined });
-  }, [source, isThere]);
-  useEffect(() => target && session.listen(target), [target]);
-  useEffect(() => target && session.line.send({ type: "attach", ...target, pose }), [target, pose]);
 }
 
 function useRecording(): void {
@@ -117,12 +101,17 @@ function useWhatIf(behaviour: string): void {
       const replay = { recording, edits: recording.text ? unsavedOf(document) : await document.validFiles() };
       const result = await askRecording<Schemas["WhatIf"]>(replay, "what-if");
       const earlier = session.state.frames.filter(({ step }) => step < result.first);
+      const isPosed = result.same && document.state.isDirty && document.get("/rig");
+      const posed = isPosed ? await firstChangedPose(replay, result) : undefined;
       return {
         replay,
         result,
-        frames: result.same
-          ? undefined
-          : [...earlier, ...(await framesOf(replay, { first: session.state.frames[0]?.step }))],
+        behaviour,
+        posed,
+        frames:
+          result.same && posed === undefined
+            ? undefined
+            : [...earlier, ...(await framesOf(replay, { first: session.state.frames[0]?.step }))],
       };
     },
     [recording, behaviour, hasErrors],

@@ -3,7 +3,6 @@ import { createStore } from "zustand";
 import type { Schemas } from "../api/client";
 import { type MessageOf, send, useConnection } from "../api/live";
 import type { Document } from "../document/Document";
-import { asNumber, parse, valueAt } from "../document/json";
 import { useGames } from "../project/games";
 import { fileTab, go } from "../session/route";
 import { attempt, messageOf } from "../ui/attempt";
@@ -11,7 +10,9 @@ import { remember } from "../ui/remember";
 import { type Control, ControlQueue } from "./controls";
 import { type Activity, activityOf, type Frame, indexAt, readFrame, type WeaponChange } from "./frames";
 import { type Line, type Preview, THROUGH_SERVER } from "./Preview";
-import { askRecording, type RecordingFile, type Replay } from "./recordings";
+import { askRecording, extended, type RecordingFile, type Replay } from "./recordings";
+import { Renames } from "./renames";
+import { extentOf } from "./steps";
 
 export type Target = { game: string; instance: string };
 /** A file of the project, or with `capture` that capture's recording of the character `path`. */
@@ -35,8 +36,8 @@ export interface DebuggerState {
   /** The held frames as a recording, which still answers once the game has forgotten them. */
   recording?: RecordingFile;
   recordingFault?: string;
-  /** The recording on the graph as it is now. There are frames only when it differs. */
-  whatIf?: { replay: Replay; result: Schemas["WhatIf"]; frames?: Frame[] };
+  /** The recording on the graph of `behaviour`. There are frames only when it differs, or its pose does at `posed`. */
+  whatIf?: { replay: Replay; result: Schemas["WhatIf"]; behaviour: string; posed?: number; frames?: Frame[] };
   showsWhatIf: boolean;
   frame?: Frame;
   activity: Map<string, Activity>;
@@ -50,6 +51,10 @@ export interface DebuggerState {
   coverage?: Map<string, number>;
 }
 
+/** The frames are the last of a character that is no longer there. */
+export const hasGone = ({ source, target, frame }: DebuggerState): boolean =>
+  source.type === "game" && !target && frame !== undefined;
+
 export const transitionKey = (from: string | null, index: number | undefined): string => `${from}\n${index}`;
 
 export function sourceOf(query: Record<string, string> | undefined): Source | undefined {
@@ -57,9 +62,14 @@ export function sourceOf(query: Record<string, string> | undefined): Source | un
   return query?.game && query.instance ? { type: "game", game: query.game, instance: query.instance } : undefined;
 }
 
-/** The address follows, so that a reload or a colleague gets the same. */
 export function switchTo(session: Session, source: Source): void {
   session.open(source);
+  showAddress(session);
+}
+
+/** Puts the source in the address, so that a reload or a colleague gets the same. */
+export function showAddress(session: Session): void {
+  const { source } = session.state;
   const query = source.type === "game" ? { game: source.game, instance: source.instance } : undefined;
   const recording = source.type === "recording" && {
     recording: source.path,
@@ -69,6 +79,7 @@ export function switchTo(session: Session, source: Source): void {
 }
 
 const POSE_KEY = "backlot.animator.3d";
+const HELD_PATH = "held timeline.recording";
 const LEAST_SPAN = 600;
 /** Milliseconds between redrawings of a live timeline. The canvas and the pose follow every frame. */
 const TIMELINE_GAP = 80;
@@ -86,7 +97,10 @@ export class Session {
   readonly store;
   /** While one runs. */
   preview?: Preview;
+  readonly renames = new Renames();
   private live: Frame[] = [];
+  /** The newest recording that the game gave of the live frames, and the step that those had come to. */
+  private spare?: { text: string; step?: number };
   private isInHistory = false;
   private isDue = false;
   private drawn = 0;
@@ -136,7 +150,7 @@ export class Session {
   open(source: Source): void {
     if (JSON.stringify(source) === JSON.stringify(this.state.source)) return;
     this.live = [];
-    this.pendingRecording = undefined;
+    this.pendingRecording = this.spare = undefined;
     this.update({
       ...NOT_HELD,
       source,
@@ -169,7 +183,12 @@ export class Session {
     const known = useGames.getState().get(target.game)?.instances.get(target.instance);
     this.live = [];
     this.isInHistory = false;
+    this.spare = undefined;
+    // What was made of an earlier run's last frames stays only while the user holds them.
+    const isLive = this.state.cursor === undefined;
+    if (isLive) this.pendingRecording = undefined;
     this.update({
+      ...(isLive && { ...NOT_HELD, frames: [] }),
       controls: known?.controls,
       weapons: Object.values(known?.weapons ?? {}).map((held) => ({ step: 0, ...held })),
     });
@@ -197,6 +216,7 @@ export class Session {
     return () => {
       for (const end of endings) end();
       this.queue.clear();
+      this.store.setState({ controls: undefined });
       if (useConnection.getState().id && useGames.getState().get(target.game)?.instances.has(target.instance))
         send({ type: "detach", ...target });
     };
@@ -259,22 +279,43 @@ export class Session {
     if (cursor === undefined) this.record().catch(() => undefined);
   }
 
+  /** Keeps a recording of the live frames, for when the game has gone. If it gives none, the last one stays. */
+  async fetchSpare(): Promise<void> {
+    const { target } = this.state;
+    const step = this.live.at(-1)?.step;
+    if (!target || !this.has("record") || (this.spare && this.spare.step === step)) return;
+    const reply = await this.line.ask({ type: "record", ...target }).catch(() => undefined);
+    if (reply?.text && this.state.target === target) this.spare = { text: reply.text, step };
+  }
+
+  private async recordingText(): Promise<string> {
+    const { target, frames } = this.state;
+    const { spare } = this;
+    const live = [...this.live];
+    try {
+      if (!target || !this.has("record"))
+        throw new Error(target ? "This game makes no recordings." : "The character has gone.");
+      return (await this.line.ask({ type: "record", ...target, last: frames.at(-1)?.step })).text ?? "";
+    } catch (fault) {
+      // The game has crashed, or hangs.
+      if (!spare) throw fault;
+      return extended({ path: HELD_PATH, text: spare.text }, live);
+    }
+  }
+
   /** The held frames as a recording. */
   record(): Promise<RecordingFile> {
-    const { recording, target, frames } = this.state;
+    const { recording } = this.state;
     if (recording) return Promise.resolve(recording);
     if (this.pendingRecording) return this.pendingRecording;
-    const asking =
-      target && this.has("record")
-        ? this.line.ask({ type: "record", ...target, last: frames.at(-1)?.step })
-        : Promise.reject(new Error(target ? "This game makes no recordings." : "The character has gone."));
-    const pendingRecording = asking.then(({ text = "" }) => ({ path: "held timeline.recording", text }));
+    const pendingRecording = this.recordingText().then((text) => ({
+      path: HELD_PATH,
+      text,
+      first: extentOf(text).first,
+    }));
     this.pendingRecording = pendingRecording;
     pendingRecording.then(
-      (made) => {
-        if (this.pendingRecording !== pendingRecording) return;
-        this.update({ recording: { ...made, first: asNumber(valueAt(parse(made.text), "/start/snapshot/step")) } });
-      },
+      (recording) => this.pendingRecording === pendingRecording && this.update({ recording }),
       (fault) => this.pendingRecording === pendingRecording && this.update({ recordingFault: messageOf(fault) }),
     );
     return pendingRecording;
@@ -294,7 +335,7 @@ export class Session {
 
   /** Each way into the state `to` in the shown frame, or each way out of the current states. */
   async whyNot(to?: string): Promise<Schemas["WhyNot"]> {
-    await this.pendingRecording?.catch(() => undefined);
+    await (hasGone(this.state) ? this.record() : this.pendingRecording)?.catch(() => undefined);
     const {
       replay,
       state: { target, frame, cursor },

@@ -1,18 +1,33 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
+import { useConnection } from "../api/live";
 import { useDocumentState } from "../document/hooks";
-import { useHasErrors } from "../graph/view";
+import { behaviourOf } from "../graph/graph";
+import { useGraph, useHasErrors } from "../graph/view";
 import { useGames } from "../project/games";
 import { Button, Segments } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { describeControl } from "./Breakpoints";
 import { useDebugger, useSession } from "./hooks";
-import { switchTo } from "./Session";
+import { hasGone, switchTo } from "./Session";
 import { Sentence } from "./Why";
 
 const VERSIONS = [
   { value: false, label: "As it ran" },
   { value: true, label: "If edited" },
 ];
+
+/** Says so when the game runs somebody else's unsaved edits. One's own are shown above the editor. */
+export function TrialStatus(): ReactNode {
+  const game = useDebugger(({ target }) => target?.game);
+  const trial = useGames((games) => games.get(game ?? "")?.trial);
+  const editor = useConnection(({ id }) => id);
+  if (!trial || trial.editor === editor) return null;
+  return (
+    <Notice tone="warning">
+      This game runs {trial.name}'s unsaved edits of {trial.paths.join(", ")}.
+    </Notice>
+  );
+}
 
 /** The most important message about the shown frames. */
 export function Status(): ReactNode {
@@ -22,7 +37,10 @@ export function Status(): ReactNode {
   const recordingFault = useDebugger((state) => state.recordingFault);
   const isAttached = useDebugger(({ target }) => target !== undefined);
   const stop = useDebugger(({ controls }) => (controls?.paused ? controls.stoppedBy : undefined));
-  const result = useDebugger(({ whatIf }) => whatIf?.result);
+  const { result, posed, behaviour } = useDebugger(({ whatIf }) => whatIf) ?? {};
+  const graph = useGraph();
+  const isCurrent = useMemo(() => behaviourOf(graph), [graph]) === behaviour;
+  const isKept = useDebugger(hasGone);
   const showsWhatIf = useDebugger((state) => state.showsWhatIf);
   const isDirty = useDocumentState((state) => state.isDirty);
   const hasErrors = useHasErrors();
@@ -36,8 +54,8 @@ export function Status(): ReactNode {
       </Notice>
     );
   if (fault) return <Notice tone="warning">{fault}</Notice>;
-  if (result?.difference) {
-    const { step, sentence } = result.difference;
+  const step = result?.difference?.step ?? posed;
+  if (step !== undefined) {
     const actions = (
       <>
         <Button onClick={() => session.seek(step)}>Go there</Button>
@@ -51,14 +69,20 @@ export function Status(): ReactNode {
     );
     return (
       <Notice tone="warning" actions={actions}>
-        The graph now runs differently. <Sentence text={sentence} />
+        {result?.difference ? (
+          <>
+            The graph now runs differently. <Sentence text={result.difference.sentence} />
+          </>
+        ) : (
+          `Your edits change the pose, first in step ${step}, and no state or event.`
+        )}
       </Notice>
     );
   }
   if (source.type === "game" && !isAttached)
     return (
       <Notice tone="warning" actions={<Button onClick={() => switchTo(session, { type: "preview" })}>Preview</Button>}>
-        {source.instance} is not in a connected game.
+        {source.instance} is not in a connected game.{isKept && " These are its last frames."}
       </Notice>
     );
   if (stop) return <Notice tone="info">Stopped at a breakpoint: {describeControl(stop)}.</Notice>;
@@ -69,5 +93,5 @@ export function Status(): ReactNode {
       </Notice>
     );
   if (recordingFault) return <Notice tone="info">Edits can't be tried on these frames. {recordingFault}</Notice>;
-  return result && isDirty && <Notice tone="good">Your edits change nothing in these frames.</Notice>;
+  return isCurrent && isDirty && <Notice tone="good">Your edits change nothing in these frames.</Notice>;
 }

@@ -3,49 +3,18 @@ import { type ReactNode, useMemo } from "react";
 import { api, type Schemas } from "../api/client";
 import { useDocumentState } from "../document/hooks";
 import { behaviourOf } from "../graph/graph";
-import { type Editor, useEditor, useGraph, useHasErrors } from "../graph/view";
+import { useEditor, useGraph, useHasErrors } from "../graph/view";
 import { stemOf } from "../project/paths";
 import { inProject, useMayWrite, useProject } from "../project/project";
-import { messageOf, tell } from "../ui/attempt";
+import { messageOf } from "../ui/attempt";
 import { Button, Segments } from "../ui/Button";
-import { ask } from "../ui/Dialog";
-import { freeName } from "../ui/format";
 import { useLoad } from "../ui/Loaded";
 import { ToneIcon } from "../ui/Notice";
 import { Section } from "../ui/Section";
 import { useDebugger, useSession } from "./hooks";
-import { askRecording, saveRecording, testsOf } from "./recordings";
+import { askRecording, testsOf } from "./recordings";
 import { type Session, switchTo } from "./Session";
 import { Sentence } from "./Why";
-
-export async function saveAsTest(session: Session, editor: Editor): Promise<void> {
-  if (session.state.cursor === undefined) session.seek(Infinity);
-  const recording = await session.record();
-  const name = freeName(
-    stemOf(session.document.path),
-    [...useProject.getState().files.keys()].filter((path) => path.endsWith(".recording")).map(stemOf),
-    "-",
-  );
-  await ask({
-    title: "Save as a test",
-    text: (
-      <p className="dim">
-        The test fails when the graph, given the same inputs, no longer does what the timeline shows.
-      </p>
-    ),
-    fields: [
-      { name: "path", label: "Path", value: `recordings/${name}.recording`, isRequired: true },
-      { name: "note", label: "What it shows" },
-    ],
-    action: "Save test",
-    async submit({ path = "", note = "" }) {
-      const whole = path.replace(/(\.recording)?$/, ".recording");
-      await saveRecording(recording, whole, note);
-      tell(`Saved ${whole}.`);
-      editor.store.setState({ tab: "tests" });
-    },
-  });
-}
 
 type Result = Pick<Schemas["TestRun"]["results"][number], "path" | "note" | "outcome" | "sentence">;
 

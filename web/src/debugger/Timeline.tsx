@@ -4,7 +4,7 @@ import { useZoomWheel } from "../ui/zoom-wheel";
 import { indexAt, nextChange } from "./frames";
 import { useDebugger, useSession } from "./hooks";
 import { paintRuler } from "./paint";
-import { Status } from "./Status";
+import { Status, TrialStatus } from "./Status";
 import { Strip, Tracks } from "./Tracks";
 import { Transport } from "./Transport";
 import "./debugger.css";
@@ -127,6 +127,7 @@ export function Timeline(): ReactNode {
   return (
     <section className="fill" aria-label="Debugger">
       <Transport />
+      <TrialStatus />
       <Status />
       <ZoomableTracks />
     </section>

@@ -20,7 +20,7 @@ import { useIsVisible } from "../ui/visible";
 import { indexAt, nextChange } from "./frames";
 import { useDebugger, useMayControl, useSession } from "./hooks";
 import { switchTo } from "./Session";
-import { saveAsTest } from "./Tests";
+import { saveAsTest } from "./save-test";
 
 const MOST_LISTED = 100;
 

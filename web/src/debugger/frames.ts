@@ -144,3 +144,15 @@ export function weaponsAt(changes: readonly WeaponChange[], step: number): Map<s
 }
 
 export const lastName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+/** The first step of `replayed` in which `shown` has other nodes, weights or events. Steps that it lacks don't count. */
+export function firstDifference(replayed: readonly Frame[], shown: readonly Frame[]): number | undefined {
+  const isSame = (a: Frame, b: Frame): boolean =>
+    String(a.events) === String(b.events) &&
+    a.active.length === b.active.length &&
+    a.active.every(({ path, weight }, i) => path === b.active[i]?.path && Math.abs(weight - b.active[i].weight) < 1e-3);
+  return replayed.find((frame) => {
+    const other = shown[indexAt(shown, frame.step)];
+    return other?.step === frame.step && !isSame(frame, other);
+  })?.step;
+}

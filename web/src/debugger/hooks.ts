@@ -7,7 +7,7 @@ import { messageOf } from "../ui/attempt";
 import { type Load, useLoad } from "../ui/Loaded";
 import { useIsVisible } from "../ui/visible";
 import type { Control } from "./controls";
-import type { DebuggerState, Session } from "./Session";
+import { type DebuggerState, hasGone, type Session } from "./Session";
 
 export const SessionContext = createContext<Session | undefined>(undefined);
 
@@ -45,7 +45,9 @@ export function useMayControl(feature = "control"): boolean {
 
 /** The step that is shown, unless frames are still coming. */
 export const useStillStep = (): number | undefined =>
-  useDebugger(({ cursor, controls, frame }) => (cursor !== undefined || controls?.paused ? frame?.step : undefined));
+  useDebugger((state) =>
+    state.cursor !== undefined || state.controls?.paused || hasGone(state) ? state.frame?.step : undefined,
+  );
 
 /** Why-not for the shown frame. A running character is asked twice a second, if `whileRunning`. */
 export function useWhy(to: string | undefined, whileRunning: boolean): Load<Schemas["WhyNot"] | undefined> {

@@ -14,11 +14,14 @@ export interface Instance extends MessageOf<"instance.added"> {
 
 export interface Game {
   id: string;
+  name: string;
   /** Its name, with its id when another game has that name. */
   label: string;
   features: string[];
   isPreview: boolean;
   applied?: number;
+  /** How often it has taken files. Two releases can have one commit, so `applied` may stay the same. */
+  updates: number;
   rejected?: MessageOf<"rejected">;
   trial?: MessageOf<"trial">;
   instances: Map<string, Instance>;
@@ -74,12 +77,12 @@ const without = <Value>(record: Record<string, Value>, key: string): Record<stri
 
 onMessage("game.joined", ({ game: id, name, features = [], previewOf }) => {
   const label = [...games.values()].some((other) => other.label === name) ? `${name} (${id})` : name;
-  games.set(id, { id, label, features, isPreview: previewOf !== undefined, instances: new Map() });
+  games.set(id, { id, name, label, features, updates: 0, isPreview: previewOf !== undefined, instances: new Map() });
   publishSoon();
 });
 onMessage("game.left", ({ game }) => changeGame(game, () => games.delete(game)));
 onMessage("applied", ({ game, seq }) =>
-  changeGame(game, (each) => Object.assign(each, { applied: seq, rejected: undefined })),
+  changeGame(game, (each) => Object.assign(each, { applied: seq, updates: each.updates + 1, rejected: undefined })),
 );
 onMessage("rejected", (rejected) => changeGame(rejected.game, (game) => Object.assign(game, { rejected })));
 onMessage("trial", (trial) =>

@@ -138,7 +138,7 @@ function Side(): ReactNode {
     <Split
       name="the character"
       side="top"
-      size={250}
+      size={Math.min(Math.round(innerHeight * 0.27), 250)}
       pane={
         game ??
         (rig && showsPose ? (

@@ -11,6 +11,9 @@ import { round } from "../../ui/format";
 
 type Range = [number, number];
 
+/** The room that a letter of a clip's name is given. */
+const WIDEST_LETTER = 7;
+
 function rangeAround(values: number[]): Range {
   const [low, high] = values.length ? [Math.min(...values), Math.max(...values)] : [0, 1];
   const margin = (high - low || 1) * 0.2;
@@ -109,14 +112,23 @@ export function BlendSpace({ node, width }: { node: GraphNode; width: number }):
       ))}
       {points.map((point) => {
         const share = shareOf(point.slot);
+        const name = `${point.slot || "?"}${share ? ` ${Math.round(share * 100)}%` : ""}`;
+        // A name near an edge moves inwards, and one that is wider than the whole space is squeezed.
+        const length = Math.min(name.length * WIDEST_LETTER, width - 8);
+        const middle = Math.min(Math.max(left(point.x), length / 2 + 4), width - length / 2 - 4);
         return (
           <g key={point.index} transform={`translate(${left(point.x)} ${top(point.y)})`}>
             <circle className="blend-share" r={share && 6 + 12 * Math.sqrt(share)} />
             <circle className="blend-clip" r={5.5} data-index={point.index} />
             <text
               y={isFlat && point.index % 2 ? 22 : -12}
+              x={middle - left(point.x)}
               textAnchor="middle"
-            >{`${point.slot || "?"}${share ? ` ${Math.round(share * 100)}%` : ""}`}</text>
+              textLength={length < name.length * WIDEST_LETTER ? length : undefined}
+              lengthAdjust="spacingAndGlyphs"
+            >
+              {name}
+            </text>
           </g>
         );
       })}
