@@ -158,7 +158,7 @@ components:
     # The connection
 
     hello:
-      summary: Joins a project. The token has the last word on the role and the channel.
+      summary: Joins a project. The token has the last word on the role, the branch and the channel.
       payload:
         type: object
         required: [type, role, project]
@@ -171,6 +171,7 @@ components:
           known: { type: string, description: The `commit` that the client has come to. It replaces the next two. }
           since: { type: integer, minimum: 0, description: The last commit that the client has. }
           epoch: { type: string, description: From the client's last `welcome`. }
+          branch: { type: string, default: main, description: Whose commits and presence to hear of. }
           channel: { type: string, default: head }
           binary: { type: boolean, default: false, description: An editor takes binary frames as they come. }
           features: { $ref: "#/components/schemas/Features" }
@@ -181,6 +182,7 @@ components:
         required: [type, id, seq, commit, epoch, role, channel]
         properties:
           type: { const: welcome }
+          branch: { type: string, description: Left out for main. }
           id: { type: string, description: This connection's. Editors know a game by it. }
           seq: { $ref: "#/components/schemas/Seq" }
           commit: { $ref: "#/components/schemas/CommitId" }
@@ -205,6 +207,8 @@ components:
                 wrong-role,
                 wrong-project,
                 unknown-project,
+                unknown-branch,
+                wrong-branch,
                 unknown-channel,
                 unknown-game,
                 unknown-instance,
@@ -270,6 +274,7 @@ components:
         required: [type, game, name]
         properties:
           type: { const: game.joined }
+          branch: { type: string, description: Left out for main. }
           game: { type: string }
           name: { type: string }
           features: { $ref: "#/components/schemas/Features" }

@@ -11,7 +11,7 @@ info:
     Every `GET` also answers `HEAD`. A failure is a `Problem`, and changes nothing. Replies may gain fields, while a
     request with an unknown field is refused. The WebSocket's messages are in `asyncapi.yaml`. Any route may answer 429
     with `Retry-After`: see the response `TooManyRequests`. Any route of a project takes the parameter `Known`, and may
-    then answer 412. Any body with a `Content-Encoding` gets 415.
+    then answer 412; and `Branch`. Any body with a `Content-Encoding` gets 415.
   license: { name: MIT, identifier: MIT }
 servers:
   - url: /
@@ -29,6 +29,7 @@ tags:
   - { name: graphs, description: Questions put to an animation graph. }
   - { name: recordings, description: "Replays of what a character did, which are also its graph's tests." }
   - { name: games, description: "Running games, and the debugger's questions to them." }
+  - { name: branches, description: "Lines of history beside main, and merges between them." }
   - { name: team, description: Drafts and locks. }
   - { name: releases, description: "Fixed lists of revisions, and the channels that games follow." }
   - { name: history, description: Commits and the content that they use. }
@@ -81,6 +82,7 @@ paths:
   /api/v1/projects/{project}:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     get:
       operationId: getProject
       tags: [projects]
@@ -101,6 +103,7 @@ paths:
   /api/v1/projects/{project}/problems:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     get:
       operationId: listProblems
       tags: [projects]
@@ -126,6 +129,7 @@ paths:
   /api/v1/projects/{project}/references/{path}:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - { name: path, in: path, required: true, schema: { type: string } }
     get:
       operationId: getReferences
@@ -146,6 +150,7 @@ paths:
   /api/v1/projects/{project}/rigs/{path}:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - { name: path, in: path, required: true, schema: { type: string } }
     get:
       operationId: getRig
@@ -169,6 +174,7 @@ paths:
   /api/v1/projects/{project}/renames:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     post:
       operationId: rename
       tags: [files]
@@ -198,6 +204,7 @@ paths:
   /api/v1/projects/{project}/import-plan:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     post:
       operationId: planImport
       tags: [files]
@@ -223,6 +230,7 @@ paths:
   /api/v1/projects/{project}/manifest:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     get:
       operationId: getManifest
       tags: [files]
@@ -246,6 +254,7 @@ paths:
   /api/v1/projects/{project}/files:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     get:
       operationId: listFiles
       tags: [files]
@@ -269,6 +278,7 @@ paths:
   /api/v1/projects/{project}/files/{path}:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - name: path
         in: path
         required: true
@@ -369,6 +379,7 @@ paths:
   /api/v1/projects/{project}/{kind}:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Kind"
     get:
       operationId: listDocuments
@@ -419,6 +430,7 @@ paths:
   /api/v1/projects/{project}/{kind}/{name}:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Kind"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
@@ -529,6 +541,7 @@ paths:
   /api/v1/projects/{project}/unsaved:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     post:
       operationId: tryUnsaved
       tags: [documents]
@@ -555,6 +568,7 @@ paths:
   /api/v1/projects/{project}/validate/{kind}:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Kind"
     post:
       operationId: validateDocument
@@ -581,6 +595,7 @@ paths:
   /api/v1/projects/{project}/weapons/{name}/resolved:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -610,6 +625,7 @@ paths:
   /api/v1/projects/{project}/model-settings/{name}/models:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -638,6 +654,7 @@ paths:
   /api/v1/projects/{project}/model-settings/{name}/csv:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
       - $ref: "#/components/parameters/Decimal"
@@ -715,6 +732,7 @@ paths:
   /api/v1/projects/{project}/model-settings/{name}/models/{id}:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
       - { name: id, in: path, required: true, description: A model id., schema: { type: integer } }
@@ -812,6 +830,7 @@ paths:
   /api/v1/projects/{project}/model-settings/{name}/defaults:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -837,6 +856,7 @@ paths:
   /api/v1/projects/{project}/plays/{name}/cues:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -860,6 +880,7 @@ paths:
   /api/v1/projects/{project}/plays/{name}/state:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -884,6 +905,7 @@ paths:
   /api/v1/projects/{project}/weapons/{name}/placed:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -927,6 +949,7 @@ paths:
   /api/v1/projects/{project}/weapons/{name}/postures:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     patch:
@@ -984,6 +1007,7 @@ paths:
   /api/v1/projects/{project}/arsenals/{name}/resolved:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -1007,6 +1031,7 @@ paths:
   /api/v1/projects/{project}/arsenals/{name}/csv:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
       - $ref: "#/components/parameters/Decimal"
@@ -1084,6 +1109,7 @@ paths:
   /api/v1/projects/{project}/arsenals/{name}/upgrades:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -1106,6 +1132,7 @@ paths:
   /api/v1/projects/{project}/arsenals/{name}/weapons/{key}/atlas:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
       - { name: key, in: path, required: true, description: The weapon's key., schema: { type: string } }
@@ -1129,6 +1156,7 @@ paths:
   /api/v1/projects/{project}/arsenals/{name}/simulate:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     post:
@@ -1156,6 +1184,7 @@ paths:
   /api/v1/projects/{project}/arsenals/{name}/balance:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -1198,6 +1227,7 @@ paths:
   /api/v1/projects/{project}/graphs/{name}/simulate:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     post:
@@ -1224,6 +1254,7 @@ paths:
   /api/v1/projects/{project}/graphs/{name}/spaces:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -1250,6 +1281,7 @@ paths:
   /api/v1/projects/{project}/recordings/{name}/frames:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -1283,6 +1315,7 @@ paths:
   /api/v1/projects/{project}/recordings/{name}/why-not:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -1315,6 +1348,7 @@ paths:
   /api/v1/projects/{project}/recordings/{name}/what-if:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -1342,6 +1376,7 @@ paths:
   /api/v1/projects/{project}/recordings/{name}/coverage:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -1396,6 +1431,7 @@ paths:
   /api/v1/projects/{project}/recordings/{name}/accepted:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     put:
@@ -1422,6 +1458,7 @@ paths:
   /api/v1/projects/{project}/graphs/{name}/coverage:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
     get:
@@ -1447,6 +1484,7 @@ paths:
   /api/v1/projects/{project}/tests:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     get:
       operationId: runTests
       tags: [recordings]
@@ -1555,6 +1593,7 @@ paths:
   /api/v1/projects/{project}/games/{game}/recording:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Game"
     get:
       operationId: getGameRecording
@@ -1672,6 +1711,7 @@ paths:
   /api/v1/projects/{project}/games/{game}/trial/commit:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - $ref: "#/components/parameters/Game"
     post:
       operationId: commitTrial
@@ -1799,6 +1839,7 @@ paths:
   /api/v1/projects/{project}/captures/{id}/keep:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - { name: id, in: path, required: true, description: Its id., schema: { type: string } }
     post:
       operationId: keepCapture
@@ -1831,6 +1872,7 @@ paths:
   /api/v1/projects/{project}/commits:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     get:
       operationId: listCommits
       tags: [history]
@@ -1916,6 +1958,7 @@ paths:
   /api/v1/projects/{project}/merge:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     post:
       operationId: previewMerge
       tags: [history]
@@ -1943,6 +1986,7 @@ paths:
   /api/v1/projects/{project}/diff:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     get:
       operationId: diff
       tags: [history]
@@ -1972,6 +2016,7 @@ paths:
   /api/v1/projects/{project}/restores:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     post:
       operationId: restore
       tags: [history]
@@ -2001,11 +2046,183 @@ paths:
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
+  # Branches
+
+  /api/v1/projects/{project}/branches:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      operationId: listBranches
+      tags: [branches]
+      summary: List the branches
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Main, and then the others by name.
+          content: { application/json: { schema: { $ref: "#/components/schemas/BranchPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: createBranch
+      tags: [branches]
+      summary: Make a branch
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewBranch" } } }
+      responses:
+        "201":
+          description: Created.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Branch" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/branches/{branch}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/BranchName"
+    get:
+      operationId: getBranch
+      tags: [branches]
+      summary: Read a branch, and how far it is from main
+      responses:
+        "200":
+          description: With `ahead` and `behind`.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Branch" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: deleteBranch
+      tags: [branches]
+      summary: Delete a branch with its history and its drafts
+      parameters:
+        - { name: force, in: query, description: Also when it has unmerged changes or drafts., schema: { type: boolean } }
+      responses:
+        "204": { description: Deleted. }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/branches/{branch}/changes:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/BranchName"
+    get:
+      operationId: getBranchChanges
+      tags: [branches]
+      summary: Say in words what merging the branch would change
+      parameters:
+        - $ref: "#/components/parameters/Into"
+        - $ref: "#/components/parameters/Head"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: In the order of paths. `fromRevision` is the ancestor's, and `toRevision` the branch's.
+          content: { application/json: { schema: { $ref: "#/components/schemas/BranchChanges" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/branches/{branch}/update:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/BranchName"
+    post:
+      operationId: updateBranch
+      tags: [branches]
+      summary: Take main's changes into the branch
+      description: In a conflict, `mine` is the branch and `theirs` is main.
+      parameters:
+        - { name: from, in: query, description: Another branch that it descends from., schema: { type: string } }
+        - $ref: "#/components/parameters/Head"
+        - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/Force"
+        - $ref: "#/components/parameters/AllowErrors"
+      responses:
+        "200":
+          description: There was nothing to merge.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "201":
+          description: Committed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/branches/{branch}/merge:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/BranchName"
+    post:
+      operationId: mergeBranch
+      tags: [branches]
+      summary: Merge the branch into main
+      description: In a conflict, `mine` is the branch and `theirs` is main. The branch stays, and can be merged again.
+      parameters:
+        - $ref: "#/components/parameters/Into"
+        - $ref: "#/components/parameters/Head"
+        - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/Force"
+        - $ref: "#/components/parameters/AllowErrors"
+      responses:
+        "200":
+          description: There was nothing to merge.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "201":
+          description: Committed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
   # Drafts and locks
 
   /api/v1/projects/{project}/drafts:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     get:
       operationId: listDrafts
       tags: [team]
@@ -2048,6 +2265,7 @@ paths:
   /api/v1/projects/{project}/drafts/{id}:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - { name: id, in: path, required: true, description: Its id., schema: { type: integer } }
     get:
       operationId: getDraft
@@ -2099,6 +2317,7 @@ paths:
   /api/v1/projects/{project}/drafts/{id}/commit:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
       - { name: id, in: path, required: true, description: Its id., schema: { type: integer } }
     post:
       operationId: commitDraft
@@ -2931,6 +3150,7 @@ paths:
   /api/v1/projects/{project}/prune:
     parameters:
       - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
     post:
       operationId: prune
       tags: [backup]
@@ -3104,6 +3324,22 @@ components:
         In place of `at`, reads what a game on this channel runs, which is never a revision with errors. A game's token has
         its own channel, whatever this says.
       schema: { type: string }
+    Branch:
+      name: branch
+      in: query
+      description: The branch to read or write. The default is `main`. A game's token reads only its own.
+      schema: { type: string }
+    BranchName: { name: branch, in: path, required: true, description: A slash is `%2F`., schema: { type: string } }
+    Into:
+      name: into
+      in: query
+      description: In place of main, another branch that it descends from.
+      schema: { type: string }
+    Head:
+      name: head
+      in: query
+      description: The `commit` that the changes are taken from. If a newer one is there, the reply is 412 `branch-moved`.
+      schema: { $ref: "#/components/schemas/CommitId" }
     Known:
       name: known
       in: query
@@ -4563,6 +4799,7 @@ components:
         id: { type: string }
         name: { type: string }
         channel: { type: string }
+        branch: { type: string, description: Left out for main. }
         features: { type: array, items: { type: string } }
         previewOf: { type: string, description: "For a preview, the id of the editor that started it." }
         applied: { type: [integer, "null"], description: The commit that it runs. }
@@ -4880,6 +5117,39 @@ components:
       properties:
         items: { type: array, items: { $ref: "#/components/schemas/FileDiff" } }
         next: { $ref: "#/components/schemas/Next" }
+    NewBranch:
+      additionalProperties: false
+      type: object
+      required: [name]
+      properties:
+        name: { type: string, maxLength: 100, description: "Letters, digits, `_`, `-`, `.` and `/`." }
+        from: { type: [integer, string], description: "A branch, a seq, a release or a channel. The default is main." }
+    Branch:
+      type: object
+      required: [name, seq, commit, from, author, created]
+      properties:
+        name: { type: string }
+        seq: { $ref: "#/components/schemas/Seq" }
+        commit: { $ref: "#/components/schemas/CommitId" }
+        from: { type: [string, "null"], description: The nearest branch that it descends from. }
+        author: { type: [string, "null"] }
+        created: { $ref: "#/components/schemas/Time" }
+        ahead: { type: integer, description: How many files have changes that main lacks. }
+        behind: { type: integer, description: How many files have changes on main that it lacks. }
+    BranchPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Branch" } }
+        next: { $ref: "#/components/schemas/Next" }
+    BranchChanges:
+      type: object
+      required: [items, next, head, conflicts]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/FileDiff" } }
+        next: { $ref: "#/components/schemas/Next" }
+        head: { $ref: "#/components/schemas/CommitId" }
+        conflicts: { type: array, items: { $ref: "#/components/schemas/MergeConflict" } }
     Restoring:
       description: |
         `at` alone restores the whole project, and with `paths` those files. `paths` alone brings back deleted files.
@@ -5037,6 +5307,7 @@ components:
           { type: string, description: "The only project that it may use. Needed for a game, and not for an admin." }
         channel:
           { type: string, description: "Needed for a game: the only one that it reads. It must exist, or be `head`." }
+        branch: { type: string, description: "For a game on `head`: the only branch that it reads, in place of main." }
         expiresIn: { type: integer, minimum: 1, description: Seconds. Without it the token lasts until it is revoked. }
     Token:
       type: object
@@ -5049,6 +5320,7 @@ components:
         created: { $ref: "#/components/schemas/Time" }
         expires: { $ref: "#/components/schemas/Time" }
         channel: { type: string }
+        branch: { type: string }
         warning: { type: string, description: "What a game's token reads because it names no project or no channel." }
         person: { type: string, description: Whom it acts as. }
     CreatedToken:
@@ -5062,6 +5334,7 @@ components:
         created: { $ref: "#/components/schemas/Time" }
         expires: { $ref: "#/components/schemas/Time" }
         channel: { type: string }
+        branch: { type: string }
         person: { type: string, description: Whom it acts as. }
         token: { type: string, description: The secret. }
     TokenPage:
@@ -5198,7 +5471,7 @@ components:
 
     # Webhooks
 
-    WebhookEvents: { type: array, minItems: 1, items: { type: string, enum: [commit, release, channel, capture] } }
+    WebhookEvents: { type: array, minItems: 1, items: { type: string, enum: [commit, release, channel, capture, branch] } }
     NewWebhook:
       additionalProperties: false
       type: object

@@ -108,7 +108,7 @@ typedef struct bl_message {
     const char *text; /**< What `source` was read from. */
     bl_message_type type;
     bl_live_role role;
-    const char *project, *name, *epoch, *channel, *id;
+    const char *project, *name, *epoch, *branch, *channel, *id;
     const char *known, *commit; /**< The ids of commits. */
     double since, seq;
     const bl_listed_file *changes;

@@ -77,6 +77,7 @@ static const bl_field hello_fields[] = {
     {"since", BL_NUMBER, AT(since), .rules = BL_NOT_NEGATIVE, .fallback = -1},
     TEXT("epoch", epoch),
     TEXT("known", known),
+    TEXT("branch", branch),
     TEXT("channel", channel),
     FLAG("binary", binary),
     FEATURES,

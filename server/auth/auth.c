@@ -67,6 +67,8 @@ static bool take_identity(void *context, const bl_token *token) {
     snprintf(identity->name, sizeof identity->name, "%s", token->person ? token->person_name : token->name);
     if (token->channel && strcmp(token->channel, "head") != 0)
         snprintf(identity->channel, sizeof identity->channel, "%s", token->channel);
+    if (token->branch)
+        snprintf(identity->branch, sizeof identity->branch, "%s", token->branch);
     return false;
 }
 

@@ -17,7 +17,8 @@ typedef struct bl_identity {
     /** In the project of the request or the connection. Before there is one, its role for every project. */
     bl_role role;
     char name[BL_NAME_SIZE];
-    char channel[BL_LONGEST_NAME + 1]; /**< The only one that a game's token reads; "" for the head. */
+    char channel[BL_LONGEST_NAME + 1];  /**< The only one that a game's token reads; "" for the head. */
+    char branch[BL_LONGEST_BRANCH + 1]; /**< The same; "" for main. */
 } bl_identity;
 
 static inline bl_owner_id bl_identity_owner(const bl_identity *identity) {

@@ -10,6 +10,7 @@
 #include "intake/names.h"
 #include "project/changes.h"
 #include "project/view.h"
+#include "store/branches.h"
 #include "json/writer.h"
 
 #include <stdlib.h>
@@ -24,6 +25,7 @@ typedef struct attempt {
     bl_buffer diagnostics;
     bl_commit_outcome outcome;
     bool must_check_again;
+    bl_project branch;
     bl_view view; /**< The project as the commit would leave it. */
 } attempt;
 
@@ -277,12 +279,17 @@ static bl_stored_file recorded_form(const bl_change *change) {
 static bool queue_event(const attempt *a, bl_db *db) {
     enum { MOST_LISTED = 100 };
     const bl_commit_request *request = a->request;
-    bl_webhook_event event = {BL_EVENT_COMMIT, request->project, request->author};
+    bool is_main = a->branch.id == a->branch.main;
+    bl_webhook_event event = {is_main ? BL_EVENT_COMMIT : BL_EVENT_BRANCH, request->project, request->author};
     if (!bl_webhook_event_start(&event, db))
         return true;
     bl_buffer *out = &event.payload;
     int count = 0;
     bl_write_object(out, "data");
+    if (!is_main) {
+        bl_write_text(out, "action", "committed");
+        bl_write_text(out, "branch", a->branch.branch);
+    }
     bl_write_integer(out, "seq", request->seq);
     bl_write_text(out, "message", request->message);
     bl_write_array(out, "changes");
@@ -311,7 +318,9 @@ static bool write_changes(bl_db *db, void *context) {
     attempt *a = context;
     bl_commit_request *request = a->request;
     bl_change *end = request->changes + request->change_count;
-    bool any_needed = false, may_be_refused = false;
+    if (!bl_db_read_branch(db, request->project, &a->branch))
+        return refuse(a, BL_COMMIT_NO_BRANCH, "The branch was just deleted.");
+    bool any_needed = request->may_be_empty, may_be_refused = request->finish != NULL;
     for (bl_change *change = request->changes; change < end; change++) {
         const char *checked_as = change->before.kind;
         if (!check_current(a, db, change))
@@ -326,12 +335,13 @@ static bool write_changes(bl_db *db, void *context) {
         any_needed |= change->is_needed;
         /* A new path may clash with another, and staged content may have expired. */
         may_be_refused |= !change->deletes && (!change->before.revision || change->after.content.blob);
-        if (change->is_needed && bl_db_find_lock(db, request->project, change->path, request->arena, &request->lock) &&
+        if (change->is_needed && !request->passes_locks &&
+            bl_db_find_lock(db, request->project, change->path, request->arena, &request->lock) &&
             !bl_owner_id_equal(request->lock.owner_id, request->author_id))
             return refuse(a, BL_COMMIT_LOCKED, "\"%s\" is locked by %s.", change->path, request->lock.owner);
     }
     if (!any_needed || a->must_check_again) {
-        request->seq = bl_db_project_seq(db, request->project);
+        request->seq = a->branch.seq;
         request->id = bl_db_commit_id(db, request->project, request->seq);
         return false;
     }
@@ -349,8 +359,11 @@ static bool write_changes(bl_db *db, void *context) {
     for (bl_change *change = request->changes; change < end; change++)
         if (change->is_needed && !change->deletes && !add_file(a, db, change))
             return false;
-    request->made_commit = !request->arena->failed && queue_event(a, db);
-    return request->made_commit || fail(a);
+    if (request->arena->failed || !queue_event(a, db))
+        return fail(a);
+    a->outcome = request->finish ? request->finish(request, db) : BL_COMMITTED;
+    request->made_commit = a->outcome == BL_COMMITTED;
+    return request->made_commit;
 }
 
 static int by_path(const void *left, const void *right) {
@@ -361,7 +374,7 @@ static int by_path(const void *left, const void *right) {
 static void announce(void *context) {
     const attempt *a = context;
     const bl_commit_request *request = a->request;
-    bl_stored_file *files = malloc((size_t)request->change_count * sizeof *files);
+    bl_stored_file *files = malloc(((size_t)request->change_count + 1) * sizeof *files);
     int count = 0;
     for (int i = 0; files && i < request->change_count; i++)
         if (request->changes[i].is_needed)
@@ -369,7 +382,7 @@ static void announce(void *context) {
     if (files)
         qsort(files, (size_t)count, sizeof *files, by_path);
     bl_count(&a->committer->metrics->commits);
-    bl_live_announce(a->committer->live, request->project, &request->id, files, count);
+    bl_live_announce(a->committer->live, &a->branch, &request->id, files, count);
     free(files);
 }
 

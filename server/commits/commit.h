@@ -62,12 +62,14 @@ typedef enum bl_commit_outcome {
     BL_COMMIT_CONFLICT,
     BL_COMMIT_LOCKED,
     BL_COMMIT_TOO_LARGE,
+    BL_COMMIT_NO_BRANCH,
+    BL_COMMIT_BRANCH_MOVED,
     BL_COMMIT_FAILED
 } bl_commit_outcome;
 
 typedef struct bl_commit_request {
     bl_arena *arena;
-    int64_t project;
+    int64_t project; /**< The branch. */
     const char *author;
     const char *message;
     bl_db *read; /**< NULL, or the caller's read of the store, which is used for the check and then ended. */
@@ -81,6 +83,11 @@ typedef struct bl_commit_request {
     const char *resolve;   /**< These two settle conflicts. See bl_merge_options. */
     bl_side prefer;
     bl_owner_id author_id; /**< The author's own locks don't stop it. */
+    bool passes_locks;     /**< Nor do anybody else's. */
+    bool may_be_empty;     /**< It is made even when no file changes. */
+    /** May be NULL. Runs last in the write that makes the commit, which any other outcome, with a `reason`, undoes. */
+    bl_commit_outcome (*finish)(struct bl_commit_request *request, bl_db *db);
+    void *context;
 
     /* Results. */
     int64_t seq;     /**< The new commit's, or else the project's. */
@@ -104,6 +111,14 @@ bl_commit_outcome bl_commit_merging(bl_committer *committer, bl_commit_request *
 
 /** Turns each change into its merge, and adds the conflicts to `request`. False when a base is not in history. */
 bool bl_changes_merge(bl_committer *committer, bl_db *db, bl_commit_request *request);
+
+void bl_commit_note_conflicts(bl_commit_request *request, const bl_merge *merge);
+
+/** For a request that has conflicts: sets its `reason`. */
+bl_commit_outcome bl_commit_refuse_conflicts(bl_commit_request *request);
+
+/** A change that makes `path` the same as a revision which was checked when it was stored, or flagged then. */
+bl_change bl_change_to(const char *path, const bl_stored_file *wanted, int64_t if_revision);
 
 /** The index of a file's mutex in `file_mutexes`. */
 int bl_file_mutex_index(int64_t project, const char *path);

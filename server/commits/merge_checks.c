@@ -9,7 +9,7 @@
 
 enum { MERGED, MINE, THEIRS, VERSIONS };
 
-static void lay_over(bl_view *view, const bl_change *changes, int count) {
+void bl_view_lay_over(bl_view *view, const bl_change *changes, int count) {
     for (const bl_change *change = changes; change < changes + count; change++) {
         bl_content content = change->content;
         bool is_there = !change->deletes && (content.bytes || content.file || content.blob ||
@@ -36,13 +36,14 @@ static const char *find_new_fault(bl_arena *arena, bl_document *const *documents
     return fault ? bl_arena_print(arena, "%s", fault->message) : NULL;
 }
 
-static const char *check_file(bl_view *views, const char *path) {
-    bl_arena *arena = views[MERGED].arena;
-    bl_document *documents[VERSIONS] = {bl_view_examine(&views[MERGED], path).document};
+const char *bl_merge_check_file(bl_view *merged, bl_view *mine, bl_view *theirs, const char *path) {
+    bl_view *views[VERSIONS] = {merged, mine, theirs};
+    bl_arena *arena = merged->arena;
+    bl_document *documents[VERSIONS] = {bl_view_examine(merged, path).document};
     /* Most merges have no fault at all, and then the two sides need not be read. */
     const char *fault = documents[MERGED] ? find_new_fault(arena, documents) : NULL;
     for (int side = THEIRS; fault && side >= MINE; side--) {
-        documents[side] = bl_view_examine(&views[side], path).document;
+        documents[side] = bl_view_examine(views[side], path).document;
         fault = find_new_fault(arena, documents);
     }
     for (int i = 0; i < VERSIONS; i++)
@@ -50,8 +51,7 @@ static const char *check_file(bl_view *views, const char *path) {
     return fault;
 }
 
-/** The same for a document and its side file. */
-static const char *pair_key(bl_arena *arena, const char *path) {
+const char *bl_pair_key(bl_arena *arena, const char *path) {
     return bl_path_is_side_file(path) || !bl_path_may_have_side_file(path) ? path : bl_side_path(arena, path);
 }
 
@@ -63,21 +63,21 @@ const char **bl_merge_check(bl_project_context *projects, bl_db *db, const bl_co
     bl_table stale = {arena};
     for (int i = 0; i < count; i++)
         if (as_sent[i].if_revision != request->changes[i].if_revision && bl_path_may_merge(as_sent[i].path))
-            bl_table_claim(&stale, pair_key(arena, as_sent[i].path), &as_sent[i]);
+            bl_table_claim(&stale, bl_pair_key(arena, as_sent[i].path), &as_sent[i]);
     if (!faults || !stale.count)
         return faults;
     bl_view views[VERSIONS];
     bl_project_state head = {request->project, .is_head = true}, seen = {request->project, newest_base(as_sent, count)};
     for (int i = 0; i < VERSIONS; i++)
         bl_view_start(&views[i], projects, db, i == MINE ? seen : head, arena);
-    lay_over(&views[MERGED], request->changes, count);
-    lay_over(&views[MINE], as_sent, count);
+    bl_view_lay_over(&views[MERGED], request->changes, count);
+    bl_view_lay_over(&views[MINE], as_sent, count);
     for (int i = 0; i < count; i++) {
         const bl_change *change = &request->changes[i];
         if (!change->deletes && change->if_revision != BL_ANY_REVISION &&
             strcmp(change->content.digest.hex, change->before.content.digest.hex) != 0 &&
-            bl_table_get(&stale, pair_key(arena, change->path)))
-            faults[i] = check_file(views, change->path);
+            bl_table_get(&stale, bl_pair_key(arena, change->path)))
+            faults[i] = bl_merge_check_file(&views[MERGED], &views[MINE], &views[THEIRS], change->path);
     }
     return faults;
 }

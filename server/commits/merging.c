@@ -18,7 +18,18 @@ int bl_file_mutex_index(int64_t project, const char *path) {
     return (int)(hash % BL_FILE_MUTEXES);
 }
 
-static void note_conflicts(bl_commit_request *request, const bl_merge *merge) {
+bl_change bl_change_to(const char *path, const bl_stored_file *wanted, int64_t if_revision) {
+    return (bl_change){path,
+                       !wanted->revision,
+                       wanted->content,
+                       .if_revision = if_revision,
+                       .may_be_invalid = wanted->is_invalid,
+                       .may_be_gone = true,
+                       .allows_secret = !wanted->is_invalid,
+                       .allows_unreadable = !wanted->is_invalid};
+}
+
+void bl_commit_note_conflicts(bl_commit_request *request, const bl_merge *merge) {
     for (int i = 0; i < merge->conflict_count; i++) {
         bl_conflict *all = bl_arena_grow(request->arena, request->conflicts, request->conflict_count, sizeof *all);
         if (!all)
@@ -26,6 +37,13 @@ static void note_conflicts(bl_commit_request *request, const bl_merge *merge) {
         all[request->conflict_count++] = merge->conflicts[i];
         request->conflicts = all;
     }
+}
+
+bl_commit_outcome bl_commit_refuse_conflicts(bl_commit_request *request) {
+    request->reason =
+        bl_arena_print(request->arena, "Nothing was stored. %s: %s Settle each of \"conflicts\" with ?resolve=.",
+                       request->conflicts->path, request->conflicts->message);
+    return BL_COMMIT_CONFLICT;
 }
 
 /** Returns false when its base is not in history. With a `fault`, the merge is a conflict for that reason. */
@@ -56,7 +74,7 @@ static bool merge_change(bl_committer *committer, bl_db *db, bl_commit_request *
                            bl_version_load(db, arena, limits, path, &mine),
                            bl_version_load(db, arena, limits, path, &theirs->content), &options, &merge))
         return true;
-    note_conflicts(request, &merge);
+    bl_commit_note_conflicts(request, &merge);
     if (merge.whole != BL_MINE)
         change->content = merge.whole ? theirs->content : bl_content_of(merge.result.bytes, merge.result.size);
     change->deletes = !bl_version_exists(merge.result);
@@ -96,12 +114,7 @@ static bl_commit_outcome merge_all(bl_committer *committer, bl_commit_request *r
     }
     if (!has_bases)
         return BL_COMMIT_STALE;
-    if (!request->conflict_count)
-        return BL_COMMITTED;
-    request->reason =
-        bl_arena_print(request->arena, "Nothing was stored. %s: %s Settle each of \"conflicts\" with ?resolve=.",
-                       request->conflicts->path, request->conflicts->message);
-    return BL_COMMIT_CONFLICT;
+    return request->conflict_count ? bl_commit_refuse_conflicts(request) : BL_COMMITTED;
 }
 
 static bl_commit_outcome merge_and_commit(bl_committer *committer, bl_commit_request *request) {

@@ -80,17 +80,17 @@ static bool send_if_next(bl_peer *peer, int64_t seq, const bl_buffer *message) {
 /* Backlogs. */
 
 void bl_backlog_read(bl_backlog *backlog, bl_db *db, const bl_limits *limits) {
-    int64_t head = bl_db_project_seq(db, backlog->project);
-    if (backlog->after + 1 < bl_db_project_oldest(db, backlog->project)) {
-        backlog->reset_to = bl_db_commit_id(db, backlog->project, head);
+    int64_t head = backlog->head = bl_db_project_seq(db, backlog->branch);
+    if (backlog->after + 1 < bl_db_project_oldest(db, backlog->branch)) {
+        backlog->reset_to = bl_db_commit_id(db, backlog->branch, head);
         return;
     }
     int64_t last = head - backlog->after > COMMITS_PER_READ ? backlog->after + COMMITS_PER_READ : head;
     commit_message message = {.role = backlog->role};
     for (int64_t seq = backlog->after + 1; seq <= last && backlog->messages.size <= ROOM_FOR_COMMITS; seq++) {
-        bl_commit_id id = bl_db_commit_id(db, backlog->project, seq);
+        bl_commit_id id = bl_db_commit_id(db, backlog->branch, seq);
         start_message(&message, &id, limits);
-        bl_db_list_changes(db, backlog->project, seq, NULL, add_change, &message);
+        bl_db_list_changes(db, backlog->branch, seq, NULL, add_change, &message);
         end_message(&message, &id);
         backlog->messages.failed |= message.text.failed;
         bl_buffer_append(&backlog->messages, bl_buffer_text(&message.text), message.text.size + 1);
@@ -103,6 +103,7 @@ void bl_peer_send_backlog(bl_peer *peer, const bl_backlog *backlog) {
         bl_peer_close_for_memory(peer);
         return;
     }
+    peer->newest = backlog->head > peer->newest ? backlog->head : peer->newest;
     if (bl_commit_id_seq(backlog->reset_to.text) > peer->seq)
         bl_peer_send_reset(peer, &backlog->reset_to);
     int64_t seq = backlog->after;
@@ -134,14 +135,15 @@ static void finish_backlog(bl_peer_read *read, bl_peer *peer) {
 }
 
 void bl_peer_catch_up(bl_peer *peer) {
-    if (peer->read || peer->seq >= peer->room->seq || !takes_commits(peer))
+    if (peer->read || (peer->seq >= peer->newest && !peer->may_be_behind) || !takes_commits(peer))
         return;
     backlog_read *read = malloc(sizeof *read);
     if (!read) {
         bl_peer_close_for_memory(peer);
         return;
     }
-    *read = (backlog_read){{read_backlog, finish_backlog}, {peer->room->project, peer->seq, peer->role}};
+    peer->may_be_behind = false;
+    *read = (backlog_read){{read_backlog, finish_backlog}, {peer->branch.id, peer->seq, peer->role}};
     bl_peer_start_read(peer, &read->base);
 }
 
@@ -150,7 +152,7 @@ void bl_peer_catch_up(bl_peer *peer) {
 typedef struct announcement {
     bl_job task;
     bl_hub *hub;
-    int64_t project, seq;
+    int64_t project, branch, seq;
     commit_message messages[2]; /**< By bl_live_role. One that has `failed` is read from the store instead. */
 } announcement;
 
@@ -163,31 +165,33 @@ static void free_announcement(announcement *news) {
 static void tell_peers(const announcement *news, bl_room *room, bl_live_role role) {
     const bl_buffer *message = &news->messages[role].text;
     bl_peer *peer;
-    TAILQ_FOREACH (peer, &room->peers[role], room_link)
+    TAILQ_FOREACH (peer, &room->peers[role], room_link) {
+        if (peer->branch.id != news->branch)
+            continue;
+        peer->newest = news->seq > peer->newest ? news->seq : peer->newest;
         if (message->failed || !send_if_next(peer, news->seq, message))
             bl_peer_catch_up(peer);
+    }
 }
 
 static void announce(void *context) {
     announcement *news = context;
     bl_hub *hub = news->hub;
-    /* A hello that is being read may have missed this commit, so a room must be there to remember it. */
-    bl_room *room =
-        hub->hellos_being_read ? bl_room_open(hub, news->project, news->seq) : bl_room_find(hub, news->project);
+    hub->announcements++;
+    bl_room *room = bl_room_find(hub, news->project);
     if (room) {
-        room->seq = news->seq > room->seq ? news->seq : room->seq;
         tell_peers(news, room, BL_LIVE_GAME);
         tell_peers(news, room, BL_LIVE_EDITOR);
     }
     free_announcement(news);
 }
 
-void bl_live_announce(bl_live *live, int64_t project, const bl_commit_id *id, const bl_stored_file *changes,
+void bl_live_announce(bl_live *live, const bl_project *branch, const bl_commit_id *id, const bl_stored_file *changes,
                       int count) {
     announcement *news = malloc(sizeof *news);
     if (!news)
         return;
-    *news = (announcement){{announce, news}, &live->hub, project, bl_commit_id_seq(id->text)};
+    *news = (announcement){{announce, news}, &live->hub, branch->main, branch->id, bl_commit_id_seq(id->text)};
     for (int role = 0; role < BL_COUNT(news->messages); role++) {
         commit_message *message = &news->messages[role];
         message->role = (bl_live_role)role;

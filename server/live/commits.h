@@ -7,11 +7,12 @@
 
 /** The messages for a run of commits that a peer lacks. */
 typedef struct bl_backlog {
-    int64_t project;
+    int64_t branch;
     int64_t after; /**< The last commit that the peer has. */
     bl_live_role role;
 
     /* Results. */
+    int64_t head;
     bl_buffer messages;    /**< One for each commit from `after` + 1, each ending with a NUL. Free it afterwards. */
     bl_commit_id reset_to; /**< When not "", the first commit has been pruned and this is the newest. */
 } bl_backlog;

@@ -45,6 +45,8 @@ const bl_buffer *bl_game_describe(bl_peer *game, bl_message_type type) {
     bl_write_text(out, "name", game->name);
     if (type == BL_MESSAGE_GAME_JOINED && game->features)
         bl_features_write(out, game->features);
+    if (type == BL_MESSAGE_GAME_JOINED)
+        bl_followed_write(out, &game->branch);
     if (type == BL_MESSAGE_GAME_JOINED && game->owner)
         bl_write_text(out, "previewOf", game->owner->id);
     bl_write_object_end(out);

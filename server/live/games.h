@@ -54,6 +54,7 @@ struct bl_trial {
     const char *name;
     const char *editor; /**< NULL when it was begun by REST. */
     bl_unsaved_file *files;
+    int64_t branch; /**< Where the files were edited: the editor's branch, or by REST the game's. */
     int64_t *since; /**< For each file, the commit at which it was first tried. */
     int file_count;
 };

@@ -34,6 +34,10 @@ static void leave_room(bl_peer *peer) {
         bl_editor_end_presence(peer);
     }
     bl_peer_end_briefings(peer);
+    if (TAILQ_EMPTY(&peer->room->peers[BL_LIVE_GAME]) && TAILQ_EMPTY(&peer->room->peers[BL_LIVE_EDITOR])) {
+        LIST_REMOVE(peer->room, link);
+        free(peer->room);
+    }
 }
 
 void bl_hub_remove(bl_peer *peer) {
@@ -42,7 +46,6 @@ void bl_hub_remove(bl_peer *peer) {
         peer->read->peer = NULL;
     if (peer->room)
         leave_room(peer);
-    bl_hub_close_empty_rooms(peer->hub);
     bl_peer_stop_pings(peer);
     bl_peer_end_budget(peer);
     LIST_REMOVE(peer, hub_link);
@@ -58,26 +61,16 @@ bl_room *bl_room_find(bl_hub *hub, int64_t project) {
     return NULL;
 }
 
-bl_room *bl_room_open(bl_hub *hub, int64_t project, int64_t seq) {
+bl_room *bl_room_open(bl_hub *hub, int64_t project) {
     bl_room *room = bl_room_find(hub, project);
     if (!room && (room = malloc(sizeof *room)) != NULL) {
-        *room = (bl_room){project, seq};
+        *room = (bl_room){project};
         TAILQ_INIT(&room->peers[BL_LIVE_GAME]);
         TAILQ_INIT(&room->peers[BL_LIVE_EDITOR]);
         TAILQ_INIT(&room->present);
         LIST_INSERT_HEAD(&hub->rooms, room, link);
     }
     return room;
-}
-
-void bl_hub_close_empty_rooms(bl_hub *hub) {
-    for (bl_room *room = LIST_FIRST(&hub->rooms), *next; room && !hub->hellos_being_read; room = next) {
-        next = LIST_NEXT(room, link);
-        if (TAILQ_EMPTY(&room->peers[BL_LIVE_GAME]) && TAILQ_EMPTY(&room->peers[BL_LIVE_EDITOR])) {
-            LIST_REMOVE(room, link);
-            free(room);
-        }
-    }
 }
 
 void bl_hub_call(bl_peer *caller, int64_t project, bl_live_work work, const void *argument) {

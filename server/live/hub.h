@@ -22,10 +22,15 @@ enum { BL_LONGEST_REQUEST = 128, BL_FRAME_FORMS = 4, BL_PEER_ID_SIZE = 16 };
 TAILQ_HEAD(bl_peers, bl_peer);
 TAILQ_HEAD(bl_instances, bl_instance);
 
-/** The peers of one project. */
+/** A branch, as a peer follows it. */
+typedef struct bl_followed {
+    int64_t id;
+    char name[BL_LONGEST_BRANCH + 1]; /**< "" for main. */
+} bl_followed;
+
+/** The peers of one project, whatever their branch. */
 typedef struct bl_room {
     int64_t project;
-    int64_t seq;              /**< The newest commit that it has heard of. */
     struct bl_peers peers[2]; /**< By bl_live_role, in the order that they came. */
     struct bl_peers present;  /**< The editors that have a `presence`. */
     LIST_ENTRY(bl_room) link;
@@ -50,7 +55,7 @@ typedef struct bl_hub {
     int most_previews;
     struct bl_sockets *sockets; /**< The transport's own. */
     LIST_HEAD(, bl_room) rooms;
-    int hellos_being_read; /**< While there are any, empty rooms are kept. */
+    uint64_t announcements; /**< Of commits, so far. */
     LIST_HEAD(, bl_peer) peers;
     TAILQ_HEAD(, bl_pending) pending;
     LIST_HEAD(, bl_preview) previews;
@@ -77,7 +82,10 @@ struct bl_peer {
     bl_live_role role;
     char id[BL_PEER_ID_SIZE];
     char *name;
+    bl_followed branch;
     int64_t seq;        /**< The last commit that it was sent, or already had. */
+    int64_t newest;     /**< The newest commit of its branch that the hub has heard of since it came. */
+    bool may_be_behind; /**< A newer one may have been announced before that. */
     bl_peer_read *read; /**< The read of the store that is under way for it, or NULL. */
     bl_outbox outbox;
     size_t history_allowance;
@@ -128,9 +136,8 @@ struct bl_peer {
 void bl_hub_add(bl_hub *hub, bl_peer *peer);
 void bl_hub_remove(bl_peer *peer);
 bl_room *bl_room_find(bl_hub *hub, int64_t project);
-/** Finds the project's room, or makes it at the commit `seq`. Returns NULL when out of memory. */
-bl_room *bl_room_open(bl_hub *hub, int64_t project, int64_t seq);
-void bl_hub_close_empty_rooms(bl_hub *hub);
+/** Finds the project's room, or makes it. Returns NULL when out of memory. */
+bl_room *bl_room_open(bl_hub *hub, int64_t project);
 /** Runs `work` for a peer that is in no list, and whose `deliver` gets one answer, now or later. */
 void bl_hub_call(bl_peer *caller, int64_t project, bl_live_work work, const void *argument);
 void bl_hub_end_iteration(bl_hub *hub);
@@ -169,6 +176,11 @@ const char *bl_live_role_name(bl_live_role role);
 void bl_peer_catch_up(bl_peer *peer);
 /** Stands in for the commits up to `id`. */
 void bl_peer_send_reset(bl_peer *peer, const bl_commit_id *id);
+
+/* branches.c */
+bl_followed bl_followed_of(const bl_project *branch);
+/** Writes the member `branch`, unless that is main. */
+void bl_followed_write(bl_buffer *out, const bl_followed *branch);
 
 /* channels.c */
 typedef struct bl_channel_state {

@@ -14,11 +14,15 @@ bl_live *bl_live_create(bl_store *store, const bl_limits *limits, const bl_caps 
                         int most_previews, int ping_seconds);
 
 /**
- * Tells a project's clients of the commit `id`, with its `changes` sorted by path. Every commit is announced through
+ * Tells a branch's clients of the commit `id`, with its `changes` sorted by path. Every commit is announced through
  * here, in order. It does not wait. If `changes` is NULL, or a commit is skipped, clients get it from the store
  * instead.
  */
-void bl_live_announce(bl_live *live, int64_t project, const bl_commit_id *id, const bl_stored_file *changes, int count);
+void bl_live_announce(bl_live *live, const bl_project *branch, const bl_commit_id *id, const bl_stored_file *changes,
+                      int count);
+
+/** Closes the connections that follow a branch which has been deleted. Call it outside any read. */
+void bl_live_end_branch(bl_live *live, const bl_project *branch);
 
 /* These three read the store, and return once the connections have been dealt with. Call them outside any read. */
 
@@ -46,7 +50,7 @@ void bl_call_list_instances(bl_peer *caller, const void *game_name);
 void bl_call_write_metrics(bl_peer *caller, const void *nothing);
 /** Takes the text of an editor's request. */
 void bl_call_send(bl_peer *caller, const void *request);
-/** Answers `{number, files: [{path, text, ifRevision, since}]}`. The number is 0 when there is no trial. */
+/** Answers `{number, branch, files: [{path, text, ifRevision, since}]}`. The number is 0 when there is no trial. */
 void bl_call_read_trial(bl_peer *caller, const void *game_name);
 /** Ends the trial with this uint64_t, unless another has taken its place. */
 void bl_call_end_trial(bl_peer *caller, const void *number);

@@ -1,4 +1,4 @@
-/* What editors tell each other: who has which paths open, and live faces. */
+/* What editors tell each other: who has which paths of their branch open, and live faces. */
 #include "live/games.h"
 #include "json/writer.h"
 
@@ -16,6 +16,13 @@ static const bl_buffer *describe(bl_peer *editor, const bl_message *said) {
     return out;
 }
 
+static void tell_editors(const bl_peer *sender, const bl_buffer *message) {
+    bl_peer *editor;
+    TAILQ_FOREACH (editor, &sender->room->peers[BL_LIVE_EDITOR], room_link)
+        if (editor->branch.id == sender->branch.id)
+            bl_peer_send(editor, message);
+}
+
 static void remember(bl_peer *editor, const char *presence) {
     bool was_present = editor->presence != NULL, is_present = bl_peer_remember(editor, &editor->presence, presence);
     if (is_present && !was_present)
@@ -30,19 +37,20 @@ void bl_editor_report_presence(bl_peer *editor, const bl_message *message) {
         bl_peer_send_error(editor, "limit", "An editor may have at most %d paths open, in 64 KiB.", MOST_OPEN_PATHS);
     } else if (!bl_text_equal(editor->presence, described->bytes)) {
         remember(editor, described->bytes);
-        bl_room_tell_editors(editor->room, described);
+        tell_editors(editor, described);
     }
 }
 
 void bl_editor_learn_presence(bl_peer *editor) {
     const bl_peer *other;
     TAILQ_FOREACH (other, &editor->room->present, presence_link)
-        bl_peer_send_text(editor, other->presence);
+        if (other->branch.id == editor->branch.id)
+            bl_peer_send_text(editor, other->presence);
 }
 
 void bl_editor_end_presence(bl_peer *editor) {
     if (editor->presence)
-        bl_room_tell_editors(editor->room, describe(editor, NULL));
+        tell_editors(editor, describe(editor, NULL));
     remember(editor, NULL);
 }
 

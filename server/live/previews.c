@@ -55,9 +55,11 @@ static bl_preview *start(bl_peer *editor, const bl_message *message) {
                                      .role = BL_LIVE_GAME,
                                      .owner = editor,
                                      .features = BL_ALL_FEATURES & ~BL_FEATURE_TRY,
-                                     .seq = editor->room->seq},
+                                     .branch = editor->branch,
+                                     .seq = editor->newest,
+                                     .newest = editor->newest},
                             .hub = hub,
-                            .project = editor->room->project,
+                            .project = editor->branch.id,
                             .path = strdup(message->path),
                             .seed = (uint64_t)fmin(message->seed, BL_LARGEST_INTEGER),
                             .inbox.limit = ROOM_IN_INBOX + hub->limits.message};

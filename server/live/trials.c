@@ -33,17 +33,19 @@ static bl_trial *create_trial(bl_peer *editor, const bl_peer *game, const bl_mes
     bl_arena *arena = &trial->arena;
     trial->name = bl_arena_print(arena, "%s", editor->name);
     trial->editor = editor->deliver ? NULL : bl_arena_print(arena, "%s", editor->id);
+    const bl_peer *source = editor->deliver ? game : editor;
+    trial->branch = source->branch.id;
     trial->files = bl_arena_take(arena, (size_t)trial->file_count, sizeof *trial->files);
     trial->since = bl_arena_take(arena, (size_t)trial->file_count, sizeof *trial->since);
     bl_table earlier = {.arena = arena};
-    for (int i = 0; game->trial && i < game->trial->file_count; i++)
+    for (int i = 0; game->trial && game->trial->branch == trial->branch && i < game->trial->file_count; i++)
         bl_table_put(&earlier, game->trial->files[i].path, &game->trial->since[i]);
     for (int i = 0; i < trial->file_count && !arena->failed; i++) {
         const bl_unsaved_file *file = &message->files[i];
         const int64_t *since = bl_table_get(&earlier, file->path);
         trial->files[i] = (bl_unsaved_file){NULL, bl_arena_print(arena, "%s", file->path),
                                             bl_arena_copy(arena, file->text, strlen(file->text)), file->if_revision};
-        trial->since[i] = since ? *since : game->room->seq;
+        trial->since[i] = since ? *since : source->newest;
     }
     if (!arena->failed)
         return trial;
@@ -133,6 +135,7 @@ void bl_call_read_trial(bl_peer *caller, const void *game_name) {
     bl_buffer out = {0};
     bl_message_start(&out, BL_MESSAGE_REPLY);
     bl_write_integer(&out, "number", game->trial ? (int64_t)game->trial->number : 0);
+    bl_write_integer(&out, "branch", game->trial ? game->trial->branch : 0);
     write_files(&out, game->trial, true);
     bl_write_object_end(&out);
     bl_peer_send(caller, &out);

@@ -12,8 +12,9 @@ typedef struct bl_project_context {
     bl_limits limits;
     const atomic_bool *is_stopping;   /**< Once it is set, long work is cancelled. */
     bl_cache cache;                   /**< The asset cache: rigs, clips and the like. */
-    struct bl_problem_index *indexes; /**< One for each project that has been asked about. */
-    pthread_mutex_t cache_lock;       /**< Guards `cache` and the list of `indexes`. */
+    struct bl_problem_index *indexes; /**< One for each project that has been asked about, and a few for branches. */
+    pthread_mutex_t cache_lock;       /**< Guards `cache`, the list of `indexes` and what follows. */
+    uint64_t index_uses;
 } bl_project_context;
 
 /** `projects` must not move afterwards. */

@@ -2,12 +2,16 @@
 
 #include "data/documents/examine.h"
 #include "data/documents/index.h"
+#include "store/branches.h"
 #include "support/meter.h"
 #include "json/writer.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
+
+/* A project's branches share a few indexes. Moving one to another branch examines only what differs between the two. */
+enum { INDEXES_FOR_BRANCHES = 4 };
 
 /** The files that looked one key up. */
 typedef struct dependents {
@@ -31,8 +35,12 @@ typedef struct record {
 } record;
 
 struct bl_problem_index {
-    int64_t project;
-    int64_t seq; /**< -1 while it is empty. */
+    /* Guarded by the context's lock. */
+    int64_t main, wanted; /**< The project, and the branch that last asked for it. */
+    uint64_t last_use;
+
+    int64_t project; /**< The branch that it describes. */
+    int64_t seq;     /**< -1 while it is empty. */
     bool is_kept;
     bool has_failed;
     pthread_mutex_t lock;
@@ -154,6 +162,7 @@ static bool remember(bl_problem_index *index, const char *path, bl_examined file
 typedef struct backlog {
     const bl_problem_index *index;
     bl_table paths;
+    bl_view *view;
 } backlog;
 
 static void add_path(backlog *todo, const char *path) {
@@ -214,15 +223,30 @@ static void examine(bl_problem_index *index, bl_view *view, const char *path) {
     bl_document_destroy(file.document);
 }
 
+static void add_diverged(void *context, const char *path) {
+    backlog *todo = context;
+    bl_arena scratch = {0};
+    bl_stored_file file;
+    bool is_there = bl_db_find_file(todo->view->db, todo->view->at, path, &scratch, &file);
+    add_affected(todo, is_there ? &file : &(bl_stored_file){path});
+    todo->paths.arena->failed |= scratch.failed;
+    bl_arena_free(&scratch);
+}
+
 static void catch_up(bl_problem_index *index, bl_project_context *projects, bl_db *db, bl_project_state at) {
     bl_arena arena = {0};
-    backlog todo = {index, {&arena}};
-    if (index->seq < 0)
-        bl_db_list_files(db, at, &(bl_file_filter){0}, add_affected, &todo);
-    for (int64_t seq = index->seq + 1; index->seq >= 0 && seq <= at.seq; seq++)
-        bl_db_list_changes(db, at.project, seq, NULL, add_affected, &todo);
     bl_view view;
     bl_view_start(&view, projects, db, at, &arena);
+    backlog todo = {index, {&arena}, &view};
+    /* The branch that it describes may be deleted, or be further than this read can see. */
+    if (index->project != at.project && bl_db_project_seq(db, index->project) < index->seq)
+        empty(index);
+    if (index->seq < 0)
+        bl_db_list_files(db, at, &(bl_file_filter){0}, add_affected, &todo);
+    else
+        bl_db_list_diverged(db, (bl_point){index->project, index->seq}, (bl_point){at.project, at.seq}, add_diverged,
+                            &todo);
+    index->project = at.project;
     const char *path;
     for (size_t cursor = 0; !index->has_failed && (path = bl_table_next(&todo.paths, &cursor)) != NULL;)
         examine(index, &view, path);
@@ -234,7 +258,7 @@ static void catch_up(bl_problem_index *index, bl_project_context *projects, bl_d
 static bl_problem_index *create(int64_t project, bool is_kept) {
     bl_problem_index *index = calloc(1, sizeof *index);
     if (index) {
-        *index = (bl_problem_index){project, -1, is_kept};
+        *index = (bl_problem_index){.project = project, .seq = -1, .is_kept = is_kept};
         pthread_mutex_init(&index->lock, NULL);
     }
     return index;
@@ -246,27 +270,39 @@ static void destroy(bl_problem_index *index) {
     free(index);
 }
 
-static bl_problem_index *find_kept(bl_project_context *projects, int64_t project) {
+/** Main keeps its own. A branch that has none gets a new one, or else the one that has been idle longest. */
+static bl_problem_index *find_kept(bl_project_context *projects, int64_t main, int64_t project) {
     pthread_mutex_lock(&projects->cache_lock);
-    bl_problem_index **place = &projects->indexes;
-    while (*place && (*place)->project != project)
-        place = &(*place)->next;
-    if (!*place)
-        *place = create(project, true);
-    bl_problem_index *index = *place;
+    bl_problem_index **place = &projects->indexes, *idlest = NULL;
+    int count = 0;
+    for (; *place && (*place)->wanted != project; place = &(*place)->next) {
+        if ((*place)->main != main || (*place)->wanted == main)
+            continue;
+        count++;
+        idlest = idlest && idlest->last_use < (*place)->last_use ? idlest : *place;
+    }
+    if (!*place && (project == main || count < INDEXES_FOR_BRANCHES))
+        idlest = *place = create(project, true);
+    bl_problem_index *index = *place ? *place : idlest;
+    if (index) {
+        index->main = main;
+        index->wanted = project;
+        index->last_use = ++projects->index_uses;
+    }
     pthread_mutex_unlock(&projects->cache_lock);
     return index;
 }
 
 bl_problem_index *bl_problem_index_open(bl_project_context *projects, bl_db *db, bl_project_state at) {
     at.is_head &= !at.hides_invalid;
-    bl_problem_index *index = at.is_head ? find_kept(projects, at.project) : create(at.project, false);
+    bl_problem_index *index =
+        at.is_head ? find_kept(projects, bl_db_main_of(db, at.project), at.project) : create(at.project, false);
     if (!index)
         return NULL;
     if (at.is_head)
         at.seq = bl_db_project_seq(db, at.project);
     bl_meter_lock(&index->lock);
-    if (index->seq < at.seq)
+    if (index->project != at.project || index->seq < at.seq)
         catch_up(index, projects, db, at);
     if (!index->has_failed)
         return index;

@@ -26,13 +26,13 @@ typedef struct comparison {
     bl_db *db;
     bl_arena *arena;
     bl_project_state older, newer;
-    bl_table unseen; /**< The revisions of the older state, by path, that the newer has not shown yet. */
+    bl_table unseen; /**< The files of the older state, by path, that the newer has not shown yet. */
     bl_file_pairs pairs;
 } comparison;
 
 typedef struct noted_file {
     const char *path;
-    int64_t revision;
+    bl_digest digest;
 } noted_file;
 
 static void compare_path(comparison *c, const char *path) {
@@ -53,14 +53,14 @@ static bool note_older(void *context, const bl_stored_file *file) {
     comparison *c = context;
     noted_file *noted = bl_arena_take(c->arena, 1, sizeof *noted);
     if (noted)
-        *noted = (noted_file){bl_arena_print(c->arena, "%s", file->path), file->revision};
+        *noted = (noted_file){bl_arena_print(c->arena, "%s", file->path), file->content.digest};
     return noted && bl_table_put(&c->unseen, noted->path, noted);
 }
 
 static bool note_newer(void *context, const bl_stored_file *file) {
     comparison *c = context;
     const noted_file *older = bl_table_remove(&c->unseen, file->path);
-    if (!older || older->revision != file->revision)
+    if (!older || strcmp(older->digest.hex, file->content.digest.hex) != 0)
         compare_path(c, file->path);
     return !c->arena->failed;
 }
@@ -78,7 +78,8 @@ bl_file_pairs bl_states_compare(bl_db *db, bl_arena *arena, bl_project_state old
     comparison c = {db, arena, older, newer, {arena}};
     if (path) {
         compare_path(&c, path);
-    } else if (is_plain(older) && is_plain(newer) && llabs(newer.seq - older.seq) == 1) {
+    } else if (is_plain(older) && is_plain(newer) && older.project == newer.project &&
+               llabs(newer.seq - older.seq) == 1) {
         bl_db_list_changes(db, newer.project, newer.seq > older.seq ? newer.seq : older.seq, NULL, note_newer, &c);
     } else {
         bl_db_list_files(db, older, &(bl_file_filter){0}, note_older, &c);

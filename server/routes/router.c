@@ -109,7 +109,7 @@ static bool authorise(bl_request *request) {
     if (!exists)
         return bl_reply_problem(request, 404, "unknown-project", "There is no project \"%.200s\".",
                                 request->project_name);
-    return !request->project_name || bl_request_check_known(request);
+    return !request->project_name || (bl_request_enter_branch(request) && bl_request_check_known(request));
 }
 
 static bool identify(bl_request *request) {

@@ -1,5 +1,6 @@
 #include "routes/table.h"
 #include "routes/administration/administration.h"
+#include "routes/content/branches.h"
 #include "routes/content/content.h"
 #include "routes/games/games.h"
 #include "routes/releases/releases.h"
@@ -50,6 +51,13 @@ const bl_route bl_routes[] = {
     {"POST", PROJECT "/merge", PEOPLE, BL_BODY_DOCUMENT, BL_POOL_BLOCKING, bl_post_merge},
     {"GET", PROJECT "/diff", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_get_diff},
     {"POST", PROJECT "/restores", WRITERS, BL_BODY_DOCUMENT, BL_POOL_BLOCKING, bl_post_restore},
+    {"GET", PROJECT "/branches", PEOPLE, BL_BODY_NONE, BL_POOL_NONE, bl_list_branches},
+    {"POST", PROJECT "/branches", WRITERS, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_post_branch},
+    {"GET", PROJECT "/branches/{name}", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_get_branch},
+    {"DELETE", PROJECT "/branches/{name}", WRITERS, BL_BODY_NONE, BL_POOL_BLOCKING, bl_delete_branch},
+    {"GET", PROJECT "/branches/{name}/changes", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_get_branch_changes},
+    {"POST", PROJECT "/branches/{name}/update", WRITERS, BL_BODY_NONE, BL_POOL_BLOCKING, bl_update_branch},
+    {"POST", PROJECT "/branches/{name}/merge", WRITERS, BL_BODY_NONE, BL_POOL_BLOCKING, bl_merge_branch},
     {"GET", PROJECT "/drafts", PEOPLE, BL_BODY_NONE, BL_POOL_NONE, bl_list_drafts},
     {"POST", PROJECT "/drafts", WRITERS, BL_BODY_DOCUMENT, BL_POOL_BLOCKING, bl_post_draft},
     {"GET", PROJECT "/drafts/{name}", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_get_draft},

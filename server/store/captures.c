@@ -19,19 +19,19 @@ static bool next_capture(bl_db *db, sqlite3_stmt *query, bl_arena *arena, bl_cap
 }
 
 bool bl_db_find_capture(bl_db *db, int64_t project, const char *name, bl_arena *arena, bl_capture *capture) {
-    return next_capture(db, bl_db_query(db, CAPTURES("note") "name = ?", "it", project, name), arena, capture);
+    return next_capture(db, bl_db_query(db, CAPTURES("note") "name = ?", "pt", project, name), arena, capture);
 }
 
 void bl_db_list_captures(bl_db *db, int64_t project, int64_t newest,
                          bool (*visit)(void *context, const bl_capture *capture), void *context) {
     sqlite3_stmt *query =
-        bl_db_query(db, CAPTURES("substr(note, 1, 1000)") "id <= ? ORDER BY id DESC", "ii", project, newest);
+        bl_db_query(db, CAPTURES("substr(note, 1, 1000)") "id <= ? ORDER BY id DESC", "pi", project, newest);
     for (bl_capture capture; next_capture(db, query, NULL, &capture) && visit(context, &capture);)
         continue;
 }
 
 void bl_db_add_capture(bl_db *db, int64_t project, bl_capture *capture) {
-    bl_db_run(db, bl_db_query(db, "INSERT INTO captures VALUES (NULL, ?, ?, ?, ?, ?, 0)", "ittii", project,
+    bl_db_run(db, bl_db_query(db, "INSERT INTO captures VALUES (NULL, ?, ?, ?, ?, ?, 0)", "pttii", project,
                               capture->name, capture->sender, capture->time, (int64_t)strlen(capture->note)));
     capture->id = sqlite3_last_insert_rowid(db->handle);
     bl_db_run(db, bl_db_query(db, "INSERT INTO capture_notes VALUES (?, ?)", "it", capture->id, capture->note));
@@ -44,12 +44,12 @@ void bl_db_remove_capture(bl_db *db, int64_t id) {
 bool bl_db_remove_older_capture(bl_db *db, int64_t project, const bl_capture *capture) {
     static const char sql[] = "DELETE FROM captures WHERE id = (SELECT id FROM captures WHERE project = ? AND "
                               "sender = ? AND id < ? ORDER BY id DESC LIMIT 1)";
-    return bl_db_run(db, bl_db_query(db, sql, "iti", project, capture->sender, capture->id));
+    return bl_db_run(db, bl_db_query(db, sql, "pti", project, capture->sender, capture->id));
 }
 
 bl_capture_usage bl_db_capture_usage(bl_db *db, int64_t project) {
     sqlite3_stmt *query =
-        bl_db_query(db, "SELECT sum(recording_count), sum(size) FROM captures WHERE project = ?", "i", project);
+        bl_db_query(db, "SELECT sum(recording_count), sum(size) FROM captures WHERE project = ?", "p", project);
     return bl_db_next(db, query) ? (bl_capture_usage){sqlite3_column_int64(query, 0), sqlite3_column_int64(query, 1)}
                                  : (bl_capture_usage){0};
 }

@@ -5,8 +5,8 @@
 #include "store/db.h"
 
 void bl_db_delete_file(bl_db *db, int64_t project, int64_t seq, const bl_stored_file *file) {
-    bl_db_run(db, bl_db_query(db, "UPDATE paths SET folded_path = NULL, kind = NULL WHERE project = ? AND path = ?",
-                              "it", project, file->path));
+    bl_db_run(db, bl_db_query(db, "REPLACE INTO paths VALUES (?1, ?2, NULL, NULL, fold_name(?2))", "it", project,
+                              file->path));
     bl_db_run(db, bl_db_query(db, "INSERT INTO revisions (project, seq, path, kind) VALUES (?, ?, ?, ?)", "iitt",
                               project, seq, file->path, file->kind));
 }
@@ -16,14 +16,19 @@ static void add_key(bl_db *db, int64_t project, const char *key, const char *pat
         bl_db_run(db, bl_db_query(db, "INSERT OR IGNORE INTO path_keys VALUES (?, ?, ?)", "itt", project, key, path));
 }
 
+static void add_path(bl_db *db, int64_t project, const bl_stored_file *file) {
+    bl_db_run(db, bl_db_query(db, "REPLACE INTO paths VALUES (?1, ?2, fold_name(?2), ?3, NULL)", "itt", project,
+                              file->path, file->kind));
+    if (file->kind)
+        bl_db_run(db, bl_db_query(db, "INSERT OR IGNORE INTO path_kinds VALUES (?, ?, ?)", "itt", project, file->kind,
+                                  file->path));
+}
+
 bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, const bl_stored_file *before,
                     bl_arena *arena) {
     static const char revision[] = "INSERT INTO revisions (project, seq, path, blob, kind, name, stem, converted, "
                                    "summary, key, name_key, stand_in) "
                                    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1))";
-    static const char head[] =
-        "INSERT INTO paths VALUES (?1, ?2, fold_name(?2), ?3) ON CONFLICT (project, path) DO UPDATE "
-        "SET folded_path = fold_name(?2), kind = ?3";
     int64_t blob = bl_db_hold_content(db, project, &file->content, false);
     const char *key = bl_path_key(arena, file->path), *name_key = bl_name_key(arena, file->path, file->name);
     if (!blob || arena->failed)
@@ -31,9 +36,11 @@ bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, cons
     bl_db_run(db, bl_db_query(db, revision, "iititttittti", project, file->revision, file->path, blob, file->kind,
                               file->name, file->stem, (int64_t)file->is_converted, file->summary, key, name_key,
                               file->is_invalid ? file->last_valid : -1));
-    if (!before->revision || !bl_text_equal(before->kind, file->kind))
-        bl_db_run(db, bl_db_query(db, head, "itt", project, file->path, file->kind));
-    add_key(db, project, before->revision ? NULL : key, file->path);
+    /* Also when the revision before is one that a branch reads from its parent. */
+    bool is_first = before->revision <= bl_db_fork(db, project).seq;
+    if (is_first || !bl_text_equal(before->kind, file->kind))
+        add_path(db, project, file);
+    add_key(db, project, is_first ? key : NULL, file->path);
     add_key(db, project, name_key, file->path);
     return true;
 }

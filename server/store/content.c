@@ -36,13 +36,13 @@ int64_t bl_db_hold_content(bl_db *db, int64_t project, const bl_content *content
             add_chunk(db, blob, 0, content->bytes, content->size);
     }
     if (blob)
-        bl_db_run(db, bl_db_query(db, "INSERT OR IGNORE INTO holdings VALUES (?, ?)", "ii", blob, project));
+        bl_db_run(db, bl_db_query(db, "INSERT OR IGNORE INTO holdings VALUES (?, ?)", "ip", blob, project));
     return blob;
 }
 
 bool bl_db_find_content(bl_db *db, int64_t project, bl_content *content) {
     sqlite3_stmt *query =
-        bl_db_query(db, "SELECT id, size FROM blobs JOIN holdings ON blob = id WHERE sha256 = ? AND project = ?", "ti",
+        bl_db_query(db, "SELECT id, size FROM blobs JOIN holdings ON blob = id WHERE sha256 = ? AND project = ?", "tp",
                     content->digest.hex, project);
     if (!bl_db_next(db, query))
         return false;

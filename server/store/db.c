@@ -103,9 +103,10 @@ void bl_db_close(bl_db *db) {
     free(db);
 }
 
-static sqlite3_stmt *prepare(bl_db *db, const char *sql) {
-    size_t slot = ((uintptr_t)sql * 0x9e3779b97f4a7c15U >> 40) % BL_STATEMENT_SLOTS;
-    for (int tried = 0; db->statements[slot].sql && db->statements[slot].sql != sql;
+/** `key` is an address within `sql`, so one text can have several statements. */
+static sqlite3_stmt *prepare(bl_db *db, const char *sql, const char *key) {
+    size_t slot = ((uintptr_t)key * 0x9e3779b97f4a7c15U >> 40) % BL_STATEMENT_SLOTS;
+    for (int tried = 0; db->statements[slot].sql && db->statements[slot].sql != key;
          slot = (slot + 1) % BL_STATEMENT_SLOTS)
         if (++tried == BL_STATEMENT_SLOTS)
             abort(); /* The code has more statements than there are slots. */
@@ -113,7 +114,7 @@ static sqlite3_stmt *prepare(bl_db *db, const char *sql) {
     if (!statement->sql &&
         sqlite3_prepare_v3(db->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement->prepared, NULL) != SQLITE_OK)
         return NULL;
-    statement->sql = sql;
+    statement->sql = key;
     if (statement->is_running) {
         sqlite3_reset(statement->prepared);
     } else {
@@ -124,7 +125,7 @@ static sqlite3_stmt *prepare(bl_db *db, const char *sql) {
     return statement->prepared;
 }
 
-static int bind(sqlite3_stmt *query, int index, char type, va_list *arguments) {
+static int bind(bl_db *db, sqlite3_stmt *query, int index, char type, va_list *arguments) {
     if (type == 't')
         return sqlite3_bind_text(query, index, va_arg(*arguments, const char *), -1, SQLITE_STATIC);
     if (type == 'b') {
@@ -132,21 +133,35 @@ static int bind(sqlite3_stmt *query, int index, char type, va_list *arguments) {
         return sqlite3_bind_blob64(query, index, bytes, va_arg(*arguments, size_t), SQLITE_STATIC);
     }
     int64_t value = va_arg(*arguments, int64_t);
+    value = type == 'p' ? bl_db_main_of(db, value) : value;
     return type == 'n' && !value ? sqlite3_bind_null(query, index) : sqlite3_bind_int64(query, index, value);
 }
 
-sqlite3_stmt *bl_db_query(bl_db *db, const char *sql, const char *types, ...) {
+static sqlite3_stmt *start(bl_db *db, int layer, const char *sql, const char *types, va_list *arguments) {
     if (!db || db->fault.happened)
         return NULL;
-    sqlite3_stmt *query = prepare(db, sql);
-    va_list arguments;
-    va_start(arguments, types);
+    sqlite3_stmt *query = prepare(db, sql, sql + layer);
     for (int i = 0; query && types[i]; i++)
-        if (bind(query, i + 1, types[i], &arguments) != SQLITE_OK)
+        if (bind(db, query, i + 1, types[i], arguments) != SQLITE_OK)
             query = NULL;
-    va_end(arguments);
     if (!query)
         bl_db_fail(db);
+    return query;
+}
+
+sqlite3_stmt *bl_db_query(bl_db *db, const char *sql, const char *types, ...) {
+    va_list arguments;
+    va_start(arguments, types);
+    sqlite3_stmt *query = start(db, 0, sql, types, &arguments);
+    va_end(arguments);
+    return query;
+}
+
+sqlite3_stmt *bl_db_query_layer(bl_db *db, int layer, const char *sql, const char *types, ...) {
+    va_list arguments;
+    va_start(arguments, types);
+    sqlite3_stmt *query = start(db, layer, sql, types, &arguments);
+    va_end(arguments);
     return query;
 }
 

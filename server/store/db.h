@@ -2,7 +2,7 @@
 #ifndef BL_STORE_DB_H
 #define BL_STORE_DB_H
 
-#include "store/store.h"
+#include "store/branches.h"
 
 #include <pthread.h>
 #include <sqlite3.h>
@@ -10,7 +10,15 @@
 
 #define BL_UNFINISHED_BACKUP "backup.part"
 
-enum { BL_STATEMENT_SLOTS = 512 };
+enum { BL_STATEMENT_SLOTS = 1024, BL_FORK_SLOTS = 256 };
+
+/** The most that one write of a long job deletes, so that other writes get their turn. */
+enum { BL_ROWS_PER_WRITE = 256, BL_BYTES_PER_WRITE = 8 << 20 };
+
+/** Where a branch was made. That never changes, so each connection remembers it. Main has no parent. */
+typedef struct bl_fork {
+    int64_t id, main, parent, seq;
+} bl_fork;
 
 typedef struct bl_statement {
     const char *sql;
@@ -34,6 +42,7 @@ struct bl_db {
     bl_statement *running;
     bl_db *next_idle;
     bool has_savepoint;
+    bl_fork forks[BL_FORK_SLOTS];
     bl_statement statements[BL_STATEMENT_SLOTS];
 };
 
@@ -79,9 +88,13 @@ bool bl_store_refuse(bl_store_fault *fault, const char *format, ...) BL_PRINTF(2
 
 /**
  * Starts a statement, which must be a string literal since it is cached by its address. `types` has a letter for each
- * parameter: `i` an int64_t; `n` an int64_t, with 0 for NULL; `t` text or NULL; `b` a pointer and a size_t.
+ * parameter: `i` an int64_t; `n` an int64_t, with 0 for NULL; `t` text or NULL; `b` a pointer and a size_t; `p` the id
+ * of any branch, which is bound as that of its project.
  */
 sqlite3_stmt *bl_db_query(bl_db *db, const char *sql, const char *types, ...);
+
+/** The same, for a statement that runs once for each `layer` of a lineage, side by side. */
+sqlite3_stmt *bl_db_query_layer(bl_db *db, int layer, const char *sql, const char *types, ...);
 
 /** Steps to the next row. */
 bool bl_db_next(bl_db *db, sqlite3_stmt *query);
@@ -101,6 +114,28 @@ void bl_db_fail(bl_db *db);
 /** Finds the blob of `content` or, for one chunk in memory, stores it. Notes that `project` has it. Returns 0 when it
  * can't. Content `expires` until a commit has used it. */
 int64_t bl_db_hold_content(bl_db *db, int64_t project, const bl_content *content, bool expires);
+
+#define BL_PROJECT_COLUMNS "id, seq, created, name, oldest, last_plain_etag, ifnull(main, id)"
+
+/** Steps a query of those columns. */
+bool bl_db_next_project(bl_db *db, sqlite3_stmt *query, bl_project *project);
+
+bl_fork bl_db_fork(bl_db *db, int64_t project);
+
+/** The branch that stores the commit `seq` of `project`: itself, or one that it descends from. */
+int64_t bl_db_owner_of(bl_db *db, int64_t project, int64_t seq);
+
+/**
+ * Records that `at` has what `source` has of `branch` and its ancestors. It does not look up the fork of `at`, which
+ * this connection would remember even if the write that makes that branch were undone.
+ */
+void bl_db_inherit_lineage(bl_db *db, bl_point at, bl_point source, int64_t branch);
+
+/** True when a branch was made at this commit, or may be merged from it. */
+bool bl_db_is_kept_whole(bl_db *db, bl_point at);
+
+/** Removes a revision, and whatever only it needed. Returns how many bytes of content that freed. */
+int64_t bl_db_remove_revision(bl_db *db, bl_point at, const char *path, int64_t blob);
 
 static inline const char *bl_column_text(sqlite3_stmt *query, int column) {
     return (const char *)sqlite3_column_text(query, column);

@@ -22,7 +22,7 @@ bl_commit_id bl_db_commit_id(bl_db *db, int64_t project, int64_t seq) {
                               "SELECT hash FROM pruned_commits WHERE project = ?1 AND seq = ?2";
     if (seq == 0)
         return id_of(0, "0000000000000000");
-    sqlite3_stmt *query = bl_db_query(db, sql, "ii", project, seq);
+    sqlite3_stmt *query = bl_db_query(db, sql, "ii", bl_db_owner_of(db, project, seq), seq);
     return id_of(seq, bl_db_next(db, query) ? bl_column_text(query, 0) : NULL);
 }
 

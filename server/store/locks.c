@@ -16,20 +16,20 @@ static bool next_lock(bl_db *db, sqlite3_stmt *query, bl_arena *arena, bl_lock *
 }
 
 bool bl_db_find_lock(bl_db *db, int64_t project, const char *path, bl_arena *arena, bl_lock *lock) {
-    return next_lock(db, bl_db_query(db, LOCKS "folded_path = fold(?)", "iit", project, bl_now(), path), arena, lock);
+    return next_lock(db, bl_db_query(db, LOCKS "folded_path = fold(?)", "pit", project, bl_now(), path), arena, lock);
 }
 
 void bl_db_list_locks(bl_db *db, int64_t project, const char *from, bool (*visit)(void *context, const bl_lock *lock),
                       void *context) {
-    sqlite3_stmt *query = bl_db_query(db, LOCKS "path >= ? ORDER BY path", "iit", project, bl_now(), from);
+    sqlite3_stmt *query = bl_db_query(db, LOCKS "path >= ? ORDER BY path", "pit", project, bl_now(), from);
     for (bl_lock lock; next_lock(db, query, NULL, &lock) && visit(context, &lock);)
         continue;
 }
 
 void bl_db_put_lock(bl_db *db, int64_t project, const bl_lock *lock) {
-    bl_db_run(db, bl_db_query(db, "DELETE FROM locks WHERE project = ? AND expires <= ?", "ii", project, bl_now()));
+    bl_db_run(db, bl_db_query(db, "DELETE FROM locks WHERE project = ? AND expires <= ?", "pi", project, bl_now()));
     bl_db_run(db,
-              bl_db_query(db, "REPLACE INTO locks VALUES (?1, fold(?2), ?2, ?3, ?4, ?5, ?6, ?7)", "itttiit", project,
+              bl_db_query(db, "REPLACE INTO locks VALUES (?1, fold(?2), ?2, ?3, ?4, ?5, ?6, ?7)", "ptttiit", project,
                           lock->path, lock->owner, lock->note, lock->created, lock->expires, lock->owner_id.text));
 }
 
@@ -39,5 +39,5 @@ void bl_db_remove_locks_of(bl_db *db, bl_owner_id owner) {
 
 void bl_db_remove_lock(bl_db *db, int64_t project, const char *path) {
     bl_db_run(db,
-              bl_db_query(db, "DELETE FROM locks WHERE project = ? AND folded_path = fold(?)", "it", project, path));
+              bl_db_query(db, "DELETE FROM locks WHERE project = ? AND folded_path = fold(?)", "pt", project, path));
 }

@@ -98,7 +98,7 @@ void bl_db_end_delegations(bl_db *db, int64_t person) {
 
 bl_role bl_db_own_role(bl_db *db, int64_t person, int64_t project) {
     sqlite3_stmt *query =
-        project ? bl_db_query(db, "SELECT role FROM members WHERE person = ? AND project = ?", "ii", person, project)
+        project ? bl_db_query(db, "SELECT role FROM members WHERE person = ? AND project = ?", "ip", person, project)
                 : bl_db_query(db, "SELECT role FROM people WHERE id = ?", "i", person);
     return bl_role_named(bl_db_next(db, query) ? bl_column_text(query, 0) : NULL);
 }
@@ -107,7 +107,7 @@ void bl_db_set_role(bl_db *db, int64_t person, int64_t project, bl_role role) {
     const char *sql = !project               ? "UPDATE people SET role = ?3 WHERE id = ?1"
                       : role == BL_ROLE_NONE ? "DELETE FROM members WHERE person = ?1 AND project = ?2 AND ?3 IS NULL"
                                              : "INSERT OR REPLACE INTO members VALUES (?1, ?2, ?3)";
-    bl_db_run(db, bl_db_query(db, sql, "iit", person, project, bl_role_names[role]));
+    bl_db_run(db, bl_db_query(db, sql, "ipt", person, project, bl_role_names[role]));
     /* Or a link that they made while they were an administrator would make them one again. */
     if (!project && role != BL_ROLE_ADMIN)
         bl_db_remove_invitations_by(db, bl_owner_id_of(person, 0));

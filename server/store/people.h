@@ -37,6 +37,7 @@ typedef struct bl_token {
     int64_t person; /**< Whom it acts as, or 0. */
     const char *person_name;
     const char *channel; /**< Of a game's token, and may be "head". One that names none reads the head. */
+    const char *branch;  /**< The one whose head a game's token reads, or NULL for main. */
 } bl_token;
 
 typedef bool (*bl_token_visitor)(void *context, const bl_token *token);

@@ -2,8 +2,6 @@
 #include "store/maintenance.h"
 #include "support/clock.h"
 
-enum { ROWS_PER_WRITE = 256, BYTES_PER_WRITE = 8 << 20 };
-
 /* Of a row of `revisions own`: the project ?1 has a newer one of its path by the commit ?2. */
 #define IS_REPLACED                                                                                                    \
     "EXISTS (SELECT 1 FROM revisions INDEXED BY revisions_by_path WHERE project = ?1 AND path = own.path AND "         \
@@ -44,10 +42,13 @@ typedef struct walk {
 
 /** Returns how many bytes that freed. */
 static int64_t release_content(bl_db *db, int64_t project, int64_t blob) {
-    if (!bl_db_run(db, bl_db_query(db,
-                                   "DELETE FROM holdings WHERE blob = ?1 AND project = ?2 AND NOT EXISTS "
-                                   "(SELECT 1 FROM revisions WHERE blob = ?1 AND project = ?2)",
-                                   "ii", blob, project)))
+    if (!bl_db_run(
+            db,
+            bl_db_query(
+                db,
+                "DELETE FROM holdings WHERE blob = ?1 AND project = ?2 AND NOT EXISTS "
+                "(SELECT 1 FROM revisions CROSS JOIN projects ON id = project WHERE blob = ?1 AND ?2 IN (id, main))",
+                "ip", blob, project)))
         return 0;
     /* Another project may have staged it for a commit that is yet to come. */
     bl_db_run(db, bl_db_query(db,
@@ -60,29 +61,47 @@ static int64_t release_content(bl_db *db, int64_t project, int64_t blob) {
                                          "i", blob));
 }
 
-/** A deletion is needed while an older revision of its path is kept, which would otherwise seem to be the file. */
+/**
+ * A deletion is needed while an older revision of its path is kept, here or in a branch's parent, which would otherwise
+ * seem to be the file. It is also needed in a commit that a branch keeps, as clients may yet be told of that one.
+ */
 static bool is_needed(bl_db *db, const walk *w) {
+    int64_t project = w->pruning->project;
+    if (w->takes_deletions && (bl_db_fork(db, project).parent || bl_db_is_kept_whole(db, (bl_point){project, w->seq})))
+        return true;
     const char *sql = w->takes_deletions
                           ? "SELECT 1 FROM revisions INDEXED BY revisions_by_path WHERE project = ?1 AND path = ?3 AND "
                             "seq < ?2 AND blob IS NOT NULL"
                           : "SELECT 1 FROM needed_revisions WHERE project = ?1 AND seq = ?2 AND path = ?3";
-    return bl_db_integer(db, bl_db_query(db, sql, "iit", w->pruning->project, w->seq, bl_buffer_text(&w->path)));
+    return bl_db_integer(db, bl_db_query(db, sql, "iit", project, w->seq, bl_buffer_text(&w->path)));
 }
 
-static void remove_revision(bl_db *db, int64_t project, int64_t seq, const char *path) {
+int64_t bl_db_remove_revision(bl_db *db, bl_point at, const char *path, int64_t blob) {
+    int64_t project = at.project, seq = at.seq;
     static const char keys[] =
         "WITH gone AS (SELECT key, name_key FROM revisions WHERE project = ?1 AND seq = ?2 AND path = ?3) "
         "DELETE FROM path_keys WHERE project = ?1 AND path = ?3 AND "
         "key IN (SELECT key FROM gone UNION ALL SELECT name_key FROM gone) AND NOT EXISTS "
         "(SELECT 1 FROM revisions other INDEXED BY revisions_by_path WHERE project = ?1 AND path = ?3 AND seq != ?2 "
         "AND path_keys.key IN (other.key, name_key))";
+    static const char kinds[] =
+        "DELETE FROM path_kinds WHERE project = ?1 AND path = ?3 AND "
+        "kind = (SELECT kind FROM revisions WHERE project = ?1 AND seq = ?2 AND path = ?3) AND NOT EXISTS "
+        "(SELECT 1 FROM revisions other INDEXED BY revisions_by_path WHERE project = ?1 AND path = ?3 AND seq != ?2 "
+        "AND other.kind = path_kinds.kind)";
     bl_db_run(db, bl_db_query(db, keys, "iit", project, seq, path));
+    bl_db_run(db, bl_db_query(db, kinds, "iit", project, seq, path));
     bl_db_run(db, bl_db_query(db, "DELETE FROM revisions WHERE project = ? AND seq = ? AND path = ?", "iit", project,
                               seq, path));
     bl_db_run(db, bl_db_query(db,
                               "DELETE FROM paths WHERE project = ?1 AND path = ?2 AND NOT EXISTS "
                               "(SELECT 1 FROM revisions INDEXED BY revisions_by_path WHERE project = ?1 AND path = ?2)",
                               "it", project, path));
+    bl_db_run(db, bl_db_query(db,
+                              "DELETE FROM commits WHERE project = ?1 AND seq = ?2 AND NOT EXISTS "
+                              "(SELECT 1 FROM revisions WHERE project = ?1 AND seq = ?2)",
+                              "ii", project, seq));
+    return blob ? release_content(db, project, blob) : 0;
 }
 
 static void step(bl_db *db, walk *w) {
@@ -104,21 +123,14 @@ static void step(bl_db *db, walk *w) {
     w->path = path;
     if (path.failed || !is_over || w->takes_deletions != !blob || is_needed(db, w))
         return;
-    remove_revision(db, pruning->project, w->seq, path.bytes);
-    bl_db_run(db, bl_db_query(db,
-                              "DELETE FROM commits WHERE project = ?1 AND seq = ?2 AND NOT EXISTS "
-                              "(SELECT 1 FROM revisions WHERE project = ?1 AND seq = ?2)",
-                              "ii", pruning->project, w->seq));
-    if (blob) {
-        pruning->revisions++;
-        pruning->bytes += release_content(db, pruning->project, blob);
-    }
+    pruning->bytes += bl_db_remove_revision(db, (bl_point){pruning->project, w->seq}, path.bytes, blob);
+    pruning->revisions += blob != 0;
 }
 
 static bool prune_some(bl_db *db, void *context) {
     walk *w = context;
-    int64_t most_bytes = w->pruning->bytes + BYTES_PER_WRITE;
-    for (int row = 0; row < ROWS_PER_WRITE && w->pruning->bytes < most_bytes && !w->has_ended; row++)
+    int64_t most_bytes = w->pruning->bytes + BL_BYTES_PER_WRITE;
+    for (int row = 0; row < BL_ROWS_PER_WRITE && w->pruning->bytes < most_bytes && !w->has_ended; row++)
         step(db, w);
     return true;
 }

@@ -21,19 +21,19 @@ static bool next_release(bl_db *db, sqlite3_stmt *query, bl_arena *arena, bl_rel
 }
 
 bool bl_db_find_release(bl_db *db, int64_t project, const char *name, bl_arena *arena, bl_release *release) {
-    return next_release(db, bl_db_query(db, RELEASES "name = ?2", "it", project, name), arena, release);
+    return next_release(db, bl_db_query(db, RELEASES "name = ?2", "pt", project, name), arena, release);
 }
 
 void bl_db_list_releases(bl_db *db, int64_t project, int64_t newest,
                          bool (*visit)(void *context, const bl_release *release), void *context) {
-    sqlite3_stmt *query = bl_db_query(db, RELEASES "id <= ?2 ORDER BY id DESC", "ii", project, newest);
+    sqlite3_stmt *query = bl_db_query(db, RELEASES "id <= ?2 ORDER BY id DESC", "pi", project, newest);
     for (bl_release release; next_release(db, query, NULL, &release) && visit(context, &release);)
         continue;
 }
 
 bool bl_db_release_name_is_taken(bl_db *db, int64_t project, const char *name) {
     return bl_db_integer(
-        db, bl_db_query(db, "SELECT count(*) FROM releases WHERE project = ? AND name = ?", "it", project, name));
+        db, bl_db_query(db, "SELECT count(*) FROM releases WHERE project = ? AND name = ?", "pt", project, name));
 }
 
 void bl_db_add_release(bl_db *db, int64_t project, bl_release *release) {
@@ -41,7 +41,7 @@ void bl_db_add_release(bl_db *db, int64_t project, bl_release *release) {
         db,
         bl_db_query(
             db, "INSERT INTO releases (project, name, seq, base, notes, author, time) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            "itittti", project, release->name, release->seq, release->base, release->notes, release->author, bl_now()));
+            "ptittti", project, release->name, release->seq, release->base, release->notes, release->author, bl_now()));
     release->id = sqlite3_last_insert_rowid(db->handle);
 }
 
@@ -49,7 +49,7 @@ void bl_db_add_release_file(bl_db *db, int64_t project, int64_t release, const b
     bl_db_run(db, bl_db_query(db,
                               "INSERT INTO release_files SELECT ?, project, path, seq, key, name_key FROM revisions "
                               "WHERE project = ? AND seq = ? AND path = ?",
-                              "iiit", release, project, file->revision, file->path));
+                              "ipit", release, project, file->revision, file->path));
     bl_db_run(db, bl_db_query(db, "UPDATE releases SET file_count = file_count + 1 WHERE id = ?", "i", release));
 }
 
@@ -62,7 +62,7 @@ void bl_db_remove_release(bl_db *db, int64_t project, int64_t release) {
                 db,
                 "UPDATE moves SET previous = (SELECT previous FROM moves earlier WHERE earlier.id = moves.previous) "
                 "WHERE project = ?1 AND previous IN (SELECT id FROM moves WHERE project = ?1 AND release = ?2)",
-                "ii", project, release)))
+                "pi", project, release)))
         continue;
 }
 
@@ -87,26 +87,26 @@ static void visit_channels(bl_db *db, sqlite3_stmt *query, bl_channel_visitor vi
 }
 
 bool bl_db_find_channel(bl_db *db, int64_t project, const char *name, bl_arena *arena, bl_channel *channel) {
-    return next_channel(db, bl_db_query(db, MOVES "channel = ?2 ORDER BY move.id DESC LIMIT 1", "it", project, name),
+    return next_channel(db, bl_db_query(db, MOVES "channel = ?2 ORDER BY move.id DESC LIMIT 1", "pt", project, name),
                         arena, channel);
 }
 
 void bl_db_list_channels(bl_db *db, int64_t project, const char *from, bl_channel_visitor visit, void *context) {
-    visit_channels(db, bl_db_query(db, MOVES "channel >= ?2 AND " IS_NEWEST " ORDER BY channel", "it", project, from),
+    visit_channels(db, bl_db_query(db, MOVES "channel >= ?2 AND " IS_NEWEST " ORDER BY channel", "pt", project, from),
                    visit, context);
 }
 
 void bl_db_list_moves(bl_db *db, int64_t project, const char *name, int64_t newest, bl_channel_visitor visit,
                       void *context) {
     visit_channels(
-        db, bl_db_query(db, MOVES "channel = ?2 AND move.id <= ?3 ORDER BY move.id DESC", "iti", project, name, newest),
+        db, bl_db_query(db, MOVES "channel = ?2 AND move.id <= ?3 ORDER BY move.id DESC", "pti", project, name, newest),
         visit, context);
 }
 
 #define ADD_MOVE "INSERT INTO moves (project, channel, release, previous, action, author, time) "
 
 void bl_db_promote(bl_db *db, int64_t project, const bl_channel *to) {
-    bl_db_run(db, bl_db_query(db, ADD_MOVE "VALUES (?, ?, ?, ?, ?, ?, ?)", "itintti", project, to->name, to->release,
+    bl_db_run(db, bl_db_query(db, ADD_MOVE "VALUES (?, ?, ?, ?, ?, ?, ?)", "ptintti", project, to->name, to->release,
                               to->move, to->action, to->author, bl_now()));
 }
 
@@ -118,5 +118,5 @@ void bl_db_roll_back(bl_db *db, const bl_channel *channel, const char *author) {
 }
 
 bool bl_db_remove_channel(bl_db *db, int64_t project, const char *name) {
-    return bl_db_run(db, bl_db_query(db, "DELETE FROM moves WHERE project = ? AND channel = ?", "it", project, name));
+    return bl_db_run(db, bl_db_query(db, "DELETE FROM moves WHERE project = ? AND channel = ?", "pt", project, name));
 }

@@ -5,12 +5,26 @@
 
 #include <string.h>
 
+/** A path at the head whose folded form is in this range. */
 static const char *first_path(bl_db *db, bl_arena *arena, int64_t project, const char *least, const char *most) {
-    sqlite3_stmt *query = bl_db_query(db,
-                                      "SELECT path FROM paths INDEXED BY head_by_folded_path WHERE project = ? AND "
-                                      "folded_path BETWEEN ? AND ? LIMIT 1",
-                                      "itt", project, least, most);
-    return bl_db_next(db, query) ? bl_arena_print(arena, "%s", bl_column_text(query, 0)) : NULL;
+    static const char own[] = "SELECT path FROM paths INDEXED BY head_by_folded_path WHERE project = ? AND "
+                              "folded_path BETWEEN ? AND ? LIMIT 1";
+    static const char ever[] =
+        "SELECT path FROM paths INDEXED BY head_by_folded_path WHERE project = ?1 AND folded_path BETWEEN ?2 AND ?3 "
+        "UNION ALL "
+        "SELECT path FROM paths INDEXED BY gone_by_folded_path WHERE project = ?1 AND gone_folded_path BETWEEN ?2 AND "
+        "?3";
+    sqlite3_stmt *query = bl_db_query(db, own, "itt", project, least, most);
+    if (bl_db_next(db, query))
+        return bl_column_keep(query, 0, arena);
+    /* A branch also has some of the paths that its ancestors have ever had. */
+    bl_project_state head = {project, .is_head = true};
+    bl_stored_file file;
+    for (int64_t layer = project; (layer = bl_db_fork(db, layer).parent) != 0;)
+        for (query = bl_db_query(db, ever, "itt", layer, least, most); bl_db_next(db, query);)
+            if (bl_db_find_file(db, head, bl_column_text(query, 0), arena, &file))
+                return file.path;
+    return NULL;
 }
 
 const char *bl_db_find_clash(bl_db *db, int64_t project, const char *path, bl_arena *arena) {
@@ -28,11 +42,21 @@ const char *bl_db_find_clash(bl_db *db, int64_t project, const char *path, bl_ar
     return clash;
 }
 
+static bool note_file(void *is_found, const bl_stored_file *file) {
+    *(bool *)is_found = file != NULL;
+    return false;
+}
+
 static bool has_folder(bl_db *db, int64_t project, const char *folder) {
-    return bl_db_next(db, bl_db_query(db,
-                                      "SELECT 1 FROM paths INDEXED BY head_by_path WHERE project = ?1 AND folded_path "
-                                      "IS NOT NULL AND path > ?2 AND path < ?2 || x'ff' LIMIT 1",
-                                      "it", project, folder));
+    bool is_found =
+        bl_db_next(db, bl_db_query(db,
+                                   "SELECT 1 FROM paths INDEXED BY head_by_path WHERE project = ?1 AND folded_path "
+                                   "IS NOT NULL AND path > ?2 AND path < ?2 || x'ff' LIMIT 1",
+                                   "it", project, folder));
+    if (!is_found && bl_db_fork(db, project).parent)
+        bl_db_list_files(db, (bl_project_state){project, .is_head = true}, &(bl_file_filter){.prefix = folder},
+                         note_file, &is_found);
+    return is_found;
 }
 
 const char *bl_db_spell_folders(bl_db *db, int64_t project, const char *path, bl_arena *arena) {

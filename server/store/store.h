@@ -76,19 +76,27 @@ void bl_store_sweep(bl_store *store);
 
 /* Projects. A visitor's strings last only for the call, and it returns false to stop. */
 
-enum { BL_LONGEST_NAME = 64 };
+enum { BL_LONGEST_NAME = 64, BL_LONGEST_BRANCH = 100 };
 
+#define BL_MAIN "main"
+
+/** One branch of a project. See store/branches.h. */
 typedef struct bl_project {
     int64_t id;
     int64_t seq;
     int64_t created;
     char name[BL_LONGEST_NAME + 1];
-    int64_t oldest;          /**< The oldest commit that pruning has left whole. */
+    int64_t oldest;          /**< What it was last pruned to. */
     int64_t last_plain_etag; /**< The ETags of revisions up to this one have no hash. */
+    int64_t main;            /**< The id of the project itself. */
+    char branch[BL_LONGEST_BRANCH + 1];
 } bl_project;
 
+/** Finds its branch `main`. */
 bool bl_db_find_project(bl_db *db, const char *name, bl_project *project);
+/** The newest commit, or -1 for a branch that was deleted. */
 int64_t bl_db_project_seq(bl_db *db, int64_t project);
+/** The commit from which on all are whole. */
 int64_t bl_db_project_oldest(bl_db *db, int64_t project);
 void bl_db_list_projects(bl_db *db, const char *from, bool (*visit)(void *context, const bl_project *project),
                          void *context);

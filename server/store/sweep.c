@@ -23,6 +23,7 @@ static bool sweep(bl_db *db, void *context) {
 }
 
 void bl_store_sweep(bl_store *store) {
+    bl_store_purge_branches(store);
     bool found = bl_store_write(store, sweep_rows, NULL, NULL);
     while (found && bl_store_write(store, sweep, &found, NULL))
         continue;

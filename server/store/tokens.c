@@ -7,8 +7,8 @@
 
 #define TOKENS                                                                                                         \
     "SELECT tokens.id, tokens.name, tokens.role, project, projects.name, tokens.created, expires, person, "            \
-    "people.name, channel FROM tokens LEFT JOIN projects ON projects.id = project LEFT JOIN people ON people.id = "    \
-    "person "
+    "people.name, channel, branch FROM tokens LEFT JOIN projects ON projects.id = project "                            \
+    "LEFT JOIN people ON people.id = person "
 #define UNEXPIRED "(expires IS NULL OR expires > ?)"
 
 static void visit_tokens(bl_db *db, sqlite3_stmt *query, bl_token_visitor visit, void *context) {
@@ -24,6 +24,7 @@ static void visit_tokens(bl_db *db, sqlite3_stmt *query, bl_token_visitor visit,
             .person = sqlite3_column_int64(query, 7),
             .person_name = bl_column_text(query, 8),
             .channel = bl_column_text(query, 9),
+            .branch = bl_column_text(query, 10),
         };
         if (!visit(context, &token))
             return;
@@ -51,11 +52,12 @@ bool bl_db_has_admin(bl_db *db) {
 }
 
 void bl_db_add_token(bl_db *db, const bl_digest *hash, bl_token *token) {
-    static const char sql[] = "INSERT INTO tokens (hash, name, role, project, created, expires, person, channel) "
-                              "VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    static const char sql[] =
+        "INSERT INTO tokens (hash, name, role, project, created, expires, person, channel, branch) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
     token->created = bl_now();
-    bl_db_run(db, bl_db_query(db, sql, "tttninnt", hash->hex, token->name, bl_role_names[token->role], token->project,
-                              token->created, token->expires, token->person, token->channel));
+    bl_db_run(db, bl_db_query(db, sql, "tttninntt", hash->hex, token->name, bl_role_names[token->role], token->project,
+                              token->created, token->expires, token->person, token->channel, token->branch));
     token->id = sqlite3_last_insert_rowid(db->handle);
 }
 

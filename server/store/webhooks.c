@@ -18,12 +18,12 @@ static bool next_webhook(bl_db *db, sqlite3_stmt *query, bl_arena *arena, bl_web
 }
 
 bool bl_db_find_webhook(bl_db *db, int64_t project, int64_t id, bl_arena *arena, bl_webhook *webhook) {
-    return next_webhook(db, bl_db_query(db, WEBHOOKS "id = ?", "ii", project, id), arena, webhook);
+    return next_webhook(db, bl_db_query(db, WEBHOOKS "id = ?", "pi", project, id), arena, webhook);
 }
 
 void bl_db_list_webhooks(bl_db *db, int64_t project, int64_t from,
                          bool (*visit)(void *context, const bl_webhook *webhook), void *context) {
-    sqlite3_stmt *query = bl_db_query(db, WEBHOOKS "id >= ? ORDER BY id", "ii", project, from);
+    sqlite3_stmt *query = bl_db_query(db, WEBHOOKS "id >= ? ORDER BY id", "pi", project, from);
     for (bl_webhook webhook; next_webhook(db, query, NULL, &webhook) && visit(context, &webhook);)
         continue;
 }
@@ -31,7 +31,7 @@ void bl_db_list_webhooks(bl_db *db, int64_t project, int64_t from,
 void bl_db_keep_webhook(bl_db *db, int64_t project, bl_webhook *webhook) {
     static const char sql[] = "INSERT INTO webhooks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) "
                               "ON CONFLICT DO UPDATE SET url = ?3, events = ?5, active = ?6 RETURNING id";
-    webhook->id = bl_db_integer(db, bl_db_query(db, sql, "nittiii", webhook->id, project, webhook->url, webhook->secret,
+    webhook->id = bl_db_integer(db, bl_db_query(db, sql, "npttiii", webhook->id, project, webhook->url, webhook->secret,
                                                 webhook->events, (int64_t)webhook->is_active, webhook->created));
 }
 
@@ -42,14 +42,14 @@ void bl_db_remove_webhook(bl_db *db, int64_t id) {
 const char *bl_db_project_with_webhooks(bl_db *db, int64_t project, int64_t events) {
     static const char sql[] = "SELECT name FROM webhooks JOIN projects ON projects.id = project "
                               "WHERE project = ? AND active AND events & ?";
-    sqlite3_stmt *query = bl_db_query(db, sql, "ii", project, events);
+    sqlite3_stmt *query = bl_db_query(db, sql, "pi", project, events);
     return bl_db_next(db, query) ? bl_column_text(query, 0) : NULL;
 }
 
 void bl_db_add_deliveries(bl_db *db, int64_t project, int64_t events, const char *event, const char *payload) {
     static const char sql[] =
         ADD_DELIVERY "SELECT id, ?1, ?2, ?3, ?3 FROM webhooks WHERE project = ?4 AND active AND events & ?5";
-    bl_db_run(db, bl_db_query(db, sql, "ttiii", event, payload, bl_now(), project, events));
+    bl_db_run(db, bl_db_query(db, sql, "ttipi", event, payload, bl_now(), project, events));
 }
 
 void bl_db_add_delivery(bl_db *db, bl_delivery *delivery) {

@@ -25,6 +25,7 @@ typedef enum bl_event_type {
     BL_EVENT_RELEASE,
     BL_EVENT_CHANNEL,
     BL_EVENT_CAPTURE,
+    BL_EVENT_BRANCH,
     BL_EVENT_TYPE_COUNT
 } bl_event_type;
 

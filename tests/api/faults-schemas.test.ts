@@ -30,6 +30,13 @@ test.each([...schemas, "3-early"])("a database of schema %s opens whole", async 
   expect((await project.as(token).get("files/Note.txt")).text).toBe("three");
   if (account) expect((await daemon.api.as(undefined).post("session", account)).json.name).toBe(account.name);
 
+  expect((await project.get("branches")).json.items).toMatchObject([{ name: "main" }]);
+  await project.post("branches", { name: "old", from: 9 });
+  for (const [path, answer] of Object.entries(answers).filter(([path]) => path.endsWith("?at=9"))) {
+    const reply = await daemon.api.on("old").get(path.replace("?at=9", ""));
+    expect({ ...reply, sha256: sha256(reply.bytes) }, path).toMatchObject(answer);
+  }
+
   expect((await project.put("files/note.txt", "new")).json.code).toBe("path-clash");
   expect((await project.put("files/gone", "new")).status).toBe(201);
   expect((await project.put("files/Note.txt", "four", ANYWAY)).status).toBe(200);

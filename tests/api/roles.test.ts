@@ -111,6 +111,18 @@ test.each(callers)("$name may call its routes and no others", async ({ inside, o
   expect(found).toEqual(expected);
 });
 
+test("a game's token is refused every route of a project on another branch", async () => {
+  await daemon.api.in("walked").post("branches", { name: "secret" });
+  const api = (await token("game", "walked")()).on("secret");
+  for (const operation of guarded.filter(({ path }) => path.includes("{project}"))) {
+    const { status, json } = await api.request(operation.method, targetOf(operation.path));
+    expect([status, json.code], operation.operationId).toEqual([
+      403,
+      mayCall("game", operation) ? "wrong-branch" : "wrong-role",
+    ]);
+  }
+});
+
 const typesOf = (operation) => asyncapi.operations[operation].messages.map(({ $ref }) => $ref.split("/").at(-1));
 const NOT_FOR_VIEWERS = ["try", "face"];
 

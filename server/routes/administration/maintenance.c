@@ -81,9 +81,10 @@ static const bl_shape pruning_shape = {"pruning", BL_FIELDS(pruning_form, prunin
 
 static bool start_pruning(bl_request *request, bl_db *db, void *context) {
     const bl_pruning *pruning = context;
+    bool is_main = request->project.id == request->project.main;
     bl_db_set_oldest(db, pruning->project, pruning->oldest);
-    bl_request_audit(request, db, "history.pruned", request->project_name, "Before commit %lld.",
-                     (long long)pruning->oldest);
+    bl_request_audit(request, db, "history.pruned", request->project_name, "Before commit %lld%s%s.",
+                     (long long)pruning->oldest, is_main ? "" : " of ", is_main ? "" : request->project.branch);
     return true;
 }
 

@@ -81,7 +81,7 @@ static bool read_form(bl_request *request, webhook_form *form) {
     const bl_json_value *events = bl_json_given(form->source, "events");
     if (events && (!are_known || !form->events))
         bl_fault(&reader, "unknown-value", events,
-                 "List one or more of \"commit\", \"release\", \"channel\" and \"capture\".");
+                 "List one or more of \"commit\", \"release\", \"channel\", \"capture\" and \"branch\".");
     return bl_body_is_valid(request, &reader);
 }
 

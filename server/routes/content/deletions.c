@@ -1,4 +1,5 @@
 /* Refusing to delete a file that others use. */
+#include "commits/merge_checks.h"
 #include "routes/content/references.h"
 
 #include <string.h>
@@ -55,13 +56,7 @@ bl_commit_outcome bl_request_guard_deletions(bl_request *request, bl_commit_requ
     bl_project_state head = {commit->project, .is_head = true};
     bl_view after;
     bl_view_start(&after, &request->server->projects, bl_request_db(request), head, commit->arena);
-    for (const bl_change *change = commit->changes; change < end; change++) {
-        bl_content content = change->content;
-        bool is_there = !change->deletes &&
-                        (content.bytes || content.file || bl_db_find_content(after.db, commit->project, &content));
-        bl_view_change(&after, change->path, is_there ? &content : NULL,
-                       is_there ? bl_view_name_of(&after, change->path, &content) : NULL);
-    }
+    bl_view_lay_over(&after, commit->changes, commit->change_count);
     bl_problem_index *index = bl_problem_index_open(&request->server->projects, after.db, head);
     if (!index) {
         commit->fault = (bl_store_fault){.happened = true, .message = "the project's references could not be read"};

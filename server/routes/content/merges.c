@@ -1,6 +1,7 @@
 /* Merges that store nothing, and differences in words. */
 #include "data/merge/diff.h"
 #include "project/versions.h"
+#include "routes/content/branches.h"
 #include "routes/content/content.h"
 #include "routes/content/writes.h"
 #include "json/encoding.h"
@@ -88,6 +89,15 @@ static void write_file_diff(bl_request *request, bl_buffer *out, const bl_file_p
     bl_arena_free(&scratch);
 }
 
+void bl_page_add_diffs(bl_page *page, bl_file_pairs pairs) {
+    for (int i = 0; i < pairs.count && !page->next; i++) {
+        if (page->out->size > page->request->server->limits.document)
+            page->room = 0;
+        if (strcmp(pairs.items[i].path, page->from) >= 0 && bl_page_admit(page, pairs.items[i].path))
+            write_file_diff(page->request, page->out, &pairs.items[i]);
+    }
+}
+
 void bl_get_diff(bl_request *request) {
     const char *path = bl_request_query(request, "path"), *from = bl_request_query(request, "from");
     bl_project_state older, newer;
@@ -99,13 +109,7 @@ void bl_get_diff(bl_request *request) {
         from = bl_arena_print(&request->arena, "%lld", (long long)(newer.seq ? newer.seq - 1 : 0));
     if (!bl_request_find_state(request, from, &older) || !bl_page_start(request, &page, false))
         return;
-    bl_file_pairs pairs = bl_states_compare(bl_request_db(request), &request->arena, older, newer, path);
-    for (int i = 0; i < pairs.count && !page.next; i++) {
-        if (page.out->size > request->server->limits.document)
-            page.room = 0;
-        if (strcmp(pairs.items[i].path, page.from) >= 0 && bl_page_admit(&page, pairs.items[i].path))
-            write_file_diff(request, page.out, &pairs.items[i]);
-    }
+    bl_page_add_diffs(&page, bl_states_compare(bl_request_db(request), &request->arena, older, newer, path));
     bl_page_end(&page);
     bl_write_object_end(page.out);
 }

@@ -40,6 +40,7 @@ void bl_get_project(bl_request *request) {
     if (!bl_request_find_state(request, NULL, &own))
         return;
     request->project.seq = own.seq;
+    request->project.oldest = bl_db_project_oldest(bl_request_db(request), request->project.id);
     write_project(bl_reply_json(request, 200), &request->project, request->identity.role);
 }
 

@@ -24,14 +24,7 @@ static void add_change(bl_commit_request *commit, const char *path, const bl_sto
     bl_change *changes = bl_arena_grow(commit->arena, commit->changes, commit->change_count, sizeof *changes);
     if (!changes)
         return;
-    changes[commit->change_count++] = (bl_change){path,
-                                                  !wanted->revision,
-                                                  wanted->content,
-                                                  .if_revision = if_revision,
-                                                  .may_be_invalid = wanted->is_invalid,
-                                                  .may_be_gone = true,
-                                                  .allows_secret = !wanted->is_invalid,
-                                                  .allows_unreadable = !wanted->is_invalid};
+    changes[commit->change_count++] = bl_change_to(path, wanted, if_revision);
     commit->changes = changes;
 }
 

@@ -15,7 +15,7 @@ const char *bl_etag(bl_request *request, const bl_stored_file *file) {
     bool has_hash = file->revision > request->project.last_plain_etag;
     return bl_arena_print(&request->arena, "\"%s%s%.*s-%lld-%lld\"", bl_store_epoch(request->server->store),
                           has_hash ? "." : "", has_hash ? BL_SHORT_HASH_DIGITS : 0, file->content.digest.hex,
-                          (long long)request->project.id, (long long)file->revision);
+                          (long long)request->project.main, (long long)file->revision);
 }
 
 static bool is_wildcard(const char *header) {
@@ -141,6 +141,8 @@ void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commi
         [BL_COMMIT_TOO_LARGE] = {413, "limit"},
         [BL_COMMIT_IN_USE] = {409, "in-use"},
         [BL_COMMIT_CONFLICT] = {409, "merge-conflict"},
+        [BL_COMMIT_NO_BRANCH] = {404, "unknown-branch"},
+        [BL_COMMIT_BRANCH_MOVED] = {412, "branch-moved"},
     };
     if (outcome == BL_COMMIT_FAILED) {
         bl_reply_fault(request, &commit->fault);
@@ -207,6 +209,8 @@ static const char *file_url(bl_request *request, const char *path) {
     bl_buffer url = {0};
     bl_buffer_print(&url, "/api/v1/projects/%s/files/", request->project.name);
     bl_percent_encode(&url, path);
+    if (request->project.id != request->project.main)
+        bl_buffer_print(&url, "?branch=%s", request->project.branch);
     const char *kept = bl_arena_print(&request->arena, "%s", bl_buffer_text(&url));
     bl_buffer_free(&url);
     return kept;

@@ -19,7 +19,7 @@ static bool call(bl_request *request, bl_live_work work, const void *argument, b
     if (!bl_request_end_read(request))
         return false;
     bool is_answered =
-        bl_live_call(request->server->live, &request->identity, request->project.id, work, argument, &text);
+        bl_live_call(request->server->live, &request->identity, request->project.main, work, argument, &text);
     const char *kept = is_answered ? bl_arena_copy(&request->arena, text.bytes, text.size) : NULL;
     bool is_read = kept && bl_json_read(answer, kept, text.size, 0);
     bl_buffer_free(&text);
@@ -209,6 +209,12 @@ void bl_commit_trial(bl_request *request) {
         bl_reply_problem(request, 409, "no-trial", "This game is trying no edit.");
         return;
     }
+    if ((int64_t)bl_json_number(trial.root, "branch", 0) != request->project.id) {
+        bl_reply_problem(request, 409, "wrong-branch",
+                         "These edits were not made on \"%s\". Name their branch with ?branch=.",
+                         request->project.branch);
+        return;
+    }
     const bl_json_value *files = bl_json_member(trial.root, "files");
     const char *message = bl_request_query(request, "message");
     bl_commit_request commit = {.message = message ? message : ""};
@@ -219,7 +225,7 @@ void bl_commit_trial(bl_request *request) {
         commit.changes[commit.change_count++] = change_of(request, file);
     bl_buffer ignored = {0};
     if (bl_request_commit_and_reply(request, &commit))
-        bl_live_call(request->server->live, &request->identity, request->project.id, bl_call_end_trial, &number,
+        bl_live_call(request->server->live, &request->identity, request->project.main, bl_call_end_trial, &number,
                      &ignored);
     bl_buffer_free(&ignored);
 }

@@ -59,7 +59,7 @@ static bool find_release(bl_request *request, bl_project_state *at) {
         return false;
     if (!bl_request_find_release(request, request->name, &release))
         return false;
-    *at = bl_state_of_release(request->project.id, &release);
+    *at = bl_state_of_release(request->project.main, &release);
     return true;
 }
 

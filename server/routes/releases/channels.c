@@ -80,7 +80,7 @@ void bl_list_moves(bl_request *request) {
 
 static bl_checks run_checks(bl_request *request, const bl_release *release) {
     return bl_release_check(&request->server->projects, bl_request_db(request),
-                            bl_state_of_release(request->project.id, release), &request->arena);
+                            bl_state_of_release(request->project.main, release), &request->arena);
 }
 
 static void end_with_checks(bl_buffer *out, const bl_checks *checks) {
@@ -102,7 +102,7 @@ void bl_check_release(bl_request *request) {
 
 static void move_channel(bl_request *request, bl_request_work work, void *context) {
     if (bl_request_transact(request, work, context))
-        bl_live_follow_channel(request->server->live, request->project.id, request->name);
+        bl_live_follow_channel(request->server->live, request->project.main, request->name);
 }
 
 typedef struct promotion {

@@ -178,6 +178,11 @@ static bool choose_paths(cut *c, const release_form *form) {
 void bl_post_release(bl_request *request) {
     bl_reader reader;
     release_form form;
+    if (request->project.id != request->project.main) {
+        bl_reply_problem(request, 409, "wrong-branch", "Releases are cut from main. Merge \"%s\" first.",
+                         request->project.branch);
+        return;
+    }
     if (!bl_body_read(request, &reader, &release_shape, &form))
         return;
     const char *at = bl_read_state_name(&reader, form.at), *fault = bl_release_name_fault(form.name);
@@ -191,7 +196,7 @@ void bl_post_release(bl_request *request) {
         (form.base && !bl_request_find_release(request, form.base, &base)))
         return;
     c.at.is_head = false; /* The head may move before the write. */
-    c.base = bl_state_of_release(request->project.id, &base);
+    c.base = bl_state_of_release(request->project.main, &base);
     c.release = (bl_release){0, form.name, c.at.seq, base.name, form.notes, request->identity.name};
     if (choose_paths(&c, &form))
         bl_request_transact(request, cut_release, &c);

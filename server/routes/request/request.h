@@ -83,7 +83,7 @@ struct bl_request {
     const char *project_name, *name, *rest;
     const bl_kind *kind;
     bl_identity identity;
-    bl_project project;
+    bl_project project;        /**< The branch that `?branch=` names, else main. */
     bool may_have_lost_rights; /**< Its rights may have changed while its body arrived. */
     bool holds_file_mutex;     /**< The handler has locked the mutex of the file that it writes. */
     bool is_on_worker;
@@ -140,6 +140,13 @@ void bl_request_record(bl_request *request, int64_t started);
 const char *bl_media_type(const char *path);
 
 /* states.c */
+
+/** Finds a branch of the request's project, in `db`. Returns false, having replied, when there is none. */
+bool bl_request_find_branch(bl_request *request, bl_db *db, const char *name, bl_project *branch);
+
+/** Makes `request->project` the branch that it names. Returns false, having replied, unless the caller may read that.
+ */
+bool bl_request_enter_branch(bl_request *request);
 
 /** Returns false, having replied, for a commit that can no longer be read. */
 bool bl_request_check_unpruned(bl_request *request, bl_db *db, int64_t seq);

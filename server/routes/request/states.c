@@ -1,9 +1,29 @@
-/* Which state of a project a request means: a commit, a release or a channel. */
+/* Which state of a project a request means: a branch, and a commit, a release or a channel. */
 #include "base/number.h"
 #include "routes/request/request.h"
+#include "store/branches.h"
 #include "store/releases.h"
 
 #include <string.h>
+
+static bool refuse_branch(bl_request *request, const char *name) {
+    return bl_reply_problem(request, 404, "unknown-branch", "There is no branch \"%.100s\".", name);
+}
+
+bool bl_request_find_branch(bl_request *request, bl_db *db, const char *name, bl_project *branch) {
+    return bl_db_find_branch(db, &request->project, name, branch) || refuse_branch(request, name);
+}
+
+bool bl_request_enter_branch(bl_request *request) {
+    const char *own = request->identity.branch[0] ? request->identity.branch : BL_MAIN;
+    const char *name = bl_request_query(request, "branch");
+    name = name ? name : own;
+    /* Before the look-up, so that a game does not learn which branches there are. */
+    if (request->identity.role == BL_ROLE_GAME && strcmp(name, own) != 0)
+        return bl_reply_problem(request, 403, "wrong-branch", "A game's token reads only its branch, \"%s\".", own);
+    return strcmp(name, BL_MAIN) == 0 ||
+           bl_request_find_branch(request, bl_request_db(request), name, &request->project);
+}
 
 bool bl_request_check_unpruned(bl_request *request, bl_db *db, int64_t seq) {
     int64_t oldest = bl_db_project_oldest(db, request->project.id);
@@ -27,6 +47,8 @@ static bool find_state(bl_request *request, const char *name, bl_project_state *
     bl_db *db = bl_request_db(request);
     int64_t project = request->project.id, head = bl_db_project_seq(db, project);
     *state = (bl_project_state){project, head, true};
+    if (head < 0)
+        return refuse_branch(request, request->project.branch);
     if (!name || strcmp(name, "head") == 0)
         return true;
     if (bl_integer_parse(name, &state->seq) && state->seq >= 0 && state->seq <= head) {
@@ -42,7 +64,7 @@ static bool find_state(bl_request *request, const char *name, bl_project_state *
             request, 404, "unknown-moment",
             "There is no commit, release or channel \"%.80s\". The commits are \"head\" and 0 to %lld.", name,
             (long long)head);
-    *state = bl_state_of_release(project, &release);
+    *state = bl_state_of_release(request->project.main, &release);
     return true;
 }
 

@@ -111,7 +111,7 @@ static void hand_over(bl_request *request, bl_db *db, const draft_form *form, bl
         draft->owner = bl_arena_print(&request->arena, "%s", person.name);
         draft->owner_id = bl_owner_id_of(person.id, 0);
     } else {
-        token_search search = {form->owner, request->project.id};
+        token_search search = {form->owner, request->project.main};
         bl_db_list_tokens(db, 0, 0, consider_token, &search);
         draft->owner_id = bl_owner_id_of(0, search.found);
         if (search.count > 1 || (!search.count && strcmp(form->owner, "admin") != 0))

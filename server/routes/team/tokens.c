@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "routes/team/accounts.h"
 #include "routes/team/team.h"
+#include "store/branches.h"
 #include "store/releases.h"
 #include "support/clock.h"
 #include "json/writer.h"
@@ -25,6 +26,7 @@ static void write_token(bl_buffer *out, const bl_token *token, const char *secre
     if (token->expires)
         bl_write_text(out, "expires", bl_time_describe(token->expires).text);
     bl_write_optional_text(out, "channel", token->channel || token->role != BL_ROLE_GAME ? token->channel : "head");
+    bl_write_optional_text(out, "branch", token->branch);
     bl_write_optional_text(out, "warning", warning_about(token));
     bl_write_optional_text(out, "person", token->person_name);
     bl_write_optional_text(out, "token", secret);
@@ -59,7 +61,7 @@ typedef struct token_form {
     const char *name;
     bl_role role;
     const char *project;
-    const char *channel;
+    const char *channel, *branch;
     int expires_in;
 } token_form;
 
@@ -68,6 +70,7 @@ static const bl_field token_fields[] = {
     {"role", BL_CHOICE, BL_AT(token_form, role), .rules = BL_REQUIRED, .choices = bl_role_names},
     {"project", BL_TEXT, BL_AT(token_form, project)},
     {"channel", BL_TEXT, BL_AT(token_form, channel)},
+    {"branch", BL_TEXT, BL_AT(token_form, branch)},
     {"expiresIn", BL_INTEGER, BL_AT(token_form, expires_in), .rules = BL_POSITIVE},
 };
 static const bl_shape token_shape = {"token", BL_FIELDS(token_form, token_fields)};
@@ -105,6 +108,18 @@ static void check_game_token(bl_request *request, bl_reader *reader, const bl_to
                  "There is no channel \"%.80s\". Promote a release to it first.", token->channel);
 }
 
+static void check_branch(bl_request *request, bl_reader *reader, const bl_token *token) {
+    const bl_json_value *place = bl_field_place(reader->json->root, "branch");
+    bl_db *db = bl_request_db(request);
+    bl_project project;
+    if (token->role != BL_ROLE_GAME || !bl_text_equal(token->channel, "head"))
+        bl_fault(reader, "conflicting-keys", place,
+                 "Only a game's token for the channel \"head\" is bound to a branch.");
+    else if (bl_db_read_branch(db, token->project, &project) &&
+             !bl_db_find_branch(db, &project, token->branch, &project))
+        bl_fault(reader, "unknown-branch", place, "There is no branch \"%.100s\".", token->branch);
+}
+
 static bool add_token(bl_request *request, bl_db *db, void *token) {
     bl_secret secret;
     if (!bl_secret_create(&secret))
@@ -126,6 +141,7 @@ static void post_token(bl_request *request, int64_t person) {
         .project_name = form.project,
         .expires = form.expires_in ? bl_now() + (int64_t)form.expires_in * 1000 : 0,
         .channel = form.channel,
+        .branch = bl_text_equal(form.branch, BL_MAIN) ? NULL : form.branch,
         .person = person,
         .person_name = person ? request->identity.name : NULL,
     };
@@ -140,6 +156,8 @@ static void post_token(bl_request *request, int64_t person) {
     else if (form.channel)
         bl_fault(&reader, "conflicting-keys", bl_field_place(form.source, "channel"),
                  "Only a game's token is bound to a channel. Leave this out.");
+    if (token.branch)
+        check_branch(request, &reader, &token);
     if (person)
         check_own_role(request, &reader, &token);
     if (bl_body_is_valid(request, &reader))

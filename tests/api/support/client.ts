@@ -41,11 +41,17 @@ export class Client {
     readonly url: string,
     readonly token?: string,
     readonly base = "/api/v1",
+    readonly branch?: string,
   ) {}
 
   /** The same, with another token or none. */
   as(token: string | undefined) {
-    return new Client(this.url, token, this.base);
+    return new Client(this.url, token, this.base, this.branch);
+  }
+
+  /** The same, with `?branch=` on every request. */
+  on(branch: string) {
+    return new Client(this.url, this.token, this.base, branch);
   }
 
   /** The same, with paths relative to a project. */
@@ -64,7 +70,8 @@ export class Client {
   }
 
   async request(method: string, path: string, { body, headers, agent }: RequestOptions = {}) {
-    const target = path.startsWith("/") ? path : path ? `${this.base}/${path}` : this.base;
+    let target = path.startsWith("/") ? path : path ? `${this.base}/${path}` : this.base;
+    if (this.branch) target += `${target.includes("?") ? "&" : "?"}branch=${this.branch}`;
     const isRaw = body === undefined || typeof body === "string" || body instanceof Uint8Array;
     const options = {
       method,

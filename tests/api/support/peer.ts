@@ -57,7 +57,7 @@ export class Peer {
   /** Connects to the client's project, says hello and waits for the welcome. */
   static async join(client: Client, role: "editor" | "game", hello: Record<string, unknown> = {}) {
     const peer = await Peer.connect(client);
-    peer.send({ type: "hello", role, project: client.project, name: role, ...hello });
+    peer.send({ type: "hello", role, project: client.project, branch: client.branch, name: role, ...hello });
     await peer.next("welcome");
     return peer;
   }

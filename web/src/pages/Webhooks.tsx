@@ -16,6 +16,7 @@ const EVENTS = {
   release: "Each release that is cut",
   channel: "Each move of a channel",
   capture: "Each capture from a game",
+  branch: "Branches and their commits",
 };
 const EVENT_NAMES = Object.keys(EVENTS) as Schemas["WebhookEvents"];
 const TONES = { pending: "warning", delivered: "good", failed: "error" };
