@@ -3996,6 +3996,7 @@ components:
         actor: { type: [string, "null"] }
         start: { type: number }
         duration: { type: number, description: "As given, or else the length of its clip or audio." }
+        offset: { type: number, description: "The seconds of its clips or its audio that are skipped, if any." }
         end: { type: [number, "null"], description: When it is over or another takes over; null for what lasts. }
         missing: { type: boolean, description: A file that it names is missing or can't be used. }
         clip: { type: string, description: "For `animate`: its main clip, as written." }

@@ -148,3 +148,55 @@ test("state takes any time from 0, also for unsaved text", async () => {
   const { json } = await api.post("unsaved?t=0.5", { path: "p.json", files, call: { route: "state" } });
   expect(json.result.actors.hero.position).toEqual([0, 0, 2]);
 });
+
+const demoFile = (path: string) => readFileSync(join(ROOT, "examples/demo/project", path));
+
+test("a cut-short WAV, a clip with a key that is no number, and a mouth that can't move are named", async () => {
+  const whole = demoFile("audio/pass.wav");
+  const piped = Buffer.from(whole);
+  piped.writeUInt32LE(0xffffffff, piped.indexOf("data") + 4);
+  const clip = demoFile("clips/wave.vrma");
+  const size = clip.readUInt32LE(12);
+  const { animations, accessors, bufferViews } = JSON.parse(clip.toString("utf8", 20, 20 + size));
+  const keys = accessors[animations[0].samplers[0].output];
+  clip.writeFloatLE(Number.NaN, 28 + size + (bufferViews[keys.bufferView].byteOffset ?? 0) + (keys.byteOffset ?? 0));
+  const api = await daemon.project({
+    "short.wav": whole.subarray(0, whole.length / 2),
+    "piped.wav": piped,
+    "wave.vrma": clip,
+    "hero.vrm": demoFile("models/mannequin.vrm"),
+    "crate.glb": demoFile("models/crate.glb"),
+    "scene.json": {
+      actors: [
+        { id: "hero", vrm: "hero.vrm" },
+        { id: "crate", vrm: "crate.glb" },
+      ],
+      timeline: [
+        { actor: "hero", audio: "short.wav" },
+        { actor: "hero", clip: "wave.vrma" },
+        { actor: "crate", audio: "piped.wav" },
+        { actor: "crate", audio: "piped.wav", start: 20 },
+      ],
+    },
+  });
+  const found = (await api.get("problems")).json.items.filter(({ path }) => path === "scene.json");
+  expect(found.map(({ code, pointer }) => `${code} ${pointer}`).sort()).toEqual([
+    "cut-short /timeline/0/audio",
+    "no-mouth /actors/1/vrm",
+    "unusable-file /timeline/1/clip",
+  ]);
+});
+
+test("an offset skips the beginning of a clip, and shortens its cue", async () => {
+  const events = [{}, { offset: 0.5 }, { offset: 0.5, loop: true }];
+  const api = await daemon.project({
+    "wave.vrma": demoFile("clips/wave.vrma"),
+    "scene.json": {
+      actors: events.map((_, id) => ({ id: `${id}` })),
+      timeline: events.map((event, id) => ({ actor: `${id}`, clip: "wave.vrma", ...event })),
+    },
+  });
+  const { cues, actors } = (await api.get("plays/scene/cues")).json;
+  expect(cues.map(({ duration }) => cues[0].duration - duration)).toEqual([0, expect.closeTo(0.5, 9), 0]);
+  expect(actors.map(({ clips }) => clips.find(({ path }) => path === "wave.vrma").from)).toEqual([0, 0.5, 0]);
+});

@@ -118,10 +118,12 @@ TEST(a_wav_file_that_is_cut_anywhere_is_refused_or_shorter) {
     for (cut.size = 0; cut.size <= whole.size; cut.size++) {
         const bl_document *document = say("audio", cut);
         size_t samples = (cut.size - HEADER) / 2;
-        if (cut.size < HEADER)
-            assert_string_equal(faults_in(&document->json), "warning unusable-file /timeline/0/audio");
-        else
-            assert_near(line_of(document)->duration, (double)samples / 6000, 0);
+        assert_string_equal(faults_in(&document->json), cut.size < HEADER ? "warning unusable-file /timeline/0/audio"
+                                                        : cut.size < whole.size ? "warning cut-short /timeline/0/audio"
+                                                                                : "");
+        if (cut.size >= HEADER)
+            assert_near(bl_play_performance(bl_document_play(document))->cues.items[0]->duration,
+                        (double)samples / 6000, 0);
     }
 }
 

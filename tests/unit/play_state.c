@@ -289,15 +289,16 @@ TEST(a_slot_holds_its_weapon_until_the_next_equip) {
 
 TEST(is_checked_against_the_project) {
     static const fault_case cases[] = {
-        {"'clip':'walk.vrma','audio':'line.wav','lipSync':'lips.json'", ""},
+        {"'clip':'walk.vrma','audio':'line.wav','lipSync':'lips.json'", "warning no-mouth /actors/0/vrm"},
         {"'clip':'clips/walk.vrma'", "warning missing-file /timeline/0/clip", "Did you mean \"walk.vrma\"?"},
         {"'layers':{'FACE':'line.wav'}", "warning unusable-file /timeline/0/layers/FACE"},
         {"'clip':'set.glb#go'", "warning unknown-clip /timeline/0/clip", "\"Go\""},
         {"'audio':'x.wav','lipSync':'x.json'",
          "warning missing-file /timeline/0/audio; warning missing-file /timeline/0/lipSync"},
         {"'audio':'set.glb'", "warning unknown-length /timeline/0/audio"},
-        {"'audio':'line.wav'},{'start':0.49,'text':'Hi'", "warning overlapping-speech /timeline/1/start"},
-        {"'audio':'line.wav'},{'start':0.5,'text':'Hi'", ""},
+        {"'audio':'line.wav'},{'start':0.49,'text':'Hi'",
+         "warning no-mouth /actors/0/vrm; warning overlapping-speech /timeline/1/start"},
+        {"'audio':'line.wav'},{'start':0.5,'text':'Hi'", "warning no-mouth /actors/0/vrm"},
         {"'action':'equip','weapon':'axe'", "warning missing-file /timeline/0/weapon"},
         {"'action':'equip','weapon':'sword','posture':'hold'", "warning unknown-posture /timeline/0/posture",
          "\"held\""},

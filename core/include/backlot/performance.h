@@ -78,6 +78,7 @@ typedef struct bl_cue {
     const bl_play_asset *audio;   /**< May be NULL. */
     const bl_mouth *mouth;        /**< May be NULL. */
     const bl_play_weapon *weapon; /**< Set for BL_ACTION_EQUIP. */
+    double offset;                /**< The seconds of its clips, or of its audio and mouth, that come before `start`. */
 } bl_cue;
 
 typedef struct bl_cues {

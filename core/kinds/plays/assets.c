@@ -4,6 +4,8 @@
 #include "kinds/weapons/kind.h"
 #include "kinds/weapons/weapon.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const set_extensions[] = {".glb", ".gltf", ".vrm", ".babylon", NULL};
@@ -70,6 +72,20 @@ void bl_compile_actor(bl_compiler *compiler, bl_cast_member *member) {
     member->idle = bl_compile_clip(compiler, bl_json_member(source, "idleClip"));
 }
 
+/** Decodes a clip's keys only to see that they are sound. The variant is the clip's index. */
+static const void *check_keys(bl_opening *opening) {
+    static const bool sound = true;
+    bl_arena scratch = {.allocator = opening->arena->allocator};
+    const bl_model_file *source = bl_model_file_open(opening, opening->file->path);
+    int animation = (int)strtol(opening->variant, NULL, 10);
+    bool is_sound = source && bl_model_file_read_clip(opening, &scratch, source, animation, &source->rig);
+    bl_arena_free(&scratch);
+    bl_files_let_go(opening->files);
+    return is_sound ? &sound : NULL;
+}
+
+static const bl_format keys_format = {"clip's keys", check_keys};
+
 bl_clip_use bl_compile_clip(bl_compiler *compiler, const bl_json_value *value) {
     if (!names_file(value))
         return (bl_clip_use){0};
@@ -79,9 +95,11 @@ bl_clip_use bl_compile_clip(bl_compiler *compiler, const bl_json_value *value) {
     const bl_opened_asset *opened = open_asset(compiler, BL_PLAY_CLIP, value, file, &bl_model_file_format);
     const bl_model_file *model = opened ? opened->content : NULL;
     int animation = model ? bl_model_file_find_clip(model, fragment) : 0;
-    if (model && animation >= 0)
-        return (bl_clip_use){value, opened, animation, model->clips[animation].length};
-    if (model && fragment && *fragment)
+    if (model && animation >= 0) {
+        if (bl_reader_open(compiler->reader, value, file, &keys_format,
+                           bl_arena_print(compiler->arena, "%d", animation)))
+            return (bl_clip_use){value, opened, animation, model->clips[animation].length};
+    } else if (model && fragment && *fragment)
         bl_report(json, BL_WARNING, "unknown-clip", value, "\"%s\" has no clip \"%.80s\".%s", model->rig.path, fragment,
                   bl_suggest(json, BL_NAMES(model->clips, model->clip_count, name), fragment));
     else if (model)
@@ -109,6 +127,37 @@ static const bl_mouth *list_mouth(bl_compiler *compiler, bl_opened_asset *opened
     return &speech->mouth;
 }
 
+/** Whether the avatar has a shape that `mouth` moves. */
+static bool can_show(const bl_rig *avatar, bl_face face, const bl_mouth *mouth) {
+    const bl_play_track *track = face == BL_FACE_ARKIT ? &mouth->arkit : &mouth->vrm;
+    for (int i = 0; i < track->width; i++) {
+        const char *name = track->names[i];
+        for (int j = 0; j < avatar->expression_count; j++)
+            if (avatar->expressions[j].bind_count && strcmp(avatar->expressions[j].name, name) == 0)
+                return true;
+        for (int j = 0; j < avatar->morph_count; j++)
+            if (face == BL_FACE_ARKIT ? bl_arkit_shape_find(avatar->morphs[j].name) == bl_arkit_shape_find(name)
+                                      : strcmp(avatar->morphs[j].name, name) == 0)
+                return true;
+    }
+    return !track->width;
+}
+
+/** Warns once for each actor, at its first line. */
+static void check_mouth(bl_compiler *compiler, const bl_cue *cue) {
+    bl_cast_member *member = &compiler->cast[cue->actor];
+    if (!cue->mouth || !member->avatar || member->has_spoken)
+        return;
+    member->has_spoken = true;
+    const bl_actor *actor = member->performer->actor;
+    if (!can_show(member->avatar, member->performer->face, cue->mouth))
+        bl_report(
+            compiler->reader->json, BL_WARNING, "no-mouth", bl_field_place(actor->source, "vrm"),
+            "\"%.80s\" speaks, but the mouth of \"%s\" can't move. It needs the VRM expression \"aa\" or the ARKit "
+            "shape \"jawOpen\".",
+            actor->id, member->avatar->path);
+}
+
 void bl_compile_line(bl_compiler *compiler, bl_planned_cue *line) {
     bl_cue *cue = &line->cue;
     const bl_play_event *event = cue->event;
@@ -121,13 +170,19 @@ void bl_compile_line(bl_compiler *compiler, bl_planned_cue *line) {
         audio->asset.length = sound->length;
         audio->asset.loudness = sound->mouth.format ? &sound->mouth.vrm : NULL;
     }
+    if (sound && sound->promised > 0)
+        bl_report(compiler->reader->json, BL_WARNING, "cut-short", audio_value,
+                  "\"%s\" is cut short: it has %.2f s of the %.2f s that its header gives. Copy or export it again.",
+                  audio->asset.path, sound->length, sound->promised);
     cue->text = event->text ? event->text : event->description;
     cue->audio = audio ? &audio->asset : NULL;
     cue->mouth = list_mouth(compiler, shapes ? lips : audio);
     cue->lacks_file = (audio && !sound) || (lips && !shapes);
+    check_mouth(compiler, cue);
     if (event->duration >= 0)
         return;
-    cue->duration = sound && sound->length >= 0 ? sound->length : shapes ? shapes->length : BL_MISSING_LENGTH;
+    double length = sound && sound->length >= 0 ? sound->length : shapes ? shapes->length : -1;
+    cue->duration = length < 0 ? BL_MISSING_LENGTH : fmax(length - cue->offset, 0);
     line->is_guess = cue->lacks_file && !compiler->reader->files;
     if (sound && sound->length < 0 && !shapes)
         bl_report(compiler->reader->json, BL_WARNING, "unknown-length", audio_value,

@@ -9,6 +9,9 @@
 enum { PCM = 1, FLOATS = 3, EXTENSIBLE = 0xfffe };
 enum { WINDOWS_A_SECOND = 30, LEAST_RATE = 1000, MOST_CHUNKS = 1000, BLOCK_SIZE = 1 << 18 };
 
+/* A program that writes to a pipe gives its samples a size near 2 or 4 GiB. */
+enum { LEAST_PIPED_SIZE = 0x7fff0000 };
+
 /* Below this, 60 dB under full scale, a whole recording counts as silence. */
 static const double SILENCE = 0.001;
 static const double WIDEST_JAW = 0.7;
@@ -16,6 +19,7 @@ static const double WIDEST_JAW = 0.7;
 typedef struct wave {
     uint32_t encoding, channels, rate, bytes_a_second, frame_size, bits;
     size_t start, size; /**< Of the samples. */
+    size_t promised;    /**< Their size by the header. */
 } wave;
 
 static uint32_t little_endian(const unsigned char *bytes, size_t size) {
@@ -45,13 +49,14 @@ static void read_chunks(bl_opening *opening, wave *out) {
             return;
         at += sizeof header;
         /* A program that writes to a pipe can't go back to put in the size, and leaves one that is too large. */
-        size_t size = little_endian(header + 4, 4), left = opening->file->size - at;
-        size = size < left ? size : left;
+        size_t given = little_endian(header + 4, 4), left = opening->file->size - at;
+        size_t size = given < left ? given : left;
         if (memcmp(header, "fmt ", 4) == 0) {
             read_format(opening, at, size, out);
         } else if (memcmp(header, "data", 4) == 0) {
             out->start = at;
             out->size = size;
+            out->promised = given < LEAST_PIPED_SIZE ? given : size;
         }
         at += size + size % 2;
     }
@@ -148,6 +153,8 @@ static const void *read_audio(bl_opening *opening) {
         return bl_opening_fail(opening, "It has no samples, or doesn't say how they are stored. Export it again.");
     size_t frames = w.size / w.frame_size;
     speech->length = is_plain ? (double)frames / w.rate : (double)w.size / w.bytes_a_second;
+    if (w.promised / w.frame_size > frames)
+        speech->promised = (double)w.promised / (is_plain ? (double)w.frame_size * w.rate : w.bytes_a_second);
     if (is_plain)
         speech->mouth = follow_loudness(opening, &w, speech->length);
     return speech;

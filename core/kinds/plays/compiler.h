@@ -38,6 +38,7 @@ typedef struct bl_cast_member {
     bl_performer *performer;
     const bl_rig *avatar; /**< May be NULL. */
     bl_clip_use idle;
+    bool has_spoken; /**< A line that moves a mouth has been compiled. */
 } bl_cast_member;
 
 typedef struct bl_compiler {

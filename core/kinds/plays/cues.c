@@ -42,7 +42,7 @@ static void plan_animation(bl_compiler *compiler, bl_planned_cue *planned) {
                               (const bl_json_value *[]){bl_json_member(layers, "BODY"), bl_json_member(layers, "ROOT"),
                                                         bl_json_member(layers, "FACE")});
     if (event->duration < 0)
-        planned->cue.duration = length < 0 ? BL_MISSING_LENGTH : length;
+        planned->cue.duration = length < 0 ? BL_MISSING_LENGTH : fmax(length - planned->cue.offset, 0);
 }
 
 static void plan_event(bl_compiler *compiler, plan *all, const bl_play_event *event) {
@@ -50,12 +50,15 @@ static void plan_event(bl_compiler *compiler, plan *all, const bl_play_event *ev
     bl_cue cue = {event->action, event->start, fmax(event->duration, 0), .actor = actor, .event = event};
     if (actor < 0 && event->action != BL_ACTION_CAMERA)
         return;
+    double offset = fmax(bl_json_number(event->source, "offset", 0), 0);
     if (bl_event_animates(event)) {
         cue.action = BL_ACTION_ANIMATE;
+        cue.offset = event->loop ? 0 : offset;
         plan_animation(compiler, add_cue(all, cue));
     }
     if (bl_event_speaks(event)) {
         cue.action = BL_ACTION_SPEAK;
+        cue.offset = offset;
         bl_compile_line(compiler, add_cue(all, cue));
     }
     if (event->action == BL_ACTION_EQUIP) {

@@ -45,6 +45,8 @@ static const bl_field event_fields[] = {
     {"start", BL_NUMBER, AT(start), "Seconds. This decides the order, not the place in the list.", BL_NOT_NEGATIVE},
     {"duration", BL_NUMBER, AT(duration), "Seconds; else the length of the clip or the audio.",
      BL_NOT_NEGATIVE | BL_NO_DEFAULT, .fallback = -1},
+    {"offset", BL_NUMBER, BL_NOT_KEPT, "Seconds to skip at the start of the audio, and of a clip that does not loop.",
+     BL_NOT_NEGATIVE, FOR(ANIMATE) | FOR(SPEAK)},
     {"actor", BL_TEXT, AT(actor_id), .help = "Who does it. Only `camera` needs none."},
     {"description", BL_TEXT, AT(description), .help = "A note or, in an event with no action, the spoken line."},
     {"clip", BL_TEXT, AT(clip), "The animation's path.", .only = FOR(ANIMATE)},

@@ -71,6 +71,8 @@ static void write_cue(bl_buffer *out, bl_arena *arena, const bl_play *play, cons
     bl_write_text(out, "actor", cue->actor < 0 ? NULL : play->actors[cue->actor].id);
     bl_write_number(out, "start", cue->start);
     bl_write_number(out, "duration", cue->duration);
+    if (cue->offset > 0)
+        bl_write_number(out, "offset", cue->offset);
     bl_write_number(out, "end", cue->end);
     bl_write_flag(out, "missing", cue->lacks_file);
     bl_write_optional_text(out, "clip", cue->clip);
@@ -224,7 +226,7 @@ static void write_performer_state(bl_buffer *out, bl_arena *arena, const bl_perf
         bl_write_object(out, "speech");
         bl_write_text(out, "text", state.line->text);
         bl_write_text(out, "audio", path_of(state.line->audio));
-        bl_write_number(out, "time", time - state.line->start);
+        bl_write_number(out, "time", time - state.line->start + state.line->offset);
         bl_write_object_end(out);
     } else {
         bl_write_text(out, "speech", NULL);

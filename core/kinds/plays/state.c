@@ -84,7 +84,8 @@ int bl_performer_face(const bl_performer *performer, double time, bl_face face, 
     if (face == BL_FACE_NONE)
         return 0;
     if (line && line->mouth)
-        count = add_weights(is_vrm ? &line->mouth->vrm : &line->mouth->arkit, time - line->start, weights, count, room);
+        count = add_weights(is_vrm ? &line->mouth->vrm : &line->mouth->arkit, time - line->start + line->offset,
+                            weights, count, room);
     for (int i = 0; i < performer->expression_count; i++) {
         const bl_play_expression *expression = &performer->expressions[i];
         count = add_weights(is_vrm ? &expression->vrm : &expression->arkit, time, weights, count, room);

@@ -41,8 +41,8 @@ static void animate(staging *s, const bl_cue *cue) {
         span.loops = cue->event && cue->event->loop;
         if (cue->step) {
             span.to = clip->length < 0 ? planned->to : fmin(planned->to, clip->length);
-            span.from = fmin(planned->from, span.to);
         }
+        span.from = fmin(cue->step ? planned->from : cue->offset, span.to);
         if (clip->value && layer != BL_LAYER_FACE && (travels || span.loops))
             span.motion = bl_compile_motion(s->compiler, s->member, clip, travels ? BL_WHOLE_MOTION : BL_DRIFT_ALONE);
         if (travels && span.motion >= 0 && clip->length > 0 && layer == (has_root ? BL_LAYER_ROOT : BL_LAYER_BODY))

@@ -67,7 +67,8 @@ static void read_cue(bl_arena *arena, const bl_json_value *source, const bl_tabl
     *cue = (bl_cue){.start = bl_json_number(source, "start", 0),
                     .end = bl_json_number(source, "end", INFINITY),
                     .mouth = bl_table_get(mouths, mouth ? mouth : text_or_empty(bl_json_member(source, "audio"))),
-                    .weapon = bl_json_given(source, "weapon") ? &held : &empty};
+                    .weapon = bl_json_given(source, "weapon") ? &held : &empty,
+                    .offset = bl_json_number(source, "offset", 0)};
     if (bl_text_equal(action, "speak"))
         add_cue(arena, &performer->lines, cue);
     for (bl_weapon_slot slot = 0; bl_text_equal(action, "equip") && slot < BL_SLOT_COUNT; slot++)
