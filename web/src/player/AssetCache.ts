@@ -68,6 +68,10 @@ export class AssetCache {
     private readonly source: PlaySource,
   ) {}
 
+  get hasFailures(): boolean {
+    return this.failed.size > 0;
+  }
+
   /** Each call in one load() gives a copy of its own. */
   private async acquire<Value>(
     role: string,

@@ -52,6 +52,7 @@ export class PlayController {
   private clock = 0;
   /** The steady clock's reading at the last frame, while it plays. */
   private lastTick?: number;
+  private suspensions = 0;
   private wantsCamera = false;
   private ownCamera: Scene["activeCamera"] = null;
 
@@ -76,6 +77,16 @@ export class PlayController {
 
   get isPlaying(): boolean {
     return this.lastTick !== undefined;
+  }
+
+  /** @internal */
+  get isSuspended(): boolean {
+    return this.suspensions > 0;
+  }
+
+  /** @internal Whether a file of the newest load() failed, which the next one tries again. */
+  get hasFailedFiles(): boolean {
+    return this.cache.hasFailures;
   }
 
   /** True once all files of the newest load() are in. */
@@ -167,6 +178,17 @@ export class PlayController {
     this.show();
   }
 
+  /** @internal Stops the clock and the voices, while it stays playing, until the function that it returns is called. */
+  suspend(): () => void {
+    this.suspensions++;
+    this.show();
+    return () => {
+      this.suspensions--;
+      if (this.isPlaying) this.lastTick = this.now();
+      this.show();
+    };
+  }
+
   stop(): void {
     this.clock = 0;
     this.pause();
@@ -203,7 +225,7 @@ export class PlayController {
   }
 
   private tick(): void {
-    if (this.lastTick === undefined || !this.timeline) return;
+    if (this.lastTick === undefined || !this.timeline || this.isSuspended) return;
     const [from, now] = [this.clock, this.now()];
     const to = from + (now - this.lastTick);
     const isOver = to >= this.duration;
@@ -229,7 +251,7 @@ export class PlayController {
       if (line) lines.push(line);
       actor.show(clock, state, this.liveFaces.get(id)?.weights);
     }
-    this.voices.say(this.isPlaying ? lines : []);
+    this.voices.say(this.isPlaying && !this.isSuspended ? lines : []);
     this.shot = timeline?.shotAt(clock);
     this.aim();
     this.onChange.notifyObservers();

@@ -61,7 +61,7 @@ export class TimelineEngine {
     return {
       ...state,
       clips: clips.map((clip) => ({ ...clip, span: spans[clip.span] as ClipSpan })),
-      speech: spoken && { cue: spoken, time: time - spoken.start },
+      speech: spoken && { cue: spoken, time: time - spoken.start + (spoken.offset ?? 0) },
       weapons: new Map(held.map(({ slot = "", weapon }) => [slot, weapon as PlayWeapon])),
     };
   }

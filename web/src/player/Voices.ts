@@ -13,13 +13,17 @@ const MOST_DRIFT = 0.25;
 
 export const hasAudio = (): boolean => typeof OfflineAudioContext !== "undefined";
 
+const energyOf = (samples: Float32Array): number => samples.reduce((sum, value) => sum + value * value, 0);
+
 /** Decodes in an offline context, which needs no user gesture. */
 export async function decodeSound(bytes: Uint8Array): Promise<Sound> {
   const buffer = await new OfflineAudioContext(1, 1, 48_000).decodeAudioData(bytes.slice().buffer);
-  const samples = buffer.getChannelData(0);
+  const channels = Array.from({ length: buffer.numberOfChannels }, (_, index) => buffer.getChannelData(index));
   const width = buffer.sampleRate / LOUDNESS_RATE;
-  const levels = Array.from({ length: Math.ceil(samples.length / width) }, (_, index) =>
-    Math.sqrt(samples.subarray(index * width, (index + 1) * width).reduce((sum, value) => sum + value * value, 0)),
+  const levels = Array.from({ length: Math.ceil(buffer.length / width) }, (_, index) =>
+    Math.sqrt(
+      channels.reduce((sum, samples) => sum + energyOf(samples.subarray(index * width, (index + 1) * width)), 0),
+    ),
   );
   const peak = levels.reduce((most, level) => Math.max(most, level), 1e-6);
   return { buffer, loudness: { keys: [...levels, 0].map((level, index) => [index / LOUDNESS_RATE, level / peak]) } };

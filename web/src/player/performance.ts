@@ -26,6 +26,8 @@ export interface Cue {
   actor: string | null;
   start: number;
   duration: number;
+  /** The seconds of its clips or its audio that are skipped. */
+  offset?: number;
   end: number | null;
   missing: boolean;
   clip?: string;

@@ -1,5 +1,6 @@
 // Records a play to WebM as it plays, with its audio and subtitles.
 import type { PlayController } from "./PlayController";
+import { wrap } from "./wrap";
 
 export interface RecordOptions {
   width?: number;
@@ -11,27 +12,33 @@ export interface RecordOptions {
 const LONGEST_FIRST_FRAME_MS = 20_000;
 const TYPES = ["video/webm;codecs=vp8,opus", "video/webm"];
 
-function wrap(pen: CanvasRenderingContext2D, text: string, width: number): string[] {
-  const lines: string[] = [];
-  for (const word of text.split(/\s+/)) {
-    const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && pen.measureText(longer).width <= width) lines[lines.length - 1] = longer;
-    else lines.push(word);
-  }
-  return lines;
-}
-
 function drawSubtitles(pen: CanvasRenderingContext2D, texts: string[]): void {
   const { width, height } = pen.canvas;
   const size = Math.round(height / 24);
   Object.assign(pen, { font: `500 ${size}px system-ui, sans-serif`, textAlign: "center", lineJoin: "round" });
   Object.assign(pen, { fillStyle: "#fff", strokeStyle: "#000", lineWidth: size / 6 });
-  const lines = texts.flatMap((text) => wrap(pen, text, width * 0.85));
+  const lines = texts.flatMap((text) => wrap(text, (line) => pen.measureText(line).width <= width * 0.85));
   lines.forEach((line, index) => {
     const y = height - size * 1.3 * (lines.length - index);
     pen.strokeText(line, width / 2, y, width * 0.95);
     pen.fillText(line, width / 2, y, width * 0.95);
   });
+}
+
+/** A hidden page draws nothing, so the play waits until it is shown again. */
+function waitWhileHidden(controller: PlayController): { remove(): void } {
+  let resume: (() => void) | undefined;
+  const follow = (): void => {
+    resume?.();
+    resume = document.hidden ? controller.suspend() : undefined;
+  };
+  document.addEventListener("visibilitychange", follow);
+  return {
+    remove() {
+      document.removeEventListener("visibilitychange", follow);
+      resume?.();
+    },
+  };
 }
 
 /** Plays from the start, and gives the video once the play ends or is paused. The scene must go on rendering. */
@@ -72,7 +79,12 @@ export async function record(
           controller.subtitles.map(({ text }) => text),
         );
     }),
-    controller.onChange.add(() => controller.isPlaying || finish()),
+    controller.onChange.add(() => {
+      if (!controller.isPlaying) finish();
+      else if (controller.isSuspended && recorder.state === "recording") recorder.pause();
+      else if (!controller.isSuspended && recorder.state === "paused") recorder.resume();
+    }),
+    waitWhileHidden(controller),
     controller.root.onDisposeObservable.add(finish),
   ];
   try {

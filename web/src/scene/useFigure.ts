@@ -3,6 +3,7 @@ import { useProject } from "../project/project";
 import { readRig } from "../project/rigs";
 import { readFile } from "../runtime/ProjectLibrary";
 import { messageOf } from "../ui/attempt";
+import { useRetry } from "../ui/Loaded";
 import { Figure } from "./Figure";
 import { type FileSource, loadModel } from "./gltf";
 import type { Stage } from "./Stage";
@@ -30,6 +31,8 @@ export function useFigure(
 ): { figure?: Figure; notes: string[] } {
   const revision = useProject(({ files }) => files.get(path ?? "")?.revision);
   const [shown, setShown] = useState<{ figure?: Figure; notes: string[] }>({ notes: [] });
+  const [round, setRound] = useState(0);
+  useRetry(!shown.figure && shown.notes.length > 0, () => setRound(round + 1));
   useEffect(() => {
     if (!stage || !path || !revision) return;
     let isWanted = true;
@@ -52,6 +55,6 @@ export function useFigure(
         () => undefined,
       );
     };
-  }, [stage, path, revision]);
+  }, [stage, path, revision, round]);
   return shown;
 }

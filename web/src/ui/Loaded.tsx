@@ -1,5 +1,6 @@
 import { CircleX } from "lucide-react";
 import { Component, type DependencyList, type ReactNode, Suspense, useEffect, useState } from "react";
+import { useConnection } from "../api/live";
 import { messageOf } from "./attempt";
 import { Button } from "./Button";
 import { Empty } from "./Notice";
@@ -11,7 +12,15 @@ export interface Load<Value> {
   reload: () => void;
 }
 
-/** Loads again whenever `inputs` change, after they have been still for `delay` milliseconds. */
+/** Calls `retry` when the server comes back while `hasFailed`. */
+export function useRetry(hasFailed: boolean, retry: () => void): void {
+  useEffect(
+    () => (hasFailed ? useConnection.subscribe(({ id }, before) => id && id !== before.id && retry()) : undefined),
+    [hasFailed, retry],
+  );
+}
+
+/** Loads again whenever `inputs` change, after they have been still for `delay` milliseconds, and as useRetry() says. */
 export function useLoad<Value>(load: () => Promise<Value>, inputs: DependencyList, delay = 0): Load<Value> {
   const [result, setResult] = useState<{ value?: Value; fault?: string }>({});
   const [round, setRound] = useState(0);
@@ -30,7 +39,9 @@ export function useLoad<Value>(load: () => Promise<Value>, inputs: DependencyLis
       clearTimeout(timer);
     };
   }, [...inputs, round]);
-  return { ...result, reload: () => setRound((last) => last + 1) };
+  const reload = (): void => setRound((last) => last + 1);
+  useRetry(result.fault !== undefined, reload);
+  return { ...result, reload };
 }
 
 export const Loading = (): ReactNode => <p className="empty dim">Loading…</p>;

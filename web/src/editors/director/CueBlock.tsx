@@ -8,13 +8,28 @@ import type { Action } from "./script";
 export const ROW_HEIGHT = 24;
 const MOST_WAVE_POINTS = 600;
 
-const Waveform = memo(function Waveform({ track, scale }: { track: Track; scale: number }): ReactNode {
+const Waveform = memo(function Waveform({
+  track,
+  scale,
+  offset,
+}: {
+  track: Track;
+  scale: number;
+  offset: number;
+}): ReactNode {
   const stride = Math.ceil(track.keys.length / MOST_WAVE_POINTS);
   const keys = track.keys.filter((_, index) => index % stride === 0);
   const length = keys.at(-1)?.[0] ?? 0;
+  const shown = Math.max(length - offset, 0);
   const points = keys.map(([time, level = 0]) => `${time},${1 - level}`).join(" ");
   return (
-    <svg className="waveform" width={length * scale} viewBox={`0 0 ${length} 1`} preserveAspectRatio="none" aria-hidden>
+    <svg
+      className="waveform"
+      width={shown * scale}
+      viewBox={`${offset} 0 ${shown} 1`}
+      preserveAspectRatio="none"
+      aria-hidden
+    >
       <polygon points={`0,1 ${points} ${length},1`} />
     </svg>
   );
@@ -31,13 +46,15 @@ interface CueBlockProps {
   row: number;
   scale: number;
   wave?: Track;
+  /** The seconds of `wave` that are skipped. */
+  offset: number;
   severity?: string;
   isSelected: boolean;
 }
 
 /** It takes plain values, so that an edit draws only the blocks that it changes. The timeline handles its events. */
 export const CueBlock = memo(function CueBlock(props: CueBlockProps): ReactNode {
-  const { pointer, action, label, start, duration, tail, row, scale, wave, severity, isSelected } = props;
+  const { pointer, action, label, start, duration, tail, row, scale, wave, offset, severity, isSelected } = props;
   const width = duration ? Math.max(duration * scale, 4) : LEAST_WIDTH;
   const Icon = severity ? TriangleAlert : LOOKS[action].icon;
   const name = `${LOOKS[action].noun}: ${label}, at ${clock(start)}`;
@@ -62,7 +79,7 @@ export const CueBlock = memo(function CueBlock(props: CueBlockProps): ReactNode 
         aria-pressed={isSelected}
         tabIndex={-1}
       >
-        {wave && width >= LEAST_WIDTH && <Waveform track={wave} scale={scale} />}
+        {wave && width >= LEAST_WIDTH && <Waveform track={wave} scale={scale} offset={offset} />}
         {width >= 16 && <Icon className={severity} aria-hidden />}
         {width > 2 * LEAST_WIDTH && <span className="clip">{label}</span>}
         {width > LEAST_WIDTH && <i data-grip="start" />}

@@ -23,7 +23,11 @@ export default function Director(): ReactNode {
   const play = useValue("");
   const seq = useProject((project) => project.seq);
   const ask = useAsk(asList(asObject(play).timeline).some((event) => asObject(event).weapon));
-  const { value: compiled, fault } = useLoad<Compiled>(
+  const {
+    value: compiled,
+    fault,
+    reload,
+  } = useLoad<Compiled>(
     async () => ({
       play: document.get(""),
       performance: await ask<Schemas["Performance"]>({ route: "cues" }),
@@ -63,7 +67,7 @@ export default function Director(): ReactNode {
             size={Math.min(Math.round(innerHeight * 0.37), 340)}
             pane={<Timeline script={script} performance={performance} />}
           >
-            <StageView performance={performance} fault={fault} />
+            <StageView performance={performance} fault={fault} retry={reload} />
           </Split>
         </Split>
       </div>

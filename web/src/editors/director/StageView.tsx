@@ -1,8 +1,9 @@
 // The play in 3D, through its own camera or a free one.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector";
-import { Orbit, Scan, Video } from "lucide-react";
+import { Orbit, RotateCw, Scan, Video } from "lucide-react";
 import { type PointerEvent, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { onMessage } from "../../api/live";
+import { useDocumentState } from "../../document/hooks";
 import { PlayController } from "../../player/PlayController";
 import type { Performance } from "../../player/performance";
 import type { PlaySource } from "../../player/source";
@@ -14,6 +15,7 @@ import { Captions, Viewport } from "../../scene/Viewport";
 import { attempt } from "../../ui/attempt";
 import { Button, Segments } from "../../ui/Button";
 import { count } from "../../ui/format";
+import { useRetry } from "../../ui/Loaded";
 import { useIsVisible } from "../../ui/visible";
 import { Handles } from "./Handles";
 import { Overlay } from "./Overlay";
@@ -48,6 +50,7 @@ function usePlayer(stage: Stage | undefined, performance: Performance | undefine
   const [controller, setController] = useState<PlayController>();
   const isPlaying = useSessionState((state) => state.isPlaying);
   const isMuted = useSessionState((state) => state.isMuted);
+  const isRecording = useSessionState((state) => state.isRecording);
   const isVisible = useIsVisible();
 
   useEffect(() => {
@@ -79,12 +82,23 @@ function usePlayer(stage: Stage | undefined, performance: Performance | undefine
   useEffect(() => (isPlaying ? stage?.animate(() => undefined) : undefined), [stage, isPlaying]);
   useEffect(() => {
     if (controller) controller.volume = Number(!isMuted);
-    if (!isVisible) controller?.pause();
-  }, [controller, isMuted, isVisible]);
+  }, [controller, isMuted]);
+  // Out of view nothing is drawn. A recording waits, and goes on from the same frame.
+  useEffect(() => {
+    if (!isVisible) return isRecording ? controller?.suspend() : controller?.pause();
+  }, [controller, isVisible, isRecording]);
   return controller;
 }
 
-export function StageView({ performance, fault }: { performance?: Performance; fault?: string }): ReactNode {
+interface StageProps {
+  performance?: Performance;
+  /** Why `performance` is not of the play as it is now. */
+  fault?: string;
+  /** Compiles the play again, after which the files that failed are loaded again. */
+  retry: () => void;
+}
+
+export function StageView({ performance, fault, retry }: StageProps): ReactNode {
   const session = useSession();
   const [stage, setStage] = useState<Stage>();
   const controller = usePlayer(stage, performance);
@@ -92,6 +106,9 @@ export function StageView({ performance, fault }: { performance?: Performance; f
   const isReady = useSessionState((state) => state.isReady);
   const isRecording = useSessionState((state) => state.isRecording);
   const notices = useSessionState((state) => state.notices);
+  const hasErrors = useDocumentState(({ diagnostics }) => diagnostics.some(({ severity }) => severity === "error"));
+  const hasFailedFiles = isReady && controller?.hasFailedFiles === true;
+  useRetry(hasFailedFiles, retry);
   const isHandleHeld = useRef(false);
   const pressed = useRef<{ x: number; y: number }>(undefined);
   const onHold = useCallback((isHeld: boolean) => {
@@ -99,8 +116,8 @@ export function StageView({ performance, fault }: { performance?: Performance; f
   }, []);
 
   useEffect(() => {
-    if (controller) controller.takesCamera = followsShots;
-  }, [controller, followsShots]);
+    if (controller) controller.takesCamera = followsShots || isRecording;
+  }, [controller, followsShots, isRecording]);
 
   /** The free camera starts where the play's is. */
   function leaveShots(): void {
@@ -143,8 +160,9 @@ export function StageView({ performance, fault }: { performance?: Performance; f
           ]}
         />
         <div className="stage-tools">
+          {(fault || hasFailedFiles) && !hasErrors && <Button icon={RotateCw} label="Try again" onClick={retry} />}
           {stage && <Handles stage={stage} onHold={onHold} />}
-          {performance?.camera && (
+          {performance?.camera && !isRecording && (
             <Segments
               label="Camera"
               options={CAMERAS}

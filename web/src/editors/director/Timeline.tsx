@@ -11,6 +11,7 @@ import {
   useState,
 } from "react";
 import { useDocumentState, worstOf } from "../../document/hooks";
+import { asNumber } from "../../document/json";
 import type { Performance } from "../../player/performance";
 import { Button } from "../../ui/Button";
 import { groupBy } from "../../ui/lists";
@@ -26,7 +27,7 @@ import { useSession, useSessionState } from "./Session";
 import { type Block, CAMERA_TRACK, holderOf, type Script } from "./script";
 import { Transport } from "./Transport";
 
-/** Pixels a second. A long play opens at `OPENING` rather than whole. */
+/** Pixels a second. A long play opens at `OPENING` rather than whole, and zooms out past `LEAST` until it fits. */
 const SCALES = { LEAST: 2, OPENING: 14, MOST: 800 };
 /** Pixels beyond each side that are drawn too, and that scrolling goes before more is drawn. */
 const MARGIN = 300;
@@ -75,7 +76,7 @@ export function Timeline({ script, performance }: { script: Script; performance?
   const scroller = useRef<HTMLDivElement>(null);
   const [{ left, width }, setWindow] = useState({ left: 0, width: 800 });
   const [chosenScale, setChosenScale] = useState<number>();
-  const fitting = Math.min(Math.max((width - 40) / Math.max(script.duration, 5), SCALES.LEAST), SCALES.MOST);
+  const fitting = Math.min(Math.max(width - 40, 40) / Math.max(script.duration, 5), SCALES.MOST);
   const scale = chosenScale ?? Math.max(fitting, SCALES.OPENING);
   const tracks = useMemo(() => layOut(script, scale), [script, scale]);
   const selection = useSessionState((state) => state.selection);
@@ -102,7 +103,7 @@ export function Timeline({ script, performance }: { script: Script; performance?
     const scrolled = scroller.current?.scrollLeft ?? 0;
     const x = around ?? Math.min(Math.max(session.state.time * scale - scrolled, 0), width);
     anchor.current = { time: (scrolled + x) / scale, x };
-    setChosenScale(Math.min(Math.max(scale * factor, SCALES.LEAST), SCALES.MOST));
+    setChosenScale(Math.min(Math.max(scale * factor, Math.min(SCALES.LEAST, fitting)), SCALES.MOST));
   }
 
   useLayoutEffect(() => {
@@ -164,6 +165,7 @@ export function Timeline({ script, performance }: { script: Script; performance?
         {...{ pointer, action, label, start, duration, row, scale }}
         tail={isHeld || !block.lastsUntil ? 0 : endOf(block) - start - duration}
         wave={decoded.get(audio?.path ?? "")?.loudness ?? audio?.loudness}
+        offset={asNumber(block.item.offset) + (isHeld && dragging.grip === "start" ? start - block.start : 0)}
         severity={worstOf(findings.get(pointer) ?? [])}
         isSelected={pointer === selection}
       />

@@ -10,6 +10,8 @@ import { type Session, useSession, useSessionState } from "./Session";
 async function recordVideo(session: Session): Promise<void> {
   if (!session.controller) return;
   session.set({ isRecording: true });
+  // The stage does this too, but only after the first frames.
+  session.controller.takesCamera = true;
   try {
     saveAs(`${stemOf(session.document.path)}.webm`, await record(session.controller));
   } finally {

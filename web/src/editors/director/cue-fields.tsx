@@ -21,6 +21,7 @@ import { Button } from "../../ui/Button";
 import { useLoad } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
 import { shotFields } from "./edits";
+import { FitAudio } from "./FitAudio";
 import { useSession } from "./Session";
 import type { Action, Block } from "./script";
 
@@ -65,7 +66,8 @@ function Animation({ block: { pointer: at, item } }: Props): ReactNode {
   );
 }
 
-function Speech({ block: { pointer: at, item } }: Props): ReactNode {
+function Speech({ block, performance }: Props): ReactNode {
+  const { pointer: at, item } = block;
   const document = useDocument();
   const line = `${at}/${item.action || "text" in item ? "text" : "description"}`;
   const text = asText(useValue(line));
@@ -82,6 +84,7 @@ function Speech({ block: { pointer: at, item } }: Props): ReactNode {
         )}
       </Field>
       <TextField at={`${at}/audio`} label="Audio" suggestions={usePaths(isSound)} />
+      <FitAudio block={block} performance={performance} />
       <TextField
         at={`${at}/lipSync`}
         label="Lip-sync"
@@ -179,8 +182,17 @@ const FIELDS: Record<Action, (props: Props) => ReactNode> = {
 export function ActionFields(props: Props): ReactNode {
   const { item, action } = props.block;
   const shown: Action[] = item.action ? [action] : ["speak", "animate"];
-  return shown.map((each) => {
-    const Fields = FIELDS[each];
-    return <Fields key={each} {...props} />;
-  });
+  return (
+    <>
+      {shown.map((each) => {
+        const Fields = FIELDS[each];
+        return <Fields key={each} {...props} />;
+      })}
+      {(action === "speak" || action === "animate") && (
+        <Section title="Trim">
+          <NumberField at={`${props.block.pointer}/offset`} label="Skip the first" fallback={0} step={0.1} after="s" />
+        </Section>
+      )}
+    </>
+  );
 }

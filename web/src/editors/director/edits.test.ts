@@ -42,7 +42,13 @@ test("a drag changes only the values that it must, and stops at 0", () => {
   expect(patch("whole", 0.1 + 0.2, "a")).toEqual([{ op: "replace", path: "/timeline/0/start", value: 1.3 }]);
   expect(patch("whole", 0, "camera")).toEqual([{ op: "replace", path: "/timeline/0/actor", value: "camera" }]);
   expect(patch("end", -9)).toEqual([{ op: "replace", path: "/timeline/0/duration", value: 0 }]);
-  expect(pull(scene, "/timeline/0", "start", -4).timeline[0]).toMatchObject({ start: 0, duration: 3 });
+  expect(pull(scene, "/timeline/1", "start", -9).timeline[1]).toMatchObject({ start: 0, duration: 6 });
+});
+
+test("a trim of the left end skips a clip's beginning, and gives back no more than it took", () => {
+  const trimmed = pull(scene, "/timeline/0", "start", 0.5);
+  expect(trimmed.timeline[0]).toMatchObject({ start: 1.5, duration: 1.5, offset: 0.5 });
+  expect(pull(trimmed, "/timeline/0", "start", -4)).toEqual(scene);
 });
 
 test("a chain's steps follow each other, are trimmed in frames and change places", () => {
@@ -76,7 +82,7 @@ test("new cues go in order, in the play's own manner", () => {
   const spoken = addCue(scene, "speak", { time: 2, actor: "a" });
   expect([spoken.select, after(scene, spoken).timeline[1]]).toEqual([
     "/timeline/1",
-    { start: 2, actor: "a", duration: 2, description: "A new line." },
+    { start: 2, actor: "a", description: "A new line." },
   ]);
   const ahead = after({}, addCue({}, "move", { time: 0, actor: "a", position: [1, 0, 1], heading: 90 }));
   expect(ahead.timeline).toMatchObject([{ action: "move", to: { x: 3, y: 0, z: 1 } }]);

@@ -33,6 +33,10 @@ export const pointOf = ([x = 0, y = 0, z = 0]: number[]): JsonObject => ({
   z: round(z, 2),
 });
 
+/** Whether an event has audio or a clip with a beginning, which a trim of its left end skips. */
+const hasBeginning = ({ audio, lipSync, clip, layers, loop }: JsonObject): boolean =>
+  Boolean(audio || lipSync || ((clip || layers) && !loop));
+
 /** Where a block would be after a drag of `shift` seconds. */
 export function dragged(
   { start, duration, item }: Block,
@@ -42,7 +46,9 @@ export function dragged(
 ): [number, number] {
   if (grip === "whole") return [Math.max(start + shift, 0), duration];
   if (grip === "end") return [start, Math.max(duration + shift, 0)];
-  const trimmed = Math.min(Math.max(shift, isStep ? -asNumber(item.from) / FRAMES_A_SECOND : -start), duration);
+  const skipped = hasBeginning(item) ? asNumber(item.offset) : start;
+  const room = isStep ? asNumber(item.from) / FRAMES_A_SECOND : Math.min(start, skipped);
+  const trimmed = Math.min(Math.max(shift, -room), duration);
   return [start + trimmed, duration - trimmed];
 }
 
@@ -74,6 +80,8 @@ export function drag(play: Play, script: Script, block: Block, grip: Grip, shift
   const changes: Changes = [];
   if (start !== block.start) changes.push([`${block.pointer}/start`, round(start)]);
   if (duration !== block.duration) changes.push([`${block.pointer}/duration`, round(duration)]);
+  if (grip === "start" && start !== block.start && hasBeginning(block.item))
+    changes.push([`${block.pointer}/offset`, round(asNumber(block.item.offset) + start - block.start) || undefined]);
   if (actor !== undefined && block.action !== "camera") changes.push([`${block.pointer}/actor`, actor]);
   return { changes };
 }
@@ -117,7 +125,7 @@ export function addCue(play: Play, action: Action, situation: Situation): Edit {
     !events.some((event) => event.action === "speak" || event.action === "animate");
   const fields: Record<typeof action, JsonObject> = {
     animate: clip ? { clip } : {},
-    speak: { duration: 2, [isImplied ? "description" : "text"]: "A new line." },
+    speak: { [isImplied ? "description" : "text"]: "A new line." },
     move: { duration: 1.5, to: pointOf([x + 2 * Math.sin(angle), y, z + 2 * Math.cos(angle)]) },
     turn: { duration: 0.5, heading: Math.round(heading + 90) % 360 },
     expression: { duration: 2, expression: "happy" },
@@ -138,10 +146,10 @@ export function duplicate(play: Play, { item, pointer, start, duration }: Block)
 export const remove = ({ pointer }: Block): Edit => ({ changes: [[pointer, undefined]], select: "" });
 
 const EVENT_FIELDS: Record<Action, string[]> = {
-  animate: ["clip", "layers", "loop"],
+  animate: ["clip", "layers", "loop", "offset"],
   move: ["to"],
   turn: ["heading"],
-  speak: ["audio", "lipSync", "text"],
+  speak: ["audio", "lipSync", "text", "offset"],
   expression: ["expression", "weight"],
   equip: ["weapon", "posture", "slot"],
   stop: [],

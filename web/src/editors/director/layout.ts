@@ -58,7 +58,10 @@ export function layOut({ cast, blocks, isChain }: Script, scale: number): Track[
 
 /** Seconds between the ruler's numbers. */
 export function tickStep(scale: number): number {
-  return [0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300].find((step) => step * scale >= 56) ?? 600;
+  return (
+    [0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300].find((step) => step * scale >= 56) ??
+    Math.ceil(56 / scale / 600) * 600
+  );
 }
 
 /** Changes `shift` so that one of `edges` meets a mark that is near, or else so that the first lies on a grid. */

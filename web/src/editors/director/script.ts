@@ -78,8 +78,8 @@ const LABELS: Record<Action, (event: JsonObject) => string> = {
 };
 
 /** What decides how long an item is when it doesn't say. */
-const filesOf = ({ action, clip, layers, body, root, audio, lipSync, from }: JsonObject): string =>
-  JSON.stringify([action, clip, layers, body, root, audio, lipSync, from]);
+const filesOf = ({ action, clip, layers, body, root, audio, lipSync, from, offset }: JsonObject): string =>
+  JSON.stringify([action, clip, layers, body, root, audio, lipSync, from, offset]);
 
 /** Gives an item's length and end. An item edited since the last compile borrows from one with the same files. */
 function measure(compiled: Compiled | undefined): (item: JsonObject) => { duration: number; end?: number } {
