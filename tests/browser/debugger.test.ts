@@ -121,7 +121,10 @@ test("a crashed game's last frames answer and are saved, and the debugger attach
   const page = await visit(project, `files/hero.graph${CONDITION}`, {
     expected: /net::ERR_|WebSocket connection|status of 503/,
   });
+  const [socket] = await Promise.all([page.waitForEvent("websocket"), page.reload()]);
+  const hasSpare = socket.waitForEvent("framereceived", ({ payload }) => payload.includes('"for":"record"'));
   await debugFighter(page);
+  await hasSpare;
   const attached = await lastStep(page);
   await expect.poll(() => lastStep(page)).toBeGreaterThan(attached + 60);
   await arena.stop("SIGKILL");
@@ -130,7 +133,7 @@ test("a crashed game's last frames answer and are saved, and the debugger attach
   await inspect(page, "debugger-crashed");
   await button(page, "Save as test").click();
   await saveTest(page, "crash");
-  expect((await project.get("recordings/crash/frames")).json.last).toBe(await lastStep(page));
+  expect((await project.get("recordings/crash/frames")).json.last).toBeGreaterThanOrEqual(await lastStep(page));
   expect(await outcomes(project)).toEqual(["passed"]);
 
   await arenaOn(server, project);

@@ -7,8 +7,13 @@ export type LiveSchemas = components["schemas"];
 type Message = LiveSchemas[Extract<keyof LiveSchemas, `message:${string}`>];
 export type MessageOf<Type extends Message["type"]> = Extract<Message, { type: Type }>;
 
-/** `id` is the connection's, while there is one. Listeners hear a `welcome` before this changes. */
-export const useConnection = create<{ id?: string; isLost: boolean }>(() => ({ isLost: false }));
+/**
+ * `id` is the connection's, while there is one. Listeners hear a `welcome` before this changes. `refusal` is why the
+ * server would not have the last one.
+ */
+export const useConnection = create<{ id?: string; isLost: boolean; refusal?: string }>(() => ({ isLost: false }));
+
+const NO_ROLE = "You no longer have a role in this project.";
 
 const listeners = new Map<string, Set<(message: never) => void>>();
 let socket: WebSocket | undefined;
@@ -55,7 +60,12 @@ export function connect(project: string, name: string, onLost: () => void, failu
     const message: Message = JSON.parse(data);
     if (message.type === "welcome") failuresInRow = 0;
     for (const listener of listeners.get(message.type) ?? []) listener(message as never);
-    if (message.type === "welcome") useConnection.setState({ id: message.id, isLost: false });
+    if (message.type === "welcome") useConnection.setState({ id: message.id, isLost: false, refusal: undefined });
+    // The server would leave the socket open. Closing it makes the next attempt, so a role that is given back counts.
+    if (message.type === "error" && message.for === "hello") {
+      useConnection.setState({ refusal: message.code === "wrong-project" ? NO_ROLE : message.message });
+      socket?.close();
+    }
   };
   socket.onclose = () => {
     useConnection.setState({ id: undefined, isLost: true });

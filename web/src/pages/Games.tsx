@@ -1,9 +1,11 @@
 import { Bug, Gamepad2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
+import { api, body, everyItem, type Schemas } from "../api/client";
 import { type Game, gamesThat, graphPathOf, type Instance, useGames, useWeaponEvents } from "../project/games";
-import { useProject } from "../project/project";
+import { inProject, useProject } from "../project/project";
 import { fileTab, hrefOf } from "../session/route";
 import { count } from "../ui/format";
+import { useLoad } from "../ui/Loaded";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Section";
 import { matcher } from "../ui/search";
@@ -11,17 +13,43 @@ import { Table } from "../ui/Table";
 
 const MOST_SHOWN = 50;
 
-function Revision({ game: { applied, rejected, trial } }: { game: Game }): ReactNode {
+/** Null for a game on the head, and undefined until that is known. */
+type Followed = Schemas["Channel"] | null | undefined;
+
+/** By game. It is read again when a game joins, and when one on a channel takes or refuses files. */
+function useChannels(games: Game[]): ReadonlyMap<string, Followed> {
+  const onHead = useRef(new Set<string>());
+  const news = games.map(({ id, updates, rejected }) => (onHead.current.has(id) ? id : [id, updates, rejected?.seq]));
+  const { value } = useLoad(async () => {
+    const [running, channels] = await Promise.all([
+      body(api.GET("/api/v1/projects/{project}/games", inProject())).then(({ items }) => items),
+      everyItem((query) => api.GET("/api/v1/projects/{project}/channels", inProject({}, query))),
+    ]);
+    onHead.current = new Set(running.flatMap(({ id, channel }) => (channel === "head" ? id : [])));
+    return new Map(
+      running.map(({ id, channel }) => [id, channel === "head" ? null : channels.find(({ name }) => name === channel)]),
+    );
+  }, [String(news)]);
+  return value ?? new Map();
+}
+
+/** A hotfix has only some files of its commit, so a game on a channel is not said to run that commit. */
+function Revision({ game: { applied, rejected, trial }, channel }: { game: Game; channel: Followed }): ReactNode {
   const newest = useProject((project) => project.seq);
   return (
     <>
-      {applied !== undefined && (
+      {channel && (
+        <span className={`badge ${rejected ? "dim" : "good"}`}>
+          Follows {channel.name}, at {channel.release}
+        </span>
+      )}
+      {channel === null && applied !== undefined && (
         <span className={`badge ${applied === newest ? "good" : "dim"}`}>Runs commit {applied}</span>
       )}
       {trial && <span className="badge info">Trying {trial.name}'s edits</span>}
       {rejected && (
         <span className="error">
-          Refused commit {rejected.seq}: {rejected.reason}
+          Refused {channel ? channel.release : `commit ${rejected.seq}`}: {rejected.reason}
         </span>
       )}
     </>
@@ -38,7 +66,7 @@ function DebugLink({ game, instance }: { game: Game; instance: Instance }): Reac
   );
 }
 
-function GameCard({ game, search }: { game: Game; search: string }): ReactNode {
+function GameCard({ game, channel, search }: { game: Game; channel: Followed; search: string }): ReactNode {
   const matches = matcher(search);
   const found = [...game.instances.values()].filter(({ instance, label, graph, tags }) =>
     matches([instance, label, graph, tags].join(" ")),
@@ -46,7 +74,7 @@ function GameCard({ game, search }: { game: Game; search: string }): ReactNode {
   return (
     <>
       <h2 className="row wrap">
-        {game.label} <Revision game={game} />
+        {game.label} <Revision game={game} channel={channel} />
       </h2>
       <Table
         label={`Characters of ${game.label}`}
@@ -78,9 +106,15 @@ function GameCard({ game, search }: { game: Game; search: string }): ReactNode {
 export default function Games(): ReactNode {
   const all = useGames();
   const games = gamesThat(all);
+  const channels = useChannels(games);
   const events = useWeaponEvents();
   const id = useProject((project) => project.id);
   const [search, setSearch] = useState("");
+  const matches = matcher(search);
+  const found = events.filter(({ game = "", instance, weapon, posture }) => {
+    const { label, graph, tags } = all.get(game)?.instances.get(instance) ?? {};
+    return matches([instance, label, graph, tags, weapon, posture].join(" "));
+  });
   if (games.length === 0)
     return (
       <Empty icon={Gamepad2} title="No game is connected">
@@ -91,7 +125,7 @@ export default function Games(): ReactNode {
   return (
     <Page
       title="Games"
-      text="What is running now, and the commit that each has."
+      text="What is running now, and the commit or release that each has."
       actions={
         <input
           type="search"
@@ -103,12 +137,12 @@ export default function Games(): ReactNode {
       }
     >
       {games.map((game) => (
-        <GameCard key={game.id} game={game} search={search} />
+        <GameCard key={game.id} game={game} channel={channels.get(game.id)} search={search} />
       ))}
       <h2>Attach events</h2>
       <Table
         label="Attach events"
-        items={events.slice(0, MOST_SHOWN)}
+        items={found.slice(0, MOST_SHOWN)}
         keyOf={({ number }) => number}
         columns={{
           heard: ({ heard }) => <span className="dim figure">{heard.toLocaleTimeString()}</span>,
@@ -122,7 +156,7 @@ export default function Games(): ReactNode {
           where: (event) =>
             event.type === "weapon.failed" ? event.reason : `${event.slot}, on ${event.attachmentPoint || "the root"}`,
         }}
-        empty="None has come since this page was loaded."
+        empty={search ? "No event matches." : "None has come since this page was loaded."}
       />
     </Page>
   );

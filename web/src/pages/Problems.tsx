@@ -1,9 +1,11 @@
 import { CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { FileLink } from "../files/FileLink";
-import { useProject } from "../project/project";
+import { loadProblems, useProject } from "../project/project";
 import { fileTab, hrefOf } from "../session/route";
+import { attempt } from "../ui/attempt";
 import { count } from "../ui/format";
+import { Loaded } from "../ui/Loaded";
 import { Empty, ToneIcon } from "../ui/Notice";
 import { Page } from "../ui/Section";
 import { matcher } from "../ui/search";
@@ -12,10 +14,13 @@ const MOST_SHOWN = 500;
 
 export default function Problems(): ReactNode {
   const problems = useProject((project) => project.problems);
+  const areKnown = useProject((project) => project.areProblemsKnown);
+  const fault = useProject((project) => project.problemsFault);
   const [search, setSearch] = useState("");
   const matches = matcher(search);
   const found = problems.filter(({ path, severity, message }) => matches(`${path} ${severity} ${message}`));
   const shown = found.slice(0, MOST_SHOWN);
+  if (!areKnown) return <Loaded load={{ fault, reload: () => attempt(loadProblems) }}>{() => null}</Loaded>;
   if (problems.length === 0)
     return (
       <Empty icon={CircleCheck} title="No problems">

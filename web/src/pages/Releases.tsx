@@ -11,6 +11,7 @@ import { type Command, Menu } from "../ui/Menu";
 import { Page } from "../ui/Section";
 import { saveAs } from "../ui/save-as";
 import { Table } from "../ui/Table";
+import { cutRelease } from "./cut-release";
 import { Differences } from "./Differences";
 
 type Release = Schemas["Release"];
@@ -20,38 +21,6 @@ const listed = (diagnostics: Diagnostic[] = []): ReactNode => (
     diagnostics={diagnostics.slice(0, 30).map((each) => ({ ...each, message: `${each.path}: ${each.message}` }))}
   />
 );
-
-function cut(base?: string): Promise<boolean> {
-  const paths = {
-    name: "paths",
-    label: "Files to replace",
-    type: "lines",
-    isRequired: true,
-    hint: "One path a line. They are taken as they are now.",
-  } as const;
-  return ask({
-    title: base ? `Hotfix of ${base}` : `Release of commit ${useProject.getState().seq}`,
-    fields: [
-      { name: "name", label: "Name", isRequired: true, hint: "Such as v1.2." },
-      ...(base ? [paths] : []),
-      { name: "notes", label: "Notes" },
-    ],
-    action: "Cut",
-    submit: ({ name = "", notes, paths }) =>
-      api.POST("/api/v1/projects/{project}/releases", {
-        ...inProject(),
-        body: {
-          name,
-          notes,
-          base,
-          paths: paths
-            ?.split("\n")
-            .map((path) => path.trim())
-            .filter(Boolean),
-        },
-      }),
-  });
-}
 
 function promote(release: string): Promise<boolean> {
   const move = (channel: string, override?: boolean): Promise<unknown> =>
@@ -111,8 +80,18 @@ function compare(from: string, others: string[]): Promise<boolean> {
 }
 
 function rollBack({ name: channel, release, previous }: Schemas["Channel"]): Promise<boolean> {
-  const submit = (): Promise<unknown> =>
-    api.POST("/api/v1/projects/{project}/channels/{channel}/rollback", inProject({ channel }, { ifRelease: release }));
+  async function submit(): Promise<void> {
+    // The channel may be at the same release and yet go back to another: it moved away and back, or one was deleted.
+    const now = await body(api.GET("/api/v1/projects/{project}/channels/{channel}", inProject({ channel })));
+    if (now.release !== release || now.previous !== previous)
+      throw new Error(
+        `${channel} has changed meanwhile. It is at ${now.release}, and would go back to ${now.previous ?? "nothing"}.`,
+      );
+    await api.POST(
+      "/api/v1/projects/{project}/channels/{channel}/rollback",
+      inProject({ channel }, { ifRelease: release }),
+    );
+  }
   return ask({
     title: `Roll ${channel} back to ${previous}?`,
     text: <p>Games on it follow at once.</p>,
@@ -175,7 +154,7 @@ export default function Releases(): ReactNode {
       },
     ],
     [
-      { label: "Cut a hotfix…", icon: Wrench, isDisabled, run: () => cut(name).then(lists.reload) },
+      { label: "Cut a hotfix…", icon: Wrench, isDisabled, run: () => cutRelease(name).then(lists.reload) },
       { label: "Delete…", icon: Trash2, isDisabled: !mayDelete, run: () => deleteRelease(name).then(lists.reload) },
     ],
   ];
@@ -184,7 +163,7 @@ export default function Releases(): ReactNode {
       title="Releases"
       text="A release is a fixed list of revisions. Games follow a channel, which points at one."
       actions={
-        <Button look="primary" icon={Plus} disabled={isDisabled} onClick={() => cut().then(lists.reload)}>
+        <Button look="primary" icon={Plus} disabled={isDisabled} onClick={() => cutRelease().then(lists.reload)}>
           Cut a release
         </Button>
       }

@@ -32,6 +32,9 @@ interface Project {
   epoch?: string;
   files: ReadonlyMap<string, FileEntry>;
   problems: Diagnostic[];
+  /** False until they have come, and while the newest request for them has failed. */
+  areProblemsKnown: boolean;
+  problemsFault?: string;
   locks: Schemas["Lock"][];
 }
 
@@ -41,6 +44,7 @@ export const useProject = create<Project>(() => ({
   seq: 0,
   files: new Map(),
   problems: [],
+  areProblemsKnown: false,
   locks: [],
 }));
 
@@ -135,9 +139,14 @@ async function loadRole(): Promise<void> {
   useProject.setState({ role });
 }
 
-const loadProblems = coalesce(async () => {
-  const problems = await everyItem((query) => api.GET("/api/v1/projects/{project}/problems", inProject({}, query)));
-  useProject.setState({ problems });
+export const loadProblems = coalesce(async () => {
+  try {
+    const problems = await everyItem((query) => api.GET("/api/v1/projects/{project}/problems", inProject({}, query)));
+    useProject.setState({ problems, areProblemsKnown: true, problemsFault: undefined });
+  } catch (fault) {
+    useProject.setState({ areProblemsKnown: false, problemsFault: messageOf(fault) });
+    throw fault;
+  }
 });
 
 /** Resolves once the list of files has every commit made before the call. */
@@ -154,9 +163,19 @@ export const loadFiles = coalesce(async () => {
     useProject.setState({ seq, commit, epoch, files: new Map(items.map((file) => [file.path, file])), isLoaded: true });
 });
 
-/** Failures are ignored: the next commit, or the `welcome` after a reconnection, loads the same data again. */
+const RETRY_GAP = 3000;
+const retries = new Map<() => Promise<void>, number>();
+
+/** A job that fails runs again soon. With no connection, the next `welcome` sees to that. */
 function refresh(...jobs: (() => Promise<void>)[]): void {
-  for (const job of jobs) job().catch(() => undefined);
+  for (const job of jobs)
+    job().catch(() => {
+      clearTimeout(retries.get(job));
+      retries.set(
+        job,
+        window.setTimeout(() => useConnection.getState().id && refresh(job), RETRY_GAP),
+      );
+    });
 }
 
 /** The commit that the live connection has come to. The next one can be applied only to that. */

@@ -48,14 +48,28 @@ export function useLibrary(): ProjectLibrary {
   return library;
 }
 
-/** Asks about the editor's document as it is at the time of the call. */
-export function useAsk(readsWeapons = false): Ask {
+/** Each document as it was when a question about it was last answered, and so had no errors. */
+const lastGood = new WeakMap<Document, Overlay["unsaved"]>();
+
+/** Asks about the editor's document as it is at the time of the call. With `fallsBack`, errors don't stop it. */
+export function useAsk(readsWeapons = false, fallsBack = false): Ask {
   const document = useDocument();
   const library = useLibrary();
   return useCallback(
-    async (question) =>
-      library.use({ unsaved: unsavedOf(document), readsWeapons }, (handle) => answer(handle, document.path, question)),
-    [document, library, readsWeapons],
+    async <Reply>(question: Question) => {
+      const askOf = (unsaved: Overlay["unsaved"]): Promise<Reply> =>
+        library.use({ unsaved, readsWeapons }, (handle) => answer(handle, document.path, question));
+      const unsaved = unsavedOf(document);
+      try {
+        const reply = await askOf(unsaved);
+        lastGood.set(document, unsaved);
+        return reply;
+      } catch (fault) {
+        if (!fallsBack || !lastGood.has(document)) throw fault;
+        return askOf(lastGood.get(document));
+      }
+    },
+    [document, library, readsWeapons, fallsBack],
   );
 }
 

@@ -63,23 +63,29 @@ export function Rail(): ReactNode {
 }
 
 export function StatusBar(): ReactNode {
-  const { id, isLost } = useConnection();
+  const { id, isLost, refusal } = useConnection();
   const seq = useProject((project) => project.seq);
   const role = useProject((project) => project.role);
   const problems = useProject((project) => project.problems.filter(({ severity }) => severity !== "info").length);
+  const areKnown = useProject((project) => project.areProblemsKnown);
   const games = useGames((all) => gamesThat(all).length);
   const { label, done } = useProgress();
   return (
     <footer className="status-bar">
       <span className="row" role="status">
         <span className={`dot ${id ? "good" : isLost ? "error" : "dim"}`} />
-        {id ? "Connected" : isLost ? "Reconnecting. Your edits are kept in this browser." : "Connecting"}
+        {id
+          ? "Connected"
+          : isLost
+            ? `${refusal ?? "Reconnecting."} Your edits are kept in this browser.`
+            : "Connecting"}
       </span>
       <a href={hrefOf("history")}>
         <GitCommitHorizontal aria-hidden /> Commit {seq}
       </a>
       <a href={hrefOf("problems")}>
-        <ToneIcon tone={problems ? "warning" : "good"} /> {problems ? count(problems, "problem") : "No problems"}
+        <ToneIcon tone={!areKnown ? "info" : problems ? "warning" : "good"} />{" "}
+        {!areKnown ? "Problems unknown" : problems ? count(problems, "problem") : "No problems"}
       </a>
       <a href={hrefOf("games")}>
         <Gamepad2 aria-hidden /> {count(games, "game")}
@@ -90,7 +96,7 @@ export function StatusBar(): ReactNode {
           {label} <progress value={done} />
         </label>
       )}
-      <span>{role}</span>
+      <span>{!refusal && role}</span>
     </footer>
   );
 }

@@ -1,13 +1,14 @@
 import { RotateCcw, Volume2, VolumeX } from "lucide-react";
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { Schemas } from "../../api/client";
-import { useDocument } from "../../document/hooks";
+import { useDocument, useDocumentState } from "../../document/hooks";
 import { asObject } from "../../document/json";
 import { fileUrl } from "../../project/project";
 import { useAsk } from "../../runtime/questions";
 import { attempt } from "../../ui/attempt";
 import { Button } from "../../ui/Button";
 import { useLoad } from "../../ui/Loaded";
+import { Notice } from "../../ui/Notice";
 import { useTheme } from "../../ui/theme";
 import { draw, viewOf } from "./draw";
 import { type Action, RangeSimulation, type Result, TARGET_HEALTH, TICKS_A_SECOND } from "./RangeSimulation";
@@ -96,7 +97,8 @@ function playSounds(result: Result | undefined, after: number, until: number): v
 
 export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
   const document = useDocument();
-  const ask = useAsk();
+  const ask = useAsk(false, true);
+  const hasErrors = useDocumentState(({ diagnostics }) => diagnostics.some(({ severity }) => severity === "error"));
   const canvas = useRef<HTMLCanvasElement>(null);
   const cursor = useRef([4, 1.6]);
   const lastAim = useRef(0);
@@ -120,7 +122,6 @@ export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
   useEffect(() => {
     // A colleague's commit can remove the weapon between the render and this effect.
     if (!Object.hasOwn(asObject(document.get("")), weapon.key)) return;
-    // While the document has errors, the range keeps what it had.
     simulation.act().then(redraw, () => undefined);
   }, [simulation, arsenal]);
 
@@ -196,6 +197,7 @@ export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
         />
         <Button icon={RotateCcw} label="Start over" onClick={() => setRound(round + 1)} />
       </div>
+      {hasErrors && <Notice tone="warning">The range fires the last version that had no errors.</Notice>}
       <div className="range">
         <canvas
           ref={canvas}

@@ -1,13 +1,12 @@
 import { lazy, type ReactNode, useEffect } from "react";
-import type { Schemas } from "../../api/client";
 import { OwnFindings, TextField } from "../../document/fields";
 import { useValue, useVisit } from "../../document/hooks";
-import { asText, keysOf } from "../../document/json";
+import { keysOf } from "../../document/json";
 import { useChosen } from "../../document/selection";
 import { isModel, stemOf } from "../../project/paths";
 import { usePaths } from "../../project/project";
 import { useRig } from "../../project/rigs";
-import { useAnswer, useRuntime } from "../../runtime/questions";
+import { useRuntime } from "../../runtime/questions";
 import { Boundary } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
 import { Split } from "../../ui/Split";
@@ -16,6 +15,7 @@ import { EventLinks } from "./EventLinks";
 import { InGame } from "./InGame";
 import { NameField } from "./NameField";
 import { Postures } from "./Postures";
+import { usePlaced } from "./usePlaced";
 import "./weapons.css";
 
 const Preview = lazy(() => import("./Preview"));
@@ -36,10 +36,7 @@ export default function WeaponsDesigner(): ReactNode {
     chooseCollider(undefined);
   }
   const posture = `/postures/${Math.max(chosen, 0)}`;
-  const placed = useAnswer<Schemas["PlacedWeapon"]>({
-    route: "placed",
-    query: { posture: asText(useValue(`${posture}/id`)) },
-  }).value;
+  const placed = usePlaced(posture);
   const joints = useRig(placed?.rig).value?.joints.map(({ name }) => name) ?? [];
   const models = namesOf(usePaths(isModel));
 
