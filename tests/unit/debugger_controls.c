@@ -60,7 +60,7 @@ TEST(holds_inputs_and_gives_back_what_the_owner_last_set) {
     assert_string_equal(after(1, 0.1), "run@0.1");
     assert_control(session, "{'action':'input','name':'t','value':true}");
     assert_string_equal(after(1, 0.1), "hit@0");
-    assert_string_equal(after(2, 0.1), "run@0.1");
+    assert_string_equal(after(11, 0.1), "run@0.1");
     assert_controls("'paused':false,'timeScale':1,'controls':[{'action':'input','name':'x','value':3}]");
     assert_control(session, "{'action':'input','name':'x','clear':true}");
     assert_string_equal(after(1, 0.1), "idle@0");

@@ -52,7 +52,7 @@ TEST(a_snapshot_follows_ids_and_names_into_an_edited_graph) {
     assert_runs_to(edited, 1, 0.25, "new@0.25 root/stroll@0.5");
     assert_int_equal(restore(edited, "{"), BL_RESTORE_DAMAGED);
     assert_int_equal(restore(edited, "{}"), BL_RESTORE_DAMAGED);
-    assert_int_equal(restore(edited, replaced(saved(old), "\"1.0\"", "\"2.0\"")), BL_RESTORE_TOO_NEW);
+    assert_int_equal(restore(edited, replaced(saved(old), "\"1.1\"", "\"2.0\"")), BL_RESTORE_TOO_NEW);
     assert_runs_to(edited, 1, 0.25, "new@0.5 root/stroll@0.75");
 }
 

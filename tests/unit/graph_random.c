@@ -24,7 +24,7 @@ static void assert_sound_frame(const bl_frame *frame) {
         assert_true(is_fraction(frame->events[i].weight));
 }
 
-/** The paths that have been entered and not left. */
+/** The paths that have been entered and not left, and the windows that have been opened and not closed. */
 typedef struct open_nodes {
     const char *paths[MOST_NODES];
     int count;
@@ -32,11 +32,16 @@ typedef struct open_nodes {
 
 static void assert_events_pair(open_nodes *open, const bl_frame *frame) {
     for (const bl_event *event = frame->events; event < frame->events + frame->event_count; event++) {
-        int at = bl_names_find((bl_names){open->paths, open->count, sizeof(char *)}, event->path);
-        assert_int_equal(at < 0, strcmp(event->name, "in") == 0);
-        if (at < 0)
-            open->paths[open->count++] = text_of("%s", event->path);
-        else if (strcmp(event->name, "out") == 0)
+        bool opens = event->window == BL_WINDOW_OPENS || strcmp(event->name, "in") == 0;
+        if (!opens && event->window != BL_WINDOW_CLOSES && strcmp(event->name, "out") != 0)
+            continue;
+        const char *key = text_of("%s %s", event->path, event->window ? event->name : "");
+        int at = bl_names_find((bl_names){open->paths, open->count, sizeof(char *)}, key);
+        /* A state that is entered again while it still finishes may have one window open twice. */
+        assert_true(opens ? at < 0 || event->window : at >= 0);
+        if (opens)
+            open->paths[open->count++] = key;
+        else
             open->paths[at] = open->paths[--open->count];
     }
 }

@@ -141,7 +141,7 @@ static blend blend_of_direct(const question *q, const bl_playing *leaf) {
     blend all = {0};
     for (int i = 0; i < leaf->node->animation_count; i++)
         add_blend(&all, blend_of_clip(q, leaf, i),
-                  bl_clamp(q->animator->values[leaf->node->animations[i].input], 0, 1));
+                  bl_clamp(q->animator->values[leaf->node->animations[i].input.input], 0, 1));
     for (int i = 0; i < 4 && q->property != BL_PROPERTY_WEIGHT; i++)
         all.sum[i] /= fmax(all.weight, 1);
     all.weight = fmin(all.weight, 1);

@@ -67,7 +67,7 @@ static void assert_restores(const bl_document *document, const bl_recorded_state
                      BL_RESTORED);
     bl_buffer out = {0};
     bl_animator_save(animator, &out);
-    assert_says(parsed(take_text(&out)), state->snapshot.source, 0);
+    assert_says(parsed(replaced(take_text(&out), "\"1.1\"", "\"1.0\"")), state->snapshot.source, 0);
 }
 
 TEST(its_snapshots_restore_whole) {

@@ -10,10 +10,16 @@ static int pool_size(const bl_node *root) {
 }
 
 static bool reserve_events(bl_animator *animator) {
-    /* In one update the current nodes may enter, fire and exit, and as many new ones may then enter. */
-    size_t capacity = (size_t)animator->graph->root.live_events * 2 + BL_SPARE_EVENTS + (size_t)animator->owed_count;
-    animator->events = bl_arena_take(&animator->arena, capacity, sizeof *animator->events);
-    return animator->events != NULL;
+    /*
+     * In one update the current nodes may enter, fire and exit, and as many new ones may then enter and fire. States
+     * that were left may fire too, up to `room_to_finish`, and close their windows.
+     */
+    size_t room = (size_t)animator->graph->root.live_events * (BL_MOST_ENTRIES + 3) + BL_SPARE_EVENTS +
+                  (size_t)animator->owed_count;
+    animator->events = bl_arena_take(&animator->arena, room, sizeof *animator->events);
+    animator->event_causes = bl_arena_take(&animator->arena, room, sizeof(const bl_timed_event *));
+    animator->event_room = (int)room;
+    return animator->events && animator->event_causes;
 }
 
 bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options *options) {
@@ -25,19 +31,21 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
         (bl_animator){.graph = graph, .set = graph->sets, .random = given.seed, .arena.allocator = given.allocator};
     bl_arena *arena = &animator->arena;
     int pooled = pool_size(&graph->root);
-    animator->wanted = bl_arena_take(arena, (size_t)graph->input_count, sizeof *animator->wanted);
-    animator->values = bl_arena_take(arena, (size_t)graph->input_count, sizeof *animator->values);
+    animator->wanted = bl_arena_take(arena, (size_t)graph->value_count, sizeof *animator->wanted);
+    animator->values = bl_arena_take(arena, (size_t)graph->value_count, sizeof *animator->values);
     animator->dampers = bl_arena_take(arena, (size_t)graph->damped_count, sizeof *animator->dampers);
     bl_playing *pool = bl_arena_take(arena, (size_t)pooled, sizeof *pool);
     animator->frozen_is_held = bl_arena_take(arena, (size_t)graph->frozen_pose_count, sizeof *animator->frozen_is_held);
     animator->frozen_cells = bl_arena_take(arena, (size_t)graph->frozen_cell_count, sizeof *animator->frozen_cells);
+    animator->presses = bl_arena_take(arena, (size_t)graph->value_count, sizeof *animator->presses);
+    animator->curves = bl_arena_take(arena, (size_t)graph->curves.count, sizeof *animator->curves);
     animator->is_logic_only = given.logic_only;
     if (!reserve_events(animator) || arena->failed ||
         (graph->skeleton && !given.logic_only && !bl_pose_start(animator))) {
         bl_animator_destroy(animator);
         return NULL;
     }
-    for (int i = 0; i < graph->input_count; i++)
+    for (int i = 0; i < graph->value_count; i++)
         animator->wanted[i] = animator->values[i] = graph->inputs[i].initial;
     for (int i = 0; i < graph->damped_count; i++)
         animator->dampers[i] = (bl_damper){0, 1};
@@ -48,14 +56,14 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
     return animator;
 }
 
-void bl_animator_owe(bl_animator *animator, const char *name, const char *path) {
+void bl_animator_owe(bl_animator *animator, const char *name, const char *path, bl_window_edge window) {
     bl_arena *arena = &animator->arena;
     bl_event *owed = bl_arena_grow(arena, animator->owed, animator->owed_count, sizeof *owed);
     if (!owed)
         return;
     animator->owed = owed;
     owed[animator->owed_count++] =
-        (bl_event){bl_arena_print(arena, "%s", name), bl_arena_print(arena, "%s", path), 0, 1};
+        (bl_event){bl_arena_print(arena, "%s", name), bl_arena_print(arena, "%s", path), 0, 1, window};
 }
 
 bool bl_animator_make_ready(bl_animator *animator) {
@@ -83,6 +91,9 @@ void bl_playing_release(bl_animator *animator, bl_playing *playing) {
     while (playing) {
         bl_playing *next = playing->next;
         bl_playing_release(animator, playing->first);
+        playing->first = NULL;
+        if (playing->windows)
+            bl_close_windows(animator, playing, 0);
         if (playing->holds_frozen)
             animator->frozen_is_held[playing->node->frozen_pose] = false;
         playing->next = animator->unused;
@@ -96,11 +107,14 @@ const bl_graph *bl_animator_graph(const bl_animator *animator) {
     return animator->graph;
 }
 
+static double as_type(bl_input_type type, double value) {
+    return type == BL_INPUT_FLOAT ? value : type == BL_INPUT_INT ? trunc(value) : value != 0;
+}
+
 bool bl_animator_set_at(bl_animator *animator, int input, double value) {
     if (input < 0 || input >= animator->graph->input_count || !isfinite(value))
         return false;
-    bl_input_type type = animator->graph->inputs[input].type;
-    animator->wanted[input] = type == BL_INPUT_FLOAT ? value : type == BL_INPUT_INT ? trunc(value) : value != 0;
+    animator->wanted[input] = as_type(animator->graph->inputs[input].type, value);
     return true;
 }
 
@@ -108,12 +122,16 @@ bool bl_animator_set(bl_animator *animator, const char *input, double value) {
     return bl_animator_set_at(animator, bl_graph_find_input(animator->graph, input), value);
 }
 
-void bl_animator_resume_input(bl_animator *animator, const char *name, double value, double wanted) {
-    int input = bl_graph_find_input(animator->graph, name);
-    if (!bl_animator_set_at(animator, input, value))
+void bl_animator_resume_input(bl_animator *animator, const char *name, double value, double wanted, double wait) {
+    const bl_graph *graph = animator->graph;
+    int input = bl_graph_find_input(graph, name);
+    for (int i = graph->input_count; input < 0 && i < graph->value_count; i++)
+        input = bl_text_equal(graph->inputs[i].name, name) ? i : -1;
+    if (input < 0)
         return;
-    animator->values[input] = animator->wanted[input];
-    bl_animator_set_at(animator, input, wanted);
+    animator->values[input] = as_type(graph->inputs[input].type, value);
+    animator->wanted[input] = as_type(graph->inputs[input].type, wanted);
+    animator->presses[input].wait = fmax(fmin(wait, graph->feeds[input].hold), 0);
 }
 
 bool bl_animator_use_set(bl_animator *animator, int set) {

@@ -47,6 +47,19 @@ typedef struct bl_playing {
     double frozen_share;
     bool holds_frozen;
     double done_pass; /**< The pass in which the current child became done, or -1. */
+
+    /* A state. */
+    bool is_by_press;  /**< A trigger in its own condition entered it. */
+    bool passed_phase; /**< It was left with `keepPhase`. */
+    double pass_end;   /**< When it was left by an exit time: the `played` up to which it still fires events. Else 0. */
+    uint64_t presses;  /**< A bit for each of its node's `awaited` that was pressed. */
+
+    uint64_t windows;        /**< A bit for each that it has open, */
+    uint64_t closed_windows; /**< and for each that closed as this update advanced. That is no part of the state. */
+
+    /* A blend with sync markers: where it is among them, in cycles. See nodes/sync.h. */
+    bool has_beat;
+    double beat_before, beat;
 } bl_playing;
 
 /** The summed weight of a leaf, or of one of its animations. */
@@ -71,7 +84,31 @@ typedef struct bl_observer {
     void (*decided)(void *context, bl_animator *animator, bl_playing *machine, bl_switch decision);
     void (*entered)(void *context, const bl_node *node);
     void *context;
+    /** A press took a machine that was just entered past `state`, by one of its transitions. */
+    void (*passed)(void *context, const bl_node *state, const bl_transition *transition);
 } bl_observer;
+
+typedef enum bl_press_use { BL_UNUSED, BL_USED, BL_USED_AT_START } bl_press_use;
+
+/** The state of a trigger. */
+typedef struct bl_press {
+    double wait;      /**< The seconds for which it still holds. */
+    bool is_new;      /**< It was pressed for this update. */
+    bl_press_use use; /**< In this update. */
+} bl_press;
+
+/** Limits what events fire while a part of the tree is updated. */
+typedef struct bl_hush {
+    const bl_playing *leaving; /**< A state that fires only to the end of its pass, or NULL. */
+    const bl_node *heir;       /**< A node that fires its events of the same names in their place, or NULL. */
+    const bl_node *forebear;   /**< A node whose events in this update are not fired again, or NULL. */
+} bl_hush;
+
+/** A curve as it is mixed. */
+typedef struct bl_curve_sum {
+    double value;
+    double used; /**< The weight of the clips that have it. */
+} bl_curve_sum;
 
 /** Caches the factor by which a damped input decays in a step of `seconds`, since most steps are equally long. */
 typedef struct bl_damper {
@@ -113,6 +150,19 @@ struct bl_animator {
     bl_posed posed;             /**< What of the pose is up to date. Whatever changes the pose resets it. */
     struct bl_pose_space *pose; /**< NULL when it has no poses. */
 
+    bl_press *presses; /**< By input. */
+    bool has_presses;  /**< Some trigger is true in this update. */
+    double *curves;
+    bool has_switched;                   /**< In this update. */
+    const bl_switch *entering;           /**< The switch that is being made, or NULL. */
+    const bl_timed_event **event_causes; /**< For each of `events`; NULL for one with no phase. */
+    int event_room;
+    int room_to_finish; /**< Of `events`: what is left in this update for states that were left by an exit time. */
+    bl_hush hush;
+    uint64_t kept_windows; /**< Those that the node being updated has found itself inside. */
+    /** It switches and fires by the rules of snapshot version 1.0, to show what a recording of that version did. */
+    bool has_first_rules;
+
     struct bl_frame_space *frame_space;
     bl_arena arena;
 };
@@ -124,9 +174,9 @@ bl_animator_options bl_animator_options_of(const bl_animator *animator);
 /** Clears the last update's events and root motion. Called instead of an update while a debugger has it paused. */
 void bl_animator_stand_still(bl_animator *animator);
 /** Restores an input, if the graph has it: `value` as the last update saw it, and `wanted` as the game set it. */
-void bl_animator_resume_input(bl_animator *animator, const char *name, double value, double wanted);
+void bl_animator_resume_input(bl_animator *animator, const char *name, double value, double wanted, double wait);
 /** Queues an exit event for the next update to fire. */
-void bl_animator_owe(bl_animator *animator, const char *name, const char *path);
+void bl_animator_owe(bl_animator *animator, const char *name, const char *path, bl_window_edge window);
 /** Call it last when restoring into a new animator: it makes room for the queued events. False when out of memory. */
 bool bl_animator_make_ready(bl_animator *animator);
 /** Takes a cleared node from the pool, which must not be empty. */
@@ -135,37 +185,73 @@ bl_playing *bl_playing_take(bl_animator *animator, const bl_node *node);
 void bl_playing_release(bl_animator *animator, bl_playing *playing);
 
 /* steering.c. In each, phase(), time() and during() are of `playing`, or of its current state if it is a machine. */
-/** `inputs` stand in for the animator's. `playing` may be NULL. */
-double bl_evaluate(const bl_animator *animator, const bl_expression *expression, const double *inputs,
-                   const bl_playing *playing);
+/** `playing` may be NULL. For a condition, a window that closed in this update still counts. */
+bl_facts bl_facts_of(const bl_animator *animator, const bl_playing *playing, bool is_for_condition);
+double bl_evaluate(const bl_animator *animator, const bl_expression *expression, const bl_playing *playing,
+                   bool is_condition);
 
 static inline bool bl_holds(const bl_animator *animator, const bl_expression *condition, const bl_playing *playing) {
     if (condition->is_probing)
-        return bl_evaluate(animator, condition, animator->values, playing) != 0;
-    return !condition->count || bl_condition_holds(condition, animator->values);
+        return bl_evaluate(animator, condition, playing, true) != 0;
+    return !condition->count || bl_expression_value(condition, animator->values, NULL) != 0;
 }
 
 /** The result is finite. */
 static inline double bl_steer_value(const bl_animator *animator, const bl_steer *steer, const bl_playing *playing) {
     if (steer->expression)
-        return bl_finite(bl_evaluate(animator, steer->expression, animator->values, playing));
+        return bl_finite(bl_evaluate(animator, steer->expression, playing, false));
     return steer->input >= 0 ? animator->values[steer->input] : steer->value;
 }
 
 /* events.c */
 void bl_fire_all(bl_animator *animator, const bl_node *node, const char *const *names, int count, double weight);
 /** Fires each event once for each time that `stretch` crossed it. */
-void bl_fire_crossed(bl_animator *animator, const bl_node *node, const bl_timed_event *events, int count,
+void bl_fire_crossed(bl_animator *animator, bl_playing *playing, const bl_timed_event *events, int count,
                      bl_stretch stretch, double weight);
+/** Ends a node's update: fires its own events, and closes the windows that neither they nor its clips are inside. */
+void bl_fire_own(bl_animator *animator, bl_playing *playing, double weight);
+/** Closes the windows of `playing` and of all that is below it. */
+void bl_close_windows(bl_animator *animator, bl_playing *playing, double weight);
+/** An event of the node, or of a clip of it in the present set, that opens this window; or NULL. */
+const bl_timed_event *bl_find_window(const bl_animator *animator, const bl_node *node, int window);
+
+/* curves.c */
+/** Works out `animator->curves` from what plays. */
+void bl_curves_update(bl_animator *animator);
+/** Adds `entries`, and those older, to the curves of the machine's frozen pose by their shares. */
+void bl_curves_freeze(bl_animator *animator, const bl_playing *machine, const bl_playing *entries, double kept);
+void bl_curves_add_clip(const bl_slot_clip *clip, double phase, double weight, bool is_additive, bl_curve_sum *sums);
+/** Each has a curve's `used` as its weight, and its value as its phase. */
+static inline bl_cell *bl_frozen_curves(const bl_animator *animator, const bl_node *machine) {
+    return animator->frozen_cells + machine->frozen_cell + machine->cell_count;
+}
+
+/* triggers.c */
+/** True when `condition` reads a trigger that is true. */
+bool bl_reads_press(const bl_animator *animator, const bl_expression *condition);
+/** The same for one that no switch has used yet. */
+bool bl_reads_unused_press(const bl_animator *animator, const bl_expression *condition);
+/** Ends the wait of each trigger that `condition` reads. They stay true for the other machines in this update. */
+void bl_use_presses(bl_animator *animator, const bl_expression *condition);
+/** Notes the presses of this update that the state's exit times wait for. `is_entering` leaves out used ones. */
+void bl_note_presses(const bl_animator *animator, bl_playing *state, bool is_entering);
+/** The bits of `presses` that belong to one of a state's transitions. */
+uint64_t bl_presses_for(const bl_node *state, const bl_transition *transition);
+/** Makes the triggers of these bits true in `values`. Returns the bits that changed one, which undo it with `value` 0.
+ */
+uint64_t bl_recall_presses(const bl_node *state, uint64_t presses, double *values, double value);
 
 /** The phase at the end of a stretch, from 0 to 1. */
 static inline double bl_phase_of(bl_stretch stretch) {
     return stretch.loops ? fmax(stretch.to - floor(stretch.to + BL_PHASE_SLACK), 0) : stretch.to;
 }
 
-/** The leaf whose phase stands for `playing`. After a reload it may be a node whose children are yet to be entered. */
+/**
+ * The leaf or blend whose phase stands for `playing`. After a reload it may be a node whose children are yet to be
+ * entered.
+ */
 static inline const bl_playing *bl_clock_of(const bl_playing *playing) {
-    while (playing->first)
+    while (playing->first && !playing->node->points)
         playing = playing->first;
     return playing;
 }

@@ -45,6 +45,7 @@ static void freeze_after(bl_animator *animator, bl_playing *machine, bl_playing 
         for (bl_playing *entry = last_kept->next; entry; entry = entry->next)
             entry->share /= total;
         bl_fade_describe(animator, machine, last_kept->next, 1, cells);
+        bl_curves_freeze(animator, machine, last_kept->next, machine->frozen_share / total);
         machine->frozen_share = total;
         machine->holds_frozen = animator->frozen_is_held[node->frozen_pose] = true;
     }

@@ -41,7 +41,7 @@ typedef struct bl_node_type {
      * the children that it lacks. Here and below, `weight` is its share of the whole mix.
      */
     void (*enter)(bl_animator *animator, bl_playing *playing, double weight, double phase);
-    /** Advances it. It fires its clips' events only when it `is_current`. */
+    /** Advances it. It fires its clips' events only when it `is_current`, or is leaving by an exit time. */
     void (*update)(bl_animator *animator, bl_playing *playing, double seconds, double weight, bool is_current);
     /** Makes the switches in and below a current node, once everything has advanced. NULL for a leaf. */
     void (*decide)(bl_animator *animator, bl_playing *playing, double weight);
@@ -53,6 +53,8 @@ typedef struct bl_node_type {
     void (*pose)(const bl_mixing *mixing, const bl_playing *playing, bl_portion portion);
     /** Its root motion in the last update. */
     bl_mixed_motion (*motion)(const bl_animator *animator, const bl_playing *playing);
+    /** Adds the curves of its clips. NULL unless it is a leaf with clips. */
+    void (*curves)(const bl_animator *animator, const bl_playing *playing, double weight, bl_curve_sum *sums);
     /** Adds its weights to `cells`, which start at its `first_cell`. Frames and frozen poses are made from these. */
     void (*describe)(const bl_animator *animator, const bl_playing *playing, double weight, bl_cell *cells);
 
@@ -83,9 +85,11 @@ static inline void bl_node_update(bl_animator *animator, bl_playing *playing, do
                                   bool is_current) {
     const bl_node *node = playing->node;
     playing->age += seconds;
+    if (node->has_own_events)
+        playing->closed_windows = 0;
     node->type->update(animator, playing, seconds, weight, is_current);
-    if (is_current && node->event_count)
-        bl_fire_crossed(animator, node, node->events, node->event_count, bl_clock_of(playing)->phase, weight);
+    if (is_current && node->has_own_events)
+        bl_fire_own(animator, playing, weight);
 }
 
 static inline void bl_node_decide(bl_animator *animator, bl_playing *playing, double weight) {

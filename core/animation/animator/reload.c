@@ -54,13 +54,41 @@ static bool copy_frozen(const bl_restorer *restorer, const bl_playing *old, cons
     if (!carry_cells(old->node, from->frozen_cells + old->node->frozen_cell, node,
                      to->frozen_cells + node->frozen_cell))
         return false;
+    for (int was = 0; was < from->graph->curves.count; was++) {
+        int curve = bl_signal_index(&to->graph->curves, from->graph->curves.names[was]);
+        if (curve >= 0)
+            bl_frozen_curves(to, node)[curve] = bl_frozen_curves(from, old->node)[was];
+    }
     bl_pose_carry_frozen(to, node, from, old->node);
     return true;
 }
 
+static void owe_closes(bl_animator *animator, const bl_graph *old_graph, const bl_playing *old) {
+    for (; old; old = old->next) {
+        owe_closes(animator, old_graph, old->first);
+        for (int i = 0; old->windows && i < old_graph->windows.count; i++)
+            if (old->windows >> i & 1)
+                bl_animator_owe(animator, old_graph->windows.names[i], old->node->path, BL_WINDOW_CLOSES);
+    }
+}
+
+static void carry_pending(const bl_restorer *restorer, const bl_playing *old, bl_playing *playing) {
+    const bl_graph *graph = ((const bl_animator *)restorer->context)->graph;
+    for (int i = 0; old->windows && i < graph->windows.count; i++)
+        if (old->windows >> i & 1)
+            bl_restore_window(restorer->animator, playing, graph->windows.names[i], old->node->path);
+    for (int i = 0; i < old->node->awaited_count; i++)
+        if (old->presses >> i & 1)
+            bl_restore_press(restorer->animator, playing, old->node->awaited[i].transition,
+                             graph->inputs[old->node->awaited[i].input].name);
+}
+
 static void carry_inputs(bl_animator *animator, const bl_animator *old) {
-    for (int was = 0; was < old->graph->input_count; was++)
-        bl_animator_resume_input(animator, old->graph->inputs[was].name, old->values[was], old->wanted[was]);
+    for (int was = 0; was < old->graph->value_count; was++)
+        bl_animator_resume_input(animator, old->graph->inputs[was].name, old->values[was], old->wanted[was],
+                                 old->presses[was].wait);
+    for (int i = 0; i < animator->graph->curves.count; i++)
+        animator->curves[i] = bl_animator_curve(old, animator->graph->curves.names[i]);
     for (int was = 0; was < old->graph->chain_count; was++)
         bl_animator_reach(animator, bl_graph_find_chain(animator->graph, old->graph->chains[was].name),
                           old->reaches[was].target, old->reaches[was].weight);
@@ -74,11 +102,13 @@ bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph
         return NULL;
     animator->updates = old->updates;
     animator->time = old->time;
+    animator->has_first_rules = old->has_first_rules;
     carry_inputs(animator, old);
     for (const bl_event *event = old->owed; event < old->owed + old->owed_count; event++)
-        bl_animator_owe(animator, event->name, event->path);
+        bl_animator_owe(animator, event->name, event->path, event->window);
+    owe_closes(animator, old->graph, old->root);
     if (old->root)
-        bl_restore_tree(&(bl_restorer){animator, find_child, find_mix, copy_frozen, old}, old->root);
+        bl_restore_tree(&(bl_restorer){animator, find_child, find_mix, copy_frozen, old, carry_pending}, old->root);
     if (!bl_animator_make_ready(animator)) {
         bl_animator_destroy(animator);
         return NULL;

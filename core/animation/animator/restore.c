@@ -14,7 +14,7 @@ static void owe_exits_below(bl_animator *animator, const bl_playing *old) {
 static void owe_exits(bl_animator *animator, const bl_playing *old) {
     owe_exits_below(animator, old);
     for (int i = 0; i < old->node->exit_event_count; i++)
-        bl_animator_owe(animator, old->node->exit_events[i], old->node->path);
+        bl_animator_owe(animator, old->node->exit_events[i], old->node->path, BL_NO_WINDOW);
 }
 
 bool bl_restore_frozen(bl_restorer *restorer, const bl_playing *old, bl_playing *playing) {
@@ -22,12 +22,37 @@ bool bl_restore_frozen(bl_restorer *restorer, const bl_playing *old, bl_playing 
     const bl_node *node = playing->node;
     if (!old->holds_frozen || animator->frozen_is_held[node->frozen_pose])
         return !old->holds_frozen;
-    memset(animator->frozen_cells + node->frozen_cell, 0, (size_t)node->cell_count * sizeof(bl_cell));
+    memset(animator->frozen_cells + node->frozen_cell, 0, (size_t)node->frozen_size * sizeof(bl_cell));
     if (!restorer->copy_frozen(restorer, old, node))
         return false;
     playing->holds_frozen = animator->frozen_is_held[node->frozen_pose] = true;
     playing->frozen_share = bl_clamp_share(old->frozen_share);
     return true;
+}
+
+void bl_restore_window(bl_animator *animator, bl_playing *playing, const char *name, const char *old_path) {
+    int window = bl_signal_index(&animator->graph->windows, name);
+    if (window < 0 || playing->windows >> window & 1)
+        return;
+    playing->windows |= (uint64_t)1 << window;
+    for (int i = animator->owed_count - 1; i >= 0; i--) {
+        bl_event *owed = &animator->owed[i];
+        if (owed->window && bl_text_equal(owed->name, name) && bl_text_equal(owed->path, old_path)) {
+            memmove(owed, owed + 1, (size_t)(--animator->owed_count - i) * sizeof *owed);
+            return;
+        }
+    }
+}
+
+void bl_restore_press(const bl_animator *animator, bl_playing *state, int transition, const char *input) {
+    uint64_t exact = 0, alike = 0;
+    for (int i = 0; i < state->node->awaited_count; i++) {
+        const bl_awaited *awaited = &state->node->awaited[i];
+        uint64_t bit = (uint64_t)bl_text_equal(animator->graph->inputs[awaited->input].name, input) << i;
+        alike |= bit;
+        exact |= awaited->transition == transition ? bit : 0;
+    }
+    state->presses |= exact ? exact : alike;
 }
 
 bl_playing *bl_node_restore(bl_restorer *restorer, const bl_playing *old, const bl_node *node, bool is_current) {
@@ -38,16 +63,42 @@ bl_playing *bl_node_restore(bl_restorer *restorer, const bl_playing *old, const 
         return NULL;
     restorer->reserved -= is_current;
     bl_playing *playing = bl_playing_take(animator, node);
-    playing->age = bl_clamp_count(old->age);
     /* With a new type, a leaf still takes over the phase, but no node takes over children. */
     bool has_changed = bl_type_has_changed(old, node);
     if (has_changed && is_current)
         owe_exits_below(animator, old);
     bool is_whole = (node->type->is_leaf || !has_changed) && node->type->restore(restorer, old, playing, is_current);
-    if (is_whole || is_current)
-        return playing;
-    bl_playing_release(animator, playing);
-    return NULL;
+    if (!is_whole && !is_current) {
+        bl_playing_release(animator, playing);
+        return NULL;
+    }
+    playing->age = bl_clamp_count(old->age);
+    playing->is_by_press = old->is_by_press;
+    playing->passed_phase = old->passed_phase;
+    playing->pass_end = is_current ? 0 : bl_clamp_count(old->pass_end);
+    restorer->carry_pending(restorer, old, playing);
+    return playing;
+}
+
+/** They are linked in the graph's order. Edits seldom change that, so each search starts at the last one's place. */
+bool bl_restore_children(bl_restorer *restorer, const bl_playing *old, bl_playing *playing, bool is_current) {
+    int restored = 0;
+    bl_playing *last = NULL;
+    for (const bl_playing *old_child = old->first; old_child; old_child = old_child->next) {
+        const bl_node *node = restorer->find_child(old, old_child, playing->node);
+        bl_playing **link = node && last && last->node < node ? &last->next : &playing->first;
+        while (node && *link && (*link)->node < node)
+            link = &(*link)->next;
+        bool is_repeated = *link && (*link)->node == node;
+        bl_playing *child = is_repeated ? NULL : bl_node_restore(restorer, old_child, node, is_current);
+        if (child) {
+            child->share = bl_clamp_share(old_child->share);
+            child->next = *link;
+            last = *link = child;
+            restored++;
+        }
+    }
+    return restored == playing->node->child_count;
 }
 
 /** No fewer than the current nodes that restoring `old` as `node` takes, nor more than `node` can have. */

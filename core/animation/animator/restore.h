@@ -20,6 +20,9 @@ typedef struct bl_restorer {
     /** Copies the frozen pose of `old` for `node`, whose cells are clear. Returns false when a part of it is gone. */
     bool (*copy_frozen)(const struct bl_restorer *restorer, const bl_playing *old, const bl_node *node);
     const void *context;
+    /** Gives `playing` the open windows and the presses of `old`, by the two functions below. */
+    void (*carry_pending)(const struct bl_restorer *restorer, const bl_playing *old, bl_playing *playing);
+    bool lacks_own_times; /**< The state is from before clips could keep their own time. */
 
     int reserved; /**< Room in the pool for the current nodes still to come, which go before any fade. */
 } bl_restorer;
@@ -33,8 +36,20 @@ void bl_restore_tree(bl_restorer *restorer, const bl_playing *old_root);
  */
 bl_playing *bl_node_restore(bl_restorer *restorer, const bl_playing *old, const bl_node *node, bool is_current);
 
+/** Restores the children, with their shares, of a node whose children are all current. False when one is missing. */
+bool bl_restore_children(bl_restorer *restorer, const bl_playing *old, bl_playing *playing, bool is_current);
+
 /** Gives `playing` the frozen pose of `old`. Returns false when there was one and it is lost. */
 bool bl_restore_frozen(bl_restorer *restorer, const bl_playing *old, bl_playing *playing);
+
+/**
+ * Keeps a window open, if the graph still has it. Before restoring, owe the close of every window that was open, at
+ * `old_path`: this takes that back.
+ */
+void bl_restore_window(bl_animator *animator, bl_playing *playing, const char *name, const char *old_path);
+
+/** Keeps a press for the transition at this index if that still reads the trigger, or else for each that does. */
+void bl_restore_press(const bl_animator *animator, bl_playing *state, int transition, const char *input);
 
 /** True when an edit is known to have changed the node's type. */
 static inline bool bl_type_has_changed(const bl_playing *old, const bl_node *node) {

@@ -1,8 +1,9 @@
 /* What a graph declares for its nodes to use: inputs, constants, slots, sets, masks and chains. */
 #include "animation/graphs/graph.h"
 
+#include "base/number.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 enum { MOST_SET_SLOTS = 1000000 };
 
@@ -41,18 +42,36 @@ static void check_input(bl_reader *reader, const bl_input *input) {
                   "\"damping\" has no effect, as only a float is damped. Remove it.");
 }
 
+static double read_hold(bl_reader *reader, const bl_input *input) {
+    const bl_json_value *hold = bl_json_given(input->source, "hold");
+    if (hold && input->type != BL_INPUT_TRIGGER)
+        bl_report(reader->json, BL_WARNING, "unused-key", hold,
+                  "\"hold\" has no effect, as only a trigger waits. Remove it.");
+    double seconds = bl_json_as_number(hold, -1);
+    if (bl_json_is(hold, BL_JSON_STRING))
+        bl_number_parse(hold->text, &seconds);
+    return input->type == BL_INPUT_TRIGGER ? seconds : -1;
+}
+
 /** The inputs come first, so that an input's symbol has its index. */
 static void declare_symbols(bl_reader *reader, bl_graph *graph) {
     bl_scope *scope = &graph->scope;
     scope->by_name.arena = reader->json->arena;
     scope->symbols = bl_reader_take(reader, graph->input_count + graph->constant_count, sizeof *scope->symbols);
-    if (!scope->symbols)
+    scope->windows = &graph->windows;
+    scope->curves = &graph->curves;
+    graph->value_count = graph->input_count;
+    graph->feeds = bl_reader_take(reader, graph->input_count, sizeof *graph->feeds);
+    if (!scope->symbols || !graph->feeds)
         return;
     for (int i = 0; i < graph->input_count; i++) {
         const bl_input *input = &graph->inputs[i];
         check_input(reader, input);
+        graph->feeds[i].hold = read_hold(reader, input);
         graph->damped_count += bl_input_is_damped(input);
-        declare_symbol(reader, scope, input->source, (bl_symbol){input->name, input->type >= BL_INPUT_BOOL, i});
+        declare_symbol(
+            reader, scope, input->source,
+            (bl_symbol){input->name, input->type >= BL_INPUT_BOOL, i, .is_trigger = input->type == BL_INPUT_TRIGGER});
     }
     for (const bl_constant *constant = graph->constants; constant < graph->constants + graph->constant_count;
          constant++)
@@ -145,18 +164,6 @@ bl_graph_names bl_graph_declare(bl_reader *reader, bl_graph *graph) {
     return names;
 }
 
-static int by_time(const void *left, const void *right) {
-    const bl_timed_event *a = left, *b = right;
-    if (a->time != b->time)
-        return a->time < b->time ? -1 : 1;
-    return (int)a->source->index - (int)b->source->index;
-}
-
-void bl_timed_events_sort(bl_timed_event *events, int count) {
-    if (count > 1)
-        qsort(events, (size_t)count, sizeof *events, by_time);
-}
-
 static void check_clip(bl_reader *reader, bl_slot_clip *clip) {
     bool has_length = bl_json_given(clip->source, "length") != NULL;
     if (bl_text_is_blank(clip->reference) && !has_length)
@@ -166,7 +173,7 @@ static void check_clip(bl_reader *reader, bl_slot_clip *clip) {
         bl_fault(reader, "out-of-range", bl_field_place(clip->source, "speed"), "A clip's \"speed\" must not be 0.");
     if (clip->length == 0)
         clip->length = BL_MISSING_CLIP_LENGTH;
-    bl_timed_events_sort(clip->events, clip->event_count);
+    clip->is_sync_given = bl_json_given(clip->source, "sync") != NULL;
 }
 
 static void fill_set(bl_reader *reader, bl_graph *graph, const bl_graph_names *names, bl_set *set) {
@@ -187,8 +194,9 @@ static void fill_set(bl_reader *reader, bl_graph *graph, const bl_graph_names *n
             continue;
         }
         set->by_slot[slot] = clip;
-        if (clip->event_count > graph->slots[slot].most_events)
-            graph->slots[slot].most_events = clip->event_count;
+        int room = bl_event_room(clip->events, clip->event_count);
+        if (room > graph->slots[slot].most_events)
+            graph->slots[slot].most_events = room;
     }
 }
 

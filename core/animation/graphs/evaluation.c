@@ -38,7 +38,20 @@ static double apply(bl_opcode opcode, double a, double b) {
     }
 }
 
-double bl_expression_value(const bl_expression *expression, const double *inputs, const bl_probe *probe) {
+static double fact(const bl_instruction *instruction, const bl_facts *facts) {
+    switch (instruction->opcode) {
+    case BL_OP_PHASE:
+        return facts->phase;
+    case BL_OP_TIME:
+        return facts->time;
+    case BL_OP_DURING:
+        return instruction->input >= 0 && facts->windows >> instruction->input & 1;
+    default:
+        return instruction->input >= 0 && facts->curves ? facts->curves[instruction->input] : 0;
+    }
+}
+
+double bl_expression_value(const bl_expression *expression, const double *inputs, const bl_facts *facts) {
     double below[BL_MOST_OPERANDS + 1], top = 1;
     int depth = 0;
     /* The compiler has checked that each instruction finds its operands, which the analyzer can't know. */
@@ -56,7 +69,7 @@ double bl_expression_value(const bl_expression *expression, const double *inputs
         case BL_OP_DURING:
         case BL_OP_CURVE:
             below[depth++] = top;
-            top = probe ? probe->answer(probe, instruction) : 0;
+            top = fact(instruction, facts);
             break;
         case BL_OP_ABS:
             top = fabs(top);

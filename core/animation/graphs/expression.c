@@ -50,6 +50,8 @@ static const struct {
     {"clamp", BL_OP_CLAMP, NUMBER, "clamp(x, least, most)"},
     {"phase", BL_OP_PHASE, NUMBER, "phase()"},
     {"time", BL_OP_TIME, NUMBER, "time()"},
+    {"during", BL_OP_DURING, TRUTH, "during(\"window\")"},
+    {"curve", BL_OP_CURVE, NUMBER, "curve(\"name\")"},
 };
 
 const char *const bl_expression_keywords[] = {"and", "or", "not", "true", "false", "sin", "cos", "eq", NULL};
@@ -216,6 +218,18 @@ static void stop_as_too_deep(parser *p) {
     p->stopped = true;
 }
 
+static bool gives_truth(bl_opcode opcode) {
+    return opcode == BL_OP_DURING || opcode == BL_OP_NOT || (opcode >= BL_OP_LESS && opcode <= BL_OP_NEAR);
+}
+
+/** Says what the value that was just emitted is, which its opcode doesn't. */
+static void describe_value(parser *p, bool is_truth, bool is_literal) {
+    if (p->stopped)
+        return;
+    p->spans[p->result.count - 1].is_truth = is_truth;
+    p->spans[p->result.count - 1].is_literal = is_literal;
+}
+
 /** Adds an instruction that takes `taken` operands and leaves one, for the text from `start` to here. */
 static void emit(parser *p, bl_instruction instruction, int taken, size_t start) {
     if (p->stopped)
@@ -224,7 +238,7 @@ static void emit(parser *p, bl_instruction instruction, int taken, size_t start)
     p->spans = bl_arena_grow(p->reader->json->arena, p->spans, p->result.count, sizeof *p->spans);
     p->stopped = !p->code || !p->spans;
     if (!p->stopped) {
-        p->spans[p->result.count] = (bl_span){start, p->end};
+        p->spans[p->result.count] = (bl_span){start, p->end, gives_truth(instruction.opcode)};
         p->code[p->result.count++] = instruction;
     }
     p->operands += 1 - taken;
@@ -270,6 +284,7 @@ static operand parse_number(parser *p) {
     operand result = {NUMBER, p->at};
     next_token(p);
     emit(p, (bl_instruction){BL_OP_VALUE, 0, value}, 0, result.at);
+    describe_value(p, false, true);
     return result;
 }
 
@@ -280,6 +295,30 @@ static void take_in_call(parser *p, const char *sign, int function) {
         expected(p, bl_arena_print(p->reader->json->arena, "\"%s\", as in %s", sign, functions[function].usage));
 }
 
+/** Takes the quoted name of a window or a curve. Returns its index, or -1. */
+static int parse_signal(parser *p, int function) {
+    static const bl_signals none = {0};
+    bl_json *json = p->reader->json;
+    bool is_window = functions[function].opcode == BL_OP_DURING;
+    const bl_signals *signals = is_window ? p->scope->windows : p->scope->curves;
+    signals = signals ? signals : &none;
+    if (p->stopped || !quoted_size(p->text + p->at)) {
+        expected(p, bl_arena_print(json->arena, "a name in quotes, as in %s", functions[function].usage));
+        return -1;
+    }
+    const char *name = bl_arena_print(json->arena, "%.*s", (int)p->size - 2, p->text + p->at + 1);
+    int index = bl_signal_index(signals, name);
+    if (index < 0 && !signals->is_partial) {
+        const char *hint = bl_suggest(json, (bl_names){signals->names, signals->count, sizeof name}, name);
+        fault(p, "unknown-name", p->at, "no %s is called \"%.80s\".%s", is_window ? "window" : "curve", name,
+              *hint       ? hint
+              : is_window ? " A window is an event with an \"until\"."
+                          : " Add it to a clip's \"curves\".");
+    }
+    next_token(p);
+    return index;
+}
+
 static operand parse_call(parser *p, int function) {
     operand result = {functions[function].result, p->at};
     bl_opcode opcode = functions[function].opcode;
@@ -287,6 +326,7 @@ static operand parse_call(parser *p, int function) {
     const char *name = functions[function].name;
     next_token(p);
     take(p, "(", "\"(\" after the function's name");
+    int signal = opcode == BL_OP_DURING || opcode == BL_OP_CURVE ? parse_signal(p, function) : 0;
     for (int i = 0; i < arguments; i++) {
         if (i)
             take_in_call(p, ",", function);
@@ -295,7 +335,7 @@ static operand parse_call(parser *p, int function) {
     take_in_call(p, ")", function);
     p->result.is_probing |= arguments == 0;
     p->result.is_constant &= arguments > 0;
-    emit(p, (bl_instruction){.opcode = opcode}, arguments, result.at);
+    emit(p, (bl_instruction){opcode, signal}, arguments, result.at);
     return result;
 }
 
@@ -322,10 +362,12 @@ static operand parse_name(parser *p) {
     }
     bool is_input = symbol && symbol->input >= 0;
     p->result.is_constant &= !is_input;
+    p->result.reads_trigger |= is_input && symbol->is_trigger;
     emit(p,
          is_input ? (bl_instruction){BL_OP_INPUT, symbol->input, 0}
                   : (bl_instruction){BL_OP_VALUE, 0, symbol ? symbol->value : 0},
          0, result.at);
+    describe_value(p, result.type == TRUTH, symbol == &truth);
     return result;
 }
 

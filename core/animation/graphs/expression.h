@@ -18,12 +18,28 @@ typedef struct bl_symbol {
     int input; /**< Its index among the inputs, or -1 for a constant. */
     double value;
     bool used;
+    bool is_trigger;
 } bl_symbol;
+
+/** The most names of windows in a graph, and the most of curves. */
+enum { BL_MOST_SIGNALS = 64 };
+
+/** The names that during() and curve() take, each known by its index. */
+typedef struct bl_signals {
+    const char *names[BL_MOST_SIGNALS];
+    int count;
+    bool is_partial; /**< A sub-graph could not be read, so there may be more. */
+} bl_signals;
+
+static inline int bl_signal_index(const bl_signals *signals, const char *name) {
+    return name ? bl_names_find((bl_names){signals->names, signals->count, sizeof name}, name) : -1;
+}
 
 typedef struct bl_scope {
     bl_symbol *symbols;
     int count;
     bl_table by_name;
+    const bl_signals *windows, *curves; /**< May be NULL. */
 } bl_scope;
 
 typedef enum bl_opcode {
@@ -69,6 +85,8 @@ typedef struct bl_instruction {
 /** The bytes of the text whose value an instruction gives. */
 typedef struct bl_span {
     size_t start, end;
+    bool is_truth;   /**< Of an instruction's: as against a number. */
+    bool is_literal; /**< A number, `true` or `false`. */
 } bl_span;
 
 /** In postfix order. With no instructions it is true. */
@@ -77,6 +95,7 @@ typedef struct bl_expression {
     int count;
     bool is_constant;
     bool is_probing; /**< It calls phase(), time(), during() or curve(). */
+    bool reads_trigger;
     const char *text;
     const bl_span *spans; /**< One for each instruction. */
 } bl_expression;
@@ -87,16 +106,18 @@ bl_expression bl_condition_compile(bl_reader *reader, bl_scope *scope, const bl_
 /** The same for an expression that gives a number. */
 bl_expression bl_number_compile(bl_reader *reader, bl_scope *scope, const bl_json_value *source);
 
-/** Answers the instructions that ask about what is playing: phase(), time(), during() and curve(). */
-typedef struct bl_probe {
-    double (*answer)(const struct bl_probe *probe, const bl_instruction *instruction);
-} bl_probe;
+/** What phase(), time(), during() and curve() give. */
+typedef struct bl_facts {
+    double phase, time;
+    uint64_t windows;     /**< A bit for each, by its index. */
+    const double *curves; /**< NULL when all are 0. */
+} bl_facts;
 
-/** The value of any run of instructions that leaves one. With no `probe`, what it would answer is 0. */
-double bl_expression_value(const bl_expression *expression, const double *inputs, const bl_probe *probe);
+/** The value of any run of instructions that leaves one. `facts` may be NULL unless it `is_probing`. */
+double bl_expression_value(const bl_expression *expression, const double *inputs, const bl_facts *facts);
 
 static inline bool bl_condition_holds(const bl_expression *condition, const double *inputs) {
-    return bl_expression_value(condition, inputs, NULL) != 0;
+    return bl_expression_value(condition, inputs, &(bl_facts){0}) != 0;
 }
 
 /** A number that steers a node. The commonest forms, one input and a constant, need no evaluation. */

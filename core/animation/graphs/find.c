@@ -15,6 +15,10 @@ bool bl_node_holds(const bl_node *outer, const bl_node *node) {
     return leads_to(outer->path, node->path);
 }
 
+bool bl_node_holds_path(const bl_node *outer, const char *path) {
+    return leads_to(outer->path, path);
+}
+
 const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const bl_node **parent) {
     const bl_node *above = NULL, *node = leads_to(graph->root.path, path) ? &graph->root : NULL;
     while (node && strcmp(node->path, path) != 0) {

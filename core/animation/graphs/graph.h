@@ -7,7 +7,7 @@
 #include "animation/pose/ik.h"
 #include "data/documents/document.h"
 
-#include <backlot/graph.h>
+#include <backlot/animator.h>
 
 /** The length of a clip that is missing or is a single pose, in seconds. */
 #define BL_MISSING_CLIP_LENGTH 1.0
@@ -26,8 +26,32 @@ typedef struct bl_constant {
 typedef struct bl_timed_event {
     const bl_json_value *source;
     const char *name;
-    double time; /**< A phase. Compiling sorts events by it. */
+    double time;  /**< A phase. Compiling sorts events by it. */
+    double until; /**< Negative unless it is a window. */
+    const bl_json_value *data;
+
+    const char *data_text;
+    int order; /**< In its list as that was written. */
+    /** Compiling makes two events of a window. The one that closes it has `time` and `until` exchanged. */
+    bl_window_edge edge;
+    int window; /**< The index of its name among the graph's windows. */
 } bl_timed_event;
+
+typedef struct bl_curve_key {
+    double phase, value;
+} bl_curve_key;
+
+typedef struct bl_curve {
+    int index; /**< Of its name among the graph's curves. */
+    const bl_curve_key *keys;
+    int key_count;
+} bl_curve;
+
+/** What a graph knows of an input, beside the public bl_input. */
+typedef struct bl_feed {
+    double hold;                     /**< Of a trigger. Negative when it has none. */
+    const bl_expression *expression; /**< What sets a sub-graph's input; NULL for one that the game sets. */
+} bl_feed;
 
 /** What a set puts in one slot. */
 typedef struct bl_slot_clip {
@@ -37,7 +61,13 @@ typedef struct bl_slot_clip {
     double speed;
     bl_timed_event *events;
     int event_count;
+    const bl_json_value *curve_source;
+    bool sync;
 
+    bool is_sync_given;
+    bool travels; /**< Its root motion is more than a sway. */
+    const bl_curve *curves;
+    int curve_count;
     const bl_baked_clip *baked;    /**< NULL when it has no pose. */
     const bl_baked_clip *additive; /**< The same, with its root motion left in. */
 } bl_slot_clip;
@@ -79,6 +109,7 @@ typedef struct bl_animation {
     const bl_json_value *source;
     const char *slot_name;
     double weight;
+    struct bl_node *node; /**< Of a blend's point, in place of a slot. */
     double x, y;
     bl_steer input;
     double least, most;
@@ -93,10 +124,21 @@ typedef struct bl_transition {
     double exit_time; /**< Negative for none. */
     double blend_length;
     bool keep_phase;
+    double offset;
 
     const struct bl_node *target;
+    const struct bl_node *
+        *inner; /**< For a `to` with a "/": the nodes below `target` that it names, outermost first. */
+    int inner_count;
     bl_expression condition;
 } bl_transition;
+
+/** A trigger that a transition with an exit time reads. A state remembers a press of it until that time. */
+typedef struct bl_awaited {
+    int transition, input;
+} bl_awaited;
+
+enum { BL_MOST_AWAITED = 64 };
 
 /** A node's children, for finding one in constant time. */
 typedef struct bl_child_index {
@@ -136,12 +178,23 @@ typedef struct bl_node {
     bl_expression condition;
     const bl_bone_list *mask;
     bl_blend_space space;
+    const bl_animation *points;  /**< A blend's `animations` as they were written. */
+    const struct bl_sync *syncs; /**< For each set. NULL in a blend whose clips simply share its phase. */
+    int first_member;            /**< Where its animations start among the members of those. */
+    int most_markers;
+    bool is_led;                  /**< A blend around it moves its clock. */
+    bool is_entered_from_outside; /**< A transition of an outer machine names it. */
+    bool is_unread;               /**< It stands for a sub-graph that could not be read. */
+    bool has_own_events;          /**< It has `events`, or the graph has windows. */
+    const bl_awaited *awaited;
+    int awaited_count;
     const struct bl_node **interrupts; /**< The children that interrupt, in order. */
     int interrupt_count;
     /** Its range in the row of cells where weights are summed: each leaf has one cell, then one for each animation. */
     int first_cell, cell_count;
     int frozen_pose;  /**< If its type `has_frozen_pose`: which of an animator's frozen poses is this node's, */
     int frozen_cell;  /**< and where that pose's weights start. */
+    int frozen_size;  /**< Its cells, and then one for each curve. */
     int live_nodes;   /**< The most nodes, from this one down, that are current at once, */
     int live_events;  /**< and the most events that they have. */
     int fading_nodes; /**< The most that can play at once, counting fades. It stops growing at a million. */
@@ -166,6 +219,9 @@ struct bl_graph {
     bl_node root;
 
     bl_scope scope;
+    int value_count; /**< `inputs` goes on past `input_count` to here, with those that are set for sub-graphs. */
+    bl_feed *feeds;  /**< For each of them. */
+    bl_signals windows, curves;
     bl_slot *slots;
     int slot_count;
     int damped_count;       /**< Of its inputs. */
@@ -180,6 +236,27 @@ struct bl_graph {
 
 static inline bool bl_input_is_damped(const bl_input *input) {
     return input->damping > 0 && input->type == BL_INPUT_FLOAT;
+}
+
+/** What must hold for a transition: its own condition, its target's, and those of the nodes that it names inside. */
+static inline int bl_transition_condition_count(const bl_transition *transition) {
+    return 2 + transition->inner_count;
+}
+
+static inline const bl_expression *bl_transition_condition(const bl_transition *transition, int index) {
+    return index == 0   ? &transition->condition
+           : index == 1 ? &transition->target->condition
+                        : &transition->inner[index - 2]->condition;
+}
+
+/** The innermost node that a transition names. */
+static inline const bl_node *bl_transition_end(const bl_transition *transition) {
+    return transition->inner_count ? transition->inner[transition->inner_count - 1] : transition->target;
+}
+
+/** What a sub-graph's input is set to when its expression gives `value`. */
+static inline double bl_fed_value(const bl_input *input, double value) {
+    return input->type == BL_INPUT_INT ? trunc(bl_finite(value)) : bl_finite(value);
 }
 
 /** The graph of a document that the caller knows to be a valid graph. */
@@ -200,11 +277,20 @@ bl_graph_names bl_graph_declare(bl_reader *reader, bl_graph *graph);
 int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name,
                       const bl_json_value *place);
 void bl_graph_fill_sets(bl_reader *reader, bl_graph *graph, const bl_graph_names *names);
-void bl_timed_events_sort(bl_timed_event *events, int count);
+
+/* signals.c */
+/** Compiles the events and curves of every clip and node, and lists the names of windows and curves. */
+void bl_graph_compile_signals(bl_reader *reader, bl_graph *graph);
+/** The most that these add to the events of one update, repeats aside. */
+int bl_event_room(const bl_timed_event *events, int count);
+double bl_curve_at(const bl_curve *curve, double phase);
+/** True when `node` or one inside it has an event of this name, of its own or in a clip of `set`. */
+bool bl_node_has_timed_event(const bl_node *node, const bl_set *set, const char *name);
 
 /* find.c */
 /** True when `node` is `outer` or lies inside it. */
 bool bl_node_holds(const bl_node *outer, const bl_node *node);
+bool bl_node_holds_path(const bl_node *outer, const char *path);
 /** The node at `path`, or NULL. `*parent`, if given, gets its parent, or for NULL the last node that was found. */
 const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const bl_node **parent);
 /** The child of `parent` with this id, which may be NULL, or else with this name; or NULL. */

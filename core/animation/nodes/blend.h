@@ -4,6 +4,11 @@
 
 #include "animation/nodes/leaf.h"
 
+/** What a blend becomes when a point has a `node`: see blend_tree.c. */
+extern const bl_node_type bl_blend_tree_node;
+/** What a `simple` node becomes when a blend around it moves its clock. */
+extern const bl_node_type bl_led_simple_node;
+
 /** Compiles the animations, and builds the space from their places. */
 void bl_blend_read(bl_compiler *c, bl_node *node, int axis_count);
 

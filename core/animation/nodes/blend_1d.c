@@ -14,6 +14,7 @@ const bl_node_type bl_blend_1d_node = {
     .update = bl_blend_update,
     .pose = bl_leaf_pose,
     .motion = bl_leaf_motion,
+    .curves = bl_leaf_curves,
     .describe = bl_leaf_describe,
     .save = bl_leaf_save,
     .restore = bl_blend_restore,

@@ -1,5 +1,6 @@
 #include "animation/nodes/compile.h"
 
+#include "animation/nodes/sync.h"
 #include "animation/nodes/table.h"
 
 #include <string.h>
@@ -42,8 +43,20 @@ void bl_compile_steer(bl_compiler *c, bl_steer *steer, double fallback) {
         steer->expression = expression;
 }
 
+static void report_no_slot(bl_compiler *c, bl_animation *animation) {
+    const bl_json_value *given = bl_json_given(animation->source, "slot");
+    if (animation->slot_name)
+        bl_fault(c->reader, "blank", given, "\"slot\" is blank. Give it a value.");
+    else if (!given)
+        bl_fault(c->reader, "missing", bl_field_place(animation->source, "slot"),
+                 "This animation has no \"slot\". Add one.");
+    animation->slot_name = NULL;
+}
+
 void bl_compile_animation(bl_compiler *c, bl_animation *animation) {
     const bl_json_value *source = animation->source;
+    if (bl_text_is_blank(animation->slot_name))
+        report_no_slot(c, animation);
     animation->slot =
         bl_graph_use_slot(c->reader, c->graph, c->names, animation->slot_name, bl_field_place(source, "slot"));
     bl_compile_steer(c, &animation->input, 0);
@@ -122,7 +135,7 @@ static void compile_node(bl_compiler *c, bl_node *node, const bl_node *parent) {
     if (parent)
         node->layer = parent->type->has_layers && node != parent->children ? node->path : parent->layer;
     c->graph->has_layers |= node->type->has_layers;
-    bl_timed_events_sort(node->events, node->event_count);
+    node->has_own_events = node->event_count || c->graph->windows.count;
     bl_compile_steer(c, &node->time_multiplier, 1);
     bl_compile_steer(c, &node->inputs[0], 0);
     bl_compile_steer(c, &node->inputs[1], 0);
@@ -199,20 +212,24 @@ static void measure(bl_graph *graph, bl_node *node, int first_cell) {
     if (node->type->has_frozen_pose) {
         node->frozen_pose = graph->frozen_pose_count++;
         node->frozen_cell = graph->frozen_cell_count;
-        graph->frozen_cell_count += node->cell_count;
+        node->frozen_size = node->cell_count + graph->curves.count;
+        graph->frozen_cell_count += node->frozen_size;
     }
     /* One more than it keeps, since a switch enters the new state before it collapses the oldest. */
     if (node->type->has_states)
         node->fading_nodes *= BL_MOST_ENTRIES + 1;
     node->live_nodes++;
     node->fading_nodes++;
-    node->live_events += node->event_count + node->entry_event_count + node->exit_event_count;
+    node->live_events += bl_event_room(node->events, node->event_count) + node->entry_event_count +
+                         node->exit_event_count + node->most_markers;
 }
 
 void bl_graph_measure(bl_reader *reader, bl_graph *graph) {
     graph->leaves = bl_reader_take(reader, graph->node_count, sizeof(const bl_node *));
     if (!graph->leaves)
         return;
+    bl_graph_measure_travel(graph);
+    bl_graph_plan_syncs(reader, graph);
     measure(graph, &graph->root, 0);
     if (graph->root.live_events >= BL_MOST_LIVE_EVENTS)
         bl_fault(reader, "limit", graph->root.source,

@@ -4,6 +4,9 @@
 
 #include "animation/animator/node.h"
 
+/** Call it before anything else walks the nodes: it makes children of the points of each blend that nests a node. */
+void bl_graph_unfold_blends(bl_reader *reader, bl_node *node);
+
 void bl_graph_compile_nodes(bl_reader *reader, bl_graph *graph, bl_graph_names *names);
 
 /** Works out what an animator must have room for. The graph has no errors. */

@@ -110,6 +110,22 @@ static bl_mixed_motion motion(const bl_animator *animator, const bl_playing *lea
     return sum;
 }
 
+static void curves(const bl_animator *animator, const bl_playing *leaf, double weight, bl_curve_sum *sums) {
+    const bl_node *node = leaf->node;
+    bl_curve_sum own[BL_MOST_SIGNALS];
+    memset(own, 0, (size_t)animator->graph->curves.count * sizeof *own);
+    for (int i = 0; i < node->animation_count; i++) {
+        const bl_animation *animation = &node->animations[i];
+        bl_curves_add_clip(bl_leaf_clip(animator, leaf, i), bl_phase_of(clip_stretch(animator, leaf, i)),
+                           weight_of(animator, leaf, animation) * (animation->additive ? weight : 1),
+                           animation->additive, animation->additive ? sums : own);
+    }
+    for (int i = 0; i < animator->graph->curves.count; i++) {
+        double share = weight / fmax(own[i].used, 1);
+        sums[i] = (bl_curve_sum){sums[i].value + own[i].value * share, sums[i].used + own[i].used * share};
+    }
+}
+
 static void describe(const bl_animator *animator, const bl_playing *leaf, double weight, bl_cell *cells) {
     bl_leaf_describe(animator, leaf, weight, cells);
     for (int i = 0; i < leaf->node->animation_count; i++)
@@ -124,6 +140,7 @@ const bl_node_type bl_direct_node = {
     .update = update,
     .pose = pose,
     .motion = motion,
+    .curves = curves,
     .describe = describe,
     .restore = bl_leaf_restore,
 };

@@ -89,26 +89,6 @@ static void describe(const bl_animator *animator, const bl_playing *layers, doub
         bl_node_describe(animator, layer, weight, layers->node, cells);
 }
 
-/** Layers are linked in the graph's order. Edits seldom change that, so each search starts at the last one's place. */
-static bool restore(bl_restorer *restorer, const bl_playing *old, bl_playing *layers, bool is_current) {
-    int restored = 0;
-    bl_playing *last = NULL;
-    for (const bl_playing *old_layer = old->first; old_layer; old_layer = old_layer->next) {
-        const bl_node *node = restorer->find_child(old, old_layer, layers->node);
-        bl_playing **link = node && last && last->node < node ? &last->next : &layers->first;
-        while (node && *link && (*link)->node < node)
-            link = &(*link)->next;
-        bool is_repeated = *link && (*link)->node == node;
-        bl_playing *layer = is_repeated ? NULL : bl_node_restore(restorer, old_layer, node, is_current);
-        if (layer) {
-            layer->next = *link;
-            last = *link = layer;
-            restored++;
-        }
-    }
-    return restored == layers->node->child_count;
-}
-
 const bl_node_type bl_layers_node = {
     .has_layers = true,
     .read = bl_compile_children,
@@ -118,5 +98,5 @@ const bl_node_type bl_layers_node = {
     .pose = pose,
     .motion = motion,
     .describe = describe,
-    .restore = restore,
+    .restore = bl_restore_children,
 };

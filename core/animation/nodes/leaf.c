@@ -1,5 +1,6 @@
 #include "animation/nodes/leaf.h"
 
+#include "animation/nodes/sync.h"
 #include "json/writer.h"
 
 void bl_clock_start(const bl_animator *animator, bl_playing *leaf, double phase, bool is_reversed) {
@@ -19,6 +20,9 @@ void bl_clock_start(const bl_animator *animator, bl_playing *leaf, double phase,
 }
 
 static inline bl_stretch clip_stretch(const bl_animator *animator, const bl_playing *leaf, int animation) {
+    const bl_sync *sync = bl_sync_of(animator, leaf->node);
+    if (sync)
+        return bl_sync_stretch(sync, leaf, animation);
     bl_stretch stretch = leaf->phase;
     if (bl_leaf_clip(animator, leaf, animation)->speed < 0) {
         stretch.from = 1 - stretch.from;
@@ -27,14 +31,20 @@ static inline bl_stretch clip_stretch(const bl_animator *animator, const bl_play
     return stretch;
 }
 
-void bl_leaf_fire_mix(bl_animator *animator, const bl_playing *leaf, double weight) {
+void bl_leaf_fire_mix(bl_animator *animator, bl_playing *leaf, double weight) {
     if (!leaf->mix.count)
         return;
     int heaviest = 0;
     for (int i = 1; i < leaf->mix.count; i++)
         heaviest = leaf->mix.weights[i] > leaf->mix.weights[heaviest] ? i : heaviest;
     int animation = leaf->mix.animations[heaviest];
-    bl_leaf_fire_clip(animator, leaf, animation, clip_stretch(animator, leaf, animation), weight);
+    const bl_sync *sync = bl_sync_of(animator, leaf->node);
+    const bl_sync_member *member = sync ? &sync->members[leaf->node->first_member + animation] : NULL;
+    if (!member)
+        bl_leaf_fire_clip(animator, leaf, animation, clip_stretch(animator, leaf, animation), weight);
+    else if (member->event_count)
+        bl_fire_crossed(animator, leaf, member->events, member->event_count, bl_sync_stretch(sync, leaf, animation),
+                        weight);
 }
 
 void bl_leaf_pose(const bl_mixing *m, const bl_playing *leaf, bl_portion portion) {
@@ -53,6 +63,16 @@ bl_mixed_motion bl_leaf_motion(const bl_animator *animator, const bl_playing *le
                       leaf->mix.weights[i]);
     }
     return sum;
+}
+
+void bl_leaf_curves(const bl_animator *animator, const bl_playing *leaf, double weight, bl_curve_sum *sums) {
+    for (int i = 0; i < leaf->mix.count; i++) {
+        int animation = leaf->mix.animations[i];
+        const bl_slot_clip *clip = bl_leaf_clip(animator, leaf, animation);
+        if (clip->curve_count)
+            bl_curves_add_clip(clip, bl_phase_of(clip_stretch(animator, leaf, animation)),
+                               weight * leaf->mix.weights[i], leaf->node->animations[animation].additive, sums);
+    }
 }
 
 void bl_leaf_describe(const bl_animator *animator, const bl_playing *leaf, double weight, bl_cell *cells) {
@@ -84,17 +104,27 @@ bool bl_leaf_restore(bl_restorer *restorer, const bl_playing *old, bl_playing *l
     (void)is_current;
     const bl_playing *clock = old->node ? bl_clock_of(old) : old;
     leaf->node->type->enter(restorer->animator, leaf, 0, bl_clamp(bl_phase_of(clock->phase), 0, 1));
+    bl_clock_restore(restorer, old, leaf);
+    return true;
+}
+
+void bl_clock_restore(const bl_restorer *restorer, const bl_playing *old, bl_playing *leaf) {
     leaf->has_advanced = old->has_advanced;
     if (bl_type_has_changed(old, leaf->node) || old->phase.loops != leaf->phase.loops)
-        return true;
+        return;
     leaf->began_backwards = old->began_backwards;
     leaf->phase = old->phase;
     leaf->phase.from = old->phase.loops ? bl_clamp_count(old->phase.from) : bl_clamp(old->phase.from, 0, 1);
     leaf->phase.to = old->phase.loops ? bl_clamp_count(old->phase.to) : bl_clamp(old->phase.to, 0, 1);
     leaf->played_before = bl_clamp_count(old->played_before);
     leaf->played = bl_clamp_count(old->played);
+    leaf->has_ended |= old->has_ended && !old->phase.loops;
+    leaf->has_beat = old->has_beat && leaf->node->syncs;
+    leaf->beat_before = bl_clamp_count(old->beat_before);
+    leaf->beat = bl_clamp_count(old->beat);
+    /* A clip that has only now come to keep its own time goes on from the phase that it started with. */
+    if (leaf->node->syncs && (old->node ? !old->node->syncs : restorer->lacks_own_times))
+        return;
     leaf->seconds_before = bl_clamp_count(old->seconds_before);
     leaf->seconds = bl_clamp_count(old->seconds);
-    leaf->has_ended |= old->has_ended && !old->phase.loops;
-    return true;
 }

@@ -61,11 +61,11 @@ static inline void bl_clock_advance(const bl_animator *animator, bl_playing *lea
 
 /* One of a leaf's animations. `stretch` is how that clip's own phase moved. */
 
-static inline void bl_leaf_fire_clip(bl_animator *animator, const bl_playing *leaf, int animation, bl_stretch stretch,
+static inline void bl_leaf_fire_clip(bl_animator *animator, bl_playing *leaf, int animation, bl_stretch stretch,
                                      double weight) {
     const bl_slot_clip *clip = bl_leaf_clip(animator, leaf, animation);
     if (clip->event_count)
-        bl_fire_crossed(animator, leaf->node, clip->events, clip->event_count, stretch, weight);
+        bl_fire_crossed(animator, leaf, clip->events, clip->event_count, stretch, weight);
 }
 
 static inline void bl_leaf_pose_clip(const bl_mixing *m, const bl_playing *leaf, int animation, bl_stretch stretch,
@@ -90,15 +90,19 @@ static inline bl_mixed_motion bl_leaf_clip_motion(const bl_animator *animator, c
 /* The clips of a leaf's `mix`, which share its phase. One with a negative speed runs from its end. */
 
 /** Fires the events of the heaviest clip alone, or a blend of walk and run would land each foot twice. */
-void bl_leaf_fire_mix(bl_animator *animator, const bl_playing *leaf, double weight);
+void bl_leaf_fire_mix(bl_animator *animator, bl_playing *leaf, double weight);
 
 /* These fit bl_node_type as they are. */
 void bl_leaf_pose(const bl_mixing *m, const bl_playing *leaf, bl_portion portion);
 bl_mixed_motion bl_leaf_motion(const bl_animator *animator, const bl_playing *leaf);
+void bl_leaf_curves(const bl_animator *animator, const bl_playing *leaf, double weight, bl_curve_sum *sums);
 void bl_leaf_describe(const bl_animator *animator, const bl_playing *leaf, double weight, bl_cell *cells);
 void bl_leaf_save(const bl_animator *animator, const bl_playing *leaf, bl_buffer *out);
 /** Enters the leaf anew, which chooses its mix, and then gives it the clock of `old`. */
 bool bl_leaf_restore(bl_restorer *restorer, const bl_playing *old, bl_playing *leaf, bool is_current);
+
+/** Gives a clock that has been started the state of `old`, unless an edit has changed how it runs. */
+void bl_clock_restore(const bl_restorer *restorer, const bl_playing *old, bl_playing *leaf);
 
 /** Writes an item of `clips` in a snapshot. */
 void bl_leaf_save_clip(bl_buffer *out, const bl_node *node, int index, double weight);

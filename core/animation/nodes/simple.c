@@ -1,5 +1,5 @@
 /* `simple`: plays one clip, picked by weight on entry. A clip with a negative speed reverses the node's own phase. */
-#include "animation/nodes/leaf.h"
+#include "animation/nodes/blend.h"
 
 static int pick(bl_animator *animator, const bl_node *node) {
     if (node->animation_count == 1)
@@ -43,6 +43,12 @@ static bl_mixed_motion motion(const bl_animator *animator, const bl_playing *lea
     return sum;
 }
 
+static void curves(const bl_animator *animator, const bl_playing *leaf, double weight, bl_curve_sum *sums) {
+    int animation = leaf->mix.animations[0];
+    bl_curves_add_clip(bl_leaf_clip(animator, leaf, animation), bl_phase_of(leaf->phase), weight,
+                       leaf->node->animations[animation].additive, sums);
+}
+
 /** Keeps the clip that was picked if the node still has it. */
 static bool restore(bl_restorer *restorer, const bl_playing *old, bl_playing *leaf, bool is_current) {
     uint64_t random = restorer->animator->random;
@@ -65,6 +71,26 @@ const bl_node_type bl_simple_node = {
     .update = update,
     .pose = pose,
     .motion = motion,
+    .curves = curves,
+    .describe = bl_leaf_describe,
+    .save = bl_leaf_save,
+    .restore = restore,
+};
+
+static void follow(bl_animator *animator, bl_playing *leaf, double seconds, double weight, bool is_current) {
+    (void)seconds;
+    if (is_current)
+        bl_leaf_fire_mix(animator, leaf, weight);
+}
+
+const bl_node_type bl_led_simple_node = {
+    .is_leaf = true,
+    .is_clocked = true,
+    .enter = enter,
+    .update = follow,
+    .pose = bl_leaf_pose,
+    .motion = bl_leaf_motion,
+    .curves = bl_leaf_curves,
     .describe = bl_leaf_describe,
     .save = bl_leaf_save,
     .restore = restore,

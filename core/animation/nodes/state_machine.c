@@ -2,19 +2,69 @@
 #include "animation/nodes/state_machine.h"
 
 #include "animation/nodes/leaf.h"
+#include "animation/nodes/sync.h"
 #include "json/writer.h"
 
 /* Reading */
 
-static void compile_transition(bl_compiler *c, const bl_node *machine, bl_transition *transition) {
+/** Follows `to`, which is a state's name and then those of nodes inside it. */
+static void find_target(bl_compiler *c, const bl_node *machine, bl_transition *transition) {
+    bl_arena *arena = c->reader->json->arena;
+    const bl_node *parent = machine;
+    for (const char *rest = transition->to; rest && !arena->failed;) {
+        const char *slash = strchr(rest, '/');
+        const char *name = slash ? bl_arena_print(arena, "%.*s", (int)(slash - rest), rest) : rest;
+        bl_node *found = parent->child_index ? bl_table_get(&parent->child_index->by_name, name) : NULL;
+        if (!found) {
+            if (!parent->is_unread)
+                bl_fault(c->reader, "unknown-state", bl_field_place(transition->source, "to"),
+                         "%s has no state called \"%.80s\".%s",
+                         parent == machine ? "This machine" : bl_arena_print(arena, "\"%.80s\"", parent->name), name,
+                         bl_suggest(c->reader->json, BL_NAMES(parent->children, parent->child_count, name), name));
+            return;
+        }
+        if (parent == machine) {
+            transition->target = found;
+        } else {
+            transition->inner =
+                bl_arena_grow(arena, (void *)transition->inner, transition->inner_count, sizeof(const bl_node *));
+            if (transition->inner)
+                transition->inner[transition->inner_count++] = found;
+            found->is_entered_from_outside = true;
+        }
+        parent = found;
+        rest = slash ? slash + 1 : NULL;
+    }
+}
+
+static void await_triggers(bl_compiler *c, bl_node *state, int transition, const bl_expression *condition) {
+    for (int i = 0; condition->reads_trigger && i < condition->count; i++) {
+        int input = condition->code[i].input;
+        /* A trigger with a `hold` waits for as long as that says. */
+        bool is_new = condition->code[i].opcode == BL_OP_INPUT && c->graph->inputs[input].type == BL_INPUT_TRIGGER &&
+                      c->graph->feeds[input].hold < 0 && state->awaited_count < BL_MOST_AWAITED;
+        for (int k = 0; is_new && k < state->awaited_count; k++)
+            is_new = state->awaited[k].transition != transition || state->awaited[k].input != input;
+        bl_awaited *all =
+            is_new ? bl_arena_grow(c->reader->json->arena, (void *)state->awaited, state->awaited_count, sizeof *all)
+                   : NULL;
+        if (all) {
+            all[state->awaited_count++] = (bl_awaited){transition, input};
+            state->awaited = all;
+        }
+    }
+}
+
+static void compile_transition(bl_compiler *c, const bl_node *machine, bl_node *state, int index) {
+    bl_transition *transition = &state->transitions[index];
     transition->condition = bl_condition_compile(c->reader, c->scope, bl_json_member(transition->source, "condition"));
     if (transition->blend_length < 0)
         transition->blend_length = machine->blend_length;
-    transition->target = transition->to ? bl_table_get(&machine->child_index->by_name, transition->to) : NULL;
-    if (transition->to && !transition->target)
-        bl_fault(c->reader, "unknown-state", bl_field_place(transition->source, "to"),
-                 "This machine has no state called \"%.80s\".%s", transition->to,
-                 bl_suggest(c->reader->json, BL_NAMES(machine->children, machine->child_count, name), transition->to));
+    find_target(c, machine, transition);
+    for (int i = 0; transition->exit_time > 0 && transition->target && !c->reader->json->arena->failed &&
+                    i < bl_transition_condition_count(transition);
+         i++)
+        await_triggers(c, state, index, bl_transition_condition(transition, i));
 }
 
 static void read_node(bl_compiler *c, bl_node *node) {
@@ -25,7 +75,7 @@ static void read_node(bl_compiler *c, bl_node *node) {
         if (state->interrupt)
             node->interrupts[node->interrupt_count++] = state;
         for (int i = 0; i < state->transition_count; i++)
-            compile_transition(c, node, &state->transitions[i]);
+            compile_transition(c, node, state, i);
     }
 }
 
@@ -60,7 +110,8 @@ static void lint_reach(bl_reader *reader, const bl_node *machine) {
     for (int i = 0; i < count; i++) {
         const bl_node *state = &machine->children[i];
         reached[i] =
-            (i == 0 && starts_in_first) || ((state->selectable || state->interrupt) && !is_never(&state->condition));
+            (i == 0 && starts_in_first) ||
+            ((state->selectable || state->interrupt || state->is_entered_from_outside) && !is_never(&state->condition));
         if (reached[i])
             queue[queued++] = i;
     }
@@ -131,12 +182,6 @@ const bl_node *bl_machine_forced_state(const bl_animator *animator, const bl_nod
     return NULL;
 }
 
-static const bl_node *first_state(const bl_animator *animator, const bl_playing *machine) {
-    const bl_node *state = bl_machine_forced_state(animator, machine->node);
-    state = state ? state : first_selectable(animator, machine, NULL);
-    return state ? state : machine->node->children;
-}
-
 static bl_switch choose_switch(const bl_animator *animator, bl_playing *machine, bool child_has_ended);
 
 /**
@@ -144,10 +189,15 @@ static bl_switch choose_switch(const bl_animator *animator, bl_playing *machine,
  * asks the next only once, or the work would double with each level.
  */
 static bool has_ended(const bl_animator *animator, bl_playing *playing) {
-    if (playing->node->type->is_leaf)
+    if (playing->node->type->is_leaf || playing->node->points)
         return playing->has_ended;
     return has_ended(animator, playing->first) &&
            (!playing->node->type->has_states || !choose_switch(animator, playing, true).target);
+}
+
+/** It is only asked where it counts, since it makes each machine below decide once more. */
+static bool state_has_ended(const bl_animator *animator, bl_playing *state) {
+    return (!state->node->selectable || state->is_by_press) && has_ended(animator, state);
 }
 
 static bool is_looping(const bl_playing *clock) {
@@ -157,6 +207,8 @@ static bool is_looping(const bl_playing *clock) {
 static bool is_done(const bl_animator *animator, const bl_playing *machine, bool ended) {
     const bl_playing *state = machine->first;
     const bl_node *node = state->node;
+    if (state->is_by_press && bl_clock_of(state)->node->type->is_clocked && !bl_clock_of(state)->phase.loops)
+        return ended;
     if (!bl_holds(animator, &node->condition, machine))
         return true;
     return !node->selectable && (is_looping(bl_clock_of(state)) ? node->transition_count == 0 : ended);
@@ -179,13 +231,35 @@ static bool is_still_to_come(const bl_playing *clock, double exit_time) {
     return (clock->phase.loops && exit_time <= 1) || clock->played + BL_PHASE_SLACK < exit_time;
 }
 
+static bool conditions_hold(const bl_animator *animator, const bl_playing *machine, const bl_transition *transition) {
+    for (int i = 0; i < bl_transition_condition_count(transition); i++)
+        if (!bl_holds(animator, bl_transition_condition(transition, i), machine))
+            return false;
+    return true;
+}
+
+/** Makes true the triggers whose presses the state has kept for a transition. Undo it with forget_presses(). */
+static uint64_t recall_presses(const bl_animator *animator, const bl_playing *state, const bl_transition *transition) {
+    return state->presses && transition
+               ? bl_recall_presses(state->node, state->presses & bl_presses_for(state->node, transition),
+                                   animator->values, 1)
+               : 0;
+}
+
+static void forget_presses(const bl_animator *animator, const bl_node *state, uint64_t recalled) {
+    if (recalled)
+        bl_recall_presses(state, recalled, animator->values, 0);
+}
+
 static bool is_due(const bl_animator *animator, const bl_playing *machine, const bl_transition *transition,
                    const bl_playing *clock, bool done) {
     if (transition->exit_time >= 0 ? !bl_exit_time_is_reached(clock, transition->exit_time)
                                    : !transition->condition.count && !done)
         return false;
-    return bl_holds(animator, &transition->condition, machine) &&
-           bl_holds(animator, &transition->target->condition, machine);
+    uint64_t recalled = recall_presses(animator, machine->first, transition);
+    bool holds = conditions_hold(animator, machine, transition);
+    forget_presses(animator, machine->first->node, recalled);
+    return holds;
 }
 
 /** What the machine does in this update. It changes nothing but `done_pass`. */
@@ -221,47 +295,204 @@ static bl_switch choose_switch(const bl_animator *animator, bl_playing *machine,
 
 bool bl_machine_state_is_done(const bl_animator *animator, bl_playing *machine) {
     bl_playing *state = machine->first;
-    return is_done(animator, machine, !state->node->selectable && has_ended(animator, state));
+    return is_done(animator, machine, state_has_ended(animator, state));
 }
 
-/* Playing */
+/* Entering */
+
+/** The state of `machine` that the transition being taken names, or NULL. */
+static const bl_node *named_state(const bl_animator *animator, const bl_node *machine) {
+    const bl_transition *transition = animator->entering ? animator->entering->transition : NULL;
+    for (int i = 0; transition && i < transition->inner_count; i++)
+        if ((i ? transition->inner[i - 1] : transition->target) == machine)
+            return transition->inner[i];
+    return NULL;
+}
+
+/** A press that has been used may take a new machine past a loop, but not past a one-shot: that would skip a swing. */
+static bool sees_press(const bl_animator *animator, const bl_node *start, const bl_expression *condition) {
+    return start->loop ? bl_reads_press(animator, condition) : bl_reads_unused_press(animator, condition);
+}
+
+/** Where a press takes a machine that a switch is entering, instead of to `start`: it would be gone a step later. */
+static bl_switch follow_press(const bl_animator *animator, const bl_playing *machine, const bl_node *start) {
+    const bl_node *node = machine->node;
+    for (int i = 0; i < node->interrupt_count; i++) {
+        const bl_node *state = node->interrupts[i];
+        if (state == start && bl_holds(animator, &state->condition, machine))
+            break;
+        if (sees_press(animator, start, &state->condition) && bl_holds(animator, &state->condition, machine))
+            return (bl_switch){state, NULL};
+    }
+    for (const bl_transition *way = start->transitions; way < start->transitions + start->transition_count; way++) {
+        bool is_seen = false;
+        for (int i = 0; i < bl_transition_condition_count(way); i++)
+            is_seen |= sees_press(animator, start, bl_transition_condition(way, i));
+        if (is_seen && (way->exit_time == 0 || (way->exit_time < 0 && way->condition.count)) &&
+            conditions_hold(animator, machine, way))
+            return (bl_switch){way->target, way};
+    }
+    return (bl_switch){0};
+}
+
+/** Enters a state that has been decided on, and settles the presses that led there. */
+static bl_playing *enter_state(bl_animator *animator, bl_switch decision, double weight, double phase) {
+    const bl_expression *condition = &decision.target->condition;
+    bool has_presses = !animator->has_first_rules, is_by_press = has_presses && bl_reads_press(animator, condition);
+    for (int i = 0; decision.transition && i < bl_transition_condition_count(decision.transition); i++)
+        bl_use_presses(animator, bl_transition_condition(decision.transition, i));
+    bl_use_presses(animator, condition);
+    bl_playing *state = bl_node_enter(animator, decision.target, weight, phase);
+    state->is_by_press = is_by_press;
+    if (has_presses && animator->entering)
+        bl_note_presses(animator, state, true);
+    return state;
+}
+
+static void start(bl_animator *animator, bl_playing *machine, double weight, double phase) {
+    const bl_node *state = bl_machine_forced_state(animator, machine->node);
+    state = state ? state : named_state(animator, machine->node);
+    bool is_free = !state;
+    state = state ? state : first_selectable(animator, machine, NULL);
+    state = state ? state : machine->node->children;
+    const bl_switch *outer = animator->entering;
+    bl_switch decision = {0};
+    if (is_free && outer && animator->has_presses && !animator->has_first_rules) {
+        if (bl_holds(animator, &state->condition, machine))
+            bl_use_presses(animator, &state->condition);
+        decision = follow_press(animator, machine, state);
+    }
+    if (decision.transition) {
+        if (animator->observer && animator->observer->passed)
+            animator->observer->passed(animator->observer->context, state, decision.transition);
+        animator->entering = &decision;
+        phase = decision.transition->offset;
+    }
+    decision.target = decision.target ? decision.target : state;
+    machine->first = enter_state(animator, decision, weight, phase);
+    animator->entering = outer;
+}
 
 static void enter(bl_animator *animator, bl_playing *machine, double weight, double phase) {
     if (machine->first)
         bl_node_complete(animator, machine->first, weight * bl_fade_progress(machine), phase);
     else
-        machine->first = bl_node_enter(animator, first_state(animator, machine), weight, phase);
+        start(animator, machine, weight, phase);
+}
+
+/* Playing */
+
+/** Advances a state that is fading out. One that left by an exit time fires events to the end of that pass. */
+static void update_older(bl_animator *animator, const bl_playing *machine, bl_playing *older, double seconds,
+                         double weight, bool is_current) {
+    bool fires = is_current && older->pass_end > 0 && animator->room_to_finish >= older->node->live_events;
+    bl_hush outer = animator->hush;
+    if (fires) {
+        animator->room_to_finish -= older->node->live_events;
+        animator->hush.leaving = older;
+        animator->hush.heir = older->passed_phase ? machine->first->node : outer.heir;
+    }
+    bl_node_update(animator, older, seconds, fires ? weight * older->share : 0, fires);
+    animator->hush = outer;
+    if (older->pass_end > 0 && (!fires || bl_clock_of(older)->played + BL_PHASE_SLACK >= older->pass_end)) {
+        older->pass_end = 0;
+        bl_close_windows(animator, older, weight * older->share);
+    }
 }
 
 static void update(bl_animator *animator, bl_playing *machine, double seconds, double weight, bool is_current) {
-    if (machine->fade_length == 0) {
-        bl_node_update(animator, machine->first, seconds, weight, is_current);
-        return;
+    if (machine->fade_length != 0) {
+        /* The older states go first, so that they still fire in the update that ends the fade. */
+        bl_playing later = {.faded = fmin(machine->faded + fabs(seconds), machine->fade_length),
+                            .fade_length = machine->fade_length};
+        double fading = weight * (1 - bl_fade_progress(&later));
+        for (bl_playing *older = machine->first->next; older; older = older->next)
+            update_older(animator, machine, older, seconds, fading, is_current);
+        bl_fade_advance(animator, machine, seconds);
+        weight *= bl_fade_progress(machine);
     }
-    bl_fade_advance(animator, machine, seconds);
-    bl_node_update(animator, machine->first, seconds, weight * bl_fade_progress(machine), is_current);
-    for (bl_playing *older = machine->first->next; older; older = older->next)
-        bl_node_update(animator, older, seconds, 0, false);
+    bl_node_update(animator, machine->first, seconds, weight, is_current);
+}
+
+/** The `played` at which the pass ends that a transition leaves, or 0 when the state has no more to fire. */
+static double end_of_pass(const bl_playing *clock, const bl_transition *transition) {
+    if (!transition || !(transition->exit_time > 0) || !clock->node->type->is_clocked || clock->has_ended)
+        return 0;
+    double exit_time = transition->exit_time;
+    double end = !clock->phase.loops ? 1
+                 : exit_time > 1     ? ceil(exit_time)
+                                     : floor(clock->played + BL_PHASE_SLACK - exit_time) + 1;
+    return clock->played + BL_PHASE_SLACK < end ? fmax(end, 0) : 0;
+}
+
+static double starting_phase(const bl_playing *clock, const bl_transition *transition) {
+    if (!transition)
+        return 0;
+    double phase = transition->offset + (transition->keep_phase ? bl_phase_of(clock->phase) : 0);
+    return phase > 1 ? phase - 1 : phase;
+}
+
+/** Matches the phase of a new state to the old one's, and fires what lies on it that the old one has not just fired. */
+static void take_over_phase(bl_animator *animator, bl_playing *state, const bl_playing *old, double offset,
+                            double weight) {
+    bl_match_cadence(animator, (bl_playing *)bl_clock_of(state), bl_cadence_of(animator, bl_clock_of(old)), offset);
+    animator->hush.forebear = old->node;
+    bl_node_update(animator, state, 0, weight, true);
+    animator->hush.forebear = NULL;
 }
 
 static void make_switch(bl_animator *animator, bl_playing *machine, bl_switch decision, double weight) {
     const bl_transition *transition = decision.transition;
     double length = transition ? transition->blend_length : machine->node->blend_length;
-    double phase = transition && transition->keep_phase ? bl_phase_of(bl_clock_of(machine)->phase) : 0;
-    bl_node_leave(animator, machine->first, weight * bl_fade_progress(machine));
-    bl_fade_start(animator, machine, bl_node_enter(animator, decision.target, length > 0 ? 0 : weight, phase), length);
+    double old_weight = weight * bl_fade_progress(machine), new_weight = length > 0 ? 0 : weight;
+    bl_playing *old = machine->first;
+    bool keeps_phase = transition && transition->keep_phase && !animator->has_first_rules;
+    old->pass_end = length > 0 && !animator->has_first_rules ? end_of_pass(bl_clock_of(old), transition) : 0;
+    old->passed_phase = keeps_phase && old->pass_end > 0;
+    if (old->pass_end == 0)
+        bl_close_windows(animator, old, old_weight);
+    bl_node_leave(animator, old, old_weight);
+
+    /* A press that was kept for this transition is true for the new state too, as one that comes now would be. */
+    uint64_t recalled = recall_presses(animator, old, transition);
+    animator->entering = &decision;
+    bl_playing *state = enter_state(animator, decision, new_weight, starting_phase(bl_clock_of(old), transition));
+    animator->entering = NULL;
+    forget_presses(animator, old->node, recalled);
+    old->presses = 0;
+    if (keeps_phase)
+        take_over_phase(animator, state, old, transition->offset, new_weight);
+    bl_fade_start(animator, machine, state, length);
     machine->done_pass = -1;
+    animator->has_switched = true;
+}
+
+/** Keeps the presses of this update for the exit times to come, and drops those whose time has been. */
+static void keep_presses(const bl_animator *animator, bl_playing *state) {
+    const bl_node *node = state->node;
+    if (animator->has_presses && !animator->has_first_rules)
+        bl_note_presses(animator, state, false);
+    for (int i = 0; state->presses && i < node->awaited_count; i++) {
+        const bl_playing *clock = bl_clock_of(state);
+        double exit_time = node->transitions[node->awaited[i].transition].exit_time;
+        bool is_spent = clock->phase.loops && !is_still_to_come(clock, exit_time);
+        if (is_spent || bl_exit_time_is_reached(clock, exit_time))
+            state->presses &= ~((uint64_t)1 << i);
+    }
 }
 
 static void decide(bl_animator *animator, bl_playing *machine, double weight) {
     bl_playing *state = machine->first;
-    bl_switch decision = choose_switch(animator, machine, !state->node->selectable && has_ended(animator, state));
+    bl_switch decision = choose_switch(animator, machine, state_has_ended(animator, state));
     if (animator->observer && animator->observer->decided)
         animator->observer->decided(animator->observer->context, animator, machine, decision);
-    if (decision.target)
+    if (decision.target) {
         make_switch(animator, machine, decision, weight);
-    else
-        bl_node_decide(animator, state, weight * bl_fade_progress(machine));
+        return;
+    }
+    if (state->node->awaited_count)
+        keep_presses(animator, state);
+    bl_node_decide(animator, state, weight * bl_fade_progress(machine));
 }
 
 static void pose(const bl_mixing *m, const bl_playing *machine, bl_portion portion) {

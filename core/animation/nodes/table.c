@@ -40,6 +40,7 @@ enum {
 
 NODE_TYPES(DECLARATION, 0)
 enum { NODE_TYPES(INDEX, 0) };
+_Static_assert((int)bl_simple_node_index == (int)BL_SIMPLE_TYPE, "`simple` is the first row");
 static const char *const type_names[] = {NODE_TYPES(NAME, 0) NULL};
 const bl_node_type *const bl_node_types[] = {NODE_TYPES(ADDRESS, 0)};
 
@@ -49,12 +50,18 @@ const bl_node_type *const bl_node_types[] = {NODE_TYPES(ADDRESS, 0)};
 static const bl_field event_fields[] = {
     {"name", BL_TEXT, BL_AT(bl_timed_event, name), "What the game is told.", BL_REQUIRED},
     {"time", BL_NUMBER, BL_AT(bl_timed_event, time), "The phase at which it fires.", BL_FRACTION},
+    {"until", BL_NUMBER, BL_AT(bl_timed_event, until),
+     "Makes it a window, which opens at `time` and closes at this phase.", BL_FRACTION | BL_NO_DEFAULT, .fallback = -1},
+    {"data", BL_ANY, BL_AT(bl_timed_event, data), .help = "Any JSON, which the game gets with it."},
     BL_EDITOR_FIELD,
 };
 const bl_shape bl_timed_event_shape = {"event", BL_FIELDS(bl_timed_event, event_fields)};
 
 static const bl_field animation_fields[] = {
-    {"slot", BL_TEXT, BL_AT(bl_animation, slot_name), "The slot to play.", BL_REQUIRED},
+    {"slot", BL_TEXT, BL_AT(bl_animation, slot_name),
+     .help = "The slot to play. Required, unless a blend's point has `node`."},
+    {"node", BL_OBJECT, BL_AT(bl_animation, node), "In place of `slot`: any node, such as another blend.",
+     BL_BY_POINTER, WITH(POINTS_1D | POINTS_2D), .shape = &bl_node_shape},
     {"weight", BL_NUMBER, BL_AT(bl_animation, weight), "Its chance to be picked on entry.", BL_NOT_NEGATIVE,
      WITH(CHANCES), .fallback = 1},
     {"value", BL_NUMBER, BL_AT(bl_animation, x), "Its place along the input.", BL_REQUIRED, WITH(POINTS_1D)},
@@ -71,13 +78,16 @@ static const bl_field animation_fields[] = {
 static const bl_shape animation_shape = {"animation", BL_FIELDS(bl_animation, animation_fields)};
 
 static const bl_field transition_fields[] = {
-    {"to", BL_TEXT, BL_AT(bl_transition, to), "The name of a state in the same machine.", BL_REQUIRED},
+    {"to", BL_TEXT, BL_AT(bl_transition, to), "A state of the same machine, or a path from one into it.", BL_REQUIRED},
     {"condition", BL_TEXT, BL_NOT_KEPT, .help = "Must be true, as must the target's."},
     {"exitTime", BL_NUMBER, BL_AT(bl_transition, exit_time), "When it may fire, in lengths of the state.",
      BL_NOT_NEGATIVE | BL_NO_DEFAULT, .fallback = -1},
     {"blendLength", BL_NUMBER, BL_AT(bl_transition, blend_length), "Seconds of fade; else the machine's.",
      BL_NOT_NEGATIVE | BL_NO_DEFAULT, .fallback = -1},
-    {"keepPhase", BL_FLAG, BL_AT(bl_transition, keep_phase), .help = "The target starts at this state's phase."},
+    {"keepPhase", BL_FLAG, BL_AT(bl_transition, keep_phase),
+     .help = "The target starts at this state's phase, matched by the events that they share."},
+    {"offset", BL_NUMBER, BL_AT(bl_transition, offset), "The phase at which the target starts. It adds to `keepPhase`.",
+     BL_FRACTION},
     BL_EDITOR_FIELD,
 };
 static const bl_shape transition_shape = {"transition", BL_FIELDS(bl_transition, transition_fields)};

@@ -7,6 +7,9 @@
 #define BL_EDITOR_FIELD                                                                                                \
     { "editor", BL_ANY, BL_NOT_KEPT, .help = "For editors, such as a place on the canvas." }
 
+/** The `type_index` of `simple`. */
+enum { BL_SIMPLE_TYPE };
+
 /** By a node's `type_index`. */
 extern const bl_node_type *const bl_node_types[];
 

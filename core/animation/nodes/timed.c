@@ -7,7 +7,8 @@ static void read_node(bl_compiler *c, bl_node *node) {
         return;
     node->animations[0] = (bl_animation){node->source, node->slot_name, .weight = 1};
     node->animation_count = 1;
-    bl_compile_animations(c, node);
+    if (node->slot_name)
+        bl_compile_animations(c, node);
 }
 
 static double wanted_phase(const bl_animator *animator, const bl_playing *leaf) {
@@ -36,6 +37,7 @@ const bl_node_type bl_timed_node = {
     .update = update,
     .pose = bl_leaf_pose,
     .motion = bl_leaf_motion,
+    .curves = bl_leaf_curves,
     .describe = bl_leaf_describe,
     .save = bl_leaf_save,
     .restore = bl_leaf_restore,

@@ -23,7 +23,15 @@ static const unsigned char *get(const unsigned char *at, void *bytes, size_t siz
 }
 
 static size_t inputs_size(const bl_animator *animator) {
-    return (size_t)animator->graph->input_count * sizeof(double);
+    return (size_t)animator->graph->value_count * sizeof(double);
+}
+
+static size_t presses_size(const bl_animator *animator) {
+    return (size_t)animator->graph->value_count * sizeof(bl_press);
+}
+
+static size_t curves_size(const bl_animator *animator) {
+    return (size_t)animator->graph->curves.count * sizeof(double);
 }
 
 static size_t reaches_size(const bl_animator *animator) {
@@ -31,13 +39,14 @@ static size_t reaches_size(const bl_animator *animator) {
 }
 
 static size_t frozen_size(const bl_playing *playing) {
-    return playing->holds_frozen ? (size_t)playing->node->cell_count * sizeof(bl_cell) : 0;
+    return playing->holds_frozen ? (size_t)playing->node->frozen_size * sizeof(bl_cell) : 0;
 }
 
 static size_t size_without_tree(const bl_animator *animator) {
-    size_t size = sizeof(head) + 2 * inputs_size(animator) + reaches_size(animator);
+    size_t size = sizeof(head) + 2 * inputs_size(animator) + presses_size(animator) + curves_size(animator) +
+                  reaches_size(animator);
     for (int i = 0; i < animator->owed_count; i++)
-        size += strlen(animator->owed[i].name) + strlen(animator->owed[i].path) + 2;
+        size += strlen(animator->owed[i].name) + strlen(animator->owed[i].path) + 3;
     return size;
 }
 
@@ -94,8 +103,11 @@ unsigned char *bl_checkpoint_write(const bl_animator *animator, unsigned char *a
     at = put(at, &start, sizeof start);
     at = put(at, animator->wanted, inputs_size(animator));
     at = put(at, animator->values, inputs_size(animator));
+    at = put(at, animator->presses, presses_size(animator));
+    at = put(at, animator->curves, curves_size(animator));
     at = put(at, animator->reaches, reaches_size(animator));
     for (int i = 0; i < animator->owed_count; i++) {
+        *at++ = (unsigned char)animator->owed[i].window;
         at = put(at, animator->owed[i].name, strlen(animator->owed[i].name) + 1);
         at = put(at, animator->owed[i].path, strlen(animator->owed[i].path) + 1);
     }
@@ -112,6 +124,8 @@ static const unsigned char *read_start(bl_animator *animator, const unsigned cha
     animator->is_whole = start->is_whole;
     at = get(at, animator->wanted, inputs_size(animator));
     at = get(at, animator->values, inputs_size(animator));
+    at = get(at, animator->presses, presses_size(animator));
+    at = get(at, animator->curves, curves_size(animator));
     return get(at, animator->reaches, reaches_size(animator));
 }
 
@@ -124,8 +138,9 @@ bool bl_checkpoint_read(bl_animator *animator, const unsigned char *at) {
     head start;
     at = read_start(animator, at, &start);
     for (int i = 0; i < start.owed_count; i++) {
+        bl_window_edge window = (bl_window_edge)*at++;
         const char *name = (const char *)at, *path = name + strlen(name) + 1;
-        bl_animator_owe(animator, name, path);
+        bl_animator_owe(animator, name, path, window);
         at = (const unsigned char *)path + strlen(path) + 1;
     }
     if (start.has_root)

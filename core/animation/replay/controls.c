@@ -52,8 +52,11 @@ const bl_node *bl_find_state(const bl_graph *graph, const char *path, const bl_n
 
 /** Compiling writes to the scope's symbols, and threads share the graph, so this works on a copy of the scope. */
 static const char *compile(bl_held_control *held, const bl_graph *graph, bl_arena *arena, bl_arena *scratch) {
-    bl_scope scope = {
-        bl_arena_take(arena, (size_t)graph->scope.count, sizeof(bl_symbol)), graph->scope.count, {.arena = arena}};
+    bl_scope scope = {bl_arena_take(arena, (size_t)graph->scope.count, sizeof(bl_symbol)),
+                      graph->scope.count,
+                      {.arena = arena},
+                      &graph->windows,
+                      &graph->curves};
     for (int i = 0; scope.symbols && i < scope.count; i++) {
         scope.symbols[i] = graph->scope.symbols[i];
         bl_table_put(&scope.by_name, scope.symbols[i].name, &scope.symbols[i]);
@@ -157,7 +160,7 @@ static const char *add(bl_controls *made, const bl_control *control, const bl_an
     const char *fault = bind(held, animator->graph, &made->arena, scratch);
     held->is_bound = !fault;
     if (!fault && control->action == BL_CONTROL_BREAK_WHEN)
-        held->was_true = animator->updates > 0 && bl_condition_holds(&held->condition, animator->values);
+        held->was_true = animator->updates > 0 && bl_holds(animator, &held->condition, animator->root);
     return fault;
 }
 
@@ -261,7 +264,7 @@ const bl_control *bl_controls_after(bl_controls *controls, bl_animator *animator
             held->is_hit =
                 bl_names_find(BL_NAMES(animator->events, animator->event_count, name), held->control.name) >= 0;
         } else if (is_active(held, BL_CONTROL_BREAK_WHEN)) {
-            bool is_true = bl_condition_holds(&held->condition, animator->values);
+            bool is_true = bl_holds(animator, &held->condition, animator->root);
             held->is_hit = is_true && !held->was_true;
             held->was_true = is_true;
         }

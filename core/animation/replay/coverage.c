@@ -31,6 +31,12 @@ static void note_decision(void *context, bl_animator *animator, bl_playing *mach
         used->transitions[decision.transition - state->transitions]++;
 }
 
+static void note_passing(void *context, const bl_node *state, const bl_transition *transition) {
+    usage *used = usage_of(context, state);
+    if (used)
+        used->transitions[transition - state->transitions]++;
+}
+
 static void note_entry(void *context, const bl_node *node) {
     usage *used = usage_of(context, node);
     if (used)
@@ -40,7 +46,7 @@ static void note_entry(void *context, const bl_node *node) {
 bl_observer bl_coverage_add(bl_coverage *coverage, const bl_recording *recording) {
     coverage->recording_count++;
     coverage->step_count += recording->range.last - recording->range.first + 1;
-    return (bl_observer){note_decision, note_entry, coverage};
+    return (bl_observer){note_decision, note_entry, coverage, note_passing};
 }
 
 static void write_state(bl_buffer *out, const bl_node *state, const usage *used) {
@@ -56,7 +62,7 @@ static void write_transitions(bl_buffer *out, const bl_node *state, const usage 
     for (int i = 0; i < state->transition_count; i++) {
         bl_write_object(out, NULL);
         bl_write_text(out, "from", state->path);
-        bl_write_text(out, "to", state->transitions[i].target->path);
+        bl_write_text(out, "to", bl_transition_end(&state->transitions[i])->path);
         bl_write_integer(out, "transition", i);
         bl_write_flag(out, "used", used && used->transitions[i]);
         bl_write_integer(out, "count", used ? used->transitions[i] : 0);

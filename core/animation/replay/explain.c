@@ -23,11 +23,9 @@ static const char *text_of(const bl_expression *condition, int index, bl_arena *
     return bl_arena_print(scratch, "%.*s", (int)(span.end - span.start), condition->text + span.start);
 }
 
-/** The input or constant that an instruction reads, or NULL. */
-static const bl_symbol *symbol_of(const bl_expression *condition, int index, const bl_graph *graph, bl_arena *scratch) {
-    return bl_operand_count(condition->code[index].opcode) == 0
-               ? bl_table_get(&graph->scope.by_name, text_of(condition, index, scratch))
-               : NULL;
+/** True for an input, a constant, or a call such as phase(): anything with no operands but a literal. */
+static bool is_named(const bl_expression *condition, int index) {
+    return bl_operand_count(condition->code[index].opcode) == 0 && !condition->spans[index].is_literal;
 }
 
 /** An `and` that is false rests on its false side alone, and an `or` that is true on its true side. */
@@ -44,7 +42,7 @@ static void mark_decisive(const bl_expression *condition, term *terms) {
 }
 
 /** Each value comes from the evaluator that the animator uses, one instruction at a time. NULL when out of memory. */
-static term *evaluate(const bl_expression *condition, const bl_animator *animator, bl_arena *scratch) {
+static term *evaluate(const bl_expression *condition, const bl_sight *sight, bl_arena *scratch) {
     term *terms = bl_arena_take(scratch, (size_t)condition->count, sizeof *terms);
     for (int i = 0; terms && i < condition->count; i++) {
         bl_instruction code[4];
@@ -57,11 +55,8 @@ static term *evaluate(const bl_expression *condition, const bl_animator *animato
             code[k] = (bl_instruction){BL_OP_VALUE, 0, operand->value};
             terms[i].first = operand->first;
         }
-        terms[i].value = bl_expression_value(&(bl_expression){code, count + 1}, animator->values, NULL);
-        const bl_symbol *symbol = symbol_of(condition, i, animator->graph, scratch);
-        bool is_literal_truth = count == 0 && !symbol && strchr("tf", condition->text[condition->spans[i].start]);
-        terms[i].is_truth =
-            opcode == BL_OP_NOT || opcode >= BL_OP_LESS || is_literal_truth || (symbol && symbol->is_bool);
+        terms[i].value = bl_expression_value(&(bl_expression){code, count + 1}, sight->values, &sight->facts);
+        terms[i].is_truth = condition->spans[i].is_truth;
     }
     if (terms)
         mark_decisive(condition, terms);
@@ -86,48 +81,55 @@ const char *bl_spell_number(bl_arena *scratch, double value) {
 }
 
 /** False when rounding would make the sentence untrue, as in "`x >= 2` was false because `x` was 2". */
-static bool may_round(const bl_expression *condition, const bl_animator *animator, bl_arena *scratch) {
-    double *values = bl_arena_take(scratch, (size_t)animator->graph->input_count, sizeof *values);
-    for (int i = 0; values && i < animator->graph->input_count; i++)
-        values[i] = rounded(animator->values[i]);
-    return values && bl_condition_holds(condition, values) == bl_condition_holds(condition, animator->values);
+static bool may_round(const bl_expression *condition, const bl_sight *sight, bl_arena *scratch) {
+    const bl_graph *graph = sight->animator->graph;
+    double *values = bl_arena_take(scratch, (size_t)graph->value_count, sizeof *values), curves[BL_MOST_SIGNALS];
+    for (int i = 0; values && i < graph->value_count; i++)
+        values[i] = rounded(sight->values[i]);
+    for (int i = 0; i < graph->curves.count; i++)
+        curves[i] = rounded(sight->facts.curves[i]);
+    bl_sight rough = {sight->animator,
+                      values,
+                      {rounded(sight->facts.phase), rounded(sight->facts.time), sight->facts.windows, curves}};
+    return values && bl_holds_in(condition, &rough) == bl_holds_in(condition, sight);
 }
 
-static const char *spell_cause(const bl_symbol *symbol, double value, bool rounds, const bl_animator *animator,
-                               bl_arena *scratch) {
-    if (symbol->is_bool)
-        return bl_arena_print(scratch, "`%s` was %s", symbol->name, value != 0 ? "true" : "false");
-    bool is_input = symbol->input >= 0;
-    const char *cause = bl_arena_print(scratch, "`%s` was %s", symbol->name,
-                                       bl_spell_exactly(scratch, rounds && is_input ? rounded(value) : value));
-    if (is_input && rounded(animator->wanted[symbol->input]) != rounded(value))
-        return bl_arena_print(scratch, "%s (damped, on its way to %s)", cause,
-                              bl_spell_number(scratch, animator->wanted[symbol->input]));
-    return cause;
+static const char *spell_cause(const char *name, const bl_instruction *instruction, const term *cause, bool rounds,
+                               const bl_animator *animator, bl_arena *scratch) {
+    double value = cause->value;
+    if (cause->is_truth)
+        return bl_arena_print(scratch, "`%s` was %s", name, value != 0 ? "true" : "false");
+    const char *text = bl_arena_print(
+        scratch, "`%s` was %s", name,
+        bl_spell_exactly(scratch, rounds && instruction->opcode != BL_OP_VALUE ? rounded(value) : value));
+    if (instruction->opcode == BL_OP_INPUT && rounded(animator->wanted[instruction->input]) != rounded(value))
+        return bl_arena_print(scratch, "%s (damped, on its way to %s)", text,
+                              bl_spell_number(scratch, animator->wanted[instruction->input]));
+    return text;
 }
 
-const char *bl_explain(const bl_expression *condition, const bl_animator *animator, bl_arena *scratch) {
-    const term *terms = evaluate(condition, animator, scratch);
+const char *bl_explain(const bl_expression *condition, const bl_sight *sight, bl_arena *scratch) {
+    const term *terms = evaluate(condition, sight, scratch);
     if (!terms)
         return "";
-    bool rounds = may_round(condition, animator, scratch);
+    bool rounds = may_round(condition, sight, scratch);
     bl_table named = {.arena = scratch};
     const char *causes = "", *last = NULL;
     for (int i = 0; condition->count > 1 && i < condition->count; i++) {
-        const bl_symbol *symbol = terms[i].is_decisive ? symbol_of(condition, i, animator->graph, scratch) : NULL;
-        if (!symbol || bl_table_claim(&named, symbol->name, symbol))
+        const char *name = terms[i].is_decisive && is_named(condition, i) ? text_of(condition, i, scratch) : NULL;
+        if (!name || bl_table_claim(&named, name, name))
             continue;
         causes = last ? bl_arena_print(scratch, "%s%s%s", causes, *causes ? ", " : "", last) : causes;
-        last = spell_cause(symbol, terms[i].value, rounds, animator, scratch);
+        last = spell_cause(name, &condition->code[i], &terms[i], rounds, sight->animator, scratch);
     }
     return bl_arena_print(scratch, "`%s` was %s%s%s%s%s", condition->text,
                           terms[condition->count - 1].value != 0 ? "true" : "false", last ? " because " : "", causes,
                           *causes ? " and " : "", last ? last : "");
 }
 
-void bl_write_explained(bl_buffer *out, const char *key, const bl_expression *condition, const bl_animator *animator,
+void bl_write_explained(bl_buffer *out, const char *key, const bl_expression *condition, const bl_sight *sight,
                         bl_arena *scratch) {
-    const term *terms = condition->count ? evaluate(condition, animator, scratch) : NULL;
+    const term *terms = condition->count ? evaluate(condition, sight, scratch) : NULL;
     if (!terms)
         return;
     bl_write_object(out, key);
@@ -136,8 +138,8 @@ void bl_write_explained(bl_buffer *out, const char *key, const bl_expression *co
     bl_write_array(out, "terms");
     for (int i = 0; i < condition->count; i++) {
         bl_opcode opcode = condition->code[i].opcode;
-        bool is_shown = bl_operand_count(opcode) == 0 ? symbol_of(condition, i, animator->graph, scratch) != NULL
-                                                      : terms[i].is_compared || is_comparison(opcode);
+        bool is_shown =
+            bl_operand_count(opcode) == 0 ? is_named(condition, i) : terms[i].is_compared || is_comparison(opcode);
         if (!is_shown)
             continue;
         bl_write_object(out, NULL);

@@ -53,7 +53,25 @@ static bool copy_frozen(const bl_restorer *restorer, const bl_playing *old, cons
     for (int i = 0; i < saved->frozen_count; i++)
         if (!restore_cell(restorer->animator, node, &saved->frozen[i]))
             return false;
+    for (const bl_saved_curve *curve = saved->curves; curve < saved->curves + saved->curve_count; curve++) {
+        int index = bl_signal_index(&restorer->animator->graph->curves, curve->source->key);
+        if (index >= 0)
+            bl_frozen_curves(restorer->animator, node)[index] =
+                (bl_cell){bl_clamp_weight(curve->used), bl_clamp_count(curve->value)};
+    }
     return true;
+}
+
+static void carry_pending(const bl_restorer *restorer, const bl_playing *old, bl_playing *playing) {
+    const bl_saved_node *saved = saved_node_of(old);
+    for (int i = 0; i < saved->window_count; i++)
+        bl_restore_window(restorer->animator, playing, saved->windows[i], saved->path);
+    for (int i = 0; i < saved->press_count; i++)
+        bl_restore_press(restorer->animator, playing, saved->presses[i].transition, saved->presses[i].input);
+}
+
+bool bl_snapshot_has_first_rules(const bl_snapshot *snapshot) {
+    return strcmp(snapshot->schema_version, "1.0") == 0 || strcmp(snapshot->schema_version, "1") == 0;
 }
 
 void bl_use_saved_set(bl_animator *animator, const bl_json_value *set) {
@@ -77,7 +95,12 @@ void bl_use_saved_reaches(bl_animator *animator, const bl_saved_reach *reaches, 
 static void restore_inputs(bl_animator *animator, const bl_snapshot *snapshot) {
     for (int i = 0; i < snapshot->input_count; i++) {
         const bl_saved_input *saved = &snapshot->inputs[i];
-        bl_animator_resume_input(animator, saved->source->key, saved->value, saved->wanted);
+        bl_animator_resume_input(animator, saved->source->key, saved->value, saved->wanted, saved->wait);
+    }
+    for (const bl_saved_curve *curve = snapshot->curves; curve < snapshot->curves + snapshot->curve_count; curve++) {
+        int index = bl_signal_index(&animator->graph->curves, curve->source->key);
+        if (index >= 0)
+            animator->curves[index] = bl_clamp_count(curve->value);
     }
     bl_use_saved_set(animator, snapshot->set);
     bl_use_saved_reaches(animator, snapshot->reaches, snapshot->reach_count);
@@ -90,11 +113,17 @@ bl_animator *bl_snapshot_start(const bl_snapshot *snapshot, const bl_graph *grap
     animator->updates = (int64_t)snapshot->updates;
     animator->time = bl_clamp_count(snapshot->time);
     restore_inputs(animator, snapshot);
+    for (const bl_saved_node *saved = snapshot->nodes; saved < snapshot->nodes + snapshot->node_count; saved++)
+        for (int i = 0; i < saved->window_count; i++)
+            bl_animator_owe(animator, saved->windows[i], saved->path, BL_WINDOW_CLOSES);
     if (snapshot->node_count)
-        bl_restore_tree(&(bl_restorer){animator, find_child, find_mix, copy_frozen}, &snapshot->nodes->playing);
+        bl_restore_tree(&(bl_restorer){animator, find_child, find_mix, copy_frozen, NULL, carry_pending,
+                                       bl_snapshot_has_first_rules(snapshot)},
+                        &snapshot->nodes->playing);
     animator->random = strtoull(snapshot->random, NULL, 16);
     for (int i = 0; i < snapshot->owed_count; i++)
-        bl_animator_owe(animator, snapshot->owed[i].name, snapshot->owed[i].path);
+        bl_animator_owe(animator, snapshot->owed[i].name, snapshot->owed[i].path,
+                        snapshot->owed[i].closes ? BL_WINDOW_CLOSES : BL_NO_WINDOW);
     if (bl_animator_make_ready(animator))
         return animator;
     bl_animator_destroy(animator);
@@ -134,7 +163,7 @@ void bl_snapshot_prepare(bl_reader *reader, bl_snapshot *snapshot) {
         bl_fault(reader, "unknown-value", bl_field_place(source, "type"), "\"type\" must be \"BacklotSnapshot\".");
     if (!is_known_version(snapshot->schema_version))
         bl_fault(reader, "schema-version", bl_field_place(source, "schemaVersion"),
-                 "This Backlot knows snapshots of version 1.0, not \"%.40s\". Upgrade Backlot.",
+                 "This Backlot knows snapshots of versions 1.0 and 1.1, not \"%.40s\". Upgrade Backlot.",
                  snapshot->schema_version);
     if (snapshot->updates != floor(snapshot->updates) || snapshot->updates > BL_LARGEST_INTEGER / 2)
         bl_fault(reader, "out-of-range", bl_field_place(source, "step"), "\"step\" must be a whole number below 2^52.");

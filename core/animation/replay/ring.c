@@ -228,7 +228,7 @@ static void record(bl_ring *ring, const bl_animator *animator, double seconds) {
     double *last = last_inputs(ring, graph);
     for (size_t i = 0, count = (size_t)graph->input_count; i < count; i++) {
         /* The update has cleared each trigger, so one that fired is noted each time. */
-        bool has_fired = graph->inputs[i].type == BL_INPUT_TRIGGER && animator->values[i] != 0;
+        bool has_fired = graph->inputs[i].type == BL_INPUT_TRIGGER && animator->presses[i].is_new;
         if (has_fired)
             at = put_change(at, TO_ONE, i + 1);
         else if (!bl_same_bits(wanted[i], last[i]))

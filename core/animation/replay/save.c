@@ -10,6 +10,8 @@
 static const bl_field input_fields[] = {
     {"value", BL_SCALAR, BL_AT(bl_saved_input, value), .help = "As the last update saw it."},
     {"wanted", BL_SCALAR, BL_AT(bl_saved_input, wanted), .help = "As the game set it."},
+    {"wait", BL_NUMBER, BL_AT(bl_saved_input, wait), "Of a trigger: the seconds for which its press still holds.",
+     BL_NOT_NEGATIVE},
 };
 static const bl_shape input_shape = {"saved input", BL_FIELDS(bl_saved_input, input_fields)};
 
@@ -34,6 +36,18 @@ static const bl_field cell_fields[] = {
 };
 static const bl_shape cell_shape = {"frozen node", BL_FIELDS(bl_saved_cell, cell_fields)};
 
+static const bl_field press_fields[] = {
+    {"input", BL_TEXT, BL_AT(bl_saved_press, input), "The trigger.", BL_REQUIRED},
+    {"transition", BL_INTEGER, BL_AT(bl_saved_press, transition), "The index of the one that waits.", BL_NOT_NEGATIVE},
+};
+static const bl_shape press_shape = {"saved press", BL_FIELDS(bl_saved_press, press_fields)};
+
+static const bl_field curve_fields[] = {
+    {"value", BL_NUMBER, BL_AT(bl_saved_curve, value), .help = "As it was mixed."},
+    {"used", BL_NUMBER, BL_AT(bl_saved_curve, used), .help = "In a frozen pose: the weight of the clips that have it."},
+};
+static const bl_shape curve_shape = {"saved curve", BL_FIELDS(bl_saved_curve, curve_fields)};
+
 #define AT(member) BL_AT(bl_saved_node, playing.member)
 
 /* Each number and flag here is written from this table too. */
@@ -48,8 +62,9 @@ static const bl_field node_fields[] = {
     {"loops", BL_FLAG, AT(phase.loops), .help = "It loops."},
     {"playedBefore", BL_NUMBER, AT(played_before), .help = "Lengths played before the last update."},
     {"played", BL_NUMBER, AT(played), .help = "Lengths played after it."},
-    {"secondsBefore", BL_NUMBER, AT(seconds_before), .help = "Of a `direct` node: its time before the last update."},
-    {"seconds", BL_NUMBER, AT(seconds), .help = "Of a `direct` node: its time after it."},
+    {"secondsBefore", BL_NUMBER, AT(seconds_before),
+     .help = "For clips that keep their own time: that, before the last update."},
+    {"seconds", BL_NUMBER, AT(seconds), .help = "The same after it."},
     {"advanced", BL_FLAG, AT(has_advanced), .help = "It has had an update."},
     {"ended", BL_FLAG, AT(has_ended), .help = "It has ended."},
     {"backwards", BL_FLAG, AT(began_backwards), .help = "Its `timeMultiplier` was negative on entry."},
@@ -60,12 +75,25 @@ static const bl_field node_fields[] = {
     {"frozenShare", BL_NUMBER, AT(frozen_share), .help = "Of a machine: its frozen pose's part of what fades out."},
     {"frozen", BL_LIST, BL_LIST_AT(bl_saved_node, frozen, frozen_count), "Of a machine: its frozen pose.",
      .shape = &cell_shape},
+    {"curves", BL_MAP, BL_LIST_AT(bl_saved_node, curves, curve_count), "Of a machine: those of its frozen pose.",
+     .shape = &curve_shape},
+    {"onBeat", BL_FLAG, AT(has_beat), .help = "Of a blend: it follows sync markers."},
+    {"beatBefore", BL_NUMBER, AT(beat_before), .help = "Its place among them before the last update, in cycles."},
+    {"beat", BL_NUMBER, AT(beat), .help = "Its place after it."},
+    {"byPress", BL_FLAG, AT(is_by_press), .help = "Of a state: a trigger in its condition entered it."},
+    {"passEnd", BL_NUMBER, AT(pass_end),
+     .help = "Of a state that an exit time left: the `played` up to which it fires events."},
+    {"passedPhase", BL_FLAG, AT(passed_phase), .help = "Of such a state: it was left with `keepPhase`."},
+    {"presses", BL_LIST, BL_LIST_AT(bl_saved_node, presses, press_count),
+     "Of a state: what it keeps for its exit times.", .shape = &press_shape},
+    {"windows", BL_TEXTS, BL_LIST_AT(bl_saved_node, windows, window_count), .help = "Those that it has open."},
 };
 static const bl_shape node_shape = {"saved node", BL_FIELDS(bl_saved_node, node_fields)};
 
 static const bl_field event_fields[] = {
     {"name", BL_TEXT, BL_AT(bl_saved_event, name), "What the game is told.", BL_REQUIRED},
     {"path", BL_TEXT, BL_AT(bl_saved_event, path), "Of the node that is gone.", BL_REQUIRED},
+    {"closes", BL_FLAG, BL_AT(bl_saved_event, closes), .help = "It closes a window."},
 };
 static const bl_shape event_shape = {"owed event", BL_FIELDS(bl_saved_event, event_fields)};
 
@@ -79,6 +107,7 @@ static const bl_field snapshot_fields[] = {
     {"set", BL_ANY, BL_AT(bl_snapshot, set), .help = "The animation set's name, or its index."},
     {"inputs", BL_MAP, BL_LIST_AT(bl_snapshot, inputs, input_count), "By name.", .shape = &input_shape},
     {"ik", BL_MAP, BL_LIST_AT(bl_snapshot, reaches, reach_count), "By chain.", .shape = &bl_saved_reach_shape},
+    {"curves", BL_MAP, BL_LIST_AT(bl_snapshot, curves, curve_count), "By name.", .shape = &curve_shape},
     {"nodes", BL_LIST, BL_LIST_AT(bl_snapshot, nodes, node_count),
      "What plays, each node before those inside it. A machine's current state comes before those that fade out.",
      .shape = &node_shape},
@@ -99,6 +128,43 @@ static void write_numbers_and_flags(bl_buffer *out, const bl_playing *playing) {
     }
 }
 
+static void write_curves(bl_buffer *out, const bl_animator *animator, const bl_cell *frozen) {
+    const bl_signals *curves = &animator->graph->curves;
+    if (!curves->count)
+        return;
+    bl_write_object(out, "curves");
+    for (int i = 0; i < curves->count; i++) {
+        bl_write_object(out, curves->names[i]);
+        bl_write_exact(out, "value", frozen ? frozen[i].phase : animator->curves[i]);
+        if (frozen)
+            bl_write_exact(out, "used", frozen[i].weight);
+        bl_write_object_end(out);
+    }
+    bl_write_object_end(out);
+}
+
+static void write_pending(bl_buffer *out, const bl_graph *graph, const bl_playing *playing) {
+    if (playing->windows) {
+        bl_write_array(out, "windows");
+        for (int i = 0; i < graph->windows.count; i++)
+            if (playing->windows >> i & 1)
+                bl_write_text(out, NULL, graph->windows.names[i]);
+        bl_write_array_end(out);
+    }
+    if (!playing->presses)
+        return;
+    bl_write_array(out, "presses");
+    for (int i = 0; i < playing->node->awaited_count; i++) {
+        if (!(playing->presses >> i & 1))
+            continue;
+        bl_write_object(out, NULL);
+        bl_write_text(out, "input", graph->inputs[playing->node->awaited[i].input].name);
+        bl_write_integer(out, "transition", playing->node->awaited[i].transition);
+        bl_write_object_end(out);
+    }
+    bl_write_array_end(out);
+}
+
 static void write_nodes(bl_buffer *out, const bl_animator *animator, const bl_playing *playing) {
     for (; playing; playing = playing->next) {
         const bl_node *node = playing->node;
@@ -108,6 +174,9 @@ static void write_nodes(bl_buffer *out, const bl_animator *animator, const bl_pl
         write_numbers_and_flags(out, playing);
         if (node->type->save)
             node->type->save(animator, playing, out);
+        if (playing->holds_frozen)
+            write_curves(out, animator, bl_frozen_curves(animator, node));
+        write_pending(out, animator->graph, playing);
         bl_write_object_end(out);
         write_nodes(out, animator, playing->first);
     }
@@ -134,10 +203,12 @@ void bl_write_reach(bl_buffer *out, const bl_animator *animator, int chain) {
 static void write_inputs(bl_buffer *out, const bl_animator *animator) {
     const bl_graph *graph = animator->graph;
     bl_write_object(out, "inputs");
-    for (int i = 0; i < graph->input_count; i++) {
+    for (int i = 0; i < graph->value_count; i++) {
         bl_write_object(out, graph->inputs[i].name);
         bl_write_exact(out, "value", animator->values[i]);
         bl_write_exact(out, "wanted", animator->wanted[i]);
+        if (animator->presses[i].wait > 0)
+            bl_write_exact(out, "wait", animator->presses[i].wait);
         bl_write_object_end(out);
     }
     bl_write_object_end(out);
@@ -152,12 +223,13 @@ void bl_snapshot_write(bl_buffer *out, const char *key, const bl_animator *anima
     snprintf(random, sizeof random, "%llx", (unsigned long long)animator->random);
     bl_write_object(out, key);
     bl_write_text(out, "type", "BacklotSnapshot");
-    bl_write_text(out, "schemaVersion", "1.0");
+    bl_write_text(out, "schemaVersion", "1.1");
     bl_write_integer(out, "step", animator->updates);
     bl_write_exact(out, "time", animator->time);
     bl_write_text(out, "random", random);
     bl_write_set(out, animator);
     write_inputs(out, animator);
+    write_curves(out, animator, NULL);
     bl_write_array(out, "nodes");
     write_nodes(out, animator, animator->root);
     bl_write_array_end(out);
@@ -166,6 +238,8 @@ void bl_snapshot_write(bl_buffer *out, const char *key, const bl_animator *anima
         bl_write_object(out, NULL);
         bl_write_text(out, "name", animator->owed[i].name);
         bl_write_text(out, "path", animator->owed[i].path);
+        if (animator->owed[i].window)
+            bl_write_flag(out, "closes", true);
         bl_write_object_end(out);
     }
     bl_write_array_end(out);

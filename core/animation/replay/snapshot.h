@@ -8,7 +8,7 @@
 
 typedef struct bl_saved_input {
     const bl_json_value *source;
-    double value, wanted;
+    double value, wanted, wait;
 } bl_saved_input;
 
 typedef struct bl_saved_clip {
@@ -27,6 +27,19 @@ typedef struct bl_saved_cell {
     int clip_count;
 } bl_saved_cell;
 
+/** A press that a state keeps for an exit time. */
+typedef struct bl_saved_press {
+    const bl_json_value *source;
+    const char *input;
+    int transition;
+} bl_saved_press;
+
+/** Its name is the key of `source`. */
+typedef struct bl_saved_curve {
+    const bl_json_value *source;
+    double value, used;
+} bl_saved_curve;
+
 typedef struct bl_saved_node {
     const bl_json_value *source;
     const char *path;
@@ -36,6 +49,12 @@ typedef struct bl_saved_node {
     int clip_count;
     bl_saved_cell *frozen;
     int frozen_count;
+    bl_saved_curve *curves;
+    int curve_count;
+    const char **windows;
+    int window_count;
+    bl_saved_press *presses;
+    int press_count;
 
     struct bl_saved_node *parent;
 } bl_saved_node;
@@ -43,6 +62,7 @@ typedef struct bl_saved_node {
 typedef struct bl_saved_event {
     const bl_json_value *source;
     const char *name, *path;
+    bool closes;
 } bl_saved_event;
 
 /** An IK chain's target. Its name is the key of `source`. */
@@ -64,6 +84,8 @@ typedef struct bl_snapshot {
     int input_count;
     bl_saved_reach *reaches;
     int reach_count;
+    bl_saved_curve *curves;
+    int curve_count;
     bl_saved_node *nodes;
     int node_count;
     bl_saved_event *owed;
@@ -78,6 +100,8 @@ void bl_write_set(bl_buffer *out, const bl_animator *animator);
 void bl_write_reach(bl_buffer *out, const bl_animator *animator, int chain);
 
 /* restore.c */
+/** True for a snapshot from before triggers waited, blends had sync markers and leaving states fired events. */
+bool bl_snapshot_has_first_rules(const bl_snapshot *snapshot);
 /** Call it once a snapshot is read. It reports what the shape alone can't, and links the nodes into a tree. */
 void bl_snapshot_prepare(bl_reader *reader, bl_snapshot *snapshot);
 /** An animator in the state of a prepared snapshot with no errors, or NULL when out of memory. */

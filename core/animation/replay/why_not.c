@@ -27,6 +27,9 @@ typedef struct machine_record {
     const bl_node *forced;
     const bl_node *interrupter; /**< The first interrupting state whose condition was true, or NULL. */
     bl_playing clock;
+    bl_facts facts;
+    uint64_t presses;
+    bool is_by_press;
     bool is_done;
     way taken;
     struct machine_record *next;
@@ -37,6 +40,7 @@ typedef struct question {
     bl_buffer *out;
     bl_arena *scratch;
     machine_record *first, **last;
+    bl_sight sight; /**< For the way that is being judged. */
 } question;
 
 typedef struct verdict {
@@ -44,7 +48,12 @@ typedef struct verdict {
 } verdict;
 
 static bool holds(const question *q, const bl_expression *condition) {
-    return bl_condition_holds(condition, q->animator->values);
+    return bl_holds_in(condition, &q->sight);
+}
+
+static double *copy_of(bl_arena *scratch, const double *values, int count) {
+    double *copy = bl_arena_take(scratch, (size_t)count, sizeof *copy);
+    return copy ? memcpy(copy, values, (size_t)count * sizeof *copy) : NULL;
 }
 
 static void note_decision(void *context, bl_animator *animator, bl_playing *machine, bl_switch decision) {
@@ -55,8 +64,14 @@ static void note_decision(void *context, bl_animator *animator, bl_playing *mach
         return;
     *m = (machine_record){node, current, bl_machine_forced_state(animator, node), .clock = *bl_clock_of(machine),
                           .is_done = bl_machine_state_is_done(animator, machine)};
+    m->facts = bl_facts_of(animator, machine, true);
+    m->facts.curves = copy_of(q->scratch, animator->curves, animator->graph->curves.count);
+    if (!m->facts.curves)
+        return;
+    m->presses = machine->first->presses;
+    m->is_by_press = machine->first->is_by_press;
     for (int i = 0; !m->interrupter && i < node->interrupt_count; i++)
-        m->interrupter = holds(q, &node->interrupts[i]->condition) ? node->interrupts[i] : NULL;
+        m->interrupter = bl_holds(animator, &node->interrupts[i]->condition, machine) ? node->interrupts[i] : NULL;
     way_kind kind = !decision.target || m->forced       ? NO_WAY
                     : decision.transition               ? TRANSITION
                     : decision.target == m->interrupter ? INTERRUPT
@@ -67,14 +82,17 @@ static void note_decision(void *context, bl_animator *animator, bl_playing *mach
 }
 
 static verdict because(const question *q, const char *reason, const bl_expression *condition) {
-    return (verdict){reason, bl_arena_print(q->scratch, "%s.", bl_explain(condition, q->animator, q->scratch))};
+    return (verdict){reason, bl_arena_print(q->scratch, "%s.", bl_explain(condition, &q->sight, q->scratch))};
 }
 
 static verdict not_done(const question *q, const machine_record *m) {
     const bl_node *state = m->current;
     const char *why;
-    if (state->selectable && state->condition.count)
-        why = bl_explain(&state->condition, q->animator, q->scratch);
+    if (m->is_by_press && !m->clock.phase.loops && !m->clock.has_ended)
+        why = bl_arena_print(q->scratch, "a trigger entered it, so it plays to its end, and was at phase %s",
+                             bl_spell_number(q->scratch, bl_phase_of(m->clock.phase)));
+    else if (state->selectable && state->condition.count)
+        why = bl_explain(&state->condition, &q->sight, q->scratch);
     else if (state->selectable)
         why = "it is selectable and has no condition, so it never is";
     else if (m->clock.phase.loops && !m->clock.has_ended)
@@ -113,7 +131,7 @@ static verdict as_taken(const question *q, const way *w) {
         w->transition && w->transition->condition.count ? &w->transition->condition : &w->to->condition;
     return (verdict){"taken",
                      bl_arena_print(q->scratch, "`%s` was entered%s%s.", w->to->name, condition->count ? ": " : "",
-                                    condition->count ? bl_explain(condition, q->animator, q->scratch) : "")};
+                                    condition->count ? bl_explain(condition, &q->sight, q->scratch) : "")};
 }
 
 static verdict as_forced(const question *q) {
@@ -135,6 +153,9 @@ static verdict judge(const question *q, const machine_record *m, const way *w) {
         return because(q, "condition", &transition->condition);
     if (!holds(q, &w->to->condition))
         return because(q, "stateCondition", &w->to->condition);
+    for (int i = 0; transition && i < transition->inner_count; i++)
+        if (!holds(q, &transition->inner[i]->condition))
+            return because(q, "stateCondition", &transition->inner[i]->condition);
     if (transition && transition->exit_time >= 0 && !bl_exit_time_is_reached(&m->clock, transition->exit_time))
         return not_reached(q, m, transition->exit_time);
     if (!m->is_done && (transition ? transition->exit_time < 0 && !transition->condition.count : w->kind == SELECTION))
@@ -162,8 +183,8 @@ static void write_answer(const question *q, const way *w, const char *outcome, v
     bl_write_text(out, "reason", v.reason);
     bl_write_text(out, "sentence", v.sentence);
     if (w->transition)
-        bl_write_explained(out, "condition", &w->transition->condition, q->animator, q->scratch);
-    bl_write_explained(out, "stateCondition", &w->to->condition, q->animator, q->scratch);
+        bl_write_explained(out, "condition", &w->transition->condition, &q->sight, q->scratch);
+    bl_write_explained(out, "stateCondition", &w->to->condition, &q->sight, q->scratch);
     bl_write_object_end(out);
 }
 
@@ -171,10 +192,14 @@ static void write_answer(const question *q, const way *w, const char *outcome, v
 static void answer(const question *q, const machine_record *m, way w) {
     bl_arena scratch = {.allocator = q->scratch->allocator};
     question own = {q->animator, q->out, &scratch};
-    if (q->out->failed)
-        return;
-    verdict v = judge(&own, m, &w);
-    write_answer(&own, &w, bl_text_equal(v.reason, "taken") ? "taken" : "blocked", v);
+    double *values = q->out->failed ? NULL : copy_of(&scratch, q->animator->values, q->animator->graph->value_count);
+    if (values) {
+        if (w.transition && w.from == m->current)
+            bl_recall_presses(w.from, m->presses & bl_presses_for(w.from, w.transition), values, 1);
+        own.sight = (bl_sight){q->animator, values, m->facts};
+        verdict v = judge(&own, m, &w);
+        write_answer(&own, &w, bl_text_equal(v.reason, "taken") ? "taken" : "blocked", v);
+    }
     q->scratch->failed |= scratch.failed;
     bl_arena_free(&scratch);
 }
@@ -197,6 +222,9 @@ static void answer_ways_out(const question *q, const machine_record *m, const bl
 
 static void answer_ways_in(const question *q, const machine_record *m, const bl_node *to) {
     way none = {NO_WAY, m->current, to};
+    question within = *q;
+    within.sight.facts = m->facts;
+    q = &within;
     size_t size = q->out->size;
     if (to == m->current)
         write_answer(q, &none, "current",
@@ -259,6 +287,7 @@ const char *bl_why_not(bl_animator *animator, double seconds, const char *to, bl
     bl_animator_update(animator, seconds);
     animator->observer = NULL;
 
+    q.sight = (bl_sight){animator, animator->values, bl_facts_of(animator, NULL, true)};
     bl_write_integer(out, "step", animator->updates - 1);
     bl_write_array(out, "answers");
     const machine_record *own = NULL;

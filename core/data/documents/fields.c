@@ -187,6 +187,14 @@ static bool read_list(bl_reader *reader, const bl_field *field, const bl_json_va
     return true;
 }
 
+static bool read_apart(bl_reader *reader, const bl_field *field, const bl_json_value *node, void *out) {
+    void *object = bl_reader_take(reader, 1, field->shape->size);
+    if (!object || !bl_read_object(reader, node, field->shape, object))
+        return false;
+    memcpy(out, (const void *)&object, sizeof object);
+    return true;
+}
+
 static bool read_field(bl_reader *reader, const bl_field *field, const bl_json_value *node, char *record) {
     double unkept[3], number;
     void *out = field->offset ? record + field->offset : (void *)unkept;
@@ -219,6 +227,8 @@ static bool read_field(bl_reader *reader, const bl_field *field, const bl_json_v
     case BL_TEXTS:
         return read_texts(reader, field, node, record);
     case BL_OBJECT:
+        if (field->rules & BL_BY_POINTER)
+            return read_apart(reader, field, node, out);
         out = field->offset ? out : bl_reader_take(reader, 1, field->shape->size);
         return out && bl_read_object(reader, node, field->shape, out);
     case BL_LIST:
@@ -248,7 +258,7 @@ static void set_defaults(const bl_shape *shape, char *record) {
             memcpy(out, &whole, sizeof whole);
         else if (field->type == BL_FLAG)
             *(bool *)out = whole;
-        else if (field->type == BL_OBJECT)
+        else if (field->type == BL_OBJECT && !(field->rules & BL_BY_POINTER))
             set_defaults(field->shape, out);
     }
 }

@@ -27,8 +27,9 @@ enum {
     BL_REQUIRED = 1 << 0, /**< For text, also not blank. */
     BL_POSITIVE = 1 << 1,
     BL_NOT_NEGATIVE = 1 << 2,
-    BL_FRACTION = 1 << 3,  /**< From 0 to 1. */
-    BL_NO_DEFAULT = 1 << 4 /**< `fallback` only marks the field as missing, and is not shown to users. */
+    BL_FRACTION = 1 << 3,   /**< From 0 to 1. */
+    BL_BY_POINTER = 1 << 5, /**< A BL_OBJECT is kept as a pointer, so that a shape can hold itself. */
+    BL_NO_DEFAULT = 1 << 4  /**< `fallback` only marks the field as missing, and is not shown to users. */
 };
 
 typedef struct bl_field {

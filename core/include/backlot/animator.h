@@ -46,15 +46,46 @@ BL_API bool bl_animator_use_set(bl_animator *animator, int set);
  */
 BL_API void bl_animator_update(bl_animator *animator, double seconds);
 
+/** An event with an `until` is a window. It is listed when it opens and again when it closes, and the two always pair.
+ */
+typedef enum bl_window_edge { BL_NO_WINDOW, BL_WINDOW_OPENS, BL_WINDOW_CLOSES } bl_window_edge;
+
 typedef struct bl_event {
     const char *name;
     const char *path; /**< Of the node that fired it. */
     double weight;    /**< That node's share of the mix. */
     int count;        /**< 1, unless one step spanned dozens of loops: then the number of times that it fired. */
+    bl_window_edge window;
 } bl_event;
 
 /** What the last update fired, in order. Valid until the next update, reload or restore. */
 BL_API const bl_event *bl_animator_events(const bl_animator *animator, int *count);
+
+/** The `data` of the event at `index` in that list, or NULL. It lasts as long as the graph. */
+BL_API const bl_json_value *bl_animator_event_data(const bl_animator *animator, int index);
+
+/** True while a window of this name is open in any node. */
+BL_API bool bl_animator_in_window(const bl_animator *animator, const char *name);
+
+/** A curve's value after the last update, blended as the pose is. 0 when no clip that plays has it. */
+BL_API double bl_animator_curve(const bl_animator *animator, const char *name);
+
+typedef struct bl_open_window {
+    const char *name;
+    const char *path; /**< Of the node that opened it. */
+} bl_open_window;
+
+typedef struct bl_curve_value {
+    const char *name;
+    double value;
+} bl_curve_value;
+
+/** A press of a trigger that no switch has used yet. */
+typedef struct bl_waiting_trigger {
+    const char *name;
+    const char *path; /**< The state whose exit time it waits for, or NULL when it waits by its `hold`: */
+    double seconds;   /**< then, what is left of that. */
+} bl_waiting_trigger;
 
 typedef struct bl_active_clip {
     const char *slot;
@@ -86,6 +117,13 @@ typedef struct bl_frame {
     int active_count;
     const bl_event *events;
     int event_count;
+    const char *const *event_data; /**< For each event, its `data` as JSON text, or NULL. May itself be NULL. */
+    const bl_open_window *windows;
+    int window_count;
+    const bl_curve_value *curves; /**< Every curve of the graph. */
+    int curve_count;
+    const bl_waiting_trigger *waiting;
+    int waiting_count;
 } bl_frame;
 
 /** Describes the last update. Valid until the next update, reload or restore. Returns NULL when out of memory. */

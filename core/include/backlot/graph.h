@@ -9,7 +9,7 @@ BL_BEGIN_API
 /** A compiled graph. It never changes, so any number of animators on any threads may share it. */
 typedef struct bl_graph bl_graph;
 
-/** A trigger is a bool that clears after each update. */
+/** A trigger is a bool that clears after each update, unless the graph gives it a `hold`. */
 typedef enum bl_input_type { BL_INPUT_FLOAT, BL_INPUT_INT, BL_INPUT_BOOL, BL_INPUT_TRIGGER } bl_input_type;
 
 typedef struct bl_input {

@@ -11,6 +11,8 @@ static const bl_field input_fields[] = {
     {"default", BL_SCALAR, BL_AT(bl_input, initial), .help = "Its value until the game sets it."},
     {"damping", BL_NUMBER, BL_AT(bl_input, damping), "Seconds in which a float covers 63% of the way to a new value.",
      BL_NOT_NEGATIVE},
+    {"hold", BL_NUMBER, BL_NOT_KEPT, "Seconds for which a press of a trigger waits for a switch to use it.",
+     BL_NOT_NEGATIVE | BL_NO_DEFAULT},
     BL_EDITOR_FIELD,
 };
 static const bl_shape input_shape = {"input", BL_FIELDS(bl_input, input_fields)};
@@ -28,7 +30,13 @@ static const bl_field clip_fields[] = {
      BL_POSITIVE | BL_NO_DEFAULT},
     {"speed", BL_NUMBER, BL_AT(bl_slot_clip, speed), "Negative plays it backwards.", .fallback = 1},
     {"events", BL_LIST, BL_LIST_AT(bl_slot_clip, events, event_count),
-     "Fired while it is the heaviest clip of its node.", .shape = &bl_timed_event_shape},
+     "Fired while it is the heaviest clip of its node. Those that clips of a blend share are its sync markers.",
+     .shape = &bl_timed_event_shape},
+    {"curves", BL_OPEN, BL_AT(bl_slot_clip, curve_source),
+     .help = "By name, lists of `[phase, value]`. They blend as the pose does."},
+    {"sync", BL_FLAG, BL_AT(bl_slot_clip, sync),
+     "It shares its blend's phase. By default it does, unless it has no travel and no markers where others have.",
+     BL_NO_DEFAULT},
 };
 static const bl_shape clip_shape = {"clip", BL_FIELDS(bl_slot_clip, clip_fields), .shorthand = true};
 

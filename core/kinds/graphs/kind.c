@@ -14,7 +14,9 @@ static bl_reading read_graph(bl_reader *reader) {
     if (strcmp(graph->type, "BacklotGraph") != 0)
         bl_report(json, BL_WARNING, "unknown-value", bl_field_place(json->root, "type"),
                   "\"type\" should be \"BacklotGraph\", not \"%.80s\".", graph->type);
+    bl_graph_unfold_blends(reader, &graph->root);
     bl_graph_names names = bl_graph_declare(reader, graph);
+    bl_graph_compile_signals(reader, graph);
     if (graph->root.source && !json->arena->failed)
         bl_graph_compile_nodes(reader, graph, &names);
     bl_graph_fill_sets(reader, graph, &names);

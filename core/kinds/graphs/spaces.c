@@ -21,10 +21,13 @@ static void write_space(bl_buffer *out, const bl_node *node) {
     bl_write_object(out, NULL);
     bl_write_text(out, "path", node->path);
     bl_write_array(out, "points");
-    for (const bl_animation *animation = node->animations; animation < node->animations + node->animation_count;
-         animation++) {
+    for (int i = 0; i < node->animation_count + node->child_count; i++) {
+        const bl_animation *animation = &node->points[i];
         bl_write_object(out, NULL);
-        bl_write_text(out, "slot", animation->slot_name);
+        if (animation->node)
+            bl_write_text(out, "node", node->children[i].path);
+        else
+            bl_write_text(out, "slot", animation->slot_name);
         bl_write_number(out, "x", animation->x);
         bl_write_number(out, "y", animation->y);
         bl_write_object_end(out);
@@ -35,13 +38,18 @@ static void write_space(bl_buffer *out, const bl_node *node) {
     bl_write_object_end(out);
 }
 
+static void write_spaces(bl_buffer *out, const bl_node *node) {
+    if (node->space.axis_count == 2)
+        write_space(out, node);
+    for (int i = 0; i < node->child_count; i++)
+        write_spaces(out, &node->children[i]);
+}
+
 bl_outcome bl_graph_list_spaces(bl_call *call) {
     const bl_graph *graph = bl_document_graph(call->document);
     bl_write_object(call->reply, NULL);
     bl_write_array(call->reply, "spaces");
-    for (int i = 0; i < graph->leaf_count; i++)
-        if (graph->leaves[i]->space.axis_count == 2)
-            write_space(call->reply, graph->leaves[i]);
+    write_spaces(call->reply, &graph->root);
     bl_write_array_end(call->reply);
     bl_write_object_end(call->reply);
     return BL_DONE;
