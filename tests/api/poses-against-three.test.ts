@@ -5,6 +5,7 @@ import { createVRMAnimationClip } from "@pixiv/three-vrm-animation";
 import { type AnimationClip, AnimationMixer, LoopOnce } from "three";
 import { describe, expect, test } from "vitest";
 import { corpus, hasCorpus, ROOT, temporaryFolder, useDaemon } from "./support";
+import { packed } from "./support/gltfpack";
 import { distance, loadInThree } from "./support/three";
 
 const daemon = useDaemon();
@@ -67,6 +68,13 @@ describe("the demo", () => {
   const demo = (path: string) => join(ROOT, "examples/demo/project", path);
   const clips = ["walk", "wave", "slash"].map((name) => demo(`clips/${name}.vrma`));
   test("the mannequin's clips", () => expectAgreement(demo("models/mannequin.glb")));
+  test.each(["-cc", "-cz", "-c -ar 16 -at 24"])("the same, packed by gltfpack %s", (flags) =>
+    expectAgreement(packed(demo("models/mannequin.glb"), flags.split(" "))),
+  );
+  test("the same, with the packed keys in a file of their own", () => {
+    const path = packed(demo("models/mannequin.glb"), ["-cc"], "packed.gltf");
+    return expectAgreement(path, [path.replace(/gltf$/, "bin")]);
+  });
   test("the avatar with each VRMA", () => expectAgreement(demo("models/mannequin.vrm"), clips));
 });
 
@@ -76,6 +84,8 @@ describe.skipIf(!hasCorpus)("real files", () => {
   test.each(["kaykit/Knight.glb", "khronos/CesiumMan.glb", "khronos/RiggedFigure.glb"])("%s", (path) =>
     expectAgreement(model(path)),
   );
+
+  test("the Knight, packed by gltfpack", () => expectAgreement(packed(model("kaykit/Knight.glb"), ["-cc"])));
 
   test("the Fox, whose unit is a centimetre", () => expectAgreement(model("khronos/Fox.glb"), [], 100 * MILLIMETRE));
 

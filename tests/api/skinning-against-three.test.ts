@@ -7,6 +7,7 @@ import { AnimationMixer, type Matrix4, type Skeleton } from "three";
 import { beforeAll, describe, expect, test } from "vitest";
 import { corpus, hasCorpus, ROOT, writeFiles } from "./support";
 import { compileGame } from "./support/games";
+import { packed } from "./support/gltfpack";
 import { loadInThree } from "./support/three";
 
 interface Printed {
@@ -88,6 +89,10 @@ describe("the demo", () => {
     await expectAgreement(demo("models/mannequin.vrm"), demo("clips/slash.vrma"));
   });
 
+  test("a copy that gltfpack has compressed, and whose matrices undo its quantisation", async () => {
+    await expectAgreement(packed(demo("models/mannequin.glb"), ["-cc"]), "slash");
+  });
+
   test("a second skin that has some of the joints, in another order, and no matrices of its own", async () => {
     const document = await new NodeIO().read(demo("models/mannequin.glb"));
     const second = document.createSkin();
@@ -110,11 +115,12 @@ describe.skipIf(!hasCorpus)("real files", () => {
     await expectAgreement(model(`vrm/${name}.vrm`), model("vrma/idle_loop.vrma"));
   });
 
-  test("a compressed file has its skins' joints, and no made-up matrices", async () => {
+  test("a file that is compressed with meshopt", async () => {
     const path = model("valid/AIAN_F_1_Casual.glb");
     const { skins } = await playInBacklot(path, model("vrma/idle_loop.vrma"));
-    const listed: { joints: number[] }[] = (await loadInThree(path)).parser.json.skins;
-    expect(skins).toEqual(listed.map(({ joints }) => ({ nodes: joints, inverseBinds: [], skinning: [] })));
+    const theirs: Skeleton[] = await (await loadInThree(path)).parser.getDependencies("skin");
     expect(skins).toHaveLength(8);
+    for (const [i, { inverseBinds }] of skins.entries())
+      expect(farthest(inverseBinds, flat(theirs[i].boneInverses))).toBeLessThan(1e-6);
   });
 });

@@ -109,7 +109,7 @@ TEST(names_the_damage) {
         {"a%20b.bin", "data:;base64,AAAA", "holds fewer bytes"},
         {"bin', 'byteLength': 264", "bin', 'byteLength': 300", "\"m/a b.bin\" is cut short: it has 264 of its 300"},
         {"264}], 'buffers': [{'uri': 'a%20b.bin',",
-         "264, 'extensions': {'EXT_meshopt_compression': {}}}], 'buffers': [{", "compressed with meshopt"},
+         "264, 'extensions': {'EXT_meshopt_compression': {}}}], 'buffers': [{", "has no \"buffer\""},
         {"{'POSITION': 4}", "{'POSITION': 7}, 'extensions': {'KHR_draco_mesh_compression': {}}",
          "compressed with Draco"},
     };

@@ -16,10 +16,6 @@ typedef struct views {
     int count;
 } views;
 
-static const bl_gltf_buffer PACKED = {
-    "Its data is compressed with meshopt, so only its skeleton can be read. Unpack it with \"gltf-transform copy FILE "
-    "model.glb\", or export it without compression."};
-
 static void locate_data(bl_gltf_reading *reading, const bl_json_value *uri, bl_gltf_buffer *buffer) {
     const char *text = uri->text, *comma = strchr(text, ',');
     if (!comma || comma - text < 7 || memcmp(comma - 7, ";base64", 7) != 0) {
@@ -60,10 +56,48 @@ static bl_gltf_buffer locate_buffer(bl_gltf_reading *reading, const bl_json_valu
     return buffer;
 }
 
-static bool is_packed(const bl_json_value *json) {
+static const bl_json_value *packing_of(const bl_json_value *json) {
     const bl_json_value *extensions = bl_json_member(json, "extensions");
-    return bl_json_member(extensions, "EXT_meshopt_compression") ||
-           bl_json_member(extensions, "KHR_meshopt_compression");
+    const bl_json_value *packing = bl_json_given(extensions, "EXT_meshopt_compression");
+    return packing ? packing : bl_json_given(extensions, "KHR_meshopt_compression");
+}
+
+static view read_view(bl_gltf_reading *reading, const bl_json_value *json, const bl_gltf_buffer *buffers, int count) {
+    int index = bl_gltf_require(reading, json, "buffer", count);
+    if (index < 0)
+        return (view){0};
+    view item = {&buffers[index], bl_gltf_size(reading, json, "byteOffset"), bl_gltf_size(reading, json, "byteLength"),
+                 bl_gltf_size(reading, json, "byteStride")};
+    if ((uint64_t)item.offset + item.size > item.buffer->size)
+        bl_gltf_damaged(reading, json, "runs past the end of its buffer");
+    return item;
+}
+
+/** Gives `item` a buffer of its own, which is what `packed` unpacks to. */
+static void read_packing(bl_gltf_reading *reading, const bl_json_value *json, view packed, int number, view *item) {
+    static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
+    static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", NULL};
+    bl_gltf_buffer *buffer = bl_arena_take(reading->arena, 1, sizeof *buffer);
+    bl_gltf_packing *packing = bl_arena_take(reading->arena, 1, sizeof *packing);
+    if (!buffer || !packing)
+        return;
+    const char *mode_name = bl_json_text(json, "mode"), *filter_name = bl_json_text(json, "filter");
+    int mode = mode_name ? bl_names_find(bl_names_of(modes), mode_name) : -1;
+    int filter = filter_name ? bl_names_find(bl_names_of(filters), filter_name) : BL_MESHOPT_NONE;
+    size_t count = bl_gltf_size(reading, json, "count");
+    if ((uint64_t)count * packed.stride != item->size)
+        bl_gltf_damaged(reading, json, "unpacks to another length than its view has");
+    *packing = (bl_gltf_packing){packed.buffer,
+                                 packed.offset,
+                                 packed.size,
+                                 {(bl_meshopt_mode)mode, (bl_meshopt_filter)filter, count, packed.stride},
+                                 number};
+    *buffer = (bl_gltf_buffer){.size = item->size, .packing = packing};
+    /* Vertex colours may have one, and they are never read. */
+    if (mode < 0 || filter < 0)
+        *buffer = (bl_gltf_buffer){"Its data is compressed in a mode or with a filter that is not known. Pack it with "
+                                   "\"gltfpack -cc\", or export it without compression."};
+    *item = (view){buffer, 0, item->size, item->stride};
 }
 
 static views read_views(bl_gltf_reading *reading) {
@@ -75,18 +109,13 @@ static views read_views(bl_gltf_reading *reading) {
         buffers[i] = locate_buffer(reading, buffer_list.items[i], i == 0);
     for (int i = 0; i < list.count && bl_gltf_is_ok(reading); i++) {
         const bl_json_value *json = list.items[i];
-        int index = bl_gltf_require(reading, json, "buffer", buffer_list.count);
-        if (index < 0)
-            break;
         view *item = &all.items[i];
-        *item = (view){&buffers[index], bl_gltf_size(reading, json, "byteOffset"),
-                       bl_gltf_size(reading, json, "byteLength"), bl_gltf_size(reading, json, "byteStride")};
-        if ((uint64_t)item->offset + item->size > item->buffer->size)
-            bl_gltf_damaged(reading, json, "runs past the end of its buffer");
+        *item = read_view(reading, json, buffers, buffer_list.count);
         if (item->stride > 252)
             bl_gltf_damaged(reading, json, "has a byteStride above 252");
-        if (item->buffer->fault && is_packed(json))
-            item->buffer = &PACKED;
+        const bl_json_value *packing = packing_of(json);
+        if (packing)
+            read_packing(reading, packing, read_view(reading, packing, buffers, buffer_list.count), i, item);
     }
     return all;
 }
@@ -165,6 +194,7 @@ static void read_accessor(bl_gltf_reading *reading, views all, const bl_json_val
 bool bl_gltf_index_accessors(bl_gltf_reading *reading, bl_gltf_index *index) {
     views all = read_views(reading);
     reading->index = index;
+    index->view_count = all.count;
     index->accessor_count = reading->accessors.count;
     index->accessors = bl_arena_take(reading->arena, (size_t)index->accessor_count, sizeof *index->accessors);
     for (int i = 0; i < index->accessor_count && bl_gltf_is_ok(reading); i++)

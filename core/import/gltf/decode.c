@@ -2,6 +2,7 @@
 #include "import/gltf/reading.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
@@ -115,12 +116,10 @@ static bool read_part(bl_gltf_reading *reading, const bl_listing *file, size_t o
     return true;
 }
 
-static const uint8_t *fetch(bl_gltf_reading *reading, bl_arena *arena, const bl_gltf_span *span, int count,
-                            int element_size) {
-    const bl_gltf_buffer *buffer = span->buffer;
+static const uint8_t *read_range(bl_gltf_reading *reading, bl_arena *arena, const bl_gltf_buffer *buffer, size_t offset,
+                                 size_t size) {
     const bl_listing *file = file_of(reading, buffer);
-    size_t offset = span->offset, size = (size_t)(count - 1) * (size_t)span->stride + (size_t)element_size;
-    if (!file || !bl_gltf_spend(reading, (size_t)count, (size_t)(span->stride - element_size)))
+    if (!file)
         return NULL;
     size_t skipped = buffer->is_base64 ? offset % 3 : 0;
     if (buffer->is_base64) {
@@ -137,6 +136,73 @@ static const uint8_t *fetch(bl_gltf_reading *reading, bl_arena *arena, const bl_
         return NULL;
     }
     return !buffer->is_base64 || decode_base64_in_place(reading, bytes, size) ? bytes + skipped : NULL;
+}
+
+static const uint8_t *unpack(bl_gltf_reading *reading, bl_arena *arena, const bl_gltf_packing *packing) {
+    bl_arena room = {reading->scratch.allocator};
+    const uint8_t *packed = read_range(reading, &room, packing->buffer, packing->offset, packing->size);
+    uint8_t *bytes = packed ? bl_arena_take(arena, packing->layout.count, packing->layout.stride) : NULL;
+    if (bytes && !bl_meshopt_decode(packing->layout, packed, packing->size, bytes))
+        bl_gltf_fail(reading, "It is damaged: /bufferViews/%d can't be unpacked. Export it again.", packing->view);
+    reading->scratch.failed |= room.failed;
+    bl_arena_free(&room);
+    return bl_gltf_is_ok(reading) ? bytes : NULL;
+}
+
+/** The variant has the numbers of a packing whose bytes lie in the file as they are. */
+static const void *read_unpacked_view(bl_opening *opening) {
+    size_t numbers[7] = {0};
+    const char *text = opening->variant;
+    for (int i = 0; i < BL_COUNT(numbers) && text; i++, text = strchr(text + 1, ' '))
+        numbers[i] = (size_t)strtoull(text, NULL, 10);
+    if (opening->arena->failed)
+        return NULL;
+    bl_meshopt_layout layout = {(bl_meshopt_mode)numbers[2], (bl_meshopt_filter)numbers[3], numbers[4], numbers[5]};
+    bl_gltf_reading reading;
+    bl_gltf_begin(&reading, opening, opening->file, opening->arena);
+    const uint8_t *bytes =
+        unpack(&reading, opening->arena,
+               &(bl_gltf_packing){&(bl_gltf_buffer){0}, numbers[0], numbers[1], layout, (int)numbers[6]});
+    return bl_gltf_end(&reading) ? bytes : NULL;
+}
+
+/** One view has the keys of all the clips, and unpacks only from its start. So the clips share it as a resource. */
+static const uint8_t *open_unpacked_view(bl_gltf_reading *reading, const bl_gltf_packing *packing) {
+    static const bl_format format = {"unpacked view", read_unpacked_view};
+    const bl_listing *file = file_of(reading, packing->buffer);
+    const char *fault = NULL;
+    const char *variant = bl_arena_print(
+        &reading->scratch, "%llu %lu %d %d %lu %lu %d", (unsigned long long)packing->buffer->offset + packing->offset,
+        (unsigned long)packing->size, (int)packing->layout.mode, (int)packing->layout.filter,
+        (unsigned long)packing->layout.count, (unsigned long)packing->layout.stride, packing->view);
+    const uint8_t *bytes =
+        bl_gltf_is_ok(reading) ? bl_files_open(reading->opening->files, file, &format, variant, &fault) : NULL;
+    if (fault)
+        bl_gltf_fail(reading, "%s", fault);
+    return bytes;
+}
+
+static const uint8_t *unpacked_view(bl_gltf_reading *reading, const bl_gltf_packing *packing) {
+    if (!reading->unpacked)
+        reading->unpacked = bl_arena_take(&reading->scratch, (size_t)reading->index->view_count, sizeof(uint8_t *));
+    const uint8_t **bytes = reading->unpacked ? &reading->unpacked[packing->view] : NULL;
+    bool is_for_clip = !reading->root;
+    if (bytes && !*bytes && bl_gltf_spend(reading, packing->layout.count, packing->layout.stride) &&
+        bl_gltf_spend(reading, packing->size, 1))
+        *bytes = is_for_clip && !packing->buffer->is_base64 ? open_unpacked_view(reading, packing)
+                                                            : unpack(reading, &reading->scratch, packing);
+    return bytes ? *bytes : NULL;
+}
+
+static const uint8_t *fetch(bl_gltf_reading *reading, bl_arena *arena, const bl_gltf_span *span, int count,
+                            int element_size) {
+    if (!bl_gltf_spend(reading, (size_t)count, (size_t)(span->stride - element_size)))
+        return NULL;
+    if (!span->buffer->packing)
+        return read_range(reading, arena, span->buffer, span->offset,
+                          (size_t)(count - 1) * (size_t)span->stride + (size_t)element_size);
+    const uint8_t *view = unpacked_view(reading, span->buffer->packing);
+    return view ? view + span->offset : NULL;
 }
 
 typedef struct decoding {

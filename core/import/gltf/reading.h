@@ -5,6 +5,7 @@
 #include "base/geometry.h"
 #include "base/maths.h"
 #include "import/gltf/gltf.h"
+#include "import/gltf/meshopt.h"
 #include "json/json.h"
 
 typedef enum bl_gltf_flavour { BL_GLTF_PLAIN, BL_GLTF_VRM0, BL_GLTF_VRM1, BL_GLTF_VRMA } bl_gltf_flavour;
@@ -16,7 +17,16 @@ typedef struct bl_gltf_buffer {
     size_t offset;     /**< In the file. */
     size_t size;
     bool is_base64;
+    const struct bl_gltf_packing *packing; /**< Set when it stands for what one compressed view unpacks to. */
 } bl_gltf_buffer;
+
+/** A view that is compressed with meshopt. */
+typedef struct bl_gltf_packing {
+    const bl_gltf_buffer *buffer;
+    size_t offset, size;
+    bl_meshopt_layout layout;
+    int view;
+} bl_gltf_packing;
 
 /** Elements that are known to lie within a buffer. */
 typedef struct bl_gltf_span {
@@ -55,7 +65,7 @@ typedef struct bl_gltf_tracks {
 
 typedef struct bl_gltf_index {
     bl_gltf_accessor *accessors;
-    int accessor_count;
+    int accessor_count, view_count;
     bl_gltf_tracks *clips;
 } bl_gltf_index;
 
@@ -93,6 +103,7 @@ typedef struct bl_gltf_reading {
     bool failed;
     const bl_gltf_index *index;
     bl_gltf_page pages[BL_GLTF_PAGE_COUNT]; /**< The latest first. */
+    const uint8_t **unpacked;               /**< By view, once one is needed. */
 
     /* The rest is unset while a clip is decoded. */
     const bl_json_value *root;

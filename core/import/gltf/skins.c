@@ -22,7 +22,7 @@ const bl_matrix *bl_gltf_read_inverse_binds(bl_gltf_reading *reading, bl_arena *
     return matrices;
 }
 
-/** A skin whose matrices can't be had, as in a compressed file, is no reason to refuse the skeleton. */
+/** A skin whose matrices can't be had, as when its buffer is missing, is no reason to refuse the skeleton. */
 static const bl_matrix *try_inverse_binds(bl_gltf_reading *reading, int skin) {
     const char *fault = reading->opening->fault;
     const bl_matrix *matrices = bl_gltf_read_inverse_binds(reading, reading->arena, skin);

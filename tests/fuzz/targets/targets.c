@@ -19,6 +19,7 @@ const fuzz_target fuzz_targets[] = {
     {"recordings", fuzz_document, 4, "recordings/fuzzed.recording"},
     {"csv", fuzz_csv, 2},
     {"gltf", fuzz_gltf, 1, "models/fuzzed.glb"},
+    {"meshopt", fuzz_meshopt, 1},
     {"wav", fuzz_wav, 1, "audio/fuzzed.wav"},
     {"lip-sync", fuzz_lip_sync, 1, "audio/fuzzed.json"},
     {"atlas", fuzz_atlas, 1, "sprites/fuzzed.atlas"},
