@@ -192,12 +192,12 @@ LIBRARY_NEEDS := -lqhull_r -lpthread -lm
 else
 HOST := $(wildcard api/hosts/*.c) $(call sources,$(addprefix api/hosts/,$(PLATFORM) client files default))
 LIBRARY_NEEDS := -lcurl -lwslay -lcrypto -lqhull_r -lpthread -lm
-products: $(BUILD)/bin/backlot $(BUILD)/cli/backlot
+products: $(BUILD)/bin/backlot $(BUILD)/bin/backlot-convert $(BUILD)/cli/backlot
 endif
 LIBRARY := $(RUNTIME) $(call objects,$(HOST))
 COMMANDS := $(call objects,$(filter-out api/cli/main.c,$(call sources,api/cli api/intake)))
 COMMAND_NEEDS := -lutf8proc $(LIBRARY_NEEDS)
-SERVER := $(call objects,$(call sources,server)) $(BUILD)/objects/embedded.o
+SERVER := $(call objects,$(call sources,server) api/convert/convert.c) $(BUILD)/objects/embedded.o
 # The daemon's allocations go through server/support/meter.c, which holds requests to a budget of memory.
 METERED := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
 SERVER_NEEDS := $(METERED) -lmicrohttpd -lwebsockets -lssl -luv -lsqlite3 $(COMMAND_NEEDS)
@@ -249,6 +249,11 @@ $(BUILD)/lib/pkgconfig/backlot.pc: $(PUBLIC_HEADERS) Makefile
 $(BUILD)/bin/backlot: $(SERVER) $(COMMANDS) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(SERVER_NEEDS) -o $@
+
+# The server runs it for each FBX or BVH file, so that Assimp is never in the server's own process.
+$(BUILD)/bin/backlot-convert: $(call objects,$(call sources,api/convert)) $(BUILD)/lib/libbacklot.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lassimp -lcrypto -lm -o $@
 
 $(BUILD)/cli/backlot: $(call objects,api/cli/main.c) $(COMMANDS) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)

@@ -1,9 +1,10 @@
 #include "import/import.h"
 
 #include "base/text.h"
+#include "data/files/conversions.h"
 #include "import/gltf/gltf.h"
 
-const char *const bl_model_extensions[] = {".glb", ".gltf", ".vrm", NULL};
+const char *const bl_model_extensions[] = {".glb", ".gltf", ".vrm", ".fbx", NULL};
 
 static const void *read_model(bl_opening *opening) {
     return bl_gltf_read_model(opening);

@@ -104,6 +104,7 @@ static int serve(bl_server *server, bl_certificate *certificate, bl_listen_addre
     bl_live_thread *live_thread = server->live ? bl_live_thread_start(server->live) : NULL;
     server->committer =
         (bl_committer){server->store, &server->projects, server->webhooks, server->live, &server->metrics};
+    bl_converters_start(&server->committer.converters, &server->caps);
     for (int i = 0; i < BL_FILE_MUTEXES; i++)
         pthread_mutex_init(&server->committer.file_mutexes[i], NULL);
     if (server->webhooks && live_thread && (!adds_demo || bl_demo_add(&server->committer, &fault)) &&

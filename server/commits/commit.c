@@ -386,7 +386,7 @@ static void announce(void *context) {
     free(files);
 }
 
-bl_commit_outcome bl_commit_changes(bl_committer *committer, bl_commit_request *request) {
+bl_commit_outcome bl_commit_exactly(bl_committer *committer, bl_commit_request *request) {
     attempt a = {.must_check_again = true};
     for (int tries = 0; a.must_check_again && tries < MOST_ATTEMPTS; tries++) {
         a = (attempt){committer, request};

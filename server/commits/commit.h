@@ -2,6 +2,7 @@
 #ifndef BL_COMMITS_COMMIT_H
 #define BL_COMMITS_COMMIT_H
 
+#include "commits/conversions.h"
 #include "data/merge/merge.h"
 #include "live/live.h"
 #include "project/context.h"
@@ -24,6 +25,7 @@ typedef struct bl_committer {
     bl_metrics *metrics;
     /** A patch or a merge locks the mutex of its file, so that it is not outrun by another and repeated. */
     pthread_mutex_t file_mutexes[BL_FILE_MUTEXES];
+    bl_converters converters;
 } bl_committer;
 
 enum { BL_ANY_REVISION = -1, BL_NO_FILE = 0 };
@@ -45,8 +47,10 @@ typedef struct bl_change {
     /* Results. */
     bl_stored_file before; /**< Its revision is 0 when there was no file. */
     bl_stored_file after;
-    bool is_needed;  /**< False when the change would leave the file as it is. */
-    bool was_merged; /**< The stored content is a merge with other people's edits. */
+    bool is_needed;               /**< False when the change would leave the file as it is. */
+    bool was_merged;              /**< The stored content is a merge with other people's edits. */
+    const char *conversion_fault; /**< Why an FBX or BVH file could not be converted. */
+    bool has_own_conversion;      /**< The glTF beside it is not Backlot's, and so was left as it is. */
 } bl_change;
 
 typedef enum bl_commit_outcome {
@@ -106,7 +110,10 @@ typedef struct bl_commit_request {
 /** Makes all the changes or none. It blocks, and must not be called inside a read. */
 bl_commit_outcome bl_commit_changes(bl_committer *committer, bl_commit_request *request);
 
-/** The same, but a change that is stale is first merged with the file as it is now. */
+/** The same, without the changes that keep the conversions of FBX and BVH files up to date. Only that step calls it. */
+bl_commit_outcome bl_commit_exactly(bl_committer *committer, bl_commit_request *request);
+
+/** bl_commit_changes(), but a change that is stale is first merged with the file as it is now. */
 bl_commit_outcome bl_commit_merging(bl_committer *committer, bl_commit_request *request);
 
 /** Turns each change into its merge, and adds the conflicts to `request`. False when a base is not in history. */

@@ -171,16 +171,6 @@ static bool is_whole_jpeg(file *f) {
     return false;
 }
 
-/** Each record starts with the offset of its end, and one of zeros follows the last. */
-static bool is_whole_fbx(file *f) {
-    unsigned width = number_at(f, 23, 4, false) >= 7500 ? 8 : 4;
-    uint64_t at = 27;
-    for (uint64_t next; (next = number_at(f, at, width, false)) > at; at = next)
-        if (next > f->size)
-            return false;
-    return at + (uint64_t)3 * width < f->size && !number_at(f, at + width, width, false);
-}
-
 static bool is_whole_glb(file *f) {
     uint64_t stated = number_at(f, 8, 4, false);
     return stated > 20 && stated <= f->size;
@@ -207,7 +197,6 @@ bl_wholeness bl_container_check(bl_db *db, const bl_content *content) {
         {4, "ftyp", is_whole_mp4},
         {0, "\x89PNG", is_whole_png},
         {0, "\xff\xd8\xff", is_whole_jpeg},
-        {0, "Kaydara FBX Binary", is_whole_fbx},
         {0, "glTF", is_whole_glb},
         {0, "version https://git-lfs", is_never_whole},
     };

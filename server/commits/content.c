@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/url.h"
 #include "commits/containers.h"
+#include "data/files/conversions.h"
 #include "import/import.h"
 #include "intake/screen.h"
 #include "kinds/arsenals/arsenal.h"
@@ -158,6 +159,8 @@ static bl_wholeness check_model(version *v) {
 typedef bl_wholeness (*checker)(version *v);
 
 static checker checker_of(const char *path) {
+    if (bl_path_is_converted(path))
+        return NULL;
     for (const char *const *extension = bl_model_extensions; *extension; extension++)
         if (bl_text_ends_with_ignoring_case(path, *extension))
             return check_model;
@@ -199,6 +202,16 @@ void bl_change_check_content(bl_project_context *projects, bl_view *after, const
         change->allows_secret ? NULL : bl_view_find_secret(after, change->path, &change->after.content);
     if (secret) {
         bl_report(report, BL_ERROR, "secret", NULL, "%s Every player could read it.", secret);
+        bl_diagnostics_finish(report);
+    } else if (change->conversion_fault) {
+        bl_report(report, change->allows_unreadable ? BL_WARNING : BL_ERROR, "unreadable", NULL, "%s",
+                  change->conversion_fault);
+        bl_diagnostics_finish(report);
+    } else if (change->has_own_conversion) {
+        bl_report(report, BL_WARNING, "own-conversion", NULL,
+                  "Another program wrote \"%s.glb\", which is used in its place. Update that too, or delete it to have "
+                  "this converted.",
+                  change->path);
         bl_diagnostics_finish(report);
     } else if (change->before.revision && !change->allows_unreadable) {
         check_replacement(projects, after, change, report);

@@ -22,6 +22,8 @@ int bl_caps_read(const bl_arguments *arguments, bl_caps *caps) {
         {"max-token-mib", &caps->token_mebibytes, 1, 1000000},
         {"max-game-rate", &caps->game_rate, 0, 100000000},
         {"max-token-rate", &caps->token_rate, 0, 100000000},
+        {"max-convert-seconds", &caps->convert_seconds, 1, 100000},
+        {"max-convert-mib", &caps->convert_mebibytes, 1, 100000},
         {"idle-seconds", &caps->idle_seconds, 1, 86400},
         {"max-captures", &caps->captures, 0, 100000000},
         {"max-captures-mib", &caps->capture_mebibytes, 0, 100000000},

@@ -13,7 +13,8 @@ typedef struct bl_caps {
     int64_t work_mebibytes, game_work_mebibytes, preview_mebibytes;
     int64_t game_transfer_mebibytes, game_scratch_mebibytes;
     int64_t live_mebibytes, token_mebibytes;
-    int64_t game_rate, token_rate; /**< Live messages in a second; 0 for no cap. */
+    int64_t convert_seconds, convert_mebibytes; /**< For one FBX or BVH file. */
+    int64_t game_rate, token_rate;              /**< Live messages in a second; 0 for no cap. */
 } bl_caps;
 
 // clang-format off
@@ -30,6 +31,8 @@ typedef struct bl_caps {
     {"max-token-mib", "N", "How much of that one token's games may have. One game may have half.", .fallback = "128"}, \
     {"max-game-rate", "N", "Messages a second from one game to editors, or 0 for any.", .fallback = "20000"}, \
     {"max-token-rate", "N", "Live messages a second from one token's games, or 0 for any.", .fallback = "50000"}, \
+    {"max-convert-seconds", "N", "Processor time for converting one FBX or BVH file.", .fallback = "60"}, \
+    {"max-convert-mib", "N", "Memory for that. Two files may be converted at once.", .fallback = "2048"}, \
     {"idle-seconds", "N", "How long an HTTP connection may stay silent.", .fallback = "60"}, \
     {"max-captures", "N", "Recordings that games may upload to one project.", .fallback = "20000"}, \
     {"max-captures-mib", "N", "The size of those recordings together.", .fallback = "1024"}

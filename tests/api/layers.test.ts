@@ -38,7 +38,8 @@ const LAYERS = [
   "api/hosts/posix api/hosts/windows",
   "api/hosts/client api/hosts/files",
   "api/hosts/default",
-  "api/intake",
+  "api/intake api/convert",
+  "api/convert/program",
   "api/cli",
   "api/cli/debug api/cli/sync api/cli/test",
   "api/cli/main.c",
@@ -118,6 +119,7 @@ test("a file links only to what is above it", () => {
 test.each([
   [/^sqlite3/, ["server/store"]],
   [/^(microhttpd|libwebsockets|uv\.h|openssl\/ssl)/, ["server/net"]],
+  [/^assimp/, ["api/convert/program"]],
   [/^utf8proc/, ["api/intake"]],
   [/^curl/, ["api/hosts/posix", "server/webhooks"]],
   [/^wslay/, ["api/hosts/posix", "server/net"]],

@@ -39,12 +39,12 @@ test("joints get names that differ, and the answer follows the file's history", 
 
 test("what is no model is refused with the cause", async () => {
   const api = await daemon.project({
-    "hero.fbx": "Kaydara FBX Binary  \0\x1a\0",
+    "hero.glb": "Kaydara FBX Binary  \0\x1a\0",
     "cut.glb": readFileSync(join(DEMO, "models/sword.glb")).subarray(0, 5000),
     "crowd.gltf": gltf(...Array(1025).fill({})),
   });
   for (const [path, cause] of [
-    ["hero.fbx", /"hero.fbx".*an FBX file.*FBX2glTF/],
+    ["hero.glb", /"hero.glb".*an FBX file.*ends in .fbx/],
     ["cut.glb", /cut short: it has 5000 of its/],
     ["crowd.gltf", /1025 joints.*1024 \(max-joints\)/],
   ] as const) {

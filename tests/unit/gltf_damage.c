@@ -69,10 +69,10 @@ static const char *fault_of_bytes(const char *path, const void *bytes, size_t si
 
 TEST(says_what_a_foreign_file_is) {
     static const char *const cases[][3] = {
-        {"a.glb", "Kaydara FBX Binary  ", "an FBX file, not glTF. Convert it with \"FBX2glTF"},
-        {"a.FBX", "anything", "an FBX file"},
+        {"a.glb", "Kaydara FBX Binary  ", "an FBX file, not glTF. Give it a name"},
+        {"a.FBX", "anything", "has not been converted"},
         {"a.obj", "v 0 0 0", "OBJ file, not glTF. Import it into Blender"},
-        {"a.fbx", "version https://git-lfs.github.com/spec/v1", "git lfs pull"},
+        {"a.obj", "version https://git-lfs.github.com/spec/v1", "git lfs pull"},
         {"a.png", "\x89PNG", "not a glTF file"},
         {"a.glb", "", "It is empty."},
         {"a.gltf", "{\"nodes\": []}", "JSON, but not glTF"},

@@ -1,6 +1,7 @@
 /* Telling deletions that the user meant from a runaway script, an unmounted disk or an editor that saves by renaming.
  */
 #include "cli/sync/sync.h"
+#include "data/files/conversions.h"
 
 #include <math.h>
 #include <string.h>
@@ -108,6 +109,9 @@ void bl_sync_guard_deletions(bl_sync *sync) {
     for (bl_sync_file *file = sync->files; file < end; file++) {
         if (!file->obstacle && !is_deleted(&g, file))
             file->base.is_deletion_held = false;
+        /* A conversion goes with its source, and the two count as one file. */
+        if (bl_source_path(sync->arena, file->path))
+            continue;
         known += *file->base.sha256 != '\0';
         deleted += is_deleted(&g, file);
     }

@@ -1,6 +1,7 @@
 /* Sending the folder's changes as one commit. It writes none of the folder's files. */
 #include "cli/local.h"
 #include "cli/sync/sync.h"
+#include "data/files/conversions.h"
 
 #include <string.h>
 
@@ -328,14 +329,18 @@ bool bl_sync_push(bl_sync *sync) {
     push p = {sync, sync->remote, arena, {{arena}, {arena}}, {arena}};
     if (!choose_files(&p) || (!sync->options->is_dry && !send_commit(&p)))
         return false;
+    bool has_conversions = false;
     for (const outgoing *out = p.files; out < p.files + p.count && !sync->needs_another_attempt; out++) {
         if (out->file->is_passed_over)
             continue;
+        has_conversions |= bl_path_is_converted(out->file->path) || bl_source_path(arena, out->file->path);
         if (action_of(out))
             bl_sync_report(sync, BL_PUSH, action_of(out), out->file);
-        if (!out->file->local.hex[0] && !out->file->renamed_to)
+        if (!out->file->local.hex[0] && !out->file->renamed_to && !bl_source_path(arena, out->file->path))
             bl_sync_count_deletion(sync);
         bl_sync_note_sent(sync, out->file, sync->pushed_seq, out->is_merged);
     }
+    /* The server has made, moved or deleted conversions in that commit, which another attempt pulls. */
+    sync->needs_another_attempt |= has_conversions && sync->options->pulls && !sync->options->is_dry;
     return true;
 }

@@ -1,6 +1,7 @@
 /* Recognising renames by their content, and sending those of files that other files refer to. */
 #include "base/path.h"
 #include "cli/sync/sync.h"
+#include "data/files/conversions.h"
 
 #include <string.h>
 
@@ -122,6 +123,11 @@ static void note_renamed(bl_sync *sync, bl_sync_file *from) {
     from->renamed_to = to->renamed_from = NULL;
 }
 
+/** The server moves a side file with its owner, and a conversion with its source. */
+static bool follows_another(const bl_sync *sync, const bl_sync_file *file) {
+    return bl_path_is_side_file(file->path) || bl_source_path(sync->arena, file->path);
+}
+
 static bool send_move(bl_sync *sync, bl_sync_file *first, move request) {
     bl_remote *remote = sync->remote;
     bl_remote_commit commit = {.known = sync->manifest.commit, .is_forced = sync->options->allows_deletions};
@@ -132,9 +138,7 @@ static bool send_move(bl_sync *sync, bl_sync_file *first, move request) {
     } else if (remote->status != 404 && remote->status != 409 && remote->status != 422) {
         return false;
     }
-    /* The server moves a side file with its owner. */
-    bool is_moved =
-        remote->status < 300 || (remote->status == 404 && sync->pushed_seq && bl_path_is_side_file(first->path));
+    bool is_moved = remote->status < 300 || (remote->status == 404 && sync->pushed_seq && follows_another(sync, first));
     const char *reason =
         bl_text_equal(remote->code, "in-use")
             ? bl_arena_print(sync->arena,
@@ -155,9 +159,9 @@ static bool send_move(bl_sync *sync, bl_sync_file *first, move request) {
 
 bool bl_sync_send_renames(bl_sync *sync) {
     bl_table tried_folders = {sync->arena};
-    for (int sends_side_files = 0; sends_side_files <= 1; sends_side_files++)
+    for (int sends_followers = 0; sends_followers <= 1; sends_followers++)
         for (bl_sync_file *file = sync->files; file < sync->files + sync->count; file++)
-            if (is_unsent_rename(file) && bl_path_is_side_file(file->path) == sends_side_files &&
+            if (is_unsent_rename(file) && follows_another(sync, file) == sends_followers &&
                 !send_move(sync, file, widest_move(sync, file, &tried_folders)))
                 return false;
     return true;

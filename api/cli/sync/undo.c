@@ -4,6 +4,7 @@
  */
 #include "base/hash.h"
 #include "cli/sync/sync.h"
+#include "data/files/conversions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -120,6 +121,9 @@ static undoing find_stale_save(const check *c, const bl_sync_file *file) {
 }
 
 static const char *judge_deletion(const check *c, const bl_sync_file *file) {
+    /* A conversion always comes by a pull, and the server makes it again if its source stays. */
+    if (file->base.was_added_by_pull && bl_source_path(c->sync->arena, file->path))
+        return NULL;
     return c->sync->options->allows_deletions ? NULL
            : file->base.was_added_by_pull     ? "Somebody else added it, and deleting it undoes that pull."
            : c->git_has_moved                 ? "It is gone after a git checkout, reset or stash."

@@ -3,6 +3,7 @@
 #include "base/accents.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "data/files/conversions.h"
 #include "json/encoding.h"
 
 #include <stdlib.h>
@@ -173,7 +174,8 @@ const bl_listing *bl_files_by_stem(bl_files *files, const char *from, const char
             rank++;
         if (!extensions[rank] || !is_same_name(files, own_stem, stem))
             continue;
-        int score = (bl_text_equal(own_stem, stem) << 20) + (count_shared_folders(from, path) << 8) + 255 - rank;
+        int score = (!bl_path_is_converted(path) << 21) + (bl_text_equal(own_stem, stem) << 20) +
+                    (count_shared_folders(from, path) << 8) + 255 - rank;
         best = score > best_score ? &found.items[i] : best;
         best_score = score > best_score ? score : best_score;
     }

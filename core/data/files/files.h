@@ -42,7 +42,8 @@ const bl_listing *bl_files_beside(bl_files *files, const char *from, const char 
 
 /**
  * The file with this stem and one of `extensions`, which end with NULL; or NULL. Of several it is the one in the same
- * letter case, then the nearest to `from`, then the one with the earliest extension.
+ * letter case, then the nearest to `from`, then the one with the earliest extension. An FBX file comes after
+ * all others, since teams keep it beside what they have exported from it.
  */
 const bl_listing *bl_files_by_stem(bl_files *files, const char *from, const char *stem, const char *const *extensions);
 

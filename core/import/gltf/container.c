@@ -9,20 +9,19 @@
 enum { HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
 
 static const char BY_BLENDER[] = "Import it into Blender and choose File > Export > glTF 2.0.";
-static const char FROM_FBX[] = "Convert it with \"FBX2glTF --binary FILE\", or import it into Blender and choose File "
-                               "> Export > glTF 2.0.";
+static const char FROM_FBX[] = "Give it a name that ends in .fbx, and it is converted.";
 static const char BY_EXPORTER[] = "Export it as glTF 2.0 from the program that made it.";
 
 static const struct foreign_format {
     const char *extension, *signature, *name, *advice;
 } FOREIGN_FORMATS[] = {
-    {".fbx", "Kaydara FBX", "an FBX file", FROM_FBX},
+    {NULL, "Kaydara FBX", "an FBX file", FROM_FBX},
     {NULL, "; FBX", "an FBX file", FROM_FBX},
     {".blend", "BLENDER", "a Blender file", "Open it in Blender and choose File > Export > glTF 2.0."},
     {".obj", NULL, "a Wavefront OBJ file", BY_BLENDER},
     {".dae", NULL, "a COLLADA file", "Convert it with \"assimp export FILE model.glb\"."},
     {".3ds", NULL, "a 3D Studio file", "Convert it with \"assimp export FILE model.glb\"."},
-    {".bvh", "HIERARCHY", "a BVH motion capture", BY_BLENDER},
+    {NULL, "HIERARCHY", "a BVH motion capture", "Give it a name that ends in .bvh, and it is converted."},
     {".stl", "solid ", "an STL file", BY_BLENDER},
     {".ply", NULL, "a PLY file", BY_BLENDER},
     {".abc", "Ogawa", "an Alembic file", BY_BLENDER},
@@ -51,7 +50,8 @@ static bool refuse_foreign(bl_gltf_reading *reading, const char *start) {
                 return bl_gltf_fail(reading, "It is %s, not glTF. %s", format->name, format->advice);
         }
     }
-    return bl_gltf_fail(reading, "It is not a glTF file. Models and clips are read from .gltf, .glb, .vrm and .vrma.");
+    return bl_gltf_fail(
+        reading, "It is not a glTF file. Models and clips are read from .gltf, .glb, .vrm, .vrma, .fbx and .bvh.");
 }
 
 static bool refuse_version(bl_gltf_reading *reading, const char *version) {
@@ -133,6 +133,8 @@ static bool read_json(bl_gltf_reading *reading, size_t size) {
 bool bl_gltf_read_container(bl_gltf_reading *reading) {
     char start[64] = {0};
     size_t json_size = reading->file->size;
+    if (!bl_gltf_is_ok(reading))
+        return false;
     if (json_size == 0)
         return bl_gltf_fail(reading, "It is empty.");
     if (!fetch(reading, 0, json_size < sizeof start ? json_size : sizeof start - 1, start))

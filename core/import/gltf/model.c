@@ -1,7 +1,10 @@
 /** Puts a model together, with the list of its clips. */
+#include "base/path.h"
+#include "data/files/conversions.h"
 #include "import/gltf/reading.h"
 
 #include <math.h>
+#include <string.h>
 
 static int find_word(const char *const *words, const char *word) {
     return word ? bl_names_find(bl_names_of(words), word) : -1;
@@ -54,6 +57,18 @@ static void list_tracks(bl_gltf_reading *reading, const bl_json_value *json, bl_
             clip->length = fmax(clip->length, last_time(reading, tracks->items[tracks->count++].input));
 }
 
+/** Mixamo calls every clip "mixamo.com", and BVH has no names. */
+static void name_after_file(bl_gltf_reading *reading, bl_model_file *model) {
+    const char *path = model->rig.path;
+    for (int i = 0; i < model->clip_count && bl_path_is_converted(path); i++) {
+        const char *name = model->clips[i].name;
+        if (bl_text_ends_with_ignoring_case(path, ".bvh") || (name && strstr(name, "mixamo.com"))) {
+            model->clips[i].name = bl_gltf_name(reading->arena, bl_path_stem(&reading->scratch, path));
+            model->is_clip_unnamed = model->clip_count == 1;
+        }
+    }
+}
+
 static bool list_clips(bl_gltf_reading *reading, bl_model_file *model, bl_gltf_index *index) {
     size_t count = (size_t)reading->animations.count;
     const char **fallbacks = bl_arena_take(&reading->scratch, count, sizeof *fallbacks);
@@ -63,6 +78,7 @@ static bool list_clips(bl_gltf_reading *reading, bl_model_file *model, bl_gltf_i
         fallbacks[i] = bl_arena_print(&reading->scratch, "animation_%d", i);
         list_tracks(reading, reading->animations.items[i], &model->clips[i], &index->clips[i]);
     }
+    name_after_file(reading, model);
     bl_table names = {0};
     bl_gltf_name_apart(reading, &names, model->clips, model->clip_count, sizeof *model->clips, fallbacks);
     return bl_gltf_is_ok(reading);

@@ -2,15 +2,31 @@
 #include "import/gltf/reading.h"
 
 #include "base/limits.h"
+#include "data/files/conversions.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
+/** A conversion may arrive later than its source, so the lookup counts as a need even when it finds nothing. */
+static void use_conversion(bl_gltf_reading *reading) {
+    const char *path = bl_gltf_path(&reading->scratch, reading->file->path);
+    const bl_listing *conversion = bl_files_at(reading->opening->files, path);
+    if (conversion)
+        reading->file = conversion;
+    else
+        bl_gltf_fail(
+            reading,
+            "It has not been converted: there is no \"%s\". Send it to the server, or run backlot-convert on it.",
+            path);
+}
+
 void bl_gltf_begin(bl_gltf_reading *reading, bl_opening *opening, const bl_listing *file, bl_arena *arena) {
     *reading = (bl_gltf_reading){opening, file, arena ? arena : &reading->scratch};
     reading->scratch.allocator = opening->arena->allocator;
     reading->budget = bl_import_budget(opening);
+    if (bl_path_is_converted(file->path))
+        use_conversion(reading);
 }
 
 bool bl_gltf_is_ok(const bl_gltf_reading *reading) {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 int bl_model_file_find_clip(const bl_model_file *model, const char *fragment) {
-    if (!fragment || !*fragment)
+    if (!fragment || !*fragment || model->is_clip_unnamed)
         return model->clip_count ? 0 : -1;
     int named = bl_names_find(BL_NAMES(model->clips, model->clip_count, name), fragment);
     size_t digits = strspn(fragment, "0123456789");

@@ -15,6 +15,8 @@ typedef struct bl_model_file {
     const char *format; /**< As the API names it, such as "gltf" or "vrm1". */
     bl_clip_entry *clips;
     int clip_count;
+    bool is_clip_unnamed; /**< Its one clip goes by the file's name. Any name finds it, so that a rename breaks nothing.
+                           */
     float least[3], most[3]; /**< A box around its meshes at rest, or with none around its joints. */
     const void *index;       /**< The importer's own: where in the file the keys are. */
 } bl_model_file;

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "data/documents/index.h"
+#include "data/files/conversions.h"
 #include "import/import.h"
 #include "kinds/model_settings/collision.h"
 
@@ -147,7 +148,9 @@ static void read_side_file(bl_catalogue *catalogue) {
     catalogue->entry_count = file.entry_count;
 }
 
-static bool is_model_file(const char *path) {
+static bool is_model_file(bl_files *files, const char *path) {
+    if (bl_path_is_converted(path) && !bl_files_at(files, bl_gltf_path(files->arena, path)))
+        return false;
     for (const char *const *extension = bl_model_extensions; *extension; extension++)
         if (bl_text_ends_with_ignoring_case(path, *extension))
             return true;
@@ -168,7 +171,8 @@ static void add_numbered_files(bl_catalogue *catalogue) {
     for (const bl_listing *file = found.items; file < found.items + found.count; file++) {
         bl_catalogue_entry *entry = &all[catalogue->entry_count];
         entry->stem = bl_path_stem(reader->json->arena, file->path);
-        catalogue->entry_count += is_model_file(file->path) && bl_model_id_parse(entry->stem, &entry->id);
+        catalogue->entry_count +=
+            is_model_file(reader->files, file->path) && bl_model_id_parse(entry->stem, &entry->id);
     }
 }
 

@@ -1,6 +1,7 @@
 /* Renaming a file, a folder or a name inside a document, with every reference to it, in one commit. */
 #include "base/path.h"
 #include "data/documents/rename.h"
+#include "data/files/conversions.h"
 #include "project/problem_index.h"
 #include "routes/content/content.h"
 #include "routes/content/references.h"
@@ -74,6 +75,9 @@ static bool plan_moves(plan *p) {
             find(p, bl_side_path(&request->arena, form->path), &side) &&
             !bl_text_equal(side.path, bl_side_path(&request->arena, form->to)))
             add_move(p, &side, bl_side_path(&request->arena, form->to));
+        if (bl_path_is_converted(form->path) && bl_path_is_converted(form->to) &&
+            find(p, bl_gltf_path(&request->arena, form->path), &side))
+            add_move(p, &side, bl_gltf_path(&request->arena, form->to));
     } else {
         bl_file_filter filter = {.prefix = bl_arena_print(&request->arena, "%s/", form->path)};
         bl_db_list_files(p->before.db, p->before.at, &filter, move_with_folder, p);

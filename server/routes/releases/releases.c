@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "data/documents/references.h"
+#include "data/files/conversions.h"
 #include "kinds/recordings/recordings.h"
 #include "routes/releases/common.h"
 #include "support/clock.h"
@@ -155,7 +156,7 @@ static bool cut_release(bl_request *request, bl_db *db, void *context) {
     return bl_request_report(request, db, BL_EVENT_RELEASE, "cut", NULL, c->release.name, c->release.seq);
 }
 
-/** A document's side file goes with it. */
+/** A document's side file goes with it, and so does an FBX or BVH file's conversion. */
 static bool choose_paths(cut *c, const release_form *form) {
     bl_request *request = c->request;
     bl_arena *arena = &request->arena;
@@ -169,6 +170,7 @@ static bool choose_paths(cut *c, const release_form *form) {
             return bl_reply_problem(request, 404, "unknown-file", "There is no file \"%s\", in the base or at \"at\".",
                                     path);
         bl_table_put(&c->replaced, path, path);
+        bl_table_put(&c->replaced, bl_gltf_path(arena, path), path);
         if (file.kind && bl_path_may_have_side_file(path))
             bl_table_put(&c->replaced, bl_side_path(arena, path), path);
     }

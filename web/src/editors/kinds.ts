@@ -92,7 +92,7 @@ export const KIND_NAMES = (Object.keys(KINDS) as Kind[]).filter((kind) => KINDS[
 
 const OTHER_ICONS: [(path: string) => boolean, LucideIcon][] = [
   [isModel, Box],
-  [(path) => /\.vrma$/i.test(path), Footprints],
+  [(path) => /\.(vrma|bvh)$/i.test(path), Footprints],
   [isPicture, Image],
   [isSound, Volume2],
   [isText, FileText],

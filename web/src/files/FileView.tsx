@@ -5,7 +5,7 @@ import { DocumentContext } from "../document/hooks";
 import { openDocument } from "../document/open";
 import type { ViewerProps } from "../document/viewer";
 import { KINDS } from "../editors/kinds";
-import { isModel, isPicture, isSound, isText } from "../project/paths";
+import { isClipFile, isConversion, isModel, isPicture, isSound, isText } from "../project/paths";
 import { type FileEntry, fileUrl, useProject } from "../project/project";
 import { fileTab, useRoute } from "../session/route";
 import { Button } from "../ui/Button";
@@ -30,7 +30,7 @@ function Preview({ file, showText }: { file: FileEntry; showText: () => void }):
   const Viewer = viewerOf(file);
   if (Viewer) return <Viewer file={file} showText={showText} close={close} />;
   const source = `${fileUrl(path)}?revision=${revision}`;
-  if (isModel(path) || /\.vrma$/i.test(path)) return <ModelView key={revision} path={path} />;
+  if (isModel(path) || isClipFile(path) || isConversion(path)) return <ModelView key={revision} path={path} />;
   if (isPicture(path)) return <img className="picture grow" src={source} alt={path} />;
   if (isSound(path))
     return (

@@ -109,7 +109,8 @@ async function stageWanted(picked: Picked, leftOut: LeftOut): Promise<Change[]> 
     if (refusal) leftOut.set(path, refusal);
     if (refusal || !sha256) return [];
     taken.set(to, path);
-    if (sha256 === files.get(to)?.sha256) return [];
+    const lacksConversion = /\.(fbx|bvh)$/i.test(to) && !files.has(`${to}.glb`);
+    if (sha256 === files.get(to)?.sha256 && !lacksConversion) return [];
     return [{ op: "put", path: to, sha256, ifRevision: files.get(to)?.revision ?? 0, allowSecret }];
   });
 }

@@ -1,6 +1,7 @@
 // Loads a play's assets, and keeps them between versions of the play, so that an edit loads only what is new.
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import type { Scene } from "@babylonjs/core/scene";
+import { gltfPathOf } from "backlot/model-files";
 import { type PageFile, PageLibrary } from "../runtime/PageLibrary";
 import { Poser } from "../runtime/Poser";
 import { buffersOf, type FileSource, loadModel, type Model, UnshownModel } from "../scene/gltf";
@@ -137,7 +138,8 @@ export class AssetCache {
 
   /** A model file and the buffers that it keeps beside it. */
   private async readWhole(path: string): Promise<[string, PageFile][]> {
-    const paths = [path, ...buffersOf(path, await this.files.read(path)).filter(this.files.has)];
+    const drawn = gltfPathOf(path);
+    const paths = [drawn, ...buffersOf(path, await this.files.read(drawn)).filter(this.files.has)];
     return Promise.all(
       paths.map(async (each): Promise<[string, PageFile]> => {
         const bytes = await this.files.read(each);

@@ -7,8 +7,10 @@ export const joinPath = (folder: string, name: string): string => (folder ? `${f
 export const isIn = (path: string, outer: string): boolean => path === outer || path.startsWith(`${outer}/`);
 export const sidePathOf = (path: string): string => joinPath(folderOf(path), `${stemOf(path)}.backlot.json`);
 
-export const isModel = (path: string): boolean => /\.(glb|gltf|vrm)$/i.test(path);
-export const isClipFile = (path: string): boolean => /\.(vrma|glb|gltf)$/i.test(path);
+/** Lists of models and clips have an FBX or BVH file, and not also the conversion that lies beside it. */
+export const isConversion = (path: string): boolean => /\.(fbx|bvh)\.glb$/i.test(path);
+export const isModel = (path: string): boolean => /\.(glb|gltf|vrm|fbx)$/i.test(path) && !isConversion(path);
+export const isClipFile = (path: string): boolean => /\.(vrma|glb|gltf|fbx|bvh)$/i.test(path) && !isConversion(path);
 export const isPicture = (path: string): boolean => /\.(png|jpe?g|webp|svg)$/i.test(path);
 export const isSound = (path: string): boolean => /\.(wav|ogg|mp3)$/i.test(path);
 export const isText = (path: string): boolean => /\.(json|txt|md|atlas|csv|ya?ml|xml|ini|cfg|code)$/i.test(path);

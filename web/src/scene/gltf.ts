@@ -22,7 +22,7 @@ import type { GLTFLoader } from "@babylonjs/loaders/glTF/2.0/glTFLoader";
 import type { IGLTFLoaderExtension } from "@babylonjs/loaders/glTF/2.0/glTFLoaderExtension";
 import { registerGLTFExtension } from "@babylonjs/loaders/glTF/2.0/glTFLoaderExtensionRegistry";
 import type { IGLTF } from "@babylonjs/loaders/glTF/2.0/glTFLoaderInterfaces";
-import { isGlb, resolve } from "backlot/model-files";
+import { gltfPathOf, isGlb, resolve } from "backlot/model-files";
 
 /** The files of a project, by their paths. */
 export interface FileSource {
@@ -106,7 +106,7 @@ registerGLTFExtension(EXTENSION, false, (loader) =>
 
 async function load(scene: Scene, visit: Visit): Promise<AssetContainer> {
   const { files, path } = visit;
-  const bytes = await files.read(path);
+  const bytes = await files.read(gltfPathOf(path));
   const isBinary = isGlb(bytes);
   return LoadAssetContainerAsync(isBinary ? bytes : `data:${new TextDecoder().decode(bytes)}`, scene, {
     pluginExtension: isBinary ? ".glb" : ".gltf",

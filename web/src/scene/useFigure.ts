@@ -1,3 +1,4 @@
+import { gltfPathOf } from "backlot/model-files";
 import { useEffect, useState } from "react";
 import { useProject } from "../project/project";
 import { readRig } from "../project/rigs";
@@ -29,7 +30,7 @@ export function useFigure(
   stage: Stage | undefined,
   path: string | null | undefined,
 ): { figure?: Figure; notes: string[] } {
-  const revision = useProject(({ files }) => files.get(path ?? "")?.revision);
+  const revision = useProject(({ files }) => (files.get(gltfPathOf(path ?? "")) ?? files.get(path ?? ""))?.revision);
   const [shown, setShown] = useState<{ figure?: Figure; notes: string[] }>({ notes: [] });
   const [round, setRound] = useState(0);
   useRetry(!shown.figure && shown.notes.length > 0, () => setRound(round + 1));

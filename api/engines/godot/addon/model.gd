@@ -15,7 +15,8 @@ var _versions := {}
 
 
 func _init(link: Node, path: String) -> void:
-	var bytes := _read_whole(link, path)
+	# An FBX or BVH file has its conversion beside it.
+	var bytes := _read_whole(link, path + ".glb" if path.get_extension().to_lower() in ["fbx", "bvh"] else path)
 	if is_pending:
 		return
 	var document := GLTFDocument.new()

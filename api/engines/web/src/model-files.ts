@@ -22,6 +22,9 @@ const GLB_HEADER = 20;
 
 export const isGlb = (bytes: Uint8Array): boolean => String.fromCharCode(...bytes.subarray(0, 4)) === "glTF";
 
+/** The file to draw for the model at `path`. For an FBX or BVH file that is its conversion. */
+export const gltfPathOf = (path: string): string => (/\.(fbx|bvh)$/i.test(path) ? `${path}.glb` : path);
+
 /** The path that a URI in the model at `path` means. One that leaves the project means no file. */
 export function resolve(path: string, uri: string): string {
   const base = `project:///root/${path.split("/").map(encodeURIComponent).join("/")}`;
@@ -41,7 +44,7 @@ async function readWhole(link: Link, path: string, versions: Map<string, string 
     versions.set(file, link.project.version(file));
     return link.project.read(file);
   };
-  const bytes = await read(path);
+  const bytes = await read(gltfPathOf(path));
   const start = isGlb(bytes) ? GLB_HEADER : 0;
   const end = start ? start + new DataView(bytes.buffer).getUint32(12, true) : bytes.length;
   const gltf: Gltf = JSON.parse(new TextDecoder().decode(bytes.subarray(start, end)));

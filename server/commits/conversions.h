@@ -1,0 +1,24 @@
+/** Keeps the glTF beside each FBX and BVH file in step with it, within the commit that changes either. */
+#ifndef BL_COMMITS_CONVERSIONS_H
+#define BL_COMMITS_CONVERSIONS_H
+
+#include "convert/convert.h"
+#include "support/caps.h"
+
+#include <pthread.h>
+
+enum { BL_CONVERTERS = 2, BL_RECENT_CONVERSIONS = 4096 };
+
+typedef struct bl_converters {
+    const bl_caps *caps;
+    pthread_mutex_t running[BL_CONVERTERS]; /**< One is held for each process. */
+    /** A refused commit is often sent again with one file less, and the others are then not converted anew. */
+    struct bl_recent_conversion {
+        bl_digest source, result;
+    } recent[BL_RECENT_CONVERSIONS];
+    pthread_mutex_t recent_lock;
+} bl_converters;
+
+void bl_converters_start(bl_converters *converters, const bl_caps *caps);
+
+#endif

@@ -1,0 +1,126 @@
+// Small FBX and BVH files, and Assimp's own samples.
+import { existsSync, readFileSync } from "node:fs";
+
+const SAMPLES = "/usr/share/assimp/models";
+export const hasSamples = existsSync(SAMPLES);
+export const sample = (path: string) => readFileSync(`${SAMPLES}/${path}`);
+
+/** In centimetres. In a second the hips go `stride` along Z, and the leg turns. */
+export const bvh = (stride = 100) => `HIERARCHY
+ROOT Hips
+{
+  OFFSET 0 0 0
+  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+  JOINT Leg
+  {
+    OFFSET 10 -5 0
+    CHANNELS 3 Zrotation Xrotation Yrotation
+    End Site
+    {
+      OFFSET 0 -80 0
+    }
+  }
+}
+MOTION
+Frames: 2
+Frame Time: 1
+0 90 0 0 0 0 0 0 0
+0 90 ${stride} 0 0 0 0 90 0
+`;
+
+const SECOND = 46186158000;
+
+type Properties = Record<string, number[]>;
+
+const properties = (all: Properties) => [
+  "Properties70:  {",
+  ...Object.entries(all).map(([name, values]) => {
+    const type = name.startsWith("Lcl")
+      ? name
+      : values.length > 1
+        ? "Vector3D"
+        : /Axis|Order/.test(name)
+          ? "int"
+          : "double";
+    return `\tP: "${name}", "${type}", "", "A",${values}`;
+  }),
+  "}",
+];
+const block = (head: string, lines: string[]) => [`${head} {`, ...lines.map((line) => `\t${line}`), "}"];
+const list = (name: string, values: number[]) => block(`${name}: *${values.length}`, [`a: ${values}`]);
+
+export interface FbxOptions {
+  settings?: Properties;
+  /** More properties of the joint "Arm". */
+  arm?: Properties;
+  take?: string;
+  /** Adds a triangle below the hand, with these properties. Its corners are its origin, and 10 along its X and Y. */
+  mesh?: Properties;
+  /** Binds that triangle to the hips. */
+  isSkinned?: boolean;
+}
+
+/** A chain of "Hips", "Arm" and "Hand", 100 and 50 units long. In a second the arm turns 90° about its Z. */
+export function fbx({ settings = {}, arm = {}, take = "mixamo.com", mesh, isSkinned }: FbxOptions = {}) {
+  const joint = (id: number, name: string, own: Properties) =>
+    block(`Model: ${id}, "Model::${name}", "LimbNode"`, [
+      "Version: 232",
+      ...properties({ RotationActive: [1], ...own }),
+    ]);
+  const curve = (id: number, values: number[]) =>
+    block(`AnimationCurve: ${id}, "AnimCurve::", ""`, [
+      ...list("KeyTime", [0, SECOND]),
+      ...list("KeyValueFloat", values),
+      ...list("KeyAttrFlags", [4]),
+      ...list("KeyAttrDataFloat", [0, 0, 0, 0]),
+      ...list("KeyAttrRefCount", [2]),
+    ]);
+  const axes = { UpAxis: [1], UpAxisSign: [1], FrontAxis: [2], FrontAxisSign: [1], CoordAxis: [0], CoordAxisSign: [1] };
+  const links = ['"OO",1,0', '"OO",2,1', '"OO",3,2', '"OO",11,10', '"OO",12,11', '"OP",12,2, "Lcl Rotation"'];
+  const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+  const shapes: string[] = [];
+  if (mesh) {
+    const corners = [...list("Vertices", [0, 0, 0, 10, 0, 0, 0, 10, 0]), ...list("PolygonVertexIndex", [0, 1, -3])];
+    shapes.push(...block('Model: 20, "Model::Flag", "Mesh"', ["Version: 232", ...properties(mesh)]));
+    shapes.push(...block('Geometry: 21, "Geometry::Flag", "Mesh"', corners));
+    links.push('"OO",20,3', '"OO",21,20');
+  }
+  if (isSkinned) {
+    const lists = {
+      Indexes: [0, 1, 2],
+      Weights: [1, 1, 1],
+      Transform: identity.with(12, 50).with(13, 100),
+      TransformLink: identity,
+    };
+    const cluster = Object.entries(lists).flatMap(([name, values]) => list(name, values));
+    shapes.push(...block('Deformer: 22, "Deformer::", "Skin"', []));
+    shapes.push(...block('Deformer: 23, "SubDeformer::", "Cluster"', cluster));
+    links.push('"OO",22,21', '"OO",23,22', '"OO",1,23');
+  }
+  return [
+    "; FBX 7.4.0 project file",
+    ...block("FBXHeaderExtension: ", ["FBXHeaderVersion: 1003", "FBXVersion: 7400"]),
+    ...block("GlobalSettings: ", ["Version: 1000", ...properties({ ...axes, UnitScaleFactor: [1], ...settings })]),
+    ...block("Objects: ", [
+      ...joint(1, "Hips", { "Lcl Translation": [0, 0, 0] }),
+      ...joint(2, "Arm", { "Lcl Translation": [0, 100, 0], ...arm }),
+      ...joint(3, "Hand", { "Lcl Translation": [50, 0, 0] }),
+      ...shapes,
+      ...block(
+        `AnimationStack: 10, "AnimStack::${take}", ""`,
+        block("Properties70: ", [
+          'P: "LocalStart", "KTime", "Time", "",0',
+          `P: "LocalStop", "KTime", "Time", "",${SECOND}`,
+        ]),
+      ),
+      ...block('AnimationLayer: 11, "AnimLayer::Layer0", ""', []),
+      ...block('AnimationCurveNode: 12, "AnimCurveNode::R", ""', properties({ "d|X": [0], "d|Y": [0], "d|Z": [0] })),
+      ...[curve(13, [0, 0]), curve(14, [0, 0]), curve(15, [0, 90])].flat(),
+    ]),
+    ...block(
+      "Connections: ",
+      [...links, ...[..."XYZ"].map((axis, i) => `"OP",${13 + i},12, "d|${axis}"`)].map((link) => `C: ${link}`),
+    ),
+    "",
+  ].join("\n");
+}
