@@ -35,10 +35,12 @@ channels:
 
       commit: { $ref: "#/components/messages/commit" }
       reset: { $ref: "#/components/messages/reset" }
+      follow: { $ref: "#/components/messages/follow" }
       applied: { $ref: "#/components/messages/applied" }
       rejected: { $ref: "#/components/messages/rejected" }
 
       game.joined: { $ref: "#/components/messages/game.joined" }
+      game.branch: { $ref: "#/components/messages/game.branch" }
       game.left: { $ref: "#/components/messages/game.left" }
       instance.added: { $ref: "#/components/messages/instance.added" }
       instance.removed: { $ref: "#/components/messages/instance.removed" }
@@ -115,6 +117,7 @@ operations:
       - $ref: "#/channels/live/messages/error"
       - $ref: "#/channels/live/messages/commit"
       - $ref: "#/channels/live/messages/reset"
+      - $ref: "#/channels/live/messages/follow"
       - $ref: "#/channels/live/messages/debugger.attached"
       - $ref: "#/channels/live/messages/debugger.detached"
       - $ref: "#/channels/live/messages/history.wanted"
@@ -134,6 +137,7 @@ operations:
       - $ref: "#/channels/live/messages/applied"
       - $ref: "#/channels/live/messages/rejected"
       - $ref: "#/channels/live/messages/game.joined"
+      - $ref: "#/channels/live/messages/game.branch"
       - $ref: "#/channels/live/messages/game.left"
       - $ref: "#/channels/live/messages/instance.added"
       - $ref: "#/channels/live/messages/instance.removed"
@@ -243,6 +247,17 @@ components:
           type: { const: reset }
           seq: { $ref: "#/components/schemas/Seq" }
           commit: { $ref: "#/components/schemas/CommitId" }
+    follow:
+      summary: |
+        To a game with the feature `follow`. Compare the manifest, reading with `?branch=&pass=&channel=head`, or with
+        neither field as before. Commits of that branch follow, and the manifest may have the first of them.
+      payload:
+        type: object
+        required: [type]
+        properties:
+          type: { const: follow }
+          branch: { type: string }
+          pass: { type: string, description: It lasts until the next `follow` or the end of the connection. }
     applied:
       summary: The game now runs this commit.
       payload:
@@ -274,11 +289,22 @@ components:
         required: [type, game, name]
         properties:
           type: { const: game.joined }
+          lentBy: { type: string, description: Who gave it that branch. }
           branch: { type: string, description: Left out for main. }
           game: { type: string }
           name: { type: string }
           features: { $ref: "#/components/schemas/Features" }
           previewOf: { type: string, description: "For a preview, the id of the editor that started it." }
+    game.branch:
+      summary: A game has been given another branch, or has gone back to its own.
+      payload:
+        type: object
+        required: [type, game]
+        properties:
+          type: { const: game.branch }
+          game: { type: string }
+          branch: { type: string, description: Left out for main. }
+          lentBy: { type: string }
     game.left:
       summary: A game has gone, and its instances with it.
       payload:
@@ -671,9 +697,9 @@ components:
     Request: { type: string, maxLength: 128, description: "The sender picks it, and the answer repeats it." }
     Vector: { type: array, items: { type: number }, minItems: 3, maxItems: 3 }
     Features:
-      description: What a game can do. One that refuses control leaves out `control`, `script` and `try`.
+      description: What a game can do. One that refuses control leaves out `control`, `script`, `try` and `follow`.
       type: array
-      items: { type: string, examples: [history, why-not, record, control, script, try] }
+      items: { type: string, examples: [history, why-not, record, control, script, try, follow] }
     Files:
       type: array
       items:

@@ -1667,6 +1667,45 @@ paths:
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
+  /api/v1/projects/{project}/games/{game}/branch:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Game"
+    put:
+      operationId: lendBranch
+      tags: [games]
+      summary: Give a whole branch to one running game
+      description: It follows the branch until this is ended, its connection ends or the branch is deleted.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              { type: object, additionalProperties: false, required: [branch], properties: { branch: { type: string } } }
+      responses:
+        "204": { description: "The game has been told. It says `applied` or `rejected` once it has the files." }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: endLoan
+      tags: [games]
+      summary: Have a game go back to its own branch or channel
+      responses:
+        "204": { description: It has been told. }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/projects/{project}/games/{game}/trial:
     parameters:
       - $ref: "#/components/parameters/Project"
@@ -3327,7 +3366,7 @@ components:
     Branch:
       name: branch
       in: query
-      description: The branch to read or write. The default is `main`. A game's token reads only its own.
+      description: The branch to read or write. The default is `main`. A game's token reads only its own, and with `pass` one that is lent to it.
       schema: { type: string }
     BranchName: { name: branch, in: path, required: true, description: A slash is `%2F`., schema: { type: string } }
     Into:
@@ -4801,6 +4840,7 @@ components:
         name: { type: string }
         channel: { type: string }
         branch: { type: string, description: Left out for main. }
+        lentBy: { type: string, description: Who gave it that branch. }
         features: { type: array, items: { type: string } }
         previewOf: { type: string, description: "For a preview, the id of the editor that started it." }
         applied: { type: [integer, "null"], description: The commit that it runs. }
@@ -5124,7 +5164,7 @@ components:
       required: [name]
       properties:
         name: { type: string, maxLength: 100, description: "Letters, digits, `_`, `-`, `.` and `/`." }
-        from: { type: [integer, string], description: "A branch, a seq, a release or a channel. The default is main." }
+        from: { type: [integer, string], description: "A branch, a seq, a release or a channel. By default, the head." }
     Branch:
       type: object
       required: [name, seq, commit, from, author, created]

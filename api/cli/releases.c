@@ -2,6 +2,7 @@
 #include "base/maths.h"
 #include "base/path.h"
 #include "cli/commands.h"
+#include "cli/lists.h"
 #include "cli/local.h"
 #include "cli/print.h"
 #include "cli/remote.h"
@@ -11,21 +12,6 @@
 
 #include <errno.h>
 #include <string.h>
-
-/** Prints each item of every page. `list` ends with "?" or "&". */
-static int print_list(bl_remote *remote, const char *list, void (*print)(bl_arena *arena, const bl_json_value *item)) {
-    for (const char *cursor = ""; cursor;) {
-        bl_json page;
-        if (!bl_remote_ask(remote, "GET",
-                           bl_arena_print(&remote->arena, "%scursor=%s", list, bl_remote_escape(remote, cursor)), NULL,
-                           &page))
-            return bl_remote_complain(remote);
-        BL_JSON_EACH (item, bl_json_member(page.root, "items"))
-            print(&remote->arena, item);
-        cursor = bl_json_text(page.root, "next");
-    }
-    return BL_EXIT_DONE;
-}
 
 static int cut(const bl_arguments *arguments, bl_remote *remote) {
     const char *base = bl_argument(arguments, "base");
@@ -68,26 +54,15 @@ static void print_release(bl_arena *arena, const bl_json_value *release) {
 
 static int list(const bl_arguments *arguments, bl_remote *remote) {
     (void)arguments;
-    return print_list(remote, "/releases?", print_release);
-}
-
-static void print_file_diff(bl_arena *arena, const bl_json_value *file) {
-    (void)arena;
-    const bl_json_value *differences = bl_json_member(file, "differences");
-    bl_print_line(stdout, "%s: %s", bl_remote_text(file, "path"), bl_remote_text(file, "summary"));
-    BL_JSON_EACH (difference, differences)
-        bl_print_line(stdout, "  %s", bl_remote_text(difference, "text"));
-    double unlisted = bl_json_number(file, "differenceCount", 0) - bl_json_count(differences);
-    if (unlisted > 0)
-        bl_print_line(stdout, "  and %.0f more", unlisted);
+    return bl_print_list(remote, "/releases?", print_release);
 }
 
 static int diff(const bl_arguments *arguments, bl_remote *remote) {
     const char *to = arguments->operand_count > 1 ? arguments->operands[1] : "head";
-    return print_list(remote,
-                      bl_arena_print(&remote->arena, "/diff?from=%s&to=%s&",
-                                     bl_remote_escape(remote, arguments->operands[0]), bl_remote_escape(remote, to)),
-                      print_file_diff);
+    return bl_print_list(remote,
+                         bl_arena_print(&remote->arena, "/diff?from=%s&to=%s&",
+                                        bl_remote_escape(remote, arguments->operands[0]), bl_remote_escape(remote, to)),
+                         bl_print_file_diff);
 }
 
 static int move(bl_remote *remote, const char *method, const char *channel, const char *rest, bl_buffer *body) {
@@ -153,17 +128,19 @@ RUNNER(bundle)
 
 #define OPTIONS(rows) .options = (rows), .option_count = BL_COUNT(rows)
 
-static const bl_option plain_options[] = {BL_REMOTE_OPTIONS};
+static const bl_option plain_options[] = {BL_PROJECT_OPTIONS};
+
+static const bl_option diff_options[] = {BL_REMOTE_OPTIONS};
 
 static const bl_option release_options[] = {
-    BL_REMOTE_OPTIONS,
+    BL_PROJECT_OPTIONS,
     {"at", "MOMENT", "The seq, release or channel that the files come from.", .fallback = "head"},
     {"base", "RELEASE", "For a hotfix: the release or channel that gives every file but the PATHs."},
     {"notes", "TEXT", "What it is for."},
 };
 
 static const bl_option promote_options[] = {
-    BL_REMOTE_OPTIONS,
+    BL_PROJECT_OPTIONS,
     {"override", NULL, "Goes ahead although checks fail. For the project's administrator."},
 };
 
@@ -196,7 +173,7 @@ const bl_command bl_diff_command = {
     2,
     "Says in words what differs between two commits, releases or channels.",
     "TO is the head unless it is given.",
-    OPTIONS(plain_options),
+    OPTIONS(diff_options),
     .run = run_diff,
 };
 

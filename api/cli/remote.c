@@ -18,7 +18,7 @@ static bool is_cancelled(void *context) {
 }
 
 int bl_remote_run(const bl_arguments *arguments, int (*work)(const bl_arguments *arguments, bl_remote *remote)) {
-    bl_remote remote = {.project = bl_argument(arguments, "project")};
+    bl_remote remote = {.project = bl_argument(arguments, "project"), .branch = bl_argument(arguments, "branch")};
     remote.client = (bl_client){&remote.address, is_cancelled};
     const char *fault =
         bl_address_read(&remote.arena, bl_argument(arguments, "url"), bl_argument(arguments, "token"), &remote.address);
@@ -69,6 +69,9 @@ BL_PRINTF(2, 3) static const char *route(bl_remote *remote, const char *format, 
     va_start(values, format);
     const char *rest = bl_arena_print_list(&remote->arena, format, values);
     va_end(values);
+    if (remote->branch)
+        rest = bl_arena_print(&remote->arena, "%s%cbranch=%s", rest, strchr(rest, '?') ? '&' : '?',
+                              encoded(&remote->arena, remote->branch));
     return bl_arena_print(&remote->arena, "/projects/%s%s", encoded(&remote->arena, remote->project), rest);
 }
 
@@ -84,7 +87,7 @@ static bool call(bl_remote *remote, bl_exchange *exchange, bl_json *json) {
     bl_buffer_free(&exchange->reply);
     remote->status = exchange->status;
     if (is_done)
-        return is_json || exchange->on_data || fail_to_understand(remote);
+        return is_json || exchange->on_data || exchange->status == 204 || fail_to_understand(remote);
     const char *code = bl_json_text(json->root, "code");
     remote->code = bl_arena_print(&remote->arena, "%s", code ? code : "");
     return fail(remote, exchange->status, bl_arena_print(&remote->arena, "%s", exchange->fault));
@@ -149,17 +152,31 @@ bool bl_remote_read_project(bl_remote *remote, const char *known, bl_remote_proj
     return is_done;
 }
 
-bool bl_remote_create_project(bl_remote *remote) {
-    bl_buffer body = {0};
+/** Ends and frees `body`. */
+static bool create(bl_remote *remote, const char *target, bl_buffer *body) {
     bl_json json = {&remote->arena};
-    bl_write_object(&body, NULL);
-    bl_write_text(&body, "id", remote->project);
-    bl_write_object_end(&body);
-    if (post(remote, "/projects", &body, &json))
+    bl_write_object_end(body);
+    if (post(remote, target, body, &json))
         return true;
     /* The detail gives a line and a column in a request that the user never saw. */
     const char *cause = bl_json_text(bl_json_first(bl_json_member(json.root, "diagnostics")), "message");
     return fail(remote, remote->status, cause ? cause : remote->fault);
+}
+
+bool bl_remote_create_project(bl_remote *remote) {
+    bl_buffer body = {0};
+    bl_write_object(&body, NULL);
+    bl_write_text(&body, "id", remote->project);
+    return create(remote, "/projects", &body);
+}
+
+bool bl_remote_create_branch(bl_remote *remote, const char *name, const char *from) {
+    bl_buffer body = {0};
+    bl_write_object(&body, NULL);
+    bl_write_text(&body, "name", name);
+    bl_write_optional_text(&body, "from", from);
+    bl_arena *arena = &remote->arena;
+    return create(remote, bl_arena_print(arena, "/projects/%s/branches", encoded(arena, remote->project)), &body);
 }
 
 const char *bl_remote_path(const bl_remote *remote, const char *path) {

@@ -8,12 +8,13 @@
 #include "hosts/http.h"
 #include "wire/message.h"
 
-/* The rows that bl_remote_run() needs in a command's options. */
+/* The rows that bl_remote_run() needs in a command's options: the second for a command that works on one branch. */
 // clang-format off
-#define BL_REMOTE_OPTIONS \
+#define BL_PROJECT_OPTIONS \
     {"project", "P", "The project's id.", .is_required = true}, \
     {"url", "URL", "The server.", .variable = "BACKLOT_URL", .fallback = BL_DEFAULT_URL}, \
     {"token", "TOKEN", "Who is calling.", .is_required = true, .variable = "BACKLOT_TOKEN"}
+#define BL_REMOTE_OPTIONS BL_PROJECT_OPTIONS, {"branch", "NAME", "In place of main."}
 // clang-format on
 
 enum { BL_COMMITS_PER_PAGE = 200 };
@@ -33,6 +34,7 @@ typedef struct bl_remote {
     bl_address address;
     bl_client client;
     const char *project;
+    const char *branch;            /**< NULL for main, or for the one that a game's token has. */
     const bl_spellings *spellings; /**< When set, the calls take and give paths as the folder spells them. */
 
     /* Of the last call. */
@@ -122,6 +124,9 @@ const char *bl_remote_escape(bl_remote *remote, const char *text);
 
 bool bl_remote_find_project(bl_remote *remote);
 bool bl_remote_create_project(bl_remote *remote);
+
+/** `from` may be NULL for main. */
+bool bl_remote_create_branch(bl_remote *remote, const char *name, const char *from);
 
 /** Fails with the code "other-history" when the project has no commit with the id `known`, which may be NULL. */
 bool bl_remote_read_project(bl_remote *remote, const char *known, bl_remote_project *project);

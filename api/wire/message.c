@@ -47,7 +47,7 @@ const char *bl_message_type_name(bl_message_type type) {
     return bl_message_rows[type].name;
 }
 
-static const char *const feature_names[] = {"history", "why-not", "record", "control", "script", "try", NULL};
+static const char *const feature_names[] = {"history", "why-not", "record", "control", "script", "try", "follow", NULL};
 
 unsigned bl_features_of(const bl_message *hello) {
     unsigned features = 0;

@@ -44,6 +44,8 @@ typedef enum bl_message_type {
     BL_MESSAGE_TRIAL,
     BL_MESSAGE_PREVIEW,
     BL_MESSAGE_PREVIEW_STOP,
+    BL_MESSAGE_FOLLOW,
+    BL_MESSAGE_GAME_BRANCH,
     BL_MESSAGE_TYPE_COUNT
 } bl_message_type;
 
@@ -57,8 +59,10 @@ enum {
     BL_FEATURE_CONTROL = 1 << 3,
     BL_FEATURE_SCRIPT = 1 << 4,
     BL_FEATURE_TRY = 1 << 5,
+    BL_FEATURE_FOLLOW = 1 << 6,
+    BL_FEATURES_FOR_FILES = BL_FEATURE_TRY | BL_FEATURE_FOLLOW, /**< They need a game that loads the server's files. */
     BL_FEATURES_TO_WATCH = BL_FEATURE_HISTORY | BL_FEATURE_WHY_NOT | BL_FEATURE_RECORD,
-    BL_ALL_FEATURES = (1 << 6) - 1
+    BL_ALL_FEATURES = (1 << 7) - 1
 };
 
 /** A file in a commit or in a manifest. `sha256` is NULL for one that was deleted. */
@@ -108,7 +112,7 @@ typedef struct bl_message {
     const char *text; /**< What `source` was read from. */
     bl_message_type type;
     bl_live_role role;
-    const char *project, *name, *epoch, *branch, *channel, *id;
+    const char *project, *name, *epoch, *branch, *pass, *channel, *id;
     const char *known, *commit; /**< The ids of commits. */
     double since, seq;
     const bl_listed_file *changes;

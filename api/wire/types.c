@@ -92,6 +92,7 @@ static const bl_field commit_fields[] = {
     {"changes", BL_LIST, BL_LIST_AT(bl_message, changes, change_count), .shape = &bl_listed_file_shape},
 };
 static const bl_field reset_fields[] = {SEQ, COMMIT};
+static const bl_field follow_fields[] = {TEXT("branch", branch), TEXT("pass", pass)};
 static const bl_field revision_fields[] = {TEXT("game", game), SEQ, TEXT_OR("reason", reason, "")};
 
 static const bl_field game_fields[] = {NEEDED_TEXT("game", game), TEXT("name", name), FEATURES};
@@ -198,4 +199,6 @@ const bl_message_row bl_message_rows[BL_MESSAGE_TYPE_COUNT] = {
     [BL_MESSAGE_TRIAL] = ROW("trial", trial_fields),
     [BL_MESSAGE_PREVIEW] = ROW("preview", preview_fields),
     [BL_MESSAGE_PREVIEW_STOP] = ROW("preview.stop", stop_fields),
+    [BL_MESSAGE_FOLLOW] = ROW("follow", follow_fields),
+    [BL_MESSAGE_GAME_BRANCH] = ROW("game.branch", game_fields),
 };

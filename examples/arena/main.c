@@ -164,6 +164,7 @@ int main(int count, char **words) {
                                           .token = given.token,
                                           .name = given.name,
                                           .channel = given.channel,
+                                          .branch = given.branch,
                                           .folder = given.folder,
                                           .bundle = given.bundle,
                                           .hull_volume = bl_hull_volume,

@@ -19,6 +19,7 @@ static const option options[] = {
     {"--dir", "DIR", "Runs on the files in this folder, and needs no server.", AT(folder)},
     {"--bundle", "FILE", "Runs on this exported release, and needs no server.", AT(bundle)},
     {"--channel", "NAME", "Default: head. A game's token has its own.", AT(channel)},
+    {"--branch", "NAME", "Default: main, or the one that a game's token has.", AT(branch)},
     {"--url", "URL", "Default: $BACKLOT_URL, else http://127.0.0.1:7480.", AT(url)},
     {"--token", "TOKEN", "Default: $BACKLOT_TOKEN.", AT(token)},
     {"--name", "NAME", "What editors call this game. Default: arena.", AT(name)},

@@ -26,12 +26,15 @@ static void follow(bl_peer *caller, const void *argument) {
     const channel_move *move = argument;
     bl_peer *game;
     TAILQ_FOREACH (game, &caller->room->peers[BL_LIVE_GAME], room_link) {
-        if (!game->release || !bl_text_equal_ignoring_case(game->channel, move->name))
+        if (!(game->loan ? game->loan->home.release : game->release) ||
+            !bl_text_equal_ignoring_case(game->channel, move->name))
             continue;
         if (move->has_failed) {
             bl_peer_close(game, BL_CLOSE_INTERNAL, BL_STORE_FAILED);
         } else if (!move->now.release) {
             bl_peer_close(game, BL_CLOSE_POLICY, "The channel is not there any more.");
+        } else if (game->loan) {
+            game->loan->home.release = move->now.release;
         } else if (game->release != move->now.release) {
             game->release = move->now.release;
             bl_peer_send_reset(game, &move->now.commit);

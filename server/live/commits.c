@@ -104,7 +104,7 @@ void bl_peer_send_backlog(bl_peer *peer, const bl_backlog *backlog) {
         return;
     }
     peer->newest = backlog->head > peer->newest ? backlog->head : peer->newest;
-    if (bl_commit_id_seq(backlog->reset_to.text) > peer->seq)
+    if (!peer->release && bl_commit_id_seq(backlog->reset_to.text) > peer->seq)
         bl_peer_send_reset(peer, &backlog->reset_to);
     int64_t seq = backlog->after;
     for (size_t at = 0; at < backlog->messages.size;) {
@@ -128,8 +128,10 @@ static void read_backlog(bl_peer_read *read, bl_db *db) {
 
 static void finish_backlog(bl_peer_read *read, bl_peer *peer) {
     bl_backlog *backlog = &((backlog_read *)read)->backlog;
-    if (peer)
+    if (peer && peer->branch.id == backlog->branch)
         bl_peer_send_backlog(peer, backlog);
+    else if (peer)
+        bl_peer_catch_up(peer);
     bl_buffer_free(&backlog->messages);
     free(read);
 }

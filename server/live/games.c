@@ -46,7 +46,7 @@ const bl_buffer *bl_game_describe(bl_peer *game, bl_message_type type) {
     if (type == BL_MESSAGE_GAME_JOINED && game->features)
         bl_features_write(out, game->features);
     if (type == BL_MESSAGE_GAME_JOINED)
-        bl_followed_write(out, &game->branch);
+        bl_game_write_branch(out, game);
     if (type == BL_MESSAGE_GAME_JOINED && game->owner)
         bl_write_text(out, "previewOf", game->owner->id);
     bl_write_object_end(out);
@@ -95,6 +95,7 @@ void bl_game_left(bl_peer *game) {
     bl_table_free(&game->instances_by_name);
     bl_table_free(&game->instances_by_stream);
     bl_trial_free(game->trial);
+    bl_game_drop_loan(game);
     bl_peer_remember(game, &game->revision_message, NULL);
     bl_peer_remember(game, &game->rejection_message, NULL);
     tell_editors(game, BL_MESSAGE_GAME_LEFT, bl_game_describe(game, BL_MESSAGE_GAME_LEFT), 0);

@@ -28,6 +28,21 @@ typedef struct bl_followed {
     char name[BL_LONGEST_BRANCH + 1]; /**< "" for main. */
 } bl_followed;
 
+/** What a game follows, and how far it has come. */
+typedef struct bl_position {
+    bl_followed branch;
+    int64_t seq, release;
+} bl_position;
+
+/** A branch that an editor has given to one game. See branches.c. */
+typedef struct bl_loan {
+    int64_t branch;
+    bl_digest pass;   /**< Its hash. */
+    bl_position home; /**< What the game goes back to. */
+    char lender[sizeof((bl_identity){0}.name)];
+    LIST_ENTRY(bl_loan) link;
+} bl_loan;
+
 /** The peers of one project, whatever their branch. */
 typedef struct bl_room {
     int64_t project;
@@ -85,7 +100,6 @@ struct bl_peer {
     bl_followed branch;
     int64_t seq;        /**< The last commit that it was sent, or already had. */
     int64_t newest;     /**< The newest commit of its branch that the hub has heard of since it came. */
-    bool may_be_behind; /**< A newer one may have been announced before that. */
     bl_peer_read *read; /**< The read of the store that is under way for it, or NULL. */
     bl_outbox outbox;
     size_t history_allowance;
@@ -96,6 +110,7 @@ struct bl_peer {
     struct bl_peers *ping_queue;
     uint64_t ping_deadline;
     bool is_owed_ping;
+    bool may_be_behind; /**< A commit after `newest` may have been announced before it came to its branch. */
 
     /* Its budget. */
     int holder;
@@ -112,6 +127,7 @@ struct bl_peer {
     unsigned features;
     bl_peer *owner; /**< For a preview, the editor that started it. */
     bl_trial *trial;
+    bl_loan *loan;
     int64_t applied;
     bl_table instances_by_name, instances_by_stream;
     struct bl_instances instances;
@@ -181,6 +197,9 @@ void bl_peer_send_reset(bl_peer *peer, const bl_commit_id *id);
 bl_followed bl_followed_of(const bl_project *branch);
 /** Writes the member `branch`, unless that is main. */
 void bl_followed_write(bl_buffer *out, const bl_followed *branch);
+/** The same, and `lentBy` during a loan. */
+void bl_game_write_branch(bl_buffer *out, const bl_peer *game);
+void bl_game_drop_loan(bl_peer *game);
 
 /* channels.c */
 typedef struct bl_channel_state {

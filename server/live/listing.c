@@ -29,7 +29,7 @@ static void write_game(bl_buffer *out, const bl_peer *game) {
     bl_write_text(out, "id", game->id);
     bl_write_text(out, "name", game->name);
     bl_write_text(out, "channel", game->release ? game->channel : "head");
-    bl_followed_write(out, &game->branch);
+    bl_game_write_branch(out, game);
     bl_features_write(out, game->features);
     bl_write_optional_text(out, "previewOf", game->owner ? game->owner->id : NULL);
     if (game->revision_message)

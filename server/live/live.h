@@ -21,8 +21,11 @@ bl_live *bl_live_create(bl_store *store, const bl_limits *limits, const bl_caps 
 void bl_live_announce(bl_live *live, const bl_project *branch, const bl_commit_id *id, const bl_stored_file *changes,
                       int count);
 
-/** Closes the connections that follow a branch which has been deleted. Call it outside any read. */
+/** Closes the connections that follow a branch which has been deleted, and ends its loans. Call it outside any read. */
 void bl_live_end_branch(bl_live *live, const bl_project *branch);
+
+/** True while `pass` is that of a game to which this branch is lent. */
+bool bl_live_pass_opens(bl_live *live, const char *pass, int64_t branch);
 
 /* These three read the store, and return once the connections have been dealt with. Call them outside any read. */
 
@@ -42,6 +45,12 @@ typedef void (*bl_live_work)(bl_peer *caller, const void *argument);
 bool bl_live_call(bl_live *live, const bl_identity *identity, int64_t project, bl_live_work work, const void *argument,
                   bl_buffer *answer);
 
+typedef struct bl_lending {
+    const char *game;         /**< As a `game_name`. */
+    const bl_project *branch; /**< NULL ends the loan. */
+    const bl_secret *pass;
+} bl_lending;
+
 /* The functions to pass as `work`. A `game_name` is a game's id, or a name that no other game has. */
 void bl_call_list_games(bl_peer *caller, const void *nothing);
 void bl_call_describe_game(bl_peer *caller, const void *game_name);
@@ -52,6 +61,8 @@ void bl_call_write_metrics(bl_peer *caller, const void *nothing);
 void bl_call_send(bl_peer *caller, const void *request);
 /** Answers `{number, branch, files: [{path, text, ifRevision, since}]}`. The number is 0 when there is no trial. */
 void bl_call_read_trial(bl_peer *caller, const void *game_name);
+/** Takes a bl_lending. The game follows that branch until it leaves or the loan is ended. */
+void bl_call_lend_branch(bl_peer *caller, const void *argument);
 /** Ends the trial with this uint64_t, unless another has taken its place. */
 void bl_call_end_trial(bl_peer *caller, const void *number);
 

@@ -54,7 +54,7 @@ static bl_preview *start(bl_peer *editor, const bl_message *message) {
                                      .deliver = deliver,
                                      .role = BL_LIVE_GAME,
                                      .owner = editor,
-                                     .features = BL_ALL_FEATURES & ~BL_FEATURE_TRY,
+                                     .features = BL_ALL_FEATURES & ~BL_FEATURES_FOR_FILES,
                                      .branch = editor->branch,
                                      .seq = editor->newest,
                                      .newest = editor->newest},

@@ -24,6 +24,7 @@ struct bl_live {
     pthread_cond_t call_done;
     bl_job *first_task, *last_task;
     bool is_stopping;
+    LIST_HEAD(, bl_loan) loans;
 };
 
 /** Has the live thread run `task`, after those queued before it. Returns false when the server is stopping. */

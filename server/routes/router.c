@@ -142,6 +142,8 @@ void bl_request_run(bl_request *request) {
         (identify(request) && authorise(request)))
         request->route->handle(request);
     bl_request_end_read(request);
+    /* A pass can end with no write to the store. */
+    request->reply.is_repeatable &= !request->has_pass;
     if (request->needs_worker && !request->is_on_worker)
         return;
     if (request->arena.failed || request->reply.text.failed || !request->reply.status)

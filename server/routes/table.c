@@ -90,6 +90,8 @@ const bl_route bl_routes[] = {
     {"PUT", PROJECT "/games/{name}/trial", WRITERS, BL_BODY_DOCUMENT, BL_POOL_BLOCKING, bl_put_trial},
     {"DELETE", PROJECT "/games/{name}/trial", WRITERS, BL_BODY_NONE, BL_POOL_BLOCKING, bl_delete_trial},
     {"POST", PROJECT "/games/{name}/trial/commit", WRITERS, BL_BODY_NONE, BL_POOL_BLOCKING, bl_commit_trial},
+    {"PUT", PROJECT "/games/{name}/branch", WRITERS, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_put_game_branch},
+    {"DELETE", PROJECT "/games/{name}/branch", WRITERS, BL_BODY_NONE, BL_POOL_BLOCKING, bl_delete_game_branch},
     {"POST", PROJECT "/captures", PLAYERS, BL_BODY_DOCUMENT, BL_POOL_BLOCKING, bl_post_capture},
     {"GET", PROJECT "/captures", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_list_captures},
     {"GET", PROJECT "/captures/{name}", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_get_capture},

@@ -253,7 +253,7 @@ test("state of a later version is refused, damaged state is passed over, and a l
   const outside = writeFiles({ victim: "0" });
   const text = readFileSync(state, "utf8");
   const write = (changed: string) => save({ [state.slice(folder.length)]: changed });
-  write(text.replace('"version":2', '"version":3'));
+  write(text.replace('"version":2', '"version":4'));
   expect(await backlot("sync")).toMatchObject({ status: 1, stderr: expect.stringContaining("later Backlot") });
   for (const damaged of [
     text.slice(0, 90),

@@ -255,7 +255,7 @@ test("a bug is found after it happened, mended on the game, and kept as a test",
   const game = await openGame(daemon, { token: await daemon.token("game", "demo"), expected: /status of 403/ });
   const { set, hold, tap } = player(game);
   const { features } = await witness.next("game.joined");
-  expect(features.toSorted()).toEqual(["control", "history", "record", "script", "try", "why-not"]);
+  expect(features.toSorted()).toEqual(["control", "follow", "history", "record", "script", "try", "why-not"]);
   await edit(daemon, game, "graphs/fighter", [{ op: "replace", path: IDLE_TO_MOVE, value: "speed > 3" }]);
   expect((await hold(["back"], 2)).states).toContain("idle");
 

@@ -80,6 +80,7 @@ static void on_open(void *context) {
     bl_message_start(&hello, BL_MESSAGE_HELLO);
     bl_write_text(&hello, "role", "editor");
     bl_write_text(&hello, "project", d->model.project);
+    bl_write_optional_text(&hello, "branch", d->remote->branch);
     send_message(d, &hello);
 }
 

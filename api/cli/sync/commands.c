@@ -11,6 +11,8 @@ static int work(const bl_arguments *arguments, bl_remote *remote) {
         .message = message   ? message
                    : watches ? "Saved in a folder"
                              : "Push from the command line",
+        .branch = remote->branch,
+        .follows_git = bl_argument(arguments, "follow-git"),
         .pulls = command != &bl_push_command,
         .pushes = command != &bl_pull_command,
         .is_dry = command == &bl_status_command || bl_argument(arguments, "dry-run"),
@@ -23,6 +25,8 @@ static int work(const bl_arguments *arguments, bl_remote *remote) {
                   .resolve = bl_argument(arguments, "resolve"),
                   .prefer = bl_side_named(prefer)},
     };
+    if (options.branch && options.follows_git)
+        return bl_usage_error(arguments, "Give --branch or --follow-git, not both.");
     if (prefer && !options.merge.prefer)
         return bl_usage_error(arguments, "--prefer takes \"mine\" or \"theirs\".");
     if (!bl_resolve_is_valid(options.merge.resolve))
@@ -39,8 +43,12 @@ static int run(const bl_arguments *arguments) {
 }
 
 // clang-format off
+#define FOLDER_OPTIONS \
+    BL_PROJECT_OPTIONS, \
+    {"branch", "NAME", "Moves the folder to this branch, and remembers it. Its own edits go along."}, \
+    {"follow-git", NULL, "From now on the folder is on the branch that git is on."}
 #define PASS_OPTIONS \
-    BL_REMOTE_OPTIONS, \
+    FOLDER_OPTIONS, \
     {"dry-run", NULL, "Lists what it would do, and changes nothing."}, \
     {"resolve", "CHOICES", "Settles the conflicts that it names: ID:mine,ID:theirs."}, \
     {"prefer", "SIDE", "Settles every other conflict: mine is the folder's, and theirs the project's."}
@@ -53,7 +61,7 @@ static int run(const bl_arguments *arguments) {
     .operands = "DIR", .least_operands = 1, .most_operands = 1, .options = (list), .option_count = BL_COUNT(list), .run = run
 // clang-format on
 
-static const bl_option status_options[] = {BL_REMOTE_OPTIONS, {"json", NULL, "Prints one JSON object."}};
+static const bl_option status_options[] = {FOLDER_OPTIONS, {"json", NULL, "Prints one JSON object."}};
 static const bl_option push_options[] = {
     PASS_OPTIONS,
     PUSH_OPTIONS,

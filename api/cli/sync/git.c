@@ -1,4 +1,4 @@
-/* Noticing that git has replaced a work tree's files, from its reflogs. See gitrepository-layout(5). */
+/* Which branch git is on, and from its reflogs whether it has replaced files. See gitrepository-layout(5). */
 #include "cli/sync/sync.h"
 #include "hosts/files/files.h"
 
@@ -12,29 +12,45 @@ enum { MOST_PARENTS = 32, LARGEST_LINK_FILE = 8 << 10 };
 /* In seconds. An older lock was left by a crash. git writes the index a moment before the reflog. */
 static const double LONGEST_LOCK = 120, INDEX_TO_LOG = 0.3;
 
-/** A linked work tree and a submodule have a file in place of the folder `.git`, with the line "gitdir: PATH". */
-static const char *follow_link_file(bl_arena *arena, const char *folder, const char *file) {
-    static const char start[] = "gitdir: ";
+/** What follows `start` on a small file's first line, or NULL. */
+static const char *read_line(bl_arena *arena, const char *file, const char *start) {
     bl_buffer text = {.limit = LARGEST_LINK_FILE};
-    const char *target = NULL;
+    const char *rest = NULL;
     if (bl_stream_read(bl_file_open(file), &text) && bl_text_starts_with(bl_buffer_text(&text), start)) {
-        const char *path = text.bytes + strlen(start);
-        int size = (int)strcspn(path, "\r\n");
-        target = bl_path_is_absolute(path) ? bl_arena_print(arena, "%.*s", size, path)
-                                           : bl_arena_print(arena, "%s/%.*s", folder, size, path);
+        rest = bl_buffer_text(&text) + strlen(start);
+        rest = bl_arena_print(arena, "%.*s", (int)strcspn(rest, "\r\n"), rest);
     }
     bl_buffer_free(&text);
-    return target;
+    return rest;
 }
 
+/** For a file in `folder` that names another folder after `start`. */
+static const char *follow_link_file(bl_arena *arena, const char *folder, const char *file, const char *start) {
+    const char *path = read_line(arena, file, start);
+    return !path || bl_path_is_absolute(path) ? path : bl_arena_print(arena, "%s/%s", folder, path);
+}
+
+/** A linked work tree and a submodule have a file in place of the folder `.git`, with the line "gitdir: PATH". */
 static const char *find_git_folder(bl_arena *arena, const char *folder) {
     for (int i = 0; i < MOST_PARENTS; i++, folder = bl_arena_print(arena, "%s/..", folder)) {
         const char *path = bl_arena_print(arena, "%s/.git", folder);
         bl_entry_type type = bl_entry_at(path, true).type;
         if (type == BL_ENTRY_FOLDER || type == BL_ENTRY_FILE)
-            return type == BL_ENTRY_FOLDER ? path : follow_link_file(arena, folder, path);
+            return type == BL_ENTRY_FOLDER ? path : follow_link_file(arena, folder, path, "gitdir: ");
     }
     return NULL;
+}
+
+const char *bl_git_find_branch(bl_arena *arena, const char *folder) {
+    const char *git = find_git_folder(arena, folder);
+    const char *name = git ? read_line(arena, bl_arena_print(arena, "%s/HEAD", git), "ref: refs/heads/") : NULL;
+    /* A repository that keeps its references in a reftable has this in place of the real name. */
+    if (!name || strcmp(name, ".invalid") == 0)
+        return NULL;
+    const char *common = follow_link_file(arena, git, bl_arena_print(arena, "%s/commondir", git), "");
+    const char *trunk = read_line(arena, bl_arena_print(arena, "%s/refs/remotes/origin/HEAD", common ? common : git),
+                                  "ref: refs/remotes/origin/");
+    return strcmp(name, trunk ? trunk : "master") == 0 ? bl_branch_name(NULL) : name;
 }
 
 /** A line of a reflog is "OLD NEW NAME <EMAIL> SECONDS ZONE", a tab and a message. */

@@ -16,8 +16,8 @@ bool bl_sync_check_history(bl_sync *sync) {
     const bl_manifest *manifest = &sync->manifest;
     bl_remote *remote = sync->remote;
     /* State of version 1 has no commit id, and an older server gives none. */
-    const char *known = manifest->commit ? sync->state.commit : NULL;
-    sync->continuity = known || bl_sync_is_first(sync) ? BL_SAME_HISTORY : guess_continuity(sync);
+    const char *known = manifest->commit && !sync->is_switching ? sync->state.commit : NULL;
+    sync->continuity = known || sync->is_switching || bl_sync_is_first(sync) ? BL_SAME_HISTORY : guess_continuity(sync);
     /* A dry run has no epoch for a project that it would create. */
     if (!*manifest->epoch) {
         sync->continuity = bl_sync_is_first(sync) ? BL_SAME_HISTORY : BL_OTHER_HISTORY;

@@ -28,15 +28,20 @@ void bl_sync_schedule_pass(bl_sync *sync, double seconds) {
 static bool open_project(bl_sync *sync) {
     const bl_sync_options *options = sync->options;
     bl_remote *remote = sync->remote;
+    if (!bl_sync_choose_branch(sync))
+        return false;
     if (bl_remote_read_manifest(remote, false, &sync->manifest))
         return true;
+    if (bl_text_equal(remote->code, "unknown-branch"))
+        return bl_sync_meet_missing_branch(sync);
     if (!bl_text_equal(remote->code, "unknown-project") || !options->pushes || options->is_status)
         return false;
     if (!options->is_dry && !bl_remote_create_project(remote))
         return false;
     bl_print_line(stdout, "%s the project %s.", options->is_dry ? "Would create" : "Created", remote->project);
     sync->manifest.epoch = "";
-    return options->is_dry || bl_remote_read_manifest(remote, false, &sync->manifest);
+    return options->is_dry || bl_remote_read_manifest(remote, false, &sync->manifest) ||
+           (bl_text_equal(remote->code, "unknown-branch") && bl_sync_meet_missing_branch(sync));
 }
 
 /** Only `push` may go on without the lock, in a folder that is read-only. */
@@ -72,6 +77,8 @@ static bool read_state(bl_sync *sync) {
     sync->fault = bl_state_read(state);
     if (state->is_damaged)
         bl_sync_warn(sync, "What %s knew of the project is damaged, so it is compared afresh.", state->folder);
+    if (!sync->fault)
+        bl_sync_note_switch(sync);
     /* Another pass may have ended since the manifest was read. */
     bool is_ahead = state->epoch && *sync->manifest.epoch &&
                     (state->seq > sync->manifest.seq || strcmp(state->epoch, sync->manifest.epoch) != 0);
@@ -119,6 +126,10 @@ static bool run_steps(bl_sync *sync) {
         return bl_sync_fail(sync, "There is no folder %s.", options->folder);
     bool is_planned =
         open_project(sync) && (options->is_dry || lock_folder(sync, &lock)) && read_state(sync) && bl_sync_plan(sync);
+    sync->needs_another_attempt = is_planned && !bl_sync_is_on_chosen_branch(sync);
+    is_planned = is_planned && !sync->needs_another_attempt && (!sync->keeps_state || bl_sync_remember_branch(sync));
+    if (sync->needs_another_attempt)
+        bl_sync_fail(sync, "The branch of %s keeps changing.", options->folder);
     bool is_done = is_planned && (!options->pulls || bl_sync_pull(sync)) && (!options->pushes || bl_sync_push(sync));
     if (is_planned && sync->keeps_state)
         is_done &= write_state(sync);
@@ -135,6 +146,11 @@ static int finish(bl_sync *sync, bool is_done, bool *is_fatal) {
     if (is_done) {
         bl_sync_summarise(sync);
         return sync->left_out_count && !sync->options->is_status ? BL_EXIT_FAILED : BL_EXIT_DONE;
+    }
+    if (sync->after && sync->waits) {
+        *is_fatal = false;
+        bl_sync_warn(sync, "%s", sync->fault);
+        return BL_EXIT_FAILED;
     }
     if (sync->fault || sync->arena->failed)
         return bl_complain("%s", sync->arena->failed ? "There is not enough memory." : sync->fault);
@@ -172,13 +188,14 @@ int bl_sync_run(const bl_sync_options *options, bl_remote *remote, const bl_sync
         remote->client.context = &sync.progress;
         bool is_done = run_steps(&sync);
         bl_progress_end(&sync.progress);
-        bool starts_again = is_done ? sync.needs_another_attempt : !sync.fault && remote->status == 412;
+        bool starts_again = is_done || sync.fault ? sync.needs_another_attempt : remote->status == 412;
         if (!starts_again || tries == MOST_ATTEMPTS)
             status = finish(&sync, is_done, is_fatal);
         last = sync;
         remote->client.on_progress = NULL;
         remote->client.context = NULL;
         remote->spellings = NULL;
+        remote->branch = NULL;
         bl_buffer_free(&sync.items);
         bl_arena_free(&remote->arena);
     }

@@ -185,6 +185,8 @@ static bool find_bases(bl_sync *sync) {
     for (const bl_sync_file *file = sync->files; file < end; file++)
         is_checkout |= file->listed && file->local.hex[0];
     for (bl_sync_file *file = sync->files; file < end; file++) {
+        if (sync->is_switching && !bl_sync_carry_base(sync, file))
+            return false;
         if (sync->continuity != BL_SAME_HISTORY && !bl_sync_repair_base(sync, file))
             return false;
         if (file->obstacle)

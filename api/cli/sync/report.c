@@ -111,6 +111,7 @@ void bl_sync_report_conflicts(bl_sync *sync, bl_sync_file *file, const bl_merge 
 static void print_json(bl_sync *sync) {
     bl_buffer out = {0};
     bl_write_object(&out, NULL);
+    bl_write_optional_text(&out, "branch", sync->state.branch);
     bl_write_integer(&out, "seq", sync->manifest.seq);
     bl_write_integer(&out, "unchanged", sync->unchanged_count);
     bl_write_array(&out, "items");
@@ -124,7 +125,10 @@ static void print_json(bl_sync *sync) {
 static const char *describe_work(bl_sync *sync) {
     const bl_sync_options *options = sync->options;
     bl_arena *arena = sync->arena;
-    const char *project = sync->remote->project, *pulled = bl_counted(arena, sync->moved_count[BL_PULL], "file"),
+    const char *project = sync->remote->project;
+    if (sync->state.branch)
+        project = bl_arena_print(arena, "%s (branch %s)", project, sync->state.branch);
+    const char *pulled = bl_counted(arena, sync->moved_count[BL_PULL], "file"),
                *pushed = bl_counted(arena, sync->moved_count[BL_PUSH], "file");
     long long seq = sync->pushed_seq ? sync->pushed_seq : sync->manifest.seq;
     if (options->pulls && options->pushes)

@@ -11,7 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERSION = 2, SHORT_DIGEST = 16, MOST_EARLIER = 8, MOST_PULLS = 6 };
+/* Only a folder on another branch has version 3, so that a Backlot without branches refuses just that one. */
+enum { VERSION_ON_MAIN = 2, VERSION = 3, SHORT_DIGEST = 16, MOST_EARLIER = 8, MOST_PULLS = 6 };
 /* In `pulls`, the character after a digest takes the place of its terminating zero. */
 enum { DIGEST_ROOM = sizeof(bl_digest), PULL_ROOM = 2 * DIGEST_ROOM };
 
@@ -79,6 +80,7 @@ static bool parse(bl_folder_state *state, bl_json *json, double version) {
             bases[i].foreign_revision = bases[i].revision;
     }
     state->commit = bl_json_text(json->root, "commit");
+    state->branch = bl_json_text(json->root, "branch");
     state->git_move = bl_json_text(json->root, "gitMove");
     state->deletions = read_deletions(bl_json_member(json->root, "deletions"));
     state->epoch = bl_json_text(json->root, "epoch");
@@ -162,7 +164,8 @@ static void drop_unused_copies(bl_folder_state *state) {
 bool bl_state_write(bl_folder_state *state) {
     bl_buffer out = {0};
     bl_write_object(&out, NULL);
-    bl_write_integer(&out, "version", VERSION);
+    bl_write_integer(&out, "version", state->branch ? VERSION : VERSION_ON_MAIN);
+    bl_write_optional_text(&out, "branch", state->branch);
     bl_write_text(&out, "epoch", state->epoch);
     bl_write_integer(&out, "seq", state->seq);
     bl_write_optional_text(&out, "commit", state->commit);

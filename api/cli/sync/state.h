@@ -47,7 +47,8 @@ typedef struct bl_folder_state {
     bl_arena *arena;
     const char *folder, *project;
 
-    const char *epoch; /**< NULL before the folder's first pass with the project. */
+    const char *epoch;  /**< NULL before the folder's first pass with the project. */
+    const char *branch; /**< The one that its commit and its revisions are in; NULL for main. */
     int64_t seq;
     const char *commit;   /**< The id of commit `seq`, or NULL when it is not known. */
     const char *git_move; /**< The id of the last bl_git_move that has been dealt with, or NULL. */

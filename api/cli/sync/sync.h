@@ -15,6 +15,8 @@
 
 typedef struct bl_sync_options {
     const char *folder, *message;
+    const char *branch; /**< With neither of these, the folder stays with what it remembers. */
+    bool follows_git;
     bool pulls, pushes;
     bool is_dry, is_status, prints_json;
     bool is_forced; /**< --force, which only `push` and `pull` take. */
@@ -26,11 +28,13 @@ typedef struct bl_sync_options {
 /** What one pass of a watch hands to the next. */
 typedef struct bl_sync_memory {
     bl_arena arena;
-    bl_table printed; /**< The warnings of the pass, so that the next one does not repeat them. */
-    bl_table missing; /**< By path: the bl_clock() at which a file was first found deleted, as a double. */
-    double due;       /**< When another pass is needed although nothing changes; 0 for never. */
-    uint64_t mark;    /**< bl_folder_mark() of the files that the pass found. */
-    bool has_mark;    /**< False when the pass ended before it listed the folder. */
+    bl_table printed;     /**< The warnings of the pass, so that the next one does not repeat them. */
+    bl_table missing;     /**< By path: the bl_clock() at which a file was first found deleted, as a double. */
+    double due;           /**< When another pass is needed although nothing changes; 0 for never. */
+    uint64_t mark;        /**< bl_folder_mark() of the files that the pass found. */
+    bool has_mark;        /**< False when the pass ended before it listed the folder. */
+    const char *branch;   /**< As in bl_branch_choice. */
+    bool has_kept_choice; /**< The folder now remembers what the options say of its branch. */
 } bl_sync_memory;
 
 typedef struct bl_sync_file {
@@ -71,6 +75,13 @@ typedef struct bl_git_move {
 /** Whether the project still has the commit that the folder last saw. */
 typedef enum bl_continuity { BL_SAME_HISTORY, BL_UNVERIFIED_HISTORY, BL_OTHER_HISTORY } bl_continuity;
 
+typedef struct bl_branch_choice {
+    const char *name; /**< NULL when none was ever named. */
+    bool follows_git;
+    bool is_new;       /**< It comes from the options. */
+    const char *fault; /**< Why there is no telling. */
+} bl_branch_choice;
+
 typedef struct bl_sync {
     const bl_sync_options *options;
     bl_remote *remote;
@@ -84,6 +95,9 @@ typedef struct bl_sync {
     bl_manifest manifest;
     bl_remote_project project;
     bl_continuity continuity;
+    bl_branch_choice branch;
+    bool is_switching;        /**< Its state is that of another branch, */
+    bool has_lost_old_branch; /**< which the server can no longer give files back from. */
     bl_git_move git;
     bool was_empty; /**< The folder had no files when the pass began. */
     bl_ignore ignore;
@@ -92,7 +106,9 @@ typedef struct bl_sync {
     bl_table by_path;
 
     const char *fault;          /**< Why the pass ended, when that is not the remote's fault. */
-    bool needs_another_attempt; /**< The server has rewritten files, so the plan is out of date. */
+    bool waits;                 /**< That fault may pass, so a watch goes on. */
+    bool needs_another_attempt; /**< The server has rewritten files or the branch has changed, so the plan is out of
+                                   date. */
     int moved_count[2], unchanged_count, left_out_count, kept_count;
     int64_t pushed_seq;
     const char *pushed_commit;
@@ -144,6 +160,32 @@ bool bl_sync_plan(bl_sync *sync);
 /** A hash of the files' paths, sizes and times, which shows a watch that one has changed. */
 uint64_t bl_folder_mark(const bl_found *found, int count);
 
+/* branch.c */
+
+/** "main" for NULL. */
+const char *bl_branch_name(const char *branch);
+
+/** What the options say, or else what the folder remembers. */
+bl_branch_choice bl_branch_choose(bl_arena *arena, const bl_sync_options *options, const char *project);
+
+/** Sets `branch`, and points the remote at it. */
+bool bl_sync_choose_branch(bl_sync *sync);
+
+/** False when git, or another command, has moved the folder since. */
+bool bl_sync_is_on_chosen_branch(bl_sync *sync);
+
+/** For a branch that the project lacks: makes the one that git is on, and reads its manifest; or else says what to do.
+ */
+bool bl_sync_meet_missing_branch(bl_sync *sync);
+
+/** Sets `is_switching`, once the state is read. */
+void bl_sync_note_switch(bl_sync *sync);
+
+/** Makes a base from another branch one of this branch. */
+bool bl_sync_carry_base(bl_sync *sync, bl_sync_file *file);
+
+bool bl_sync_remember_branch(bl_sync *sync);
+
 /* history.c */
 
 /** Sets `project` and `continuity`. */
@@ -170,6 +212,9 @@ bool bl_sync_server_has_local(bl_sync *sync, bl_sync_file *file, bool *has_it);
 
 /** Reads the reflog of the git work tree that holds `folder`, if there is one. It does not need git itself. */
 bl_git_move bl_git_find_last_move(bl_arena *arena, const char *folder);
+
+/** The project's branch for the one that git is on: "main" for its trunk. NULL when it is on none. */
+const char *bl_git_find_branch(bl_arena *arena, const char *folder);
 
 /** True when there is a move, and it came after the one with this id, which may be NULL. */
 bool bl_git_move_is_after(const bl_git_move *move, const char *id);

@@ -158,6 +158,8 @@ static int run(const bl_arguments *arguments) {
         return bl_usage_error(arguments, "Give a folder or --project%s.", has_project ? ", not both" : "");
     if (bl_argument(arguments, "at") && (!has_project || bl_argument(arguments, "accept")))
         return bl_usage_error(arguments, "--at needs --project, and what it names can't be changed by --accept.");
+    if (bl_argument(arguments, "branch") && !has_project)
+        return bl_usage_error(arguments, "--branch needs --project.");
     if (has_project && !bl_argument(arguments, "token"))
         return bl_usage_error(arguments, "--project needs --token or BACKLOT_TOKEN.");
     return has_project ? bl_remote_run(arguments, test_project) : test_folder(arguments, arguments->operands[0]);
@@ -167,6 +169,7 @@ static const bl_option options[] = {
     {"project", "P", "In place of a folder: the project's id. The server replays."},
     {"url", "URL", "The server.", .variable = "BACKLOT_URL", .fallback = BL_DEFAULT_URL},
     {"token", "TOKEN", "Who is calling.", .variable = "BACKLOT_TOKEN"},
+    {"branch", "NAME", "In place of main."},
     {"at", "WHEN", "A commit's seq, a release or a channel."},
     {"only", "PREFIX", "Just the recordings whose paths start with this."},
     {"accept", NULL, "Rewrites each recording that differs, so that it expects what its graph does now."},

@@ -36,13 +36,15 @@ typedef struct bl_link_options {
 
     /** A folder for the files that the game last ran, to start on while the server is away, and for its captures. */
     const char *cache;
-    const char *ca_file;  /**< Trusted in place of the system's, except on Windows. Default: $BACKLOT_CA_FILE. */
-    double history;       /**< Seconds that each character keeps for a debugger: 10. Negative for none. */
-    bool refuses_control; /**< Editors may watch, but not pause, override, run statements or try an edit. */
+    const char *ca_file; /**< Trusted in place of the system's, except on Windows. Default: $BACKLOT_CA_FILE. */
+    double history;      /**< Seconds that each character keeps for a debugger: 10. Negative for none. */
+    bool
+        refuses_control; /**< Editors may watch, but not pause, override, run statements, or try an edit or a branch. */
     /** In place of `folder`: a library of your own making, which the link takes over, also when it fails. */
     bl_library *library;
-    bl_error *error; /**< Gets the cause when the link can't be made. It is not kept. */
-    BL_RESERVED(16);
+    bl_error *error;    /**< Gets the cause when the link can't be made. It is not kept. */
+    const char *branch; /**< Default: "main", or the one that a game's token has. Not together with a channel. */
+    BL_RESERVED(15);
 } bl_link_options;
 
 /**

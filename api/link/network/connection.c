@@ -1,6 +1,7 @@
 /* The live connection: it greets, resumes, sorts what arrives, and connects again. */
 #include "link/network/connection.h"
 
+#include "base/url.h"
 #include "wire/queue.h"
 #include "json/writer.h"
 
@@ -28,9 +29,10 @@ void bl_host_socket_opened(bl_host_socket *socket) {
     bl_write_text(&hello, "role", "game");
     bl_write_text(&hello, "project", network->project);
     bl_write_optional_text(&hello, "name", network->name);
+    bl_write_optional_text(&hello, "branch", network->branch);
     bl_write_optional_text(&hello, "channel", network->channel);
     unsigned features = network->refuses_control ? BL_FEATURES_TO_WATCH : BL_ALL_FEATURES;
-    bl_features_write(&hello, network->loader ? features : features & ~(unsigned)BL_FEATURE_TRY);
+    bl_features_write(&hello, network->loader ? features : features & ~(unsigned)BL_FEATURES_FOR_FILES);
     if (socket->heard_seq >= 0) {
         bl_write_integer(&hello, "since", socket->heard_seq);
         bl_write_text(&hello, "epoch", socket->epoch);
@@ -50,6 +52,36 @@ static void pass_trial(bl_network *network, bl_mail *trial) {
     bl_network_wake_loader(network);
 }
 
+/** The commits heard of so far are another branch's, so the loader starts from the manifest. */
+static void pass_loan(bl_network *network, bl_mail *loan) {
+    network->socket.has_loan = loan != network->no_trial;
+    network->socket.heard_seq = -1;
+    bl_network_discard_trial(network, atomic_exchange(&network->next_loan, loan));
+    atomic_store(&network->needs_manifest, true);
+    bl_network_wake_loader(network);
+}
+
+static void follow(bl_network *network, const bl_message *message) {
+    if (!message->branch || !message->pass) {
+        bl_network_note(network, "The game goes back to its own files.");
+        pass_loan(network, network->no_trial);
+        return;
+    }
+    bl_buffer query = {.allocator = network->allocator};
+    bl_buffer_add(&query, "?channel=head&branch=");
+    bl_percent_encode(&query, message->branch);
+    bl_buffer_add(&query, "&pass=");
+    bl_percent_encode(&query, message->pass);
+    bl_mail *loan = query.failed ? NULL : bl_mail_create(&network->allocator, query.bytes, query.size);
+    bl_buffer_free(&query);
+    if (!loan) {
+        drop(network, STARTS_OVER);
+        return;
+    }
+    bl_network_note(network, "An editor has given the game the branch \"%.100s\".", message->branch);
+    pass_loan(network, loan);
+}
+
 void bl_host_socket_closed(bl_host_socket *socket, bool is_refused, const char *reason) {
     bl_network *network = socket->network;
     if (reason)
@@ -62,6 +94,8 @@ void bl_host_socket_closed(bl_host_socket *socket, bool is_refused, const char *
                         network->host.url);
     if (socket->is_trying)
         pass_trial(network, network->no_trial);
+    if (socket->has_loan)
+        pass_loan(network, network->no_trial);
     if (is_refused)
         atomic_store(&socket->is_refused, true);
     atomic_store(&socket->state, BL_SOCKET_ENDED);
@@ -108,6 +142,8 @@ static void sort_message(bl_network *network, const bl_message *message, size_t 
         note_welcome(network, message);
     } else if (message->type == BL_MESSAGE_COMMIT || message->type == BL_MESSAGE_RESET) {
         tell_loader(network, message, size);
+    } else if (message->type == BL_MESSAGE_FOLLOW && !network->refuses_control && network->loader) {
+        follow(network, message);
     } else if (message->type == BL_MESSAGE_TRY && !network->refuses_control) {
         bl_mail *trial = bl_mail_create(&network->allocator, message->text, size);
         if (trial)

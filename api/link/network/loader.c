@@ -96,6 +96,14 @@ static bool take_wanted_files(bl_loader *loader) {
     return has_any;
 }
 
+static void take_loan(bl_network *network) {
+    bl_mail *loan = atomic_exchange(&network->next_loan, NULL);
+    if (!loan)
+        return;
+    bl_network_discard_trial(network, network->loan);
+    network->loan = loan == network->no_trial ? NULL : loan;
+}
+
 static bool look_for_work(bl_loader *loader) {
     bl_network *network = loader->network;
     bl_revisions_settle(&loader->revisions);
@@ -112,6 +120,7 @@ static bool look_for_work(bl_loader *loader) {
         bl_mailbox_clear(&network->commits);
         loader->commits = NULL;
         loader->needs_manifest = loader->is_offline = false;
+        take_loan(network);
         loader->stage = GETTING_MANIFEST;
         bl_request_get(&loader->manifest, network, "/manifest", "", largest_file(loader));
         return true;

@@ -10,12 +10,20 @@ enum { ROOM_FOR_MESSAGES = 16 << 20, ROOM_FOR_NOTES = 64 << 10 };
 /* In seconds. */
 static const double SLICE = 0.002, TIMER_INTERVAL = 0.02;
 
-/** Each project and channel has a folder of its own. */
+/** Each project, channel and branch has a folder of its own. */
 static const char *name_cache(bl_network *network) {
     bl_buffer name = {.allocator = network->allocator};
     bl_percent_encode(&name, network->project);
     bl_buffer_add_byte(&name, '@');
     bl_percent_encode(&name, network->channel ? network->channel : "head");
+    if (network->branch) {
+        size_t start = name.size;
+        bl_buffer_add_byte(&name, '@');
+        bl_percent_encode(&name, network->branch);
+        for (size_t i = start; i < name.size; i++)
+            if (name.bytes[i] == '/')
+                name.bytes[i] = '+';
+    }
     return bl_buffer_keep(&name, &network->arena);
 }
 
@@ -26,6 +34,8 @@ static void free_network(bl_network *network) {
     for (int i = 0; i < BL_COUNT(boxes); i++)
         bl_mailbox_clear(boxes[i]);
     bl_network_discard_trial(network, atomic_load(&network->trial));
+    bl_network_discard_trial(network, atomic_load(&network->next_loan));
+    bl_network_discard_trial(network, network->loan);
     bl_arena_free(&network->arena);
     bl_free(&allocator, network);
 }
@@ -50,6 +60,7 @@ bl_network *bl_network_create(const bl_link_options *options, const bl_host *hos
     network->host.url = bl_arena_copy_text(arena, host->url ? host->url : "the server");
     network->project = bl_arena_copy_text(arena, options->project);
     network->name = bl_arena_copy_text(arena, options->name);
+    network->branch = options->branch && *options->branch ? bl_arena_copy_text(arena, options->branch) : NULL;
     network->channel = bl_arena_copy_text(arena, options->channel);
     network->cache = host->read_cache ? name_cache(network) : NULL;
     network->no_trial = bl_arena_take(arena, 1, sizeof(bl_mail));

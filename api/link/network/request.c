@@ -68,8 +68,14 @@ void bl_request_get(bl_host_request *request, bl_network *network, const char *r
     prepare(request, network, limit);
     write_route(request, route);
     bl_percent_encode(&request->target, path);
-    bl_buffer_add(&request->target, "?channel=");
-    bl_percent_encode(&request->target, network->channel ? network->channel : "head");
+    if (network->loan) {
+        bl_buffer_add(&request->target, network->loan->text);
+    } else {
+        bl_buffer_add(&request->target, "?channel=");
+        bl_percent_encode(&request->target, network->channel ? network->channel : "head");
+        bl_buffer_add(&request->target, network->branch ? "&branch=" : "");
+        bl_percent_encode(&request->target, network->branch ? network->branch : "");
+    }
     send_to_server(request);
 }
 

@@ -20,7 +20,8 @@ struct bl_host_request {
     atomic_bool is_finished;
 };
 
-/** GETs /projects/P/ROUTE/PATH on the link's channel. `path` may be "". The reply is held to `limit` bytes. */
+/** GETs /projects/P/ROUTE/PATH on the link's channel or branch. `path` may be "". The reply is held to `limit` bytes.
+ */
 void bl_request_get(bl_host_request *request, bl_network *network, const char *route, const char *path, size_t limit);
 
 /** POSTs to /projects/P/ROUTE, and takes over `body`. */

@@ -21,7 +21,7 @@ void bl_revisions_offer(bl_revisions *revisions) {
     bl_revision *skipped = atomic_exchange(&network->offered, revision);
     if (skipped)
         atomic_store(&skipped->is_released, true);
-    if (network->cache && !revision->is_cached && !revision->has_trial)
+    if (network->cache && !revision->is_cached && !revision->has_trial && !network->loan)
         bl_cache_write_manifest(revisions->mirror, &revision->manifest);
 }
 

@@ -23,6 +23,7 @@ struct bl_host_socket {
     /* For the host's answers. The game reads them only once the socket has ended. */
     bool was_open;
     bool is_trying;        /**< A `try` has come on this connection. */
+    bool has_loan;         /**< It follows a branch that an editor gave it on this connection. */
     int64_t heard_seq;     /**< -1 until the first welcome. */
     char heard_commit[64]; /**< The id of that commit, or "" from a server that gives none. */
     char epoch[128];
@@ -42,8 +43,8 @@ struct bl_network {
     bl_arena arena;
     bl_allocator allocator;
     bl_host host;
-    const char *project, *name, *channel;
-    const char *cache; /**< This project's and channel's folder in the host's cache, or NULL. */
+    const char *project, *name, *branch, *channel;
+    const char *cache; /**< The folder of this project and channel or branch in the host's cache, or NULL. */
     bl_library_options library_options;
     bool refuses_control;
 
@@ -59,9 +60,11 @@ struct bl_network {
 
     /* For the loader. */
     bl_mailbox commits, wanted_files;
-    _Atomic(bl_mail *) trial;   /**< The newest `try`, which follows those commits; or `no_trial`, to end one. */
-    bl_mail *no_trial;          /**< Made beforehand, since ending a trial must not fail. */
-    atomic_bool needs_manifest; /**< The commits so far don't tell all that changed. */
+    _Atomic(bl_mail *) trial;     /**< The newest `try`, which follows those commits; or `no_trial`, to end one. */
+    _Atomic(bl_mail *) next_loan; /**< The query that reads a lent branch; or `no_trial`, to end the loan. */
+    bl_mail *no_trial;            /**< Made beforehand, since ending either must not fail. */
+    bl_mail *loan;                /**< The loader's own: the query in force, or NULL. */
+    atomic_bool needs_manifest;   /**< The commits so far don't tell all that changed. */
     atomic_bool has_captures, is_stopping;
 };
 
@@ -74,7 +77,7 @@ void bl_network_wake_loader(bl_network *network);
 /** For the loader: true once the host's clock has reached `time`. Until then it is woken now and then. */
 bool bl_network_time_has_come(bl_network *network, double time);
 
-/** Frees what was in `trial`, or nothing for NULL. */
+/** Frees what was in `trial` or in a loan, or nothing for NULL. */
 void bl_network_discard_trial(bl_network *network, bl_mail *trial);
 
 #endif

@@ -131,6 +131,46 @@ void bl_delete_trial(bl_request *request) {
         request->reply.status = 204;
 }
 
+typedef struct loan_form {
+    const bl_json_value *source;
+    const char *branch;
+} loan_form;
+
+static const bl_field loan_fields[] = {{"branch", BL_TEXT, BL_AT(loan_form, branch), .rules = BL_REQUIRED}};
+
+static bool audit_loan(bl_request *request, bl_db *db, void *branch) {
+    bl_request_audit(request, db, "branch.lent", request->project_name, "%s to the game %.200s.",
+                     ((const bl_project *)branch)->branch, request->name);
+    request->reply.status = 204;
+    return true;
+}
+
+void bl_put_game_branch(bl_request *request) {
+    bl_reader reader;
+    loan_form wanted;
+    bl_project branch;
+    bl_secret pass;
+    if (!bl_body_read(request, &reader, &(bl_shape){"loan", BL_FIELDS(loan_form, loan_fields)}, &wanted) ||
+        !bl_request_find_branch(request, bl_request_db(request), wanted.branch, &branch))
+        return;
+    if (!bl_secret_create(&pass)) {
+        bl_reply_no_memory(request);
+        return;
+    }
+    if (!call(request, bl_call_lend_branch, &(bl_lending){request->name, &branch, &pass}, &(bl_json){0}) ||
+        !bl_request_transact(request, audit_loan, &branch))
+        return;
+    /* A deletion since the look-up may have found no loan to end. */
+    if (!bl_request_find_branch(request, bl_request_db(request), wanted.branch, &(bl_project){0}) &&
+        bl_request_end_read(request))
+        bl_live_end_branch(request->server->live, &branch);
+}
+
+void bl_delete_game_branch(bl_request *request) {
+    if (call(request, bl_call_lend_branch, &(bl_lending){request->name}, &(bl_json){0}))
+        request->reply.status = 204;
+}
+
 static bool write_step(bl_request *request, bl_buffer *out, const char *name) {
     const char *given = bl_request_query(request, name);
     int64_t step;

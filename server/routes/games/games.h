@@ -22,6 +22,8 @@ void bl_post_why_not(bl_request *request);
 void bl_post_script(bl_request *request);
 void bl_put_trial(bl_request *request);
 void bl_delete_trial(bl_request *request);
+void bl_put_game_branch(bl_request *request);
+void bl_delete_game_branch(bl_request *request);
 void bl_get_game_recording(bl_request *request);
 void bl_post_game_recording(bl_request *request);
 void bl_commit_trial(bl_request *request);

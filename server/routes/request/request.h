@@ -84,6 +84,7 @@ struct bl_request {
     const bl_kind *kind;
     bl_identity identity;
     bl_project project;        /**< The branch that `?branch=` names, else main. */
+    bool has_pass;             /**< It is a game's, and reads a branch that is lent to that game. */
     bool may_have_lost_rights; /**< Its rights may have changed while its body arrived. */
     bool holds_file_mutex;     /**< The handler has locked the mutex of the file that it writes. */
     bool is_on_worker;

@@ -14,12 +14,25 @@ bool bl_request_find_branch(bl_request *request, bl_db *db, const char *name, bl
     return bl_db_find_branch(db, &request->project, name, branch) || refuse_branch(request, name);
 }
 
+static bool enter_by_pass(bl_request *request, const char *name) {
+    const char *pass = bl_request_query(request, "pass");
+    bl_project lent;
+    request->has_pass = pass && bl_db_find_branch(bl_request_db(request), &request->project, name, &lent) &&
+                        bl_live_pass_opens(request->server->live, pass, lent.id);
+    if (request->has_pass)
+        request->project = lent;
+    return request->has_pass;
+}
+
 bool bl_request_enter_branch(bl_request *request) {
     const char *own = request->identity.branch[0] ? request->identity.branch : BL_MAIN;
     const char *name = bl_request_query(request, "branch");
     name = name ? name : own;
-    /* Before the look-up, so that a game does not learn which branches there are. */
-    if (request->identity.role == BL_ROLE_GAME && strcmp(name, own) != 0)
+    bool is_game = request->identity.role == BL_ROLE_GAME;
+    if (is_game && enter_by_pass(request, name))
+        return true;
+    /* Whether or not there is such a branch, so that a game does not learn which there are. */
+    if (is_game && (strcmp(name, own) != 0 || bl_request_query(request, "pass")))
         return bl_reply_problem(request, 403, "wrong-branch", "A game's token reads only its branch, \"%s\".", own);
     return strcmp(name, BL_MAIN) == 0 ||
            bl_request_find_branch(request, bl_request_db(request), name, &request->project);
@@ -70,7 +83,7 @@ static bool find_state(bl_request *request, const char *name, bl_project_state *
 
 /** A game always reads its own channel. It may name that by the channel, its current release or its current seq. */
 static bool find_own_channel(bl_request *request, const char *name, bl_project_state *state) {
-    const char *channel = request->identity.channel[0] ? request->identity.channel : "head";
+    const char *channel = request->identity.channel[0] && !request->has_pass ? request->identity.channel : "head";
     int64_t seq;
     if (!find_state(request, channel, state))
         return false;

@@ -26,6 +26,8 @@ const PATIENCE := 10_000
 @export var url := ""
 ## By default "head". A game's token has its own, whatever this says.
 @export var channel := ""
+## By default "main", or the one that a game's token has.
+@export var branch := ""
 ## What editors call this game. By default, the application's name.
 @export var game_name := ""
 ## An exported game runs on its bundle alone, unless this is on or it is started with `-- --backlot-connect`.
@@ -117,6 +119,8 @@ func open() -> bool:
 		settings.project = project
 		if channel:
 			settings.channel = channel
+		if branch:
+			settings.branch = branch
 		var address := _setting(url, "BACKLOT_URL", "http://127.0.0.1:7480")
 		var folder := cache if cache else "user://backlot/" + " ".join([address, project, channel]).sha256_text().left(16)
 		_host = Host.new()

@@ -20,6 +20,8 @@ export interface LinkOptions {
   name?: string;
   /** By default "head". A game's token has its own, whatever this says. */
   channel?: string;
+  /** By default "main", or the one that a game's token has. */
+  branch?: string;
   /** An exported release, or its address, to run on until the server's files come, or for good without a server. */
   bundle?: string | URL | Uint8Array;
   /** The same, from memory. */
@@ -111,7 +113,7 @@ export class Link extends Emitter<LinkEvents> {
 
   /** @internal */
   static async connect(options: LinkOptions): Promise<Link> {
-    const { project, name, channel, history, refusesControl, checkEdit, bundle, files, timeout = 30 } = options;
+    const { project, name, channel, branch, history, refusesControl, checkEdit, bundle, files, timeout = 30 } = options;
     if (!project && !bundle && !files) throw new BacklotError("invalid", "A link needs a project, a bundle or files.");
     const onLog = options.onLog ?? ((message) => console.info(`Backlot: ${message}`));
     const log = (message: string) => guard(() => onLog(message));
@@ -123,7 +125,7 @@ export class Link extends Emitter<LinkEvents> {
     const link = new Link(runtime, await openCache(options, url, log), log);
     try {
       const token = options.token || tokenOf();
-      const settings = JSON.stringify({ project, name, channel, history, refusesControl });
+      const settings = JSON.stringify({ project, name, channel, branch, history, refusesControl });
       link.#host = new Host(runtime, { url, token }, link.cache, () => link.wake());
       runtime.hooks.check_edit = (candidate, refusal) => {
         const reason = link.#check(() => checkEdit?.(new Project(link, candidate)));

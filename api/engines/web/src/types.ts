@@ -34,7 +34,7 @@ export type Route<K extends Kind> = {
 
 export interface QuestionOptions<Q> {
   query?: Q extends { parameters: { query?: infer Query } }
-    ? Partial<Omit<NonNullable<Query>, "at" | "channel">>
+    ? Partial<Omit<NonNullable<Query>, "at" | "channel" | "branch">>
     : never;
   /** The value of the part of the route that is in braces. */
   part?: string | number;

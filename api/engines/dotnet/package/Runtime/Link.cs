@@ -61,8 +61,8 @@ namespace Backlot
                 // An empty array may reach C as NULL, which would mean that there is no bundle.
                 byte[] bundle = options.Bundle?.Length == 0 ? new byte[1] : options.Bundle;
                 link = Native.bl_dotnet_link_start(own, Utf8.Encode(Network?.Url), Utf8.Encode(options.Project),
-                    Utf8.Encode(options.Name), Utf8.Encode(options.Channel), options.History, Native.Flag(options.RefusesControl),
-                    bundle, (UIntPtr)(options.Bundle?.Length ?? 0), Callbacks.OnEdit, Callbacks.OnLog);
+                    Utf8.Encode(options.Name), Utf8.Encode(options.Channel), Utf8.Encode(options.Branch), options.History,
+                    Native.Flag(options.RefusesControl), bundle, (UIntPtr)(options.Bundle?.Length ?? 0), Callbacks.OnEdit, Callbacks.OnLog);
                 if (link == IntPtr.Zero) throw Failure();
             }
             catch

@@ -44,7 +44,7 @@ namespace Backlot
         [DllImport(Library)] public static extern void bl_dotnet_fail_write(IntPtr error, byte[] message);
         [DllImport(Library)] public static extern IntPtr bl_dotnet_live_path();
         [DllImport(Library)] public static extern IntPtr bl_dotnet_live_protocol();
-        [DllImport(Library)] public static extern IntPtr bl_dotnet_link_start(IntPtr own, byte[] url, byte[] project, byte[] name, byte[] channel, double history, byte refusesControl, byte[] bundle, UIntPtr size, PointerHook onEdit, PointerHook onLog);
+        [DllImport(Library)] public static extern IntPtr bl_dotnet_link_start(IntPtr own, byte[] url, byte[] project, byte[] name, byte[] channel, byte[] branch, double history, byte refusesControl, byte[] bundle, UIntPtr size, PointerHook onEdit, PointerHook onLog);
         [DllImport(Library)] public static extern void bl_dotnet_link_destroy(IntPtr own);
         [DllImport(Library)] public static extern byte bl_dotnet_link_wait(IntPtr own, double seconds);
         [DllImport(Library)] public static extern byte bl_dotnet_link_capture(IntPtr own, byte[] note);

@@ -25,6 +25,8 @@ namespace Backlot
         public string Name;
         /// <summary>Default: "head". A game's token has its own, whatever this says.</summary>
         public string Channel;
+        /// <summary>Default: "main", or the one that a game's token has.</summary>
+        public string Branch;
         /// <summary>A release from `backlot bundle`, to run on until the server's files arrive, or for good.</summary>
         public byte[] Bundle;
         /// <summary>A folder for the files that the game last ran, and for its captures.</summary>

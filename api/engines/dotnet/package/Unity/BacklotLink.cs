@@ -10,6 +10,8 @@ namespace Backlot.Unity
         public TextAsset bundle;
         [Tooltip("The project on the server. Leave it empty to run on the bundle alone.")]
         public string project = "";
+        [Tooltip("Default: main, or the one that a game's token has.")]
+        public string branch = "";
         [Tooltip("Default: BACKLOT_URL, else http://127.0.0.1:7480.")]
         public string url = "";
         [Tooltip("Default: BACKLOT_TOKEN. One that is set here ships with the game.")]
@@ -31,6 +33,7 @@ namespace Backlot.Unity
             Link = new Link(new LinkOptions
             {
                 Project = connects ? project : null,
+                Branch = branch,
                 Url = url,
                 Token = token,
                 Name = Application.productName,
