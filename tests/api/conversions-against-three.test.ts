@@ -74,7 +74,7 @@ describe("small files", () => {
   const expectAt = (point: Vector3, ...wanted: [number, number, number]) =>
     expect(point.distanceTo(new Vector3(...wanted)), String(point.toArray())).toBeLessThan(MILLIMETRE);
 
-  // That loader follows none of these three, so the places are worked out from the format's rules.
+  // For the rest, the places are worked out from the format's rules.
   test("Z up becomes Y up", async () => {
     const { scene } = await convert("a.fbx", fbx({ settings: { UpAxis: [2], FrontAxis: [1], FrontAxisSign: [-1] } }));
     expectAt(placeOf(scene, "Hand"), 0.5, 0, -1);
@@ -85,6 +85,17 @@ describe("small files", () => {
     pose(scene, animations[0], 1 / 3);
     expectAt(placeOf(scene, "Hand"), 0.1 + 0.4 * Math.cos(Math.PI / 6), 1.2, 0);
   });
+
+  test.each<FbxOptions["mesh"]>([{}, { GeometricTranslation: [0, 0, 3] }])(
+    "a blend shape keeps its name and its keys (%#)",
+    async (mesh) => {
+      const { scene, animations, parser } = await convert("a.fbx", fbx({ mesh, hasShape: true }));
+      pose(scene, animations[0], 0.25);
+      const flag = scene.getObjectByProperty("isMesh", true) as Mesh;
+      expect(parser.json.meshes[0].extras.targetNames).toEqual(["Lift"]);
+      expectAt(flag.getVertexPosition(0, new Vector3()), 0, 0.05, 0);
+    },
+  );
 
   test("a skinned mesh deep in the tree is where it was bound", async () => {
     const options = { mesh: { GeometricTranslation: [0, 0, 3] }, isSkinned: true };

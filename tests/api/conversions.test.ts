@@ -87,6 +87,17 @@ test("a hotfix of a source takes its conversion along", async () => {
   expect([await stride(api, "?at=v1"), await stride(api, "?at=v2")]).toEqual([1, 2]);
 });
 
+test("a merge brings the conversion of the source that wins", async () => {
+  const api = await walking();
+  await api.post("branches", { name: "try" });
+  await api.on("try").store({ "clips/Walk.bvh": bvh(200) });
+  await api.store({ "clips/Walk.bvh": bvh(300) });
+  const { conflicts } = (await api.post("branches/try/merge")).json;
+  const choices = conflicts.map(({ id, path }) => `${id}:${path.endsWith(".glb") ? "theirs" : "mine"}`);
+  expect((await api.post(`branches/try/merge?resolve=${choices}`)).status).toBe(201);
+  expect([(await api.get("files/clips/Walk.bvh")).text, await stride(api)]).toEqual([bvh(200), 2]);
+});
+
 describe("a source that can't be converted", () => {
   test.each([
     ["a.fbx", "Kaydara FBX Binary  \0\x1a\0", /damaged, or no FBX file/],

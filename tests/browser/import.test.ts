@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { useDaemon, writeFiles } from "../api/support";
 import { pathsIn } from "../api/support/projects";
+import { bvh, fbx } from "../api/support/sources";
 import { button, importFiles, visit } from "./support/browser";
 
 const daemon = useDaemon();
@@ -49,4 +50,15 @@ test("the text editor asks before it saves plain JSON that is broken", async () 
   expect((await project.get("files/enemy.json")).text).toBe('{"hp": 20}');
   await button(page, "Save anyway").click();
   await expect.poll(async () => (await project.get("files/enemy.json?channel=head")).text).toContain("// tuned");
+});
+
+test("FBX and BVH files are converted as they are imported, and their clips play", async () => {
+  const project = await daemon.project();
+  const page = await visit(project);
+  await importFiles(page, { "Wave.fbx": fbx({ mesh: {} }), "Walk.bvh": bvh() });
+  await expect.poll(() => pathsIn(project)).toEqual(["Walk.bvh", "Walk.bvh.glb", "Wave.fbx", "Wave.fbx.glb"]);
+  await page.getByRole("treeitem", { name: "Wave.fbx", exact: true }).click();
+  await page.getByText("Wave, 1 s").waitFor();
+  await page.getByRole("combobox", { name: "Clip", exact: true }).selectOption({ label: "Wave" });
+  await page.getByText("0.00 / 1.00 s").waitFor();
 });

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { Client, Peer, ROOT, start, writeFiles } from "../api/support";
+import { bvh } from "../api/support/sources";
 import { shell } from "./support";
 
 /** `env` is what the manual says that this prefix needs. */
@@ -14,6 +15,8 @@ export async function expectDemoAndGame(prefix: string, env: Record<string, stri
   const api = new Client(url, token).in("demo");
   const script = /src="\.?(\/assets\/[^"]+)"/.exec((await api.get("/")).text)?.[1] ?? "no script";
   expect((await api.get(script)).status).toBe(200);
+  await api.store({ "Walk.bvh": bvh() });
+  expect((await api.get("rigs/Walk.bvh")).json.clips).toEqual([{ name: "Walk", length: 1 }]);
   const editor = await Peer.join(api, "editor");
   await editor.next("game.joined", ({ name }) => name === "arena");
 

@@ -58,10 +58,12 @@ export interface FbxOptions {
   mesh?: Properties;
   /** Binds that triangle to the hips. */
   isSkinned?: boolean;
+  /** Gives it the blend shape "Lift", which raises its first corner by 20 in that second. */
+  hasShape?: boolean;
 }
 
 /** A chain of "Hips", "Arm" and "Hand", 100 and 50 units long. In a second the arm turns 90° about its Z. */
-export function fbx({ settings = {}, arm = {}, take = "mixamo.com", mesh, isSkinned }: FbxOptions = {}) {
+export function fbx({ settings = {}, arm = {}, take = "mixamo.com", mesh, isSkinned, hasShape }: FbxOptions = {}) {
   const joint = (id: number, name: string, own: Properties) =>
     block(`Model: ${id}, "Model::${name}", "LimbNode"`, [
       "Version: 232",
@@ -96,6 +98,27 @@ export function fbx({ settings = {}, arm = {}, take = "mixamo.com", mesh, isSkin
     shapes.push(...block('Deformer: 22, "Deformer::", "Skin"', []));
     shapes.push(...block('Deformer: 23, "SubDeformer::", "Cluster"', cluster));
     links.push('"OO",22,21', '"OO",23,22', '"OO",1,23');
+  }
+  if (hasShape) {
+    const offsets = [...list("Indexes", [0]), ...list("Vertices", [0, 20, 0]), ...list("Normals", [0, 0, 0])];
+    shapes.push(
+      ...block('Deformer: 30, "Deformer::Shapes", "BlendShape"', []),
+      ...block('Deformer: 31, "SubDeformer::Shapes.Lift", "BlendShapeChannel"', [
+        "DeformPercent: 0",
+        ...list("FullWeights", [100]),
+      ]),
+      ...block('Geometry: 32, "Geometry::Lift", "Shape"', offsets),
+      ...block('AnimationCurveNode: 33, "AnimCurveNode::DeformPercent", ""', properties({ "d|DeformPercent": [0] })),
+      ...curve(34, [0, 100]),
+    );
+    links.push(
+      '"OO",30,21',
+      '"OO",31,30',
+      '"OO",32,31',
+      '"OO",33,11',
+      '"OP",33,31, "DeformPercent"',
+      '"OP",34,33, "d|DeformPercent"',
+    );
   }
   return [
     "; FBX 7.4.0 project file",
