@@ -3628,7 +3628,8 @@ components:
             required: [name, length]
             properties:
               name: { type: string, description: "Unique. `animation_0` for an unnamed clip." }
-              length: { type: number, minimum: 0, description: Seconds. }
+              length: { type: number, minimum: 0, description: Seconds from 0 to its last key. }
+              start: { type: number, minimum: 0, description: The time of its first key. Left out when that is 0. }
         bounds:
           description: A box around the meshes, or with none around the joints.
           type: object
@@ -3640,6 +3641,13 @@ components:
           description: The name of each bone's joint, by the bone's name in VRM 1.0.
           type: object
           additionalProperties: { type: string }
+        humanoidFound:
+          description: >-
+            The bones that were found in the file itself, where that differs from `humanoid`: the side file corrects
+            them, or they make no whole body.
+          type: object
+          additionalProperties: { type: string }
+        humanoidProblem: { type: string, description: Why the map in the side file is not used. }
         morphTargets:
           type: array
           items:

@@ -1,6 +1,7 @@
 #include "import/poses.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const void *read_skeleton(bl_opening *opening) {
     const bl_model_file *model = bl_model_file_open(opening, opening->file->path);
@@ -11,8 +12,12 @@ static const void *read_skeleton(bl_opening *opening) {
 
 const bl_format bl_skeleton_format = {"skeleton", read_skeleton};
 
-const char *bl_baked_clip_variant(bl_arena *arena, int clip, const char *rig_path, bl_motion_rule rule) {
-    return bl_arena_print(arena, "%d %d %d %d %s", clip, rule.joint, rule.turns, rule.climbs, rig_path);
+const char *bl_baked_clip_variant(bl_arena *arena, bl_clip_recipe recipe, const char *rig_path, bl_motion_rule rule) {
+    /* The times go as their bits, which are exact in any locale. */
+    int32_t ends[2];
+    memcpy(ends, (float[]){recipe.from, recipe.to}, sizeof ends);
+    return bl_arena_print(arena, "%d %d %d %d %d %d %d %d %s", recipe.clip, recipe.is_cut, (int)ends[0], (int)ends[1],
+                          recipe.mirrors, rule.joint, rule.turns, rule.climbs, rig_path);
 }
 
 static int take_number(const char **text) {
@@ -22,18 +27,29 @@ static int take_number(const char **text) {
     return number;
 }
 
+static float take_time(const char **text) {
+    int32_t bits = take_number(text);
+    float time;
+    memcpy(&time, &bits, sizeof time);
+    return time;
+}
+
 static const bl_baked_clip *bake(bl_opening *opening, bl_arena *scratch) {
     const char *variant = opening->variant, *fault = NULL;
-    int index = take_number(&variant);
+    bl_clip_recipe recipe = {take_number(&variant)};
+    recipe.is_cut = take_number(&variant);
+    recipe.from = take_time(&variant);
+    recipe.to = take_time(&variant);
+    recipe.mirrors = take_number(&variant);
     bl_motion_rule rule = {take_number(&variant)};
     rule.turns = take_number(&variant);
     rule.climbs = take_number(&variant);
     const bl_listing *rig = bl_files_at(opening->files, variant);
     const bl_skeleton *skeleton = rig ? bl_files_open(opening->files, rig, &bl_skeleton_format, NULL, &fault) : NULL;
     const bl_model_file *source = skeleton ? bl_model_file_open(opening, opening->file->path) : NULL;
-    if (!source || index >= source->clip_count || rule.joint >= skeleton->joint_count)
+    if (!source || recipe.clip >= source->clip_count || rule.joint >= skeleton->joint_count)
         return NULL;
-    const bl_clip *read = bl_model_file_read_clip(opening, scratch, source, index, skeleton->rig);
+    const bl_clip *read = bl_model_file_make_clip(opening, scratch, source, recipe, skeleton->rig, rule.joint);
     if (!read)
         return NULL;
     bl_clip clip = *read;

@@ -11,7 +11,7 @@ extern const bl_format bl_skeleton_format;
 /** Gives a bl_baked_clip. */
 extern const bl_format bl_baked_clip_format;
 
-/** Its variant: clip number `clip` for the rig at `rig_path`, with the motion that `rule` names taken out. */
-const char *bl_baked_clip_variant(bl_arena *arena, int clip, const char *rig_path, bl_motion_rule rule);
+/** Its variant: a clip for the rig at `rig_path`, with the motion that `rule` names taken out. */
+const char *bl_baked_clip_variant(bl_arena *arena, bl_clip_recipe recipe, const char *rig_path, bl_motion_rule rule);
 
 #endif

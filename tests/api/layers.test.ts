@@ -59,7 +59,7 @@ const LAYERS = [
 ].map((row) => row.split(" "));
 
 /** All that points the other way: `core/data` asks the table of kinds, and so names none of them. */
-const SEAMS = ["bl_kind_at", "bl_kind_ruling", "bl_side_file_merge_rules"];
+const SEAMS = ["bl_check_model_side_file", "bl_kind_at", "bl_kind_ruling", "bl_side_file_merge_rules"];
 
 const sources = ["core", "api", "server"].flatMap((top) =>
   readdirSync(join(ROOT, top), { recursive: true, encoding: "utf8" })

@@ -15,7 +15,7 @@ const STEPS = 14;
 const graphOf = (rig: string, clips: string[]) => ({
   rig,
   slots: ["clip"],
-  sets: clips.map((clip, i) => ({ name: `set${i}`, animations: { clip } })),
+  sets: clips.map((clip, i) => ({ name: `set${i}`, animations: { clip: { clip, from: 0 } } })),
   root: { name: "root", type: "simple", loop: false, animations: [{ slot: "clip" }] },
 });
 
@@ -103,8 +103,12 @@ describe.skipIf(!hasCorpus)("real files", () => {
     return expectAgreement(join(folder, name), [join(folder, buffer)]);
   });
 
-  test.each(["cool_loops", "cryptovoxels", "debug_robot", "VRMC_materials_mtoon_UV_Animation_Test"])(
-    "both VRMA clips on %s",
-    (name) => expectAgreement(model(`vrm/${name}.vrm`), [model("vrma/test.vrma"), model("vrma/idle_loop.vrma")]),
-  );
+  test("both VRMA clips on an avatar that has every bone", () =>
+    expectAgreement(model("vrm/cool_loops.vrm"), [model("vrma/test.vrma"), model("vrma/idle_loop.vrma")]));
+
+  // These lack the upper chest, which idle_loop turns a little. three-vrm drops that turn, and Backlot passes it on.
+  test.each(["cryptovoxels", "debug_robot", "VRMC_materials_mtoon_UV_Animation_Test"])("%s", async (name) => {
+    await expectAgreement(model(`vrm/${name}.vrm`), [model("vrma/test.vrma")]);
+    await expectAgreement(model(`vrm/${name}.vrm`), [model("vrma/idle_loop.vrma")], 3 * MILLIMETRE);
+  });
 });

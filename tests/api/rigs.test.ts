@@ -30,6 +30,7 @@ test("joints get names that differ, and the answer follows the file's history", 
     ],
     clips: [],
     bounds: { min: [1, 0, 0], max: [1, 0.1, 0] },
+    humanoidFound: { head: "Head" },
   };
   expect((await api.get("rigs/my%20models/a.gltf")).json).toEqual(first);
   await api.store({ "my models/a.gltf": gltf({ name: "Only" }) });
@@ -73,7 +74,9 @@ function agreesWithThree(folder: string) {
       expect(distance(position, positionOf(node)), name).toBeLessThan(1e-4);
       expect(nodes.indexOf(nodes[node].parent), name).toBe(rig.joints[parent]?.node ?? -1);
     }
-    expect(rig.clips).toEqual(animations.map(({ name, duration }) => ({ name, length: expect.closeTo(duration, 5) })));
+    expect(rig.clips).toMatchObject(
+      animations.map(({ name, duration }) => ({ name, length: expect.closeTo(duration, 5) })),
+    );
 
     // The skin of the compressed one can't be read, so its box is around its joints.
     const box = new Box3().setFromObject(scene, true);

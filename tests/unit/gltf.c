@@ -101,7 +101,8 @@ TEST(binds_another_file_by_name) {
     shelf_start_with(&files, SAMPLE_MODEL);
     shelve_json(&files, "rig.gltf", "{'asset': {'version': '2.0'}, 'nodes': [{'name': 'Other'}, {'name': 'Root'}]}");
     const bl_clip *clip = clip_on(&files, 0, 2);
-    assert_string_equal(value_of(clip, BL_PROPERTY_TRANSLATION, 1, 1), "1 2 3");
+    /* "Root" rests 1 lower here. */
+    assert_string_equal(value_of(clip, BL_PROPERTY_TRANSLATION, 1, 1), "1 1 3");
     assert_int_equal(clip->channel_count, 2);
     assert_int_equal(clip->unbound_count, 4);
     assert_string_equal(clip->first_unbound, "smile");
@@ -254,8 +255,9 @@ TEST(a_vrma_moves_a_mixamo_rig_as_its_own_clip_does) {
     for (int i = 0; i < carried->channel_count; i++) {
         float a[4] = {0}, b[4] = {0};
         bl_clip_channel_sample(&carried->channels[i], 0.37, a);
-        bl_clip_channel_sample(&own->channels[i], 0.37, b);
-        assert_int_equal(carried->channels[i].target, own->channels[i].target);
+        for (const bl_clip_channel *same = own->channels; same < own->channels + own->channel_count; same++)
+            if (same->target == carried->channels[i].target && same->property == carried->channels[i].property)
+                bl_clip_channel_sample(same, 0.37, b);
         float sign = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] < 0 ? -1 : 1;
         for (int k = 0; k < 4; k++)
             assert_near(a[k], sign * b[k], 1e-5);

@@ -10,13 +10,15 @@ static bl_rig *make_rig(const char *prefix, float height) {
     *rig = (bl_rig){
         .joints = bl_arena_take(scratch(), 3, sizeof(bl_joint)), .joint_count = 3, .joints_by_name.arena = scratch()};
     for (int i = 0; i < 3; i++) {
-        rig->joints[i] = (bl_joint){text_of("%s%s", prefix, names[i]), i - 1, i, .world = BL_IDENTITY};
+        rig->joints[i] = (bl_joint){text_of("%s%s", prefix, names[i]), i - 1, i,
+{{0, i ? 0 : height, 0}, {0, 0, 0, 1}, {1, 1, 1}}, BL_IDENTITY};
         rig->joints[i].world.m[13] = height;
         bl_table_put(&rig->joints_by_name, rig->joints[i].name, &rig->joints[i]);
     }
-    bl_humanoid_detect(rig);
+    bl_humanoid_detect(rig, scratch());
     rig->humanoid[BL_HUMANOID_HIPS] = 0;
     rig->humanoid[BL_HUMANOID_HEAD] = 1;
+    bl_humanoid_orient(rig);
     return rig;
 }
 
@@ -31,12 +33,13 @@ static bl_binding retargeting(size_t budget) {
     static bl_morph smile = {"smile"};
     bl_rig *from = make_rig("a_", 1), *to = make_rig("b_", 2);
     from->is_generic = to->faces_back = true;
+    bl_humanoid_orient(to);
     from->joints[2].expression = smile.name;
     to->morphs = &smile;
     to->morph_count = 1;
     to->morphs_by_name.arena = scratch();
     bl_table_put(&to->morphs_by_name, smile.name, &smile);
-    return bl_binding_between(from, to, budget);
+    return bl_binding_between(from, to, budget, scratch());
 }
 
 TEST(names_bones_as_the_constants_do) {
@@ -45,7 +48,9 @@ TEST(names_bones_as_the_constants_do) {
 }
 
 TEST(needs_no_keys_for_what_the_rig_lacks) {
-    bl_binding binding = bl_binding_between(make_rig("a_", 1), make_rig("b_", 1), 0);
+    bl_rig *unrelated = make_rig("b", 1);
+    unrelated->humanoid[BL_HUMANOID_HIPS] = -1;
+    bl_binding binding = bl_binding_between(make_rig("a_", 1), unrelated, 0, scratch());
     assert_false(bl_binding_needs(&binding, BL_PROPERTY_ROTATION, 1));
     const bl_clip *bound = bl_binding_apply(&binding, &clip, scratch());
     assert_true(bound->channel_count == 0 && bound->unbound_count == 3);
@@ -63,7 +68,8 @@ TEST(retargets_and_leaves_the_clip_alone) {
     assert_int_equal(bound->channel_count, 3);
     const float *hips = bound->channels[0].values, *head = bound->channels[1].values;
     assert_true(hips[0] == -2 && hips[1] == 2 && hips[2] == -6);
-    assert_true(head[0] == -0.6F && head[3] == 0.8F);
+    assert_near(head[0], -0.6, 1e-6);
+    assert_near(head[3], 0.8, 1e-6);
     assert_true(bound->channels[2].property == BL_PROPERTY_WEIGHT && bound->channels[2].values[0] == 1);
     assert_true(travel[2] == 3 && nod[0] == 0.6F);
 }

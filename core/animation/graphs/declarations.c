@@ -171,6 +171,9 @@ static void check_clip(bl_reader *reader, bl_slot_clip *clip) {
                  "This clip names no file. Give it one, or a \"length\" as a stand-in.");
     if (clip->speed == 0)
         bl_fault(reader, "out-of-range", bl_field_place(clip->source, "speed"), "A clip's \"speed\" must not be 0.");
+    if (clip->to >= 0 && clip->to < clip->from)
+        bl_fault(reader, "out-of-range", bl_field_place(clip->source, "to"),
+                 "A clip's \"to\" must not be before its \"from\". To play it backwards, give a negative \"speed\".");
     if (clip->length == 0)
         clip->length = BL_MISSING_CLIP_LENGTH;
     clip->is_sync_given = bl_json_given(clip->source, "sync") != NULL;

@@ -59,6 +59,8 @@ typedef struct bl_slot_clip {
     const char *reference; /**< NULL for a stand-in. */
     double length;
     double speed;
+    double from, to; /**< Negative when not given. */
+    bool mirrors;
     bl_timed_event *events;
     int event_count;
     const bl_json_value *curve_source;

@@ -42,6 +42,12 @@ void bl_clip_channel_sample(const bl_clip_channel *channel, double time, float *
 /** Sorts key times, and drops repeats. Returns how many are left. */
 size_t bl_key_times_merge(float *times, size_t count);
 
+/**
+ * The part of `clip` from one time to another, as a clip that starts at 0, in `arena`. It moves exactly as that part
+ * does. Returns NULL when out of memory.
+ */
+const bl_clip *bl_clip_cut(const bl_clip *clip, double from, double to, bl_arena *arena);
+
 /** Collects the channels of a new clip. A failed allocation shows in its arenas. */
 typedef struct bl_clip_builder {
     const bl_rig *rig;

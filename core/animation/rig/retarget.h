@@ -1,12 +1,13 @@
-/** The method BL_BIND_HUMANOID, for binding.c. Both rigs are taken to rest in a T-pose. */
+/** New keys that do to one skeleton what a clip does to another, for binding.c. `clip` is left alone. */
 #ifndef BL_ANIMATION_RIG_RETARGET_H
 #define BL_ANIMATION_RIG_RETARGET_H
 
 #include "animation/rig/binding.h"
 
-bool bl_retarget_needs(const bl_binding *binding, bl_property property, int target);
-
-/** Adds to `out` the channels that do to one humanoid what `clip` does to the other. `clip` is left alone. */
+/** Adds the joints' channels to `out`, for the methods BL_BIND_HUMANOID and BL_BIND_BY_NAME. */
 void bl_retarget(bl_binding *binding, const bl_clip *clip, bl_clip_builder *out, bl_arena *scratch);
+
+/** Adds all of `clip`, which is on the binding's `to`, with left for right. */
+void bl_mirror(bl_binding *binding, const bl_clip *clip, bl_clip_builder *out, bl_arena *scratch);
 
 #endif

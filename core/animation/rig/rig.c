@@ -13,3 +13,9 @@ int bl_rig_find_morph(const bl_rig *rig, const char *name) {
 bl_affine bl_rig_rest_transform(const bl_rig *rig, int joint) {
     return joint < 0 ? BL_AFFINE_IDENTITY : bl_affine_of(&rig->joints[joint].world);
 }
+
+bool bl_rig_is_within(const bl_rig *rig, int joint, int top) {
+    while (top >= 0 && joint > top)
+        joint = rig->joints[joint].parent;
+    return top >= 0 && joint == top;
+}

@@ -61,8 +61,12 @@ typedef struct bl_rig {
     bl_skin *skins;
     int skin_count;
     int humanoid[BL_HUMANOID_BONE_COUNT]; /**< Each bone's joint, or -1. */
-    bool faces_back;                      /**< It faces -Z, where others face +Z. */
+    int found[BL_HUMANOID_BONE_COUNT];    /**< The same before the user's corrections, even if it makes no body. */
+    bl_vector forward, up;                /**< Of a humanoid's body, with length 1. Otherwise +Z and +Y. */
+    bool faces_back;                      /**< `forward` is nearer to -Z than to any other axis. */
+    bool promises_t_pose;                 /**< Its format says that it rests in one. */
     bool is_generic;                      /**< It stands for any humanoid, so its clips are retargeted. */
+    const char *map_fault;                /**< Why the map that the user gave can't be used, or NULL. */
     bl_table joints_by_name, morphs_by_name, expressions_by_name;
 } bl_rig;
 
@@ -76,5 +80,12 @@ static inline bool bl_rig_is_humanoid(const bl_rig *rig) {
 
 /** A joint at rest in the rig's space. -1 gives the identity, as the parent of a root. */
 bl_affine bl_rig_rest_transform(const bl_rig *rig, int joint);
+
+static inline bl_vector bl_rig_rest_position(const bl_rig *rig, int joint) {
+    return bl_vector_at(rig->joints[joint].world.m + 12);
+}
+
+/** True when `joint` is `top` or hangs from it, at any depth. False when either is -1. */
+bool bl_rig_is_within(const bl_rig *rig, int joint, int top);
 
 #endif

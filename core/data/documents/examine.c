@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "data/documents/kind_table.h"
 
 #include <string.h>
 
@@ -50,9 +51,10 @@ static bl_examined examine(bl_files *files, const bl_document_options *options) 
     bl_document *document = read_listed(files, file, options->kind);
     if (document && is_gltf(options->path))
         follow_uris(document, files->source);
-    if (document && is_side && !(owner && owner->json.error_count))
+    if (document && is_side && !(owner && owner->json.error_count) &&
+        !bl_check_model_side_file(files, options->path, &document->json))
         bl_report(&document->json, BL_WARNING, "no-owner", NULL,
-                  "No document beside this side file has its stem and uses one, so it does nothing.");
+                  "No document or model beside this side file has its stem and uses one, so it does nothing.");
     bl_document_destroy(owner);
     return (bl_examined){document, document ? &document->json : NULL};
 }

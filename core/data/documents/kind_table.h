@@ -17,9 +17,13 @@ typedef struct bl_ruling {
 } bl_ruling;
 
 struct bl_files;
+struct bl_json;
 
 /** Notes in `files` that the answer depends on the settings. */
 bl_ruling bl_kind_ruling(struct bl_files *files, const char *path);
+
+/** Reports the faults of the side file at `path` in its `json`. Returns false when no model beside it has its stem. */
+bool bl_check_model_side_file(struct bl_files *files, const char *path, struct bl_json *json);
 
 /** One table serves the side files of every kind, since a merge may not have the owner at hand. */
 extern const bl_merge_rule bl_side_file_merge_rules[];

@@ -11,7 +11,7 @@
 #include "import/model/model_file.h"
 
 /** Reads `opening->file`. */
-const bl_model_file *bl_gltf_read_model(bl_opening *opening);
+bl_model_file *bl_gltf_read_model(bl_opening *opening);
 
 /**
  * Decodes clip number `clip` of `model`, which came from `file`, into `arena`, as a clip on the model's own rig. It

@@ -37,13 +37,13 @@ static bool read_track(bl_gltf_reading *reading, const bl_json_value *channel, b
     return bl_gltf_is_ok(reading) && (property != BL_PROPERTY_WEIGHT || node->morph_count);
 }
 
-/** glTF demands a `max` of key times, which spares reading them. */
-static double last_time(bl_gltf_reading *reading, int accessor) {
-    const bl_json_value *most = bl_json_first(bl_json_member(reading->accessors.items[accessor], "max"));
-    if (bl_json_is(most, BL_JSON_NUMBER))
-        return bl_gltf_dequantise(&reading->index->accessors[accessor], most->number);
+/** The first or the last. glTF demands a `min` and a `max` of key times, which spares reading them. */
+static double end_time(bl_gltf_reading *reading, int accessor, bool is_last) {
+    const bl_json_value *end = bl_json_first(bl_json_member(reading->accessors.items[accessor], is_last ? "max" : "min"));
+    if (bl_json_is(end, BL_JSON_NUMBER))
+        return bl_gltf_dequantise(&reading->index->accessors[accessor], end->number);
     const float *times = bl_gltf_read_floats(reading, &reading->scratch, accessor, 1);
-    return times ? times[reading->index->accessors[accessor].count - 1] : 0;
+    return times ? times[is_last ? reading->index->accessors[accessor].count - 1 : 0] : 0;
 }
 
 static void list_tracks(bl_gltf_reading *reading, const bl_json_value *json, bl_clip_entry *clip,
@@ -52,9 +52,15 @@ static void list_tracks(bl_gltf_reading *reading, const bl_json_value *json, bl_
     bl_gltf_list samplers = bl_gltf_list_of(reading, json, "samplers");
     clip->name = bl_gltf_name(reading->arena, bl_json_text(json, "name"));
     tracks->items = bl_arena_take(reading->arena, (size_t)channels.count, sizeof *tracks->items);
-    for (int i = 0; i < channels.count && bl_gltf_is_ok(reading); i++)
-        if (read_track(reading, channels.items[i], samplers, &tracks->items[tracks->count]))
-            clip->length = fmax(clip->length, last_time(reading, tracks->items[tracks->count++].input));
+    for (int i = 0; i < channels.count && bl_gltf_is_ok(reading); i++) {
+        if (!read_track(reading, channels.items[i], samplers, &tracks->items[tracks->count]))
+            continue;
+        int times = tracks->items[tracks->count++].input;
+        clip->length = fmax(clip->length, end_time(reading, times, true));
+        if (tracks->count == 1 || clip->start > 0)
+            clip->start = fmin(tracks->count == 1 ? clip->length : clip->start, end_time(reading, times, false));
+    }
+    clip->start = fmax(clip->start, 0);
 }
 
 /** Mixamo calls every clip "mixamo.com", and BVH has no names. */
@@ -84,7 +90,7 @@ static bool list_clips(bl_gltf_reading *reading, bl_model_file *model, bl_gltf_i
     return bl_gltf_is_ok(reading);
 }
 
-const bl_model_file *bl_gltf_read_model(bl_opening *opening) {
+bl_model_file *bl_gltf_read_model(bl_opening *opening) {
     static const char *const formats[] = {"gltf", "vrm0", "vrm1", "vrma"};
     bl_model_file *model = bl_arena_take(opening->arena, 1, sizeof *model);
     bl_gltf_index *index = bl_arena_take(opening->arena, 1, sizeof *index);

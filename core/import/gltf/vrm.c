@@ -64,6 +64,7 @@ bool bl_gltf_find_humanoid(bl_gltf_reading *reading, bl_rig *rig) {
                        : extension_of(reading, BL_GLTF_VRMA) ? BL_GLTF_VRMA
                                                              : BL_GLTF_PLAIN;
     rig->faces_back = reading->flavour == BL_GLTF_VRM0;
+    rig->promises_t_pose = reading->flavour != BL_GLTF_PLAIN;
     rig->is_generic = reading->flavour == BL_GLTF_VRMA;
     const bl_json_value *extension = extension_of(reading, reading->flavour);
     const bl_json_value *bones = bl_gltf_member(reading, bl_json_member(extension, "humanoid"), "humanBones",
@@ -148,13 +149,14 @@ static void read_expressions(bl_gltf_reading *reading, bl_rig *rig, const bl_jso
 
 bool bl_gltf_map_humanoid(bl_gltf_reading *reading, bl_rig *rig) {
     for (int i = 0; i < BL_HUMANOID_BONE_COUNT; i++)
-        rig->humanoid[i] = rig->humanoid[i] < 0 ? -1 : reading->tree[rig->humanoid[i]].joint;
+        rig->found[i] = rig->humanoid[i] = rig->humanoid[i] < 0 ? -1 : reading->tree[rig->humanoid[i]].joint;
     rig->expressions_by_name.arena = reading->arena;
     if (reading->flavour == BL_GLTF_PLAIN)
-        bl_humanoid_detect(rig);
+        bl_humanoid_detect(rig, &reading->scratch);
     else if (reading->flavour == BL_GLTF_VRM0)
         read_blend_shapes(reading, rig, extension_of(reading, reading->flavour));
     else
         read_expressions(reading, rig, extension_of(reading, reading->flavour));
+    bl_humanoid_orient(rig);
     return bl_gltf_is_ok(reading);
 }

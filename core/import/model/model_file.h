@@ -8,6 +8,7 @@
 typedef struct bl_clip_entry {
     const char *name; /**< Unique. */
     double length;    /**< Seconds from 0 to its last key. May be 0. */
+    double start;     /**< The time of its first key. */
 } bl_clip_entry;
 
 typedef struct bl_model_file {

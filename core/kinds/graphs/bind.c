@@ -1,7 +1,8 @@
 /* Joins a graph to the files that it names: its rig, its clips, and the bones of its masks and chains. */
 #include "kinds/graphs/graphs.h"
 
-#include "data/documents/references.h"
+#include "base/maths.h"
+#include "import/bound_clips.h"
 #include "import/poses.h"
 
 /** Warns when the rig lacks it. */
@@ -84,22 +85,26 @@ static void warn_of_missing_clip(bl_reader *reader, const bl_json_value *place, 
                                    bl_counted(reader->json->arena, source->clip_count, "clip"), source->clips[0].name));
 }
 
-static void report_unbound(bl_reader *reader, const bl_json_value *place, const bl_baked_clip *clip,
-                           const bl_model_file *source) {
-    if (clip->unbound_count && clip->group_count == 0)
-        bl_report(reader->json, BL_WARNING, "unbound-clip", place,
-                  "This clip changes nothing, as the rig lacks all that it moves, such as \"%.80s\". Use a clip that "
-                  "was made for this rig, or a .vrma on a humanoid.",
-                  clip->first_unbound);
-    else if (clip->unbound_count && !source->rig.is_generic)
-        bl_report(reader->json, BL_INFO, "unbound-clip", place,
-                  "The rig lacks what this clip moves in %s, such as \"%.80s\".",
-                  bl_counted(reader->json->arena, clip->unbound_count, "channel"), clip->first_unbound);
+/** The part between `from` and `to`, which by default are the clip's first and last keys. */
+static bl_clip_recipe recipe_of(bl_reader *reader, const bl_slot_clip *clip, const bl_model_file *source, int index) {
+    /* The seconds that users copy from a tool are rounded. */
+    static const double SLACK = 0.01;
+    const bl_clip_entry *whole = &source->clips[index];
+    if (clip->from > whole->length + SLACK)
+        bl_report(reader->json, BL_WARNING, "missing-clip", bl_field_place(clip->source, "from"),
+                  "The clip ends at %.4g s, so there is nothing to play. \"from\" is in seconds.", whole->length);
+    else if (clip->to > whole->length + SLACK)
+        bl_report(reader->json, BL_WARNING, "beyond-clip", bl_field_place(clip->source, "to"),
+                  "The clip ends at %.4g s, and so does this part. \"to\" is in seconds.", whole->length);
+    double to = clip->to < 0 ? whole->length : fmin(clip->to, whole->length);
+    double from = fmin(clip->from < 0 ? whole->start : clip->from, to);
+    return (bl_clip_recipe){index, from > 0 || to < whole->length, bl_finite_float(from), bl_finite_float(to),
+                            clip->mirrors};
 }
 
 static const bl_baked_clip *open_clip(bl_reader *reader, const bl_graph *graph, const bl_json_value *place,
-                                      const bl_listing *file, int index, bl_motion_rule rule) {
-    const char *variant = bl_baked_clip_variant(reader->json->arena, index, graph->skeleton->rig->path, rule);
+                                      const bl_listing *file, bl_clip_recipe recipe, bl_motion_rule rule) {
+    const char *variant = bl_baked_clip_variant(reader->json->arena, recipe, graph->skeleton->rig->path, rule);
     return reader->json->arena->failed ? NULL : bl_reader_open(reader, place, file, &bl_baked_clip_format, variant);
 }
 
@@ -114,16 +119,20 @@ static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *cl
         warn_of_missing_clip(reader, place, source, fragment);
     if (index < 0)
         return;
-    if (source->clips[index].length > 0)
-        clip->length = source->clips[index].length;
+    bl_clip_recipe recipe = recipe_of(reader, clip, source, index);
+    if (recipe.to > recipe.from)
+        clip->length = recipe.is_cut ? (double)recipe.to - recipe.from : source->clips[index].length;
     if (!graph->skeleton)
         return;
-    clip->baked = clip->additive = open_clip(reader, graph, place, file, index, graph->root_motion.rule);
+    clip->baked = clip->additive = open_clip(reader, graph, place, file, recipe, graph->root_motion.rule);
     if (!clip->baked)
         return;
-    report_unbound(reader, place, clip->baked, source);
+    if (bl_check_clip_fits(reader, place, file, index, graph->skeleton->rig) && clip->baked->unbound_count)
+        bl_report(reader->json, BL_INFO, "unbound-clip", place,
+                  "The rig lacks what this clip moves in %s, such as \"%.80s\".",
+                  bl_counted(reader->json->arena, clip->baked->unbound_count, "channel"), clip->baked->first_unbound);
     if (graph->has_additive && clip->baked->motion.count)
-        clip->additive = open_clip(reader, graph, place, file, index, (bl_motion_rule){-1});
+        clip->additive = open_clip(reader, graph, place, file, recipe, (bl_motion_rule){-1});
 }
 
 void bl_graph_bind(bl_reader *reader, bl_graph *graph) {

@@ -4,9 +4,9 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "data/library/library.h"
+#include "import/bound_clips.h"
 #include "kinds/plays/compiler.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /** A library's files by its public call, which refuses those that only a link's loader may fetch. */
@@ -43,17 +43,12 @@ static bool read_file(void *context, const bl_listing *file, size_t offset, size
     return true;
 }
 
-/** The variant is the clip's index and, after a space, the path of the avatar. */
 static const void *read_fitted_clip(bl_opening *opening) {
-    char *avatar_path;
-    int animation = (int)strtol(opening->variant, &avatar_path, 10);
-    const bl_model_file *source = bl_model_file_open(opening, opening->file->path),
-                        *avatar = bl_model_file_open(opening, avatar_path + 1);
-    const bl_clip *keys =
-        source && avatar ? bl_model_file_read_clip(opening, opening->arena, source, animation, &avatar->rig) : NULL;
+    const bl_rig *avatar;
+    const bl_clip *keys = bl_bound_clip_read(opening, opening->arena, &avatar);
     bl_fitted_clip *fitted = keys ? bl_arena_take(opening->arena, 1, sizeof *fitted) : NULL;
     if (fitted)
-        *fitted = (bl_fitted_clip){keys, bl_motion_joint(&avatar->rig, keys)};
+        *fitted = (bl_fitted_clip){keys, bl_motion_joint(avatar, keys)};
     return fitted;
 }
 
@@ -82,7 +77,7 @@ static const bl_fitted_clip *fit_clip(loading *load, const bl_play_span *span) {
     if (!file || !known || !bl_table_put(&load->fitted, key, known))
         return NULL;
     *known = bl_files_open(&poser->files, file, &fitted_clip_format,
-                           bl_arena_print(arena, "%d %s", span->animation, poser->rig->path), &fault);
+                           bl_bound_clip_variant(arena, span->animation, poser->rig), &fault);
     if (!*known)
         add_notice(poser, bl_arena_print(arena, "The clip %s can't be used. %s", span->name, fault));
     else if (!(*known)->keys->channel_count)

@@ -52,7 +52,7 @@ static void sample(bl_actor_poser *poser, const bl_fitted_clip *clip, const bl_s
             bl_clip_channel_sample(channel, shown->time, &weight);
             if (layer != BL_LAYER_ROOT)
                 bl_morph_sum_add(&poser->layer_sums[target], weight * shown->weight);
-        } else if (layer == BL_LAYER_ROOT ? target == clip->hips
+        } else if (layer == BL_LAYER_ROOT ? bl_rig_is_within(poser->rig, clip->hips, target)
                                           : layer == BL_LAYER_BODY || poser->is_of_face[target]) {
             bl_clip_channel_sample(channel, shown->time, property_of(&poser->sampled[target], channel->property));
         }

@@ -1,11 +1,10 @@
 /* The travel and the turn of a clip's hips, and an actor that is carried along by them. */
 #include "base/geometry.h"
 #include "base/maths.h"
-#include "data/documents/references.h"
+#include "import/bound_clips.h"
 #include "kinds/plays/compiler.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { SAMPLES_A_SECOND = 60, MOST_SAMPLES = 36000, MOST_DEPTH = 64 };
 
@@ -108,18 +107,13 @@ static bl_play_track sample_hips(bl_arena *arena, const bl_rig *rig, const bl_cl
     return motion.track;
 }
 
-/** The variant is the clip's index and, after a space, the path of the rig. */
 static const void *read_motion(bl_opening *opening) {
-    char *rig_path;
-    int animation = (int)strtol(opening->variant, &rig_path, 10);
     bl_arena scratch = {.allocator = opening->arena->allocator};
-    const bl_model_file *source = bl_model_file_open(opening, opening->file->path),
-                        *avatar = bl_model_file_open(opening, rig_path + 1);
-    const bl_clip *clip =
-        source && avatar ? bl_model_file_read_clip(opening, &scratch, source, animation, &avatar->rig) : NULL;
+    const bl_rig *avatar;
+    const bl_clip *clip = bl_bound_clip_read(opening, &scratch, &avatar);
     bl_play_track *motion = clip ? bl_arena_take(opening->arena, 1, sizeof *motion) : NULL;
     if (motion)
-        *motion = sample_hips(opening->arena, &avatar->rig, clip);
+        *motion = sample_hips(opening->arena, avatar, clip);
     bl_arena_free(&scratch);
     bl_files_let_go(opening->files);
     return motion;
@@ -144,8 +138,8 @@ int bl_compile_motion(bl_compiler *compiler, const bl_cast_member *member, const
     if (clip->length < 0)
         return -1;
     const char *path = clip->file->asset.path;
-    const char *variant = bl_arena_print(compiler->arena, "%d %s", clip->animation,
-                                         member->avatar ? member->avatar->path : path),
+    const bl_model_file *source = clip->file->content;
+    const char *variant = bl_bound_clip_variant(compiler->arena, clip->animation, member->avatar ? member->avatar : &source->rig),
                *key = bl_arena_print(compiler->arena, "%d%s\n%s", part, path, variant);
     int *index = bl_table_get(&compiler->motions, key);
     if (index)

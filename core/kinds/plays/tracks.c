@@ -1,4 +1,5 @@
 /* Cues become tracks: where each actor is, which clips it shows, and where the camera is. */
+#include "import/bound_clips.h"
 #include "kinds/plays/compiler.h"
 #include "kinds/plays/layers.h"
 
@@ -12,7 +13,17 @@ typedef struct staging {
     const bl_cast_member *member;
     bl_track_builder position, heading;
     bl_layer_builder layers[BL_LAYER_COUNT];
+    bl_table checked; /**< The clips that were checked against the avatar, by what the play calls them. */
 } staging;
+
+/** Warns, where an actor first uses it, of a clip that would not play right on the avatar. */
+static void check_fit(staging *s, const bl_clip_use *clip) {
+    bl_reader *reader = s->compiler->reader;
+    s->checked.arena = s->compiler->arena;
+    if (clip->value && clip->length >= 0 && s->member->avatar && !bl_table_claim(&s->checked, clip->value->text, clip))
+        bl_check_clip_fits(reader, clip->value, bl_files_at(reader->files, clip->file->asset.path), clip->animation,
+                           s->member->avatar);
+}
 
 static bl_play_span span_of(const bl_clip_use *clip, bl_play_layer layer) {
     if (!clip->value)
@@ -35,6 +46,7 @@ static void animate(staging *s, const bl_cue *cue) {
         const bl_clip_use *clip = &planned->clips[layer];
         if (!s->layers[layer].changes || (!clip->value && !cue->step))
             continue;
+        check_fit(s, clip);
         bl_play_span span = span_of(clip, layer);
         span.cue = cue;
         span.start = cue->start;
@@ -64,6 +76,7 @@ static void turn(staging *s, const bl_cue *cue) {
 static bool start_layers(staging *s) {
     bl_cues cues = s->member->performer->cues;
     int changes[BL_LAYER_COUNT] = {0}, uses[BL_LAYER_COUNT] = {s->member->idle.value != NULL};
+    check_fit(s, &s->member->idle);
     for (int i = 0; i < cues.count; i++) {
         const bl_clip_use *clips = bl_plan_of(cues.items[i])->clips;
         for (int layer = 0; clips && layer < BL_LAYER_COUNT; layer++) {

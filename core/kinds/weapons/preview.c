@@ -1,6 +1,6 @@
 /* Where a posture puts the weapon: from its joint, and on a rig at a clip's time. */
 #include "base/geometry.h"
-#include "import/import.h"
+#include "import/bound_clips.h"
 #include "kinds/weapons/weapon.h"
 #include "json/writer.h"
 
@@ -32,17 +32,6 @@ bl_outcome bl_weapon_resolve(bl_call *call) {
     bl_write_object_end(call->reply);
     return BL_DONE;
 }
-
-/** The variant is the clip's index, a space and the rig's path. */
-static const void *read_bound_clip(bl_opening *opening) {
-    char *rest;
-    int index = (int)strtol(opening->variant, &rest, 10);
-    const bl_model_file *source = bl_model_file_open(opening, opening->file->path);
-    const bl_model_file *model = source ? bl_model_file_open(opening, rest + 1) : NULL;
-    return model ? bl_model_file_read_clip(opening, opening->arena, source, index, &model->rig) : NULL;
-}
-
-static const bl_format bound_clip_format = {"preview clip", read_bound_clip};
 
 typedef struct preview {
     bl_call *call;
@@ -101,8 +90,8 @@ static bl_outcome open_clip(preview *p, const char *name) {
             bl_suggest(p->call->request->json, BL_NAMES(source->clips, source->clip_count, name), fragment));
         return BL_NOT_FOUND;
     }
-    p->clip = open_file(p, file ? file : p->rig_file, &bound_clip_format,
-                        bl_arena_print(arena, "%d %s", index, p->model->rig.path));
+    p->clip = open_file(p, file ? file : p->rig_file, &bl_bound_clip_format,
+                        bl_bound_clip_variant(arena, index, &p->model->rig));
     return p->clip ? BL_DONE : BL_REFUSED;
 }
 

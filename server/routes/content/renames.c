@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "data/documents/rename.h"
 #include "data/files/conversions.h"
+#include "import/side_file.h"
 #include "project/problem_index.h"
 #include "routes/content/content.h"
 #include "routes/content/references.h"
@@ -71,7 +72,8 @@ static bool plan_moves(plan *p) {
         return false;
     if (find(p, form->path, &file)) {
         add_move(p, &file, form->to);
-        if (file.kind && bl_path_may_have_side_file(form->path) &&
+        bl_files files = bl_view_files(&p->before);
+        if ((file.kind ? bl_path_may_have_side_file(form->path) : bl_model_owns_side_file(&files, form->path)) &&
             find(p, bl_side_path(&request->arena, form->path), &side) &&
             !bl_text_equal(side.path, bl_side_path(&request->arena, form->to)))
             add_move(p, &side, bl_side_path(&request->arena, form->to));

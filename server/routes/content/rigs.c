@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /** The shortest decimal that is still this float, so that a length of 0.8 does not read 0.800000011920929. */
 static double shortened(float value) {
@@ -41,16 +42,18 @@ static void write_clips(bl_buffer *out, const bl_model_file *model) {
         bl_write_object(out, NULL);
         bl_write_text(out, "name", model->clips[i].name);
         bl_write_number(out, "length", shortened((float)model->clips[i].length));
+        if (model->clips[i].start > 0)
+            bl_write_number(out, "start", shortened((float)model->clips[i].start));
         bl_write_object_end(out);
     }
     bl_write_array_end(out);
 }
 
-static void write_humanoid(bl_buffer *out, const bl_rig *rig) {
-    bl_write_object(out, "humanoid");
+static void write_bones(bl_buffer *out, const char *key, const bl_rig *rig, const int *joints) {
+    bl_write_object(out, key);
     for (int bone = 0; bone < BL_HUMANOID_BONE_COUNT; bone++)
-        if (rig->humanoid[bone] >= 0)
-            bl_write_text(out, bl_humanoid_bones[bone], rig->joints[rig->humanoid[bone]].name);
+        if (joints[bone] >= 0)
+            bl_write_text(out, bl_humanoid_bones[bone], rig->joints[joints[bone]].name);
     bl_write_object_end(out);
 }
 
@@ -98,7 +101,11 @@ static void write_model(bl_buffer *out, const bl_model_file *model) {
     write_point(out, "max", model->most);
     bl_write_object_end(out);
     if (bl_rig_is_humanoid(&model->rig))
-        write_humanoid(out, &model->rig);
+        write_bones(out, "humanoid", &model->rig, model->rig.humanoid);
+    if (memcmp(model->rig.found, model->rig.humanoid, sizeof model->rig.found) != 0)
+        write_bones(out, "humanoidFound", &model->rig, model->rig.found);
+    if (model->rig.map_fault)
+        bl_write_text(out, "humanoidProblem", model->rig.map_fault);
     if (model->rig.morph_count)
         write_morphs(out, &model->rig);
     if (model->rig.expression_count)

@@ -4,7 +4,9 @@
 #include "base/path.h"
 #include "data/documents/references.h"
 #include "data/files/conversions.h"
+#include "import/side_file.h"
 #include "kinds/recordings/recordings.h"
+#include "project/view.h"
 #include "routes/releases/common.h"
 #include "support/clock.h"
 #include "json/writer.h"
@@ -160,6 +162,9 @@ static bool cut_release(bl_request *request, bl_db *db, void *context) {
 static bool choose_paths(cut *c, const release_form *form) {
     bl_request *request = c->request;
     bl_arena *arena = &request->arena;
+    bl_view view;
+    bl_view_start(&view, &request->server->projects, bl_request_db(request), c->at, arena);
+    bl_files files = bl_view_files(&view);
     for (int i = 0; i < form->path_count; i++) {
         const char *path = form->paths[i];
         bl_stored_file file;
@@ -171,7 +176,7 @@ static bool choose_paths(cut *c, const release_form *form) {
                                     path);
         bl_table_put(&c->replaced, path, path);
         bl_table_put(&c->replaced, bl_gltf_path(arena, path), path);
-        if (file.kind && bl_path_may_have_side_file(path))
+        if (file.kind ? bl_path_may_have_side_file(path) : bl_model_owns_side_file(&files, path))
             bl_table_put(&c->replaced, bl_side_path(arena, path), path);
     }
     return true;
