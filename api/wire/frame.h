@@ -6,7 +6,7 @@
 
 #include <backlot/animator.h>
 
-enum { BL_FRAME_FORMAT = 1, BL_FRAME_IS_PAST = 1, BL_FRAME_HAS_POSE = 2 };
+enum { BL_FRAME_FORMAT = 1, BL_FRAME_IS_PAST = 1, BL_FRAME_HAS_POSE = 2, BL_FRAME_HAS_SIGNALS = 4 };
 
 typedef struct bl_layout_node {
     const bl_json_value *source;

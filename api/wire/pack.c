@@ -155,6 +155,40 @@ static void put_pose(bl_buffer *out, bl_animator *animator, const bl_local_trans
     put_float(out, motion.turn);
 }
 
+static const char *data_of(const bl_frame *frame, int event) {
+    return frame->event_data && frame->event_data[event] ? frame->event_data[event] : "";
+}
+
+static bool has_signals(const bl_frame *frame) {
+    bool has = frame->window_count || frame->curve_count || frame->waiting_count;
+    for (int i = 0; !has && i < frame->event_count; i++)
+        has = frame->events[i].window || *data_of(frame, i);
+    return has;
+}
+
+static void put_signals(bl_buffer *out, const bl_frame *frame) {
+    for (int i = 0; i < frame->event_count; i++) {
+        put_count(out, frame->events[i].window);
+        put_text(out, data_of(frame, i));
+    }
+    put_count(out, (uint64_t)frame->window_count);
+    for (int i = 0; i < frame->window_count; i++) {
+        put_text(out, frame->windows[i].name);
+        put_text(out, frame->windows[i].path);
+    }
+    put_count(out, (uint64_t)frame->curve_count);
+    for (int i = 0; i < frame->curve_count; i++) {
+        put_text(out, frame->curves[i].name);
+        put_float(out, frame->curves[i].value);
+    }
+    put_count(out, (uint64_t)frame->waiting_count);
+    for (int i = 0; i < frame->waiting_count; i++) {
+        put_text(out, frame->waiting[i].name);
+        put_text(out, frame->waiting[i].path ? frame->waiting[i].path : "");
+        put_share(out, frame->waiting[i].seconds);
+    }
+}
+
 void bl_frame_pack(bl_buffer *out, bl_animator *animator, uint64_t stream, unsigned flags) {
     const bl_frame *frame = bl_animator_frame(animator);
     if (!frame) {
@@ -164,7 +198,9 @@ void bl_frame_pack(bl_buffer *out, bl_animator *animator, uint64_t stream, unsig
     const bl_local_transform *joints = flags & BL_FRAME_HAS_POSE ? bl_animator_local_pose(animator) : NULL;
     uint64_t time;
     memcpy(&time, &frame->time, sizeof time);
-    put_head(out, stream, joints ? flags : flags & BL_FRAME_IS_PAST);
+    flags =
+        (flags & BL_FRAME_IS_PAST) | (joints ? BL_FRAME_HAS_POSE : 0) | (has_signals(frame) ? BL_FRAME_HAS_SIGNALS : 0);
+    put_head(out, stream, flags);
     put_count(out, (uint64_t)frame->step);
     put_bits(out, time, sizeof time);
     put_count(out, (uint64_t)(animator->set - animator->graph->sets));
@@ -178,11 +214,13 @@ void bl_frame_pack(bl_buffer *out, bl_animator *animator, uint64_t stream, unsig
         put_share(out, frame->events[i].weight);
         put_count(out, (uint64_t)frame->events[i].count);
     }
+    if (flags & BL_FRAME_HAS_SIGNALS)
+        put_signals(out, frame);
     if (joints)
         put_pose(out, animator, joints);
 }
 
 void bl_frame_repack(bl_buffer *out, const bl_packed_frame *packed, uint64_t stream, bool with_pose) {
-    put_head(out, stream, with_pose ? packed->flags : packed->flags & BL_FRAME_IS_PAST);
+    put_head(out, stream, with_pose ? packed->flags : packed->flags & ~(unsigned)BL_FRAME_HAS_POSE);
     bl_buffer_append(out, packed->body, (size_t)((with_pose ? packed->end : packed->pose) - packed->body));
 }

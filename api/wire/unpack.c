@@ -122,6 +122,53 @@ static void take_lists(cursor *in, const bl_layout *layout, bl_arena *arena, bl_
     frame->events = events;
 }
 
+/** NULL for an empty text. It is passed on as it is, so it must be JSON. */
+static const char *take_data(cursor *in, bl_arena *arena) {
+    const char *text = take_text(in, arena);
+    bl_json json = {.arena = arena};
+    if (!text || !*text)
+        return NULL;
+    if (!bl_json_read(&json, text, strlen(text), 0) || bl_json_mark_size(text, strlen(text)))
+        fail(in, "The data of an event in the binary frame is not JSON.");
+    return text;
+}
+
+/** Reads a list's count, and returns room for it. */
+static void *take_list(cursor *in, bl_arena *arena, int *count, size_t size) {
+    *count = take_at_most(in, (in->end - in->at) / 2);
+    return bl_arena_take(arena, (size_t)*count, size);
+}
+
+static void take_signals(cursor *in, bl_arena *arena, bl_frame *frame) {
+    bl_event *events = (bl_event *)frame->events;
+    const char **data = bl_arena_take(arena, (size_t)frame->event_count, sizeof *data);
+    for (int i = 0; events && data && i < frame->event_count; i++) {
+        events[i].window = (bl_window_edge)take_at_most(in, BL_WINDOW_CLOSES);
+        data[i] = take_data(in, arena);
+    }
+    bl_open_window *windows = take_list(in, arena, &frame->window_count, sizeof *windows);
+    for (int i = 0; windows && i < frame->window_count; i++) {
+        windows[i].name = take_text(in, arena);
+        windows[i].path = take_text(in, arena);
+    }
+    bl_curve_value *curves = take_list(in, arena, &frame->curve_count, sizeof *curves);
+    for (int i = 0; curves && i < frame->curve_count; i++) {
+        curves[i].name = take_text(in, arena);
+        curves[i].value = widen(take_float(in));
+    }
+    bl_waiting_trigger *waiting = take_list(in, arena, &frame->waiting_count, sizeof *waiting);
+    for (int i = 0; waiting && i < frame->waiting_count; i++) {
+        waiting[i].name = take_text(in, arena);
+        const char *path = take_text(in, arena);
+        waiting[i].path = path && *path ? path : NULL;
+        waiting[i].seconds = take_share(in);
+    }
+    frame->event_data = data;
+    frame->windows = windows;
+    frame->curves = curves;
+    frame->waiting = waiting;
+}
+
 const char *bl_frame_open(bl_packed_frame *packed, const void *bytes, size_t size) {
     cursor in = {bytes, (const unsigned char *)bytes + size};
     uint64_t format = take_count(&in);
@@ -130,7 +177,7 @@ const char *bl_frame_open(bl_packed_frame *packed, const void *bytes, size_t siz
     if (format != BL_FRAME_FORMAT)
         return "A binary message is a frame, whose first byte is 1. Send JSON as a text message.";
     *packed = (bl_packed_frame){.stream = take_count(&in), .end = in.end};
-    packed->flags = (unsigned)take_at_most(&in, BL_FRAME_IS_PAST | BL_FRAME_HAS_POSE);
+    packed->flags = (unsigned)take_at_most(&in, BL_FRAME_IS_PAST | BL_FRAME_HAS_POSE | BL_FRAME_HAS_SIGNALS);
     packed->body = in.at;
     return in.fault;
 }
@@ -147,6 +194,8 @@ const char *bl_frame_unpack(bl_packed_frame *packed, const bl_layout *layout, bl
     packed->set = layout->set_count ? layout->sets[set] : NULL;
     packed->layout = layout;
     take_lists(&in, layout, arena, frame);
+    if (packed->flags & BL_FRAME_HAS_SIGNALS)
+        take_signals(&in, arena, frame);
     packed->pose = in.at;
     int numbers = layout->joint_count * NUMBERS_A_JOINT + layout->morph_count + NUMBERS_OF_MOTION;
     for (int i = 0; packed->flags & BL_FRAME_HAS_POSE && i < numbers && !in.fault; i++)

@@ -31,6 +31,14 @@ static void report(bl_json *json, bl_severity severity, const char *code, const 
         return;
     }
     const char *message = bl_arena_print_list(json->arena, format, arguments);
+    const bl_json_value *graft = bl_json_graft_of(node);
+    if (graft)
+        message = bl_arena_print(json->arena, "In \"%s\", at %s: %s", graft->key, bl_json_pointer(json->arena, node),
+                                 message);
+    for (; graft; graft = bl_json_graft_of(node)) {
+        node = graft->parent;
+        offset = node->start;
+    }
     if (*message) /* Otherwise it is a constant, as memory ran out. */
         bl_utf8_drop_invalid((char *)message);
     add(json, (bl_diagnostic){.severity = severity,

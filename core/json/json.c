@@ -92,7 +92,7 @@ void bl_pointer_add_key(bl_buffer *pointer, const char *key) {
 }
 
 static void add_pointer(bl_buffer *out, const bl_json_value *node) {
-    if (!node->parent)
+    if (!node->parent || node->parent->type == BL_JSON_STRING)
         return;
     add_pointer(out, node->parent);
     if (node->key)
@@ -106,6 +106,27 @@ const char *bl_json_pointer(bl_arena *arena, const bl_json_value *node) {
     if (node)
         add_pointer(&out, node);
     return bl_buffer_keep(&out, arena);
+}
+
+static void move_to(bl_json_value *value, const bl_json_value *host) {
+    value->key_start = value->start = host->start;
+    value->end = host->end;
+    for (bl_json_value *item = value->first; item; item = item->next)
+        move_to(item, host);
+}
+
+void bl_json_graft(const bl_json_value *root, const bl_json_value *host, const char *path, int tag) {
+    bl_json_value *graft = (bl_json_value *)root;
+    move_to(graft, host);
+    graft->parent = host;
+    graft->key = path;
+    graft->number = tag;
+}
+
+const bl_json_value *bl_json_graft_of(const bl_json_value *value) {
+    while (value && !bl_json_is(value->parent, BL_JSON_STRING))
+        value = value->parent;
+    return value;
 }
 
 size_t bl_json_offset_in_string(const bl_json *json, const bl_json_value *string, size_t index) {

@@ -75,6 +75,16 @@ void bl_pointer_add_key(bl_buffer *pointer, const char *key);
 /** The JSON Pointer to `node`; "" for NULL. */
 const char *bl_json_pointer(bl_arena *arena, const bl_json_value *node);
 
+/**
+ * Makes `root`, the tree of the file at `path`, a part of the document in which the string `host` names that file. What
+ * is then reported inside it is reported at `host`, and the paths in it are taken from its own folder. `tag` is for the
+ * caller.
+ */
+void bl_json_graft(const bl_json_value *root, const bl_json_value *host, const char *path, int tag);
+
+/** The root of the innermost graft that holds `value`, or NULL. Its `key` is the path, and its `number` the tag. */
+const bl_json_value *bl_json_graft_of(const bl_json_value *value);
+
 /** Where in the text the byte `index` of a string's value is spelled, escapes considered. */
 size_t bl_json_offset_in_string(const bl_json *json, const bl_json_value *string, size_t index);
 

@@ -42,7 +42,7 @@ static void check_input(bl_reader *reader, const bl_input *input) {
                   "\"damping\" has no effect, as only a float is damped. Remove it.");
 }
 
-static double read_hold(bl_reader *reader, const bl_input *input) {
+double bl_input_hold(bl_reader *reader, const bl_input *input) {
     const bl_json_value *hold = bl_json_given(input->source, "hold");
     if (hold && input->type != BL_INPUT_TRIGGER)
         bl_report(reader->json, BL_WARNING, "unused-key", hold,
@@ -67,11 +67,12 @@ static void declare_symbols(bl_reader *reader, bl_graph *graph) {
     for (int i = 0; i < graph->input_count; i++) {
         const bl_input *input = &graph->inputs[i];
         check_input(reader, input);
-        graph->feeds[i].hold = read_hold(reader, input);
+        graph->feeds[i].hold = bl_input_hold(reader, input);
         graph->damped_count += bl_input_is_damped(input);
-        declare_symbol(
-            reader, scope, input->source,
-            (bl_symbol){input->name, input->type >= BL_INPUT_BOOL, i, .is_trigger = input->type == BL_INPUT_TRIGGER});
+        declare_symbol(reader, scope, input->source,
+                       (bl_symbol){input->name, input->type >= BL_INPUT_BOOL, i,
+                                   .is_trigger = input->type == BL_INPUT_TRIGGER,
+                                   .is_adopted = i >= graph->input_count - graph->adopted_input_count});
     }
     for (const bl_constant *constant = graph->constants; constant < graph->constants + graph->constant_count;
          constant++)
@@ -107,7 +108,7 @@ int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names,
     if (!name)
         return -1;
     int slot = find_slot(names, name);
-    if (slot < 0 && !names->slots_are_listed)
+    if (slot < 0 && (!names->slots_are_listed || bl_json_graft_of(place)))
         slot = add_slot(reader, graph, names, name, place);
     if (slot < 0)
         bl_fault(reader, "unknown-slot", place, "\"%.80s\" is not among the graph's \"slots\".%s", name,
@@ -190,6 +191,8 @@ static void fill_set(bl_reader *reader, bl_graph *graph, const bl_graph_names *n
         check_clip(reader, clip);
         const char *name = clip->source->key;
         int slot = find_slot(names, name);
+        if (slot < 0 && (graph->windows.is_partial || bl_json_graft_of(clip->source)))
+            continue;
         if (slot < 0) {
             bl_report_at(reader->json, BL_WARNING, "unknown-slot", clip->source, clip->source->key_start,
                          "The graph has no slot \"%.80s\", so this clip is never played.%s", name,

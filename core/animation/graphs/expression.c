@@ -339,11 +339,16 @@ static operand parse_call(parser *p, int function) {
     return result;
 }
 
+const char *bl_scope_hint(bl_json *json, const bl_scope *scope, const char *name) {
+    return bl_table_get(&scope->by_name, name) ? " Only a sub-graph declares it. Declare it here too."
+                                               : bl_suggest(json, BL_NAMES(scope->symbols, scope->count, name), name);
+}
+
 static operand parse_name(parser *p) {
     const char *name = token_text(p);
     operand result = {UNKNOWN, p->at};
     bl_symbol truth = {.is_bool = true, .input = -1, .value = token_is(p, "true")};
-    bl_symbol *symbol = token_is(p, "true") || token_is(p, "false") ? &truth : bl_table_get(&p->scope->by_name, name);
+    bl_symbol *symbol = token_is(p, "true") || token_is(p, "false") ? &truth : bl_scope_find(p->scope, name);
     if (!symbol && bl_expression_is_keyword(name))
         return expected(p, "a value");
     next_token(p);
@@ -356,7 +361,7 @@ static operand parse_name(parser *p) {
               name);
         p->stopped = true;
     } else {
-        const char *hint = bl_suggest(p->reader->json, BL_NAMES(p->scope->symbols, p->scope->count, name), name);
+        const char *hint = bl_scope_hint(p->reader->json, p->scope, name);
         fault(p, "unknown-name", result.at, "no input or constant is called \"%.80s\".%s", name,
               *hint ? hint : hint_for(p, name));
     }
@@ -425,7 +430,7 @@ static operand parse(parser *p, level at_level) {
 }
 
 static bl_expression compile(bl_reader *reader, bl_scope *scope, const bl_json_value *source, value_type type) {
-    parser p = {reader, scope, source, source->text, type == TRUTH ? "condition" : "expression"};
+    parser p = {reader, bl_scope_of(scope, source), source, source->text, type == TRUTH ? "condition" : "expression"};
     if (bl_utf8_count(p.text, strlen(p.text)) > reader->limits.expression) {
         bl_fault(reader, "limit", source, "This is longer than the expression limit of %d characters (max-expression).",
                  (int)reader->limits.expression);

@@ -19,6 +19,7 @@ typedef struct bl_symbol {
     double value;
     bool used;
     bool is_trigger;
+    bool is_adopted; /**< A sub-graph declares it. The game can set it, but this file's expressions can't name it. */
 } bl_symbol;
 
 /** The most names of windows in a graph, and the most of curves. */
@@ -40,7 +41,23 @@ typedef struct bl_scope {
     int count;
     bl_table by_name;
     const bl_signals *windows, *curves; /**< May be NULL. */
+    struct bl_scope *inner;             /**< Of each sub-graph, by the tag of its graft. */
 } bl_scope;
+
+/** The scope of the file that `source` is written in. `scope` is the outermost. */
+static inline bl_scope *bl_scope_of(bl_scope *scope, const bl_json_value *source) {
+    const bl_json_value *graft = bl_json_graft_of(source);
+    return graft && scope->inner ? &scope->inner[(int)graft->number] : scope;
+}
+
+/** The symbol that an expression means by `name`, or NULL. */
+static inline bl_symbol *bl_scope_find(const bl_scope *scope, const char *name) {
+    bl_symbol *symbol = bl_table_get(&scope->by_name, name);
+    return symbol && !symbol->is_adopted ? symbol : NULL;
+}
+
+/** To end a message about a name that bl_scope_find() did not find. */
+const char *bl_scope_hint(bl_json *json, const bl_scope *scope, const char *name);
 
 typedef enum bl_opcode {
     BL_OP_VALUE,

@@ -160,6 +160,8 @@ typedef struct bl_node {
     bl_steer inputs[2];
     const char *slot_name;
     const char *mask_name;
+    const char *graph_path;
+    const bl_json_value *given_inputs;
     bl_animation *animations; /**< Compiling gives a `timed` node its one. */
     int animation_count;
     struct bl_node *children;
@@ -173,6 +175,7 @@ typedef struct bl_node {
     const char **exit_events;
     int exit_event_count;
 
+    const bl_json_value *body; /**< Of a `graph` node: the root of its file, whose type it has taken. Else NULL. */
     const struct bl_node_type *type;
     const bl_child_index *child_index; /**< NULL when it has no children. */
     const char *path;
@@ -202,6 +205,17 @@ typedef struct bl_node {
     int fading_nodes; /**< The most that can play at once, counting fades. It stops growing at a million. */
 } bl_node;
 
+/** One use of another file by a `graph` node. */
+typedef struct bl_inclusion {
+    const char *from;    /**< The path of the file that has the node; "" for the outermost. */
+    const char *written; /**< The node's `graph`. */
+    const char *path, *text;
+    int outer;         /**< The inclusion that it is in, or -1. */
+    const char *label; /**< Starts the names of the inputs that are worked out for it. */
+    const bl_json_value *host, *given_inputs;
+    const struct bl_graph *graph; /**< As it was read. Only its inputs and constants are still its own. */
+} bl_inclusion;
+
 struct bl_graph {
     const bl_json_value *source;
     const char *type;
@@ -220,6 +234,9 @@ struct bl_graph {
     bl_root_motion root_motion;
     bl_node root;
 
+    bl_inclusion *inclusions; /**< Each before those inside it. */
+    int inclusion_count;
+    int adopted_input_count; /**< The last of `input_count`, which only sub-graphs declare. */
     bl_scope scope;
     int value_count; /**< `inputs` goes on past `input_count` to here, with those that are set for sub-graphs. */
     bl_feed *feeds;  /**< For each of them. */
@@ -275,10 +292,16 @@ typedef struct bl_graph_names {
 
 /* declarations.c: inputs, constants, slots, sets, masks and chains. */
 bl_graph_names bl_graph_declare(bl_reader *reader, bl_graph *graph);
+/** A trigger's `hold`, or a negative number. */
+double bl_input_hold(bl_reader *reader, const bl_input *input);
 /** The index of a slot that a node uses, or -1 after reporting it at `place`. */
 int bl_graph_use_slot(bl_reader *reader, bl_graph *graph, bl_graph_names *names, const char *name,
                       const bl_json_value *place);
 void bl_graph_fill_sets(bl_reader *reader, bl_graph *graph, const bl_graph_names *names);
+
+/* sub_scopes.c */
+/** Gives the names in each sub-graph their meanings. The graph's own names and its signals are declared. */
+void bl_graph_declare_inclusions(bl_reader *reader, bl_graph *graph);
 
 /* signals.c */
 /** Compiles the events and curves of every clip and node, and lists the names of windows and curves. */

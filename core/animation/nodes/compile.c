@@ -11,12 +11,13 @@ enum { MOST_FADING_NODES = 1000000, LONGEST_NAME = 255 };
 static bool compile_lone_name(bl_compiler *c, bl_steer *steer) {
     const bl_json_value *source = steer->source;
     const char *name = source->text;
-    bl_symbol *symbol = bl_table_get(&c->scope->by_name, name);
+    const bl_scope *scope = bl_scope_of(c->scope, source);
+    bl_symbol *symbol = bl_scope_find(scope, name);
     if (!symbol && !bl_expression_is_name(name))
         return false;
     if (!symbol) {
         bl_fault(c->reader, "unknown-input", source, "No input is called \"%.80s\".%s", name,
-                 bl_suggest(c->reader->json, BL_NAMES(c->scope->symbols, c->scope->count, name), name));
+                 bl_scope_hint(c->reader->json, scope, name));
         return true;
     }
     symbol->used = true;
@@ -87,7 +88,7 @@ static void compile_name(bl_compiler *c, bl_node *node, const bl_node *parent) {
     node->path = parent ? bl_arena_print(c->reader->json->arena, "%s/%.*s", parent->path, LONGEST_NAME,
                                          node->name ? node->name : "")
                         : bl_arena_print(c->reader->json->arena, "%.*s", LONGEST_NAME, node->name);
-    if (node->id && bl_table_claim(&c->ids, node->id, node))
+    if (node->id && !bl_json_graft_of(node->source) && bl_table_claim(&c->ids, node->id, node))
         bl_fault(c->reader, "repeated-name", bl_field_place(node->source, "id"),
                  "Another node has the id \"%.80s\". Remove this one, or change it.", node->id);
 }

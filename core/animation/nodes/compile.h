@@ -18,7 +18,7 @@ typedef struct bl_compiler {
     bl_reader *reader;
     bl_graph *graph;
     bl_graph_names *names;
-    bl_scope *scope; /**< What the names in an expression mean here. */
+    bl_scope *scope; /**< The graph's. */
     bl_table ids;
 } bl_compiler;
 

@@ -28,3 +28,13 @@ const bl_node_type bl_empty_node = {
     .describe = bl_leaf_describe,
     .restore = bl_leaf_restore,
 };
+
+/** A `graph` node is replaced by the root of its file. This is what stays when that can't be read. */
+const bl_node_type bl_unread_graph_node = {
+    .is_leaf = true,
+    .enter = enter,
+    .update = update,
+    .motion = bl_leaf_motion,
+    .describe = bl_leaf_describe,
+    .restore = bl_leaf_restore,
+};

@@ -11,7 +11,8 @@ enum {
     CLIP_INPUTS = 1 << 6,
     SLOT = 1 << 7,
     CHILDREN = 1 << 8,
-    FADES = 1 << 9
+    FADES = 1 << 9,
+    SUB_GRAPH = 1 << 10
 };
 
 /*
@@ -27,7 +28,8 @@ enum {
     ROW("direct",       bl_direct_node,        ANIMATIONS | CLIP_INPUTS,               with) \
     ROW("layers",       bl_layers_node,        CHILDREN,                               with) \
     ROW("empty",        bl_empty_node,         0,                                      with) \
-    ROW("timed",        bl_timed_node,         INPUT | SLOT,                           with)
+    ROW("timed",        bl_timed_node,         INPUT | SLOT,                           with) \
+    ROW("graph",        bl_unread_graph_node,  SUB_GRAPH,                              with)
 // clang-format on
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these expand to declarations and to parts of lists
@@ -107,6 +109,10 @@ static const bl_field node_fields[] = {
     {"inputX", BL_FORMULA, AT(inputs[0].source), "Its place along x.", BL_REQUIRED, WITH(POINTS_2D)},
     {"inputY", BL_FORMULA, AT(inputs[1].source), "Its place along y.", BL_REQUIRED, WITH(POINTS_2D)},
     {"slot", BL_TEXT, AT(slot_name), "The slot whose phase is the input.", BL_REQUIRED, WITH(SLOT)},
+    {"graph", BL_TEXT, AT(graph_path), "The file whose root it plays, on this graph's rig.", BL_REQUIRED,
+     WITH(SUB_GRAPH)},
+    {"inputs", BL_OPEN, AT(given_inputs),
+     "For inputs of that file, an expression of this graph's. The rest go by their names.", .only = WITH(SUB_GRAPH)},
     {"children", BL_LIST, BL_LIST_AT(bl_node, children, child_count), "Its states or its layers.", BL_REQUIRED,
      WITH(CHILDREN), .shape = &bl_node_shape},
     {"blendLength", BL_NUMBER, AT(blend_length), "Seconds of fade in a switch.", BL_NOT_NEGATIVE, WITH(FADES),

@@ -5,7 +5,7 @@ static void read_node(bl_compiler *c, bl_node *node) {
     node->animations = bl_reader_take(c->reader, 1, sizeof *node->animations);
     if (!node->animations)
         return;
-    node->animations[0] = (bl_animation){node->source, node->slot_name, .weight = 1};
+    node->animations[0] = (bl_animation){node->body ? node->body : node->source, node->slot_name, .weight = 1};
     node->animation_count = 1;
     if (node->slot_name)
         bl_compile_animations(c, node);

@@ -59,6 +59,7 @@ static const char *compile(bl_held_control *held, const bl_graph *graph, bl_aren
                       &graph->curves};
     for (int i = 0; scope.symbols && i < scope.count; i++) {
         scope.symbols[i] = graph->scope.symbols[i];
+        scope.symbols[i].is_adopted = false;
         bl_table_put(&scope.by_name, scope.symbols[i].name, &scope.symbols[i]);
     }
     bl_buffer quoted = {.allocator = arena->allocator};

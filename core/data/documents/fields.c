@@ -263,6 +263,30 @@ static void set_defaults(const bl_shape *shape, char *record) {
     }
 }
 
+static size_t size_of(const bl_field *field) {
+    switch (field->type) {
+    case BL_NUMBER:
+    case BL_SCALAR:
+        return sizeof(double);
+    case BL_VECTOR:
+        return 3 * sizeof(double);
+    case BL_INTEGER:
+    case BL_CHOICE:
+        return sizeof(int);
+    case BL_FLAG:
+        return sizeof(bool);
+    default:
+        return field->type == BL_OBJECT && !(field->rules & BL_BY_POINTER) ? field->shape->size : sizeof(void *);
+    }
+}
+
+void bl_copy_field(const bl_field *field, void *to, const void *from) {
+    if (field->offset)
+        memcpy((char *)to + field->offset, (const char *)from + field->offset, size_of(field));
+    if (field->count_offset)
+        memcpy((char *)to + field->count_offset, (const char *)from + field->count_offset, sizeof(int));
+}
+
 /** Whether `field` belongs to the tag's choice. While that is not known, `when_unknown` is the answer. */
 static bool applies(const bl_reader *reader, const bl_field *field, bool when_unknown) {
     if (!field->only)

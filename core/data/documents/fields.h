@@ -95,6 +95,9 @@ bool bl_read_object(bl_reader *reader, const bl_json_value *node, const bl_shape
 /** Reads each item of a list or each member of an object into an array. Items that are no objects are left out. */
 void *bl_read_items(bl_reader *reader, const bl_json_value *container, const bl_shape *shape, int *count);
 
+/** Copies what a field was read into, from one struct of its shape to another. */
+void bl_copy_field(const bl_field *field, void *to, const void *from);
+
 /** Reports an error, or the warning that stands for it while `part` is set. */
 void bl_fault(bl_reader *reader, const char *code, const bl_json_value *node, const char *format, ...) BL_PRINTF(4, 5);
 

@@ -13,7 +13,10 @@ static const char *text_to_follow(const bl_reader *reader, const bl_json_value *
     return reader->files && bl_json_is(value, BL_JSON_STRING) && !bl_text_is_blank(value->text) ? value->text : NULL;
 }
 
+/** What an included file names is that file's own reference, and is rewritten there. */
 static void record(bl_reader *reader, bl_reference reference) {
+    if (bl_json_graft_of(reference.value))
+        return;
     bl_document *document = reader->document;
     bl_reference *all = bl_arena_grow(&document->arena, document->references, document->reference_count, sizeof *all);
     if (all) {
@@ -54,7 +57,8 @@ static void warn_missing(bl_reader *reader, const bl_json_value *value, const ch
 static const bl_listing *follow_path(bl_reader *reader, const bl_json_value *value, const char *written,
                                      const char *suffix) {
     bool is_loose = false;
-    const bl_listing *file = bl_files_resolve(reader->files, reader->path, written, &is_loose);
+    const bl_json_value *graft = bl_json_graft_of(value);
+    const bl_listing *file = bl_files_resolve(reader->files, graft ? graft->key : reader->path, written, &is_loose);
     if (file)
         record(reader, (bl_reference){reader->json, value, suffix, file->path, BL_BY_PATH});
     if (is_loose && file)

@@ -7,6 +7,25 @@
 /* format.c */
 extern const bl_shape bl_graph_shape;
 
+/* kind.c */
+/** Reads a graph as its kind does. `recorded`, which may be NULL, has its sub-graphs as a recording lists them. */
+bl_reading bl_graph_read(bl_reader *reader, const bl_json_value *recorded);
+
+/* include.c */
+/** Replaces each `graph` node by its file's root. Returns false when that met a cycle or a limit. */
+bool bl_graph_include(bl_reader *reader, bl_graph *graph, const bl_json_value *recorded);
+
+/* adopt.c */
+/** What one file has, as it takes in its sub-graphs. Start from all zero, with `graph` set. */
+typedef struct bl_adoption {
+    bl_graph *graph;
+    bl_table symbols, slots, masks, first_set, files;
+    int own_set_count;
+} bl_adoption;
+
+/** Adds what the graph lacks of `inner`, and renames those of its slots and masks that would clash. */
+void bl_graph_adopt(bl_reader *reader, bl_adoption *into, bl_graph *inner, const bl_inclusion *use, bool is_root);
+
 /* bind.c */
 /** Finds the rig, the clips and the bones. Whatever is missing gets a warning, and the graph runs without it. */
 void bl_graph_bind(bl_reader *reader, bl_graph *graph);

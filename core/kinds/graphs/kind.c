@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static bl_reading read_graph(bl_reader *reader) {
+bl_reading bl_graph_read(bl_reader *reader, const bl_json_value *recorded) {
     bl_json *json = reader->json;
     bl_graph *graph = bl_reader_take(reader, 1, sizeof *graph);
     if (!graph || bl_refuse_newer(reader) || !bl_read_object(reader, json->root, &bl_graph_shape, graph))
@@ -15,8 +15,11 @@ static bl_reading read_graph(bl_reader *reader) {
         bl_report(json, BL_WARNING, "unknown-value", bl_field_place(json->root, "type"),
                   "\"type\" should be \"BacklotGraph\", not \"%.80s\".", graph->type);
     bl_graph_unfold_blends(reader, &graph->root);
+    if (!bl_graph_include(reader, graph, recorded))
+        return (bl_reading){0};
     bl_graph_names names = bl_graph_declare(reader, graph);
     bl_graph_compile_signals(reader, graph);
+    bl_graph_declare_inclusions(reader, graph);
     if (graph->root.source && !json->arena->failed)
         bl_graph_compile_nodes(reader, graph, &names);
     bl_graph_fill_sets(reader, graph, &names);
@@ -27,6 +30,10 @@ static bl_reading read_graph(bl_reader *reader) {
         bl_graph_lint(reader, graph);
     }
     return (bl_reading){graph, NULL, bl_counted(json->arena, graph->node_count, "node")};
+}
+
+static bl_reading read_graph(bl_reader *reader) {
+    return bl_graph_read(reader, NULL);
 }
 
 const bl_graph *bl_document_graph(const bl_document *document) {

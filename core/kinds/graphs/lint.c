@@ -4,6 +4,9 @@
 #include "animation/animator/node.h"
 
 static void lint_node(bl_reader *reader, const bl_node *node) {
+    /* A sub-graph gets its own warnings. */
+    if (node->body)
+        return;
     if (node->type->lint)
         node->type->lint(reader, node);
     for (int i = 0; i < node->child_count; i++)
@@ -13,7 +16,10 @@ static void lint_node(bl_reader *reader, const bl_node *node) {
 void bl_graph_lint(bl_reader *reader, const bl_graph *graph) {
     bl_json *json = reader->json;
     lint_node(reader, &graph->root);
-    for (int i = 0; i < graph->input_count; i++)
+    /* A sub-graph that could not be read may use any input or slot. */
+    if (graph->windows.is_partial)
+        return;
+    for (int i = 0; i < graph->input_count - graph->adopted_input_count; i++)
         if (!graph->scope.symbols[i].used)
             bl_report(json, BL_WARNING, "unused-input", bl_field_place(graph->inputs[i].source, "name"),
                       "Nothing uses the input \"%.80s\". Use it or remove it.", graph->inputs[i].name);
