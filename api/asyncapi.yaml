@@ -427,6 +427,18 @@ components:
           inputs: { type: object, additionalProperties: true }
           active: { type: array, items: { $ref: "#/components/schemas/ActiveNode" } }
           events: { type: array, items: { $ref: "#/components/schemas/FiredEvent" } }
+          windows:
+            description: Those that are open.
+            type: array
+            items: { type: object, required: [name, path], properties: { name: { type: string }, path: { type: string } } }
+          curves: { type: object, additionalProperties: { type: number } }
+          waiting:
+            description: Presses that no switch has used, with the `seconds` left of a hold or the `path` of a state that keeps one.
+            type: array
+            items:
+              type: object
+              required: [name]
+              properties: { name: { type: string }, seconds: { type: number }, path: { type: string } }
           set: { type: string, description: "The animation set, when the graph has any." }
           past: { const: true, description: It is part of a history. }
           pose: { $ref: "#/components/schemas/Pose" }
@@ -795,4 +807,6 @@ components:
       properties:
         name: { type: string }
         path: { type: string }
+        window: { enum: [open, close] }
+        data: { description: What the graph gives the event. }
         weight: { type: number, default: 1 }

@@ -4618,9 +4618,10 @@ components:
                 type: array
                 items:
                   type: object
-                  required: [slot, x, y]
+                  required: [x, y]
                   properties:
                     slot: { type: string }
+                    node: { type: string, description: "In place of `slot`, the path of a nested node." }
                     x: { type: number }
                     y: { type: number }
               triangles:
@@ -4645,6 +4646,9 @@ components:
         inputs: { $ref: "#/components/schemas/InputValues" }
         active: { type: array, items: { $ref: "#/components/schemas/ActiveNode" } }
         events: { type: array, items: { $ref: "#/components/schemas/FiredEvent" } }
+        windows: { type: array, items: { $ref: "#/components/schemas/OpenWindow" } }
+        curves: { type: object, additionalProperties: { type: number }, description: Every curve of the graph. }
+        waiting: { type: array, items: { $ref: "#/components/schemas/WaitingPress" } }
         bones:
           description: Positions in the space of the rig's scene, by joint.
           type: object
@@ -4677,6 +4681,22 @@ components:
         name: { type: string }
         path: { type: string }
         weight: { type: number }
+        window: { enum: [open, close], description: For an event with an `until`. }
+        data: { description: What the graph gives the event. }
+    OpenWindow:
+      type: object
+      required: [name, path]
+      properties:
+        name: { type: string }
+        path: { type: string, description: Of the node that opened it. }
+    WaitingPress:
+      description: A press of a trigger that no switch has used yet.
+      type: object
+      required: [name]
+      properties:
+        name: { type: string }
+        seconds: { type: number, description: What is left of its `hold`. }
+        path: { type: string, description: "Or else, the state whose exit time it waits for." }
 
     # Recordings
 

@@ -289,6 +289,8 @@ void bl_pose_write(bl_buffer *out, bl_animator *animator);
 void bl_write_floats(bl_buffer *out, const char *key, const float *values, int count);
 
 /* frame.c */
+/** Writes all but its `count` into the JSON object that `out` has open. `data` is JSON text, or NULL. */
+void bl_event_write(bl_buffer *out, const bl_event *event, const char *data);
 /** Writes the frame's members into the JSON object that `out` has open. */
 void bl_frame_write(bl_buffer *out, const bl_frame *frame);
 

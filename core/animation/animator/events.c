@@ -230,8 +230,15 @@ void bl_fire_own(bl_animator *animator, bl_playing *playing, double weight) {
     animator->kept_windows = 0;
 }
 
+static const bl_timed_event *cause_of(const bl_animator *animator, int index) {
+    static const bl_timed_event none = {0};
+    return index >= 0 && index < animator->event_count && animator->event_causes[index] ? animator->event_causes[index] : &none;
+}
+
 const bl_json_value *bl_animator_event_data(const bl_animator *animator, int index) {
-    return index >= 0 && index < animator->event_count && animator->event_causes[index]
-               ? animator->event_causes[index]->data
-               : NULL;
+    return cause_of(animator, index)->data;
+}
+
+const char *bl_animator_event_text(const bl_animator *animator, int index) {
+    return cause_of(animator, index)->data_text;
 }

@@ -73,7 +73,7 @@ static bool describe_signals(bl_animator *animator) {
     const bl_graph *graph = animator->graph;
     bl_frame_space *space = animator->frame_space;
     for (int i = 0; i < animator->event_count; i++)
-        space->event_data[i] = animator->event_causes[i] ? animator->event_causes[i]->data_text : NULL;
+        space->event_data[i] = bl_animator_event_text(animator, i);
     for (int i = 0; i < graph->curves.count; i++)
         space->curves[i] = (bl_curve_value){graph->curves.names[i], animator->curves[i]};
     for (int i = 0; i < graph->value_count; i++)
@@ -195,6 +195,16 @@ static void write_signals(bl_buffer *out, const bl_frame *frame) {
     }
 }
 
+void bl_event_write(bl_buffer *out, const bl_event *event, const char *data) {
+    bl_write_text(out, "name", event->name);
+    bl_write_text(out, "path", event->path);
+    bl_write_number(out, "weight", event->weight);
+    if (event->window)
+        bl_write_text(out, "window", event->window == BL_WINDOW_OPENS ? "open" : "close");
+    if (data)
+        bl_write_raw(out, "data", data, strlen(data));
+}
+
 void bl_frame_write(bl_buffer *out, const bl_frame *frame) {
     bl_write_integer(out, "step", frame->step);
     bl_write_number(out, "time", frame->time);
@@ -214,14 +224,7 @@ void bl_frame_write(bl_buffer *out, const bl_frame *frame) {
     for (const bl_event *event = frame->events; event < frame->events + frame->event_count; event++) {
         for (int i = 0; i < event->count && i < MOST_REPEATS_WRITTEN && !out->failed; i++) {
             bl_write_object(out, NULL);
-            bl_write_text(out, "name", event->name);
-            bl_write_text(out, "path", event->path);
-            bl_write_number(out, "weight", event->weight);
-            if (event->window)
-                bl_write_text(out, "window", event->window == BL_WINDOW_OPENS ? "open" : "close");
-            const char *data = frame->event_data ? frame->event_data[event - frame->events] : NULL;
-            if (data)
-                bl_write_raw(out, "data", data, strlen(data));
+            bl_event_write(out, event, frame->event_data ? frame->event_data[event - frame->events] : NULL);
             bl_write_object_end(out);
         }
     }

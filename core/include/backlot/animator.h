@@ -64,6 +64,9 @@ BL_API const bl_event *bl_animator_events(const bl_animator *animator, int *coun
 /** The `data` of the event at `index` in that list, or NULL. It lasts as long as the graph. */
 BL_API const bl_json_value *bl_animator_event_data(const bl_animator *animator, int index);
 
+/** The same as JSON text. */
+BL_API const char *bl_animator_event_text(const bl_animator *animator, int index);
+
 /** True while a window of this name is open in any node. */
 BL_API bool bl_animator_in_window(const bl_animator *animator, const char *name);
 

@@ -6,6 +6,7 @@ extends Node3D
 ## Its graph has loaded, and it runs.
 signal started
 ## The graph fired an event. `details` has the `path` and `weight` of the node that did, and a `count`.
+## It also has the event's `data`, if any, and for a window `window`, which is "open" or "close".
 signal event_fired(event: String, details: Dictionary)
 ## `details` has `change` ("attached", "detached" or "failed"), `slot`, `weapon`, `posture`, `attachmentPoint` and `reason`.
 signal weapon_changed(details: Dictionary)
@@ -122,6 +123,16 @@ func advance(seconds: float) -> void:
 	if is_started:
 		_runtime.step(_handle, seconds)
 		_link._tell_news()
+
+
+## Whether a window of this name, which is an event with an `until`, is open in any node.
+func is_in_window(window: String) -> bool:
+	return is_started and _runtime.in_window(_handle, window) == 1
+
+
+## A curve of its clips after the last update, blended as the pose is. It is 0 when none that plays has it.
+func get_curve(curve: String) -> float:
+	return _runtime.bytes().decode_double(0) if is_started and _runtime.curve(_handle, curve) >= 0 else 0.0
 
 
 ## How far the last update moved it, in its model's space as that was before.

@@ -30,6 +30,8 @@ BL_FLAT int bl_flat_character_graph(bl_flat *flat, bl_handle handle);
 BL_FLAT int bl_flat_character_describe(bl_flat *flat, bl_handle handle);
 BL_FLAT int bl_flat_character_use_set(bl_flat *flat, bl_handle handle, const char *set);
 BL_FLAT int bl_flat_characters_update(bl_flat *flat, const bl_handle *handles, size_t size, double seconds);
+BL_FLAT int bl_flat_character_in_window(bl_flat *flat, bl_handle handle, const char *name);
+BL_FLAT int bl_flat_character_curve(bl_flat *flat, bl_handle handle, const char *name);
 BL_FLAT int bl_flat_character_is_paused(bl_flat *flat, bl_handle handle);
 BL_FLAT int bl_flat_character_frame(bl_flat *flat, bl_handle handle);
 BL_FLAT int bl_flat_character_save(bl_flat *flat, bl_handle handle);

@@ -189,9 +189,7 @@ static void tell_events(const flat_character *own) {
     const bl_event *events = bl_animator_events(own->character->animator, &count);
     for (int i = 0; i < count; i++) {
         bl_buffer *out = start_news(own, "event");
-        bl_write_text(out, "name", events[i].name);
-        bl_write_text(out, "path", events[i].path);
-        bl_write_number(out, "weight", events[i].weight);
+        bl_event_write(out, &events[i], bl_animator_event_text(own->character->animator, i));
         bl_write_integer(out, "count", events[i].count);
         bl_write_object_end(out);
     }
@@ -221,6 +219,20 @@ BL_FLAT int bl_flat_characters_update(bl_flat *flat, const bl_handle *handles, s
 BL_FLAT int bl_flat_character_is_paused(bl_flat *flat, bl_handle handle) {
     const bl_character *character = character_of(flat, handle);
     return character ? bl_session_is_paused(character->session) : bl_flat_failure(flat);
+}
+
+BL_FLAT int bl_flat_character_in_window(bl_flat *flat, bl_handle handle, const char *name) {
+    const bl_character *character = character_of(flat, handle);
+    return character ? bl_animator_in_window(character->animator, name) : bl_flat_failure(flat);
+}
+
+/** Replies with one double. */
+BL_FLAT int bl_flat_character_curve(bl_flat *flat, bl_handle handle, const char *name) {
+    const bl_character *character = character_of(flat, handle);
+    if (!character)
+        return bl_flat_failure(flat);
+    bl_buffer_append(bl_flat_start_reply(flat), &(double){bl_animator_curve(character->animator, name)}, sizeof(double));
+    return bl_flat_end_reply(flat);
 }
 
 /** Replies with the last update, as a frame of `simulate`. */

@@ -135,6 +135,16 @@ export class Character extends Body<CharacterEvents> {
     return this.link.runtime.call("bl_flat_character_set", this.handle, index, Number(value)) === 1;
   }
 
+  /** Whether a window of this name, which is an event with an `until`, is open in any node. */
+  inWindow(name: string): boolean {
+    return this.link.runtime.call("bl_flat_character_in_window", this.handle, `${name}`) === 1;
+  }
+
+  /** A curve of its clips after the last update, blended as the pose is. It is 0 when none that plays has it. */
+  curve(name: string): number {
+    return new Float64Array(this.link.runtime.bytes("bl_flat_character_curve", this.handle, `${name}`).buffer)[0] ?? 0;
+  }
+
   /** Switches to an animation set, keeping every phase. Returns false when there is no such set. */
   useSet(set: string): boolean {
     return this.link.runtime.call("bl_flat_character_use_set", this.handle, `${set}`) === 1;

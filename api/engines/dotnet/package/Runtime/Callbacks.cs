@@ -54,11 +54,13 @@ namespace Backlot
             LinkOf(context).Notices.Enqueue(new Link.Notice { Kind = Link.NoticeKind.Log, Message = Utf8.Decode(message) });
 
         [MonoPInvokeCallback(typeof(Native.EventHook))]
-        static void HearEvent(IntPtr context, IntPtr name, IntPtr path, double weight, int count)
+        static void HearEvent(IntPtr context, IntPtr name, IntPtr path, double weight, int count, int window, IntPtr data)
         {
             Character character = CharacterOf(context);
             Utf8 names = character.Link.Names;
             var fired = new GraphEvent { Name = names.Intern(name), Path = names.Intern(path), Weight = weight, Count = count };
+            fired.Window = (WindowEdge)window;
+            fired.Data = data == IntPtr.Zero ? null : names.Intern(data);
             character.Link.Notices.Enqueue(new Link.Notice { Kind = Link.NoticeKind.Event, Character = character, Event = fired });
         }
 

@@ -85,6 +85,12 @@ namespace Backlot
         /// <summary>Sets a bool, or with no value fires a trigger.</summary>
         public void Set(string input, bool value = true) => Set(input, value ? 1.0 : 0.0);
 
+        /// <summary>Whether a window of this name is open in any node.</summary>
+        public bool InWindow(string name) => Native.bl_animator_in_window(Animator, Link.Names.Borrow(name)) != 0;
+
+        /// <summary>A curve of its clips after the last update, blended as the pose is. 0 when none that plays has it.</summary>
+        public double Curve(string name) => Native.bl_animator_curve(Animator, Link.Names.Borrow(name));
+
         /// <summary>Switches to an animation set, keeping every phase. False when there is no such set.</summary>
         public bool UseSet(string set) =>
             Native.bl_animator_use_set(Animator, Native.bl_graph_find_set(Graph, Link.Names.Borrow(set))) != 0;

@@ -28,7 +28,7 @@ namespace Backlot
         public delegate void ReadHook(IntPtr context, IntPtr request, IntPtr name);
         public delegate byte WriteHook(IntPtr context, IntPtr name, IntPtr bytes, UIntPtr size, IntPtr error);
         public delegate void ListHook(IntPtr context, IntPtr folder, IntPtr visit, IntPtr visitor);
-        public delegate void EventHook(IntPtr character, IntPtr name, IntPtr path, double weight, int count);
+        public delegate void EventHook(IntPtr character, IntPtr name, IntPtr path, double weight, int count, int window, IntPtr data);
         public delegate void WeaponHook(IntPtr character, byte isAttached, int slot, IntPtr weapon, IntPtr posture, IntPtr attachmentPoint, IntPtr reason);
 
         public static byte Flag(bool value) => value ? (byte)1 : (byte)0;
@@ -82,6 +82,8 @@ namespace Backlot
 
         // <backlot/animator.h>, <backlot/graph.h> and <backlot/pose.h>
         [DllImport(Library)] public static extern IntPtr bl_animator_graph(IntPtr animator);
+        [DllImport(Library)] public static extern byte bl_animator_in_window(IntPtr animator, byte[] name);
+        [DllImport(Library)] public static extern double bl_animator_curve(IntPtr animator, byte[] name);
         [DllImport(Library)] public static extern byte bl_animator_use_set(IntPtr animator, int set);
         [DllImport(Library)] public static extern byte bl_animator_reach(IntPtr animator, int chain, Vector3* target, float weight);
         [DllImport(Library)] public static extern float* bl_animator_morph_weights(IntPtr animator);

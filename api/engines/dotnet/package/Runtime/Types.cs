@@ -50,6 +50,9 @@ namespace Backlot
         public bool LogicOnly;
     }
 
+    /// <summary>An event with an "until" is a window. It is fired when it opens and again when it closes.</summary>
+    public enum WindowEdge { None, Opens, Closes }
+
     /// <summary>An event that a graph fired.</summary>
     public struct GraphEvent
     {
@@ -60,6 +63,9 @@ namespace Backlot
         public double Weight;
         /// <summary>1, unless one step spanned dozens of loops: then the number of times that it fired.</summary>
         public int Count;
+        public WindowEdge Window;
+        /// <summary>The event's "data" as JSON text, or null.</summary>
+        public string Data;
     }
 
     public enum WeaponChange { Attached, Detached, Failed }
