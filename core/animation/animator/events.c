@@ -232,7 +232,8 @@ void bl_fire_own(bl_animator *animator, bl_playing *playing, double weight) {
 
 static const bl_timed_event *cause_of(const bl_animator *animator, int index) {
     static const bl_timed_event none = {0};
-    return index >= 0 && index < animator->event_count && animator->event_causes[index] ? animator->event_causes[index] : &none;
+    return index >= 0 && index < animator->event_count && animator->event_causes[index] ? animator->event_causes[index]
+                                                                                        : &none;
 }
 
 const bl_json_value *bl_animator_event_data(const bl_animator *animator, int index) {

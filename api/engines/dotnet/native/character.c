@@ -69,7 +69,8 @@ BL_API void bl_dotnet_character_update(dotnet_character *own, double seconds) {
     int count;
     const bl_event *events = bl_animator_events(own->animator, &count);
     for (int i = 0; i < count; i++)
-        own->link->on_event(own->context, events[i].name, events[i].path, events[i].weight, events[i].count, (int)events[i].window, bl_animator_event_text(own->animator, i));
+        own->link->on_event(own->context, events[i].name, events[i].path, events[i].weight, events[i].count,
+                            (int)events[i].window, bl_animator_event_text(own->animator, i));
 }
 
 BL_API void bl_dotnet_link_update(const bl_dotnet_link *link, double seconds) {

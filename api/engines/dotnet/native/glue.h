@@ -10,7 +10,8 @@
 #include <backlot/host.h>
 
 /** `character` is the context that it was made with. */
-typedef void (*bl_dotnet_event_hook)(void *character, const char *name, const char *path, double weight, int count, int window, const char *data);
+typedef void (*bl_dotnet_event_hook)(void *character, const char *name, const char *path, double weight, int count,
+                                     int window, const char *data);
 typedef void (*bl_dotnet_weapon_hook)(void *character, bool is_attached, int slot, const char *weapon,
                                       const char *posture, const char *attachment_point, const char *reason);
 

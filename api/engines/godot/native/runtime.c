@@ -201,8 +201,8 @@ static int retie(bl_puppet *puppet, bl_godot_id space) {
     X(motion, "i", reply_with(&puppet->motion, sizeof puppet->motion))                                                 \
     X(joint, "it", find_joint(puppet, TEXT(1)))                                                                        \
     X(is_paused, "i", bl_flat_character_is_paused(flat, puppet->handle))                                               \
-    X(in_window, "it", bl_flat_character_in_window(flat, puppet->handle, TEXT(1))) \
-    X(curve, "it", bl_flat_character_curve(flat, puppet->handle, TEXT(1))) \
+    X(in_window, "it", bl_flat_character_in_window(flat, puppet->handle, TEXT(1)))                                     \
+    X(curve, "it", bl_flat_character_curve(flat, puppet->handle, TEXT(1)))                                             \
     X(frame, "i", bl_flat_character_frame(flat, puppet->handle))                                                       \
     X(save, "i", bl_flat_character_save(flat, puppet->handle))                                                         \
     X(restore, "it", bl_flat_character_restore(flat, puppet->handle, TEXT(1)))                                         \

@@ -231,7 +231,8 @@ BL_FLAT int bl_flat_character_curve(bl_flat *flat, bl_handle handle, const char 
     const bl_character *character = character_of(flat, handle);
     if (!character)
         return bl_flat_failure(flat);
-    bl_buffer_append(bl_flat_start_reply(flat), &(double){bl_animator_curve(character->animator, name)}, sizeof(double));
+    bl_buffer_append(bl_flat_start_reply(flat), &(double){bl_animator_curve(character->animator, name)},
+                     sizeof(double));
     return bl_flat_end_reply(flat);
 }
 
