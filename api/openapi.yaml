@@ -1918,6 +1918,10 @@ paths:
       summary: List commits
       parameters:
         - { name: path, in: query, description: Only the changes to this file., schema: { type: string } }
+        - name: follow
+          in: query
+          description: With `path`, also the changes to its side file, and those from before it was renamed.
+          schema: { type: boolean }
         - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Limit"
@@ -2778,6 +2782,30 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/session/invitation:
+    post:
+      operationId: checkInvitation
+      tags: [access]
+      summary: Say whether an invitation can still be used, without using it
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              type: object
+              required: [invitation]
+              properties: { invitation: { type: string, description: From the link. } }
+      responses:
+        "204": { description: It can. }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/session/password:
     put:
       operationId: changePassword
@@ -3601,6 +3629,7 @@ components:
           {
             description: "The route's reply. That of a route which edits is the JSON Patch that it would apply, and CSV is a string.",
           }
+        notes: { $ref: "#/components/schemas/Diagnostics", description: What the route remarks about the call's body. }
 
     # References
 
@@ -5039,6 +5068,11 @@ components:
         message: { type: string }
         changes: { type: array, maxItems: 1000, items: { $ref: "#/components/schemas/Change" } }
         changeCount: { type: integer, description: May be more than `changes` lists. }
+        renamed:
+          description: With `follow`, when the commit renamed the file.
+          type: object
+          required: [from, to]
+          properties: { from: { type: string }, to: { type: string } }
     CommitPage:
       type: object
       required: [items, next]
@@ -5222,6 +5256,7 @@ components:
     Restoring:
       description: |
         `at` alone restores the whole project, and with `paths` those files. `paths` alone brings back deleted files.
+        A deleted document comes back with its side file.
         `undo` takes back one commit's changes and keeps later ones, by a merge.
       additionalProperties: false
       type: object
@@ -5241,6 +5276,7 @@ components:
         path: { type: string }
         baseRevision: { type: integer, minimum: 0, description: The revision that was edited; 0 for a new file. }
         text: { type: string, description: It is not checked. }
+        side: { $ref: "#/components/schemas/DraftSide" }
         note: { type: string }
         owner: { type: string, description: The default is the caller. }
     DraftChange:
@@ -5249,8 +5285,17 @@ components:
       properties:
         baseRevision: { type: integer, minimum: 0 }
         text: { type: string }
+        side: { $ref: "#/components/schemas/DraftSide" }
         note: { type: string }
         owner: { type: string }
+    DraftSide:
+      description: The edit of the document's side file. Left out of lists.
+      additionalProperties: false
+      type: object
+      required: [baseRevision, text]
+      properties:
+        baseRevision: { type: integer, minimum: 0 }
+        text: { type: string, description: An empty one deletes the file. }
     Draft:
       type: object
       required: [id, path, baseRevision, note, author, owner, time]
@@ -5259,6 +5304,7 @@ components:
         path: { type: string }
         baseRevision: { type: integer }
         text: { type: string, description: Left out of lists. }
+        side: { $ref: "#/components/schemas/DraftSide" }
         note: { type: string }
         author: { type: string, description: Who started it. }
         owner: { type: string, description: Who has it now. }

@@ -1,6 +1,7 @@
 /* Commits whose stale changes are merged with what others did meanwhile. */
 #include "commits/commit.h"
 #include "commits/merge_checks.h"
+#include "project/renames.h"
 #include "project/versions.h"
 #include "support/meter.h"
 
@@ -56,7 +57,7 @@ static bool merge_change(bl_committer *committer, bl_db *db, bl_commit_request *
     bl_db_find_file(db, (bl_project_state){request->project, .is_head = true}, path, arena, theirs);
     if (change->if_revision == BL_ANY_REVISION || (change->if_revision == theirs->revision && !fault))
         return true;
-    if (!bl_revision_find(db, request->project, path, change->if_revision, arena, &base)) {
+    if (!bl_base_find(db, request->project, path, change->if_revision, arena, &base)) {
         request->reason = bl_arena_print(arena, "\"%.200s\" has no revision %lld to merge from. Read it again.", path,
                                          (long long)change->if_revision);
         return false;

@@ -109,6 +109,7 @@ const bl_route bl_routes[] = {
     {"GET", API "/session", EVERYONE, BL_BODY_NONE, BL_POOL_NONE, bl_get_session},
     {"POST", API "/session", OPEN, BL_BODY_SMALL, BL_POOL_HASHING, bl_post_session},
     {"DELETE", API "/session", EVERYONE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_delete_session},
+    {"POST", API "/session/invitation", OPEN, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_check_invitation},
     {"PUT", API "/session/password", PEOPLE, BL_BODY_SMALL, BL_POOL_HASHING, bl_put_password},
     {"GET", API "/session/tokens", PEOPLE, BL_BODY_NONE, BL_POOL_NONE, bl_list_own_tokens},
     {"POST", API "/session/tokens", PEOPLE, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_post_own_token},

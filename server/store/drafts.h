@@ -15,6 +15,11 @@ typedef struct bl_draft {
     int64_t time;
     const char *text; /**< NULL in a list. */
     bl_owner_id owner_id;
+    /** The edit of its side file. Without one, and in a list, `text` is NULL. An empty one deletes the file. */
+    struct {
+        const char *path, *text;
+        int64_t base;
+    } side;
 } bl_draft;
 
 bool bl_db_find_draft(bl_db *db, int64_t project, int64_t id, bl_arena *arena, bl_draft *draft);

@@ -19,6 +19,7 @@ typedef struct own_surface {
 typedef struct side_file {
     const bl_json_value *source;
     double sync_error;
+    bool is_partial;
     const own_surface *surfaces;
     bl_catalogue_entry *entries;
     int surface_count, entry_count;
@@ -76,6 +77,7 @@ static const bl_field side_fields[] = {
      .shape = &surface_shape},
     {"catalogue", BL_MAP, BL_LIST_AT(side_file, entries, entry_count), "Each model's geometry, by its id.",
      .shape = &entry_shape},
+    {"partial", BL_FLAG, BL_AT(side_file, is_partial), .help = "The catalogue has only some of the game's models."},
 };
 const bl_shape bl_catalogue_shape = {"side file", BL_FIELDS(side_file, side_fields)};
 
@@ -142,7 +144,7 @@ static void read_side_file(bl_catalogue *catalogue) {
         catalogue->surfaces = (bl_table){0};
         return;
     }
-    catalogue->is_typed = bl_json_given(file.source, "catalogue") != NULL;
+    catalogue->is_typed = bl_json_given(file.source, "catalogue") && !file.is_partial;
     catalogue->sync_error = file.sync_error;
     catalogue->entries = file.entries;
     catalogue->entry_count = file.entry_count;

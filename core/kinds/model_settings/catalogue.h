@@ -39,7 +39,7 @@ typedef struct bl_catalogue_entry {
 
 typedef struct bl_catalogue {
     bl_reader *reader;
-    bool is_typed; /**< The side file has one, so a model that it lacks is known not to exist. */
+    bool is_typed; /**< The side file has a whole one, so a model that it lacks is known not to exist. */
     double sync_error;
     bl_catalogue_entry *entries; /**< Those of the side file, then the files whose stem is an id. */
     int entry_count;

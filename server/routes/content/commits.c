@@ -1,5 +1,7 @@
 /* History, and commits of several files. */
+#include "data/documents/references.h"
 #include "project/changes.h"
+#include "project/renames.h"
 #include "routes/content/content.h"
 #include "routes/content/writes.h"
 #include "support/clock.h"
@@ -12,6 +14,8 @@ enum { MOST_CHANGES_LISTED = 1000 };
 typedef struct history {
     bl_page page;
     const char *path;
+    const char *side_path; /**< This and `rename` are set only while a file is followed. */
+    bl_rename rename;
     int64_t change_count;
 } history;
 
@@ -37,10 +41,51 @@ static bool list_commit(void *context, const bl_commit *commit) {
     bl_write_array(out, "changes");
     h->change_count = 0;
     bl_db_list_changes(bl_request_db(request), request->project.id, commit->seq, h->path, list_change, h);
+    if (h->side_path)
+        bl_db_list_changes(bl_request_db(request), request->project.id, commit->seq, h->side_path, list_change, h);
     bl_write_array_end(out);
     bl_write_integer(out, "changeCount", h->change_count);
+    if (h->rename.from) {
+        bl_write_object(out, "renamed");
+        bl_write_text(out, "from", h->rename.from);
+        bl_write_text(out, "to", h->rename.to);
+        bl_write_object_end(out);
+    }
     bl_write_object_end(out);
     return !out->failed;
+}
+
+/** Only a document has a side file. A model of the same stem doesn't. */
+static const char *side_path_of(bl_request *request, const char *path) {
+    bl_db *db = bl_request_db(request);
+    bl_project_state last = {request->project.id, bl_db_last_revision(db, request->project.id, path)};
+    bl_stored_file file;
+    bool is_document = bl_db_find_file(db, last, path, &request->arena, &file) && file.kind;
+    return is_document && bl_path_may_have_side_file(path) ? bl_side_path(&request->arena, path) : NULL;
+}
+
+/** Each page starts at `head`, as only the renames since then say what the file was called at `newest`. */
+static void follow_file(history *h, int64_t head, int64_t newest) {
+    bl_request *request = h->page.request;
+    bl_db *db = bl_request_db(request);
+    bl_arena *arena = &request->arena;
+    int64_t project = request->project.id;
+    h->side_path = side_path_of(request, h->path);
+    for (int64_t seq = head; !arena->failed;) {
+        bl_commit own = bl_last_commit(db, project, seq, h->path, arena);
+        bl_commit side = h->side_path ? bl_last_commit(db, project, seq, h->side_path, arena) : (bl_commit){0};
+        const bl_commit *commit = side.seq > own.seq ? &side : &own;
+        if (!commit->seq)
+            return;
+        h->rename = bl_rename_in(db, project, commit, h->path, arena);
+        if (commit->seq <= newest && !list_commit(h, commit))
+            return;
+        if (h->rename.from) {
+            h->path = h->rename.from;
+            h->side_path = side_path_of(request, h->path);
+        }
+        seq = commit->seq - 1;
+    }
 }
 
 void bl_list_commits(bl_request *request) {
@@ -50,8 +95,11 @@ void bl_list_commits(bl_request *request) {
     if ((h.path && !bl_request_check_path(request, h.path)) || !bl_request_state(request, &at) ||
         !bl_page_start(request, &h.page, false) || !bl_page_from_number(&h.page, at.seq, &newest))
         return;
-    bl_db_list_commits(bl_request_db(request), request->project.id, newest < at.seq ? newest : at.seq, h.path,
-                       list_commit, &h);
+    if (h.path && bl_request_asks_for(request, "follow"))
+        follow_file(&h, at.seq, newest);
+    else
+        bl_db_list_commits(bl_request_db(request), request->project.id, newest < at.seq ? newest : at.seq, h.path,
+                           list_commit, &h);
     bl_page_end(&h.page);
     bl_write_object_end(h.page.out);
 }

@@ -1,4 +1,6 @@
 /* Bringing back what was, as a new commit. History is never rewritten. */
+#include "data/documents/references.h"
+#include "project/renames.h"
 #include "project/versions.h"
 #include "routes/content/content.h"
 #include "routes/content/writes.h"
@@ -48,17 +50,38 @@ static bool plan_undo(bl_request *request, const restore_form *form, bl_commit_r
     return true;
 }
 
+static bool is_gone(bl_request *request, const char *path) {
+    bl_project_state head = {request->project.id, .is_head = true};
+    return !bl_db_find_file(bl_request_db(request), head, path, &request->arena, &(bl_stored_file){0});
+}
+
+/** A deleted document comes back with the side file that it had at `at`, or else just before its deletion. */
+static void plan_side_file(bl_request *request, const restore_form *form, const char *path, const bl_project_state *at,
+                           bl_commit_request *commit) {
+    bl_db *db = bl_request_db(request);
+    const char *side_path = bl_side_path(commit->arena, path);
+    if (bl_names_find((bl_names){form->paths, form->path_count, sizeof *form->paths}, side_path) >= 0 ||
+        !is_gone(request, side_path))
+        return;
+    int64_t project = request->project.id, deletion = bl_last_commit(db, project, INT64_MAX, path, commit->arena).seq;
+    bl_stored_file side;
+    if (bl_db_find_file(db, at ? *at : (bl_project_state){project, deletion - 1}, side_path, commit->arena, &side))
+        add_change(commit, side_path, &side, BL_NO_FILE);
+}
+
 /** With no `at`, a file that is gone comes back as it last was. */
-static bool plan_path(bl_request *request, const char *path, const bl_project_state *at, bl_commit_request *commit) {
+static bool plan_path(bl_request *request, const restore_form *form, const char *path, const bl_project_state *at,
+                      bl_commit_request *commit) {
     bl_db *db = bl_request_db(request);
     int64_t project = request->project.id, last = bl_db_last_revision(db, project, path);
     bl_stored_file wanted;
     if (!last)
         return bl_reply_problem(request, 404, "unknown-file", "There has never been a file \"%s\".", path);
     bl_db_find_file(db, at ? *at : (bl_project_state){project, last}, path, commit->arena, &wanted);
-    if (at ||
-        !bl_db_find_file(db, (bl_project_state){project, .is_head = true}, path, commit->arena, &(bl_stored_file){0}))
+    if (at || is_gone(request, path))
         add_change(commit, path, &wanted, at ? BL_ANY_REVISION : BL_NO_FILE);
+    if (wanted.kind && bl_path_may_have_side_file(path) && is_gone(request, path))
+        plan_side_file(request, form, path, at, commit);
     return true;
 }
 
@@ -67,7 +90,7 @@ static bool plan_restore(bl_request *request, const restore_form *form, const ch
     if (!bl_request_find_state(request, NULL, &head) || !bl_request_find_state(request, name, &at))
         return false;
     for (int i = 0; i < form->path_count; i++)
-        if (!plan_path(request, form->paths[i], name ? &at : NULL, commit))
+        if (!plan_path(request, form, form->paths[i], name ? &at : NULL, commit))
             return false;
     if (!form->path_count)
         add_differences(request, commit, head, at, NULL, false);

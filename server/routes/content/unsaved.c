@@ -110,16 +110,16 @@ static bool decode(bl_request *request, const char *base64, bl_json *body) {
 }
 
 static bool call(bl_request *request, const bl_json *body, const call_form *form, const bl_document *document,
-                 bl_view *view, bl_buffer *result) {
+                 bl_view *view, bl_json *own_body, bl_buffer *result) {
     const bl_kind *kind = request->kind = document->kind;
     bool only_asks = strcmp(form->method, "GET") == 0 || strcmp(form->method, "POST") == 0;
     request->rest = form->route;
     const bl_operation *operation =
         only_asks ? bl_request_operation(request, form->method, kind->operations, kind->operation_count)
                   : bl_request_operation(request, form->method, kind->edits, kind->edit_count);
-    bl_json own_body = part_of(request, body, form->body);
-    if (!operation || (operation->media_type && !decode(request, form->base64, &own_body)) ||
-        !bl_request_call(request, operation, document, &own_body, view, result))
+    *own_body = part_of(request, body, form->body);
+    if (!operation || (operation->media_type && !decode(request, form->base64, own_body)) ||
+        !bl_request_call(request, operation, document, own_body, view, result))
         return false;
     if (operation->media_type && only_asks) {
         bl_buffer text = *result;
@@ -133,14 +133,21 @@ static bool call(bl_request *request, const bl_json *body, const call_form *form
 static void answer(bl_request *request, const bl_json *body, const unsaved_form *form, bl_view *view,
                    bl_examined file) {
     bl_buffer result = {0};
+    bl_json own_body = {0};
     bool is_asked = form->call.source && file.document->kind && bl_document_is_valid(file.document);
-    if (!is_asked || call(request, body, &form->call, file.document, view, &result)) {
+    if (!is_asked || call(request, body, &form->call, file.document, view, &own_body, &result)) {
         bl_buffer *out = bl_reply_json(request, 200);
         bl_write_object(out, NULL);
         write_findings(out, form, file);
         out->failed |= result.failed;
         if (result.size)
             bl_write_raw(out, "result", result.bytes, result.size);
+        if (own_body.diagnostic_count) {
+            bl_diagnostics_finish(&own_body);
+            bl_write_array(out, "notes");
+            bl_diagnostics_write(out, &own_body, NULL);
+            bl_write_array_end(out);
+        }
         bl_write_object_end(out);
     }
     bl_buffer_free(&result);

@@ -1,7 +1,8 @@
 /* Edits that are put aside, outside history, and can be handed on. */
 #include "store/drafts.h"
 #include "base/number.h"
-#include "project/versions.h"
+#include "data/documents/references.h"
+#include "project/renames.h"
 #include "routes/content/writes.h"
 #include "routes/team/team.h"
 #include "support/clock.h"
@@ -19,6 +20,12 @@ static void write_draft(bl_buffer *out, const bl_draft *draft) {
     bl_write_text(out, "owner", draft->owner);
     bl_write_text(out, "time", bl_time_describe(draft->time).text);
     bl_write_optional_text(out, "text", draft->text);
+    if (draft->side.text) {
+        bl_write_object(out, "side");
+        bl_write_integer(out, "baseRevision", draft->side.base);
+        bl_write_text(out, "text", draft->side.text);
+        bl_write_object_end(out);
+    }
     bl_write_object_end(out);
 }
 
@@ -62,10 +69,23 @@ void bl_get_draft(bl_request *request) {
         write_draft(bl_reply_json(request, 200), &draft);
 }
 
+typedef struct side_form {
+    const bl_json_value *source;
+    const char *text;
+    int base;
+} side_form;
+
+static const bl_field side_fields[] = {
+    {"text", BL_TEXT, BL_AT(side_form, text), .fallback_text = ""},
+    {"baseRevision", BL_INTEGER, BL_AT(side_form, base), .rules = BL_REQUIRED | BL_NOT_NEGATIVE},
+};
+static const bl_shape side_shape = {"side file", BL_FIELDS(side_form, side_fields)};
+
 typedef struct draft_form {
     const bl_json_value *source;
     const char *text, *note, *owner;
     int base;
+    side_form side;
     const char *path; /**< Only of a new one. */
     bl_reader *reader;
 } draft_form;
@@ -75,6 +95,7 @@ static const bl_field draft_fields[] = {
     {"note", BL_TEXT, BL_AT(draft_form, note)},
     {"owner", BL_TEXT, BL_AT(draft_form, owner)},
     {"baseRevision", BL_INTEGER, BL_AT(draft_form, base), .rules = BL_NOT_NEGATIVE, .fallback = -1},
+    {"side", BL_OBJECT, BL_AT(draft_form, side), .shape = &side_shape},
     {"path", BL_TEXT, BL_AT(draft_form, path), .rules = BL_REQUIRED},
 };
 static const bl_shape new_shape = {"draft", BL_FIELDS(draft_form, draft_fields)};
@@ -122,6 +143,24 @@ static void hand_over(bl_request *request, bl_db *db, const draft_form *form, bl
     }
 }
 
+static void check_base(bl_request *request, bl_db *db, bl_reader *reader, const bl_json_value *source, const char *path,
+                       int64_t base) {
+    if (!bl_base_find(db, request->project.id, path, base, &request->arena, &(bl_stored_file){0}))
+        bl_fault(reader, "unknown-revision", bl_field_place(source, "baseRevision"), "\"%s\" has no revision %lld.",
+                 path, (long long)base);
+}
+
+static void take_side_file(bl_request *request, bl_db *db, const draft_form *form, bl_draft *draft) {
+    if (!bl_path_may_have_side_file(draft->path)) {
+        bl_fault(form->reader, "conflicting-keys", form->side.source, "\"%s\" can't have a side file.", draft->path);
+        return;
+    }
+    draft->side.path = bl_side_path(&request->arena, draft->path);
+    draft->side.text = form->side.text;
+    draft->side.base = form->side.base;
+    check_base(request, db, form->reader, form->side.source, draft->side.path, draft->side.base);
+}
+
 static bool keep_draft(bl_request *request, bl_db *db, void *context) {
     const draft_form *form = context;
     bl_draft draft = {.path = form->path,
@@ -137,9 +176,9 @@ static bool keep_draft(bl_request *request, bl_db *db, void *context) {
         hand_over(request, db, form, &draft);
     draft.base = form->base >= 0 ? form->base : draft.base;
     draft.time = bl_now();
-    if (!bl_revision_find(db, request->project.id, draft.path, draft.base, &request->arena, &(bl_stored_file){0}))
-        bl_fault(form->reader, "unknown-revision", bl_field_place(form->source, "baseRevision"),
-                 "\"%s\" has no revision %lld.", draft.path, (long long)draft.base);
+    check_base(request, db, form->reader, form->source, draft.path, draft.base);
+    if (bl_json_given(form->source, "side"))
+        take_side_file(request, db, form, &draft);
     if (!bl_body_is_valid(request, form->reader))
         return false;
     bl_db_put_draft(db, request->project.id, &draft);
@@ -191,7 +230,7 @@ static bool drop_committed(bl_db *db, void *context) {
     const committed_draft *c = context;
     bl_draft now;
     if (bl_db_find_draft(db, c->request->project.id, c->draft.id, &c->request->arena, &now) &&
-        strcmp(now.text, c->draft.text) == 0)
+        strcmp(now.text, c->draft.text) == 0 && (!now.side.text || bl_text_equal(now.side.text, c->draft.side.text)))
         bl_db_remove_draft(db, c->request->project.id, now.id);
     return true;
 }
@@ -206,9 +245,13 @@ void bl_commit_draft(bl_request *request) {
         message = *draft->note && strlen(draft->note) <= 1000
                       ? draft->note
                       : bl_arena_print(&request->arena, "Change %s", draft->path);
-    bl_change change = {draft->path, .content = bl_content_of(draft->text, strlen(draft->text)),
-                        .if_revision = draft->base};
-    bl_commit_request commit = {.message = message, .changes = &change, .change_count = 1, .merges = true};
+    bl_change changes[2] = {
+        {draft->path, .content = bl_content_of(draft->text, strlen(draft->text)), .if_revision = draft->base}};
+    bl_commit_request commit = {.message = message, .changes = changes, .change_count = 1, .merges = true};
+    if (draft->side.text)
+        changes[commit.change_count++] =
+            (bl_change){draft->side.path, !*draft->side.text, bl_content_of(draft->side.text, strlen(draft->side.text)),
+                        .if_revision = draft->side.base, .may_be_gone = true};
     bl_commit_outcome outcome = bl_request_commit(request, &commit);
     if (outcome != BL_COMMITTED) {
         bl_reply_refused_commit(request, &commit, outcome);

@@ -196,6 +196,17 @@ static void accept_invitation(bl_request *request, bl_reader *reader, sign_in *f
 
 /* The routes. */
 
+static const bl_field check_fields[] = {{"invitation", BL_TEXT, BL_AT(sign_in, invitation), .rules = BL_REQUIRED}};
+static const bl_shape check_shape = {"check of an invitation", BL_FIELDS(sign_in, check_fields)};
+
+void bl_check_invitation(bl_request *request) {
+    bl_reader reader;
+    sign_in form = {0};
+    if (bl_body_read(request, &reader, &check_shape, &form) &&
+        find_invitation(request, bl_request_db(request), &form, &(bl_invitation){0}))
+        request->reply.status = 204;
+}
+
 void bl_post_session(bl_request *request) {
     bl_reader reader;
     sign_in form = {0};
