@@ -1,8 +1,11 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { useDaemon, writeFiles } from "../api/support";
 import { pathsIn } from "../api/support/projects";
 import { bvh, fbx } from "../api/support/sources";
-import { button, importFiles, visit } from "./support/browser";
+import { button, downloaded, importFiles, visit } from "./support/browser";
 
 const daemon = useDaemon();
 
@@ -61,4 +64,33 @@ test("FBX and BVH files are converted as they are imported, and their clips play
   await page.getByText("Wave, 1 s").waitFor();
   await page.getByRole("combobox", { name: "Clip", exact: true }).selectOption({ label: "Wave" });
   await page.getByText("0.00 / 1.00 s").waitFor();
+});
+
+test("a dropped folder comes in without the one file whose name is bad", async () => {
+  const project = await daemon.project();
+  const page = await visit(project);
+  const folder = join(writeFiles({ "art/Icon\r": "", "art/a\\b.txt": "x", "art/good.txt": "x" }), "art");
+  const browser = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await browser.send("Input.dispatchDragEvent", {
+      type,
+      x: 700,
+      y: 400,
+      data: { items: [], files: [folder], dragOperationsMask: 1 },
+    });
+  await page
+    .getByRole("dialog", { name: /^Imported 1 file, and left out/ })
+    .getByText("art/Icon")
+    .waitFor();
+  expect(await pathsIn(project)).toEqual(["art/good.txt"]);
+});
+
+test("unzip gives a download's files their names", async () => {
+  const name = "Épée/剣.txt";
+  const page = await visit(await daemon.project({ [name]: "sharp" }));
+  await page.keyboard.press("Control+k");
+  const zip = await downloaded(page, () => page.getByRole("option", { name: "Download all" }).click());
+  const folder = writeFiles({ "all.zip": zip });
+  execFileSync("unzip", ["-q", "all.zip"], { cwd: folder, env: { ...process.env, LC_ALL: "C.UTF-8" } });
+  expect(readFileSync(join(folder, name), "utf8")).toBe("sharp");
 });

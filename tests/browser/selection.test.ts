@@ -1,16 +1,11 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { useDaemon } from "../api/support";
+import { pathsIn } from "../api/support/projects";
 import { weapon } from "../api/support/samples";
-import { button, save, visit } from "./support/browser";
+import { button, cell, field, save, visit } from "./support/browser";
 
 const daemon = useDaemon();
-const field = (page: Page, name: string) => page.getByLabel(name, { exact: true });
-const cell = (page: Page, key: string, column: number) =>
-  page
-    .getByRole("row", { name: new RegExp(`^${key}\\b`) })
-    .getByRole("gridcell")
-    .nth(column);
 const inTree = (page: Page, name: string) =>
   page.getByRole("tree", { name: "Hierarchy" }).getByText(name, { exact: true });
 
@@ -201,4 +196,31 @@ test("Delete removes what is selected, and no more: a row, or one of two posture
   await button(page, "Delete the posture").click();
   await save(page);
   expect((await project.get("files/sword.smweapon")).json.postures).toEqual([postures[0]]);
+});
+
+test("unsaved work follows its file's rename: from a closed tab, and under the user's fingers", async () => {
+  const axe = { slotType: "melee", damage: 10, weaponSpeed: 5 };
+  const project = await daemon.project({ "a.json": { AXE: axe } });
+  const page = await visit(project, "files/a.json", { expected: /status of 404/ });
+  const tab = (name: string) => page.getByRole("tab", { name });
+  await cell(page, "AXE", 3).click();
+  await page.keyboard.type("44\n");
+  await field(page, "Delay").fill("2");
+  await page.keyboard.press("Alt+w");
+  await tab("a.json").waitFor({ state: "detached" });
+  await project.store({ "a.json": { AXE: { ...axe, weaponSpeed: 6 } } });
+  await project.post("renames", { path: "a.json", to: "b.json" });
+
+  await page.getByRole("treeitem", { name: "b.json" }).click();
+  await cell(page, "AXE", 3).getByText("44").waitFor();
+  await cell(page, "AXE", 1).click();
+  await page.keyboard.type("Hat");
+  await project.post("renames", { path: "b.json", to: "configs/c.json" });
+  await tab("c.json").waitFor();
+  await page.keyboard.type("chet\n");
+  await save(page);
+  expect(await pathsIn(project)).toEqual(["configs/c.backlot.json", "configs/c.json"]);
+  const stored = async (path: string) => (await project.get(`files/configs/${path}`)).json;
+  expect(await stored("c.json")).toEqual({ AXE: { ...axe, damage: 44, weaponSpeed: 6, name: "Hatchet" } });
+  expect((await stored("c.backlot.json")).weapons).toEqual({ AXE: { delay: 2 } });
 });

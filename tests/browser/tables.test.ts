@@ -164,7 +164,8 @@ test("of 10,000 models only those in view are drawn, and a bulk edit reaches all
 
   await page.getByLabel("Search models").fill("crate");
   await button(page, "Bulk edit").click();
-  await page.getByRole("dialog", { name: "Edit 100 models" }).getByLabel("Change").selectOption("Multiply it by");
+  await page.getByRole("dialog").getByLabel("Models").selectOption("All 100 that the table shows");
+  await page.getByRole("dialog").getByLabel("Change").selectOption("Multiply it by");
   await page.getByLabel("Value").fill("1.5");
   await page.keyboard.press("Enter");
   await save(page);

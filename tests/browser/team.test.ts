@@ -1,12 +1,10 @@
 import { expect, test } from "vitest";
 import { Peer, useDaemon } from "../api/support";
-import { button, inspect, openPage, visit } from "./support/browser";
+import { button, inDialog, inspect, openPage, visit } from "./support/browser";
 
 const daemon = useDaemon();
 const arsenal = (damage: number) => ({ AXE: { slotType: "melee", damage } });
 const goTo = (page, name: string) => page.getByRole("navigation").getByRole("link", { name }).click();
-const inDialog = (page, name: string) =>
-  page.getByRole("dialog").last().getByRole("button", { name, exact: true }).click();
 
 test("history says what changed and restores it, and releases move a channel", async () => {
   const project = await daemon.project({ "weapons.json": arsenal(10) });
@@ -51,11 +49,18 @@ test("an invited person gets an account, and a draft that was handed to them", a
 
   const theirs = await openPage(daemon.url, { theme: "light" });
   await theirs.goto(link);
+  await theirs.getByText("Create your account").waitFor();
+  await theirs.reload();
   await theirs.getByLabel("Name").fill("designer");
   await theirs.getByLabel("Password").fill("a long enough password");
   await inspect(theirs, "invitation");
   await theirs.keyboard.press("Enter");
   await theirs.getByRole("link", { name: project.project }).click();
+
+  const late = await openPage(daemon.url, { expected: /status of 401/ });
+  await late.goto(link);
+  await late.getByText("This link was used").waitFor();
+  await inspect(late, "invitation-used");
 
   await page.getByRole("treeitem", { name: "weapons.json" }).click();
   await page.getByRole("gridcell", { name: "10", exact: true }).click();

@@ -123,6 +123,18 @@ export async function inspect(page: Page, name: string, { exclude = [] as string
 }
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
+export const field = (page: Page, name: string) => page.getByLabel(name, { exact: true });
+
+/** A cell of a table editor, by its row's key and its column's index. */
+export const cell = (page: Page, key: string, column: number) =>
+  page
+    .getByRole("row", { name: new RegExp(`^${key}\\b`) })
+    .getByRole("gridcell")
+    .nth(column);
+
+/** Presses a button of the topmost dialog. */
+export const inDialog = (page: Page, name: string) =>
+  page.getByRole("dialog").last().getByRole("button", { name, exact: true }).click();
 
 /** A joint's rotation in the 3D view. */
 export const rotationOf = (page: Page, joint: string) =>

@@ -5,10 +5,14 @@ export type Schemas = components["schemas"];
 export type Diagnostic = Schemas["Diagnostic"];
 export type Kind = Schemas["Kind"];
 
+/** The server words its times in UTC. */
+const withLocalTimes = (text?: string): string | undefined =>
+  text?.replace(/(?<= )\d{4}-\d\d-\d\dT[\d:.]+Z/g, (time) => new Date(time).toLocaleString());
+
 /** A request that the server refused, with its problem details. The status is 0 if it could not be reached. */
 export class Refusal extends Error {
   constructor(readonly problem: Partial<Schemas["Problem"]>) {
-    super(problem.detail);
+    super(withLocalTimes(problem.detail));
   }
 }
 

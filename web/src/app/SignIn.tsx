@@ -9,7 +9,7 @@ const PASSWORD: FormField = { name: "password", label: "Password", type: "passwo
 const TOKEN: FormField = { name: "token", label: "Token", type: "password", isRequired: true };
 
 export function SignIn(): ReactNode {
-  const { invitation, fault } = useSession();
+  const { invitation, fault, linkFault } = useSession();
   const [usesToken, setUsesToken] = useState(Boolean(fault));
   if (invitation)
     return (
@@ -33,7 +33,7 @@ export function SignIn(): ReactNode {
             ? [{ ...TOKEN, hint: "The server prints an administrator's token when it first starts." }]
             : [NAME, { ...PASSWORD, autoComplete: "current-password" }]
         }
-        fault={usesToken ? fault : undefined}
+        fault={usesToken ? fault : linkFault}
         action="Sign in"
         submit={signIn}
       >

@@ -2,22 +2,30 @@ import { type ReactNode, useState } from "react";
 import type { Schemas } from "../api/client";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { useDocument } from "./hooks";
+import "./document.css";
 
-const SIDES = { mine: "Yours", theirs: "Theirs" } as const;
-type Side = keyof typeof SIDES;
+export type Side = "mine" | "theirs";
+
+interface ClashDialogProps {
+  title: string;
+  /** What each side is called. */
+  sides: Record<Side, string>;
+  conflicts: Schemas["MergeConflict"][];
+  /** Gets a side for each conflict's id. */
+  settle: (choices: Record<string, Side>) => unknown;
+  close: () => void;
+}
 
 function show(value: unknown): string {
   if (value === undefined) return "(not there)";
   return typeof value === "string" ? value : JSON.stringify(value, null, 2);
 }
 
-export function ClashDialog({ conflicts }: { conflicts: Schemas["MergeConflict"][] }): ReactNode {
-  const document = useDocument();
+export function ClashDialog({ title, sides, conflicts, settle, close }: ClashDialogProps): ReactNode {
   const [choices, setChoices] = useState<Record<string, Side>>({});
   const chooseAll = (side: Side): void => setChoices(Object.fromEntries(conflicts.map(({ id }) => [id, side])));
   return (
-    <Dialog title="Someone else changed the same values" isWide onClose={() => document.showClash(false)}>
+    <Dialog title={title} isWide onClose={close}>
       <p className="dim">Everything else merges by itself. Choose what to keep here.</p>
       {conflicts.map((conflict) => (
         <fieldset key={conflict.id} className="clash">
@@ -27,7 +35,7 @@ export function ClashDialog({ conflicts }: { conflicts: Schemas["MergeConflict"]
               {conflict.reason === "changed" ? `was ${show(conflict.base).slice(0, 80)}` : conflict.message}
             </span>
           </legend>
-          {(Object.keys(SIDES) as Side[]).map((side) => (
+          {(Object.keys(sides) as Side[]).map((side) => (
             <label key={side}>
               <span className="row">
                 <input
@@ -36,7 +44,7 @@ export function ClashDialog({ conflicts }: { conflicts: Schemas["MergeConflict"]
                   checked={choices[conflict.id] === side}
                   onChange={() => setChoices({ ...choices, [conflict.id]: side })}
                 />
-                {SIDES[side]}
+                {sides[side]}
               </span>
               <pre>{show(conflict[side]).slice(0, 4000)}</pre>
             </label>
@@ -45,17 +53,17 @@ export function ClashDialog({ conflicts }: { conflicts: Schemas["MergeConflict"]
       ))}
       <div className="form-actions">
         <Button look="quiet" onClick={() => chooseAll("mine")}>
-          All yours
+          All {sides.mine.toLowerCase()}
         </Button>
         <Button look="quiet" onClick={() => chooseAll("theirs")}>
-          All theirs
+          All {sides.theirs.toLowerCase()}
         </Button>
         <span className="grow" />
-        <Button onClick={() => document.showClash(false)}>Later</Button>
+        <Button onClick={close}>Later</Button>
         <Button
           look="primary"
           disabled={conflicts.some(({ id }) => !choices[id])}
-          onClick={() => document.settle(Object.fromEntries(conflicts.map(({ id }) => [id, choices[id] ?? "mine"])))}
+          onClick={() => settle(Object.fromEntries(conflicts.map(({ id }) => [id, choices[id] ?? "mine"])))}
         >
           Merge
         </Button>

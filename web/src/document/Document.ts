@@ -4,9 +4,11 @@ import { createStore } from "zustand";
 import { type Diagnostic, isRefusal, type Kind, type Schemas } from "../api/client";
 import { sidePathOf } from "../project/paths";
 import { loadFiles, noteCommit, readText, useProject } from "../project/project";
+import { currentPathOf } from "../project/renames";
 import { messageOf, tell } from "../ui/attempt";
+import { dropDraft, type OpenedDraft } from "./drafts";
 import { carryIds, followPointer, identityIn, pointerIn } from "./identity";
-import { type Json, valueAt, withValue } from "./json";
+import { below, type Json, keysOf, valueAt, withKeyRenamed, withValue } from "./json";
 import {
   differs,
   editable,
@@ -18,10 +20,11 @@ import {
   partOf,
   patchOf,
   pointerInto,
+  unlessUnneeded,
   type Work,
 } from "./part";
 import { askMerge, askUnsaved, type Call, commitFiles, type SaveOptions, type UnsavedFile } from "./requests";
-import { WorkStorage } from "./storage";
+import { adoptWork, WorkStorage } from "./storage";
 
 export interface DocumentState {
   status: "loading" | "ready" | "gone";
@@ -49,6 +52,16 @@ const UNDO_STEPS = 200;
 /** Edits of one gesture that come within this many milliseconds of each other are undone together. */
 const GESTURE_GAP = 1500;
 
+const pathsOf = (path: string, kind: Kind | null): Record<PartName, string> => ({
+  main: path,
+  side: kind ? sidePathOf(path) : "",
+});
+
+const storageFor = ({ main, side }: Record<PartName, string>): Record<PartName, WorkStorage> => ({
+  main: new WorkStorage(main),
+  side: new WorkStorage(side),
+});
+
 /** A dialog that opened now would take the next keys. */
 const isTyping = (): boolean => Boolean(globalThis.document?.activeElement?.matches(":read-write"));
 
@@ -64,8 +77,10 @@ export class Document {
     isKept: true,
     diagnostics: [],
   }));
-  readonly paths: Record<PartName, string>;
-  private readonly storage: Record<PartName, WorkStorage>;
+  paths: Record<PartName, string>;
+  /** The draft that the unsaved work was opened from. Saving drops it. */
+  draft?: OpenedDraft;
+  private storage: Record<PartName, WorkStorage>;
   /** The commit of its last save. */
   private savedAt = 0;
   /** Loads, saves and merges run one at a time, each after this. */
@@ -74,13 +89,21 @@ export class Document {
   private checkTimer?: number;
   private readonly listeners = new Set<(follow: Follow) => void>();
 
-  /** With no kind it is plain text, and has no side file. */
+  /**
+   * With no kind it is plain text, and has no side file. `onRename` hears that the file has been renamed, and says
+   * whether this document goes along.
+   */
   constructor(
-    readonly path: string,
+    path: string,
     readonly kind: Kind | null,
+    private readonly onRename: (to: string) => boolean = () => true,
   ) {
-    this.paths = { main: path, side: kind ? sidePathOf(path) : "" };
-    this.storage = { main: new WorkStorage(this.paths.main), side: new WorkStorage(this.paths.side) };
+    this.paths = pathsOf(path, kind);
+    this.storage = storageFor(this.paths);
+  }
+
+  get path(): string {
+    return this.paths.main;
   }
 
   get state(): DocumentState {
@@ -140,7 +163,8 @@ export class Document {
         tell(`Mend the JSON of ${this.paths[name]} first.`, "error");
         return;
       }
-      work = { ...work, [name]: { ...part, value: withValue(part.value, inside, value) } };
+      const edited = { ...part, value: withValue(part.value, inside, value) };
+      work = { ...work, [name]: name === "side" ? unlessUnneeded(edited) : edited };
     }
     this.record(work, gesture);
   }
@@ -155,10 +179,26 @@ export class Document {
     this.record({ ...work, [name]: partOf(text, work[name].revision) }, gesture);
   }
 
-  /** Replaces the work with a text that was made from an earlier revision, such as a draft. */
-  async takeText(text: string, revision: number): Promise<void> {
+  /** Gives a member of an object another name, in its place. Other edits can join it in one step by `gesture`. */
+  async renameKey(pointer: string, to: string, gesture?: string): Promise<void> {
+    const [name, inside] = locate(pointer);
+    const [at, part] = [this.pin(pointer), this.state.work[name]];
+    if (this.get(pointer) === undefined) throw new Error("It has been deleted meanwhile.");
+    if (this.get(below(pointer.slice(0, pointer.lastIndexOf("/")), to)) !== undefined)
+      throw new Error(`The name "${to}" is taken.`);
+    const text = await this.textOf(name, part);
+    if (this.state.work[name] === part) this.setText(name, withKeyRenamed(text, keysOf(inside), to), gesture);
+    else await this.renameKey(at(), to, gesture);
+  }
+
+  /** Replaces the work with a draft's, which may have been made from earlier revisions. */
+  async takeDraft({ id, time, text = "", baseRevision, side }: Schemas["Draft"]): Promise<void> {
     await this.follow();
-    this.record({ ...this.state.work, main: partOf(text, revision) });
+    this.draft = { id, time };
+    this.record({
+      main: partOf(text, baseRevision),
+      side: side ? partOf(side.text, side.baseRevision) : this.state.work.side,
+    });
     await this.follow();
   }
 
@@ -210,7 +250,8 @@ export class Document {
     const { work, saved } = { ...this.state, ...change };
     const dirty = PART_NAMES.filter((name) => differs(work[name], saved[name]));
     for (const name of PART_NAMES) if (!dirty.includes(name)) this.storage[name].forget();
-    const isKept = dirty.map((name) => this.storage[name].keep(work[name], saved[name])).every(Boolean);
+    if (dirty.length === 0) this.draft = undefined;
+    const isKept = dirty.map((name) => this.storage[name].keep(work[name], saved[name], this.draft)).every(Boolean);
     for (const name of PART_NAMES) carryIds(before[name].value, work[name].value, isOwn);
     this.store.setState({ ...change, isDirty: dirty.length > 0, isKept });
     this.checkSoon();
@@ -241,8 +282,13 @@ export class Document {
 
   /** The reply of one of the kind's routes, for the work as it is now. Fails while that has errors. */
   async call<Reply>(call: Call): Promise<Reply> {
-    const { result, diagnostics } = await this.tryUnsaved(this.state.work, call);
-    if (result !== undefined) return result as Reply;
+    return (await this.callWithNotes<Reply>(call)).result;
+  }
+
+  /** The same, with what the route remarks about the call's body. */
+  async callWithNotes<Reply>(call: Call): Promise<{ result: Reply; notes: Diagnostic[] }> {
+    const { result, notes = [], diagnostics } = await this.tryUnsaved(this.state.work, call);
+    if (result !== undefined) return { result: result as Reply, notes };
     const first = diagnostics.find(({ severity }) => severity === "error");
     throw new Error(`Mend the document's errors first. ${first?.message ?? ""}`);
   }
@@ -304,8 +350,8 @@ export class Document {
     );
   }
 
-  private read(name: PartName, at: number): Promise<string> {
-    return readText(this.paths[name], at, name === "main" ? this.kind : null);
+  private read(name: PartName, at: number, path = this.paths[name]): Promise<string> {
+    return readText(path, at, name === "main" ? this.kind : null);
   }
 
   private async newest(name: PartName): Promise<Part> {
@@ -317,12 +363,36 @@ export class Document {
     return revision ? partOf(await this.read(name, seq), revision) : NO_FILE;
   }
 
-  private async catchUp(): Promise<void> {
-    const saved = { main: await this.newest("main"), side: await this.newest("side") };
+  /** Returns false when the file is no longer this document's to follow. The server merges across the rename. */
+  private async followRename(): Promise<boolean> {
+    const to = await currentPathOf(this.path);
+    if (to === this.path) return true;
+    if (!this.onRename(to)) return false;
+    for (const name of PART_NAMES) this.storage[name].forget();
+    this.paths = pathsOf(to, this.kind);
+    this.storage = storageFor(this.paths);
+    this.update({ clash: undefined });
+    return true;
+  }
+
+  /** The unsaved work that the browser has kept. */
+  private async restore(saved: Work): Promise<Partial<Work>> {
     const kept: Partial<Work> = {};
-    if (this.state.status === "loading")
-      for (const name of PART_NAMES)
-        kept[name] = await this.storage[name].restore(saved[name], (at) => this.read(name, at));
+    await adoptWork(this.path, this.kind !== null);
+    for (const name of PART_NAMES) {
+      const stored = await this.storage[name].restore(saved[name], (at, path) => this.read(name, at, path));
+      kept[name] = stored?.part;
+      this.draft ??= stored?.draft;
+    }
+    return kept;
+  }
+
+  private async catchUp(): Promise<void> {
+    const isLoading = this.state.status === "loading";
+    const isMissing = !useProject.getState().files.has(this.path) && (isLoading || this.state.work.main.revision > 0);
+    if (isMissing && !(await this.followRename())) return;
+    const saved = { main: await this.newest("main"), side: await this.newest("side") };
+    const kept = isLoading ? await this.restore(saved) : {};
 
     let { work } = this.state;
     for (const name of PART_NAMES) {
@@ -382,11 +452,14 @@ export class Document {
       } catch (fault) {
         if (!isRefusal(fault, "merge-conflict") && !isRefusal(fault, "stale")) throw fault;
         // The commit that is in the way may not have been announced yet.
+        const { path } = this;
         await loadFiles();
         await this.catchUp();
         this.showClash(true);
-        if (!this.state.clash) throw fault;
-        return false;
+        if (this.state.clash) return false;
+        if (this.path === path) throw fault;
+        await this.commit(options);
+        return true;
       } finally {
         this.store.setState({ isSaving: false });
       }
@@ -394,11 +467,13 @@ export class Document {
   }
 
   private async commit(options: SaveOptions): Promise<void> {
-    const sent = this.state;
+    const { state: sent, draft } = this;
     const files = await this.unsavedFiles(sent);
     const result = await commitFiles(this.path, files, options);
     this.savedAt = result.seq;
     noteCommit(result);
+    if (draft) await dropDraft(draft);
+    this.draft = undefined;
     for (const name of PART_NAMES) {
       const change = result.changes.find(({ path }) => path === this.paths[name]);
       const text = files.find(({ path }) => path === this.paths[name])?.text ?? "";

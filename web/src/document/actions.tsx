@@ -5,6 +5,7 @@ import { ownName } from "../session/session";
 import { tell } from "../ui/attempt";
 import { ask } from "../ui/Dialog";
 import type { Document } from "./Document";
+import { dropDraft } from "./drafts";
 import { Findings } from "./fields";
 
 export async function save(document: Document): Promise<void> {
@@ -54,11 +55,20 @@ export async function putAside(document: Document): Promise<void> {
     ],
     action: "Put aside",
     async submit({ owner, note }) {
-      for (const { path, text, ifRevision } of await document.unsavedFiles())
-        await api.POST("/api/v1/projects/{project}/drafts", {
-          ...inProject(),
-          body: { path, text, baseRevision: ifRevision, owner, note },
-        });
+      const { path, state, draft } = document;
+      const side = (await document.unsavedFiles(state)).find((file) => file.path !== path);
+      await api.POST("/api/v1/projects/{project}/drafts", {
+        ...inProject(),
+        body: {
+          path,
+          text: await document.textOf("main", state.work.main),
+          baseRevision: state.work.main.revision,
+          side: side && { text: side.text, baseRevision: side.ifRevision },
+          owner,
+          note,
+        },
+      });
+      if (draft) await dropDraft(draft);
       document.revert();
       tell("It is under Drafts.");
     },

@@ -42,6 +42,22 @@ function markRepeats(json: string): string {
   });
 }
 
+/** Valid JSON, with a new name for the member that `keys` lead to through objects. All other text stays as it is. */
+export function withKeyRenamed(json: string, keys: string[], to: string): string {
+  const open: string[] = [];
+  let isDone = false;
+  return json.replace(STRING_OR_BRACE, (token, quoted: string, colon?: string) => {
+    if (token === "{") open.push("");
+    else if (token === "}") open.pop();
+    else if (colon && !isDone) {
+      open[open.length - 1] = JSON.parse(quoted);
+      isDone = open.length === keys.length && open.every((key, depth) => key === keys[depth]);
+      if (isDone) return JSON.stringify(to) + colon;
+    }
+    return token;
+  });
+}
+
 /** Undefined when it is not JSON. Of a key that is given twice the first counts, as it does for the server. */
 export function parse(text: string): Json | undefined {
   try {

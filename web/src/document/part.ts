@@ -33,6 +33,10 @@ const NEW_SIDE_FILE = partOf('{\n  "schemaVersion": "1.0"\n}\n', 0);
 /** The part, or a new side file in place of one that is not there. */
 export const editable = (part: Part): Part => (part.text ? part : { ...NEW_SIDE_FILE, revision: part.revision });
 
+/** A side file that edits made and have left empty again is no file. */
+export const unlessUnneeded = (side: Part): Part =>
+  side.revision === 0 && isEqual(side.value, NEW_SIDE_FILE.value) ? NO_FILE : side;
+
 export const patchOf = ({ parsed, value }: Part): Operation[] =>
   parsed === undefined || value === undefined ? [] : diff(parsed, value);
 

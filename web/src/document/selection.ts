@@ -43,13 +43,14 @@ export function useChosen(list: string, isRequired = false): [number, (index?: n
 
 /**
  * For a choice such as a type, which drops the values that the new type has no use for. Choices in a row all start
- * from the value before the first, so that passing through other types with the arrow keys loses nothing.
+ * from the value before the first, so that passing through other types with the arrow keys loses nothing. `usual`
+ * stands for a value that is not there.
  */
-export function useRetyping(at: string): (retype: (original: Json) => Json) => void {
+export function useRetyping(at: string, usual: Json = {}): (retype: (original: Json) => Json) => void {
   const document = useDocument();
   const last = useRef<{ original: Json; made: Json }>(undefined);
   return (retype) => {
-    const now = document.get(at) ?? {};
+    const now = document.get(at) ?? usual;
     const isInRow = last.current && JSON.stringify(last.current.made) === JSON.stringify(now);
     const original = isInRow && last.current ? last.current.original : now;
     last.current = { original, made: retype(original) };

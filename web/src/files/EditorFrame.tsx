@@ -67,7 +67,15 @@ function Notices(): ReactNode {
           Someone else's commit clashes with your unsaved edits.
         </Notice>
       )}
-      {clash?.isShown && <ClashDialog conflicts={clash.conflicts} />}
+      {clash?.isShown && (
+        <ClashDialog
+          title="Someone else changed the same values"
+          sides={{ mine: "Yours", theirs: "Theirs" }}
+          conflicts={clash.conflicts}
+          settle={(choices) => document.settle(choices)}
+          close={() => document.showClash(false)}
+        />
+      )}
       {!isKept && (
         <Notice tone="warning">
           This browser can't keep your edits: it is full, or has another window's edits to this file. Save before you
@@ -160,7 +168,7 @@ export function EditorFrame({ editor: Editor }: { editor?: ComponentType }): Rea
           )
         }
       >
-        {fault ?? `${document.path} may have been renamed or deleted.`}
+        {fault ?? `${document.path} may have been deleted.`}
       </Empty>
     );
 

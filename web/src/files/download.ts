@@ -5,6 +5,9 @@ import { inParallel, withProgress } from "../project/progress";
 import { fileUrl, useProject } from "../project/project";
 import { saveAs } from "../ui/save-as";
 
+const UNIX = 3;
+const PLAIN_FILE_MODE = 0o100644;
+
 /** Downloads a file as it is saved; or a folder, "" for the project, as a zip file of one commit. */
 export async function download(path: string): Promise<void> {
   const { id, seq, files } = useProject.getState();
@@ -24,6 +27,8 @@ export async function download(path: string): Promise<void> {
     inParallel(wanted, async (file) => {
       const bytes = await (await request(`${fileUrl(file.path)}?at=${seq}`)).arrayBuffer();
       const entry = new ZipPassThrough(file.path.slice(prefix.length));
+      // In an entry from MS-DOS, the default, unzip ignores that the name is marked as UTF-8.
+      Object.assign(entry, { os: UNIX, attrs: PLAIN_FILE_MODE << 16 });
       zip.add(entry);
       entry.push(new Uint8Array(bytes), true);
       advance(file.size);

@@ -10,16 +10,15 @@ import { fileTab, go } from "../session/route";
 import { messageOf, tell } from "../ui/attempt";
 import { ask } from "../ui/Dialog";
 import { count } from "../ui/format";
-import type { Picked } from "./pick";
+import type { LeftOut, Picked } from "./pick";
 
 type Change = Schemas["NewChange"];
-/** Why each was left out, by path. */
-type LeftOut = Map<string, string>;
 type Item = Schemas["ImportPlan"]["items"][number];
 /** Of the files whose content the server has, by the path that was picked. */
 type Hashes = Map<string, string>;
 
 const MOST_NAMED = 30;
+const isIgnoreFile = (path: string): boolean => /(^|\/)\.gitignore$|^\.backlotignore$/.test(path);
 
 async function hashOf(file: File, advance: (bytes: number) => void): Promise<string> {
   const hash = sha256.create();
@@ -88,7 +87,7 @@ async function stageWanted(picked: Picked, leftOut: LeftOut): Promise<Change[]> 
     );
     return items;
   };
-  const rules = paths.filter((path) => /(^|\/)\.gitignore$|^\.backlotignore$/.test(path));
+  const rules = paths.filter(isIgnoreFile);
   await stageAll(
     picked,
     rules.map((path) => ({ path, to: path })),
@@ -97,7 +96,7 @@ async function stageWanted(picked: Picked, leftOut: LeftOut): Promise<Change[]> 
   );
   // Without its rules, the rest would take along what they keep out.
   for (const [path, reason] of leftOut)
-    throw new Error(`Nothing was imported, as ${path} could not be sent. ${reason}`);
+    if (isIgnoreFile(path)) throw new Error(`Nothing was imported, as ${path} could not be sent. ${reason}`);
   const first = await planAndStage();
   const items = first.some(({ unused }) => unused) ? await planAndStage() : first;
 
@@ -168,8 +167,7 @@ function listLeftOut(leftOut: LeftOut): ReactNode {
   ));
 }
 
-export async function importFiles(picked: Picked): Promise<void> {
-  const leftOut: LeftOut = new Map();
+export async function importFiles(picked: Picked, leftOut: LeftOut = new Map()): Promise<void> {
   const unreadable = new Set<string>();
   const changes = picked.size > 0 ? await stageWanted(picked, leftOut) : [];
   const replaced = changes.filter(({ ifRevision }) => ifRevision).map(({ path }) => path);

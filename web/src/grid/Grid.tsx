@@ -2,7 +2,6 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table's own layout can't place just some of its rows
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid has the focus, and names its active cell
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { ArrowDown, ArrowUp } from "lucide-react";
 import {
   type ClipboardEvent,
   type KeyboardEvent,
@@ -22,6 +21,7 @@ import { applyEdits } from "./apply";
 import { CellInput } from "./CellInput";
 import { type Area, type Cell, type Column, editOf, fill, paste, textOf } from "./cells";
 import { fromClipboard, toClipboard } from "./clipboard";
+import { Headings, useWidths } from "./Headings";
 import { areaOf, moved, type Place, placeOf, type Selection, selectedKeys } from "./selection";
 import type { Order } from "./useOrder";
 import "./grid.css";
@@ -39,33 +39,11 @@ interface GridProps {
 
 const ROW_HEIGHT = 27;
 
-function Headings({ columns, order: { sort, sortBy } }: Pick<GridProps, "columns" | "order">): ReactNode {
-  return (
-    <div role="row" aria-rowindex={1} className="grid-row grid-head">
-      {columns.map((column) => {
-        const direction = sort?.column.id === column.id ? sort.direction : 0;
-        return (
-          <div
-            key={column.id}
-            role="columnheader"
-            className={column.type}
-            aria-sort={direction ? (direction > 0 ? "ascending" : "descending") : undefined}
-          >
-            <button type="button" title={column.hint} onClick={() => sortBy(column)}>
-              <span className="clip">{column.title}</span>
-              {direction !== 0 && (direction > 0 ? <ArrowUp aria-hidden /> : <ArrowDown aria-hidden />)}
-            </button>
-          </div>
-        );
-      })}
-    </div>
-  );
-}
-
 export function Grid({ label, columns, order, cellOf, markOf, selection, onSelect }: GridProps): ReactNode {
   const { keys } = order;
   const document = useDocument();
   const id = useId();
+  const widths = useWidths(label);
   const scroller = useRef<HTMLDivElement>(null);
   const isDragging = useRef(false);
   /** `rows` are the identities of those that were selected at the first key, with the cursor's first. */
@@ -248,15 +226,15 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
       tabIndex={0}
       style={
         {
-          "--columns": columns.map(({ width }) => `${width}px`).join(" "),
-          scrollPaddingLeft: columns[0]?.width,
+          "--columns": columns.map((column) => `${widths.of(column)}px`).join(" "),
+          scrollPaddingLeft: columns[0] && widths.of(columns[0]),
         } as object
       }
       onKeyDown={onKeyDown}
       onCopy={onCopy}
       onPaste={onPaste}
     >
-      <Headings columns={columns} order={order} />
+      <Headings columns={columns} order={order} widths={widths} />
       <div role="rowgroup" style={{ height: list.getTotalSize() }}>
         {rows.map((row) => (
           <div

@@ -1,6 +1,6 @@
 // What a grid shows and changes. Rows go by their keys, which are the first column.
 import type { Json } from "../document/json";
-import { parseNumber } from "../ui/format";
+import { doubtAbout, parseNumber } from "../ui/format";
 
 export interface Column {
   /** The field's name in the file, which a pasted heading may use too. */
@@ -52,11 +52,8 @@ export function editOf(key: string, column: Column, text: string): Edit {
           .replace(/[[\]]/g, "")
           .trim()
           .split(/[\s;]/.test(text.trim()) ? /,?[\s;]+/ : ",");
-  const unclear = parts.find((part) => /^\s*[+-]?[1-9]\d{0,2},\d{3}\s*$/.test(part));
-  if (unclear)
-    throw new Error(
-      `${column.title} of ${key}: is "${unclear}" ${unclear.replace(",", "")} or ${unclear.replace(",", ".")}? Write it as one of those.`,
-    );
+  const doubt = parts.map(doubtAbout).find(Boolean);
+  if (doubt) throw new Error(`${column.title} of ${key}: is ${doubt} Write it as one of those.`);
   const numbers = parts.map(parseNumber).filter((number) => number !== undefined);
   if (numbers.length === parts.length && numbers.length === (column.type === "number" ? 1 : 3))
     return { key, column, value: column.type === "number" ? numbers[0] : numbers };

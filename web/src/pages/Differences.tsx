@@ -10,16 +10,21 @@ const VERBS = { add: "added", remove: "deleted", change: "changed" };
 interface DifferencesProps {
   from?: string;
   to: string;
-  path?: string;
+  /** Only these files. */
+  paths?: string[];
   actions?: (file: Schemas["FileDiff"]) => ReactNode;
 }
 
 /** What differs between two commits, releases or channels, in words. */
-export function Differences({ from, to, path, actions }: DifferencesProps): ReactNode {
-  const page = useLoad(
-    () => body(api.GET("/api/v1/projects/{project}/diff", inProject({}, { from, to, path }))),
-    [from, to, path],
-  );
+export function Differences({ from, to, paths, actions }: DifferencesProps): ReactNode {
+  const page = useLoad(async () => {
+    const pages = await Promise.all(
+      (paths ?? [undefined]).map((path) =>
+        body(api.GET("/api/v1/projects/{project}/diff", inProject({}, { from, to, path }))),
+      ),
+    );
+    return { items: pages.flatMap(({ items }) => items), next: pages[0]?.next };
+  }, [from, to, JSON.stringify(paths)]);
   return (
     <Loaded load={page}>
       {({ items, next }) => (

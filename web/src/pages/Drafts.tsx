@@ -5,6 +5,7 @@ import { openDocument } from "../document/open";
 import { FileLink } from "../files/FileLink";
 import { unlockCommand } from "../files/file-commands";
 import { inProject, loadLocks, useMayWrite, useProject } from "../project/project";
+import { currentPathOf } from "../project/renames";
 import { fileTab, go } from "../session/route";
 import { Button } from "../ui/Button";
 import { ask } from "../ui/Dialog";
@@ -16,16 +17,13 @@ import { Table } from "../ui/Table";
 type Draft = Schemas["Draft"];
 
 async function open({ id }: Draft): Promise<void> {
-  const {
-    path,
-    text = "",
-    baseRevision,
-  } = await body(api.GET("/api/v1/projects/{project}/drafts/{id}", inProject({ id })));
+  const draft = await body(api.GET("/api/v1/projects/{project}/drafts/{id}", inProject({ id })));
+  const path = await currentPathOf(draft.path);
   const document = openDocument(path);
   await document.follow();
   if (document.state.isDirty) throw new Error(`You have unsaved edits in ${path}. Save them, or put them aside first.`);
   go(fileTab(path));
-  await document.takeText(text, baseRevision);
+  await document.takeDraft(draft);
 }
 
 async function handOver({ id, owner }: Draft): Promise<void> {

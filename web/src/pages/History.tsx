@@ -1,7 +1,9 @@
 import { History as HistoryIcon, RotateCcw, Undo2, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { api, body, type Schemas } from "../api/client";
+import { api, body, isRefusal, type Schemas } from "../api/client";
+import { ClashDialog, type Side } from "../document/ClashDialog";
 import { unlessInUse } from "../project/in-use";
+import { sidePathOf } from "../project/paths";
 import { inProject, useMayWrite, useProject } from "../project/project";
 import { go, useRoute } from "../session/route";
 import { tell } from "../ui/attempt";
@@ -26,50 +28,112 @@ function titleOf({ message, changes, changeCount }: Commit): string {
   );
 }
 
-function restore(title: string, restoring: Schemas["Restoring"]): Promise<boolean> {
-  return ask({
+const confirm = (title: string, submit: () => Promise<unknown>): Promise<boolean> =>
+  ask({
     title,
     text: <p className="dim">This makes a new commit, so it can be undone too.</p>,
     action: "Restore",
-    submit: () =>
-      unlessInUse("Restore anyway", async (force) => {
-        const { response } = await api.POST("/api/v1/projects/{project}/restores", {
-          ...inProject({}, { force }),
-          body: restoring,
-        });
-        tell(response.status === 201 ? "Restored." : "It is like that already.");
-      }),
+    submit,
   });
+
+const report = ({ response }: { response: Response }): void =>
+  tell(response.status === 201 ? "Restored." : "It is like that already.");
+
+const sendRestore = (restoring: Schemas["Restoring"], resolve?: string): Promise<boolean> =>
+  unlessInUse("Restore anyway", (force) =>
+    api
+      .POST("/api/v1/projects/{project}/restores", { ...inProject({}, { force, resolve }), body: restoring })
+      .then(report),
+  );
+
+const restore = (title: string, restoring: Schemas["Restoring"]): Promise<boolean> =>
+  confirm(title, () => sendRestore(restoring));
+
+/** Gives `path` the content that it had under an earlier name. */
+function restoreRenamed(path: string, { seq }: Commit, { sha256 }: Schemas["Change"]): Promise<boolean> {
+  const changes = [{ op: "put" as const, path, sha256: sha256 ?? "" }];
+  const commit = { message: `Restore ${path} as at ${seq}`, changes };
+  return confirm(`Restore ${path}?`, () =>
+    api.POST("/api/v1/projects/{project}/commits", { ...inProject(), body: commit }).then(report),
+  );
+}
+
+function UndoButton({ seq }: { seq: number }): ReactNode {
+  const [clash, setClash] = useState<{ conflicts: Schemas["MergeConflict"][]; settled: Record<string, Side> }>();
+
+  /** Settling some conflicts may bring up others, and each attempt needs all the choices so far. */
+  async function undo(settled: Record<string, Side> = {}): Promise<void> {
+    const resolve = Object.entries(settled).map(([id, side]) => `${id}:${side}`);
+    try {
+      await sendRestore({ undo: seq }, resolve.join(",") || undefined);
+      setClash(undefined);
+    } catch (fault) {
+      if (!isRefusal(fault, "merge-conflict") || !fault.problem.conflicts?.length) throw fault;
+      setClash({ conflicts: fault.problem.conflicts, settled });
+    }
+  }
+
+  return (
+    <>
+      <Button icon={Undo2} onClick={() => confirm(`Take back commit ${seq}, and keep later ones?`, () => undo())}>
+        Undo commit
+      </Button>
+      {clash && (
+        <ClashDialog
+          title={`Later commits changed the same values as commit ${seq}`}
+          sides={{ mine: "Undone", theirs: "As now" }}
+          conflicts={clash.conflicts}
+          settle={(choices) => undo({ ...clash.settled, ...choices })}
+          close={() => setClash(undefined)}
+        />
+      )}
+    </>
+  );
 }
 
 function Details({ commit, path }: { commit: Commit; path?: string }): ReactNode {
-  const { seq, author, time } = commit;
+  const { seq, author, time, changes, renamed } = commit;
   const mayWrite = useMayWrite();
   const actions = (
     <>
-      <Button icon={Undo2} onClick={() => restore(`Take back commit ${seq}, and keep later ones?`, { undo: seq })}>
-        Undo commit
-      </Button>
+      <UndoButton seq={seq} />
       <Button icon={RotateCcw} onClick={() => restore(`Put the whole project back to commit ${seq}?`, { at: seq })}>
         Restore project
       </Button>
     </>
   );
-  const restoreFile = ({ path, op }: Schemas["FileDiff"]): ReactNode => (
-    <Button
-      look="quiet"
-      onClick={() => restore(`Restore ${path}?`, { at: op === "remove" ? seq - 1 : seq, paths: [path] })}
-    >
-      {op === "remove" ? "Bring it back" : "Restore this revision"}
-    </Button>
-  );
+
+  function restoreFile({ path: then, op }: Schemas["FileDiff"]): ReactNode {
+    const now = !path || then === path ? then : then.endsWith(".backlot.json") ? sidePathOf(path) : path;
+    const change = changes.find((each) => each.path === then);
+    if (op === "remove" && (now !== then || renamed)) return null;
+    const run = (): Promise<boolean> =>
+      now !== then && change
+        ? restoreRenamed(now, commit, change)
+        : restore(`Restore ${then}?`, { at: op === "remove" ? seq - 1 : seq, paths: [then] });
+    return (
+      <Button look="quiet" onClick={run}>
+        {op === "remove" ? "Bring it back" : "Restore this revision"}
+      </Button>
+    );
+  }
+
   return (
     <Page
       title={titleOf(commit)}
       text={`Commit ${seq}, by ${author}, ${new Date(time).toLocaleString()}`}
       actions={mayWrite && actions}
     >
-      <Differences to={String(seq)} path={path} actions={mayWrite ? restoreFile : undefined} />
+      {renamed && (
+        <p>
+          <code>{renamed.from}</code> became <code>{renamed.to}</code>.
+        </p>
+      )}
+      <Differences
+        to={String(seq)}
+        paths={path ? changes.map((each) => each.path) : undefined}
+        actions={mayWrite ? restoreFile : undefined}
+      />
     </Page>
   );
 }
@@ -77,7 +141,7 @@ function Details({ commit, path }: { commit: Commit; path?: string }): ReactNode
 async function loadCommits(path: string | undefined, pages: number): Promise<Schemas["CommitPage"]> {
   const all: Schemas["CommitPage"] = { items: [], next: null };
   for (let page = 0; page < pages && (page === 0 || all.next); page++) {
-    const query = { path, limit: PAGE, cursor: all.next ?? undefined };
+    const query = { path, follow: path ? true : undefined, limit: PAGE, cursor: all.next ?? undefined };
     const { items, next } = await body(api.GET("/api/v1/projects/{project}/commits", inProject({}, query)));
     Object.assign(all, { items: [...all.items, ...items], next });
   }
@@ -127,7 +191,7 @@ export default function History(): ReactNode {
       <Loaded load={commits}>
         {() =>
           shown ? (
-            <Details commit={shown} path={path} />
+            <Details key={shown.seq} commit={shown} path={path} />
           ) : (
             <Empty icon={HistoryIcon} title="No commits yet">
               Each save and each import will be listed here.

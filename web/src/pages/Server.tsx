@@ -60,7 +60,7 @@ export default function Server(): ReactNode {
       <div className="row wrap">
         <Button
           icon={DatabaseBackup}
-          onClick={() => saveAs(`backlot-${new Date().toISOString().slice(0, 10)}.backup`, "/api/v1/backup")}
+          onClick={() => saveAs(`backlot-${new Date().toLocaleDateString("sv")}.backup`, "/api/v1/backup")}
         >
           Download a backup
         </Button>

@@ -1,5 +1,6 @@
 import { create } from "zustand";
-import { api, body, Refusal, type Schemas } from "../api/client";
+import { api, body, isRefusal, Refusal, type Schemas } from "../api/client";
+import { tell } from "../ui/attempt";
 
 interface Session {
   isKnown: boolean;
@@ -7,15 +8,21 @@ interface Session {
   /** From a link. It has a name when it sets a new password. */
   invitation?: { secret: string; name: string | null };
   fault?: string;
+  /** Why the invitation in the link is of no use. */
+  linkFault?: string;
 }
 
 export const useSession = create<Session>(() => ({ isKnown: false }));
+
+/** Where the tab keeps an invitation, so that its form survives a reload. */
+const INVITATION_KEY = "backlot.invitation";
 
 export const ownName = (): string => useSession.getState().identity?.name ?? "";
 
 export async function signIn(credentials: Schemas["SignIn"]): Promise<void> {
   const identity = await body(api.POST("/api/v1/session", { body: credentials }));
-  useSession.setState({ identity, invitation: undefined, fault: undefined });
+  sessionStorage.removeItem(INVITATION_KEY);
+  useSession.setState({ identity, invitation: undefined, fault: undefined, linkFault: undefined });
 }
 
 export async function signOut(): Promise<void> {
@@ -33,14 +40,28 @@ export async function checkSession(): Promise<void> {
   }
 }
 
+/** If the server can't be asked, the form is shown all the same. */
+async function takeInvitation(secret: string, name: string | null): Promise<void> {
+  const fault = await api.POST("/api/v1/session/invitation", { body: { invitation: secret } }).catch((each) => each);
+  if (!isRefusal(fault, "bad-invitation")) return useSession.setState({ invitation: { secret, name } });
+  sessionStorage.removeItem(INVITATION_KEY);
+  await checkSession();
+  useSession.setState({ linkFault: fault.message });
+  if (ownName()) tell(fault.message, "info");
+}
+
 export async function startSession(): Promise<void> {
+  // A link that is pasted into an open tab doesn't load the page.
+  addEventListener("hashchange", () => /^#(invitation|token)=/.test(location.hash) && location.reload());
   const link = new URLSearchParams(location.hash.startsWith("#/") ? "" : location.hash.slice(1));
   const token = link.get("token");
-  const secret = link.get("invitation");
+  if (link.has("invitation")) sessionStorage.setItem(INVITATION_KEY, String(link));
   // A secret must not stay in the address bar or the history.
-  if (token || secret) history.replaceState(null, "", location.pathname);
-  if (secret) useSession.setState({ invitation: { secret, name: link.get("name") } });
-  else if (token) await signIn({ token }).catch((fault: Error) => useSession.setState({ fault: fault.message }));
+  if (token || link.has("invitation")) history.replaceState(null, "", location.pathname);
+  const invited = new URLSearchParams(location.hash ? "" : (sessionStorage.getItem(INVITATION_KEY) ?? ""));
+  const secret = invited.get("invitation");
+  if (token) await signIn({ token }).catch((fault: Error) => useSession.setState({ fault: fault.message }));
+  else if (secret) await takeInvitation(secret, invited.get("name"));
   else await checkSession();
   useSession.setState({ isKnown: true });
 }

@@ -1,5 +1,6 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from "react";
-import { parseNumber, round } from "./format";
+import { tell } from "./attempt";
+import { doubtAbout, parseNumber, round } from "./format";
 
 interface NumberInputProps extends Omit<ComponentProps<"input">, "value" | "onChange" | "step"> {
   /** Anything but a number is shown as it is, for the user to mend. */
@@ -14,16 +15,26 @@ interface NumberInputProps extends Omit<ComponentProps<"input">, "value" | "onCh
 
 export function NumberInput({ value, fallback, step = 1, onChange, ...rest }: NumberInputProps): ReactNode {
   // "1." and "-" must stay as they are typed, for as long as the value is the one that they gave.
-  const [typed, setTyped] = useState<{ text: string; value: unknown }>();
+  const [typed, setTyped] = useState<{ text: string; value: unknown; before: unknown }>();
   const isTyped = typed !== undefined && typed.value === value;
   const text = isTyped ? typed.text : value === undefined ? "" : JSON.stringify(value);
   const isWrong = isTyped && text.trim() !== "" && parseNumber(text) === undefined;
+  const fault = doubtAbout(text) ? `Is ${doubtAbout(text)} Write it as one of those.` : `"${text}" is not a number.`;
 
   function type(next: string): void {
     const number = parseNumber(next);
     const isUsable = number !== undefined || next.trim() === "";
-    setTyped({ text: next, value: isUsable ? number : value });
-    if (isUsable) onChange(number);
+    const before = isTyped ? typed.before : value;
+    // The first keys of "1,000" gave 1, which must not stay once the whole turns out to be no number.
+    const given = isUsable ? number : typeof before === "number" ? before : undefined;
+    const isLeftAlone = !isUsable && before === value;
+    setTyped({ text: next, value: isLeftAlone ? value : given, before });
+    if (!isLeftAlone) onChange(given);
+  }
+
+  function onBlur(): void {
+    if (isWrong) tell(`${fault} The value is as it was.`, "error");
+    setTyped(undefined);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -42,10 +53,10 @@ export function NumberInput({ value, fallback, step = 1, onChange, ...rest }: Nu
       {...rest}
       value={text}
       aria-invalid={isWrong || rest["aria-invalid"]}
-      title={isWrong ? "This is not a number." : rest.title}
+      title={isWrong ? fault : rest.title}
       onChange={(event) => type(event.target.value)}
       onKeyDown={onKeyDown}
-      onBlur={() => setTyped(undefined)}
+      onBlur={onBlur}
     />
   );
 }

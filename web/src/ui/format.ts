@@ -23,8 +23,17 @@ export function when(time: string, now = Date.now()): string {
   return unit && length ? new Intl.RelativeTimeFormat("en").format(Math.round(seconds / length), unit) : "just now";
 }
 
-/** A number as people type it, with a decimal point or a decimal comma. Anything else gives undefined. */
+const UNCLEAR = /^[+-]?[1-9]\d{0,2},\d{3}$/;
+
+/** A question for the user, if the text's comma may be a decimal one or may mark thousands. */
+export function doubtAbout(text: string): string | undefined {
+  const plain = text.trim().replace("−", "-");
+  return UNCLEAR.test(plain) ? `"${plain}" ${plain.replace(",", "")} or ${plain.replace(",", ".")}?` : undefined;
+}
+
+/** A number as people type it, with a decimal point or a decimal comma. Anything else, or in doubt, gives undefined. */
 export function parseNumber(text: string): number | undefined {
+  if (doubtAbout(text)) return undefined;
   const plain = text.trim().replace("−", "-").replace(",", ".");
   const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : Number.NaN;
   return Number.isFinite(value) ? value : undefined;

@@ -4,7 +4,7 @@ import { FileQuestion, MousePointerClick, X } from "lucide-react";
 import { lazy, type ReactNode, useEffect, useRef, useState } from "react";
 import { useDirtyPaths } from "../document/open";
 import { FileIcon } from "../files/FileLink";
-import { startTabs } from "../files/tabs";
+import { startTabs, tabOf } from "../files/tabs";
 import { PAGES } from "../pages/pages";
 import { pathOfTab } from "../session/route";
 import { Boundary } from "../ui/Loaded";
@@ -14,8 +14,8 @@ import { VisibleContext } from "../ui/visible";
 const FileView = lazy(() => import("../files/FileView"));
 const THEME = { name: "backlot", className: "dockview-theme-dark dock" };
 
-function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
-  const path = pathOfTab(api.id);
+function Tab({ api, params }: IDockviewPanelHeaderProps): ReactNode {
+  const path = pathOfTab(tabOf({ id: api.id, params }));
   const page = PAGES.get(api.id);
   const isDirty = useDirtyPaths().includes(path ?? "");
   return (
@@ -34,7 +34,7 @@ function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
   );
 }
 
-function Panel({ api }: IDockviewPanelProps): ReactNode {
+function Panel({ api, params }: IDockviewPanelProps): ReactNode {
   const [isVisible, setIsVisible] = useState(api.isVisible);
   const wasVisible = useRef(false);
   useEffect(() => {
@@ -46,7 +46,7 @@ function Panel({ api }: IDockviewPanelProps): ReactNode {
   wasVisible.current ||= isVisible;
   if (!wasVisible.current) return null;
 
-  const path = pathOfTab(api.id);
+  const path = pathOfTab(tabOf({ id: api.id, params }));
   const Page = PAGES.get(api.id)?.view;
   return (
     <VisibleContext value={isVisible}>

@@ -137,6 +137,14 @@ describe("an edit", () => {
     });
   });
 
+  test("of a machine into layers leaves its children no keys that only a state has", () => {
+    const { children } = node(changeType(fighter, node(fighter, "root/body"), "layers"), "root/body");
+    const keys = new Set(children.flatMap(({ value }) => Object.keys(value)));
+    expect(["name", "condition", "selectable", "interrupt", "transitions"].filter((key) => keys.has(key))).toEqual([
+      "name",
+    ]);
+  });
+
   test("that wraps a state leaves its transitions outside", () => {
     const graph = wrap(fighter, at("root/body/idle"), "layers");
     expect([targets(graph, "root/body/idle"), targets(graph, "root/body/idle/idle")]).toEqual([["move"], undefined]);

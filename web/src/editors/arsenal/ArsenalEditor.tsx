@@ -1,12 +1,13 @@
-import { ChartBar, Copy, Crosshair, GitFork, Plus, Trash2 } from "lucide-react";
+import { ChartBar, Copy, Crosshair, GitFork, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { Schemas } from "../../api/client";
 import { useDocument, useValue } from "../../document/hooks";
-import { asObject, below, type Json } from "../../document/json";
+import { asObject, below, type Json, keysOf } from "../../document/json";
 import { useIdentity } from "../../document/selection";
 import type { Cell, Column } from "../../grid/cells";
 import { Grid } from "../../grid/Grid";
 import { SheetButtons } from "../../grid/Sheets";
+import { StrayFields } from "../../grid/StrayFields";
 import { placeOf, selectedKeys } from "../../grid/selection";
 import { useOrder } from "../../grid/useOrder";
 import { useSelection } from "../../grid/useSelection";
@@ -20,7 +21,7 @@ import { Split } from "../../ui/Split";
 import { AttackFields } from "./AttackFields";
 import { Balance } from "./Balance";
 import { COLUMNS } from "./columns";
-import { addWeapon, removeWeapons } from "./edits";
+import { addWeapon, removeWeapons, renameWeapon } from "./edits";
 import { Range } from "./Range";
 import { Upgrades } from "./Upgrades";
 import "./arsenal.css";
@@ -56,11 +57,26 @@ export default function ArsenalEditor(): ReactNode {
       title,
       fields: [{ name: "key", label: "Key", value: freeName(wanted, Object.keys(given), "_"), isRequired: true }],
       action: "Add",
-      submit({ key = "" }) {
+      async submit({ key = "" }) {
         if (document.get(below("", key)) !== undefined) throw new Error(`There is a weapon ${key} already.`);
-        addWeapon(document, key, fields, model);
+        await addWeapon(document, key, fields, model);
         setSearch("");
         choose(key);
+      },
+    });
+
+  const askToRename = (key: string, at = document.pin(below("", key))): Promise<boolean> =>
+    ask({
+      title: `Rename ${key}`,
+      text: <p className="dim">Its attack and its upgrades follow. Keys in a game's own code don't.</p>,
+      fields: [{ name: "to", label: "Key", value: key, isRequired: true }],
+      action: "Rename",
+      async submit({ to = "" }) {
+        const [from = ""] = keysOf(at());
+        if (!to.trim()) throw new Error("A weapon needs a key.");
+        if (to.trim() !== from) await renameWeapon(document, from, to.trim());
+        setSearch("");
+        choose(to.trim());
       },
     });
 
@@ -72,7 +88,7 @@ export default function ArsenalEditor(): ReactNode {
       name="the attack's fields"
       side="right"
       size={280}
-      pane={<AttackFields key={identity} weapon={chosen} resolved={weapon} all={Object.keys(given)} />}
+      pane={<AttackFields key={identity} weapon={chosen} resolved={weapon} />}
     >
       {view === "balance" ? (
         <Balance views={views} chosen={chosen} choose={choose} />
@@ -117,6 +133,12 @@ export default function ArsenalEditor(): ReactNode {
           onClick={() => chosen && askToAdd(`Copy of ${chosen}`, chosen, given[chosen] ?? {}, chosen)}
         />
         <Button
+          icon={Pencil}
+          label="Rename the weapon"
+          disabled={!chosen}
+          onClick={() => chosen && askToRename(chosen)}
+        />
+        <Button
           icon={Trash2}
           label={`Delete ${count(selected.length, "weapon")}`}
           disabled={!chosen}
@@ -135,6 +157,7 @@ export default function ArsenalEditor(): ReactNode {
         selection={selection}
         onSelect={setSelection}
       />
+      <StrayFields columns={COLUMNS} first={chosen} />
     </Split>
   );
 }

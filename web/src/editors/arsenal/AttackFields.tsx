@@ -2,13 +2,13 @@
 import { Crosshair } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Schemas } from "../../api/client";
-import { Field, NumberField, TextField } from "../../document/fields";
-import { useDocument, useValue } from "../../document/hooks";
-import { asList, asObject, asText, below } from "../../document/json";
+import { NumberField, TextField } from "../../document/fields";
+import { below } from "../../document/json";
 import { isSound } from "../../project/paths";
 import { usePaths } from "../../project/project";
 import { Empty } from "../../ui/Notice";
 import { Section } from "../../ui/Section";
+import { UpgradeFields } from "./UpgradeFields";
 
 type Weapon = Schemas["ArsenalWeapon"];
 
@@ -26,58 +26,14 @@ const NUMBERS = [
 ] as const;
 const CUES = ["start", "mid", "stop"];
 
-function UpgradeFields({ weapon, all }: { weapon: string; all: string[] }): ReactNode {
-  const document = useDocument();
-  const upgrades = asList(useValue("side/upgrades"));
-  const index = upgrades.findIndex((each) => asObject(each).weapon === weapon);
-  const at = `side/upgrades/${index < 0 ? upgrades.length : index}`;
-
-  /** A choice is "out", "first", or a key after ">". */
-  function place(choice: string): void {
-    const { after: _, ...rest } = asObject(upgrades[index]);
-    const upgrade = { ...rest, weapon, ...(choice.startsWith(">") && { after: choice.slice(1) }) };
-    document.set(
-      "side/upgrades",
-      upgrades.toSpliced(index < 0 ? upgrades.length : index, 1, ...(choice === "out" ? [] : [upgrade])),
-    );
-  }
-
-  const after = asText(asObject(upgrades[index]).after);
-  return (
-    <Section title="Upgrade">
-      <Field at={`${at}/after`} label="Unlocked">
-        {(props) => (
-          <select
-            {...props}
-            value={index < 0 ? "out" : after ? `>${after}` : "first"}
-            onChange={(event) => place(event.target.value)}
-          >
-            <option value="out">Not in the tree</option>
-            <option value="first">From the start</option>
-            {all
-              .filter((key) => key !== weapon)
-              .map((key) => (
-                <option key={key} value={`>${key}`}>
-                  After {key}
-                </option>
-              ))}
-          </select>
-        )}
-      </Field>
-      {index >= 0 && <NumberField at={`${at}/cost`} label="Cost" fallback={0} />}
-    </Section>
-  );
-}
-
 interface AttackFieldsProps {
   /** Its key. */
   weapon?: string;
   /** The server's reading of it, which lags behind a new key. */
   resolved?: Weapon;
-  all: string[];
 }
 
-export function AttackFields({ weapon, resolved, all }: AttackFieldsProps): ReactNode {
+export function AttackFields({ weapon, resolved }: AttackFieldsProps): ReactNode {
   const sounds = usePaths(isSound);
   if (weapon === undefined) return <Empty icon={Crosshair} title="No weapon is selected" />;
   const at = below("side/weapons", weapon);
@@ -101,7 +57,7 @@ export function AttackFields({ weapon, resolved, all }: AttackFieldsProps): Reac
           />
         ))}
       </Section>
-      <UpgradeFields weapon={weapon} all={all} />
+      <UpgradeFields weapon={weapon} />
       <Section title="Sounds">
         {[...new Set([...CUES, ...(resolved?.sounds.map(({ cue }) => cue) ?? [])])].map((cue) => (
           <TextField

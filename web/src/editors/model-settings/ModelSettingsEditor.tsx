@@ -7,6 +7,7 @@ import { applyEdits } from "../../grid/apply";
 import type { Cell, Column } from "../../grid/cells";
 import { Grid } from "../../grid/Grid";
 import { SheetButtons } from "../../grid/Sheets";
+import { StrayFields } from "../../grid/StrayFields";
 import { placeOf, selectedKeys } from "../../grid/selection";
 import { useOrder } from "../../grid/useOrder";
 import { useSelection } from "../../grid/useSelection";
@@ -42,7 +43,6 @@ export default function ModelSettingsEditor(): ReactNode {
   const [selection, setSelection] = useSelection(COLUMNS, order);
   const chosen = order.keys[placeOf(order.keys, selection).row] ?? "";
   const selected = selectedKeys(order.keys, selection);
-  const bulk = selected.length > 1 ? selected : order.keys;
 
   const askToAdd = (): Promise<boolean> =>
     ask({
@@ -69,15 +69,16 @@ export default function ModelSettingsEditor(): ReactNode {
 
   const askToEditAll = (): Promise<boolean> =>
     ask({
-      title: `Edit ${count(bulk.length, "model")}`,
-      text: (
-        <p className="dim">
-          {bulk === selected
-            ? "Those that are selected."
-            : "All that the table shows. Select or search to narrow them."}
-        </p>
-      ),
+      title: "Bulk edit",
       fields: [
+        {
+          name: "rows",
+          label: "Models",
+          options: [
+            { value: "selected", label: `The ${count(selected.length, "selected model")}` },
+            { value: "shown", label: `All ${order.keys.length.toLocaleString("en")} that the table shows` },
+          ],
+        },
         {
           name: "id",
           label: "Setting",
@@ -88,11 +89,14 @@ export default function ModelSettingsEditor(): ReactNode {
         { name: "text", label: "Value" },
       ],
       action: "Apply",
-      submit({ id, action = "", text = "" }) {
+      submit({ rows, id, action = "", text = "" }) {
         const column = SETTINGS.find((each) => each.id === id) as Column;
+        // A colleague may have changed or deleted some while the dialog was open.
+        const now = asObject(document.get(""));
+        const bulk = (rows === "shown" ? order.keys : selected).filter((key) => key in now || !(key in given));
         applyEdits(
           document,
-          bulkEdits(bulk, column, action, text, (key) => cell(key, column).value),
+          bulkEdits(bulk, column, action, text, (key) => cellOf(now, models, key, column).value),
         );
       },
     });
@@ -158,6 +162,7 @@ export default function ModelSettingsEditor(): ReactNode {
           onSelect={setSelection}
         />
       )}
+      <StrayFields columns={COLUMNS} first={chosen} />
     </Split>
   );
 }

@@ -4,8 +4,9 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode";
 import { ArrowDownToLine, Square } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Findings, TextField } from "../../document/fields";
-import { useDiagnostics } from "../../document/hooks";
+import { useDiagnostics, useDocument } from "../../document/hooks";
 import { below } from "../../document/json";
+import { useIdentity } from "../../document/selection";
 import { textOf } from "../../grid/cells";
 import { isModel } from "../../project/paths";
 import { usePaths } from "../../project/project";
@@ -15,6 +16,7 @@ import { Captions, Viewport } from "../../scene/Viewport";
 import { Button, Segments } from "../../ui/Button";
 import { NumberInput } from "../../ui/NumberInput";
 import { Section } from "../../ui/Section";
+import { setModelFile } from "./catalogue";
 import type { DropSetting, Ground } from "./Drop";
 import { boundsOf, cornersOf, createParts, createShape } from "./meshes";
 import type { Model } from "./rows";
@@ -40,6 +42,8 @@ const UP_AXES = [
 const USUAL_HEIGHT = 1.8;
 
 function Facts({ id, model }: { id: string; model?: Model }): ReactNode {
+  const document = useDocument();
+  const identity = useIdentity(below("", id));
   const paths = usePaths(isModel);
   const diagnostics = useDiagnostics(below("", id));
   const facts = model && {
@@ -47,8 +51,9 @@ function Facts({ id, model }: { id: string; model?: Model }): ReactNode {
     Volume: model.volume.value && `${textOf(model.volume.value, 3)} m³`,
     "Grip on map": model.map_friction.value && textOf(model.map_friction.value, 3),
   };
+  if (!id) return <p className="dim padded">No model is selected.</p>;
   return (
-    <Section title={`Model ${id} ${model?.name.value ?? ""}`}>
+    <Section key={identity} title={`Model ${id} ${model?.name.value ?? ""}`}>
       <Findings diagnostics={diagnostics} />
       <TextField
         at={below("side/catalogue", id, "file")}
@@ -56,6 +61,7 @@ function Facts({ id, model }: { id: string; model?: Model }): ReactNode {
         hint="Its collision, from which the estimates come."
         fallback={model?.geometry?.file ?? (model?.geometry ? "parts, in the side file" : "none")}
         suggestions={paths}
+        onChange={(file) => setModelFile(document, id, file)}
       />
       {Object.entries(facts ?? {}).map(
         ([name, value]) =>

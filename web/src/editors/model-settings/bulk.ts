@@ -17,6 +17,7 @@ export function bulkEdits(
   text: string,
   shown: (key: string) => Json | undefined,
 ): Edit[] {
+  if (action === "set" && !text.trim()) throw new Error('Give a value, or choose "Take it out of the file".');
   if (action === "set" || action === "clear")
     return keys.map((key) => editOf(key, column, action === "set" ? text : ""));
   const amount = action === "keep" ? 0 : editOf("each model", { ...column, type: "number" }, text).value;
