@@ -229,7 +229,8 @@ TEST(mixes_any_graph_as_the_oracle_does) {
     for (uint64_t graph = 0, seed = 0; graph < GRAPHS; graph++) {
         bl_file file = random_rig(graph, 1);
         const read_rig *rig = read_rig_file(&file, scratch());
-        bl_animator *animator = start_graph(graph_on(&file, "", random_root(graph, WITH_LAYERS)), NULL);
+        bl_animator *animator =
+            start_graph(graph_on(&file, "'setBlendLength':0,", random_root(graph, WITH_LAYERS)), NULL);
         for (int step = 0; step < STEPS; step++) {
             bl_animator_update(animator, stir(animator, &seed));
             if (step % (rig->model->rig.joint_count < MOST_JOINTS ? 3 : 20) == 0 && !holds_frozen(animator->root)) {

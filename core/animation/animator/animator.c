@@ -39,6 +39,7 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
     animator->frozen_cells = bl_arena_take(arena, (size_t)graph->frozen_cell_count, sizeof *animator->frozen_cells);
     animator->presses = bl_arena_take(arena, (size_t)graph->value_count, sizeof *animator->presses);
     animator->curves = bl_arena_take(arena, (size_t)graph->curves.count, sizeof *animator->curves);
+    animator->reaches = bl_arena_take(arena, (size_t)graph->chain_count, sizeof *animator->reaches);
     animator->is_logic_only = given.logic_only;
     if (!reserve_events(animator) || arena->failed ||
         (graph->skeleton && !given.logic_only && !bl_pose_start(animator))) {
@@ -53,6 +54,7 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
         bl_playing_release(animator, &pool[i]);
     animator->own_set = animator->set;
     bl_animator_use_set(animator, given.set);
+    animator->inertia.set = animator->set;
     return animator;
 }
 
@@ -142,15 +144,6 @@ bool bl_animator_use_set(bl_animator *animator, int set) {
     return true;
 }
 
-bool bl_animator_reach(bl_animator *animator, int chain, const float target[3], float weight) {
-    if (chain < 0 || chain >= animator->graph->chain_count || !isfinite(weight) || !isfinite(target[0]) ||
-        !isfinite(target[1]) || !isfinite(target[2]))
-        return false;
-    animator->reaches[chain] = (bl_reach){{target[0], target[1], target[2]}, weight > 1 ? 1 : weight > 0 ? weight : 0};
-    animator->posed = BL_NOT_POSED;
-    return true;
-}
-
 bl_animator_options bl_animator_options_of(const bl_animator *animator) {
     return (bl_animator_options){.allocator = animator->arena.allocator, .logic_only = animator->is_logic_only};
 }
@@ -158,6 +151,7 @@ bl_animator_options bl_animator_options_of(const bl_animator *animator) {
 void bl_animator_stand_still(bl_animator *animator) {
     animator->motion = (bl_motion){0};
     animator->event_count = 0;
+    bl_pose_catch_up(animator);
 }
 
 bl_motion bl_animator_root_motion(const bl_animator *animator) {

@@ -30,7 +30,7 @@ typedef struct bl_playing {
     const bl_node *node;
     struct bl_playing *first; /**< A machine's newest entry, or the first layer. */
     struct bl_playing *next;  /**< The next older entry, the next layer, or the next in the pool. */
-    double share;             /**< As an older entry: its part of what is fading out. */
+    double share;             /**< As an older entry: its part of what is fading out. As a layer: its weight. */
     double age;               /**< Seconds since it was entered. */
 
     /* A leaf. */
@@ -46,6 +46,7 @@ typedef struct bl_playing {
     double faded, fade_length; /**< In seconds. */
     double frozen_share;
     bool holds_frozen;
+    bl_easing easing;
     double done_pass; /**< The pass in which the current child became done, or -1. */
 
     /* A state. */
@@ -115,7 +116,21 @@ typedef struct bl_damper {
     double seconds, kept;
 } bl_damper;
 
-typedef enum bl_posed { BL_NOT_POSED, BL_POSED_MODEL, BL_POSED_BOTH } bl_posed;
+/** A bare pose has its local and its model half, but feet, the look-at and IK are still to be applied to it. */
+typedef enum bl_posed { BL_NOT_POSED, BL_POSED_BARE, BL_POSED_MODEL, BL_POSED_BOTH } bl_posed;
+
+/** When a pose is wanted for. To find a velocity, clips are also sampled where the last update found them. */
+typedef enum bl_moment { BL_NOW, BL_A_STEP_EARLIER, BL_NEW_STATES_EARLIER } bl_moment;
+
+/** A difference from an earlier pose, which is dying away. See inertia.c. */
+typedef struct bl_inertia {
+    const bl_set *set;      /**< The one that the last update played. */
+    double elapsed, length; /**< In seconds. The length is 0 when there is no difference. */
+    bl_moment earlier;      /**< Of the second pose that is held. */
+    bool is_held;           /**< Only within an update. */
+    bool lacks_nodes;       /**< The next update enters nodes that a reload or a restore could not give. */
+    bool is_from_reload;    /**< And no time has passed since. */
+} bl_inertia;
 
 struct bl_animator {
     const bl_graph *graph;
@@ -144,7 +159,9 @@ struct bl_animator {
     bl_cell *frozen_cells;
     bool *frozen_is_held; /**< By `frozen_pose`. A node has room for one, however often it is in the tree. */
 
-    bl_reach reaches[BL_MOST_CHAINS];
+    double seconds; /**< Of the last update. */
+    bl_inertia inertia;
+    bl_reach *reaches; /**< One for each chain. */
     bl_motion motion;
     bool is_logic_only;
     bl_posed posed;             /**< What of the pose is up to date. Whatever changes the pose resets it. */
@@ -259,7 +276,7 @@ static inline const bl_playing *bl_clock_of(const bl_playing *playing) {
 /* fade.c */
 /** The weight of a machine's newest entry. It is 1 for a node with no fade, of any type. */
 static inline double bl_fade_progress(const bl_playing *machine) {
-    return machine->fade_length > 0 ? machine->faded / machine->fade_length : 1;
+    return machine->fade_length > 0 ? bl_eased(machine->easing, machine->faded / machine->fade_length) : 1;
 }
 
 void bl_fade_start(bl_animator *animator, bl_playing *machine, bl_playing *entry, double length);
@@ -287,6 +304,24 @@ void bl_skeleton_write(bl_buffer *out, const bl_graph *graph);
 void bl_pose_write(bl_buffer *out, bl_animator *animator);
 /** Writes a list, to seven decimal places. */
 void bl_write_floats(bl_buffer *out, const char *key, const float *values, int count);
+
+/* inertia.c */
+/** Call it just before an inertial switch. The update releases it. */
+void bl_inertia_hold(bl_animator *animator, double length);
+/** The same for a change of set, and for entering the nodes that the animator lacks. */
+void bl_inertia_catch_up(bl_animator *animator);
+void bl_inertia_release(bl_animator *animator);
+/** Call it once the nodes have advanced. There is a difference. */
+void bl_inertia_advance(bl_animator *animator);
+/** Makes a reloaded animator, which has its tree, go on from the pose of `old`. */
+void bl_inertia_carry(bl_animator *animator, const bl_animator *old);
+/** While a debugger has it paused no fade can run, so this makes an edit, a set or the ground show at once. */
+void bl_pose_catch_up(bl_animator *animator);
+
+/* targets.c */
+void bl_targets_carry(bl_animator *animator, const bl_animator *old);
+/** Call it first in an update of a graph with feet: it keeps the ground that they have reached. */
+void bl_footings_keep(bl_animator *animator);
 
 /* frame.c */
 /** Writes all but its `count` into the JSON object that `out` has open. `data` is JSON text, or NULL. */

@@ -10,12 +10,13 @@ void bl_fade_finish(bl_animator *animator, bl_playing *machine) {
     if (machine->holds_frozen)
         animator->frozen_is_held[machine->node->frozen_pose] = false;
     machine->holds_frozen = false;
+    machine->easing = BL_EASE_LINEAR;
     machine->frozen_share = machine->faded = machine->fade_length = 0;
 }
 
 void bl_fade_advance(bl_animator *animator, bl_playing *machine, double seconds) {
     machine->faded += fabs(seconds);
-    if (bl_fade_progress(machine) >= 1 - BL_PHASE_SLACK)
+    if (machine->faded / machine->fade_length >= 1 - BL_PHASE_SLACK)
         bl_fade_finish(animator, machine);
 }
 

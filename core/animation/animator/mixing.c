@@ -1,7 +1,65 @@
-/* The pose of a fade, and freezing its oldest part. */
+/* Mixing what no one type of node owns: the whole tree, spread blends, and fades with their frozen poses. */
 #include "animation/animator/node.h"
 
+#include "animation/pose/spread.h"
+
 #include <string.h>
+
+void bl_mix_tree(const bl_mixing *m) {
+    m->kernels->clear(m->mixer);
+    if (m->animator->root)
+        bl_node_pose(m, m->animator->root, (bl_portion){1});
+}
+
+/** About where a blend has a clip, whether or not that has any weight. */
+static float time_in(const bl_playing *blend, const bl_slot_clip *clip) {
+    bl_stretch stretch = blend->phase;
+    if (blend->node->spread->has_rest)
+        stretch.to = fmin(fmax(blend->seconds * clip->speed / clip->length, -1e9), 1e9);
+    else if (clip->speed < 0)
+        stretch.to = 1 - stretch.to;
+    return (float)(bl_phase_of(stretch) * clip->baked->length);
+}
+
+static void find_pivot(const bl_mixing *m, const bl_playing *blend, int group, bl_group *pivot) {
+    const bl_spread_blend *spread = blend->node->spread;
+    bl_moments moments = {0};
+    bl_sum sum;
+    bl_mixer mixer = {m->mixer->skeleton, &sum, group, 1};
+    for (int i = 0; i < spread->slot_count; i++) {
+        const bl_slot_clip *clip = m->animator->set->by_slot[spread->slots[i]];
+        if (!clip->baked)
+            continue;
+        m->kernels->clear(&mixer);
+        m->kernels->add_clip(&mixer, clip->baked, time_in(blend, clip), (bl_portion){1});
+        bl_moments_add(&moments, sum.value.rotation);
+    }
+    if (spread->has_rest)
+        bl_moments_add(&moments, mixer.skeleton->rest[group].rotation);
+    bl_moments_pivot(&moments, spread->lanes[group], pivot->rotation);
+}
+
+/** It is summed apart, so that it joins the rest of the mix as one rotation. */
+void bl_mix_spread(const bl_mixing *m, const bl_playing *blend, bl_portion portion) {
+    bl_sum sums[BL_SPAN_GROUPS];
+    bl_group pivots[BL_SPAN_GROUPS];
+    bl_mixer mixer = *m->mixer;
+    mixer.sums = sums;
+    mixer.pivots = pivots;
+    for (int index = 0; index < mixer.count; index++) {
+        memset(pivots[index].rotation, 0, sizeof pivots[index].rotation);
+        if (blend->node->spread->lanes[mixer.first + index])
+            find_pivot(m, blend, mixer.first + index, &pivots[index]);
+    }
+    m->kernels->clear(&mixer);
+    blend->node->type->pose(&(bl_mixing){m->animator, m->kernels, &mixer, m->moment}, blend, (bl_portion){1});
+    m->kernels->add_mix(m->mixer, sums, portion);
+}
+
+static double progress_to_mix(const bl_mixing *m, const bl_playing *machine) {
+    double back = m->moment == BL_A_STEP_EARLIER ? fabs(m->animator->seconds) : 0;
+    return bl_eased(machine->easing, fmax(machine->faded - back, 0) / machine->fade_length);
+}
 
 /** Oldest first, which is also the order in which they freeze. */
 static void mix_older(const bl_mixing *m, const bl_playing *entry, bl_portion portion) {
@@ -25,7 +83,7 @@ static double total_share(const bl_playing *entry) {
 
 void bl_mix_fade(const bl_mixing *m, const bl_playing *machine, bl_portion portion) {
     double frozen = known_frozen_share(m->animator, machine), fading = frozen + total_share(machine->first->next);
-    double progress = fading > 0 ? bl_fade_progress(machine) : 1;
+    double progress = fading > 0 ? progress_to_mix(m, machine) : 1;
     if (frozen > 0)
         m->kernels->add_mix(m->mixer, bl_frozen_pose(m->animator, machine->node) + m->mixer->first,
                             bl_part_of(portion, (1 - progress) * (frozen / fading)));

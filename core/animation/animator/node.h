@@ -98,7 +98,11 @@ static inline void bl_node_decide(bl_animator *animator, bl_playing *playing, do
 }
 
 static inline void bl_node_pose(const bl_mixing *mixing, const bl_playing *playing, bl_portion portion) {
-    if (playing->node->type->pose && portion.weight > 0)
+    if (!playing->node->type->pose || !(portion.weight > 0))
+        return;
+    if (playing->node->spread)
+        bl_mix_spread(mixing, playing, portion);
+    else
         playing->node->type->pose(mixing, playing, portion);
 }
 

@@ -11,13 +11,15 @@ bool bl_pose_start(bl_animator *animator) {
     size_t joints = (size_t)skeleton->joint_count, frozen_count = (size_t)animator->graph->frozen_pose_count;
     size_t matrices = (size_t)skeleton->joint_groups * BL_LANES + 1;
     size_t sums = frozen_count * (size_t)skeleton->group_count;
+    size_t groups = (size_t)skeleton->group_count, legs = (size_t)animator->graph->feet.leg_count;
     if (sums > SIZE_MAX / 2 / sizeof(bl_sum))
         return false;
-    /* It is not cleared: most of it is for frozen poses, whose pages a character may never touch. */
+    /* It is not cleared: most of it is for frozen poses and inertia, whose pages a character may never touch. */
     bl_pose_space *space = bl_reallocate(&animator->arena.allocator, NULL,
                                          sizeof *space + frozen_count + BL_CACHE_LINE + matrices * sizeof(bl_matrix) +
                                              (size_t)bl_groups_for(skeleton->morph_count) * sizeof(bl_row) +
-                                             sums * sizeof(bl_sum) + joints * sizeof(bl_local_transform));
+                                             sums * sizeof(bl_sum) + joints * sizeof(bl_local_transform) +
+                                             legs * sizeof(bl_footing) + 2 * groups * sizeof(bl_pose_change));
     if (!space)
         return false;
     bool *frozen_is_known = memset(space + 1, 0, frozen_count);
@@ -25,46 +27,70 @@ bool bl_pose_start(bl_animator *animator) {
     bl_row *morphs = (void *)(identity + matrices);
     bl_sum *frozen = (void *)(morphs + bl_groups_for(skeleton->morph_count));
     *identity = BL_IDENTITY;
+    bl_local_transform *local = (void *)(frozen + sums);
+    bl_footing *footings = (void *)(local + joints);
+    bl_pose_change *changes = (void *)(footings + legs);
     *space = (bl_pose_space){
-        bl_best_kernels(), {identity + 1, (void *)(frozen + sums), (void *)morphs}, frozen, frozen_is_known};
+        bl_best_kernels(), {identity + 1, local, (void *)morphs}, frozen, frozen_is_known, changes, changes + groups,
+        footings};
     animator->pose = space;
     return true;
+}
+
+bool bl_poses_match(const bl_animator *a, const bl_animator *b) {
+    return a->pose && b->pose && bl_skeletons_match(a->graph->skeleton, b->graph->skeleton);
 }
 
 void bl_pose_carry_frozen(bl_animator *animator, const bl_node *machine, const bl_animator *old,
                           const bl_node *old_machine) {
     const bl_skeleton *skeleton = animator->graph->skeleton;
-    if (!animator->pose || !old->pose || !old->pose->frozen_is_known[old_machine->frozen_pose] ||
-        !bl_skeletons_match(skeleton, old->graph->skeleton))
+    if (!bl_poses_match(animator, old) || !old->pose->frozen_is_known[old_machine->frozen_pose])
         return;
     memcpy(bl_frozen_pose(animator, machine), bl_frozen_pose(old, old_machine),
            (size_t)skeleton->group_count * sizeof(bl_sum));
     animator->pose->frozen_is_known[machine->frozen_pose] = true;
 }
 
-static bool is_reaching(const bl_animator *animator, int chain) {
-    return animator->reaches[chain].weight > 0 && animator->graph->chains[chain].chain.count;
-}
-
-static void evaluate_pose(bl_animator *animator, bl_posed wanted, const bl_matrix *upcoming) {
+static void mix_pose(const bl_animator *animator, bool wants_local, const bl_matrix *upcoming) {
     const bl_graph *graph = animator->graph;
-    const bl_kernels *kernels = animator->pose->kernels;
-    for (int i = 0; i < graph->chain_count; i++)
-        wanted = is_reaching(animator, i) ? BL_POSED_BOTH : wanted;
     bl_pose_output output = animator->pose->output;
-    output.local = wanted == BL_POSED_BOTH ? output.local : NULL;
+    output.local = wants_local ? output.local : NULL;
     output.upcoming = upcoming ? upcoming : output.model;
     _Alignas(BL_CACHE_LINE) bl_sum sums[BL_SPAN_GROUPS];
     for (int first = 0; first < graph->skeleton->group_count; first += BL_SPAN_GROUPS) {
         bl_mixer mixer = bl_mixer_for(graph, sums, first);
-        kernels->clear(&mixer);
-        if (animator->root)
-            bl_node_pose(&(bl_mixing){animator, kernels, &mixer}, animator->root, (bl_portion){1});
-        kernels->finish(&mixer, &output);
+        bl_mixing m = {animator, animator->pose->kernels, &mixer};
+        bl_mix_tree(&m);
+        if (animator->inertia.length > 0)
+            bl_inertia_apply(&m);
+        m.kernels->finish(&mixer, &output);
     }
-    for (int i = 0; i < graph->chain_count; i++)
-        if (is_reaching(animator, i))
-            bl_chain_solve(&graph->chains[i].chain, &animator->reaches[i], graph->skeleton, &output);
+}
+
+static void mix_shown_pose(const bl_animator *animator, bool wants_local, const bl_matrix *upcoming) {
+    if (animator->set == animator->inertia.set) {
+        mix_pose(animator, wants_local, upcoming);
+    } else {
+        bl_animator shown = bl_as_shown(animator);
+        mix_pose(&shown, wants_local, upcoming);
+    }
+}
+
+const bl_matrix *bl_pose_bare(bl_animator *animator) {
+    if (animator->posed != BL_POSED_BARE)
+        mix_shown_pose(animator, true, NULL);
+    animator->posed = BL_POSED_BARE;
+    return animator->pose->output.model;
+}
+
+static void evaluate_pose(bl_animator *animator, bl_posed wanted, const bl_matrix *upcoming) {
+    bool is_bare = animator->posed == BL_POSED_BARE;
+    bool has_targets = animator->graph->chain_count && bl_targets_matter(animator);
+    wanted = has_targets || is_bare ? BL_POSED_BOTH : wanted;
+    if (!is_bare)
+        mix_shown_pose(animator, wanted == BL_POSED_BOTH, upcoming);
+    if (has_targets)
+        bl_targets_apply(animator);
     animator->posed = wanted;
 }
 
@@ -123,7 +149,7 @@ void bl_crowd_update(bl_animator *const *animators, int count, double seconds) {
 void bl_crowd_pose(bl_animator *const *animators, int count) {
     for (int i = 0; i < count; i++) {
         const bl_matrix *upcoming = fetch_ahead(animators + i, count - i);
-        if (animators[i]->pose && animators[i]->posed == BL_NOT_POSED)
+        if (animators[i]->pose && animators[i]->posed < BL_POSED_MODEL)
             evaluate_pose(animators[i], BL_POSED_MODEL, upcoming);
     }
 }

@@ -89,9 +89,7 @@ static void carry_inputs(bl_animator *animator, const bl_animator *old) {
                                  old->presses[was].wait);
     for (int i = 0; i < animator->graph->curves.count; i++)
         animator->curves[i] = bl_animator_curve(old, animator->graph->curves.names[i]);
-    for (int was = 0; was < old->graph->chain_count; was++)
-        bl_animator_reach(animator, bl_graph_find_chain(animator->graph, old->graph->chains[was].name),
-                          old->reaches[was].target, old->reaches[was].weight);
+    bl_targets_carry(animator, old);
 }
 
 bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph) {
@@ -109,6 +107,7 @@ bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph
     owe_closes(animator, old->graph, old->root);
     if (old->root)
         bl_restore_tree(&(bl_restorer){animator, find_child, find_mix, copy_frozen, old, carry_pending}, old->root);
+    bl_inertia_carry(animator, old);
     if (!bl_animator_make_ready(animator)) {
         bl_animator_destroy(animator);
         return NULL;

@@ -68,6 +68,7 @@ bl_playing *bl_node_restore(bl_restorer *restorer, const bl_playing *old, const 
     if (has_changed && is_current)
         owe_exits_below(animator, old);
     bool is_whole = (node->type->is_leaf || !has_changed) && node->type->restore(restorer, old, playing, is_current);
+    animator->inertia.lacks_nodes |= is_current && !is_whole;
     if (!is_whole && !is_current) {
         bl_playing_release(animator, playing);
         return NULL;

@@ -71,7 +71,12 @@ void bl_animator_update(bl_animator *animator, double seconds) {
     animator->event_count = 0;
     animator->spare_events = BL_SPARE_EVENTS;
     animator->room_to_finish = animator->graph->root.live_events * (BL_MOST_ENTRIES - 1);
+    if (animator->graph->feet.leg_count)
+        bl_footings_keep(animator);
+    animator->seconds = seconds;
     take_inputs(animator, seconds);
+    if (animator->set != animator->inertia.set || animator->inertia.lacks_nodes)
+        bl_inertia_catch_up(animator);
     if (!animator->is_whole) {
         animator->is_whole = true;
         for (; animator->event_count < animator->owed_count; animator->event_count++) {
@@ -84,7 +89,11 @@ void bl_animator_update(bl_animator *animator, double seconds) {
         else
             animator->root = bl_node_enter(animator, &animator->graph->root, 1, 0);
     }
+    if (animator->inertia.is_held)
+        bl_inertia_release(animator);
     bl_node_update(animator, animator->root, seconds, 1, true);
+    if (animator->inertia.length > 0)
+        bl_inertia_advance(animator);
     if (animator->graph->root_motion.rule.joint >= 0)
         animator->motion = bl_node_motion(animator, animator->root).motion;
     bool has_curves = animator->graph->curves.count > 0;
@@ -95,6 +104,8 @@ void bl_animator_update(bl_animator *animator, double seconds) {
     bl_node_decide(animator, animator->root, 1);
     if (has_curves && animator->has_switched)
         bl_curves_update(animator);
+    if (animator->inertia.is_held)
+        bl_inertia_release(animator);
     animator->posed = BL_NOT_POSED;
     animator->time += seconds;
     animator->updates++;

@@ -1,4 +1,4 @@
-/* What a graph declares for its nodes to use: inputs, constants, slots, sets, masks and chains. */
+/* What a graph declares for its nodes to use: inputs, constants, slots and sets. */
 #include "animation/graphs/graph.h"
 
 #include "base/number.h"
@@ -131,37 +131,11 @@ static void declare_slots(bl_reader *reader, bl_graph *graph, bl_graph_names *na
     }
 }
 
-static bl_table declare_bone_lists(bl_reader *reader, const bl_bone_list *lists, int count, const char *noun) {
-    bl_table by_name = {.arena = reader->json->arena};
-    for (const bl_bone_list *list = lists; list < lists + count; list++) {
-        if (list->name && bl_table_claim(&by_name, list->name, list))
-            bl_fault(reader, "repeated-name", bl_field_place(list->source, "name"),
-                     "Another %s is called \"%.80s\". Rename one.", noun, list->name);
-        if ((size_t)list->bone_count > reader->limits.joints)
-            bl_fault(reader, "limit", bl_field_place(list->source, "bones"),
-                     "This %s has more bones than the joint limit of %d (max-joints).", noun,
-                     (int)reader->limits.joints);
-    }
-    return by_name;
-}
-
-static void check_chains(bl_reader *reader, const bl_graph *graph) {
-    declare_bone_lists(reader, graph->chains, graph->chain_count, "chain");
-    if (graph->chain_count > BL_MOST_CHAINS)
-        bl_fault(reader, "limit", graph->chains[BL_MOST_CHAINS].source, "A graph has at most %d IK chains, not %d.",
-                 BL_MOST_CHAINS, graph->chain_count);
-    for (const bl_bone_list *chain = graph->chains; chain < graph->chains + graph->chain_count; chain++)
-        if (chain->bones && (chain->bone_count < 2 || chain->bone_count > BL_MOST_CHAIN_BONES))
-            bl_fault(reader, "limit", bl_field_place(chain->source, "bones"), "An IK chain has 2 to %d bones, not %d.",
-                     BL_MOST_CHAIN_BONES, chain->bone_count);
-}
-
 bl_graph_names bl_graph_declare(bl_reader *reader, bl_graph *graph) {
     bl_graph_names names = {.slots.arena = reader->json->arena};
     declare_symbols(reader, graph);
     declare_slots(reader, graph, &names);
-    names.masks = declare_bone_lists(reader, graph->masks, graph->mask_count, "mask");
-    check_chains(reader, graph);
+    names.masks = bl_graph_declare_posing(reader, graph);
     return names;
 }
 

@@ -4,7 +4,7 @@
 
 #include "animation/graphs/blend_space.h"
 #include "animation/graphs/expression.h"
-#include "animation/pose/ik.h"
+#include "animation/graphs/posing.h"
 #include "data/documents/document.h"
 
 #include <backlot/animator.h>
@@ -61,6 +61,7 @@ typedef struct bl_slot_clip {
     double speed;
     double from, to; /**< Negative when not given. */
     bool mirrors;
+    const char *zero_name; /**< The field `reference`. */
     bl_timed_event *events;
     int event_count;
     const bl_json_value *curve_source;
@@ -70,8 +71,10 @@ typedef struct bl_slot_clip {
     bool travels; /**< Its root motion is more than a sway. */
     const bl_curve *curves;
     int curve_count;
-    const bl_baked_clip *baked;    /**< NULL when it has no pose. */
-    const bl_baked_clip *additive; /**< The same, with its root motion left in. */
+    const bl_baked_clip *baked;     /**< NULL when it has no pose. */
+    const bl_baked_clip *additive;  /**< The same, with its root motion left in. */
+    const bl_baked_clip *zero_clip; /**< What `zero_name` names, or NULL. */
+    const bl_group *zero;           /**< What `additive` is counted from. NULL when it is never played so. */
 } bl_slot_clip;
 
 typedef struct bl_set {
@@ -89,17 +92,6 @@ typedef struct bl_slot {
     bool used;
     int most_events; /**< Of its clip in any set. */
 } bl_slot;
-
-/** A mask or an IK chain. */
-typedef struct bl_bone_list {
-    const bl_json_value *source;
-    const char *name;
-    const char **bones;
-    int bone_count;
-
-    const uint8_t *lanes; /**< A mask's: a bit for each lane of the skeleton's groups. */
-    bl_chain chain;
-} bl_bone_list;
 
 typedef struct bl_root_motion {
     const bl_json_value *source;
@@ -127,6 +119,8 @@ typedef struct bl_transition {
     double blend_length;
     bool keep_phase;
     double offset;
+    bool is_inertial;
+    bl_easing easing;
 
     const struct bl_node *target;
     const struct bl_node *
@@ -162,6 +156,8 @@ typedef struct bl_node {
     const char *mask_name;
     const char *graph_path;
     const bl_json_value *given_inputs;
+    bl_steer weight;
+    bool additive;
     bl_animation *animations; /**< Compiling gives a `timed` node its one. */
     int animation_count;
     struct bl_node *children;
@@ -177,6 +173,7 @@ typedef struct bl_node {
 
     const bl_json_value *body; /**< Of a `graph` node: the root of its file, whose type it has taken. Else NULL. */
     const struct bl_node_type *type;
+    const bl_spread_blend *spread;     /**< NULL for most. */
     const bl_child_index *child_index; /**< NULL when it has no children. */
     const char *path;
     const char *layer; /**< The path of the nearest layer, from this node up, that lies over another; or NULL. */
@@ -229,8 +226,11 @@ struct bl_graph {
     int set_count;
     bl_bone_list *masks;
     int mask_count;
-    bl_bone_list *chains;
+    bl_bone_list *chains; /**< Declaring adds the legs and the look-at to those of `ik`. */
     int chain_count;
+    bl_feet feet;
+    bl_look_at look_at;
+    double set_blend_length;
     bl_root_motion root_motion;
     bl_node root;
 
@@ -290,7 +290,7 @@ typedef struct bl_graph_names {
     bl_table masks;
 } bl_graph_names;
 
-/* declarations.c: inputs, constants, slots, sets, masks and chains. */
+/* declarations.c: inputs, constants, slots and sets. */
 bl_graph_names bl_graph_declare(bl_reader *reader, bl_graph *graph);
 /** A trigger's `hold`, or a negative number. */
 double bl_input_hold(bl_reader *reader, const bl_input *input);

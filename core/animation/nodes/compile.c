@@ -96,7 +96,7 @@ static void compile_name(bl_compiler *c, bl_node *node, const bl_node *parent) {
 static void warn_unless_in(bl_compiler *c, const bl_node *node, const char *key, const char *parent_type) {
     const bl_json_value *member = bl_json_member(node->source, key);
     if (member && !bl_json_is(member, BL_JSON_FALSE | BL_JSON_NULL) &&
-        (member->type == BL_JSON_TRUE || member->first || !bl_text_is_blank(member->text)))
+        (bl_json_is(member, BL_JSON_TRUE | BL_JSON_NUMBER) || member->first || !bl_text_is_blank(member->text)))
         bl_report(c->reader->json, BL_WARNING, "unused-key", member,
                   "\"%s\" has no effect, as this node is not a child of a %s node.", key, parent_type);
 }
@@ -111,6 +111,8 @@ static void compile_role(bl_compiler *c, bl_node *node, const bl_node *parent) {
             warn_unless_in(c, node, state_keys[i], "stateMachine");
     if (!parent || !parent->type->has_layers) {
         warn_unless_in(c, node, "mask", "layers");
+        warn_unless_in(c, node, "weight", "layers");
+        warn_unless_in(c, node, "additive", "layers");
     } else if (!bl_text_is_blank(node->mask_name)) {
         node->mask = bl_table_get(&c->names->masks, node->mask_name);
         if (!node->mask)
@@ -169,6 +171,8 @@ static int count_nodes(const bl_node *node) {
 
 void bl_graph_compile_nodes(bl_reader *reader, bl_graph *graph, bl_graph_names *names) {
     bl_compiler c = {reader, graph, names, &graph->scope, {.arena = reader->json->arena}};
+    bl_compile_steer(&c, &graph->feet.weight, 1);
+    bl_compile_steer(&c, &graph->look_at.weight, 1);
     graph->node_count = count_nodes(&graph->root);
     if ((size_t)graph->node_count > reader->limits.nodes)
         bl_fault(reader, "limit", graph->root.source,

@@ -75,8 +75,11 @@ static inline void bl_leaf_pose_clip(const bl_mixing *m, const bl_playing *leaf,
     const bl_baked_clip *clip = is_additive ? slot->additive : slot->baked;
     if (!clip || !(portion.weight > 0))
         return;
-    float time = (float)(bl_phase_of(stretch) * clip->length);
-    (is_additive ? m->kernels->add_additive : m->kernels->add_clip)(m->mixer, clip, time, portion);
+    float time = (float)(bl_phase_to_mix(m, stretch) * clip->length);
+    if (is_additive)
+        m->kernels->add_additive(m->mixer, clip, slot->zero, time, portion);
+    else
+        m->kernels->add_clip(m->mixer, clip, time, portion);
 }
 
 static inline bl_mixed_motion bl_leaf_clip_motion(const bl_animator *animator, const bl_playing *leaf, int animation,

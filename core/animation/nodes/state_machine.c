@@ -404,7 +404,8 @@ static void update(bl_animator *animator, bl_playing *machine, double seconds, d
     if (machine->fade_length != 0) {
         /* The older states go first, so that they still fire in the update that ends the fade. */
         bl_playing later = {.faded = fmin(machine->faded + fabs(seconds), machine->fade_length),
-                            .fade_length = machine->fade_length};
+                            .fade_length = machine->fade_length,
+                            .easing = machine->easing};
         double fading = weight * (1 - bl_fade_progress(&later));
         for (bl_playing *older = machine->first->next; older; older = older->next)
             update_older(animator, machine, older, seconds, fading, is_current);
@@ -444,6 +445,10 @@ static void take_over_phase(bl_animator *animator, bl_playing *state, const bl_p
 static void make_switch(bl_animator *animator, bl_playing *machine, bl_switch decision, double weight) {
     const bl_transition *transition = decision.transition;
     double length = transition ? transition->blend_length : machine->node->blend_length;
+    if (transition && transition->is_inertial) {
+        bl_inertia_hold(animator, length);
+        length = 0;
+    }
     double old_weight = weight * bl_fade_progress(machine), new_weight = length > 0 ? 0 : weight;
     bl_playing *old = machine->first;
     bool keeps_phase = transition && transition->keep_phase && !animator->has_first_rules;
@@ -463,6 +468,7 @@ static void make_switch(bl_animator *animator, bl_playing *machine, bl_switch de
     if (keeps_phase)
         take_over_phase(animator, state, old, transition->offset, new_weight);
     bl_fade_start(animator, machine, state, length);
+    machine->easing = transition && length > 0 ? transition->easing : BL_EASE_LINEAR;
     machine->done_pass = -1;
     animator->has_switched = true;
 }
@@ -586,6 +592,7 @@ static bool restore(bl_restorer *restorer, const bl_playing *old, bl_playing *ma
     for (bl_playing *older = machine->first->next; older; older = older->next)
         older->share /= scale;
     machine->fade_length = old->fade_length;
+    machine->easing = old->easing;
     machine->faded = fmin(old->faded, old->fade_length);
     return true;
 }

@@ -90,6 +90,9 @@ static const bl_field transition_fields[] = {
      .help = "The target starts at this state's phase, matched by the events that they share."},
     {"offset", BL_NUMBER, BL_AT(bl_transition, offset), "The phase at which the target starts. It adds to `keepPhase`.",
      BL_FRACTION},
+    {"easing", BL_CHOICE, BL_AT(bl_transition, easing), "How its fade's weight grows.", .choices = bl_easing_names},
+    {"inertial", BL_FLAG, BL_AT(bl_transition, is_inertial),
+     .help = "Drops the old state at once, and lets its difference and velocity die away."},
     BL_EDITOR_FIELD,
 };
 static const bl_shape transition_shape = {"transition", BL_FIELDS(bl_transition, transition_fields)};
@@ -123,6 +126,8 @@ static const bl_field node_fields[] = {
     {"transitions", BL_LIST, BL_LIST_AT(bl_node, transitions, transition_count), "Of a state: its ways out, in order.",
      .shape = &transition_shape},
     {"mask", BL_TEXT, AT(mask_name), .help = "Of a layer: the mask whose bones it changes; else all."},
+    {"weight", BL_FORMULA, AT(weight.source), "Of a layer: how much of it shows.", BL_FRACTION, .fallback = 1},
+    {"additive", BL_FLAG, AT(additive), .help = "Of a layer: each clip in it adds its difference to what is below."},
     {"events", BL_LIST, BL_LIST_AT(bl_node, events, event_count), "Fired as its phase crosses their times.",
      .shape = &bl_timed_event_shape},
     {"entryEvents", BL_TEXTS, BL_LIST_AT(bl_node, entry_events, entry_event_count),

@@ -1,6 +1,8 @@
 /* Sorts a clip's channels into tracks, and packs their keys. */
 #include "animation/pose/baked_clip.h"
 
+#include "animation/pose/spread.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -183,7 +185,7 @@ static void *carve(char **space, size_t size) {
 }
 
 /** All of a clip is one block, in the order of falling alignment. */
-static bl_baked_clip *pack(const baker *b, bl_arena *arena) {
+static bl_baked_clip *pack(const baker *b, const bl_rig *rig, bl_arena *arena) {
     const placed *end = b->channels + b->channel_count;
     size_t group_count = 0, track_count = 0, size = sizeof(bl_baked_clip) + sizeof(bl_row);
     for (const placed *p = b->channels; p < end; p += track_width(b, p)) {
@@ -193,7 +195,7 @@ static bl_baked_clip *pack(const baker *b, bl_arena *arena) {
     }
     for (int i = 0; i < b->timeline_count; i++)
         size += sizeof(bl_timeline) + (size_t)b->timelines[i].count * sizeof(float);
-    size += group_count * sizeof(bl_clip_group) + track_count * sizeof(bl_track);
+    size += group_count * (sizeof(bl_clip_group) + sizeof(bl_rotation_box)) + track_count * sizeof(bl_track);
     char *space = bl_arena_take(arena, 1, size);
     if (!space)
         return NULL;
@@ -201,7 +203,8 @@ static bl_baked_clip *pack(const baker *b, bl_arena *arena) {
     bl_clip_group *groups = carve(&space, group_count * sizeof *groups);
     bl_track *track = carve(&space, track_count * sizeof *track);
     bl_timeline *timelines = carve(&space, (size_t)b->timeline_count * sizeof *timelines);
-    *clip = (bl_baked_clip){groups, .size = size};
+    bl_rotation_box *boxes = carve(&space, group_count * sizeof *boxes);
+    *clip = (bl_baked_clip){groups, .boxes = boxes, .is_still = b->timeline_count == 0, .size = size};
     for (int i = 0; i < b->timeline_count; i++) {
         size_t bytes = (size_t)b->timelines[i].count * sizeof(float);
         timelines[i] = b->timelines[i];
@@ -212,8 +215,11 @@ static bl_baked_clip *pack(const baker *b, bl_arena *arena) {
             groups[clip->group_count++] = (bl_clip_group){track, p->group};
         bl_clip_group *group = &groups[clip->group_count - 1];
         int stored = track_width(b, p);
-        for (int i = 0; i < stored; i++)
+        for (int i = 0; i < stored; i++) {
             group->covers[p->part] |= (uint8_t)(1U << p[i].lane);
+            if (p->part == BL_PART_ROTATION)
+                bl_rotation_box_fit(&boxes[clip->group_count - 1], p[i].channel, rig);
+        }
         if (p->timeline != AT_REST) {
             *track++ = pack_track(p, stored, timelines, carve(&space, key_bytes(p) * (size_t)stored));
             group->track_counts[p->part]++;
@@ -232,7 +238,7 @@ bl_baked_clip *bl_clip_bake(bl_arena *arena, const bl_clip *clip, const bl_skele
         for (int i = 0; i < b.channel_count; i++)
             b.channels[i] = place(&b, &clip->channels[i], skeleton);
         qsort(b.channels, count, sizeof *b.channels, by_track);
-        baked = pack(&b, arena);
+        baked = pack(&b, skeleton->rig, arena);
     }
     if (baked)
         baked->length = clip->length;

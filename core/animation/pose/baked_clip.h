@@ -47,6 +47,11 @@ typedef struct bl_track {
     int stored;
 } bl_track;
 
+/** For each component and lane, the least and the most that a quaternion has, in 127ths. See spread.h. */
+typedef struct bl_rotation_box {
+    int8_t least[4][BL_LANES], most[4][BL_LANES];
+} bl_rotation_box;
+
 /** What a clip does to one group. Translations and scales are differences from the rest pose. */
 typedef struct bl_clip_group {
     const bl_track *tracks; /**< Part by part. */
@@ -58,6 +63,8 @@ typedef struct bl_clip_group {
 typedef struct bl_baked_clip {
     const bl_clip_group *groups; /**< In order. */
     int group_count;
+    const bl_rotation_box *boxes; /**< One for each of `groups`. */
+    bool is_still;                /**< It is one pose. */
     double length;
     bl_motion_path motion;
     size_t size; /**< In bytes, all told. */

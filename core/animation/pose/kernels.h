@@ -38,9 +38,13 @@ HELPER void add_vector(bl_row *rows, quartet value, lanes weight) {
     store_vector(rows, summed(load_vector(rows), scaled(value, weight)));
 }
 
-/** Of the two quaternions for each rotation, this adds the one that is nearer to the sum. */
+/** Of the two quaternions for each rotation, this adds the one that is nearer to `side`. */
+HELPER quartet with_rotation_by(quartet side, quartet sum, quartet rotation, lanes weight) {
+    return summed(sum, scaled(rotation, negate_where_negative(weight, dot(side, rotation))));
+}
+
 HELPER quartet with_rotation(quartet sum, quartet rotation, lanes weight) {
-    return summed(sum, scaled(rotation, negate_where_negative(weight, dot(sum, rotation))));
+    return with_rotation_by(sum, sum, rotation, weight);
 }
 
 HELPER quartet product(quartet a, quartet b) {
@@ -144,10 +148,12 @@ HELPER void add_rotations(const bl_mixer *mixer, group_range range, cursor *at, 
             end->rotation = summed(end->rotation, sample_track(track + i, at, 4));
         end++;
     }
+    const bl_group *pivots = mixer->pivots;
     for (ptrdiff_t i = 0; i < end - sampled; i++) {
         bl_sum *sum = sampled[i].sum;
-        store_rotation(sum->value.rotation,
-                       with_rotation(load_rotation(sum->value.rotation), sampled[i].rotation, sampled[i].weight));
+        quartet so_far = load_rotation(sum->value.rotation);
+        quartet side = pivots ? summed(so_far, load_rotation(pivots[sum - sums].rotation)) : so_far;
+        store_rotation(sum->value.rotation, with_rotation_by(side, so_far, sampled[i].rotation, sampled[i].weight));
         add_to(&sum->used.part[BL_PART_ROTATION], sampled[i].weight);
     }
 }
@@ -190,33 +196,42 @@ KERNEL void add_clip(const bl_mixer *mixer, const bl_baked_clip *clip, float tim
     }
 }
 
-KERNEL quartet sample_rotations(const bl_clip_group *group, cursor *at) {
-    return sample(group->tracks + group->track_counts[BL_PART_TRANSLATION], group->track_counts[BL_PART_ROTATION], at,
-                  4);
+/* These two are long, and are not inlined. */
+
+KERNEL void add_turn(bl_row *rows, const quartet *first, const quartet *second, const lanes *weight) {
+    add_vector(rows, logarithm(product(*first, *second)), *weight);
 }
 
-KERNEL void add_additive(const bl_mixer *mixer, const bl_baked_clip *clip, float time, bl_portion portion) {
+KERNEL void load_turn(const bl_row *rows, quartet *turn) {
+    *turn = exponential(load_vector(rows));
+}
+
+KERNEL void add_additive(const bl_mixer *mixer, const bl_baked_clip *clip, const bl_group *zero, float time,
+                         bl_portion portion) {
     group_range range = groups_in(mixer, clip);
-    cursor now, start;
-    start_cursor(&now, time);
-    start_cursor(&start, 0);
+    cursor at;
+    start_cursor(&at, time);
     for (const bl_clip_group *group = range.first; group < range.end; group++) {
         int index = group->group - mixer->first;
         bl_sum *sum = &mixer->sums[index];
+        const bl_group *start = &zero[group->group];
         const bl_track *tracks = group->tracks;
         for (bl_part part = 0; part < BL_PART_COUNT; tracks += group->track_counts[part++]) {
             int count = group->track_counts[part];
-            lanes weight = weight_of(portion, index, part);
-            if (count == 0 || !is_any_positive(weight))
+            lanes weight = only(group->covers[part], weight_of(portion, index, part));
+            if (!is_any_positive(weight))
                 continue;
             if (part == BL_PART_ROTATION) {
-                quartet undo = sample_rotations(group, &start);
+                quartet undo = load_rotation(start->rotation), now = sample(tracks, count, &at, 4);
                 undo.w = subtract(all(0), undo.w);
-                add_vector(sum->additive, logarithm(product(undo, sample_rotations(group, &now))), weight);
+                add_turn(sum->additive, &undo, &now, &weight);
             } else {
                 size_t width = group->group < mixer->skeleton->joint_groups ? 3 : 1;
-                quartet undo = scaled(sample(tracks, count, &start, width), all(-1));
-                add_vector(vector_of(sum, part), summed(sample(tracks, count, &now, width), undo), weight);
+                quartet change =
+                    scaled(load_vector(part == BL_PART_SCALE ? start->scale : start->translation), all(-1));
+                if (count)
+                    change = summed(sample(tracks, count, &at, width), change);
+                add_vector(vector_of(sum, part), change, weight);
             }
         }
     }
@@ -246,12 +261,11 @@ KERNEL void begin_layers(const bl_mixer *mixer, bl_layering *layering, bl_portio
                                                            weight_of(portion, index, BL_PART_SCALE), all(0)});
 }
 
-KERNEL void begin_layer(const bl_mixer *given, bl_layering *layering, const uint8_t *mask) {
+KERNEL void begin_layer(const bl_mixer *given, bl_layering *layering, const bl_row *mask) {
     const bl_mixer mixer = *given;
     for (int index = 0; index < mixer.count; index++) {
         store_vector(layering->shares[index].part,
-                     scaled(load_vector(layering->left[index].part),
-                            only(mask ? mask[mixer.first + index] : BL_ALL_LANES, all(1))));
+                     scaled(load_vector(layering->left[index].part), mask ? load(&mask[mixer.first + index]) : all(1)));
         store_vector(layering->used[index].part, load_vector(mixer.sums[index].used.part));
     }
 }
@@ -303,10 +317,11 @@ HELPER void store_columns(four_matrices *matrices, int pair, quartet left, quart
     store_pair(matrices, pair, 2, left.z, right.z);
 }
 
-HELPER void finish_joints(const bl_mixer *mixer, int index, const bl_pose_output *output, four_matrices *matrices) {
+/** The mix's rotations, with the rest pose and additive clips. They need not have length 1. */
+HELPER quartet whole_rotation(const bl_mixer *mixer, int index) {
     const bl_sum *sum = &mixer->sums[index];
     const bl_group *rest = &mixer->skeleton->rest[mixer->first + index];
-    quartet rotation = load_rotation(sum->value.rotation), columns[4];
+    quartet rotation = load_rotation(sum->value.rotation);
     lanes unused = subtract(all(1), load(&sum->used.part[BL_PART_ROTATION]));
     if (is_any_positive(subtract(unused, all(1e-6F))))
         rotation = with_rotation(rotation, load_rotation(rest->rotation), larger(unused, all(0)));
@@ -315,6 +330,51 @@ HELPER void finish_joints(const bl_mixer *mixer, int index, const bl_pose_output
         if (is_any_positive(dot(added, added)))
             rotation = product(rotation, exponential(added));
     }
+    return rotation;
+}
+
+/** Leaves the whole rotations in the sums. */
+KERNEL void settle(const bl_mixer *mixer) {
+    for (int index = 0; index < mixer->count; index++) {
+        bl_sum *sum = &mixer->sums[index];
+        store_rotation(sum->value.rotation, whole_rotation(mixer, index));
+        store(&sum->used.part[BL_PART_ROTATION], all(1));
+        store_vector(sum->additive, (quartet){all(0), all(0), all(0), all(0)});
+    }
+}
+
+KERNEL void apply(const bl_mixer *mixer, const bl_pose_change *changes) {
+    settle(mixer);
+    for (int index = 0; index < mixer->count; index++) {
+        bl_group *value = &mixer->sums[index].value;
+        quartet turn;
+        load_turn(changes[index].part[BL_PART_ROTATION], &turn);
+        store_rotation(value->rotation, product(load_rotation(value->rotation), turn));
+        add_vector(value->translation, load_vector(changes[index].part[BL_PART_TRANSLATION]), all(1));
+        add_vector(value->scale, load_vector(changes[index].part[BL_PART_SCALE]), all(1));
+    }
+}
+
+KERNEL void prepend(const bl_mixer *mixer, bl_pose_change *changes, float sign) {
+    settle(mixer);
+    for (int index = 0; index < mixer->count; index++) {
+        const bl_group *value = &mixer->sums[index].value;
+        bl_row *rows = changes[index].part[BL_PART_ROTATION];
+        quartet rotation = load_rotation(value->rotation), turn;
+        lanes whole = all(1);
+        rotation.w = multiply(rotation.w, all(sign));
+        load_turn(rows, &turn);
+        store_vector(rows, (quartet){all(0), all(0), all(0), all(0)});
+        add_turn(rows, &rotation, &turn, &whole);
+        add_vector(changes[index].part[BL_PART_TRANSLATION], load_vector(value->translation), all(sign));
+        add_vector(changes[index].part[BL_PART_SCALE], load_vector(value->scale), all(sign));
+    }
+}
+
+HELPER void finish_joints(const bl_mixer *mixer, int index, const bl_pose_output *output, four_matrices *matrices) {
+    const bl_sum *sum = &mixer->sums[index];
+    const bl_group *rest = &mixer->skeleton->rest[mixer->first + index];
+    quartet rotation = whole_rotation(mixer, index), columns[4];
     quartet scale = summed(load_vector(rest->scale), load_vector(sum->value.scale));
     columns[3] = summed(load_vector(rest->translation), load_vector(sum->value.translation));
     make_columns(rotation, scale, columns);
@@ -358,4 +418,4 @@ KERNEL void finish(const bl_mixer *given, const bl_pose_output *output) {
 }
 
 #define KERNELS(name)                                                                                                  \
-    { name, clear, add_clip, add_additive, add_mix, begin_layers, begin_layer, end_layer, finish }
+    { name, clear, add_clip, add_additive, add_mix, begin_layers, begin_layer, end_layer, apply, prepend, finish }

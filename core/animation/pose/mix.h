@@ -20,12 +20,19 @@ typedef struct bl_sum {
     bl_row additive[3]; /**< Additive rotations, as the logarithms of their quaternions. */
 } bl_sum;
 
+/** A difference between two poses of a group. A rotation's is the logarithm of a turn in the joint's own space. */
+typedef struct bl_pose_change {
+    bl_row part[BL_PART_COUNT][3];
+} bl_pose_change;
+
 typedef struct bl_mixer {
     const bl_skeleton *skeleton;
     bl_sum *sums;
     int first, count;  /**< The span's groups. `sums`, and every array of weights, start at its first. */
     bool is_layered;   /**< Otherwise only rotations keep count of the weight that is used. */
     bool has_additive; /**< Otherwise no clip is additive, and the sums' `additive` is left alone. */
+    /** NULL, or a rotation to whose side each clip's is put, in the lanes where it is not 0. See spread.h. */
+    const bl_group *pivots;
 } bl_mixer;
 
 /** The weight of each part of each joint is `weight` times its `shares`, for which NULL means 1. */
@@ -53,12 +60,18 @@ typedef struct bl_kernels {
     const char *name;
     void (*clear)(const bl_mixer *mixer);
     void (*add_clip)(const bl_mixer *mixer, const bl_baked_clip *clip, float time, bl_portion portion);
-    void (*add_additive)(const bl_mixer *mixer, const bl_baked_clip *clip, float time, bl_portion portion);
+    /** Adds the clip's difference from `zero`, which has all the skeleton's groups. */
+    void (*add_additive)(const bl_mixer *mixer, const bl_baked_clip *clip, const bl_group *zero, float time,
+                         bl_portion portion);
     void (*add_mix)(const bl_mixer *mixer, const bl_sum *sums, bl_portion portion);
     void (*begin_layers)(const bl_mixer *mixer, bl_layering *layering, bl_portion portion);
-    /** `mask` has a bit for each lane of each of the skeleton's groups, or is NULL for all. */
-    void (*begin_layer)(const bl_mixer *mixer, bl_layering *layering, const uint8_t *mask);
+    /** `mask` has a share for each lane of each of the skeleton's groups, or is NULL for all. */
+    void (*begin_layer)(const bl_mixer *mixer, bl_layering *layering, const bl_row *mask);
     void (*end_layer)(const bl_mixer *mixer, bl_layering *layering);
+    /** Applies `changes` to the whole mix. Nothing more can be added to it after that. */
+    void (*apply)(const bl_mixer *mixer, const bl_pose_change *changes);
+    /** Puts the whole mix before each of `changes`; or with a `sign` of -1, its inverse. */
+    void (*prepend)(const bl_mixer *mixer, bl_pose_change *changes, float sign);
     /** Writes the span's joints and morph weights. Earlier spans must have been finished. */
     void (*finish)(const bl_mixer *mixer, const bl_pose_output *output);
 } bl_kernels;
@@ -67,5 +80,11 @@ extern const bl_kernels bl_portable_kernels;
 
 /** The quickest that this processor runs. All give the same bits. */
 const bl_kernels *bl_best_kernels(void);
+
+/**
+ * A clip's first frame as the zero of additive clips, in `arena`; for NULL the rest pose. Translations and scales are
+ * differences from the rest pose. Returns NULL when out of memory.
+ */
+const bl_group *bl_zero_pose(bl_arena *arena, const bl_baked_clip *clip, const bl_skeleton *skeleton);
 
 #endif

@@ -1,6 +1,6 @@
 #include "animation/pose/motion.h"
 
-#include "base/geometry.h"
+#include "animation/pose/joints.h"
 #include "base/maths.h"
 
 #include <string.h>
@@ -9,6 +9,9 @@
 enum { CURVE_PIECES = 16 };
 
 static const bl_vector UP = {0, 1, 0};
+
+/* The cosines of tilts of 45 and 110 degrees. */
+static const double UPRIGHT = 0.707, TUMBLED = -0.342;
 
 static bl_vector rotated(bl_vector a, double turn) {
     if (turn == 0)
@@ -56,22 +59,60 @@ static float *merge_times(bl_arena *scratch, const bl_clip_channel *a, const bl_
     return times;
 }
 
+/** A joint's rotation at a time, as a turn about `up` and a tilt away from it, both counted from the first frame. */
+typedef struct attitude {
+    double turn;
+    double uprightness; /**< The cosine of the tilt. */
+} attitude;
+
+static attitude attitude_at(const bl_clip_channel *channel, bl_vector up, double time) {
+    float first[4], value[4];
+    bl_clip_channel_sample(channel, 0, first);
+    bl_clip_channel_sample(channel, time, value);
+    bl_rotation change = bl_rotation_product(bl_rotation_at(value), bl_rotation_inverse(bl_rotation_at(first)));
+    double along = bl_dot(change.v, up);
+    return (attitude){2 * bl_atan2(along, change.w), 2 * (along * along + change.w * change.w) - 1};
+}
+
+/** Counts the turn on from `before` by the short way. */
+static float turn_after(double before, attitude now) {
+    return (float)(before + remainder(now.turn - before, 2 * BL_PI));
+}
+
+/**
+ * Gives each key its turn. A joint that goes head over heels, as in a roll or a cartwheel, has no heading on the way:
+ * the slightest lean would read as a whole spin. So the turn goes evenly from where it left upright to where it is
+ * back.
+ */
+static void find_turns(const bl_clip_channel *channel, bl_vector up, bl_motion_key *keys, int count) {
+    int upright = 0;
+    bool has_tumbled = false;
+    for (int key = 1; key < count; key++) {
+        attitude now = attitude_at(channel, up, keys[key].time);
+        const bl_motion_key *last = &keys[upright];
+        bool is_upright = now.uprightness > UPRIGHT;
+        has_tumbled |= now.uprightness < TUMBLED;
+        keys[key].turn = !has_tumbled ? turn_after(keys[key - 1].turn, now)
+                         : is_upright ? turn_after(last->turn, now)
+                                      : last->turn;
+        if (!is_upright && key < count - 1)
+            continue;
+        for (int i = upright + 1; has_tumbled && i < key; i++)
+            keys[i].turn = last->turn +
+                           (keys[key].turn - last->turn) * (keys[i].time - last->time) / (keys[key].time - last->time);
+        upright = key;
+        has_tumbled = false;
+    }
+}
+
 /** Gives each key its turn, and writes the rotations without it. `up` is +Y in the space of the joint's parent. */
 static void take_turns(const bl_clip_channel *channel, bl_vector up, bl_motion_key *keys, int count, float *values) {
-    float value[4];
-    bl_clip_channel_sample(channel, 0, value);
-    bl_rotation undo = bl_rotation_inverse(bl_rotation_at(value));
-    double turn = 0;
+    find_turns(channel, up, keys, count);
     for (int key = 0; key < count; key++) {
+        float value[4];
         bl_clip_channel_sample(channel, keys[key].time, value);
-        bl_rotation rotation = bl_rotation_at(value), change = bl_rotation_product(rotation, undo);
-        double along = bl_dot(change.v, up);
-        /* Upside down, as in a somersault, a joint has no heading, so the last one is kept. */
-        if (along * along + change.w * change.w > 0.01)
-            turn += remainder(2 * bl_atan2(along, change.w) - turn, 2 * BL_PI);
-        keys[key].turn = (float)turn;
-        bl_rotation back = {bl_times(up, -bl_sin(turn / 2)), bl_cos(turn / 2)};
-        bl_rotation_put(values + 4 * (size_t)key, bl_rotation_product(back, rotation));
+        bl_rotation_put(values + 4 * (size_t)key,
+                        bl_rotation_product(bl_turn_about(up, -keys[key].turn), bl_rotation_at(value)));
     }
 }
 

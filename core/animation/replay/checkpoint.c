@@ -1,5 +1,7 @@
 #include "animation/replay/checkpoint.h"
 
+#include "animation/replay/saved_pose.h"
+
 #include <string.h>
 
 typedef struct head {
@@ -59,7 +61,7 @@ static size_t measure_tree(const bl_playing *playing, int *count) {
 
 size_t bl_checkpoint_size(const bl_animator *animator) {
     int count = 0;
-    return size_without_tree(animator) + measure_tree(animator->root, &count);
+    return size_without_tree(animator) + bl_pose_bytes_size(animator) + measure_tree(animator->root, &count);
 }
 
 size_t bl_checkpoint_usual_size(const bl_animator *animator) {
@@ -106,6 +108,7 @@ unsigned char *bl_checkpoint_write(const bl_animator *animator, unsigned char *a
     at = put(at, animator->presses, presses_size(animator));
     at = put(at, animator->curves, curves_size(animator));
     at = put(at, animator->reaches, reaches_size(animator));
+    at = bl_pose_bytes_write(animator, at);
     for (int i = 0; i < animator->owed_count; i++) {
         *at++ = (unsigned char)animator->owed[i].window;
         at = put(at, animator->owed[i].name, strlen(animator->owed[i].name) + 1);
@@ -122,6 +125,7 @@ static const unsigned char *read_start(bl_animator *animator, const unsigned cha
     animator->updates = start->updates;
     animator->time = start->time;
     animator->is_whole = start->is_whole;
+    animator->posed = BL_NOT_POSED;
     at = get(at, animator->wanted, inputs_size(animator));
     at = get(at, animator->values, inputs_size(animator));
     at = get(at, animator->presses, presses_size(animator));
@@ -136,7 +140,7 @@ void bl_checkpoint_read_inputs(bl_animator *animator, const unsigned char *at) {
 
 bool bl_checkpoint_read(bl_animator *animator, const unsigned char *at) {
     head start;
-    at = read_start(animator, at, &start);
+    at = bl_pose_bytes_read(animator, read_start(animator, at, &start));
     for (int i = 0; i < start.owed_count; i++) {
         bl_window_edge window = (bl_window_edge)*at++;
         const char *name = (const char *)at, *path = name + strlen(name) + 1;

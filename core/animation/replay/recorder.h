@@ -15,7 +15,7 @@ typedef struct bl_recorder {
     /* What the steps so far leave behind. */
     double seconds;
     double *wanted;
-    bl_reach reaches[BL_MOST_CHAINS];
+    bl_reach reaches[BL_MOST_TARGETS];
     const bl_set *set;
     const bl_node *forced;
     bool is_reloaded;

@@ -6,7 +6,6 @@
 #include "base/maths.h"
 #include "base/number.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +46,7 @@ static bool restore_cell(bl_animator *animator, const bl_node *machine, const bl
     return true;
 }
 
-/** A snapshot has the weights of a frozen pose, but not its joints. */
+/** These are the weights of a frozen pose. Its joints are in saved_pose.c. */
 static bool copy_frozen(const bl_restorer *restorer, const bl_playing *old, const bl_node *node) {
     const bl_saved_node *saved = saved_node_of(old);
     for (int i = 0; i < saved->frozen_count; i++)
@@ -74,21 +73,38 @@ bool bl_snapshot_has_first_rules(const bl_snapshot *snapshot) {
     return strcmp(snapshot->schema_version, "1.0") == 0 || strcmp(snapshot->schema_version, "1") == 0;
 }
 
-void bl_use_saved_set(bl_animator *animator, const bl_json_value *set) {
-    int index = bl_json_is(set, BL_JSON_NUMBER) ? (int)bl_clamp(set->number, -1, animator->graph->set_count)
-                : set                           ? bl_graph_find_set(animator->graph, set->text)
+const bl_set *bl_find_saved_set(const bl_graph *graph, const bl_json_value *set) {
+    int index = bl_json_is(set, BL_JSON_NUMBER) ? (int)bl_clamp(set->number, -1, graph->set_count)
+                : set                           ? bl_graph_find_set(graph, set->text)
                                                 : 0;
-    if (!bl_animator_use_set(animator, index))
-        bl_animator_use_set(animator, 0);
+    return &graph->sets[index >= 0 && index < graph->set_count ? index : 0];
+}
+
+void bl_use_saved_set(bl_animator *animator, const bl_json_value *set) {
+    bl_animator_use_set(animator, (int)(bl_find_saved_set(animator->graph, set) - animator->graph->sets));
+}
+
+bool bl_read_rotation(const bl_json_value *list, float rotation[4]) {
+    int count = 0;
+    BL_JSON_EACH (number, bl_json_is(list, BL_JSON_ARRAY) ? list : NULL) {
+        if (count == 4 || !bl_json_is(number, BL_JSON_NUMBER))
+            return false;
+        rotation[count++] = bl_finite_float(number->number);
+    }
+    return count == 4;
 }
 
 void bl_use_saved_reaches(bl_animator *animator, const bl_saved_reach *reaches, int count) {
-    for (int i = 0; i < count; i++) {
-        float target[3];
-        for (int k = 0; k < 3; k++)
-            target[k] = (float)bl_clamp(reaches[i].target[k], -FLT_MAX, FLT_MAX);
-        bl_animator_reach(animator, bl_graph_find_chain(animator->graph, reaches[i].source->key), target,
-                          (float)bl_clamp(reaches[i].weight, 0, 1));
+    for (const bl_saved_reach *saved = reaches; saved < reaches + count; saved++) {
+        int chain = bl_graph_find_chain(animator->graph, saved->source->key);
+        float target[3], pole[3], rotation[4];
+        for (int i = 0; i < 3; i++) {
+            target[i] = bl_finite_float(saved->target[i]);
+            pole[i] = bl_finite_float(saved->pole[i]);
+        }
+        bl_animator_reach(animator, chain, target, (float)bl_clamp(saved->weight, 0, 1));
+        bl_animator_pole(animator, chain, bl_json_given(saved->source, "pole") ? pole : NULL);
+        bl_animator_orient(animator, chain, bl_read_rotation(saved->rotation, rotation) ? rotation : NULL);
     }
 }
 
@@ -120,6 +136,7 @@ bl_animator *bl_snapshot_start(const bl_snapshot *snapshot, const bl_graph *grap
         bl_restore_tree(&(bl_restorer){animator, find_child, find_mix, copy_frozen, NULL, carry_pending,
                                        bl_snapshot_has_first_rules(snapshot)},
                         &snapshot->nodes->playing);
+    bl_saved_pose_use(animator, &snapshot->pose);
     animator->random = strtoull(snapshot->random, NULL, 16);
     for (int i = 0; i < snapshot->owed_count; i++)
         bl_animator_owe(animator, snapshot->owed[i].name, snapshot->owed[i].path,

@@ -1,6 +1,7 @@
 #include "animation/replay/ring.h"
 
 #include "animation/replay/checkpoint.h"
+#include "animation/replay/saved_pose.h"
 #include "base/maths.h"
 #include "base/prefetch.h"
 #include "data/documents/document.h"
@@ -15,6 +16,9 @@ enum {
     INDEX_BYTES = 5,         /**< The most that a change's first number takes. */
     MOST_STEP_ROOM = 1 << 26 /**< Caps what a long history or very many inputs can ask for. */
 };
+
+/** A chain's target, pole and rotation are noted apart, since most games move only the first. */
+enum { REACH_PARTS = 3, REACH_PART_SIZE = sizeof(bl_reach) / REACH_PARTS };
 
 /** A change is the number `index * 8 + kind`, seven bits to a byte, and then its value. */
 typedef enum change_kind {
@@ -52,11 +56,12 @@ static double *last_inputs(bl_ring *ring, const bl_graph *graph) {
 
 static size_t most_step_size(const bl_graph *graph) {
     return (size_t)(graph->input_count + 4) * (INDEX_BYTES + sizeof(double)) +
-           (size_t)graph->chain_count * (INDEX_BYTES + sizeof(bl_reach));
+           (size_t)graph->chain_count * REACH_PARTS * (2 + REACH_PART_SIZE);
 }
 
 static size_t usual_step_size(const bl_graph *graph) {
-    size_t size = 2 + sizeof(float) + (graph->chain_count ? 1 + sizeof(bl_reach) : 0);
+    size_t size =
+        2 + sizeof(float) + (size_t)((graph->chain_count > 0) + graph->feet.leg_count) * (1 + REACH_PART_SIZE);
     for (int i = 0; i < graph->input_count; i++)
         size += (graph->inputs[i].type == BL_INPUT_FLOAT ? 1 + sizeof(float) : 0) + (i > 14);
     return size + (size_t)graph->input_count / 4;
@@ -72,7 +77,8 @@ bool bl_ring_make_room(const bl_ring *ring, const bl_animator *animator, bl_ring
     double steps = fmax(ring->history, 0) * (SEGMENTS + 2) / SEGMENTS * STEPS_A_SECOND;
     size_t usual = (size_t)fmin(steps * (double)usual_step_size(graph), MOST_STEP_ROOM) +
                    (SEGMENTS + 2) * least_segment_size(animator, bl_checkpoint_usual_size(animator));
-    size_t least = 2 * least_segment_size(animator, bl_checkpoint_most_size(animator));
+    size_t least =
+        2 * least_segment_size(animator, bl_checkpoint_most_size(animator)) + bl_pose_bytes_most_size(animator);
     size_t size = aligned(usual > least ? usual : least), old_size = ring->room.size - ring->room.start;
     *room = (bl_ring_room){0};
     if (ring->history < 0 || (start <= ring->room.start && size <= old_size))
@@ -234,12 +240,11 @@ static void record(bl_ring *ring, const bl_animator *animator, double seconds) {
         else if (!bl_same_bits(wanted[i], last[i]))
             at = put_number(at, i + 1, last[i] = wanted[i]);
     }
-    bl_reach *reaches = (bl_reach *)(last + graph->input_count);
-    for (size_t i = 0, count = (size_t)graph->chain_count; i < count; i++) {
-        if (!bl_same_reach(&reaches[i], &animator->reaches[i])) {
-            reaches[i] = animator->reaches[i];
-            at = put_bytes(put_change(at, REACH, i), &reaches[i], sizeof *reaches);
-        }
+    for (size_t i = 0, count = (size_t)graph->chain_count * REACH_PARTS; i < count; i++) {
+        char *was = (char *)(last + graph->input_count) + i * REACH_PART_SIZE;
+        const char *now = (const char *)animator->reaches + i * REACH_PART_SIZE;
+        if (memcmp(was, now, REACH_PART_SIZE) != 0)
+            at = put_bytes(put_change(at, REACH, i), memcpy(was, now, REACH_PART_SIZE), REACH_PART_SIZE);
     }
     if (animator->set != ring->set)
         at = put_change(at, USE_SET, (size_t)((ring->set = animator->set) - graph->sets));
@@ -309,13 +314,13 @@ static void apply_changes(bl_ring_reader *reader) {
         else if (kind == FORCE)
             get_bytes(reader, (void *)&animator->forced, sizeof(const bl_node *));
         else if (kind == REACH)
-            get_bytes(reader, &animator->reaches[index], sizeof(bl_reach));
+            get_bytes(reader, (char *)animator->reaches + index * REACH_PART_SIZE, REACH_PART_SIZE);
         else
             *(index ? &animator->wanted[index - 1] : &reader->seconds) = get_number(reader, kind);
     }
 }
 
-/** Keeps the same animator from segment to segment until a reload, since checkpoints don't hold frozen poses. */
+/** Keeps the same animator from segment to segment until a reload, which saves making one. */
 static bool open_segment(bl_ring_reader *reader, const bl_segment *segment) {
     const unsigned char *checkpoint = (const unsigned char *)(segment + 1);
     if (reader->animator && !segment->is_reloaded) {

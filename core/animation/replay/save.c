@@ -18,6 +18,9 @@ static const bl_shape input_shape = {"saved input", BL_FIELDS(bl_saved_input, in
 static const bl_field reach_fields[] = {
     {"target", BL_VECTOR, BL_AT(bl_saved_reach, target), "In model space.", BL_REQUIRED},
     {"weight", BL_NUMBER, BL_AT(bl_saved_reach, weight), "0 lets go.", .fallback = 1},
+    {"pole", BL_VECTOR, BL_AT(bl_saved_reach, pole), "What its bend points at; for a foot, the ground's normal.",
+     BL_NO_DEFAULT},
+    {"rotation", BL_ANY, BL_AT(bl_saved_reach, rotation), .help = "Of its last joint, as [x, y, z, w]."},
 };
 const bl_shape bl_saved_reach_shape = {"IK target", BL_FIELDS(bl_saved_reach, reach_fields)};
 
@@ -54,7 +57,8 @@ static const bl_shape curve_shape = {"saved curve", BL_FIELDS(bl_saved_curve, cu
 static const bl_field node_fields[] = {
     {"path", BL_TEXT, BL_AT(bl_saved_node, path), "Where the node is in the graph.", BL_REQUIRED},
     {"id", BL_TEXT, BL_AT(bl_saved_node, id), .help = "Finds it after a rename."},
-    {"share", BL_NUMBER, AT(share), .help = "Of a state that is fading out: its part of all that are."},
+    {"share", BL_NUMBER, AT(share),
+     .help = "Of a state that is fading out: its part of all that are. Of a layer: its weight."},
     {"age", BL_NUMBER, AT(age), .help = "Seconds since it was entered."},
     {"from", BL_NUMBER, AT(phase.from), .help = "Its phase before the last update, counting through loops."},
     {"to", BL_NUMBER, AT(phase.to), .help = "Its phase after it."},
@@ -71,6 +75,7 @@ static const bl_field node_fields[] = {
     {"clips", BL_LIST, BL_LIST_AT(bl_saved_node, clips, clip_count), "Its mix.", .shape = &clip_shape},
     {"faded", BL_NUMBER, AT(faded), "Of a machine: seconds into its fade.", BL_NOT_NEGATIVE},
     {"fadeLength", BL_NUMBER, AT(fade_length), "Of a machine: the seconds of that fade.", BL_NOT_NEGATIVE},
+    {"easing", BL_CHOICE, AT(easing), "Of a machine: that of its fade.", .choices = bl_easing_names},
     {"donePass", BL_NUMBER, AT(done_pass), "Of a machine: the loop in which its state became done.", .fallback = -1},
     {"frozenShare", BL_NUMBER, AT(frozen_share), .help = "Of a machine: its frozen pose's part of what fades out."},
     {"frozen", BL_LIST, BL_LIST_AT(bl_saved_node, frozen, frozen_count), "Of a machine: its frozen pose.",
@@ -113,6 +118,7 @@ static const bl_field snapshot_fields[] = {
      .shape = &node_shape},
     {"owed", BL_LIST, BL_LIST_AT(bl_snapshot, owed, owed_count),
      "Exit events of nodes that a reload took away, which the next update fires.", .shape = &event_shape},
+    {"pose", BL_OBJECT, BL_AT(bl_snapshot, pose), "What only the pose depends on.", .shape = &bl_saved_pose_shape},
 };
 const bl_shape bl_snapshot_shape = {"snapshot", BL_FIELDS(bl_snapshot, snapshot_fields)};
 
@@ -172,6 +178,8 @@ static void write_nodes(bl_buffer *out, const bl_animator *animator, const bl_pl
         bl_write_text(out, "path", node->path);
         bl_write_optional_text(out, "id", node->id);
         write_numbers_and_flags(out, playing);
+        if (playing->easing)
+            bl_write_text(out, "easing", bl_easing_names[playing->easing]);
         if (node->type->save)
             node->type->save(animator, playing, out);
         if (playing->holds_frozen)
@@ -182,21 +190,34 @@ static void write_nodes(bl_buffer *out, const bl_animator *animator, const bl_pl
     }
 }
 
-void bl_write_set(bl_buffer *out, const bl_animator *animator) {
-    if (animator->own_set->name)
-        bl_write_text(out, "set", animator->own_set->name);
+void bl_write_set_as(bl_buffer *out, const bl_graph *graph, const bl_set *set) {
+    if (set->name)
+        bl_write_text(out, "set", set->name);
     else
-        bl_write_integer(out, "set", animator->own_set - animator->graph->sets);
+        bl_write_integer(out, "set", set - graph->sets);
+}
+
+void bl_write_set(bl_buffer *out, const bl_animator *animator) {
+    bl_write_set_as(out, animator->graph, animator->own_set);
+}
+
+static void write_exact_floats(bl_buffer *out, const char *key, const float *values, int count) {
+    bl_write_array(out, key);
+    for (int i = 0; i < count; i++)
+        bl_write_exact(out, NULL, values[i]);
+    bl_write_array_end(out);
 }
 
 void bl_write_reach(bl_buffer *out, const bl_animator *animator, int chain) {
     const bl_reach *reach = &animator->reaches[chain];
+    const float *rotation = reach->rotation;
     bl_write_object(out, animator->graph->chains[chain].name);
-    bl_write_array(out, "target");
-    for (int i = 0; i < 3; i++)
-        bl_write_exact(out, NULL, reach->target[i]);
-    bl_write_array_end(out);
+    write_exact_floats(out, "target", reach->target, 3);
     bl_write_exact(out, "weight", reach->weight);
+    if (reach->has_pole != 0)
+        write_exact_floats(out, "pole", reach->pole, 3);
+    if (rotation[0] != 0 || rotation[1] != 0 || rotation[2] != 0 || rotation[3] != 0)
+        write_exact_floats(out, "rotation", rotation, 4);
     bl_write_object_end(out);
 }
 
@@ -243,6 +264,7 @@ void bl_snapshot_write(bl_buffer *out, const char *key, const bl_animator *anima
         bl_write_object_end(out);
     }
     bl_write_array_end(out);
+    bl_saved_pose_write(out, animator);
     bl_write_object_end(out);
 }
 

@@ -256,7 +256,7 @@ bool bl_session_replay(const bl_session *session, bl_step_range steps, bl_step_v
 
 void bl_session_write_recording(const bl_session *session, bl_step_range steps, const bl_recording_notes *notes,
                                 bl_buffer *out) {
-    bl_ring_reader reader = {&session->ring, steps, {.allocator = session->options.allocator, .logic_only = true}};
+    bl_ring_reader reader = {&session->ring, steps, bl_animator_options_of(session->animator)};
     bl_recorder recorder;
     bl_recorder_start(&recorder, out, session->options.allocator, session->document->path, notes);
     while (!out->failed && bl_ring_read(&reader)) {

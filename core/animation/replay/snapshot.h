@@ -2,7 +2,7 @@
 #ifndef BL_ANIMATION_REPLAY_SNAPSHOT_H
 #define BL_ANIMATION_REPLAY_SNAPSHOT_H
 
-#include "animation/animator/animator.h"
+#include "animation/replay/saved_pose.h"
 
 #include <backlot/snapshot.h>
 
@@ -70,6 +70,8 @@ typedef struct bl_saved_reach {
     const bl_json_value *source;
     double target[3];
     double weight;
+    double pole[3];
+    const bl_json_value *rotation;
 } bl_saved_reach;
 
 typedef struct bl_snapshot {
@@ -90,6 +92,7 @@ typedef struct bl_snapshot {
     int node_count;
     bl_saved_event *owed;
     int owed_count;
+    bl_saved_pose pose;
 } bl_snapshot;
 
 /* save.c */
@@ -97,6 +100,7 @@ extern const bl_shape bl_snapshot_shape, bl_saved_reach_shape;
 void bl_snapshot_write(bl_buffer *out, const char *key, const bl_animator *animator);
 /** Writes `set`: the name, or else the index, of the set that the owner chose, not of one that a debugger holds. */
 void bl_write_set(bl_buffer *out, const bl_animator *animator);
+void bl_write_set_as(bl_buffer *out, const bl_graph *graph, const bl_set *set);
 void bl_write_reach(bl_buffer *out, const bl_animator *animator, int chain);
 
 /* restore.c */
@@ -106,8 +110,11 @@ bool bl_snapshot_has_first_rules(const bl_snapshot *snapshot);
 void bl_snapshot_prepare(bl_reader *reader, bl_snapshot *snapshot);
 /** An animator in the state of a prepared snapshot with no errors, or NULL when out of memory. */
 bl_animator *bl_snapshot_start(const bl_snapshot *snapshot, const bl_graph *graph, const bl_animator_options *options);
-/** Switches to the set with this name or index, or to set 0 when it is gone. */
+/** The set with this name or index, or set 0 when it is gone. */
+const bl_set *bl_find_saved_set(const bl_graph *graph, const bl_json_value *set);
 void bl_use_saved_set(bl_animator *animator, const bl_json_value *set);
+/** False unless `list` is four numbers. */
+bool bl_read_rotation(const bl_json_value *list, float rotation[4]);
 void bl_use_saved_reaches(bl_animator *animator, const bl_saved_reach *reaches, int count);
 
 #endif

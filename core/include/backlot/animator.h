@@ -37,7 +37,8 @@ BL_API bool bl_animator_set(bl_animator *animator, const char *input, double val
 /** The same by an index from bl_graph_find_input(). */
 BL_API bool bl_animator_set_at(bl_animator *animator, int input, double value);
 
-/** Switches to an animation set, keeping every phase. Returns false when there is no such set. */
+/** Switches to an animation set, keeping every phase. The pose fades to it over the graph's `setBlendLength`. Returns
+ * false when there is no such set. */
 BL_API bool bl_animator_use_set(bl_animator *animator, int set);
 
 /**

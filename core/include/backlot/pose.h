@@ -75,6 +75,43 @@ BL_API const float *bl_animator_morph_weights(bl_animator *animator);
  */
 BL_API bool bl_animator_reach(bl_animator *animator, int chain, const float target[3], float weight);
 
+/**
+ * Makes a chain's knee or elbow point towards `pole`, in model space, by the weight of its reach. NULL lets it bend as
+ * the body does. Returns false as bl_animator_reach() does, and so do the three calls that follow.
+ */
+BL_API bool bl_animator_pole(bl_animator *animator, int chain, const float pole[3]);
+
+/** Turns a chain's last joint to a quaternion (x, y, z, w) in model space, by the weight of its reach. NULL lets go. */
+BL_API bool bl_animator_orient(bl_animator *animator, int chain, const float rotation[4]);
+
+/** Makes the graph's `lookAt` face `target`, in model space. A weight of 0 lets go. */
+BL_API bool bl_animator_look_at(bl_animator *animator, const float target[3], float weight);
+
+/**
+ * Gives a foot its ground: a point and the normal there, in model space. NULL for `normal` means level, and for `point`
+ * that there is no ground, as in a jump. It lasts until it is set again.
+ */
+BL_API bool bl_animator_ground(bl_animator *animator, int foot, const float point[3], const float normal[3]);
+
+/**
+ * The ends of a ray that finds a foot's ground, in model space. Call it after an update and before you ask for a pose,
+ * and it costs no second pose. Returns false, writing nothing, when there is no such foot or no pose.
+ */
+BL_API bool bl_animator_foot_ray(bl_animator *animator, int foot, float from[3], float to[3]);
+
+/** The legs of the graph's `feet`. A humanoid's are the left and then the right. */
+BL_API int bl_graph_foot_count(const bl_graph *graph);
+
+/** The chains are those of `ik`, then one for each foot, then "lookAt" if the graph has that. */
+BL_API int bl_graph_chain_count(const bl_graph *graph);
+
+/** NULL when there is no such chain. */
+BL_API const char *bl_graph_chain_name(const bl_graph *graph, int chain);
+
+/** A chain's joints, from its first. NULL, with a count of 0, when there is no such chain or the rig can't follow it.
+ */
+BL_API const int *bl_graph_chain_joints(const bl_graph *graph, int chain, int *count);
+
 /** How far a character moved in an update, in its model space as that was before the update. */
 typedef struct bl_motion {
     double translation[3];

@@ -1,74 +1,9 @@
-/* Joins a graph to the files that it names: its rig, its clips, and the bones of its masks and chains. */
+/* Joins a graph to the files that it names: its rig and its clips. */
 #include "kinds/graphs/graphs.h"
 
 #include "base/maths.h"
 #include "import/bound_clips.h"
 #include "import/poses.h"
-
-/** Warns when the rig lacks it. */
-static int find_bone(bl_reader *reader, const bl_graph *graph, const bl_json_value *place) {
-    const char *name = bl_json_is(place, BL_JSON_STRING) ? place->text : NULL;
-    const bl_rig *rig = graph->skeleton->rig;
-    int joint = bl_rig_find_joint(rig, name);
-    if (name && joint < 0)
-        bl_report(reader->json, BL_WARNING, "missing-bone", place, "The rig \"%s\" has no joint called \"%.80s\".%s",
-                  rig->path, name, bl_suggest(reader->json, BL_NAMES(rig->joints, rig->joint_count, name), name));
-    return joint;
-}
-
-static void bind_mask(bl_reader *reader, const bl_graph *graph, bl_bone_list *mask) {
-    const bl_skeleton *skeleton = graph->skeleton;
-    uint8_t *lanes = bl_reader_take(reader, skeleton->group_count, sizeof *lanes);
-    mask->lanes = lanes;
-    BL_JSON_EACH (bone, lanes && mask->bones ? bl_json_member(mask->source, "bones") : NULL) {
-        int morph = bl_rig_find_morph(skeleton->rig, bone->text);
-        int lane = morph >= 0 && bl_rig_find_joint(skeleton->rig, bone->text) < 0
-                       ? skeleton->joint_groups * BL_LANES + morph
-                       : find_bone(reader, graph, bone);
-        if (lanes && lane >= 0)
-            lanes[lane / BL_LANES] |= (uint8_t)(1U << lane % BL_LANES);
-    }
-}
-
-static void list_below(bl_reader *reader, const bl_skeleton *skeleton, bl_chain *chain) {
-    bool *is_below = bl_reader_take(reader, skeleton->joint_count, sizeof *is_below);
-    int *below = bl_reader_take(reader, skeleton->joint_count, sizeof *below);
-    for (int joint = chain->joints[0]; is_below && below && joint < skeleton->joint_count; joint++) {
-        int parent = skeleton->parents[joint];
-        is_below[joint] = joint == chain->joints[0] || (parent >= 0 && is_below[parent]);
-        if (is_below[joint])
-            below[chain->below_count++] = joint;
-    }
-    chain->below = below;
-}
-
-static void warn_of_break(bl_reader *reader, const bl_rig *rig, const bl_json_value *place, int before, int joint) {
-    int parent = rig->joints[joint].parent;
-    bl_report(reader->json, BL_WARNING, "broken-chain", place,
-              "\"%.80s\" is not a child of \"%.80s\"%s, so this chain does nothing. List its bones from parent to "
-              "child, and leave none out.",
-              rig->joints[joint].name, rig->joints[before].name,
-              parent < 0 ? "" : bl_arena_print(reader->json->arena, " but of \"%.80s\"", rig->joints[parent].name));
-}
-
-static void bind_chain(bl_reader *reader, const bl_graph *graph, bl_bone_list *list) {
-    int *joints = bl_reader_take(reader, BL_MOST_CHAIN_BONES, sizeof *joints), count = 0;
-    bool is_whole = true;
-    BL_JSON_EACH (bone, list->bones ? bl_json_member(list->source, "bones") : NULL) {
-        if (!joints || count == BL_MOST_CHAIN_BONES)
-            return;
-        int joint = find_bone(reader, graph, bone), before = count ? joints[count - 1] : -1;
-        bool breaks = joint >= 0 && before >= 0 && graph->skeleton->parents[joint] != before;
-        if (breaks && is_whole)
-            warn_of_break(reader, graph->skeleton->rig, bone, before, joint);
-        is_whole &= joint >= 0 && !breaks;
-        joints[count++] = joint;
-    }
-    if (is_whole && count >= 2) {
-        list->chain = (bl_chain){joints, count};
-        list_below(reader, graph->skeleton, &list->chain);
-    }
-}
 
 static void warn_of_missing_clip(bl_reader *reader, const bl_json_value *place, const bl_model_file *source,
                                  const char *name) {
@@ -108,15 +43,42 @@ static const bl_baked_clip *open_clip(bl_reader *reader, const bl_graph *graph, 
     return reader->json->arena->failed ? NULL : bl_reader_open(reader, place, file, &bl_baked_clip_format, variant);
 }
 
-static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *clip) {
-    const bl_json_value *place =
-        bl_json_is(clip->source, BL_JSON_STRING) ? clip->source : bl_json_member(clip->source, "clip");
+typedef struct found_clip {
+    const bl_listing *file;
+    const bl_model_file *source;
+    int index; /**< -1 when there is none. */
+} found_clip;
+
+static found_clip find_clip(bl_reader *reader, const bl_json_value *place) {
     const char *fragment;
     const bl_listing *file = bl_refer_to_fragment(reader, place, "clip", &fragment);
     const bl_model_file *source = bl_reader_open(reader, place, file, &bl_model_file_format, NULL);
     int index = source ? bl_model_file_find_clip(source, fragment) : -1;
     if (source && index < 0)
         warn_of_missing_clip(reader, place, source, fragment);
+    return (found_clip){file, source, index};
+}
+
+static void bind_reference(bl_reader *reader, const bl_graph *graph, bl_slot_clip *clip) {
+    const bl_json_value *place = bl_json_member(clip->source, "reference");
+    found_clip found = find_clip(reader, place);
+    if (found.index < 0 || !graph->skeleton)
+        return;
+    /* The zero of a mirrored clip is mirrored too, or the difference would hold the change of sides. */
+    bl_slot_clip whole = {.from = -1, .to = -1, .mirrors = clip->mirrors};
+    bl_clip_recipe recipe = recipe_of(reader, &whole, found.source, found.index);
+    clip->zero_clip = open_clip(reader, graph, place, found.file, recipe, (bl_motion_rule){-1});
+}
+
+static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *clip) {
+    const bl_json_value *place =
+        bl_json_is(clip->source, BL_JSON_STRING) ? clip->source : bl_json_member(clip->source, "clip");
+    if (clip->zero_name && !bl_text_equal(clip->zero_name, "rest"))
+        bind_reference(reader, graph, clip);
+    found_clip found = find_clip(reader, place);
+    const bl_listing *file = found.file;
+    const bl_model_file *source = found.source;
+    int index = found.index;
     if (index < 0)
         return;
     bl_clip_recipe recipe = recipe_of(reader, clip, source, index);
@@ -140,11 +102,9 @@ void bl_graph_bind(bl_reader *reader, bl_graph *graph) {
     graph->skeleton = bl_reader_open(reader, rig, bl_refer_to_path(reader, rig, "rig"), &bl_skeleton_format, NULL);
     graph->root_motion.rule.joint = -1;
     if (graph->skeleton) {
-        for (int i = 0; i < graph->mask_count; i++)
-            bind_mask(reader, graph, &graph->masks[i]);
-        for (int i = 0; i < graph->chain_count && i < BL_MOST_CHAINS; i++)
-            bind_chain(reader, graph, &graph->chains[i]);
-        graph->root_motion.rule.joint = find_bone(reader, graph, bl_json_member(graph->root_motion.source, "bone"));
+        bl_graph_bind_bones(reader, graph);
+        graph->root_motion.rule.joint =
+            bl_graph_find_bone(reader, graph, bl_json_member(graph->root_motion.source, "bone"));
     }
     for (const bl_set *set = graph->sets; set < graph->sets + graph->set_count; set++)
         for (int i = 0; i < set->clip_count; i++)

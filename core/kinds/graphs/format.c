@@ -33,6 +33,8 @@ static const bl_field clip_fields[] = {
     {"to", BL_NUMBER, BL_AT(bl_slot_clip, to), "Where it ends; else at its last key.", BL_NOT_NEGATIVE | BL_NO_DEFAULT,
      .fallback = -1},
     {"mirror", BL_FLAG, BL_AT(bl_slot_clip, mirrors), .help = "Left for right, with its root motion."},
+    {"reference", BL_TEXT, BL_AT(bl_slot_clip, zero_name),
+     .help = "For additive use: the clip whose first frame is the zero, or `rest`; else its own first frame."},
     {"speed", BL_NUMBER, BL_AT(bl_slot_clip, speed), "Negative plays it backwards.", .fallback = 1},
     {"events", BL_LIST, BL_LIST_AT(bl_slot_clip, events, event_count),
      "Fired while it is the heaviest clip of its node. Those that clips of a blend share are its sync markers.",
@@ -53,15 +55,6 @@ static const bl_field set_fields[] = {
 };
 static const bl_shape set_shape = {"set", BL_FIELDS(bl_set, set_fields)};
 
-static const bl_field bone_list_fields[] = {
-    {"name", BL_TEXT, BL_AT(bl_bone_list, name), "What layers or the game call it.", BL_REQUIRED},
-    {"bones", BL_TEXTS, BL_LIST_AT(bl_bone_list, bones, bone_count),
-     "Joints of the rig. A mask may also name morph targets.", BL_REQUIRED},
-    BL_EDITOR_FIELD,
-};
-static const bl_shape mask_shape = {"mask", BL_FIELDS(bl_bone_list, bone_list_fields)};
-static const bl_shape chain_shape = {"chain", BL_FIELDS(bl_bone_list, bone_list_fields)};
-
 static const bl_field root_motion_fields[] = {
     {"bone", BL_TEXT, BL_AT(bl_root_motion, bone), "The joint that carries it.", BL_REQUIRED},
     {"turn", BL_FLAG, BL_AT(bl_root_motion, rule.turns), "Its turn about +Y is taken too.", .fallback = 1},
@@ -80,9 +73,15 @@ static const bl_field graph_fields[] = {
     {"slots", BL_TEXTS, BL_NOT_KEPT, .help = "The names that nodes play; else whichever they use."},
     {"sets", BL_LIST, BL_LIST_AT(bl_graph, sets, set_count), "Clips for the slots. Set 0 starts active.",
      .shape = &set_shape},
-    {"masks", BL_LIST, BL_LIST_AT(bl_graph, masks, mask_count), "For layers.", .shape = &mask_shape},
+    {"setBlendLength", BL_NUMBER, BL_AT(bl_graph, set_blend_length),
+     "Seconds of fade in the pose at a change of set or a reload.", BL_NOT_NEGATIVE, .fallback = 0.2},
+    {"masks", BL_LIST, BL_LIST_AT(bl_graph, masks, mask_count), "For layers.", .shape = &bl_mask_shape},
     {"ik", BL_LIST, BL_LIST_AT(bl_graph, chains, chain_count),
-     "Up to 8 chains of 2 to 16 bones, each from parent to child.", .shape = &chain_shape},
+     "Up to 8 chains of 2 to 16 bones, each from parent to child.", .shape = &bl_chain_shape},
+    {"feet", BL_OBJECT, BL_AT(bl_graph, feet), "Plants the feet on the ground that the game gives.",
+     .shape = &bl_feet_shape},
+    {"lookAt", BL_OBJECT, BL_AT(bl_graph, look_at), "Turns a chain to face the point that the game gives.",
+     .shape = &bl_look_at_shape},
     {"rootMotion", BL_OBJECT, BL_AT(bl_graph, root_motion), "Movement that is taken out of the pose and reported.",
      .shape = &root_motion_shape},
     {"root", BL_OBJECT, BL_AT(bl_graph, root), "The node that plays.", BL_REQUIRED, .shape = &bl_node_shape},

@@ -30,6 +30,18 @@ void bl_graph_adopt(bl_reader *reader, bl_adoption *into, bl_graph *inner, const
 /** Finds the rig, the clips and the bones. Whatever is missing gets a warning, and the graph runs without it. */
 void bl_graph_bind(bl_reader *reader, bl_graph *graph);
 
+/* pose_fields.c */
+extern const bl_shape bl_mask_shape, bl_chain_shape, bl_feet_shape, bl_look_at_shape;
+
+/* bones.c. The graph has a skeleton. */
+/** The joint that the text at `place` names, or -1. It warns when the rig lacks it. */
+int bl_graph_find_bone(bl_reader *reader, const bl_graph *graph, const bl_json_value *place);
+void bl_graph_bind_bones(bl_reader *reader, bl_graph *graph);
+
+/* blending.c */
+/** Call it once the graph is bound. It has no errors. */
+void bl_graph_prepare_blending(bl_reader *reader, bl_graph *graph);
+
 /* lint.c */
 /** Warns of what is allowed, but is probably not meant. The graph has no errors. */
 void bl_graph_lint(bl_reader *reader, const bl_graph *graph);

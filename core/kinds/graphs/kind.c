@@ -27,6 +27,7 @@ bl_reading bl_graph_read(bl_reader *reader, const bl_json_value *recorded) {
         bl_graph_bind(reader, graph);
     if (json->error_count == 0 && !json->arena->failed) {
         bl_graph_measure(reader, graph);
+        bl_graph_prepare_blending(reader, graph);
         bl_graph_lint(reader, graph);
     }
     return (bl_reading){graph, NULL, bl_counted(json->arena, graph->node_count, "node")};

@@ -9,9 +9,11 @@ const bl_merge_rule bl_graphs_merge_rules[] = {
     {"events", "event", .identities = {"name"}, .position = "time name", .is_unordered = true},
     {"inputs", "input", .identities = {"name"}, .is_unordered = true},
     {"constants", "constant", .identities = {"name"}, .is_unordered = true},
-    {"masks", "mask", .identities = {"name"}, .renamed = "name", .traits = "bones", .is_unordered = true},
+    {"masks", "mask", .identities = {"name"}, .renamed = "name", .traits = "bones branches weights",
+     .is_unordered = true},
     {"sets", "set", .identities = {"name"}, .renamed = "name", .traits = "animations"},
     {"ik", "chain", .identities = {"name"}, .renamed = "name", .traits = "bones"},
+    {"legs", "leg", .identities = {"name"}, .renamed = "name", .traits = "bones"},
     {"editor", .is_cosmetic = true},
     {0},
 };
