@@ -439,11 +439,15 @@ paths:
       tags: [documents]
       summary: Read a document
       parameters:
+        - name: asWritten
+          in: query
+          description: Keeps comments and whatever else strict JSON lacks.
+          schema: { type: boolean }
         - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
-          description: The stored bytes. A file in UTF-16, Windows-1252 or a legacy form is shown converted.
+          description: The stored bytes. A file that is not strict JSON in UTF-8, or is in a legacy form, is shown converted.
           headers: { ETag: { $ref: "#/components/headers/ETag" } }
           content: { application/json: { schema: { $ref: "#/components/schemas/Document" } } }
         "304": { $ref: "#/components/responses/NotModified" }
@@ -658,6 +662,7 @@ paths:
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
       - $ref: "#/components/parameters/Decimal"
+      - $ref: "#/components/parameters/Encoding"
     get:
       operationId: exportModelsCsv
       tags: [model-settings]
@@ -974,6 +979,32 @@ paths:
         "422": { $ref: "#/components/responses/Refused" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/{kind}/{name}/mend:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
+      - $ref: "#/components/parameters/Kind"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    patch:
+      operationId: mendDocument
+      tags: [documents]
+      summary: Mend each fault for which the game would refuse the file
+      description: For weapons, arsenals, model settings and plays. Through `unsaved` it stores nothing, and its result is the JSON Patch.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/templates/{kind}:
     parameters:
       - $ref: "#/components/parameters/Kind"
@@ -1035,6 +1066,7 @@ paths:
       - $ref: "#/components/parameters/Name"
       - $ref: "#/components/parameters/DocumentPath"
       - $ref: "#/components/parameters/Decimal"
+      - $ref: "#/components/parameters/Encoding"
     get:
       operationId: exportArsenalCsv
       tags: [arsenals]
@@ -3419,6 +3451,11 @@ components:
       in: query
       description: Merges a stale write three ways. A true clash gets 409, with the code `merge-conflict` and `conflicts`.
       schema: { type: boolean }
+    Encoding:
+      name: encoding
+      in: query
+      description: For a sheet that is neither UTF-8 nor UTF-16, such as `windows-1251` or `shift_jis`.
+      schema: { type: string }
     Decimal:
       name: decimal
       in: query
@@ -3573,6 +3610,7 @@ components:
         pointer: { type: string, format: json-pointer }
         line: { type: integer, minimum: 1 }
         column: { type: integer, minimum: 1, description: In characters. }
+        stopsGame: { type: boolean, description: "The format's own program would refuse the file. `mend` puts it right." }
     Diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
     Problem:
       description: RFC 9457.
@@ -3860,6 +3898,7 @@ components:
       properties:
         posture: { type: string, description: Its id. }
         attachmentPoint: { type: string, description: Empty for the model's root. }
+        model: { type: string, description: "The path of the weapon's model, when the project has it." }
         translation: { $ref: "#/components/schemas/Vector" }
         rotation: { type: array, items: { type: number }, minItems: 4, maxItems: 4, description: "x, y, z, w" }
         scale: { $ref: "#/components/schemas/Vector" }
@@ -4201,6 +4240,15 @@ components:
         model: { type: [string, "null"], description: The path of the weapon's model. }
         rig: { type: [string, "null"], description: The path of the rig. }
         fallback: { type: string, description: "Why the weapon is at the root, when it is." }
+        rigScale: { type: number, description: "`scale`, or else what the model index gives the rig, or 1." }
+        modelTransform:
+          type: object
+          description: What the model index gives the model, under the posture. The numbers below include it.
+          required: [translation, rotation, scale]
+          properties:
+            translation: { $ref: "#/components/schemas/Vector" }
+            rotation: { type: array, items: { type: number }, minItems: 4, maxItems: 4 }
+            scale: { $ref: "#/components/schemas/Vector" }
         translation: { $ref: "#/components/schemas/Vector" }
         rotation: { type: array, items: { type: number }, minItems: 4, maxItems: 4, description: "x, y, z, w" }
         scale: { $ref: "#/components/schemas/Vector" }
@@ -4324,6 +4372,7 @@ components:
         - delay
         - stagger
         - sweep
+        - rest
         - startSpeed
         - acceleration
         - slowest
@@ -4346,6 +4395,7 @@ components:
         delay: { type: number }
         stagger: { type: number }
         sweep: { type: number }
+        rest: { type: number }
         startSpeed: { type: number }
         acceleration: { type: number }
         slowest: { type: number }
@@ -4516,7 +4566,8 @@ components:
         sequence: { type: integer }
         weapon: { type: string }
         at: { $ref: "#/components/schemas/Point" }
-        cue: { enum: [start, mid, stop, hit, explode] }
+        cue: { enum: [start, mid, end, hit, explode] }
+        loops: { type: boolean, description: It repeats until its entity ends. }
         file: { type: string, description: As it is written. }
         path: { type: string, description: "In the project, when it is there." }
     Reload:

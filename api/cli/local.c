@@ -12,7 +12,7 @@ enum { BLOCK_SIZE = 64 << 10 };
 
 /** Puts every syntax error in place of the one warning that a file of no kind gets. */
 static void report_syntax_errors(bl_document *document, const bl_limits *limits) {
-    document->json = (bl_json){.arena = &document->arena};
+    document->json = (bl_json){.arena = &document->arena, .syntax = bl_kind_syntax(NULL)};
     bl_json_read(&document->json, document->current_text, document->current_size, limits->nesting);
     bl_diagnostics_finish(&document->json);
 }

@@ -85,12 +85,29 @@ static bool is_text(bl_version version) {
     return strlen(version.bytes) == version.size;
 }
 
+/** What git would have done with no driver. Gives the number of conflicts, or -1 when git could not do it. */
+static int merge_by_lines(const bl_arguments *arguments, bl_side prefer) {
+    enum { MOST_CONFLICTS = 127 };
+    const char *side = prefer == BL_MINE ? "--ours" : prefer == BL_THEIRS ? "--theirs" : "--quiet";
+    int status = bl_program_run((const char *[]){"git", "merge-file", side, "-Lours", "-Lbase", "-Ltheirs", "--",
+                                                 arguments->operands[MINE], arguments->operands[BASE],
+                                                 arguments->operands[THEIRS], NULL});
+    return status > MOST_CONFLICTS ? -1 : status;
+}
+
 static int merge_files(const bl_arguments *arguments, bl_merge_options options, const bl_version *versions,
                        bl_arena *arena, bl_buffer *out) {
     const char *target = arguments->operands[MINE];
     bl_merge merge, settled[2];
     if (!bl_merge_versions(arena, versions[BASE], versions[MINE], versions[THEIRS], &options, &merge))
         return bl_complain("There is not enough memory.");
+    if (merge.is_unmergeable && is_text(versions[MINE]) && is_text(versions[THEIRS])) {
+        int conflicts = merge_by_lines(arguments, options.prefer);
+        if (conflicts > 0)
+            bl_print_line(stderr, "conflict %s: It is not a JSON document, so git has merged its lines.", options.path);
+        if (conflicts >= 0)
+            return conflicts ? BL_EXIT_FAILED : BL_EXIT_DONE;
+    }
     for (int i = 0; i < merge.conflict_count; i++)
         bl_print_line(stderr, "conflict %s: %s", options.path, merge.conflicts[i].message);
     for (int i = 0; i < 2 && merge.conflict_count; i++) {

@@ -5,6 +5,7 @@
 #include "data/merge/diff.h"
 #include "data/sheets/sheet.h"
 #include "hosts/files/files.h"
+#include "intake/decode.h"
 #include "json/patch.h"
 
 #include <errno.h>
@@ -33,7 +34,7 @@ static int call(job *j, bl_outcome (*run)(bl_call *call), const char *sheet_path
     bl_json report = {&j->arena, j->sheet.bytes, j->sheet.size};
     bl_reader reader = {&report, j->arguments->limits};
     bl_call made = {j->document, &reader, parameter, .context = j, .reply = &j->reply};
-    bl_outcome outcome = run(&made);
+    bl_outcome outcome = bl_decode_sheet(&report, bl_argument(j->arguments, "encoding")) ? run(&made) : BL_REFUSED;
     bl_diagnostics_finish(&report);
     if (outcome == BL_DONE && !j->reply.failed) {
         for (int i = 0; i < report.diagnostic_count; i++)
@@ -57,6 +58,25 @@ static int export_sheet(job *j) {
                              : fwrite(j->reply.bytes, 1, j->reply.size, stdout) == j->reply.size && fflush(stdout) == 0;
     return is_written ? BL_EXIT_DONE
                       : bl_complain("Can't write %s: %s.", target ? target : "the output", strerror(errno));
+}
+
+static const char *identity_of(bl_arena *arena, const bl_diagnostic *diagnostic) {
+    return bl_arena_print(arena, "%s %s", diagnostic->code, diagnostic->pointer);
+}
+
+/** Prints what a check says of the changed document and did not say before. Returns false when it has errors. */
+static bool check_result(job *j) {
+    bl_document_options options = {j->path, j->document->kind, j->arguments->limits};
+    bl_document *result = bl_document_read(j->patched.bytes, j->patched.size, &options);
+    bl_table known = {&j->arena};
+    for (int i = 0; i < j->document->json.diagnostic_count; i++)
+        bl_table_put(&known, identity_of(&j->arena, &j->document->json.diagnostics[i]), j);
+    for (int i = 0; result && i < result->json.diagnostic_count; i++)
+        if (!bl_table_get(&known, identity_of(&j->arena, &result->json.diagnostics[i])))
+            bl_print_diagnostic(stderr, j->path, &result->json.diagnostics[i]);
+    bool is_valid = result && bl_document_is_valid(result);
+    bl_document_destroy(result);
+    return is_valid;
 }
 
 static int store(job *j) {
@@ -92,7 +112,7 @@ static int import_sheet(job *j) {
     if (!bl_json_read(&patch, j->reply.bytes, j->reply.size, 0) ||
         bl_patch_apply(&j->document->json, &patch, BL_JSON_PATCH, limits, &j->patched) != BL_PATCH_APPLIED)
         return bl_complain("%s", patch.diagnostic_count ? patch.diagnostics->message : "There is not enough memory.");
-    return store(j);
+    return check_result(j) ? store(j) : bl_complain("Nothing was changed.");
 }
 
 static int run(const bl_arguments *arguments) {
@@ -121,6 +141,7 @@ static const bl_option export_options[] = {
 
 static const bl_option import_options[] = {
     {"decimal", "MARK", "point or comma, for a number such as 1,234. Default: what the other numbers show."},
+    {"encoding", "NAME", "For a sheet that is neither UTF-8 nor UTF-16, such as windows-1252 or shift_jis."},
     {"replace", NULL, "Also removes each weapon or model that has no row."},
     {"dry-run", NULL, "Lists the changes, and makes none."},
 };

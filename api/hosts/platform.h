@@ -155,6 +155,9 @@ void bl_monitor_notify(bl_monitor *monitor);
 /** Makes standard output and errors carry UTF-8, byte for byte. */
 void bl_console_prepare(void);
 
+/** Runs a program from the PATH, with no shell, and gives its exit status, or -1. `arguments` end with NULL. */
+int bl_program_run(const char *const *arguments);
+
 /** Rewrites a path that a person typed, so that only "/" is between its folders. */
 void bl_path_from_typed(char *path);
 

@@ -1,6 +1,7 @@
 /* It is here and not in hosts/posix, so that a game need not link utf8proc. */
 #include "hosts/unicode.h"
 
+#include <iconv.h>
 #include <utf8proc.h>
 
 /** As utf8proc_map(), but in the arena. The first call only counts the characters. */
@@ -16,4 +17,26 @@ const char *bl_unicode_compose(bl_arena *arena, const char *path, bool folds_cas
                    utf8proc_reencode(characters, count, options) >= 0
                ? (const char *)characters
                : path;
+}
+
+int bl_unicode_width(uint32_t character) {
+    return utf8proc_charwidth((utf8proc_int32_t)character);
+}
+
+bool bl_unicode_decode(bl_arena *arena, const char **bytes, size_t *size, const bl_code_page *page) {
+    enum { MOST_GROWTH = 3 };
+    size_t left = *size, room = *size * MOST_GROWTH;
+    char *in = (char *)*bytes, *text = bl_arena_take(arena, room + 1, 1), *out = text;
+    iconv_t converter = iconv_open("UTF-8", page->iconv_name);
+    if (converter == (iconv_t)-1) // NOLINT(performance-no-int-to-ptr): iconv's own sign of failure
+        return false;
+    /* The second call gives out a last letter that was held back in case an accent follows. */
+    bool is_done = text && iconv(converter, &in, &left, &out, &room) != (size_t)-1 &&
+                   iconv(converter, NULL, NULL, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    if (is_done) {
+        *bytes = text;
+        *size = (size_t)(out - text);
+    }
+    return is_done;
 }

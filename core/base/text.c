@@ -128,6 +128,16 @@ bool bl_text_equal_ignoring_case(const char *a, const char *b) {
     return *a == *b;
 }
 
+bool bl_text_is_same_word(const char *a, const char *b) {
+    while (bl_is_space(*a))
+        a++;
+    while (bl_is_space(*b))
+        b++;
+    for (const char *next_a = a, *next_b = b; *a && *b && take_lower(&next_a) == take_lower(&next_b); b = next_b)
+        a = next_a;
+    return bl_text_is_blank(a) && bl_text_is_blank(b);
+}
+
 bool bl_text_equal(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
@@ -139,6 +149,16 @@ bool bl_text_starts_with(const char *text, const char *start) {
 bool bl_text_ends_with_ignoring_case(const char *text, const char *end) {
     size_t length = strlen(text), end_length = strlen(end);
     return length >= end_length && bl_text_equal_ignoring_case(text + length - end_length, end);
+}
+
+const char *bl_text_trimmed(bl_arena *arena, const char *text) {
+    const char *start = text, *end = text + strlen(text);
+    while (start < end && (bl_is_space(*start) || bl_text_starts_with(start, "\xc2\xa0")))
+        start += bl_is_space(*start) ? 1 : 2;
+    while (end > start && (bl_is_space(end[-1]) || (end - start > 1 && memcmp(end - 2, "\xc2\xa0", 2) == 0)))
+        end -= bl_is_space(end[-1]) ? 1 : 2;
+    const char *kept = *end ? bl_arena_copy(arena, start, (size_t)(end - start)) : start;
+    return kept ? kept : "";
 }
 
 bool bl_text_is_blank(const char *text) {

@@ -25,11 +25,17 @@ const char *bl_text_folded(bl_arena *arena, const char *text);
 
 bool bl_text_equal_ignoring_case(const char *a, const char *b);
 
+/** The same, but the white space around each doesn't count either. */
+bool bl_text_is_same_word(const char *a, const char *b);
+
 /** strcmp() == 0, where NULL equals only NULL. */
 bool bl_text_equal(const char *a, const char *b);
 
 bool bl_text_starts_with(const char *text, const char *start);
 bool bl_text_ends_with_ignoring_case(const char *text, const char *end);
+
+/** `text` without the white space and the non-breaking spaces around it. Gives "" when out of memory. */
+const char *bl_text_trimmed(bl_arena *arena, const char *text);
 
 /** True for NULL, "" and white space. */
 bool bl_text_is_blank(const char *text);

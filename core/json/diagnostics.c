@@ -71,6 +71,42 @@ void bl_mark_left_out(bl_json *json) {
         json->diagnostics[json->diagnostic_count - 1].leaves_out = true;
 }
 
+void bl_report_refusal(bl_json *json, const char *code, const bl_json_value *node, const char *mend, const char *format,
+                       ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *cause = bl_arena_print_list(json->arena, format, arguments);
+    va_end(arguments);
+    int count = json->diagnostic_count;
+    bl_report_at(json, BL_WARNING, code, node, node ? node->key_start : 0, "The game would refuse this file. %s",
+                 cause);
+    bl_mend *mends = json->diagnostic_count > count
+                         ? bl_arena_grow(json->arena, json->mends, json->mend_count, sizeof *mends)
+                         : NULL;
+    if (!mends)
+        return;
+    json->diagnostics[count].stops_game = true;
+    json->mends = mends;
+    mends[json->mend_count++] = (bl_mend){node, mend};
+}
+
+const char *bl_mend_by_removing(bl_arena *arena, const bl_json_value *member) {
+    bl_buffer out = {.allocator = arena->allocator};
+    bl_write_operation(&out, "remove", bl_json_pointer(arena, member));
+    bl_write_object_end(&out);
+    return bl_buffer_keep(&out, arena);
+}
+
+const char *bl_mend_by_renaming(bl_arena *arena, const bl_json_value *member, const char *key) {
+    bl_json_value renamed = *member;
+    renamed.key = key;
+    bl_buffer out = {.allocator = arena->allocator};
+    bl_write_operation(&out, "move", bl_json_pointer(arena, &renamed));
+    bl_write_text(&out, "from", bl_json_pointer(arena, member));
+    bl_write_object_end(&out);
+    return bl_buffer_keep(&out, arena);
+}
+
 const bl_json_value *bl_field_place(const bl_json_value *object, const char *key) {
     const bl_json_value *member = bl_json_member(object, key);
     return member ? member : object;
@@ -144,6 +180,8 @@ void bl_diagnostics_write(bl_buffer *out, const bl_json *json, const char *path)
         bl_write_text(out, "pointer", diagnostic->pointer);
         bl_write_integer(out, "line", diagnostic->line);
         bl_write_integer(out, "column", diagnostic->column);
+        if (diagnostic->stops_game)
+            bl_write_flag(out, "stopsGame", true);
         bl_write_object_end(out);
     }
 }

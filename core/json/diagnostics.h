@@ -15,6 +15,17 @@ void bl_report_at(bl_json *json, bl_severity severity, const char *code, const b
 /** Says of the warning that was just reported that a part is left out for it. */
 void bl_mark_left_out(bl_json *json);
 
+/**
+ * Warns that the format's own program would refuse the file. `mend` has the operations of a JSON Patch that put it
+ * right, and is "" when saving the file does.
+ */
+void bl_report_refusal(bl_json *json, const char *code, const bl_json_value *node, const char *mend, const char *format,
+                       ...) BL_PRINTF(5, 6);
+
+/** Operations for that: one that removes a member, and one that gives it another key. */
+const char *bl_mend_by_removing(bl_arena *arena, const bl_json_value *member);
+const char *bl_mend_by_renaming(bl_arena *arena, const bl_json_value *member, const char *key);
+
 /** The value of `key` in `object` when it is there, else the object: where to report a fault in that field. */
 const bl_json_value *bl_field_place(const bl_json_value *object, const char *key);
 

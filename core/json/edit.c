@@ -83,10 +83,15 @@ bl_edit *bl_edit_copy(bl_editor *editor, const bl_edit *original) {
     return copy_down(editor, original, 0);
 }
 
+/** False for a member whose key the document has twice, with the other one counting. */
+static bool counts(const bl_edit *member) {
+    return !(member->original ? member->original : member->value)->repeated;
+}
+
 bl_edit *bl_edit_member(bl_editor *editor, bl_edit *object, const char *key) {
     bl_edit_open(editor, object);
     for (bl_edit *member = object->first; member && spend(editor, 1); member = member->next)
-        if (member->key[0] == key[0] && strcmp(member->key, key) == 0)
+        if (member->key[0] == key[0] && strcmp(member->key, key) == 0 && counts(member))
             return member;
     return NULL;
 }
@@ -108,11 +113,16 @@ void bl_edit_insert(bl_editor *editor, bl_edit *container, bl_edit *item, const 
     link_item(container, item, before);
 }
 
+void bl_edit_drop_repeats(bl_editor *editor, bl_edit *object, const bl_edit *member) {
+    bool may_repeat = member->key && (object->origin->has_repeats || editor->document->has_repeats);
+    for (bl_edit *other = may_repeat ? object->first : NULL; other && spend(editor, 1); other = other->next)
+        if (other != member && !counts(other) && strcmp(other->key, member->key) == 0)
+            unlink_item(object, other);
+}
+
 void bl_edit_remove(bl_editor *editor, bl_edit *container, bl_edit *item) {
-    /* A key that was given twice goes altogether; otherwise its second value would come to count. */
-    for (bl_edit *later = item->key ? item->next : NULL; later && spend(editor, 1); later = later->next)
-        if ((later->original ? later->original : later->value)->repeated && strcmp(later->key, item->key) == 0)
-            unlink_item(container, later);
+    /* A key that was given twice goes altogether; otherwise its other value would come to count. */
+    bl_edit_drop_repeats(editor, container, item);
     unlink_item(container, item);
 }
 
@@ -130,7 +140,8 @@ static bl_table index_members(bl_editor *editor, bl_edit *object) {
     bl_table members = {.arena = editor->arena};
     bl_edit_open(editor, object);
     for (bl_edit *member = object->first; member && spend(editor, WORK_OF_A_NODE); member = member->next)
-        bl_table_claim(&members, member->key, member);
+        if (counts(member))
+            bl_table_claim(&members, member->key, member);
     return members;
 }
 

@@ -47,6 +47,9 @@ void bl_edit_open(bl_editor *editor, bl_edit *container);
 /** Adds `item` before `before`, or at the end for NULL. */
 void bl_edit_insert(bl_editor *editor, bl_edit *container, bl_edit *item, const char *key, bl_edit *before);
 
+/** Takes out the members that have the key of `member` and don't count. */
+void bl_edit_drop_repeats(bl_editor *editor, bl_edit *object, const bl_edit *member);
+
 /** Takes an item out. */
 void bl_edit_remove(bl_editor *editor, bl_edit *container, bl_edit *item);
 

@@ -43,19 +43,24 @@ static void convert_windows_1252(const unsigned char *bytes, size_t size, bl_buf
         bl_utf8_append(out, bytes[at] >= 0x80 && bytes[at] < 0xa0 ? from_0x80[bytes[at] - 0x80] : bytes[at]);
 }
 
+const char *bl_utf16_name(const char *text, size_t size) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (size < 2)
+        return NULL;
+    if ((bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1]))
+        return "utf-16be";
+    return (bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1]) ? "utf-16le" : NULL;
+}
+
 const char *bl_encoding_convert(const char *text, size_t size, bl_buffer *out) {
     const unsigned char *bytes = (const unsigned char *)text;
-    if (size >= 2) {
-        /* JSON starts with an ASCII character, so UTF-16 with no mark has a zero in its first two bytes. */
-        bool big_endian = (bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1]);
-        bool little_endian = (bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1]);
-        if (big_endian || little_endian)
-            return convert_utf16(bytes, size, big_endian, out) ? "UTF-16" : NULL;
-    }
+    const char *utf16 = bl_utf16_name(text, size);
+    if (utf16)
+        return convert_utf16(bytes, size, bl_text_equal(utf16, "utf-16be"), out) ? "UTF-16" : NULL;
     if (bl_utf8_is_valid(text, size) || is_mostly_utf8(text, size))
         return NULL;
     convert_windows_1252(bytes, size, out);
-    return "Windows-1252";
+    return BL_ASSUMED_ENCODING;
 }
 
 const char *bl_encoding_keep(bl_arena *arena, const char **text, size_t *size) {

@@ -1,6 +1,8 @@
 #include "json/json.h"
 
+#include "base/number.h"
 #include "base/table.h"
+#include "json/writer.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -44,7 +46,7 @@ const bl_json_value *bl_json_member(const bl_json_value *object, const char *key
     if (object->first && object->members)
         return bl_table_get(object->members, key);
     BL_JSON_EACH (member, object)
-        if (member->key[0] == key[0] && strcmp(member->key, key) == 0)
+        if (member->key[0] == key[0] && strcmp(member->key, key) == 0 && !member->repeated)
             return member;
     return NULL;
 }
@@ -52,6 +54,13 @@ const bl_json_value *bl_json_member(const bl_json_value *object, const char *key
 const bl_json_value *bl_json_given(const bl_json_value *object, const char *key) {
     const bl_json_value *member = bl_json_member(object, key);
     return bl_json_is(member, BL_JSON_NULL) ? NULL : member;
+}
+
+void bl_json_make_count(const bl_json_value *member) {
+    ((bl_json_value *)bl_json_member(member->parent, member->key))->repeated = 1;
+    ((bl_json_value *)member)->repeated = 0;
+    if (member->parent->members)
+        bl_table_put((bl_table *)member->parent->members, member->key, member);
 }
 
 const char *bl_json_text(const bl_json_value *object, const char *key) {
@@ -129,8 +138,31 @@ const bl_json_value *bl_json_graft_of(const bl_json_value *value) {
     return value;
 }
 
+void bl_json_write(bl_buffer *out, const char *key, const bl_json *json, const bl_json_value *value) {
+    const char *source = json->text + value->start;
+    size_t size = value->end - value->start;
+    double number;
+    if (!(json->is_relaxed || json->has_repeats) ||
+        (value->type == BL_JSON_NUMBER && bl_number_scan(source, size, &number) == size)) {
+        bl_write_raw(out, key, source, size);
+    } else if (bl_json_is(value, BL_JSON_OBJECT | BL_JSON_ARRAY)) {
+        bl_write_raw(out, key, source, 1);
+        BL_JSON_EACH (item, value)
+            if (!item->repeated)
+                bl_json_write(out, item->key, json, item);
+        bl_buffer_add_byte(out, value->type == BL_JSON_OBJECT ? '}' : ']');
+    } else if (value->type == BL_JSON_NUMBER) {
+        bl_write_number(out, key, value->number);
+    } else if (bl_json_is(value, BL_JSON_TRUE | BL_JSON_FALSE)) {
+        bl_write_flag(out, key, value->type == BL_JSON_TRUE);
+    } else {
+        bl_write_text(out, key, value->text);
+    }
+}
+
 size_t bl_json_offset_in_string(const bl_json *json, const bl_json_value *string, size_t index) {
-    size_t at = string->start + 1, last = string->end - 1;
+    size_t quotes = json->text[string->start] == '"' || json->text[string->start] == '\'';
+    size_t at = string->start + quotes, last = string->end - 1;
     for (size_t read = 0; read < index && at < last;) {
         if (json->text[at] != '\\' || json->text[at + 1] != 'u') {
             at += json->text[at] == '\\' ? 2 : 1;

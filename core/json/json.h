@@ -1,9 +1,10 @@
-/** Users' JSON, read strictly into an arena as values that know where in the text they came from. */
+/** Users' JSON, read into an arena as values that know where in the text they came from. */
 #ifndef BL_JSON_JSON_H
 #define BL_JSON_JSON_H
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "json/syntax.h"
 
 #include <backlot/diagnostic.h>
 #include <backlot/json.h>
@@ -22,8 +23,14 @@ struct bl_json_value {
     uint32_t start;
     uint32_t end;
     unsigned index : 31;   /**< Among its siblings. */
-    unsigned repeated : 1; /**< An earlier member has the same key, and counts instead. */
+    unsigned repeated : 1; /**< Another member has the same key, and counts instead. */
 };
+
+/** What puts a fault right. */
+typedef struct bl_mend {
+    const bl_json_value *node;
+    const char *operations; /**< Of a JSON Patch. */
+} bl_mend;
 
 /** One text and what has been found in it. Start from all zero, with `arena` set. */
 typedef struct bl_json {
@@ -40,6 +47,11 @@ typedef struct bl_json {
     bool omitted_leaves_out;
     size_t diagnostic_bytes;
     size_t names_compared;
+    const bl_syntax *syntax; /**< Set before reading. NULL for strict JSON. */
+    bool is_relaxed;         /**< The text uses what only that syntax allows. */
+    bool has_repeats;
+    bl_mend *mends; /**< For each diagnostic that `stops_game`, in the order of the reports. */
+    int mend_count;
 } bl_json;
 
 /** Reads `text`, which must outlive `json`. Returns true when it is JSON. A nesting of 0 means the default. */
@@ -66,6 +78,9 @@ static inline bool bl_json_is(const bl_json_value *node, int types) {
 /** bl_json_member(), but NULL for a member whose value is null, which counts as left out. */
 const bl_json_value *bl_json_given(const bl_json_value *object, const char *key);
 
+/** Makes a repeated member the one that counts under its key. Only for whoever is reading the text. */
+void bl_json_make_count(const bl_json_value *member);
+
 /** "a string", "an object" and so on. */
 const char *bl_json_type_name(const bl_json_value *node);
 
@@ -84,6 +99,9 @@ void bl_json_graft(const bl_json_value *root, const bl_json_value *host, const c
 
 /** The root of the innermost graft that holds `value`, or NULL. Its `key` is the path, and its `number` the tag. */
 const bl_json_value *bl_json_graft_of(const bl_json_value *value);
+
+/** Writes a value as strict JSON, as the functions of writer.h do. Where the text is that already, it is copied. */
+void bl_json_write(bl_buffer *out, const char *key, const bl_json *json, const bl_json_value *value);
 
 /** Where in the text the byte `index` of a string's value is spelled, escapes considered. */
 size_t bl_json_offset_in_string(const bl_json *json, const bl_json_value *string, size_t index);

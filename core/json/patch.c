@@ -136,8 +136,10 @@ static bl_patch_result move(patcher *p, const bl_json_value *from, const bl_json
     target at;
     if (!follow(p, from, false, &at))
         return BL_PATCH_NO_TARGET;
-    if (strcmp(from->text, to->text) == 0)
+    if (strcmp(from->text, to->text) == 0) {
+        bl_edit_drop_repeats(&p->editor, at.container, at.item);
         return BL_PATCH_APPLIED;
+    }
     size_t length = strlen(from->text);
     if (!at.container || (bl_text_starts_with(to->text, from->text) && to->text[length] == '/')) {
         bl_report(p->patch, BL_ERROR, "patch", to, "A value can't be moved into itself.");

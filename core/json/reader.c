@@ -1,11 +1,12 @@
 /*
- * The strict reader. It goes on past the slips that people make by hand (comments, trailing commas, the wrong quotes),
- * so that one pass names them all. After any other fault the rest of the text can't be trusted, and it stops.
+ * The reader. It goes on past the slips that people make by hand (comments, trailing commas, the wrong quotes), so that
+ * one pass names all that its syntax doesn't allow. After any other fault the rest can't be trusted, and it stops.
  */
 #include "base/limits.h"
 #include "base/number.h"
 #include "base/table.h"
 #include "json/diagnostics.h"
+#include "json/gaps.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,11 +22,20 @@ typedef struct reader {
     size_t at;
     size_t nesting;
     size_t most_values, values;
+    bl_syntax syntax;
     const bl_json_value *inside; /**< The value being read, for a fault's pointer. */
 } reader;
 
 static void slip(reader *r, const char *code, size_t offset, const char *message) {
     bl_report_at(r->json, BL_ERROR, code, r->inside, offset, "%s", message);
+}
+
+/** A slip, unless the syntax allows it. */
+static void relax(reader *r, bool is_allowed, const char *code, size_t offset, const char *message) {
+    if (is_allowed)
+        r->json->is_relaxed = true;
+    else
+        slip(r, code, offset, message);
 }
 
 static char peek(const reader *r, size_t ahead) {
@@ -46,16 +56,27 @@ static bool expected(reader *r, const char *what) {
     return false;
 }
 
+static bool is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}
+
 static bool skip_comment(reader *r) {
-    bool block = peek(r, 0) == '/' && peek(r, 1) == '*';
-    if (!block && peek(r, 0) != '#' && !(peek(r, 0) == '/' && peek(r, 1) == '/'))
+    if (peek(r, 0) == '#') {
+        slip(r, "comment", r->at,
+             r->syntax.has_comments ? "A comment starts with //, not #."
+                                    : "JSON has no comments. Remove this comment.");
+        while (r->at < r->size && !is_line_end(peek(r, 0)))
+            r->at++;
+        return true;
+    }
+    size_t size = peek(r, 0) == '/' ? bl_comment_size(r->text + r->at, r->size - r->at) : 0;
+    if (!size)
         return false;
-    slip(r, "comment", r->at, "JSON has no comments. Remove this comment.");
-    r->at += block ? 2 : 1;
-    while (r->at < r->size && (block ? peek(r, 0) != '*' || peek(r, 1) != '/' : !strchr("\r\n", peek(r, 0))))
-        r->at++;
-    if (block && r->at < r->size)
-        r->at += 2;
+    if (peek(r, 1) == '*' && (size < 4 || peek(r, size - 2) != '*' || peek(r, size - 1) != '/'))
+        slip(r, "comment", r->at, "This comment is never closed. End it with */.");
+    else
+        relax(r, r->syntax.has_comments, "comment", r->at, "JSON has no comments. Remove this comment.");
+    r->at += size;
     return true;
 }
 
@@ -128,6 +149,11 @@ static uint32_t read_escape(reader *r, size_t *at, size_t end) {
         *at += 2;
         return (uint32_t)values[named - names];
     }
+    if (r->syntax.has_single_quotes && *at + 1 < end && r->text[*at + 1] == '\'') {
+        r->json->is_relaxed = true;
+        *at += 2;
+        return '\'';
+    }
     if (!read_hex(r, *at, end, &unit)) {
         slip(r, "escape", (*at)++, "This is not a JSON escape. Write a backslash as \\\\, or use / in a path.");
         return '\\';
@@ -149,6 +175,9 @@ static char *decode_string(reader *r, size_t at, size_t end) {
         int length = bl_utf8_read(r->text + at, end - at, &character);
         if (character == '\\') {
             character = read_escape(r, &at, end);
+        } else if (length && character && character < 0x20 && r->syntax.has_raw_controls) {
+            r->json->is_relaxed = true;
+            at++;
         } else if (!length || character < 0x20) {
             slip(r, length ? "control-character" : "encoding", at++,
                  length ? "Text can't hold a raw tab or control character. Write it as an escape, such as \\t."
@@ -174,11 +203,12 @@ static char *read_string(reader *r) {
             return bl_arena_copy(r->json->arena, r->text + start, end - start);
         }
     } else {
-        slip(r, kind == SINGLE ? "single-quotes" : "curly-quotes", opening,
-             kind == SINGLE ? "JSON has no single quotes. Use straight double quotes (\")."
-                            : "JSON has no curly quotes. Use straight double quotes (\").");
+        relax(r, kind == SINGLE && r->syntax.has_single_quotes, kind == SINGLE ? "single-quotes" : "curly-quotes",
+              opening,
+              kind == SINGLE ? "JSON has no single quotes. Use straight double quotes (\")."
+                             : "JSON has no curly quotes. Use straight double quotes (\").");
     }
-    for (; end < r->size && r->text[end] != '\n' && r->text[end] != '\r'; end++) {
+    for (; end < r->size && (r->syntax.line_end_separates || !is_line_end(r->text[end])); end++) {
         quote closing = quote_at(r, end);
         if (closing == kind || (kind == CURLY_DOUBLE && closing == STRAIGHT)) {
             r->at = end + quote_size(closing);
@@ -224,10 +254,64 @@ static void report_word(reader *r, size_t size) {
                      word);
 }
 
-/** Reads a number, true, false or null. Any other word is reported, and stays BL_JSON_INVALID. */
+/** The length of a key or a text without quotes, which ends at one of `ends`, less the space after it. */
+static size_t bare_size(const reader *r, const char *ends) {
+    size_t size = 0;
+    for (char c; (c = peek(r, size)) != '\0' && !is_line_end(c) && !strchr(ends, c);) {
+        if (c == '/' && (peek(r, size + 1) == '/' || peek(r, size + 1) == '*'))
+            break;
+        size++;
+    }
+    while (size && bl_is_space(peek(r, size - 1)))
+        size--;
+    return size;
+}
+
+/** Java's grammar of decimal numbers, by way of JSON's. */
+static bool read_loose_number(const reader *r, size_t size, double *number) {
+    char plain[64], *out = plain;
+    const char *at = r->text + r->at, *end = at + size;
+    if (size > sizeof plain - 3)
+        return false;
+    if (*at == '-')
+        *out++ = '-';
+    at += *at == '-' || *at == '+';
+    while (at + 1 < end && *at == '0' && bl_is_digit(at[1]))
+        at++;
+    if (at + 1 < end && *at == '.' && bl_is_digit(at[1]))
+        *out++ = '0';
+    for (; at < end; at++) {
+        *out++ = *at;
+        if (*at == '.' && (at + 1 == end || !bl_is_digit(at[1])))
+            *out++ = '0';
+    }
+    *out = '\0';
+    return bl_number_parse(plain, number);
+}
+
+/** Reads a value that JSON doesn't have, in a syntax that needs no quotes. */
+static bool read_bare(reader *r, bl_json_value *node, size_t size) {
+    r->json->is_relaxed = true;
+    node->type = BL_JSON_NUMBER;
+    if (!r->syntax.has_loose_numbers || !read_loose_number(r, size, &node->number)) {
+        node->number = 0;
+        node->text = decode_string(r, r->at, r->at + size);
+        node->type = node->text ? BL_JSON_STRING : BL_JSON_INVALID;
+    }
+    r->at += size;
+    return node->type != BL_JSON_INVALID;
+}
+
+/** Reads a number, true, false or null. Any other word is text without quotes, or is reported and stays invalid. */
 static bool read_word(reader *r, bl_json_value *node, bool is_member) {
     size_t size = bl_number_scan(r->text + r->at, r->size - r->at, &node->number);
     char after = peek(r, size);
+    size_t bare = r->syntax.text_ends && !strchr(":{[/", peek(r, 0)) ? bare_size(r, r->syntax.text_ends) : 0;
+    /* Before a key in quotes, it is a comma that is missing. */
+    bool is_bare = bare > size && !word_is(r, bare, "true") && !word_is(r, bare, "false") &&
+                   !word_is(r, bare, "null") && !(size && bl_is_space(after) && memchr(r->text + r->at, '"', bare));
+    if (is_bare)
+        return read_bare(r, node, bare);
     if (size && is_member && after == ',' && bl_is_digit(peek(r, size + 1))) {
         slip(r, "decimal-comma", r->at + size, DECIMAL_COMMA);
         do {
@@ -253,10 +337,12 @@ static bool read_word(reader *r, bl_json_value *node, bool is_member) {
 }
 
 static bool read_key(reader *r, bl_json_value *member) {
-    size_t size = peek(r, 0) == '"' ? 0 : word_size(r);
+    size_t size = peek(r, 0) == '"' || quote_at(r, r->at) != NO_QUOTE  ? 0
+                  : r->syntax.key_ends && !strchr(",/{[]", peek(r, 0)) ? bare_size(r, r->syntax.key_ends)
+                                                                       : word_size(r);
     if (size) {
-        slip(r, "unquoted-key", r->at, "A JSON key is in double quotes. Add them.");
-        member->key = bl_arena_copy(r->json->arena, r->text + r->at, size);
+        relax(r, r->syntax.key_ends != NULL, "unquoted-key", r->at, "A JSON key is in double quotes. Add them.");
+        member->key = decode_string(r, r->at, r->at + size);
         r->at += size;
     } else if (quote_at(r, r->at) != NO_QUOTE) {
         member->key = read_string(r);
@@ -273,16 +359,42 @@ static bool read_key(reader *r, bl_json_value *member) {
     return true;
 }
 
+static void report_repeat(reader *r, const bl_json_value *member, const bl_json_value *counting) {
+    r->json->has_repeats = true;
+    if (r->syntax.repeats == BL_REPEAT_STOPS_GAME)
+        /* Moving a member onto itself leaves it alone under its key. */
+        bl_report_refusal(r->json, "repeated-key", member, bl_mend_by_renaming(r->json->arena, member, member->key),
+                          "The key \"%.80s\" is given twice. Remove one.", member->key);
+    else
+        bl_report_at(r->json, BL_WARNING, "repeated-key", member, member->key_start,
+                     "The key \"%.80s\" is given twice, and the %s counts. Remove one.", member->key,
+                     counting->index > member->index                 ? "last one"
+                     : r->syntax.repeats == BL_LAST_COUNTS_BELOW_TOP ? "first one without a fault"
+                                                                     : "first one");
+}
+
+/** The member with the same key that has come before `member` and counts so far, or NULL. */
+static bl_json_value *find_earlier(const bl_json_value *object, const bl_json_value *member) {
+    for (bl_json_value *other = object->first; other != member; other = other->next)
+        if (other->key[0] == member->key[0] && strcmp(other->key, member->key) == 0 && !other->repeated)
+            return other;
+    return NULL;
+}
+
 /** An object with many members keeps the table, so that no look-up walks them. */
 static void mark_repeated_keys(reader *r, bl_json_value *object) {
     bool few = bl_json_count(object) <= FEW_MEMBERS;
+    bool last_counts =
+        r->syntax.repeats == BL_LAST_COUNTS || (r->syntax.repeats == BL_LAST_COUNTS_BELOW_TOP && object->parent);
     bl_table seen = {.arena = r->json->arena};
     for (bl_json_value *member = object->first; member; member = member->next) {
-        if (few ? bl_json_member(object, member->key) == member : !bl_table_claim(&seen, member->key, member))
+        bl_json_value *earlier = few ? find_earlier(object, member) : bl_table_claim(&seen, member->key, member);
+        if (!earlier)
             continue;
-        member->repeated = 1;
-        bl_report_at(r->json, BL_WARNING, "repeated-key", member, member->key_start,
-                     "The key \"%.80s\" is given twice, and the first one counts. Remove one.", member->key);
+        if (last_counts && !few)
+            bl_table_put(&seen, member->key, member);
+        (last_counts ? earlier : member)->repeated = 1;
+        report_repeat(r, last_counts ? earlier : member, last_counts ? member : earlier);
     }
     bl_table *kept = few || r->json->arena->failed ? NULL : bl_arena_take(r->json->arena, 1, sizeof *kept);
     if (kept)
@@ -307,11 +419,15 @@ static void attach(bl_json_value *container, bl_json_value *node) {
 static bool read_separator(reader *r, char closing) {
     size_t item_end = r->at;
     skip_space(r);
-    if (peek(r, 0) == ',') {
+    if (peek(r, 0) == ',' || (peek(r, 0) == ';' && closing == '}' && r->syntax.semicolon_separates)) {
+        r->json->is_relaxed |= peek(r, 0) == ';';
         size_t comma = r->at++;
         skip_space(r);
         if (peek(r, 0) == closing)
-            slip(r, "trailing-comma", comma, "JSON has no trailing comma. Remove it.");
+            relax(r, r->syntax.has_trailing_commas, "trailing-comma", comma, "JSON has no trailing comma. Remove it.");
+    } else if (r->syntax.line_end_separates && peek(r, 0) != closing && r->at < r->size &&
+               bl_span_has_line_end((bl_span){r->text + item_end, r->at - item_end})) {
+        r->json->is_relaxed = true;
     } else if (r->at > item_end && (peek(r, 0) == '"' || (closing == ']' && peek(r, 0) == '{'))) {
         slip(r, "missing-comma", item_end, "A comma is missing here.");
     } else if (peek(r, 0) != closing) {
@@ -364,7 +480,8 @@ static bool read_value(reader *r, bl_json_value *node, size_t depth) {
     bool read;
     if (first == '{' || first == '[') {
         read = read_container(r, node, depth);
-    } else if (!bl_is_digit(first) && quote_at(r, r->at) != NO_QUOTE) {
+    } else if (first == '"' || (!bl_is_digit(first) && quote_at(r, r->at) != NO_QUOTE &&
+                                (!r->syntax.text_ends || r->syntax.has_single_quotes))) {
         node->text = read_string(r);
         read = node->text != NULL;
         node->type = read ? BL_JSON_STRING : BL_JSON_INVALID;
@@ -383,7 +500,8 @@ bool bl_json_read_within(bl_json *json, const char *text, size_t size, const bl_
                 size,
                 bl_json_mark_size(json->text, size),
                 limits->nesting,
-                limits->values ? limits->values : SIZE_MAX};
+                limits->values ? limits->values : SIZE_MAX,
+                .syntax = json->syntax ? *json->syntax : (bl_syntax){0}};
     if (!r.nesting)
         r.nesting = bl_limits_resolve(NULL).nesting;
     if (size > INT32_MAX) {

@@ -106,7 +106,7 @@ static void describe(attempt *a, bl_change *change, const bl_document *document)
     file->name = bl_arena_print(arena, "%s", bl_document_name(document));
     file->stem = bl_path_stem(arena, change->path);
     file->summary = bl_arena_print(arena, "%s", bl_document_summary(document));
-    file->is_converted = !file->is_invalid && bl_document_is_converted(document);
+    file->is_converted = !file->is_invalid && (bl_document_is_converted(document) || document->json.is_relaxed);
 }
 
 void bl_note_conversion(bl_json *note, const bl_document *document) {
@@ -131,6 +131,21 @@ static bl_document *convert(attempt *a, bl_change *change, bl_document *document
     return text ? bl_document_read_among(text, change->after.content.size, options, &a->view.source) : NULL;
 }
 
+/** What is stored already still opens. A new text whose letters could only be assumed is not taken. */
+static void refuse_doubt(const attempt *a, const bl_change *change, bl_document *document) {
+    bool was_stored = change->is_moved || change->is_rejudged || a->request->is_restore ||
+                      strcmp(change->content.digest.hex, change->before.content.digest.hex) == 0;
+    if (!document->kind || !bl_document_is_in_doubt(document) || change->allows_unreadable || was_stored)
+        return;
+    for (int i = 0; i < document->json.diagnostic_count; i++) {
+        bl_diagnostic *diagnostic = &document->json.diagnostics[i];
+        if (diagnostic->severity == BL_WARNING && strcmp(diagnostic->code, "encoding") == 0) {
+            diagnostic->severity = BL_ERROR;
+            document->json.error_count++;
+        }
+    }
+}
+
 static bool check_document(attempt *a, bl_db *db, bl_change *change) {
     bl_ruling ruling = bl_view_ruling(&a->view, change->path);
     bl_document_options options = {change->path, bl_change_kind(change, ruling), a->committer->projects->limits};
@@ -151,6 +166,8 @@ static bool check_document(attempt *a, bl_db *db, bl_change *change) {
         document = bl_document_read_among(bytes.bytes, bytes.size, &options, &a->view.source);
     }
     bl_buffer_free(&bytes);
+    if (document)
+        refuse_doubt(a, change, document);
     if (document && change->kind && bl_document_is_valid(document) && bl_document_is_converted(document))
         document = convert(a, change, document, &options);
     if (!document)

@@ -42,6 +42,7 @@ typedef struct bl_change {
     bool may_be_gone;    /**< Deleting a missing file is no error. */
     /** Its author has confirmed what bl_change_check_content() would refuse. */
     bool allows_secret, allows_unreadable;
+    bool is_moved;    /**< Its content is that of a stored file, which is being renamed. */
     bool is_rejudged; /**< The settings have changed, so the kind that it is stored as counts for nothing. */
 
     /* Results. */

@@ -6,7 +6,7 @@ import { corpus, hasCorpus, run, writeFiles } from "./support";
 const ARSENAL = '{"AXE": {"slotType": "melee"}, "BOW": {"slotType": "ranged"}}';
 const MISSPELT = '{\n  "1": {"mass": 2},\n  "2": {"bounse": 1}\n}\n';
 const BROKEN_MODELS = '{\n  "1": {"mass": 2},\n  "2": {"mass": 3,}\n}\n';
-const BROKEN_NOTES = '{"todo": [1,\n 2,]}';
+const BROKEN_NOTES = '{"todo": [1,\n 2,,]}';
 
 function check(files: Record<string, string | Uint8Array>, ...words: string[]) {
   return run("backlot", ["check", ...words], { cwd: writeFiles(files) });
@@ -65,7 +65,9 @@ test("--json gives files and diagnostics", async () => {
 });
 
 test("no control character in a name or a document reaches the terminal", async () => {
-  const files = { "d/\x1b[2J\n\x9b.json": '{"1": {"mass": 1}, "2": {"sync_error": 1, "\\u001b]0;\\u0007\\r\x9b\x7f": 1}}' };
+  const files = {
+    "d/\x1b[2J\n\x9b.json": '{"1": {"mass": 1}, "2": {"sync_error": 1, "\\u001b]0;\\u0007\\r\x9b\x7f": 1}}',
+  };
   const text = await check(files, "d");
   const json = await check(files, "d", "--json");
   expect(text.stdout).toContain("d/\\x1b[2J\\x0a\\x9b.json:1:");

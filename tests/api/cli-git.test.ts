@@ -64,3 +64,21 @@ test("text that is not JSON is a conflict that loses neither side", () => {
   const { status, text } = merge("models.json", "{base", "{ours", "{theirs");
   expect([status, text]).toEqual([1, "<<<<<<< ours\n{ours\n=======\n{theirs\n>>>>>>> theirs\n"]);
 });
+
+test("each side's comments are kept, also where both edit one line", () => {
+  const file = (head: string, damage: string, speed: string) =>
+    `${head}{\n  AXE: {\n    slotType: melee\n    damage: ${damage}\n    weaponSpeed: ${speed}\n  }\n}\n`;
+  const base = file("", "1", "1 // old");
+  const { status, text } = merge("weapons.json", base, file("// Ours\n", "1 // why", "1"), file("", "2", "3 // old"));
+  expect([status, text]).toEqual([0, file("// Ours\n", "2 // why", "3")]);
+});
+
+test("a file that is no JSON is merged as git merges it", () => {
+  const file = (first: number, last: number) => `# settings\na = ${first}\nb\nc\nd\ne = ${last}\n`;
+  expect(merge("models.json", file(1, 1), file(2, 1), file(1, 2))).toMatchObject({ status: 0, text: file(2, 2) });
+  const { status, text } = merge("models.json", file(1, 1), file(2, 1), file(3, 2));
+  expect([status, text]).toEqual([
+    1,
+    expect.stringMatching(/<<<<<<< ours\na = 2\n=======\na = 3\n>>>>>>> theirs\n.*e = 2/s),
+  ]);
+});

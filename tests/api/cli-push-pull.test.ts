@@ -73,7 +73,7 @@ describe("push", () => {
       "axe.txt": "",
       good: "",
       "notes.json": "{",
-      "warned.json": '{"1": {"mass": 1, "x": 1}}',
+      "warned.json": '{"1": {"mass": 1, "sync_error": 1, "x": 1}}',
     });
     const { status, stdout, stderr } = await backlot("push", folder, api.project, "--force");
     expect([status, stdout]).toEqual([1, expect.stringContaining("as revision 4; 1 unchanged, 6 left out.")]);

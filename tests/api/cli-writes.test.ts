@@ -59,7 +59,7 @@ test("a sync leaves alone the file that another command is still writing", async
   expect(readFileSync(join(folder, "a.bundle"), "utf8")).toBe("whole");
 });
 
-test("a file that is tried and committed keeps its letters, in any encoding that documents may have", async () => {
+test("a file that is tried and committed keeps its letters, or is refused where they are in doubt", async () => {
   const project = await daemon.project({ "hero.graph": NEVER });
   const arena = await startArena(daemon, project);
   const text = (name: string) => JSON.stringify(NEVER).replace("plain", name);
@@ -73,7 +73,7 @@ test("a file that is tried and committed keeps its letters, in any encoding that
     const { status } = await run("backlot", words, { cwd, env: daemon.env });
     return [status, (await project.get("files/hero.graph")).text.match(/"sets":\[\{"name":"(.*?)"/)?.[1]];
   };
-  expect(await commit("windows.graph")).toEqual([0, "épée"]);
+  expect(await commit("windows.graph")).toEqual([1, "plain"]);
   expect(await commit("wide.graph")).toEqual([0, "剣"]);
   expect(await commit("cut.graph")).toEqual([1, "剣"]);
   await arena.stop();

@@ -29,6 +29,9 @@ function routesOfKinds() {
     });
 }
 
+/** Several kinds have this edit, which is described once. */
+const MEND = "PATCH /api/v1/projects/{project}/{kind}/{name}/mend";
+
 function routesOfTable() {
   const prefixes = { API: "/api/v1", PROJECT: "/api/v1/projects/{project}" };
   const rows = [
@@ -44,7 +47,7 @@ function routesOfTable() {
 
 test("the route table and the description list the same routes", () => {
   const table = routesOfTable().map(({ route }) => route);
-  const served = [...table.filter((route) => !route.endsWith("{kind}/{name}/{rest}")), ...routesOfKinds()];
+  const served = [...table.filter((route) => !route.endsWith("{kind}/{name}/{rest}")), ...routesOfKinds(), MEND];
   expect(operations.map(({ method, path }) => unnamed(`${method} ${path}`)).sort()).toEqual(served.map(unnamed).sort());
 });
 

@@ -102,7 +102,7 @@ describe.each(kinds)("$kind", ({ kind, path, first, second, broken, pointer }) =
 
   test("broken JSON is placed by line and column", async () => {
     const api = await daemon.project();
-    const text = '{\n  "é": 1,\n  "é2": NaN\n}';
+    const text = '{\n  "é": 1,\n  "é2": :1\n}';
     const diagnostics = expect.arrayContaining([expect.objectContaining({ severity: "error", line: 3, column: 9 })]);
     expect((await api.put(one, text)).json).toMatchObject({ status: 422, diagnostics });
     expect((await api.post(`validate/${kind}`, text)).json).toMatchObject({ valid: false, diagnostics });
@@ -181,7 +181,7 @@ describe("a .json file's kind", () => {
 
   test("is tested again while it has none", async () => {
     const api = await daemon.project();
-    const stored = await api.put("files/data.json", '{\n"WRENCH": {"slotType": "melee"},\n}');
+    const stored = await api.put("files/data.json", '{\n"WRENCH": {"slotType": "melee"},,\n}');
     expect([stored.status, stored.json.diagnostics]).toMatchObject([201, [{ severity: "warning", line: 2 }]]);
     expect((await api.get("files")).json.items[0].kind).toBeNull();
     await api.store({ "data.json": arsenal() });
@@ -198,14 +198,17 @@ describe("files in an older form", () => {
     ["UTF-16BE", Buffer.from(utf16).swap16()],
     ["Windows-1252", Buffer.from(text.replace("€", "\x80"), "latin1")],
   ])("%s is kept by `files`, shown converted, and converted by an edit", async (_, bytes) => {
-    const api = await daemon.project({ "weapons.json": bytes });
+    const api = await daemon.project();
+    await api.put("files/weapons.json?allowUnreadable=true", bytes);
     expect((await api.get("files/weapons.json")).bytes).toEqual(bytes);
     expect((await api.get("arsenals/weapons")).text).toBe(text);
     const converted = expect.objectContaining({ severity: "info", code: "converted" });
     const patched = await api.patch("arsenals/weapons", { WRENCH: { slotType: "ranged" } });
     expect(patched.json.diagnostics).toContainEqual(converted);
     expect((await api.get("files/weapons.json")).text).toBe(text.replace("melee", "ranged"));
-    expect((await api.put("arsenals/weapons", bytes, ANYWAY)).json.diagnostics).toContainEqual(converted);
+    expect((await api.put("arsenals/weapons?allowUnreadable=true", bytes, ANYWAY)).json.diagnostics).toContainEqual(
+      converted,
+    );
     expect((await api.get("files/weapons.json")).text).toBe(text);
   });
 

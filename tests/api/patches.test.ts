@@ -5,9 +5,9 @@ import { arsenal } from "./support/samples";
 
 const daemon = useDaemon();
 
-// A BOM, CRLF, tabs, odd spacing, number spellings that a printer would change, and an unknown field.
+// CRLF, tabs, odd spacing, number spellings that a printer would change, and an unknown field.
 const TEXT = [
-  "\uFEFF{",
+  "{",
   '\t"B" : {',
   '\t\t"slotType": "melee",',
   '\t\t"damage": 1.50,',

@@ -23,9 +23,9 @@ test.each([
   ["tabs in UTF-16", Buffer.from("\uFEFFid\tname\tmass\r\n7\tCafé\t1\u202f234,5\r\n", "utf16le")],
   ["a sep= line", "sep=|\rid|mass\r7|1.2345E+03\r"],
   ["a title, notes and blank rows", ",Models; v2,,\n,,,\n,Mass,# why,ID\n,1234.50,heavy,7\n,100,,8\n,,,\n,,,# end\n"],
-])("a sheet with %s changes one value, and no other byte", async (_, sheet) => {
+])("a sheet with %s changes one value, and no other byte", async (what, sheet) => {
   const { send, text } = await models();
-  expect((await send(sheet)).status).toBe(200);
+  expect((await send(sheet, what.includes("1252") ? "?encoding=windows-1252" : "")).status).toBe(200);
   expect(await text()).toBe(MODELS.replace("2.50", "1234.5"));
 });
 
@@ -44,7 +44,7 @@ test.each([
   ["id,mass\n7,-1", 2, 3, /more than 0/],
   ["id,name\n7,#REF!", 2, 3, /formula's error/],
   ["id,mass\n8,1\n08,2", 3, 1, /has a row already/],
-  ["id,mass\nTotal,3", 2, 1, /whole number/],
+  ["id,mass\nBarrel,3", 2, 1, /whole number/],
   ["id,size.x\n8,1", 2, 1, /all three/],
   ["id,name,mass\n7,Caf", 2, 3, /ends before its mass/],
   ['id,name\n7,"Caf', 2, 3, /never closed/],
@@ -101,7 +101,7 @@ test("unsaved work is exported and imported, and nothing is stored", async () =>
   const { api, text } = await models();
   const call = (more: object) => api.post("unsaved", { path: "models.json", call: { route: "csv", ...more } });
   expect((await call({})).json.result).toBe((await api.get("model-settings/models/csv")).text);
-  const base64 = Buffer.from("id;name\n7;Thé", "latin1").toString("base64");
+  const base64 = Buffer.from("id;name\n7;Thé", "utf16le").toString("base64");
   expect((await call({ method: "PATCH", base64 })).json.result).toEqual([{ op: "add", path: "/7/name", value: "Thé" }]);
   expect((await call({ method: "PATCH", base64: "a=b!" })).status).toBe(422);
   expect(await text()).toBe(MODELS);

@@ -13,7 +13,7 @@
 static const char weapons[] =
     "{'CLUB':{'slotType':'melee','damage':7,'ammoUse':12,'attackCooldown':3,'weaponDuration':10,'weaponSpeed':10},"
     "'DART':{'slotType':'ranged','damage':30,'health':1,'ammoUse':4,'attackCooldown':10,'weaponSpeed':300,"
-    "'weaponDuration':10,'imageScale':0.2,'sound':{'soundsMap':{'start':'a.wav','mid':'b.wav','stop':'c.wav',"
+    "'weaponDuration':10,'imageScale':0.2,'sound':{'soundsMap':{'start':'a.wav','mid':'b.wav','end':'c.wav',"
     "'hit':'d.wav'}}},'MALLET':{'slotType':'building'},'ANY':{'weaponSpeed':1}}";
 
 static const bl_json_value *play(const char *arsenal, const char *plan) {
@@ -74,7 +74,7 @@ TEST(a_fast_shot_stops_at_the_first_target_on_its_way) {
     assert_string_equal(column(hits, "/at/0"), "1.8 2.4");
     assert_string_equal(column(value_at(result, "/targets"), "/health"), "70 0 100");
     assert_string_equal(column(value_at(result, "/attacks/0/entities/0/path"), "/0"), "0.5 1.8");
-    assert_string_equal(column(value_at(result, "/sounds"), "/cue"), "start hit stop start hit stop");
+    assert_string_equal(column(value_at(result, "/sounds"), "/cue"), "start mid hit end start mid hit end");
 }
 
 TEST(a_shot_with_more_health_hits_each_target_once) {
@@ -82,7 +82,7 @@ TEST(a_shot_with_more_health_hits_each_target_once) {
     const bl_json_value *result = play(slow, text_of(DUMMIES "%s", script("0 equip ranged; 0 attack")));
     assert_string_equal(column(value_at(result, "/hits"), "/target"), "near far");
     assert_string_equal(column(value_at(result, "/sounds"), "/file"), "a.wav b.wav d.wav d.wav c.wav");
-    assert_string_equal(column(value_at(result, "/sounds"), "/tick"), "0 3 3 4 6");
+    assert_string_equal(column(value_at(result, "/sounds"), "/tick"), "0 0 3 4 6");
 }
 
 TEST(a_move_may_take_ticks) {

@@ -73,7 +73,7 @@ TEST(each_weapon_has_its_controller_slot_ammo_and_cooldown) {
         assert_int_equal(last_tick(entity_of(result, row->entities - 1)), row->ticks);
         assert_string_equal(value_at(result, "/sounds/0/file")->text, weapon->sounds.cues[0].file);
     }
-    assert_string_equal(column(value_at(fire("STICK", "5,0"), "/sounds"), "/tick"), "0 22 45");
+    assert_string_equal(column(value_at(fire("STICK", "5,0"), "/sounds"), "/tick"), "0 0");
 }
 
 TEST(a_swing_sweeps_across_the_aim_and_follows_the_player) {
@@ -94,7 +94,8 @@ TEST(the_laser_sword_holds_still_until_the_last_18_ticks) {
     double x = 0.8 * cos(25 * RADIANS), y = 0.8 * sin(25 * RADIANS);
     assert_at(sword, 39, x, y);
     assert_at(sword, 40, x, y - 0.12);
-    assert_at(sword, 57, x, y - 18 * 0.12);
+    assert_at(sword, 47, x, y - 8 * 0.12);
+    assert_at(sword, 57, x, y - 8 * 0.12);
     const bl_json_value *result = fire_with("MELEE_LASER_SWORD", "5,0", "", ",'targets':[{'at':[1,0]}]").json;
     assert_string_equal(column(value_at(result, "/hits"), "/tick"), "40");
 }
@@ -170,8 +171,8 @@ TEST(missiles_swarm) {
     double widest = 0;
     for (int seed = 0; seed < 12; seed++) {
         const bl_json_value *result = fire_with("RANGED_MISSILES", "5,0", "", text_of(",'seed':%d", seed)).json;
-        assert_string_equal(column(value_at(result, "/attacks/0/entities"), "/delay"), "0 15 29 44 58 72");
-        assert_blasts(result, "63 78 92 107 121 135", 20, 2.5);
+        assert_string_equal(column(value_at(result, "/attacks/0/entities"), "/delay"), "6 24 39 51 63 72");
+        assert_blasts(result, "69 87 102 114 126 135", 20, 2.5);
         for (int i = 0; i < 6; i++) {
             const bl_json_value *missile = entity_of(result, i);
             assert_near(hypot(coordinate(missile, 63, 0), coordinate(missile, 63, 1)),

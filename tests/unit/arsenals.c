@@ -7,11 +7,11 @@
 TEST(checks_an_arsenal) {
     static const fault_case cases[] = {
         {"{}", ""},
-        {"{'slotType':'thrown','weaponSpeed':-1,'damage':null}", ""},
+        {"{'slotType':'thrown','weaponSpeed':-1,'damage':null}", "warning null-number /A/damage"},
         {"{'slotType':'Melee'}", "warning unknown-value /A/slotType", "Did you mean 'melee'?"},
         {"{'damage':'20'}", "warning quoted-number /A/damage"},
         {"{'damage':'lots','ammoUse':1.5,'attackCooldown':-1}",
-         "error wrong-type /A/damage; error out-of-range /A/ammoUse; error out-of-range /A/attackCooldown"},
+         "error wrong-type /A/damage; warning fraction /A/ammoUse; error out-of-range /A/attackCooldown"},
         {"{'projectiles':0}", "warning out-of-range /A/projectiles"},
         {"{'projectiles':1e10}", "error out-of-range /A/projectiles"},
         {"{'weaponSped':1}", "warning unknown-key /A/weaponSped", "'weaponSpeed'"},
@@ -25,7 +25,7 @@ TEST(checks_an_arsenal) {
 }
 
 TEST(fills_in_defaults) {
-    const bl_arsenal *arsenal = bl_document_arsenal(read_as("arsenals", "{'A':{},'A':{'damage':9}}"));
+    const bl_arsenal *arsenal = bl_document_arsenal(read_as("arsenals", "{'A':{'damage':9},'A':{}}"));
     const bl_arsenal_weapon *weapon = bl_arsenal_find(arsenal, "A");
     assert_int_equal(arsenal->weapon_count, 1);
     assert_string_equal(text_of("%g %g %g %g %g %g %d %d", weapon->damage, weapon->health, weapon->speed,

@@ -64,19 +64,19 @@ TEST(tells_a_file_s_kind) {
 }
 
 TEST(only_warns_of_a_json_file_that_does_not_parse) {
-    const bl_document *document = read_file("a.json", "{\"timeline\":\n [1,],}");
+    const bl_document *document = read_file("a.json", "{\"timeline\":\n [1], \"a\": 1 \"b\": 2}");
     int count;
     const bl_diagnostic *diagnostics = bl_document_diagnostics(document, &count);
     assert_true(bl_document_is_valid(document) && !bl_document_kind(document) && count == 1);
-    assert_string_equal(diagnostics->code, "trailing-comma");
+    assert_string_equal(diagnostics->code, "missing-comma");
     assert_int_equal(diagnostics->line, 2);
 }
 
 TEST(reports_faults_of_syntax_and_of_content_together) {
     static const fault_case cases[] = {
-        {"'ID':1,'postures':[{'id':'p','transform':{'scaleX':0,'scaleY':NaN,}}]",
+        {"'ID':1,'postures':[{'id':'p','transform':{'scaleX':0,'scaleY':1 'scaleZ':1}}] /**/",
          "warning key-case /ID; error missing /postures/0; error out-of-range /postures/0/transform/scaleX; "
-         "error not-a-number /postures/0/transform/scaleY; error trailing-comma /postures/0/transform",
+         "error missing-comma /postures/0/transform; error comment",
          "write 'id'"},
         {"'attachmentTransform':{'scaleX':' 2e0 '}", "warning quoted-number /attachmentTransform/scaleX"},
         {"'attachmentTransform':{'scaleX':'0,5'}", "error decimal-comma /attachmentTransform/scaleX"},
@@ -117,7 +117,7 @@ TEST(reads_each_encoding_that_windows_saves) {
         const char *text = quoted(text_of("{'id':'%s','postures':[{'id':'p','name':'p'}],\r\n'é':1}", (*row)[2]));
         const bl_document *document = read_encoded((*row)[0], text_of("%s%s", (*row)[1], text));
         assert_string_equal(bl_document_weapon(document)->id, (*row)[2]);
-        assert_int_equal(bl_document_is_converted(document), row != cases);
+        assert_int_equal(bl_document_is_converted(document), true);
         assert_string_equal(document->current_text + bl_json_mark_size(document->current_text, 3), text);
         const bl_diagnostic *last = &document->json.diagnostics[document->json.diagnostic_count - 1];
         assert_true(last->line == 2 && last->column == 1);
@@ -139,10 +139,8 @@ TEST(names_the_document_limit) {
 }
 
 TEST(finds_no_fault_in_real_files) {
-    static const char *const files[][3] = {
-        {"arsenal/weapons.json", "arsenals", "16 weapons"},
-        {"arsenal/weapons-2023-09-29.json", "arsenals", "10 weapons"},
-        {"arsenal/weapons-2023-09-10.json", "arsenals", "8 weapons"},
+    static const char *const files[][4] = {
+        {"arsenal/weapons.json", "arsenals", "16 weapons", "warning unused-key /STICK/sound/soundsMap/stop"},
         {"model-settings/models.json", "model-settings", "203 models"},
         {"weapons/bcd0c1ad/player_weapon.smweapon", "weapons", "2 postures"},
         {"weapons/3999cded/player_weapon.smweapon", "weapons", "2 postures"},
@@ -153,9 +151,21 @@ TEST(finds_no_fault_in_real_files) {
     };
     EACH (file, files) {
         const bl_document *document = read_file((*file)[0], corpus_text((*file)[0]));
-        assert_string_equal(faults_in(&document->json), "");
+        assert_string_equal(faults_in(&document->json), (*file)[3] ? (*file)[3] : "");
         assert_ptr_equal(bl_document_kind(document), bl_kind_named((*file)[1]));
         assert_string_equal(bl_document_summary(document), (*file)[2]);
+    }
+}
+
+TEST(says_that_the_game_refuses_its_own_early_files) {
+    static const char *const files[][2] = {{"arsenal/weapons-2023-09-29.json", "10 weapons"},
+                                           {"arsenal/weapons-2023-09-10.json", "8 weapons"}};
+    EACH (file, files) {
+        const bl_document *document = read_file((*file)[0], corpus_text((*file)[0]));
+        assert_string_equal(bl_document_summary(document), (*file)[1]);
+        assert_true(document->json.diagnostic_count > 0);
+        for (int i = 0; i < document->json.diagnostic_count; i++)
+            assert_string_equal(document->json.diagnostics[i].code, "retired-key");
     }
 }
 
@@ -191,7 +201,8 @@ static void try_other_values(const bl_document *document, const bl_json_value *v
     const char *text = document->json.text;
     EACH (other, others) {
         const char *changed = text_of("%.*s%s%s", (int)value->start, text, *other, text + value->end);
-        assert_true(!is_valid_as(document->kind, changed, strlen(changed)) || strcmp(*other, "NaN") != 0);
+        assert_true(!is_valid_as(document->kind, changed, strlen(changed)) || strcmp(*other, "NaN") != 0 ||
+                    bl_kind_syntax(document->kind)->text_ends);
     }
     BL_JSON_EACH (item, value)
         try_other_values(document, item);
@@ -239,6 +250,7 @@ int main(void) {
         cmocka_unit_test(does_not_guess_at_damaged_text),
         cmocka_unit_test(names_the_document_limit),
         cmocka_unit_test(finds_no_fault_in_real_files),
+        cmocka_unit_test(says_that_the_game_refuses_its_own_early_files),
         cmocka_unit_test(finds_no_fault_in_the_manual_s_examples),
         cmocka_unit_test(refuses_a_document_cut_at_any_byte),
         cmocka_unit_test(takes_any_value_in_any_place),

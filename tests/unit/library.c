@@ -62,8 +62,9 @@ TEST(shares_what_an_edit_leaves_alone) {
 
 TEST(tells_of_a_broken_file) {
     bl_library *library = make_library((bl_allocator){0});
-    edit(&library, NULL, file("weapons.json", "{'A':{'slotType':'melee'},\n}"));
-    assert_string_equal(bl_library_error(library), "weapons.json:1:26: JSON has no trailing comma. Remove it.");
+    edit(&library, NULL, file("weapons.json", "{'A':{'slotType':'melee'},,\n}"));
+    assert_string_equal(bl_library_error(library),
+                        "weapons.json:1:27: Expected a key in double quotes, or \"}\", not \",\".");
     assert_null(bl_library_arsenal(library, "weapons"));
     bl_library_destroy(library);
 }

@@ -8,8 +8,8 @@
 
 static const char arsenal[] = "{'AXE': {'slotType': 'melee', 'damage': 2.50, 'sound': {'soundsMap': {'start': 'a'}}},"
                               " 'BOW': {'name': '=1', 'slotType': 'ranged'}}";
-static const char arsenal_sheet[] = "sep=;\nkey;name;damage;sound.soundsMap.start;sound.soundsMap.stop;ammoUse\n"
-                                    "AXE;\"a\"\"b\";1.234,5;;c;2\r\nBOW;'=1;;d;e;\nNEW;\xe9;3;f;;1\n";
+static const char arsenal_sheet[] = "sep=;\nkey;name;weaponSpeed;sound.soundsMap.start;sound.soundsMap.stop;ammoUse\n"
+                                    "AXE;\"a\"\"b\";1.234,5;;c;2\r\nBOW;'=1;;d;e;\nNEW;é;3;f;;1\n";
 static const char models[] = "{'1': {'mass': 2, 'size': [1, 2, 3]}, '02': {'mass': '3', 'size': 4}, '3': 5}";
 static const char models_sheet[] =
     "id,mass,size.x,size.y,size.z,shape\n1,2,1,5,3,box\n2,3,1,1,1,\n3,1,,,,\n4,1e3,,,,\n";

@@ -8,7 +8,7 @@ TEST(checks_a_weapon) {
     static const fault_case cases[] = {
         {"{'modelAssetId':'m'}", "error missing", "no 'id'"},
         {"{'id':' ','modelAssetId':'m'}", "error blank /id"},
-        {"{'id':7,'modelAssetId':'m'}", "error wrong-type /id"},
+        {"{'id':[],'modelAssetId':'m'}", "error wrong-type /id"},
         {"{'id':'a'}", "warning no-model"},
         {"{'id':'a','modelAssetId':''}", "warning no-model /modelAssetId"},
         {"[]", "error wrong-type"},
@@ -29,7 +29,7 @@ TEST(checks_a_weapon) {
         {"'postures':[{'id':'p','name':'p'}],'attachmentTransform':null", ""},
         {"'attachmentTransform':{'scaleY':0}", "error out-of-range /attachmentTransform/scaleY"},
         {"'colliders':[{'name':'','shape':'spere','transform':{'scaleX':0}}]",
-         "error blank /colliders/0/name; error unknown-value /colliders/0/shape; "
+         "error blank /colliders/0/name; warning unknown-value /colliders/0/shape; "
          "error out-of-range /colliders/0/transform/scaleX"},
         {"'type':'Other','schemaVersion':'2.0'", "warning unknown-value /type; warning schema-version /schemaVersion"},
         {"'designerMetadata':{'anything':1}", ""},

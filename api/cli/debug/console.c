@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/url.h"
 #include "hosts/files/files.h"
-#include "json/encoding.h"
+#include "intake/decode.h"
 #include "json/writer.h"
 
 #include <errno.h>
@@ -227,19 +227,20 @@ static bool run_try(line *in) {
         return false;
     if (!path)
         path = in->instance->path && bl_text_ends_with_ignoring_case(name, ".graph") ? in->instance->path : name;
-    bl_buffer bytes = {.limit = LARGEST_FILE}, converted = {0};
+    bl_arena arena = {0};
+    bl_buffer bytes = {.limit = LARGEST_FILE};
     bool is_read = bl_stream_read(bl_file_open(name), &bytes);
     /* A message is UTF-8, and what is tried may be committed. */
-    const bl_buffer *text =
-        is_read && bl_encoding_convert(bl_buffer_text(&bytes), bytes.size, &converted) ? &converted : &bytes;
-    if (!is_read || text->failed)
-        FAIL(in->console, "\"%s\" can't be read: %s.", name, strerror(is_read ? ENOMEM : errno));
-    else if (strlen(bl_buffer_text(text)) != text->size || !bl_utf8_is_valid(bl_buffer_text(text), text->size))
-        FAIL(in->console, "\"%s\" is not text, or is in a mix of encodings.", name);
+    const char *text = bl_buffer_text(&bytes);
+    size_t size = bytes.size;
+    if (!is_read)
+        FAIL(in->console, "\"%s\" can't be read: %s.", name, strerror(errno));
+    else if (bl_decode(&arena, &text, &size, NULL) || strlen(text) != size)
+        FAIL(in->console, "\"%s\" is not text in UTF-8 or UTF-16. `backlot recode` converts it.", name);
     else
-        send_trial(in, &(bl_unsaved_file){NULL, path, bl_buffer_text(text)});
+        send_trial(in, &(bl_unsaved_file){NULL, path, text});
     bl_buffer_free(&bytes);
-    bl_buffer_free(&converted);
+    bl_arena_free(&arena);
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/print.h"
 #include "hosts/platform.h"
+#include "hosts/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,25 +70,15 @@ static bool move_to(bl_screen *screen, bl_span *span, bl_style style) {
     return true;
 }
 
-/** The main blocks of wide characters. Each span is placed afresh, so a wrong guess moves nothing else. */
-static int character_width(uint32_t character) {
-    static const uint32_t wide[][2] = {{0x1100, 0x115f}, {0x2e80, 0xa4cf}, {0xac00, 0xd7a3},  {0xf900, 0xfaff},
-                                       {0xff00, 0xff60}, {0xffe0, 0xffe6}, {0x1f300, 0x3ffff}};
-    for (int i = 0; i < BL_COUNT(wide); i++)
-        if (character >= wide[i][0] && character <= wide[i][1])
-            return 2;
-    return character >= 0x300 && character < 0x370 ? 0 : 1;
-}
-
 /** The size in bytes of the longest start of `text`, which is UTF-8, that fits in `room`; `width` gets its columns. */
 static size_t measure(const bl_buffer *text, int room, int *width) {
     size_t at = 0;
     for (*width = 0; at < text->size;) {
         uint32_t character;
         int size = bl_utf8_read(text->bytes + at, text->size - at, &character);
-        if (!size || *width + character_width(character) > room)
+        if (!size || *width + bl_unicode_width(character) > room)
             break;
-        *width += character_width(character);
+        *width += bl_unicode_width(character);
         at += (size_t)size;
     }
     return at;

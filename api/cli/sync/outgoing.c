@@ -51,13 +51,9 @@ static void check_document(push *p, bl_sync_file *file) {
         bl_sync_leave_out_for_errno(p->sync, file, "read");
         return;
     }
-    bl_arena arena = {0};
-    bool is_broken = !bl_document_is_valid(document) &&
-                     (options->is_dry || !bl_json_read(&(bl_json){&arena}, document->json.text, document->json.size,
-                                                       options->merge.limits.nesting));
+    bool is_broken = !bl_document_is_valid(document) && (options->is_dry || !document->is_json);
     for (int i = 0; is_broken && i < document->json.diagnostic_count; i++)
         print_diagnostic(p, file->path, &document->json.diagnostics[i]);
-    bl_arena_free(&arena);
     bl_document_destroy(document);
     if (is_broken)
         bl_sync_leave_out(p->sync, file, "It has errors.");

@@ -8,10 +8,12 @@
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
+#include <spawn.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
@@ -303,6 +305,17 @@ static volatile sig_atomic_t is_interrupted;
 static struct termios usual_terminal;
 
 void bl_console_prepare(void) {
+}
+
+int bl_program_run(const char *const *arguments) {
+    pid_t child;
+    int status = 0;
+    if (posix_spawnp(&child, arguments[0], NULL, NULL, (char *const *)arguments, environ) != 0)
+        return -1;
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return -1;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
 void bl_path_from_typed(char *path) {

@@ -1,8 +1,11 @@
 /* The terminal on Windows. A process has one console, which outlives it, so each change to it is undone. */
 #include "hosts/platform.h"
 
+#include "hosts/windows/text.h"
+
 #include <fcntl.h>
 #include <io.h>
+#include <process.h>
 #include <stdatomic.h>
 #include <windows.h>
 
@@ -107,4 +110,16 @@ int bl_terminal_key(void) {
         given = unit_count = 0;
     }
     return given < size ? (unsigned char)bytes[given++] : -1;
+}
+
+/** Windows hands a program one line, so each argument gets quotes. A path has no quote of its own. */
+int bl_program_run(const char *const *arguments) {
+    enum { MOST_ARGUMENTS = 16 };
+    bl_arena arena = {0};
+    const wchar_t *quoted[MOST_ARGUMENTS + 1] = {0}, *program = bl_widen(&arena, arguments[0]);
+    for (int i = 0; i < MOST_ARGUMENTS && arguments[i]; i++)
+        quoted[i] = bl_widen(&arena, bl_arena_print(&arena, "\"%s\"", arguments[i]));
+    int status = program && !arena.failed ? (int)_wspawnvp(_P_WAIT, program, quoted) : -1;
+    bl_arena_free(&arena);
+    return status;
 }

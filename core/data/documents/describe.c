@@ -29,7 +29,7 @@ static void collect(shape_list *list, const bl_shape *shape, const bl_field *tag
 
 /** Writes the field's default as a JSON value under `key`, when it has one. */
 static void write_default(bl_buffer *out, const char *key, const bl_field *field) {
-    if (field->rules & (BL_REQUIRED | BL_NO_DEFAULT))
+    if (field->rules & (BL_REQUIRED | BL_NO_DEFAULT | BL_RETIRED))
         return;
     if (field->type == BL_TEXT)
         bl_write_optional_text(out, key, field->fallback_text);
@@ -221,6 +221,10 @@ static void add_row(bl_buffer *out, const bl_field *field, const bl_field *tag) 
     out->failed |= fallback.failed;
     bl_buffer_free(&fallback);
     bl_buffer_print(out, "%s | %s", field->rules & BL_REQUIRED ? "required" : "", field->help);
+    if (field->rules & BL_TRUNCATED)
+        bl_buffer_add(out, " The game drops a fraction.");
+    if (field->rules & BL_RETIRED)
+        bl_buffer_add(out, " Only the game's early versions take a file that has it.");
     if (field->alias)
         bl_buffer_print(out, " Also spelled `%s`.", field->alias);
     if (field->only && tag) {

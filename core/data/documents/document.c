@@ -8,12 +8,39 @@
 
 #include <string.h>
 
-/** Keeps the text, as UTF-8, in the document's arena. */
-static bool read_text(bl_document *document, const char *bytes, size_t size, const bl_limits *limits) {
-    document->encoding = bl_encoding_keep(&document->arena, &bytes, &size);
-    document->current_text = bytes;
-    document->current_size = size;
-    return bytes && bl_json_read_within(&document->json, bytes, size, limits);
+static const char WITH_MARK[] = "UTF-8 with a byte-order mark";
+
+/** Reads the current text afresh. A mark that the syntax's owner refuses is no part of today's form. */
+static void parse(bl_document *document, const bl_syntax *syntax, const bl_limits *limits) {
+    size_t mark = syntax->refuses_mark ? bl_json_mark_size(document->current_text, document->current_size) : 0;
+    document->current_text += mark;
+    document->current_size -= mark;
+    document->encoding = mark && !document->encoding ? WITH_MARK : document->encoding;
+    document->json = (bl_json){&document->arena, .syntax = syntax};
+    document->is_json = bl_json_read_within(&document->json, document->current_text, document->current_size, limits);
+}
+
+/** Gives a .json file the kind that its content shows, and reads it again where that kind's syntax could differ. */
+static void recognise(bl_document *document, const bl_limits *limits) {
+    const bl_json *json = &document->json;
+    const bl_kind *kind = bl_kind_of_content(document->path, json->root);
+    if (!kind && !document->is_json) {
+        /* The most forgiving syntax can show what a text is that the first could not get through. */
+        bl_arena scratch = {.allocator = document->arena.allocator};
+        bl_json trial = {&scratch, .syntax = &bl_libgdx_json};
+        kind = bl_json_read_within(&trial, json->text, json->size, limits)
+                   ? bl_kind_of_content(document->path, trial.root)
+                   : NULL;
+        document->arena.failed |= scratch.failed;
+        bl_arena_free(&scratch);
+    }
+    const bl_syntax *syntax = bl_kind_syntax(kind);
+    bool is_plain =
+        document->is_json && !json->is_relaxed && !json->has_repeats && !bl_json_mark_size(json->text, json->size);
+    if (syntax != json->syntax && !is_plain)
+        parse(document, syntax, limits);
+    document->json.syntax = syntax;
+    *(document->is_json ? &document->kind : &document->resembles) = kind;
 }
 
 /** A file of no kind is never refused. Its first syntax error becomes a warning, and the rest are dropped. */
@@ -51,11 +78,24 @@ static void upgrade(bl_document *document, const bl_limits *limits) {
     bl_buffer_free(&upgraded);
 }
 
+static void report_encoding(bl_document *document) {
+    bl_json *json = &document->json;
+    if (bl_document_is_in_doubt(document))
+        bl_report(json, BL_WARNING, "encoding", NULL,
+                  "This file is not UTF-8, and is read as Windows-1252, which may be wrong. Save it as UTF-8, or name "
+                  "its encoding to `backlot recode`.");
+    else if (json->syntax->needs_utf8)
+        bl_report_refusal(json, "encoding", NULL, "", "It is in %s. Save it as UTF-8 with no byte-order mark.",
+                          document->encoding);
+    else
+        bl_report(json, BL_INFO, "encoding", NULL,
+                  "This file is in %s. It is converted when read, and an edit saves it as UTF-8.", document->encoding);
+}
+
 static void read_content(bl_document *document, const bl_limits *limits) {
     bl_json *json = &document->json;
     if (document->encoding)
-        bl_report(json, BL_INFO, "encoding", NULL,
-                  "This file is in %s. It is converted when read, and an edit saves it as UTF-8.", document->encoding);
+        report_encoding(document);
     if (!json->complete)
         return;
     bl_files *files = document->files.source ? &document->files : NULL;
@@ -77,10 +117,14 @@ static void read_file(bl_document *document, const char *bytes, size_t size, con
                   bl_size_describe(limits->document).text);
         return;
     }
-    document->is_json = read_text(document, bytes, size, limits);
+    document->encoding = bl_encoding_keep(&document->arena, &bytes, &size);
+    document->current_text = bytes;
+    document->current_size = size;
+    if (!bytes)
+        return;
+    parse(document, bl_kind_syntax(document->kind), limits);
     if (!ruling.is_given && !bl_path_is_side_file(document->path))
-        *(document->is_json ? &document->kind : &document->resembles) =
-            bl_kind_of_content(document->path, document->json.root);
+        recognise(document, limits);
     if (document->kind)
         read_content(document, limits);
     else
@@ -139,6 +183,25 @@ const bl_kind *bl_document_kind(const bl_document *document) {
 
 bool bl_document_is_valid(const bl_document *document) {
     return document->json.error_count == 0;
+}
+
+bool bl_document_is_in_doubt(const bl_document *document) {
+    return bl_text_equal(document->encoding, BL_ASSUMED_ENCODING);
+}
+
+void bl_document_write_strict(const bl_document *document, bl_buffer *out) {
+    bl_arena scratch = {.allocator = out->allocator};
+    bl_json upgraded = {&scratch, .syntax = document->json.syntax};
+    const bl_json *json = document->is_legacy ? &upgraded : &document->json;
+    if (document->is_legacy)
+        bl_json_read(&upgraded, document->current_text, document->current_size, SIZE_MAX);
+    size_t mark = bl_json_mark_size(json->text, json->size);
+    if (json->root && (json->is_relaxed || json->has_repeats))
+        bl_json_write(out, NULL, json, json->root);
+    else
+        bl_buffer_append(out, json->text + mark, json->size - mark);
+    out->failed |= scratch.failed;
+    bl_arena_free(&scratch);
 }
 
 bool bl_document_is_converted(const bl_document *document) {

@@ -12,7 +12,7 @@ struct bl_document {
     const bl_kind *resembles; /**< For a .json file that has no kind because it doesn't parse: what it looks like. */
     bl_reading reading;
     bool is_json;         /**< The text has no fault of syntax, so its tree is whole, whatever its kind says of it. */
-    const char *encoding; /**< What the bytes were, when not UTF-8. */
+    const char *encoding; /**< What the bytes were, when today's form has other ones. */
     bool is_legacy;
     /** Today's form, in UTF-8. It is `json.text` unless the document is in a legacy form. */
     const char *current_text;
@@ -37,6 +37,12 @@ bl_document *bl_document_read_among(const void *bytes, size_t size, const bl_doc
 
 /** The kind's own struct when `document` is a valid one of `kind`, else NULL. */
 const void *bl_document_content(const bl_document *document, const bl_kind *kind);
+
+/** True when its bytes are neither UTF-8 nor UTF-16, so that what its letters are is only assumed. */
+bool bl_document_is_in_doubt(const bl_document *document);
+
+/** Writes today's form as strict JSON with no key twice, for a reader that knows no other. `out` is empty. */
+void bl_document_write_strict(const bl_document *document, bl_buffer *out);
 
 /** True when today's form differs from the bytes that were read. */
 bool bl_document_is_converted(const bl_document *document);

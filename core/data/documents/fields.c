@@ -38,6 +38,10 @@ bool bl_refuse_newer(bl_reader *reader) {
     return reader->json->error_count > errors;
 }
 
+static bl_syntax syntax_of(const bl_reader *reader) {
+    return reader->json->syntax ? *reader->json->syntax : (bl_syntax){0};
+}
+
 static bool wrong_type(bl_reader *reader, const bl_field *field, const bl_json_value *node, const char *wanted) {
     if (node->type != BL_JSON_INVALID)
         bl_fault(reader, "wrong-type", node, "%s\"%s\" must be %s, not %s.", node->key ? "" : "Each item of ",
@@ -67,6 +71,11 @@ static bool read_number(bl_reader *reader, const bl_field *field, const bl_json_
     if (node->type == BL_JSON_STRING ? !read_quoted_number(reader, field, node, &value)
                                      : node->type != BL_JSON_NUMBER && !wrong_type(reader, field, node, "a number"))
         return false;
+    if ((field->rules & BL_TRUNCATED) && value != trunc(value)) {
+        bl_report(reader->json, BL_WARNING, "fraction", node, "The game drops the fraction of \"%s\", so %g is %g.",
+                  field->name, value, trunc(value) + 0);
+        value = trunc(value) + 0;
+    }
     const char *range = NULL;
     if ((field->rules & BL_POSITIVE) && value <= 0)
         range = "greater than 0";
@@ -85,14 +94,19 @@ static bool read_number(bl_reader *reader, const bl_field *field, const bl_json_
 }
 
 static bool read_text(bl_reader *reader, const bl_field *field, const bl_json_value *node, const char **out) {
+    bl_json *json = reader->json;
+    if (syntax_of(reader).numbers_are_text && bl_json_is(node, BL_JSON_NUMBER | BL_JSON_TRUE | BL_JSON_FALSE)) {
+        *out = bl_arena_print(json->arena, "%.*s", (int)(node->end - node->start), json->text + node->start);
+        return true;
+    }
     if (node->type != BL_JSON_STRING)
-        return wrong_type(reader, field, node, "text in quotes");
+        return !(field->rules & BL_IGNORED) && wrong_type(reader, field, node, "text in quotes");
     if ((field->type == BL_TEXTS || (field->rules & BL_REQUIRED)) && bl_text_is_blank(node->text)) {
         bl_fault(reader, "blank", node, "%s\"%s\" is blank. Give it a value.",
                  field->type == BL_TEXTS ? "An item of " : "", field->name);
         return false;
     }
-    *out = node->text;
+    *out = field->rules & BL_TRIMMED ? bl_text_trimmed(json->arena, node->text) : node->text;
     return true;
 }
 
@@ -122,7 +136,15 @@ static bool read_choice(bl_reader *reader, const bl_field *field, const bl_json_
     bl_names choices = bl_names_of(field->choices);
     if (node->type != BL_JSON_STRING)
         return wrong_type(reader, field, node, list_choices(reader, choices));
-    int index = bl_names_find(choices, node->text);
+    bl_arena *arena = reader->json->arena;
+    bool is_loose = field->rules & BL_LOOSE;
+    int index =
+        bl_names_find(choices, is_loose ? bl_text_folded(arena, bl_text_trimmed(arena, node->text)) : node->text);
+    if (index < 0 && is_loose) {
+        bl_report(reader->json, BL_WARNING, "unknown-value", node, "The game takes \"%.80s\" for \"%s\". \"%s\" is %s.",
+                  node->text, bl_names_at(choices, (int)field->fallback), field->name, list_choices(reader, choices));
+        return false;
+    }
     if (index < 0) {
         bl_fault(reader, "unknown-value", node, "\"%s\" must be %s, not \"%.80s\".%s", field->name,
                  list_choices(reader, choices), node->text, bl_suggest(reader->json, choices, node->text));
@@ -319,7 +341,15 @@ static void report_unknown_key(bl_reader *reader, const bl_shape *shape, const b
         }
     }
     size_t offset = member->key_start;
-    if (reader->part) {
+    if (syntax_of(reader).refuses_strangers) {
+        const char *meant = *hint ? bl_names_nearest(BL_NAMES(shape->fields, shape->field_count, name), key) : NULL;
+        const bl_field *field = meant ? find_field(reader, shape, meant) : NULL;
+        bool can_rename = field && !(field->rules & BL_RETIRED) && !bl_json_member(member->parent, meant);
+        bl_report_refusal(
+            json, code, member,
+            can_rename ? bl_mend_by_renaming(json->arena, member, meant) : bl_mend_by_removing(json->arena, member),
+            "\"%.80s\" is not a field of this %s.%s", key, shape->noun, can_rename ? hint : " Remove it.");
+    } else if (reader->part) {
         reader->part_faults++;
         bl_report_at(json, BL_WARNING, code, member, offset,
                      "The %s %.80s is left out. It has an unknown setting, \"%.80s\".%s", reader->part_noun,
@@ -337,26 +367,42 @@ static void warn_of_key(bl_reader *reader, const char *code, const bl_json_value
                  member->key, message);
 }
 
+/** What would make the format's own program refuse the file, in a field that Backlot knows. */
+static void check_for_owner(bl_reader *reader, const bl_field *field, const bl_json_value *member) {
+    bl_json *json = reader->json;
+    if (field->rules & BL_RETIRED)
+        bl_report_refusal(json, "retired-key", member, bl_mend_by_removing(json->arena, member),
+                          "Only its early versions had \"%s\". Remove it.", field->name);
+    else if (member->type == BL_JSON_NULL && (field->type == BL_NUMBER || field->type == BL_INTEGER) &&
+             syntax_of(reader).refuses_strangers)
+        bl_report_refusal(json, "null-number", member, bl_mend_by_removing(json->arena, member),
+                          "\"%s\" can't be null. Remove it to have its default.", field->name);
+}
+
 static void read_members(bl_reader *reader, const bl_json_value *object, const bl_shape *shape, char *record) {
     bl_arena *arena = reader->json->arena;
     uint32_t present = 0, given = 0;
     BL_JSON_EACH (member, object) {
+        const bl_field *field = find_field(reader, shape, member->key);
+        /* A part is left out for a fault even in a value that a later one replaces. */
+        if (member->repeated && field && reader->part)
+            read_field(reader, field, member, record);
         if (member->repeated)
             continue;
-        const bl_field *field = find_field(reader, shape, member->key);
         if (!field) {
             if (!shape->open)
                 report_unknown_key(reader, shape, member);
             continue;
         }
         uint32_t bit = 1U << (field - shape->fields);
+        check_for_owner(reader, field, member);
         if (member->type == BL_JSON_NULL && !reader->part)
             continue;
         if (!applies(reader, field, true)) {
             warn_of_key(reader, "unused-key", member,
                         bl_arena_print(arena, "has no effect where \"%s\" is \"%s\". Remove it.", reader->tag->name,
                                        reader->tag->choices[reader->choice]));
-        } else if (present & bit) {
+        } else if (field->alias && strcmp(member->key, field->alias) == 0 && bl_json_given(object, field->name)) {
             warn_of_key(reader, "repeated-key", member, "repeats a field under its other name, and is ignored.");
         } else {
             present |= bit;

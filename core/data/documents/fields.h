@@ -28,8 +28,15 @@ enum {
     BL_POSITIVE = 1 << 1,
     BL_NOT_NEGATIVE = 1 << 2,
     BL_FRACTION = 1 << 3,   /**< From 0 to 1. */
+    BL_NO_DEFAULT = 1 << 4, /**< `fallback` only marks the field as missing, and is not shown to users. */
     BL_BY_POINTER = 1 << 5, /**< A BL_OBJECT is kept as a pointer, so that a shape can hold itself. */
-    BL_NO_DEFAULT = 1 << 4  /**< `fallback` only marks the field as missing, and is not shown to users. */
+
+    /* What the program that owns a format does with a value. */
+    BL_TRUNCATED = 1 << 6, /**< It drops a number's fraction. */
+    BL_TRIMMED = 1 << 7,   /**< It drops the space around a text. */
+    BL_LOOSE = 1 << 8,     /**< It takes a choice in any letter case, and the default for one that it doesn't know. */
+    BL_IGNORED = 1 << 9,   /**< It never looks at it, so it may have any type. */
+    BL_RETIRED = 1 << 10   /**< It once had this field, and now refuses it. Editors don't offer it. */
 };
 
 typedef struct bl_field {
@@ -46,6 +53,7 @@ typedef struct bl_field {
     const char *alias;
     const char *const *choices; /**< Ends with NULL. */
     const struct bl_shape *shape;
+    const char *const *usual; /**< For text: values that a sheet may have in any letter case. Ends with NULL. */
 } bl_field;
 
 #define BL_AT(type, member) offsetof(type, member), 0

@@ -19,6 +19,10 @@ const char *bl_kind_name(const bl_kind *kind) {
     return kind ? kind->name : NULL;
 }
 
+const bl_syntax *bl_kind_syntax(const bl_kind *kind) {
+    return kind && kind->syntax ? kind->syntax : &bl_commented_json;
+}
+
 bool bl_path_may_be_document(const char *path) {
     const bl_kind *kind;
     for (int i = 0; (kind = bl_kind_at(i)) != NULL; i++)

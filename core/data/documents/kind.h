@@ -57,8 +57,9 @@ struct bl_kind {
     const char *name;
     const char *noun;
     const char *extension;
-    const char *folder;    /**< Where a new one goes. */
-    const bl_shape *shape; /**< NULL when its fields are the user's own. */
+    const char *folder;      /**< Where a new one goes. */
+    const bl_shape *shape;   /**< NULL when its fields are the user's own. */
+    const bl_syntax *syntax; /**< That of the program that owns the format. NULL for one of Backlot's own. */
     const bl_merge_rule *merge_rules;
     const char *key_pattern; /**< When set, a document is an object of such shapes, whose keys match this. */
     const char *sheet_key;   /**< When set, it goes to and from CSV, with the keys in a column of this name. */
@@ -82,6 +83,7 @@ struct bl_kind {
     /** When set, keys are whole numbers and are compared as such. It is the diagnostic code for any other key. */
     const char *numeric_key_code;
     bool names_itself;     /**< Its reading has a name. */
+    bool goes_by_any_case; /**< Its name and its stem find it in any letter case, and with space around them. */
     bool is_followed;      /**< A library knows one again after a rename, for what is running on it. */
     bool is_for_tools;     /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
     bool is_declared;      /**< A file says that it is one, so it stops being one when it stops saying so. */
@@ -90,6 +92,9 @@ struct bl_kind {
 
 /** The kind that a file's path alone gives it, or NULL. */
 const bl_kind *bl_kind_of_path(const char *path);
+
+/** Also for NULL, which is a file of no kind. */
+const bl_syntax *bl_kind_syntax(const bl_kind *kind);
 
 /** True when a library reads the file at `path` as soon as it has it. */
 bool bl_path_is_for_games(const char *path);

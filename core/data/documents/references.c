@@ -152,11 +152,15 @@ const bl_document *bl_refer_to_document(bl_reader *reader, const bl_json_value *
     const char *text = text_to_follow(reader, value);
     if (!text)
         return NULL;
-    bl_listings found = bl_files_find(reader->files, text);
-    for (bl_reference_form form = BL_BY_NAME; form != BL_BY_PATH; form--) {
+    bl_arena *arena = reader->json->arena;
+    bl_listings found = bl_files_find(reader->files, kind->goes_by_any_case ? bl_text_trimmed(arena, text) : text);
+    /* By its name, then by its stem; then both again, for a kind that takes any letter case. */
+    for (int round = 0; round < (kind->goes_by_any_case ? 4 : 2); round++) {
+        bl_reference_form form = round % 2 ? BL_BY_STEM : BL_BY_NAME;
         for (const bl_listing *file = found.items; file && file < found.items + found.count; file++) {
-            if (bl_text_ends_with_ignoring_case(file->path, kind->extension) &&
-                bl_text_equal(text, form == BL_BY_NAME ? file->name : bl_path_stem(reader->json->arena, file->path))) {
+            const char *own = form == BL_BY_NAME ? file->name : bl_path_stem(arena, file->path);
+            if (own && bl_text_ends_with_ignoring_case(file->path, kind->extension) &&
+                (round < 2 ? bl_text_equal(text, own) : bl_text_is_same_word(text, own))) {
                 bl_refer(reader, value, file->path, form);
                 return bl_reader_open(reader, value, file, &document_format, kind->name);
             }
@@ -207,6 +211,7 @@ static bool parse_side_file(bl_document *document, const bl_listing *file) {
                   bl_size_describe(limits->document).text);
         return false;
     }
+    json->syntax = &bl_commented_json;
     return bl_files_read_json(&document->files, file, json);
 }
 

@@ -7,6 +7,7 @@
 #include "data/documents/index.h"
 #include "data/library/entries.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -423,12 +424,29 @@ const bl_document *bl_library_document(const bl_library *library, const char *pa
     return found ? found->document : NULL;
 }
 
+/** It allocates nothing, as a game may ask in any frame. A name comes before a stem. */
+static const bl_document *find_in_any_case(const bl_library *library, const bl_kind *kind, const char *name) {
+    const bl_document *by_stem = NULL;
+    for (int i = 0; i < library->document_count; i++) {
+        const bl_document *document = library->documents[i];
+        if (!bl_document_content(document, kind))
+            continue;
+        if (bl_text_is_same_word(bl_document_name(document), name))
+            return document;
+        char stem[256];
+        const char *file = bl_path_name(document->path);
+        snprintf(stem, sizeof stem, "%.*s", (int)(strlen(file) - strlen(kind->extension)), file);
+        by_stem = !by_stem && bl_text_is_same_word(stem, name) ? document : by_stem;
+    }
+    return by_stem;
+}
+
 const bl_document *bl_library_find(const bl_library *library, const bl_kind *kind, const char *name) {
     const bl_document *document = bl_library_document(library, name);
     const named *next = bl_table_get(&library->by_name, name);
     for (; !bl_document_content(document, kind); next = next->next) {
         if (!next)
-            return NULL;
+            return kind && kind->goes_by_any_case ? find_in_any_case(library, kind, name) : NULL;
         document = next->document;
     }
     return document;

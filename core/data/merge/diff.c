@@ -108,7 +108,7 @@ static bool unfold(const bl_parsed_version *parsed, bl_version real, bl_version 
     const bl_document *document = parsed->document;
     if (real.bytes == folded.bytes || !parsed->root.node)
         return true;
-    if (document->encoding || document->is_legacy || document->json.size != real.size)
+    if (document->encoding || document->is_legacy || document->json.is_relaxed || document->json.size != real.size)
         return false;
     memcpy((char *)document->json.text, real.bytes, real.size);
     return true;

@@ -3,6 +3,7 @@
 #include "data/documents/kind.h"
 #include "data/merge/faults.h"
 #include "data/merge/merger.h"
+#include "json/comments.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -95,6 +96,12 @@ static void clash_as_invalid(bl_merger *merger, const bl_version *versions, cons
                     "Each edit is sound, but together they are not. %s A choice takes that side's whole file.", fault));
 }
 
+static void clash_as_unmergeable(bl_merger *merger, const bl_version *versions, const bl_parsed_version *parsed) {
+    merger->merge->is_unmergeable = true;
+    clash_whole(merger, versions, parsed, "unmergeable",
+                "You both changed this file, and only JSON documents can be merged.");
+}
+
 /** What is wrong with the merged text and was not with either side's, or NULL. */
 static const char *new_fault(bl_merger *merger, const bl_kind *kind, const bl_parsed_version *parsed, bl_version text) {
     bl_arena *arena = merger->comparison.arena;
@@ -114,6 +121,23 @@ static const char *new_fault(bl_merger *merger, const bl_kind *kind, const bl_pa
     return message;
 }
 
+/** The merged text started as theirs, so it lacks what only I did to comments. Returns false when it no longer fits. */
+static bool add_my_comments(bl_arena *arena, const bl_parsed_version *parsed, const bl_limits *limits,
+                            bl_buffer *text) {
+    const bl_json *mine = parsed[MINE].root.json,
+                  *base = parsed[BASE].root.node ? parsed[BASE].root.json : &(bl_json){0};
+    bl_json merged = {arena, .syntax = parsed[THEIRS].root.json->syntax};
+    if (!mine->is_relaxed && !base->is_relaxed)
+        return true;
+    if (!bl_json_read(&merged, text->bytes, text->size, limits->nesting))
+        return false;
+    bl_buffer out = {.limit = limits->document, .allocator = arena->allocator};
+    bl_comments_merge(&merged, base, mine, &out);
+    bl_buffer_free(text);
+    *text = out;
+    return !out.full;
+}
+
 static void merge_documents(bl_merger *merger, const bl_kind *kind, const bl_version *versions,
                             const bl_parsed_version *parsed) {
     bl_arena *arena = merger->comparison.arena;
@@ -122,7 +146,8 @@ static void merge_documents(bl_merger *merger, const bl_kind *kind, const bl_ver
         return;
     bl_merger_run(merger, (bl_three_values){parsed[BASE].root, parsed[MINE].root, parsed[THEIRS].root});
     bl_buffer out = {.limit = limits.document, .allocator = arena->allocator};
-    bool fits = bl_editor_is_ok(&merger->editor) && bl_editor_print(&merger->editor, &out) && !out.full;
+    bool fits = bl_editor_is_ok(&merger->editor) && bl_editor_print(&merger->editor, &out) && !out.full &&
+                add_my_comments(arena, parsed, &limits, &out);
     arena->failed |= out.failed && !out.full;
     bl_version text = {fits ? bl_arena_copy(arena, out.bytes, out.size) : NULL, out.size};
     bl_buffer_free(&out);
@@ -167,8 +192,7 @@ bool bl_merge_versions(bl_arena *arena, bl_version base, bl_version mine, bl_ver
     else if (!parsed[MINE].root.node || !parsed[THEIRS].root.node ||
              (bl_version_exists(base) && !parsed[BASE].root.node &&
               !bl_values_equal(parsed[MINE].root, parsed[THEIRS].root)))
-        clash_whole(&merger, versions, parsed, "unmergeable",
-                    "You both changed this file, and only JSON documents can be merged.");
+        clash_as_unmergeable(&merger, versions, parsed);
     else
         merge_documents(&merger, kind, versions, parsed);
     bl_versions_free(parsed, VERSIONS);

@@ -47,6 +47,7 @@ typedef struct bl_merge {
     bl_side whole; /**< The side that `result` is, or BL_NEITHER_SIDE when it is a new text. */
     bl_conflict *conflicts;
     int conflict_count;
+    bool is_unmergeable; /**< Both changed it, and a version is no document. */
 } bl_merge;
 
 /** All that it makes is in `arena`. Returns false when out of memory. */

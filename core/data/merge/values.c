@@ -12,7 +12,11 @@ static size_t size_of(bl_value value) {
 }
 
 const char *bl_value_text(bl_arena *arena, bl_value value) {
-    return value.node ? bl_arena_copy(arena, start_of(value), size_of(value)) : NULL;
+    if (!value.node)
+        return NULL;
+    bl_buffer out = {.allocator = arena->allocator};
+    bl_json_write(&out, NULL, value.json, value.node);
+    return bl_buffer_keep(&out, arena);
 }
 
 static const bl_merge_rule *rule_for_key(const bl_merge_rule *rules, const bl_json_value *node) {

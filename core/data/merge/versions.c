@@ -27,7 +27,7 @@ static void take_root(bl_arena *arena, bl_parsed_version *parsed, bool upgrades,
     if (!document->is_json)
         return;
     if (upgrades && document->is_legacy) {
-        parsed->upgraded = (bl_json){.arena = arena};
+        parsed->upgraded = (bl_json){.arena = arena, .syntax = json->syntax};
         if (!bl_json_read(&parsed->upgraded, document->current_text, document->current_size, nesting))
             return;
         json = &parsed->upgraded;

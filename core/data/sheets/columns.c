@@ -49,11 +49,20 @@ static void add_map(listing *l, const bl_column *map) {
     }
 }
 
+static bool is_in_use(const listing *l, const bl_column *column) {
+    BL_JSON_EACH (row, l->root)
+        if (bl_column_follow(column, row, column->depth))
+            return true;
+    return false;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than BL_COLUMN_DEPTH
 static void add_shape(listing *l, const bl_shape *shape, bl_column outer) {
     for (const bl_field *field = shape->fields; field < shape->fields + shape->field_count; field++) {
         bl_column column = inside(l, outer, field->name, field);
         bool has_room = column.depth < BL_COLUMN_DEPTH;
+        if ((field->rules & BL_RETIRED) && !l->names.count && !is_in_use(l, &column))
+            continue;
         if (field->type == BL_OBJECT && has_room)
             add_shape(l, field->shape, column);
         else if (field->type == BL_MAP && field->shape->shorthand && has_room)

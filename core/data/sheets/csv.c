@@ -2,7 +2,6 @@
 #include "data/sheets/csv.h"
 
 #include "json/diagnostics.h"
-#include "json/encoding.h"
 
 #include <string.h>
 
@@ -16,16 +15,6 @@ static bool refuse(bl_csv *csv, size_t offset, const char *message) {
         bl_report_at(csv->report, BL_ERROR, "csv", NULL, offset, "%s", message);
     csv->at = csv->report->size;
     return false;
-}
-
-const char *bl_csv_trimmed(bl_arena *arena, const char *text) {
-    const char *start = text, *end = text + strlen(text);
-    while (start < end && (bl_is_space(*start) || bl_text_starts_with(start, "\xc2\xa0")))
-        start += bl_is_space(*start) ? 1 : 2;
-    while (end > start && (bl_is_space(end[-1]) || (end - start > 1 && memcmp(end - 2, "\xc2\xa0", 2) == 0)))
-        end -= bl_is_space(end[-1]) ? 1 : 2;
-    const char *kept = *end ? bl_arena_copy(arena, start, (size_t)(end - start)) : start;
-    return kept ? kept : "";
 }
 
 static bool ends_cell(const bl_csv *csv, char c) {
@@ -63,7 +52,7 @@ static bool read_cell(bl_csv *csv, bl_csv_cell *cell) {
         return true;
     const char *copy = bl_arena_copy(csv->report->arena, text + cell->offset, csv->at - cell->offset);
     if (copy)
-        cell->text = bl_csv_trimmed(csv->report->arena, copy);
+        cell->text = bl_text_trimmed(csv->report->arena, copy);
     return copy != NULL;
 }
 
@@ -137,19 +126,22 @@ static void choose_separator(bl_csv *csv, const char *heading) {
     }
 }
 
-static bool decode(bl_csv *csv, const char *bytes, size_t size) {
+bool bl_csv_is_workbook(const char *bytes, size_t size) {
+    return size > 3 && (memcmp(bytes, "PK\3\4", 4) == 0 || memcmp(bytes, "\xd0\xcf\x11\xe0", 4) == 0);
+}
+
+static bool take_text(bl_csv *csv, const char *bytes, size_t size) {
     bl_json *report = csv->report;
-    report->text = bytes;
-    bl_encoding_keep(report->arena, &report->text, &report->size);
+    report->text = bl_arena_copy(report->arena, bytes, size);
     if (!report->text)
         return false;
-    if (bl_text_starts_with(report->text, "PK\3\4") || (size > 3 && memcmp(bytes, "\xd0\xcf\x11\xe0", 4) == 0))
+    if (bl_csv_is_workbook(bytes, size))
         return refuse(csv, 0, "This is a workbook. Save it as CSV UTF-8.");
     for (size_t at = 0; at < report->size;) {
         uint32_t character;
         int length = bl_utf8_read(report->text + at, report->size - at, &character);
         if (!length || !character)
-            return refuse(csv, at, "This is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.");
+            return refuse(csv, at, "This is not text. Save it as CSV UTF-8.");
         at += (size_t)length;
     }
     /* DOS's end-of-file mark. */
@@ -162,7 +154,7 @@ static bool decode(bl_csv *csv, const char *bytes, size_t size) {
 
 bool bl_csv_open(bl_csv *csv, bl_json *report, const char *heading) {
     *csv = (bl_csv){report};
-    if (!decode(csv, report->text ? report->text : "", report->size))
+    if (!take_text(csv, report->text ? report->text : "", report->size))
         return false;
     choose_separator(csv, heading);
     if (find_header(csv, heading))

@@ -21,19 +21,19 @@ typedef struct bl_csv {
 
 /**
  * Reads up to and including the header: the first row with a cell that is named `heading`. The separator is what a
- * "sep=" line says, or else whichever gives such a row. False after a fault. `report` starts with the bytes as its
- * text.
+ * "sep=" line says, or else whichever gives such a row. False after a fault. `report` starts with the sheet as its
+ * text, in UTF-8.
  */
 bool bl_csv_open(bl_csv *csv, bl_json *report, const char *heading);
+
+/** True for the bytes of an .xlsx, .ods or .xls file, which are no text in any encoding. */
+bool bl_csv_is_workbook(const char *bytes, size_t size);
 
 /** Reads the next row that is not blank. False at the end, and after a fault. */
 bool bl_csv_next(bl_csv *csv);
 
 /** True when two names differ only in letter case, spaces, "_" and "-". */
 bool bl_csv_names_match(const char *a, const char *b);
-
-/** `text` without the white space around it. Gives "" when out of memory. */
-const char *bl_csv_trimmed(bl_arena *arena, const char *text);
 
 /** Appends a text so that a spreadsheet takes it for no formula, number, date or truth value. */
 void bl_csv_write_text(bl_buffer *out, const char *text);

@@ -1,6 +1,7 @@
 /* A sheet, as a JSON Patch of just the values that differ. */
 #include "base/number.h"
 #include "data/documents/document.h"
+#include "data/sheets/asides.h"
 #include "data/sheets/sheet.h"
 #include "data/sheets/stamps.h"
 #include "json/writer.h"
@@ -20,7 +21,8 @@ typedef struct import {
     bl_columns columns;
     int *places; /**< For each column, its place in a row, or -1. */
     int key_place, width;
-    int stamp_place;        /**< -1 unless the sheet is an export, and the document has changed since. */
+    int stamp_place; /**< -1 unless the sheet is an export, and the document has changed since. */
+    bl_asides asides;
     bl_table entries, seen; /**< By key: the document's rows, and the sheet's. */
 
     /* The row that is being read. */
@@ -45,10 +47,13 @@ static void place_column(import *in, const char *name, int place) {
             index = i;
     int *own = bl_csv_names_match(name, in->kind->sheet_key) ? &in->key_place : index >= 0 ? &in->places[index] : NULL;
     size_t offset = in->csv.cells[place].offset;
-    if (!own)
+    const char *hint = own ? "" : bl_suggest(in->report, known, name);
+    if (!own && *hint)
         bl_report_at(in->report, BL_ERROR, "unknown-key", NULL, offset,
-                     "There is no column \"%.80s\".%s A column of notes has a name that starts with #.", name,
-                     bl_suggest(in->report, known, name));
+                     "There is no column \"%.80s\".%s If it has notes, start its name with #.", name, hint);
+    else if (!own)
+        bl_report_at(in->report, BL_WARNING, "passed-over", NULL, offset,
+                     "The column \"%.80s\" is no field of this file, and is passed over.", name);
     else if (*own >= 0)
         bl_report_at(in->report, BL_ERROR, "repeated-key", NULL, offset, "The column \"%.80s\" is there twice.", name);
     else
@@ -61,9 +66,11 @@ static bool read_header(import *in) {
     if (!names)
         return false;
     for (int i = 0; i < in->width; i++)
-        names[i] = bl_csv_trimmed(in->arena, in->csv.cells[i].text);
+        names[i] = bl_text_trimmed(in->arena, in->csv.cells[i].text);
     in->columns = bl_sheet_columns(in->call, (bl_names){names, in->width, sizeof *names});
     in->places = bl_arena_take(in->arena, (size_t)in->columns.count, sizeof *in->places);
+    in->asides =
+        (bl_asides){in->columns, in->places, bl_arena_take(in->arena, (size_t)in->columns.count, sizeof(double))};
     if (in->arena->failed)
         return false;
     in->key_place = in->stamp_place = -1;
@@ -226,7 +233,7 @@ static bool refuse_row(import *in, size_t offset, const char *code, const char *
 }
 
 static bool find_entry(import *in, const bl_csv_cell *cell) {
-    const char *key = bl_csv_unguarded(cell->text), *trimmed = bl_csv_trimmed(in->arena, key);
+    const char *key = bl_csv_unguarded(cell->text), *trimmed = bl_text_trimmed(in->arena, key);
     const char *id = plain_key(in, trimmed);
     in->entry = bl_table_get(&in->entries, key);
     if (!in->entry)
@@ -249,10 +256,19 @@ static bool fits_header(import *in) {
     return true;
 }
 
+static bool is_aside(import *in, const char *key) {
+    const char *aside =
+        bl_aside_in(&in->asides, &in->csv, key, bl_table_get(&in->entries, key) || plain_key(in, key), in->mark);
+    if (aside)
+        bl_report_at(in->report, BL_WARNING, "passed-over", NULL, in->csv.cells->offset,
+                     "The row \"%.80s\" has %s, and is passed over.", key, aside);
+    return aside != NULL;
+}
+
 static void read_row(import *in) {
     const bl_csv_cell *first = in->csv.cells, *key = has_cell(in, in->key_place) ? &first[in->key_place] : first;
     bool is_note = *key->text == '#' && !bl_table_get(&in->entries, key->text);
-    if (is_note || !fits_header(in))
+    if (is_note || !fits_header(in) || is_aside(in, has_cell(in, in->key_place) ? key->text : ""))
         return;
     if (!has_cell(in, in->key_place) || bl_text_is_blank(key->text)) {
         for (int i = 0; i < in->columns.count; i++) {
@@ -287,10 +303,11 @@ static void read_row(import *in) {
 static void list_entries(import *in) {
     const bl_json_value *root = in->call->document->json.root;
     BL_JSON_EACH (entry, root)
-        bl_table_claim(&in->entries, entry->key, entry);
+        if (!entry->repeated)
+            bl_table_claim(&in->entries, entry->key, entry);
     BL_JSON_EACH (entry, root) {
         const char *id = plain_key(in, entry->key);
-        bl_table_claim(&in->entries, id ? id : bl_csv_trimmed(in->arena, entry->key), entry);
+        bl_table_claim(&in->entries, id ? id : bl_text_trimmed(in->arena, entry->key), entry);
     }
 }
 

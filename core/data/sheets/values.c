@@ -27,12 +27,12 @@ static bl_cell_value refuse(const reading *r, const char *code, const char *faul
     return (bl_cell_value){0};
 }
 
-/** Saving changes line ends, and in Windows-1252 turns each character that it lacks into one or two "?". */
+/** Saving changes line ends, and in a code page turns each character that it lacks into one or two "?". */
 static bool is_same_text(const reading *r, const char *old) {
     const char *text = r->text;
     if (!r->cell->was_quoted) {
-        old = bl_csv_trimmed(r->csv->report->arena, old);
-        text = bl_csv_trimmed(r->csv->report->arena, text);
+        old = bl_text_trimmed(r->csv->report->arena, old);
+        text = bl_text_trimmed(r->csv->report->arena, text);
     }
     for (const char *end = old + strlen(old);;) {
         old += strspn(old, "\r");
@@ -62,7 +62,8 @@ static bool is_same_number(double number, const bl_json_value *old) {
 
 static bl_cell_value check_number(const reading *r, double number) {
     const bl_field *field = r->column->field;
-    if (field->type == BL_INTEGER && (number != floor(number) || fabs(number) > INT_MAX))
+    if ((field->type == BL_INTEGER || (field->rules & BL_TRUNCATED)) &&
+        (number != floor(number) || fabs(number) > INT_MAX))
         return refuse(r, "wrong-type", "must be a whole number.", "");
     if ((field->rules & BL_POSITIVE) && number <= 0)
         return refuse(r, "out-of-range", "must be more than 0.", "");
@@ -72,7 +73,7 @@ static bl_cell_value check_number(const reading *r, double number) {
 }
 
 static bl_cell_value read_number(const reading *r, const bl_json_value *old, char mark) {
-    const char *text = bl_csv_trimmed(r->csv->report->arena, r->text);
+    const char *text = bl_text_trimmed(r->csv->report->arena, r->text);
     double with_point = 0, with_comma = 0;
     bool has_point = bl_csv_number(text, '.', &with_point), has_comma = bl_csv_number(text, ',', &with_comma);
     if (!has_point && !has_comma)
@@ -114,8 +115,13 @@ bl_cell_value bl_cell_read(const bl_csv *csv, const bl_csv_cell *cell, const bl_
         return (bl_cell_value){old != NULL, true};
     if (bl_names_find(bl_names_of(errors), cell->text) >= 0)
         return refuse(&r, "wrong-type", "is a formula's error.", "");
+    if ((column->field->rules & BL_RETIRED) && !old)
+        return refuse(&r, "retired-key", "would make the game refuse the file.", " Clear the cell.");
     if (is_numeric)
         return read_number(&r, old, mark);
+    for (const char *const *usual = column->field->usual; usual && *usual; usual++)
+        if (bl_text_is_same_word(*usual, r.text))
+            return (bl_cell_value){!old || !bl_text_equal(old->text, *usual), .text = *usual};
     double number;
     if (bl_csv_number(r.text, mark == ',' ? ',' : '.', &number) && is_same_number(number, old))
         return (bl_cell_value){.number = number};

@@ -11,6 +11,7 @@ typedef struct bl_sound_cue {
     const char *cue;  /**< When it plays, such as "start". */
     const char *file; /**< As it is written. */
     const char *path; /**< Of that file in the project, or NULL. */
+    bool loops;       /**< It repeats until its entity ends. */
 } bl_sound_cue;
 
 typedef struct bl_sounds {
@@ -77,6 +78,7 @@ typedef struct bl_attack_rules {
     double delay;            /**< Before the first entity. */
     double stagger;          /**< From the first entity to the last. */
     double sweep;            /**< When above 0, an entity holds still until this much time is left. */
+    double rest;             /**< And it holds still again for this much time at its end. */
     double start_speed;      /**< In the unit of the weapon's speed. */
     double acceleration;     /**< Added to the speed each tick. */
     double slowest, fastest; /**< Each entity's speed is multiplied by a random number between these. */
@@ -90,6 +92,7 @@ typedef struct bl_attack_rules {
     bl_controller_type type;         /**< What runs where the game has no hook of its own. */
     bool follows_player;
     bool loops;
+    bool quickens; /**< The entities start as the game's missiles do, closer and closer, and not evenly. */
 } bl_attack_rules;
 
 /** One weapon, with defaults filled in. Text that the file leaves out is NULL. */

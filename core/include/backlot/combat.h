@@ -81,7 +81,7 @@ typedef enum bl_combat_change {
     BL_ENTITY_EXPLODED, /**< Its blast's hits follow. */
     BL_BLAST_HIT,
     BL_ENTITY_ENDED,
-    BL_SOUND_CUED /**< "start", "mid", "stop", "hit" or "explode", when the weapon has that cue. */
+    BL_SOUND_CUED /**< "start", "mid", "end", "hit" or "explode", when the weapon has that cue. */
 } bl_combat_change;
 
 /** It lasts only for the call that delivers it. */

@@ -18,6 +18,7 @@ typedef struct bl_diagnostic {
     int column;          /**< In characters, from 1. */
     size_t offset;       /**< In bytes of the document as UTF-8, from 0. */
     bool leaves_out;     /**< A warning for which a part, such as one model, is not loaded. */
+    bool stops_game;     /**< A warning for which the format's own program would refuse the whole file. */
 } bl_diagnostic;
 
 /** "info", "warning" or "error". */

@@ -21,6 +21,8 @@ typedef struct bl_posture {
     const char *name;
     const char *attachment_point; /**< A joint's name, or "" for the model's root. */
     bl_placement transform;
+    /** The model index's scale, offset and turn for the weapon's model, under `transform`; or NULL. */
+    const bl_placement *model_transform;
 } bl_posture;
 
 typedef enum bl_collider_shape { BL_COLLIDER_BOX, BL_COLLIDER_SPHERE } bl_collider_shape;
@@ -29,7 +31,8 @@ typedef struct bl_collider {
     const bl_json_value *source;
     const char *name;
     bl_collider_shape shape;
-    bl_placement transform; /**< Under the posture's. */
+    bl_placement transform;              /**< Under the posture's. */
+    const bl_placement *model_transform; /**< As in a posture. It moves the model, and no collider. */
 } bl_collider;
 
 /** From the side file: when the holder's graph fires `event`, the weapon takes `posture`. */
@@ -42,7 +45,7 @@ typedef struct bl_posture_switch {
 typedef struct bl_weapon {
     const bl_json_value *source;
     const char *id;
-    const char *model;          /**< A model file's stem or path; may be "". */
+    const char *model;          /**< An id of the model index, or a model file's stem or path; may be "". */
     const bl_posture *postures; /**< At least one. */
     int posture_count;
     const bl_posture *default_posture;
@@ -52,20 +55,22 @@ typedef struct bl_weapon {
     const char *preview_rig; /**< The path of the character that editors show it on, or NULL. */
     const bl_posture_switch *switches;
     int switch_count;
+    const bl_placement *preview_transform; /**< What the model index gives the preview rig, or NULL. */
 } bl_weapon;
 
 /** NULL unless `document` is a valid weapon. The result lasts as long as the document. */
 BL_API const bl_weapon *bl_document_weapon(const bl_document *document);
 
-/** The first posture with this id or name, ignoring case, or NULL. NULL or "" asks for the default posture. */
+/** The first posture with this id or name, ignoring case and outer space, or NULL. NULL or "" asks for the default
+ * posture. */
 BL_API const bl_posture *bl_weapon_posture(const bl_weapon *weapon, const char *id_or_name);
 
 /** The rotation as a quaternion: x, y, z, w. */
 BL_API void bl_placement_rotation(const bl_placement *placement, double rotation[4]);
 
 /**
- * The weapon's matrix, in the space that its joint's is in. The joint's scale is cancelled first, so offsets are in
- * world units on any rig and a giant's sword is no larger.
+ * The matrix of the weapon's model, in the space that its joint's is in. The joint's scale is cancelled first, so
+ * offsets are in world units on any rig and a giant's sword is no larger.
  */
 BL_API bl_matrix bl_posture_place(const bl_posture *posture, const bl_matrix *joint);
 

@@ -10,6 +10,7 @@ typedef struct bl_live_entity {
     bl_attack_entity entity;
     int64_t *touched; /**< The ids of targets. */
     int touched_count;
+    bool has_started; /**< Its `start` has been cued. */
     bool has_ended;
 } bl_live_entity;
 
@@ -37,6 +38,9 @@ int bl_ticks_in(double seconds);
 double bl_bearing(bl_point from, bl_point to);
 
 double bl_distance(bl_point a, bl_point b);
+
+/** Seconds from the attack until the game launches the missile with this number. */
+double bl_missile_delay(int sequence);
 
 /** Gives a new entity its speed and its delay. */
 void bl_entity_plan(bl_attack_entity *entity);

@@ -37,10 +37,19 @@ static double rank(const bl_attack_entity *entity, double when_alone) {
     return last > 0 ? (double)entity->sequence / last : when_alone;
 }
 
+double bl_missile_delay(int sequence) {
+    static const int milliseconds[] = {100, 400, 650, 850, 1050, 1200, 1300};
+    int last = BL_COUNT(milliseconds) - 1;
+    return (sequence > last ? milliseconds[last] + 70.0 * (sequence - last)
+                            : milliseconds[sequence < 0 ? 0 : sequence]) /
+           1000.0;
+}
+
 void bl_entity_plan(bl_attack_entity *entity) {
     const bl_attack_rules *rules = &entity->weapon->rules;
     double share = rules->type == BL_BURST ? bl_entity_random(entity) : rank(entity, 0);
-    entity->delay = bl_ticks_in(rules->delay + rules->stagger * share);
+    entity->delay =
+        bl_ticks_in(rules->quickens ? bl_missile_delay(entity->sequence) : rules->delay + rules->stagger * share);
     entity->speed =
         rules->start_speed * (rules->slowest + (rules->fastest - rules->slowest) * bl_entity_random(entity));
 }
@@ -124,7 +133,8 @@ HOOK(start_at_click) {
 }
 
 static void travel(bl_attack_entity *entity, double degrees) {
-    if (bl_entity_is_charging(entity))
+    double rest = entity->weapon->rules.rest;
+    if (bl_entity_is_charging(entity) || (rest > 0 && entity->lifetime - entity->age <= bl_ticks_in(rest)))
         return;
     entity->speed += entity->weapon->rules.acceleration;
     entity->at = step(entity->at, degrees, entity->speed / 100);

@@ -13,7 +13,7 @@ static void cue(bl_combat *combat, const bl_attack_entity *entity, const char *n
     const bl_sounds *sounds = &entity->weapon->sounds;
     int index = bl_names_find(BL_NAMES(sounds->cues, sounds->count, cue), name);
     combat->work += (uint64_t)sounds->count;
-    if (index >= 0)
+    if (index >= 0 && !bl_text_is_blank(sounds->cues[index].file))
         bl_combat_announce(combat, (bl_combat_event){BL_SOUND_CUED, entity, .sound = &sounds->cues[index]});
 }
 
@@ -120,10 +120,14 @@ void bl_entity_run(bl_combat *combat, bl_live_entity *live) {
     if (entity->age == 0) {
         from = entity->at;
         bl_combat_announce(combat, (bl_combat_event){BL_ENTITY_APPEARED, entity});
-        cue(combat, entity, "start");
     }
-    if (entity->age == entity->lifetime / 2)
-        cue(combat, entity, "mid");
+    /* The game's charged swing sounds once it sweeps, and has no loop. */
+    if (!live->has_started && !bl_entity_is_charging(entity)) {
+        live->has_started = true;
+        cue(combat, entity, "start");
+        if (entity->weapon->rules.type != BL_CHARGED_SWING)
+            cue(combat, entity, "mid");
+    }
     if (!bl_entity_is_charging(entity))
         touch_targets(combat, live, from);
     live->has_ended |= entity->age >= entity->lifetime || (entity->health <= 0 && entity->weapon->health > 0);
@@ -131,6 +135,6 @@ void bl_entity_run(bl_combat *combat, bl_live_entity *live) {
         return;
     if (entity->weapon->rules.explosion_radius > 0)
         explode(combat, entity);
-    cue(combat, entity, "stop");
+    cue(combat, entity, "end");
     bl_combat_announce(combat, (bl_combat_event){BL_ENTITY_ENDED, entity});
 }

@@ -1,5 +1,6 @@
 /* The weapons.json format: its fields, its checks and its routes. */
 #include "kinds/arsenals/kind.h"
+#include "data/documents/mend.h"
 #include "data/sheets/sheet.h"
 #include "kinds/arsenals/arsenal.h"
 
@@ -9,42 +10,50 @@ static const bl_field cue_fields[] = {
 static const bl_shape cue_shape = {"sound", BL_FIELDS(bl_sound_cue, cue_fields), .shorthand = true};
 
 static const bl_field sounds_fields[] = {
-    {"soundsMap", BL_MAP, BL_LIST_AT(bl_sounds, cues, count), "A path for each cue, such as `start`, `mid` and `stop`.",
+    {"soundsMap", BL_MAP, BL_LIST_AT(bl_sounds, cues, count), "A path for each cue, such as `start`, `mid` and `end`.",
      .shape = &cue_shape},
 };
 static const bl_shape sounds_shape = {"sound list", BL_FIELDS(bl_sounds, sounds_fields)};
 
+static const char *const slots[] = {"melee", "ranged", "building", NULL};
+
 #define AT(member) BL_AT(bl_arsenal_weapon, member)
+
+enum { WHOLE = BL_NOT_NEGATIVE | BL_TRUNCATED };
 
 static const bl_field weapon_fields[] = {
     {"name", BL_TEXT, AT(name), .help = "Shown to players."},
     {"description", BL_TEXT, AT(description), .help = "Shown to players."},
     {"type", BL_TEXT, AT(type), .help = "The game's name for it, usually the same as its key."},
     {"slotType", BL_TEXT, AT(slot),
-     .help = "Its slot: `melee` (30 ammo), `ranged` (10) or any other, such as `building` (100)."},
-    {"damage", BL_NUMBER, AT(damage), "Points that a hit takes.", BL_NOT_NEGATIVE},
-    {"health", BL_NUMBER, AT(health), "Points that the attack itself has.", BL_NOT_NEGATIVE, .fallback = 30},
+     .help = "Its slot: `melee` (30 ammo), `ranged` (10) or any other, such as `building` (100).", .usual = slots},
+    {"damage", BL_NUMBER, AT(damage), "Points that a hit takes.", WHOLE},
+    {"health", BL_NUMBER, AT(health), "Points that the attack itself has.", WHOLE, .fallback = 30},
     {"weaponSpeed", BL_NUMBER, AT(speed), .help = "Hundredths of a world unit a tick, at 60 ticks a second."},
     {"rotationSpeed", BL_NUMBER, AT(rotation_speed), .help = "Degrees a tick."},
     {"weaponDuration", BL_NUMBER, AT(duration), "Hundredths of a second.", BL_NOT_NEGATIVE, .fallback = 5000},
-    {"attackCooldown", BL_NUMBER, AT(cooldown), "Ticks between attacks.", BL_NOT_NEGATIVE, .fallback = 5},
-    {"ammoUse", BL_INTEGER, AT(ammo_use), "Ammo that an attack takes.", BL_NOT_NEGATIVE, .fallback = 1},
-    {"projectiles", BL_INTEGER, AT(projectiles), "Entities that an attack makes.", BL_NOT_NEGATIVE, .fallback = 1},
+    {"attackCooldown", BL_NUMBER, AT(cooldown), "Ticks between attacks.", WHOLE, .fallback = 5},
+    {"ammoUse", BL_INTEGER, AT(ammo_use), "Ammo that an attack takes.", WHOLE, .fallback = 1},
+    {"projectiles", BL_INTEGER, AT(projectiles), "Entities that an attack makes.", WHOLE, .fallback = 1},
     {"textureAtlas", BL_TEXT, AT(texture_atlas), .help = "The libGDX atlas of the attack."},
     {"imagePath", BL_TEXT, AT(image), .help = "The picture of the weapon when held."},
+    {"iconPath", BL_TEXT, BL_NOT_KEPT, .help = "Its picture in the game's menus."},
     {"imageScale", BL_NUMBER, AT(image_scale), "The attack's size.", BL_NOT_NEGATIVE, .fallback = 1},
     {"staticImageScale", BL_NUMBER, AT(static_image_scale), "Its size when held; 0 hides it.", BL_NOT_NEGATIVE,
      .fallback = 1},
-    {"animationType", BL_INTEGER, AT(animation_type), .help = "Which of the game's sprite layouts the atlas has."},
-    {"initialRotationOffset", BL_NUMBER, AT(initial_rotation_offset), .help = "Degrees off the aim, in older files."},
-    {"imageRotationOffset", BL_NUMBER, AT(image_rotation_offset),
-     .help = "Degrees that the sprite is turned, in older files."},
+    {"animationType", BL_INTEGER, AT(animation_type), "Which of the game's sprite layouts the atlas had.", BL_RETIRED},
+    {"initialRotationOffset", BL_NUMBER, AT(initial_rotation_offset), "Degrees off the aim.", BL_RETIRED},
+    {"imageRotationOffset", BL_NUMBER, AT(image_rotation_offset), "Degrees that the sprite is turned.", BL_RETIRED},
     {"sound", BL_OBJECT, AT(sounds), "What it sounds like.", .shape = &sounds_shape},
+    {"spritePath", BL_TEXT, BL_NOT_KEPT,
+     .help = "Any entity of the game has this and the three below. A weapon uses none."},
+    {"position", BL_OPEN, BL_NOT_KEPT, .help = "`x` and `y`."},
+    {"scale", BL_OPEN, BL_NOT_KEPT, .help = "`x` and `y`."},
+    {"requiredTextures", BL_TEXTS, BL_NOT_KEPT, .help = "Paths."},
 };
 const bl_shape bl_arsenal_weapon_shape = {"weapon", BL_FIELDS(bl_arsenal_weapon, weapon_fields)};
 
 static void check_slot(bl_json *json, const bl_arsenal_weapon *weapon) {
-    static const char *const slots[] = {"melee", "ranged", "building", NULL};
     if (!weapon->slot || bl_names_find(bl_names_of(slots), weapon->slot) >= 0)
         return;
     const char *hint = bl_suggest(json, bl_names_of(slots), weapon->slot);
@@ -85,8 +94,13 @@ static void settle_weapon(bl_reader *reader, bl_arsenal_weapon *weapon) {
         if (!bl_json_is(cue->source, BL_JSON_STRING))
             bl_fault(reader, "wrong-type", cue->source, "A sound must be a path in quotes, not an object.");
         cue->path = follow(reader, cue->source, "sound");
+        cue->loops = bl_text_equal(cue->cue, "mid");
+        if (bl_text_equal(cue->cue, "stop") && !bl_text_is_blank(cue->file))
+            bl_report_at(reader->json, BL_WARNING, "unused-key", cue->source, cue->source->key_start,
+                         "The game never plays \"stop\". Call it \"end\" to hear it when the attack ends.");
     }
     weapon->image_path = follow(reader, bl_json_given(weapon->source, "imagePath"), "picture");
+    follow(reader, bl_json_given(weapon->source, "iconPath"), "picture");
     open_atlas(reader, weapon);
 }
 
@@ -118,7 +132,6 @@ static bool is_weapon(const bl_json_value *member) {
     static const char *const usual[] = {"slotType",   "weaponDuration", "attackCooldown",        "ammoUse",
                                         "imageScale", "animationType",  "initialRotationOffset", "imageRotationOffset",
                                         NULL};
-    static const char *const slots[] = {"melee", "ranged", "building", NULL};
     const char *slot = bl_json_text(member, "slotType");
     int mark_count = bl_count_keys(member, marks) + (slot && bl_names_find(bl_names_of(slots), slot) >= 0);
     int usual_count = bl_count_keys(member, usual);
@@ -153,7 +166,7 @@ static const bl_operation operations[] = {
     BL_SHEET_OPERATIONS,
 };
 
-static const bl_operation edits[] = {BL_SHEET_EDITS};
+static const bl_operation edits[] = {BL_SHEET_EDITS, BL_MEND_EDIT};
 
 const bl_kind bl_arsenals_kind = {
     .name = "arsenals",
@@ -162,6 +175,7 @@ const bl_kind bl_arsenals_kind = {
     .extension = ".json",
     .folder = "configs",
     .shape = &bl_arsenal_weapon_shape,
+    .syntax = &bl_libgdx_json,
     .key_pattern = "\\S",
     .sheet_key = "key",
     .recognises = is_arsenal,

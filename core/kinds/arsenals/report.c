@@ -110,6 +110,8 @@ void bl_combat_report_hear(void *context, const bl_combat_event *event) {
         bl_write_text(out, "cue", event->sound->cue);
         bl_write_text(out, "file", event->sound->file);
         bl_write_optional_text(out, "path", event->sound->path);
+        if (event->sound->loops)
+            bl_write_flag(out, "loops", true);
     }
     if (out)
         bl_write_object_end(out);

@@ -16,6 +16,8 @@ const bl_arsenal_weapon *bl_arsenal_ask(bl_call *call, const char *key) {
 static void write_fields(bl_buffer *out, const bl_shape *shape, const void *record) {
     for (const bl_field *field = shape->fields; field < shape->fields + shape->field_count; field++) {
         const void *value = (const char *)record + field->offset;
+        if (!field->offset)
+            continue;
         if (field->type == BL_TEXT)
             bl_write_optional_text(out, field->name, *(const char *const *)value);
         else if (field->type == BL_NUMBER)

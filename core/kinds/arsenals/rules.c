@@ -1,5 +1,6 @@
 /* The side file, and the defaults without one: each weapon's controller and its numbers, and the slots. */
 #include "kinds/arsenals/arsenal.h"
+#include "kinds/arsenals/combat.h"
 
 #include <string.h>
 
@@ -33,6 +34,7 @@ static const bl_field rules_fields[] = {
     {"delay", BL_NUMBER, AT(delay), "Seconds before the first entity.", AMOUNT},
     {"stagger", BL_NUMBER, AT(stagger), "Seconds from the first entity to the last.", AMOUNT},
     {"sweep", BL_NUMBER, AT(sweep), "Above 0, an entity holds still until this many seconds are left.", AMOUNT},
+    {"rest", BL_NUMBER, AT(rest), "Seconds at its end for which an entity holds still.", AMOUNT},
     {"startSpeed", BL_NUMBER, AT(start_speed), "In place of `weaponSpeed`.", BL_NO_DEFAULT},
     {"acceleration", BL_NUMBER, AT(acceleration), "Added to the speed each tick.", BL_NO_DEFAULT},
     {"slowest", BL_NUMBER, AT(slowest), "The least that an entity's speed is multiplied by.", AMOUNT},
@@ -80,14 +82,14 @@ const bl_shape bl_arsenal_side_shape = {"side file", BL_FIELDS(side_file, side_f
 
 static const bl_attack_rules controllers[BL_CONTROLLER_COUNT] = {
     {"swing", .type = BL_SWING, .distance = 0.8, .angle = 25, EVEN, .follows_player = true, .frame_seconds = 0.1},
-    {"chargedSwing", .type = BL_CHARGED_SWING, .distance = 0.8, .angle = 25, .sweep = 0.3, EVEN, .follows_player = true,
-     .frame_seconds = 0.04},
+    {"chargedSwing", .type = BL_CHARGED_SWING, .distance = 0.8, .angle = 25, .sweep = 0.3, .rest = 0.15, EVEN,
+     .follows_player = true, .frame_seconds = 0.04},
     {"burst", .type = BL_BURST, .distance = 0.5, .spread = 90, .stagger = 0.1, .slowest = 0.7, .fastest = 1.5, LOOPING},
     {"straight", .type = BL_STRAIGHT, .distance = 0.5, EVEN, LOOPING},
     {"boomerang", .type = BL_BOOMERANG, .distance = 0.8, .angle = 75, EVEN, .follows_player = true, LOOPING},
     {"lob", .type = BL_LOB, .distance = 0.8, .angle = 45, EVEN, GRENADE, LOOPING},
-    {"swarm", .type = BL_SWARM, .distance = 0.5, .spread = 30, .stagger = 1.2, .start_speed = 2, .acceleration = 0.3,
-     EVEN, GRENADE, LOOPING},
+    {"swarm", .type = BL_SWARM, .distance = 0.5, .spread = 30, .delay = 0.1, .stagger = 1.2, .start_speed = 2,
+     .acceleration = 0.3, EVEN, GRENADE, LOOPING},
     {"homing", .type = BL_HOMING, .distance = 0.5, EVEN, GRENADE, LOOPING},
     {"drop", .type = BL_DROP, .delay = 0.8, EVEN, .explosion_damage = 50, .explosion_radius = 50,
      .explosion_seconds = 1.5, .frame_seconds = 1.4},
@@ -139,6 +141,11 @@ static bl_attack_rules rules_of(const bl_arsenal_weapon *weapon, const bl_rules_
         if ((entry->given >> i) & 1U)
             memcpy((char *)&result + field->offset, (const char *)entry + field->offset, size);
     }
+    const bl_json_value *given = entry ? entry->source : NULL;
+    result.rules.quickens =
+        result.rules.type == BL_SWARM && !bl_json_given(given, "delay") && !bl_json_given(given, "stagger");
+    if (result.rules.quickens)
+        result.rules.stagger = bl_missile_delay(weapon->projectiles - 1) - bl_missile_delay(0);
     return result.rules;
 }
 

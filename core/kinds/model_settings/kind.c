@@ -2,6 +2,7 @@
 #include "kinds/model_settings/kind.h"
 #include "base/path.h"
 #include "data/documents/document.h"
+#include "data/documents/mend.h"
 #include "data/sheets/sheet.h"
 #include "kinds/model_settings/settings.h"
 
@@ -34,7 +35,7 @@ static const char *const axes[] = {"x", "y", "z", NULL};
 
 /* In the order of bl_model_setting. */
 static const bl_field model_fields[] = {
-    {"name", BL_TEXT, AT(name), .help = "For readers."},
+    {"name", BL_TEXT, AT(name), "For readers.", BL_IGNORED},
     {"shape", BL_CHOICE, AT(shape), "What it moves as; `model` is the convex hull of its collision.",
      .choices = shapes},
     {"radius", BL_NUMBER, AT(radius), "Metres, for a sphere or a cylinder.", FROM_THE_MODEL},
@@ -121,10 +122,11 @@ static bool read_model(bl_reader *reader, settings_file *file, const bl_json_val
         return false;
     }
     id_entry *slot = claim(file, id);
+    if (member->repeated)
+        return false;
     if (slot->is_settled) {
-        if (!member->repeated)
-            bl_report_at(reader->json, BL_WARNING, "repeated-key", member, key_start,
-                         "The model %d is given twice, and the first one counts. Remove one.", id);
+        bl_report_at(reader->json, BL_WARNING, "repeated-key", member, key_start,
+                     "The model %d is given twice, and the first one counts. Remove one.", id);
         return false;
     }
     slot->is_settled = true;
@@ -138,15 +140,40 @@ static bool read_model(bl_reader *reader, settings_file *file, const bl_json_val
     return is_valid;
 }
 
+static bool is_sound(const bl_reader *reader, const bl_json_value *member) {
+    bl_arena scratch = {.allocator = reader->json->arena->allocator};
+    bl_json unheard = {&scratch, reader->json->text, reader->json->size, .syntax = reader->json->syntax};
+    bl_reader trial = {&unheard, reader->limits, .part = member->key, .part_noun = "model"};
+    bl_model model;
+    bool is_read = bl_read_object(&trial, member, &bl_model_entry_shape, &model) && !trial.part_faults;
+    reader->json->arena->failed |= scratch.failed;
+    bl_arena_free(&scratch);
+    return is_read;
+}
+
+/** Of the entries under one key, the game takes the first that has no fault. */
+static void choose_among_repeats(const bl_reader *reader) {
+    const bl_json_value *root = reader->json->root;
+    bl_table settled = {reader->json->arena};
+    BL_JSON_EACH (member, reader->json->has_repeats ? root : NULL) {
+        if (!member->repeated || bl_table_get(&settled, member->key) || !is_sound(reader, member))
+            continue;
+        bl_table_put(&settled, member->key, member);
+        if (!is_sound(reader, bl_json_member(root, member->key)))
+            bl_json_make_count(member);
+    }
+}
+
 static void read_models(bl_reader *reader, settings_file *file) {
     const bl_catalogue *catalogue = &file->catalogue;
     for (int i = catalogue->entry_count - 1; i >= 0; i--)
         claim(file, catalogue->entries[i].id)->geometry = &catalogue->entries[i];
     reader->part_noun = "model";
+    choose_among_repeats(reader);
     BL_JSON_EACH (member, reader->json->root) {
         if (read_model(reader, file, member))
             file->listed_count++;
-        else
+        else if (member->index >= bl_json_member(reader->json->root, member->key)->index)
             file->left_out[file->settings.left_out_count++] = member->key;
     }
     reader->part = NULL;
@@ -248,6 +275,7 @@ static const bl_operation edits[] = {
     {"PUT", "models/*", bl_models_put},
     {"PATCH", "models/*", bl_models_patch},
     {"DELETE", "models/*", bl_models_delete},
+    BL_MEND_EDIT,
     BL_SHEET_EDITS,
 };
 
@@ -256,6 +284,7 @@ const bl_kind bl_model_settings_kind = {
     .merge_rules = bl_model_settings_merge_rules,
     .noun = "model settings file",
     .extension = ".json",
+    .syntax = &bl_3dandreas_json,
     .folder = "scriptfiles/3dandreas",
     .shape = &bl_model_entry_shape,
     .key_pattern = "^-?[0-9]+$",

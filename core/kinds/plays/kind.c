@@ -2,6 +2,7 @@
 #include "kinds/plays/kind.h"
 #include "base/table.h"
 #include "data/documents/document.h"
+#include "data/documents/mend.h"
 #include "kinds/plays/compiler.h"
 #include "kinds/plays/routes.h"
 
@@ -190,15 +191,20 @@ const bl_performance *bl_play_performance(const bl_play *play) {
 
 static const bl_operation operations[] = {{"GET", "cues", bl_play_get_cues}, {"GET", "state", bl_play_get_state}};
 
+static const bl_operation edits[] = {BL_MEND_EDIT};
+
 const bl_kind bl_plays_kind = {
     .name = "plays",
     .merge_rules = bl_plays_merge_rules,
     .noun = "play",
     .extension = ".json",
+    .syntax = &bl_javascript_json,
     .folder = "plays",
     .shape = &bl_play_shape,
     .recognises = is_play,
     .read = read_play,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
+    .edits = edits,
+    .edit_count = BL_COUNT(edits),
 };

@@ -1,6 +1,7 @@
 #include "kinds/plays/routes.h"
 
 #include "kinds/plays/compiler.h"
+#include "kinds/weapons/weapon.h"
 #include "json/writer.h"
 
 #include <math.h>
@@ -36,16 +37,12 @@ static void write_weapon(bl_buffer *out, const char *key, const bl_play_weapon *
     bl_write_object(out, key);
     bl_write_text(out, "name", held->name);
     if (held->weapon) {
-        double rotation[4];
-        bl_placement_rotation(&held->posture->transform, rotation);
         bl_write_text(out, "path", held->path);
         bl_write_text(out, "model", held->model);
         bl_write_text(out, "posture", held->posture->id);
         bl_write_text(out, "attachmentPoint", held->posture->attachment_point);
         write_index(out, "node", held->node);
-        bl_write_numbers(out, "translation", held->posture->transform.offset, 3);
-        bl_write_numbers(out, "rotation", rotation, 4);
-        bl_write_numbers(out, "scale", held->posture->transform.scale, 3);
+        bl_posture_write(out, held->posture);
     }
     bl_write_object_end(out);
 }

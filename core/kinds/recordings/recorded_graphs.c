@@ -23,7 +23,7 @@ static bool use_lengths(const bl_graph *graph, const bl_json_value *lengths) {
 }
 
 static void compile(bl_reader *reader, bl_recorded_graph *recorded) {
-    bl_json json = {.arena = reader->json->arena};
+    bl_json json = {.arena = reader->json->arena, .syntax = bl_kind_syntax(&bl_graphs_kind)};
     bl_reader own = {&json, reader->limits};
     if (bl_json_read_within(&json, recorded->text, strlen(recorded->text), &reader->limits))
         recorded->posed = recorded->logic = bl_graphs_kind.read(&own).content;
@@ -39,7 +39,7 @@ static void compile(bl_reader *reader, bl_recorded_graph *recorded) {
 /** Reads a graph among the project's files. A variant is an item of `graphs`, whose text replaces the file's. */
 static const void *read_graph(bl_opening *opening) {
     bl_arena scratch = {.allocator = opening->arena->allocator};
-    bl_json item = {.arena = &scratch};
+    bl_json item = {.arena = &scratch, .syntax = &bl_commented_json};
     bl_files *files = opening->files;
     const char *text = NULL;
     if (*opening->variant && bl_json_read_within(&item, opening->variant, strlen(opening->variant), &files->limits))

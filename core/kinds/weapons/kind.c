@@ -1,6 +1,7 @@
 /* The .smweapon format: its fields, its checks, its legacy form and its routes. */
 #include "kinds/weapons/weapon.h"
 
+#include "data/documents/mend.h"
 #include "kinds/weapons/kind.h"
 #include "json/writer.h"
 
@@ -38,7 +39,7 @@ static const bl_field posture_fields[] = {
     {"id", BL_TEXT, BL_AT(bl_posture, id), "What scripts call it.", BL_REQUIRED},
     {"name", BL_TEXT, BL_AT(bl_posture, name), "What people call it. Scripts may use it too.", BL_REQUIRED},
     {"attachmentPoint", BL_TEXT, BL_AT(bl_posture, attachment_point),
-     "The joint that holds the weapon; empty for the model's root.", .fallback_text = DEFAULT_JOINT,
+     "The joint that holds the weapon; empty for the model's root.", BL_TRIMMED, .fallback_text = DEFAULT_JOINT,
      .alias = "attachTo"},
     {"transform", BL_OBJECT, BL_AT(bl_posture, transform), "From that joint.", .shape = &transform_shape},
 };
@@ -46,9 +47,9 @@ static const bl_shape posture_shape = {"posture", BL_FIELDS(bl_posture, posture_
 
 static const char *const collider_shapes[] = {"box", "sphere", NULL};
 static const bl_field collider_fields[] = {
-    {"name", BL_TEXT, BL_AT(bl_collider, name), "What the game calls it.", BL_REQUIRED},
+    {"name", BL_TEXT, BL_AT(bl_collider, name), "What the game calls it.", BL_REQUIRED | BL_TRIMMED},
     {"shape", BL_CHOICE, BL_AT(bl_collider, shape),
-     "A box is as large as its scale; a sphere is as wide as its largest.", .choices = collider_shapes},
+     "A box is as large as its scale; a sphere is as wide as its largest.", BL_LOOSE, .choices = collider_shapes},
     {"transform", BL_OBJECT, BL_AT(bl_collider, transform), "Under the posture's transform.",
      .shape = &transform_shape},
 };
@@ -64,17 +65,17 @@ static const bl_field weapon_fields[] = {
     {"type", BL_TEXT, BL_AT(weapon_file, type), "Marks the format.", .fallback_text = BL_WEAPON_TYPE},
     {"schemaVersion", BL_TEXT, BL_AT(weapon_file, schema_version), "The format's version.", .fallback_text = "1.0"},
     {"id", BL_TEXT, BL_AT(weapon_file, weapon.id), "What scripts call it, beside the file's stem.", BL_REQUIRED},
-    {"modelAssetId", BL_TEXT, BL_AT(weapon_file, weapon.model), "The stem or the path of its model.",
-     .fallback_text = ""},
+    {"modelAssetId", BL_TEXT, BL_AT(weapon_file, weapon.model),
+     "Its model's id in the model index, or its stem or path.", BL_TRIMMED, .fallback_text = ""},
     {"defaultPostureId", BL_TEXT, BL_AT(weapon_file, default_posture_id),
-     .help = "The posture that it is equipped in; else the first."},
+     "The posture that it is equipped in; else `default`, else the first.", BL_TRIMMED},
     {"postures", BL_LIST, BL_LIST_AT(weapon_file, weapon.postures, weapon.posture_count),
      "At least one. A file without this key is in the legacy form.", .shape = &posture_shape},
     {"colliders", BL_LIST, BL_LIST_AT(weapon_file, weapon.colliders, weapon.collider_count), "What it hits with.",
      .shape = &collider_shape},
     {"designerMetadata", BL_OBJECT, BL_NOT_KEPT, "For editors only.", .shape = &metadata_shape},
     {"defaultAttachmentPoint", BL_TEXT, BL_AT(weapon_file, legacy.attachment_point), "The legacy form's joint.",
-     .fallback_text = DEFAULT_JOINT},
+     BL_TRIMMED, .fallback_text = DEFAULT_JOINT},
     {"attachmentTransform", BL_OBJECT, BL_AT(weapon_file, legacy.transform), "The legacy form's transform.",
      .shape = &transform_shape},
 };
@@ -125,6 +126,9 @@ static void check_postures(bl_json *json, const bl_weapon *weapon) {
 static void settle_default_posture(bl_json *json, weapon_file *file) {
     bl_weapon *weapon = &file->weapon;
     weapon->default_posture = weapon->postures;
+    const bl_posture *usual = file->default_posture_id ? NULL : bl_weapon_posture(weapon, "default");
+    if (usual)
+        weapon->default_posture = usual;
     const bl_posture *named = bl_weapon_posture(weapon, file->default_posture_id);
     if (named)
         weapon->default_posture = named;
@@ -168,10 +172,8 @@ static void upgrade_weapon(const bl_json *json, const void *content, bl_buffer *
     bl_write_text(patch, "id", file->legacy.id);
     bl_write_text(patch, "name", file->legacy.name);
     bl_write_text(patch, "attachmentPoint", file->legacy.attachment_point);
-    if (file->legacy.transform.source) {
-        bl_write_raw(patch, "transform", json->text + file->legacy.transform.source->start,
-                     file->legacy.transform.source->end - file->legacy.transform.source->start);
-    }
+    if (file->legacy.transform.source)
+        bl_json_write(patch, "transform", json, file->legacy.transform.source);
     bl_write_object_end(patch);
     bl_write_array_end(patch);
     bl_write_object_end(patch);
@@ -182,7 +184,7 @@ static const bl_operation operations[] = {
     {"GET", "placed", bl_weapon_place_on_rig, .reads_files = true},
 };
 
-static const bl_operation edits[] = {{"PATCH", "postures", bl_weapon_edit_postures}};
+static const bl_operation edits[] = {{"PATCH", "postures", bl_weapon_edit_postures}, BL_MEND_EDIT};
 
 const bl_kind bl_weapons_kind = {
     .name = "weapons",
@@ -190,9 +192,11 @@ const bl_kind bl_weapons_kind = {
     .noun = "weapon",
     .extension = ".smweapon",
     .folder = "resources/weapons",
+    .syntax = &bl_org_json,
     .shape = &weapon_shape,
     .read = read_weapon,
     .names_itself = true,
+    .goes_by_any_case = true,
     .upgrade = upgrade_weapon,
     .operations = operations,
     .operation_count = BL_COUNT(operations),

@@ -1,6 +1,7 @@
 /* A weapon among its project's files: its model, its preview rig, its namesakes and its side file. */
 #include "import/import.h"
 #include "kinds/weapons/kind.h"
+#include "kinds/weapons/model_index.h"
 #include "kinds/weapons/weapon.h"
 
 #include <string.h>
@@ -27,9 +28,10 @@ static const bl_field side_fields[] = {
 const bl_shape bl_weapon_side_shape = {"side file", BL_FIELDS(side_file, side_fields)};
 
 const bl_json_value *bl_posture_joint_place(const bl_posture *posture) {
-    BL_JSON_EACH (member, posture->source)
-        if (member->text == posture->attachment_point)
-            return member;
+    static const char *const keys[] = {"attachmentPoint", "attachTo", "defaultAttachmentPoint"};
+    for (int i = 0; i < BL_COUNT(keys); i++)
+        if (bl_json_given(posture->source, keys[i]))
+            return bl_json_given(posture->source, keys[i]);
     return posture->source;
 }
 
@@ -59,8 +61,8 @@ static void check_namesakes(bl_reader *reader, const bl_weapon *weapon) {
     bl_listings found = bl_files_find(reader->files, weapon->id);
     for (int i = 0; i < found.count; i++) {
         const bl_listing *file = &found.items[i];
-        if (bl_kind_of_path(file->path) == &bl_weapons_kind && bl_text_equal(file->name, weapon->id) &&
-            strcmp(file->path, reader->path) != 0) {
+        if (bl_kind_of_path(file->path) == &bl_weapons_kind && file->name &&
+            bl_text_equal_ignoring_case(file->name, weapon->id) && strcmp(file->path, reader->path) != 0) {
             bl_report(reader->json, BL_WARNING, "repeated-id", bl_field_place(weapon->source, "id"),
                       "\"%s\" has this id too, and games get the first by path. Change one.", file->path);
             return;
@@ -91,6 +93,15 @@ static void check_switches(bl_reader *side, const side_file *file, const bl_weap
     }
 }
 
+static void link_model(bl_reader *reader, bl_weapon *weapon) {
+    bl_found_model model = bl_refer_to_model(reader, bl_json_given(weapon->source, "modelAssetId"), "model");
+    weapon->model_path = model.file ? model.file->path : NULL;
+    for (int i = 0; i < weapon->posture_count; i++)
+        ((bl_posture *)&weapon->postures[i])->model_transform = model.placement;
+    for (int i = 0; i < weapon->collider_count; i++)
+        ((bl_collider *)&weapon->colliders[i])->model_transform = model.placement;
+}
+
 void bl_weapon_link(bl_reader *reader, bl_weapon *weapon) {
     if (!reader->files)
         return;
@@ -99,9 +110,7 @@ void bl_weapon_link(bl_reader *reader, bl_weapon *weapon) {
         note_posture(reader, preferred, weapon, weapon->default_posture, reader->path);
     if (weapon->id)
         check_namesakes(reader, weapon);
-    const bl_listing *model =
-        bl_refer_to_stem(reader, bl_json_given(root, "modelAssetId"), "model", bl_model_extensions);
-    weapon->model_path = model ? model->path : NULL;
+    link_model(reader, weapon);
 
     side_file file = {0};
     bl_reader *side = bl_read_side_file(reader, &file);
@@ -115,12 +124,13 @@ void bl_weapon_link(bl_reader *reader, bl_weapon *weapon) {
     const bl_json_value *theirs = bl_json_given(bl_json_given(root, "designerMetadata"), "previewPlayerModelAssetId");
     const char *stem = theirs ? theirs->text : NULL;
     /* When the side file names the rig, the weapon's own name for it need not be a file of the project. */
-    if (ours && stem && bl_files_by_stem(reader->files, reader->path, stem, bl_model_extensions))
-        bl_refer_to_stem(reader, theirs, "preview rig", bl_model_extensions);
+    if (ours && stem && bl_model_is_known(reader, stem))
+        bl_refer_to_model(reader, theirs, "preview rig");
     bl_reader *owner = ours ? side : reader;
     const bl_json_value *value = ours ? ours : theirs;
-    const bl_model_file *preview = bl_reader_open(
-        owner, value, bl_refer_to_stem(owner, value, "preview rig", bl_model_extensions), &bl_model_file_format, NULL);
+    bl_found_model rig = bl_refer_to_model(owner, value, "preview rig");
+    const bl_model_file *preview = bl_reader_open(owner, value, rig.file, &bl_model_file_format, NULL);
+    weapon->preview_transform = rig.placement;
     weapon->preview_rig = preview ? preview->rig.path : NULL;
     if (preview)
         check_joints(reader->json, weapon, &preview->rig);

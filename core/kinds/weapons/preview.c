@@ -21,14 +21,11 @@ bl_outcome bl_weapon_resolve(bl_call *call) {
     const bl_posture *posture = bl_weapon_ask(call, call->parameter(call->context, "posture"));
     if (!posture)
         return BL_NOT_FOUND;
-    double rotation[4];
-    bl_placement_rotation(&posture->transform, rotation);
     bl_write_object(call->reply, NULL);
     bl_write_text(call->reply, "posture", posture->id);
     bl_write_text(call->reply, "attachmentPoint", posture->attachment_point);
-    bl_write_numbers(call->reply, "translation", posture->transform.offset, 3);
-    bl_write_numbers(call->reply, "rotation", rotation, 4);
-    bl_write_numbers(call->reply, "scale", posture->transform.scale, 3);
+    bl_write_optional_text(call->reply, "model", bl_document_weapon(call->document)->model_path);
+    bl_posture_write(call->reply, posture);
     bl_write_object_end(call->reply);
     return BL_DONE;
 }
@@ -164,7 +161,15 @@ static void write_preview(const preview *p, const bl_posture *posture) {
                                               : "There is no preview rig, so the weapon is shown at the root.");
     write_floats(out, "translation", parts.translation, 3);
     write_floats(out, "rotation", parts.rotation, 4);
-    bl_write_numbers(out, "scale", posture->transform.scale, 3);
+    if (posture->model_transform) {
+        write_floats(out, "scale", parts.scale, 3);
+        bl_write_object(out, "modelTransform");
+        bl_placement_write(out, posture->model_transform);
+        bl_write_object_end(out);
+    } else {
+        bl_write_numbers(out, "scale", posture->transform.scale, 3);
+    }
+    bl_write_number(out, "rigScale", p->scale);
     write_floats(out, "matrix", matrix.m, 16);
     bl_write_array(out, "colliders");
     for (int i = 0; i < weapon->collider_count; i++)
@@ -179,6 +184,9 @@ bl_outcome bl_weapon_place_on_rig(bl_call *call) {
     preview p = {call, {call->source, call->request->json->arena, call->request->limits}, .scale = 1};
     if (!posture)
         return BL_NOT_FOUND;
+    const bl_placement *indexed = bl_document_weapon(call->document)->preview_transform;
+    if (indexed && !call->parameter(call->context, "rig"))
+        p.scale = indexed->scale[1];
     if (!bl_call_number(call, "time", 0, 1e9, &p.time) || !bl_call_number(call, "scale", 1e-6, 1e6, &p.scale))
         return BL_REFUSED;
     bl_outcome outcome = open_rig(&p);

@@ -9,11 +9,11 @@ const bl_weapon *bl_document_weapon(const bl_document *document) {
 }
 
 const bl_posture *bl_weapon_posture(const bl_weapon *weapon, const char *id_or_name) {
-    if (!id_or_name || !*id_or_name)
+    if (bl_text_is_blank(id_or_name))
         return weapon->default_posture;
     for (const bl_posture *posture = weapon->postures; posture < weapon->postures + weapon->posture_count; posture++)
-        if ((posture->id && bl_text_equal_ignoring_case(posture->id, id_or_name)) ||
-            (posture->name && bl_text_equal_ignoring_case(posture->name, id_or_name)))
+        if ((posture->id && bl_text_is_same_word(posture->id, id_or_name)) ||
+            (posture->name && bl_text_is_same_word(posture->name, id_or_name)))
             return posture;
     return NULL;
 }

@@ -23,6 +23,10 @@ const bl_posture *bl_refer_to_posture(bl_reader *reader, const bl_json_value *va
 /** The posture of the call's weapon with this name, or NULL with the call's failure set. */
 const bl_posture *bl_weapon_ask(bl_call *call, const char *name);
 
+/** Each writes the members `translation`, `rotation` and `scale`: a posture's are its model's, from the joint. */
+void bl_placement_write(bl_buffer *out, const bl_placement *placement);
+void bl_posture_write(bl_buffer *out, const bl_posture *posture);
+
 /** Writes an item: where the collider is on a weapon at `weapon`. */
 void bl_collider_write(bl_buffer *out, const bl_collider *collider, const bl_matrix *weapon);
 

@@ -98,6 +98,21 @@ bl_document *bl_request_load(bl_request *request, const bl_stored_file *file, co
     return document;
 }
 
+/** A program that asks for JSON gets strict JSON, unless it is an editor and wants the comments too. */
+static void reply_converted(bl_request *request, const bl_stored_file *file, const bl_document *document) {
+    if (!document->json.is_relaxed || bl_text_equal(bl_request_query(request, "asWritten"), "true")) {
+        bl_reply_file(request, file, &(bl_buffer){(char *)document->current_text, document->current_size});
+        return;
+    }
+    bl_buffer strict = {0};
+    bl_document_write_strict(document, &strict);
+    if (strict.failed)
+        bl_reply_no_memory(request);
+    else
+        bl_reply_file(request, file, &strict);
+    bl_buffer_free(&strict);
+}
+
 void bl_get_document(bl_request *request) {
     bl_project_state at;
     bl_stored_file file;
@@ -109,7 +124,7 @@ void bl_get_document(bl_request *request) {
         return;
     bl_document *document = file.is_converted ? bl_request_load(request, &file, NULL) : NULL;
     if (document)
-        bl_reply_file(request, &file, &(bl_buffer){(char *)document->current_text, document->current_size});
+        reply_converted(request, &file, document);
     else if (!file.is_converted)
         bl_reply_file(request, &file, NULL);
     bl_document_destroy(document);

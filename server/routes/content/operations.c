@@ -1,5 +1,6 @@
 /* A kind's operations: the routes under one of its documents. */
 #include "data/documents/document.h"
+#include "intake/decode.h"
 #include "project/view.h"
 #include "routes/content/content.h"
 #include "routes/content/documents.h"
@@ -60,7 +61,8 @@ bool bl_request_call(bl_request *request, const bl_operation *operation, const b
         view->at.is_head = false;
         call.source = &view->source;
     }
-    bl_outcome outcome = operation->run(&call);
+    bool is_text = !operation->media_type || bl_decode_sheet(body, bl_request_query(request, "encoding"));
+    bl_outcome outcome = is_text ? operation->run(&call) : BL_REFUSED;
     if (call.source && !bl_request_end_read(request))
         return false;
     if (outcome == BL_REFUSED && call.failure)

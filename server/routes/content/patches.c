@@ -62,7 +62,7 @@ static bool apply(bl_request *request, const bl_document *document, bl_json *pat
                   bl_buffer *out) {
     if (!document->is_legacy)
         return bl_request_apply_patch(request, &document->json, patch, form, out);
-    bl_json upgraded = {.arena = &request->arena};
+    bl_json upgraded = {.arena = &request->arena, .syntax = document->json.syntax};
     return bl_json_read(&upgraded, document->current_text, document->current_size, request->server->limits.nesting)
                ? bl_request_apply_patch(request, &upgraded, patch, form, out)
                : bl_reply_no_memory(request);

@@ -204,7 +204,8 @@ static void plan_changes(plan *p, const char *path) {
     if (file.is_invalid && !bl_kind_of_path(to))
         bl_reply_problem(p->request, 409, "invalid-document", "\"%s\" is flagged. Mend or delete it first.", path);
     add_change(p, (bl_change){path, .deletes = true, .if_revision = file.revision});
-    add_change(p, (bl_change){to, .content = content, .if_revision = BL_NO_FILE, .allows_secret = true});
+    add_change(p,
+               (bl_change){to, .content = content, .if_revision = BL_NO_FILE, .allows_secret = true, .is_moved = true});
 }
 
 static const char *usual_message(const plan *p) {

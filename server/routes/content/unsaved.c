@@ -58,10 +58,23 @@ static bl_json part_of(bl_request *request, const bl_json *body, const bl_json_v
     return part;
 }
 
-static bool apply_patch(bl_request *request, const bl_json *body, file_form *file) {
+/** Only a text that is not plain JSON needs its kind found, for that kind's syntax. */
+static const bl_syntax *find_syntax(bl_request *request, bl_view *view, const file_form *file) {
+    bl_document_options options = {file->path, .limits = request->server->limits};
+    bl_document *document = bl_document_read_among(file->text, strlen(file->text), &options, &view->source);
+    const bl_syntax *syntax = bl_kind_syntax(!document ? NULL : document->kind ? document->kind : document->resembles);
+    bl_document_destroy(document);
+    return syntax;
+}
+
+static bool apply_patch(bl_request *request, bl_view *view, const bl_json *body, file_form *file) {
     bl_json text = {.arena = &request->arena}, patch = part_of(request, body, file->patch);
-    if (!bl_json_read_within(&text, file->text, strlen(file->text), &request->server->limits))
-        return bl_reply_diagnostics(request, 409, "invalid-document", &text);
+    const bl_limits *limits = &request->server->limits;
+    if (!bl_json_read_within(&text, file->text, strlen(file->text), limits) || text.has_repeats) {
+        text = (bl_json){&request->arena, .syntax = find_syntax(request, view, file)};
+        if (!bl_json_read_within(&text, file->text, strlen(file->text), limits))
+            return bl_reply_diagnostics(request, 409, "invalid-document", &text);
+    }
     bl_buffer patched = {0};
     bool is_applied = bl_request_apply_patch(request, &text, &patch, BL_JSON_PATCH, &patched);
     file->text = bl_arena_print(&request->arena, "%s", bl_buffer_text(&patched));
@@ -71,7 +84,7 @@ static bool apply_patch(bl_request *request, const bl_json *body, file_form *fil
 
 static bool lay_over(bl_request *request, const bl_json *body, unsaved_form *form, bl_view *view) {
     for (file_form *file = form->files; file && file < form->files + form->file_count; file++) {
-        if (!bl_request_check_path(request, file->path) || (file->patch && !apply_patch(request, body, file)))
+        if (!bl_request_check_path(request, file->path) || (file->patch && !apply_patch(request, view, body, file)))
             return false;
         if (bl_table_get(&view->changed, file->path))
             return bl_reply_problem(request, 400, "bad-path", "The path \"%s\" is listed twice.", file->path);

@@ -20,12 +20,32 @@ static const char *text_in(const fuzz_run *run) {
     return bl_arena_copy(run->arena, run->parts[0].bytes, run->parts[0].size);
 }
 
+static const bl_syntax *const syntaxes[] = {&bl_commented_json, &bl_libgdx_json, &bl_org_json, &bl_3dandreas_json};
+
+static bool read_in(const fuzz_run *run, const bl_syntax *syntax, const char *text, size_t size, bl_json *json) {
+    *json = (bl_json){run->arena, .syntax = syntax};
+    return bl_json_read_within(json, text, size, &fuzz_limits);
+}
+
+/** What any syntax reads can be written as strict JSON. */
+static void fuzz_syntaxes(const fuzz_run *run) {
+    for (int i = 0; i < BL_COUNT(syntaxes); i++) {
+        bl_json json;
+        bl_buffer out = {0};
+        if (!read_in(run, syntaxes[i], run->parts[0].bytes, run->parts[0].size, &json))
+            continue;
+        bl_json_write(&out, NULL, &json, json.root);
+        fuzz_require_json(run, &out);
+    }
+}
+
 /** What is read is printed back byte for byte, and what is refused has an error with a place. */
 bool fuzz_json(const fuzz_run *run) {
     bl_buffer out = {0};
     if (bl_encoding_convert(run->parts[0].bytes, run->parts[0].size, &out))
         bl_json_read(&(bl_json){.arena = run->arena}, bl_buffer_text(&out), out.size, 0);
     bl_buffer_clear(&out);
+    fuzz_syntaxes(run);
     bl_json json;
     bl_editor editor;
     bool is_json = fuzz_read_json(run, 0, &json);
@@ -45,21 +65,24 @@ bool fuzz_json(const fuzz_run *run) {
     return is_json;
 }
 
-/** A document, then a patch of either form. */
+/** A document, then a patch of either form. The result is in the document's syntax. */
 bool fuzz_patch(const fuzz_run *run) {
     bl_json document, patch;
-    if (!fuzz_read_json(run, 0, &document) || !fuzz_read_json(run, 1, &patch))
-        return false;
-    bl_buffer out = {0};
-    bl_patch_form form = bl_json_is(patch.root, BL_JSON_ARRAY) ? BL_JSON_PATCH : BL_MERGE_PATCH;
-    bool is_applied = bl_patch_apply(&document, &patch, form, &fuzz_limits, &out) == BL_PATCH_APPLIED;
-    if (is_applied)
-        fuzz_require_json(run, &out);
-    bl_buffer_free(&out);
+    bool is_applied = false;
+    for (int i = -1; i < BL_COUNT(syntaxes) && fuzz_read_json(run, 1, &patch); i++) {
+        const bl_syntax *syntax = i < 0 ? NULL : syntaxes[i];
+        if (!read_in(run, syntax, run->parts[0].bytes, run->parts[0].size, &document))
+            continue;
+        bl_buffer out = {0};
+        bl_patch_form form = bl_json_is(patch.root, BL_JSON_ARRAY) ? BL_JSON_PATCH : BL_MERGE_PATCH;
+        is_applied = bl_patch_apply(&document, &patch, form, &fuzz_limits, &out) == BL_PATCH_APPLIED;
+        REQUIRE(!is_applied || bl_json_read(&(bl_json){run->arena, .syntax = syntax}, out.bytes, out.size, SIZE_MAX));
+        bl_buffer_free(&out);
+    }
     return is_applied;
 }
 
-/** The base, mine and theirs. A text that the merge puts together is JSON. */
+/** The base, mine and theirs. A text that the merge puts together can be read. */
 bool fuzz_merge(const fuzz_run *run) {
     bl_version versions[3];
     for (int i = 0; i < 3; i++)
@@ -81,8 +104,11 @@ bool fuzz_merge(const fuzz_run *run) {
     fuzz_require_json(run, &out);
     if (merge.whole != BL_NEITHER_SIDE || !merge.result.bytes)
         return false;
-    bl_buffer_append(&out, merge.result.bytes, merge.result.size);
-    fuzz_require_json(run, &out);
+    bool is_readable = false;
+    for (int i = 0; i < BL_COUNT(syntaxes); i++)
+        is_readable |= bl_json_read(&(bl_json){run->arena, .syntax = syntaxes[i]}, merge.result.bytes,
+                                    merge.result.size, SIZE_MAX);
+    REQUIRE(is_readable);
     return true;
 }
 

@@ -176,7 +176,7 @@ export class Document {
 
   setText(name: PartName, text: string, gesture?: string): void {
     const { work } = this.state;
-    this.record({ ...work, [name]: partOf(text, work[name].revision) }, gesture);
+    this.record({ ...work, [name]: this.partOf(name, text, work[name].revision) }, gesture);
   }
 
   /** Gives a member of an object another name, in its place. Other edits can join it in one step by `gesture`. */
@@ -187,7 +187,8 @@ export class Document {
     if (this.get(below(pointer.slice(0, pointer.lastIndexOf("/")), to)) !== undefined)
       throw new Error(`The name "${to}" is taken.`);
     const text = await this.textOf(name, part);
-    if (this.state.work[name] === part) this.setText(name, withKeyRenamed(text, keysOf(inside), to), gesture);
+    if (this.state.work[name] === part)
+      this.setText(name, withKeyRenamed(text, this.kindOf(name), keysOf(inside), to), gesture);
     else await this.renameKey(at(), to, gesture);
   }
 
@@ -196,8 +197,8 @@ export class Document {
     await this.follow();
     this.draft = { id, time };
     this.record({
-      main: partOf(text, baseRevision),
-      side: side ? partOf(side.text, side.baseRevision) : this.state.work.side,
+      main: this.partOf("main", text, baseRevision),
+      side: side ? this.partOf("side", side.text, side.baseRevision) : this.state.work.side,
     });
     await this.follow();
   }
@@ -350,8 +351,16 @@ export class Document {
     );
   }
 
+  private kindOf(name: PartName): Kind | null {
+    return name === "main" ? this.kind : null;
+  }
+
+  private partOf(name: PartName, text: string, revision: number): Part {
+    return partOf(text, revision, this.kindOf(name));
+  }
+
   private read(name: PartName, at: number, path = this.paths[name]): Promise<string> {
-    return readText(path, at, name === "main" ? this.kind : null);
+    return readText(path, at, this.kindOf(name));
   }
 
   private async newest(name: PartName): Promise<Part> {
@@ -360,7 +369,7 @@ export class Document {
     const revision = files.get(this.paths[name])?.revision ?? 0;
     // The answer to a save can come before the commit is announced.
     if (revision === saved.revision || seq < this.savedAt) return saved;
-    return revision ? partOf(await this.read(name, seq), revision) : NO_FILE;
+    return revision ? this.partOf(name, await this.read(name, seq), revision) : NO_FILE;
   }
 
   /** Returns false when the file is no longer this document's to follow. The server merges across the rename. */
@@ -380,7 +389,11 @@ export class Document {
     const kept: Partial<Work> = {};
     await adoptWork(this.path, this.kind !== null);
     for (const name of PART_NAMES) {
-      const stored = await this.storage[name].restore(saved[name], (at, path) => this.read(name, at, path));
+      const stored = await this.storage[name].restore(
+        saved[name],
+        (at, path) => this.read(name, at, path),
+        this.kindOf(name),
+      );
       kept[name] = stored?.part;
       this.draft ??= stored?.draft;
     }
@@ -415,7 +428,7 @@ export class Document {
     if (!part.text && !(part.revision && saved.revision)) return this.takeMerged(name, saved);
     const { conflicts, text, revision } = await askMerge(await this.fileOf(name, part), resolve);
     if (this.state.work[name] !== part) return this.rebase(name, resolve);
-    if (conflicts.length === 0) return this.takeMerged(name, partOf(text ?? "", revision));
+    if (conflicts.length === 0) return this.takeMerged(name, this.partOf(name, text ?? "", revision));
     // Unfinished work with errors clashes with any commit, so don't interrupt the user for it.
     const hasErrors = this.state.diagnostics.some(({ severity }) => severity === "error");
     const isShown = this.state.clash?.isShown ?? !(hasErrors || isTyping());

@@ -1,4 +1,6 @@
 // JSON values and pointers. A document may hold anything at any place, so reading never throws.
+import { COMMENTED, LIBGDX, ORG_JSON, type Syntax, toStrict } from "./relaxed";
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export interface JsonObject {
   [key: string]: Json;
@@ -27,13 +29,13 @@ export function asNumber(value: unknown, fallback = 0): number {
 const STRING_OR_BRACE = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}]/g;
 const REPEATED = "\0repeated";
 
-/** Valid JSON, with REPEATED in place of each key that its object has had before. */
-function markRepeats(json: string): string {
+/** Valid JSON, with REPEATED in place of each key that its object, at most `depth` deep, has had before. */
+function markRepeats(json: string, depth: number): string {
   const objects: Set<string>[] = [];
   return json.replace(STRING_OR_BRACE, (token, quoted: string, colon?: string) => {
     if (token === "{") objects.push(new Set());
     else if (token === "}") objects.pop();
-    else if (colon) {
+    else if (colon && objects.length <= depth) {
       const key: string = quoted.includes("\\") ? JSON.parse(quoted) : quoted.slice(1, -1);
       if (objects.at(-1)?.has(key)) return `${JSON.stringify(REPEATED)}:`;
       objects.at(-1)?.add(key);
@@ -42,31 +44,44 @@ function markRepeats(json: string): string {
   });
 }
 
-/** Valid JSON, with a new name for the member that `keys` lead to through objects. All other text stays as it is. */
-export function withKeyRenamed(json: string, keys: string[], to: string): string {
-  const open: string[] = [];
-  let isDone = false;
-  return json.replace(STRING_OR_BRACE, (token, quoted: string, colon?: string) => {
-    if (token === "{") open.push("");
-    else if (token === "}") open.pop();
-    else if (colon && !isDone) {
-      open[open.length - 1] = JSON.parse(quoted);
-      isDone = open.length === keys.length && open.every((key, depth) => key === keys[depth]);
-      if (isDone) return JSON.stringify(to) + colon;
-    }
-    return token;
+/** How each game reads its format. Of a key that is given twice the first counts down to this depth, then the last. */
+const OWNERS: Record<string, { syntax?: Syntax; firstCountsTo: number }> = {
+  arsenals: { syntax: LIBGDX, firstCountsTo: 0 },
+  weapons: { syntax: ORG_JSON, firstCountsTo: Infinity },
+  "model-settings": { firstCountsTo: 1 },
+  plays: { firstCountsTo: 0 },
+};
+const OURS = { syntax: COMMENTED, firstCountsTo: Infinity };
+
+/** A readable document, with a new name for the member that `keys` lead to. All other text stays as it is. */
+export function withKeyRenamed(text: string, kind: string | null, keys: string[], to: string): string {
+  const { syntax = COMMENTED, firstCountsTo } = OWNERS[kind ?? ""] ?? OURS;
+  let renamed: string | undefined;
+  toStrict(text, syntax, (found, start, end) => {
+    if (found.length !== keys.length || found.some((key, depth) => JSON.parse(key) !== keys[depth])) return;
+    if (!renamed || keys.length > firstCountsTo) renamed = text.slice(0, start) + JSON.stringify(to) + text.slice(end);
   });
+  return renamed ?? text;
 }
 
-/** Undefined when it is not JSON. Of a key that is given twice the first counts, as it does for the server. */
-export function parse(text: string): Json | undefined {
+function parseStrict(json: string, firstCountsTo: number): Json {
+  const value = JSON.parse(json);
+  const marked = firstCountsTo ? markRepeats(json, firstCountsTo) : json;
+  return marked === json ? value : JSON.parse(marked, (key, member) => (key === REPEATED ? undefined : member));
+}
+
+/** What the server reads in a document of that kind. Undefined when it is not JSON. */
+export function parse(text: string, kind?: string | null): Json | undefined {
+  const { syntax, firstCountsTo } = OWNERS[kind ?? ""] ?? OURS;
+  const json = text.replace(/^\uFEFF/, "");
   try {
-    const json = text.replace(/^\uFEFF/, "");
-    const value = JSON.parse(json);
-    const marked = markRepeats(json);
-    return marked === json ? value : JSON.parse(marked, (key, member) => (key === REPEATED ? undefined : member));
+    return parseStrict(json, firstCountsTo);
   } catch {
-    return undefined;
+    try {
+      return syntax && parseStrict(toStrict(json, syntax), firstCountsTo);
+    } catch {
+      return undefined;
+    }
   }
 }
 

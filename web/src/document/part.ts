@@ -22,8 +22,9 @@ export interface Work {
 export const PART_NAMES = ["main", "side"] as const;
 export type PartName = keyof Work;
 
-export function partOf(text: string, revision: number): Part {
-  const parsed = parse(text);
+/** `kind` is that of a document, and is left out for a side file. */
+export function partOf(text: string, revision: number, kind?: string | null): Part {
+  const parsed = parse(text, kind);
   return { revision, text, parsed, value: parsed };
 }
 

@@ -94,11 +94,15 @@ export class WorkStorage {
     this.own = undefined;
   }
 
-  async restore(saved: Part, textAt: TextAt): Promise<{ part: Part; draft?: OpenedDraft } | undefined> {
+  async restore(
+    saved: Part,
+    textAt: TextAt,
+    kind: string | null,
+  ): Promise<{ part: Part; draft?: OpenedDraft } | undefined> {
     const record = localStorage.getItem(keyOf(this.path));
     if (record === null) return undefined;
     const kept: StoredWork = JSON.parse(record);
-    const part = await startOf(kept, saved, textAt);
+    const part = await startOf(kept, saved, textAt, kind);
     this.own = record;
     if (kept.commit && part.revision && part.revision === kept.revision) this.base = kept;
     const value = part.parsed === undefined ? undefined : applyPatch(part.parsed, kept.patch);
@@ -107,13 +111,13 @@ export class WorkStorage {
 }
 
 /** The text that the stored edits apply to. If the browser and history have both lost it, the newest is used. */
-async function startOf(kept: StoredWork, saved: Part, textAt: TextAt): Promise<Part> {
+async function startOf(kept: StoredWork, saved: Part, textAt: TextAt, kind: string | null): Promise<Part> {
   const isSameHistory = kept.commit ? await hasCommit(kept.commit) : kept.epoch === useProject.getState().epoch;
   const revision = isSameHistory ? kept.revision : 0;
-  if (kept.text !== undefined) return partOf(kept.text, revision);
+  if (kept.text !== undefined) return partOf(kept.text, revision, kind);
   if (revision === 0 || revision === saved.revision) return saved;
   return textAt(revision, kept.from).then(
-    (text) => partOf(text, revision),
+    (text) => partOf(text, revision, kind),
     (fault) => (isRefusal(fault, "pruned") ? saved : Promise.reject(fault)),
   );
 }

@@ -106,7 +106,7 @@ export const fileUrl = (path: string): string => projectUrl(`files/${encodePath(
 /** A file's text at a commit. A document in an old encoding or a legacy form comes converted. */
 export async function readText(path: string, at: number, kind: Kind | null): Promise<string> {
   const url = kind ? projectUrl(`${kind}/${encodeURIComponent(stemOf(path))}`) : fileUrl(path);
-  const query = new URLSearchParams({ ...(kind && { path }), at: String(at), ...knownQuery() });
+  const query = new URLSearchParams({ ...(kind && { path, asWritten: "true" }), at: String(at), ...knownQuery() });
   const bytes = await (await request(`${url}?${query}`)).arrayBuffer();
   try {
     return new TextDecoder("utf-8", { ignoreBOM: true, fatal: true }).decode(bytes);

@@ -37,9 +37,12 @@ export class Mount {
     this.update();
   }
 
-  /** Takes the root of a weapon's model. */
-  hold(root: TransformNode): void {
-    Object.assign(root, { parent: this.content, rotationQuaternion: Quaternion.Identity(), scaling: Vector3.One() });
+  /** Takes the root of a weapon's model, with what the model index gives it. */
+  hold(root: TransformNode, indexed?: Placement): void {
+    root.parent = this.content;
+    root.position = indexed ? Vector3.FromArray(indexed.translation) : Vector3.Zero();
+    root.rotationQuaternion = indexed ? Quaternion.FromArray(indexed.rotation) : Quaternion.Identity();
+    root.scaling = indexed ? Vector3.FromArray(indexed.scale) : Vector3.One();
   }
 
   place({ translation, rotation, scale }: Placement): void {

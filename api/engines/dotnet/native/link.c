@@ -163,7 +163,6 @@ BL_API bool bl_dotnet_link_read_document(bl_dotnet_link *own, const char *kind_n
                      name);
         return false;
     }
-    size_t mark = bl_json_mark_size(document->current_text, document->current_size);
-    bl_buffer_append(bl_dotnet_start_reply(own), document->current_text + mark, document->current_size - mark);
+    bl_document_write_strict(document, bl_dotnet_start_reply(own));
     return bl_dotnet_end_reply(own);
 }

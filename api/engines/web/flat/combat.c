@@ -62,6 +62,7 @@ static void hear(void *context, const bl_combat_event *event) {
     } else if (event->sound) {
         bl_write_text(out, "cue", event->sound->cue);
         bl_write_optional_text(out, "path", event->sound->path);
+        bl_write_flag(out, "loops", event->sound->loops);
     }
     bl_write_object_end(out);
 }

@@ -94,9 +94,10 @@ BL_FLAT int bl_flat_document(bl_flat *flat, bl_handle project, const char *kind,
     const bl_document *document = library ? bl_flat_find(flat, library, kind, name) : NULL;
     if (!document)
         return bl_flat_failure(flat);
-    const char *text = wants_path ? document->path : document->current_text;
-    size_t size = wants_path ? strlen(text) : document->current_size, mark = bl_json_mark_size(text, size);
-    bl_buffer_append(bl_flat_start_reply(flat), text + mark, size - mark);
+    if (wants_path)
+        bl_buffer_add(bl_flat_start_reply(flat), document->path);
+    else
+        bl_document_write_strict(document, bl_flat_start_reply(flat));
     return bl_flat_end_reply(flat);
 }
 

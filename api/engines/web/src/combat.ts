@@ -43,7 +43,8 @@ export interface CombatEvents<T> {
   hit: { entity: Entity; target: T; by: "contact" | "explosion"; damage: number; health: number };
   exploded: { entity: Entity; damage: number; radius: number };
   ended: { entity: Entity };
-  sound: { entity: Entity; cue: Schemas["CuedSound"]["cue"]; path?: string };
+  /** One that `loops` is to repeat until its entity has `ended`. */
+  sound: { entity: Entity; cue: Schemas["CuedSound"]["cue"]; path?: string; loops: boolean };
 }
 
 export type Refusal = Schemas["CombatRefusal"];

@@ -90,9 +90,15 @@ function Gauges({
 }
 
 function playSounds(result: Result | undefined, after: number, until: number): void {
-  const due = result?.sounds.filter(({ tick }) => tick > after && tick <= until).flatMap(({ path }) => path ?? []);
-  // A file that the browser can't play stays silent.
-  for (const path of new Set(due)) new Audio(fileUrl(path)).play().catch(() => undefined);
+  const due = result?.sounds.filter(({ tick }) => tick > after && tick <= until) ?? [];
+  for (const [path, { loops, attack, sequence }] of new Map(due.map((sound) => [sound.path, sound]))) {
+    if (!path) continue;
+    const audio = Object.assign(new Audio(fileUrl(path)), { loop: loops === true });
+    const ticks = result?.attacks[attack]?.entities?.[sequence]?.path.length ?? 0;
+    if (loops) setTimeout(() => audio.pause(), (ticks / 60) * 1000);
+    // A file that the browser can't play stays silent.
+    audio.play().catch(() => undefined);
+  }
 }
 
 export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {

@@ -113,7 +113,10 @@ function Weapon({ block: { pointer: at, item } }: Props): ReactNode {
     [seq],
   );
   const path = weapons.find((each) => each.name === item.weapon || stemOf(each.path) === item.weapon)?.path;
-  const { value: weapon } = useLoad(async () => path && parse(await readText(path, seq, "weapons")), [path, seq]);
+  const { value: weapon } = useLoad(
+    async () => path && parse(await readText(path, seq, "weapons"), "weapons"),
+    [path, seq],
+  );
   const postures = asList(asObject(weapon).postures).map((each) => asText(asObject(each).id));
   return (
     <Section title="Weapon">

@@ -59,16 +59,16 @@ export default function Preview({ placed, posture, collider }: PreviewProps): Re
   const { figure: weapon, notes: weaponNotes } = useFigure(stage, placed?.model);
   const transform = useValue(`${posture}/transform`);
   const colliders = asList(useValue("/colliders"));
-  const scale = typedScale && typedScale > 0 ? typedScale : 1;
+  const scale = typedScale && typedScale > 0 ? typedScale : (placed?.rigScale ?? 1);
   const joint = placed?.fallback ? undefined : holder?.joint(placed?.attachmentPoint ?? "");
 
   useEffect(() => {
     holder?.model.root.scaling.setAll(scale);
-    if (weapon) mount?.hold(weapon.model.root);
+    if (weapon) mount?.hold(weapon.model.root, placed?.modelTransform);
     mount?.place(placementOf(transform));
     mount?.attach(joint);
     stage?.redraw();
-  }, [stage, mount, holder, weapon, joint, transform, scale]);
+  }, [stage, mount, holder, weapon, joint, transform, scale, placed?.modelTransform]);
 
   // The camera stays put while numbers change. Only another model moves it.
   useEffect(() => stage && mount && fit(stage, mount, holder, weapon), [stage, mount, holder, weapon]);
