@@ -30,6 +30,7 @@ tags:
   - { name: recordings, description: "Replays of what a character did, which are also its graph's tests." }
   - { name: games, description: "Running games, and the debugger's questions to them." }
   - { name: branches, description: "Lines of history beside main, and merges between them." }
+  - { name: proposals, description: "Reviews of branches, and what main and the channels require." }
   - { name: team, description: Drafts and locks. }
   - { name: releases, description: "Fixed lists of revisions, and the channels that games follow." }
   - { name: history, description: Commits and the content that they use. }
@@ -2292,6 +2293,275 @@ paths:
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
 
+  # Proposals and protection
+
+  /api/v1/projects/{project}/proposals:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      operationId: listProposals
+      tags: [proposals]
+      summary: List the proposals
+      parameters:
+        - { name: state, in: query, schema: { $ref: "#/components/schemas/ProposalState" } }
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Newest first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ProposalPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: createProposal
+      tags: [proposals]
+      summary: Propose to merge a branch into main
+      description: A branch has at most one open proposal, which takes in its later commits.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewProposal" } } }
+      responses:
+        "201":
+          description: Opened.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Proposal" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/proposals/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/ProposalId"
+    get:
+      operationId: getProposal
+      tags: [proposals]
+      summary: Read a proposal with its approvals
+      responses:
+        "200":
+          description: The proposal.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Proposal" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    patch:
+      operationId: changeProposal
+      tags: [proposals]
+      summary: Reword, close or reopen a proposal
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/ProposalChange" } } }
+      responses:
+        "200":
+          description: Changed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Proposal" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/proposals/{id}/changes:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/ProposalId"
+    get:
+      operationId: getProposalChanges
+      tags: [proposals]
+      summary: Say in words what a proposal would change on main, or what a merged one did
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: In the order of paths.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ProposalChanges" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/proposals/{id}/checks:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/ProposalId"
+    get:
+      operationId: getProposalChecks
+      tags: [proposals]
+      summary: Find the problems that a proposal brings, and the recordings that it changes
+      responses:
+        "200":
+          description: What main would have after the merge, and has not now.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ProposalChecks" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/proposals/{id}/comments:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/ProposalId"
+    get:
+      operationId: listComments
+      tags: [proposals]
+      summary: List a proposal's comments
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: Oldest first.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommentPage" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: addComment
+      tags: [proposals]
+      summary: Comment on a proposal
+      description: A viewer may, too.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewComment" } } }
+      responses:
+        "201":
+          description: Added.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Comment" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/proposals/{id}/approval:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/ProposalId"
+    put:
+      operationId: approveProposal
+      tags: [proposals]
+      summary: Approve a proposal as it is at one commit
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewApproval" } } }
+      responses:
+        "200":
+          description: Approved.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Proposal" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: withdrawApproval
+      tags: [proposals]
+      summary: Withdraw one's own approval
+      responses:
+        "200":
+          description: Withdrawn, or there was none.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Proposal" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/proposals/{id}/merge:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/ProposalId"
+    post:
+      operationId: mergeProposal
+      tags: [proposals]
+      summary: Merge a proposal into main
+      description: 409 is `unapproved`, `checks-failed`, `merge-conflict`, `nothing-to-merge`, `not-open`, `locked` or `in-use`. Conflicts are settled by updating the branch.
+      parameters:
+        - $ref: "#/components/parameters/Head"
+        - $ref: "#/components/parameters/Force"
+      responses:
+        "201":
+          description: Committed.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CommitResult" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/protection:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+    get:
+      operationId: getProtection
+      tags: [proposals]
+      summary: Read what main and the channels require
+      responses:
+        "200":
+          description: In a new project, nothing.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Protection" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    put:
+      operationId: setProtection
+      tags: [proposals]
+      summary: Say what main and the channels require
+      description: It replaces all that was required before. What it then refuses gets 403 `protected`.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewProtection" } } }
+      responses:
+        "200":
+          description: Stored.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Protection" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+
   # Drafts and locks
 
   /api/v1/projects/{project}/drafts:
@@ -3428,6 +3698,7 @@ components:
       in: query
       description: The branch to read or write. The default is `main`. A game's token reads only its own, and with `pass` one that is lent to it.
       schema: { type: string }
+    ProposalId: { name: id, in: path, required: true, schema: { type: integer } }
     BranchName: { name: branch, in: path, required: true, description: A slash is `%2F`., schema: { type: string } }
     Into:
       name: into
@@ -3627,6 +3898,7 @@ components:
         usedBy: { type: array, items: { type: string }, description: The files that would lose one that they use. }
         conflicts: { type: array, items: { $ref: "#/components/schemas/MergeConflict" } }
         lock: { $ref: "#/components/schemas/Lock" }
+        recordings: { type: array, items: { $ref: "#/components/schemas/ChangedRecording" } }
 
     # Unsaved files
 
@@ -5317,6 +5589,140 @@ components:
         undo: { type: integer, minimum: 1 }
         message: { type: string }
 
+    # Proposals and protection
+
+    ProposalState: { type: string, enum: [open, merged, closed] }
+    NewProposal:
+      additionalProperties: false
+      type: object
+      required: [branch, title]
+      properties:
+        branch: { type: string }
+        title: { type: string, description: One line of at most 200 bytes. }
+        description: { type: string }
+    ProposalChange:
+      additionalProperties: false
+      type: object
+      properties:
+        title: { type: string }
+        description: { type: string }
+        state: { type: string, enum: [open, closed] }
+    Proposal:
+      type: object
+      required:
+        [id, branch, title, description, author, created, state, head, approvals, withdrawn, missingApprovals, commentCount]
+      properties:
+        id: { type: integer, description: From 1 in each project. }
+        branch: { type: string }
+        title: { type: string }
+        description: { type: string }
+        author: { type: string }
+        created: { $ref: "#/components/schemas/Time" }
+        state: { $ref: "#/components/schemas/ProposalState" }
+        head: { $ref: "#/components/schemas/CommitId" }
+        approvals: { type: array, items: { $ref: "#/components/schemas/Approval" }, description: Of `head`. }
+        withdrawn: { type: array, items: { $ref: "#/components/schemas/Approval" }, description: Of earlier commits. }
+        missingApprovals: { type: integer, description: How many more it needs. }
+        commentCount: { type: integer }
+        endedBy: { type: string }
+        ended: { $ref: "#/components/schemas/Time" }
+        seq: { type: integer, description: The commit of main that merged it. }
+    ProposalPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Proposal" } }
+        next: { $ref: "#/components/schemas/Next" }
+    NewApproval:
+      additionalProperties: false
+      type: object
+      required: [head]
+      properties:
+        head: { type: string, description: "The `head` that was reviewed. With a newer one, the reply is 412." }
+    Approval:
+      type: object
+      required: [name, time, head]
+      properties:
+        name: { type: string }
+        time: { $ref: "#/components/schemas/Time" }
+        head: { $ref: "#/components/schemas/CommitId" }
+    NewComment:
+      { type: object, additionalProperties: false, required: [text], properties: { text: { type: string } } }
+    Comment:
+      type: object
+      required: [id, author, time, text]
+      properties:
+        id: { type: integer }
+        author: { type: string }
+        time: { $ref: "#/components/schemas/Time" }
+        text: { type: string }
+    CommentPage:
+      type: object
+      required: [items, next]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Comment" } }
+        next: { $ref: "#/components/schemas/Next" }
+    ProposalChanges:
+      type: object
+      required: [items, next, head, base, conflicts, files]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/FileDiff" } }
+        next: { $ref: "#/components/schemas/Next" }
+        head: { $ref: "#/components/schemas/CommitId" }
+        base: { type: integer, description: The commit of main that it is compared with. }
+        conflicts: { type: array, items: { $ref: "#/components/schemas/MergeConflict" } }
+        files:
+          description: On the first page, each changed file as main would have it.
+          type: array
+          items: { $ref: "#/components/schemas/ProposedFile" }
+    ProposedFile:
+      type: object
+      required: [path, kind, sha256, size]
+      properties:
+        path: { type: string }
+        kind: { oneOf: [{ $ref: "#/components/schemas/Kind" }, { type: "null" }] }
+        sha256: { type: [string, "null"], description: Null when it is deleted. }
+        size: { type: integer }
+        text: { type: string, description: "Where both sides changed it: their merge, which no commit holds yet." }
+    ProposalChecks:
+      type: object
+      required: [head, base, passed, diagnostics, recordings]
+      properties:
+        head: { $ref: "#/components/schemas/CommitId" }
+        base: { type: integer }
+        passed: { type: boolean, description: It brings nothing that would stop a release. }
+        diagnostics: { $ref: "#/components/schemas/Diagnostics" }
+        recordings: { type: array, items: { $ref: "#/components/schemas/ChangedRecording" } }
+    ChangedRecording:
+      type: object
+      required: [path, outcome, sentence]
+      properties:
+        path: { type: string }
+        outcome:
+          description: Only `fails` fails the checks. With `accepted` or `deleted`, the branch has changed the recording too.
+          type: string
+          enum: [fails, accepted, deleted, still-fails]
+        sentence: { type: string, description: Where it first differs. }
+    NewProtection:
+      additionalProperties: false
+      type: object
+      properties:
+        proposals: { type: boolean, description: Main changes only by the merge of a proposal. }
+        approvals: { type: integer, minimum: 0, maximum: 10 }
+        checks: { type: boolean, description: A proposal's checks must pass. }
+        channels:
+          description: For each protected channel, the names of the people and tokens that may move it.
+          type: object
+          additionalProperties: { type: array, items: { type: string } }
+    Protection:
+      type: object
+      required: [proposals, approvals, checks, channels]
+      properties:
+        proposals: { type: boolean }
+        approvals: { type: integer }
+        checks: { type: boolean }
+        channels: { type: object, additionalProperties: { type: array, items: { type: string } } }
+
     # Drafts and locks
 
     NewDraft:
@@ -5637,7 +6043,7 @@ components:
 
     # Webhooks
 
-    WebhookEvents: { type: array, minItems: 1, items: { type: string, enum: [commit, release, channel, capture, branch] } }
+    WebhookEvents: { type: array, minItems: 1, items: { type: string, enum: [commit, release, channel, capture, branch, proposal, protection] } }
     NewWebhook:
       additionalProperties: false
       type: object

@@ -11,6 +11,7 @@
 #include "project/changes.h"
 #include "project/view.h"
 #include "store/branches.h"
+#include "store/protection.h"
 #include "json/writer.h"
 
 #include <stdlib.h>
@@ -362,6 +363,9 @@ static bool write_changes(bl_db *db, void *context) {
         request->id = bl_db_commit_id(db, request->project, request->seq);
         return false;
     }
+    if (a->branch.id == a->branch.main && !request->is_proposed &&
+        bl_db_protection(db, request->project).requires_proposal)
+        return refuse(a, BL_COMMIT_PROTECTED, "Main is protected. Make this change on a branch, and propose it.");
     if (!may_be_refused)
         bl_db_release_savepoint(db);
     if (!start_commit(db, request))

@@ -69,6 +69,8 @@ typedef enum bl_commit_outcome {
     BL_COMMIT_TOO_LARGE,
     BL_COMMIT_NO_BRANCH,
     BL_COMMIT_BRANCH_MOVED,
+    BL_COMMIT_PROTECTED,
+    BL_COMMIT_UNREVIEWED,
     BL_COMMIT_FAILED
 } bl_commit_outcome;
 
@@ -90,6 +92,7 @@ typedef struct bl_commit_request {
     bl_owner_id author_id; /**< The author's own locks don't stop it. */
     bool passes_locks;     /**< Nor do anybody else's. */
     bool may_be_empty;     /**< It is made even when no file changes. */
+    bool is_proposed;      /**< It merges a proposal, so a protected main takes it. */
     /** May be NULL. Runs last in the write that makes the commit, which any other outcome, with a `reason`, undoes. */
     bl_commit_outcome (*finish)(struct bl_commit_request *request, bl_db *db);
     void *context;

@@ -12,7 +12,7 @@ typedef struct checking {
     bl_checks result;
 } checking;
 
-static bool stops_promotion(const bl_diagnostic *diagnostic) {
+bool bl_diagnostic_stops_release(const bl_diagnostic *diagnostic) {
     return diagnostic->severity == BL_ERROR || diagnostic->leaves_out || bl_diagnostic_breaks_reference(diagnostic);
 }
 
@@ -34,7 +34,7 @@ static bool check_file(void *context, const bl_stored_file *file) {
     bl_examined examined = bl_view_examine(&c->view, file->path);
     c->view.arena->failed |= !examined.document || atomic_load(c->projects->is_stopping);
     for (int i = 0; examined.document && i < examined.json->diagnostic_count; i++)
-        if (stops_promotion(&examined.json->diagnostics[i]))
+        if (bl_diagnostic_stops_release(&examined.json->diagnostics[i]))
             note(c, file->path, examined.json->diagnostics[i]);
     bl_document_destroy(examined.document);
     return !c->view.arena->failed;

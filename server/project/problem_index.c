@@ -349,12 +349,16 @@ bl_indexed_files bl_problem_index_problems(const bl_problem_index *index, bl_are
     return sorted(found);
 }
 
-bl_indexed_files bl_problem_index_dependents(const bl_problem_index *index, const char *path, bl_arena *arena) {
+bl_indexed_files bl_problem_index_needing(const bl_problem_index *index, const char *key, bl_arena *arena) {
     bl_indexed_files found = {0};
-    const dependents *group = bl_table_get(&index->dependents, bl_path_key(arena, path));
+    const dependents *group = key ? bl_table_get(&index->dependents, key) : NULL;
     for (const dependency *each = group ? LIST_FIRST(&group->dependencies) : NULL; each; each = LIST_NEXT(each, link))
         add_result(&found, arena, each->record);
     return sorted(found);
+}
+
+bl_indexed_files bl_problem_index_dependents(const bl_problem_index *index, const char *path, bl_arena *arena) {
+    return bl_problem_index_needing(index, bl_path_key(arena, path), arena);
 }
 
 const bl_indexed_file *bl_problem_index_find(const bl_problem_index *index, const char *path) {

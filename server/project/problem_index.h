@@ -38,6 +38,9 @@ int64_t bl_problem_index_seq(const bl_problem_index *index);
 /** The files that have diagnostics. */
 bl_indexed_files bl_problem_index_problems(const bl_problem_index *index, bl_arena *arena);
 
+/** The files that depend on a bl_path_key() or a bl_name_key(). NULL finds none. */
+bl_indexed_files bl_problem_index_needing(const bl_problem_index *index, const char *key, bl_arena *arena);
+
 /** The files that looked for a file of this path's stem, or have it. Those that use the file are among them. */
 bl_indexed_files bl_problem_index_dependents(const bl_problem_index *index, const char *path, bl_arena *arena);
 

@@ -16,6 +16,10 @@ static bool is_stopping(void *projects) {
     return atomic_load(((bl_project_context *)projects)->is_stopping);
 }
 
+bl_suite bl_suite_for(const bl_view *view, bl_project_context *projects) {
+    return (bl_suite){view->arena, view->limits, {is_stopping, projects}};
+}
+
 static bool uses(const bl_document *document, const char *path) {
     for (int i = 0; document && i < document->reference_count; i++)
         if (strcmp(document->references[i].target, path) == 0)
@@ -66,7 +70,7 @@ static bool test_capture(void *context, const bl_capture *capture) {
 }
 
 bl_suite bl_view_test(bl_view *view, bl_project_context *projects, const bl_test_choice *choice) {
-    run r = {view, choice, {view->arena, view->limits, {is_stopping, projects}}};
+    run r = {view, choice, bl_suite_for(view, projects)};
     bl_file_filter filter = {.prefix = choice->prefix, .kind = bl_recordings_kind.name};
     bl_db_list_files(view->db, view->at, &filter, test_file, &r);
     if (choice->with_captures)

@@ -15,6 +15,9 @@ typedef struct bl_test_choice {
     void *context;
 } bl_test_choice;
 
+/** An empty one, which is cancelled when the server stops. */
+bl_suite bl_suite_for(const bl_view *view, bl_project_context *projects);
+
 /** Runs the view's stored recordings, on a worker. End the result with bl_suite_free(). */
 bl_suite bl_view_test(bl_view *view, bl_project_context *projects, const bl_test_choice *choice);
 

@@ -2,6 +2,7 @@
 #include "routes/administration/administration.h"
 #include "routes/content/branches.h"
 #include "routes/content/content.h"
+#include "routes/content/proposals.h"
 #include "routes/games/games.h"
 #include "routes/releases/releases.h"
 #include "routes/static.h"
@@ -58,6 +59,19 @@ const bl_route bl_routes[] = {
     {"GET", PROJECT "/branches/{name}/changes", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_get_branch_changes},
     {"POST", PROJECT "/branches/{name}/update", WRITERS, BL_BODY_NONE, BL_POOL_BLOCKING, bl_update_branch},
     {"POST", PROJECT "/branches/{name}/merge", WRITERS, BL_BODY_NONE, BL_POOL_BLOCKING, bl_merge_branch},
+    {"GET", PROJECT "/proposals", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_list_proposals},
+    {"POST", PROJECT "/proposals", WRITERS, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_post_proposal},
+    {"GET", PROJECT "/proposals/{name}", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_get_proposal},
+    {"PATCH", PROJECT "/proposals/{name}", WRITERS, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_patch_proposal},
+    {"GET", PROJECT "/proposals/{name}/changes", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_get_proposal_changes},
+    {"GET", PROJECT "/proposals/{name}/checks", PEOPLE, BL_BODY_NONE, BL_POOL_COMPUTING, bl_get_proposal_checks},
+    {"GET", PROJECT "/proposals/{name}/comments", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_list_comments},
+    {"POST", PROJECT "/proposals/{name}/comments", PEOPLE, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_post_comment},
+    {"PUT", PROJECT "/proposals/{name}/approval", WRITERS, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_put_approval},
+    {"DELETE", PROJECT "/proposals/{name}/approval", WRITERS, BL_BODY_NONE, BL_POOL_BLOCKING, bl_delete_approval},
+    {"POST", PROJECT "/proposals/{name}/merge", WRITERS, BL_BODY_NONE, BL_POOL_COMPUTING, bl_merge_proposal},
+    {"GET", PROJECT "/protection", PEOPLE, BL_BODY_NONE, BL_POOL_NONE, bl_get_protection},
+    {"PUT", PROJECT "/protection", ADMINS, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_put_protection},
     {"GET", PROJECT "/drafts", PEOPLE, BL_BODY_NONE, BL_POOL_NONE, bl_list_drafts},
     {"POST", PROJECT "/drafts", WRITERS, BL_BODY_DOCUMENT, BL_POOL_BLOCKING, bl_post_draft},
     {"GET", PROJECT "/drafts/{name}", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_get_draft},

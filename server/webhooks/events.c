@@ -2,7 +2,8 @@
 #include "webhooks/webhooks.h"
 #include "json/writer.h"
 
-const char *const bl_event_names[] = {"commit", "release", "channel", "capture", "branch", NULL};
+const char *const bl_event_names[] = {"commit", "release",  "channel",    "capture",
+                                      "branch", "proposal", "protection", NULL};
 
 void bl_payload_start(bl_buffer *out, const char *type, const char *project, const char *author) {
     bl_write_object(out, NULL);

@@ -26,6 +26,8 @@ typedef enum bl_event_type {
     BL_EVENT_CHANNEL,
     BL_EVENT_CAPTURE,
     BL_EVENT_BRANCH,
+    BL_EVENT_PROPOSAL,
+    BL_EVENT_PROTECTION,
     BL_EVENT_TYPE_COUNT
 } bl_event_type;
 

@@ -9,10 +9,10 @@ const daemon = useDaemon({ flags: CHEAP_PASSWORDS });
 const names = (text: string) => text.split(/\s+/);
 
 const FOR_ADMINS = names(`listTokens createToken revokeToken listPeople changePerson removePerson listInvitations invite
-  withdrawInvitation setMember removeMember listAudit deleteRelease deleteChannel getMetrics`);
+  withdrawInvitation setMember removeMember listAudit deleteRelease deleteChannel getMetrics setProtection`);
 /** They change nothing in a project, whatever their method. So does a POST below a document's name. */
 const ALSO_FOR_VIEWERS = names(`validateDocument tryUnsaved previewMerge askGameWhyNot changePassword createOwnToken
-  revokeOwnToken createTicket signOut`);
+  revokeOwnToken createTicket signOut addComment`);
 /** And a GET below a document's name. */
 const FOR_GAMES =
   names(`getProject getManifest listFiles getFile listDocuments getDocument getRig getBundle uploadCapture

@@ -1,5 +1,6 @@
 /* Taking an ancestor's changes into a branch, merging a branch, and showing what a merge would do. */
 #include "routes/content/branches.h"
+#include "routes/content/proposals.h"
 #include "routes/content/writes.h"
 #include "json/writer.h"
 
@@ -43,15 +44,19 @@ static bl_commit_outcome finish(bl_commit_request *commit, bl_db *db) {
     bl_commit_outcome outcome = bl_merge_plan_record(&merge->plan, db, commit);
     if (outcome == BL_COMMITTED)
         outcome = check_head(merge, db);
+    if (outcome == BL_COMMITTED && merge->finish)
+        outcome = merge->finish(commit, db);
     if (outcome != BL_COMMITTED)
         return outcome;
+    bool is_into_main = !merge->is_update && merge->ancestor.id == merge->ancestor.main;
     target_of(merge)->seq = commit->seq;
     if (!bl_request_report_branch(merge->request, db, merge->is_update ? "updated" : "merged", &merge->branch,
-                                  merge->ancestor.branch)) {
+                                  merge->ancestor.branch) ||
+        (is_into_main && !bl_request_end_proposal(merge->request, db, merge->branch.id, commit->seq))) {
         commit->fault = (bl_store_fault){.happened = true, .message = "out of memory"};
         return BL_COMMIT_FAILED;
     }
-    return merge->finish ? merge->finish(commit, db) : BL_COMMITTED;
+    return BL_COMMITTED;
 }
 
 static bool refuse(bl_branch_merge *merge, bl_commit_outcome outcome) {
@@ -63,7 +68,8 @@ bool bl_request_plan_merge(bl_request *request, bl_branch_merge *merge) {
     bl_db *db = bl_request_db(request);
     bl_commit_request *commit = &merge->commit;
     merge->request = request;
-    *commit = (bl_commit_request){&request->arena, target_of(merge)->id, .finish = finish, .context = merge};
+    *commit = (bl_commit_request){&request->arena, target_of(merge)->id, .is_proposed = merge->is_proposed,
+                                  .finish = finish, .context = merge};
     if (!bl_request_read_choices(request, commit))
         return refuse(merge, BL_COMMIT_BAD_REQUEST);
     if (!bl_db_read_branch(db, merge->branch.id, &merge->branch) ||

@@ -1,6 +1,7 @@
 /* Making, listing and deleting branches. */
 #include "routes/content/branches.h"
 #include "base/number.h"
+#include "routes/content/proposals.h"
 #include "store/drafts.h"
 #include "store/releases.h"
 #include "support/clock.h"
@@ -215,6 +216,8 @@ static bool remove_branch(bl_request *request, bl_db *db, void *context) {
     if (branch->id == branch->main)
         return bl_reply_problem(request, 409, "wrong-branch", "Main can't be deleted.");
     if (!bl_request_asks_for(request, "force") && !check_nothing_is_lost(request, db, branch))
+        return false;
+    if (!bl_request_end_proposal(request, db, branch->id, 0))
         return false;
     bl_db_delete_branch(db, branch->id);
     request->reply.status = 204;

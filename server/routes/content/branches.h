@@ -25,6 +25,7 @@ void bl_merge_branch(bl_request *request);
 typedef struct bl_branch_merge {
     bl_project branch, ancestor;
     bool is_update;   /**< It takes the ancestor's changes into the branch. */
+    bool is_proposed; /**< As in bl_commit_request. */
     const char *head; /**< NULL, or the id of the commit that the source must still be at when the merge is written. */
     const char *message; /**< NULL for the default. */
     /** May be NULL. As in bl_commit_request, whose `context` is this merge. It does not run when there is no commit. */

@@ -143,6 +143,8 @@ void bl_reply_refused_commit(bl_request *request, const bl_commit_request *commi
         [BL_COMMIT_CONFLICT] = {409, "merge-conflict"},
         [BL_COMMIT_NO_BRANCH] = {404, "unknown-branch"},
         [BL_COMMIT_BRANCH_MOVED] = {412, "branch-moved"},
+        [BL_COMMIT_PROTECTED] = {403, "protected"},
+        [BL_COMMIT_UNREVIEWED] = {409, "unapproved"},
     };
     if (outcome == BL_COMMIT_FAILED) {
         bl_reply_fault(request, &commit->fault);

@@ -143,7 +143,7 @@ static bool promote(bl_request *request, bl_db *db, void *context) {
     if (!exists && bl_db_release_name_is_taken(db, project, request->name))
         return bl_reply_problem(request, 409, "exists", "\"%s\" is or was the name of a release. Choose another.",
                                 request->name);
-    if (!is_as_expected(request, &channel, p->if_release))
+    if (!bl_request_check_mover(request, db) || !is_as_expected(request, &channel, p->if_release))
         return false;
     if (channel.release == p->release.id)
         return reply_channel(request, db, 200);
@@ -183,7 +183,8 @@ void bl_put_channel(bl_request *request) {
 
 static bool roll_back(bl_request *request, bl_db *db, void *if_release) {
     bl_channel channel;
-    if (!find_channel(request, db, &channel) || !is_as_expected(request, &channel, if_release))
+    if (!find_channel(request, db, &channel) || !bl_request_check_mover(request, db) ||
+        !is_as_expected(request, &channel, if_release))
         return false;
     if (!channel.previous)
         return bl_reply_problem(request, 409, "no-previous", "\"%s\" has been at no release before %s.", channel.name,
@@ -201,7 +202,7 @@ void bl_post_rollback(bl_request *request) {
 static bool remove_channel(bl_request *request, bl_db *db, void *context) {
     (void)context;
     bl_channel channel;
-    if (!find_channel(request, db, &channel))
+    if (!find_channel(request, db, &channel) || !bl_request_check_mover(request, db))
         return false;
     bl_request_audit(request, db, "channel.deleted", request->project_name, "%s", request->name);
     bl_reply_json(request, 204);

@@ -17,6 +17,8 @@ const EVENTS = {
   channel: "Each move of a channel",
   capture: "Each capture from a game",
   branch: "Branches and their commits",
+  proposal: "Proposals, comments and approvals",
+  protection: "Changes of protection",
 };
 const EVENT_NAMES = Object.keys(EVENTS) as Schemas["WebhookEvents"];
 const TONES = { pending: "warning", delivered: "good", failed: "error" };
