@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "commits/merge_checks.h"
+#include "data/files/conversions.h"
 #include "project/versions.h"
 
 typedef struct planning {
@@ -23,12 +24,21 @@ static bl_version load(const planning *p, const char *path, const bl_stored_file
     return bl_version_load(p->db, p->request->arena, &p->projects->limits, path, &file->content);
 }
 
+/** True when neither side's file is the team's own work, so the commit makes it again from the merged source. */
+static bool is_made_from_source(const planning *p, const bl_compared_file *file) {
+    return bl_source_path(p->request->arena, file->path) &&
+           (!file->source.revision || bl_stored_conversion_source(p->db, &file->source.content).hex[0]) &&
+           (!file->target.revision || bl_stored_conversion_source(p->db, &file->target.content).hex[0]);
+}
+
 /** With a `fault`, the merge is a conflict for that reason. */
 static bl_change merge_file(const planning *p, const bl_compared_file *file, const char *fault) {
     if (bl_stored_files_equal(&file->source, &file->target))
         return take_whole(file, &file->target);
     if (!fault && !has_target_changed(file))
         return take_whole(file, &file->source);
+    if (is_made_from_source(p, file))
+        return take_whole(file, &file->target);
     bl_commit_request *request = p->request;
     const bl_stored_file *mine = p->plan.is_update ? &file->target : &file->source;
     const bl_stored_file *theirs = p->plan.is_update ? &file->source : &file->target;

@@ -131,6 +131,9 @@ bl_commit_outcome bl_commit_refuse_conflicts(bl_commit_request *request);
 /** A change that makes `path` the same as a revision which was checked when it was stored, or flagged then. */
 bl_change bl_change_to(const char *path, const bl_stored_file *wanted, int64_t if_revision);
 
+/** The hash of the file that this content was converted from, or "" when it is no conversion. */
+bl_digest bl_stored_conversion_source(bl_db *db, const bl_content *conversion);
+
 /** The index of a file's mutex in `file_mutexes`. */
 int bl_file_mutex_index(int64_t project, const char *path);
 

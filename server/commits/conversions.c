@@ -142,10 +142,9 @@ static bool find_half(const plan *p, bl_db *db, const char *path, half *found) {
     return true;
 }
 
-static bl_digest source_of(bl_db *db, const half *conversion) {
+bl_digest bl_stored_conversion_source(bl_db *db, const bl_content *conversion) {
     char start[BL_STAMP_END];
-    return conversion->is_there && conversion->content.size >= sizeof start &&
-                   bl_db_read_part(db, &conversion->content, 0, sizeof start, start)
+    return conversion->size >= sizeof start && bl_db_read_part(db, conversion, 0, sizeof start, start)
                ? bl_conversion_source(start)
                : (bl_digest){0};
 }
@@ -179,7 +178,8 @@ static bool plan_pair(plan *p, const char *path) {
     bl_db *db = bl_store_begin_read(p->committer->store);
     bool is_known =
         find_half(p, db, path, &source) && find_half(p, db, bl_gltf_path(p->request->arena, path), &conversion);
-    bl_digest made_from = is_known ? source_of(db, &conversion) : (bl_digest){0};
+    bl_digest made_from =
+        is_known && conversion.is_there ? bl_stored_conversion_source(db, &conversion.content) : (bl_digest){0};
     bool is_recent = is_known && source.is_there && recall(p, db, &source.content.digest, &result);
     if (!bl_store_end_read(db, &p->request->fault))
         return false;

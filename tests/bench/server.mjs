@@ -3,9 +3,9 @@ import { loadavg } from "node:os";
 import { frames, idle, steady } from "./server/live.mjs";
 import { cleanUp } from "./server/programs.mjs";
 import { printMemory, ROUNDS, SECONDS } from "./server/report.mjs";
-import { reads, scale, writes } from "./server/requests.mjs";
+import { branches, reads, scale, writes } from "./server/requests.mjs";
 
-const parts = { reads, writes, frames, steady, idle, scale };
+const parts = { reads, writes, frames, steady, idle, scale, branches };
 const chosen = process.env.BENCH_PARTS?.split(",") ?? Object.keys(parts);
 const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
 if (unknown !== undefined) throw new Error(`BENCH_PARTS takes ${Object.keys(parts)}, not "${unknown}".`);

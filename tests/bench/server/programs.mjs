@@ -90,13 +90,10 @@ class Server {
 }
 
 /** With its default settings. The load uses an editor's token that is kept in the store, as a team's are. */
-export async function startBacklot(more = []) {
+export async function startBacklot(more = [], program = "build/bin/backlot") {
   const port = await freePort();
   const flags = ["serve", "--data", temporaryFolder(), "--listen", `127.0.0.1:${port}`, ...more];
-  const server = await new Server(
-    start("build/bin/backlot", flags, { BACKLOT_ADMIN_TOKEN: ADMIN_TOKEN }),
-    port,
-  ).ready();
+  const server = await new Server(start(program, flags, { BACKLOT_ADMIN_TOKEN: ADMIN_TOKEN }), port).ready();
   await server.call("POST", "/api/v1/projects", '{"id": "bench"}');
   const made = await server.call("POST", "/api/v1/tokens", '{"name": "bench", "role": "editor", "project": "bench"}');
   server.token = JSON.parse(made).token;

@@ -1,14 +1,14 @@
 -- For wrk. Its arguments: a token, a method, a path, how many files, the first serial number, and a body.
--- In the path and the body, FILE stands for a file's number, HEX for those digits in hexadecimal, and SERIAL for a
--- number that no other request has.
+-- In the path and the body, FILE stands for a file's number, HEX for those digits in hexadecimal, SERIAL for a
+-- number that no other request has, and BRANCH for one from 00 to 99.
 local files, serial
 local parts, marks = {}, {}
 
 -- Each mark is filled to a fixed width, so the request is split once. Searching it anew takes wrk half a core.
-local FILE, HEX, SERIAL = ("\1"):rep(6), ("\2"):rep(12), ("\3"):rep(9)
+local FILE, HEX, SERIAL, BRANCH = ("\1"):rep(6), ("\2"):rep(12), ("\3"):rep(9), ("\4"):rep(2)
 
 local function widen(text)
-  return text and (text:gsub("FILE", FILE):gsub("HEX", HEX):gsub("SERIAL", SERIAL))
+  return text and (text:gsub("FILE", FILE):gsub("HEX", HEX):gsub("SERIAL", SERIAL):gsub("BRANCH", BRANCH))
 end
 
 function init(arguments)
@@ -19,7 +19,7 @@ function init(arguments)
     wrk.headers["Content-Type"] = "application/json"
     wrk.headers["If-Match"] = "*"
   end
-  for text, mark in wrk.format(method, widen(path), nil, widen(body)):gmatch("([^\1-\3]+)([\1-\3]*)") do
+  for text, mark in wrk.format(method, widen(path), nil, widen(body)):gmatch("([^\1-\4]+)([\1-\4]*)") do
     parts[#parts + 1] = text
     parts[#parts + 1] = mark
     marks[#parts] = mark
@@ -35,6 +35,7 @@ function request()
   -- A prime stride visits every file, and none soon after its neighbour.
   local file = string.format("%06d", serial * 7919 % files)
   local values = { [FILE] = file, [HEX] = file:gsub("%d", "3%0"), [SERIAL] = string.format("%09d", serial), [""] = "" }
+  values[BRANCH] = string.format("%02d", serial % 101 % 100)
   for i, mark in pairs(marks) do
     parts[i] = values[mark]
   end

@@ -38,8 +38,8 @@ function load({ connections, path, files = 1, body }) {
   };
 }
 
-async function backlotWith(files) {
-  const server = await startBacklot();
+async function backlotWith(files, program) {
+  const server = await startBacklot([], program);
   for (let first = 0; first < files; first += 100) {
     const changes = Array.from({ length: Math.min(100, files - first) }, (_, i) => ({
       op: "put",
@@ -93,23 +93,58 @@ export async function writes() {
   noteMemory("PUT", backlot, bun);
 }
 
+// The serial number in a query keeps the cache of replies out of it.
+const WORKS = {
+  "A read": { path: `${WEAPON}?n=SERIAL` },
+  "A page of a list": {
+    path: `${PROJECT}/weapons?limit=200&n=SERIAL&cursor=${Buffer.from("weapons/w").toString("hex")}HEX`,
+  },
+  "A write": { path: WEAPON, body: TEMPLATE },
+};
+
 export async function scale() {
   if (lacksWrk("100,000 files against 10,000")) return;
   const [few, many] = [await backlotWith(10_000), await backlotWith(100_000)];
-  // The serial number in a query keeps the cache of replies out of it.
-  const works = {
-    "A read": { path: `${WEAPON}?n=SERIAL` },
-    "A page of a list": {
-      path: `${PROJECT}/weapons?limit=200&n=SERIAL&cursor=${Buffer.from("weapons/w").toString("hex")}HEX`,
-    },
-    "A write": { path: WEAPON, body: TEMPLATE },
-  };
-  for (const [what, work] of Object.entries(works)) {
+  for (const [what, work] of Object.entries(WORKS)) {
     const [small, large] = await compete(`${what}, on 8 connections and all over the project`, [
       ["10,000 files", few, load({ connections: 8, files: 10_000, ...work })],
       ["100,000 files", many, load({ connections: 8, files: 100_000, ...work })],
     ]);
     printRow("Time among 100,000 files, over that among 10,000", small.rate / large.rate, { most: 1.5 });
     printRow("The same in processor time", large.cost / small.cost);
+  }
+}
+
+/** BENCH_BASELINE names another build of Backlot to stand for a project without branches. */
+export async function branches() {
+  const files = 100_000;
+  if (lacksWrk("100 branches of 100,000 files")) return;
+  const [plain, forked] = [await backlotWith(files, process.env.BENCH_BASELINE), await backlotWith(files)];
+  const edit = (server, round, query = "") => {
+    const changes = Array.from({ length: 50 }, (_, i) => ((round * 50 + i) * 7919) % files).map((file) => ({
+      op: "put",
+      path: fill("weapons/wFILE.smweapon", file),
+      text: fill(TEMPLATE.replace("SERIAL", `round ${round}`), file),
+    }));
+    return server.call("POST", `${PROJECT}/commits${query}`, JSON.stringify({ changes }));
+  };
+  // Each branch changes 50 files, and main moves on by 50 after each fork.
+  for (let i = 0; i < 100; i++) {
+    const name = `b${`${i}`.padStart(2, "0")}`;
+    await forked.call("POST", `${PROJECT}/branches`, JSON.stringify({ name }));
+    await edit(forked, 100 + i, `?branch=${name}`);
+    for (const server of [plain, forked]) await edit(server, i);
+  }
+  for (const [what, work] of Object.entries(WORKS)) {
+    const path = `${work.path}${work.path.includes("?") ? "&" : "?"}branch=bBRANCH`;
+    const [none, main, branch] = await compete(`${what} among 100,000 files, on 8 connections`, [
+      ["No branches", plain, load({ connections: 8, files, ...work })],
+      ["Main, beside 100 branches", forked, load({ connections: 8, files, ...work })],
+      ["Each of those in turn", forked, load({ connections: 8, files, ...work, path })],
+    ]);
+    for (const [where, result] of Object.entries({ main, "a branch": branch })) {
+      printRow(`Time on ${where}, over that with no branches`, none.rate / result.rate, { most: 1.3 });
+      printRow("The same in processor time", result.cost / none.cost);
+    }
   }
 }
