@@ -89,12 +89,12 @@ struct bl_peer {
     bl_identity identity;
     const char *close_reason; /**< When set, why the peer is to be closed. Nothing more is queued for it. */
     int close_code;
+    bl_live_role role;
     /** Takes each message of a peer that has no socket: a preview, or a call by REST. */
     void (*deliver)(bl_peer *peer, const bl_buffer *message);
 
     bl_hub *hub;
     bl_room *room; /**< NULL until its hello. */
-    bl_live_role role;
     char id[BL_PEER_ID_SIZE];
     char *name;
     bl_followed branch;

@@ -16,9 +16,12 @@ static void add_key(bl_db *db, int64_t project, const char *key, const char *pat
         bl_db_run(db, bl_db_query(db, "INSERT OR IGNORE INTO path_keys VALUES (?, ?, ?)", "itt", project, key, path));
 }
 
-static void add_path(bl_db *db, int64_t project, const bl_stored_file *file) {
-    bl_db_run(db, bl_db_query(db, "REPLACE INTO paths VALUES (?1, ?2, fold_name(?2), ?3, NULL)", "itt", project,
-                              file->path, file->kind));
+/** A path that a branch has from its parent stays out of the head's indexes, since its spelling is found there. */
+static void add_path(bl_db *db, int64_t project, const bl_stored_file *file, bool is_inherited) {
+    bl_db_run(db, is_inherited
+                      ? bl_db_query(db, "INSERT INTO paths (project, path) VALUES (?, ?)", "it", project, file->path)
+                      : bl_db_query(db, "REPLACE INTO paths VALUES (?1, ?2, fold_name(?2), ?3, NULL)", "itt", project,
+                                    file->path, file->kind));
     if (file->kind)
         bl_db_run(db, bl_db_query(db, "INSERT OR IGNORE INTO path_kinds VALUES (?, ?, ?)", "itt", project, file->kind,
                                   file->path));
@@ -39,7 +42,7 @@ bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, cons
     /* Also when the revision before is one that a branch reads from its parent. */
     bool is_first = before->revision <= bl_db_fork(db, project).seq;
     if (is_first || !bl_text_equal(before->kind, file->kind))
-        add_path(db, project, file);
+        add_path(db, project, file, is_first && before->revision);
     add_key(db, project, is_first ? key : NULL, file->path);
     add_key(db, project, name_key, file->path);
     return true;

@@ -140,6 +140,7 @@ bool bl_db_find_file(bl_db *db, bl_project_state at, const char *path, bl_arena 
     "listed.path >= max(?3, ?4) AND listed.path < ?4 || x'ff' AND (?5 IS NULL OR own.kind = ?5) "                      \
     "AND (?6 IS NULL OR instr(fold(own.path), ?6) OR instr(fold(name), ?6)) ORDER BY listed.path"
 
+/** Only main has indexes of all that is at its head. */
 static const char *listing_sql(bool is_released, bool is_head, bool has_kind) {
     if (is_released)
         return COLUMNS RELEASED("") FILTER;
@@ -155,9 +156,10 @@ void bl_db_list_files(bl_db *db, bl_project_state at, const bl_file_filter *filt
     listing list = {db, at, layers_of(db, at)};
     for (int i = 0; i < list.layers.count; i++) {
         bl_point layer = list.layers.items[i];
-        list.cursors[i].files = bl_db_query_layer(db, i, listing_sql(at.release, layer.seq == INT64_MAX, filter->kind),
-                                                  "iitttt", layer.project, layer.seq, filter->from ? filter->from : "",
-                                                  filter->prefix ? filter->prefix : "", filter->kind, filter->search);
+        list.cursors[i].files =
+            bl_db_query_layer(db, i, listing_sql(at.release, at.is_head && list.layers.count == 1, filter->kind),
+                              "iitttt", layer.project, layer.seq, filter->from ? filter->from : "",
+                              filter->prefix ? filter->prefix : "", filter->kind, filter->search);
     }
     visit_files(&list, visit, context);
 }

@@ -93,8 +93,8 @@ test("a merge brings the conversion of the source that wins", async () => {
   await api.on("try").store({ "clips/Walk.bvh": bvh(200) });
   await api.store({ "clips/Walk.bvh": bvh(300) });
   const { conflicts } = (await api.post("branches/try/merge")).json;
-  const choices = conflicts.map(({ id, path }) => `${id}:${path.endsWith(".glb") ? "theirs" : "mine"}`);
-  expect((await api.post(`branches/try/merge?resolve=${choices}`)).status).toBe(201);
+  expect(conflicts).toMatchObject([{ path: "clips/Walk.bvh" }]);
+  expect((await api.post(`branches/try/merge?resolve=${conflicts[0].id}:mine`)).status).toBe(201);
   expect([(await api.get("files/clips/Walk.bvh")).text, await stride(api)]).toEqual([bvh(200), 2]);
 });
 

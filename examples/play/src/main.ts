@@ -12,8 +12,8 @@ const LONGEST_FRAME = 1 / 4;
 
 async function start(canvas: HTMLCanvasElement, hud: Hud): Promise<void> {
   const view = new View(canvas);
-  const name = new URLSearchParams(location.search).get("name") ?? "Demo game";
-  const link = await connect({ project: "demo", name, token: await signIn() });
+  const { name = "Demo game", branch } = Object.fromEntries(new URLSearchParams(location.search));
+  const link = await connect({ project: "demo", name, branch, token: await signIn() });
   const game = await Game.load(link, new Input(canvas), hud);
   // For the browser's console: try `game.hero.character.frame`.
   Object.assign(window, { game });

@@ -73,7 +73,9 @@ export async function visit(project: Client, tab = "", options?: VisitOptions) {
     data: { token: project.token },
     headers: { origin: project.url },
   });
-  await page.goto(`${project.url}/#/${project.project}/${tab}`);
+  await page.goto(
+    `${project.url}/#/${project.project}${project.branch ? `@${encodeURIComponent(project.branch)}` : ""}/${tab}`,
+  );
   await page.getByText("Connected", { exact: true }).waitFor();
   return page;
 }

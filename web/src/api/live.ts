@@ -52,10 +52,14 @@ onMessage("error", ({ request = "", code, message }) =>
   waiting.get(request)?.reject(new Refusal({ code, detail: message })),
 );
 
-export function connect(project: string, name: string, onLost: () => void, failures = 0): void {
+export function connect(
+  hello: { project: string; branch: string; name: string },
+  onLost: () => void,
+  failures = 0,
+): void {
   let failuresInRow = failures;
   socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/v1/live`, "backlot.v1");
-  socket.onopen = () => send({ type: "hello", role: "editor", project, name });
+  socket.onopen = () => send({ type: "hello", role: "editor", ...hello });
   socket.onmessage = ({ data }) => {
     const message: Message = JSON.parse(data);
     if (message.type === "welcome") failuresInRow = 0;
@@ -72,6 +76,6 @@ export function connect(project: string, name: string, onLost: () => void, failu
     for (const { reject } of waiting.values()) reject(new Refusal(UNREACHABLE));
     onLost();
     const delay = Math.min(250 * 2 ** failuresInRow, 5000) * (0.75 + Math.random() / 2);
-    setTimeout(() => connect(project, name, onLost, failuresInRow + 1), delay);
+    setTimeout(() => connect(hello, onLost, failuresInRow + 1), delay);
   };
 }

@@ -11,10 +11,11 @@ import { SignIn } from "./SignIn";
 export function App(): ReactNode {
   const { isKnown, identity } = useSession();
   const project = useRoute((route) => route.project);
+  const branch = useRoute((route) => route.branch);
   if (!isKnown) return null;
   return (
     <>
-      {!identity ? <SignIn /> : project ? <Workspace project={project} /> : <Projects />}
+      {!identity ? <SignIn /> : project ? <Workspace project={project} branch={branch} /> : <Projects />}
       <Dialogs />
       <Toasts />
     </>

@@ -3,8 +3,8 @@ import { isRefusal } from "../api/client";
 import { sidePathOf } from "../project/paths";
 import { type FileEntry, hasCommit, useProject } from "../project/project";
 import { earlierPathsOf } from "../project/renames";
-import { ownName } from "../session/session";
 import { remember } from "../ui/remember";
+import { keyStart } from "./carry";
 import type { OpenedDraft } from "./drafts";
 import { type Part, partOf, patchOf } from "./part";
 import { applyPatch, type Operation } from "./patch";
@@ -25,8 +25,7 @@ interface StoredWork {
 }
 
 const LONG_TEXT = 200_000;
-const keyOf = (path: string): string =>
-  `backlot.unsaved.${JSON.stringify([ownName(), useProject.getState().id, path])}`;
+const keyOf = (path: string): string => `${keyStart()}${JSON.stringify(path)}]`;
 
 /** Whether there is unsaved work on a file or on its side file, be it open or not. */
 export const hasUnsavedWork = ({ path, kind }: FileEntry): boolean =>
@@ -34,7 +33,7 @@ export const hasUnsavedWork = ({ path, kind }: FileEntry): boolean =>
 
 /** Whether some work is stored for a path that the project lacks, other than `path`. */
 function hasOrphans(path: string): boolean {
-  const start = keyOf("").slice(0, -'""]'.length);
+  const start = keyStart();
   return Array.from({ length: localStorage.length }, (_, index) => localStorage.key(index) ?? "")
     .filter((key) => key.startsWith(start))
     .map((key): string => JSON.parse(key.slice(start.length, -1)))

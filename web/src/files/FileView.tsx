@@ -29,7 +29,7 @@ function Preview({ file, showText }: { file: FileEntry; showText: () => void }):
   const close = useCallback(() => closeTab(fileTab(path)), [path]);
   const Viewer = viewerOf(file);
   if (Viewer) return <Viewer file={file} showText={showText} close={close} />;
-  const source = `${fileUrl(path)}?revision=${revision}`;
+  const source = fileUrl(path, { revision });
   if (isModel(path) || isClipFile(path) || isConversion(path)) return <ModelView key={revision} path={path} />;
   if (isPicture(path)) return <img className="picture grow" src={source} alt={path} />;
   if (isSound(path))

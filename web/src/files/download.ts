@@ -25,7 +25,7 @@ export async function download(path: string): Promise<void> {
     throw new Error("This is too much for a zip file. Use backlot pull.");
   await withProgress("Downloading", total, (advance) =>
     inParallel(wanted, async (file) => {
-      const bytes = await (await request(`${fileUrl(file.path)}?at=${seq}`)).arrayBuffer();
+      const bytes = await (await request(fileUrl(file.path, { at: seq }))).arrayBuffer();
       const entry = new ZipPassThrough(file.path.slice(prefix.length));
       // In an entry from MS-DOS, the default, unzip ignores that the name is marked as UTF-8.
       Object.assign(entry, { os: UNIX, attrs: PLAIN_FILE_MODE << 16 });

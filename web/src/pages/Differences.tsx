@@ -25,32 +25,37 @@ export function Differences({ from, to, paths, actions }: DifferencesProps): Rea
     );
     return { items: pages.flatMap(({ items }) => items), next: pages[0]?.next };
   }, [from, to, JSON.stringify(paths)]);
+  return <Loaded load={page}>{({ items, next }) => <FileDiffs {...{ items, next, actions }} />}</Loaded>;
+}
+
+interface FileDiffsProps extends Pick<DifferencesProps, "actions"> {
+  items: Schemas["FileDiff"][];
+  next?: string | null;
+}
+
+export function FileDiffs({ items, next, actions }: FileDiffsProps): ReactNode {
   return (
-    <Loaded load={page}>
-      {({ items, next }) => (
-        <>
-          {items.length === 0 && <p className="dim">Nothing differs.</p>}
-          {items.map((file) => (
-            <div key={file.path} className="card">
-              <div className="row">
-                <FileLink path={file.path} />
-                <span className="dim grow">{file.op === "change" ? file.summary : VERBS[file.op]}</span>
-                {actions?.(file)}
-              </div>
-              {file.differences.length > 0 && (
-                <ul className="differences">
-                  {file.differences.map(({ op, pointer, text, cosmetic }) => (
-                    <li key={op + pointer} className={cosmetic ? "dim" : ""}>
-                      <b className={MARKS[op][1]}>{MARKS[op][0]}</b> {text}
-                    </li>
-                  ))}
-                </ul>
-              )}
-            </div>
-          ))}
-          {next && <p className="dim">More files differ than these.</p>}
-        </>
-      )}
-    </Loaded>
+    <>
+      {items.length === 0 && <p className="dim">Nothing differs.</p>}
+      {items.map((file) => (
+        <div key={file.path} className="card">
+          <div className="row">
+            <FileLink path={file.path} />
+            <span className="dim grow">{file.op === "change" ? file.summary : VERBS[file.op]}</span>
+            {actions?.(file)}
+          </div>
+          {file.differences.length > 0 && (
+            <ul className="differences">
+              {file.differences.map(({ op, pointer, text, cosmetic }) => (
+                <li key={op + pointer} className={cosmetic ? "dim" : ""}>
+                  <b className={MARKS[op][1]}>{MARKS[op][0]}</b> {text}
+                </li>
+              ))}
+            </ul>
+          )}
+        </div>
+      ))}
+      {next && <p className="dim">More files differ than these.</p>}
+    </>
   );
 }

@@ -2,14 +2,16 @@ import { Bug, Gamepad2 } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { api, body, everyItem, type Schemas } from "../api/client";
 import { type Game, gamesThat, graphPathOf, type Instance, useGames, useWeaponEvents } from "../project/games";
-import { inProject, useProject } from "../project/project";
-import { fileTab, hrefOf } from "../session/route";
+import { inProject, useMayWrite, useProject } from "../project/project";
+import { fileTab, hrefOf, MAIN } from "../session/route";
+import { Button } from "../ui/Button";
 import { count } from "../ui/format";
 import { useLoad } from "../ui/Loaded";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Section";
 import { matcher } from "../ui/search";
 import { Table } from "../ui/Table";
+import { endLoan } from "./TryBranch";
 
 const MOST_SHOWN = 50;
 
@@ -19,7 +21,9 @@ type Followed = Schemas["Channel"] | null | undefined;
 /** By game. It is read again when a game joins, and when one on a channel takes or refuses files. */
 function useChannels(games: Game[]): ReadonlyMap<string, Followed> {
   const onHead = useRef(new Set<string>());
-  const news = games.map(({ id, updates, rejected }) => (onHead.current.has(id) ? id : [id, updates, rejected?.seq]));
+  const news = games.map(({ id, updates, rejected, lentBy }) =>
+    onHead.current.has(id) ? [id, lentBy] : [id, updates, rejected?.seq],
+  );
   const { value } = useLoad(async () => {
     const [running, channels] = await Promise.all([
       body(api.GET("/api/v1/projects/{project}/games", inProject())).then(({ items }) => items),
@@ -34,10 +38,17 @@ function useChannels(games: Game[]): ReadonlyMap<string, Followed> {
 }
 
 /** A hotfix has only some files of its commit, so a game on a channel is not said to run that commit. */
-function Revision({ game: { applied, rejected, trial }, channel }: { game: Game; channel: Followed }): ReactNode {
-  const newest = useProject((project) => project.seq);
+function Revision({ game, channel }: { game: Game; channel: Followed }): ReactNode {
+  const { applied, rejected, trial, branch, lentBy } = game;
+  const isHere = useProject((project) => project.branch === branch);
+  const newest = useProject((project) => isHere && project.seq);
+  const mayWrite = useMayWrite();
   return (
     <>
+      {(!isHere || branch !== MAIN || lentBy) && (
+        <span className="badge info">{lentBy ? `${lentBy} is trying ${branch} on it` : `On ${branch}`}</span>
+      )}
+      {lentBy && mayWrite && <Button onClick={() => endLoan(game)}>Stop trying</Button>}
       {channel && (
         <span className={`badge ${rejected ? "dim" : "good"}`}>
           Follows {channel.name}, at {channel.release}

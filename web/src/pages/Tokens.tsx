@@ -33,15 +33,17 @@ async function askToCreate(route: Route): Promise<boolean> {
         options: [{ value: "", label: "Choose one for a game" }, ...channels.map(({ name }) => name), HEAD],
         hint: "Whoever has a copy of the game can read all that is on its channel.",
       },
+      { name: "branch", label: "Branch", hint: "For a game on head. Empty means main." },
       { name: "days", label: "Days until it expires", type: "number", hint: "Empty means never." },
     ],
     action: "Create",
-    async submit({ name = "", role, project, channel, days }) {
+    async submit({ name = "", role, project, channel, branch, days }) {
       const wanted = {
         name,
         role: role as Schemas["Role"],
         project: (role !== "admin" && project) || undefined,
         channel: (role === "game" && channel) || undefined,
+        branch: branch || undefined,
         expiresIn: days ? Number(days) * 86_400 : undefined,
       };
       showSecret(`The token of ${name}`, "the token", (await body(api.POST(route, { body: wanted }))).token);
@@ -85,9 +87,9 @@ export default function Tokens(): ReactNode {
               name: ({ name, person }) => <strong>{person ? `${name} (${person})` : name}</strong>,
               role: ({ role }) => role,
               project: ({ project }) => project ?? "All",
-              channel: ({ channel, warning }) => (
+              channel: ({ channel, branch, warning }) => (
                 <>
-                  {channel}
+                  {branch ? `${channel} of ${branch}` : channel}
                   {warning && <p className="warning">{warning} Replace it before a game ships with it.</p>}
                 </>
               ),

@@ -1,6 +1,7 @@
 // The running games, their characters and their weapon events, as the live connection tells of them.
 import { create } from "zustand";
 import { type MessageOf, onMessage, useConnection } from "../api/live";
+import { MAIN } from "../session/main-branch";
 import { stemOf } from "./paths";
 import { useProject } from "./project";
 
@@ -19,6 +20,10 @@ export interface Game {
   label: string;
   features: string[];
   isPreview: boolean;
+  /** The one that `applied` is a commit of. */
+  branch: string;
+  /** Who gave it that branch, when that is not its own. */
+  lentBy?: string;
   applied?: number;
   /** How often it has taken files. Two releases can have one commit, so `applied` may stay the same. */
   updates: number;
@@ -75,11 +80,24 @@ function changeInstance(
 const without = <Value>(record: Record<string, Value>, key: string): Record<string, Value> =>
   Object.fromEntries(Object.entries(record).filter(([each]) => each !== key));
 
-onMessage("game.joined", ({ game: id, name, features = [], previewOf }) => {
+onMessage("game.joined", ({ game: id, name, features = [], previewOf, branch = MAIN, lentBy }) => {
   const label = [...games.values()].some((other) => other.label === name) ? `${name} (${id})` : name;
-  games.set(id, { id, name, label, features, updates: 0, isPreview: previewOf !== undefined, instances: new Map() });
+  games.set(id, {
+    id,
+    name,
+    label,
+    features,
+    branch,
+    lentBy,
+    updates: 0,
+    isPreview: previewOf !== undefined,
+    instances: new Map(),
+  });
   publishSoon();
 });
+onMessage("game.branch", ({ game, branch = MAIN, lentBy }) =>
+  changeGame(game, (each) => Object.assign(each, { branch, lentBy, applied: undefined, rejected: undefined })),
+);
 onMessage("game.left", ({ game }) => changeGame(game, () => games.delete(game)));
 onMessage("applied", ({ game, seq }) =>
   changeGame(game, (each) => Object.assign(each, { applied: seq, updates: each.updates + 1, rejected: undefined })),

@@ -1,4 +1,4 @@
-// The open project's files and problems, kept current by the live connection. A page has one project for its life.
+// The open project's files and problems, kept current by the live connection. A page has one project and one branch for its life.
 import { useMemo } from "react";
 import { create } from "zustand";
 import {
@@ -13,6 +13,7 @@ import {
   type Schemas,
 } from "../api/client";
 import { connect, type MessageOf, onMessage, useConnection } from "../api/live";
+import { MAIN } from "../session/main-branch";
 import { checkSession, ownName } from "../session/session";
 import { messageOf } from "../ui/attempt";
 import { stemOf } from "./paths";
@@ -21,6 +22,7 @@ export type FileEntry = Schemas["FileEntry"];
 
 interface Project {
   id: string;
+  branch: string;
   role?: Schemas["Role"];
   isLoaded: boolean;
   fault?: string;
@@ -40,6 +42,7 @@ interface Project {
 
 export const useProject = create<Project>(() => ({
   id: "",
+  branch: MAIN,
   isLoaded: false,
   seq: 0,
   files: new Map(),
@@ -80,6 +83,11 @@ function knownQuery(): { known?: string } {
   return known && isLoaded ? { known: known.commit } : {};
 }
 
+function branchQuery(): { branch?: string } {
+  const { branch } = useProject.getState();
+  return branch === MAIN ? {} : { branch };
+}
+
 /** Whether the project's history has this commit. */
 export const hasCommit = (known: string): Promise<boolean> =>
   api.GET("/api/v1/projects/{project}", inProject({}, { known })).then(
@@ -95,19 +103,26 @@ export function inProject<const Path = object, const Query = undefined>(
   return {
     params: {
       path: { ...(path as Path), project: useProject.getState().id },
-      query: { ...knownQuery(), ...query } as Query,
+      query: { ...branchQuery(), ...knownQuery(), ...query } as Query,
     },
   };
 }
 
-export const projectUrl = (route: string): string => `/api/v1/projects/${useProject.getState().id}/${route}`;
-export const fileUrl = (path: string): string => projectUrl(`files/${encodePath(path)}`);
+type UrlQuery = Record<string, string | number>;
+
+/** The address of one of the project's routes, on the page's branch. */
+export function projectUrl(route: string, query: UrlQuery = {}): string {
+  const pairs = Object.entries({ ...branchQuery(), ...query }).map(([name, value]) => [name, String(value)]);
+  return `/api/v1/projects/${useProject.getState().id}/${route}${pairs.length ? `?${new URLSearchParams(pairs)}` : ""}`;
+}
+
+export const fileUrl = (path: string, query?: UrlQuery): string => projectUrl(`files/${encodePath(path)}`, query);
 
 /** A file's text at a commit. A document in an old encoding or a legacy form comes converted. */
 export async function readText(path: string, at: number, kind: Kind | null): Promise<string> {
-  const url = kind ? projectUrl(`${kind}/${encodeURIComponent(stemOf(path))}`) : fileUrl(path);
-  const query = new URLSearchParams({ ...(kind && { path, asWritten: "true" }), at: String(at), ...knownQuery() });
-  const bytes = await (await request(`${url}?${query}`)).arrayBuffer();
+  const query = { ...(kind && { path, asWritten: "true" }), at, ...knownQuery() };
+  const url = kind ? projectUrl(`${kind}/${encodeURIComponent(stemOf(path))}`, query) : fileUrl(path, query);
+  const bytes = await (await request(url)).arrayBuffer();
   try {
     return new TextDecoder("utf-8", { ignoreBOM: true, fatal: true }).decode(bytes);
   } catch {
@@ -197,8 +212,8 @@ function applyCommit({ seq, commit, changes }: MessageOf<"commit">): void {
   refresh(loadProblems);
 }
 
-export async function openProject(id: string): Promise<void> {
-  useProject.setState({ id });
+export async function openProject(id: string, branch: string): Promise<void> {
+  useProject.setState({ id, branch });
   try {
     await loadFiles();
     await loadRole();
@@ -207,6 +222,10 @@ export async function openProject(id: string): Promise<void> {
     return;
   }
   onMessage("commit", applyCommit);
+  onMessage(
+    "error",
+    ({ code }) => code === "unknown-branch" && useProject.setState({ fault: `${branch} has been deleted.` }),
+  );
   onMessage("reset", ({ commit }) => {
     heard = commit;
     refresh(loadFiles, loadProblems);
@@ -221,5 +240,5 @@ export async function openProject(id: string): Promise<void> {
   });
   // Locks are not announced, and they expire.
   setInterval(() => document.hidden || refresh(loadLocks), 20_000);
-  connect(id, ownName(), checkSession);
+  connect({ project: id, branch, name: ownName() }, checkSession);
 }

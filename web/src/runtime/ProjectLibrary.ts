@@ -22,7 +22,7 @@ async function download(url: string): Promise<Uint8Array> {
 export function readFile({ path, sha256 }: FileEntry, seq: number): Promise<Uint8Array> {
   const known = downloads.get(sha256)?.deref();
   if (known) return known;
-  const reading = download(`${fileUrl(path)}?at=${seq}`);
+  const reading = download(fileUrl(path, { at: seq }));
   downloads.set(sha256, new WeakRef(reading));
   reading.then(
     (bytes) => kept.set(bytes, reading),
@@ -33,7 +33,7 @@ export function readFile({ path, sha256 }: FileEntry, seq: number): Promise<Uint
 
 /** As a game has it: for one that was saved with errors, its last good revision, if it has one. */
 const readWeapon = (file: FileEntry, seq: number): Promise<Uint8Array | undefined> =>
-  file.draft ? download(`${fileUrl(file.path)}?channel=head`).catch(() => undefined) : readFile(file, seq);
+  file.draft ? download(fileUrl(file.path, { channel: "head" })).catch(() => undefined) : readFile(file, seq);
 
 export class ProjectLibrary {
   private library?: PageLibrary;

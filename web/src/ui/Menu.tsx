@@ -15,6 +15,7 @@ interface MenuProps {
   /** Groups of commands, with a line between them. It is called when the menu opens. */
   groups: () => Command[][];
   children: ReactElement;
+  onOpen?: () => unknown;
 }
 
 export function CommandLabel({ command: { icon: Icon, label, keys } }: { command: Command }): ReactNode {
@@ -54,9 +55,9 @@ function Items({
 }
 
 /** Opens under its child, a button. */
-export function Menu({ groups, children }: MenuProps): ReactNode {
+export function Menu({ groups, children, onOpen }: MenuProps): ReactNode {
   return (
-    <DropdownMenu.Root modal={false}>
+    <DropdownMenu.Root modal={false} onOpenChange={(isOpen) => isOpen && onOpen?.()}>
       <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content className="menu" align="end" sideOffset={4} collisionPadding={6}>

@@ -7,24 +7,27 @@ import { visiblePages } from "../pages/pages";
 import { gamesThat, useGames } from "../project/games";
 import { useProgress } from "../project/progress";
 import { useProject } from "../project/project";
-import { hrefOf, useRoute } from "../session/route";
+import { hrefOf, MAIN, useRoute } from "../session/route";
 import { ownName } from "../session/session";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
 import icon from "../ui/icon.svg";
 import { Menu } from "../ui/Menu";
 import { ToneIcon } from "../ui/Notice";
+import { BranchSwitch } from "./BranchSwitch";
 import { accountCommands } from "./commands";
 
 export function TopBar({ onSearch }: { onSearch: () => void }): ReactNode {
   const id = useProject((project) => project.id);
+  const isOnBranch = useProject((project) => project.branch !== MAIN);
   return (
-    <header className="top-bar">
+    <header className={`top-bar ${isOnBranch ? "on-branch" : ""}`}>
       <div className="row">
         <a className="brand" href="#/" title="All projects">
           <img src={icon} alt="" /> Backlot
         </a>
         <span className="dim">/</span> <strong className="clip">{id}</strong>
+        <BranchSwitch />
       </div>
       <button type="button" className="button search-button" onClick={onSearch}>
         <Search aria-hidden /> <span className="grow">Go to a file or run a command</span> <kbd>Ctrl+K</kbd>

@@ -1,6 +1,8 @@
 import { type DragEvent, lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import { takeCarriedWork } from "../document/carry";
 import { importDropped } from "../files/pick";
 import { openProject, useProject } from "../project/project";
+import { hrefOnBranch, MAIN } from "../session/route";
 import { attempt } from "../ui/attempt";
 import { CardScreen } from "../ui/CardScreen";
 import { Split } from "../ui/Split";
@@ -70,22 +72,26 @@ function Shell(): ReactNode {
   );
 }
 
-export function Workspace({ project }: { project: string }): ReactNode {
+export function Workspace({ project, branch }: { project: string; branch: string }): ReactNode {
   const id = useProject((each) => each.id);
+  const isOpen = useProject((each) => each.id === project && each.branch === branch);
   const role = useProject((each) => each.role);
   const fault = useProject((each) => each.fault);
   useEffect(() => {
-    document.title = `${project} – Backlot`;
-    // Reloading clears all state of the last project. Unsaved work survives it in localStorage.
-    if (id && id !== project) location.reload();
-    else if (!id) void openProject(project);
-  }, [id, project]);
+    document.title = `${project}${branch === MAIN ? "" : ` (${branch})`} – Backlot`;
+    // Reloading clears all state of the last project or branch. Unsaved work survives it in localStorage.
+    if (id && !isOpen) location.reload();
+    if (id) return;
+    void openProject(project, branch);
+    takeCarriedWork();
+  }, [id, isOpen, project, branch]);
 
-  if (id !== project) return null;
+  if (!isOpen) return null;
   if (!fault) return role && <Shell />;
   return (
-    <CardScreen title="This project can't be opened">
+    <CardScreen title={`This ${branch === MAIN ? "project" : "branch"} can't be opened`}>
       <p className="dim">{fault}</p>
+      {branch !== MAIN && <a href={hrefOnBranch(MAIN)}>Go to main</a>}
       <a href="#/">See your projects</a>
     </CardScreen>
   );

@@ -15,6 +15,7 @@ import { ask } from "../ui/Dialog";
 import type { Command } from "../ui/Menu";
 import { shortcutOf } from "../ui/shortcuts";
 import { toggleTheme } from "../ui/theme";
+import { branchCommands } from "./BranchSwitch";
 
 function changePassword(): Promise<boolean> {
   return ask({
@@ -73,6 +74,7 @@ export function allCommands(): Command[] {
     ...createCommands(),
     ...importCommands(),
     downloadCommand("", "Download all"),
+    ...branchCommands(),
     ...accountCommands(),
   ].filter(({ isDisabled }: Command) => !isDisabled);
 }

@@ -42,6 +42,7 @@ export function PlayButton(): ReactNode {
 
 function DemoGame(): ReactNode {
   const session = useSession();
+  const branch = useProject((project) => project.branch);
   const name = `${ownName()}'s demo game`;
   const game = useGames(
     (games) =>
@@ -55,14 +56,14 @@ function DemoGame(): ReactNode {
     <div className="demo-game">
       <iframe
         title="The demo game"
-        src={`/play/?${new URLSearchParams({ name })}`}
+        src={`/play/?${new URLSearchParams({ name, branch })}`}
         onLoad={({ currentTarget }) => currentTarget.focus()}
       />
       <p className="row dim">
         <span className="grow clip">Change a transition and save it. The game takes it at once.</span>
         <a
           className="button quiet square"
-          href="/play/"
+          href={`/play/?${new URLSearchParams({ branch })}`}
           target="_blank"
           rel="noopener"
           aria-label="Play in a new tab"

@@ -1,0 +1,2 @@
+/** Apart from the route, which needs a browser to load. */
+export const MAIN = "main";
