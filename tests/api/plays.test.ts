@@ -200,3 +200,25 @@ test("an offset skips the beginning of a clip, and shortens its cue", async () =
   expect(cues.map(({ duration }) => cues[0].duration - duration)).toEqual([0, expect.closeTo(0.5, 9), 0]);
   expect(actors.map(({ clips }) => clips.find(({ path }) => path === "wave.vrma").from)).toEqual([0, 0.5, 0]);
 });
+
+test("a voice on one channel alone moves the mouth as it does on both", async () => {
+  /** A second of 16-bit stereo, whose second half is loud on the channels given. */
+  function stereo(left: number, right: number) {
+    const wav = Buffer.alloc(44 + 32000);
+    wav.write("RIFF\0\0\0\0WAVEfmt ");
+    wav.write("data", 36);
+    const header = { 4: wav.length - 8, 16: 16, 20: 0x20001, 24: 8000, 28: 32000, 32: 0x100004, 40: 32000 };
+    for (const [at, value] of Object.entries(header)) wav.writeUInt32LE(value, Number(at));
+    for (let frame = 4000; frame < 8000; frame++)
+      for (const [channel, level] of [left, right].entries())
+        wav.writeInt16LE(frame % 2 ? level : -level, 44 + frame * 4 + channel * 2);
+    return wav;
+  }
+  const sounds = { "both.wav": stereo(9000, 9000), "right.wav": stereo(0, 9000), "silent.wav": stereo(0, 0) };
+  const timeline = Object.keys(sounds).map((audio, index) => ({ actor: "a", audio, start: index * 2 }));
+  const api = await daemon.project({ ...sounds, "scene.json": { actors: [{ id: "a" }], timeline } });
+  const { cues, mouths } = (await api.get("plays/scene/cues")).json;
+  const [both, right, silent] = cues.map(({ mouth }) => mouths[mouth].vrm);
+  expect(right).toEqual(both);
+  expect(right).not.toEqual(silent);
+});
