@@ -136,6 +136,28 @@ test.each(EDITORS)(
   },
 );
 
+test("in the text editor, text lands where it began while a colleague inserts and deletes on both sides", async () => {
+  const fileOf = (ids: number[], text = "") =>
+    `${JSON.stringify(Object.fromEntries(ids.map((id) => [`k${id}`, { note: id === 3 ? `mine${text}` : `n${id}` }])), null, 2)}\n`;
+  const project = await daemon.project({ "notes.json": fileOf([1, 2, 3, 4]) });
+  const page = await visit(project, "files/notes.json");
+  await page.getByRole("textbox", { name: "Text of notes.json" }).getByText("mine").click();
+  for (const key of ["End", "ArrowLeft"]) await page.keyboard.press(key);
+  await page.keyboard.type("a");
+  for (const [ids, key] of [
+    [[5, 1, 2, 3, 4], "b"],
+    [[5, 3, 4], "c"],
+    [[6, 5, 3, 7], "d"],
+  ] as [number[], string][]) {
+    await project.store({ "notes.json": fileOf(ids) });
+    const { revision } = (await project.get("manifest")).json.items[0];
+    await page.locator(`[data-revision="${revision}"]`).waitFor();
+    await page.keyboard.type(key);
+  }
+  await save(page);
+  expect((await project.get("files/notes.json")).text).toBe(fileOf([6, 5, 3, 7], "abcd"));
+});
+
 test("a state stays selected through Move up and Undo, and a type passed with the arrow keys loses nothing", async () => {
   const walk = { name: "walk", type: "simple", loop: false, animations: [{ slot: "walk", weight: 3 }] };
   const file = (more = {}) =>

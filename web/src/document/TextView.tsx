@@ -8,6 +8,7 @@ import { Annotation, EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Loaded, useLoad } from "../ui/Loaded";
+import { followCaret } from "./caret";
 import { codeStyle } from "./code-style";
 import type { Document } from "./Document";
 import { useDocument, useDocumentState, useVisit } from "./hooks";
@@ -47,8 +48,17 @@ function showText(view: EditorView, text: string): void {
   let [from, common] = [0, 0];
   while (from < shorter && old[from] === next[from]) from++;
   while (common < shorter - from && old.at(-1 - common) === next.at(-1 - common)) common++;
-  const changes = { from, to: old.length - common, insert: next.slice(from, next.length - common) };
-  if (old !== next) view.dispatch({ changes, annotations: fromOutside.of(true) });
+  if (old === next) return;
+  const [to, end] = [old.length - common, next.length - common];
+  const changes = view.state.changes({ from, to, insert: next.slice(from, end) });
+  const follow = (caret: number): number =>
+    caret > from && caret < to ? followCaret(old, caret, next, from, end) : changes.mapPos(caret);
+  const { anchor, head } = view.state.selection.main;
+  const moved = { anchor: follow(anchor), head: follow(head) };
+  // A selection stays only around the same text, since the next key would replace whatever it held.
+  const held = (text: string, a: number, b: number): string => text.slice(Math.min(a, b), Math.max(a, b));
+  const isSame = held(old, anchor, head) === held(next, moved.anchor, moved.head);
+  view.dispatch({ changes, selection: isSame ? moved : { anchor: moved.head }, annotations: fromOutside.of(true) });
 }
 
 function Code({ part, text }: { part: PartName; text: string }): ReactNode {
