@@ -117,8 +117,26 @@ test("an error elsewhere in a document stops neither a weapon's preview nor the 
   await range.getByRole("gridcell", { name: "20", exact: true }).dblclick();
   await range.keyboard.press("Control+a");
   await range.keyboard.type("-4\n");
-  await range.getByText("The range fires the last version that had no errors.").waitFor();
+  await range.getByText("The range leaves out the values that have errors.").waitFor();
   await button(range, "Start over").click();
   await expect.poll(ammo).toBeGreaterThan(0);
   await inspect(range, "range-error");
+});
+
+test("an arsenal that is opened with errors has a range for each weapon that can do without them", async () => {
+  const project = await daemon.project({ "weapons.json": arsenal(17) });
+  const file = {
+    AXE: { ...arsenal(17).AXE, weaponDuration: -4 },
+    BOW: { slotType: "sideways", damage: "much" },
+    CAT: 5,
+  };
+  const changes = [{ op: "put", path: "weapons.json", text: JSON.stringify(file) }];
+  expect((await project.post("commits?draft=true", { changes })).status).toBe(201);
+  const page = await visit(project, "files/weapons.json");
+  await page.getByText("The range leaves out the values that have errors.").waitFor();
+  const ammo = page.locator(".gauge meter").first();
+  await expect.poll(() => ammo.evaluate((meter) => meter.value)).toBeGreaterThan(0);
+  await inspect(page, "range-opened-with-errors");
+  await page.getByRole("grid").getByText("CAT", { exact: true }).click();
+  await page.getByText("CAT has errors to mend first").waitFor();
 });

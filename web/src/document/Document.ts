@@ -273,7 +273,7 @@ export class Document {
 
   /* Questions about the unsaved work */
 
-  private tryUnsaved(work: Work, call?: Call): Promise<Schemas["UnsavedResult"]> {
+  tryUnsaved(work: Work, call?: Call): Promise<Schemas["UnsavedResult"]> {
     const files = PART_NAMES.filter((name) => work[name].text || name === "main")
       .filter((name) => differs(work[name], this.state.saved[name]))
       .map((name) => ({ path: this.paths[name], text: work[name].text, patch: patchOf(work[name]) }))

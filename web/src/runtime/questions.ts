@@ -1,6 +1,7 @@
 // A kind's routes, answered in the page for a document's unsaved work.
 import { use, useCallback, useEffect, useState } from "react";
 import type { Document } from "../document/Document";
+import { withoutFaults } from "../document/faults";
 import { useDocument, useDocumentState } from "../document/hooks";
 import { type Part, patchOf } from "../document/part";
 import { useProject } from "../project/project";
@@ -25,7 +26,7 @@ function textOf(part: Part): string {
 }
 
 /** The document and its side file as they would be saved now. */
-export function unsavedOf({ paths, kind, state: { work } }: Document): Overlay["unsaved"] {
+export function unsavedOf({ paths, kind, state }: Document, work = state.work): Overlay["unsaved"] {
   return [
     { path: paths.main, text: textOf(work.main), kind: kind ?? undefined },
     { path: paths.side, text: textOf(work.side) || undefined },
@@ -48,34 +49,28 @@ export function useLibrary(): ProjectLibrary {
   return library;
 }
 
-/** Each document as it was when a question about it was last answered, and so had no errors. */
-const lastGood = new WeakMap<Document, Overlay["unsaved"]>();
-
-/** Asks about the editor's document as it is at the time of the call. With `fallsBack`, errors don't stop it. */
-export function useAsk(readsWeapons = false, fallsBack = false): Ask {
+/** Asks about the editor's document as it is at the time of the call. `skipsFaults` leaves out values with errors. */
+export function useAsk(readsWeapons = false, skipsFaults = false): Ask {
   const document = useDocument();
   const library = useLibrary();
   return useCallback(
     async <Reply>(question: Question) => {
       const askOf = (unsaved: Overlay["unsaved"]): Promise<Reply> =>
         library.use({ unsaved, readsWeapons }, (handle) => answer(handle, document.path, question));
-      const unsaved = unsavedOf(document);
       try {
-        const reply = await askOf(unsaved);
-        lastGood.set(document, unsaved);
-        return reply;
+        return await askOf(unsavedOf(document));
       } catch (fault) {
-        if (!fallsBack || !lastGood.has(document)) throw fault;
-        return askOf(lastGood.get(document));
+        if (!skipsFaults) throw fault;
+        return askOf(unsavedOf(document, await withoutFaults(document)));
       }
     },
-    [document, library, readsWeapons, fallsBack],
+    [document, library, readsWeapons, skipsFaults],
   );
 }
 
 /** An answer that is kept current with the unsaved work and the project. False asks nothing. */
-export function useAnswer<Reply>(question: Question | false): Load<Reply | undefined> {
-  const ask = useAsk();
+export function useAnswer<Reply>(question: Question | false, skipsFaults = false): Load<Reply | undefined> {
+  const ask = useAsk(false, skipsFaults);
   const work = useDocumentState((state) => state.work);
   const seq = useProject((project) => project.seq);
   return useLoad(

@@ -1,7 +1,7 @@
 import { ChartBar, Copy, Crosshair, GitFork, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { Schemas } from "../../api/client";
-import { useDocument, useValue } from "../../document/hooks";
+import { useDocument, useDocumentState, useValue } from "../../document/hooks";
 import { asObject, below, type Json, keysOf } from "../../document/json";
 import { useIdentity } from "../../document/selection";
 import type { Cell, Column } from "../../grid/cells";
@@ -36,7 +36,7 @@ export default function ArsenalEditor(): ReactNode {
   useRuntime();
   const document = useDocument();
   const given = asObject(useValue(""));
-  const resolved = useAnswer<Schemas["ResolvedArsenal"]>({ route: "resolved" });
+  const resolved = useAnswer<Schemas["ResolvedArsenal"]>({ route: "resolved" }, true);
   const weapons = useMemo(() => new Map(resolved.value?.weapons.map((each) => [each.key, each])), [resolved.value]);
   const [search, setSearch] = useState("");
   const [view, setView] = useState<(typeof VIEWS)[number]["value"]>("range");
@@ -83,6 +83,9 @@ export default function ArsenalEditor(): ReactNode {
   const views = <Segments label="Tool" options={VIEWS} value={view} onChange={setView} />;
   const weapon = weapons.get(chosen ?? "");
   const identity = useIdentity(below("", chosen ?? ""));
+  const isFaulty = useDocumentState(({ diagnostics }) =>
+    diagnostics.some(({ severity, pointer }) => severity === "error" && keysOf(pointer)[0] === chosen),
+  );
   const tools = (
     <Split
       name="the attack's fields"
@@ -100,7 +103,10 @@ export default function ArsenalEditor(): ReactNode {
             arsenal && weapon ? (
               <Range views={views} arsenal={arsenal} weapon={weapon} />
             ) : (
-              <Empty icon={Crosshair} title="There is no weapon to fire" />
+              <Empty
+                icon={Crosshair}
+                title={isFaulty ? `${chosen} has errors to mend first` : "There is no weapon to fire"}
+              />
             )
           }
         </Loaded>

@@ -203,7 +203,7 @@ export function Range({ views, arsenal, weapon }: RangeProps): ReactNode {
         />
         <Button icon={RotateCcw} label="Start over" onClick={() => setRound(round + 1)} />
       </div>
-      {hasErrors && <Notice tone="warning">The range fires the last version that had no errors.</Notice>}
+      {hasErrors && <Notice tone="warning">The range leaves out the values that have errors.</Notice>}
       <div className="range">
         <canvas
           ref={canvas}
