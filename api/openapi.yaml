@@ -4912,6 +4912,16 @@ components:
         dt: { type: number, description: Seconds a step. }
         seed: { type: integer, minimum: 0 }
         set: { type: [string, integer], description: An animation set's name or index. }
+        sets:
+          description: Changes of set, each before the update `step`.
+          type: array
+          items:
+            additionalProperties: false
+            type: object
+            required: [step, set]
+            properties:
+              step: { type: integer, minimum: 0 }
+              set: { type: [string, integer] }
         inputs:
           type: array
           items:
@@ -4938,6 +4948,18 @@ components:
                   maxItems: 3,
                 }
               weight: { type: number, minimum: 0, maximum: 1, description: 1 unless given. }
+              pole:
+                description: Where the knee or elbow points. For a foot, the ground's normal.
+                type: array
+                items: { type: number }
+                minItems: 3
+                maxItems: 3
+              rotation:
+                description: "The last joint's rotation: x, y, z, w."
+                type: array
+                items: { type: number }
+                minItems: 4
+                maxItems: 4
               step: { type: integer, minimum: 0, description: The first step that has it; 0 unless given. }
         bones: { type: array, items: { type: string }, description: Joints whose positions each frame gives. }
         pose: { type: boolean, description: Each frame gives the whole pose. }

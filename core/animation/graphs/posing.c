@@ -66,7 +66,8 @@ static void check_look_at(bl_reader *reader, const bl_look_at *look) {
     if (look->limit > 180)
         bl_fault(reader, "out-of-range", bl_field_place(look->source, "limit"),
                  "\"limit\" is in degrees, and must be at most 180.");
-    if (bl_json_given(look->source, "forward") && !look->forward[0] && !look->forward[1] && !look->forward[2])
+    if (bl_json_given(look->source, "forward") && look->forward[0] == 0 && look->forward[1] == 0 &&
+        look->forward[2] == 0)
         bl_fault(reader, "out-of-range", bl_field_place(look->source, "forward"),
                  "\"forward\" is a direction, so it must not be [0, 0, 0].");
 }

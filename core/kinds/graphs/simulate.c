@@ -25,8 +25,17 @@ typedef struct reach_change {
     const char *chain_name;
     double target[3];
     double weight;
+    double pole[3];
+    const bl_json_value *rotation;
     int chain;
 } reach_change;
+
+typedef struct set_change {
+    const bl_json_value *source;
+    int step;
+    const bl_json_value *set;
+    int index;
+} set_change;
 
 typedef struct simulation {
     const bl_json_value *source;
@@ -38,6 +47,8 @@ typedef struct simulation {
     int change_count;
     reach_change *reaches;
     int reach_count;
+    set_change *sets;
+    int set_count;
     const char **bones;
     int bone_count;
     bool wants_pose;
@@ -55,15 +66,24 @@ static const bl_field reach_fields[] = {
     {"chain", BL_TEXT, BL_AT(reach_change, chain_name), .rules = BL_REQUIRED},
     {"target", BL_VECTOR, BL_AT(reach_change, target), .rules = BL_REQUIRED},
     {"weight", BL_NUMBER, BL_AT(reach_change, weight), .rules = BL_FRACTION, .fallback = 1},
+    {"pole", BL_VECTOR, BL_AT(reach_change, pole)},
+    {"rotation", BL_ANY, BL_AT(reach_change, rotation)},
     {"step", BL_INTEGER, BL_AT(reach_change, step), .rules = BL_NOT_NEGATIVE},
 };
 static const bl_shape reach_shape = {"IK target", BL_FIELDS(reach_change, reach_fields)};
+
+static const bl_field set_fields[] = {
+    {"step", BL_INTEGER, BL_AT(set_change, step), .rules = BL_REQUIRED | BL_NOT_NEGATIVE},
+    {"set", BL_ANY, BL_AT(set_change, set), .rules = BL_REQUIRED},
+};
+static const bl_shape set_shape = {"change of set", BL_FIELDS(set_change, set_fields)};
 
 static const bl_field simulation_fields[] = {
     {"steps", BL_NUMBER, BL_AT(simulation, steps), .rules = BL_REQUIRED | BL_NOT_NEGATIVE},
     {"dt", BL_NUMBER, BL_AT(simulation, seconds), .rules = BL_REQUIRED},
     {"seed", BL_NUMBER, BL_AT(simulation, seed), .rules = BL_NOT_NEGATIVE},
     {"set", BL_ANY, BL_AT(simulation, set)},
+    {"sets", BL_LIST, BL_LIST_AT(simulation, sets, set_count), .shape = &set_shape},
     {"inputs", BL_LIST, BL_LIST_AT(simulation, changes, change_count), .shape = &change_shape},
     {"ik", BL_LIST, BL_LIST_AT(simulation, reaches, reach_count), .shape = &reach_shape},
     {"bones", BL_TEXTS, BL_LIST_AT(simulation, bones, bone_count)},
@@ -118,6 +138,29 @@ static int by_reach_step(const void *left, const void *right) {
     return in_order(a->step, a->source, b->step, b->source);
 }
 
+static int by_set_step(const void *left, const void *right) {
+    const set_change *a = left, *b = right;
+    return in_order(a->step, a->source, b->step, b->source);
+}
+
+static void check_place(bl_reader *reader, const reach_change *reach, const char *field, const double place[3]) {
+    if (fabs(place[0]) + fabs(place[1]) + fabs(place[2]) > FLT_MAX)
+        bl_fault(reader, "out-of-range", bl_field_place(reach->source, field), "This %s is too far away.", field);
+}
+
+/** False unless it is four numbers that a float holds, and not all 0. */
+static bool read_quaternion(const bl_json_value *list, float quaternion[4]) {
+    int count = 0;
+    bool is_turn = false;
+    BL_JSON_EACH (item, bl_json_is(list, BL_JSON_ARRAY) ? list : NULL) {
+        if (count == 4 || !bl_json_is(item, BL_JSON_NUMBER) || fabs(item->number) > FLT_MAX)
+            return false;
+        quaternion[count] = (float)item->number;
+        is_turn |= quaternion[count++] != 0;
+    }
+    return count == 4 && is_turn;
+}
+
 static void check_reaches(bl_reader *reader, const bl_graph *graph, simulation *plan) {
     for (reach_change *reach = plan->reaches; reach < plan->reaches + plan->reach_count; reach++) {
         reach->chain = bl_graph_find_chain(graph, reach->chain_name);
@@ -125,8 +168,10 @@ static void check_reaches(bl_reader *reader, const bl_graph *graph, simulation *
             bl_fault(reader, "unknown-chain", bl_field_place(reach->source, "chain"),
                      "No IK chain is called \"%.80s\".%s", reach->chain_name,
                      bl_suggest(reader->json, BL_NAMES(graph->chains, graph->chain_count, name), reach->chain_name));
-        if (fabs(reach->target[0]) + fabs(reach->target[1]) + fabs(reach->target[2]) > FLT_MAX)
-            bl_fault(reader, "out-of-range", bl_field_place(reach->source, "target"), "This target is too far away.");
+        check_place(reader, reach, "target", reach->target);
+        check_place(reader, reach, "pole", reach->pole);
+        if (reach->rotation && !read_quaternion(reach->rotation, (float[4]){0}))
+            bl_fault(reader, "wrong-type", reach->rotation, "\"rotation\" must be a quaternion, [x, y, z, w].");
     }
     if (plan->reach_count)
         qsort(plan->reaches, (size_t)plan->reach_count, sizeof *plan->reaches, by_reach_step);
@@ -167,6 +212,10 @@ static void check_simulation(bl_reader *reader, const bl_graph *graph, simulatio
             check_value(reader, graph, value);
     if (plan->change_count)
         qsort(plan->changes, (size_t)plan->change_count, sizeof *plan->changes, by_step);
+    for (int i = 0; i < plan->set_count; i++)
+        plan->sets[i].index = find_set(reader, graph, plan->sets[i].set);
+    if (plan->set_count)
+        qsort(plan->sets, (size_t)plan->set_count, sizeof *plan->sets, by_set_step);
     check_reaches(reader, graph, plan);
     check_bones(reader, graph, plan);
 }
@@ -199,10 +248,20 @@ static void write_poses(bl_buffer *out, const simulation *plan, bl_animator *ani
     bl_write_object_end(out);
 }
 
+static void give_reach(bl_animator *animator, const reach_change *reach) {
+    float target[3], pole[3], rotation[4];
+    bl_vector_put(target, (bl_vector){reach->target[0], reach->target[1], reach->target[2]});
+    bl_vector_put(pole, (bl_vector){reach->pole[0], reach->pole[1], reach->pole[2]});
+    bl_animator_reach(animator, reach->chain, target, (float)reach->weight);
+    bl_animator_pole(animator, reach->chain, bl_json_given(reach->source, "pole") ? pole : NULL);
+    bl_animator_orient(animator, reach->chain, read_quaternion(reach->rotation, rotation) ? rotation : NULL);
+}
+
 static bl_outcome run(bl_call *call, const simulation *plan, bl_animator *animator) {
     bl_buffer *out = call->reply;
     const input_change *change = plan->changes, *end = plan->changes + plan->change_count;
     const reach_change *reach = plan->reaches;
+    const set_change *set = plan->sets;
     out->limit = call->request->limits.reply;
     bl_write_object(out, NULL);
     bl_write_array(out, "frames");
@@ -214,9 +273,9 @@ static bl_outcome run(bl_call *call, const simulation *plan, bl_animator *animat
                 if (!value->repeated)
                     bl_animator_set(animator, value->key, value->type == BL_JSON_TRUE ? 1 : value->number);
         for (; reach < plan->reaches + plan->reach_count && reach->step == step; reach++)
-            bl_animator_reach(animator, reach->chain,
-                              (float[]){(float)reach->target[0], (float)reach->target[1], (float)reach->target[2]},
-                              (float)reach->weight);
+            give_reach(animator, reach);
+        for (; set < plan->sets + plan->set_count && set->step == step; set++)
+            bl_animator_use_set(animator, set->index);
         bl_animator_update(animator, plan->seconds);
         const bl_frame *frame = bl_animator_frame(animator);
         out->failed |= !frame;
