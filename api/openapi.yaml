@@ -5080,6 +5080,17 @@ components:
       properties:
         first: { type: integer, description: "The recording's own first step, whichever were asked for." }
         last: { type: integer, description: Its last. It is below `first` when there is none. }
+        weapons:
+          description: What the character held. Each item lasts from its `step` to the next for that `slot`.
+          type: array
+          items:
+            type: object
+            required: [step, slot]
+            properties:
+              step: { type: number }
+              slot: { type: string }
+              weapon: { type: string, description: "With none, the slot is empty." }
+              posture: { type: string }
         skeletons:
           description: With `pose`, one for each of the recording's `graphs`. With no rig, its lists are empty.
           type: array

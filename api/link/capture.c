@@ -18,7 +18,6 @@ static const bl_character *with_history(const bl_character *character) {
 
 /** Writes recordings from `character` on, and returns the first that is left. */
 static const bl_character *write_part(bl_buffer *out, const bl_character *character, const char *id, const char *note) {
-    const char *game = character->link->options.name;
     bl_buffer_clear(out);
     bl_write_object(out, NULL);
     bl_write_text(out, "schemaVersion", "1.0");
@@ -28,8 +27,7 @@ static const bl_character *write_part(bl_buffer *out, const bl_character *charac
     bl_buffer text = {.allocator = out->allocator};
     do {
         bl_buffer_clear(&text);
-        bl_session_write_recording(character->session, BL_ALL_STEPS,
-                                   &(bl_recording_notes){note, game, character->options.id}, &text);
+        bl_character_write_recording(character, BL_ALL_STEPS, note, &text);
         out->failed |= text.failed;
         bl_write_object(out, NULL);
         bl_write_text(out, "instance", character->options.id);

@@ -108,6 +108,11 @@ bl_buffer *bl_character_start_message(const bl_character *character, bl_buffer *
 
 int64_t bl_character_next_step(const bl_character *character);
 
+/* recording.c */
+
+/** Appends the text of a .recording file. `note` may be NULL. */
+void bl_character_write_recording(const bl_character *character, bl_step_range steps, const char *note, bl_buffer *out);
+
 /* frames.c */
 
 void bl_character_write_frame(bl_character *character);

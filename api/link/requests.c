@@ -119,8 +119,7 @@ static const char *record(request *asked) {
         return bl_arena_print(asked->json->arena, "The game keeps only steps %lld to %lld.", (long long)held.first,
                               (long long)held.last);
     bl_buffer text = {.limit = BL_LARGEST_RECORDING, .allocator = options->allocator};
-    bl_session_write_recording(asked->character->session, wanted,
-                               &(bl_recording_notes){message->note, options->name, message->instance}, &text);
+    bl_character_write_recording(asked->character, wanted, message->note, &text);
     const char *refusal = text.full ? "The recording is too large. Ask for fewer steps." : text.failed ? "" : NULL;
     if (!refusal)
         send_in_parts(asked, &text);

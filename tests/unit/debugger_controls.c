@@ -253,7 +253,7 @@ TEST(gives_each_reason) {
 TEST(agrees_with_the_frames_of_random_graphs) {
     int taken = 0;
     for (uint64_t seed = 0; seed < 60; seed++) {
-        bl_document *graph = random_graph(seed, WITH_LAYERS);
+        bl_document *graph = random_graph(seed, seed % 2 ? WITH_LAYERS : EVERY_FIELD);
         bl_session_destroy(session);
         session = bl_session_create(graph, NULL);
         animator = bl_session_animator(session);
@@ -261,7 +261,7 @@ TEST(agrees_with_the_frames_of_random_graphs) {
             bl_session_update(session, stir(animator, &inputs));
             const char *events = "";
             for (int i = 0; step > 0 && i < animator->event_count; i++)
-                if (strcmp(animator->events[i].name, "e") != 0)
+                if (strcmp(animator->events[i].name, "in") == 0 || strcmp(animator->events[i].name, "out") == 0)
                     events = text_of("%s %s:%s ", events, animator->events[i].name, animator->events[i].path);
             bool is_any_taken = false;
             BL_JSON_EACH (item, step > 0 ? answers_at(-1, NULL) : NULL) {

@@ -4,6 +4,7 @@
 #include "data/library/library.h"
 #include "kinds/recordings/suite.h"
 #include "support/allocator.h"
+#include "support/poses.h"
 #include "support/sessions.h"
 #include "json/patch.h"
 
@@ -23,7 +24,7 @@ static bl_restore_result restore(bl_animator *animator, const char *text) {
 
 TEST(a_snapshot_goes_on_with_the_same_bits) {
     for (uint64_t graph = 0; graph < GRAPHS * 2; graph++) {
-        bl_document *document = random_graph(graph, (variety)(graph % 3));
+        bl_document *document = random_graph(graph, (variety)(graph % VARIETY_COUNT));
         bl_animator *original = bl_animator_create(bl_document_graph(document), &(bl_animator_options){~graph});
         bl_animator *copy = bl_animator_create(bl_document_graph(document), NULL);
         uint64_t seed = graph, same_seed = graph;
@@ -74,7 +75,8 @@ static const char *damaged(const char *text, uint64_t *seed) {
 TEST(a_damaged_or_foreign_snapshot_gives_a_sound_animator_or_none) {
     int restored = 0;
     for (uint64_t graph = 0; graph < GRAPHS * 3; graph++) {
-        bl_document *documents[] = {random_graph(graph, ALWAYS_FADING), random_graph(graph + 4, ALWAYS_FADING)};
+        variety wanted = graph % 3 ? ALWAYS_FADING : EVERY_FIELD;
+        bl_document *documents[] = {random_graph(graph, wanted), random_graph(graph + 4, wanted)};
         bl_animator *original = bl_animator_create(bl_document_graph(documents[0]), NULL);
         uint64_t seed = graph;
         for (int step = 0; step < 40; step++)
@@ -99,8 +101,9 @@ TEST(a_damaged_or_foreign_snapshot_gives_a_sound_animator_or_none) {
 }
 
 /** Reads a recording in a project whose graph has this text. The caller destroys it. */
-static bl_document *read_among(const char *recording, const char *path, const char *graph, bl_allocator allocator) {
-    bl_file files[] = {{"a.recording", recording, strlen(recording)}, {path, graph, strlen(graph)}};
+static bl_document *read_beside(const char *recording, const char *path, const char *graph, bl_allocator allocator,
+                                bl_file other) {
+    bl_file files[] = {{"a.recording", recording, strlen(recording)}, {path, graph, strlen(graph)}, other};
     bl_library *empty = bl_library_create(NULL), *library = bl_library_change(empty, files, BL_COUNT(files));
     bl_source source = bl_library_source(library);
     assert_null(bl_library_document(library, "a.recording"));
@@ -108,6 +111,11 @@ static bl_document *read_among(const char *recording, const char *path, const ch
     bl_library_destroy(library);
     bl_library_destroy(empty);
     return document;
+}
+
+static bl_document *read_among(const char *recording, const char *path, const char *graph, bl_allocator allocator) {
+    return read_beside(recording, path, graph, allocator,
+                       (bl_file){"sub.graph", sub_graph_text(), strlen(sub_graph_text())});
 }
 
 /** Returns how many steps it has. With `fills`, it puts their hashes in `hashes`, and otherwise compares them. */
@@ -144,10 +152,11 @@ static const char *accepted(const bl_document *document) {
 TEST(a_recording_of_any_steps_replays_them_and_can_be_accepted) {
     int differing = 0;
     for (uint64_t seed = 0; seed < GRAPHS; seed++) {
-        bl_document *graphs[] = {random_graph(seed, (variety)(seed % 3)), random_graph(seed + 1003, WITH_LAYERS)};
+        bl_document *graphs[] = {random_graph(seed, (variety)(seed % VARIETY_COUNT)),
+                                 random_graph(seed + 1003, WITH_LAYERS)};
         bl_session *session = bl_session_create(graphs[0], &(bl_session_options){{seed}, 1000});
         uint64_t hashes[STEPS], picks = seed;
-        bool reloads = seed % 2;
+        bool reloads = seed / VARIETY_COUNT % 2;
         take_random_steps(session, reloads ? graphs : NULL, seed, STEPS, hashes);
         bl_step_range steps = {choose(&picks, 3) ? choose(&picks, STEPS / 2) : 0,
                                STEPS / 2 + choose(&picks, STEPS / 2)};
@@ -168,6 +177,31 @@ TEST(a_recording_of_any_steps_replays_them_and_can_be_accepted) {
             bl_document_destroy(*graph);
     }
     assert_in_range(differing, GRAPHS / 3, GRAPHS / 2);
+}
+
+/** Fades, frozen poses and inertia that are under way at the first step must all be in its snapshot. */
+TEST(a_recording_of_a_posed_character_passes_from_any_step) {
+    rig_maker maker = {0};
+    int hand = add_joint(&maker, "hand", add_joint(&maker, "arm", -1, (bl_local_transform){0}),
+                         (bl_local_transform){{0, 1, 0}});
+    static const char *const clips[] = {"one", "short", "two"};
+    for (int i = 0; i < BL_COUNT(clips); i++) {
+        add_second(&maker, i ? hand : 0, BL_PROPERTY_ROTATION, 2, KEYS(ABOUT_X(20 * i), ABOUT_Z(70)));
+        end_clip(&maker, clips[i]);
+    }
+    bl_file rig = finish_rig(&maker, "rig.glb", scratch());
+    for (uint64_t seed = 0; seed < GRAPHS; seed++) {
+        const char *graph = rigged_graph("", random_root(seed, ALWAYS_FADING));
+        bl_session *session = bl_session_create(read_with(&rig, 1, graph), &(bl_session_options){{seed}, 1000});
+        uint64_t hashes[STEPS];
+        take_random_steps(session, NULL, seed, STEPS, hashes);
+        const char *text = recording_of(session, (bl_step_range){(int64_t)seed, STEPS});
+        bl_document *recording = read_beside(text, "a.graph", quoted(graph), (bl_allocator){0}, rig);
+        assert_non_null(bl_document_recording(recording)->poses.digests->first);
+        assert_string_equal(difference_in(recording), "");
+        bl_document_destroy(recording);
+        bl_session_destroy(session);
+    }
 }
 
 #define IDLE LOOP("idle", WAYS("{'to':'run','condition':'x > 2'},{'to':'lost','condition':'b'}"))
@@ -214,7 +248,7 @@ TEST(what_if_names_the_first_frame_that_differs) {
 
 TEST(reports_each_fault_of_a_recording) {
     static const char *const cases[][3] = {
-        {"\"1.0\"", "\"2.0\"", "error schema-version /schemaVersion"},
+        {"\"1.1\"", "\"2.0\"", "error schema-version /schemaVersion"},
         {"\"graph\":0", "\"graph\":1", "error out-of-range /start/graph"},
         {"\"dt\":0.1", "\"count\":2", "error missing /steps/0"},
         {"\"x\":0.25", "\"x\":\"fast\"", "error wrong-type /steps/1/inputs/x"},
@@ -280,6 +314,7 @@ int main(void) {
         cmocka_unit_test(a_snapshot_follows_ids_and_names_into_an_edited_graph),
         cmocka_unit_test(a_damaged_or_foreign_snapshot_gives_a_sound_animator_or_none),
         cmocka_unit_test(a_recording_of_any_steps_replays_them_and_can_be_accepted),
+        cmocka_unit_test(a_recording_of_a_posed_character_passes_from_any_step),
         cmocka_unit_test(what_if_names_the_first_frame_that_differs),
         cmocka_unit_test(reports_each_fault_of_a_recording),
         cmocka_unit_test(survives_each_failed_allocation),

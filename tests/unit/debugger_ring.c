@@ -31,7 +31,8 @@ static void assert_replays(const bl_session *session, bl_step_range steps, const
 
 TEST(replays_from_any_point_through_controls_and_reloads) {
     for (uint64_t seed = 0; seed < GRAPHS; seed++) {
-        bl_document *graphs[] = {random_graph(seed, (variety)(seed % 3)), random_graph(seed + 1003, WITH_LAYERS)};
+        bl_document *graphs[] = {random_graph(seed, (variety)(seed % VARIETY_COUNT)),
+                                 random_graph(seed + 1003, WITH_LAYERS)};
         bl_session *session = bl_session_create(graphs[0], &(bl_session_options){{seed}, seed % 2 ? 2 : 100});
         uint64_t hashes[STEPS], picks = seed;
         for (int part = 0; part < 3; part++) {

@@ -7,6 +7,8 @@
 
 enum { GRAPHS = 150, STEPS = 200, MOST_NODES = 400 };
 
+static const variety VARIETIES[] = {MACHINES, WITH_LAYERS, EVERY_FIELD};
+
 static bool is_fraction(double value) {
     return value >= 0 && value <= 1 + 1e-9;
 }
@@ -47,9 +49,8 @@ static void assert_events_pair(open_nodes *open, const bl_frame *frame) {
 }
 
 TEST(keeps_weights_whole_and_events_paired_without_allocating) {
-    for (uint64_t graph = 0; graph < GRAPHS * 2; graph++) {
-        bool with_layers = graph >= GRAPHS;
-        bl_document *document = random_graph(graph, with_layers ? WITH_LAYERS : MACHINES);
+    for (uint64_t graph = 0; graph < GRAPHS * 3; graph++) {
+        bl_document *document = random_graph(graph, VARIETIES[graph / GRAPHS]);
         allocations counts = {0};
         bl_animator *animator = bl_animator_create(bl_document_graph(document),
                                                    &(bl_animator_options){.allocator = counting_allocator(&counts)});
@@ -70,9 +71,8 @@ TEST(keeps_weights_whole_and_events_paired_without_allocating) {
 
 TEST(keeps_them_through_reloads_of_other_graphs) {
     for (uint64_t graph = 0; graph < GRAPHS; graph++) {
-        bool with_layers = graph % 2;
-        bl_document *documents[] = {random_graph(graph, with_layers ? WITH_LAYERS : MACHINES),
-                                    random_graph(graph + 1003, with_layers ? WITH_LAYERS : MACHINES)};
+        bl_document *documents[] = {random_graph(graph, VARIETIES[graph % 3]),
+                                    random_graph(graph + 1003, VARIETIES[graph % 3])};
         bl_animator *animator = bl_animator_create(bl_document_graph(documents[0]), NULL);
         open_nodes open = {0};
         uint64_t seed = graph;
@@ -100,7 +100,8 @@ static void assert_same_frame(bl_animator *a, bl_animator *b) {
 
 TEST(gives_the_same_bits_when_watched_and_when_reloaded_unchanged) {
     for (uint64_t graph = 0; graph < GRAPHS; graph++) {
-        bl_document *document = random_graph(graph, WITH_LAYERS), *copy = random_graph(graph, WITH_LAYERS);
+        variety wanted = graph % 3 ? EVERY_FIELD : WITH_LAYERS;
+        bl_document *document = random_graph(graph, wanted), *copy = random_graph(graph, wanted);
         bl_animator_options options = {.seed = graph};
         bl_animator *alone = bl_animator_create(bl_document_graph(document), &options);
         bl_animator *watched = bl_animator_create(bl_document_graph(copy), &options);

@@ -1,7 +1,9 @@
 /* What a link sends to editors: weapon changes from many threads, and frames. link_story.c has the rest. */
 #include "base/maths.h"
 #include "hosts/platform.h"
+#include "link/link.h"
 #include "support/memory_host.h"
+#include "support/projects.h"
 #include "wire/frame.h"
 #include "json/writer.h"
 
@@ -57,6 +59,34 @@ TEST(characters_on_different_threads_switch_postures_and_editors_hear_of_each) {
     }
     for (int i = 0; i < FIGHTERS; i++)
         assert_int_equal(heard[i], SWINGS * 4 + 1);
+    bl_link_destroy(link);
+    memory_host_free(&host);
+}
+
+TEST(a_recording_has_the_weapons_that_were_held) {
+    memory_host host = {0};
+    bl_host hooks = memory_host_hooks(&host);
+    memory_host_add_demo(&host);
+    bl_link *link = bl_link_create_with_host(&(bl_link_options){"demo"}, &hooks);
+    memory_host_run(&host, link, 20);
+    bl_character *hero = start_hero(link);
+    bl_equipment *equipment = bl_character_equipment(hero);
+    assert_true(bl_equipment_equip(equipment, BL_SLOT_BACK, "sword", "ready"));
+    /* Enough changes that the character no longer remembers the one above. */
+    for (int step = 0; step < 60; step++) {
+        if (step % 2)
+            bl_equipment_unequip(equipment, BL_SLOT_RIGHT_HAND);
+        else
+            assert_true(bl_equipment_equip(equipment, BL_SLOT_RIGHT_HAND, "sword", "ready"));
+        bl_character_update(hero, 0.01);
+    }
+    bl_buffer out = {0};
+    bl_character_write_recording(hero, (bl_step_range){56, 58}, NULL, &out);
+    const bl_json_value *weapons =
+        value_at(ask_with(read_file("a.recording", take_text(&out)), "frames", "").json, "/weapons");
+    assert_string_equal(column(weapons, "/step"), "56 56 57 58");
+    assert_string_equal(column(weapons, "/slot"), "back rightHand rightHand rightHand");
+    assert_string_equal(column(weapons, "/posture"), "ready ready - ready");
     bl_link_destroy(link);
     memory_host_free(&host);
 }
@@ -130,6 +160,7 @@ TEST(frames_come_back_as_they_were_and_damaged_ones_do_no_harm) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_recording_has_the_weapons_that_were_held),
         cmocka_unit_test(characters_on_different_threads_switch_postures_and_editors_hear_of_each),
         cmocka_unit_test(frames_come_back_as_they_were_and_damaged_ones_do_no_harm),
     };

@@ -80,12 +80,12 @@ static void carry_pending(const bl_restorer *restorer, const bl_playing *old, bl
     for (int i = 0; i < old->node->awaited_count; i++)
         if (old->presses >> i & 1)
             bl_restore_press(restorer->animator, playing, old->node->awaited[i].transition,
-                             graph->inputs[old->node->awaited[i].input].name);
+                             bl_input_name_now(graph, old->node->awaited[i].input));
 }
 
 static void carry_inputs(bl_animator *animator, const bl_animator *old) {
     for (int was = 0; was < old->graph->value_count; was++)
-        bl_animator_resume_input(animator, old->graph->inputs[was].name, old->values[was], old->wanted[was],
+        bl_animator_resume_input(animator, bl_input_name_now(old->graph, was), old->values[was], old->wanted[was],
                                  old->presses[was].wait);
     for (int i = 0; i < animator->graph->curves.count; i++)
         animator->curves[i] = bl_animator_curve(old, animator->graph->curves.names[i]);
@@ -100,7 +100,6 @@ bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph
         return NULL;
     animator->updates = old->updates;
     animator->time = old->time;
-    animator->has_first_rules = old->has_first_rules;
     carry_inputs(animator, old);
     for (const bl_event *event = old->owed; event < old->owed + old->owed_count; event++)
         bl_animator_owe(animator, event->name, event->path, event->window);

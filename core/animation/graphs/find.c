@@ -42,7 +42,7 @@ const bl_node *bl_node_find_child(const bl_node *parent, const char *id, const c
 }
 
 const bl_node *bl_node_counterpart(const bl_node *old_parent, const bl_node *old, const bl_node *parent) {
-    const bl_node *found = bl_node_find_child(parent, old->id, old->name);
+    const bl_node *found = bl_node_find_child(parent, old->id, old->successor ? old->successor : old->name);
     const bl_node *namesake = found ? child_with_id(old_parent, found->id) : NULL;
     return namesake && namesake != old ? NULL : found;
 }

@@ -51,6 +51,7 @@ typedef struct bl_curve {
 typedef struct bl_feed {
     double hold;                     /**< Of a trigger. Negative when it has none. */
     const bl_expression *expression; /**< What sets a sub-graph's input; NULL for one that the game sets. */
+    const char *successor;           /**< In a recording's graph: the input's name now, if it was renamed. */
 } bl_feed;
 
 /** What a set puts in one slot. */
@@ -173,7 +174,8 @@ typedef struct bl_node {
 
     const bl_json_value *body; /**< Of a `graph` node: the root of its file, whose type it has taken. Else NULL. */
     const struct bl_node_type *type;
-    const bl_spread_blend *spread;     /**< NULL for most. */
+    const bl_spread_blend *spread; /**< NULL for most. */
+    const char *successor;         /**< In a recording's graph: its name now, if it was renamed with no id to say so. */
     const bl_child_index *child_index; /**< NULL when it has no children. */
     const char *path;
     const char *layer; /**< The path of the nearest layer, from this node up, that lies over another; or NULL. */
@@ -255,6 +257,11 @@ struct bl_graph {
 
 static inline bool bl_input_is_damped(const bl_input *input) {
     return input->damping > 0 && input->type == BL_INPUT_FLOAT;
+}
+
+/** What an input is called in the graph that an animator on `graph` is reloaded onto. */
+static inline const char *bl_input_name_now(const bl_graph *graph, int input) {
+    return graph->feeds[input].successor ? graph->feeds[input].successor : graph->inputs[input].name;
 }
 
 /** What must hold for a transition: its own condition, its target's, and those of the nodes that it names inside. */

@@ -17,12 +17,16 @@ typedef struct bl_replayer {
     bool has_poses;
     bl_allocator allocator;
     bl_cancel cancel;
+    bool poses_only_current; /**< The recorded graphs run with no rig, even with `has_poses`. */
+    bool has_todays_rules;   /**< Even for a recording that an earlier version made. */
 
     bl_animator *animator;
     int graph; /**< Of the recording's graphs, the one that ran at this step. */
     double seconds;
     bool failed; /**< For lack of memory. */
     bool is_cancelled;
+    /** An input that this step sets and the graph lacks, under any name; or NULL. */
+    const char *lost_input;
     int next_step;
     int repeats_left;
 } bl_replayer;

@@ -24,9 +24,10 @@ static void write_line(bl_buffer *out, const char *key, const char *text) {
 }
 
 void bl_recorder_start(bl_recorder *recorder, bl_buffer *out, bl_allocator allocator, const char *graph,
-                       const bl_recording_notes *notes) {
-    *recorder = (bl_recorder){out, {.allocator = allocator}, .seconds = NAN};
-    bl_buffer_add(out, "{\"type\":\"BacklotRecording\",\"schemaVersion\":\"1.0\"");
+                       const bl_recording_notes *notes, int64_t steps) {
+    *recorder = (bl_recorder){out, {.allocator = allocator}, .notes = notes, .seconds = NAN};
+    recorder->poses = (bl_pose_digest){&recorder->arena, bl_pose_span_for(steps)};
+    bl_buffer_add(out, "{\"type\":\"BacklotRecording\",\"schemaVersion\":\"1.1\"");
     write_line(out, "graph", graph);
     if (notes) {
         write_line(out, "note", notes->note);
@@ -74,6 +75,7 @@ void bl_recorder_add_state(bl_recorder *recorder, const bl_animator *animator, c
         bl_write_object(out, "reload");
     } else {
         start_line(out, "\"start\":{");
+        recorder->steps = (bl_step_range){animator->updates, animator->updates - 1};
     }
     bl_write_integer(out, "graph", graph);
     bl_snapshot_write(out, "snapshot", animator);
@@ -130,7 +132,7 @@ static void remember(bl_recorder *recorder, const bl_animator *animator, double 
     recorder->repeats++;
 }
 
-void bl_recorder_add_step(bl_recorder *recorder, const bl_animator *animator, double seconds) {
+static void add_step(bl_recorder *recorder, const bl_animator *animator, double seconds) {
     bl_buffer *out = recorder->out;
     if (out->failed)
         return;
@@ -157,6 +159,44 @@ void bl_recorder_add_step(bl_recorder *recorder, const bl_animator *animator, do
     remember(recorder, animator, seconds);
 }
 
+void bl_recorder_take_step(bl_recorder *recorder, bl_animator *animator, double seconds) {
+    add_step(recorder, animator, seconds);
+    bl_animator_update(animator, seconds);
+    recorder->steps.last++;
+    if (recorder->graph_count == 1)
+        bl_pose_digest_add(&recorder->poses, animator);
+}
+
+static void write_travels(bl_buffer *out, const bl_graph *graph) {
+    if (!graph->root_motion.source)
+        return;
+    bl_write_array(out, "travels");
+    for (const bl_set *set = graph->sets; set < graph->sets + graph->set_count; set++)
+        for (int i = 0; i < set->clip_count; i++)
+            bl_write_flag(out, NULL, set->clips[i].travels);
+    bl_write_array_end(out);
+}
+
+static void write_sub_graphs(bl_buffer *out, const bl_graph *graph) {
+    if (!graph->inclusion_count)
+        return;
+    bl_write_array(out, "subGraphs");
+    for (const bl_inclusion *use = graph->inclusions; use < graph->inclusions + graph->inclusion_count; use++) {
+        const bl_inclusion *first = graph->inclusions;
+        while (!bl_text_equal(first->from, use->from) || !bl_text_equal(first->written, use->written))
+            first++;
+        if (first != use)
+            continue;
+        bl_write_object(out, NULL);
+        bl_write_text(out, "from", use->from);
+        bl_write_text(out, "graph", use->written);
+        bl_write_text(out, "path", use->path);
+        bl_write_text(out, "text", use->text);
+        bl_write_object_end(out);
+    }
+    bl_write_array_end(out);
+}
+
 void bl_recorder_write_graph(bl_buffer *out, const bl_document *document) {
     const bl_graph *graph = bl_graph_in(document);
     start_line(out, "{");
@@ -165,14 +205,45 @@ void bl_recorder_write_graph(bl_buffer *out, const bl_document *document) {
         for (int i = 0; i < set->clip_count; i++)
             bl_write_number(out, NULL, set->clips[i].length);
     bl_write_array_end(out);
+    write_travels(out, graph);
     bl_write_text(out, "text", document->current_text);
+    write_sub_graphs(out, graph);
     bl_write_object_end(out);
+}
+
+void bl_recorded_weapon_write(bl_buffer *out, const bl_recorded_weapon *held, double step) {
+    bl_write_object(out, NULL);
+    bl_write_number(out, "step", step);
+    bl_write_text(out, "slot", held->slot);
+    bl_write_optional_text(out, "weapon", held->weapon);
+    bl_write_optional_text(out, "posture", held->posture);
+    bl_write_object_end(out);
+}
+
+/** Writes what each slot held at the first step, and its last change before each later one. */
+static void write_weapons(const bl_recorder *recorder) {
+    const bl_recorded_weapon *held = recorder->notes->weapons, *end = held + recorder->notes->weapon_count;
+    start_line(recorder->out, "\"weapons\":[");
+    for (; held < end && held->step <= (double)recorder->steps.last; held++) {
+        double step = fmax(held->step, (double)recorder->steps.first);
+        bool is_outdone = !held->weapon && step == (double)recorder->steps.first;
+        for (const bl_recorded_weapon *later = held + 1; !is_outdone && later < end && later->step <= step; later++)
+            is_outdone = bl_text_equal(later->slot, held->slot);
+        if (!is_outdone)
+            bl_recorded_weapon_write(recorder->out, held, step);
+    }
+    bl_write_array_end(recorder->out);
 }
 
 void bl_recorder_finish(bl_recorder *recorder) {
     bl_buffer *out = recorder->out;
     close_step(recorder);
     bl_buffer_add(out, "\n]");
+    if (recorder->notes && recorder->notes->weapon_count)
+        write_weapons(recorder);
+    /* A test runs one graph throughout, so the poses of a recording that spans an edit say nothing. */
+    if (recorder->graph_count == 1 && recorder->poses.steps)
+        bl_pose_digest_write(out, "poses", &recorder->poses, bl_graph_in(recorder->graphs[0]));
     start_line(out, "\"graphs\":[");
     for (int i = 0; i < recorder->graph_count; i++)
         bl_recorder_write_graph(out, recorder->graphs[i]);

@@ -2,7 +2,7 @@
 #ifndef BL_ANIMATION_REPLAY_RECORDER_H
 #define BL_ANIMATION_REPLAY_RECORDER_H
 
-#include "animation/animator/animator.h"
+#include "animation/replay/pose_digest.h"
 #include "animation/replay/session.h"
 
 /** A lack of memory shows in `out->failed`. */
@@ -11,6 +11,9 @@ typedef struct bl_recorder {
     bl_arena arena;
     const bl_document **graphs;
     int graph_count;
+    const bl_recording_notes *notes;
+    bl_step_range steps;
+    bl_pose_digest poses;
 
     /* What the steps so far leave behind. */
     double seconds;
@@ -23,19 +26,23 @@ typedef struct bl_recorder {
     int repeats; /**< Of the open step. */
 } bl_recorder;
 
-/** `graph` is the path of the graph in its project, or "". `notes` may be NULL. */
+/** `graph` is the path of the graph in its project, or "". `notes`, which may be NULL, outlive the recorder. It will
+ * have about `steps`. */
 void bl_recorder_start(bl_recorder *recorder, bl_buffer *out, bl_allocator allocator, const char *graph,
-                       const bl_recording_notes *notes);
+                       const bl_recording_notes *notes, int64_t steps);
 
 /** Call it before the first step, and before each that follows a reload. `document` outlives the recorder. */
 void bl_recorder_add_state(bl_recorder *recorder, const bl_animator *animator, const bl_document *document);
 
-/** Adds the update that `animator` is about to have. */
-void bl_recorder_add_step(bl_recorder *recorder, const bl_animator *animator, double seconds);
+/** Updates `animator`, and adds that step. */
+void bl_recorder_take_step(bl_recorder *recorder, bl_animator *animator, double seconds);
 
 void bl_recorder_finish(bl_recorder *recorder);
 
-/** Writes an item of `graphs`: the text, and the clips' lengths, since those come from other files. */
+/** Writes an item of `graphs`: the text, and what its logic takes from other files. */
 void bl_recorder_write_graph(bl_buffer *out, const bl_document *document);
+
+/** Writes an item of `weapons`, as from `step`. */
+void bl_recorded_weapon_write(bl_buffer *out, const bl_recorded_weapon *held, double step);
 
 #endif

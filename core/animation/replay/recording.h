@@ -2,13 +2,14 @@
 #ifndef BL_ANIMATION_REPLAY_RECORDING_H
 #define BL_ANIMATION_REPLAY_RECORDING_H
 
+#include "animation/replay/pose_digest.h"
 #include "animation/replay/session.h"
 #include "animation/replay/snapshot.h"
 
 typedef struct bl_recorded_graph {
     const bl_json_value *source;
     const char *text;
-    const bl_json_value *lengths;
+    const bl_json_value *lengths, *travels, *sub_graphs;
 
     const bl_graph *logic; /**< With no rig or clips, but with the lengths that those had. */
     const bl_graph *posed; /**< The same with the project's rig and clips, or else `logic`. */
@@ -47,6 +48,7 @@ typedef struct bl_recording {
     int step_count;
     bl_recorded_graph *graphs;
     int graph_count;
+    bl_recorded_poses poses;
 
     bl_step_range range;
     int most_nodes;             /**< Of any of its graphs, the current one included. */

@@ -258,12 +258,13 @@ void bl_session_write_recording(const bl_session *session, bl_step_range steps, 
                                 bl_buffer *out) {
     bl_ring_reader reader = {&session->ring, steps, bl_animator_options_of(session->animator)};
     bl_recorder recorder;
-    bl_recorder_start(&recorder, out, session->options.allocator, session->document->path, notes);
+    bl_step_range held = bl_session_history(session);
+    bl_recorder_start(&recorder, out, session->options.allocator, session->document->path, notes,
+                      held.last - held.first + 1);
     while (!out->failed && bl_ring_read(&reader)) {
         if (reader.is_reloaded || !recorder.graph_count)
             bl_recorder_add_state(&recorder, reader.animator, reader.document);
-        bl_recorder_add_step(&recorder, reader.animator, reader.seconds);
-        bl_animator_update(reader.animator, reader.seconds);
+        bl_recorder_take_step(&recorder, reader.animator, reader.seconds);
     }
     if (!recorder.graph_count)
         bl_recorder_add_state(&recorder, session->animator, session->document);

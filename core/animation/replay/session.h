@@ -109,11 +109,22 @@ typedef bool (*bl_step_visitor)(void *context, bl_animator *animator);
 /** Replays those of `steps` that the ring holds, bit for bit. Returns false when out of memory. */
 bool bl_session_replay(const bl_session *session, bl_step_range steps, bl_step_visitor visit, void *context);
 
+/** From `step` on, a slot holds this. */
+typedef struct bl_recorded_weapon {
+    const bl_json_value *source;
+    double step;
+    const char *slot;
+    const char *weapon; /**< NULL for nothing. */
+    const char *posture;
+} bl_recorded_weapon;
+
 /** What a recording says of itself. Any may be NULL. */
 typedef struct bl_recording_notes {
     const char *note;
     const char *game;
     const char *instance;
+    bl_recorded_weapon *weapons; /**< In the order of their steps, which may lie outside the recording. */
+    int weapon_count;
 } bl_recording_notes;
 
 /**

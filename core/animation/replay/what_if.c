@@ -13,6 +13,10 @@ static const double TOLERANCE = 1e-6;
 
 enum { MOST_RANGES = 1000 };
 
+static const char *const WINDOW_VERBS[] = {[BL_NO_WINDOW] = "fires as a plain event",
+                                           [BL_WINDOW_OPENS] = "opens a window",
+                                           [BL_WINDOW_CLOSES] = "closes a window"};
+
 typedef struct comparison {
     const bl_frame *was, *is;
     const bl_graph *old, *graph;
@@ -71,6 +75,22 @@ static const char *compare_states(comparison *c) {
     return NULL;
 }
 
+static bool has_same_data(const comparison *c, int event) {
+    const char *was = c->was->event_data ? c->was->event_data[event] : NULL;
+    const char *is = c->is->event_data ? c->is->event_data[event] : NULL;
+    return was == is || bl_text_equal(was, is);
+}
+
+/** A curve that is new is no difference. */
+static const char *compare_curves(const comparison *c) {
+    const char *how = NULL;
+    for (const bl_curve_value *was = c->was->curves; !how && was < c->was->curves + c->was->curve_count; was++) {
+        int same = bl_names_find(BL_NAMES(c->is->curves, c->is->curve_count, name), was->name);
+        how = unless_near(c, "value", was->name, was->value, same < 0 ? 0 : c->is->curves[same].value);
+    }
+    return how;
+}
+
 static const char *compare_events(const comparison *c) {
     for (int i = 0; i < c->was->event_count || i < c->is->event_count; i++) {
         const bl_event *was = i < c->was->event_count ? &c->was->events[i] : NULL;
@@ -84,6 +104,10 @@ static const char *compare_events(const comparison *c) {
         if (strcmp(was->name, is->name) != 0 ||
             (strcmp(was->path, is->path) != 0 && strcmp(path_now(c, was->path), is->path) != 0))
             return say(c, "`%s` fires `%s` where `%s` fired `%s`", is->path, is->name, was->path, was->name);
+        if (was->window != is->window)
+            return say(c, "`%s` %s, and did not", is->name, WINDOW_VERBS[is->window]);
+        if (!has_same_data(c, i))
+            return say(c, "`%s` fires with other data", is->name);
         if (was->count != is->count)
             return say(c, "`%s` fires %d times, and fired %d", is->name, is->count, was->count);
     }
@@ -121,7 +145,7 @@ static const char *compare(comparison *c) {
     how = how ? how : compare_events(c);
     for (int i = 0; !how && i < c->was->active_count; i++)
         how = compare_node(c, &c->was->active[i], counterpart(c, i));
-    return how;
+    return how ? how : compare_curves(c);
 }
 
 static void write_frame(bl_buffer *out, const char *key, const bl_frame *frame) {
@@ -190,12 +214,47 @@ static void write_steps(bl_buffer *out, const differing *steps) {
     bl_write_array_end(out);
 }
 
+/** Follows the current graph's poses, span by span. */
+typedef struct pose_check {
+    bl_pose_digest digest;
+    const bl_json_value *row; /**< The one for this span. */
+} pose_check;
+
+/** Returns how the poses differ when this step ends a span, or NULL. `*first` then gets the span's first step. */
+static const char *compare_poses(const comparison *c, const bl_replayer *player, pose_check *check, int64_t *first) {
+    const bl_recording *recording = player->recording;
+    int64_t taken = c->is->step - recording->range.first;
+    if (!check->row)
+        return NULL;
+    bl_pose_digest_add(&check->digest, player->animator);
+    if ((taken + 1) % check->digest.span != 0 && c->is->step != recording->range.last)
+        return NULL;
+    const char *name = bl_pose_digest_compare(&check->digest, c->graph, &recording->poses, check->row);
+    check->row = check->row->next;
+    if (!name)
+        return NULL;
+    *first = c->is->step - taken % check->digest.span;
+    if (!c->graph->skeleton)
+        return say(c, "the graph had a rig, and now has none that can be read");
+    return say(c, "`%s` is posed differently, here or in the steps from %lld on", name, (long long)*first);
+}
+
+static const char *about_lost_input(const comparison *c, const char *name) {
+    return say(c, "it sets `%s`, which the graph doesn't have. %s", name,
+               c->old->input_count ? "Rename that in the recording, or accepting drops it"
+                                   : "Rename that in the recording, or remove it");
+}
+
 void bl_what_if_run(bl_what_if *q) {
     bl_arena *scratch = q->scratch;
-    bl_replayer was = {q->recording, .allocator = scratch->allocator, q->cancel}, is = was;
+    const bl_recorded_poses *poses = &q->recording->poses;
+    bl_replayer was = {q->recording, .allocator = scratch->allocator, q->cancel, .has_todays_rules = true}, is = was;
     bl_observer observer = q->coverage ? bl_coverage_add(q->coverage, q->recording) : (bl_observer){0};
+    pose_check check = {{scratch, poses->span}, poses->digests ? poses->digests->first : NULL};
     differing steps = {0};
+    const char *lost_input = NULL;
     is.is_current = true;
+    is.has_poses = check.row != NULL;
     while (!scratch->failed && bl_replayer_read(&was) && bl_replayer_read(&is)) {
         is.animator->observer = &observer;
         bl_animator_update(was.animator, was.seconds);
@@ -203,15 +262,29 @@ void bl_what_if_run(bl_what_if *q) {
         comparison c = {bl_animator_frame(was.animator), bl_animator_frame(is.animator), was.animator->graph,
                         is.animator->graph, steps.count ? NULL : scratch};
         scratch->failed |= !c.was || !c.is;
-        const char *how = c.was && c.is ? compare(&c) : NULL;
+        if (!c.was || !c.is)
+            break;
+        int64_t first = c.is->step;
+        const char *how = compare(&c), *posed = compare_poses(&c, &is, &check, &first);
+        lost_input = is.lost_input ? is.lost_input : lost_input;
+        if (how && lost_input)
+            how = say(&c, "%s. By then %s", how, about_lost_input(&c, lost_input));
+        /* Equal frames prove nothing about an input that both graphs ignore. */
+        if (!how && is.lost_input && bl_graph_find_input(c.old, is.lost_input) < 0)
+            how = about_lost_input(&c, is.lost_input);
+        /* Where the frames have differed, so has the pose, and they tell more exactly when. */
+        if (how || (steps.count && steps.ranges[steps.range_count - 1].last >= first))
+            first = c.is->step;
+        else
+            how = posed;
         if (how && steps.count == 0) {
             q->sentence = bl_arena_print(scratch, "Step %lld differs, at %s s: %s.", (long long)c.is->step,
                                          bl_spell_number(scratch, c.is->time), how);
             if (q->out)
                 write_difference(q, &c);
         }
-        if (how)
-            note_step(&steps, c.is->step, scratch);
+        for (; how && first <= c.is->step; first++)
+            note_step(&steps, first, scratch);
     }
     if (q->out)
         write_steps(q->out, &steps);

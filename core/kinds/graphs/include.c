@@ -89,7 +89,7 @@ static bool find_file(includer *in, const file_walk *file, bl_inclusion *use, bl
 
 /** Reads the fields of a sub-graph. Its warnings are its own, and are not repeated for each graph that runs it. */
 static bl_graph *read_file(includer *in, const file_walk *file, bl_inclusion *use) {
-    bl_json json = {.arena = in->reader->json->arena};
+    bl_json json = {.arena = in->reader->json->arena, .syntax = bl_kind_syntax(bl_kind_named("graphs"))};
     bl_reader own = {&json, in->reader->limits};
     bl_graph *graph = bl_reader_take(&own, 1, sizeof *graph);
     if (!graph || !find_file(in, file, use, &json))

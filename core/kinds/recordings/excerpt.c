@@ -15,6 +15,7 @@ static void go_over_to_current(bl_replayer *player) {
 
 bool bl_recording_write_excerpt(bl_replayer *player, bl_step_range steps, bl_buffer *out) {
     const bl_recording *recording = player->recording;
+    player->poses_only_current = player->has_poses = true;
     if (!bl_replayer_seek(player, steps.first) || player->animator->updates > steps.last)
         return false;
     if (!player->is_current)
@@ -22,11 +23,12 @@ bool bl_recording_write_excerpt(bl_replayer *player, bl_step_range steps, bl_buf
     if (player->failed)
         return false;
     bl_recorder recorder;
-    bl_recorder_start(&recorder, out, player->allocator, bl_document_path(recording->current), &recording->notes);
+    bl_recorder_start(&recorder, out, player->allocator, bl_document_path(recording->current), &recording->notes,
+                      (steps.last < recording->range.last ? steps.last : recording->range.last) -
+                          player->animator->updates + 1);
     bl_recorder_add_state(&recorder, player->animator, recording->current);
     do {
-        bl_recorder_add_step(&recorder, player->animator, player->seconds);
-        bl_animator_update(player->animator, player->seconds);
+        bl_recorder_take_step(&recorder, player->animator, player->seconds);
     } while (!out->failed && player->animator->updates <= steps.last && bl_replayer_read(player));
     bl_recorder_finish(&recorder);
     return true;

@@ -3,6 +3,9 @@
 
 #include "kinds/graphs/graphs.h"
 #include "kinds/recordings/kind.h"
+#include "kinds/weapons/kind.h"
+
+#include <backlot/equipment.h>
 
 #include <math.h>
 #include <string.h>
@@ -10,8 +13,12 @@
 static const bl_field graph_fields[] = {
     {"text", BL_TEXT, BL_AT(bl_recorded_graph, text), "The graph's file, as it was.", BL_REQUIRED},
     {"lengths", BL_ANY, BL_AT(bl_recorded_graph, lengths), .help = "The seconds of each clip of each set, in order."},
+    {"travels", BL_ANY, BL_AT(bl_recorded_graph, travels),
+     .help = "For each of those clips, whether it has root motion."},
+    {"subGraphs", BL_ANY, BL_AT(bl_recorded_graph, sub_graphs),
+     .help = "The `path` and `text` of each file that it ran, with the file `from` which a node named it as `graph`."},
 };
-static const bl_shape graph_shape = {"recorded graph", BL_FIELDS(bl_recorded_graph, graph_fields)};
+const bl_shape bl_recorded_graph_shape = {"recorded graph", BL_FIELDS(bl_recorded_graph, graph_fields)};
 
 static const bl_field state_fields[] = {
     {"graph", BL_INTEGER, BL_AT(bl_recorded_state, graph), "Which of `graphs` runs from here on.", BL_NOT_NEGATIVE},
@@ -19,6 +26,14 @@ static const bl_field state_fields[] = {
      .shape = &bl_snapshot_shape},
 };
 static const bl_shape state_shape = {"recorded state", BL_FIELDS(bl_recorded_state, state_fields)};
+
+static const bl_field weapon_fields[] = {
+    {"step", BL_NUMBER, BL_AT(bl_recorded_weapon, step), "The first in which the slot holds it.", BL_NOT_NEGATIVE},
+    {"slot", BL_TEXT, BL_AT(bl_recorded_weapon, slot), "Such as `rightHand`.", .fallback_text = "rightHand"},
+    {"weapon", BL_TEXT, BL_AT(bl_recorded_weapon, weapon), .help = "Its id. With none, the slot is empty."},
+    {"posture", BL_TEXT, BL_AT(bl_recorded_weapon, posture), .help = "The posture's id."},
+};
+static const bl_shape weapon_shape = {"held weapon", BL_FIELDS(bl_recorded_weapon, weapon_fields)};
 
 #define AT(member) BL_AT(bl_recorded_step, member)
 
@@ -46,8 +61,12 @@ static const bl_field recording_fields[] = {
     {"instance", BL_TEXT, BL_AT(bl_recording, notes.instance), .help = "The character in that game."},
     {"start", BL_OBJECT, BL_AT(bl_recording, start), "Where it begins.", BL_REQUIRED, .shape = &state_shape},
     {"steps", BL_LIST, BL_LIST_AT(bl_recording, steps, step_count), "Its updates, in order.", .shape = &step_shape},
+    {"weapons", BL_LIST, BL_LIST_AT(bl_recording, notes.weapons, notes.weapon_count),
+     "What the character held, in the order of the steps.", .shape = &weapon_shape},
+    {"poses", BL_OBJECT, BL_AT(bl_recording, poses), "What a test expects of its poses.",
+     .shape = &bl_recorded_poses_shape},
     {"graphs", BL_LIST, BL_LIST_AT(bl_recording, graphs, graph_count),
-     "What it ran. Their frames are what a test expects.", BL_REQUIRED, .shape = &graph_shape},
+     "What it ran. Their frames are what a test expects.", BL_REQUIRED, .shape = &bl_recorded_graph_shape},
     {"editor", BL_ANY, BL_NOT_KEPT, .help = "For editors, such as marks on a timeline."},
 };
 static const bl_shape recording_shape = {"recording", BL_FIELDS(bl_recording, recording_fields)};
@@ -75,6 +94,16 @@ static void check_step(bl_reader *reader, const bl_recording *recording, bl_reco
         check_state(reader, recording, step->reload);
 }
 
+static void check_weapon(bl_reader *reader, const bl_recorded_weapon *held) {
+    bl_weapon_slot slot = 0;
+    while (slot < BL_SLOT_COUNT && !bl_text_equal(bl_weapon_slot_name(slot), held->slot))
+        slot++;
+    if (slot == BL_SLOT_COUNT)
+        bl_fault(reader, "unknown-value", bl_field_place(held->source, "slot"),
+                 "\"slot\" must be a weapon's slot, such as \"rightHand\".");
+    bl_refer_to_document(reader, bl_json_member(held->source, "weapon"), &bl_weapons_kind);
+}
+
 static bl_reading read_recording(bl_reader *reader) {
     bl_json *json = reader->json;
     bl_recording *recording = bl_reader_take(reader, 1, sizeof *recording);
@@ -89,6 +118,9 @@ static bl_reading read_recording(bl_reader *reader) {
         check_step(reader, recording, &recording->steps[i]);
         count += recording->steps[i].count;
     }
+    for (int i = 0; i < recording->notes.weapon_count; i++)
+        check_weapon(reader, &recording->notes.weapons[i]);
+    bl_recorded_poses_check(reader, &recording->poses);
     bl_recording_open_graphs(reader, recording);
     if (json->error_count)
         return (bl_reading){0};

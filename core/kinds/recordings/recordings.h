@@ -5,6 +5,8 @@
 #include "animation/replay/player.h"
 
 /* kind.c */
+extern const bl_shape bl_recorded_graph_shape;
+
 /** NULL unless `document` is a valid recording. */
 const bl_recording *bl_document_recording(const bl_document *document);
 

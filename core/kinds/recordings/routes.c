@@ -1,6 +1,7 @@
 /* The questions that a recording answers. */
 #include "kinds/recordings/recordings.h"
 
+#include "animation/replay/recorder.h"
 #include "animation/replay/what_if.h"
 #include "animation/replay/why_not.h"
 #include "base/limits.h"
@@ -98,6 +99,15 @@ static void write_skeletons(bl_buffer *out, const bl_replayer *player) {
     bl_write_array_end(out);
 }
 
+static void write_weapons(bl_buffer *out, const bl_recording_notes *notes) {
+    if (!notes->weapon_count)
+        return;
+    bl_write_array(out, "weapons");
+    for (int i = 0; i < notes->weapon_count; i++)
+        bl_recorded_weapon_write(out, &notes->weapons[i], notes->weapons[i].step);
+    bl_write_array_end(out);
+}
+
 static void write_frame(bl_buffer *out, const bl_replayer *player) {
     bl_animator *animator = player->animator;
     const bl_frame *frame = bl_animator_frame(animator);
@@ -123,6 +133,7 @@ bl_outcome bl_recording_get_frames(bl_call *call) {
     if (outcome != BL_DONE)
         return outcome;
     open_reply(call);
+    write_weapons(out, &player.recording->notes);
     if (player.has_poses) {
         player.is_current = player.is_current || poses_need_current(call, player.recording);
         write_skeletons(out, &player);

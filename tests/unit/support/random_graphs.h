@@ -4,7 +4,11 @@
 
 #include "graphs.h"
 
-typedef enum variety { MACHINES, WITH_LAYERS, ALWAYS_FADING } variety;
+/** EVERY_FIELD adds windows, curves, markers, expressions, held presses, nested blends and targets, and sub-graphs. */
+typedef enum variety { MACHINES, WITH_LAYERS, ALWAYS_FADING, EVERY_FIELD, VARIETY_COUNT } variety;
+
+/** The file "sub.graph", which graphs of EVERY_FIELD run. */
+const char *sub_graph_text(void);
 
 /** A root for `test_graph`. Each node fires "in" on entry, "out" on exit and "e" twice a loop. */
 const char *random_root(uint64_t seed, variety wanted);

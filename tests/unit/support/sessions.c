@@ -60,6 +60,8 @@ uint64_t frame_hash(bl_animator *animator) {
         add_named(&hash, frame->events[i].name, frame->events[i].weight);
         add_named(&hash, frame->events[i].path, frame->events[i].count);
     }
+    for (int i = 0; i < frame->curve_count; i++)
+        add_named(&hash, frame->curves[i].name, frame->curves[i].value);
     return hash;
 }
 

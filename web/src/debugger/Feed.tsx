@@ -10,10 +10,9 @@ import { messageOf } from "../ui/attempt";
 import { useLoad } from "../ui/Loaded";
 import { useIsVisible } from "../ui/visible";
 import { useCharacter } from "./attaching";
-import type { Frame } from "./frames";
 import { useDebugger, useSession, useStillStep, useWhy } from "./hooks";
 import { Preview } from "./Preview";
-import { askRecording, capturedRecording, firstChangedPose, framesOf, type RecordingFile, testsOf } from "./recordings";
+import { askRecording, capturedRecording, firstChangedPose, framesOf, testsOf, timelineOf } from "./recordings";
 import { transitionKey } from "./Session";
 
 /** Milliseconds after an edit. By then the server has said whether it has errors. */
@@ -66,17 +65,18 @@ function useRecording(): void {
   useEffect(() => {
     if (!path) return;
     let isCurrent = true;
-    const load = async (): Promise<[RecordingFile, Frame[]]> => {
+    const load = async () => {
       if (!capture && !revision) throw new Error(`There is no file at ${path}.`);
       const recording = capture ? await capturedRecording(capture, path, session.document.path) : { path };
-      return [recording, await framesOf({ recording })];
+      return { recording, ...(await timelineOf(recording)) };
     };
     load().then(
-      ([recording, frames]) =>
+      ({ recording, frames, weapons }) =>
         isCurrent &&
         session.update({
           recording,
           frames,
+          weapons,
           cursor: session.state.cursor ?? frames[0]?.step,
           fault: frames.length ? undefined : "The recording has no steps.",
         }),

@@ -4,7 +4,7 @@ import { inProject, loadFiles } from "../project/project";
 import { ProjectLibrary } from "../runtime/ProjectLibrary";
 import { answer } from "../runtime/questions";
 import { runtime } from "../runtime/runtime";
-import { type Frame, firstDifference, readFrame } from "./frames";
+import { type Frame, firstDifference, readFrame, type WeaponChange } from "./frames";
 import { extentOf, stepsAfter } from "./steps";
 
 type File = { path: string; text?: string };
@@ -48,6 +48,15 @@ export async function framesOf(replay: Replay, query?: object): Promise<Frame[]>
   return (await askRecording<Schemas["RecordingFrames"]>(replay, "frames", query)).frames.map((frame) =>
     readFrame(frame),
   );
+}
+
+/** All that the timeline shows of a recording. */
+export async function timelineOf(recording: RecordingFile): Promise<{ frames: Frame[]; weapons: WeaponChange[] }> {
+  const { frames, weapons = [] } = await askRecording<Schemas["RecordingFrames"]>({ recording }, "frames");
+  return {
+    frames: frames.map((frame) => readFrame(frame)),
+    weapons: weapons.map((held) => ({ type: held.weapon ? "weapon.attached" : "weapon.detached", ...held })),
+  };
 }
 
 /** Steps whose poses are compared together. */
