@@ -174,6 +174,9 @@ void bl_compile_line(bl_compiler *compiler, bl_planned_cue *line) {
         bl_report(compiler->reader->json, BL_WARNING, "cut-short", audio_value,
                   "\"%s\" is cut short: it has %.2f s of the %.2f s that its header gives. Copy or export it again.",
                   audio->asset.path, sound->length, sound->promised);
+    if (sound && sound->is_cut_short)
+        bl_report(compiler->reader->json, BL_WARNING, "cut-short", audio_value,
+                  "\"%s\" is cut short. Copy or export it again.", audio->asset.path);
     cue->text = event->text ? event->text : event->description;
     cue->audio = audio ? &audio->asset : NULL;
     cue->mouth = list_mouth(compiler, shapes ? lips : audio);
@@ -186,7 +189,8 @@ void bl_compile_line(bl_compiler *compiler, bl_planned_cue *line) {
     line->is_guess = cue->lacks_file && !compiler->reader->files;
     if (sound && sound->length < 0 && !shapes)
         bl_report(compiler->reader->json, BL_WARNING, "unknown-length", audio_value,
-                  "Only WAV audio is measured, so this line lasts 1 s. Give it a \"duration\" or a \"lipSync\".");
+                  "This audio can't be measured, so the line lasts 1 s. Use WAV, Ogg, MP3 or FLAC, or give a "
+                  "\"duration\" or a \"lipSync\".");
 }
 
 static void find_posture(bl_compiler *compiler, const bl_play_event *event, bl_play_weapon *held) {

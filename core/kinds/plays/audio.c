@@ -1,5 +1,6 @@
-/* The length and the loudness of a WAV file. */
+/* The length of a sound, and the loudness of a WAV file. */
 #include "base/text.h"
+#include "data/files/sounds.h"
 #include "kinds/plays/speech.h"
 #include "kinds/plays/track.h"
 
@@ -48,12 +49,13 @@ static void read_chunks(bl_opening *opening, wave *out) {
         if (!bl_files_read(opening->files, opening->file, at, sizeof header, header))
             return;
         at += sizeof header;
-        /* A program that writes to a pipe can't go back to put in the size, and leaves one that is too large. */
+        /* A program that writes to a pipe can't go back to put in the size, and leaves 0 or too much. */
         size_t given = little_endian(header + 4, 4), left = opening->file->size - at;
-        size_t size = given < left ? given : left;
+        bool is_data = memcmp(header, "data", 4) == 0;
+        size_t size = given < left && (given || !is_data) ? given : left;
         if (memcmp(header, "fmt ", 4) == 0) {
             read_format(opening, at, size, out);
-        } else if (memcmp(header, "data", 4) == 0) {
+        } else if (is_data) {
             out->start = at;
             out->size = size;
             out->promised = given < LEAST_PIPED_SIZE ? given : size;
@@ -134,18 +136,29 @@ static bl_mouth follow_loudness(bl_opening *opening, const wave *w, double lengt
     return mouth;
 }
 
+static bool read_part(void *context, size_t offset, size_t size, void *out) {
+    bl_opening *opening = context;
+    return bl_files_read(opening->files, opening->file, offset, size, out);
+}
+
+static const void *read_compressed(bl_opening *opening, bl_speech *speech) {
+    bl_window file = {read_part, opening, opening->file->size};
+    bl_sound_headers sound = {-1, true};
+    if (!bl_sound_read_headers(&file, &sound) && bl_text_ends_with_ignoring_case(opening->file->path, ".wav"))
+        return bl_opening_fail(opening, "It is not a WAV file, whatever its name says.");
+    speech->length = sound.length;
+    speech->is_cut_short = !sound.is_whole;
+    return speech;
+}
+
 static const void *read_audio(bl_opening *opening) {
     bl_speech *speech = bl_arena_take(opening->arena, 1, sizeof *speech);
     char start[12] = {0};
     if (!speech)
         return NULL;
     bl_files_read(opening->files, opening->file, 0, sizeof start, start);
-    if (memcmp(start, "RIFF", 4) != 0 || memcmp(start + 8, "WAVE", 4) != 0) {
-        speech->length = -1;
-        return bl_text_ends_with_ignoring_case(opening->file->path, ".wav")
-                   ? bl_opening_fail(opening, "It is not a WAV file, whatever its name says.")
-                   : speech;
-    }
+    if (memcmp(start, "RIFF", 4) != 0 || memcmp(start + 8, "WAVE", 4) != 0)
+        return read_compressed(opening, speech);
     wave w = {0};
     read_chunks(opening, &w);
     bool is_plain = has_plain_samples(&w);

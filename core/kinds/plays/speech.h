@@ -7,9 +7,10 @@
 #include <backlot/performance.h>
 
 typedef struct bl_speech {
-    double length;   /**< Negative for audio in a format that is not measured. */
-    bl_mouth mouth;  /**< Its format is NULL when the file moves no mouth. */
-    double promised; /**< The length that a file's header gives, when the file ends before that; else 0. */
+    double length;     /**< Negative for audio in a format that is not measured. */
+    bl_mouth mouth;    /**< Its format is NULL when the file moves no mouth. */
+    double promised;   /**< The length that a file's header gives, when the file ends before that; else 0. */
+    bool is_cut_short; /**< The same, for a format in which that length is not known. */
 } bl_speech;
 
 /** Both give a bl_speech. The mouth of audio follows its loudness. */

@@ -21,6 +21,8 @@ const DUMMIES = [new Vector3(-2.6, 0, -3.4), new Vector3(-5.8, 0, -4.3), new Vec
 export const flatten = ({ x, z }: Vector3): Point => [x, -z];
 const raise = ([x, y]: Point): Vector3 => new Vector3(x, 1.15, -y);
 
+const idOf = ({ attack, sequence }: Entity): string => `${attack} ${sequence}`;
+
 export class Fight {
   readonly dummies: Dummy[];
   readonly combat: Combat<Victim>;
@@ -38,7 +40,15 @@ export class Fight {
     this.weapons = this.readWeapons();
     this.dummies = DUMMIES.map((at) => new Dummy(world, at));
     this.combat = world.link.createCombat<Victim>(ARSENAL);
-    this.combat.on("sound", ({ path }) => path && world.sounds.play(path));
+    const loopsOf = new Map<string, AbortController>();
+    this.combat.on("sound", ({ entity, path, loops }) => {
+      if (loops) loopsOf.set(idOf(entity), new AbortController());
+      if (path) world.sounds.play(path, loops ? loopsOf.get(idOf(entity))?.signal : undefined, loops);
+    });
+    this.combat.on("ended", ({ entity }) => {
+      loopsOf.get(idOf(entity))?.abort();
+      loopsOf.delete(idOf(entity));
+    });
     this.combat.on("exploded", ({ entity, radius }) =>
       this.sparks.burst(raise(entity.at), "#ff9b3d", 90, 3 * radius, 0.1),
     );

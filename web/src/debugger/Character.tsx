@@ -5,11 +5,10 @@ import { Crosshair } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { api, body } from "../api/client";
-import { asList, asObject, asText } from "../document/json";
+import { asList, asText } from "../document/json";
 import { itemsOf } from "../graph/graph";
 import { useGraph } from "../graph/view";
-import { isModel, stemOf } from "../project/paths";
-import { inProject, usePaths, useProject } from "../project/project";
+import { inProject, useProject } from "../project/project";
 import type { Figure } from "../scene/Figure";
 import { attachGizmo } from "../scene/gizmos";
 import { Mount } from "../scene/Mount";
@@ -74,24 +73,17 @@ function usePose(stage: Stage | undefined, figure: Figure | undefined): void {
 
 function Weapon({ stage, figure, held: { weapon: name = "", posture } }: Shown & { held: WeaponChange }): null {
   const seq = useProject((project) => project.seq);
-  const models = usePaths(isModel);
-  const { value } = useLoad(async () => {
-    const [definition, placement] = await Promise.all([
-      body(api.GET("/api/v1/projects/{project}/{kind}/{name}", inProject({ kind: "weapons", name }))),
-      body(api.GET("/api/v1/projects/{project}/weapons/{name}/resolved", inProject({ name }, { posture }))),
-    ]);
-    return { asset: asText(asObject(definition).modelAssetId), placement };
-  }, [name, posture, seq]);
-  const model = useFigure(
-    stage,
-    models.find((path) => path === value?.asset) ?? models.find((path) => stemOf(path) === value?.asset),
-  ).figure?.model;
+  const { value } = useLoad(
+    () => body(api.GET("/api/v1/projects/{project}/weapons/{name}/resolved", inProject({ name }, { posture }))),
+    [name, posture, seq],
+  );
+  const model = useFigure(stage, value?.model).figure?.model;
   useEffect(() => {
     if (!model || !value) return;
     const mount = new Mount(stage.scene);
     mount.hold(model.root);
-    mount.place(value.placement);
-    mount.attach(figure.joint(value.placement.attachmentPoint));
+    mount.place(value);
+    mount.attach(figure.joint(value.attachmentPoint));
     stage.redraw();
     return () => mount.dispose();
   }, [stage, figure, model, value]);

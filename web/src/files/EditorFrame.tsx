@@ -6,6 +6,7 @@ import { putAside, save, saveWithMessage } from "../document/actions";
 import { ClashDialog } from "../document/ClashDialog";
 import { useDocument, useDocumentState, useVisit, worstOf } from "../document/hooks";
 import { isObject } from "../document/json";
+import { MendNotice } from "../document/MendNotice";
 import { locate, type PartName } from "../document/part";
 import { Trials, TryButton } from "../document/TryOnGame";
 import { useMayWrite, useProject } from "../project/project";
@@ -88,6 +89,7 @@ function Notices(): ReactNode {
         </Notice>
       )}
       {isFlagged && <Notice tone="warning">This was saved with errors. Games run its last good revision.</Notice>}
+      <MendNotice />
       <Trials />
     </>
   );

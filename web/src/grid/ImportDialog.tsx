@@ -13,6 +13,7 @@ import { Loaded, useLoad } from "../ui/Loaded";
 import { ToneIcon } from "../ui/Notice";
 import { Table } from "../ui/Table";
 import { textOf } from "./cells";
+import { EncodingChoice } from "./EncodingChoice";
 
 export interface Sheet {
   name: string;
@@ -59,6 +60,7 @@ export function ImportDialog({ sheet, rows, close }: { sheet: Sheet; rows: strin
   const document = useDocument();
   const work = useDocumentState((state) => state.work);
   const [decimal, setDecimal] = useState("");
+  const [encoding, setEncoding] = useState("");
   const [removes, setRemoves] = useState(false);
   const method = removes ? "PUT" : "PATCH";
 
@@ -70,7 +72,8 @@ export function ImportDialog({ sheet, rows, close }: { sheet: Sheet; rows: strin
   }
 
   const preview = useLoad(async (): Promise<Preview> => {
-    const call: Call = { method, route: "csv", base64: sheet.base64, query: decimal ? { decimal } : {} };
+    const query = { ...(decimal && { decimal }), ...(encoding && { encoding }) };
+    const call: Call = { method, route: "csv", base64: sheet.base64, query };
     try {
       const { result, notes } = await document.callWithNotes<Operation[]>(call);
       return { call, changes: result.map(changeOf), findings: notes };
@@ -78,10 +81,13 @@ export function ImportDialog({ sheet, rows, close }: { sheet: Sheet; rows: strin
       if (!(fault instanceof Refusal && fault.problem.diagnostics?.length)) throw fault;
       return { call, changes: [], findings: fault.problem.diagnostics };
     }
-  }, [work, decimal, method]);
+  }, [work, decimal, encoding, method]);
 
-  const { call, changes = [] } = preview.value ?? {};
-  const isCurrent = !preview.fault && call?.method === method && (call.query?.decimal ?? "") === decimal;
+  const { call, changes = [], findings = [] } = preview.value ?? {};
+  const asked = { decimal: "", encoding: "", ...call?.query };
+  const isCurrent =
+    !preview.fault && call?.method === method && asked.decimal === decimal && asked.encoding === encoding;
+  const asksEncoding = encoding !== "" || findings.some(({ code }) => code === "encoding");
 
   async function take(): Promise<void> {
     if (call) await document.callEdit(call);
@@ -92,6 +98,7 @@ export function ImportDialog({ sheet, rows, close }: { sheet: Sheet; rows: strin
   return (
     <Dialog title={`Import ${sheet.name}`} isWide onClose={close}>
       <div className="row sheet-options">
+        {asksEncoding && <EncodingChoice value={encoding} choose={setEncoding} />}
         <label className="row">
           Decimal mark
           <select value={decimal} onChange={({ target }) => setDecimal(target.value)}>
@@ -110,7 +117,7 @@ export function ImportDialog({ sheet, rows, close }: { sheet: Sheet; rows: strin
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section className="stack sheet-changes" aria-label="What it changes" tabIndex={0}>
         <Loaded load={preview}>
-          {({ findings }) => (
+          {() => (
             <>
               <SheetFindings sheet={sheet} findings={findings} />
               <Table

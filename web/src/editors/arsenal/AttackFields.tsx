@@ -24,7 +24,7 @@ const NUMBERS = [
   ["explosionDamage", "Blast damage", "Points that the blast takes from each target."],
   ["explosionRadius", "Blast radius", "0 for no explosion."],
 ] as const;
-const CUES = ["start", "mid", "stop"];
+const CUES = ["start", "mid", "end"];
 
 interface AttackFieldsProps {
   /** Its key. */

@@ -18,5 +18,4 @@ export const COLUMNS: Column[] = [
   { id: "type", title: "Type", hint: "The game's name for it.", width: 170, type: "text" },
   { id: "textureAtlas", title: "Atlas", width: 240, type: "text" },
   { id: "imagePath", title: "Picture", width: 240, type: "text" },
-  numberColumn("animationType", "Animation", "Which of the game's sprite layouts the atlas has.", 96),
 ];

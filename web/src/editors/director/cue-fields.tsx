@@ -27,7 +27,8 @@ import type { Action, Block } from "./script";
 
 const PRESETS = ["happy", "angry", "sad", "relaxed", "surprised", "blink"];
 const SLOTS = ["rightHand", "leftHand", "bothHands", "back", "belt", "shoulder", "weaponPrimary", "weaponSecondary"];
-const isLooseJson = (path: string, { kind }: FileEntry): boolean => !kind && /(?<!\.backlot)\.json$/i.test(path);
+const mayBeLipSync = (path: string, { kind }: FileEntry): boolean =>
+  !kind && /(?<!\.backlot)\.(json|tsv|txt|xml|csv)$/i.test(path);
 
 export function PointField({ at, label }: { at: string; label: string }): ReactNode {
   return (
@@ -89,7 +90,7 @@ function Speech({ block, performance }: Props): ReactNode {
         at={`${at}/lipSync`}
         label="Lip-sync"
         fallback="The audio's loudness"
-        suggestions={usePaths(isLooseJson)}
+        suggestions={usePaths(mayBeLipSync)}
       />
     </Section>
   );
