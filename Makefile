@@ -80,6 +80,7 @@ run-unit/%:
 	@build/sanitized/tests/$* 2>&1
 
 test-api: sanitized
+	@deploy/unpack-servers build/servers nginx
 	npx vitest run $(ONLY)
 
 # Unoptimised, since compiling takes longer than the tests do.
@@ -106,6 +107,7 @@ windows:
 # The runtime in other engines and on other systems, against the native one. ONLY=word picks files.
 test-engines: sanitized sdk
 	@deploy/install-dependencies engines
+	@deploy/unpack-servers build/servers nginx
 	@$(SANITIZED) build/sanitized/engines/replay build/sanitized/engines/story
 	@$(MINGW) windows-tests
 	npx vitest run --config tests/engines/vitest.config.ts $(ONLY)

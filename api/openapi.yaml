@@ -2787,6 +2787,9 @@ paths:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/NewRelease" } } }
       responses:
+        "200":
+          description: With `dryRun`, what it would hold.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ReleasePreview" } } }
         "201":
           description: Cut.
           content: { application/json: { schema: { $ref: "#/components/schemas/Release" } } }
@@ -5830,15 +5833,28 @@ components:
 
     # Releases and channels
 
+    ReleasePreview:
+      type: object
+      required: [seq, files, leftOut, skippedDrafts]
+      properties:
+        seq: { $ref: "#/components/schemas/Seq" }
+        files:
+          type: array
+          items:
+            type: object
+            required: [path, size]
+            properties: { path: { type: string }, size: { type: integer } }
+        leftOut: { type: array, items: { type: string }, description: "By the `ship` patterns of `backlot.json`." }
+        skippedDrafts: { type: array, items: { type: string } }
     NewRelease:
       additionalProperties: false
       type: object
-      required: [name]
       properties:
         name:
           type: string
           pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
-          description: "Not a whole number, `head` or a channel's."
+          description: "Needed except in a dry run. Not a whole number, `head` or a channel's."
+        dryRun: { type: boolean, description: "Cuts nothing, and says what players would get." }
         at: { type: [integer, string], description: Where the files come from. The default is `head`. }
         base: { type: string, description: "For a hotfix, the release or channel that gives all but `paths`." }
         paths: { type: array, items: { type: string }, description: "One that is not there at `at` is taken out." }
@@ -5859,6 +5875,7 @@ components:
           type: array
           items: { type: string }
           description: "When it is cut, the files with errors for which it took the last good revision, or nothing."
+        leftOutCount: { type: integer, description: "When it is cut, how many files the `ship` patterns left out, if any." }
     ReleasePage:
       type: object
       required: [items, next]

@@ -13,6 +13,15 @@
 #include <errno.h>
 #include <string.h>
 
+static void print_preview(bl_arena *arena, const bl_json_value *preview) {
+    const bl_json_value *files = bl_json_member(preview, "files"), *left_out = bl_json_member(preview, "leftOut");
+    BL_JSON_EACH (file, files)
+        bl_print_line(stdout, "ships     %s", bl_remote_text(file, "path"));
+    BL_JSON_EACH (path, left_out)
+        bl_print_line(stdout, "left out  %s", bl_json_is(path, BL_JSON_STRING) ? path->text : "");
+    bl_print_line(stdout, "Players would get %s. Nothing was cut.", bl_counted(arena, bl_json_count(files), "file"));
+}
+
 static int cut(const bl_arguments *arguments, bl_remote *remote) {
     const char *base = bl_argument(arguments, "base");
     if (!base != (arguments->operand_count == 1))
@@ -23,6 +32,9 @@ static int cut(const bl_arguments *arguments, bl_remote *remote) {
     bl_write_optional_text(&body, "at", bl_argument(arguments, "at"));
     bl_write_optional_text(&body, "notes", bl_argument(arguments, "notes"));
     bl_write_optional_text(&body, "base", base);
+    bool is_dry_run = bl_argument(arguments, "dry-run") != NULL;
+    if (is_dry_run)
+        bl_write_flag(&body, "dryRun", true);
     if (base)
         bl_write_texts(&body, "paths", (const char *const *)arguments->operands + 1, arguments->operand_count - 1);
     bl_write_object_end(&body);
@@ -33,10 +45,17 @@ static int cut(const bl_arguments *arguments, bl_remote *remote) {
         if (bl_json_is(path, BL_JSON_STRING))
             bl_print_line(stderr, "%s is a draft with errors. The release has its last good revision, if any.",
                           path->text);
+    if (is_dry_run) {
+        print_preview(&remote->arena, release.root);
+        return BL_EXIT_DONE;
+    }
     bl_print_line(
         stdout, "Cut %s from revision %.0f, with %s.", bl_remote_text(release.root, "name"),
         bl_json_number(release.root, "seq", 0),
         bl_counted(&remote->arena, (int)bl_clamp(bl_json_number(release.root, "fileCount", 0), 0, INT32_MAX), "file"));
+    double left_out = bl_json_number(release.root, "leftOutCount", 0);
+    if (left_out > 0)
+        bl_print_line(stdout, "The ship patterns of backlot.json left out %.0f more.", left_out);
     return BL_EXIT_DONE;
 }
 
@@ -137,6 +156,7 @@ static const bl_option release_options[] = {
     {"at", "MOMENT", "The seq, release or channel that the files come from.", .fallback = "head"},
     {"base", "RELEASE", "For a hotfix: the release or channel that gives every file but the PATHs."},
     {"notes", "TEXT", "What it is for."},
+    {"dry-run", NULL, "Lists what players would get and what is left out, and cuts nothing."},
 };
 
 static const bl_option promote_options[] = {

@@ -198,11 +198,10 @@ void bl_remote_respell(bl_remote *remote, bl_manifest *manifest) {
     }
 }
 
-bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *manifest) {
+static bool read_manifest(bl_remote *remote, const char *query, bool hides_drafts, bl_manifest *manifest) {
     bl_json json = {&remote->arena};
     *manifest = (bl_manifest){.by_path.arena = &remote->arena};
-    if (!call(remote, &(bl_exchange){.target = route(remote, "/manifest%s", hides_drafts ? "?channel=head" : "")},
-              &json))
+    if (!call(remote, &(bl_exchange){.target = route(remote, "/manifest%s", query)}, &json))
         return false;
     const bl_json_value *items = bl_json_member(json.root, "items");
     if (!bl_json_is(items, BL_JSON_ARRAY))
@@ -225,6 +224,15 @@ bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *
     if (!json.error_count)
         bl_remote_respell(remote, manifest);
     return (!json.error_count && !remote->arena.failed) || fail_to_understand(remote);
+}
+
+bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *manifest) {
+    return read_manifest(remote, hides_drafts ? "?channel=head" : "", hides_drafts, manifest);
+}
+
+bool bl_remote_read_release(bl_remote *remote, const char *name, bl_manifest *manifest) {
+    const char *query = bl_arena_print(&remote->arena, "?at=%s", encoded(&remote->arena, name));
+    return read_manifest(remote, query, false, manifest) && (manifest->release || fail_to_understand(remote));
 }
 
 bool bl_remote_stage(bl_remote *remote, FILE *stream, const char *bytes, size_t size, const bl_digest *digest) {

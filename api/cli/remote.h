@@ -134,6 +134,9 @@ bool bl_remote_read_project(bl_remote *remote, const char *known, bl_remote_proj
 /** With `hides_drafts`, a file that is stored with errors is listed as games get it. */
 bool bl_remote_read_manifest(bl_remote *remote, bool hides_drafts, bl_manifest *manifest);
 
+/** The files of a release. */
+bool bl_remote_read_release(bl_remote *remote, const char *name, bl_manifest *manifest);
+
 /** Puts a manifest that was read before `spellings` was set into the folder's spelling. */
 void bl_remote_respell(bl_remote *remote, bl_manifest *manifest);
 

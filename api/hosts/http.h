@@ -31,6 +31,11 @@ typedef struct bl_exchange {
     bool (*on_data)(void *context, const void *bytes, size_t size);
     void *context;
     bool is_patient; /**< The server may be silent for any length of time. */
+#ifdef _WIN32
+    /* There a link's requests are exchanges too. */
+    bool is_outside_api; /**< `target` follows the address itself. */
+    const char *etag;    /**< The answer's, in the attempt's arena; or NULL. */
+#endif
 
     /* Results. */
     bl_buffer reply; /**< Its limit and its allocator may be set beforehand. */

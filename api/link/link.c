@@ -16,6 +16,8 @@ static const char *find_misuse(const bl_link_options *options, const bl_host *ho
     int cache_hooks = !!host->read_cache + !!host->write_cache + !!host->remove_from_cache + !!host->list_cache;
     if (options->folder || options->bundle)
         return "A link on a host of your own reads no file. In place of \"folder\" or \"bundle\", set \"library\".";
+    if (options->published && !options->project)
+        return "A link that follows a published channel needs \"project\" too.";
     if (!host->clock || (host->open_socket && (!host->send || !host->close_socket)) || cache_hooks % 4)
         return "The host needs a clock, and either all or none of the hooks of the socket and of the cache.";
     return NULL;
@@ -35,7 +37,7 @@ static bl_status start(bl_link *link, const bl_link_options *options) {
         return bl_error_set(&link->error, BL_STATUS_INVALID, "%s", bl_library_error(link->library));
     if (link->library)
         bl_link_log_omissions(link, link->library, NULL);
-    bool has_server = options->project && link->host.open_socket;
+    bool has_server = options->project && (options->published ? !!link->host.start_request : !!link->host.open_socket);
     /* Nobody could ever see a history. */
     if (!has_server && !link->host.write_cache && options->history == 0)
         link->options.history = -1;

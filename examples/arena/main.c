@@ -161,6 +161,7 @@ int main(int count, char **words) {
     bl_link *link = self.link =
         bl_link_create(&(bl_link_options){.project = given.project,
                                           .url = given.url,
+                                          .published = given.published,
                                           .token = given.token,
                                           .name = given.name,
                                           .channel = given.channel,

@@ -21,6 +21,7 @@ static const option options[] = {
     {"--channel", "NAME", "Default: head. A game's token has its own.", AT(channel)},
     {"--branch", "NAME", "Default: main, or the one that a game's token has.", AT(branch)},
     {"--url", "URL", "Default: $BACKLOT_URL, else http://127.0.0.1:7480.", AT(url)},
+    {"--published", "URL", "In place of the server: a folder that `backlot publish` wrote.", AT(published)},
     {"--token", "TOKEN", "Default: $BACKLOT_TOKEN.", AT(token)},
     {"--name", "NAME", "What editors call this game. Default: arena.", AT(name)},
     {"--graph", "NAME", "Default: the first by path.", AT(graph)},

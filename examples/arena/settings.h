@@ -3,7 +3,7 @@
 #define ARENA_SETTINGS_H
 
 typedef struct settings {
-    const char *project, *folder, *bundle, *channel, *branch, *url, *token, *name, *graph, *cache, *control;
+    const char *project, *folder, *bundle, *channel, *branch, *url, *published, *token, *name, *graph, *cache, *control;
     double characters, seed;
     double seconds, steps; /**< Negative for no end. */
 } settings;

@@ -1,7 +1,9 @@
 #include "project/checks.h"
 
 #include "kinds/kinds.h"
+#include "project/shipping.h"
 #include "project/tests.h"
+#include "store/releases.h"
 #include "json/writer.h"
 
 enum { MOST_LISTED = 1000 };
@@ -10,6 +12,7 @@ typedef struct checking {
     bl_project_context *projects;
     bl_view view;
     bl_checks result;
+    bl_shipping shipping;
 } checking;
 
 bool bl_diagnostic_stops_release(const bl_diagnostic *diagnostic) {
@@ -44,12 +47,45 @@ static void note_failure(void *context, const char *path, const char *sentence) 
     note(context, path, (bl_diagnostic){BL_ERROR, "recording-fails", sentence, .pointer = "", .line = 1, .column = 1});
 }
 
+static bool lay_unshipped_file(void *context, const bl_stored_file *file) {
+    checking *c = context;
+    bl_arena *arena = c->view.arena;
+    if (!bl_shipping_takes(&c->shipping, file->path) &&
+        !bl_db_find_file(c->view.db, c->view.at, file->path, arena, &(bl_stored_file){0}))
+        bl_view_change(&c->view, bl_arena_copy_text(arena, file->path), &file->content,
+                       bl_arena_copy_text(arena, file->name));
+    return !arena->failed;
+}
+
+/**
+ * Recordings that don't ship still test the release, so what `ship` left out is laid over the view. It comes from the
+ * commit of the release, or of a hotfix's first base, which `source` gets. Returns false when there is none to lay.
+ */
+static bool lay_unshipped_files(checking *c, bl_project_state *source) {
+    bl_view *view = &c->view;
+    *source = (bl_project_state){view->at.project, view->at.seq, .hides_invalid = true};
+    bl_release release = {.base = view->at.release_name};
+    while (release.base && bl_db_find_release(view->db, view->at.project, release.base, view->arena, &release))
+        source->seq = release.seq;
+    if (!view->at.release || source->seq < bl_db_project_oldest(view->db, view->at.project))
+        return false;
+    bl_shipping_start(&c->shipping, c->projects, view->db, *source, view->arena);
+    bool narrows = bl_shipping_narrows(&c->shipping);
+    if (narrows)
+        bl_db_list_files(view->db, *source, &(bl_file_filter){0}, lay_unshipped_file, c);
+    bl_shipping_end(&c->shipping);
+    return narrows;
+}
+
 bl_checks bl_release_check(bl_project_context *projects, bl_db *db, bl_project_state release, bl_arena *arena) {
     checking c = {projects};
     bl_view_start(&c.view, projects, db, release, arena);
     bl_write_array(&c.result.diagnostics, NULL);
     bl_db_list_files(db, release, &(bl_file_filter){0}, check_file, &c);
-    bl_suite suite = bl_view_test(&c.view, projects, &(bl_test_choice){.on_failure = note_failure, .context = &c});
+    bl_project_state source;
+    bl_test_choice choice = {.on_failure = note_failure, .context = &c};
+    choice.laid_over = lay_unshipped_files(&c, &source) ? &source : NULL;
+    bl_suite suite = bl_view_test(&c.view, projects, &choice);
     arena->failed |= suite.is_cancelled;
     bl_suite_free(&suite);
     bl_write_array_end(&c.result.diagnostics);

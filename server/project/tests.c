@@ -45,6 +45,11 @@ static bool test_file(void *context, const bl_stored_file *file) {
            test_document(r, file->path, bl_view_read(r->view, file->path, &bl_recordings_kind));
 }
 
+static bool test_laid_file(void *context, const bl_stored_file *file) {
+    const run *r = context;
+    return !bl_table_get(&r->view->changed, file->path) || test_file(context, file);
+}
+
 static bool test_captured_recording(void *context, const bl_captured_recording *listed) {
     run *r = context;
     bl_arena scratch = {0};
@@ -73,6 +78,8 @@ bl_suite bl_view_test(bl_view *view, bl_project_context *projects, const bl_test
     run r = {view, choice, bl_suite_for(view, projects)};
     bl_file_filter filter = {.prefix = choice->prefix, .kind = bl_recordings_kind.name};
     bl_db_list_files(view->db, view->at, &filter, test_file, &r);
+    if (choice->laid_over)
+        bl_db_list_files(view->db, *choice->laid_over, &filter, test_laid_file, &r);
     if (choice->with_captures)
         bl_db_list_captures(view->db, view->at.project, INT64_MAX, test_capture, &r);
     return r.suite;

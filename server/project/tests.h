@@ -13,6 +13,8 @@ typedef struct bl_test_choice {
     /** Hears of each that failed or could not be run. May be NULL. */
     void (*on_failure)(void *context, const char *path, const char *sentence);
     void *context;
+    /** Also runs the recordings of this state that are laid over the view. May be NULL. */
+    const bl_project_state *laid_over;
 } bl_test_choice;
 
 /** An empty one, which is cancelled when the server stops. */

@@ -10,6 +10,25 @@ const arsenal = (damage: unknown) => ({ AXE: { slotType: "melee", damage, weapon
 const inDialog = (page: Page, name: string) =>
   page.getByRole("dialog").getByRole("button", { name, exact: true }).click();
 
+test("the dialog of a release shows what players will get, and what ship patterns leave out", async () => {
+  const project = await daemon.project({
+    "backlot.json": { ship: ["data/", "weapons.json"] },
+    "weapons.json": arsenal(1),
+    "data/a.txt": "12345",
+    "notes/plan.txt": "secret",
+  });
+  const page = await visit(project, "releases");
+  await button(page, "Cut a release").click();
+  await page.getByText(/^Players will get 2 files/).waitFor();
+  await page.getByRole("region", { name: "What players will get" }).getByText("1 file, 5 B").click();
+  await page
+    .getByRole("region", { name: "What is left out" })
+    .getByText(/^notes\/ /)
+    .click();
+  await page.getByRole("dialog").getByText("notes/plan.txt").waitFor();
+  await inspect(page, "release-ships");
+});
+
 test("a release, a hotfix and a rollback are what their dialogs say, and a game shows its release", async () => {
   const project = await daemon.project({ "weapons.json": arsenal(1), "a.txt": "1", "b.txt": "1" });
   const page = await visit(project, "releases");

@@ -27,7 +27,7 @@ test("a change goes to a new branch, meets main's, is tried on a game and is mer
   await page.keyboard.type("20\n");
   await button(page, "Save").waitFor();
   await choose(page, "main", "New branch…");
-  await page.getByLabel("Name").fill("try/axe");
+  await page.getByRole("dialog").getByLabel("Name").fill("try/axe");
   await inspect(page, "branch-new");
   await inDialog(page, "Create");
   await arriveOn(page, "try/axe");

@@ -17,6 +17,7 @@ import {
 } from "../api/support";
 import { makeCertificate } from "../api/support/certificates";
 import { NEVER } from "../api/support/games";
+import { startNginx } from "../api/support/nginx";
 import { Browser } from "../api/support/people";
 import { reservePort } from "../api/support/ports";
 import { adapt, SERVERS } from "./support";
@@ -33,9 +34,7 @@ function nginx(port: number, backlot: string) {
     "/etc/backlot/privkey.pem": certificate.keyFile,
     "proxy_read_timeout 60s": `proxy_read_timeout ${TIMEOUT}s`,
   });
-  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${name};`);
-  const main = `daemon off; pid pid; events {} http { access_log off; ${folders.join(" ")} include site; }`;
-  start(join(SERVERS, "usr/sbin/nginx"), ["-p", writeFiles({ main, site }), "-c", "main", "-e", "stderr"]);
+  startNginx(site);
 }
 
 function caddy(port: number, backlot: string) {

@@ -74,7 +74,8 @@ describe.skipIf(!hasGodot)("in Godot", () => {
   const seenBy = async (godot: Program) => JSON.parse(/^saw (.*)/m.exec(await succeed(godot))?.[1] ?? "null");
   const probe = async (...words: Parameters<typeof startProbe>) => seenBy(await startProbe(...words));
 
-  test("the story passes", () => tellStory((env) => startGodot(["--path", folder, "--script", "story.gd"], env)));
+  test("the story passes", () =>
+    tellStory((env) => startGodot(["--path", folder, "--script", "story.gd", "--", "--backlot-published"], env)));
 
   describe.each([
     ["the addon loaded", false],

@@ -8,9 +8,10 @@ const {
   STORY_PROJECT: project,
   STORY_CACHE: cache,
   STORY_BUNDLE: file,
+  STORY_PUBLISHED: published,
 } = globalThis.settings ?? process.env;
 const bundle = file && (globalThis.settings ? "bundle" : (await import("node:fs")).readFileSync(file));
-const link = await connect({ name: "story", url, token, project, cache, bundle });
+const link = await connect({ name: "story", url, token, project, cache, bundle, published });
 const rest = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 const create = (id) => link.createCharacter({ id, graph: "story", seed: 7 });
 

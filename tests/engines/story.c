@@ -85,6 +85,7 @@ int main(void) {
     const char *bundle = getenv("STORY_BUNDLE");
     bl_link *link = bl_link_create(&(bl_link_options){.project = getenv("STORY_PROJECT"),
                                                       .cache = getenv("STORY_CACHE"),
+                                                      .published = getenv("STORY_PUBLISHED"),
                                                       .bundle = bundle,
                                                       .name = "story",
                                                       .on_log = print_log});

@@ -2,7 +2,8 @@
 // contract. story.c is the one in C.
 //
 // Its settings are in the environment: BACKLOT_URL, BACKLOT_TOKEN, STORY_PROJECT and STORY_CACHE, a folder; or else
-// STORY_BUNDLE alone, a file. Its link is named "story". Its characters run the graph "story", with the seed 7.
+// STORY_BUNDLE alone, a file. With STORY_PUBLISHED, an address, it follows that, and is ended by a signal.
+// Its link is named "story". Its characters run the graph "story", with the seed 7.
 //
 // To "print the state", it makes the character "probe". For each `step` from 0 to 239 it sets "speed" to step / 64 and
 // updates by 1 / 64 s. Then it prints this line, and destroys the probe:
@@ -21,12 +22,13 @@
 //
 // Other lines are ignored. Each must be flushed.
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { type Client, Daemon, Peer, type Program, ROOT, start, temporaryFolder, waitFor } from "../api/support";
+import { type Client, Daemon, Peer, type Program, ROOT, run, start, temporaryFolder, waitFor } from "../api/support";
 import { writeFiles } from "../api/support/folders";
 import { unsaved, Watcher } from "../api/support/games";
+import { servePublished } from "../api/support/nginx";
 import { BUILD } from "../api/support/program";
 
 /** Starts the game with these variables added to its environment. */
@@ -143,6 +145,14 @@ async function capture(project: Client, hero: Watcher) {
   await hero.control("reset");
 }
 
+async function publish(daemon: Daemon, project: Client, name: string) {
+  const folder = temporaryFolder();
+  await project.put("channels/live", { release: name });
+  const words = ["publish", "live", folder, "--project", project.project, "--poll-seconds", "1"];
+  expect(await run("backlot", words, { env: daemon.env })).toMatchObject({ status: 0 });
+  return folder;
+}
+
 /** Takes a game through the whole story, and fails at the first thing that it does wrong. `flags` are the server's. */
 export async function tellStory(startGame: StartGame, flags: string[] = []) {
   const daemon = await Daemon.start({ flags: ["--max-expression", "9000", ...flags] });
@@ -193,6 +203,20 @@ export async function tellStory(startGame: StartGame, flags: string[] = []) {
   again.editor.send({ type: "control", game: again.game, instance: "hero", action: "input", name: "order", value: 2 });
   expect(await game.finished()).toMatchObject({ status: 0 });
 
+  const [site, next] = [await publish(daemon, project, "first"), await publish(daemon, project, "third")];
   await daemon.stop();
   expect(await runBundle(startGame, third.bundle), "run from a bundle").toEqual(third.state);
+
+  const { url, requests } = await servePublished(site);
+  const settings = { STORY_PROJECT: project.project, STORY_CACHE: temporaryFolder(), BACKLOT_TOKEN: "blt_unsent" };
+  const player = startGame({ ...settings, STORY_PUBLISHED: url });
+  expect(await stateOf(player, loaded), "start on a published release").toEqual(first.state);
+  await waitFor("a conditional request", () => requests().some((line) => line.startsWith("304 /pointers/")));
+  cpSync(join(next, "pointers"), join(site, "pointers"), { recursive: true });
+  await waitFor("a look for what is not yet uploaded", () => requests().some((line) => line.startsWith("404 ")));
+  cpSync(join(next, "content"), join(site, "content"), { recursive: true });
+  expect(await stateOf(player, missed), "take the next").toEqual(third.state);
+  expect(requests().filter((line) => line.includes(createHash("sha256").update(model).digest("hex")))).toHaveLength(1);
+  expect(requests().join()).not.toContain("blt_unsent");
+  await player.stop();
 }

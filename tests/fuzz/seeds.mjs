@@ -76,6 +76,7 @@ const targets = {
   "lip-sync": ["core/kinds/plays/lip_sync.c", files(/audio\/.*\.json$/)],
   atlas: ["core/kinds/arsenals/atlas.c", files(/\.atlas$/)],
   bundle: ["core/data/library/bundle.c"],
+  pointer: ["api/wire/pointer.c"],
   handshake: ["api/hosts/posix/handshake.c"],
   message: ["api/wire/types.c"],
   frame: ["api/wire/unpack.c"],

@@ -30,6 +30,7 @@ TEST(options_keep_their_size_and_the_places_of_their_fields) {
         LAYOUT(bl_script_options, allocator, 16, 96),
         LAYOUT(bl_link_options, error, 344, 480),
         LAYOUT(bl_link_options, branch, 352, 480),
+        LAYOUT(bl_link_options, published, 360, 480),
         LAYOUT(bl_character_options, logic_only, 80, 152),
         LAYOUT(bl_host, sha256, 128, 264),
     };

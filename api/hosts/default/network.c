@@ -220,11 +220,23 @@ static const char *setting(const char *given, const char *variable, const char *
 
 static bl_status read_address(bl_arena *arena, const bl_link_options *options, bl_address *address, bl_error *error) {
     const char *ca_file = bl_arena_copy_text(arena, options->ca_file);
-    const char *fault = bl_address_read(arena, setting(options->url, "BACKLOT_URL", BL_DEFAULT_URL),
-                                        setting(options->token, "BACKLOT_TOKEN", ""), address);
+    const char *fault = options->published
+                            ? bl_address_read(arena, options->published, NULL, address)
+                            : bl_address_read(arena, setting(options->url, "BACKLOT_URL", BL_DEFAULT_URL),
+                                              setting(options->token, "BACKLOT_TOKEN", ""), address);
     address->ca_file = ca_file ? ca_file : address->ca_file;
     return !fault ? BL_STATUS_OK
                   : bl_error_set(error, arena->failed ? BL_STATUS_NO_MEMORY : BL_STATUS_INVALID, "%s", fault);
+}
+
+static bool add_socket(bl_host *hooks, network *net) {
+    hooks->open_socket = open_socket;
+    hooks->send = send_message;
+    hooks->backlog = measure_backlog;
+    hooks->close_socket = close_socket;
+    net->socket = bl_socket_create(
+        &(bl_socket_options){&net->address, pass_open, pass_message, pass_close, net, net->allocator, true});
+    return net->socket && bl_thread_start(&net->socket_thread, run_socket, net);
 }
 
 bl_status bl_default_host_add_network(bl_host *hooks, const bl_link_options *options, bl_error *error) {
@@ -238,18 +250,12 @@ bl_status bl_default_host_add_network(bl_host *hooks, const bl_link_options *opt
     hooks->stop = stop;
     if (read_address(&host->arena, options, &net->address, error) != BL_STATUS_OK)
         return error->status;
-    net->socket = bl_socket_create(
-        &(bl_socket_options){&net->address, pass_open, pass_message, pass_close, net, options->allocator, true});
     net->transfers = bl_transfers_create(&net->address, options->allocator);
-    if (!net->socket || !net->transfers || !bl_thread_start(&net->socket_thread, run_socket, net) ||
+    if (!net->transfers || (!options->published && !add_socket(hooks, net)) ||
         !bl_thread_start(&net->job_thread, run_jobs, net))
         return bl_error_set(error, BL_STATUS_NO_MEMORY, "The link could not start its threads.");
     hooks->url = net->address.url;
     hooks->wait = wait_for_news;
-    hooks->open_socket = open_socket;
-    hooks->send = send_message;
-    hooks->backlog = measure_backlog;
-    hooks->close_socket = close_socket;
     hooks->start_request = start_request;
     hooks->start_job = start_job;
     hooks->sha256 = hash;

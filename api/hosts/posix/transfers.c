@@ -3,6 +3,7 @@
 #include "hosts/platform.h"
 #include "hosts/posix/curl.h"
 
+#include <strings.h>
 #include <sys/queue.h>
 
 enum { LONGEST_SLEEP_MS = 60000 };
@@ -34,6 +35,13 @@ struct bl_transfers {
 
 static size_t take_data(char *bytes, size_t size, size_t count, void *request) {
     return bl_host_request_receive(request, bytes, size * count) ? size * count : 0;
+}
+
+static size_t take_header(char *line, size_t size, size_t count, void *request) {
+    enum { NAME_SIZE = sizeof "ETag:" - 1 };
+    if (size * count > NAME_SIZE && strncasecmp(line, "ETag:", NAME_SIZE) == 0)
+        bl_host_request_set_etag(request, line + NAME_SIZE, size * count - NAME_SIZE);
+    return size * count;
 }
 
 static void discard(bl_transfers *transfers, struct transfer_list *list, transfer *call) {
@@ -73,6 +81,7 @@ static bool begin(bl_transfers *transfers, transfer *call) {
         return false;
     bl_arena arena = {.allocator = transfers->allocator};
     call->headers = bl_curl_headers(&arena, transfers->address, call->size ? "application/json" : NULL, call->size);
+    bl_curl_add_header(&arena, &call->headers, "If-None-Match: ", bl_host_request_condition(call->request));
     bl_curl_configure(curl, transfers->address);
     bl_curl_limit_silence(curl);
     curl_easy_setopt(curl, CURLOPT_URL, bl_arena_print(&arena, "%s%s", transfers->address->url, call->target));
@@ -80,6 +89,8 @@ static bool begin(bl_transfers *transfers, transfer *call) {
     curl_easy_setopt(curl, CURLOPT_PRIVATE, call);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_data);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, call->request);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, call->request);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, call->method);
     if (call->size) {
         curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)call->size);

@@ -82,7 +82,8 @@ static const char *headers_of(bl_arena *arena, const bl_exchange *exchange) {
 }
 
 double bl_client_send_once(bl_client *client, bl_exchange *exchange, bl_arena *arena) {
-    const char *target = bl_arena_print(arena, "/api/v1%s", exchange->target), *headers = headers_of(arena, exchange);
+    const char *target = bl_arena_print(arena, "%s%s", exchange->is_outside_api ? "" : "/api/v1", exchange->target);
+    const char *headers = headers_of(arena, exchange);
     DWORD error = ERROR_NOT_ENOUGH_MEMORY;
     attempt current = {client, exchange};
     if (!client->handle)
@@ -93,6 +94,10 @@ double bl_client_send_once(bl_client *client, bl_exchange *exchange, bl_arena *a
     if (current.call && send_request(&current))
         exchange->status = read_response(&current);
     int64_t retry_after = exchange->status ? bl_winhttp_number(current.call, WINHTTP_QUERY_RETRY_AFTER) : 0;
+    wchar_t etag[256];
+    DWORD size = sizeof etag;
+    if (exchange->status && WinHttpQueryHeaders(current.call->handle, WINHTTP_QUERY_ETAG, NULL, etag, &size, NULL))
+        exchange->etag = bl_narrow(arena, etag, (int)(size / sizeof *etag));
     if (!exchange->status)
         bl_winhttp_describe(current.call, current.call ? current.call->error : error, client->address, exchange->fault,
                             sizeof exchange->fault);

@@ -49,7 +49,11 @@ static void work(void *context) {
         bl_arena arena = {.allocator = transfers->allocator};
         bl_host_request *request = self->request;
         bl_exchange exchange = self->exchange;
+        const char *condition = bl_host_request_condition(request);
+        exchange.header = condition ? bl_arena_print(&arena, "If-None-Match: %s", condition) : NULL;
         double retry_after = bl_client_send_once(&client, &exchange, &arena);
+        if (exchange.etag)
+            bl_host_request_set_etag(request, exchange.etag, strlen(exchange.etag));
         /* The worker is free before the link hears, since the link may then start its next request at once. */
         bl_monitor_enter(&transfers->monitor);
         self->request = NULL;
@@ -94,14 +98,14 @@ void bl_transfers_start(bl_transfers *transfers, bl_host_request *request, const
     worker *idle = is_wanted ? find_idle(transfers) : NULL;
     if (idle) {
         idle->request = request;
-        /* Every target of a link starts with the "/api/v1" that a client adds. */
         idle->exchange = (bl_exchange){method,
-                                       target + strlen("/api/v1"),
+                                       target,
                                        size ? "application/json" : NULL,
                                        .body = body,
                                        .body_size = size,
                                        .on_data = take_data,
                                        .context = request,
+                                       .is_outside_api = true,
                                        .reply = {.limit = LARGEST_REFUSAL, .allocator = transfers->allocator}};
         bl_monitor_notify(&transfers->monitor);
     }

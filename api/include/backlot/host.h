@@ -27,7 +27,8 @@ typedef void (*bl_host_name_visitor)(void *visitor, const char *name);
 /**
  * Only `clock` is required. Leave out the whole of a group that the host lacks. With jobs, hooks are called from the
  * jobs' thread as well as the game's. The host knows the server's address and the token, and sends the token as
- * "Authorization: Bearer" with the WebSocket's handshake and each request.
+ * "Authorization: Bearer" with the WebSocket's handshake and each request. With the link's option `published`, that is
+ * the host's address: it sends no token, and needs no socket.
  */
 typedef struct bl_host {
     void *context;
@@ -106,6 +107,13 @@ BL_API void bl_host_socket_received(bl_host_socket *socket, const char *text, si
  * `reason` is a sentence for people, or NULL for the link's own.
  */
 BL_API void bl_host_socket_closed(bl_host_socket *socket, bool is_refused, const char *reason);
+
+/**
+ * For conditional requests, which a host may leave out. Send the first, unless it is NULL, as If-None-Match; it lasts
+ * until the request is finished. Give the second the value of the reply's ETag header, before finishing.
+ */
+BL_API const char *bl_host_request_condition(const bl_host_request *request);
+BL_API void bl_host_request_set_etag(bl_host_request *request, const char *etag, size_t size);
 
 /** The next part of the reply's body, whatever its status. After false, when there is no room, finish the request. */
 BL_API bool bl_host_request_receive(bl_host_request *request, const void *bytes, size_t size);

@@ -44,7 +44,12 @@ typedef struct bl_link_options {
     bl_library *library;
     bl_error *error;    /**< Gets the cause when the link can't be made. It is not kept. */
     const char *branch; /**< Default: "main", or the one that a game's token has. Not together with a channel. */
-    BL_RESERVED(15);
+    /**
+     * In place of a server: the address of a folder that `backlot publish` wrote. The link follows `channel` there, by
+     * default "live", and needs `project` too. It sends no token, and is never connected, so no editor sees it.
+     */
+    const char *published;
+    BL_RESERVED(14);
 } bl_link_options;
 
 /**

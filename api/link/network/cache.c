@@ -17,7 +17,7 @@ bool bl_cache_has_later(bl_network *network) {
     return has_later;
 }
 
-static bool write_entry(bl_network *network, const char *name, const bl_buffer *bytes) {
+bool bl_cache_write(bl_network *network, const char *name, const bl_buffer *bytes) {
     bl_buffer whole_name = {.allocator = network->allocator};
     bl_buffer_print(&whole_name, "%s/%s", network->cache, name);
     bl_error error = {BL_STATUS_NO_MEMORY, "There is not enough memory to write to the cache."};
@@ -39,7 +39,7 @@ void bl_cache_remove(bl_network *network, const char *folder, const char *name) 
 
 void bl_cache_keep(bl_network *network, const bl_mirrored *file) {
     if (network->cache && file->got.hex[0])
-        write_entry(network, file->got.hex, &file->bytes);
+        bl_cache_write(network, file->got.hex, &file->bytes);
 }
 
 void bl_cache_write_manifest(const bl_mirror *mirror, bl_buffer *out) {
@@ -74,7 +74,7 @@ static void remove_unused(void *context, const char *name) {
 }
 
 void bl_cache_settle(bl_network *network, const bl_buffer *manifest, const bl_mirror *mirror) {
-    if (!write_entry(network, BL_CACHED_MANIFEST, manifest))
+    if (!bl_cache_write(network, BL_CACHED_MANIFEST, manifest))
         return;
     bl_arena arena = {.allocator = mirror->files.allocator};
     sweep state = {network, manifest, {.arena = &arena}};

@@ -15,7 +15,10 @@
 /** True when the cache has a manifest of a later version. */
 bool bl_cache_has_later(bl_network *network);
 
-/** Keeps what was just downloaded, if there is a cache. The game's log hears of a failure, here and below. */
+/** Writes a file in the link's own folder. The game's log hears of a failure, here and below. */
+bool bl_cache_write(bl_network *network, const char *name, const bl_buffer *bytes);
+
+/** Keeps what was just downloaded, if there is a cache. */
 void bl_cache_keep(bl_network *network, const bl_mirrored *file);
 
 /** Writes the mirror's files as the server's manifest lists them. */

@@ -29,13 +29,15 @@ static void ask(bl_downloads *downloads, bl_download *download, bool asks_cache)
     download->hash = (bl_sha256){0};
     if (asks_cache)
         bl_request_read_cache(&download->request, network, network->cache, file->wanted.hex, file->size + 1);
+    else if (network->is_published)
+        bl_request_get_content(&download->request, network, &file->wanted, file->size);
     else
         bl_request_get(&download->request, network, "/files/", file->path,
                        bl_limits_resolve(&network->library_options.limits).file);
 }
 
-/** Returns false while there is more to hash. */
-static bool hash_some(const bl_host *host, bl_download *download, bl_digest *digest) {
+bool bl_download_hash(bl_download *download, bl_digest *digest) {
+    const bl_host *host = &download->request.network->host;
     const bl_buffer *reply = &download->request.reply;
     size_t done = (size_t)download->hash.size, left = reply->size - done;
     if (done == 0 && host->sha256 && host->sha256(host->context, bl_buffer_text(reply), reply->size, digest->hex))
@@ -45,6 +47,16 @@ static bool hash_some(const bl_host *host, bl_download *download, bl_digest *dig
         return false;
     *digest = bl_sha256_finish(&download->hash);
     return true;
+}
+
+void bl_download_note_missing(const bl_download *download, const char *what) {
+    const bl_host_request *request = &download->request;
+    bl_network *network = request->network;
+    if (bl_http_is_success(request->status))
+        bl_network_note(network, "The published release lacks %.200s. %.200s%s has the wrong hash.", what,
+                        network->host.url, request->target.bytes);
+    else
+        bl_network_note(network, "The published release lacks %.200s. %s", what, request->fault);
 }
 
 /** The server is making progress, so a request that it has put off is not being refused for good. */
@@ -59,7 +71,7 @@ static void take_answer(bl_downloads *downloads, bl_download *download) {
     bl_mirrored *file = download->file;
     bl_digest digest = {""};
     bool has_come = bl_http_is_success(request->status);
-    if (has_come && !hash_some(&network->host, download, &digest))
+    if (has_come && !bl_download_hash(download, &digest))
         return;
     if (download->is_from_cache && strcmp(digest.hex, file->wanted.hex) == 0) {
         bl_mirrored_receive(file, &request->reply, digest);
@@ -68,6 +80,11 @@ static void take_answer(bl_downloads *downloads, bl_download *download) {
         return;
     } else if (download->is_from_cache) {
         downloads->has_failed |= !bl_mirrored_do_without(file);
+    } else if (network->is_published && strcmp(digest.hex, file->wanted.hex) != 0) {
+        /* Published content never changes, so this is no later version, and no commit will explain it. */
+        if (!downloads->has_failed)
+            bl_download_note_missing(download, file->path);
+        downloads->has_failed = true;
     } else if (has_come || request->status == 404) {
         bl_mirrored_receive(file, &request->reply, digest);
         bl_cache_keep(network, file);

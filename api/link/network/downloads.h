@@ -14,6 +14,12 @@ typedef struct bl_download {
     bl_sha256 hash; /**< Of as much of the reply as has been checked. */
 } bl_download;
 
+/** Hashes some of the reply. Returns false while there is more. */
+bool bl_download_hash(bl_download *download, bl_digest *digest);
+
+/** Tells the game that `what`, of a published release, did not come or came with the wrong hash. */
+void bl_download_note_missing(const bl_download *download, const char *what);
+
 /** Start from all zero, with the first two set. The mirror's list of files must not change during a round. */
 typedef struct bl_downloads {
     bl_network *network;

@@ -1,7 +1,8 @@
 /*
  * The loader goes round its stages: it gets the manifest when it must, folds commits into the mirror, downloads what
  * that lacks, builds a library and offers it. A build may show that more files are needed, such as a graph's model and
- * then that model's buffers, and it then goes back to downloading.
+ * then that model's buffers, and it then goes back to downloading. For a published channel there are no commits, and
+ * the follower brings each manifest.
  */
 #include "link/network/loader.h"
 
@@ -9,6 +10,7 @@
 #include "base/number.h"
 #include "link/network/cache.h"
 #include "link/network/downloads.h"
+#include "link/network/follower.h"
 #include "link/network/revisions.h"
 #include "link/network/uploads.h"
 
@@ -32,6 +34,7 @@ struct bl_loader {
     double pause;
 
     bl_host_request manifest;
+    bl_follower follower;
     bl_downloads downloads;
     bl_library *empty; /**< What the first library is built from. */
     bl_library_build *build;
@@ -48,6 +51,9 @@ static void rest(bl_loader *loader, bool has_failed) {
     const bl_host *host = &loader->network->host;
     if (loader->is_offline) {
         loader->is_behind = false;
+    } else if (loader->network->is_published) {
+        loader->is_behind = has_failed;
+        bl_follower_end_round(&loader->follower, has_failed);
     } else if (has_failed) {
         loader->needs_manifest = loader->is_behind = true;
         loader->pause = bl_longer_pause(loader->pause);
@@ -106,7 +112,6 @@ static void take_loan(bl_network *network) {
 
 static bool look_for_work(bl_loader *loader) {
     bl_network *network = loader->network;
-    bl_revisions_settle(&loader->revisions);
     if (!loader->commits)
         take_commits(loader);
     /* Asked after taking them, so that no commit from after a reset is folded into the files from before it. */
@@ -151,6 +156,32 @@ static void read_manifest(bl_loader *loader, const bl_buffer *text) {
         run_out_of_memory(loader);
     }
     bl_arena_free(&arena);
+}
+
+/** While a poll is under way, the game still gets the files that it asks for. */
+static bool look_for_release(bl_loader *loader) {
+    bl_follower *follower = &loader->follower;
+    bl_follower_news news = bl_follower_step(follower);
+    if (news == BL_FOLLOWER_NEW) {
+        loader->is_offline = false;
+        read_manifest(loader, &follower->download.request.reply);
+        bl_request_clear(&follower->download.request);
+        /* After a failure the mirror may have only a part of it. */
+        loader->needs_manifest = loader->stage != FOLDING;
+        if (loader->needs_manifest)
+            follower->taken = (bl_digest){""};
+    } else if (news == BL_FOLLOWER_SAME) {
+        loader->stage = FOLDING;
+    } else if (!loader->needs_manifest && take_wanted_files(loader)) {
+        loader->is_behind = true;
+        loader->stage = FOLDING;
+    }
+    return news != BL_FOLLOWER_WAITING || loader->stage == FOLDING;
+}
+
+static bool idle(bl_loader *loader) {
+    bl_revisions_settle(&loader->revisions);
+    return loader->network->is_published ? look_for_release(loader) : look_for_work(loader);
 }
 
 static bool take_manifest(bl_loader *loader) {
@@ -288,8 +319,8 @@ static bool build(bl_loader *loader) {
 
 bool bl_loader_step(bl_loader *loader) {
     static bool (*const stages[])(bl_loader *) = {
-        [STARTING] = start,       [IDLE] = look_for_work, [GETTING_MANIFEST] = take_manifest, [FOLDING] = fold,
-        [DOWNLOADING] = download, [BUILDING] = build,     [BUILDING_TRIAL] = build,
+        [STARTING] = start,       [IDLE] = idle,      [GETTING_MANIFEST] = take_manifest, [FOLDING] = fold,
+        [DOWNLOADING] = download, [BUILDING] = build, [BUILDING_TRIAL] = build,
     };
     /* Edits come before uploads. */
     return stages[loader->stage](loader) || bl_uploads_step(&loader->uploads, loader->network);
@@ -299,7 +330,7 @@ bl_loader *bl_loader_create(bl_network *network) {
     bl_loader *loader = bl_allocate(&network->allocator, 1, sizeof *loader);
     if (!loader)
         return NULL;
-    loader->network = loader->downloads.network = loader->revisions.network = network;
+    loader->network = loader->follower.network = loader->downloads.network = loader->revisions.network = network;
     loader->revisions.mirror = loader->downloads.mirror = &loader->mirror;
     loader->mirror.files.allocator = network->allocator;
     loader->empty = bl_library_create(&network->library_options);
@@ -319,6 +350,7 @@ void bl_loader_destroy(bl_loader *loader) {
     bl_mirror_free(&loader->mirror);
     bl_downloads_free(&loader->downloads);
     bl_request_clear(&loader->manifest);
+    bl_request_clear(&loader->follower.download.request);
     bl_request_clear(&loader->uploads.request);
     bl_mail_discard_all(&network->allocator, loader->commits);
     bl_network_discard_trial(network, loader->trial);

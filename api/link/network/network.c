@@ -9,6 +9,8 @@ enum { ROOM_FOR_MESSAGES = 16 << 20, ROOM_FOR_NOTES = 64 << 10 };
 
 /* In seconds. */
 static const double SLICE = 0.002, TIMER_INTERVAL = 0.02;
+/* A link that follows a published channel waits for a time all its life. */
+static const double PUBLISHED_TIMER_INTERVAL = 0.25;
 
 /** Each project, channel and branch has a folder of its own. */
 static const char *name_cache(bl_network *network) {
@@ -51,6 +53,7 @@ bl_network *bl_network_create(const bl_link_options *options, const bl_host *hos
                             .host = *host,
                             .library_options = {options->limits, allocator, options->hull_volume},
                             .refuses_control = options->refuses_control,
+                            .is_published = options->published != NULL,
                             .socket = {network, .heard_seq = -1},
                             .job = {network},
                             .messages = {allocator, ROOM_FOR_MESSAGES},
@@ -62,6 +65,10 @@ bl_network *bl_network_create(const bl_link_options *options, const bl_host *hos
     network->name = bl_arena_copy_text(arena, options->name);
     network->branch = options->branch && *options->branch ? bl_arena_copy_text(arena, options->branch) : NULL;
     network->channel = bl_arena_copy_text(arena, options->channel);
+    if (network->is_published) {
+        network->branch = NULL;
+        network->channel = network->channel && *network->channel ? network->channel : "live";
+    }
     network->cache = host->read_cache ? name_cache(network) : NULL;
     network->no_trial = bl_arena_take(arena, 1, sizeof(bl_mail));
     network->loader = host->start_request ? bl_loader_create(network) : NULL;
@@ -70,7 +77,8 @@ bl_network *bl_network_create(const bl_link_options *options, const bl_host *hos
         return NULL;
     }
     bl_network_wake_loader(network);
-    bl_connection_poll(network, &(bl_news){0});
+    if (!network->is_published)
+        bl_connection_poll(network, &(bl_news){0});
     return network;
 }
 
@@ -107,7 +115,7 @@ static void run_timer(bl_network *network) {
     double now = network->host.clock(network->host.context);
     if (now < network->next_timer)
         return;
-    network->next_timer = now + TIMER_INTERVAL;
+    network->next_timer = now + (network->is_published ? PUBLISHED_TIMER_INTERVAL : TIMER_INTERVAL);
     atomic_store(&network->needs_timer, false);
     bl_network_wake_loader(network);
 }
@@ -118,10 +126,13 @@ bl_news bl_network_poll(bl_network *network) {
         run_timer(network);
     if (bl_network_is_busy(network))
         run_slice(network);
+    /* Read before the revision, since the cache's is offered before the first attempt can fail. */
+    news.is_away = atomic_load(&network->lacks_release);
     /* The revision is taken first, so that the welcome which led to it is known by the time that it is applied. */
     if (atomic_load(&network->offered))
         news.revision = atomic_exchange(&network->offered, NULL);
-    bl_connection_poll(network, &news);
+    if (!network->is_published)
+        bl_connection_poll(network, &news);
     news.notes = bl_mailbox_take(&network->notes);
     return news;
 }

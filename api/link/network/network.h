@@ -37,7 +37,8 @@ typedef struct bl_news {
     bool is_away;          /**< The last attempt to reach it failed. */
 } bl_news;
 
-/** Starts to connect, and to read the cache. `host` has a socket. Returns NULL when out of memory. */
+/** Starts to connect, and to read the cache. `host` has a socket, or requests for a published channel. Returns NULL
+ * when out of memory. */
 bl_network *bl_network_create(const bl_link_options *options, const bl_host *host);
 
 /** Stops the host, and frees every revision. */

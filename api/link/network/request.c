@@ -1,10 +1,31 @@
 #include "link/network/request.h"
 
+#include "base/limits.h"
 #include "base/url.h"
+#include "wire/pointer.h"
 
 #include <stdio.h>
+#include <string.h>
 
-enum { ROOM_FOR_A_POSTS_REPLY = 16 << 20 };
+enum { ROOM_FOR_A_POSTS_REPLY = 16 << 20, ROOM_FOR_AN_ERROR_PAGE = 256 << 10 };
+
+const char *bl_host_request_condition(const bl_host_request *request) {
+    return request->condition.text[0] ? request->condition.text : NULL;
+}
+
+/* It goes back into a header, so one that could break that is not kept. */
+void bl_host_request_set_etag(bl_host_request *request, const char *etag, size_t size) {
+    for (; size > 0 && (unsigned char)etag[size - 1] <= ' '; size--)
+        continue;
+    for (; size > 0 && (unsigned char)*etag <= ' '; size--)
+        etag++;
+    request->etag = (bl_etag){""};
+    for (size_t i = 0; i < size; i++)
+        if (etag[i] < ' ' || etag[i] > '~')
+            return;
+    if (size > 0 && size < sizeof request->etag.text)
+        memcpy(request->etag.text, etag, size);
+}
 
 bool bl_host_request_receive(bl_host_request *request, const void *bytes, size_t size) {
     bl_buffer_append(&request->reply, bytes, size);
@@ -38,12 +59,14 @@ static void prepare(bl_host_request *request, bl_network *network, size_t limit)
     request->network = network;
     request->target = (bl_buffer){.allocator = network->allocator};
     request->reply = (bl_buffer){.limit = limit, .allocator = network->allocator};
+    request->condition = (bl_etag){""};
     request->retries = 0;
 }
 
 /** Returns false, having finished the request, when its target could not be written. */
 static bool begin(bl_host_request *request) {
     bl_buffer_clear(&request->reply);
+    request->etag = (bl_etag){""};
     request->retry_time = 0;
     atomic_store(&request->is_finished, false);
     if (request->target.failed)
@@ -79,6 +102,21 @@ void bl_request_get(bl_host_request *request, bl_network *network, const char *r
     send_to_server(request);
 }
 
+void bl_request_get_pointer(bl_host_request *request, bl_network *network, const bl_etag *condition) {
+    prepare(request, network, BL_LARGEST_POINTER + ROOM_FOR_AN_ERROR_PAGE);
+    request->condition = *condition;
+    bl_buffer_add_byte(&request->target, '/');
+    bl_pointer_write_path(&request->target, network->channel);
+    send_to_server(request);
+}
+
+void bl_request_get_content(bl_host_request *request, bl_network *network, const bl_digest *digest, size_t size) {
+    size_t largest = bl_limits_resolve(&network->library_options.limits).file;
+    prepare(request, network, size < largest ? size + ROOM_FOR_AN_ERROR_PAGE : largest);
+    bl_buffer_print(&request->target, "/" BL_PUBLISHED_CONTENT "%s", digest->hex);
+    send_to_server(request);
+}
+
 void bl_request_post(bl_host_request *request, bl_network *network, const char *route, bl_buffer *body) {
     bl_buffer taken = *body;
     *body = (bl_buffer){0};
@@ -103,10 +141,13 @@ bool bl_request_is_over(bl_host_request *request) {
     if (request->status == 0 || bl_http_is_success(request->status))
         return true;
     double delay = bl_retry_delay(request->status, request->retry_after, request->retries);
-    if (delay < 0) {
+    if (delay < 0 && network->is_published)
+        snprintf(request->fault, sizeof request->fault, "%.200s%.200s answered with status %d.", network->host.url,
+                 request->target.bytes, request->status);
+    else if (delay < 0)
         bl_refusal_describe(network->host.url, request->status, &request->reply, request->fault, sizeof request->fault);
+    if (delay < 0)
         return true;
-    }
     if (request->retry_time == 0)
         request->retry_time = network->host.clock(network->host.context) + delay;
     if (bl_network_time_has_come(network, request->retry_time)) {

@@ -47,6 +47,7 @@ struct bl_network {
     const char *cache; /**< The folder of this project and channel or branch in the host's cache, or NULL. */
     bl_library_options library_options;
     bool refuses_control;
+    bool is_published; /**< The host's address is a published folder. The socket is never opened. */
 
     bl_host_socket socket;
     bl_host_job job;
@@ -55,8 +56,9 @@ struct bl_network {
     /* For the game. */
     bl_mailbox messages, notes;
     _Atomic(bl_revision *) offered;
-    atomic_bool needs_timer; /**< The loader waits for a time, so the poll is to wake it now and then. */
-    double next_timer;       /**< The game's own. */
+    atomic_bool lacks_release; /**< The last attempt to get a published one failed. */
+    atomic_bool needs_timer;   /**< The loader waits for a time, so the poll is to wake it now and then. */
+    double next_timer;         /**< The game's own. */
 
     /* For the loader. */
     bl_mailbox commits, wanted_files;

@@ -16,6 +16,9 @@ static const bl_field settings_fields[] = {
              "match counts."},
     {"schemas", BL_OPEN, BL_AT(bl_settings, schemas.source),
      .help = "From such patterns to the path of the JSON Schema for the files that match, which are then `data`."},
+    {"ship", BL_TEXTS, BL_LIST_AT(bl_settings, ship_lines, ship_line_count),
+     .help = "Such patterns for the files that a release holds. By default, or if the first starts with `!`, that is "
+             "all but those that they take out."},
     {"$schema", BL_TEXT, BL_NOT_KEPT, .help = "For text editors."},
 };
 static const bl_shape settings_shape = {"settings file", BL_FIELDS(bl_settings, settings_fields)};
@@ -38,6 +41,22 @@ static void read_map(bl_reader *reader, bl_path_map *map) {
         else
             map->members[map->patterns.count - 1] = member;
     }
+}
+
+static void read_ship(bl_reader *reader, bl_settings *settings) {
+    const bl_json_value *list = bl_json_member(settings->source, "ship");
+    if (!bl_json_is(list, BL_JSON_ARRAY))
+        return;
+    if (bl_json_count(list) < 1 || bl_json_count(list) > MOST_PATTERNS) {
+        bl_fault(reader, "limit", list, "\"ship\" has from 1 to %d patterns. Leave it out to ship every file.",
+                 MOST_PATTERNS);
+        return;
+    }
+    BL_JSON_EACH (line, list)
+        if (bl_json_is(line, BL_JSON_STRING) &&
+            (strchr(line->text, '\n') || !bl_patterns_add_line(reader->json->arena, &settings->ship, line->text)))
+            bl_fault(reader, "bad-pattern", line, "\"%.80s\" is no pattern. Write one such as \"models/\".",
+                     line->text);
 }
 
 static void check_kind(bl_reader *reader, const bl_json_value *member) {
@@ -70,6 +89,7 @@ static bl_reading read_settings(bl_reader *reader) {
         return (bl_reading){0};
     read_map(reader, &settings->kinds);
     read_map(reader, &settings->schemas);
+    read_ship(reader, settings);
     settings->schema_files.arena = arena;
     for (int i = 0; i < settings->kinds.patterns.count; i++)
         check_kind(reader, settings->kinds.members[i]);
@@ -77,7 +97,8 @@ static bl_reading read_settings(bl_reader *reader) {
         read_schema_path(reader, settings, settings->schemas.members[i]);
     return (bl_reading){
         settings, NULL,
-        bl_counted(arena, settings->kinds.patterns.count + settings->schemas.patterns.count, "pattern")};
+        bl_counted(arena, settings->kinds.patterns.count + settings->schemas.patterns.count + settings->ship.count,
+                   "pattern")};
 }
 
 const bl_kind bl_settings_kind = {
@@ -101,6 +122,13 @@ const bl_settings *bl_settings_open(bl_files *files) {
 const bl_json_value *bl_path_map_find(const bl_path_map *map, const char *path) {
     const bl_pattern *pattern = bl_patterns_last(&map->patterns, path);
     return pattern && !pattern->is_exception ? map->members[pattern - map->patterns.items] : NULL;
+}
+
+bool bl_settings_ship(const bl_settings *settings, const char *path) {
+    if (!settings || settings->ship.count == 0)
+        return true;
+    const bl_pattern *pattern = bl_patterns_last(&settings->ship, path);
+    return pattern ? !pattern->is_exception : settings->ship.items[0].is_exception;
 }
 
 static bool is_open_to_ruling(const char *path) {

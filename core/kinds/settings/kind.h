@@ -20,6 +20,9 @@ typedef struct bl_settings {
     const char *schema_version;
     bl_path_map kinds, schemas;
     bl_table schema_files; /**< The paths that `schemas` gives as schemas. */
+    const char **ship_lines;
+    int ship_line_count;
+    bl_patterns ship;
 } bl_settings;
 
 /** NULL when the project has none, or they have errors. They last as long as what `files` has opened. */
@@ -27,6 +30,9 @@ const bl_settings *bl_settings_open(bl_files *files);
 
 /** The member whose pattern is the last to match `path`; NULL when none does, or that one is an exception. */
 const bl_json_value *bl_path_map_find(const bl_path_map *map, const char *path);
+
+/** Whether the `ship` patterns let a release hold this path. `settings` may be NULL. */
+bool bl_settings_ship(const bl_settings *settings, const char *path);
 
 /** `settings` may be NULL. */
 bl_ruling bl_settings_rule(const bl_settings *settings, const char *path);

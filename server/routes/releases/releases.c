@@ -6,7 +6,7 @@
 #include "data/files/conversions.h"
 #include "import/side_file.h"
 #include "kinds/recordings/recordings.h"
-#include "project/view.h"
+#include "project/shipping.h"
 #include "routes/releases/common.h"
 #include "support/clock.h"
 #include "json/writer.h"
@@ -60,16 +60,23 @@ typedef struct release_form {
     const bl_json_value *at;
     const char **paths;
     int path_count;
+    bool is_dry_run;
 } release_form;
 
 static const bl_field release_fields[] = {
-    {"name", BL_TEXT, BL_AT(release_form, name), .rules = BL_REQUIRED},
+    {"name", BL_TEXT, BL_AT(release_form, name)},
     {"at", BL_ANY, BL_AT(release_form, at)},
     {"base", BL_TEXT, BL_AT(release_form, base)},
     {"paths", BL_TEXTS, BL_LIST_AT(release_form, paths, path_count)},
     {"notes", BL_TEXT, BL_AT(release_form, notes), .fallback_text = ""},
+    {"dryRun", BL_FLAG, BL_AT(release_form, is_dry_run)},
 };
 static const bl_shape release_shape = {"release", BL_FIELDS(release_form, release_fields)};
+
+typedef struct path_list {
+    const char **items;
+    int count;
+} path_list;
 
 typedef struct cut {
     bl_request *request;
@@ -78,8 +85,9 @@ typedef struct cut {
     bl_project_state at, base; /**< The base's `release` is 0 except in a hotfix. */
     bl_table replaced;         /**< The paths that a hotfix takes from `at`. */
     bl_table taken;            /**< The paths of a hotfix, and their folders with a `/`, by their lower case. */
-    const char **skipped;
-    int skipped_count;
+    bl_shipping shipping;
+    path_list skipped, left_out;
+    bl_buffer *preview; /**< In a dry run, the reply, which gets each file in place of the store. */
     bool is_refused;
 } cut;
 
@@ -101,7 +109,23 @@ static bool claim_path(cut *c, const char *path) {
 static bool take_file(cut *c, const bl_stored_file *file) {
     if (c->base.release && !claim_path(c, file->path))
         return false;
-    bl_db_add_release_file(c->db, c->at.project, c->release.id, file);
+    if (!c->preview) {
+        bl_db_add_release_file(c->db, c->at.project, c->release.id, file);
+        return true;
+    }
+    bl_write_object(c->preview, NULL);
+    bl_write_text(c->preview, "path", file->path);
+    bl_write_integer(c->preview, "size", (int64_t)file->content.size);
+    bl_write_object_end(c->preview);
+    return true;
+}
+
+static bool add_path(bl_arena *arena, path_list *list, const char *path) {
+    const char **items = bl_arena_grow(arena, list->items, list->count, sizeof *items);
+    if (!items)
+        return false;
+    list->items = items;
+    items[list->count++] = bl_arena_print(arena, "%s", path);
     return true;
 }
 
@@ -115,14 +139,46 @@ static bool take_from_state(void *context, const bl_stored_file *file) {
     bl_arena *arena = &c->request->arena;
     if ((c->base.release && !bl_table_get(&c->replaced, file->path)) || bl_path_is_capture(file->path))
         return true;
+    if (!bl_shipping_takes(&c->shipping, file->path))
+        return add_path(arena, &c->left_out, file->path);
     if (!file->is_invalid)
         return take_file(c, file);
-    const char **skipped = bl_arena_grow(arena, c->skipped, c->skipped_count, sizeof *skipped);
-    if (!skipped)
-        return false;
-    c->skipped = skipped;
-    skipped[c->skipped_count++] = bl_arena_print(arena, "%s", file->path);
-    return !file->last_valid || take_file(c, &(bl_stored_file){file->path, file->last_valid});
+    bl_project_state as_games_see = c->at;
+    as_games_see.hides_invalid = true;
+    bl_stored_file good = {0};
+    bl_db_find_file(c->db, as_games_see, file->path, arena, &good);
+    return add_path(arena, &c->skipped, file->path) &&
+           (!file->last_valid || take_file(c, &(bl_stored_file){file->path, file->last_valid, good.content}));
+}
+
+/** An earlier backlot.json might let out what the newest holds back, so one with errors stops the release. */
+static bool take_files(cut *c) {
+    bl_request *request = c->request;
+    if (bl_shipping_start(&c->shipping, &request->server->projects, c->db, c->at, &request->arena)) {
+        if (c->base.release)
+            bl_db_list_files(c->db, c->base, &(bl_file_filter){0}, take_from_base, c);
+        bl_db_list_files(c->db, c->at, &(bl_file_filter){0}, take_from_state, c);
+    } else {
+        c->is_refused = true;
+        bl_reply_problem(request, 409, "invalid-document",
+                         BL_SETTINGS_PATH " has errors, so it is not known which files to ship. Mend it first.");
+    }
+    bl_shipping_end(&c->shipping);
+    return !c->is_refused && !request->arena.failed;
+}
+
+static void preview_release(cut *c) {
+    bl_buffer *out = c->preview = bl_reply_json(c->request, 200);
+    c->db = bl_request_db(c->request);
+    bl_write_object(out, NULL);
+    bl_write_integer(out, "seq", c->at.seq);
+    bl_write_array(out, "files");
+    if (!take_files(c))
+        return;
+    bl_write_array_end(out);
+    bl_write_texts(out, "leftOut", c->left_out.items, c->left_out.count);
+    bl_write_texts(out, "skippedDrafts", c->skipped.items, c->skipped.count);
+    bl_write_object_end(out);
 }
 
 static bool is_still_there(cut *c, bl_project_state at) {
@@ -145,15 +201,14 @@ static bool cut_release(bl_request *request, bl_db *db, void *context) {
         (!c->at.release && !bl_request_check_unpruned(request, db, c->at.seq)))
         return false;
     bl_db_add_release(db, project, &c->release);
-    if (c->base.release)
-        bl_db_list_files(db, c->base, &(bl_file_filter){0}, take_from_base, c);
-    bl_db_list_files(db, c->at, &(bl_file_filter){0}, take_from_state, c);
-    if (c->is_refused || !bl_db_find_release(db, project, c->release.name, &request->arena, &c->release))
+    if (!take_files(c) || !bl_db_find_release(db, project, c->release.name, &request->arena, &c->release))
         return false;
     bl_request_audit(request, db, "release.cut", request->project_name, "%s", c->release.name);
     bl_buffer *out = bl_reply_json(request, 201);
     start_release(out, &c->release);
-    bl_write_texts(out, "skippedDrafts", c->skipped, c->skipped_count);
+    bl_write_texts(out, "skippedDrafts", c->skipped.items, c->skipped.count);
+    if (c->left_out.count)
+        bl_write_integer(out, "leftOutCount", c->left_out.count);
     bl_write_object_end(out);
     return bl_request_report(request, db, BL_EVENT_RELEASE, "cut", NULL, c->release.name, c->release.seq);
 }
@@ -192,7 +247,9 @@ void bl_post_release(bl_request *request) {
     }
     if (!bl_body_read(request, &reader, &release_shape, &form))
         return;
-    const char *at = bl_read_state_name(&reader, form.at), *fault = bl_release_name_fault(form.name);
+    const char *at = bl_read_state_name(&reader, form.at), *fault = form.name ? bl_release_name_fault(form.name) : NULL;
+    if (!form.name && !form.is_dry_run)
+        bl_fault(&reader, "missing", form.source, "A release needs a \"name\".");
     if (fault)
         bl_fault(&reader, "unusable-name", bl_field_place(form.source, "name"), "%s", fault);
     if (!form.base != !form.path_count)
@@ -205,7 +262,11 @@ void bl_post_release(bl_request *request) {
     c.at.is_head = false; /* The head may move before the write. */
     c.base = bl_state_of_release(request->project.main, &base);
     c.release = (bl_release){0, form.name, c.at.seq, base.name, form.notes, request->identity.name};
-    if (choose_paths(&c, &form))
+    if (!choose_paths(&c, &form))
+        return;
+    if (form.is_dry_run)
+        preview_release(&c);
+    else
         bl_request_transact(request, cut_release, &c);
 }
 

@@ -58,6 +58,7 @@ static class Story
         {
             Name = "story",
             Project = Environment.GetEnvironmentVariable("STORY_PROJECT"),
+            Published = Environment.GetEnvironmentVariable("STORY_PUBLISHED"),
             Cache = Environment.GetEnvironmentVariable("STORY_CACHE"),
             Bundle = bundle == null ? null : File.ReadAllBytes(bundle),
         };

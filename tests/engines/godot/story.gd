@@ -11,6 +11,7 @@ func _initialize() -> void:
 	Engine.max_fps = 100
 	link.project = OS.get_environment("STORY_PROJECT")
 	link.bundle = OS.get_environment("STORY_BUNDLE")
+	link.published = OS.get_environment("STORY_PUBLISHED")
 	link.cache = OS.get_environment("STORY_CACHE")
 	link.game_name = "story"
 	link.connection_changed.connect(func(is_online: bool) -> void: print("connected" if is_online else "disconnected"))

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "../../../build/sdk/web/index.js";
 
-const { STORY_PROJECT: project, STORY_CACHE: cache, STORY_BUNDLE: bundle } = process.env;
-const link = await connect({ project, cache, bundle, name: "story", onLog: console.error });
+const { STORY_PROJECT: project, STORY_CACHE: cache, STORY_BUNDLE: bundle, STORY_PUBLISHED: published } = process.env;
+const link = await connect({ project, cache, bundle, published, name: "story", onLog: console.error });
 const create = (id) => link.createCharacter({ id, graph: "story", seed: 7 });
 
 function printState() {

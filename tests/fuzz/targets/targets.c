@@ -24,6 +24,7 @@ const fuzz_target fuzz_targets[] = {
     {"lip-sync", fuzz_lip_sync, 1, "audio/fuzzed.json"},
     {"atlas", fuzz_atlas, 1, "sprites/fuzzed.atlas"},
     {"bundle", fuzz_bundle, 1},
+    {"pointer", fuzz_pointer, 1},
     {"handshake", fuzz_handshake, 1},
     {"message", fuzz_message, 1},
     {"frame", fuzz_frame, 2},

@@ -3,6 +3,7 @@
 
 #include "hosts/posix/handshake.h"
 #include "wire/frame.h"
+#include "wire/pointer.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -16,6 +17,21 @@ bool fuzz_handshake(const fuzz_run *run) {
     bool is_whole = bl_handshake_read(&handshake, run->parts[0].bytes, run->parts[0].size);
     REQUIRE(handshake.size <= run->parts[0].size && (is_whole || !handshake.is_accepted));
     return handshake.is_accepted;
+}
+
+/** A published channel's pointer. Written again, it says the same. */
+bool fuzz_pointer(const fuzz_run *run) {
+    bl_pointer pointer, again;
+    bl_buffer written = {0};
+    fuzz_part text = run->parts[0];
+    if (!bl_pointer_read(run->arena, bl_arena_copy(run->arena, text.bytes, text.size), text.size, &pointer))
+        return false;
+    REQUIRE(pointer.poll_seconds >= 1 && pointer.poll_seconds <= BL_MOST_POLL_SECONDS && !pointer.is_later);
+    bl_pointer_write(&written, &pointer);
+    REQUIRE(bl_pointer_read(run->arena, written.bytes, written.size, &again));
+    REQUIRE(strcmp(again.manifest, pointer.manifest) == 0 && strcmp(again.project, pointer.project) == 0);
+    bl_buffer_free(&written);
+    return true;
 }
 
 bool fuzz_message(const fuzz_run *run) {

@@ -4,6 +4,7 @@ import { api, body, everyItem, type Schemas } from "../api/client";
 import { inProject, useProject } from "../project/project";
 import { ask } from "../ui/Dialog";
 import { matcher } from "../ui/search";
+import { Shipment } from "./Shipment";
 
 const MOST_SHOWN = 200;
 const VERBS = { add: "added", remove: "deleted" };
@@ -13,9 +14,12 @@ interface PickerProps {
   flagged: string[];
   /** The picker keeps it up to date. */
   picked: Set<string>;
+  base?: string;
+  at: number;
 }
 
-function Picker({ files, flagged, picked }: PickerProps): ReactNode {
+function Picker({ files, flagged, picked, base, at }: PickerProps): ReactNode {
+  const [paths, setPaths] = useState<string[]>([]);
   const [search, setSearch] = useState("");
   const matches = matcher(search);
   const found = files.filter(({ path }) => matches(path) || picked.has(path));
@@ -36,7 +40,11 @@ function Picker({ files, flagged, picked }: PickerProps): ReactNode {
               type="checkbox"
               disabled={flagged.includes(path)}
               defaultChecked={picked.has(path)}
-              onChange={({ target }) => (target.checked ? picked.add(path) : picked.delete(path))}
+              onChange={({ target }) => {
+                if (target.checked) picked.add(path);
+                else picked.delete(path);
+                setPaths([...picked]);
+              }}
             />
             <span className="clip grow" title={path}>
               {path}
@@ -52,6 +60,7 @@ function Picker({ files, flagged, picked }: PickerProps): ReactNode {
       {found.length > MOST_SHOWN && (
         <p className="dim">{found.length - MOST_SHOWN} more differ. Search to narrow them.</p>
       )}
+      {paths.length > 0 && <Shipment release={{ at, base, paths }} />}
     </fieldset>
   );
 }
@@ -77,7 +86,14 @@ export async function cutRelease(base?: string): Promise<boolean> {
   if (differing && differing.length === 0) return ask({ title, text: <p>No file differs from {base}.</p> });
   return ask({
     title,
-    text: differing ? <Picker files={differing} {...{ flagged, picked }} /> : flagged.length > 0 && skipped(flagged),
+    text: differing ? (
+      <Picker files={differing} at={seq} {...{ flagged, picked, base }} />
+    ) : (
+      <>
+        {flagged.length > 0 && skipped(flagged)}
+        <Shipment release={{ at: seq }} />
+      </>
+    ),
     fields: [
       { name: "name", label: "Name", isRequired: true, hint: "Such as v1.2." },
       { name: "notes", label: "Notes" },

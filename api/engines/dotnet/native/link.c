@@ -110,13 +110,15 @@ static bl_library *read_bundle(bl_dotnet_link *own, const void *bundle, size_t s
 
 /** NULL, with the error set, when it fails. `bundle` may be NULL, and is copied. */
 BL_API bl_link *bl_dotnet_link_start(bl_dotnet_link *own, const char *url, const char *project, const char *name,
-                                     const char *channel, const char *branch, double history, bool refuses_control,
-                                     const void *bundle, size_t size, void (*on_edit)(void *, const bl_library *),
+                                     const char *channel, const char *branch, bool is_published, double history,
+                                     bool refuses_control, const void *bundle, size_t size,
+                                     void (*on_edit)(void *, const bl_library *),
                                      void (*on_log)(void *, const char *)) {
     bl_link_options options = {.project = project,
                                .name = name,
                                .channel = channel,
                                .branch = branch,
+                               .published = is_published ? url : NULL,
                                .on_edit = on_edit,
                                .on_log = on_log,
                                .context = own->host.context,

@@ -68,10 +68,14 @@ func stop() -> void:
 	_idle_clients.clear()
 
 
-func start_request(number: int, method: String, target: String, body: PackedByteArray) -> void:
+func start_request(number: int, method: String, target: String, body: PackedByteArray, condition: String) -> void:
 	var request := _start(HTTPClient.METHOD_POST if method == "POST" else HTTPClient.METHOD_GET, target, body)
+	if condition:
+		request.headers.append("If-None-Match: " + condition)
 	request.receive = func(part: PackedByteArray) -> bool: return _runtime.request_receive(number, part) == 1
-	request.finish = func(ended: Request) -> void: _runtime.request_finish(number, ended.status, ended.retry_after)
+	request.finish = func(ended: Request) -> void:
+		_runtime.request_set_etag(number, ended.etag.to_utf8_buffer())
+		_runtime.request_finish(number, ended.status, ended.retry_after)
 
 
 ## WebSocketPeer doesn't say why a handshake failed, so this asks for a ticket first: that shows a token turned down.

@@ -24,13 +24,16 @@ const PATIENCE := 10_000
 @export_file("*.bundle") var bundle := ""
 ## By default $BACKLOT_URL, or else http://127.0.0.1:7480.
 @export var url := ""
-## By default "head". A game's token has its own, whatever this says.
+## The address of a folder that `backlot publish` wrote. An exported game that doesn't connect follows it, and so does
+## any game that is started with `-- --backlot-published`.
+@export var published := ""
+## By default "head", or "live" where it is published. A game's token has its own, whatever this says.
 @export var channel := ""
 ## By default "main", or the one that a game's token has.
 @export var branch := ""
 ## What editors call this game. By default, the application's name.
 @export var game_name := ""
-## An exported game runs on its bundle alone, unless this is on or it is started with `-- --backlot-connect`.
+## An exported game leaves the server alone, unless this is on or it is started with `-- --backlot-connect`.
 @export var connects_when_exported := false
 ## Editors may watch, but not pause, override, run statements or try an edit.
 @export var refuses_control := false
@@ -107,7 +110,8 @@ func open() -> bool:
 	close()
 	var is_exported := OS.has_feature("template") or FileAccess.file_exists("res://project.binary")
 	var is_told := connects_when_exported or "--backlot-connect" in OS.get_cmdline_user_args()
-	var connects := project != "" and (is_told or not is_exported)
+	var follows := published != "" and ((is_exported and not is_told) or "--backlot-published" in OS.get_cmdline_user_args())
+	var connects := project != "" and (follows or is_told or not is_exported)
 	var bytes := FileAccess.get_file_as_bytes(bundle) if bundle else PackedByteArray()
 	if bundle and bytes.is_empty():
 		return _fail("%s can't be read. An export needs *.bundle in its filter for files that are not resources." % bundle)
@@ -115,16 +119,18 @@ func open() -> bool:
 		return _fail("An exported game needs a bundle, or to be told to connect." if project else "A link needs a project or a bundle.")
 	var title: String = game_name if game_name else ProjectSettings.get_setting("application/config/name")
 	var settings := {name = title + (" (editor)" if Engine.is_editor_hint() else ""), history = history, refusesControl = refuses_control}
+	if follows:
+		settings.published = published
 	if connects:
 		settings.project = project
 		if channel:
 			settings.channel = channel
 		if branch:
 			settings.branch = branch
-		var address := _setting(url, "BACKLOT_URL", "http://127.0.0.1:7480")
+		var address := published if follows else _setting(url, "BACKLOT_URL", "http://127.0.0.1:7480")
 		var folder := cache if cache else "user://backlot/" + " ".join([address, project, channel]).sha256_text().left(16)
 		_host = Host.new()
-		var fault := _host.prepare(runtime, address, _setting(token, "BACKLOT_TOKEN"), folder, _setting(ca_file, "BACKLOT_CA_FILE"))
+		var fault := _host.prepare(runtime, address, "" if follows else _setting(token, "BACKLOT_TOKEN"), folder, _setting(ca_file, "BACKLOT_CA_FILE"))
 		if fault:
 			return _fail(fault)
 	if runtime.open(_host.get_instance_id() if _host else 0, _host.url if _host else null, JSON.stringify(settings), bytes) < 0:

@@ -20,6 +20,7 @@ var finish: Callable
 ## HTTP's, or 0 when no whole reply came.
 var status := 0
 var retry_after := 0.0
+var etag := ""
 
 var _is_sent := false
 var _code := 0
@@ -50,6 +51,12 @@ func _read() -> bool:
 		for header in client.get_response_headers():
 			if header.to_lower().begins_with("retry-after:"):
 				retry_after = header.get_slice(":", 1).to_float()
+			elif header.to_lower().begins_with("etag:"):
+				etag = header.substr("etag:".length())
+	# It has no body, whatever its Content-Length says.
+	if _code == HTTPClient.RESPONSE_NOT_MODIFIED:
+		status = _code
+		return true
 	for _part in PARTS:
 		if client.get_status() != HTTPClient.STATUS_BODY:
 			if _left == 0 or client.get_status() == HTTPClient.STATUS_CONNECTED:

@@ -63,8 +63,10 @@ static int keep(bl_godot_host *host, bl_host_request *request) {
 static void start_request(void *context, bl_host_request *request, const char *method, const char *target,
                           const void *body, size_t size) {
     int number = keep(context, request);
+    const char *condition = number >= 0 ? bl_host_request_condition(request) : NULL;
     if (number >= 0)
-        CALL(context, "start_request", "ittb", {number}, text(method), text(target), {.bytes = body, .size = size});
+        CALL(context, "start_request", "ittbt", {number}, text(method), text(target), {.bytes = body, .size = size},
+             text(condition ? condition : ""));
 }
 
 static void read_cache(void *context, bl_host_request *request, const char *name) {
@@ -137,6 +139,13 @@ static bl_host_request *find(const bl_godot_host *host, int64_t request) {
 bool bl_godot_host_receive(bl_godot_host *host, int64_t request, const void *bytes, size_t size) {
     bl_host_request *found = find(host, request);
     return found && bl_host_request_receive(found, bytes, size);
+}
+
+bool bl_godot_host_set_etag(bl_godot_host *host, int64_t request, const char *etag, size_t size) {
+    bl_host_request *found = find(host, request);
+    if (found)
+        bl_host_request_set_etag(found, etag, size);
+    return found != NULL;
 }
 
 bool bl_godot_host_finish(bl_godot_host *host, int64_t request, int status, double retry_after, const char *fault) {

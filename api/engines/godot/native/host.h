@@ -25,6 +25,7 @@ bool bl_godot_host_opened(bl_godot_host *host);
 bool bl_godot_host_received(bl_godot_host *host, const char *text, size_t size);
 bool bl_godot_host_closed(bl_godot_host *host, bool is_refused, const char *reason);
 bool bl_godot_host_receive(bl_godot_host *host, int64_t request, const void *bytes, size_t size);
+bool bl_godot_host_set_etag(bl_godot_host *host, int64_t request, const char *etag, size_t size);
 bool bl_godot_host_finish(bl_godot_host *host, int64_t request, int status, double retry_after, const char *fault);
 bool bl_godot_host_visit(bl_godot_host *host, const char *name);
 

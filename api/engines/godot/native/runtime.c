@@ -184,6 +184,7 @@ static int retie(bl_puppet *puppet, bl_godot_id space) {
     X(socket_received, "b", bl_godot_host_received(&self->host, TEXT(0), a[0].size))                                   \
     X(socket_closed, "i", bl_godot_host_closed(&self->host, INT(0), NULL))                                             \
     X(request_receive, "ib", bl_godot_host_receive(&self->host, a[0].integer, TEXT(1), a[1].size))                     \
+    X(request_set_etag, "ib", bl_godot_host_set_etag(&self->host, a[0].integer, TEXT(1), a[1].size))                   \
     X(request_finish, "iin", bl_godot_host_finish(&self->host, a[0].integer, INT(1), a[2].number, NULL))               \
     X(visit_cached, "t", bl_godot_host_visit(&self->host, TEXT(0)))
 

@@ -83,6 +83,7 @@ static bool start_link(bl_flat_link *own, const bl_host *host, const char *setti
                                .name = bl_json_text(json.root, "name"),
                                .channel = bl_json_text(json.root, "channel"),
                                .branch = bl_json_text(json.root, "branch"),
+                               .published = bl_json_text(json.root, "published"),
                                .check_edit = own->check ? check_edit : NULL,
                                .on_edit = hear_edit,
                                .on_log = hear_log,

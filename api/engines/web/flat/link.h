@@ -24,9 +24,9 @@ typedef struct bl_flat_link {
 extern const bl_flat_type bl_flat_link_type;
 
 /**
- * `settings` is a JSON object of `project`, `name`, `channel`, `branch`, `history` and `refusesControl`, as in
- * bl_link_options. It starts on `bundle`, unless that is NULL; else on `files`, unless that is 0. An engine's glue
- * exports this with its own host. `check` may be NULL.
+ * `settings` is a JSON object of `project`, `name`, `channel`, `branch`, `published`, `history` and `refusesControl`,
+ * as in bl_link_options. It starts on `bundle`, unless that is NULL; else on `files`, unless that is 0. An engine's
+ * glue exports this with its own host. `check` may be NULL.
  */
 bl_handle bl_flat_link_create(bl_flat *flat, const bl_host *host, bl_flat_edit_check check, const char *settings,
                               const void *bundle, size_t size, bl_handle files);

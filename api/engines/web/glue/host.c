@@ -62,6 +62,14 @@ BL_FLAT void bl_web_socket_closed(bl_host_socket *socket, bool is_refused, const
     bl_host_socket_closed(socket, is_refused, reason);
 }
 
+BL_FLAT const char *bl_web_request_condition(const bl_host_request *request) {
+    return bl_host_request_condition(request);
+}
+
+BL_FLAT void bl_web_request_set_etag(bl_host_request *request, const char *etag, size_t size) {
+    bl_host_request_set_etag(request, etag, size);
+}
+
 BL_FLAT bool bl_web_request_receive(bl_host_request *request, const void *bytes, size_t size) {
     return bl_host_request_receive(request, bytes, size);
 }

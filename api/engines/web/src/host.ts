@@ -21,7 +21,7 @@ export class Host {
   /** `wake` is called after each answer, since the link acts on those only in a poll. */
   constructor(
     private readonly runtime: Runtime,
-    private readonly server: Server,
+    private readonly server: Server & { isPublished: boolean },
     cache: Cache | undefined,
     private readonly wake: () => void,
   ) {
@@ -90,11 +90,35 @@ export class Host {
     return fetch(url + target, { ...init, headers, credentials, redirect: "error", cache: "no-store" });
   }
 
+  /**
+   * A page may neither send If-None-Match to another site without a preflight nor read its ETag, so there the
+   * browser's own cache makes the request conditional, and any text stands for the ETag.
+   */
+  async #fetchPublished(request: number, target: string, { signal }: RequestInit): Promise<Response> {
+    const pointer = this.runtime.raw("bl_web_request_condition", request);
+    const hasHttpCache = "location" in globalThis && "indexedDB" in globalThis;
+    const conditional: RequestInit = hasHttpCache
+      ? { cache: pointer ? "no-cache" : "reload" }
+      : { headers: pointer ? { "If-None-Match": this.runtime.textAt(pointer) } : {} };
+    const response = await fetch(this.server.url + target, {
+      signal,
+      credentials: "omit",
+      redirect: "error",
+      ...conditional,
+    });
+    const etag = hasHttpCache ? "cached" : response.headers.get("ETag");
+    if (etag) this.#answer("bl_web_request_set_etag", request, encoder.encode(etag));
+    return response;
+  }
+
   async #request(request: number, target: string, init: RequestInit): Promise<void> {
     const { work, wait } = this.#begin();
+    const { url, isPublished } = this.server;
     let [status, retryAfter] = [0, 0];
+    let fault: string | undefined;
     try {
-      const response = await this.#fetch(target, { ...init, signal: work.signal });
+      init.signal = work.signal;
+      const response = await (isPublished ? this.#fetchPublished(request, target, init) : this.#fetch(target, init));
       const reader = response.body?.getReader();
       let part = await reader?.read();
       for (; part?.value && this.#answer("bl_web_request_receive", request, part.value); wait())
@@ -102,9 +126,11 @@ export class Host {
       if (!part?.value) [status, retryAfter] = [response.status, Number(response.headers.get("Retry-After")) || 0];
     } catch {
       // The status 0 tells the link that no whole reply came.
+      if (isPublished && globalThis.location && location.origin !== new URL(url).origin)
+        fault = `${url}${target} gave no answer, or one without Access-Control-Allow-Origin.`;
     }
     work.abort();
-    this.#answer("bl_web_request_finish", request, status, retryAfter, null);
+    this.#answer("bl_web_request_finish", request, status, retryAfter, fault);
   }
 
   /** A browser can neither set a handshake's headers nor see why one failed, so it asks for a ticket first. */

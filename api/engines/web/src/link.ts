@@ -14,6 +14,8 @@ export interface LinkOptions {
   project?: string;
   /** The server. In a browser it is the page's own by default; in Node, $BACKLOT_URL or http://127.0.0.1:7480. */
   url?: string;
+  /** In place of a server: the address of a folder that `backlot publish` wrote. `channel` is then "live" by default. */
+  published?: string;
   /** A browser that is signed in at its page's own server needs none. In Node the default is $BACKLOT_TOKEN. */
   token?: string;
   /** What editors call this game. */
@@ -117,7 +119,8 @@ export class Link extends Emitter<LinkEvents> {
     if (!project && !bundle && !files) throw new BacklotError("invalid", "A link needs a project, a bundle or files.");
     const onLog = options.onLog ?? ((message) => console.info(`Backlot: ${message}`));
     const log = (message: string) => guard(() => onLog(message));
-    const url = project ? addressOf(options.url) : "";
+    const published = options.published || undefined;
+    const url = project ? addressOf(published ?? options.url) : "";
     const [runtime, bytes] = await Promise.all([
       Runtime.create(options.wasm),
       typeof bundle === "string" || bundle instanceof URL ? download(bundle) : bundle && new Uint8Array(bundle),
@@ -125,8 +128,8 @@ export class Link extends Emitter<LinkEvents> {
     const link = new Link(runtime, await openCache(options, url, log), log);
     try {
       const token = options.token || tokenOf();
-      const settings = JSON.stringify({ project, name, channel, branch, history, refusesControl });
-      link.#host = new Host(runtime, { url, token }, link.cache, () => link.wake());
+      const settings = JSON.stringify({ project, name, channel, branch, published, history, refusesControl });
+      link.#host = new Host(runtime, { url, token, isPublished: !!published }, link.cache, () => link.wake());
       runtime.hooks.check_edit = (candidate, refusal) => {
         const reason = link.#check(() => checkEdit?.(new Project(link, candidate)));
         if (reason) runtime.raw("bl_web_refuse", refusal, `${reason}`);

@@ -55,14 +55,16 @@ namespace Backlot
             {
                 own = Callbacks.CreateLink(GCHandle.ToIntPtr(self));
                 if (own == IntPtr.Zero) throw new OutOfMemoryException();
-                if (options.Project != null) Network = new Network(options.Url, options.Token);
+                bool isPublished = !string.IsNullOrEmpty(options.Published);
+                if (options.Project != null || isPublished)
+                    Network = new Network(isPublished ? options.Published : options.Url, options.Token, isPublished);
                 if (Network != null) Callbacks.AddNetwork(own);
                 if (Cache != null) Callbacks.AddCache(own);
                 // An empty array may reach C as NULL, which would mean that there is no bundle.
                 byte[] bundle = options.Bundle?.Length == 0 ? new byte[1] : options.Bundle;
                 link = Native.bl_dotnet_link_start(own, Utf8.Encode(Network?.Url), Utf8.Encode(options.Project),
-                    Utf8.Encode(options.Name), Utf8.Encode(options.Channel), Utf8.Encode(options.Branch), options.History,
-                    Native.Flag(options.RefusesControl), bundle, (UIntPtr)(options.Bundle?.Length ?? 0), Callbacks.OnEdit, Callbacks.OnLog);
+                    Utf8.Encode(options.Name), Utf8.Encode(options.Channel), Utf8.Encode(options.Branch), Native.Flag(isPublished),
+                    options.History, Native.Flag(options.RefusesControl), bundle, (UIntPtr)(options.Bundle?.Length ?? 0), Callbacks.OnEdit, Callbacks.OnLog);
                 if (link == IntPtr.Zero) throw Failure();
             }
             catch

@@ -44,7 +44,7 @@ namespace Backlot
         [DllImport(Library)] public static extern void bl_dotnet_fail_write(IntPtr error, byte[] message);
         [DllImport(Library)] public static extern IntPtr bl_dotnet_live_path();
         [DllImport(Library)] public static extern IntPtr bl_dotnet_live_protocol();
-        [DllImport(Library)] public static extern IntPtr bl_dotnet_link_start(IntPtr own, byte[] url, byte[] project, byte[] name, byte[] channel, byte[] branch, double history, byte refusesControl, byte[] bundle, UIntPtr size, PointerHook onEdit, PointerHook onLog);
+        [DllImport(Library)] public static extern IntPtr bl_dotnet_link_start(IntPtr own, byte[] url, byte[] project, byte[] name, byte[] channel, byte[] branch, byte isPublished, double history, byte refusesControl, byte[] bundle, UIntPtr size, PointerHook onEdit, PointerHook onLog);
         [DllImport(Library)] public static extern void bl_dotnet_link_destroy(IntPtr own);
         [DllImport(Library)] public static extern byte bl_dotnet_link_wait(IntPtr own, double seconds);
         [DllImport(Library)] public static extern byte bl_dotnet_link_capture(IntPtr own, byte[] note);
@@ -76,6 +76,8 @@ namespace Backlot
         [DllImport(Library)] public static extern void bl_host_socket_opened(IntPtr socket);
         [DllImport(Library)] public static extern void bl_host_socket_received(IntPtr socket, byte[] text, UIntPtr size);
         [DllImport(Library)] public static extern void bl_host_socket_closed(IntPtr socket, byte isRefused, byte[] reason);
+        [DllImport(Library)] public static extern IntPtr bl_host_request_condition(IntPtr request);
+        [DllImport(Library)] public static extern void bl_host_request_set_etag(IntPtr request, byte[] etag, UIntPtr size);
         [DllImport(Library)] public static extern byte bl_host_request_receive(IntPtr request, byte[] bytes, UIntPtr size);
         [DllImport(Library)] public static extern void bl_host_request_finish(IntPtr request, int status, double retryAfter, byte[] fault);
         [DllImport(Library)] public static extern void bl_host_job_run(IntPtr job);

@@ -30,10 +30,10 @@ namespace Backlot
         volatile IntPtr job;
         volatile bool isStopped;
 
-        public Network(string url, string token)
+        public Network(string url, string token, bool isPublished)
         {
             url = Setting(url, "BACKLOT_URL") ?? "http://127.0.0.1:7480";
-            token = Setting(token, "BACKLOT_TOKEN");
+            token = isPublished ? null : Setting(token, "BACKLOT_TOKEN");
             Uri address;
             if (!Uri.TryCreate(url.Contains("://") ? url : "http://" + url, UriKind.Absolute, out address) ||
                 (address.Scheme != "http" && address.Scheme != "https") || address.UserInfo != "")
@@ -106,15 +106,19 @@ namespace Backlot
             }
         }
 
-        public void StartRequest(IntPtr request, string method, string target, byte[] body) =>
-            Task.Run(() => RunRequest(request, method, target, body));
+        public void StartRequest(IntPtr request, string method, string target, byte[] body)
+        {
+            string condition = Utf8.Decode(Native.bl_host_request_condition(request));
+            Task.Run(() => RunRequest(request, method, target, body, condition));
+        }
 
         /// <summary>Returns once the reply's headers are in.</summary>
-        public Task<HttpResponseMessage> Send(string method, string target, byte[] body, CancellationToken cancel)
+        public Task<HttpResponseMessage> Send(string method, string target, byte[] body, CancellationToken cancel, string condition = null)
         {
             var message = new HttpRequestMessage(new HttpMethod(method), Url + target);
             message.Headers.ExpectContinue = false;
             if (Authorization != null) message.Headers.TryAddWithoutValidation("Authorization", Authorization);
+            if (condition != null) message.Headers.TryAddWithoutValidation("If-None-Match", condition);
             if (body != null)
             {
                 message.Content = new ByteArrayContent(body);
@@ -123,7 +127,7 @@ namespace Backlot
             return http.SendAsync(message, HttpCompletionOption.ResponseHeadersRead, cancel);
         }
 
-        async Task RunRequest(IntPtr request, string method, string target, byte[] body)
+        async Task RunRequest(IntPtr request, string method, string target, byte[] body, string condition)
         {
             int status = 0;
             double retryAfter = 0;
@@ -133,11 +137,14 @@ namespace Backlot
                 using (var silence = CancellationTokenSource.CreateLinkedTokenSource(stopping.Token))
                 {
                     silence.CancelAfter(Patience);
-                    using (HttpResponseMessage reply = await Send(method, target, body, silence.Token))
+                    using (HttpResponseMessage reply = await Send(method, target, body, silence.Token, condition))
                     using (silence.Token.Register(reply.Dispose)) // Mono's streams ignore a token once a read has begun.
                     {
                         retryAfter = reply.Headers.RetryAfter?.Delta?.TotalSeconds ?? 0;
-                        if (await PassOn(reply, request, silence)) status = (int)reply.StatusCode;
+                        byte[] etag = System.Text.Encoding.UTF8.GetBytes(reply.Headers.ETag?.ToString() ?? "");
+                        Answer(() => Native.bl_host_request_set_etag(request, etag, (UIntPtr)etag.Length));
+                        // A 304 has no body, whatever its Content-Length says.
+                        if ((int)reply.StatusCode == 304 || await PassOn(reply, request, silence)) status = (int)reply.StatusCode;
                     }
                 }
             }

@@ -19,6 +19,8 @@ namespace Backlot
         public string Project;
         /// <summary>Default: BACKLOT_URL, else http://127.0.0.1:7480.</summary>
         public string Url;
+        /// <summary>In place of a server: the address of a folder that `backlot publish` wrote. Channel is then "live" by default.</summary>
+        public string Published;
         /// <summary>Default: BACKLOT_TOKEN.</summary>
         public string Token;
         /// <summary>What editors call this game.</summary>

@@ -18,6 +18,10 @@ namespace Backlot.Unity
         public string token = "";
         [Tooltip("Without this, only the editor and development builds connect.")]
         public bool connectsInRelease;
+        [Tooltip("The address of a folder from `backlot publish`. A build that doesn't connect follows it.")]
+        public string published = "";
+        [Tooltip("The channel to follow there.")]
+        public string publishedChannel = "live";
 
         /// <summary>Null while this component is disabled.</summary>
         public Link Link { get; private set; }
@@ -30,15 +34,18 @@ namespace Backlot.Unity
         void OnEnable()
         {
             bool connects = !string.IsNullOrEmpty(project) && (connectsInRelease || Debug.isDebugBuild);
+            bool follows = !connects && !string.IsNullOrEmpty(published);
             Link = new Link(new LinkOptions
             {
-                Project = connects ? project : null,
+                Project = connects || follows ? project : null,
+                Published = follows ? published : null,
+                Channel = follows ? publishedChannel : null,
                 Branch = branch,
                 Url = url,
                 Token = token,
                 Name = Application.productName,
                 Bundle = bundle != null ? bundle.bytes : null,
-                Cache = connects ? System.IO.Path.Combine(Application.persistentDataPath, "backlot") : null,
+                Cache = connects || follows ? System.IO.Path.Combine(Application.persistentDataPath, "backlot") : null,
             });
             Edits = 0;
             Link.Edited += () => Edits++;
