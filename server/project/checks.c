@@ -1,5 +1,6 @@
 #include "project/checks.h"
 
+#include "base/path.h"
 #include "kinds/kinds.h"
 #include "project/shipping.h"
 #include "project/tests.h"
@@ -36,7 +37,9 @@ static bool check_file(void *context, const bl_stored_file *file) {
         return true;
     bl_examined examined = bl_view_examine(&c->view, file->path);
     c->view.arena->failed |= !examined.document || atomic_load(c->projects->is_stopping);
-    for (int i = 0; examined.document && i < examined.json->diagnostic_count; i++)
+    /* backlot.json gave it no kind, and `ship` has left that out, so here it is taken for what it looks like. */
+    bool is_mistaken = examined.document && examined.document->kind && !file->kind && !bl_path_is_side_file(file->path);
+    for (int i = 0; examined.document && !is_mistaken && i < examined.json->diagnostic_count; i++)
         if (bl_diagnostic_stops_release(&examined.json->diagnostics[i]))
             note(c, file->path, examined.json->diagnostics[i]);
     bl_document_destroy(examined.document);

@@ -204,6 +204,24 @@ test("ship patterns narrow a release, as its dry run says", async () => {
     expect((await api.post("releases", wanted)).json).toMatchObject({ status: 409, code: "invalid-document" });
 });
 
+test("a release without its settings and schemas passes its checks, with each file's kind as it was", async () => {
+  const api = await daemon.project({
+    "enemy.schema.json": { type: "object" },
+    "backlot.json": {
+      ship: ["data/"],
+      kinds: { "data/vendor.json": "none" },
+      schemas: { "data/enemy.json": "enemy.schema.json" },
+    },
+    "data/enemy.json": { health: 3 },
+    "data/vendor.json": { AXE: { slotType: "melee", damage: "much" } },
+  });
+  await api.post("releases", { name: "v1" });
+  expect((await api.get("releases/v1/checks")).json).toEqual({ passed: true, diagnostics: [] });
+  const { items } = (await api.get("manifest?at=v1")).json;
+  const head = (await api.get("manifest")).json.items.filter(({ path }) => path.startsWith("data/"));
+  expect(items.map(({ path, kind }) => [path, kind])).toEqual(head.map(({ path, kind }) => [path, kind]));
+});
+
 test("a promotion finds what ship patterns broke, and runs the recordings that they left out", async () => {
   const api = daemon.api.in("demo");
   const check = async (name: string, ship: string[], more = {}) => {

@@ -20,7 +20,7 @@ test("the dialog of a release shows what players will get, and what ship pattern
   const page = await visit(project, "releases");
   await button(page, "Cut a release").click();
   await page.getByText(/^Players will get 2 files/).waitFor();
-  await page.getByRole("region", { name: "What players will get" }).getByText("1 file, 5 B").click();
+  await page.getByRole("region", { name: "What players will get" }).getByText("1 file, 5 bytes").click();
   await page
     .getByRole("region", { name: "What is left out" })
     .getByText(/^notes\/ /)
@@ -38,6 +38,7 @@ test("a release, a hotfix and a rollback are what their dialogs say, and a game 
   const changes = [{ op: "put", path: "weapons.json", text: JSON.stringify(arsenal("much")) }];
   expect((await project.post("commits?draft=true", { changes })).status).toBe(201);
   await page.getByText("Commit 6", { exact: true }).waitFor();
+  await page.getByText(/^Players will get/).waitFor();
   await inDialog(page, "Cut");
   await button(page, "More for v1").click();
   expect((await project.get("releases/v1")).json.seq).toBe(3);
@@ -48,6 +49,7 @@ test("a release, a hotfix and a rollback are what their dialogs say, and a game 
   await inDialog(page, "Cut");
   await page.getByText("Pick the files to replace.").waitFor();
   await page.getByRole("checkbox", { name: /^a\.txt/ }).check();
+  await page.getByText("Players will get 3 files").waitFor();
   await inspect(page, "hotfix");
   await project.store({ "a.txt": "3" });
   await inDialog(page, "Cut");

@@ -61,6 +61,14 @@ test("a change goes to a new branch, meets main's, is tried on a game and is mer
   expect(await game.next("follow")).toMatchObject({ branch: "try/axe" });
   await page.getByRole("row", { name: /^try\/axe.*Playtest/ }).waitFor();
   await inspect(page, "branches");
+  const tab = (name: string) => page.getByRole("navigation").getByRole("link", { name }).click();
+  await tab("Games");
+  await page.getByText("admin is trying try/axe on it").waitFor();
+  await inspect(page, "branch-games");
+  await button(page, "Stop trying").click();
+  expect(await game.next("follow")).not.toHaveProperty("branch");
+  await page.getByText("On main", { exact: true }).waitFor();
+  await tab("Branches");
 
   await button(page, "Merge into main").click();
   await page.getByRole("dialog").waitFor();

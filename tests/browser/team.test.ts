@@ -12,6 +12,7 @@ test("history says what changed and restores it, and releases move a channel", a
   const cut = async (name: string) => {
     await button(page, "Cut a release").click();
     await page.getByLabel("Name").fill(name);
+    await page.getByText(/^Players will get/).waitFor();
     await inDialog(page, "Cut");
     await page
       .getByRole("row", { name: new RegExp(`^${name}`) })

@@ -96,7 +96,8 @@ double bl_client_send_once(bl_client *client, bl_exchange *exchange, bl_arena *a
     int64_t retry_after = exchange->status ? bl_winhttp_number(current.call, WINHTTP_QUERY_RETRY_AFTER) : 0;
     wchar_t etag[256];
     DWORD size = sizeof etag;
-    if (exchange->status && WinHttpQueryHeaders(current.call->handle, WINHTTP_QUERY_ETAG, NULL, etag, &size, NULL))
+    if (current.call && exchange->status &&
+        WinHttpQueryHeaders(current.call->handle, WINHTTP_QUERY_ETAG, NULL, etag, &size, NULL))
         exchange->etag = bl_narrow(arena, etag, (int)(size / sizeof *etag));
     if (!exchange->status)
         bl_winhttp_describe(current.call, current.call ? current.call->error : error, client->address, exchange->fault,

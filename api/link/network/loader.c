@@ -35,6 +35,7 @@ struct bl_loader {
 
     bl_host_request manifest;
     bl_follower follower;
+    bl_buffer last_built; /**< The last library's manifest, while the mirror is at another published release. */
     bl_downloads downloads;
     bl_library *empty; /**< What the first library is built from. */
     bl_library_build *build;
@@ -158,23 +159,36 @@ static void read_manifest(bl_loader *loader, const bl_buffer *text) {
     bl_arena_free(&arena);
 }
 
-/** While a poll is under way, the game still gets the files that it asks for. */
+/** Frees `manifest`. After a failure the mirror may have only a part of it. */
+static void move_to_release(bl_loader *loader, bl_buffer *manifest) {
+    loader->is_offline = false;
+    read_manifest(loader, manifest);
+    bl_buffer_free(manifest);
+    loader->needs_manifest = loader->stage != FOLDING;
+    if (loader->needs_manifest)
+        loader->follower.taken = (bl_digest){""};
+}
+
+/** Neither a poll that is under way nor a release that is half uploaded keeps the game from a file of its own. */
 static bool look_for_release(bl_loader *loader) {
     bl_follower *follower = &loader->follower;
+    bl_buffer *last_built = &loader->last_built;
     bl_follower_news news = bl_follower_step(follower);
     if (news == BL_FOLLOWER_NEW) {
-        loader->is_offline = false;
-        read_manifest(loader, &follower->download.request.reply);
-        bl_request_clear(&follower->download.request);
-        /* After a failure the mirror may have only a part of it. */
-        loader->needs_manifest = loader->stage != FOLDING;
-        if (loader->needs_manifest)
-            follower->taken = (bl_digest){""};
+        if (loader->revisions.base && !loader->needs_manifest && !last_built->size)
+            bl_cache_write_manifest(&loader->mirror, last_built);
+        move_to_release(loader, &follower->download.request.reply);
     } else if (news == BL_FOLLOWER_SAME) {
         loader->stage = FOLDING;
-    } else if (!loader->needs_manifest && take_wanted_files(loader)) {
-        loader->is_behind = true;
-        loader->stage = FOLDING;
+    } else if (news == BL_FOLLOWER_WAITING && !loader->needs_manifest) {
+        bool wants_files = take_wanted_files(loader);
+        if (last_built->size && !last_built->failed && bl_mirror_owes_game(&loader->mirror)) {
+            follower->taken = (bl_digest){""};
+            move_to_release(loader, last_built);
+        } else if (wants_files) {
+            loader->is_behind = true;
+            loader->stage = FOLDING;
+        }
     }
     return news != BL_FOLLOWER_WAITING || loader->stage == FOLDING;
 }
@@ -310,6 +324,7 @@ static bool build(bl_loader *loader) {
         await_build(loader, start_trial(loader), BUILDING_TRIAL);
     } else {
         bl_revisions_offer(&loader->revisions);
+        bl_buffer_free(&loader->last_built);
         loader->is_behind = false;
         loader->pause = 0;
         rest(loader, false);
@@ -332,7 +347,7 @@ bl_loader *bl_loader_create(bl_network *network) {
         return NULL;
     loader->network = loader->follower.network = loader->downloads.network = loader->revisions.network = network;
     loader->revisions.mirror = loader->downloads.mirror = &loader->mirror;
-    loader->mirror.files.allocator = network->allocator;
+    loader->mirror.files.allocator = loader->last_built.allocator = network->allocator;
     loader->empty = bl_library_create(&network->library_options);
     if (loader->empty)
         return loader;
@@ -350,6 +365,7 @@ void bl_loader_destroy(bl_loader *loader) {
     bl_mirror_free(&loader->mirror);
     bl_downloads_free(&loader->downloads);
     bl_request_clear(&loader->manifest);
+    bl_buffer_free(&loader->last_built);
     bl_request_clear(&loader->follower.download.request);
     bl_request_clear(&loader->uploads.request);
     bl_mail_discard_all(&network->allocator, loader->commits);

@@ -85,6 +85,14 @@ bool bl_mirror_keep_for_game(bl_mirror *mirror, const char *path) {
     return true;
 }
 
+bool bl_mirror_owes_game(const bl_mirror *mirror) {
+    const bl_mirrored *file;
+    for (size_t cursor = 0; (file = bl_table_next(&mirror->files, &cursor)) != NULL;)
+        if (file->is_for_game && file->held.hex[0] && !file->is_copied)
+            return true;
+    return false;
+}
+
 bool bl_mirrored_do_without(bl_mirrored *file) {
     file->is_put_off = true;
     return bl_mirrored_is_ready(file);

@@ -56,6 +56,9 @@ bool bl_mirror_is_ready(const bl_mirror *mirror);
 /** From the next build on, libraries hold the file's bytes. Returns false when that was so, or it has no such file. */
 bool bl_mirror_keep_for_game(bl_mirror *mirror, const char *path);
 
+/** True when the game has asked for a file of the last library, and has not got it. */
+bool bl_mirror_owes_game(const bl_mirror *mirror);
+
 /** For a file that can't be had just now. Returns false when no library can be built without it. */
 bool bl_mirrored_do_without(bl_mirrored *file);
 

@@ -2,11 +2,13 @@
 
 #include "base/url.h"
 #include "wire/digest.h"
+#include "wire/pointer.h"
 #include "json/writer.h"
 
 #include <stdio.h>
 
 #define PROJECT "/api/v1/projects/demo"
+#define POINTER "/pointers/live.json"
 
 static const char *digest_of(const memory_file *file) {
     bl_sha256 hash = {0};
@@ -165,6 +167,7 @@ bl_host memory_host_hooks(memory_host *host) {
 
 void memory_host_free(memory_host *host) {
     bl_table_free(&host->files);
+    bl_table_free(&host->published);
     bl_table_free(&host->cache);
     bl_buffer_free(&host->sent);
 }
@@ -191,14 +194,47 @@ static memory_file manifest_of(const memory_host *host) {
     return (memory_file){.bytes = take_text(&text), .size = size};
 }
 
+static void publish_content(memory_host *host, const memory_file *file) {
+    keep(&host->published, (memory_file){text_of("/content/%s", digest_of(file)), NULL, file->bytes, file->size});
+}
+
+void memory_host_publish(memory_host *host, const char *lacking) {
+    const memory_file *file, manifest = manifest_of(host);
+    for (size_t cursor = 0; (file = bl_table_next(&host->files, &cursor)) != NULL;)
+        if (!bl_text_equal(file->path, lacking))
+            publish_content(host, file);
+    publish_content(host, &manifest);
+    bl_buffer text = {0};
+    bl_pointer_write(&text, &(bl_pointer){"demo", "v", digest_of(&manifest), (double)manifest.size, 60});
+    keep(&host->published, (memory_file){POINTER, NULL, text.bytes, text.size});
+    bl_buffer_free(&text);
+}
+
+static void answer_poll(memory_host *host, bl_host_request *request) {
+    const memory_file *pointer = bl_table_get(&host->published, POINTER);
+    const char *etag = digest_of(pointer);
+    bl_host_request_set_etag(request, etag, strlen(etag));
+    if (bl_text_equal(bl_host_request_condition(request), etag)) {
+        host->unchanged_count++;
+        bl_host_request_finish(request, 304, 0, NULL);
+    } else {
+        answer_with(request, pointer);
+    }
+}
+
 static void answer(memory_host *host, const memory_request *request) {
     static const char files[] = PROJECT "/files/";
     host->request_count += request->method != NULL;
+    host->poll_count += bl_text_equal(request->target, POINTER);
     if (!request->method) {
         answer_with(request->handle, bl_table_get(&host->cache, request->target));
     } else if (host->is_down || host->refusals > 0) {
         host->refusals -= !host->is_down;
         bl_host_request_finish(request->handle, host->is_down ? 0 : 429, 1, NULL);
+    } else if (bl_text_equal(request->target, POINTER)) {
+        answer_poll(host, request->handle);
+    } else if (host->published.count > 0) {
+        answer_with(request->handle, bl_table_get(&host->published, request->target));
     } else if (bl_text_equal(request->method, "POST")) {
         assert_string_equal(request->target, PROJECT "/captures");
         host->last_post = bl_arena_copy(scratch(), request->body, request->size);

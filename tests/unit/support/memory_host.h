@@ -36,6 +36,9 @@ typedef struct memory_host {
     const char *last_post;
     int request_count, most_at_once, connection_count;
 
+    bl_table published;              /**< A published folder, by each file's target. */
+    int poll_count, unchanged_count; /**< Requests for the pointer, and those of them that got 304. */
+
     bl_table cache;
     bl_host_socket *socket;
     bool is_open;
@@ -54,6 +57,9 @@ void memory_host_commit(memory_host *host, memory_file file);
 
 /** The same for several files in one commit. */
 void memory_host_commit_all(memory_host *host, const memory_file *files, size_t count);
+
+/** Publishes the files as the channel `live`, all but the content of `lacking`, which may be NULL. */
+void memory_host_publish(memory_host *host, const char *lacking);
 
 /** Commits the demo's fighter, its model and its sword. */
 void memory_host_add_demo(memory_host *host);

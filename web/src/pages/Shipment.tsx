@@ -17,7 +17,7 @@ const sizeOf = (items: Item[]): string => bytes(items.reduce((sum, { size = 0 })
 /** A row for each file at the top, and one for each top folder, which opens to its files. */
 function Files({ label, items }: { label: string; items: Item[] }): ReactNode {
   const folders = new Map<string, Item[]>();
-  for (const item of items) {
+  for (const item of items.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
     const top = item.path.slice(0, item.path.indexOf("/") + 1) || item.path;
     if (!folders.get(top)?.push(item)) folders.set(top, [item]);
   }
