@@ -1,7 +1,6 @@
 // The runtime's pose for a play's actor, against three.js's mixer and three-vrm's retargeting.
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { createVRMAnimationClip } from "@pixiv/three-vrm-animation";
 import { type AnimationClip, AnimationMixer, type Mesh } from "three";
 import { expect, onTestFinished, test } from "vitest";
 import { TimelineEngine } from "../../web/src/player/TimelineEngine";
@@ -9,7 +8,7 @@ import { PageLibrary } from "../../web/src/runtime/PageLibrary";
 import { Poser } from "../../web/src/runtime/Poser";
 import { startRuntime } from "../../web/src/runtime/runtime";
 import { corpus, hasCorpus, ROOT, useDaemon } from "./support";
-import { loadInThree } from "./support/three";
+import { loadInThree, vrmaInThree } from "./support/three";
 
 await startRuntime();
 
@@ -40,13 +39,7 @@ async function expectFade(avatar: string, names: [string, string]) {
   const [theirs, ours] = await Promise.all([loadInThree(avatar), loadInThree(avatar)]);
   const vrm = theirs.userData.vrmCore;
   const clipOf = async (name: string): Promise<AnimationClip> =>
-    isOwn
-      ? theirs.animations.find((each) => each.name === name)
-      : createVRMAnimationClip((await loadInThree(name)).userData.vrmAnimations[0], {
-          ...vrm,
-          scene: theirs.scene,
-          lookAt: undefined,
-        });
+    isOwn ? theirs.animations.find((each) => each.name === name) : await vrmaInThree(name, theirs);
   const mixer = new AnimationMixer(theirs.scene);
   const actions = (await Promise.all(names.map(clipOf))).map((clip) => mixer.clipAction(clip).play());
 

@@ -186,7 +186,9 @@ test("a clip whose keys are in a file beside it plays, and one that fits no join
   const io = new NodeIO();
   const model = await io.read(join(ROOT, "examples/demo/project/models/mannequin.glb"));
   const { json, resources } = await io.writeJSON(model, { basename: "moves" });
-  const strange = { ...json, nodes: json.nodes.map((node, index) => ({ ...node, name: `other${index}` })) };
+  // Other names alone would leave a humanoid that is found by its shape.
+  const nodes = json.nodes.map((node, index) => ({ ...node, name: `other${index}`, translation: [0, 0, 0] }));
+  const strange = { ...json, nodes };
   strange.animations = json.animations.filter(({ name }) => name === "run");
   const cast = { whole: "models/mannequin.glb#run", apart: "moves.gltf#run", unfit: "strange.gltf#run" };
   const actors = Object.entries(cast).map(([id, idleClip]) => ({ id, vrm: "models/mannequin.glb", idleClip }));

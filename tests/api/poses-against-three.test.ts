@@ -1,12 +1,11 @@
 // A model goes into a project, a graph plays one clip, and `simulate` must put every joint where three.js does.
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { createVRMAnimationClip } from "@pixiv/three-vrm-animation";
 import { type AnimationClip, AnimationMixer, LoopOnce } from "three";
 import { describe, expect, test } from "vitest";
 import { corpus, hasCorpus, ROOT, temporaryFolder, useDaemon } from "./support";
 import { packed } from "./support/gltfpack";
-import { distance, loadInThree } from "./support/three";
+import { distance, loadInThree, vrmaInThree } from "./support/three";
 
 const daemon = useDaemon();
 const MILLIMETRE = 0.001;
@@ -25,10 +24,8 @@ async function compare(path: string, others: string[] = []) {
   const model = await loadInThree(path);
   const vrm = model.userData.vrmCore;
   const clips = new Map<string, AnimationClip>(model.animations.map((clip, i) => [`${rig}#${i}`, clip]));
-  for (const other of others.filter((name) => name.endsWith(".vrma"))) {
-    const [animation] = (await loadInThree(other)).userData.vrmAnimations;
-    clips.set(basename(other), createVRMAnimationClip(animation, { ...vrm, scene: model.scene, lookAt: undefined }));
-  }
+  for (const other of others.filter((name) => name.endsWith(".vrma")))
+    clips.set(basename(other), await vrmaInThree(other, model));
   const api = await daemon.project({
     ...Object.fromEntries([path, ...others].map((file) => [basename(file), readFileSync(file)])),
     "one.graph": graphOf(rig, [...clips.keys()]),
@@ -103,12 +100,9 @@ describe.skipIf(!hasCorpus)("real files", () => {
     return expectAgreement(join(folder, name), [join(folder, buffer)]);
   });
 
-  test("both VRMA clips on an avatar that has every bone", () =>
-    expectAgreement(model("vrm/cool_loops.vrm"), [model("vrma/test.vrma"), model("vrma/idle_loop.vrma")]));
-
-  // These lack the upper chest, which idle_loop turns a little. three-vrm drops that turn, and Backlot passes it on.
-  test.each(["cryptovoxels", "debug_robot", "VRMC_materials_mtoon_UV_Animation_Test"])("%s", async (name) => {
-    await expectAgreement(model(`vrm/${name}.vrm`), [model("vrma/test.vrma")]);
-    await expectAgreement(model(`vrm/${name}.vrm`), [model("vrma/idle_loop.vrma")], 3 * MILLIMETRE);
-  });
+  // Only the first has every bone.
+  test.each(["cool_loops", "cryptovoxels", "debug_robot", "VRMC_materials_mtoon_UV_Animation_Test"])(
+    "both VRMA clips on %s",
+    (name) => expectAgreement(model(`vrm/${name}.vrm`), [model("vrma/test.vrma"), model("vrma/idle_loop.vrma")]),
+  );
 });

@@ -57,6 +57,43 @@ describe("cases", () => {
     expect([strides.reduce((sum, stride) => sum + stride)]).toEqual(withinCentimetre([14]));
     expect(Math.min(...strides)).toBeGreaterThan(0.02);
   });
+
+  test("roll-spins-heading", async () => {
+    const api = await daemon.project(filesOf("roll-spins-heading"));
+    const { frames } = (await api.post("graphs/one/simulate", { steps: 120, dt: 1 / 60, pose: true })).json;
+    let [heading, farthest, travel] = [0, 0, 0];
+    for (const { pose } of frames) {
+      heading += pose.motion[3];
+      farthest = Math.max(farthest, Math.abs(heading));
+      travel += Math.hypot(pose.motion[0], pose.motion[2]);
+    }
+    expect(travel).toBeGreaterThan(0.5);
+    expect((farthest * 180) / Math.PI).toBeLessThan(20);
+  });
+
+  test("ik-bends-backwards", async () => {
+    const api = await daemon.project(filesOf("ik-bends-backwards"));
+    const request = { steps: 1, dt: 0.1, bones: ["leftLowerLeg"], ik: [{ chain: "leg", target: [-0.1, 0.35, 0] }] };
+    const { frames } = (await api.post("graphs/one/simulate", request)).json;
+    expect([frames[0].bones.leftLowerLeg[2]]).toEqual(withinCentimetre([-0.311]));
+  });
+
+  test("three-way-blend-flips", async () => {
+    const api = await daemon.project(filesOf("three-way-blend-flips"));
+    const { joints } = (await api.get("rigs/bone.gltf")).json;
+    const tip = joints.at(-1);
+    const tipAt = async (x: number, y: number) =>
+      (
+        await api.post("graphs/aim/simulate", {
+          steps: 1,
+          dt: 0.1,
+          bones: [tip.name],
+          inputs: [{ step: 0, set: { x, y } }],
+        })
+      ).json.frames[0].bones[tip.name];
+    expect(await tipAt(0, 0)).not.toEqual(withinCentimetre(tip.position));
+    expect(await tipAt(0.2, 0.6)).toEqual(withinCentimetre(tip.position));
+  });
 });
 
 describe("a model's side file", () => {

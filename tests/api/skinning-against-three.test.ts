@@ -2,13 +2,12 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { NodeIO } from "@gltf-transform/core";
-import { createVRMAnimationClip } from "@pixiv/three-vrm-animation";
 import { AnimationMixer, type Matrix4, type Skeleton } from "three";
 import { beforeAll, describe, expect, test } from "vitest";
 import { corpus, hasCorpus, ROOT, writeFiles } from "./support";
 import { compileGame } from "./support/games";
 import { packed } from "./support/gltfpack";
-import { loadInThree } from "./support/three";
+import { loadInThree, vrmaInThree } from "./support/three";
 
 interface Printed {
   pose: number[];
@@ -58,13 +57,7 @@ async function expectAgreement(path: string, clip: string) {
   const skeletons: Skeleton[] = await model.parser.getDependencies("skin");
   const atRest = skeletons.flatMap(skinningOf);
   const vrm = model.userData.vrmCore;
-  const played =
-    model.animations.find(({ name }) => name === clip) ??
-    createVRMAnimationClip((await loadInThree(clip)).userData.vrmAnimations[0], {
-      ...vrm,
-      scene: model.scene,
-      lookAt: undefined,
-    });
+  const played = model.animations.find(({ name }) => name === clip) ?? (await vrmaInThree(clip, model));
   const mixer = new AnimationMixer(model.scene);
   mixer.clipAction(played).play();
   mixer.update(SECONDS);
