@@ -255,7 +255,7 @@ $(BUILD)/bin/backlot: $(SERVER) $(COMMANDS) $(BUILD)/lib/libbacklot.a
 # The server runs it for each FBX or BVH file, so that Assimp is never in the server's own process.
 $(BUILD)/bin/backlot-convert: $(call objects,$(call sources,api/convert)) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lassimp -lcrypto -lm -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lassimp -lz -lcrypto -lm -o $@
 
 $(BUILD)/cli/backlot: $(call objects,api/cli/main.c) $(COMMANDS) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
@@ -276,7 +276,7 @@ $(BUILD)/tests/link_story: $(call objects,tests/unit/link_story.c $(patsubst %,t
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lm -o $@
 
-FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets))
+FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets) $(wildcard api/convert/program/curve*.c))
 
 # Clang takes minutes to instrument the pose kernels, which parse nothing.
 build/fuzz/objects/core/animation/pose/avx2.o build/fuzz/objects/core/animation/pose/portable.o: override CC := cc
@@ -284,12 +284,12 @@ build/fuzz/objects/core/animation/pose/avx2.o build/fuzz/objects/core/animation/
 
 $(BUILD)/bin/fuzz: $(BUILD)/objects/tests/fuzz/main.o $(FUZZ_TARGETS) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBRARY_NEEDS) -o $@
+	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ -lz $(LIBRARY_NEEDS) -o $@
 
 $(BUILD)/tests/fuzz_cases: $(call objects,tests/unit/fuzz_cases.c tests/unit/support/unit.c) $(FUZZ_TARGETS) \
 		$(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka $(LIBRARY_NEEDS) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lz $(LIBRARY_NEEDS) -o $@
 
 # Each public header compiles alone, as C and as C++, with no private header in reach.
 headers: $(PUBLIC_HEADERS:%=$(BUILD)/headers/%.passed)

@@ -2009,6 +2009,11 @@ paths:
       tags: [history]
       summary: Stage content for a commit
       description: Only this project can use it. It is dropped after a day if no commit has.
+      parameters:
+        - name: path
+          in: query
+          description: Where it is to go. Only the ending counts. An FBX or BVH file is converted now, so that a commit of many need not wait for them all.
+          schema: { type: string }
       requestBody:
         required: true
         content: { application/octet-stream: { schema: { type: string, format: binary } } }

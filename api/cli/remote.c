@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/url.h"
+#include "data/files/conversions.h"
 #include "hosts/platform.h"
 #include "json/writer.h"
 
@@ -235,13 +236,16 @@ bool bl_remote_read_release(bl_remote *remote, const char *name, bl_manifest *ma
     return read_manifest(remote, query, false, manifest) && (manifest->release || fail_to_understand(remote));
 }
 
-bool bl_remote_stage(bl_remote *remote, FILE *stream, const char *bytes, size_t size, const bl_digest *digest) {
-    bl_exchange exchange = {"PUT",
-                            route(remote, "/blobs/%s", digest->hex),
-                            "application/octet-stream",
-                            .body = bytes,
-                            .body_stream = stream,
-                            .body_size = size};
+bool bl_remote_stage(bl_remote *remote, const char *path, FILE *stream, const char *bytes, size_t size,
+                     const bl_digest *digest) {
+    const char *ending = bl_path_is_converted(path) ? strrchr(path, '.') : NULL;
+    bl_exchange exchange = {
+        "PUT",
+        route(remote, "/blobs/%s%s%s", digest->hex, ending ? "?path=source" : "", ending ? ending : ""),
+        "application/octet-stream",
+        .body = bytes,
+        .body_stream = stream,
+        .body_size = size};
     return call(remote, &exchange, &(bl_json){&remote->arena});
 }
 

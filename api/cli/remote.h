@@ -144,7 +144,8 @@ void bl_remote_respell(bl_remote *remote, bl_manifest *manifest);
 const char *bl_remote_path(const bl_remote *remote, const char *path);
 
 /** Sends content to the server, for a later commit: `stream`, or for NULL `bytes`. */
-bool bl_remote_stage(bl_remote *remote, FILE *stream, const char *bytes, size_t size, const bl_digest *digest);
+bool bl_remote_stage(bl_remote *remote, const char *path, FILE *stream, const char *bytes, size_t size,
+                     const bl_digest *digest);
 bool bl_remote_send_commit(bl_remote *remote, bl_remote_commit *commit);
 
 /** Renames a file or a folder and rewrites the references to it, as `commit`, whose changes are not used. */

@@ -55,6 +55,11 @@ static void print_ready(const bl_listen_address *at, bool has_tls, const bl_secr
     bl_log_event(BL_LOG_INFO, "started", BL_LOG_FIELDS({"version", BL_VERSION}, {"url", url}));
 }
 
+static bool is_told_to_stop(void) {
+    sigset_t pending;
+    return sigpending(&pending) == 0 && (sigismember(&pending, SIGTERM) || sigismember(&pending, SIGINT));
+}
+
 /** Does what is due now and then, until a signal says to stop. */
 static void wait_for_signal(bl_store *store, bl_certificate *certificate, const sigset_t *signals) {
     const struct timespec pause = {.tv_sec = certificate ? RENEWAL_SECONDS : SWEEP_SECONDS};
@@ -104,14 +109,15 @@ static int serve(bl_server *server, bl_certificate *certificate, bl_listen_addre
     bl_live_thread *live_thread = server->live ? bl_live_thread_start(server->live) : NULL;
     server->committer =
         (bl_committer){server->store, &server->projects, server->webhooks, server->live, &server->metrics};
-    bl_converters_start(&server->committer.converters, &server->caps);
+    bool can_commit = bl_converters_start(&server->committer.converters, &server->caps);
     for (int i = 0; i < BL_FILE_MUTEXES; i++)
         pthread_mutex_init(&server->committer.file_mutexes[i], NULL);
-    if (server->webhooks && live_thread && (!adds_demo || bl_demo_add(&server->committer, &fault)) &&
+    if (can_commit && server->webhooks && live_thread && (!adds_demo || bl_demo_add(&server->committer, &fault)) &&
         provide_admin(server, &first, &fault))
         http = bl_http_start(server, certificate, listener, descriptors);
     if (http) {
         print_ready(at, server->has_tls, &first);
+        bl_convert_stored_sources(&server->committer, is_told_to_stop);
         wait_for_signal(server->store, certificate, &signals);
     } else {
         bl_complain("%s", fault.message);
@@ -125,6 +131,7 @@ static int serve(bl_server *server, bl_certificate *certificate, bl_listen_addre
     bl_live_destroy(server->live);
     bl_webhooks_stop(server->webhooks);
     bl_budgets_destroy(server->budgets);
+    bl_converters_end(&server->committer.converters);
     return status;
 }
 

@@ -117,6 +117,17 @@ bl_commit_outcome bl_commit_changes(bl_committer *committer, bl_commit_request *
 /** The same, without the changes that keep the conversions of FBX and BVH files up to date. Only that step calls it. */
 bl_commit_outcome bl_commit_exactly(bl_committer *committer, bl_commit_request *request);
 
+/**
+ * Converts stored or staged content for a commit that is to come, which then doesn't wait for it. Only the arena,
+ * project and fault of `request` are used. It sets `refusal` for content that can't be converted, and returns false on
+ * a fault.
+ */
+bool bl_convert_ahead(bl_committer *committer, bl_commit_request *request, const char *path, bl_content content,
+                      const char **refusal);
+
+/** Gives each source on a main branch that has no conversion one, in a commit for each project. This blocks. */
+void bl_convert_stored_sources(bl_committer *committer, bool (*must_stop)(void));
+
 /** bl_commit_changes(), but a change that is stale is first merged with the file as it is now. */
 bl_commit_outcome bl_commit_merging(bl_committer *committer, bl_commit_request *request);
 

@@ -6,9 +6,12 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "data/files/conversions.h"
+#include "support/clock.h"
 #include "support/meter.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -30,30 +33,64 @@ typedef struct plan {
     bl_table by_path;
 } plan;
 
-void bl_converters_start(bl_converters *converters, const bl_caps *caps) {
+/* A refusal may have been the machine's fault, so it is kept only until the commit that follows the staging. */
+enum { REFUSAL_SECONDS = 900 };
+
+typedef struct bl_recent_conversion {
+    bl_digest source, result;
+    bool is_bvh;
+    int64_t seconds; /**< When it was made. */
+    char refusal[];  /**< Empty when there is a result. */
+} recent_conversion;
+
+bool bl_converters_start(bl_converters *converters, const bl_caps *caps) {
     converters->caps = caps;
     pthread_mutex_init(&converters->recent_lock, NULL);
     for (int i = 0; i < BL_CONVERTERS; i++)
         pthread_mutex_init(&converters->running[i], NULL);
+    converters->recent = calloc(BL_RECENT_CONVERSIONS, sizeof(recent_conversion *));
+    return converters->recent != NULL;
 }
 
-static struct bl_recent_conversion *recent_of(bl_converters *converters, const bl_digest *source) {
+void bl_converters_end(bl_converters *converters) {
+    for (int i = 0; converters->recent && i < BL_RECENT_CONVERSIONS; i++)
+        free(converters->recent[i]);
+    free(converters->recent);
+}
+
+static recent_conversion **recent_of(bl_converters *converters, const bl_digest *source) {
     return &converters->recent[bl_hash_bytes(0, source->hex, strlen(source->hex)) % BL_RECENT_CONVERSIONS];
 }
 
-static bool recall(const plan *p, bl_db *db, const bl_digest *source, bl_content *result) {
-    bl_converters *converters = &p->committer->converters;
-    pthread_mutex_lock(&converters->recent_lock);
-    struct bl_recent_conversion recent = *recent_of(converters, source);
-    pthread_mutex_unlock(&converters->recent_lock);
-    *result = (bl_content){recent.result};
-    return strcmp(recent.source.hex, source->hex) == 0 && bl_db_find_content(db, p->request->project, result);
+static bool is_bvh(const half *source) {
+    return bl_text_ends_with_ignoring_case(source->path, ".bvh");
 }
 
-static void remember(bl_converters *converters, const bl_digest *source, const bl_digest *result) {
+/** Sets `result`, or else `refusal`, unless it returns false. */
+static bool recall(const plan *p, bl_db *db, const half *source, bl_content *result, const char **refusal) {
+    bl_converters *converters = &p->committer->converters;
     pthread_mutex_lock(&converters->recent_lock);
-    *recent_of(converters, source) = (struct bl_recent_conversion){*source, *result};
+    const recent_conversion *recent = *recent_of(converters, &source->content.digest);
+    bool is_known =
+        recent && strcmp(recent->source.hex, source->content.digest.hex) == 0 && recent->is_bvh == is_bvh(source);
+    *result = is_known ? (bl_content){recent->result} : (bl_content){0};
+    if (is_known && *recent->refusal && bl_nanoseconds() / 1000000000 - recent->seconds < REFUSAL_SECONDS)
+        *refusal = bl_arena_print(p->request->arena, "%s", recent->refusal);
     pthread_mutex_unlock(&converters->recent_lock);
+    return *refusal || (result->digest.hex[0] && bl_db_find_content(db, p->request->project, result));
+}
+
+static void remember(bl_converters *converters, const half *source, bl_digest result, const char *refusal) {
+    recent_conversion *made = malloc(sizeof *made + strlen(refusal) + 1);
+    if (!made)
+        return;
+    *made = (recent_conversion){source->content.digest, result, is_bvh(source), bl_nanoseconds() / 1000000000};
+    memcpy(made->refusal, refusal, strlen(refusal) + 1);
+    pthread_mutex_lock(&converters->recent_lock);
+    recent_conversion **place = recent_of(converters, &made->source), *old = *place;
+    *place = made;
+    pthread_mutex_unlock(&converters->recent_lock);
+    free(old);
 }
 
 static bool fail(const plan *p) {
@@ -114,7 +151,9 @@ static bool convert(const plan *p, const half *source, bl_content *result, const
         if (conversion.outcome != BL_CONVERTED)
             *refusal = bl_arena_print(p->request->arena, "%s", conversion.reason);
         else if ((is_sound = stage(p, out, result)))
-            remember(&p->committer->converters, &source->content.digest, &result->digest);
+            remember(&p->committer->converters, source, result->digest, "");
+        if (conversion.outcome == BL_CONVERT_REFUSED)
+            remember(&p->committer->converters, source, (bl_digest){0}, *refusal);
     }
     if (in >= 0)
         close(in);
@@ -180,7 +219,9 @@ static bool plan_pair(plan *p, const char *path) {
         find_half(p, db, path, &source) && find_half(p, db, bl_gltf_path(p->request->arena, path), &conversion);
     bl_digest made_from =
         is_known && conversion.is_there ? bl_stored_conversion_source(db, &conversion.content) : (bl_digest){0};
-    bool is_recent = is_known && source.is_there && recall(p, db, &source.content.digest, &result);
+    bool is_current = is_known && source.is_there && strcmp(made_from.hex, source.content.digest.hex) == 0;
+    const char *refusal = NULL;
+    bool is_recent = is_known && source.is_there && !is_current && recall(p, db, &source, &result, &refusal);
     if (!bl_store_end_read(db, &p->request->fault))
         return false;
     if (!is_known || (!source.is_there && !source.change))
@@ -190,9 +231,8 @@ static bool plan_pair(plan *p, const char *path) {
             source.change->has_own_conversion = true;
         return true;
     }
-    const char *refusal = NULL;
     /* One that is up to date is named too, since another commit may replace both files before this one is written. */
-    if (source.is_there && strcmp(made_from.hex, source.content.digest.hex) == 0)
+    if (is_current)
         result = conversion.change ? conversion.change->content : (bl_content){conversion.content.digest};
     else if (source.is_there && !is_recent && !convert(p, &source, &result, &refusal))
         return false;
@@ -201,6 +241,17 @@ static bool plan_pair(plan *p, const char *path) {
     else
         set_conversion(p, &conversion, source.is_there ? &result : NULL);
     return true;
+}
+
+bool bl_convert_ahead(bl_committer *committer, bl_commit_request *request, const char *path, bl_content content,
+                      const char **refusal) {
+    plan p = {committer, request};
+    half source = {path, .content = {content.digest}};
+    bl_content result;
+    bl_db *db = bl_store_begin_read(committer->store);
+    bool is_due =
+        bl_db_find_content(db, request->project, &source.content) && !recall(&p, db, &source, &result, refusal);
+    return bl_store_end_read(db, &request->fault) && (!is_due || convert(&p, &source, &result, refusal));
 }
 
 static const char *source_named_by(bl_arena *arena, const bl_change *change) {

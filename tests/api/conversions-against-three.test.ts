@@ -2,12 +2,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { validateBytes } from "gltf-validator";
-import { type AnimationClip, AnimationMixer, type Mesh, type Object3D, Vector3 } from "three";
+import { type AnimationClip, AnimationMixer, Euler, MathUtils, type Mesh, type Object3D, Vector3 } from "three";
 import { BVHLoader } from "three/addons/loaders/BVHLoader.js";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
 import { describe, expect, test, vi } from "vitest";
 import { run, writeFiles } from "./support";
-import { bvh, type FbxOptions, fbx, hasSamples, sample } from "./support/sources";
+import { binaryOf, bvh, type FbxOptions, fbx, hasSamples, sample, slowFbx } from "./support/sources";
 import { loadInThree } from "./support/three";
 
 const MILLIMETRE = 0.001;
@@ -41,7 +41,7 @@ function vertices(root: Object3D) {
 const placeOf = (root: Object3D, name: string) =>
   (root.getObjectByName(name) as Object3D).getWorldPosition(new Vector3());
 
-async function expectAgreement(name: string, source: string | Buffer, times: number[]) {
+async function expectAgreement(name: string, source: string | Buffer, times: number[], tolerance = MILLIMETRE) {
   const ours = await convert(name, source);
   const motion = name.endsWith(".bvh") ? new BVHLoader().parse(String(source)) : undefined;
   const theirs = motion?.skeleton.bones[0] ?? new FBXLoader().parse(new Uint8Array(Buffer.from(source)).buffer, "");
@@ -59,7 +59,7 @@ async function expectAgreement(name: string, source: string | Buffer, times: num
       errors.push(Math.min(...wanted.map((other) => other.distanceTo(point))));
   }
   expect(errors.length).toBeGreaterThan(times.length);
-  expect(Math.max(...errors)).toBeLessThan(MILLIMETRE);
+  expect(Math.max(...errors)).toBeLessThan(tolerance);
 }
 
 describe("small files", () => {
@@ -78,6 +78,48 @@ describe("small files", () => {
   test("Z up becomes Y up", async () => {
     const { scene } = await convert("a.fbx", fbx({ settings: { UpAxis: [2], FrontAxis: [1], FrontAxisSign: [-1] } }));
     expectAt(placeOf(scene, "Hand"), 0.5, 0, -1);
+  });
+
+  const bits = (value: number) => new Int32Array(Float32Array.of(value).buffer)[0];
+  const [STEPPED, USER_CUBIC, WEIGHTED] = [0x2, 0x408, 0x3000000];
+  test.each<[string, FbxOptions, number, number[]]>([
+    ["each Euler angle follows its own line", { turns: [90, 90, 90] }, 0.3, [27, 27, 27]],
+    ["a turn of more than a half goes the long way", { turns: [0, 0, 360] }, 0.3, [0, 0, 108]],
+    [
+      "flat tangents ease",
+      { tangents: { flags: USER_CUBIC, data: [0, 0, 0, 0] } },
+      0.21,
+      [0, 0, 90 * (3 * 0.21 ** 2 - 2 * 0.21 ** 3)],
+    ],
+    [
+      "a slope bends a curve between equal keys",
+      { turns: [0, 0, 0], tangents: { flags: USER_CUBIC, data: [bits(160), bits(-80), 0, 0] } },
+      0.5,
+      [30, 30, 30],
+    ],
+    // Halfway along this Bézier curve, the time is 3/8 × (0.9 + 0.9) + 1/8.
+    [
+      "weights bend time",
+      { tangents: { flags: USER_CUBIC | WEIGHTED, data: [0, 0, 9000 + (1000 << 16), 0] } },
+      0.8,
+      [0, 0, 45],
+    ],
+    ["a stepped key holds", { tangents: { flags: STEPPED, data: [0, 0, 0, 0] } }, 0.99, [0, 0, 0]],
+  ])("between keys, %s", async (_, options, time, degrees) => {
+    const { scene, animations } = await convert("a.fbx", fbx(options));
+    pose(scene, animations[0], time);
+    const [x, y, z] = degrees.map(MathUtils.degToRad);
+    const hand = new Vector3(0.5, 0, 0).applyEuler(new Euler(x, y, z, "ZYX"));
+    expectAt(placeOf(scene, "Hand"), hand.x, 1 + hand.y, hand.z);
+  });
+
+  test("a binary file's curves are followed too", async () => {
+    const tangents = { flags: USER_CUBIC, data: [bits(160), bits(-80), 0, 0] };
+    for (const version of [7400, 7500]) {
+      const { scene, animations } = await convert("a.fbx", binaryOf(fbx({ turns: [0, 0, 0], tangents }), version));
+      pose(scene, animations[0], 0.5);
+      expectAt(placeOf(scene, "Hand"), 0.375, 1 + Math.sqrt(3) / 8, -0.25);
+    }
   });
 
   test("an object turns about its pivot", async () => {
@@ -106,12 +148,16 @@ describe("small files", () => {
 });
 
 describe.skipIf(!hasSamples)("Assimp's samples", () => {
-  test.each([
-    "FBX/huesitos.fbx",
-    "FBX/animation_with_skeleton.fbx",
-    "FBX/cubes_with_mirroring_and_pivot.fbx",
-    "BVH/Boxing_Toes.bvh",
-  ])("%s", (path) => expectAgreement(path.slice(4), sample(path), [0, 0.17, 0.5, 0.78]));
+  test.each(["FBX/animation_with_skeleton.fbx", "FBX/cubes_with_mirroring_and_pivot.fbx", "BVH/Boxing_Toes.bvh"])(
+    "%s",
+    (path) => expectAgreement(path.slice(4), sample(path), [0, 0.17, 0.5, 0.78]),
+  );
+
+  // It is 6 m long, and its keys skip frames. Between them three.js takes the shortest way, and not the file's curves.
+  test("FBX/huesitos.fbx", async () => {
+    await expectAgreement("a.fbx", sample("FBX/huesitos.fbx"), [0]);
+    await expectAgreement("a.fbx", sample("FBX/huesitos.fbx"), [0.17, 0.5, 0.78], 15 * MILLIMETRE);
+  });
 
   test("an embedded picture comes along", async () => {
     const { parser } = await convert("a.fbx", sample("FBX/embedded_ascii/box.FBX"));
@@ -125,4 +171,10 @@ test("the cap on memory is kept", async () => {
   const folder = writeFiles({ "long.bvh": many(300_000) });
   const refused = await run("backlot-convert", ["--max-convert-mib", "8", join(folder, "long.bvh")]);
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/8 MiB.*max-convert-mib/) });
+});
+
+test("the cap on time is kept", async () => {
+  const folder = writeFiles({ "slow.fbx": slowFbx() });
+  const refused = await run("backlot-convert", ["--max-convert-seconds", "1", join(folder, "slow.fbx")]);
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/more than 1 s.*max-convert-seconds/) });
 });

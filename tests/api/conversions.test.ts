@@ -1,8 +1,9 @@
 // FBX and BVH files are converted as they are stored, and their conversions follow them everywhere.
+import { createHash } from "node:crypto";
 import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { type Client, ROOT, run, useDaemon, writeFiles } from "./support";
+import { type Client, Daemon, PATIENCE, ROOT, run, useDaemon, writeFiles } from "./support";
 import { bvh, fbx } from "./support/sources";
 import { contents, folderOf } from "./support/sync";
 
@@ -68,6 +69,53 @@ test("the conversion is renamed and deleted with its source, and can't be lost o
   expect((await api.delete("files/moves/Run.bvh", ANY)).json.code).toBe("in-use");
   await api.delete("files/moves/Run.bvh?force=true", ANY);
   expect(await paths(api)).toEqual(["one.graph"]);
+});
+
+test("a source can't be deleted while a document names its conversion", async () => {
+  const api = await daemon.project({ "clips/Walk.bvh": bvh(), "one.graph": graph("clips/Walk.bvh.glb") });
+  const { json } = await api.delete("files/clips/Walk.bvh", ANY);
+  expect(json).toMatchObject({ code: "in-use", detail: expect.stringMatching(/^"clips.Walk.bvh" is used by "one/) });
+  expect(await paths(api)).toContain("clips/Walk.bvh.glb");
+});
+
+test("a source that is staged with its path is converted then, and the commit finds that done", async () => {
+  const api = await daemon.project();
+  const stage = async (path: string, source: string | Buffer, query = `?path=${path}`) => {
+    const sha256 = createHash("sha256").update(source).digest("hex");
+    expect((await api.put(`blobs/${sha256}${query}`, source)).status).toBeLessThan(300);
+    return { op: "put", path, sha256 };
+  };
+  const folder = writeFiles({ "a.bvh": bvh(123) });
+  await run("backlot-convert", [join(folder, "a.bvh")]);
+  const made = createHash("sha256")
+    .update(readFileSync(join(folder, "a.bvh.glb")))
+    .digest("hex");
+  const useConversion = async () =>
+    (await api.post("commits", { changes: [{ op: "put", path: "copy.glb", sha256: made }] })).status;
+  await stage("a.bvh", bvh(123), "");
+  expect(await useConversion()).toBe(422);
+  const good = await stage("a.bvh", bvh(123));
+  expect(await useConversion()).toBe(201);
+
+  const { json } = await api.post("commits", { changes: [good, await stage("b.bvh", "HIERARCHY?")] });
+  expect(json.diagnostics).toMatchObject([{ path: "b.bvh", message: expect.stringMatching(/no BVH file/) }]);
+  await api.post("commits", { changes: [good] });
+  expect(await paths(api)).toEqual(["a.bvh", "a.bvh.glb", "copy.glb"]);
+});
+
+test("a source that was stored with no conversion gets one when the server starts", async () => {
+  const flags = ["--max-convert-mib", "8"];
+  const own = await Daemon.start({ flags });
+  const api = await own.project({ "one.graph": graph() });
+  const large = bvh() + " ".repeat(9 << 20);
+  await api.put("files/clips/Walk.bvh?allowUnreadable=true", large, ANY);
+  await api.put("files/bad.fbx?allowUnreadable=true", "damaged", ANY);
+  expect(await paths(api)).toEqual(["bad.fbx", "clips/Walk.bvh", "one.graph"]);
+  await own.stop();
+  flags.length = 0;
+  await own.start();
+  await expect.poll(() => paths(api), { timeout: PATIENCE }).toContain("clips/Walk.bvh.glb");
+  expect([await stride(api), (await paths(api)).length]).toEqual([1, 4]);
 });
 
 test("a conversion by another program is used, and is never replaced", async () => {

@@ -70,8 +70,9 @@ static void prepare_content(push *p, outgoing *out) {
     bl_buffer bytes = {.limit = LARGEST_INLINE_FILE};
     out->size = out->content.bytes ? out->content.size : bl_entry_at(full_path(p, out->file->path), false).size;
     bl_sync_keep_local(p->sync, out->file);
-    if (out->size >= LARGEST_INLINE_FILE || p->inline_bytes > MOST_INLINE_BYTES ||
-        bl_table_get(&p->staged, out->change.digest.hex))
+    /* A source is converted as it is staged. Many in the commit itself would outlast the wait for its reply. */
+    if (out->size >= LARGEST_INLINE_FILE || bl_path_is_converted(out->file->path) ||
+        p->inline_bytes > MOST_INLINE_BYTES || bl_table_get(&p->staged, out->change.digest.hex))
         return;
     if (out->content.bytes)
         inline_text(p, out, out->content.bytes, out->size);
@@ -186,7 +187,8 @@ static bool stage(push *p, outgoing *out) {
     FILE *stream = out->content.bytes ? NULL : bl_file_open_beneath(p->sync->options->folder, out->file->path);
     if (!stream && !out->content.bytes)
         return bl_sync_leave_out_for_errno(p->sync, out->file, "read");
-    bool is_staged = bl_remote_stage(p->remote, stream, out->content.bytes, out->size, &out->change.digest);
+    bool is_staged =
+        bl_remote_stage(p->remote, out->file->path, stream, out->content.bytes, out->size, &out->change.digest);
     if (stream)
         fclose(stream);
     if (is_staged)

@@ -1,5 +1,6 @@
 /* The process that reads a source with Assimp. It may crash or run away, so it first gives up what it doesn't need. */
 #include "base/text.h"
+#include "convert/program/curves.h"
 #include "convert/program/program.h"
 #include "hosts/hasher.h"
 
@@ -144,6 +145,16 @@ void bl_convert_confined(const char *format, bl_convert_caps caps) {
         bl_refuse("It is a Git LFS pointer. Run \"git lfs pull\" to get the real file.");
     bl_digest digest = bl_digest_of(bytes, size);
     confine(caps);
+    bl_buffer filled = {.limit = UINT_MAX};
+    bool is_filled = strcmp(format, "fbx") == 0 && bl_fbx_fill_curves(bytes, size, &filled);
+    if (filled.failed)
+        bl_refuse_for_memory(caps);
+    if (is_filled) {
+        bytes = filled.bytes;
+        size = filled.size;
+    } else {
+        bl_buffer_free(&filled);
+    }
     bl_glb glb = {import(bytes, size, format, caps), caps};
     if (strcmp(format, "bvh") == 0) {
         guess_bvh_space(&glb);

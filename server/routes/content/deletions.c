@@ -1,5 +1,6 @@
 /* Refusing to delete a file that others use. */
 #include "commits/merge_checks.h"
+#include "data/files/conversions.h"
 #include "routes/content/references.h"
 
 #include <string.h>
@@ -29,7 +30,9 @@ static bool would_lose_a_use(bl_view *after, const bl_indexed_file *user) {
     return count < user->use_count;
 }
 
-static void find_users(const bl_problem_index *index, bl_view *after, const char *path, bl_commit_request *commit) {
+/** A refusal names `deleted`, which is `path` or the file that it goes with. */
+static void find_users(const bl_problem_index *index, bl_view *after, const char *path, const char *deleted,
+                       bl_commit_request *commit) {
     bl_indexed_files others = bl_problem_index_dependents(index, path, commit->arena);
     for (int i = 0; i < others.count; i++) {
         const bl_indexed_file *user = others.items[i];
@@ -41,9 +44,20 @@ static void find_users(const bl_problem_index *index, bl_view *after, const char
         if (!commit->user_count)
             commit->reason = bl_arena_print(commit->arena,
                                             "\"%s\" is used by \"%s\". Change what uses it first, or send ?force=true.",
-                                            path, user->path);
+                                            deleted, user->path);
         bl_commit_note_user(commit, user->path);
     }
+}
+
+/** The path of the conversion that the commit will delete with this source, or NULL. */
+static const char *conversion_lost_with(bl_view *after, bl_project_state head, const char *source, bl_arena *arena) {
+    const char *path = bl_gltf_path(arena, source);
+    bl_stored_file file;
+    return bl_path_is_converted(source) && !bl_table_get(&after->changed, path) &&
+                   bl_db_find_file(after->db, head, path, arena, &file) &&
+                   bl_stored_conversion_source(after->db, &file.content).hex[0]
+               ? path
+               : NULL;
 }
 
 bl_commit_outcome bl_request_guard_deletions(bl_request *request, bl_commit_request *commit) {
@@ -62,9 +76,16 @@ bl_commit_outcome bl_request_guard_deletions(bl_request *request, bl_commit_requ
         commit->fault = (bl_store_fault){.happened = true, .message = "the project's references could not be read"};
         return BL_COMMIT_FAILED;
     }
-    for (const bl_change *change = commit->changes; change < end; change++)
-        if (change->deletes)
-            find_users(index, &after, change->path, commit);
+    for (const bl_change *change = commit->changes; change < end; change++) {
+        if (!change->deletes)
+            continue;
+        find_users(index, &after, change->path, change->path, commit);
+        const char *conversion = conversion_lost_with(&after, head, change->path, commit->arena);
+        if (conversion) {
+            bl_view_change(&after, conversion, NULL, NULL);
+            find_users(index, &after, conversion, change->path, commit);
+        }
+    }
     bl_problem_index_close(index);
     return commit->user_count ? BL_COMMIT_IN_USE : BL_COMMITTED;
 }

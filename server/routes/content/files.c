@@ -1,4 +1,5 @@
 /* Any file by its path, as raw bytes. */
+#include "data/files/conversions.h"
 #include "routes/content/content.h"
 #include "routes/content/documents.h"
 #include "routes/content/writes.h"
@@ -91,6 +92,14 @@ void bl_put_blob(bl_request *request) {
         return;
     if (!bl_store_stage(request->server->store, request->project.id, &content, &fault)) {
         bl_reply_fault(request, &fault);
+        return;
+    }
+    /* The commit reports a refusal, since only it knows whether the file is to be stored all the same. */
+    const char *path = bl_request_query(request, "path"), *refusal = NULL;
+    bl_commit_request commit = {&request->arena, request->project.id};
+    if (path && bl_path_is_converted(path) &&
+        !bl_convert_ahead(&request->server->committer, &commit, path, content, &refusal)) {
+        bl_reply_fault(request, &commit.fault);
         return;
     }
     bl_buffer *out = bl_reply_json(request, is_new ? 201 : 200);

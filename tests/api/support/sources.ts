@@ -1,5 +1,6 @@
 // Small FBX and BVH files, and Assimp's own samples.
 import { existsSync, readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
 
 const SAMPLES = "/usr/share/assimp/models";
 export const hasSamples = existsSync(SAMPLES);
@@ -60,10 +61,16 @@ export interface FbxOptions {
   isSkinned?: boolean;
   /** Gives it the blend shape "Lift", which raises its first corner by 20 in that second. */
   hasShape?: boolean;
+  /** The arm's turns about X, Y and Z after that second. */
+  turns?: number[];
+  /** How its curves get there. The flag 4 is linear. */
+  tangents?: { flags: number; data: number[] };
 }
 
 /** A chain of "Hips", "Arm" and "Hand", 100 and 50 units long. In a second the arm turns 90° about its Z. */
-export function fbx({ settings = {}, arm = {}, take = "mixamo.com", mesh, isSkinned, hasShape }: FbxOptions = {}) {
+export function fbx(options: FbxOptions = {}) {
+  const { settings = {}, arm = {}, take = "mixamo.com", mesh, isSkinned, hasShape, turns = [0, 0, 90] } = options;
+  const { flags, data } = options.tangents ?? { flags: 4, data: [0, 0, 0, 0] };
   const joint = (id: number, name: string, own: Properties) =>
     block(`Model: ${id}, "Model::${name}", "LimbNode"`, [
       "Version: 232",
@@ -73,8 +80,8 @@ export function fbx({ settings = {}, arm = {}, take = "mixamo.com", mesh, isSkin
     block(`AnimationCurve: ${id}, "AnimCurve::", ""`, [
       ...list("KeyTime", [0, SECOND]),
       ...list("KeyValueFloat", values),
-      ...list("KeyAttrFlags", [4]),
-      ...list("KeyAttrDataFloat", [0, 0, 0, 0]),
+      ...list("KeyAttrFlags", [flags]),
+      ...list("KeyAttrDataFloat", data),
       ...list("KeyAttrRefCount", [2]),
     ]);
   const axes = { UpAxis: [1], UpAxisSign: [1], FrontAxis: [2], FrontAxisSign: [1], CoordAxis: [0], CoordAxisSign: [1] };
@@ -138,7 +145,7 @@ export function fbx({ settings = {}, arm = {}, take = "mixamo.com", mesh, isSkin
       ),
       ...block('AnimationLayer: 11, "AnimLayer::Layer0", ""', []),
       ...block('AnimationCurveNode: 12, "AnimCurveNode::R", ""', properties({ "d|X": [0], "d|Y": [0], "d|Z": [0] })),
-      ...[curve(13, [0, 0]), curve(14, [0, 0]), curve(15, [0, 90])].flat(),
+      ...turns.flatMap((turn, axis) => curve(13 + axis, [0, turn])),
     ]),
     ...block(
       "Connections: ",
@@ -146,4 +153,65 @@ export function fbx({ settings = {}, arm = {}, take = "mixamo.com", mesh, isSkin
     ),
     "",
   ].join("\n");
+}
+
+/** Small, but cutting its one concave polygon into triangles takes minutes, and little memory. */
+export function slowFbx() {
+  const count = 200_000;
+  const corners = Array.from({ length: count }, (_, i) => {
+    const [angle, radius] = [(2 * Math.PI * i) / count, i % 2 ? 100_000 : 200_000];
+    return [Math.round(radius * Math.cos(angle)), Math.round(radius * Math.sin(angle)), 0];
+  });
+  const indices = corners.map((_, i) => (i === count - 1 ? -count : i));
+  return fbx({ mesh: {} })
+    .replace(/Vertices: \*9 [^}]*}/, list("Vertices", corners.flat()).join("\n"))
+    .replace(/PolygonVertexIndex: \*3 [^}]*}/, list("PolygonVertexIndex", indices).join("\n"));
+}
+
+/** What fbx() gives for a file with no mesh, in the binary form, with its arrays compressed. */
+export function binaryOf(text: string, version: number) {
+  const width = version < 7500 ? 4 : 8;
+  const whole = (value: number, size = 4) => Buffer.from(BigInt64Array.of(BigInt(value)).buffer, 0, size);
+  const typed = (type: string, ...parts: Uint8Array[]) => Buffer.concat([Buffer.from(type), ...parts]);
+  function property(word: string, name: string, all: string[]) {
+    const quoted = word.slice(1, -1).split("::").reverse().join("\0\x01");
+    if (word.startsWith('"')) return typed("S", whole(quoted.length), Buffer.from(quoted));
+    if (name.includes("Version") || all[1] === '"int"') return typed("I", whole(Number(word)));
+    const isReal = name === "P" && all[1] !== '"KTime"';
+    return isReal ? typed("D", Buffer.from(Float64Array.of(Number(word)).buffer)) : typed("L", whole(Number(word), 8));
+  }
+  function array(name: string, values: number[]) {
+    const items =
+      name === "KeyValueFloat"
+        ? Float32Array.from(values)
+        : name === "KeyTime"
+          ? BigInt64Array.from(values, BigInt)
+          : Int32Array.from(values);
+    const packed = deflateSync(items);
+    const type = name === "KeyTime" ? "l" : name.endsWith("Float") ? "f" : "i";
+    return typed(type, whole(values.length), whole(1), whole(packed.length), packed);
+  }
+  const lines = text
+    .split("\n")
+    .slice(1)
+    .map((line) => line.trim());
+  function records(start: number) {
+    const parts: Buffer[] = [];
+    for (let line = lines.shift(), at = start; line && line !== "}"; line = lines.shift()) {
+      const name = line.slice(0, line.indexOf(":"));
+      const words = line.slice(name.length + 1).match(/"[^"]*"|[^\s,{]+/g) ?? [];
+      const isArray = words[0]?.startsWith("*");
+      const own = isArray
+        ? [array(name, lines.splice(0, 2)[0].slice(3).split(",").map(Number))]
+        : words.map((word) => property(word, name, words));
+      const bytes = Buffer.concat(own);
+      at += 3 * width + 1 + name.length + bytes.length;
+      const children = line.endsWith("{") && !isArray ? records(at) : Buffer.alloc(0);
+      at += children.length;
+      const head = [at, own.length, bytes.length].map((value) => whole(value, width));
+      parts.push(...head, whole(name.length, 1), Buffer.from(name), bytes, children);
+    }
+    return Buffer.concat([...parts, Buffer.alloc(3 * width + 1)]);
+  }
+  return typed("Kaydara FBX Binary  \0\x1a\0", whole(version), records(27));
 }

@@ -20,6 +20,7 @@ const fuzz_target fuzz_targets[] = {
     {"csv", fuzz_csv, 2},
     {"gltf", fuzz_gltf, 1, "models/fuzzed.glb"},
     {"meshopt", fuzz_meshopt, 1},
+    {"fbx", fuzz_fbx, 1},
     {"wav", fuzz_wav, 1, "audio/fuzzed.wav"},
     {"lip-sync", fuzz_lip_sync, 1, "audio/fuzzed.json"},
     {"atlas", fuzz_atlas, 1, "sprites/fuzzed.atlas"},

@@ -50,7 +50,7 @@ bool fuzz_json(const fuzz_run *run), fuzz_patch(const fuzz_run *run), fuzz_merge
 bool fuzz_document(const fuzz_run *run), fuzz_csv(const fuzz_run *run);
 bool fuzz_gltf(const fuzz_run *run), fuzz_wav(const fuzz_run *run), fuzz_lip_sync(const fuzz_run *run),
     fuzz_atlas(const fuzz_run *run), fuzz_bundle(const fuzz_run *run);
-bool fuzz_meshopt(const fuzz_run *run);
+bool fuzz_meshopt(const fuzz_run *run), fuzz_fbx(const fuzz_run *run);
 bool fuzz_pointer(const fuzz_run *run);
 bool fuzz_handshake(const fuzz_run *run), fuzz_message(const fuzz_run *run), fuzz_frame(const fuzz_run *run);
 

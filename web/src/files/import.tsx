@@ -42,7 +42,7 @@ function stage(file: File, hash: string, advance: (bytes: number) => void): Prom
     upload.onload = () =>
       upload.status < 300 ? resolve() : reject(new Refusal(upload.response ?? { detail: upload.statusText }));
     upload.onerror = () => reject(new Refusal(UNREACHABLE));
-    upload.open("PUT", projectUrl(`blobs/${hash}`));
+    upload.open("PUT", projectUrl(`blobs/${hash}?path=${encodeURIComponent(file.name)}`));
     upload.send(file);
   });
 }

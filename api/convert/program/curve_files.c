@@ -1,0 +1,286 @@
+/* Copying an FBX file, binary or ASCII, with new times and values in its curves. */
+#include "base/number.h"
+#include "convert/program/curves.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+#include <zlib.h>
+
+enum { DEEPEST = 64, BINARY_HEAD = 27, ARRAY_HEAD = 13, MOST_INFLATION = 1100 };
+
+static const char *const LIST_NAMES[BL_CURVE_LIST_COUNT] = {"KeyTime", "KeyValueFloat", "KeyAttrFlags",
+                                                            "KeyAttrDataFloat", "KeyAttrRefCount"};
+
+typedef struct copy {
+    const char *bytes;
+    size_t size;
+    bl_buffer *out;
+    double version;
+    bl_fbx_curve curve;
+    bool has_filled;
+} copy;
+
+typedef struct span {
+    size_t start, end;
+} span;
+
+static bool spells(const copy *c, span word, const char *name) {
+    return word.end - word.start == strlen(name) && memcmp(c->bytes + word.start, name, strlen(name)) == 0;
+}
+
+/** BL_CURVE_LIST_COUNT for any other name. */
+static bl_curve_list list_named(const copy *c, span name) {
+    int list = 0;
+    while (list < BL_CURVE_LIST_COUNT && !spells(c, name, LIST_NAMES[list]))
+        list++;
+    return (bl_curve_list)list;
+}
+
+static void keep(const copy *c, span part) {
+    bl_buffer_append(c->out, c->bytes + part.start, part.end - part.start);
+}
+
+static void start_curve(copy *c) {
+    for (int list = 0; list < BL_CURVE_LIST_COUNT; list++) {
+        bl_buffer_clear(&c->curve.lists[list]);
+        c->curve.lists[list].limit = c->out->limit;
+    }
+}
+
+static bool fill_curve(copy *c) {
+    for (int list = 0; list < BL_CURVE_LIST_COUNT; list++)
+        c->out->failed |= c->curve.lists[list].failed;
+    bool is_filled = !c->out->failed && bl_fbx_curve_fill(&c->curve);
+    c->out->failed |= c->curve.lists[BL_CURVE_TIMES].failed || c->curve.lists[BL_CURVE_VALUES].failed;
+    c->has_filled |= is_filled;
+    return is_filled;
+}
+
+static float float_near(double number) {
+    return (float)fmax(fmin(number, FLT_MAX), -FLT_MAX);
+}
+
+static uint32_t bits_of(double number) {
+    uint32_t bits;
+    memcpy(&bits, &(float){float_near(number)}, sizeof bits);
+    return bits;
+}
+
+/* Binary. Numbers are little-endian, and each record starts with where in the file it ends. */
+
+typedef struct record {
+    span whole, name, properties; /**< Its children follow the properties. One with no name ends a list. */
+} record;
+
+static uint64_t number_at(const char *bytes, size_t width) {
+    uint64_t number = 0;
+    for (size_t i = 0; i < width; i++)
+        number |= (uint64_t)(unsigned char)bytes[i] << 8 * i;
+    return number;
+}
+
+static void put_number(char *bytes, size_t width, uint64_t number) {
+    for (size_t i = 0; bytes && i < width; i++)
+        bytes[i] = (char)(number >> 8 * i);
+}
+
+static void add_number(const copy *c, size_t width, uint64_t number) {
+    put_number(bl_buffer_extend(c->out, width), width, number);
+}
+
+static size_t offset_width(const copy *c) {
+    return c->version >= 7500 ? 8 : 4;
+}
+
+static bool read_record(const copy *c, span room, record *r) {
+    size_t width = offset_width(c), name = room.start + 3 * width + 1;
+    if (name > room.end)
+        return false;
+    uint64_t end = number_at(c->bytes + room.start, width), size = number_at(c->bytes + room.start + 2 * width, width);
+    size_t properties = name + (unsigned char)c->bytes[name - 1];
+    *r = end ? (record){{room.start, end}, {name, properties}, {properties, properties + size}}
+             : (record){{room.start, name}, {name, name}, {name, name}};
+    return !end || (end <= room.end && properties <= end && size <= end - properties);
+}
+
+static double item_of(bl_curve_list list, char type, uint64_t bits) {
+    union {
+        uint64_t bits;
+        double number;
+    } wide = {bits};
+    union {
+        uint32_t bits;
+        float number;
+    } narrow = {(uint32_t)bits};
+    return type == 'l'                            ? (double)(int64_t)bits
+           : type == 'd'                          ? wide.number
+           : type == 'f' && list != BL_CURVE_DATA ? narrow.number
+                                                  : (double)bits;
+}
+
+static void read_array(copy *c, bl_curve_list list, span property) {
+    if (property.end - property.start < ARRAY_HEAD)
+        return;
+    const char *head = c->bytes + property.start, *items = head + ARRAY_HEAD;
+    size_t width = *head == 'l' || *head == 'd' ? 8 : 4, stored = property.end - property.start - ARRAY_HEAD;
+    uLongf size = number_at(head + 1, 4) * width;
+    bl_buffer inflated = {.limit = c->out->limit};
+    if (number_at(head + 5, 4) == 0) {
+        size = size <= stored ? size : 0;
+    } else {
+        char *room = size / MOST_INFLATION <= stored ? bl_buffer_extend(&inflated, size) : NULL;
+        size = room && uncompress((Bytef *)room, &size, (const Bytef *)items, stored) == Z_OK ? size : 0;
+        c->out->failed |= inflated.failed;
+        items = room;
+    }
+    for (size_t at = 0; at + width <= size; at += width)
+        bl_curve_add(&c->curve, list, item_of(list, *head, number_at(items + at, width)));
+    bl_buffer_free(&inflated);
+}
+
+static void write_array(const copy *c, const record *r, bl_curve_list list) {
+    size_t width = offset_width(c), count = bl_curve_count(&c->curve, list), item = list == BL_CURVE_TIMES ? 8 : 4;
+    add_number(c, width, 0);
+    add_number(c, width, 1);
+    add_number(c, width, ARRAY_HEAD + count * item);
+    keep(c, (span){r->name.start - 1, r->name.end});
+    bl_buffer_add_byte(c->out, list == BL_CURVE_TIMES ? 'l' : 'f');
+    add_number(c, 4, count);
+    add_number(c, 4, 0);
+    add_number(c, 4, count * item);
+    for (const double *next = bl_curve_numbers(&c->curve, list); count > 0; count--, next++)
+        add_number(c, item, list == BL_CURVE_TIMES ? (uint64_t)(int64_t)*next : bits_of(*next));
+}
+
+static bool fill_binary_curve(copy *c, span children) {
+    start_curve(c);
+    for (record r; read_record(c, children, &r); children.start = r.whole.end)
+        if (list_named(c, r.name) < BL_CURVE_LIST_COUNT)
+            read_array(c, list_named(c, r.name), r.properties);
+    return fill_curve(c);
+}
+
+/** Copies a list of records, and what follows the one that ends it. `is_filled` says that they are of `c->curve`. */
+static bool copy_records(copy *c, span room, int depth, bool is_filled) {
+    for (record r; room.start < room.end; room.start = r.whole.end) {
+        if (depth > DEEPEST || !read_record(c, room, &r))
+            return false;
+        if (number_at(c->bytes + room.start, offset_width(c)) == 0)
+            break;
+        size_t start = c->out->size;
+        span children = {r.properties.end, r.whole.end};
+        if (is_filled && list_named(c, r.name) <= BL_CURVE_VALUES) {
+            write_array(c, &r, list_named(c, r.name));
+        } else {
+            keep(c, (span){r.whole.start, r.properties.end});
+            bool is_curve = depth == 1 && spells(c, r.name, "AnimationCurve");
+            if (!copy_records(c, children, depth + 1, is_curve && fill_binary_curve(c, children)))
+                return false;
+        }
+        put_number(c->out->failed ? NULL : c->out->bytes + start, offset_width(c), c->out->size);
+    }
+    keep(c, room);
+    return true;
+}
+
+/* ASCII. An array is `Name: *3 { a: 1,2,3 }`. */
+
+static bool is_one_of(char letter, const char *letters) {
+    return letter == '\0' || strchr(letters, letter);
+}
+
+/** The word, text or brace after `at`. It is empty at the end of the file. */
+static span next_token(const copy *c, size_t at) {
+    for (bool is_comment = false; at < c->size; at++) {
+        is_comment = c->bytes[at] == ';' || (is_comment && !is_one_of(c->bytes[at], "\r\n"));
+        if (!is_comment && !is_one_of(c->bytes[at], " \t\r\n,:"))
+            break;
+    }
+    if (at == c->size || is_one_of(c->bytes[at], "{}"))
+        return (span){at, at + (at < c->size)};
+    size_t end = at + 1;
+    bool is_text = c->bytes[at] == '"';
+    while (end < c->size && !is_one_of(c->bytes[end], is_text ? "\"" : " \t\r\n,:;{}\""))
+        end++;
+    return (span){at, end + (is_text && end < c->size)};
+}
+
+static bool read_number(const copy *c, span token, double *number) {
+    size_t size = token.end - token.start;
+    return size > 0 && bl_number_scan(c->bytes + token.start, size, number) == size;
+}
+
+/** Reads from after the array's name, and returns the end of its brace. */
+static size_t read_text_array(copy *c, bl_curve_list list, size_t at) {
+    span token = next_token(c, at);
+    for (double number; token.start < c->size && !spells(c, token, "}"); token = next_token(c, token.end))
+        /* From version 7.2 on, a word of data is written as a whole number. */
+        if (read_number(c, token, &number))
+            bl_curve_add(&c->curve, list,
+                         list == BL_CURVE_DATA && (c->version < 7200 || number != floor(number)) ? bits_of(number)
+                                                                                                 : number);
+    return token.end;
+}
+
+static void write_text_array(const copy *c, bl_curve_list list) {
+    size_t count = bl_curve_count(&c->curve, list);
+    bl_buffer_print(c->out, ": *%zu {\na: ", count);
+    for (const double *next = bl_curve_numbers(&c->curve, list); count > 0; count--, next++)
+        bl_buffer_print(c->out, list == BL_CURVE_TIMES ? "%.0f%s" : "%.9g%s",
+                        list == BL_CURVE_TIMES ? *next : float_near(*next), count > 1 ? "," : "\n}");
+}
+
+/** Copies the file from `at` through the curve that starts there, and returns its end. */
+static size_t copy_text_curve(copy *c, size_t at) {
+    span arrays[BL_CURVE_LIST_COUNT] = {{0}}, token = next_token(c, at);
+    start_curve(c);
+    for (int depth = 0; token.start < c->size; token = next_token(c, token.end)) {
+        bl_curve_list list = list_named(c, token);
+        depth += spells(c, token, "{");
+        if (spells(c, token, "}") && --depth <= 0)
+            break;
+        if (list < BL_CURVE_LIST_COUNT) {
+            arrays[list] = (span){token.end, read_text_array(c, list, token.end)};
+            token.end = arrays[list].end;
+        }
+    }
+    bool is_filled = fill_curve(c), is_swapped = arrays[BL_CURVE_VALUES].start < arrays[BL_CURVE_TIMES].start;
+    for (int i = 0; is_filled && i < 2; i++) {
+        bl_curve_list list = i == is_swapped ? BL_CURVE_TIMES : BL_CURVE_VALUES;
+        keep(c, (span){at, arrays[list].start});
+        write_text_array(c, list);
+        at = arrays[list].end;
+    }
+    keep(c, (span){at, token.end});
+    return token.end;
+}
+
+static void copy_text(copy *c) {
+    size_t copied = 0;
+    for (span token = next_token(c, 0); token.start < c->size; token = next_token(c, token.end)) {
+        if (spells(c, token, "FBXVersion"))
+            read_number(c, next_token(c, token.end), &c->version);
+        if (!spells(c, token, "AnimationCurve"))
+            continue;
+        keep(c, (span){copied, token.end});
+        token.end = copied = copy_text_curve(c, token.end);
+    }
+    keep(c, (span){copied, c->size});
+}
+
+bool bl_fbx_fill_curves(const char *bytes, size_t size, bl_buffer *out) {
+    static const char MAGIC[] = "Kaydara FBX Binary";
+    copy c = {bytes, size, out, 7400};
+    bool is_whole = true;
+    if (size >= BINARY_HEAD && memcmp(bytes, MAGIC, strlen(MAGIC)) == 0) {
+        c.version = (double)number_at(bytes + BINARY_HEAD - 4, 4);
+        keep(&c, (span){0, BINARY_HEAD});
+        is_whole = copy_records(&c, (span){BINARY_HEAD, size}, 0, false);
+    } else {
+        copy_text(&c);
+    }
+    for (int list = 0; list < BL_CURVE_LIST_COUNT; list++)
+        bl_buffer_free(&c.curve.lists[list]);
+    return is_whole && c.has_filled;
+}

@@ -1,0 +1,49 @@
+/**
+ * Assimp reads only the values of an FBX file's keys, and not their tangents. It also turns Euler angles into rotations
+ * key by key, where FBX follows each angle's own curve. So it is given a copy of the file whose curves have more keys.
+ */
+#ifndef BL_CONVERT_PROGRAM_CURVES_H
+#define BL_CONVERT_PROGRAM_CURVES_H
+
+#include "base/buffer.h"
+
+typedef enum bl_curve_list {
+    BL_CURVE_TIMES,
+    BL_CURVE_VALUES,
+    /* Keys share their attributes. Each run of keys has its flags, four words of data, and its length. */
+    BL_CURVE_FLAGS,
+    BL_CURVE_DATA,
+    BL_CURVE_RUNS,
+    BL_CURVE_LIST_COUNT
+} bl_curve_list;
+
+/** The arrays of one AnimationCurve, as doubles. A word of data is its 32 bits as a whole number. */
+typedef struct bl_fbx_curve {
+    bl_buffer lists[BL_CURVE_LIST_COUNT];
+} bl_fbx_curve;
+
+static inline size_t bl_curve_count(const bl_fbx_curve *curve, bl_curve_list list) {
+    return curve->lists[list].size / sizeof(double);
+}
+
+static inline const double *bl_curve_numbers(const bl_fbx_curve *curve, bl_curve_list list) {
+    return (const void *)curve->lists[list].bytes;
+}
+
+static inline void bl_curve_add(bl_fbx_curve *curve, bl_curve_list list, double number) {
+    bl_buffer_append(&curve->lists[list], &number, sizeof number);
+}
+
+/**
+ * Adds to the times and values, so that straight lines between them follow the curve. Returns false, with no change,
+ * for a curve that needs no more keys or is damaged. When memory runs out, one of those two lists has failed.
+ */
+bool bl_fbx_curve_fill(bl_fbx_curve *curve);
+
+/**
+ * Writes the file to `out` with each curve filled. Returns false when none needs that, or the file is damaged, which is
+ * left to Assimp to report. The caller checks `out->failed`.
+ */
+bool bl_fbx_fill_curves(const char *bytes, size_t size, bl_buffer *out);
+
+#endif
