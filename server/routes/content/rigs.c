@@ -102,7 +102,11 @@ static void write_model(bl_buffer *out, const bl_model_file *model) {
     bl_write_object_end(out);
     if (bl_rig_is_humanoid(&model->rig))
         write_bones(out, "humanoid", &model->rig, model->rig.humanoid);
-    if (memcmp(model->rig.found, model->rig.humanoid, sizeof model->rig.found) != 0)
+    bool has_found = false;
+    for (int bone = 0; bone < BL_HUMANOID_BONE_COUNT; bone++)
+        has_found |= model->rig.found[bone] >= 0;
+    if (memcmp(model->rig.found, model->rig.humanoid, sizeof model->rig.found) != 0 ||
+        (has_found && !bl_rig_is_humanoid(&model->rig)))
         write_bones(out, "humanoidFound", &model->rig, model->rig.found);
     if (model->rig.map_fault)
         bl_write_text(out, "humanoidProblem", model->rig.map_fault);

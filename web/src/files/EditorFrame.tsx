@@ -3,12 +3,12 @@ import { Braces, Ellipsis, FileX, Inbox, MessageSquare, Redo2, RotateCcw, Undo2 
 import { type ComponentType, lazy, type ReactNode, useEffect, useRef, useState } from "react";
 import type { Diagnostic } from "../api/client";
 import { putAside, save, saveWithMessage } from "../document/actions";
-import { ClashDialog } from "../document/ClashDialog";
 import { useDocument, useDocumentState, useVisit, worstOf } from "../document/hooks";
 import { isObject } from "../document/json";
 import { MendNotice } from "../document/MendNotice";
 import { locate, type PartName } from "../document/part";
 import { Trials, TryButton } from "../document/TryOnGame";
+import { WorkNotices } from "../document/WorkNotices";
 import { useMayWrite, useProject } from "../project/project";
 import { fileTab, go, hrefOf } from "../session/route";
 import { Button, Segments } from "../ui/Button";
@@ -57,37 +57,10 @@ function Bar({ views }: { views: ReactNode }): ReactNode {
 
 function Notices(): ReactNode {
   const document = useDocument();
-  const clash = useDocumentState((state) => state.clash);
-  const isKept = useDocumentState((state) => state.isKept);
-  const fault = useDocumentState((state) => state.fault);
   const isFlagged = useProject(({ files }) => files.get(document.path)?.draft);
   return (
     <>
-      {clash && (
-        <Notice tone="warning" actions={<Button onClick={() => document.showClash(true)}>Choose…</Button>}>
-          Someone else's commit clashes with your unsaved edits.
-        </Notice>
-      )}
-      {clash?.isShown && (
-        <ClashDialog
-          title="Someone else changed the same values"
-          sides={{ mine: "Yours", theirs: "Theirs" }}
-          conflicts={clash.conflicts}
-          settle={(choices) => document.settle(choices)}
-          close={() => document.showClash(false)}
-        />
-      )}
-      {!isKept && (
-        <Notice tone="warning">
-          This browser can't keep your edits: it is full, or has another window's edits to this file. Save before you
-          leave.
-        </Notice>
-      )}
-      {fault && (
-        <Notice tone="warning" actions={<Button onClick={() => document.follow()}>Try again</Button>}>
-          This is behind the newest commit. {fault}
-        </Notice>
-      )}
+      <WorkNotices />
       {isFlagged && <Notice tone="warning">This was saved with errors. Games run its last good revision.</Notice>}
       <MendNotice />
       <Trials />

@@ -11,6 +11,9 @@ export const sidePathOf = (path: string): string => joinPath(folderOf(path), `${
 export const isConversion = (path: string): boolean => /\.(fbx|bvh)\.glb$/i.test(path);
 export const isModel = (path: string): boolean => /\.(glb|gltf|vrm|fbx)$/i.test(path) && !isConversion(path);
 export const isClipFile = (path: string): boolean => /\.(vrma|glb|gltf|fbx|bvh)$/i.test(path) && !isConversion(path);
+export const holdsRig = (path: string): boolean => isModel(path) || isClipFile(path);
+/** The file that is edited in the tab of `path`. A model's view edits only its side file. */
+export const editedPathOf = (path: string): string => (holdsRig(path) || isConversion(path) ? sidePathOf(path) : path);
 export const isPicture = (path: string): boolean => /\.(png|jpe?g|webp|svg)$/i.test(path);
 export const isSound = (path: string): boolean => /\.(wav|ogg|mp3)$/i.test(path);
 export const isText = (path: string): boolean => /\.(json|txt|md|atlas|csv|ya?ml|xml|ini|cfg|code)$/i.test(path);

@@ -20,7 +20,8 @@ export type Ask = <Reply>(question: Question) => Promise<Reply>;
 /** Milliseconds for which edits must rest before a question is asked again, so that a drag stays smooth. */
 export const SETTLING = 30;
 
-function textOf(part: Part): string {
+/** With its edits written in. */
+export function textOf(part: Part): string {
   const patch = patchOf(part);
   return patch.length ? runtime.text("bl_page_patch", part.text, JSON.stringify(patch)) : part.text;
 }

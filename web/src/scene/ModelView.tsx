@@ -1,41 +1,30 @@
-// Shows a model or a clip file, with what documents can name in it.
-
-import { Color3 } from "@babylonjs/core/Maths/math.color";
-import { CreateLineSystem } from "@babylonjs/core/Meshes/Builders/linesBuilder";
-import { type ReactNode, useEffect, useState } from "react";
-import { useRuntime } from "../runtime/questions";
+// Shows a model or a clip file: what documents can name in it, any clip of the project on it, and its bone map.
+import { type ReactNode, useMemo, useState } from "react";
+import type { Schemas } from "../api/client";
+import { DocumentContext, useDocument, useDocumentState, useValue } from "../document/hooks";
+import { asObject } from "../document/json";
+import { openDocument } from "../document/open";
+import { sidePathOf } from "../project/paths";
+import { useRig } from "../project/rigs";
+import { textOf, useRuntime } from "../runtime/questions";
+import { Segments } from "../ui/Button";
 import { round } from "../ui/format";
 import { Section } from "../ui/Section";
 import { Split } from "../ui/Split";
-import { ClipBar } from "./ClipBar";
-import type { Figure } from "./Figure";
-import type { Stage } from "./Stage";
-import { useFigure } from "./useFigure";
-import { Captions, Viewport } from "./Viewport";
+import { BoneMap, foundIn } from "./BoneMap";
+import { CharacterField } from "./CharacterField";
+import { ClipList } from "./ClipList";
+import { ClipPreview } from "./ClipPreview";
+import type { ClipPlace } from "./clips";
+import { mapBones } from "./humanoid";
 
-/** Draws a line from each joint to its parent. Returns the function that removes them. */
-function drawBones(stage: Stage, figure: Figure): () => void {
-  const linesNow = () =>
-    figure.rig.joints.flatMap(({ parent }, index) => {
-      const ends = [figure.joints[parent], figure.joints[index]];
-      const hasStem =
-        (figure.rig.joints[parent]?.parent ?? -1) >= 0 || figure.rig.joints[parent]?.name === figure.rig.humanoid?.hips;
-      return hasStem && ends[0] && ends[1]
-        ? [ends.flatMap((end) => end?.computeWorldMatrix(true).getTranslation() ?? [])]
-        : [];
-    });
-  const instance = CreateLineSystem("bones", { lines: linesNow(), updatable: true }, stage.scene);
-  Object.assign(instance, { color: new Color3(0.9, 0.6, 0.2), alwaysSelectAsActiveMesh: true });
-  const updating = stage.scene.onBeforeRenderObservable.add(() =>
-    CreateLineSystem("bones", { lines: linesNow(), instance }),
-  );
-  return () => {
-    updating.remove();
-    instance.dispose();
-  };
-}
+const PANELS = [
+  { value: "contents", label: "Contents" },
+  { value: "clips", label: "Clips" },
+  { value: "bones", label: "Bone map" },
+] as const;
 
-function Contents({ figure: { rig } }: { figure: Figure }): ReactNode {
+function Contents({ rig }: { rig: Schemas["Rig"] }): ReactNode {
   const lists = {
     Clips: rig.clips.map(({ name, length }) => `${name}, ${round(length, 2)} s`),
     Expressions: rig.expressions?.map(({ name }) => name) ?? [],
@@ -65,21 +54,49 @@ function Contents({ figure: { rig } }: { figure: Figure }): ReactNode {
   );
 }
 
+function View({ path }: { path: string }): ReactNode {
+  const sidePath = useDocument().path;
+  const [panel, setPanel] = useState<(typeof PANELS)[number]["value"]>("contents");
+  const [character, setCharacter] = useState(path);
+  const [place, setPlace] = useState<ClipPlace>();
+  const [bone, setBone] = useState<string>();
+  const rig = useRig(path).value;
+  const side = useDocumentState(({ work }) => work.main);
+  const isDirty = useDocumentState((state) => state.isDirty);
+  const text = useMemo(() => textOf(side), [side]);
+  const { joint } = mapBones(foundIn(rig), asObject(useValue("/humanoid"))).find(({ name }) => name === bone) ?? {};
+  const pane = (
+    <>
+      <div className="toolbar">
+        <Segments label="Side panel" options={PANELS} value={panel} onChange={setPanel} />
+      </div>
+      {panel === "contents" && rig && <Contents rig={rig} />}
+      {panel === "clips" && <ClipList chosen={place} onChoose={setPlace} />}
+      {panel === "bones" && rig && <BoneMap rig={rig} text={text} chosen={bone} onChoose={setBone} />}
+    </>
+  );
+  return (
+    <Split name="the model's side panel" side="right" size={310} pane={pane}>
+      <div className="toolbar">
+        <CharacterField path={character} onChange={setCharacter} />
+      </div>
+      <ClipPreview
+        character={character}
+        place={place}
+        onPlace={setPlace}
+        overlay={isDirty ? { unsaved: [{ path: sidePath, text: text || undefined }] } : undefined}
+        marks={panel === "bones" ? { path, joint } : undefined}
+      />
+    </Split>
+  );
+}
+
 export default function ModelView({ path }: { path: string }): ReactNode {
   useRuntime();
-  const [stage, setStage] = useState<Stage>();
-  const { figure, notes } = useFigure(stage, path);
-  useEffect(() => {
-    if (!stage || !figure) return;
-    stage.fit(figure.bounds, figure.facesBack);
-    if (!figure.model.gltf.meshes?.length) return drawBones(stage, figure);
-  }, [stage, figure]);
+  const side = useMemo(() => openDocument(sidePathOf(path)), [path]);
   return (
-    <Split name="the model's contents" side="right" size={240} pane={figure ? <Contents figure={figure} /> : <span />}>
-      <Viewport label={`3D view of ${path}`} onStage={setStage}>
-        <Captions notes={figure || notes.length > 0 ? notes : ["Loading…"]} />
-      </Viewport>
-      <ClipBar stage={stage} figure={figure} />
-    </Split>
+    <DocumentContext value={side}>
+      <View path={path} />
+    </DocumentContext>
   );
 }

@@ -6,6 +6,7 @@ import { useDirtyPaths } from "../document/open";
 import { FileIcon } from "../files/FileLink";
 import { startTabs, tabOf } from "../files/tabs";
 import { PAGES } from "../pages/pages";
+import { editedPathOf } from "../project/paths";
 import { pathOfTab } from "../session/route";
 import { Boundary } from "../ui/Loaded";
 import { Empty } from "../ui/Notice";
@@ -17,7 +18,7 @@ const THEME = { name: "backlot", className: "dockview-theme-dark dock" };
 function Tab({ api, params }: IDockviewPanelHeaderProps): ReactNode {
   const path = pathOfTab(tabOf({ id: api.id, params }));
   const page = PAGES.get(api.id);
-  const isDirty = useDirtyPaths().includes(path ?? "");
+  const isDirty = useDirtyPaths().includes(editedPathOf(path ?? ""));
   return (
     <div className="tab" title={path} onPointerUp={(event) => event.button === 1 && api.close()}>
       {path ? <FileIcon path={path} /> : page && <page.icon aria-hidden />}

@@ -1,4 +1,5 @@
 // The commands of the palette, and the keys that run them.
+
 import { Columns2, FolderOpen, KeyRound, LogOut, Redo2, Save, SunMoon, Undo2, X } from "lucide-react";
 import { api } from "../api/client";
 import { save } from "../document/actions";
@@ -7,6 +8,7 @@ import { createCommands, downloadCommand, fileCommands } from "../files/file-com
 import { importCommands } from "../files/pick";
 import { closeActiveTab, splitActiveTab } from "../files/tabs";
 import { visiblePages } from "../pages/pages";
+import { editedPathOf } from "../project/paths";
 import { mayWrite, useProject } from "../project/project";
 import { go, pathOfTab, useRoute } from "../session/route";
 import { signOut, useSession } from "../session/session";
@@ -49,7 +51,7 @@ export function accountCommands(): Command[] {
 }
 
 function tabCommands(): Command[] {
-  const document = findDocument(pathOfTab(useRoute.getState().tab));
+  const document = findDocument(editedPathOf(pathOfTab(useRoute.getState().tab) ?? ""));
   const ofDocument: Command[] = document
     ? [
         { label: "Save", icon: Save, keys: "Ctrl+S", isDisabled: !mayWrite(), run: () => save(document) },

@@ -1,22 +1,27 @@
 // The rig, and the clip that each set gives each slot.
-import { Plus, Settings2, Trash2, X } from "lucide-react";
-import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { ArrowLeftToLine, Library, Plus, Settings2, Trash2, X } from "lucide-react";
+import { lazy, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { CheckField, ChoiceField, Findings, NumberField } from "../../document/fields";
 import { useDiagnostics, useDocument, useValue } from "../../document/hooks";
 import { asList, asNumber, asObject, asText, below, isObject, type Json, type JsonObject } from "../../document/json";
 import { useChosen, useIdentity, useItems } from "../../document/selection";
 import { itemsOf, namesOf, slotsOf } from "../../graph/graph";
 import { useEditor, useGraph, useView } from "../../graph/view";
+import { type DraggedClip, useClipDrop } from "../../project/clip-drags";
 import { isClipFile, isModel } from "../../project/paths";
 import { usePaths, useProject } from "../../project/project";
 import { readRig, useRig } from "../../project/rigs";
 import { Button, Segments } from "../../ui/Button";
 import { freeName } from "../../ui/format";
-import { useLoad } from "../../ui/Loaded";
+import { Boundary, useLoad } from "../../ui/Loaded";
 import { Section } from "../../ui/Section";
+import { Split } from "../../ui/Split";
 import { addSlot, append, removeSlot } from "./edits";
 import { renameItem, renameSlot } from "./names";
 import { NameField, NameInput, TimedEvents, useCell } from "./parts";
+import "./clips.css";
+
+const ClipBrowser = lazy(() => import("../../scene/ClipBrowser"));
 
 /** The clips of the rig and of the file being typed, and the other files that may have some. */
 function ClipList({ id, file }: { id: string; file: string }): ReactNode {
@@ -47,11 +52,14 @@ function SlotRow({
   set,
   list,
   onFile,
+  offered,
 }: {
   slot: string;
   set: number;
   list: string;
   onFile: (file: string) => void;
+  /** The clip that is chosen in the browser. */
+  offered?: DraggedClip;
 }): ReactNode {
   const editor = useEditor();
   const { document } = editor;
@@ -73,6 +81,11 @@ function SlotRow({
     onFile(text.split("#")[0] ?? "");
     put(Object.keys(rest).length ? { ...(text ? { clip: text } : { length: 1 }), ...rest } : text || undefined);
   }
+  /** The part that was cut from the old clip would be wrong for the new one. */
+  function take({ reference }: DraggedClip): void {
+    const { clip: _, length: __, from: ___, to: ____, ...rest } = clip;
+    put(Object.keys(rest).length ? { clip: reference, ...rest } : reference);
+  }
   function toggle(): void {
     if (!isOpen && !isObject(value)) {
       const played = value || first;
@@ -89,7 +102,7 @@ function SlotRow({
       ? "As in the first set"
       : "FILE#clip";
   return (
-    <div className="cells slot">
+    <div className={`cells slot ${offered ? "offered" : ""}`} {...useClipDrop(take)}>
       <NameInput label={`Name of slot ${slot}`} name={slot} rename={(graph, to) => renameSlot(graph, slot, to)} />
       <input
         {...useCell({ at, label: `Clip of ${slot}` })}
@@ -99,6 +112,9 @@ function SlotRow({
         spellCheck={false}
         onChange={({ target }) => setFile(target.value)}
       />
+      {offered && (
+        <Button icon={ArrowLeftToLine} label={`Put ${offered.name} in ${slot}`} onClick={() => take(offered)} />
+      )}
       <Button
         icon={Settings2}
         label={`Speed and events of ${slot}`}
@@ -168,64 +184,109 @@ export function Clips(): ReactNode {
   useEffect(() => {
     if (scrollTarget?.pointer.startsWith("/sets/")) choose(Number(scrollTarget.pointer.split("/")[2]));
   }, [scrollTarget]);
+  const [isBrowsing, setIsBrowsing] = useState(false);
+  const [offered, setOffered] = useState<DraggedClip>();
+  const rig = asText(useValue("/rig"));
+  /** Other sets fall back on the first, so a new slot's clip goes there. */
+  const addSlotFor = ({ name, reference }: DraggedClip): void =>
+    editor.change((old) => addSlot(old, freeName(name, slotsOf(old)), reference));
+  const newSlotDrop = useClipDrop(addSlotFor);
   function addSet(): void {
     editor.change((old) => append(old, "/sets", { name: freeName("set", namesOf(old, "sets")), animations: {} }));
     choose(sets.length);
   }
+  const browser = isBrowsing && (
+    <Boundary>
+      <ClipBrowser rig={rig} onChoose={setOffered} />
+    </Boundary>
+  );
   return (
-    <div className="scroll graph-panel">
-      <RigFields />
-      <Section
-        title="Sets"
-        actions={
-          <>
-            <Button
-              icon={Trash2}
-              label="Remove set"
-              disabled={sets.length === 0}
-              onClick={() => editor.document.set(`/sets/${set}`, undefined)}
+    <Split name="the clip browser" side="right" size={220} pane={browser}>
+      <div className="scroll graph-panel">
+        <RigFields />
+        <Section
+          title="Sets"
+          actions={
+            <>
+              <Button
+                icon={Trash2}
+                label="Remove set"
+                disabled={sets.length === 0}
+                onClick={() => editor.document.set(`/sets/${set}`, undefined)}
+              />
+              <Button icon={Plus} label="Add set" onClick={addSet} />
+            </>
+          }
+        >
+          {sets.length > 1 && (
+            <Segments
+              label="Set"
+              options={sets.map(({ name }, value) => ({ value, label: asText(name) || `Set ${value}` }))}
+              value={set}
+              onChange={choose}
             />
-            <Button icon={Plus} label="Add set" onClick={addSet} />
-          </>
-        }
-      >
-        {sets.length > 1 && (
-          <Segments
-            label="Set"
-            options={sets.map(({ name }, value) => ({ value, label: asText(name) || `Set ${value}` }))}
-            value={set}
-            onChange={choose}
-          />
-        )}
-        {sets.length === 0 ? (
-          <p className="dim">A set gives each slot a clip. With several, one graph serves several characters.</p>
-        ) : (
-          <NameField
-            key={identity}
-            at={`/sets/${set}`}
-            name={asText(sets[set]?.name)}
-            rename={(old, to) => renameItem(old, `/sets/${set}`, to)}
-          />
-        )}
-      </Section>
-      <Section
-        title="Slots"
-        actions={
-          <Button
-            icon={Plus}
-            label="Add slot"
-            onClick={() => editor.change((old) => addSlot(old, freeName("slot", slots)))}
-          />
-        }
-      >
-        {slots.length === 0 && (
-          <p className="dim">Nodes play slots. Picking one of the rig's clips in a node makes its slot.</p>
-        )}
-        {slots.map((slot) => (
-          <SlotRow key={identity + (declared.get(slot) ?? slot)} slot={slot} set={set} list={list} onFile={setFile} />
-        ))}
-        <ClipList id={list} file={file} />
-      </Section>
-    </div>
+          )}
+          {sets.length === 0 ? (
+            <p className="dim">A set gives each slot a clip. With several, one graph serves several characters.</p>
+          ) : (
+            <NameField
+              key={identity}
+              at={`/sets/${set}`}
+              name={asText(sets[set]?.name)}
+              rename={(old, to) => renameItem(old, `/sets/${set}`, to)}
+            />
+          )}
+        </Section>
+        <Section
+          title="Slots"
+          actions={
+            <>
+              <Button
+                look="quiet"
+                icon={Library}
+                aria-pressed={isBrowsing}
+                onClick={() => {
+                  setIsBrowsing(!isBrowsing);
+                  setOffered(undefined);
+                }}
+              >
+                Browse clips
+              </Button>
+              <Button
+                icon={Plus}
+                label="Add slot"
+                onClick={() => editor.change((old) => addSlot(old, freeName("slot", slots)))}
+              />
+            </>
+          }
+        >
+          {slots.length === 0 && (
+            <p className="dim">Nodes play slots. Picking one of the rig's clips in a node makes its slot.</p>
+          )}
+          {slots.map((slot) => (
+            <SlotRow
+              key={identity + (declared.get(slot) ?? slot)}
+              slot={slot}
+              set={set}
+              list={list}
+              onFile={setFile}
+              offered={offered}
+            />
+          ))}
+          {isBrowsing && (
+            <div className="new-slot dim" {...newSlotDrop}>
+              {offered ? (
+                <Button look="quiet" icon={Plus} onClick={() => addSlotFor(offered)}>
+                  New slot for {offered.name}
+                </Button>
+              ) : (
+                "Drag a clip to a slot, or here for a new one."
+              )}
+            </div>
+          )}
+          <ClipList id={list} file={file} />
+        </Section>
+      </div>
+    </Split>
   );
 }
