@@ -66,16 +66,20 @@ void bl_db_update_proposal(bl_db *db, const bl_proposal *proposal) {
 
 void bl_db_list_contributors(bl_db *db, const bl_proposal *proposal, void (*visit)(void *context, const char *name),
                              void *context) {
-    static const char sql[] =
+    /* The branch itself, those that it was made from, and those that were merged into it. */
+    static const char sources[] = "SELECT ?1, ?2 UNION ALL SELECT other, max(other_seq) FROM ancestry "
+                                  "WHERE branch = ?1 AND seq <= ?2 AND other != ?3 GROUP BY other";
+    static const char authors[] =
         "SELECT DISTINCT author FROM commits own WHERE project = ?1 AND seq > ?2 AND seq <= ?3 AND NOT EXISTS "
         "(SELECT 1 FROM ancestry WHERE branch = ?1 AND other = ?4 AND seq = own.seq)";
     int64_t main = bl_db_main_of(db, proposal->branch);
     bl_point main_head = {main, bl_db_project_seq(db, main)};
-    bl_points layers = bl_db_lineage(db, (bl_point){proposal->branch, bl_commit_id_seq(proposal->head.text)});
     visit(context, proposal->author);
-    for (const bl_point *layer = layers.items; layer < layers.items + layers.count - 1; layer++) {
-        int64_t merged = bl_db_newest_contained(db, main_head, layer->project);
-        sqlite3_stmt *query = bl_db_query(db, sql, "iiii", layer->project, merged, layer->seq, main);
+    sqlite3_stmt *each = bl_db_query(db, sources, "iii", proposal->branch, bl_commit_id_seq(proposal->head.text), main);
+    while (bl_db_next(db, each)) {
+        bl_point source = {sqlite3_column_int64(each, 0), sqlite3_column_int64(each, 1)};
+        int64_t merged = bl_db_newest_contained(db, main_head, source.project);
+        sqlite3_stmt *query = bl_db_query(db, authors, "iiii", source.project, merged, source.seq, main);
         while (bl_db_next(db, query))
             visit(context, bl_column_text(query, 0));
     }

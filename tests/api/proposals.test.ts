@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Client, ROOT, useDaemon } from "./support";
 import { Browser, CHEAP_PASSWORDS } from "./support/people";
+import { folderFor } from "./support/projects";
 import { ALLOW_LOOPBACK, Receiver } from "./support/receiver";
 import { ANYWAY, allPages, arsenal, graph, weapon } from "./support/samples";
 
@@ -123,6 +124,19 @@ describe("a proposal", () => {
     expect((await ada.post("proposals/1/merge")).status).toBe(201);
   });
 
+  test("counts work as its author's through a branch of the branch, and through their own token", async () => {
+    const { main, ada } = await proposed({ proposals: true, approvals: 1 });
+    const eve = await Browser.invite(daemon, "Eve", "editor");
+    const { token } = (await eve.post("session/tokens", { name: "Laptop", role: "editor" })).json;
+    await ada.post("branches", { name: "inner", from: "try" });
+    await tune(main.as(token).on("inner"), { damage: 20 });
+    expect((await ada.post("branches/inner/merge?into=try")).status).toBe(201);
+    expect((await approve(eve.in(main.project))).json).toMatchObject({
+      approvals: [{ name: "Eve" }],
+      missingApprovals: 1,
+    });
+  });
+
   test("that clashes with main is settled on its branch, which makes no contributor", async () => {
     const { main, ada, bo, branch } = await proposed();
     await tune(branch, { damage: 20 });
@@ -188,6 +202,23 @@ describe("a proposal's checks", () => {
     expect((await ada.post("proposals/1/merge")).status).toBe(201);
   });
 
+  test("hold for proposals that are merged at once, of which two pass only apart", async () => {
+    const model = readFileSync(join(ROOT, "examples/demo/project/models/sword.glb"));
+    const { main, branch } = await proposed({ proposals: true, checks: true }, { "blade.glb": model });
+    await branch.store({ "sword.smweapon": weapon() });
+    for (const name of ["b", "c", "d"]) {
+      await main.post("branches", { name });
+      await (name === "b" ? main.on(name).delete("files/blade.glb", ANYWAY) : main.on(name).store({ [name]: name }));
+      await main.post("proposals", { branch: name, title: name });
+    }
+    const merges = await Promise.all([1, 2, 3, 4].map((id) => main.post(`proposals/${id}/merge?force=true`)));
+    const outcomes = merges.map(({ json }) => json.code ?? "merged");
+    expect([outcomes.slice(0, 2).sort(), outcomes.slice(2)]).toEqual([
+      ["checks-failed", "merged"],
+      ["merged", "merged"],
+    ]);
+  });
+
   test("name a recording that differs, also once the branch has accepted or deleted it", async () => {
     const clips = [{ slot: "idle", index: 0, weight: 1 }];
     const nodes = [{ path: "root" }, { path: "root/idle", from: 0, to: 0, loops: true, clips }];
@@ -243,6 +274,19 @@ describe("protection", () => {
     expect((await main.get("")).json.seq).toBe(2);
     await main.put("protection", {});
     expect((await main.put("files/new.txt", "new")).status).toBe(201);
+  });
+
+  test("of main leaves a folder its edit, which can then go to a branch", async () => {
+    const { main, branch } = await proposed({ proposals: true }, { "note.txt": "one" });
+    const { folder, backlot } = folderFor(daemon, main);
+    await backlot("pull");
+    writeFileSync(join(folder, "note.txt"), "two");
+    expect(await backlot("sync")).toMatchObject({ status: 1, stderr: expect.stringContaining("Main is protected") });
+    expect((await backlot("sync", "--branch", "try")).status).toBe(0);
+    expect([(await main.get("files/note.txt")).text, (await branch.get("files/note.txt")).text]).toEqual([
+      "one",
+      "two",
+    ]);
   });
 
   test("of a channel lets only those named move it, and outlasts them", async () => {

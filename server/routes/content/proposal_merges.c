@@ -126,7 +126,7 @@ static const char *missing_approvals(bl_request *request, bl_db *db, const bl_pr
     int missing = bl_count_missing_approvals(db, &request->arena, proposal);
     return !missing ? NULL
                     : bl_arena_print(&request->arena,
-                                     "Proposal %lld needs %s of commit %s. Nobody's counts for their own work.",
+                                     "Proposal %lld needs %s of commit %s, from somebody whose work it is not.",
                                      (long long)proposal->number, bl_counted(&request->arena, missing, "more approval"),
                                      proposal->head.text);
 }

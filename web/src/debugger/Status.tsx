@@ -6,10 +6,10 @@ import { useGraph, useHasErrors } from "../graph/view";
 import { useGames } from "../project/games";
 import { Button, Segments } from "../ui/Button";
 import { Notice } from "../ui/Notice";
+import { Sentence } from "../ui/Sentence";
 import { describeControl } from "./Breakpoints";
 import { useDebugger, useSession } from "./hooks";
 import { hasGone, switchTo } from "./Session";
-import { Sentence } from "./Why";
 
 const VERSIONS = [
   { value: false, label: "As it ran" },

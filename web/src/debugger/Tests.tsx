@@ -11,10 +11,10 @@ import { Button, Segments } from "../ui/Button";
 import { useLoad } from "../ui/Loaded";
 import { ToneIcon } from "../ui/Notice";
 import { Section } from "../ui/Section";
+import { Sentence } from "../ui/Sentence";
 import { useDebugger, useSession } from "./hooks";
 import { askRecording, testsOf } from "./recordings";
 import { type Session, switchTo } from "./Session";
-import { Sentence } from "./Why";
 
 type Result = Pick<Schemas["TestRun"]["results"][number], "path" | "note" | "outcome" | "sentence">;
 

@@ -1,4 +1,5 @@
 // Why a transition fired or did not, with the value of each part of its condition.
+
 import { Check, CircleDot, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client";
@@ -7,15 +8,11 @@ import { useEditor } from "../graph/view";
 import { Button } from "../ui/Button";
 import type { Load } from "../ui/Loaded";
 import { Section } from "../ui/Section";
+import { Sentence } from "../ui/Sentence";
 import { indexAt, lastName } from "./frames";
 import { useDebugger, useSession, useStillStep, useWhy } from "./hooks";
 
 type Answer = Schemas["Answer"];
-
-/** The server puts names and conditions between backticks. */
-export function Sentence({ text }: { text: string }): ReactNode {
-  return text.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
-}
 
 const spell = (value: number | boolean | null): string =>
   typeof value === "number" ? String(Number(value.toPrecision(6))) : String(value ?? "not finite");

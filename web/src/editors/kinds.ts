@@ -18,6 +18,7 @@ import {
 import { type ComponentType, lazy } from "react";
 import type { Kind } from "../api/client";
 import type { JsonObject } from "../document/json";
+import type { ReviewProps } from "../document/review";
 import type { ViewerProps } from "../document/viewer";
 import { isModel, isPicture, isSound, isText } from "../project/paths";
 
@@ -30,6 +31,8 @@ interface KindView {
   editor?: ComponentType;
   /** Shown in place of the text editor, for a kind with no editor. */
   viewer?: ComponentType<ViewerProps>;
+  /** Shows in a proposal what a change does. */
+  review?: ComponentType<ReviewProps>;
   /** What a new one holds, for a kind that the server has no templates of. */
   blank?: (name: string) => JsonObject;
 }
@@ -41,6 +44,7 @@ export const KINDS: Record<Kind, KindView> = {
     colour: "var(--accent)",
     summary: "Place a weapon in a character's hand with gizmos, and test it in an animation.",
     editor: lazy(() => import("./weapons/WeaponsDesigner")),
+    review: lazy(() => import("./weapons/WeaponReview")),
   },
   graphs: {
     noun: "animation graph",
@@ -48,6 +52,7 @@ export const KINDS: Record<Kind, KindView> = {
     colour: "var(--info)",
     summary: "Wire states and blends, attach to a running character, and ask why a transition did not fire.",
     editor: lazy(() => import("./animator/Animator")),
+    review: lazy(() => import("./animator/GraphReview")),
     blank: () => ({
       type: "BacklotGraph",
       schemaVersion: "1.0",
@@ -68,6 +73,7 @@ export const KINDS: Record<Kind, KindView> = {
     colour: "var(--good)",
     summary: "Tune weapons in a table, fire them on the range, and compare their balance.",
     editor: lazy(() => import("./arsenal/ArsenalEditor")),
+    review: lazy(() => import("./arsenal/ArsenalReview")),
     blank: () => ({ SWORD: { name: "Sword", slotType: "melee", damage: 10, weaponSpeed: 5, weaponDuration: 30 } }),
   },
   "model-settings": {
@@ -83,6 +89,7 @@ export const KINDS: Record<Kind, KindView> = {
     icon: Disc3,
     colour: "var(--error)",
     viewer: lazy(() => import("./recordings/RecordingView")),
+    review: lazy(() => import("./recordings/RecordingReview")),
   },
   settings: { noun: "settings file", icon: Settings, colour: "var(--dim)" },
 };

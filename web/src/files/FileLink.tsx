@@ -11,10 +11,10 @@ export function FileIcon({ path }: { path: string }): ReactNode {
   return <Icon color={colour} aria-hidden />;
 }
 
-/** `show` points to a value in it. */
-export function FileLink({ path, show }: { path: string; show?: string }): ReactNode {
+/** `show` points to a value in it. `branch` is for a file on another than the page's. */
+export function FileLink({ path, show, branch }: { path: string; show?: string; branch?: string }): ReactNode {
   return (
-    <a className="file-link" href={hrefOf(fileTab(path), show ? { show } : {})}>
+    <a className="file-link" href={hrefOf(fileTab(path), show ? { show } : {}, branch)}>
       <FileIcon path={path} /> {path}
     </a>
   );

@@ -1,9 +1,10 @@
-import { GitBranchPlus, GitMerge } from "lucide-react";
+import { GitBranchPlus, GitMerge, GitPullRequest } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body } from "../api/client";
 import { loadBranches, useBranches } from "../project/branches";
 import { gamesThat, useGames } from "../project/games";
 import { inProject, useMayWrite, useProject } from "../project/project";
+import { useProtection } from "../project/protection";
 import { hrefOnBranch, MAIN } from "../session/route";
 import { Button } from "../ui/Button";
 import { count, when } from "../ui/format";
@@ -11,11 +12,13 @@ import { Loaded, useLoad } from "../ui/Loaded";
 import { Page } from "../ui/Section";
 import { Table } from "../ui/Table";
 import { askToCreate, askToDelete, askToMerge, Changes, readChanges, update } from "./branch-actions";
+import { askToPropose } from "./propose";
 import { TryBranch } from "./TryBranch";
 
 function OwnBranch({ branch }: { branch: string }): ReactNode {
   const seq = useProject((project) => project.seq);
   const mayWrite = useMayWrite();
+  const isProtected = useProtection(({ proposals }) => proposals);
   const load = useLoad(
     () =>
       Promise.all([
@@ -37,9 +40,14 @@ function OwnBranch({ branch }: { branch: string }): ReactNode {
               <>
                 <Button onClick={() => update(branch).then(loadBranches)}>Take main's changes</Button>
                 <TryBranch branch={branch} />
-                <Button icon={GitMerge} onClick={() => askToMerge(branch).then(loadBranches)}>
-                  Merge into main
+                <Button icon={GitPullRequest} onClick={() => askToPropose(branch)}>
+                  Propose
                 </Button>
+                {!isProtected && (
+                  <Button icon={GitMerge} onClick={() => askToMerge(branch).then(loadBranches)}>
+                    Merge into main
+                  </Button>
+                )}
               </>
             )}
           </div>

@@ -31,16 +31,19 @@ export function Differences({ from, to, paths, actions }: DifferencesProps): Rea
 interface FileDiffsProps extends Pick<DifferencesProps, "actions"> {
   items: Schemas["FileDiff"][];
   next?: string | null;
+  /** Where the links lead, if not to the page's own. */
+  branch?: string;
+  below?: (file: Schemas["FileDiff"]) => ReactNode;
 }
 
-export function FileDiffs({ items, next, actions }: FileDiffsProps): ReactNode {
+export function FileDiffs({ items, next, actions, branch, below }: FileDiffsProps): ReactNode {
   return (
     <>
       {items.length === 0 && <p className="dim">Nothing differs.</p>}
       {items.map((file) => (
         <div key={file.path} className="card">
           <div className="row">
-            <FileLink path={file.path} />
+            <FileLink path={file.path} branch={branch} />
             <span className="dim grow">{file.op === "change" ? file.summary : VERBS[file.op]}</span>
             {actions?.(file)}
           </div>
@@ -53,6 +56,7 @@ export function FileDiffs({ items, next, actions }: FileDiffsProps): ReactNode {
               ))}
             </ul>
           )}
+          {below?.(file)}
         </div>
       ))}
       {next && <p className="dim">More files differ than these.</p>}

@@ -4,6 +4,7 @@ import {
   Bug,
   Gamepad2,
   GitBranch,
+  GitPullRequest,
   History,
   House,
   Inbox,
@@ -11,6 +12,7 @@ import {
   type LucideIcon,
   Rocket,
   Server,
+  ShieldCheck,
   TriangleAlert,
   Users,
   Webhook,
@@ -39,6 +41,7 @@ export const PAGES = new Map<string, Page>([
   ["problems", { title: "Problems", icon: TriangleAlert, view: lazy(() => import("./Problems")) }],
   ["history", { title: "History", icon: History, view: lazy(() => import("./History")) }],
   ["branches", { title: "Branches", icon: GitBranch, view: lazy(() => import("./Branches")) }],
+  ["proposals", { title: "Proposals", icon: GitPullRequest, view: lazy(() => import("./Proposals")) }],
   ["games", { title: "Games", icon: Gamepad2, view: lazy(() => import("./Games")) }],
   ["captures", { title: "Captures", icon: Bug, view: lazy(() => import("./Captures")) }],
   ["releases", { title: "Releases", icon: Rocket, view: lazy(() => import("./Releases")) }],
@@ -47,6 +50,16 @@ export const PAGES = new Map<string, Page>([
   [
     "tokens",
     { title: "Tokens", icon: KeyRound, view: lazy(() => import("./Tokens")), isLow: true, isOffered: hasTokens },
+  ],
+  [
+    "protection",
+    {
+      title: "Protection",
+      icon: ShieldCheck,
+      view: lazy(() => import("./Protection")),
+      isLow: true,
+      isOffered: runsProject,
+    },
   ],
   [
     "webhooks",

@@ -18,7 +18,15 @@ import { checkSession, ownName } from "../session/session";
 import { messageOf } from "../ui/attempt";
 import { stemOf } from "./paths";
 
-export type FileEntry = Schemas["FileEntry"];
+/** One commit of one branch. */
+export type Place = { branch: string; at: number };
+
+export type FileEntry = Schemas["FileEntry"] & {
+  /** Where to read a file that is not one of the page's own. */
+  place?: Place;
+  /** The content of one that no commit holds. */
+  text?: string;
+};
 
 interface Project {
   id: string;
@@ -88,6 +96,13 @@ function branchQuery(): { branch?: string } {
   return branch === MAIN ? {} : { branch };
 }
 
+/** The query that reads at a place, which may be off the page's own history. */
+export const queryOf = ({ branch, at }: Place): { branch: string; at: string; known: undefined } => ({
+  branch,
+  at: `${at}`,
+  known: undefined,
+});
+
 /** Whether the project's history has this commit. */
 export const hasCommit = (known: string): Promise<boolean> =>
   api.GET("/api/v1/projects/{project}", inProject({}, { known })).then(
@@ -119,8 +134,11 @@ export function projectUrl(route: string, query: UrlQuery = {}): string {
 export const fileUrl = (path: string, query?: UrlQuery): string => projectUrl(`files/${encodePath(path)}`, query);
 
 /** A file's text at a commit. A document in an old encoding or a legacy form comes converted. */
-export async function readText(path: string, at: number, kind: Kind | null): Promise<string> {
-  const query = { ...(kind && { path, asWritten: "true" }), at, ...knownQuery() };
+export async function readText(path: string, at: number | Place, kind: Kind | null): Promise<string> {
+  const query = {
+    ...(kind && { path, asWritten: "true" }),
+    ...(typeof at === "number" ? { at, ...knownQuery() } : at),
+  };
   const url = kind ? projectUrl(`${kind}/${encodeURIComponent(stemOf(path))}`, query) : fileUrl(path, query);
   const bytes = await (await request(url)).arrayBuffer();
   try {

@@ -1,6 +1,7 @@
 // The open project inside the runtime, with unsaved files laid over it. A file is downloaded when it is first needed.
 import { request } from "../api/client";
 import { type FileEntry, fileUrl, useProject } from "../project/project";
+import type { Version } from "../project/versions";
 import { type PageFile, PageLibrary } from "./PageLibrary";
 
 export interface Overlay {
@@ -8,6 +9,8 @@ export interface Overlay {
   unsaved?: { path: string; text?: string; kind?: string }[];
   /** Documents name a weapon by its id, which is known only once all weapons are read. */
   readsWeapons?: boolean;
+  /** The path of one more file that is read as a document. */
+  document?: string;
 }
 
 /** By content, for as long as something else holds the download. */
@@ -19,10 +22,11 @@ async function download(url: string): Promise<Uint8Array> {
 }
 
 /** A file's bytes at the commit `seq`. Those who ask for the same content share one download, and must not change it. */
-export function readFile({ path, sha256 }: FileEntry, seq: number): Promise<Uint8Array> {
+export function readFile({ path, sha256, place, text }: FileEntry, seq: number): Promise<Uint8Array> {
+  if (text !== undefined) return Promise.resolve(new TextEncoder().encode(text));
   const known = downloads.get(sha256)?.deref();
   if (known) return known;
-  const reading = download(fileUrl(path, { at: seq }));
+  const reading = download(fileUrl(path, place ?? { at: seq }));
   downloads.set(sha256, new WeakRef(reading));
   reading.then(
     (bytes) => kept.set(bytes, reading),
@@ -32,8 +36,10 @@ export function readFile({ path, sha256 }: FileEntry, seq: number): Promise<Uint
 }
 
 /** As a game has it: for one that was saved with errors, its last good revision, if it has one. */
-const readWeapon = (file: FileEntry, seq: number): Promise<Uint8Array | undefined> =>
-  file.draft ? download(fileUrl(file.path, { channel: "head" })).catch(() => undefined) : readFile(file, seq);
+const readDocument = (file: FileEntry, seq: number): Promise<Uint8Array | undefined> =>
+  file.draft && !file.place
+    ? download(fileUrl(file.path, { channel: "head" })).catch(() => undefined)
+    : readFile(file, seq);
 
 export class ProjectLibrary {
   private library?: PageLibrary;
@@ -42,6 +48,9 @@ export class ProjectLibrary {
   /** What the library was last made from. */
   private source?: { files: unknown; overlay: string };
   private lastJob: Promise<unknown> = Promise.resolve();
+
+  /** With a `version`, it holds that in place of the open project. */
+  constructor(private readonly version?: Version) {}
 
   /** Runs `job` on the library's handle, and again if it lacked a file. Jobs run in the order of the calls. */
   use<Result>(overlay: Overlay, job: (library: number) => Result): Promise<Result> {
@@ -62,7 +71,8 @@ export class ProjectLibrary {
   private async run<Result>(overlay: Overlay, job: (library: number) => Result): Promise<Result> {
     this.library ??= new PageLibrary();
     const { library } = this;
-    const { files, seq } = useProject.getState();
+    const { files: own, seq } = useProject.getState();
+    const files = this.version ?? own;
     const fetchWanted = (): Promise<unknown> =>
       Promise.all(
         [...library.wanted].map(async (path) => {
@@ -98,22 +108,23 @@ async function listFiles(
   before: ReadonlyMap<string, PageFile>,
   files: ReadonlyMap<string, FileEntry>,
   seq: number,
-  { readsWeapons }: Overlay,
+  { readsWeapons, document }: Overlay,
 ): Promise<Map<string, PageFile>> {
   const listed = new Map<string, PageFile>();
-  const weapons: FileEntry[] = [];
+  const documents: FileEntry[] = [];
   for (const file of files.values()) {
     const { path, size, sha256: version } = file;
-    const kind = readsWeapons && file.kind === "weapons" ? file.kind : undefined;
+    const kind = (readsWeapons && file.kind === "weapons") || path === document ? (file.kind ?? undefined) : undefined;
     const old = before.get(path);
     if (old?.version === version && old.kind === kind) listed.set(path, old);
-    else if (kind) weapons.push(file);
+    else if (kind) documents.push(file);
     else listed.set(path, { size, version });
   }
   await Promise.all(
-    weapons.map(async (file) => {
-      const bytes = await readWeapon(file, seq);
-      if (bytes) listed.set(file.path, { size: bytes.length, version: file.sha256, kind: "weapons", bytes });
+    documents.map(async (file) => {
+      const bytes = await readDocument(file, seq);
+      if (bytes)
+        listed.set(file.path, { size: bytes.length, version: file.sha256, kind: file.kind ?? undefined, bytes });
     }),
   );
   return listed;

@@ -1,10 +1,11 @@
 // A kind's routes, answered in the page for a document's unsaved work.
-import { use, useCallback, useEffect, useState } from "react";
+import { use, useCallback, useEffect, useMemo } from "react";
 import type { Document } from "../document/Document";
 import { withoutFaults } from "../document/faults";
 import { useDocument, useDocumentState } from "../document/hooks";
 import { type Part, patchOf } from "../document/part";
 import { useProject } from "../project/project";
+import type { Version } from "../project/versions";
 import { type Load, useLoad } from "../ui/Loaded";
 import { type Overlay, ProjectLibrary } from "./ProjectLibrary";
 import { runtime, startRuntime } from "./runtime";
@@ -40,12 +41,16 @@ export function answer<Reply>(library: number, path: string, { route, query = {}
   return runtime.json("bl_page_ask", library, path, route, parameters, body && JSON.stringify(body));
 }
 
+/** Asks a document as it is stored. */
+export const askAbout = <Reply>(library: ProjectLibrary, path: string, question: Question): Promise<Reply> =>
+  library.use({ document: path }, (handle) => answer(handle, path, question));
+
 /** Suspends until the runtime has loaded. An editor that needs it calls this first. */
 export const useRuntime = (): unknown => use(startRuntime());
 
 /** A library that is freed with the component. */
-export function useLibrary(): ProjectLibrary {
-  const [library] = useState(() => new ProjectLibrary());
+export function useLibrary(version?: Version): ProjectLibrary {
+  const library = useMemo(() => new ProjectLibrary(version), [version]);
   useEffect(() => () => library.clear(), [library]);
   return library;
 }

@@ -2,6 +2,7 @@ import { gltfPathOf } from "backlot/model-files";
 import { useEffect, useState } from "react";
 import { useProject } from "../project/project";
 import { readRig } from "../project/rigs";
+import type { Version } from "../project/versions";
 import { readFile } from "../runtime/ProjectLibrary";
 import { messageOf } from "../ui/attempt";
 import { useRetry } from "../ui/Loaded";
@@ -9,35 +10,42 @@ import { Figure } from "./Figure";
 import { type FileSource, loadModel } from "./gltf";
 import type { Stage } from "./Stage";
 
-export const projectFiles: FileSource = {
-  has: (path) => useProject.getState().files.has(path),
-  async read(path) {
-    const { files, seq } = useProject.getState();
-    const file = files.get(path);
-    if (!file) throw new Error(`There is no file at ${path}.`);
-    return readFile(file, seq);
-  },
-};
-
-async function loadFigure(stage: Stage, path: string): Promise<Figure> {
-  // Ask the server first, since it gives the clearest error for a damaged file.
-  const rig = await readRig(path);
-  return new Figure(path, await loadModel(stage.scene, projectFiles, path), rig);
+function sourceOf(version?: Version): FileSource {
+  const files = (): Version => version ?? useProject.getState().files;
+  return {
+    has: (path) => files().has(path),
+    async read(path) {
+      const file = files().get(path);
+      if (!file) throw new Error(`There is no file at ${path}.`);
+      return readFile(file, useProject.getState().seq);
+    },
+  };
 }
 
-/** Keeps a model of the project on the stage, at its newest revision. `notes` say what is wrong with it. */
+export const projectFiles: FileSource = sourceOf();
+
+async function loadFigure(stage: Stage, path: string, version?: Version): Promise<Figure> {
+  // Ask the server first, since it gives the clearest error for a damaged file.
+  const rig = await readRig(path, version?.get(path)?.place);
+  return new Figure(path, await loadModel(stage.scene, sourceOf(version), path), rig);
+}
+
+/** Keeps a model on the stage, at its newest revision or as a `version` has it. `notes` say what is wrong with it. */
 export function useFigure(
   stage: Stage | undefined,
   path: string | null | undefined,
+  version?: Version,
 ): { figure?: Figure; notes: string[] } {
-  const revision = useProject(({ files }) => (files.get(gltfPathOf(path ?? "")) ?? files.get(path ?? ""))?.revision);
+  const revisionIn = (files: Version): number | undefined =>
+    (files.get(gltfPathOf(path ?? "")) ?? files.get(path ?? ""))?.revision;
+  const revision = useProject(({ files }) => revisionIn(version ?? files));
   const [shown, setShown] = useState<{ figure?: Figure; notes: string[] }>({ notes: [] });
   const [round, setRound] = useState(0);
   useRetry(!shown.figure && shown.notes.length > 0, () => setRound(round + 1));
   useEffect(() => {
     if (!stage || !path || !revision) return;
     let isWanted = true;
-    const loading = loadFigure(stage, path);
+    const loading = loadFigure(stage, path, version);
     loading.then(
       (figure) => {
         if (isWanted) setShown({ figure, notes: figure.model.notes });
@@ -56,6 +64,6 @@ export function useFigure(
         () => undefined,
       );
     };
-  }, [stage, path, revision, round]);
+  }, [stage, path, revision, version, round]);
   return shown;
 }

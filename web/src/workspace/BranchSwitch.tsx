@@ -1,11 +1,14 @@
 import { Check, ChevronDown, GitBranch, GitBranchPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { loadBranches, useBranches } from "../project/branches";
-import { mayWrite, useProject } from "../project/project";
+import { mayWrite, useMayWrite, useProject } from "../project/project";
+import { loadProtection, useProtection } from "../project/protection";
 import { go, hrefOnBranch, MAIN } from "../session/route";
 import { attempt } from "../ui/attempt";
 import { Button } from "../ui/Button";
+import { useLoad } from "../ui/Loaded";
 import { type Command, Menu } from "../ui/Menu";
+import { Notice } from "../ui/Notice";
 
 const MOST_LISTED = 12;
 const actions = () => import("../pages/branch-actions");
@@ -15,7 +18,12 @@ export function branchCommands(): Command[] {
   const isDisabled = !mayWrite();
   const ofBranch: Command[] = [
     { label: "Take main's changes", isDisabled, run: async () => (await actions()).update(branch) },
-    { label: "Merge into main…", isDisabled, run: async () => (await actions()).askToMerge(branch) },
+    { label: "Propose…", isDisabled, run: async () => (await import("../pages/propose")).askToPropose(branch) },
+    {
+      label: "Merge into main…",
+      isDisabled: isDisabled || useProtection.getState().proposals,
+      run: async () => (await actions()).askToMerge(branch),
+    },
     { label: "Delete this branch…", isDisabled, run: async () => (await actions()).askToDelete(branch) },
   ];
   return [
@@ -40,5 +48,22 @@ export function BranchSwitch(): ReactNode {
         <span className="clip">{branch}</span> <ChevronDown aria-hidden />
       </Button>
     </Menu>
+  );
+}
+
+/** Tells those who could otherwise save, before they try. */
+export function ProtectedNotice(): ReactNode {
+  const isWriter = useMayWrite();
+  const isOnMain = useProject(({ branch }) => branch === MAIN);
+  const isProtected = useProtection(({ proposals }) => proposals);
+  useLoad(loadProtection, []);
+  return (
+    isWriter &&
+    isOnMain &&
+    isProtected && (
+      <Notice tone="info" actions={<Button onClick={async () => (await actions()).askToCreate()}>New branch</Button>}>
+        Main is protected: it changes only through proposals. A new branch can take your unsaved work along.
+      </Notice>
+    )
   );
 }

@@ -8,6 +8,7 @@ import { CardScreen } from "../ui/CardScreen";
 import { Split } from "../ui/Split";
 import { shortcutOf } from "../ui/shortcuts";
 import { Rail, StatusBar, TopBar } from "./Bars";
+import { ProtectedNotice } from "./BranchSwitch";
 import { runKeys } from "./commands";
 import { Dock } from "./Dock";
 import { FileTree } from "./FileTree";
@@ -55,6 +56,7 @@ function Shell(): ReactNode {
       onDropCapture={onDrop}
     >
       <TopBar onSearch={() => setIsSearching(true)} />
+      <ProtectedNotice />
       <div className="split">
         <Rail />
         <Split name="the file tree" side="left" size={220} pane={<FileTree />}>

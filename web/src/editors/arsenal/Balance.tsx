@@ -4,16 +4,9 @@ import { useCall } from "../../document/hooks";
 import { round } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { NumberInput } from "../../ui/NumberInput";
+import { MEASURES, type Measure } from "./measures";
 
 type Row = Schemas["WeaponBalance"];
-
-const MEASURES = [
-  { name: "burstDps", title: "Damage a second", colour: "accent", beyond: "" },
-  { name: "sustainedDps", title: "With reloads", colour: "good", beyond: "" },
-  { name: "reach", title: "Reach", colour: "info", beyond: "anywhere" },
-  { name: "timeToKill", title: "Seconds to kill", colour: "violet", beyond: "never" },
-] as const;
-type Measure = (typeof MEASURES)[number];
 
 function Bar({ rows, row, measure: { name, colour, beyond } }: { rows: Row[]; row: Row; measure: Measure }): ReactNode {
   // Both kinds of damage have one scale, so that they can be compared.

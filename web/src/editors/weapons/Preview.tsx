@@ -1,4 +1,3 @@
-import { Vector3 } from "@babylonjs/core/Maths/math.vector";
 import { Box, Focus, Move3d, Rotate3d, Spline } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import type { Schemas } from "../../api/client";
@@ -6,14 +5,13 @@ import { useValue } from "../../document/hooks";
 import { asList } from "../../document/json";
 import { ClipBar } from "../../scene/ClipBar";
 import { type LoadedClip, poseAt } from "../../scene/clips";
-import type { Figure } from "../../scene/Figure";
-import { Mount } from "../../scene/Mount";
 import { type Stage, themeColour } from "../../scene/Stage";
 import { useFigure } from "../../scene/useFigure";
 import { Captions, Viewport } from "../../scene/Viewport";
 import { Button, Segments } from "../../ui/Button";
 import { NumberInput } from "../../ui/NumberInput";
 import { drawCollider, drawTrails } from "./colliders";
+import { fit, useMount } from "./holding";
 import { placementOf } from "./transform";
 import { useHandles } from "./useHandles";
 
@@ -29,23 +27,6 @@ const TOOLS = [
   { value: "move", label: "Move", icon: Move3d },
   { value: "rotate", label: "Rotate", icon: Rotate3d },
 ] as const;
-
-function fit(stage: Stage, mount: Mount, holder: Figure | undefined, weapon: Figure | undefined): void {
-  mount.update();
-  const corners = [holder, weapon].flatMap((figure) => {
-    if (!figure) return [];
-    const { min, max } = figure.bounds;
-    return [min, max].map((corner) => Vector3.TransformCoordinates(corner, figure.model.root.computeWorldMatrix(true)));
-  });
-  if (corners.length > 0)
-    stage.fit({ min: corners.reduce(Vector3.Minimize), max: corners.reduce(Vector3.Maximize) }, holder?.facesBack);
-}
-
-function useMount(stage: Stage | undefined): Mount | undefined {
-  const [mount, setMount] = useState<Mount>();
-  useEffect(() => setMount(stage && new Mount(stage.scene)), [stage]);
-  return mount;
-}
 
 export default function Preview({ placed, posture, collider }: PreviewProps): ReactNode {
   const [stage, setStage] = useState<Stage>();
