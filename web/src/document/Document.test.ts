@@ -42,7 +42,8 @@ vi.stubGlobal("fetch", async (input) => {
 
 const { loadFiles, useProject } = await import("../project/project");
 const { Document } = await import("./Document");
-const { closeDocument, openDocument } = await import("./open");
+const { closeDocument } = await import("./open");
+const { openDocument } = await import("./opening");
 
 const [MAIN, SIDE] = ["weapons.json", "weapons.backlot.json"];
 const arsenal = (fields = {}) => ({ AXE: { slotType: "melee", damage: 10, weaponSpeed: 5, ...fields } });

@@ -2,7 +2,7 @@
 import { Download, Ellipsis, File } from "lucide-react";
 import { type ComponentType, lazy, type ReactNode, useCallback, useMemo, useState } from "react";
 import { DocumentContext } from "../document/hooks";
-import { openDocument } from "../document/open";
+import { openDocument } from "../document/opening";
 import type { ViewerProps } from "../document/viewer";
 import { KINDS } from "../editors/kinds";
 import { isClipFile, isConversion, isModel, isPicture, isSound, isText } from "../project/paths";

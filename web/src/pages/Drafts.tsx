@@ -1,7 +1,7 @@
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body, everyItem, type Schemas } from "../api/client";
-import { openDocument } from "../document/open";
+import { openDocument } from "../document/opening";
 import { FileLink } from "../files/FileLink";
 import { unlockCommand } from "../files/file-commands";
 import { inProject, loadLocks, useMayWrite, useProject } from "../project/project";

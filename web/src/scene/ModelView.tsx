@@ -3,7 +3,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import type { Schemas } from "../api/client";
 import { DocumentContext, useDocument, useDocumentState, useValue } from "../document/hooks";
 import { asObject } from "../document/json";
-import { openDocument } from "../document/open";
+import { openDocument } from "../document/opening";
 import { sidePathOf } from "../project/paths";
 import { useRig } from "../project/rigs";
 import { textOf, useRuntime } from "../runtime/questions";
