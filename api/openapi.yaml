@@ -3116,6 +3116,44 @@ paths:
         "422": { $ref: "#/components/responses/Refused" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/login:
+    post:
+      operationId: logIn
+      tags: [access]
+      summary: Exchange a password for a token that acts as its person for 90 days
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              type: object
+              required: [name, password]
+              properties: { name: { type: string }, password: { type: string } }
+      responses:
+        "201":
+          description: Made. This is the only time that its secret is shown.
+          content: { application/json: { schema: { $ref: "#/components/schemas/CreatedToken" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyAttempts" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: logOut
+      tags: [access]
+      summary: Revoke the token that makes this call
+      description: 409 unless it is a person's own.
+      responses:
+        "204": { description: Revoked. }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
   /api/v1/session/password:
     put:
       operationId: changePassword

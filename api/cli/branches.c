@@ -1,4 +1,5 @@
 /* `backlot branch`. */
+#include "cli/actions.h"
 #include "cli/commands.h"
 #include "cli/lists.h"
 #include "cli/print.h"
@@ -7,28 +8,8 @@
 
 #include <string.h>
 
-/** The route of the branch that the command names, with `rest` after it. */
 static const char *route_of(const bl_arguments *arguments, bl_remote *remote, const char *rest) {
-    const char *target = "/branches/";
-    for (const char *part = bl_remote_escape(remote, arguments->operands[1]);; part++) {
-        int size = (int)strcspn(part, "/");
-        target = bl_arena_print(&remote->arena, "%s%.*s%s", target, size, part, part[size] ? "%2F" : rest);
-        part += size;
-        if (!*part)
-            return target;
-    }
-}
-
-/** Adds each of the `options` that was given to a target that ends with "?". */
-static const char *with_options(const bl_arguments *arguments, bl_remote *remote, const char *target,
-                                const char *const *options) {
-    for (; *options; options++) {
-        const char *value = bl_argument(arguments, *options);
-        if (value)
-            target = bl_arena_print(&remote->arena, "%s%s=%s&", target, *options,
-                                    strcmp(*options, "force") == 0 ? "true" : bl_remote_escape(remote, value));
-    }
-    return target;
+    return bl_action_route(arguments, remote, "branches", rest);
 }
 
 static void print_branch(bl_arena *arena, const bl_json_value *branch) {
@@ -59,8 +40,8 @@ static void print_conflicts(const bl_json_value *reply) {
 }
 
 static int show(const bl_arguments *arguments, bl_remote *remote) {
-    const char *changes =
-        with_options(arguments, remote, route_of(arguments, remote, "/changes?"), (const char *const[]){"into", NULL});
+    const char *changes = bl_action_query(arguments, remote, route_of(arguments, remote, "/changes?"),
+                                          (const char *const[]){"into", NULL});
     bl_json first;
     if (!bl_remote_ask(remote, "GET", bl_arena_print(&remote->arena, "%slimit=1", changes), NULL, &first))
         return bl_remote_complain(remote);
@@ -72,13 +53,6 @@ static int show(const bl_arguments *arguments, bl_remote *remote) {
     return status;
 }
 
-/** The server's sentence names a parameter where the command has an option. */
-static int complain(bl_remote *remote) {
-    const char *parameter = strstr(remote->fault, "send ?force=true");
-    return parameter ? bl_complain("%.*sadd --force.", (int)(parameter - remote->fault), remote->fault)
-                     : bl_remote_complain(remote);
-}
-
 static int merge(const bl_arguments *arguments, bl_remote *remote) {
     static const char *const options[] = {"from", "into", "head", "message", "resolve", "prefer", "force", NULL};
     bool is_update = strcmp(arguments->operands[0], "update") == 0;
@@ -87,11 +61,11 @@ static int merge(const bl_arguments *arguments, bl_remote *remote) {
     const char *source = is_update ? other : name, *target = is_update ? name : other;
     const char *route = route_of(arguments, remote, is_update ? "/update?" : "/merge?");
     bl_json reply;
-    if (!bl_remote_ask(remote, "POST", with_options(arguments, remote, route, options), &(bl_buffer){0}, &reply)) {
+    if (!bl_action_send(remote, "POST", bl_action_query(arguments, remote, route, options), NULL, &reply)) {
         print_conflicts(reply.root);
         return bl_text_equal(remote->code, "merge-conflict")
                    ? bl_complain("Nothing was merged. \"mine\" is %s, and \"theirs\" is %s.", name, other)
-                   : complain(remote);
+                   : BL_EXIT_FAILED;
     }
     int count = 0;
     BL_JSON_EACH (change, bl_json_member(reply.root, "changes"))
@@ -106,24 +80,20 @@ static int merge(const bl_arguments *arguments, bl_remote *remote) {
 
 static int delete_branch(const bl_arguments *arguments, bl_remote *remote) {
     const char *target =
-        with_options(arguments, remote, route_of(arguments, remote, "?"), (const char *const[]){"force", NULL});
-    if (!bl_remote_ask(remote, "DELETE", target, &(bl_buffer){0}, &(bl_json){0}))
-        return complain(remote);
+        bl_action_query(arguments, remote, route_of(arguments, remote, "?"), (const char *const[]){"force", NULL});
+    if (!bl_action_send(remote, "DELETE", target, NULL, NULL))
+        return BL_EXIT_FAILED;
     bl_print_line(stdout, "Deleted the branch %s.", arguments->operands[1]);
     return BL_EXIT_DONE;
 }
 
-static const struct {
-    const char *name;
-    int (*work)(const bl_arguments *arguments, bl_remote *remote);
-    const char *options; /**< The names of those that it takes. */
-} actions[] = {
-    {"list", list, ""},
-    {"create", create, "from"},
-    {"show", show, "into"},
-    {"update", merge, "from head message resolve prefer force"},
-    {"merge", merge, "into head message resolve prefer force"},
-    {"delete", delete_branch, "force"},
+static const bl_action actions[] = {
+    {"list", "", list, ""},
+    {"create", "NAME", create, "from"},
+    {"show", "NAME", show, "into"},
+    {"update", "NAME", merge, "from head message resolve prefer force"},
+    {"merge", "NAME", merge, "into head message resolve prefer force"},
+    {"delete", "NAME", delete_branch, "force"},
 };
 
 static const bl_option options[] = {
@@ -138,17 +108,7 @@ static const bl_option options[] = {
 };
 
 static int run(const bl_arguments *arguments) {
-    static const bl_option common[] = {BL_PROJECT_OPTIONS};
-    const char *name = arguments->operand_count ? arguments->operands[0] : "list";
-    int row = bl_names_find(BL_NAMES(actions, BL_COUNT(actions), name), name);
-    if (row < 0)
-        return bl_usage_error(arguments, "The actions are list, create, show, update, merge and delete.");
-    if ((arguments->operand_count == 2) != (actions[row].work != list))
-        return bl_usage_error(arguments, "Every action but list takes a branch's name.");
-    for (const bl_option *option = options + BL_COUNT(common); option < options + BL_COUNT(options); option++)
-        if (bl_argument(arguments, option->name) && !strstr(actions[row].options, option->name))
-            return bl_usage_error(arguments, "--%s doesn't go with %s.", option->name, name);
-    return bl_remote_run(arguments, actions[row].work);
+    return bl_action_run(arguments, actions, BL_COUNT(actions));
 }
 
 const bl_command bl_branch_command = {

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "cli/config.h"
+#include "cli/logins.h"
 #include "cli/print.h"
 #include "hosts/platform.h"
 
@@ -192,6 +193,26 @@ static int read_option(bl_arguments *arguments, char ***word) {
     return BL_EXIT_DONE;
 }
 
+/**
+ * A login stands in for --url and --token, and its token goes only to the server that it is from. A token that was
+ * given is meant for the usual server, so then no login counts.
+ */
+static bool take_login(bl_arguments *arguments) {
+    int url = bl_names_find(option_names(arguments->command), "url");
+    int token = bl_names_find(option_names(arguments->command), "token");
+    if (url < 0 || bl_argument(arguments, "token") || bl_argument(arguments, "data"))
+        return true;
+    bl_json logins = {&arguments->arena};
+    if (!bl_logins_read(&logins))
+        return false;
+    bl_login login = bl_logins_find(&logins, arguments->values[url]);
+    if (login.url)
+        arguments->values[url] = login.url;
+    if (token >= 0)
+        arguments->values[token] = login.token;
+    return true;
+}
+
 static int complete(bl_arguments *arguments) {
     const bl_command *command = arguments->command;
     if (arguments->operand_count < command->least_operands)
@@ -206,11 +227,19 @@ static int complete(bl_arguments *arguments) {
     for (int i = 0; i < command->option_count; i++) {
         const bl_option *option = &command->options[i];
         const char *variable = option->variable ? getenv(option->variable) : NULL;
+        if (!arguments->values[i] && variable && *variable)
+            arguments->values[i] = variable;
+    }
+    if (!take_login(arguments))
+        return BL_EXIT_FAILED;
+    for (int i = 0; i < command->option_count; i++) {
+        const bl_option *option = &command->options[i];
         if (!arguments->values[i])
-            arguments->values[i] = variable && *variable ? variable : option->fallback;
+            arguments->values[i] = option->fallback;
         if (option->is_required && !arguments->values[i])
-            return bl_usage_error(arguments, "Give --%s %s%s%s.", option->name, option->value,
-                                  option->variable ? ", or set " : "", option->variable ? option->variable : "");
+            return bl_usage_error(arguments, "Give --%s %s%s%s.%s", option->name, option->value,
+                                  option->variable ? ", or set " : "", option->variable ? option->variable : "",
+                                  strcmp(option->name, "token") == 0 ? " Or run `backlot login`." : "");
     }
     arguments->limits = bl_limits_resolve(&arguments->limits);
     return BL_EXIT_DONE;

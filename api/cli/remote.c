@@ -23,7 +23,7 @@ int bl_remote_run(const bl_arguments *arguments, int (*work)(const bl_arguments 
     remote.client = (bl_client){&remote.address, is_cancelled};
     const char *fault =
         bl_address_read(&remote.arena, bl_argument(arguments, "url"), bl_argument(arguments, "token"), &remote.address);
-    if (!fault && (strchr(remote.project, '/') || remote.project[0] == '.'))
+    if (!fault && remote.project && (strchr(remote.project, '/') || remote.project[0] == '.'))
         fault = "--project takes a project's id, such as \"demo\", and not a path.";
     bl_catch_interrupts();
     int status = fault ? bl_usage_error(arguments, "%s", fault) : work(arguments, &remote);
@@ -35,9 +35,10 @@ int bl_remote_run(const bl_arguments *arguments, int (*work)(const bl_arguments 
 int bl_remote_complain(const bl_remote *remote) {
     if (bl_is_interrupted())
         return bl_complain("Interrupted.");
-    const char *advice = remote->status == 0     ? " Check --url or BACKLOT_URL."
-                         : remote->status == 401 ? " Check --token or BACKLOT_TOKEN."
-                                                 : "";
+    const char *advice = remote->status == 0 ? " Check --url or BACKLOT_URL."
+                         : remote->status == 401 && remote->address.token[0]
+                             ? " Check --token or BACKLOT_TOKEN, or run `backlot login`."
+                             : "";
     return bl_complain("%s%s", remote->fault, advice);
 }
 
@@ -73,6 +74,8 @@ BL_PRINTF(2, 3) static const char *route(bl_remote *remote, const char *format, 
     if (remote->branch)
         rest = bl_arena_print(&remote->arena, "%s%cbranch=%s", rest, strchr(rest, '?') ? '&' : '?',
                               encoded(&remote->arena, remote->branch));
+    if (!remote->project)
+        return rest;
     return bl_arena_print(&remote->arena, "/projects/%s%s", encoded(&remote->arena, remote->project), rest);
 }
 

@@ -8,12 +8,12 @@
 #include "hosts/http.h"
 #include "wire/message.h"
 
-/* The rows that bl_remote_run() needs in a command's options: the second for a command that works on one branch. */
+/* The rows that bl_remote_run() needs in a command's options: the last for a command that works on one branch. */
 // clang-format off
-#define BL_PROJECT_OPTIONS \
-    {"project", "P", "The project's id.", .is_required = true}, \
-    {"url", "URL", "The server.", .variable = "BACKLOT_URL", .fallback = BL_DEFAULT_URL}, \
-    {"token", "TOKEN", "Who is calling.", .is_required = true, .variable = "BACKLOT_TOKEN"}
+#define BL_URL_OPTION {"url", "URL", "The server.", .variable = "BACKLOT_URL", .fallback = BL_DEFAULT_URL}
+#define BL_SERVER_OPTIONS \
+    BL_URL_OPTION, {"token", "TOKEN", "Who is calling.", .is_required = true, .variable = "BACKLOT_TOKEN"}
+#define BL_PROJECT_OPTIONS {"project", "P", "The project's id.", .is_required = true}, BL_SERVER_OPTIONS
 #define BL_REMOTE_OPTIONS BL_PROJECT_OPTIONS, {"branch", "NAME", "In place of main."}
 // clang-format on
 
@@ -33,7 +33,7 @@ typedef struct bl_remote {
     bl_arena arena; /**< Holds all that the calls give. */
     bl_address address;
     bl_client client;
-    const char *project;
+    const char *project;           /**< With NULL, the routes are the server's own. */
     const char *branch;            /**< NULL for main, or for the one that a game's token has. */
     const bl_spellings *spellings; /**< When set, the calls take and give paths as the folder spells them. */
 

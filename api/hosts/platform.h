@@ -155,6 +155,9 @@ void bl_monitor_notify(bl_monitor *monitor);
 /** Makes standard output and errors carry UTF-8, byte for byte. */
 void bl_console_prepare(void);
 
+/** From here on, only this user can read the files and folders that the process makes. */
+void bl_make_new_files_private(void);
+
 /** Runs a program from the PATH, with no shell, and gives its exit status, or -1. `arguments` end with NULL. */
 int bl_program_run(const char *const *arguments);
 

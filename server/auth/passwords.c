@@ -1,5 +1,6 @@
 /* A hash is "scrypt-1$COST$SALT$KEY". Version 1 has r = 8 and p = 2, and takes the salt's digits as the salt. */
 #include "auth/auth.h"
+
 #include "base/text.h"
 
 #include <openssl/crypto.h>
@@ -25,6 +26,11 @@ static bool derive(const char *password, long cost, const char *salt, bl_passwor
     *hash = (bl_password_hash){""};
     snprintf(hash->text, sizeof hash->text, METHOD "%ld$%.*s$%s", cost, SALT_DIGITS, salt, key_digits);
     return true;
+}
+
+bool bl_password_is_usable(const char *password) {
+    size_t length = bl_utf8_count(password, strlen(password));
+    return length >= BL_SHORTEST_PASSWORD && length <= BL_LONGEST_PASSWORD && !bl_text_is_blank(password);
 }
 
 bool bl_password_hash_new(const char *password, int cost, bl_password_hash *hash) {

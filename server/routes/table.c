@@ -125,6 +125,8 @@ const bl_route bl_routes[] = {
     {"DELETE", API "/session", EVERYONE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_delete_session},
     {"POST", API "/session/invitation", OPEN, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_check_invitation},
     {"PUT", API "/session/password", PEOPLE, BL_BODY_SMALL, BL_POOL_HASHING, bl_put_password},
+    {"POST", API "/login", OPEN, BL_BODY_SMALL, BL_POOL_HASHING, bl_post_login},
+    {"DELETE", API "/login", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_delete_login},
     {"GET", API "/session/tokens", PEOPLE, BL_BODY_NONE, BL_POOL_NONE, bl_list_own_tokens},
     {"POST", API "/session/tokens", PEOPLE, BL_BODY_SMALL, BL_POOL_BLOCKING, bl_post_own_token},
     {"DELETE", API "/session/tokens/{name}", PEOPLE, BL_BODY_NONE, BL_POOL_BLOCKING, bl_delete_own_token},

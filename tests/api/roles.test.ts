@@ -12,7 +12,7 @@ const FOR_ADMINS = names(`listTokens createToken revokeToken listPeople changePe
   withdrawInvitation setMember removeMember listAudit deleteRelease deleteChannel getMetrics setProtection`);
 /** They change nothing in a project, whatever their method. So does a POST below a document's name. */
 const ALSO_FOR_VIEWERS = names(`validateDocument tryUnsaved previewMerge askGameWhyNot changePassword createOwnToken
-  revokeOwnToken createTicket signOut addComment`);
+  revokeOwnToken createTicket signOut logOut addComment`);
 /** And a GET below a document's name. */
 const FOR_GAMES =
   names(`getProject getManifest listFiles getFile listDocuments getDocument getRig getBundle uploadCapture

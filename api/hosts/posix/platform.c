@@ -337,6 +337,10 @@ bool bl_is_interrupted(void) {
     return is_interrupted != 0;
 }
 
+void bl_make_new_files_private(void) {
+    umask(077);
+}
+
 bool bl_terminal_take(void) {
     if (!isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &usual_terminal) != 0)
         return false;

@@ -55,6 +55,10 @@ bool bl_is_interrupted(void) {
     return is_interrupted;
 }
 
+/* Files take their rights from their folder, and a user's profile is private. */
+void bl_make_new_files_private(void) {
+}
+
 bool bl_terminal_take(void) {
     HANDLE input = GetStdHandle(STD_INPUT_HANDLE), output = GetStdHandle(STD_OUTPUT_HANDLE);
     return GetConsoleMode(input, &usual_input_mode) && GetConsoleMode(output, &usual_output_mode) &&

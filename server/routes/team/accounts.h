@@ -15,4 +15,7 @@ void bl_check_name_length(bl_reader *reader, const char *key, const char *text);
 /** The id of the project that the body names, or 0. Reports one that the caller doesn't know of. */
 int64_t bl_request_named_project(bl_request *request, bl_reader *reader, const char *name);
 
+/** Makes a token that acts as the person who has just given their password, and replies with it. */
+bool bl_add_login_token(bl_request *request, bl_db *db);
+
 #endif

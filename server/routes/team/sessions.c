@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SESSION_SECONDS = 30 * 24 * 60 * 60, SHORTEST_PASSWORD = 10, LONGEST_PASSWORD = 256 };
+enum { SESSION_SECONDS = 30 * 24 * 60 * 60 };
 
 typedef struct sign_in {
     const bl_json_value *source;
@@ -58,17 +58,21 @@ static void set_cookie(bl_request *request, const char *key, int seconds) {
                                    seconds, is_secure ? "; Secure" : ""));
 }
 
+static void admit(bl_request *request, bl_db *db, const bl_person *person) {
+    bl_guesser guesser = bl_guesser_of(&request->arena, person->name, bl_request_address(request));
+    request->identity = bl_identity_of_person(person);
+    bl_db_note_sign_in(db, person->id);
+    bl_guesser_admit(db, &guesser, person->id);
+}
+
 static bool start_session(bl_request *request, bl_db *db, void *context) {
     const sign_in *form = context;
     bl_session session = {.expires = bl_now() + (int64_t)SESSION_SECONDS * 1000};
     if (form->token) {
         session.token_hash = bl_secret_hash(form->token);
     } else {
-        bl_guesser guesser = bl_guesser_of(&request->arena, form->person.name, bl_request_address(request));
-        request->identity = bl_identity_of_person(&form->person);
+        admit(request, db, &form->person);
         session.person = form->person.id;
-        bl_db_note_sign_in(db, session.person);
-        bl_guesser_admit(db, &guesser, session.person);
     }
     bl_db_add_session(db, &form->key.hash, &session);
     bl_request_audit(request, db, "session.started", NULL, form->token ? "With a token." : "With a password.");
@@ -129,10 +133,9 @@ static bool start_password_session(bl_request *request, bl_db *db, void *form) {
 }
 
 static void check_new_password(bl_reader *reader, const sign_in *form) {
-    size_t length = bl_utf8_count(form->password, strlen(form->password));
-    if (length < SHORTEST_PASSWORD || length > LONGEST_PASSWORD || bl_text_is_blank(form->password))
+    if (!bl_password_is_usable(form->password))
         bl_fault(reader, "unusable-password", bl_field_place(form->source, "password"),
-                 "A password has %d to %d characters.", SHORTEST_PASSWORD, LONGEST_PASSWORD);
+                 "A password has %d to %d characters.", BL_SHORTEST_PASSWORD, BL_LONGEST_PASSWORD);
 }
 
 static bool hash_new_password(bl_request *request, sign_in *form) {
@@ -231,6 +234,28 @@ void bl_post_session(bl_request *request) {
     } else {
         bl_request_transact(request, start_session, &form);
     }
+}
+
+static const bl_field login_fields[] = {
+    {"name", BL_TEXT, BL_AT(sign_in, name), .rules = BL_REQUIRED},
+    {"password", BL_TEXT, BL_AT(sign_in, password), .rules = BL_REQUIRED},
+};
+static const bl_shape login_shape = {"login", BL_FIELDS(sign_in, login_fields)};
+
+static bool log_in(bl_request *request, bl_db *db, void *context) {
+    sign_in *form = context;
+    if (!password_still_holds(request, db, form))
+        return false;
+    admit(request, db, &form->person);
+    return bl_add_login_token(request, db);
+}
+
+void bl_post_login(bl_request *request) {
+    bl_reader reader;
+    sign_in form = {0};
+    if ((!bl_request_header(request, "Origin") || bl_request_check_origin(request)) &&
+        bl_body_read(request, &reader, &login_shape, &form) && check_password(request, &form, form.password))
+        bl_request_transact(request, log_in, &form);
 }
 
 static bool end_session(bl_request *request, bl_db *db, void *context) {

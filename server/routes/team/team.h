@@ -33,6 +33,8 @@ void bl_delete_member(bl_request *request);
 /* sessions.c */
 void bl_get_session(bl_request *request);
 void bl_post_session(bl_request *request);
+void bl_post_login(bl_request *request);
+void bl_delete_login(bl_request *request);
 void bl_check_invitation(bl_request *request);
 void bl_delete_session(bl_request *request);
 void bl_put_password(bl_request *request);

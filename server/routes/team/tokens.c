@@ -130,6 +130,18 @@ static bool add_token(bl_request *request, bl_db *db, void *token) {
     return true;
 }
 
+bool bl_add_login_token(bl_request *request, bl_db *db) {
+    enum { DAYS = 90 };
+    const bl_identity *identity = &request->identity;
+    bl_token token = {.name = "Command line",
+                      .role = identity->role < BL_ROLE_VIEWER ? identity->role : BL_ROLE_VIEWER,
+                      .expires = bl_now() + (int64_t)DAYS * 24 * 60 * 60 * 1000,
+                      .person = identity->person,
+                      .person_name = identity->name};
+    bl_db_list_roles(db, token.person, keep_best_role, &token.role);
+    return add_token(request, db, &token);
+}
+
 static void post_token(bl_request *request, int64_t person) {
     bl_reader reader;
     token_form form;
@@ -185,10 +197,11 @@ static bool note_revocation(void *context, const bl_token *token) {
 static bool remove_token(bl_request *request, bl_db *db, void *context) {
     revocation *r = context;
     r->db = db;
-    if (bl_integer_parse(request->name, &r->id))
+    if (r->id || bl_integer_parse(request->name, &r->id))
         bl_db_list_tokens(db, r->owner, r->id, note_revocation, r);
     if (!r->was_found)
-        return bl_reply_problem(request, 404, "unknown-token", "No token has the id \"%.80s\".", request->name);
+        return bl_reply_problem(request, 404, "unknown-token", "No token has the id \"%.80s\".",
+                                request->name ? request->name : "");
     bool had_admin = bl_db_has_admin(db);
     bl_db_remove_token(db, r->id);
     if (had_admin && !bl_db_has_admin(db) && !request->server->auth.admin_hash.hex[0])
@@ -198,8 +211,9 @@ static bool remove_token(bl_request *request, bl_db *db, void *context) {
     return true;
 }
 
-static void delete_token(bl_request *request, int64_t owner) {
-    revocation r = {.request = request, .owner = owner};
+/** With 0 for `id`, the route names the token. */
+static void delete_token(bl_request *request, int64_t owner, int64_t id) {
+    revocation r = {.request = request, .owner = owner, .id = id};
     if (bl_request_transact(request, remove_token, &r))
         bl_live_review(request->server->live, r.id, r.person);
 }
@@ -213,7 +227,7 @@ void bl_post_token(bl_request *request) {
 }
 
 void bl_delete_token(bl_request *request) {
-    delete_token(request, 0);
+    delete_token(request, 0, 0);
 }
 
 void bl_list_own_tokens(bl_request *request) {
@@ -228,7 +242,15 @@ void bl_post_own_token(bl_request *request) {
 
 void bl_delete_own_token(bl_request *request) {
     if (bl_request_needs_account(request))
-        delete_token(request, request->identity.person);
+        delete_token(request, request->identity.person, 0);
+}
+
+void bl_delete_login(bl_request *request) {
+    const bl_identity *identity = &request->identity;
+    if (identity->token && identity->person)
+        delete_token(request, identity->person, identity->token);
+    else
+        bl_reply_problem(request, 409, "no-login", "Only a person's own token can revoke itself.");
 }
 
 void bl_post_ticket(bl_request *request) {

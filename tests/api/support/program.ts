@@ -13,6 +13,8 @@ export interface ProgramOptions {
 /** Where the programs under test are. */
 export const BUILD = join(ROOT, process.env.BACKLOT_TEST_BUILD ?? "build/sanitized");
 
+/** Keeps the logins of whoever runs the tests out of them. */
+const NO_LOGINS = join(BUILD, "no-configuration");
 const SANITIZER_REPORT = /Sanitizer|runtime error:/;
 
 /** A child process. A sanitizer's report fails the test, and one still running when the test file ends is stopped. */
@@ -31,7 +33,12 @@ export class Program {
     const inherited = Object.entries(process.env).filter(([key]) => !key.startsWith("BACKLOT_"));
     this.child = spawn(resolve(join(BUILD, "bin"), name), args, {
       cwd,
-      env: { ...Object.fromEntries(inherited), UBSAN_OPTIONS: "print_stacktrace=1", ...env },
+      env: {
+        ...Object.fromEntries(inherited),
+        UBSAN_OPTIONS: "print_stacktrace=1",
+        XDG_CONFIG_HOME: NO_LOGINS,
+        ...env,
+      },
     });
     this.child.stdout.setEncoding("utf8").on("data", (text) => (this.stdout += text));
     this.child.stderr.setEncoding("utf8").on("data", (text) => (this.stderr += text));
