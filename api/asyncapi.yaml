@@ -537,6 +537,8 @@ components:
               description: "The input's value, the steps to take, the time scale or the chain's weight.",
             }
           target: { $ref: "#/components/schemas/Vector" }
+          pole: { $ref: "#/components/schemas/Vector" }
+          rotation: { $ref: "#/components/schemas/Quaternion" }
           clear:
             { type: boolean, description: "Takes away this action's control on `name`, or with no name all of them." }
     controls:
@@ -708,6 +710,7 @@ components:
     Reporter: { type: string, description: The id of the game that said it. The server adds it. }
     Request: { type: string, maxLength: 128, description: "The sender picks it, and the answer repeats it." }
     Vector: { type: array, items: { type: number }, minItems: 3, maxItems: 3 }
+    Quaternion: { type: array, items: { type: number }, minItems: 4, maxItems: 4 }
     Features:
       description: What a game can do. One that refuses control leaves out `control`, `script`, `try` and `follow`.
       type: array
@@ -733,6 +736,8 @@ components:
         name: { type: string }
         value: { type: [number, boolean] }
         target: { $ref: "#/components/schemas/Vector" }
+        pole: { $ref: "#/components/schemas/Vector" }
+        rotation: { $ref: "#/components/schemas/Quaternion" }
         unbound: { type: boolean, description: "In `controls`: the graph now lacks what it names, so it has no effect." }
     Answer:
       description: The same as from a recording's `why-not` route, where openapi.yaml has every field.

@@ -1,32 +1,10 @@
 import { readFileSync } from "node:fs";
-import type { Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { type Client, corpus, hasCorpus, Peer, start, useDaemon } from "../api/support";
+import { card, choose, field, open, row, type } from "./support/animator";
 import { button, inspect, rotationOf, save, visit } from "./support/browser";
 
 const daemon = useDaemon({ flags: ["--demo"] });
-const field = (page: Page, name: string) => page.getByLabel(name, { exact: true });
-const card = (page: Page, name: string) => page.getByRole("group", { name: new RegExp(`^${name}, `) });
-const row = (page: Page, name: string) =>
-  page.getByRole("tree", { name: "Hierarchy" }).getByText(name, { exact: true });
-
-/** The 3D view is off until a test turns it on. */
-async function open(project: Client, tab: string) {
-  const page = await visit(project);
-  await page.evaluate(() => localStorage.setItem("backlot.animator.3d", "off"));
-  await page.goto(`${project.url}/#/${project.project}/${tab}`);
-  return page;
-}
-
-async function type(page: Page, name: string, text: string) {
-  await field(page, name).fill(text);
-  await field(page, name).press("Enter");
-}
-
-async function choose(page: Page, menu: string, item: string) {
-  await button(page, menu).click();
-  await page.getByRole("menuitem", { name: item, exact: true }).click();
-}
 
 function startArena(project: Client) {
   const arena = start("arena", ["--project", project.project, "--characters", "1"], { env: daemon.env });
@@ -215,7 +193,7 @@ test("nodes, masks and chains are edited, and renames reach what uses them", asy
   await type(page, "Name of input 1", "pace");
   await button(page, "Clips").click();
   await type(page, "Name of slot run", "sprint");
-  await button(page, "Speed and events of sprint").click();
+  await button(page, "Timeline of sprint").click();
   await field(page, "Speed").fill("1.5");
   await inspect(page, "animator-clips");
   await button(page, "Masks").click();
@@ -238,7 +216,7 @@ test("nodes, masks and chains are edited, and renames reach what uses them", asy
   expect(arm.children[4]).toMatchObject({ name: "wave2", animations: [{ slot: "wave" }] });
   expect(arm.children[4].editor.x).toBeLessThan(arm.children[3].editor.x);
   expect(sets[0].animations.sprint).toEqual({ clip: "models/mannequin.glb#run", speed: 1.5 });
-  expect(masks[0].bones).toEqual(expect.arrayContaining(["mixamorig:RightLeg", "mixamorig:RightFoot"]));
+  expect(masks[0].branches).toContain("mixamorig:RightLeg");
   expect(ik[1].bones).toEqual(["mixamorig:LeftUpLeg", "mixamorig:LeftLeg", "mixamorig:LeftFoot"]);
 });
 
@@ -258,9 +236,9 @@ test("a look at a slot changes nothing, a name keeps its spaces, and why-not out
     },
   };
   const page = await open(await daemon.project({ "g.graph": graph }), "files/g.graph?show=/sets/1");
-  await button(page, "Speed and events of clip").click();
+  await button(page, "Timeline of clip").click();
   expect(await field(page, "Length").inputValue()).toBe("2");
-  await button(page, "Speed and events of clip").click();
+  await button(page, "Back to all clips").click();
   await button(page, "Saved").waitFor();
 
   await field(page, "Hold a set").selectOption({ index: 2 });

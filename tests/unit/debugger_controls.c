@@ -87,6 +87,18 @@ TEST(holds_a_state_a_set_and_a_chain_until_reset) {
     assert_string_equal(animator->set->name, "slow");
 }
 
+TEST(holds_a_pole_and_a_rotation_and_gives_the_owners_back) {
+    begin(FIGHTER);
+    bl_animator_pole(animator, 0, (float[]){7, 8, 9});
+    assert_control(session, "{'action':'ik','name':'arm','target':[1,2,3],'pole':[4,5,6],'rotation':[0,1,0,0]}");
+    assert_control(session, "{'action':'set','name':'slow'}");
+    assert_true(bl_same_reach(animator->reaches, &(bl_reach){{1, 2, 3}, 1, {4, 5, 6}, 1, {0, 1, 0, 0}}));
+    assert_controls("'paused':false,'timeScale':1,'controls':[{'action':'ik','name':'arm','value':1,'target':[1,2,3],"
+                    "'pole':[4,5,6],'rotation':[0,1,0,0]},{'action':'set','name':'slow'}]");
+    bl_session_reset_controls(session);
+    assert_true(bl_same_reach(animator->reaches, &(bl_reach){.pole = {7, 8, 9}, 1}));
+}
+
 TEST(keeps_a_held_set_out_of_the_owners_snapshots) {
     begin(LOOP("root", ""));
     assert_control(session, "{'action':'set','name':'slow'}");
@@ -141,6 +153,8 @@ TEST(refuses_a_control_with_a_sentence) {
         {"{'action':'set','name':'slwo'}", "no set \"slwo\""},
         {"{'action':'ik','name':'arm'}", "needs a \"target\""},
         {"{'action':'ik','name':'arm','target':[1e300,0,0]}", "too far"},
+        {"{'action':'ik','name':'arm','target':[0,0,0],'pole':[1e300,0,0]}", "\"pole\" is too far"},
+        {"{'action':'ik','name':'arm','target':[0,0,0],'rotation':[1,0]}", "quaternion"},
         {"{'action':'breakOnEvent','name':'feet'}", "no event"},
         {"{'action':'breakWhen','name':'x >'}", "Column 4"},
         {"{'action':'step','value':0.5}", "whole number"},
@@ -292,6 +306,7 @@ int main(void) {
         cmocka_unit_test(pauses_steps_and_scales_time),
         cmocka_unit_test(holds_inputs_and_gives_back_what_the_owner_last_set),
         cmocka_unit_test(holds_a_state_a_set_and_a_chain_until_reset),
+        cmocka_unit_test(holds_a_pole_and_a_rotation_and_gives_the_owners_back),
         cmocka_unit_test(keeps_a_held_set_out_of_the_owners_snapshots),
         cmocka_unit_test(stops_at_breakpoints),
         cmocka_unit_test(lets_a_control_wait_for_what_a_reload_took_away),

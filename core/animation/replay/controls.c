@@ -1,6 +1,7 @@
 #include "animation/replay/controls.h"
 
 #include "animation/animator/node.h"
+#include "animation/replay/snapshot.h"
 #include "base/limits.h"
 #include "base/number.h"
 #include "json/writer.h"
@@ -21,6 +22,8 @@ static const bl_field control_fields[] = {
     {"value", BL_SCALAR, BL_AT(bl_control, value),
      "A count of steps, a time scale, an input's value or a chain's weight.", BL_NO_DEFAULT, .fallback = NAN},
     {"target", BL_VECTOR, BL_AT(bl_control, target), .help = "Where a chain reaches, in model space."},
+    {"pole", BL_VECTOR, BL_AT(bl_control, pole), .help = "What its bend points at; for a foot, the ground's normal."},
+    {"rotation", BL_ANY, BL_AT(bl_control, rotation), .help = "Of its last joint, as [x, y, z, w]."},
     {"clear", BL_FLAG, BL_AT(bl_control, clear), .help = "Takes the control away; with no name, all of this action's."},
 };
 const bl_shape bl_control_shape = {"control", BL_FIELDS(bl_control, control_fields), .open = true};
@@ -140,8 +143,11 @@ static const char *check(const bl_control *control, bl_arena *scratch) {
     if (control->source && !bl_json_given(control->source, "target"))
         return "\"ik\" needs a \"target\": [x, y, z].";
     for (int i = 0; i < 3; i++)
-        if (!(fabs(control->target[i]) <= FLT_MAX))
-            return "The \"target\" is too far away.";
+        if (!(fabs(control->target[i]) <= FLT_MAX) || !(fabs(control->pole[i]) <= FLT_MAX))
+            return fabs(control->pole[i]) <= FLT_MAX ? "The \"target\" is too far away."
+                                                     : "The \"pole\" is too far away.";
+    if (bl_json_given(control->source, "rotation") && !bl_read_rotation(control->rotation, (float[4]){0}))
+        return "A \"rotation\" is a quaternion: [x, y, z, w].";
     return control->value < 0 || control->value > 1 ? "A chain's weight, \"value\", must be from 0 to 1." : NULL;
 }
 
@@ -151,10 +157,28 @@ static bool replaces(const bl_control *change, const bl_control *old) {
            (!change->name || (is_single && !change->clear) || strcmp(change->name, old->name) == 0);
 }
 
-static const char *add(bl_controls *made, const bl_control *control, const bl_animator *animator, bl_arena *scratch) {
+static bl_reach reach_of(const bl_control *control) {
+    bl_reach reach = {.has_pole = bl_json_given(control->source, "pole") ? 1 : 0};
+    for (int i = 0; control->action == BL_CONTROL_IK && i < 3; i++) {
+        reach.target[i] = (float)control->target[i];
+        reach.pole[i] = (float)control->pole[i];
+    }
+    bl_read_rotation(control->rotation, reach.rotation);
+    return reach;
+}
+
+static void give_reach(bl_animator *animator, int chain, const bl_reach *reach, float weight) {
+    bl_animator_reach(animator, chain, reach->target, weight);
+    bl_animator_pole(animator, chain, reach->has_pole > 0 ? reach->pole : NULL);
+    bl_animator_orient(animator, chain, reach->rotation);
+}
+
+static const char *add(bl_controls *made, const bl_control *control, bl_reach wanted, const bl_animator *animator,
+                       bl_arena *scratch) {
     bl_held_control *held = &made->items[made->count++];
     held->control = *control;
-    held->control.source = NULL;
+    held->control.source = held->control.rotation = NULL;
+    held->wanted = wanted;
     held->control.name = bl_arena_print(&made->arena, "%s", control->name);
     if (control->action == BL_CONTROL_IK && isnan(control->value))
         held->control.value = 1;
@@ -175,10 +199,10 @@ const char *bl_controls_make(bl_controls *made, const bl_controls *old, const bl
     made->items = bl_arena_take(&made->arena, (size_t)old->count + adds, sizeof *made->items);
     for (int i = 0; made->items && i < old->count; i++)
         if (!old->items[i].is_spent && !(change && replaces(change, &old->items[i].control)))
-            add(made, &old->items[i].control, animator, scratch);
+            add(made, &old->items[i].control, old->items[i].wanted, animator, scratch);
     if (adds && made->items)
         fault = made->count < BL_MOST_CONTROLS
-                    ? add(made, change, animator, scratch)
+                    ? add(made, change, reach_of(change), animator, scratch)
                     : bl_arena_print(scratch, "An instance takes at most %d controls. Clear some.", BL_MOST_CONTROLS);
     fault = made->arena.failed || (fault && !*fault) ? NO_MEMORY : fault;
     if (fault)
@@ -204,7 +228,6 @@ static void note_own_reach(bl_held_control *held, const bl_animator *animator) {
 void bl_controls_hold(bl_controls *controls, bl_animator *animator) {
     for (int i = 0; i < controls->count; i++) {
         bl_held_control *held = &controls->items[i];
-        const double *target = held->control.target;
         if (is_active(held, BL_CONTROL_SET)) {
             animator->set = &animator->graph->sets[held->index];
             animator->posed = BL_NOT_POSED;
@@ -212,8 +235,7 @@ void bl_controls_hold(bl_controls *controls, bl_animator *animator) {
             animator->forced = held->node;
         } else if (is_active(held, BL_CONTROL_IK)) {
             note_own_reach(held, animator);
-            bl_animator_reach(animator, held->index, (float[]){(float)target[0], (float)target[1], (float)target[2]},
-                              (float)held->control.value);
+            give_reach(animator, held->index, &held->wanted, (float)held->control.value);
             held->reach = animator->reaches[held->index];
             held->is_reaching = true;
         }
@@ -227,7 +249,7 @@ void bl_controls_let_go(bl_controls *controls, bl_animator *animator) {
         bl_held_control *held = &controls->items[i];
         if (held->is_reaching) {
             note_own_reach(held, animator);
-            bl_animator_reach(animator, held->index, held->own_reach.target, held->own_reach.weight);
+            give_reach(animator, held->index, &held->own_reach, held->own_reach.weight);
             held->is_reaching = false;
         }
     }
@@ -274,6 +296,15 @@ const bl_control *bl_controls_after(bl_controls *controls, bl_animator *animator
     return hit;
 }
 
+static void write_reach(bl_buffer *out, const bl_control *control, const bl_reach *wanted) {
+    const float *turn = wanted->rotation;
+    bl_write_numbers(out, "target", control->target, 3);
+    if (wanted->has_pole > 0)
+        bl_write_numbers(out, "pole", control->pole, 3);
+    if (turn[0] != 0 || turn[1] != 0 || turn[2] != 0 || turn[3] != 0)
+        bl_write_numbers(out, "rotation", (double[]){turn[0], turn[1], turn[2], turn[3]}, 4);
+}
+
 void bl_controls_write(const bl_controls *controls, bl_buffer *out) {
     for (int i = 0; i < controls->count; i++) {
         const bl_control *control = &controls->items[i].control;
@@ -285,7 +316,7 @@ void bl_controls_write(const bl_controls *controls, bl_buffer *out) {
         if (control->action == BL_CONTROL_INPUT || control->action == BL_CONTROL_IK)
             bl_write_number(out, "value", control->value);
         if (control->action == BL_CONTROL_IK)
-            bl_write_numbers(out, "target", control->target, 3);
+            write_reach(out, control, &controls->items[i].wanted);
         if (!controls->items[i].is_bound)
             bl_write_flag(out, "unbound", true);
         bl_write_object_end(out);

@@ -16,6 +16,7 @@ typedef struct bl_held_control {
     int index;     /**< Of an input, a set or a chain. */
     const bl_node *node;
     bl_expression condition;
+    bl_reach wanted; /**< Of a chain. */
 
     bool was_true;      /**< That condition, after the last update. */
     bool is_spent;      /**< A trigger that has fired. */

@@ -71,10 +71,12 @@ typedef struct bl_control {
     double value; /**< NAN when none is given. */
     double target[3];
     bool clear; /**< Takes away this action's control on `name`, or with no name all of this action's. */
+    double pole[3];
+    const bl_json_value *rotation;
 } bl_control;
 
-/** Reads {action, name?, value?, target?, clear?} with bl_read_object(). Other keys are welcome, so it may be a
- * message. */
+/** Reads {action, name?, value?, target?, pole?, rotation?, clear?} with bl_read_object(). Other keys are welcome, so
+ * it may be a message. */
 extern const bl_shape bl_control_shape;
 
 /** Returns NULL; or, having changed nothing, a sentence in `scratch` that says why not. */

@@ -2,10 +2,9 @@
 import { useEffect, useMemo } from "react";
 import type { Schemas } from "../api/client";
 import { useConnection } from "../api/live";
-import { behaviourOf } from "../graph/graph";
-import { useGraph, useHasErrors } from "../graph/view";
+import { unsavedWithSubGraphs, useBehaviour } from "../graph/sub-graphs";
+import { useHasErrors } from "../graph/view";
 import { useProject } from "../project/project";
-import { unsavedOf } from "../runtime/questions";
 import { messageOf } from "../ui/attempt";
 import { useLoad } from "../ui/Loaded";
 import { useIsVisible } from "../ui/visible";
@@ -39,6 +38,9 @@ function usePreview(behaviour: string): void {
       if (session.state.source.type === "preview") session.update({ target: undefined });
     };
   }, [isWanted]);
+
+  const ground = useDebugger((state) => state.ground);
+  useEffect(() => session.preview?.setGround(ground), [isWanted, ground]);
 
   useEffect(() => {
     const { preview } = session;
@@ -98,7 +100,10 @@ function useWhatIf(behaviour: string): void {
     async () => {
       if (!recording || hasErrors) return null;
       const { document } = session;
-      const replay = { recording, edits: recording.text ? unsavedOf(document) : await document.validFiles() };
+      const replay = {
+        recording,
+        edits: recording.text ? unsavedWithSubGraphs(document) : await document.validFiles(),
+      };
       const result = await askRecording<Schemas["WhatIf"]>(replay, "what-if");
       const earlier = session.state.frames.filter(({ step }) => step < result.first);
       const isPosed = result.same && document.state.isDirty && document.get("/rig");
@@ -169,8 +174,7 @@ function useVerdicts(): void {
 }
 
 export function Feed(): null {
-  const graph = useGraph();
-  const behaviour = useMemo(() => behaviourOf(graph), [graph]);
+  const behaviour = useBehaviour();
   useCharacter();
   usePreview(behaviour);
   useRecording();

@@ -2,9 +2,9 @@
 import { Refusal } from "../api/client";
 import { askLive, type MessageOf, onMessage, send } from "../api/live";
 import type { Document } from "../document/Document";
+import { unsavedWithSubGraphs } from "../graph/sub-graphs";
 import { useProject } from "../project/project";
 import { ProjectLibrary } from "../runtime/ProjectLibrary";
-import { unsavedOf } from "../runtime/questions";
 import { runtime } from "../runtime/runtime";
 
 /** How the debugger reaches a character. */
@@ -15,6 +15,13 @@ export interface Line {
 }
 
 export const THROUGH_SERVER: Line = { ask: askLive, send, on: onMessage };
+
+/** A plane through the origin that rises by `slope` along x and z, and a step on it that covers all beyond `corner`. */
+export interface Ground {
+  slope: [x: number, z: number];
+  /** Its y is the step's height. */
+  corner: [x: number, y: number, z: number];
+}
 
 type Sent = { type: string; refusal?: string; text?: string };
 
@@ -39,10 +46,15 @@ export class Preview implements Line {
   async load(): Promise<void> {
     const { document, readsWeapons } = this;
     if (this.isStopped) return;
-    await this.library.use({ unsaved: unsavedOf(document), readsWeapons }, (library) => {
+    await this.library.use({ unsaved: unsavedWithSubGraphs(document), readsWeapons }, (library) => {
       if (!this.isStopped)
         runtime.call("bl_page_load_preview", this.handle, library, document.path, useProject.getState().seq);
     });
+  }
+
+  setGround(ground: Ground | undefined): void {
+    const { slope, corner } = ground ?? { slope: [0, 0], corner: [0, 0, 0] };
+    if (!this.isStopped) runtime.call("bl_page_set_preview_ground", this.handle, ...slope, ...corner);
   }
 
   stop(): void {

@@ -4,12 +4,13 @@ import type { Schemas } from "../api/client";
 import { type MessageOf, send, useConnection } from "../api/live";
 import type { Document } from "../document/Document";
 import { useGames } from "../project/games";
+import type { Pose } from "../runtime/Poser";
 import { fileTab, go } from "../session/route";
 import { attempt, messageOf } from "../ui/attempt";
 import { remember } from "../ui/remember";
 import { type Control, ControlQueue } from "./controls";
 import { type Activity, activityOf, type Frame, indexAt, readFrame, type WeaponChange } from "./frames";
-import { type Line, type Preview, THROUGH_SERVER } from "./Preview";
+import { type Ground, type Line, type Preview, THROUGH_SERVER } from "./Preview";
 import { askRecording, extended, type RecordingFile, type Replay } from "./recordings";
 import { Renames } from "./renames";
 import { extentOf } from "./steps";
@@ -40,6 +41,10 @@ export interface DebuggerState {
   whatIf?: { replay: Replay; result: Schemas["WhatIf"]; behaviour: string; posed?: number; frames?: Frame[] };
   showsWhatIf: boolean;
   frame?: Frame;
+  /** The pose of a clip that is being edited, which the 3D view shows in place of the frame's. */
+  scrubbed?: Pose;
+  /** What a preview's feet stand on. With none it is the floor that the clips were made on. */
+  ground?: Ground;
   activity: Map<string, Activity>;
   controls?: MessageOf<"controls">;
   /** Controls that are on their way, so that a slider need not wait for the game. */

@@ -1,8 +1,8 @@
-import { type ReactNode, useMemo } from "react";
+import type { ReactNode } from "react";
 import { useConnection } from "../api/live";
 import { useDocumentState } from "../document/hooks";
-import { behaviourOf } from "../graph/graph";
-import { useGraph, useHasErrors } from "../graph/view";
+import { useBehaviour } from "../graph/sub-graphs";
+import { useHasErrors } from "../graph/view";
 import { useGames } from "../project/games";
 import { Button, Segments } from "../ui/Button";
 import { Notice } from "../ui/Notice";
@@ -38,8 +38,7 @@ export function Status(): ReactNode {
   const isAttached = useDebugger(({ target }) => target !== undefined);
   const stop = useDebugger(({ controls }) => (controls?.paused ? controls.stoppedBy : undefined));
   const { result, posed, behaviour } = useDebugger(({ whatIf }) => whatIf) ?? {};
-  const graph = useGraph();
-  const isCurrent = useMemo(() => behaviourOf(graph), [graph]) === behaviour;
+  const isCurrent = useBehaviour() === behaviour;
   const isKept = useDebugger(hasGone);
   const showsWhatIf = useDebugger((state) => state.showsWhatIf);
   const isDirty = useDocumentState((state) => state.isDirty);

@@ -1,9 +1,10 @@
 // The rows of the timeline: states, events, weapons and inputs, each with its control beside it.
 import { Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import { asText, type JsonObject } from "../document/json";
-import { isNumeric, itemsOf, rangesOf } from "../graph/graph";
-import { useGraph, useTree } from "../graph/view";
+import { asNumber, asText, type JsonObject } from "../document/json";
+import { curvesOf, isNumeric, itemsOf, rangesOf, windowsOf } from "../graph/graph";
+import { useWholeGraph } from "../graph/sub-graphs";
+import { useTree } from "../graph/view";
 import { stemOf } from "../project/paths";
 import { type FileEntry, usePaths } from "../project/project";
 import { attempt } from "../ui/attempt";
@@ -12,9 +13,9 @@ import { round } from "../ui/format";
 import { NumberInput } from "../ui/NumberInput";
 import { colour, useTheme } from "../ui/theme";
 import { useIsVisible } from "../ui/visible";
-import { heaviestIn, indexAt, lastName, layersOf, spansOf, weaponsAt } from "./frames";
+import { heaviestIn, indexAt, lastName, layersOf, namesIn, spansOf, weaponsAt } from "./frames";
 import { useControl, useDebugger, useMayControl, useSession } from "./hooks";
-import { hueOf, paintInput, paintMarks, paintSpans, paintStates, type Sheet } from "./paint";
+import { hueOf, paintInput, paintLine, paintMarks, paintSpans, paintStates, type Sheet } from "./paint";
 
 type Range = Sheet["range"];
 const colours = new Map<string, string>();
@@ -89,6 +90,19 @@ const EventsNow = (): ReactNode => (
   <span className="clip grow">{useDebugger(({ frame }) => frame?.events.join(", "))}</span>
 );
 
+const WindowNow = ({ name }: { name: string }): ReactNode => (
+  <span className="clip grow">{useDebugger(({ frame }) => frame?.windows.includes(name)) && "open"}</span>
+);
+
+const CurveNow = ({ name }: { name: string }): ReactNode => (
+  <span className="clip grow figure">{useDebugger(({ frame }) => round(asNumber(frame?.curves[name]), 2))}</span>
+);
+
+function WaitingNow({ name }: { name: string }): ReactNode {
+  const reason = useDebugger(({ frame }) => (frame && Object.hasOwn(frame.waiting, name) ? frame.waiting[name] : ""));
+  return <span className="clip grow warning">{reason && `waits ${reason}`}</span>;
+}
+
 function InputControl({ input, range: [min, max] }: { input: Readonly<JsonObject>; range: Range }): ReactNode {
   const session = useSession();
   const name = asText(input.name);
@@ -139,7 +153,7 @@ function InputControl({ input, range: [min, max] }: { input: Readonly<JsonObject
           />
         </>
       ) : (
-        <span className="grow" />
+        <WaitingNow name={name} />
       )}
       <span className="debug-track-release">
         {held && input.type !== "trigger" && (
@@ -208,7 +222,7 @@ function WeaponControl({ paths }: { paths: string[] }): ReactNode {
 const isWeapon = (_: string, { kind }: FileEntry): boolean => kind === "weapons";
 
 export function Tracks({ range }: { range: Range }): ReactNode {
-  const graph = useGraph();
+  const graph = useWholeGraph();
   const tree = useTree();
   const frames = useDebugger((state) => state.frames);
   const edited = useDebugger(({ whatIf }) => whatIf?.frames);
@@ -217,6 +231,7 @@ export function Tracks({ range }: { range: Range }): ReactNode {
   const isRecording = useDebugger(({ source }) => source.type === "recording");
   const weaponPaths = usePaths(isWeapon);
   const ranges = useMemo(() => rangesOf(graph), [graph]);
+  const [windows, curves] = useMemo(() => [windowsOf(graph), curvesOf(graph)], [graph]);
   const order = useMemo(() => new Map(tree.nodes.map(({ path }, index) => [path, index])), [tree]);
   const hue = (path: string): string =>
     tree.byPath.get(path)?.type === "empty" ? "edge" : hueOf(order.get(path) ?? path.length);
@@ -298,6 +313,34 @@ export function Tracks({ range }: { range: Range }): ReactNode {
       >
         <EventsNow />
       </Track>
+      {namesIn(shown, (frame) => frame.windows, windows).map((name) => (
+        <Track
+          key={name}
+          name={name}
+          look="window"
+          range={range}
+          paint={(sheet) =>
+            paintSpans(
+              sheet,
+              spansOf(shown, (frame) => (frame.windows.includes(name) ? "" : undefined)),
+              () => "violet",
+            )
+          }
+        >
+          <WindowNow name={name} />
+        </Track>
+      ))}
+      {namesIn(shown.slice(-1), (frame) => Object.keys(frame.curves), curves).map((name) => (
+        <Track
+          key={name}
+          name={name}
+          look="curve"
+          range={range}
+          paint={(sheet) => paintLine(sheet, shown, (frame) => frame.curves[name], [0, 0], "teal")}
+        >
+          <CurveNow name={name} />
+        </Track>
+      ))}
       {[...slots].map((slot) => (
         <Track
           key={slot}

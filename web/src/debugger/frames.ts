@@ -19,7 +19,12 @@ export interface Frame {
   time: number;
   inputs: Record<string, unknown>;
   active: Active[];
+  /** Those that close a window are left out, as `windows` shows that. */
   events: string[];
+  windows: string[];
+  curves: Record<string, number>;
+  /** Triggers whose press no switch has used yet, each with what it waits for. */
+  waiting: Record<string, string>;
   set?: string;
   pose?: Pose;
 }
@@ -45,7 +50,15 @@ export function readFrame(given: MessageOf<"frame"> | Schemas["Frame"], before?:
       phase: asNumber(phase),
       clips: listOf(clips, "slot").map((clip) => ({ slot: asText(clip.slot), weight: asNumber(clip.weight, 1) })),
     })),
-    events: listOf(given.events, "name").map(({ name }) => asText(name)),
+    events: listOf(given.events, "name").flatMap(({ name, window }) => (window === "close" ? [] : asText(name))),
+    windows: listOf(given.windows, "name").map(({ name }) => asText(name)),
+    curves: asObject(given.curves) as Record<string, number>,
+    waiting: Object.fromEntries(
+      listOf(given.waiting, "name").map(({ name, path, seconds }) => [
+        asText(name),
+        path ? `for ${lastName(asText(path))}` : `${asNumber(seconds).toFixed(2)} s`,
+      ]),
+    ),
     set: given.set === undefined ? undefined : String(given.set),
     pose: given.pose && {
       transforms: Float32Array.from(asList(transforms) as number[]),
@@ -96,6 +109,13 @@ export const layersOf = (frames: readonly Frame[]): string[] => {
   for (const { active } of frames) for (const { layer } of active) layers.add(layer);
   return [...layers];
 };
+
+/** The names that any of the frames has, in the order of the alphabet, so that rows keep their places. */
+export function namesIn(frames: readonly Frame[], namesOf: (frame: Frame) => string[], known: string[]): string[] {
+  const names = new Set(known);
+  for (const frame of frames) for (const name of namesOf(frame)) names.add(name);
+  return [...names].sort();
+}
 
 /** A run of steps, from `first` up to but not including `end`. */
 export interface Span {

@@ -75,7 +75,6 @@ export function paintMarks(sheet: Sheet, marks: readonly { step: number; text: s
 }
 
 export function paintInput(sheet: Sheet, all: readonly Frame[], name: string, range: [number, number]): void {
-  const { pen, height } = sheet;
   const frames = inSight(sheet, all);
   if (typeof frames.at(-1)?.inputs[name] === "boolean") {
     paintSpans(
@@ -83,9 +82,24 @@ export function paintInput(sheet: Sheet, all: readonly Frame[], name: string, ra
       spansOf(frames, ({ inputs }) => (inputs[name] ? "" : undefined)),
       () => "info",
     );
-    return;
-  }
-  const values = frames.map(({ inputs }) => Number(inputs[name]) || 0);
+    paintSpans(
+      sheet,
+      spansOf(frames, ({ waiting }) => (Object.hasOwn(waiting, name) ? "waits" : undefined)),
+      () => "warning",
+    );
+  } else paintLine(sheet, frames, ({ inputs }) => inputs[name], range, "info");
+}
+
+export function paintLine(
+  sheet: Sheet,
+  all: readonly Frame[],
+  read: (frame: Frame) => unknown,
+  range: [number, number],
+  colour: string,
+): void {
+  const { pen, height } = sheet;
+  const frames = inSight(sheet, all);
+  const values = frames.map((frame) => Number(read(frame)) || 0);
   const [low, high] = [
     values.reduce((a, b) => Math.min(a, b), range[0]),
     values.reduce((a, b) => Math.max(a, b), range[1]),
@@ -96,7 +110,7 @@ export function paintInput(sheet: Sheet, all: readonly Frame[], name: string, ra
     if (value !== values[index - 1] || value !== values[index + 1])
       pen.lineTo(xOf(sheet, (frames[index] as Frame).step), yOf(value));
   });
-  pen.strokeStyle = pen.fillStyle = sheet.colour("info");
+  pen.strokeStyle = pen.fillStyle = sheet.colour(colour);
   pen.stroke();
   for (const frame of [frames.at(-1), frames[0]]) pen.lineTo(xOf(sheet, frame?.step ?? 0), yOf(Math.max(low, 0)));
   pen.globalAlpha = 0.14;

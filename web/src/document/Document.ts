@@ -42,6 +42,8 @@ export interface DocumentState {
   diagnostics: Diagnostic[];
   /** What others committed can't be merged into the work without a choice. */
   clash?: { part: PartName; conflicts: Schemas["MergeConflict"][]; isShown: boolean };
+  /** Another document that its editor has open in its place. Saving and undoing act on that one. */
+  inFront?: Document;
 }
 
 /** Gives the place after a change of what a pointer meant before it, or undefined if that was deleted. */

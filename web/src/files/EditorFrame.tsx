@@ -3,7 +3,7 @@ import { Braces, Ellipsis, FileX, Inbox, MessageSquare, Redo2, RotateCcw, Undo2 
 import { type ComponentType, lazy, type ReactNode, useEffect, useRef, useState } from "react";
 import type { Diagnostic } from "../api/client";
 import { putAside, save, saveWithMessage } from "../document/actions";
-import { useDocument, useDocumentState, useVisit, worstOf } from "../document/hooks";
+import { DocumentContext, useDocument, useDocumentState, useVisit, worstOf } from "../document/hooks";
 import { isObject } from "../document/json";
 import { MendNotice } from "../document/MendNotice";
 import { locate, type PartName } from "../document/part";
@@ -119,6 +119,7 @@ export function EditorFrame({ editor: Editor }: { editor?: ComponentType }): Rea
   const hasSide = useDocumentState(({ work }) => work.side.text !== "");
   const revision = useDocumentState(({ work }) => work.main.revision);
   const [view, setView] = useState<View>(Editor ? "design" : "main");
+  const inFront = useDocumentState((state) => state.inFront) ?? document;
   const frame = useRef<HTMLDivElement>(null);
   const visit = useVisit();
 
@@ -147,6 +148,9 @@ export function EditorFrame({ editor: Editor }: { editor?: ComponentType }): Rea
       </Empty>
     );
 
+  // The text of a document that is open in place is in its own tab.
+  const show = (next: View): void =>
+    inFront === document || next === "design" ? setView(next) : go(fileTab(inFront.path));
   const views: { value: View; label: string }[] = [
     { value: "design", label: "Design" },
     { value: "main", label: "JSON" },
@@ -154,8 +158,10 @@ export function EditorFrame({ editor: Editor }: { editor?: ComponentType }): Rea
   ];
   return (
     <div className="fill" ref={frame} data-revision={revision}>
-      <Bar views={Editor && <Segments label="View" options={views} value={view} onChange={setView} />} />
-      <Notices />
+      <DocumentContext value={inFront}>
+        <Bar views={Editor && <Segments label="View" options={views} value={view} onChange={show} />} />
+        <Notices />
+      </DocumentContext>
       {Editor && (
         <div className="fill editor" hidden={view !== "design"}>
           {isReadable ? (
@@ -178,7 +184,9 @@ export function EditorFrame({ editor: Editor }: { editor?: ComponentType }): Rea
           <TextView key={view} part={view} />
         </Boundary>
       )}
-      <Diagnostics showText={setView} />
+      <DocumentContext value={inFront}>
+        <Diagnostics showText={show} />
+      </DocumentContext>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 // Reads a graph's document, which may hold anything, as a tree of nodes and lists of names.
-import { asList, asNumber, asObject, asText, below, type Json, type JsonObject } from "../document/json";
+import { asList, asNumber, asObject, asText, below, isObject, type Json, type JsonObject } from "../document/json";
 import { comparisonsIn } from "../runtime/conditions";
 
 export const NODE_TYPES = [
@@ -10,6 +10,7 @@ export const NODE_TYPES = [
   "layers",
   "direct",
   "timed",
+  "graph",
   "empty",
 ] as const;
 export type NodeType = (typeof NODE_TYPES)[number];
@@ -22,6 +23,7 @@ export interface GraphNode {
   type: NodeType;
   value: Readonly<JsonObject>;
   parent?: GraphNode;
+  /** Its states, its layers, or the nodes at its blend's points. */
   children: GraphNode[];
 }
 
@@ -35,40 +37,40 @@ export interface Tree {
 
 export const holdsNodes = ({ type }: { type: NodeType }): boolean => type === "stateMachine" || type === "layers";
 export const isBlend = ({ type }: GraphNode): boolean => type === "blend1d" || type === "blend2d";
+export const isOpenable = (node: GraphNode): boolean => holdsNodes(node) || isBlend(node) || node.type === "graph";
 export const isState = (node: GraphNode): boolean => node.parent?.type === "stateMachine";
 export const itemsOf = (holder: unknown, key: string): Readonly<JsonObject>[] =>
   asList(asObject(holder)[key]).map(asObject);
 export const namesOf = (graph: unknown, key: string): string[] => itemsOf(graph, key).map(({ name }) => asText(name));
 
-const trees = new WeakMap<object, Tree>();
+const trees = new WeakMap<object, Map<string | undefined, Tree>>();
 
-/** The same tree for as long as the nodes are unchanged. */
-export function treeOf(graph: Json | undefined): Tree {
+/** The same tree for as long as the nodes are unchanged. A sub-graph's root has the path of the node that runs it. */
+export function treeOf(graph: Json | undefined, rootPath?: string): Tree {
   const top = asObject(asObject(graph).root);
-  const known = trees.get(top);
+  const known = trees.get(top)?.get(rootPath);
   if (known) return known;
   const nodes: GraphNode[] = [];
-  function read(value: Readonly<JsonObject>, pointer: string, parent?: GraphNode): GraphNode {
-    const name = asText(value.name) || (parent ? "" : "root");
+  function read(value: Readonly<JsonObject>, pointer: string, unnamed: string, parent?: GraphNode): GraphNode {
+    const name = asText(value.name) || unnamed;
     const type = NODE_TYPES.find((each) => each === value.type) ?? "empty";
-    const node: GraphNode = {
-      pointer,
-      path: parent ? `${parent.path}/${name}` : name,
-      name,
-      type,
-      value,
-      parent,
-      children: [],
-    };
+    const path = parent ? `${parent.path}/${name}` : (rootPath ?? name);
+    const node: GraphNode = { pointer, path, name, type, value, parent, children: [] };
     nodes.push(node);
     if (holdsNodes(node))
-      node.children = itemsOf(value, "children").map((child, i) => read(child, below(pointer, "children", i), node));
+      node.children = itemsOf(value, "children").map((child, i) =>
+        read(child, below(pointer, "children", i), "", node),
+      );
+    else if (isBlend(node))
+      node.children = itemsOf(value, "animations").flatMap((point, i) =>
+        isObject(point.node) ? [read(point.node, below(pointer, "animations", i, "node"), `#${i}`, node)] : [],
+      );
     return node;
   }
-  const root = read(top, "/root");
+  const root = read(top, "/root", "root");
   const by = (key: "pointer" | "path"): Map<string, GraphNode> => new Map(nodes.map((node) => [node[key], node]));
   const tree = { root, nodes, byPointer: by("pointer"), byPath: by("path") };
-  trees.set(top, tree);
+  trees.set(top, (trees.get(top) ?? new Map()).set(rootPath, tree));
   return tree;
 }
 
@@ -86,25 +88,32 @@ export interface Transition {
   index: number;
   from: GraphNode;
   to?: GraphNode;
+  /** The nodes that its `to` names, as far as they exist: "combat/swing" gives `to`, and then the state inside it. */
+  targets: GraphNode[];
   value: Readonly<JsonObject>;
 }
 
+function targetsOf(machine: GraphNode | undefined, to: string): GraphNode[] {
+  const [first, ...rest] = to.split("/");
+  const target = machine?.children.find(({ name }) => name === first);
+  return target ? [target, ...(rest.length ? targetsOf(target, rest.join("/")) : [])] : [];
+}
+
 export const transitionsOf = (from: GraphNode): Transition[] =>
-  itemsOf(from.value, "transitions").map((value, index) => ({
-    pointer: below(from.pointer, "transitions", index),
-    index,
-    from,
-    to: from.parent?.children.find(({ name }) => name === value.to),
-    value,
-  }));
+  itemsOf(from.value, "transitions").map((value, index) => {
+    const targets = targetsOf(from.parent, asText(value.to));
+    return { pointer: below(from.pointer, "transitions", index), index, from, to: targets[0], targets, value };
+  });
 
 /** The transition that holds a value, if one does. */
 export const transitionAt = (tree: Tree, pointer: string): Transition | undefined =>
   transitionsOf(nodeAt(tree, pointer)).find((each) => `${pointer}/`.startsWith(`${each.pointer}/`));
 
-export function describeTransition({ condition, exitTime }: Readonly<JsonObject>): string {
+export function describeTransition({ condition, exitTime, to }: Readonly<JsonObject>): string {
   const time = exitTime === undefined ? "" : `at ${Math.round(asNumber(exitTime) * 100)}%`;
-  return [asText(condition), time].filter(Boolean).join(", ") || "when done";
+  const when = [asText(condition), time].filter(Boolean).join(", ") || "when done";
+  const inner = asText(to).split("/").slice(1).join("/");
+  return inner ? `${inner}: ${when}` : when;
 }
 
 const distinct = (names: unknown[]): string[] => [...new Set(names.map((name) => asText(name)))].filter(Boolean);
@@ -120,12 +129,51 @@ export const slotsOf = (graph: Json | undefined): string[] =>
     ...treeOf(graph).nodes.flatMap(slotsPlayedBy),
   ]);
 
-export function eventsOf(graph: Json | undefined): string[] {
-  const clips = itemsOf(graph, "sets").flatMap(({ animations }) => Object.values(asObject(animations)));
-  const holders = [...treeOf(graph).nodes.map(({ value }) => value), ...clips.map(asObject)];
-  return distinct(
-    holders.flatMap((each) => [...namesOf(each, "events"), ...asList(each.entryEvents), ...asList(each.exitEvents)]),
+const clipsOf = (graph: Json | undefined): Readonly<JsonObject>[] =>
+  itemsOf(graph, "sets").flatMap(({ animations }) => Object.values(asObject(animations)).map(asObject));
+
+const eventHoldersOf = (graph: Json | undefined): Readonly<JsonObject>[] => [
+  ...treeOf(graph).nodes.map(({ value }) => value),
+  ...clipsOf(graph),
+];
+
+export const eventsOf = (graph: Json | undefined): string[] =>
+  distinct(
+    eventHoldersOf(graph).flatMap((each) => [
+      ...namesOf(each, "events"),
+      ...asList(each.entryEvents),
+      ...asList(each.exitEvents),
+    ]),
   );
+
+export const windowsOf = (graph: Json | undefined): string[] =>
+  distinct(
+    eventHoldersOf(graph)
+      .flatMap((each) => itemsOf(each, "events"))
+      .map(({ name, until }) => until !== undefined && name),
+  );
+
+export const curvesOf = (graph: Json | undefined): string[] =>
+  distinct(clipsOf(graph).flatMap(({ curves }) => Object.keys(asObject(curves))));
+
+/** Every condition, and every number that is given as an expression, with its pointer. */
+export function expressionsOf(graph: Json | undefined): [string, string][] {
+  const found: [string, string][] = [];
+  function take(pointer: string, holder: Json | undefined, keys = Object.keys(asObject(holder))): void {
+    for (const key of keys) {
+      const text = asObject(holder)[key];
+      if (typeof text === "string") found.push([below(pointer, key), text]);
+    }
+  }
+  for (const { pointer, value } of treeOf(graph).nodes) {
+    take(pointer, value, ["condition", "input", "inputX", "inputY", "timeMultiplier", "weight"]);
+    take(`${pointer}/inputs`, value.inputs);
+    for (const [i, way] of itemsOf(value, "transitions").entries())
+      take(`${pointer}/transitions/${i}`, way, ["condition"]);
+    for (const [i, each] of itemsOf(value, "animations").entries()) take(`${pointer}/animations/${i}`, each, ["input"]);
+  }
+  for (const key of ["feet", "lookAt"]) take(`/${key}`, asObject(graph)[key], ["weight"]);
+  return found;
 }
 
 export const isNumeric = ({ type }: Readonly<JsonObject>): boolean => type !== "bool" && type !== "trigger";

@@ -26,10 +26,27 @@ export function isUsableName(name: string): boolean {
   return token?.type === "name" && token.text === name;
 }
 
+const replace = (condition: string, tokens: Token[], by: string): string =>
+  tokens.reduceRight((text, token) => text.slice(0, token.from) + by + text.slice(token.to), condition);
+
 export const renameIn = (condition: string, from: string, to: string): string =>
-  tokensIn(condition)
-    .filter(({ type, text }) => type === "name" && text === from)
-    .reduceRight((text, token) => text.slice(0, token.from) + to + text.slice(token.to), condition);
+  replace(
+    condition,
+    tokensIn(condition).filter(({ type, text }) => type === "name" && text === from),
+    to,
+  );
+
+export const quoted = (name: string): string => (name.includes('"') ? `'${name}'` : `"${name}"`);
+
+/** Renames what a function such as `during` is given in quotes. */
+export const renameArgument = (condition: string, callee: string, from: string, to: string): string =>
+  replace(
+    condition,
+    tokensIn(condition).filter(
+      ({ text }, i, all) => all[i - 2]?.text === callee && all[i - 1]?.text === "(" && text.slice(1, -1) === from,
+    ),
+    quoted(to),
+  );
 
 /** The names and the numbers of each part between an `and` and an `or`. */
 export function comparisonsIn(condition: string): { names: string[]; numbers: number[] }[] {

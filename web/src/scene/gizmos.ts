@@ -8,6 +8,8 @@ export interface GizmoOptions {
   tool: "move" | "rotate";
   /** The axes that have a handle. The default is "xyz". */
   axes?: string;
+  /** Handles are a share of the view's height, so a small view needs more than 1. */
+  size?: number;
   /** Called each time that the handle has changed the node's position or rotation. */
   onDrag: () => void;
   onEnd?: () => void;
@@ -17,11 +19,11 @@ export interface GizmoOptions {
 export function attachGizmo(
   stage: Stage,
   node: TransformNode,
-  { tool, axes = "xyz", onDrag, onEnd }: GizmoOptions,
+  { tool, axes = "xyz", size = 1, onDrag, onEnd }: GizmoOptions,
 ): () => void {
   const layer = new UtilityLayerRenderer(stage.scene);
   const gizmo = tool === "move" ? new PositionGizmo(layer, 1.5) : new RotationGizmo(layer, 48, false, 1.5);
-  gizmo.scaleRatio = tool === "move" ? 0.75 : 0.8;
+  gizmo.scaleRatio = size * (tool === "move" ? 0.75 : 0.8);
   for (const axis of ["x", "y", "z"] as const) gizmo[`${axis}Gizmo`].isEnabled = axes.includes(axis);
   // Enabling a rotation ring detaches its node, so attach afterwards.
   gizmo.attachedNode = node;

@@ -9,11 +9,13 @@ interface NumberInputProps extends Omit<ComponentProps<"input">, "value" | "onCh
   fallback?: number;
   /** Of the arrow keys. Shift makes it ten times as large. */
   step?: number;
+  /** An empty field is then not passed on, and gets its value back on leaving. */
+  isRequired?: boolean;
   /** Called at each key that leaves a number, or nothing, in the field. */
   onChange: (value: number | undefined) => void;
 }
 
-export function NumberInput({ value, fallback, step = 1, onChange, ...rest }: NumberInputProps): ReactNode {
+export function NumberInput({ value, fallback, step = 1, isRequired, onChange, ...rest }: NumberInputProps): ReactNode {
   // "1." and "-" must stay as they are typed, for as long as the value is the one that they gave.
   const [typed, setTyped] = useState<{ text: string; value: unknown; before: unknown }>();
   const isTyped = typed !== undefined && typed.value === value;
@@ -23,7 +25,7 @@ export function NumberInput({ value, fallback, step = 1, onChange, ...rest }: Nu
 
   function type(next: string): void {
     const number = parseNumber(next);
-    const isUsable = number !== undefined || next.trim() === "";
+    const isUsable = number !== undefined || (next.trim() === "" && !isRequired);
     const before = isTyped ? typed.before : value;
     // The first keys of "1,000" gave 1, which must not stay once the whole turns out to be no number.
     const given = isUsable ? number : typeof before === "number" ? before : undefined;

@@ -51,7 +51,8 @@ export function accountCommands(): Command[] {
 }
 
 function tabCommands(): Command[] {
-  const document = findDocument(editedPathOf(pathOfTab(useRoute.getState().tab) ?? ""));
+  const ofTab = findDocument(editedPathOf(pathOfTab(useRoute.getState().tab) ?? ""));
+  const document = ofTab?.state.inFront ?? ofTab;
   const ofDocument: Command[] = document
     ? [
         { label: "Save", icon: Save, keys: "Ctrl+S", isDisabled: !mayWrite(), run: () => save(document) },

@@ -1,5 +1,6 @@
 /* A preview: a game of one character, on a link whose socket leads to the page itself. */
 #include "animation/graphs/graph.h"
+#include "base/geometry.h"
 #include "engines/web/editor/editor.h"
 #include "wire/frame.h"
 #include "json/writer.h"
@@ -10,12 +11,19 @@
 
 static const double STEP = 1.0 / 60;
 
+/** A plane through the origin, and on it a step that covers all beyond its corner in x and z. */
+typedef struct preview_ground {
+    double slope_x, slope_z;
+    bl_vector corner; /**< Its y is the step's height. */
+} preview_ground;
+
 typedef struct preview {
     bl_link *link;
     bl_host_socket *socket;
     bl_character *character;
     const char *path; /**< Of the graph, while a library is being taken. */
     double seconds;
+    preview_ground ground;
     bl_buffer sent; /**< A JSON list, still open, of what the link has sent since the last reply. */
     bl_arena layout_arena;
     bl_layout layout;
@@ -127,6 +135,29 @@ BL_FLAT int bl_page_load_preview(bl_flat *flat, bl_handle handle, bl_handle libr
     return self->character ? 0 : bl_flat_fail_with(flat, bl_link_error(self->link));
 }
 
+/** All 0 is the floor that the clips were made on. */
+BL_FLAT int bl_page_set_preview_ground(bl_flat *flat, bl_handle handle, double slope_x, double slope_z, double x,
+                                       double y, double z) {
+    preview *self = bl_flat_get(flat, &preview_type, handle);
+    if (!self)
+        return bl_flat_failure(flat);
+    self->ground = (preview_ground){slope_x, slope_z, {x, y, z}};
+    return 0;
+}
+
+/** Gives each foot what a ray down from it would hit, as a game does. */
+static void give_ground(const preview_ground *ground, bl_animator *animator) {
+    bool is_level = ground->slope_x == 0 && ground->slope_z == 0 && ground->corner.y == 0;
+    float from[3], to[3], point[3], normal[3];
+    bl_vector_put(normal, bl_direction((bl_vector){-ground->slope_x, 1, -ground->slope_z}, (bl_vector){0, 1, 0}));
+    for (int foot = 0; bl_animator_foot_ray(animator, foot, from, to); foot++) {
+        double rise = from[0] > ground->corner.x && from[2] > ground->corner.z ? ground->corner.y : 0;
+        bl_vector_put(point,
+                      (bl_vector){from[0], ground->slope_x * from[0] + ground->slope_z * from[2] + rise, from[2]});
+        bl_animator_ground(animator, foot, is_level ? NULL : point, normal);
+    }
+}
+
 /** A link hangs up on a message that it can't read, so such a one is refused first, as a server does. */
 static bool is_readable(bl_flat *flat, const char *text) {
     bl_arena arena = {0};
@@ -150,6 +181,7 @@ BL_FLAT int bl_page_run_preview(bl_flat *flat, bl_handle handle, const char *mes
         tell(self, message);
     } else if (!message && self->character) {
         self->seconds += STEP;
+        give_ground(&self->ground, bl_character_animator(self->character));
         bl_character_update(self->character, STEP);
     }
     bl_link_poll(self->link);

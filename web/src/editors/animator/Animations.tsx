@@ -1,18 +1,25 @@
 // What a node plays, and the inputs that drive it.
-import type { ReactNode } from "react";
+import { CornerDownRight, GanttChart } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { CheckField, Field, NumberField } from "../../document/fields";
 import { useValue } from "../../document/hooks";
-import { asText, type Json } from "../../document/json";
-import { type GraphNode, isBlend, isNumeric, itemsOf, slotsOf } from "../../graph/graph";
+import { asObject, asText, type Json } from "../../document/json";
+import { type GraphNode, isBlend, isNumeric, itemsOf, NODE_TYPES, slotsOf, slotsPlayedBy } from "../../graph/graph";
 import { useEditor, useGraph, useView } from "../../graph/view";
 import { useRig } from "../../project/rigs";
+import { Button } from "../../ui/Button";
 import { ask } from "../../ui/Dialog";
 import { freeName } from "../../ui/format";
+import { Menu } from "../../ui/Menu";
 import { Section } from "../../ui/Section";
 import { BlendSpace } from "./BlendSpace";
-import { addSlot, append, newAnimation } from "./edits";
+import { ExpressionField } from "./ExpressionField";
+import { addSlot, append, nest, newAnimation } from "./edits";
+import { FootfallsButton } from "./Footfalls";
 import { changed, renameValue } from "./names";
+import { LOOKS } from "./node-types";
 import { List, NumberCell, useCell } from "./parts";
+import { useRigPath } from "./rig";
 
 interface PickerProps {
   at: string;
@@ -24,7 +31,7 @@ interface PickerProps {
 function SlotPicker({ id, ...cell }: PickerProps): ReactNode {
   const editor = useEditor();
   const graph = useGraph();
-  const rig = asText(useValue("/rig"));
+  const rig = useRigPath();
   const slots = slotsOf(graph);
   const filled = Object.values(itemsOf(graph, "sets")[0]?.animations ?? {});
   const clips = useRig(rig).value?.clips.filter(({ name }) => !filled.includes(`${rig}#${name}`)) ?? [];
@@ -67,7 +74,8 @@ function SlotPicker({ id, ...cell }: PickerProps): ReactNode {
   );
 }
 
-function InputPicker({ id, ...cell }: PickerProps): ReactNode {
+/** Choosing "An expression…" calls `onExpression`. */
+function InputPicker({ id, onExpression, ...cell }: PickerProps & { onExpression: () => void }): ReactNode {
   const editor = useEditor();
   const inputs = itemsOf(useGraph(), "inputs");
   const value = asText(useValue(cell.at));
@@ -88,7 +96,9 @@ function InputPicker({ id, ...cell }: PickerProps): ReactNode {
       {...useCell(cell)}
       id={id}
       value={value}
-      onChange={({ target }) => (target.value === "+" ? askForNew() : editor.document.set(cell.at, target.value))}
+      onChange={({ target: { value } }) =>
+        value === "+" ? askForNew() : value === "=" ? onExpression() : editor.document.set(cell.at, value)
+      }
     >
       {[...names].map((name) => (
         <option key={name} value={name}>
@@ -96,13 +106,72 @@ function InputPicker({ id, ...cell }: PickerProps): ReactNode {
         </option>
       ))}
       <option value="+">New input…</option>
+      <option value="=">An expression…</option>
     </select>
   );
 }
 
-const InputField = (field: PickerProps): ReactNode => (
-  <Field {...field}>{({ id }) => <InputPicker {...field} id={id} />}</Field>
-);
+/** A list of inputs, or a line of text once it is more than the name of one. */
+function InputField({ of, ...field }: PickerProps & { of?: string }): ReactNode {
+  const value = useValue(field.at);
+  const isName = itemsOf(useGraph(), "inputs").some(({ name }) => name === value);
+  const [isTyped, setIsTyped] = useState(false);
+  if (!isTyped && value !== undefined && !isName) setIsTyped(true);
+  if (isTyped) return <ExpressionField {...field} of={of} empty="An input or an expression" isValue />;
+  return (
+    <Field {...field}>{({ id }) => <InputPicker {...field} id={id} onExpression={() => setIsTyped(true)} />}</Field>
+  );
+}
+
+/** What plays at a point: a slot with the way to its timeline, or a nested node with the way into that. */
+function Played({ at, label }: PickerProps): ReactNode {
+  const editor = useEditor();
+  const { slot, node } = asObject(useValue(at));
+  const nested = node && editor.tree.byPointer.get(`${at}/node`);
+  if (!nested)
+    return (
+      <div className="row played">
+        <SlotPicker at={`${at}/slot`} label={`Slot of ${label}`} />
+        <Button
+          icon={GanttChart}
+          label={`Timeline of ${label}`}
+          disabled={!slot}
+          onClick={() => editor.openClip(asText(slot))}
+        />
+      </div>
+    );
+  const Icon = LOOKS[nested.type].icon;
+  function open(): void {
+    editor.reveal(`${at}/node`);
+    editor.enter(`${at}/node`);
+  }
+  return (
+    <button type="button" className="choice" title="Open this node" onClick={open}>
+      <Icon className="dim" aria-hidden /> <span className="clip">{nested.name}</span>
+    </button>
+  );
+}
+
+function NestButton({ at, label }: PickerProps): ReactNode {
+  const editor = useEditor();
+  const commands = NODE_TYPES.map((type) => ({
+    label: LOOKS[type].label,
+    icon: LOOKS[type].icon,
+    run() {
+      editor.change((graph) => nest(graph, at, type, LOOKS[type].name));
+      editor.reveal(`${at}/node`);
+    },
+  }));
+  return (
+    <Menu groups={() => [commands]}>
+      <Button
+        icon={CornerDownRight}
+        label={`Nest a node in ${label}`}
+        disabled={useValue(`${at}/node`) !== undefined}
+      />
+    </Menu>
+  );
+}
 
 const NUMBERS: Record<string, { key: string; heading: string; fallback?: number }[]> = {
   simple: [{ key: "weight", heading: "Chance", fallback: 1 }],
@@ -113,6 +182,8 @@ const NUMBERS: Record<string, { key: string; heading: string; fallback?: number 
   ],
   direct: [],
 };
+
+const slotsBelow = (node: GraphNode): string[] => [...slotsPlayedBy(node), ...node.children.flatMap(slotsBelow)];
 
 export function Animations({ node }: { node: GraphNode }): ReactNode {
   const { pointer, type, value } = node;
@@ -131,7 +202,7 @@ export function Animations({ node }: { node: GraphNode }): ReactNode {
   return (
     <>
       {isBlend(node) && (
-        <Section title="Blend space">
+        <Section title="Blend space" actions={<FootfallsButton slots={slotsBelow(node)} />}>
           {type === "blend1d" && <InputField at={`${pointer}/input`} label="Input" />}
           {type === "blend2d" && <InputField at={`${pointer}/inputX`} label="X input" />}
           {type === "blend2d" && <InputField at={`${pointer}/inputY`} label="Y input" />}
@@ -143,18 +214,19 @@ export function Animations({ node }: { node: GraphNode }): ReactNode {
         title="Animations"
         noun="animation"
         headings={["Slot", ...numbers.map(({ heading }) => heading)]}
-        columns={`1fr ${"54px ".repeat(numbers.length)}`}
+        columns={`minmax(0, 1fr) ${(numbers.length > 1 ? "42px " : "54px ").repeat(numbers.length)} ${isBlend(node) ? "22px" : ""}`}
         create={() => newAnimation(type, itemsOf(value, "animations"))}
       >
         {(at, label) => (
           <>
-            <SlotPicker at={`${at}/slot`} label={`Slot of ${label}`} />
+            <Played at={at} label={label} />
             {numbers.map(({ key, heading, fallback }) => (
               <NumberCell key={key} at={`${at}/${key}`} label={`${heading} of ${label}`} fallback={fallback} />
             ))}
+            {isBlend(node) && <NestButton at={at} label={label} />}
             {type === "direct" && (
               <div className="stack cells-more">
-                <InputField at={`${at}/input`} label="Input" />
+                <InputField at={`${at}/input`} label="Input" of={label} />
                 <NumberField
                   at={`${at}/min`}
                   label="Min"
@@ -172,7 +244,7 @@ export function Animations({ node }: { node: GraphNode }): ReactNode {
                 <CheckField
                   at={`${at}/additive`}
                   label="Additive"
-                  hint="Adds its difference from its first frame to what is below."
+                  hint="Adds its difference from its reference to what is below."
                 />
               </div>
             )}
@@ -182,12 +254,12 @@ export function Animations({ node }: { node: GraphNode }): ReactNode {
       {type !== "direct" && (
         <Section title="Playback">
           <CheckField at={`${pointer}/loop`} label="Loop" hint="Otherwise it holds its last pose." fallback />
-          <NumberField
+          <ExpressionField
             at={`${pointer}/timeMultiplier`}
             label="Time multiplier"
-            hint="Negative plays backwards."
-            fallback={1}
-            step={0.1}
+            hint="A number or an expression. Negative plays backwards."
+            empty="1"
+            isValue
           />
         </Section>
       )}

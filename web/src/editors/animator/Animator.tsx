@@ -1,8 +1,9 @@
 // The editor of graphs. Its debugger is always on: on a preview of the unsaved graph, a game's character or a recording.
 
 import { ReactFlowProvider, useReactFlow } from "@xyflow/react";
-import { ChevronRight, Maximize, Network, PersonStanding, Plus } from "lucide-react";
+import { ChevronRight, FileSymlink, Maximize, Network, PersonStanding, Plus } from "lucide-react";
 import { Fragment, lazy, type ReactNode, useEffect, useState } from "react";
+import { useStore } from "zustand";
 import { Breakpoints } from "../../debugger/Breakpoints";
 import { Feed } from "../../debugger/Feed";
 import { SessionContext, useDebugger, useSession } from "../../debugger/hooks";
@@ -10,26 +11,32 @@ import { Session, sourceOf } from "../../debugger/Session";
 import { Tests } from "../../debugger/Tests";
 import { Timeline } from "../../debugger/Timeline";
 import { WhyPanel } from "../../debugger/Why";
-import { useDocument, useValue, useVisit } from "../../document/hooks";
+import { useDocument, useVisit } from "../../document/hooks";
 import { asText } from "../../document/json";
-import { useFollowing, useIdentity } from "../../document/selection";
+import { useIdentity } from "../../document/selection";
 import { type GraphNode, holdsNodes, isBlend, nodeAt } from "../../graph/graph";
+import { useWholeGraph } from "../../graph/sub-graphs";
 import { Editor, EditorContext, useEditor, useTree, useView } from "../../graph/view";
+import { stemOf } from "../../project/paths";
 import { useRuntime } from "../../runtime/questions";
 import { Button, Segments } from "../../ui/Button";
 import { Boundary } from "../../ui/Loaded";
 import { Menu } from "../../ui/Menu";
 import { Split } from "../../ui/Split";
 import { BlendSpace } from "./BlendSpace";
+import { Body } from "./Body";
 import { Bones } from "./Bones";
 import { Canvas, FIT } from "./Canvas";
 import { Clips } from "./Clips";
+import { ClipTimeline } from "./ClipTimeline";
 import { addCommands } from "./commands";
 import { PlayButton, useDemoGame } from "./DemoGame";
 import { layOut } from "./edits";
 import { Hierarchy } from "./Hierarchy";
 import { Inputs } from "./Inputs";
 import { Inspector } from "./Inspector";
+import { RigContext, useRigPath } from "./rig";
+import { Following, UnsavedSubGraphs, useShownEditor, Within } from "./SubGraph";
 import "./animator.css";
 
 const Character = lazy(() => import("../../debugger/Character"));
@@ -39,6 +46,7 @@ const PANELS = [
   { value: "clips", label: "Clips" },
   { value: "masks", label: "Masks" },
   { value: "ik", label: "IK" },
+  { value: "body", label: "Body" },
 ] as const;
 const TABS = [
   { value: "properties", label: "Properties", Content: Inspector },
@@ -48,6 +56,35 @@ const TABS = [
 ] as const;
 
 const lineOf = (node: GraphNode): GraphNode[] => [...(node.parent ? lineOf(node.parent) : []), node];
+
+/** The nodes from the outermost graph's root down to `node`. A sub-graph's root stands for the node that runs it. */
+const trailOf = (editor: Editor, node?: GraphNode): { editor: Editor; node: GraphNode }[] => [
+  ...(editor.host ? trailOf(editor.host.editor, editor.host.node.parent ?? editor.host.node) : []),
+  ...(node ? lineOf(node).map((each) => ({ editor, node: each })) : []),
+];
+
+function Trail({ scope }: { scope: GraphNode }): ReactNode {
+  const shown = useEditor();
+  const trail = trailOf(shown, scope);
+  if (trail.length < 2) return null;
+  return (
+    <nav className="trail" aria-label="Open node">
+      {trail.map(({ editor, node }, index) => (
+        <Fragment key={editor.document.path + node.pointer}>
+          {index > 0 && <ChevronRight className="dim" aria-hidden />}
+          <Button
+            look="quiet"
+            icon={editor.host && !node.parent ? FileSymlink : undefined}
+            aria-current={editor === shown && node === scope}
+            onClick={() => editor.show({ panel: "nodes", scope: node.pointer, selected: [] })}
+          >
+            {editor.host && !node.parent ? stemOf(editor.document.path) : node.name}
+          </Button>
+        </Fragment>
+      ))}
+    </nav>
+  );
+}
 
 function CanvasTools({ scope }: { scope: GraphNode }): ReactNode {
   const editor = useEditor();
@@ -59,7 +96,9 @@ function CanvasTools({ scope }: { scope: GraphNode }): ReactNode {
   return (
     <>
       <Menu groups={() => [addCommands(editor)]}>
-        <Button icon={Plus}>Add node</Button>
+        <Button icon={Plus} aria-label="Add node">
+          Node
+        </Button>
       </Menu>
       <Button icon={Network} label="Lay out" disabled={!holdsNodes(scope)} onClick={tidy} />
       <Button icon={Maximize} label="Fit in view" disabled={isBlend(scope)} onClick={() => flow.fitView(FIT)} />
@@ -68,6 +107,7 @@ function CanvasTools({ scope }: { scope: GraphNode }): ReactNode {
 }
 
 function Middle(): ReactNode {
+  const rig = useRigPath();
   const editor = useEditor();
   const session = useSession();
   const panel = useView((view) => view.panel);
@@ -77,21 +117,22 @@ function Middle(): ReactNode {
   );
   const scope = holdsNodes(wanted) || isBlend(wanted) ? wanted : (wanted.parent ?? wanted);
   const showsPose = useDebugger((state) => state.showsPose);
-  const hasRig = Boolean(useValue("/rig"));
+  const clip = useView((view) => view.clip);
+  const clipIdentity = useIdentity(clip ?? "");
   const identity = useIdentity(scope.pointer);
   return (
     <ReactFlowProvider key={identity}>
-      <div className="toolbar">
+      <div className="toolbar panel-tabs">
         <Segments
           label="Part of the graph"
           options={PANELS}
           value={panel}
-          onChange={(next) => editor.store.setState({ panel: next })}
+          onChange={(next) => editor.show({ panel: next, clip: undefined })}
         />
         <span className="grow" />
         {panel === "nodes" && <CanvasTools scope={scope} />}
         <PlayButton />
-        {hasRig && (
+        {rig && (
           <Button
             icon={PersonStanding}
             label="3D view"
@@ -100,18 +141,8 @@ function Middle(): ReactNode {
           />
         )}
       </div>
-      {panel === "nodes" && scope.parent && (
-        <nav className="trail" aria-label="Open node">
-          {lineOf(scope).map((node) => (
-            <Fragment key={node.pointer}>
-              {node.parent && <ChevronRight className="dim" aria-hidden />}
-              <Button look="quiet" aria-current={node === scope} onClick={() => editor.enter(node.pointer)}>
-                {node.name}
-              </Button>
-            </Fragment>
-          ))}
-        </nav>
-      )}
+      <UnsavedSubGraphs />
+      {(panel === "nodes" || editor.host) && <Trail scope={scope} />}
       {panel === "nodes" &&
         (isBlend(scope) ? (
           <div className="open-blend scroll">
@@ -121,16 +152,16 @@ function Middle(): ReactNode {
           <Canvas scope={scope} />
         ))}
       {panel === "inputs" && <Inputs />}
-      {panel === "clips" && <Clips />}
+      {panel === "clips" && (clip ? <ClipTimeline key={clipIdentity} at={clip} /> : <Clips />)}
+      {panel === "body" && <Body />}
       {(panel === "masks" || panel === "ik") && <Bones key={panel} list={panel} />}
     </ReactFlowProvider>
   );
 }
 
-function Side(): ReactNode {
-  const editor = useEditor();
-  const tab = useView((view) => view.tab);
-  const rig = asText(useValue("/rig"));
+function Side({ editor }: { editor: Editor }): ReactNode {
+  const rig = useRigPath();
+  const tab = useStore(editor.store, (view) => view.tab);
   const showsPose = useDebugger((state) => state.showsPose);
   const { Content, label } = TABS.find(({ value }) => value === tab) ?? TABS[0];
   const game = useDemoGame();
@@ -158,7 +189,13 @@ function Side(): ReactNode {
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section className="scroll" aria-label={label} tabIndex={0} key={tab}>
-        <Content />
+        {tab === "properties" ? (
+          <Within editor={editor}>
+            <Content />
+          </Within>
+        ) : (
+          <Content />
+        )}
       </section>
     </Split>
   );
@@ -170,7 +207,8 @@ export default function Animator(): ReactNode {
   const visit = useVisit();
   const [editor] = useState(() => new Editor(document));
   const [session] = useState(() => new Session(document, sourceOf(visit)));
-  useFollowing((follow) => editor.follow(follow));
+  const shown = useShownEditor(editor);
+  const rig = asText(useWholeGraph().rig);
   useEffect(() => {
     const source = sourceOf(visit);
     if (source) session.open(source);
@@ -180,13 +218,19 @@ export default function Animator(): ReactNode {
     <EditorContext value={editor}>
       <SessionContext value={session}>
         <Feed />
-        <Split name="the Animator's side panel" side="right" size={316} pane={<Side />}>
-          <Split name="the debugger" side="bottom" size={Math.round(innerHeight * 0.29)} pane={<Timeline />}>
-            <Split name="the hierarchy" side="left" size={172} pane={<Hierarchy />}>
-              <Middle />
+        <Following />
+        <RigContext value={rig}>
+          <Split name="the Animator's side panel" side="right" size={316} pane={<Side editor={shown} />}>
+            <Split name="the debugger" side="bottom" size={Math.round(innerHeight * 0.29)} pane={<Timeline />}>
+              <Within editor={shown}>
+                {shown !== editor && <Following />}
+                <Split name="the hierarchy" side="left" size={172} pane={<Hierarchy />}>
+                  <Middle />
+                </Split>
+              </Within>
             </Split>
           </Split>
-        </Split>
+        </RigContext>
       </SessionContext>
     </EditorContext>
   );

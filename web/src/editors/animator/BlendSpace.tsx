@@ -3,9 +3,10 @@ import { type PointerEvent, type ReactNode, useState } from "react";
 import type { Schemas } from "../../api/client";
 import { useDebugger, useSession } from "../../debugger/hooks";
 import { useDocument } from "../../document/hooks";
-import { asNumber, asText } from "../../document/json";
+import { asNumber, asObject, asText } from "../../document/json";
 import { useFollowing } from "../../document/selection";
-import { type GraphNode, itemsOf } from "../../graph/graph";
+import { type GraphNode, itemsOf, treeOf } from "../../graph/graph";
+import { useEditor } from "../../graph/view";
 import { useAnswer } from "../../runtime/questions";
 import { round } from "../../ui/format";
 
@@ -25,15 +26,20 @@ export function BlendSpace({ node, width }: { node: GraphNode; width: number }):
   const session = useSession();
   const isFlat = node.type === "blend1d";
   const height = isFlat ? 84 : width * 0.72;
-  const [inputX, inputY] = [asText(node.value[isFlat ? "input" : "inputX"]), isFlat ? "" : asText(node.value.inputY)];
+  const editor = useEditor();
+  const [inputX, inputY] = [
+    String(node.value[isFlat ? "input" : "inputX"] ?? ""),
+    isFlat ? "" : String(node.value.inputY ?? ""),
+  ];
   const inputs = useDebugger(({ frame }) => frame?.inputs);
-  const clips = useDebugger(({ activity }) => activity.get(node.path)?.clips);
+  const activity = useDebugger(({ activity }) => (activity.has(node.path) ? activity : undefined));
   const space = useAnswer<Schemas["BlendSpaces"]>(!isFlat && { route: "spaces" }).value?.spaces.find(
-    ({ path }) => path === node.path,
+    ({ path }) => path === treeOf(editor.graph).byPointer.get(node.pointer)?.path,
   );
   const points = itemsOf(node.value, "animations").map((each, index) => ({
     index,
-    slot: asText(each.slot),
+    name: each.node ? asText(asObject(each.node).name, `#${index}`) : asText(each.slot),
+    isNode: Boolean(each.node),
     x: asNumber(isFlat ? each.value : each.x),
     y: isFlat ? 0 : asNumber(each.y),
   }));
@@ -53,8 +59,12 @@ export function BlendSpace({ node, width }: { node: GraphNode; width: number }):
       .flatMap((index) => points[index] ?? [])
       .map(({ x, y }) => `${left(x)},${top(y)}`)
       .join(" ");
-  const total = clips?.reduce((sum, { weight }) => sum + weight, 0) || 1;
-  const shareOf = (slot: string): number => (clips?.find((clip) => clip.slot === slot)?.weight ?? 0) / total;
+  // In a blend that nests, every point is a node of its own.
+  const { clips, weight = 1 } = activity?.get(node.path) ?? {};
+  const shareOf = (name: string): number =>
+    ((clips?.find(({ slot }) => slot === name) ?? activity?.get(`${node.path}/${name}`))?.weight ?? 0) / (weight || 1);
+  // An axis that is an expression has no input to set or to show.
+  const isInput = (name: string): boolean => inputs !== undefined && Object.hasOwn(inputs, name);
 
   function move({ currentTarget, clientX, clientY }: PointerEvent, index: number | undefined): void {
     const box = currentTarget.getBoundingClientRect();
@@ -77,7 +87,7 @@ export function BlendSpace({ node, width }: { node: GraphNode; width: number }):
         [inputX, x],
         [inputY, y],
       ] as const)
-        if (name) session.control({ action: "input", name, value });
+        if (isInput(name)) session.control({ action: "input", name, value });
   }
 
   function onPointerDown(event: PointerEvent): void {
@@ -96,6 +106,13 @@ export function BlendSpace({ node, width }: { node: GraphNode; width: number }):
       viewBox={`0 0 ${width} ${height}`}
       onPointerDown={onPointerDown}
       onPointerMove={(event) => drag && move(event, drag.index)}
+      onDoubleClick={({ clientX, clientY }) => {
+        const index = globalThis.document.elementFromPoint(clientX, clientY)?.getAttribute("data-index");
+        const nested = `${node.pointer}/animations/${index}/node`;
+        if (!editor.tree.byPointer.has(nested)) return;
+        editor.reveal(nested);
+        editor.enter(nested);
+      }}
       onLostPointerCapture={() => setDrag(undefined)}
     >
       <path className="blend-axis" d={`M0 ${top(0)}H${width}M${left(0)} 0V${height}`} />
@@ -107,19 +124,23 @@ export function BlendSpace({ node, width }: { node: GraphNode; width: number }):
         <polygon
           key={String(corners)}
           points={outline(corners)}
-          className={corners.every((index) => shareOf(points[index]?.slot ?? "") > 0) ? "lit" : ""}
+          className={corners.every((index) => shareOf(points[index]?.name ?? "") > 0) ? "lit" : ""}
         />
       ))}
       {points.map((point) => {
-        const share = shareOf(point.slot);
-        const name = `${point.slot || "?"}${share ? ` ${Math.round(share * 100)}%` : ""}`;
+        const share = shareOf(point.name);
+        const name = `${point.name || "?"}${share ? ` ${Math.round(share * 100)}%` : ""}`;
         // A name near an edge moves inwards, and one that is wider than the whole space is squeezed.
         const length = Math.min(name.length * WIDEST_LETTER, width - 8);
         const middle = Math.min(Math.max(left(point.x), length / 2 + 4), width - length / 2 - 4);
         return (
           <g key={point.index} transform={`translate(${left(point.x)} ${top(point.y)})`}>
             <circle className="blend-share" r={share && 6 + 12 * Math.sqrt(share)} />
-            <circle className="blend-clip" r={5.5} data-index={point.index} />
+            <circle
+              className={`blend-clip ${point.isNode ? "nested" : ""}`}
+              r={point.isNode ? 7 : 5.5}
+              data-index={point.index}
+            />
             <text
               y={isFlat && point.index % 2 ? 22 : -12}
               x={middle - left(point.x)}
@@ -132,9 +153,15 @@ export function BlendSpace({ node, width }: { node: GraphNode; width: number }):
           </g>
         );
       })}
-      {inputs && <circle className="blend-input" cx={left(x)} cy={top(y)} r={8} />}
-      <text className="blend-name" x={width - 6} y={height - 8} textAnchor="end">{`${inputX} ${round(x, 2)}`}</text>
-      {!isFlat && <text className="blend-name" x={6} y={11}>{`${inputY} ${round(y, 2)}`}</text>}
+      {(isInput(inputX) || isInput(inputY)) && <circle className="blend-input" cx={left(x)} cy={top(y)} r={8} />}
+      <text className="blend-name" x={width - 6} y={height - 8} textAnchor="end">
+        {isInput(inputX) ? `${inputX} ${round(x, 2)}` : inputX}
+      </text>
+      {!isFlat && (
+        <text className="blend-name" x={6} y={11}>
+          {isInput(inputY) ? `${inputY} ${round(y, 2)}` : inputY}
+        </text>
+      )}
     </svg>
   );
 }

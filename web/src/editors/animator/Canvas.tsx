@@ -52,15 +52,22 @@ function dataOf(node: GraphNode): CardData {
   const { path, name, type, value, parent, children } = node;
   const content = holdsNodes(node)
     ? count(children.length, type === "layers" ? "layer" : "state")
-    : slotsPlayedBy(node).join(", ");
-  const mask = parent?.type === "layers" && asText(value.mask);
+    : [...slotsPlayedBy(node), ...children.map((child) => child.name)].join(", ") || asText(value.graph);
+  const asLayer =
+    parent?.type === "layers"
+      ? [
+          value.additive === true && "additive",
+          value.mask && `on ${value.mask}`,
+          value.weight !== undefined && `× ${value.weight}`,
+        ]
+      : [];
   return {
     path,
     name,
     type,
     detail: value.condition
       ? `if ${asText(value.condition)}`
-      : `${content || LOOKS[type].label}${mask ? `, on ${mask}` : ""}`,
+      : [content || LOOKS[type].label, ...asLayer].filter(Boolean).join(", "),
     isState: isState(node),
     isFirst:
       isState(node) && parent?.children[0] === node && !parent.children.some((each) => each.value.selectable === true),

@@ -1,9 +1,9 @@
 // The rig, and the clip that each set gives each slot.
-import { ArrowLeftToLine, Library, Plus, Settings2, Trash2, X } from "lucide-react";
-import { lazy, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { ArrowLeftToLine, GanttChart, Library, Plus, Trash2, X } from "lucide-react";
+import { lazy, type ReactNode, useEffect, useId, useState } from "react";
 import { CheckField, ChoiceField, Findings, NumberField } from "../../document/fields";
 import { useDiagnostics, useDocument, useValue } from "../../document/hooks";
-import { asList, asNumber, asObject, asText, below, isObject, type Json, type JsonObject } from "../../document/json";
+import { asList, asNumber, asObject, asText, below, type Json, type JsonObject } from "../../document/json";
 import { useChosen, useIdentity, useItems } from "../../document/selection";
 import { itemsOf, namesOf, slotsOf } from "../../graph/graph";
 import { useEditor, useGraph, useView } from "../../graph/view";
@@ -18,14 +18,15 @@ import { Section } from "../../ui/Section";
 import { Split } from "../../ui/Split";
 import { addSlot, append, removeSlot } from "./edits";
 import { renameItem, renameSlot } from "./names";
-import { NameField, NameInput, TimedEvents, useCell } from "./parts";
+import { NameField, NameInput, useCell } from "./parts";
+import { useRigPath } from "./rig";
 import "./clips.css";
 
 const ClipBrowser = lazy(() => import("../../scene/ClipBrowser"));
 
 /** The clips of the rig and of the file being typed, and the other files that may have some. */
 function ClipList({ id, file }: { id: string; file: string }): ReactNode {
-  const rig = asText(useValue("/rig"));
+  const rig = useRigPath();
   const files = usePaths(isClipFile);
   const seq = useProject((project) => project.seq);
   const opened = [...new Set([file, rig])].filter((path) =>
@@ -69,9 +70,6 @@ function SlotRow({
   const first = useValue(below("/sets/0/animations", slot));
   const declared = asList(useValue("/slots")).indexOf(slot);
   const diagnostics = [...useDiagnostics(`/slots/${declared}`), ...useDiagnostics(at)];
-  const [isOpen, setIsOpen] = useState(false);
-  /** Opening the fields turns the entry into an object. Closing them with no change restores the original. */
-  const opened = useRef<{ before?: Json; made: Json }>(undefined);
   function put(next: Json | undefined): void {
     if (document.get("/sets/0") === undefined) editor.change((graph) => addSlot(graph, slot, next), at);
     else document.set(at, next, at);
@@ -85,16 +83,6 @@ function SlotRow({
   function take({ reference }: DraggedClip): void {
     const { clip: _, length: __, from: ___, to: ____, ...rest } = clip;
     put(Object.keys(rest).length ? { clip: reference, ...rest } : reference);
-  }
-  function toggle(): void {
-    if (!isOpen && !isObject(value)) {
-      const played = value || first;
-      const made: Json = isObject(played) ? { ...played } : played ? { clip: played } : { length: 1 };
-      opened.current = { before: value, made };
-      put(made);
-    } else if (isOpen && opened.current && opened.current.made === value) put(opened.current.before);
-    else if (isOpen && clip.clip && Object.keys(clip).length === 1) put(clip.clip);
-    setIsOpen(!isOpen);
   }
   const fallback = clip.length
     ? `A stand-in of ${asNumber(clip.length)} s`
@@ -116,34 +104,17 @@ function SlotRow({
         <Button icon={ArrowLeftToLine} label={`Put ${offered.name} in ${slot}`} onClick={() => take(offered)} />
       )}
       <Button
-        icon={Settings2}
-        label={`Speed and events of ${slot}`}
-        aria-pressed={isOpen || "speed" in clip || "events" in clip}
-        aria-expanded={isOpen}
-        onClick={toggle}
+        icon={GanttChart}
+        label={`Timeline of ${slot}`}
+        aria-pressed={Object.keys(clip).some((key) => key !== "clip" && key !== "length")}
+        onClick={() => editor.openClip(slot, set)}
       />
       <Button
         icon={X}
         label={`Remove slot ${slot}`}
         onClick={() => editor.change((graph) => removeSlot(graph, slot))}
       />
-      {isOpen && isObject(value) ? (
-        <div className="stack cells-more">
-          {!clip.clip && (
-            <NumberField
-              at={`${at}/length`}
-              label="Length"
-              hint="Of a stand-in, which has no pose."
-              step={0.1}
-              after="s"
-            />
-          )}
-          <NumberField at={`${at}/speed`} label="Speed" fallback={1} step={0.1} />
-          <TimedEvents at={`${at}/events`} />
-        </div>
-      ) : (
-        <Findings diagnostics={diagnostics} />
-      )}
+      <Findings diagnostics={diagnostics} />
     </div>
   );
 }
@@ -186,7 +157,7 @@ export function Clips(): ReactNode {
   }, [scrollTarget]);
   const [isBrowsing, setIsBrowsing] = useState(false);
   const [offered, setOffered] = useState<DraggedClip>();
-  const rig = asText(useValue("/rig"));
+  const rig = useRigPath();
   /** Other sets fall back on the first, so a new slot's clip goes there. */
   const addSlotFor = ({ name, reference }: DraggedClip): void =>
     editor.change((old) => addSlot(old, freeName(name, slotsOf(old)), reference));
@@ -224,6 +195,16 @@ export function Clips(): ReactNode {
               options={sets.map(({ name }, value) => ({ value, label: asText(name) || `Set ${value}` }))}
               value={set}
               onChange={choose}
+            />
+          )}
+          {sets.length > 0 && (
+            <NumberField
+              at="/setBlendLength"
+              label="Blend length"
+              hint="Of the pose, at a change of set or a reload."
+              fallback={0.2}
+              step={0.05}
+              after="s"
             />
           )}
           {sets.length === 0 ? (

@@ -16,16 +16,19 @@ interface RowProps {
   path: string;
   name: string;
   type: NodeType;
+  level: number;
   isOpen?: boolean;
   isSelected: boolean;
 }
 
-const Row = memo(function Row({ id, pointer, path, name, type, isOpen, isSelected }: RowProps): ReactNode {
+const IN_CHILD = /^\/(children\/|animations\/\d+\/node)/;
+const levelOf = (node?: GraphNode): number => (node ? levelOf(node.parent) + 1 : 0);
+
+const Row = memo(function Row({ id, pointer, path, name, type, level, isOpen, isSelected }: RowProps): ReactNode {
   const weight = useWeight(path);
   const worst = worstOf(
-    useDiagnostics(pointer).filter((each) => !isOpen || !each.pointer.startsWith(`${pointer}/children/`)),
+    useDiagnostics(pointer).filter((each) => !isOpen || !IN_CHILD.test(each.pointer.slice(pointer.length))),
   );
-  const level = pointer.split("/").length / 2;
   const [Icon, Fold] = [LOOKS[type].icon, isOpen ? ChevronDown : ChevronRight];
   return (
     // biome-ignore lint/a11y/useFocusableInteractive: the tree keeps the focus, and names its active row
@@ -117,11 +120,12 @@ export function Hierarchy(): ReactNode {
           if (node && !selected.includes(node.pointer)) editor.reveal(node.pointer);
         }}
       >
-        {rows.map(({ pointer, path, name, type, children }) => (
+        {rows.map(({ pointer, path, name, type, children, parent }) => (
           <Row
             key={pointer}
             id={id + pointer}
             {...{ pointer, path, name, type }}
+            level={levelOf(parent) + 1}
             isOpen={children.length ? !closed.includes(path) : undefined}
             isSelected={selected.includes(pointer) || pointer === active?.pointer}
           />

@@ -3,11 +3,14 @@ import type { ReactNode } from "react";
 import { useDocument, useValue } from "../../document/hooks";
 import { asObject, asText, type Json, without } from "../../document/json";
 import { useRetyping } from "../../document/selection";
-import { isNumeric, namesOf, rangesOf } from "../../graph/graph";
+import { type GraphNode, isNumeric, namesOf, rangesOf } from "../../graph/graph";
+import { subGraphOf } from "../../graph/sub-graphs";
 import { useGraph } from "../../graph/view";
 import { freeName } from "../../ui/format";
 import { renameValue } from "./names";
 import { ChoiceCell, List, NameInput, NumberCell, useCell } from "./parts";
+
+const inputsOf = (node: GraphNode): string[] => namesOf(subGraphOf(node)?.get(""), "inputs");
 
 function TruthCell(cell: { at: string; label: string }): ReactNode {
   const document = useDocument();
@@ -37,11 +40,14 @@ function InputRow({
     retype((original) => {
       const old = asObject(original);
       if (next === asText(old.type, "float")) return original;
-      return { ...without(old, isNumeric(old) && next === "float" ? ["damping"] : ["damping", "default"]), type: next };
+      return {
+        ...without(old, isNumeric(old) && next === "float" ? ["damping"] : ["damping", "default", "hold"]),
+        type: next,
+      };
     });
   return (
     <>
-      <NameInput label={`Name of ${label}`} name={name} rename={(graph, to) => renameValue(graph, at, to)} />
+      <NameInput label={`Name of ${label}`} name={name} rename={(graph, to) => renameValue(graph, at, to, inputsOf)} />
       <ChoiceCell
         at={`${at}/type`}
         label={`Type of ${label}`}
@@ -57,6 +63,8 @@ function InputRow({
       )}
       {type === "float" ? (
         <NumberCell at={`${at}/damping`} label={`Damping of ${label}, in seconds`} fallback={0} step={0.05} />
+      ) : type === "trigger" ? (
+        <NumberCell at={`${at}/hold`} label={`Hold of ${label}, in seconds`} step={0.05} />
       ) : (
         <span />
       )}
@@ -83,7 +91,11 @@ function ConstantRow({ at, label }: { at: string; label: string }): ReactNode {
   const Value = isTruth ? TruthCell : NumberCell;
   return (
     <>
-      <NameInput label={`Name of ${label}`} name={asText(name)} rename={(graph, to) => renameValue(graph, at, to)} />
+      <NameInput
+        label={`Name of ${label}`}
+        name={asText(name)}
+        rename={(graph, to) => renameValue(graph, at, to, inputsOf)}
+      />
       <select
         aria-label={`Type of ${label}`}
         value={isTruth ? "bool" : "number"}
@@ -108,8 +120,8 @@ export function Inputs(): ReactNode {
         title="Inputs"
         noun="input"
         hint="Inputs are what the game sets, such as a speed. Conditions and blends read them."
-        headings={["Name", "Type", "Default", "Damping", "Slider min", "Slider max"]}
-        columns="minmax(90px, 1fr) 78px repeat(4, 62px)"
+        headings={["Name", "Type", "Default", "Damp / hold", "Slider min", "Slider max"]}
+        columns="minmax(90px, 1fr) 78px 62px 68px 62px 62px"
         create={() => ({ name: freeName("input", taken), type: "float" })}
       >
         {(at, label) => <InputRow {...{ at, label, ranges }} />}

@@ -3,6 +3,7 @@ import { ArrowRight, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { StateControls } from "../../debugger/Breakpoints";
 import { WhyState, WhyTransition } from "../../debugger/Why";
+import type { Document } from "../../document/Document";
 import { CheckField, ChoiceField, Field, NumberField, OwnFindings } from "../../document/fields";
 import { useDiagnostics, worstOf } from "../../document/hooks";
 import { asNumber, valueAt, withValue } from "../../document/json";
@@ -10,6 +11,7 @@ import { useIdentity, useRetyping } from "../../document/selection";
 import {
   describeTransition,
   type GraphNode,
+  holdsNodes,
   isState,
   NODE_TYPES,
   type NodeType,
@@ -20,21 +22,37 @@ import {
   transitionsOf,
   treeOf,
 } from "../../graph/graph";
+import { subGraphOf, useSubGraphs } from "../../graph/sub-graphs";
 import { useEditor, useGraph, useTree, useView } from "../../graph/view";
 import { Button } from "../../ui/Button";
 import { ToneIcon } from "../../ui/Notice";
 import { Section } from "../../ui/Section";
 import { Animations } from "./Animations";
-import { ConditionField } from "./ConditionField";
+import { ClipFields } from "./ClipFields";
 import { addTransition } from "./commands";
+import { TimedEvents } from "./Events";
+import { ExpressionField } from "./ExpressionField";
 import { changeType, remove } from "./edits";
 import { renameNode } from "./names";
 import { LOOKS } from "./node-types";
-import { List, NameField, OrderButtons, TextCell, TimedEvents } from "./parts";
+import { List, NameField, OrderButtons, TextCell } from "./parts";
+import { SubGraphFields } from "./SubGraph";
+
+/** Each state of a machine, and after it the states that are nested in it, as "combat/swing". */
+function pathsInto(node: GraphNode | undefined, outer: Document[] = []): string[] {
+  const file = node && subGraphOf(node);
+  if (file && !outer.includes(file)) return pathsInto(treeOf(file.get("")).root, [...outer, file]);
+  if (!node || !holdsNodes(node)) return [];
+  return node.children.flatMap((child) => [
+    ...(isState(child) ? [child.name] : []),
+    ...pathsInto(child, outer).map((path) => `${child.name}/${path}`),
+  ]);
+}
 
 function TransitionFields({ way }: { way: Transition }): ReactNode {
   const editor = useEditor();
   const { pointer, from } = way;
+  useSubGraphs();
   function erase(): void {
     editor.change((graph) => remove(graph, [pointer]));
     editor.select([from.pointer]);
@@ -56,8 +74,8 @@ function TransitionFields({ way }: { way: Transition }): ReactNode {
             {from.name}
           </button>
         </div>
-        <ChoiceField at={`${pointer}/to`} label="To" options={from.parent?.children.map(({ name }) => name) ?? []} />
-        <ConditionField at={`${pointer}/condition`} empty="None" />
+        <ChoiceField at={`${pointer}/to`} label="To" options={pathsInto(from.parent)} />
+        <ExpressionField at={`${pointer}/condition`} empty="None" />
       </Section>
       <WhyTransition way={way} />
       <Section title="Timing">
@@ -74,7 +92,26 @@ function TransitionFields({ way }: { way: Transition }): ReactNode {
           step={0.05}
           after="s"
         />
-        <CheckField at={`${pointer}/keepPhase`} label="Keep phase" hint="The target starts at this state's phase." />
+        <CheckField
+          at={`${pointer}/inertial`}
+          label="Inertial"
+          hint="Drops the old state at once, and lets its difference and velocity die away."
+        />
+        {(way.value.inertial !== true || "easing" in way.value) && (
+          <ChoiceField at={`${pointer}/easing`} label="Easing" options={["smooth", "in", "out"]} none="linear" />
+        )}
+        <NumberField
+          at={`${pointer}/offset`}
+          label="Offset"
+          hint="The phase at which the target starts."
+          fallback={0}
+          step={0.05}
+        />
+        <CheckField
+          at={`${pointer}/keepPhase`}
+          label="Keep phase"
+          hint="The target starts at this state's phase, matched by the events that they share."
+        />
         <OwnFindings at={pointer} />
       </Section>
     </>
@@ -99,7 +136,7 @@ function StateFields({ node }: { node: GraphNode }): ReactNode {
   return (
     <>
       <Section title="As a state" actions={<StateControls path={node.path} />}>
-        <ConditionField at={`${pointer}/condition`} empty="Always true" />
+        <ExpressionField at={`${pointer}/condition`} empty="Always true" />
         <CheckField at={`${pointer}/selectable`} label="Selectable" hint="Any state that is done may switch to it." />
         <CheckField
           at={`${pointer}/interrupt`}
@@ -143,7 +180,7 @@ function NodeFields({ node }: { node: GraphNode }): ReactNode {
     <>
       <Section
         title={LOOKS[type].label}
-        actions={parent && <OrderButtons at={pointer} noun={isState(node) ? "state" : "layer"} />}
+        actions={parent && holdsNodes(parent) && <OrderButtons at={pointer} noun={isState(node) ? "state" : "layer"} />}
       >
         <NameField at={pointer} name={node.name} rename={(graph, to) => renameNode(graph, pointer, to)} />
         <Field at={`${pointer}/type`} label="Type">
@@ -163,7 +200,21 @@ function NodeFields({ node }: { node: GraphNode }): ReactNode {
           )}
         </Field>
         {parent?.type === "layers" && (
-          <ChoiceField at={`${pointer}/mask`} label="Mask" options={masks} none="All bones" />
+          <>
+            <ChoiceField at={`${pointer}/mask`} label="Mask" options={masks} none="All bones" />
+            <ExpressionField
+              at={`${pointer}/weight`}
+              label="Weight"
+              hint="How much of the layer shows, from 0 to 1."
+              empty="1"
+              isValue
+            />
+            <CheckField
+              at={`${pointer}/additive`}
+              label="Additive"
+              hint="Each clip in it adds its difference from its reference to what is below."
+            />
+          </>
         )}
         {type === "stateMachine" && (
           <NumberField
@@ -175,11 +226,12 @@ function NodeFields({ node }: { node: GraphNode }): ReactNode {
             after="s"
           />
         )}
-        {(node.children.length > 0 || type === "empty") && <p className="dim">{LOOKS[type].help}</p>}
+        {(holdsNodes(node) || type === "empty") && <p className="dim">{LOOKS[type].help}</p>}
         <OwnFindings at={pointer} />
         <OwnFindings at={`${pointer}/children`} />
       </Section>
       <Animations node={node} />
+      {type === "graph" && <SubGraphFields node={node} />}
       {isState(node) && <StateFields node={node} />}
       <TimedEvents at={`${pointer}/events`} />
       {(["entry", "exit"] as const).map((when) => (
@@ -204,5 +256,8 @@ export function Inspector(): ReactNode {
   const way = transitionAt(tree, pointer);
   const node = nodeAt(tree, pointer);
   const identity = useIdentity((way ?? node).pointer);
+  const clip = useView((view) => (view.panel === "clips" ? view.clip : undefined));
+  const clipIdentity = useIdentity(clip ?? "");
+  if (clip) return <ClipFields key={clipIdentity} at={clip} />;
   return way ? <TransitionFields key={identity} way={way} /> : <NodeFields key={identity} node={node} />;
 }

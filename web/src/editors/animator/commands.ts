@@ -2,7 +2,7 @@
 import { ClipboardPaste, Copy, CopyPlus, CornerDownRight, Layers, Scissors, Trash2, Workflow } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { below, type JsonObject, parse } from "../../document/json";
-import { type GraphNode, holdsNodes, isBlend, NODE_TYPES, nodeAt, transitionsOf } from "../../graph/graph";
+import { type GraphNode, holdsNodes, isOpenable, NODE_TYPES, nodeAt, transitionsOf } from "../../graph/graph";
 import type { Editor } from "../../graph/view";
 import { attempt } from "../../ui/attempt";
 import type { Command } from "../../ui/Menu";
@@ -73,7 +73,7 @@ export function selectionCommands(editor: Editor, spot = usualSpot(editor)): Com
       label: "Open",
       icon: CornerDownRight,
       keys: "Enter",
-      isDisabled: !only || !(holdsNodes(only) || isBlend(only)),
+      isDisabled: !only || !isOpenable(only),
       run: () => only && editor.enter(only.pointer),
     },
     { label: "Cut", icon: Scissors, keys: "Ctrl+X", isDisabled: !parent, run: () => [copy(), erase()] },
@@ -89,7 +89,7 @@ export function selectionCommands(editor: Editor, spot = usualSpot(editor)): Com
       label: "Duplicate",
       icon: CopyPlus,
       keys: "Ctrl+D",
-      isDisabled: !parent,
+      isDisabled: !parent || !holdsNodes(parent),
       run: () => parent && insert(editor, { parent }, copiedNodes(parse(copied()))),
     },
     { label: "Wrap in a state machine", icon: Workflow, isDisabled: !only, run: wrapIn("stateMachine") },

@@ -3,10 +3,22 @@ import { describe, expect, test } from "vitest";
 import { type Json, valueAt } from "../../document/json";
 import { behaviourOf, type GraphNode, NODE_TYPES, rangesOf, slotsOf, treeOf } from "../../graph/graph";
 import { startRuntime } from "../../runtime/runtime";
-import { changeType, connect, copiedNodes, copyNodes, insertNodes, layOut, moveNodes, remove, wrap } from "./edits";
+import { putInEntry, withFootfalls } from "./clip-edits";
+import {
+  changeType,
+  connect,
+  copiedNodes,
+  copyNodes,
+  insertNodes,
+  layOut,
+  moveNodes,
+  nest,
+  remove,
+  wrap,
+} from "./edits";
 import { chainOf, rowsOf } from "./joints";
 import { CARD, pictureOf } from "./layout";
-import { renameItem, renameNode, renameSlot, renameValue } from "./names";
+import { renameCurve, renameEvent, renameItem, renameNode, renameSlot, renameValue } from "./names";
 
 await startRuntime();
 
@@ -220,4 +232,96 @@ test("joints make branches and chains", () => {
     "leg",
   ]);
   expect([chainOf(joints, "hips", "head"), chainOf(joints, "leg", "head")]).toEqual([["hips", "spine", "head"], []]);
+});
+
+describe("in a graph with nested nodes and expressions", () => {
+  const graph: Json = {
+    inputs: [{ name: "time" }],
+    feet: { weight: "1 - time" },
+    sets: [
+      { animations: { a: { length: 1, events: [{ name: "w", until: 1 }], curves: { w: [[0, 1]] } }, b: "b.glb" } },
+    ],
+    root: {
+      type: "stateMachine",
+      children: [
+        {
+          name: "idle",
+          type: "empty",
+          transitions: [{ to: "fight/swing", condition: "during('w') and curve('w') > time()" }],
+        },
+        { name: "fight", type: "stateMachine", children: [{ name: "swing", type: "graph", inputs: { x: "time" } }] },
+        {
+          name: "move",
+          type: "blend1d",
+          input: "time * 2",
+          animations: [
+            { slot: "a", value: 0 },
+            { value: 1, node: { type: "simple", id: "n", timeMultiplier: "time", animations: [{ slot: "b" }] } },
+          ],
+        },
+      ],
+    },
+  };
+  const [SWING, NESTED, WAY] = [
+    "/root/children/1/children/0",
+    "/root/children/2/animations/1/node",
+    "/root/children/0/transitions/0",
+  ];
+
+  test("an input's rename reaches each expression and a sub-graph that shared its name, but no function", () => {
+    const renamed = renameValue(graph, "/inputs/0", "t", ({ type }) => (type === "graph" ? ["time", "x"] : []));
+    const places = [
+      "/feet/weight",
+      "/root/children/2/input",
+      `${NESTED}/timeMultiplier`,
+      `${SWING}/inputs`,
+      `${WAY}/condition`,
+    ];
+    expect(places.map((place) => valueAt(renamed, place))).toEqual([
+      "1 - t",
+      "t * 2",
+      "t",
+      { x: "t", time: "t" },
+      "during('w') and curve('w') > time()",
+    ]);
+  });
+
+  test("a window and a curve of one name are renamed apart", () => {
+    const condition = (changed: Json) => valueAt(changed, `${WAY}/condition`);
+    expect(condition(renameEvent(graph, "/sets/0/animations/a/events/0", "v"))).toBe(
+      `during("v") and curve('w') > time()`,
+    );
+    expect(condition(renameCurve(graph, "/sets/0/animations/a/curves", "w", "v"))).toBe(
+      `during('w') and curve("v") > time()`,
+    );
+  });
+
+  test("a transition into a nested state follows either name, and goes with that state", () => {
+    expect(targets(renameNode(graph, SWING, "chop"), "root/idle")).toEqual(["fight/chop"]);
+    expect(targets(renameNode(graph, "/root/children/1", "duel"), "root/idle")).toEqual(["duel/swing"]);
+    expect(targets(remove(graph, [SWING]), "root/idle")).toBeUndefined();
+  });
+
+  test("a nested node takes its point's slot, gets a new id in a copy, and is deleted with its point", () => {
+    expect(node(graph, "root/move/#1").pointer).toBe(NESTED);
+    expect(
+      valueAt(nest(graph, "/root/children/2/animations/0", "simple", "clip"), "/root/children/2/animations/0"),
+    ).toEqual({
+      value: 0,
+      node: { name: "clip", type: "simple", id: expect.any(String), animations: [{ slot: "a" }] },
+    });
+    const copied = insertNodes(graph, node(graph, "root"), [node(graph, "root/move").value]);
+    expect(node(copied, "root/move2/#1").value.id).toMatch(/^\w{10}$/);
+    expect(valueAt(remove(graph, [NESTED]), "/root/children/2/animations")).toEqual([{ slot: "a", value: 0 }]);
+  });
+
+  test("a bare clip becomes an object and back, and new footfalls replace the old", () => {
+    const entry = "/sets/0/animations/b";
+    expect(putInEntry(putInEntry(graph, entry, "/mirror", true), entry, "/mirror", undefined)).toEqual(graph);
+    const marked = putInEntry(graph, entry, "/events", [{ name: "leftFoot", time: 0.9, data: 1 }, { name: "grunt" }]);
+    expect(valueAt(withFootfalls(marked, entry, [{ name: "leftFoot", time: 0.1 }]), entry)).toEqual({
+      clip: "b.glb",
+      events: [{ name: "grunt" }, { name: "leftFoot", time: 0.1, data: 1 }],
+    });
+  });
 });

@@ -78,6 +78,7 @@ const OWN_FIELDS: Record<NodeType, string[]> = {
   timed: ["input", "slot"],
   stateMachine: ["children", "blendLength"],
   layers: ["children"],
+  graph: ["graph", "inputs"],
   empty: [],
 };
 const CORNERS = [
@@ -106,10 +107,13 @@ function fieldsFor(graph: Json, type: NodeType, old: Readonly<JsonObject>): Json
   const [first, second] = itemsOf(graph, "inputs")
     .filter(isNumeric)
     .map(({ name }) => name);
-  const played = [old.slot, ...itemsOf(old, "animations").map(({ slot }) => slot)].filter(Boolean);
+  const nests = type === "blend1d" || type === "blend2d";
+  const played = [old, ...itemsOf(old, "animations")].flatMap(({ slot, node }): JsonObject[] =>
+    slot ? [{ slot }] : node && nests ? [{ node }] : [],
+  );
   const animations: JsonObject[] = [];
   for (let i = 0; i < (played.length || ({ blend1d: 2, blend2d: 3 }[type as string] ?? 1)); i++)
-    animations.push({ ...(played[i] ? { slot: played[i] } : {}), ...newAnimation(type, animations) });
+    animations.push({ ...played[i], ...newAnimation(type, animations) });
   const input = old.input ?? old.inputX ?? first;
   const children = old.children ?? [{ name: type === "layers" ? "base" : "idle", type: "empty", id: newId() }];
   const all: Record<string, Json | undefined> = {
@@ -119,7 +123,7 @@ function fieldsFor(graph: Json, type: NodeType, old: Readonly<JsonObject>): Json
     input,
     inputX: input,
     inputY: second,
-    slot: played[0],
+    slot: played[0]?.slot,
   };
   return Object.fromEntries(OWN_FIELDS[type].flatMap((key) => (all[key] === undefined ? [] : [[key, all[key]]])));
 }
@@ -127,7 +131,7 @@ function fieldsFor(graph: Json, type: NodeType, old: Readonly<JsonObject>): Json
 /** What a node has because of its parent's type. */
 const CHILD_FIELDS: Partial<Record<NodeType, string[]>> = {
   stateMachine: ["condition", "selectable", "interrupt", "transitions"],
-  layers: ["mask"],
+  layers: ["mask", "weight", "additive"],
 };
 
 /** It drops the fields that only the old type has a use for, in the node and in its children. */
@@ -150,7 +154,24 @@ export const newNode = (graph: Json, type: NodeType, name: string): JsonObject =
 });
 
 function withNewIds(node: Readonly<JsonObject>): JsonObject {
-  return { ...node, id: newId(), ...(node.children ? { children: itemsOf(node, "children").map(withNewIds) } : {}) };
+  const copy: JsonObject = { ...node, id: newId() };
+  if (node.children) copy.children = itemsOf(node, "children").map(withNewIds);
+  if (node.animations)
+    copy.animations = itemsOf(node, "animations").map((point) =>
+      isObject(point.node) ? { ...point, node: withNewIds(point.node) } : point,
+    );
+  return copy;
+}
+
+/** Puts a new node at a blend's point. It plays the slot that was there. */
+export function nest(graph: Json, point: string, type: NodeType, name: string): Json {
+  const { slot, node: _, ...place } = asObject(valueAt(graph, point));
+  const taken = itemsOf(nodeAt(treeOf(graph), point).value, "animations").map((each) =>
+    asText(asObject(each.node).name ?? each.slot),
+  );
+  const node = { name: freeName(name, taken), type, id: newId(), ...fieldsFor(graph, type, {}) } as JsonObject;
+  const first = node.animations ? "/animations/0/slot" : type === "timed" && "/slot";
+  return changed(graph, [[point, { ...place, node: changed(node, first && slot ? [[first, slot]] : []) }]]);
 }
 
 /**
@@ -175,9 +196,9 @@ export function insertNodes(graph: Json, parent: GraphNode, nodes: Readonly<Json
         ? { x: newest.x + CARD.width + 130, y: newest.y }
         : { x: 0, y: (newest?.y ?? -130) + 130 }));
   const copies = nodes.map((node, index): JsonObject => {
-    const { condition, selectable, interrupt, transitions, mask, editor, ...own } = withNewIds(node);
+    const { condition, selectable, interrupt, transitions, editor, ...asLayer } = withNewIds(node);
     const name = names[index] as string;
-    if (!places) return { ...own, name, ...(mask ? { mask } : {}) };
+    if (!places) return { ...asLayer, name };
     const was = savedPlaceOf(node) ?? first;
     const place = freePlace(places, {
       x: Math.round(start.x + was.x - first.x),
@@ -186,7 +207,10 @@ export function insertNodes(graph: Json, parent: GraphNode, nodes: Readonly<Json
     places.push(place);
     const ways = asList(transitions)
       .map(asObject)
-      .flatMap((way) => (targets.has(way.to) ? [{ ...way, to: targets.get(way.to) }] : []));
+      .flatMap((way) => {
+        const [outer, ...inner] = asText(way.to).split("/");
+        return targets.has(outer) ? [{ ...way, to: [targets.get(outer), ...inner].join("/") }] : [];
+      });
     const state = {
       condition,
       selectable,
@@ -194,7 +218,11 @@ export function insertNodes(graph: Json, parent: GraphNode, nodes: Readonly<Json
       transitions: ways.length ? ways : undefined,
       editor: { ...asObject(editor), ...place },
     };
-    return { ...own, name, ...(JSON.parse(JSON.stringify(state)) as JsonObject) };
+    return {
+      ...without(asLayer, CHILD_FIELDS.layers ?? []),
+      name,
+      ...(JSON.parse(JSON.stringify(state)) as JsonObject),
+    };
   });
   return append(pin(graph, parent), below(parent.pointer, "children"), ...copies);
 }
@@ -218,15 +246,15 @@ export function copyNodes(graph: Json, pointers: readonly string[]): string {
 export const copiedNodes = (copied: unknown): Readonly<JsonObject>[] =>
   isObject(copied) && copied.type === "BacklotNodes" ? itemsOf(copied, "nodes") : [];
 
-/** Removes nodes and transitions, and with a state the transitions to it. The root stays. */
+/** Removes nodes and transitions, with a state the transitions to it, and with a nested node its point. The root stays. */
 export function remove(graph: Json, pointers: readonly string[]): Json {
   const { nodes } = treeOf(graph);
   const isGone = ({ pointer }: { pointer: string }): boolean => pointer !== "/root" && pointers.includes(pointer);
   const isNameGone = (state: GraphNode): boolean =>
     isGone(state) && !state.parent?.children.some((each) => each.name === state.name && !isGone(each));
-  const ways = nodes.flatMap(transitionsOf).filter((way) => isGone(way) || (way.to && isNameGone(way.to)));
+  const ways = nodes.flatMap(transitionsOf).filter((way) => isGone(way) || way.targets.some(isNameGone));
   const machines = new Set([...nodes.filter(isGone), ...ways.map(({ from }) => from)].map(({ parent }) => parent));
-  const gone = new Set([...nodes.filter(isGone), ...ways].map(({ pointer }) => pointer));
+  const gone = new Set([...nodes.filter(isGone), ...ways].map(({ pointer }) => pointer.replace(/\/node$/, "")));
   for (const { from } of ways)
     if (transitionsOf(from).every(({ pointer }) => gone.has(pointer))) gone.add(below(from.pointer, "transitions"));
   // Remove from the end, so that the remaining pointers stay valid.
@@ -246,8 +274,7 @@ export function connect(graph: Json, from: GraphNode, to: GraphNode): Json {
 /** Puts a node inside a new machine or new layers, which takes over its name and its part in its parent. */
 export function wrap(graph: Json, pointer: string, type: "stateMachine" | "layers"): Json {
   const { value, name, parent } = nodeAt(treeOf(graph), pointer);
-  const isOuter = ([key]: [string, Json]): boolean =>
-    ["condition", "selectable", "interrupt", "transitions", "mask", "editor"].includes(key);
+  const isOuter = ([key]: [string, Json]): boolean => [...Object.values(CHILD_FIELDS).flat(), "editor"].includes(key);
   const inner = {
     ...Object.fromEntries(Object.entries(value).filter((entry) => !isOuter(entry))),
     name: parent ? name : "base",
@@ -275,4 +302,5 @@ export const removeSlot = (graph: Json, name: string): Json =>
     ...itemsOf(graph, "sets").map((_, index) => [below(`/sets/${index}/animations`, name), undefined] as const),
   ]);
 
-export const parentFor = (node: GraphNode): GraphNode | undefined => (holdsNodes(node) ? node : node.parent);
+export const parentFor = (node: GraphNode): GraphNode | undefined =>
+  holdsNodes(node) ? node : node.parent && parentFor(node.parent);

@@ -1,5 +1,6 @@
 import {
   CircleDashed,
+  FileSymlink,
   Film,
   Layers,
   type LucideIcon,
@@ -30,6 +31,7 @@ export const LOOKS: Record<NodeType, { label: string; name: string; icon: Lucide
     help: "Plays all its clips, each weighted by an input.",
   },
   timed: { label: "Timed clip", name: "timed", icon: Timer, help: "An input, from 0 to 1, is the clip's phase." },
+  graph: { label: "Sub-graph", name: "graph", icon: FileSymlink, help: "Runs another file on this graph's rig." },
   empty: {
     label: "Empty",
     name: "empty",

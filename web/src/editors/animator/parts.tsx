@@ -52,8 +52,13 @@ export function useCell({ at, label }: CellProps): object {
 export function NumberCell({
   fallback,
   step = 0.1,
+  isRequired,
   ...cell
-}: CellProps & { fallback?: number; step?: number }): ReactNode {
+}: CellProps & {
+  fallback?: number;
+  step?: number;
+  isRequired?: boolean;
+}): ReactNode {
   const document = useDocument();
   return (
     <NumberInput
@@ -61,6 +66,7 @@ export function NumberCell({
       value={useValue(cell.at)}
       fallback={fallback}
       step={step}
+      isRequired={isRequired}
       onChange={(value) => document.set(cell.at, value, cell.at)}
     />
   );
@@ -121,11 +127,13 @@ interface ListProps {
   /** The grid's columns, without that of the button which removes a row. */
   columns: string;
   create: () => Json;
+  /** Called with the new item in place of appending it. */
+  add?: (item: Json) => void;
   children: (at: string, label: string) => ReactNode;
 }
 
 /** A list of the document, as rows to add and remove. */
-export function List({ at, title, noun, hint, headings, columns, create, children }: ListProps): ReactNode {
+export function List({ at, title, noun, hint, headings, columns, create, add, children }: ListProps): ReactNode {
   const editor = useEditor();
   const items = useItems(at);
   const style = { gridTemplateColumns: `${columns} 26px` };
@@ -137,7 +145,7 @@ export function List({ at, title, noun, hint, headings, columns, create, childre
         <Button
           icon={Plus}
           label={`Add ${noun}`}
-          onClick={() => editor.change((graph) => append(graph, at, create()))}
+          onClick={() => (add ? add(create()) : editor.change((graph) => append(graph, at, create())))}
         />
       }
     >
@@ -162,25 +170,5 @@ export function List({ at, title, noun, hint, headings, columns, create, childre
       ))}
       <Findings diagnostics={own} />
     </Section>
-  );
-}
-
-export function TimedEvents({ at }: { at: string }): ReactNode {
-  return (
-    <List
-      at={at}
-      title="Events"
-      noun="event"
-      headings={["Name", "Phase"]}
-      columns="1fr 60px"
-      create={() => ({ name: "event", time: 0.5 })}
-    >
-      {(item, label) => (
-        <>
-          <TextCell at={`${item}/name`} label={`Name of ${label}`} />
-          <NumberCell at={`${item}/time`} label={`Phase of ${label}`} fallback={0} step={0.05} />
-        </>
-      )}
-    </List>
   );
 }

@@ -8,10 +8,11 @@ import { EditorView, keymap, placeholder, tooltips } from "@codemirror/view";
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import { codeStyle } from "../../document/code-style";
 import { Findings } from "../../document/fields";
-import { useDocument, useValue, worstOf } from "../../document/hooks";
+import { useDiagnostics, useDocument, useValue, worstOf } from "../../document/hooks";
 import { asText, type Json } from "../../document/json";
-import { itemsOf } from "../../graph/graph";
-import { checkCondition, keptWords, type Token, tokensIn } from "../../runtime/conditions";
+import { curvesOf, itemsOf, windowsOf } from "../../graph/graph";
+import { checkCondition, keptWords, quoted, type Token, tokensIn } from "../../runtime/conditions";
+import { parseNumber } from "../../ui/format";
 
 const STYLES: Record<Token["type"], string | null> = {
   name: "variableName",
@@ -20,7 +21,17 @@ const STYLES: Record<Token["type"], string | null> = {
   number: "number",
   sign: null,
 };
-const PARAMETERS: Record<string, string> = { sin: "(radians)", cos: "(radians)", eq: "(a, b, epsilon)" };
+const PARAMETERS: Record<string, string> = {
+  sin: "(radians)",
+  cos: "(radians)",
+  eq: "(a, b, epsilon)",
+  abs: "(x)",
+  min: "(a, b)",
+  max: "(a, b)",
+  clamp: "(x, least, most)",
+  phase: "()",
+  time: "()",
+};
 
 const language = StreamLanguage.define<{ tokens: Token[] }>({
   startState: () => ({ tokens: [] }),
@@ -40,19 +51,55 @@ const completionsFor = (graph: Json | undefined): Completion[] => [
     boost: 2,
   })),
   ...itemsOf(graph, "constants").map(({ name, value }) => ({ label: asText(name), detail: `= ${value}`, boost: 1 })),
-  ...keptWords().map(({ type, text: label }) =>
-    type === "function" ? { label, detail: PARAMETERS[label], apply: `${label}(` } : { label },
-  ),
+  ...windowsOf(graph).map((name) => ({ label: `during(${quoted(name)})`, detail: "window" })),
+  ...curvesOf(graph).map((name) => ({ label: `curve(${quoted(name)})`, detail: "curve" })),
+  ...Object.entries(PARAMETERS).map(([label, detail]) => ({
+    label,
+    detail,
+    apply: label + (detail === "()" ? "()" : "("),
+  })),
+  ...keptWords().flatMap(({ type, text: label }) => (type === "keyword" ? { label } : [])),
 ];
 
 const fromDocument = Annotation.define<boolean>();
 
-export function ConditionField({ at, empty }: { at: string; empty: string }): ReactNode {
+interface ExpressionFieldProps {
+  at: string;
+  label?: string;
+  /** Tells it from others of its label, for those who can't see where it is. */
+  of?: string;
+  hint?: string;
+  /** What an empty field stands for. */
+  empty: string;
+  /** It gives a value and not a condition, so a plain number is stored as a number. */
+  isValue?: boolean;
+}
+
+const textOf = (value: Json | undefined): string => asText(value, JSON.stringify(value) ?? "");
+
+function storedAs(text: string, isValue = false): Json | undefined {
+  const number = isValue && !text.includes(",") ? parseNumber(text) : undefined;
+  return number ?? (text || undefined);
+}
+
+export function ExpressionField({
+  at,
+  label = "Condition",
+  of,
+  hint,
+  empty,
+  isValue,
+}: ExpressionFieldProps): ReactNode {
   const document = useDocument();
-  const text = asText(useValue(at));
+  const value = useValue(at);
   const graph = useValue("");
-  const diagnostics = useMemo(() => checkCondition(graph, at), [graph, at]);
+  const isText = typeof value === "string";
+  // The check reads the whole graph, which a number or an empty field has no need of.
+  const diagnostics = useMemo(() => (isText ? checkCondition(graph, at) : []), [graph, at, isText]);
+  const stored = useDiagnostics(at);
+  const findings = isText ? diagnostics : stored;
   const parent = useRef<HTMLDivElement>(null);
+  const name = of ? `${label} of ${of}` : label;
   const view = useRef<EditorView>(undefined);
   // The view must outlast a change of the pointer, or it would lose the focus.
   const pointer = useEffectEvent(() => at);
@@ -67,7 +114,7 @@ export function ConditionField({ at, empty }: { at: string; empty: string }): Re
     };
     view.current = new EditorView({
       parent: parent.current ?? undefined,
-      doc: asText(document.get(pointer())),
+      doc: textOf(document.get(pointer())),
       extensions: [
         codeStyle,
         language,
@@ -80,25 +127,26 @@ export function ConditionField({ at, empty }: { at: string; empty: string }): Re
         EditorState.changeFilter.of(
           ({ newDoc, startState }) => newDoc.lines <= startState.doc.lines || !startState.doc.length,
         ),
-        EditorView.contentAttributes.of(() => ({ "aria-label": "Condition", "data-pointer": pointer() })),
+        EditorView.contentAttributes.of(() => ({ "aria-label": name, "data-pointer": pointer() })),
         EditorView.updateListener.of(({ docChanged, state, transactions }) => {
           if (docChanged && !transactions.some((each) => each.annotation(fromDocument)))
-            document.set(pointer(), state.doc.toString() || undefined, pointer());
+            document.set(pointer(), storedAs(state.doc.toString(), isValue), pointer());
         }),
       ],
     });
     return () => view.current?.destroy();
-  }, [document, empty]);
+  }, [document, empty, name, isValue]);
 
   useEffect(() => {
     const shown = view.current?.state.doc;
-    if (shown && shown.toString() !== text)
+    // "1." must stay as it is typed, for as long as the value is the one that it gave.
+    if (shown && storedAs(shown.toString(), isValue) !== value && shown.toString() !== textOf(value))
       view.current?.dispatch({
-        changes: { from: 0, to: shown.length, insert: text },
+        changes: { from: 0, to: shown.length, insert: textOf(value) },
         annotations: fromDocument.of(true),
         filter: false,
       });
-  }, [text]);
+  }, [value]);
 
   useEffect(() => {
     if (!view.current) return;
@@ -114,10 +162,12 @@ export function ConditionField({ at, empty }: { at: string; empty: string }): Re
   }, [diagnostics]);
 
   return (
-    <div className="stack condition-field">
-      <span className="dim">Condition</span>
-      <div ref={parent} className={`condition ${worstOf(diagnostics) === "error" ? "wrong" : ""}`} />
-      <Findings diagnostics={diagnostics} />
+    <div className={isValue ? "field" : "stack condition-field"}>
+      <span className="dim" title={hint}>
+        {label}
+      </span>
+      <div ref={parent} className={`condition ${worstOf(findings) === "error" ? "wrong" : ""}`} />
+      <Findings diagnostics={findings} />
     </div>
   );
 }
