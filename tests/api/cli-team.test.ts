@@ -123,7 +123,7 @@ test("a proposal is made, reviewed and merged, and an approval is of what was sh
   const api = await daemon.project({ "models.json": { 1: { mass: 1 } } });
   await api.post("branches", { name: "heavy" });
   await api.put("protection", { proposals: true, approvals: 1 });
-  await api.on("heavy").patch("files/models.json", { 1: { mass: 2 } });
+  await api.on("heavy").store({ "models.json": { 1: { mass: 2 } } });
   const [author, reviewer] = [await loggedIn("Author", "editor"), await loggedIn("Reviewer", "editor")].map(
     ({ backlot }) =>
       (...args: string[]) =>
@@ -140,7 +140,7 @@ test("a proposal is made, reviewed and merged, and an approval is of what was sh
   );
   expect((await author("merge", "1")).status).toBe(1);
 
-  await api.on("heavy").patch("files/models.json", { 1: { mass: 3 } });
+  await api.on("heavy").store({ "models.json": { 1: { mass: 3 } } });
   expect((await reviewer("approve", "1", "--head", headIn(shown))).status).toBe(1);
   const head = headIn((await reviewer("show", "1")).stdout);
   expect((await reviewer("approve", "1", "--head", head)).stdout).toContain("approved by Reviewer");
