@@ -140,6 +140,7 @@ test("a rebalance is reviewed, tried on a game, merged, published, and taken wit
   await bo.getByText("Bo merged it").waitFor();
   await goTo(ada, "Proposals");
   await ada.getByText("Bo merged it").waitFor();
+  await scrollTo(ada.locator(".card", { hasText: "sword.smweapon" }), inViews(heldTurn)).toEqual(["-0.71", "0.00"]);
   await inspect(ada, "proposal-merged");
   expect((await main.get("arsenals/weapons")).json).toMatchObject({
     MELEE_CUTLASS: { damage: 27 },
@@ -174,6 +175,7 @@ test("an administrator protects main and a channel, and an edit on main goes to 
   await page.getByLabel("Require a proposal").check();
   await page.getByLabel("Its checks must pass").check();
   await button(page, "Save").click();
+  await page.getByText("Main now takes only proposals.").waitFor();
   await button(page, "Protect a channel").click();
   await page.getByRole("dialog").getByLabel("Tokens").fill("Robot");
   await inDialog(page, "Save");
