@@ -23,6 +23,9 @@ export const themeColour = (name: string): Color3 => Color3.FromHexString(colour
 
 Logger.LogLevels = Logger.WarningLogLevel | Logger.ErrorLogLevel;
 
+/** In milliseconds. With a lost context, what is loading never finishes. */
+const LONGEST_RELEASE = 60_000;
+
 function createGrid(scene: Scene): LinesMesh {
   const places = Array.from({ length: 21 }, (_, index) => index - 10);
   const lines = places.flatMap((at) => [
@@ -52,7 +55,12 @@ export class Stage {
     readonly canvas: HTMLCanvasElement,
     isRightHanded: boolean,
   ) {
-    this.engine = new Engine(canvas, true, { powerPreference: "low-power", audioEngine: false }, true);
+    this.engine = new Engine(
+      canvas,
+      true,
+      { powerPreference: "low-power", audioEngine: false, loseContextOnDispose: true },
+      true,
+    );
     this.engine.canvasTabIndex = 0;
     this.scene = new Scene(this.engine);
     this.scene.useRightHandedSystem = isRightHanded;
@@ -136,6 +144,14 @@ export class Stage {
   dispose(): void {
     cancelAnimationFrame(this.frame);
     for (const end of this.endings) end();
-    this.engine.dispose();
+    this.isVisible = false;
+    this.release(performance.now() + LONGEST_RELEASE);
+  }
+
+  /** Babylon throws if its engine goes while a model loads, or while it decodes the texture that materials share. */
+  private release(deadline: number): void {
+    const isBusy = this.scene.isLoading || this.scene.environmentBRDFTexture?.isReady() === false;
+    if (isBusy && performance.now() < deadline) setTimeout(() => this.release(deadline), 50);
+    else this.engine.dispose();
   }
 }

@@ -107,6 +107,7 @@ registerGLTFExtension(EXTENSION, false, (loader) =>
 async function load(scene: Scene, visit: Visit): Promise<AssetContainer> {
   const { files, path } = visit;
   const bytes = await files.read(gltfPathOf(path));
+  if (scene.isDisposed) throw new UnshownModel(`The view of ${path} was closed.`);
   const isBinary = isGlb(bytes);
   return LoadAssetContainerAsync(isBinary ? bytes : `data:${new TextDecoder().decode(bytes)}`, scene, {
     pluginExtension: isBinary ? ".glb" : ".gltf",
