@@ -155,6 +155,7 @@ void bl_link_poll(bl_link *link) {
         read_message(link, mail);
     if (news.revision)
         bl_link_take_revision(link, news.revision);
+    bl_link_tell_history(link);
     if (!link->is_connected)
         bl_buffer_clear(&link->outbox);
     else if (link->outbox.size || link->outbox.failed)

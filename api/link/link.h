@@ -41,6 +41,15 @@ struct bl_character {
     struct bl_character *next_switched;
 };
 
+/** A history that an editor has asked for. */
+typedef struct bl_telling {
+    struct bl_telling *next;
+    bl_character *character;
+    bool has_pose, has_begun;
+    bl_step_range steps; /**< Those that are left, once it has begun. */
+    char editor[];
+} bl_telling;
+
 struct bl_link {
     bl_link_options options; /**< Of its strings, only `name` and `project`. */
     bl_host host;
@@ -65,6 +74,7 @@ struct bl_link {
     bl_table characters;
     bl_character *first, *last, *first_watched;
     _Atomic(bl_character *) first_switched;
+    bl_telling *telling; /**< In the order in which they were asked for. Only the first may have begun. */
     int last_stream;
     bl_script *script; /**< Made on first use. */
 };
@@ -116,10 +126,24 @@ void bl_character_write_recording(const bl_character *character, bl_step_range s
 /* frames.c */
 
 void bl_character_write_frame(bl_character *character);
-void bl_character_tell_history(bl_character *character, const bl_message *request);
+
+/**
+ * Writes a frame, after its graph's layout unless that is `*described`. Returns false, having written nothing, when
+ * there is no room or memory.
+ */
+bool bl_character_pack_frame(const bl_character *character, bl_buffer *out, bl_animator *animator, unsigned flags,
+                             const bl_graph **described);
 
 /** Moves what updates have written to the outbox. It comes before any message is heard. */
 void bl_link_gather(bl_link *link);
+
+/* history.c */
+
+void bl_character_queue_history(bl_character *character, const bl_message *request);
+void bl_character_drop_histories(bl_character *character);
+
+/** Writes the next slice of the first history that waits. */
+void bl_link_tell_history(bl_link *link);
 
 /* requests.c */
 

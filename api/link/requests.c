@@ -31,6 +31,8 @@ void bl_character_report_controls(bl_character *character) {
 }
 
 void bl_character_set_watched(bl_character *character, bool is_watched) {
+    if (!is_watched)
+        bl_character_drop_histories(character);
     if (character->is_watched == is_watched)
         return;
     bl_character **place = &character->link->first_watched;
@@ -187,7 +189,7 @@ void bl_link_hear(bl_link *link, const bl_message *message, bl_json *json) {
     if (answerers[message->type].answer) {
         answer(&(request){link, character, message, json, {.allocator = link->options.allocator}});
     } else if (character && message->type == BL_MESSAGE_HISTORY_WANTED) {
-        bl_character_tell_history(character, message);
+        bl_character_queue_history(character, message);
     } else if (character &&
                (message->type == BL_MESSAGE_DEBUGGER_ATTACHED || message->type == BL_MESSAGE_DEBUGGER_DETACHED)) {
         bl_character_set_watched(character, message->type == BL_MESSAGE_DEBUGGER_ATTACHED);

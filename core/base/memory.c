@@ -78,12 +78,16 @@ static void *reserve(bl_arena *arena, size_t size) {
     return memory;
 }
 
-void *bl_arena_take(bl_arena *arena, size_t count, size_t size) {
+void *bl_arena_take_uncleared(bl_arena *arena, size_t count, size_t size) {
     if (count > 1 && size > SIZE_MAX / 2 / count) {
         arena->failed = true;
         return NULL;
     }
-    void *memory = reserve(arena, count * size);
+    return reserve(arena, count * size);
+}
+
+void *bl_arena_take(bl_arena *arena, size_t count, size_t size) {
+    void *memory = bl_arena_take_uncleared(arena, count, size);
     if (memory)
         memset(memory, 0, count * size);
     return memory;

@@ -35,6 +35,9 @@ typedef struct bl_arena {
 /** Returns zeroed memory aligned for any scalar, or NULL. A count of 0 gives a valid pointer. */
 void *bl_arena_take(bl_arena *arena, size_t count, size_t size);
 
+/** The same, but the memory is not cleared, so what is never used costs no time. */
+void *bl_arena_take_uncleared(bl_arena *arena, size_t count, size_t size);
+
 /** Copies `size` bytes and adds a NUL. */
 char *bl_arena_copy(bl_arena *arena, const void *bytes, size_t size);
 

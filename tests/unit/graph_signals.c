@@ -111,6 +111,11 @@ TEST(a_transition_enters_a_nested_state_at_its_offset) {
     assert_runs_to(animator, 2, 0.1, "M/C@0.5");
 }
 
+TEST(a_node_may_stay_on_its_first_frame_through_its_first_update) {
+    bl_animator *animator = start(LOOP("A", ",'advanceOnStart':false"));
+    assert_runs_to(animator, 3, 0.1, "A@0.2");
+}
+
 TEST(says_what_is_wrong_with_each) {
     static const fault_case cases[] = {
         {LOOP("A", ",'timeMultiplier':'clamp(x, 1)'"), NULL, "clamp"},
@@ -154,6 +159,7 @@ int main(void) {
         cmocka_unit_test(a_clip_that_is_out_of_sync_has_no_say_in_the_period),
         cmocka_unit_test(nested_blends_multiply_their_weights_and_share_one_phase),
         cmocka_unit_test(a_transition_enters_a_nested_state_at_its_offset),
+        cmocka_unit_test(a_node_may_stay_on_its_first_frame_through_its_first_update),
         cmocka_unit_test(says_what_is_wrong_with_each),
         cmocka_unit_test(a_second_character_takes_its_own_clips_and_follows_edits_of_the_first),
     };

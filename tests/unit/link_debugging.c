@@ -91,6 +91,39 @@ TEST(a_recording_has_the_weapons_that_were_held) {
     memory_host_free(&host);
 }
 
+TEST(long_histories_come_in_slices_and_live_frames_follow_on) {
+    memory_host host = {0};
+    bl_host hooks = memory_host_hooks(&host);
+    memory_host_add_demo(&host);
+    bl_link *link = bl_link_create_with_host(&(bl_link_options){"demo"}, &hooks);
+    memory_host_run(&host, link, 20);
+    bl_character *hero = start_hero(link);
+    for (int step = 0; step < 1000; step++)
+        bl_character_update(hero, 0.01);
+    memory_host_tell(&host, "{'type':'debugger.attached','game':'g','instance':'hero'}");
+    memory_host_tell(&host, "{'type':'history.wanted','instance':'hero','editor':'e','pose':true}");
+    int polls = 0, frames = 0;
+    for (bl_link_poll(link); link->telling; bl_link_poll(link), polls++)
+        bl_character_update(hero, 0.01);
+    assert_true(polls > 1);
+    for (bl_queued sent = {0}; bl_queue_next(&host.sent, &sent);) {
+        bl_packed_frame frame;
+        if (!sent.is_binary)
+            continue;
+        assert_null(bl_frame_open(&frame, sent.bytes, sent.size));
+        assert_int_equal(!!(frame.flags & BL_FRAME_IS_PAST), frames++ < 1000);
+    }
+    assert_int_equal(frames, 1000 + polls);
+
+    /* A character may go while its history is being told. */
+    memory_host_tell(&host, "{'type':'history.wanted','instance':'hero','editor':'e','pose':true}");
+    bl_link_poll(link);
+    bl_character_destroy(hero);
+    assert_null(link->telling);
+    bl_link_destroy(link);
+    memory_host_free(&host);
+}
+
 static void assert_same_frame(const bl_frame *read, const bl_frame *frame) {
     assert_true(read->step == frame->step && read->time == frame->time);
     for (int i = 0; i < frame->input_count; i++)
@@ -160,6 +193,7 @@ TEST(frames_come_back_as_they_were_and_damaged_ones_do_no_harm) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(long_histories_come_in_slices_and_live_frames_follow_on),
         cmocka_unit_test(a_recording_has_the_weapons_that_were_held),
         cmocka_unit_test(characters_on_different_threads_switch_postures_and_editors_hear_of_each),
         cmocka_unit_test(frames_come_back_as_they_were_and_damaged_ones_do_no_harm),

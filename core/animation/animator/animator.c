@@ -16,8 +16,8 @@ static bool reserve_events(bl_animator *animator) {
      */
     size_t room = (size_t)animator->graph->root.live_events * (BL_MOST_ENTRIES + 3) + BL_SPARE_EVENTS +
                   (size_t)animator->owed_count;
-    animator->events = bl_arena_take(&animator->arena, room, sizeof *animator->events);
-    animator->event_causes = bl_arena_take(&animator->arena, room, sizeof(const bl_timed_event *));
+    animator->events = bl_arena_take_uncleared(&animator->arena, room, sizeof *animator->events);
+    animator->event_causes = bl_arena_take_uncleared(&animator->arena, room, sizeof(const bl_timed_event *));
     animator->event_room = (int)room;
     return animator->events && animator->event_causes;
 }
@@ -34,9 +34,11 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
     animator->wanted = bl_arena_take(arena, (size_t)graph->value_count, sizeof *animator->wanted);
     animator->values = bl_arena_take(arena, (size_t)graph->value_count, sizeof *animator->values);
     animator->dampers = bl_arena_take(arena, (size_t)graph->damped_count, sizeof *animator->dampers);
-    bl_playing *pool = bl_arena_take(arena, (size_t)pooled, sizeof *pool);
+    animator->untouched = bl_arena_take_uncleared(arena, (size_t)pooled, sizeof(bl_playing));
+    animator->unused_count = pooled;
     animator->frozen_is_held = bl_arena_take(arena, (size_t)graph->frozen_pose_count, sizeof *animator->frozen_is_held);
-    animator->frozen_cells = bl_arena_take(arena, (size_t)graph->frozen_cell_count, sizeof *animator->frozen_cells);
+    animator->frozen_cells =
+        bl_arena_take_uncleared(arena, (size_t)graph->frozen_cell_count, sizeof *animator->frozen_cells);
     animator->presses = bl_arena_take(arena, (size_t)graph->value_count, sizeof *animator->presses);
     animator->curves = bl_arena_take(arena, (size_t)graph->curves.count, sizeof *animator->curves);
     animator->reaches = bl_arena_take(arena, (size_t)graph->chain_count, sizeof *animator->reaches);
@@ -50,8 +52,6 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
         animator->wanted[i] = animator->values[i] = graph->inputs[i].initial;
     for (int i = 0; i < graph->damped_count; i++)
         animator->dampers[i] = (bl_damper){0, 1};
-    for (int i = pooled - 1; i >= 0; i--)
-        bl_playing_release(animator, &pool[i]);
     animator->own_set = animator->set;
     bl_animator_use_set(animator, given.set);
     animator->inertia.set = animator->set;
@@ -61,11 +61,12 @@ bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options
 void bl_animator_owe(bl_animator *animator, const char *name, const char *path, bl_window_edge window) {
     bl_arena *arena = &animator->arena;
     bl_event *owed = bl_arena_grow(arena, animator->owed, animator->owed_count, sizeof *owed);
-    if (!owed)
+    name = bl_arena_copy(arena, name, strlen(name));
+    path = bl_arena_copy(arena, path, strlen(path));
+    if (!owed || !name || !path)
         return;
     animator->owed = owed;
-    owed[animator->owed_count++] =
-        (bl_event){bl_arena_print(arena, "%s", name), bl_arena_print(arena, "%s", path), 0, 1, window};
+    owed[animator->owed_count++] = (bl_event){name, path, 0, 1, window};
 }
 
 bool bl_animator_make_ready(bl_animator *animator) {
@@ -82,8 +83,8 @@ void bl_animator_destroy(bl_animator *animator) {
 }
 
 bl_playing *bl_playing_take(bl_animator *animator, const bl_node *node) {
-    bl_playing *playing = animator->unused;
-    animator->unused = playing->next;
+    bl_playing *playing = animator->unused ? animator->unused : animator->untouched++;
+    animator->unused = animator->unused ? playing->next : NULL;
     animator->unused_count--;
     *playing = (bl_playing){.node = node, .done_pass = -1};
     return playing;
@@ -127,8 +128,8 @@ bool bl_animator_set(bl_animator *animator, const char *input, double value) {
 void bl_animator_resume_input(bl_animator *animator, const char *name, double value, double wanted, double wait) {
     const bl_graph *graph = animator->graph;
     int input = bl_graph_find_input(graph, name);
-    for (int i = graph->input_count; input < 0 && i < graph->value_count; i++)
-        input = bl_text_equal(graph->inputs[i].name, name) ? i : -1;
+    const bl_input *fed = input < 0 ? bl_table_get(&graph->fed_inputs, name) : NULL;
+    input = fed ? (int)(fed - graph->inputs) : input;
     if (input < 0)
         return;
     animator->values[input] = as_type(graph->inputs[input].type, value);

@@ -155,7 +155,8 @@ struct bl_animator {
     int owed_count;
 
     bl_playing *unused;
-    int unused_count;
+    bl_playing *untouched; /**< The rest of the pool, which has never been used and is not cleared. */
+    int unused_count;      /**< Of both. */
     bl_cell *frozen_cells;
     bool *frozen_is_held; /**< By `frozen_pose`. A node has room for one, however often it is in the tree. */
 

@@ -72,11 +72,11 @@ static void owe_closes(bl_animator *animator, const bl_graph *old_graph, const b
     }
 }
 
-static void carry_pending(const bl_restorer *restorer, const bl_playing *old, bl_playing *playing) {
+static void carry_pending(bl_restorer *restorer, const bl_playing *old, bl_playing *playing) {
     const bl_graph *graph = ((const bl_animator *)restorer->context)->graph;
     for (int i = 0; old->windows && i < graph->windows.count; i++)
         if (old->windows >> i & 1)
-            bl_restore_window(restorer->animator, playing, graph->windows.names[i], old->node->path);
+            bl_restore_window(restorer, playing, graph->windows.names[i], old->node->path);
     for (int i = 0; i < old->node->awaited_count; i++)
         if (old->presses >> i & 1)
             bl_restore_press(restorer->animator, playing, old->node->awaited[i].transition,

@@ -30,15 +30,18 @@ bool bl_restore_frozen(bl_restorer *restorer, const bl_playing *old, bl_playing 
     return true;
 }
 
-void bl_restore_window(bl_animator *animator, bl_playing *playing, const char *name, const char *old_path) {
+void bl_restore_window(bl_restorer *restorer, bl_playing *playing, const char *name, const char *old_path) {
+    bl_animator *animator = restorer->animator;
     int window = bl_signal_index(&animator->graph->windows, name);
     if (window < 0 || playing->windows >> window & 1)
         return;
     playing->windows |= (uint64_t)1 << window;
-    for (int i = animator->owed_count - 1; i >= 0; i--) {
-        bl_event *owed = &animator->owed[i];
-        if (owed->window && bl_text_equal(owed->name, name) && bl_text_equal(owed->path, old_path)) {
-            memmove(owed, owed + 1, (size_t)(--animator->owed_count - i) * sizeof *owed);
+    /* Closes were owed in the order in which nodes are restored, so each search starts where the last one ended. */
+    for (int tried = 0; tried < animator->owed_count; tried++) {
+        bl_event *owed = &animator->owed[restorer->next_owed++ % animator->owed_count];
+        restorer->next_owed %= animator->owed_count;
+        if (owed->window && owed->count && bl_text_equal(owed->name, name) && bl_text_equal(owed->path, old_path)) {
+            owed->count = 0;
             return;
         }
     }
@@ -81,25 +84,49 @@ bl_playing *bl_node_restore(bl_restorer *restorer, const bl_playing *old, const 
     return playing;
 }
 
-/** They are linked in the graph's order. Edits seldom change that, so each search starts at the last one's place. */
+/** Joins two lists of siblings that are each in the graph's order. */
+static bl_playing *merged(bl_playing *a, bl_playing *b) {
+    bl_playing *first = NULL, **link = &first;
+    for (; a && b; link = &(*link)->next) {
+        bl_playing **earlier = b->node < a->node ? &b : &a;
+        *link = *earlier;
+        *earlier = (*earlier)->next;
+    }
+    *link = a ? a : b;
+    return first;
+}
+
+/** Takes `count` from `*rest`, and puts them in the graph's order. */
+static bl_playing *sorted(bl_playing **rest, int count) {
+    if (count > 1) {
+        bl_playing *first = sorted(rest, count / 2);
+        return merged(first, sorted(rest, count - count / 2));
+    }
+    bl_playing *one = *rest;
+    *rest = one->next;
+    one->next = NULL;
+    return one;
+}
+
 bool bl_restore_children(bl_restorer *restorer, const bl_playing *old, bl_playing *playing, bool is_current) {
+    const bl_node *parent = playing->node;
+    bool *is_taken = bl_arena_take(&restorer->animator->arena, (size_t)parent->child_count, sizeof *is_taken);
+    bl_playing *all = NULL, **link = &all;
     int restored = 0;
-    bl_playing *last = NULL;
-    for (const bl_playing *old_child = old->first; old_child; old_child = old_child->next) {
-        const bl_node *node = restorer->find_child(old, old_child, playing->node);
-        bl_playing **link = node && last && last->node < node ? &last->next : &playing->first;
-        while (node && *link && (*link)->node < node)
-            link = &(*link)->next;
-        bool is_repeated = *link && (*link)->node == node;
+    for (const bl_playing *old_child = old->first; is_taken && old_child; old_child = old_child->next) {
+        const bl_node *node = restorer->find_child(old, old_child, parent);
+        bool is_repeated = node && is_taken[node - parent->children];
         bl_playing *child = is_repeated ? NULL : bl_node_restore(restorer, old_child, node, is_current);
         if (child) {
+            is_taken[node - parent->children] = true;
             child->share = bl_clamp_share(old_child->share);
-            child->next = *link;
-            last = *link = child;
+            *link = child;
+            link = &child->next;
             restored++;
         }
     }
-    return restored == playing->node->child_count;
+    playing->first = restored ? sorted(&all, restored) : NULL;
+    return restored == parent->child_count;
 }
 
 /** No fewer than the current nodes that restoring `old` as `node` takes, nor more than `node` can have. */
@@ -118,4 +145,10 @@ void bl_restore_tree(bl_restorer *restorer, const bl_playing *old_root) {
     int count = count_current(restorer, old_root, old_root->node ? old_root->node : root);
     restorer->reserved = count < root->live_nodes ? count : root->live_nodes;
     restorer->animator->root = bl_node_restore(restorer, old_root, root, true);
+    bl_animator *animator = restorer->animator;
+    int kept = 0;
+    for (int i = 0; i < animator->owed_count; i++)
+        if (animator->owed[i].count)
+            animator->owed[kept++] = animator->owed[i];
+    animator->owed_count = kept;
 }

@@ -21,10 +21,11 @@ typedef struct bl_restorer {
     bool (*copy_frozen)(const struct bl_restorer *restorer, const bl_playing *old, const bl_node *node);
     const void *context;
     /** Gives `playing` the open windows and the presses of `old`, by the two functions below. */
-    void (*carry_pending)(const struct bl_restorer *restorer, const bl_playing *old, bl_playing *playing);
+    void (*carry_pending)(struct bl_restorer *restorer, const bl_playing *old, bl_playing *playing);
     bool lacks_own_times; /**< The state is from before clips could keep their own time. */
 
-    int reserved; /**< Room in the pool for the current nodes still to come, which go before any fade. */
+    int reserved;  /**< Room in the pool for the current nodes still to come, which go before any fade. */
+    int next_owed; /**< Where bl_restore_window() looks first. */
 } bl_restorer;
 
 /** Sets the animator's root from `old_root`. */
@@ -44,9 +45,9 @@ bool bl_restore_frozen(bl_restorer *restorer, const bl_playing *old, bl_playing 
 
 /**
  * Keeps a window open, if the graph still has it. Before restoring, owe the close of every window that was open, at
- * `old_path`: this takes that back.
+ * `old_path`, each node after those inside it: this takes that back.
  */
-void bl_restore_window(bl_animator *animator, bl_playing *playing, const char *name, const char *old_path);
+void bl_restore_window(bl_restorer *restorer, bl_playing *playing, const char *name, const char *old_path);
 
 /** Keeps a press for the transition at this index if that still reads the trigger, or else for each that does. */
 void bl_restore_press(const bl_animator *animator, bl_playing *state, int transition, const char *input);

@@ -22,10 +22,12 @@ bool bl_node_holds_path(const bl_node *outer, const char *path) {
 const bl_node *bl_graph_find_node(const bl_graph *graph, const char *path, const bl_node **parent) {
     const bl_node *above = NULL, *node = leads_to(graph->root.path, path) ? &graph->root : NULL;
     while (node && strcmp(node->path, path) != 0) {
+        char name[BL_LONGEST_NODE_NAME + 1] = "";
+        const char *rest = path + strlen(node->path) + 1;
+        size_t size = strcspn(rest, "/");
+        memcpy(name, rest, size < sizeof name ? size : 0);
         above = node;
-        node = NULL;
-        for (int i = 0; !node && i < above->child_count; i++)
-            node = leads_to(above->children[i].path, path) ? &above->children[i] : NULL;
+        node = bl_node_find_child(above, NULL, name);
     }
     if (parent)
         *parent = above;

@@ -14,7 +14,8 @@
 
 enum {
     BL_MOST_ENTRIES = 4, /**< States that one machine plays at once in a fade, the current one included. */
-    BL_MOST_LIVE_EVENTS = 100000
+    BL_MOST_LIVE_EVENTS = 100000,
+    BL_LONGEST_NODE_NAME = 255
 };
 
 typedef struct bl_constant {
@@ -148,6 +149,8 @@ typedef struct bl_node {
     const char *id;
     int type_index; /**< Its row in the table of node types. -1 only in a graph with errors. */
     bool loop;
+    bool advances_on_start;
+    bool is_in_order;
     bool selectable;
     bool interrupt;
     bl_steer time_multiplier;
@@ -240,8 +243,9 @@ struct bl_graph {
     int inclusion_count;
     int adopted_input_count; /**< The last of `input_count`, which only sub-graphs declare. */
     bl_scope scope;
-    int value_count; /**< `inputs` goes on past `input_count` to here, with those that are set for sub-graphs. */
-    bl_feed *feeds;  /**< For each of them. */
+    int value_count;     /**< `inputs` goes on past `input_count` to here, with those that are set for sub-graphs. */
+    bl_feed *feeds;      /**< For each of them. */
+    bl_table fed_inputs; /**< Those past `input_count`, by name. */
     bl_signals windows, curves;
     bl_slot *slots;
     int slot_count;

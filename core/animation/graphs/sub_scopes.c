@@ -41,6 +41,8 @@ static bl_symbol feed(bl_reader *reader, bl_graph *graph, const bl_inclusion *us
     bl_input *fed = &graph->inputs[symbol.input];
     *fed = *input;
     fed->name = bl_arena_print(reader->json->arena, "%s/%s", use->label, input->name);
+    graph->fed_inputs.arena = reader->json->arena;
+    bl_table_claim(&graph->fed_inputs, fed->name, fed);
     initial[symbol.input] = fed->initial = bl_fed_value(fed, bl_expression_value(expression, initial, &(bl_facts){0}));
     graph->feeds[symbol.input] = (bl_feed){bl_input_hold(reader, input), expression};
     graph->damped_count += bl_input_is_damped(fed);

@@ -13,9 +13,9 @@ static void unfold_point(bl_reader *reader, bl_animation *point, int index, bl_t
     if (point->node && point->slot_name)
         bl_fault(reader, "repeated-key", bl_field_place(point->source, "slot"),
                  "A point has a \"slot\" or a \"node\", not both. Remove one.");
-    *child = point->node ? *point->node
-                         : (bl_node){point->source, .type_index = BL_SIMPLE_TYPE, .loop = true, .animations = point,
-                                     .animation_count = 1};
+    *child = point->node ? *point->node : (bl_node){point->source,       .type_index = BL_SIMPLE_TYPE,
+                                                    .loop = true,        .advances_on_start = true,
+                                                    .animations = point, .animation_count = 1};
     const char *slot = point->slot_name;
     if (!bl_text_is_blank(child->name))
         return;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_FADING_NODES = 1000000, LONGEST_NAME = 255 };
+enum { MOST_FADING_NODES = 1000000 };
 
 /** True when all of the text is one name. An input's may be one that an expression can't spell. */
 static bool compile_lone_name(bl_compiler *c, bl_steer *steer) {
@@ -81,13 +81,14 @@ static void compile_name(bl_compiler *c, bl_node *node, const bl_node *parent) {
         if (parent && (!given || bl_json_is(given, BL_JSON_STRING | BL_JSON_NULL)))
             bl_fault(c->reader, "missing", place, "This node has no \"name\". Add one.");
         node->name = parent ? NULL : "root";
-    } else if (strchr(node->name, '/') || strlen(node->name) > LONGEST_NAME) {
+    } else if (strchr(node->name, '/') || strlen(node->name) > BL_LONGEST_NODE_NAME) {
         bl_fault(c->reader, "unusable-name", place,
-                 "A node's name is part of a path, so it has no \"/\" and at most %d bytes. Rename it.", LONGEST_NAME);
+                 "A node's name is part of a path, so it has no \"/\" and at most %d bytes. Rename it.",
+                 BL_LONGEST_NODE_NAME);
     }
-    node->path = parent ? bl_arena_print(c->reader->json->arena, "%s/%.*s", parent->path, LONGEST_NAME,
+    node->path = parent ? bl_arena_print(c->reader->json->arena, "%s/%.*s", parent->path, BL_LONGEST_NODE_NAME,
                                          node->name ? node->name : "")
-                        : bl_arena_print(c->reader->json->arena, "%.*s", LONGEST_NAME, node->name);
+                        : bl_arena_print(c->reader->json->arena, "%.*s", BL_LONGEST_NODE_NAME, node->name);
     if (node->id && !bl_json_graft_of(node->source) && bl_table_claim(&c->ids, node->id, node))
         bl_fault(c->reader, "repeated-name", bl_field_place(node->source, "id"),
                  "Another node has the id \"%.80s\". Remove this one, or change it.", node->id);

@@ -47,7 +47,41 @@ void bl_leaf_fire_mix(bl_animator *animator, bl_playing *leaf, double weight) {
                         weight);
 }
 
+/** In the order of its animations, each clip turns a joint by its share of its own turn from rest. */
+static void pose_in_order(const bl_mixing *m, const bl_playing *leaf, bl_portion portion) {
+    static const bl_pose_change none[BL_SPAN_GROUPS] = {0};
+    bl_sum sums[BL_SPAN_GROUPS], turns[BL_SPAN_GROUPS];
+    bl_mixer summing = *m->mixer, turning = summing;
+    summing.sums = sums;
+    turning.sums = turns;
+    turning.has_additive = true;
+    m->kernels->clear(&summing);
+    m->kernels->clear(&turning);
+    for (int animation = 0; animation < leaf->node->animation_count; animation++) {
+        for (int i = 0; i < leaf->mix.count; i++) {
+            const bl_baked_clip *clip =
+                leaf->mix.animations[i] == animation ? bl_leaf_clip(m->animator, leaf, animation)->baked : NULL;
+            if (!clip)
+                continue;
+            float time = (float)(bl_phase_to_mix(m, clip_stretch(m->animator, leaf, animation)) * clip->length);
+            bl_portion share = {(float)leaf->mix.weights[i]};
+            m->kernels->add_clip(&summing, clip, time, share);
+            m->kernels->add_additive(&turning, clip, turning.skeleton->rest, time, share);
+            m->kernels->apply(&turning, none);
+        }
+    }
+    for (int i = 0; i < summing.count; i++) {
+        memcpy(sums[i].value.rotation, turns[i].value.rotation, sizeof sums[i].value.rotation);
+        sums[i].used.part[BL_PART_ROTATION] = turns[i].used.part[BL_PART_ROTATION];
+    }
+    m->kernels->add_mix(m->mixer, sums, portion);
+}
+
 void bl_leaf_pose(const bl_mixing *m, const bl_playing *leaf, bl_portion portion) {
+    if (leaf->node->is_in_order && leaf->mix.count > 1 && !leaf->node->animations[0].additive) {
+        pose_in_order(m, leaf, portion);
+        return;
+    }
     for (int i = 0; i < leaf->mix.count; i++) {
         int animation = leaf->mix.animations[i];
         bl_leaf_pose_clip(m, leaf, animation, clip_stretch(m->animator, leaf, animation),

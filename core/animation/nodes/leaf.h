@@ -35,6 +35,8 @@ static inline bool bl_clock_scale(const bl_animator *animator, const bl_playing 
     /* A one-shot's end stays where it was on entry, so a multiplier that changes its sign rewinds it. */
     bool backwards = leaf->phase.loops || bl_steer_is_constant(steer) ? multiplier < 0 : leaf->began_backwards;
     *seconds *= backwards ? -multiplier : multiplier;
+    if (leaf->phase.is_first && !leaf->node->advances_on_start)
+        *seconds = 0;
     return backwards;
 }
 

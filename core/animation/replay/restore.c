@@ -61,10 +61,10 @@ static bool copy_frozen(const bl_restorer *restorer, const bl_playing *old, cons
     return true;
 }
 
-static void carry_pending(const bl_restorer *restorer, const bl_playing *old, bl_playing *playing) {
+static void carry_pending(bl_restorer *restorer, const bl_playing *old, bl_playing *playing) {
     const bl_saved_node *saved = saved_node_of(old);
     for (int i = 0; i < saved->window_count; i++)
-        bl_restore_window(restorer->animator, playing, saved->windows[i], saved->path);
+        bl_restore_window(restorer, playing, saved->windows[i], saved->path);
     for (int i = 0; i < saved->press_count; i++)
         bl_restore_press(restorer->animator, playing, saved->presses[i].transition, saved->presses[i].input);
 }
@@ -122,6 +122,15 @@ static void restore_inputs(bl_animator *animator, const bl_snapshot *snapshot) {
     bl_use_saved_reaches(animator, snapshot->reaches, snapshot->reach_count);
 }
 
+static void owe_closes(bl_animator *animator, const bl_playing *old) {
+    for (; old; old = old->next) {
+        const bl_saved_node *saved = saved_node_of(old);
+        owe_closes(animator, old->first);
+        for (int i = 0; i < saved->window_count; i++)
+            bl_animator_owe(animator, saved->windows[i], saved->path, BL_WINDOW_CLOSES);
+    }
+}
+
 bl_animator *bl_snapshot_start(const bl_snapshot *snapshot, const bl_graph *graph, const bl_animator_options *options) {
     bl_animator *animator = bl_animator_create(graph, options);
     if (!animator)
@@ -129,9 +138,7 @@ bl_animator *bl_snapshot_start(const bl_snapshot *snapshot, const bl_graph *grap
     animator->updates = (int64_t)snapshot->updates;
     animator->time = bl_clamp_count(snapshot->time);
     restore_inputs(animator, snapshot);
-    for (const bl_saved_node *saved = snapshot->nodes; saved < snapshot->nodes + snapshot->node_count; saved++)
-        for (int i = 0; i < saved->window_count; i++)
-            bl_animator_owe(animator, saved->windows[i], saved->path, BL_WINDOW_CLOSES);
+    owe_closes(animator, snapshot->node_count ? &snapshot->nodes->playing : NULL);
     if (snapshot->node_count)
         bl_restore_tree(&(bl_restorer){animator, find_child, find_mix, copy_frozen, NULL, carry_pending,
                                        bl_snapshot_has_first_rules(snapshot)},

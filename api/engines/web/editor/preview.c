@@ -2,6 +2,7 @@
 #include "animation/graphs/graph.h"
 #include "base/geometry.h"
 #include "engines/web/editor/editor.h"
+#include "link/link.h"
 #include "wire/frame.h"
 #include "json/writer.h"
 
@@ -184,7 +185,10 @@ BL_FLAT int bl_page_run_preview(bl_flat *flat, bl_handle handle, const char *mes
         give_ground(&self->ground, bl_character_animator(self->character));
         bl_character_update(self->character, STEP);
     }
-    bl_link_poll(self->link);
+    /* A preview that stands still is not run again, so it tells a whole history now. */
+    do
+        bl_link_poll(self->link);
+    while (self->link->telling);
     bl_write_array_end(&self->sent);
     bl_buffer *out = bl_flat_start_reply(flat);
     bl_buffer_append(out, self->sent.bytes, self->sent.size);
