@@ -47,7 +47,7 @@ static double longest_bone(const bl_skeleton *skeleton) {
     double longest = 0;
     for (int joint = 0; joint < skeleton->joint_count; joint++)
         for (int axis = 0; axis < 3; axis++)
-            longest = fmax(longest, fabs(skeleton->rest[joint / BL_LANES].translation[axis].lane[joint % BL_LANES]));
+            longest = fmax(longest, fabsf(skeleton->rest[joint / BL_LANES].translation[axis].lane[joint % BL_LANES]));
     return longest > 0 ? longest : 1;
 }
 

@@ -40,6 +40,7 @@ static const char *spell_cycle(bl_arena *arena, const file_walk *file, const cha
 static bool may_include(includer *in, const file_walk *file, const bl_json_value *host, const char *path, size_t size) {
     bl_reader *reader = in->reader;
     const file_walk *same = file;
+    bool is_deepest = file->depth == MOST_FILE_DEPTH;
     while (same && !bl_text_equal(same->path, path))
         same = same->outer;
     in->bytes += size;
@@ -48,7 +49,7 @@ static bool may_include(includer *in, const file_walk *file, const bl_json_value
         bl_fault(reader, "graph-cycle", host,
                  "These graphs run each other without end: %s, %s. Remove one of the uses.",
                  spell_cycle(reader->json->arena, file, path), path);
-    else if (file->depth == MOST_FILE_DEPTH)
+    else if (is_deepest)
         bl_fault(reader, "limit", host, "Sub-graphs nest at most %d deep.", MOST_FILE_DEPTH);
     else if (in->bytes > reader->limits.document)
         bl_fault(reader, "limit", host,
