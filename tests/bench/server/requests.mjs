@@ -135,6 +135,10 @@ export async function branches() {
     await edit(forked, 100 + i, `?branch=${name}`);
     for (const server of [plain, forked]) await edit(server, i);
   }
+  // Each server first reads every file, or the one that gets two turns in a round would have the warmer caches.
+  for (const server of [plain, forked])
+    for (let count = 0; count < files; )
+      count += (await load({ connections: 8, files, ...WORKS["A read"] })(server)).count;
   for (const [what, work] of Object.entries(WORKS)) {
     const path = `${work.path}${work.path.includes("?") ? "&" : "?"}branch=bBRANCH`;
     const [none, main, branch] = await compete(`${what} among 100,000 files, on 8 connections`, [
