@@ -6,6 +6,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { type Client, Daemon, ROOT, run, start, temporaryFolder, waitFor, writeFiles } from "../api/support";
 import { Watcher } from "../api/support/games";
 import { adapt, shell } from "../deploy/support";
+import { SIGNALS } from "./signals";
 import { tellStory } from "./story";
 
 const PACKAGE = join(ROOT, "build/sdk/dotnet");
@@ -143,6 +144,12 @@ for (const { name, program, build } of RUNTIMES)
       await game.waitForOutput(/^[5-9]\d joints/m);
       await store();
       expect(await game.finished()).toMatchObject({ status: 0, stdout: expect.stringMatching(/\n0 joints\n$/) });
+    });
+
+    test("a character has windows, curves and event data", async () => {
+      await project.store({ "signals.graph": SIGNALS });
+      const { stdout, stderr } = await run(program, [checks, "Signals"], { env: { ...env, CACHE: temporaryFolder() } });
+      expect(stdout, stderr).toBe('hit Opens {"damage":4}\nTrue 2\n');
     });
 
     test("a file is downloaded when it is asked for", async () => {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { corpus, hasCorpus, type Program, ROOT, useDaemon } from "../api/support";
 import { demo, hasGodot, makeProject, SETTINGS, SWORD, startGodot, succeed } from "./godot/support";
+import { OPENED, SIGNALS } from "./signals";
 import { tellStory } from "./story";
 
 const MANNEQUIN = "models/mannequin.glb";
@@ -76,6 +77,11 @@ describe.skipIf(!hasGodot)("in Godot", () => {
 
   test("the story passes", () =>
     tellStory((env) => startGodot(["--path", folder, "--script", "story.gd", "--", "--backlot-published"], env)));
+
+  test("a character has windows, curves and event data", async () => {
+    const seen = await probe("signals.gd", await daemon.project({ "signals.graph": SIGNALS }));
+    expect(seen).toMatchObject({ events: [OPENED], is_open: true, grip: 2 });
+  });
 
   describe.each([
     ["the addon loaded", false],

@@ -9,6 +9,7 @@ import { type Candidate, type Character, connect, createClient, type Link, type 
 import { expect, test } from "vitest";
 import { ADMIN_TOKEN, Daemon, ROOT, start, temporaryFolder, useDaemon, waitFor } from "../api/support";
 import { BUILD } from "../api/support/program";
+import { OPENED, SIGNALS } from "./signals";
 import { tellStory } from "./story";
 import { DEMO, demo, GRAPH, open } from "./web/support";
 
@@ -56,6 +57,15 @@ test("the demo's recordings give the native runtime's frames and poses, to the b
     const frames = perform(link.createCharacter({ id: path, graph: "fighter" }), JSON.parse(`${demo[path]}`));
     expect(native.frames).toMatchObject(frames);
   }
+});
+
+test("a character has windows, curves and event data", async () => {
+  const link = await open({ files: { "signals.graph": Buffer.from(JSON.stringify(SIGNALS)) } });
+  const character = link.createCharacter({ id: "a", graph: "signals" });
+  const events: object[] = [];
+  character.on("event", (event) => events.push(event));
+  character.update(0.5);
+  expect([events, character.inWindow("hit"), character.curve("grip")]).toMatchObject([[OPENED], true, 2]);
 });
 
 test("a project answers as the server does", async () => {

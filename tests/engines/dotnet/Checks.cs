@@ -86,6 +86,18 @@ static partial class Checks
         }
     }
 
+    static void Signals()
+    {
+        using (Link link = Online())
+        {
+            link.Wait(120);
+            Character hero = link.CreateCharacter("hero", "signals");
+            hero.Fired += fired => Console.WriteLine($"{fired.Name} {fired.Window} {fired.Data}");
+            hero.Update(0.5);
+            Console.WriteLine($"{hero.InWindow("hit")} {hero.Curve("grip")}");
+        }
+    }
+
     static void UseAfterDispose()
     {
         Link link = Offline();
