@@ -279,8 +279,8 @@ $(BUILD)/tests/link_story: $(call objects,tests/unit/link_story.c $(patsubst %,t
 FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets) $(wildcard api/convert/program/curve*.c))
 
 # Clang takes minutes to instrument the pose kernels, which parse nothing.
-build/fuzz/objects/core/animation/pose/avx2.o build/fuzz/objects/core/animation/pose/portable.o: override CC := cc
-build/fuzz/objects/core/animation/pose/avx2.o build/fuzz/objects/core/animation/pose/portable.o: override CFLAGS := -O2 -g
+$(patsubst %,build/fuzz/objects/core/animation/pose/%.o,avx2 simd128 portable): override CC := cc
+$(patsubst %,build/fuzz/objects/core/animation/pose/%.o,avx2 simd128 portable): override CFLAGS := -O2 -g
 
 $(BUILD)/bin/fuzz: $(BUILD)/objects/tests/fuzz/main.o $(FUZZ_TARGETS) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)

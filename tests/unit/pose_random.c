@@ -244,7 +244,7 @@ TEST(mixes_any_graph_as_the_oracle_does) {
 
 #define EVERYTHING "'ik':[{'name':'reach','bones':['j0','hand','j2','j3']}],'rootMotion':{'bone':'j0'},"
 
-TEST(gives_the_same_finite_bits_on_both_paths_without_allocating) {
+TEST(gives_the_same_finite_bits_on_every_path_without_allocating) {
     print_message("The quickest path here is the %s one.\n", bl_best_kernels()->name);
     for (uint64_t number = 0; number < GRAPHS; number++) {
         bl_file file = random_rig(number, 100);
@@ -253,6 +253,7 @@ TEST(gives_the_same_finite_bits_on_both_paths_without_allocating) {
         allocations counts = {0};
         bl_animator_options options = {.allocator = counting_allocator(&counts)};
         bl_animator *both[] = {bl_animator_create(graph, &options), bl_animator_create(graph, &options)};
+        both[0]->pose->kernels = number % 2 ? bl_simd128_kernels() : bl_best_kernels();
         both[1]->pose->kernels = &bl_portable_kernels;
         int made = counts.made;
         for (uint64_t step = 0; step < STEPS / 2; step++) {

@@ -117,7 +117,7 @@ typedef struct bl_damper {
 } bl_damper;
 
 /** A bare pose has its local and its model half, but feet, the look-at and IK are still to be applied to it. */
-typedef enum bl_posed { BL_NOT_POSED, BL_POSED_BARE, BL_POSED_MODEL, BL_POSED_BOTH } bl_posed;
+typedef enum bl_posed { BL_NOT_POSED, BL_POSED_BARE, BL_POSED_LOCAL, BL_POSED_MODEL, BL_POSED_BOTH } bl_posed;
 
 /** When a pose is wanted for. To find a velocity, clips are also sampled where the last update found them. */
 typedef enum bl_moment { BL_NOW, BL_A_STEP_EARLIER, BL_NEW_STATES_EARLIER } bl_moment;

@@ -8,8 +8,8 @@
 
 bool bl_pose_start(bl_animator *animator) {
     const bl_skeleton *skeleton = animator->graph->skeleton;
-    size_t joints = (size_t)skeleton->joint_count, frozen_count = (size_t)animator->graph->frozen_pose_count;
-    size_t matrices = (size_t)skeleton->joint_groups * BL_LANES + 1;
+    size_t joints = (size_t)skeleton->joint_groups * BL_LANES, frozen_count = (size_t)animator->graph->frozen_pose_count;
+    size_t matrices = joints + 1;
     size_t sums = frozen_count * (size_t)skeleton->group_count;
     size_t groups = (size_t)skeleton->group_count, legs = (size_t)animator->graph->feet.leg_count;
     if (sums > SIZE_MAX / 2 / sizeof(bl_sum))
@@ -51,10 +51,11 @@ void bl_pose_carry_frozen(bl_animator *animator, const bl_node *machine, const b
     animator->pose->frozen_is_known[machine->frozen_pose] = true;
 }
 
-static void mix_pose(const bl_animator *animator, bool wants_local, const bl_matrix *upcoming) {
+static void mix_pose(const bl_animator *animator, bl_posed wanted, const bl_matrix *upcoming) {
     const bl_graph *graph = animator->graph;
     bl_pose_output output = animator->pose->output;
-    output.local = wants_local ? output.local : NULL;
+    output.local = wanted == BL_POSED_MODEL ? NULL : output.local;
+    output.model = wanted == BL_POSED_LOCAL ? NULL : output.model;
     output.upcoming = upcoming ? upcoming : output.model;
     _Alignas(BL_CACHE_LINE) bl_sum sums[BL_SPAN_GROUPS];
     for (int first = 0; first < graph->skeleton->group_count; first += BL_SPAN_GROUPS) {
@@ -67,18 +68,18 @@ static void mix_pose(const bl_animator *animator, bool wants_local, const bl_mat
     }
 }
 
-static void mix_shown_pose(const bl_animator *animator, bool wants_local, const bl_matrix *upcoming) {
+static void mix_shown_pose(const bl_animator *animator, bl_posed wanted, const bl_matrix *upcoming) {
     if (animator->set == animator->inertia.set) {
-        mix_pose(animator, wants_local, upcoming);
+        mix_pose(animator, wanted, upcoming);
     } else {
         bl_animator shown = bl_as_shown(animator);
-        mix_pose(&shown, wants_local, upcoming);
+        mix_pose(&shown, wanted, upcoming);
     }
 }
 
 const bl_matrix *bl_pose_bare(bl_animator *animator) {
     if (animator->posed != BL_POSED_BARE)
-        mix_shown_pose(animator, true, NULL);
+        mix_shown_pose(animator, BL_POSED_BOTH, NULL);
     animator->posed = BL_POSED_BARE;
     return animator->pose->output.model;
 }
@@ -86,9 +87,12 @@ const bl_matrix *bl_pose_bare(bl_animator *animator) {
 static void evaluate_pose(bl_animator *animator, bl_posed wanted, const bl_matrix *upcoming) {
     bool is_bare = animator->posed == BL_POSED_BARE;
     bool has_targets = animator->graph->chain_count && bl_targets_matter(animator);
-    wanted = has_targets || is_bare ? BL_POSED_BOTH : wanted;
+    bool is_other_half = animator->posed > BL_POSED_BARE && animator->posed != wanted;
+    animator->pose->needs_both |= is_other_half && animator->posed == BL_POSED_LOCAL;
+    if (has_targets || is_bare || is_other_half || (wanted == BL_POSED_LOCAL && animator->pose->needs_both))
+        wanted = BL_POSED_BOTH;
     if (!is_bare)
-        mix_shown_pose(animator, wanted == BL_POSED_BOTH, upcoming);
+        mix_shown_pose(animator, wanted, upcoming);
     if (has_targets)
         bl_targets_apply(animator);
     animator->posed = wanted;
@@ -98,7 +102,7 @@ static const bl_pose_output *pose_of(bl_animator *animator, bl_posed wanted) {
     static const bl_pose_output none = {0};
     if (!animator->pose)
         return &none;
-    if (animator->posed < wanted)
+    if (animator->posed != wanted && animator->posed != BL_POSED_BOTH)
         evaluate_pose(animator, wanted, NULL);
     return &animator->pose->output;
 }
@@ -108,11 +112,11 @@ const bl_matrix *bl_animator_model_pose(bl_animator *animator) {
 }
 
 const bl_local_transform *bl_animator_local_pose(bl_animator *animator) {
-    return pose_of(animator, BL_POSED_BOTH)->local;
+    return pose_of(animator, BL_POSED_LOCAL)->local;
 }
 
 const float *bl_animator_morph_weights(bl_animator *animator) {
-    return pose_of(animator, BL_POSED_MODEL)->morphs;
+    return pose_of(animator, animator->posed == BL_POSED_LOCAL ? BL_POSED_LOCAL : BL_POSED_MODEL)->morphs;
 }
 
 /**
@@ -181,7 +185,7 @@ void bl_skeleton_write(bl_buffer *out, const bl_graph *graph) {
 }
 
 void bl_pose_write(bl_buffer *out, bl_animator *animator) {
-    const bl_pose_output *pose = pose_of(animator, BL_POSED_BOTH);
+    const bl_pose_output *pose = pose_of(animator, BL_POSED_LOCAL);
     if (!pose->local)
         return;
     bl_write_object(out, "pose");

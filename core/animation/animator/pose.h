@@ -16,6 +16,7 @@ typedef struct bl_pose_space {
     bl_pose_change *differences, *velocities; /**< Of its inertia, for each group. */
     bl_footing *footings;                     /**< As the last update found them, */
     bool has_footings;                        /**< once there has been one. */
+    bool needs_both; /**< The model pose was once asked for after the local one, so now they come together. */
 } bl_pose_space;
 
 /** One span of an animator's pose while it is being summed. */

@@ -100,6 +100,20 @@ HELPER bool is_any_positive(lanes a) {
     return _mm256_movemask_ps(_mm256_cmp_ps(a, all(0), _CMP_GT_OQ)) != 0;
 }
 
+HELPER void store_halves(float *out, size_t stride, __m256 both) {
+    _mm_storeu_ps(out, _mm256_castps256_ps128(both));
+    _mm_storeu_ps(out + 4 * stride, _mm256_extractf128_ps(both, 1));
+}
+
+HELPER void store_across(float *out, size_t stride, lanes a, lanes b, lanes c, lanes d) {
+    __m256 ab_low = _mm256_unpacklo_ps(a, b), ab_high = _mm256_unpackhi_ps(a, b);
+    __m256 cd_low = _mm256_unpacklo_ps(c, d), cd_high = _mm256_unpackhi_ps(c, d);
+    store_halves(out, stride, _mm256_shuffle_ps(ab_low, cd_low, 0x44));
+    store_halves(out + stride, stride, _mm256_shuffle_ps(ab_low, cd_low, 0xee));
+    store_halves(out + 2 * stride, stride, _mm256_shuffle_ps(ab_high, cd_high, 0x44));
+    store_halves(out + 3 * stride, stride, _mm256_shuffle_ps(ab_high, cd_high, 0xee));
+}
+
 /** By pair of columns and by axis: the joints' numbers in one column, then in the other. */
 typedef struct four_matrices {
     __m256 rows[2][3];
@@ -132,10 +146,10 @@ HELPER void place_joint(const four_matrices *local, int joint, const bl_matrix *
 
 const bl_kernels *bl_best_kernels(void) {
     static const bl_kernels avx2 = KERNELS("AVX2");
-    return has_avx2() ? &avx2 : &bl_portable_kernels;
+    return has_avx2() ? &avx2 : bl_simd128_kernels();
 }
-#elif !defined(__wasm_simd128__) || defined(BACKLOT_PORTABLE)
+#else
 const bl_kernels *bl_best_kernels(void) {
-    return &bl_portable_kernels;
+    return bl_simd128_kernels();
 }
 #endif

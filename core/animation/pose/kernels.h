@@ -1,6 +1,6 @@
 /*
  * The kernels, written once for any `lanes`. The file that includes this has defined that type, its arithmetic,
- * store_pair(), place_joint(), and KERNEL and HELPER for the two sorts of function. No multiplication is fused with an
+ * store_across(), store_pair(), place_joint(), and KERNEL and HELPER for the two sorts of function. No multiplication is fused with an
  * addition, so that every version gives the same bits.
  */
 
@@ -281,19 +281,18 @@ KERNEL void end_layer(const bl_mixer *given, bl_layering *layering) {
     }
 }
 
-KERNEL void write_locals(const bl_group *group, int count, bl_local_transform *out) {
-    for (int lane = 0; lane < count; lane++) {
-        for (int i = 0; i < 3; i++) {
-            out[lane].translation[i] = group->translation[i].lane[lane];
-            out[lane].scale[i] = group->scale[i].lane[lane];
-        }
-        float *q = out[lane].rotation;
-        for (int i = 0; i < 4; i++)
-            q[i] = group->rotation[i].lane[lane];
-        /* A cubic can pass through 0. The matrix then has no rotation either. */
-        if (q[0] == 0 && q[1] == 0 && q[2] == 0 && q[3] == 0)
-            q[3] = 1;
-    }
+/** store_across() writes each lane's four numbers side by side. A transform has ten, so two are written twice. */
+HELPER void write_locals(quartet translation, quartet rotation, quartet scale, bl_local_transform *eight) {
+    enum { STRIDE = 10 };
+    _Static_assert(sizeof *eight == STRIDE * sizeof(float), "A transform is ten floats.");
+    float *out = (float *)(void *)eight;
+    lanes square = dot(rotation, rotation);
+    quartet q = normalised(rotation);
+    /* A cubic can pass through 0. The matrix then has no rotation either. */
+    q.w = subtract(q.w, subtract(all(0), larger(subtract(all(1), multiply(square, all(1e30F))), all(0))));
+    store_across(out, STRIDE, translation.x, translation.y, translation.z, q.x);
+    store_across(out + 4, STRIDE, q.y, q.z, q.w, scale.x);
+    store_across(out + 6, STRIDE, q.w, scale.x, scale.y, scale.z);
 }
 
 /** The three columns of each lane's rotation, scaled. `q` need not have length 1. */
@@ -377,17 +376,14 @@ HELPER void finish_joints(const bl_mixer *mixer, int index, const bl_pose_output
     quartet rotation = whole_rotation(mixer, index), columns[4];
     quartet scale = summed(load_vector(rest->scale), load_vector(sum->value.scale));
     columns[3] = summed(load_vector(rest->translation), load_vector(sum->value.translation));
+    if (output->local)
+        write_locals(columns[3], rotation, scale, output->local + (ptrdiff_t)(mixer->first + index) * BL_LANES);
+    if (!output->model)
+        return;
+    bl_fetch_early(output->upcoming + (ptrdiff_t)(mixer->first + index) * BL_LANES, 4 * sizeof(bl_matrix));
     make_columns(rotation, scale, columns);
     store_columns(matrices, 0, columns[0], columns[1]);
     store_columns(matrices, 1, columns[2], columns[3]);
-    if (output->local) {
-        int first = (mixer->first + index) * BL_LANES;
-        bl_group local;
-        store_vector(local.translation, columns[3]);
-        store_rotation(local.rotation, normalised(rotation));
-        store_vector(local.scale, scale);
-        write_locals(&local, lanes_in(mixer->skeleton->joint_count, first), output->local + first);
-    }
 }
 
 KERNEL void finish(const bl_mixer *given, const bl_pose_output *output) {
@@ -395,13 +391,11 @@ KERNEL void finish(const bl_mixer *given, const bl_pose_output *output) {
     const bl_skeleton *skeleton = mixer.skeleton;
     four_matrices matrices[BL_SPAN_GROUPS * 2];
     int index = 0;
-    for (; index < mixer.count && mixer.first + index < skeleton->joint_groups; index++) {
-        bl_fetch_early(output->upcoming + (ptrdiff_t)(mixer.first + index) * BL_LANES, 4 * sizeof(bl_matrix));
+    for (; index < mixer.count && mixer.first + index < skeleton->joint_groups; index++)
         finish_joints(&mixer, index, output, &matrices[(ptrdiff_t)2 * index]);
-    }
     bl_matrix *model = output->model;
     const bl_matrix *upcoming = output->upcoming;
-    int end = (mixer.first + index) * BL_LANES;
+    int end = model ? (mixer.first + index) * BL_LANES : 0;
     end = end < skeleton->joint_count ? end : skeleton->joint_count;
     const bl_placing *placings = skeleton->placings;
     for (int step = mixer.first * BL_LANES; step < end; step++) {

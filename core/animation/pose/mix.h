@@ -49,8 +49,8 @@ typedef struct bl_layering {
 } bl_layering;
 
 typedef struct bl_pose_output {
-    bl_matrix *model;          /**< The identity lies before the first, as the parent of each root. */
-    bl_local_transform *local; /**< NULL when it is not wanted. */
+    bl_matrix *model;          /**< The identity lies before the first, as the parent of each root. NULL for none. */
+    bl_local_transform *local; /**< With room for whole groups. NULL when it is not wanted. */
     float *morphs;
     const bl_matrix *upcoming; /**< As many matrices that will be written soon. They are fetched a few at a time. */
 } bl_pose_output;
@@ -77,6 +77,9 @@ typedef struct bl_kernels {
 } bl_kernels;
 
 extern const bl_kernels bl_portable_kernels;
+
+/** Those with vectors of 128 bits, or else the portable ones. */
+const bl_kernels *bl_simd128_kernels(void);
 
 /** The quickest that this processor runs. All give the same bits. */
 const bl_kernels *bl_best_kernels(void);

@@ -86,6 +86,11 @@ HELPER bool is_any_positive(lanes a) {
     return found;
 }
 
+HELPER void store_across(float *out, size_t stride, lanes a, lanes b, lanes c, lanes d) {
+    for (size_t i = 0; i < BL_LANES; i++)
+        memcpy(out + i * stride, (float[]){a.lane[i], b.lane[i], c.lane[i], d.lane[i]}, 4 * sizeof(float));
+}
+
 /** By column, by axis and by joint. */
 typedef struct four_matrices {
     float numbers[4][3][4];

@@ -56,7 +56,7 @@ BL_API int bl_graph_find_chain(const bl_graph *graph, const char *name);
  */
 BL_API const bl_matrix *bl_animator_model_pose(bl_animator *animator);
 
-/** The same pose, each joint relative to its parent. When you want both, ask for this first. */
+/** The same pose, each joint relative to its parent. It needs no matrices. When you want both, ask for this first. */
 BL_API const bl_local_transform *bl_animator_local_pose(bl_animator *animator);
 
 /**
