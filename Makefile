@@ -110,6 +110,7 @@ test-engines: sanitized sdk
 	@deploy/unpack-servers build/servers nginx
 	@$(SANITIZED) build/sanitized/engines/replay build/sanitized/engines/story
 	@$(MINGW) windows-tests
+	@$(AGAIN) BUILD=build/arm CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar CFLAGS='-O1 -Werror' LDFLAGS=-static build/arm/engines/replay
 	npx vitest run --config tests/engines/vitest.config.ts $(ONLY)
 
 # Slow, and needs large packages, so `make test` leaves it out. ONLY=word picks files.

@@ -24,6 +24,9 @@ bl_owner_id bl_owner_id_of(int64_t person, int64_t token);
 
 bool bl_owner_id_equal(bl_owner_id one, bl_owner_id other);
 
+/** In proposals.c. Those of merged proposals stay, as the record of what happened. */
+void bl_db_remove_approvals_by(bl_db *db, bl_owner_id owner);
+
 /* tokens.c */
 
 typedef struct bl_token {

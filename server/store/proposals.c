@@ -118,6 +118,12 @@ bool bl_db_remove_approval(bl_db *db, int64_t proposal, bl_owner_id owner) {
     return bl_db_run(db, bl_db_query(db, sql, "it", proposal, owner.text)) > 0;
 }
 
+void bl_db_remove_approvals_by(bl_db *db, bl_owner_id owner) {
+    static const char sql[] =
+        "DELETE FROM approvals WHERE owner_id = ? AND proposal IN (SELECT id FROM proposals WHERE state != 'merged')";
+    bl_db_run(db, bl_db_query(db, sql, "t", owner.text));
+}
+
 void bl_db_list_approvals(bl_db *db, int64_t proposal, void (*visit)(void *context, const bl_approval *approval),
                           void *context) {
     static const char sql[] = "SELECT name, time, head FROM approvals WHERE proposal = ? ORDER BY time, name";

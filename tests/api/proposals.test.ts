@@ -52,6 +52,15 @@ describe("a proposal", () => {
     expect((await main.get("proposals/1/checks")).json).toMatchObject({ passed: true, base: 2 });
   });
 
+  test("loses the approval of somebody who is revoked", async () => {
+    const { main, ada, bo, branch } = await proposed({ proposals: true, approvals: 1 });
+    await tune(branch, { damage: 20 });
+    expect((await approve(bo)).json.missingApprovals).toBe(0);
+    const { items } = (await daemon.api.get("tokens")).json;
+    await daemon.api.delete(`tokens/${items.find(({ name, project }) => name === "Bo" && project === main.project).id}`);
+    expect(await code(ada.post("proposals/1/merge"))).toBe("unapproved");
+  });
+
   test("is reworded, closed and reopened, and ends with its branch", async () => {
     const { main, ada, branch } = await proposed();
     const again = () => ada.post("proposals", { branch: "try", title: "Again" });

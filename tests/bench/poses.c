@@ -137,6 +137,14 @@ static void run_updates(void *context) {
     bl_crowd_update(c->animators, c->count, STEP);
 }
 
+static void run_local_poses(void *context) {
+    crowd *c = context;
+    for (int i = 0; i < c->count; i++) {
+        bl_animator_update(c->animators[i], STEP);
+        bl_animator_local_pose(c->animators[i]);
+    }
+}
+
 /** In millimetres. It is mostly what the reference's nlerp loses to slerp. */
 static double disagreement(crowd *c) {
     run_reference(c);
@@ -188,7 +196,7 @@ static const bl_graph *compare(const char *name, bl_file file, const char *first
     bl_file files[] = {file, {"a.graph", text, strlen(text)}};
     const bl_graph *graph = bl_library_graph(bl_library_change(bl_library_create(NULL), files, 2), "a");
     const read_rig *rig = read_rig_file(&file, &memory);
-    crowd *c = gather(graph, CHARACTERS, bl_best_kernels()),
+    crowd *c = gather(graph, CHARACTERS, bl_best_kernels()), *narrow = gather(graph, CHARACTERS, bl_simd128_kernels()),
           *portable = gather(graph, CHARACTERS, &bl_portable_kernels);
     c->rig = &rig->model->rig;
     c->clips[0] = rig->clips[bl_model_file_find_clip(rig->model, first)];
@@ -196,15 +204,17 @@ static const bl_graph *compare(const char *name, bl_file file, const char *first
     c->models = bl_cache_align(take((size_t)CHARACTERS * (size_t)c->rig->joint_count + 1, sizeof *c->models));
     double apart = disagreement(c);
     require(apart < 10, "The runtime and the reference give different poses.");
-    contender all[] = {{run_reference, c}, {run_poses, c}, {run_updates, c}, {run_poses, portable}};
+    contender all[] = {{run_reference, c},  {run_poses, c},        {run_updates, c},
+                       {run_poses, narrow}, {run_poses, portable}, {run_local_poses, c}};
     measure(all, BL_COUNT(all));
     printf("%s: %d joints, %d characters; the reference takes %.0f ns for each, and agrees to %.2f mm\n", name,
            c->rig->joint_count, CHARACTERS, all[0].seconds / CHARACTERS * 1e9, apart);
-    const char *const rows[] = {"", "poses", "graph updates with poses", "poses"};
-    const double targets[] = {0, 0.2, 0.35, 0};
+    const char *const rows[] = {"",      "poses", "graph updates with poses",
+                                "poses", "poses", "graph updates with local poses"};
+    const double targets[] = {0, 0.2, 0.35, 0, 0, 0};
     for (int i = 1; i < BL_COUNT(all); i++)
         print_ratio(bl_arena_print(&memory, "  %s, %s (%.0f ns) / reference", rows[i],
-                                   i == 3 ? bl_portable_kernels.name : bl_best_kernels()->name,
+                                   ((crowd *)all[i].context)->animators[0]->pose->kernels->name,
                                    all[i].seconds / CHARACTERS * 1e9),
                     all[i].seconds / all[0].seconds, targets[i]);
     compare_sizes(rig, graph->skeleton);

@@ -266,6 +266,13 @@ TEST(gives_the_same_finite_bits_on_every_path_without_allocating) {
                 assert_true(
                     isfinite(motion.translation[0] + motion.translation[1] + motion.translation[2] + motion.turn));
             }
+            /* A local pose that is worked out alone is the one that comes with the matrices. */
+            if (step % 2) {
+                both[0]->posed = BL_NOT_POSED;
+                both[0]->pose->needs_both = false;
+                assert_memory_equal(bl_animator_local_pose(both[0]), bl_animator_local_pose(both[1]),
+                                    count * sizeof(bl_local_transform));
+            }
             assert_near(distance_between(bl_animator_model_pose(both[0]), bl_animator_model_pose(both[1]), (int)count),
                         0, 0);
             assert_memory_equal(bl_animator_model_pose(both[0]), bl_animator_model_pose(both[1]),
@@ -346,7 +353,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_any_clip_as_gltf_defines_it),
         cmocka_unit_test(mixes_any_graph_as_the_oracle_does),
-        cmocka_unit_test(gives_the_same_finite_bits_on_both_paths_without_allocating),
+        cmocka_unit_test(gives_the_same_finite_bits_on_every_path_without_allocating),
         cmocka_unit_test(never_jumps),
         cmocka_unit_test(gives_a_crowd_on_two_threads_the_poses_of_each_alone),
     };

@@ -8,7 +8,8 @@
 
 bool bl_pose_start(bl_animator *animator) {
     const bl_skeleton *skeleton = animator->graph->skeleton;
-    size_t joints = (size_t)skeleton->joint_groups * BL_LANES, frozen_count = (size_t)animator->graph->frozen_pose_count;
+    size_t joints = (size_t)skeleton->joint_groups * BL_LANES,
+           frozen_count = (size_t)animator->graph->frozen_pose_count;
     size_t matrices = joints + 1;
     size_t sums = frozen_count * (size_t)skeleton->group_count;
     size_t groups = (size_t)skeleton->group_count, legs = (size_t)animator->graph->feet.leg_count;

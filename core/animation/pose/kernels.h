@@ -1,7 +1,7 @@
 /*
  * The kernels, written once for any `lanes`. The file that includes this has defined that type, its arithmetic,
- * store_across(), store_pair(), place_joint(), and KERNEL and HELPER for the two sorts of function. No multiplication is fused with an
- * addition, so that every version gives the same bits.
+ * store_across(), store_pair(), place_joint(), and KERNEL and HELPER for the two sorts of function. No multiplication
+ * is fused with an addition, so that every version gives the same bits.
  */
 
 /** A quaternion in each lane, or a vector in x, y and z. */
