@@ -5219,6 +5219,7 @@ components:
         step: { type: integer }
         time: { type: number }
         sentence: { type: string }
+        pose: { const: true, description: "Only the pose differs, somewhere in the span that ends with this step." }
         answers:
           description: When a state came or went, the ways into it on the current graph.
           type: array

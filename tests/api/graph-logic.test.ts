@@ -126,6 +126,7 @@ describe("a recording", () => {
     const { api, difference, after } = await recorded(files, "one.graph", [{ dt: 1 / 60, count: 45 }]);
     const POSED = "Step 29 differs, at 0.5 s: `root` is posed differently";
     expect(await after("one.graph", graph(["nothing"]))).toContain(POSED);
+    expect((await api.get("recordings/a/what-if")).json.difference.pose).toBe(true);
     expect(await after("one.graph", graph(["root"]))).toBe("");
     const still = structuredClone(model);
     still.animations.find(({ name }) => name === "walk").channels[0].target.path = "scale";

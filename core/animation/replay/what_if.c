@@ -163,7 +163,7 @@ static const char *state_around(const bl_graph *graph, const char *path) {
 }
 
 /** Writes `difference`. When a state appeared or disappeared, it includes the why-not answers for that state. */
-static void write_difference(bl_what_if *q, const comparison *c) {
+static void write_difference(bl_what_if *q, const comparison *c, bool is_of_pose) {
     const char *state = state_around(c->graph, c->state);
     bl_replayer player = {q->recording, .is_current = true, .allocator = q->scratch->allocator, q->cancel};
     bl_write_object(q->out, "difference");
@@ -173,6 +173,8 @@ static void write_difference(bl_what_if *q, const comparison *c) {
         bl_write_integer(q->out, "step", c->is->step);
     bl_write_number(q->out, "time", c->is->time);
     bl_write_text(q->out, "sentence", q->sentence);
+    if (is_of_pose)
+        bl_write_flag(q->out, "pose", true);
     write_frame(q->out, "recorded", c->was);
     write_frame(q->out, "current", c->is);
     bl_write_object_end(q->out);
@@ -281,7 +283,7 @@ void bl_what_if_run(bl_what_if *q) {
             q->sentence = bl_arena_print(scratch, "Step %lld differs, at %s s: %s.", (long long)c.is->step,
                                          bl_spell_number(scratch, c.is->time), how);
             if (q->out)
-                write_difference(q, &c);
+                write_difference(q, &c, how == posed);
         }
         for (; how && first <= c.is->step; first++)
             note_step(&steps, first, scratch);

@@ -106,7 +106,7 @@ function useWhatIf(behaviour: string): void {
       };
       const result = await askRecording<Schemas["WhatIf"]>(replay, "what-if");
       const earlier = session.state.frames.filter(({ step }) => step < result.first);
-      const isPosed = result.same && document.state.isDirty && document.get("/rig");
+      const isPosed = (result.same || result.difference?.pose) && document.state.isDirty && document.get("/rig");
       const posed = isPosed ? await firstChangedPose(replay, result) : undefined;
       return {
         replay,

@@ -53,7 +53,7 @@ export function Status(): ReactNode {
       </Notice>
     );
   if (fault) return <Notice tone="warning">{fault}</Notice>;
-  const step = result?.difference?.step ?? posed;
+  const step = posed ?? result?.difference?.step;
   if (step !== undefined) {
     const actions = (
       <>
@@ -68,7 +68,7 @@ export function Status(): ReactNode {
     );
     return (
       <Notice tone="warning" actions={actions}>
-        {result?.difference ? (
+        {result?.difference && posed === undefined ? (
           <>
             The graph now runs differently. <Sentence text={result.difference.sentence} />
           </>
