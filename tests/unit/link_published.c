@@ -74,7 +74,7 @@ TEST(a_host_that_is_away_is_asked_less_and_less_and_the_cache_is_run) {
         double seconds = time_to_next_poll(&host, link), usual = fmin(1 << i, 60);
         assert_true(seconds >= 0.75 * usual && seconds <= 1.25 * usual + 1);
     }
-    const char *sound;
+    const char *sound = "";
     pass_time(&host, link, 5, &sound);
     assert_string_equal(sound, "");
     host.is_down = false;
@@ -94,7 +94,7 @@ TEST(a_game_gets_its_own_releases_files_while_the_next_is_half_uploaded) {
         memory_host_publish(&host, NULL);
         bl_link *link = follow(&host, counting_allocator(&counts));
         if (link) {
-            const char *sound;
+            const char *sound = "";
             pass_time(&host, link, 10, NULL);
             commit(&host, "two");
             memory_host_publish(&host, WEAPON);
