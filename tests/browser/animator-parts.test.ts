@@ -253,6 +253,8 @@ test("feet stand on a step and a slope, and the look-at and a pole have handles"
     (await placeOf(page, "LeftFoot"))[axis] - (await placeOf(page, "RightFoot"))[axis];
   await field(page, "Ground").selectOption("Step");
   await expect.poll(() => between(1)).toBeCloseTo(0.2, 2);
+  await dragHandle(page, "ground", 40);
+  await expect.poll(() => between(1)).toBeCloseTo(0, 2);
   await field(page, "Ground").selectOption("Slope");
   await expect.poll(async () => (await between(1)) / (await between(0))).toBeCloseTo(Math.tan((25 * Math.PI) / 180), 1);
   await field(page, "Ground").selectOption("Level");

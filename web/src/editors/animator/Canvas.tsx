@@ -76,10 +76,12 @@ function dataOf(node: GraphNode): CardData {
   };
 }
 
-function nodesOf({ cards, frames }: Picture, selected: string[], dragged: Record<string, Point>): Node<CardData>[] {
+function nodesOf({ cards, frames }: Picture, selected: string[]): Node<CardData>[] {
   const shared = (node: GraphNode, { x, y }: Point, { width, height }: typeof CARD): Node<CardData> => ({
     id: node.pointer,
-    position: dragged[node.pointer] ?? { x, y },
+    position: { x, y },
+    // Only a card that is being dragged keeps React Flow's transform. One on each card would slow every paint.
+    style: { transform: "none", left: x, top: y },
     width,
     height,
     measured: { width, height },
@@ -148,7 +150,14 @@ export function Canvas({ scope }: { scope: GraphNode }): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const spot = useRef<Spot>(undefined);
   const picture = useMemo(() => pictureOf(scope), [scope]);
-  const nodes = useUnchanged(useMemo(() => nodesOf(picture, selected, dragged), [picture, selected, dragged]));
+  const resting = useUnchanged(useMemo(() => nodesOf(picture, selected), [picture, selected]));
+  const nodes = useMemo(
+    () =>
+      resting.map((node) =>
+        dragged[node.id] ? { ...node, style: undefined, position: dragged[node.id] as Point } : node,
+      ),
+    [resting, dragged],
+  );
   const edges = useUnchanged(useMemo(() => edgesOf(picture, selected), [picture, selected]));
   const latest = useRef(picture);
   latest.current = picture;

@@ -22,6 +22,8 @@ export type CardData = {
 };
 export type ArrowData = { from: string; to: string; index: number; earlier: number; detour: number; text: string };
 export const PORT = 12;
+/** The letters that fit on a card that is seen from afar, where it has no icons. */
+const SHORT_NAME = 10;
 
 function Phase({ path }: { path: string }): ReactNode {
   const phase = useDebugger(({ activity }) => activity.get(path)?.phase);
@@ -43,7 +45,7 @@ const Card = memo(function Card({ id, data }: NodeProps<Node<CardData>>): ReactN
     >
       <div className="row">
         <Icon className="dim" aria-hidden />
-        <strong className="clip grow">{data.name}</strong>
+        <strong className={`clip grow ${data.name.length <= SHORT_NAME ? "short" : ""}`}>{data.name}</strong>
         {worst && <ToneIcon tone={worst} />}
         {weight !== undefined && <span className="card-weight figure">{weight}%</span>}
       </div>
