@@ -83,6 +83,28 @@ describe.skipIf(!hasGodot)("in Godot", () => {
     expect(seen).toMatchObject({ events: [OPENED], is_open: true, grip: 2 });
   });
 
+  test("feet, a pole, a target's rotation and the look-at give the bones of simulate", async () => {
+    const project = await daemon.project(demo);
+    const arm = { target: [0.3, 1.2, 0.3], pole: [2, 2, 0], rotation: [0.1, 0.7, -0.1, 0.7] };
+    const [ground, normal, watched] = [
+      [0, 0.05, 0],
+      [0.3, 1, 0.2],
+      [-2, 2, 2],
+    ];
+    const seen = await probe("stance.gd", project, { ...arm, ground, normal, watched, steps: 10, dt: 0.1 });
+    const bonesAfter = async (steps: number, feet: string[]) => {
+      const ik = [
+        { chain: "reach", ...arm },
+        { chain: "lookAt", target: watched },
+        ...feet.map((chain) => ({ chain, target: ground, pole: normal })),
+      ];
+      const request = { steps, dt: 0.1, ik, bones: jointsOf(demo[MANNEQUIN]) };
+      return (await project.post("graphs/fighter/simulate", request)).json.frames.at(-1).bones;
+    };
+    expectBones(seen.planted, await bonesAfter(10, ["leftFoot", "rightFoot"]));
+    expectBones(seen.lifted, await bonesAfter(20, []));
+  });
+
   describe.each([
     ["the addon loaded", false],
     ["the editor imported", true],

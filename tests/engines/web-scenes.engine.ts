@@ -7,7 +7,7 @@ import type { Mesh as BabylonMesh } from "@babylonjs/core/Meshes/mesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import type { Body, Play } from "backlot";
+import type { Body, GroundFinder, Play } from "backlot";
 import * as babylon from "backlot/babylon";
 import * as three from "backlot/three";
 import { Group, Matrix4, type Mesh, Object3D, type SkinnedMesh, Vector3 } from "three";
@@ -35,7 +35,7 @@ interface Seen {
 }
 
 interface World {
-  show(body: Body, options?: { posesNodes?: boolean }): Promise<Seen>;
+  show(body: Body, options?: { posesNodes?: boolean; findGround?: GroundFinder }): Promise<Seen>;
   stage(play: Play): Promise<{ actors: Map<string, Seen>; eye(): number[]; forward(): number[] }>;
   meshCount(): number;
 }
@@ -200,7 +200,7 @@ describe.each([
   ["three.js", "left", () => inThree(-1)],
   ["Babylon.js", "right", () => inBabylon(1)],
   ["Babylon.js", "left", () => inBabylon(-1)],
-])("in %s, %s-handed", (_engine, _hand, createWorld) => {
+])("in %s, %s-handed", (_engine, hand, createWorld) => {
   for (const [name, isHere, read] of CASES)
     test.skipIf(!isHere)(`${name} has the joints of simulate, and the skin that the engine would give it`, async () => {
       const [files, world] = [read(), createWorld()];
@@ -236,6 +236,29 @@ describe.each([
       expect(gap(seen.joint(HAND), bones[HAND])).toBeLessThan(MILLIMETRE);
     }
     expect(travel).toBeGreaterThan(0.5);
+  });
+
+  test("feet, a pole and the look-at give the joints of simulate, on a figure of twice the size", async () => {
+    const link = await open({ files: demo });
+    const hero = link.createCharacter({ id: "hero", graph: "fighter" });
+    const mirror = hand === "left" ? -1 : 1;
+    const seen = await createWorld().show(hero, {
+      findGround: ([x, , z]) => ({ point: [x, 0.1 - 0.3 * mirror * x - 0.2 * z, z], normal: [0.3 * mirror, 1, 0.2] }),
+    });
+    seen.scale(2);
+    const arm = { target: [0.3, 1.2, 0.3], pole: [2, 2, 0], rotation: [0.1, 0.7, -0.1, 0.7] };
+    expect([hero.reach("reach", arm.target, 1, arm), hero.lookAt([-2, 2, 2])]).toEqual([true, true]);
+    const ik = [
+      { chain: "reach", ...arm },
+      { chain: "lookAt", target: [-2, 2, 2] },
+      ...["leftFoot", "rightFoot"].map((chain) => ({ chain, target: [0, 0.05, 0], pole: [0.3, 1, 0.2] })),
+    ];
+    const bones = hero.rig?.joints.map((joint) => joint.name) ?? [];
+    const api = await daemon.project(demo);
+    const { frames } = (await api.post("graphs/fighter/simulate", { steps: 5, dt: 0.1, ik, bones })).json;
+    for (const _ of frames) link.update(0.1);
+    const wanted = bones.map((bone) => frames.at(-1).bones[bone].map((value: number) => 2 * value));
+    expect(widestGap(bones.map(seen.joint), wanted)).toBeLessThan(MILLIMETRE);
   });
 
   test("morphs show, and a weapon is on its joint at its own size, whatever the figure's", async () => {

@@ -72,11 +72,41 @@ static partial class Checks
         hero.Message("LateUpdate")();
         Expect(Vector3.Distance(joints[rig.FindJoint("mixamorig:LeftHand")].World.Translation, target) < 1e-3, "the hand reaches");
 
+        Func<string, U.Transform> joint = name => joints[rig.FindJoint("mixamorig:" + name)];
+        var turn = new U.Quaternion(0.1f, 0.7f, -0.1f, 0.7f);
+        foreach (float height in new[] { -5f, 5f })
+        {
+            hero.Reach("reach", U.Vector3.Of(target), 1, U.Vector3.Of(target + height * Vector3.UnitY), turn);
+            hero.Message("LateUpdate")();
+            float rise = joint("LeftForeArm").World.M42 - (joint("LeftArm").World.M42 + target.Y) / 2;
+            Expect(rise * height > 0.4, "the elbow points at the pole");
+            Expect(Math.Abs(Quaternion.Dot(joint("LeftHand").rotation.Value, turn.Value)) > 0.9999, "the hand turns");
+        }
+
+        character.Set("speed", 0);
+        for (int i = 0; i < 128; i++) frame();
+        foreach (float side in new[] { -1f, 1f })
+        {
+            Expect(hero.LookAt(hero.transform.TransformPoint(new U.Vector3(30 * side, 1.6f, mirror == Mirror.X ? 30 : -30))), "it has a look-at");
+            hero.Message("LateUpdate")();
+            U.Vector3 gaze = hero.transform.InverseTransformDirection(joint("Head").rotation * new U.Vector3(0, 0, mirror == Mirror.X ? 1 : -1));
+            Expect(Math.Abs(gaze.x - 0.707 * side) < 0.02, "the head faces the point");
+        }
+
+        float ankle = joint("LeftFoot").World.M42;
+        var slope = new Plane(Vector3.Normalize(new Vector3(0.3f, 1, 0.2f)), -0.05f);
+        U.Physics.Colliders.Add(new U.Collider { transform = hero.transform, Plane = new Plane(Vector3.UnitY, -0.4f) });
+        U.Physics.Colliders.Add(new U.Collider { transform = new U.Transform(), Plane = slope });
+        for (int i = 0; i < 64; i++) frame();
+        foreach (string foot in new[] { "LeftFoot", "RightFoot" })
+            Expect(Math.Abs(Plane.DotCoordinate(slope, joint(foot).World.Translation) - ankle) < 3e-3, foot + " stands on the slope");
+
         for (int i = 0; i < 200; i++) frame();
         long before = GC.GetAllocatedBytesForCurrentThread();
         for (int i = 0; i < 200; i++) frame();
         Expect(GC.GetAllocatedBytesForCurrentThread() == before, "a frame allocates nothing");
 
+        U.Physics.Colliders.Clear();
         link.Message("OnDisable")();
         frame();
         Expect(hero.Character == null, "it stops with its link");

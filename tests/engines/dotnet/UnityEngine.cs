@@ -26,6 +26,8 @@ namespace UnityEngine
         internal N.Vector3 Value => new N.Vector3(x, y, z);
         internal static Vector3 Of(N.Vector3 v) => new Vector3(v.X, v.Y, v.Z);
         public static Vector3 operator +(Vector3 a, Vector3 b) => Of(a.Value + b.Value);
+        public static Vector3 operator -(Vector3 a, Vector3 b) => Of(a.Value - b.Value);
+        public float magnitude => Value.Length();
         public static Vector3 Scale(Vector3 a, Vector3 b) => Of(a.Value * b.Value);
     }
 
@@ -33,6 +35,11 @@ namespace UnityEngine
     {
         internal N.Quaternion Value;
         public Quaternion(float x, float y, float z, float w) { Value = new N.Quaternion(x, y, z, w); }
+        public float x => Value.X;
+        public float y => Value.Y;
+        public float z => Value.Z;
+        public float w => Value.W;
+        public static Quaternion Inverse(Quaternion q) => new Quaternion { Value = N.Quaternion.Inverse(q.Value) };
         public static Quaternion operator *(Quaternion a, Quaternion b) => new Quaternion { Value = a.Value * b.Value };
         public static Vector3 operator *(Quaternion a, Vector3 v) => Vector3.Of(N.Vector3.Transform(v.Value, a.Value));
     }
@@ -40,7 +47,7 @@ namespace UnityEngine
     public class Transform
     {
         readonly List<Transform> children = new List<Transform>();
-        Transform parent;
+        public Transform parent;
         public string name;
         public Vector3 localPosition, localScale = new Vector3(1, 1, 1);
         public Quaternion localRotation = new Quaternion(0, 0, 0, 1);
@@ -52,11 +59,48 @@ namespace UnityEngine
             N.Matrix4x4.CreateScale(localScale.Value) * N.Matrix4x4.CreateFromQuaternion(localRotation.Value) *
             N.Matrix4x4.CreateTranslation(localPosition.Value) * (parent == null ? N.Matrix4x4.Identity : parent.World);
 
+        public Quaternion rotation => parent == null ? localRotation : parent.rotation * localRotation;
+        public bool IsChildOf(Transform other) => this == other || (parent != null && parent.IsChildOf(other));
+        public Vector3 TransformPoint(Vector3 point) => Vector3.Of(N.Vector3.Transform(point.Value, World));
+        public Vector3 InverseTransformDirection(Vector3 direction) => Quaternion.Inverse(rotation) * direction;
+
         public Vector3 InverseTransformPoint(Vector3 point)
         {
             N.Matrix4x4 inverse;
             N.Matrix4x4.Invert(World, out inverse);
             return Vector3.Of(N.Vector3.Transform(point.Value, inverse));
+        }
+    }
+
+    public struct LayerMask
+    {
+        int value;
+        public static implicit operator int(LayerMask mask) => mask.value;
+        public static implicit operator LayerMask(int value) => new LayerMask { value = value };
+    }
+
+    public enum QueryTriggerInteraction { Ignore }
+    public struct RaycastHit { public Vector3 point, normal; public float distance; public Collider collider; }
+
+    /// <summary>An endless plane on the first layer.</summary>
+    public class Collider { public Transform transform; internal N.Plane Plane; }
+
+    public static class Physics
+    {
+        internal static readonly List<Collider> Colliders = new List<Collider>();
+
+        public static int RaycastNonAlloc(Vector3 origin, Vector3 direction, RaycastHit[] hits, float most, int mask, QueryTriggerInteraction triggers)
+        {
+            int count = 0;
+            N.Vector3 way = N.Vector3.Normalize(direction.Value);
+            foreach (Collider each in Colliders)
+            {
+                float distance = -N.Plane.DotCoordinate(each.Plane, origin.Value) / N.Plane.DotNormal(each.Plane, way);
+                if ((mask & 1) == 0 || !(distance >= 0 && distance <= most)) continue;
+                Vector3 point = Vector3.Of(origin.Value + way * distance);
+                hits[count++] = new RaycastHit { point = point, normal = Vector3.Of(each.Plane.Normal), distance = distance, collider = each };
+            }
+            return count;
         }
     }
 

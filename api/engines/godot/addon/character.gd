@@ -50,6 +50,12 @@ const TYPES := {float = TYPE_FLOAT, int = TYPE_INT, bool = TYPE_BOOL, trigger = 
 @export var weapon := ""
 ## The node that each IK chain reaches for, by the chain's name. Once it runs, use reach().
 @export var ik_targets: Dictionary[String, Node3D] = {}
+## The physics layers that the graph's `feet` stand on. With none they stay as the clips have them, as for a jump.
+@export_flags_3d_physics var ground_mask := 1:
+	set(value):
+		if ground_mask != value:
+			ground_mask = value
+			_schedule()
 ## The animation set to start with.
 @export var animation_set := ""
 ## For weighted picks.
@@ -69,7 +75,7 @@ var _handle := 0
 var _id := ""
 var _inputs: Array = []
 var _values := {}
-var _weights := {}
+var _reaches := {}
 var _wanted_weapons := {}
 var _figure := Figure.new()
 var _space: Node3D
@@ -112,16 +118,24 @@ func use_set(set_name: String) -> bool:
 
 
 ## Has an IK chain follow a node, or with null let go. False when there is no such chain.
-func reach(chain: String, target: Node3D, weight := 1.0) -> bool:
+## Its knee or elbow points towards `pole`. When it `turns`, its last joint also takes the target's rotation.
+func reach(chain: String, target: Node3D, weight := 1.0, pole: Node3D = null, turns := false) -> bool:
 	ik_targets[chain] = target
-	_weights[chain] = weight
-	return not is_started or _runtime.tie_target(_handle, chain, target.get_instance_id() if target else 0, weight) == 1
+	_reaches[chain] = {weight = weight, pole = pole.get_instance_id() if pole else 0, turns = turns}
+	return not is_started or _tie_target(chain)
+
+
+## Has the graph's `lookAt` follow a node, or with null let go. False when the graph has none.
+func watch(target: Node3D, weight := 1.0) -> bool:
+	return reach("lookAt", target, weight)
 
 
 ## One step of this character alone. It poses the model, and emits the step's signals.
 func advance(seconds: float) -> void:
 	if is_started:
 		_runtime.step(_handle, seconds)
+		if _link._walkers.has(self):
+			_plant_feet()
 		_link._tell_news()
 
 
@@ -313,7 +327,6 @@ func _begin() -> void:
 			push_error("Backlot: " + _runtime.text())
 	_wanted_weapons.clear()
 	_follow_rig()
-	_schedule()
 	started.emit()
 
 
@@ -327,6 +340,7 @@ func _stop() -> void:
 	_link._started.erase(_handle)
 	_link._ids.erase(_id)
 	_link._bodies.erase(self)
+	_link._walkers.erase(self)
 	_handle = 0
 	_figure.clear()
 
@@ -344,8 +358,15 @@ func _follow_rig() -> void:
 	_list_inputs(layout)
 	_space = _figure.follow_rig(self, _link, _handle, layout.rig)
 	for chain: String in ik_targets:
-		reach(chain, ik_targets[chain] if is_instance_valid(ik_targets[chain]) else null, _weights.get(chain, 1.0))
+		_tie_target(chain)
 	_figure.follow_weapons(self, _link, _handle)
+	_schedule()
+
+
+func _tie_target(chain: String) -> bool:
+	var target: int = ik_targets[chain].get_instance_id() if is_instance_valid(ik_targets[chain]) else 0
+	var how: Dictionary = _reaches.get(chain, {weight = 1.0, pole = 0, turns = false})
+	return _runtime.tie_target(_handle, chain, target, how.weight, how.pole, int(how.turns)) == 1
 
 
 func _schedule(is_staying := true) -> void:
@@ -356,7 +377,47 @@ func _schedule(is_staying := true) -> void:
 	if body and group != Updates.MANUAL:
 		group = Updates.PHYSICS
 		_link._bodies[self] = true
+	_link._walkers.erase(self)
+	if _runtime.wait_for_ground(_handle, int(ground_mask != 0)) == 1:
+		# Physics that has its own thread takes rays only in a tick.
+		if group == Updates.IDLE and ProjectSettings.get_setting("physics/3d/run_on_separate_thread"):
+			group = Updates.PHYSICS
+		_link._walkers[self] = group
 	_runtime.set_group(_handle, group)
+
+
+## Gives each foot its ground, and then poses the model, which the step has left undone.
+func _plant_feet() -> void:
+	if is_instance_valid(_space) and _space.is_inside_tree() and _runtime.foot_rays(_handle) >= 0:
+		var ends := _runtime.bytes().to_float32_array()
+		var world := _space.global_transform
+		var ray := PhysicsRayQueryParameters3D.create(Vector3.ZERO, Vector3.ZERO, ground_mask, _own_colliders())
+		for at in range(0, ends.size(), 6):
+			ray.from = world * Vector3(ends[at], ends[at + 1], ends[at + 2])
+			ray.to = world * Vector3(ends[at + 3], ends[at + 4], ends[at + 5])
+			var hit := _space.get_world_3d().direct_space_state.intersect_ray(ray)
+			var found := PackedFloat32Array()
+			if hit:
+				var point: Vector3 = world.affine_inverse() * hit.position
+				var normal: Vector3 = world.basis.transposed() * hit.normal
+				found = [point.x, point.y, point.z, normal.x, normal.y, normal.z]
+			@warning_ignore("integer_division")
+			_runtime.ground(_handle, at / 6, found.to_byte_array())
+	_runtime.draw(_handle)
+
+
+## Its `body`, and the nearest moving body above it. It doesn't stand on those.
+func _own_colliders() -> Array[RID]:
+	var colliders: Array[RID] = []
+	if is_instance_valid(body):
+		colliders.append(body.get_rid())
+	var node := get_parent()
+	while node:
+		if node is CharacterBody3D or node is RigidBody3D:
+			colliders.append((node as PhysicsBody3D).get_rid())
+			break
+		node = node.get_parent()
+	return colliders
 
 
 ## The game keeps the velocity along Y, for its gravity and jumps, unless the graph moves that way.

@@ -66,6 +66,8 @@ var _members := {}
 var _started := {}
 var _ids := {}
 var _bodies := {}
+## The characters that plant their feet, each with its group of updates.
+var _walkers := {}
 var _last_number := 1
 # By path, until an edit changes them.
 var _layouts := {}
@@ -92,6 +94,7 @@ func _process(seconds: float) -> void:
 		open()
 	if _is_open:
 		runtime.step_group(BacklotCharacter.Updates.IDLE, seconds)
+		_plant_feet(BacklotCharacter.Updates.IDLE)
 		poll()
 
 
@@ -102,7 +105,14 @@ func _physics_process(seconds: float) -> void:
 	for character: Node in _bodies.keys():
 		if _bodies.has(character):
 			character._move_body(seconds)
+	_plant_feet(BacklotCharacter.Updates.PHYSICS)
 	_tell_news()
+
+
+func _plant_feet(group: int) -> void:
+	for character: Node in _walkers.keys():
+		if _walkers.get(character) == group:
+			character._plant_feet()
 
 
 ## Starts, or starts again, with the settings that it has now. The link does this itself in its first frame.

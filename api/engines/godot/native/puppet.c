@@ -25,6 +25,8 @@ typedef struct target_tie {
     bl_godot_id node;
     int chain;
     float weight;
+    bl_godot_id pole;
+    bool turns;
 } target_tie;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declaration can have none. */
@@ -42,7 +44,7 @@ void bl_puppet_untie(bl_puppet *puppet) {
     bl_buffer_free(&puppet->joints);
     bl_buffer_free(&puppet->morphs);
     bl_buffer_free(&puppet->targets);
-    *puppet = (bl_puppet){puppet->handle, puppet->character, puppet->group, puppet->motion};
+    *puppet = (bl_puppet){puppet->handle, puppet->character, puppet->group, puppet->motion, puppet->waits_for_ground};
 }
 
 bool bl_puppet_tie_joint(bl_puppet *puppet, int joint, bl_godot_id object, int bone) {
@@ -54,9 +56,10 @@ bool bl_puppet_tie_morph(bl_puppet *puppet, int morph, bl_godot_id mesh, int sha
     return morph >= 0 && add(&puppet->morphs, &(morph_tie){mesh, morph, shape, NAN}, sizeof(morph_tie));
 }
 
-bool bl_puppet_tie_target(bl_puppet *puppet, const char *chain, bl_godot_id node, float weight) {
+bool bl_puppet_tie_target(bl_puppet *puppet, const char *chain, bl_godot_id node, float weight, bl_godot_id pole,
+                          bool turns) {
     target_tie fresh = {node, bl_graph_find_chain(bl_animator_graph(bl_character_animator(puppet->character)), chain),
-                        weight};
+                        weight, pole, turns};
     EACH (target_tie, tie, puppet->targets) {
         if (tie->chain == fresh.chain) {
             *tie = fresh;
@@ -91,14 +94,29 @@ static void fetch_joints(const bl_puppet *puppet) {
     bl_fetch_early(puppet->joints.bytes, puppet->joints.size);
 }
 
+static bl_rotation world_rotation(bl_godot_object *node) {
+    bl_matrix world = bl_godot_world_matrix(node);
+    bl_affine affine = bl_affine_of(&world);
+    return bl_affine_rotation(&affine);
+}
+
 void bl_puppet_aim(bl_puppet *puppet) {
+    bl_animator *animator = bl_character_animator(puppet->character);
     fetch_joints(puppet);
     EACH (target_tie, tie, puppet->targets) {
         bl_godot_object *node = find_in_tree(tie->node), *space = node ? find_in_tree(puppet->space) : NULL;
-        float place[3] = {0};
+        bl_godot_object *pole = space && tie->pole ? find_in_tree(tie->pole) : NULL;
+        float place[3] = {0}, rotation[4];
         if (space)
             bl_godot_locate(node, space, place);
-        bl_animator_reach(bl_character_animator(puppet->character), tie->chain, place, space ? tie->weight : 0);
+        bl_animator_reach(animator, tie->chain, place, space ? tie->weight : 0);
+        if (pole)
+            bl_godot_locate(pole, space, place);
+        bl_animator_pole(animator, tie->chain, pole ? place : NULL);
+        bool turns = space && tie->turns &&
+                     bl_rotation_put(rotation, bl_rotation_product(bl_rotation_inverse(world_rotation(space)),
+                                                                   world_rotation(node)));
+        bl_animator_orient(animator, tie->chain, turns ? rotation : NULL);
     }
 }
 

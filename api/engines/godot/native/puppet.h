@@ -12,8 +12,9 @@
 typedef struct bl_puppet {
     bl_handle handle;
     bl_character *character;
-    int group;        /**< Those of one group are updated together. */
-    bl_motion motion; /**< Of the last update. */
+    int group;             /**< Those of one group are updated together. */
+    bl_motion motion;      /**< Of the last update. */
+    bool waits_for_ground; /**< A step leaves the drawing to the script, which first casts rays for the feet. */
 
     bl_godot_id space; /**< The Node3D whose space is the model's. */
     bl_godot_id weapons[BL_SLOT_COUNT];
@@ -28,8 +29,9 @@ void bl_puppet_untie(bl_puppet *puppet);
 /** `object` is a Skeleton3D, or with -1 for `bone` a Node3D. */
 bool bl_puppet_tie_joint(bl_puppet *puppet, int joint, bl_godot_id object, int bone);
 bool bl_puppet_tie_morph(bl_puppet *puppet, int morph, bl_godot_id mesh, int shape);
-/** With 0 for `node` it lets go. */
-bool bl_puppet_tie_target(bl_puppet *puppet, const char *chain, bl_godot_id node, float weight);
+/** With 0 for `node` it lets go. `pole` may be 0. When it `turns`, the last joint takes the node's rotation. */
+bool bl_puppet_tie_target(bl_puppet *puppet, const char *chain, bl_godot_id node, float weight, bl_godot_id pole,
+                          bool turns);
 bool bl_puppet_tie_weapon(bl_puppet *puppet, const char *slot, bl_godot_id node);
 
 /** Before an update: has each chain reach for where its node is now. */

@@ -116,7 +116,16 @@ static int step(runtime *self, bl_puppet *puppet, double seconds) {
     if (bl_flat_characters_update(flat, &puppet->handle, sizeof puppet->handle, seconds) < 0)
         return bl_flat_failure(flat);
     memcpy(&puppet->motion, bl_flat_reply(flat), sizeof puppet->motion);
-    return draw(self, puppet);
+    return puppet->waits_for_ground ? 0 : draw(self, puppet);
+}
+
+/** Returns whether it now does, which takes a graph with feet. When it stops, they let go of their ground. */
+static int wait_for_ground(bl_puppet *puppet, bool is_wanted) {
+    bl_animator *animator = bl_character_animator(puppet->character);
+    int count = bl_graph_foot_count(bl_animator_graph(animator));
+    for (int foot = 0; puppet->waits_for_ground && !is_wanted && foot < count; foot++)
+        bl_animator_ground(animator, foot, NULL, NULL);
+    return puppet->waits_for_ground = is_wanted && count > 0;
 }
 
 static int step_group(runtime *self, int64_t group, double seconds) {
@@ -199,6 +208,9 @@ static int retie(bl_puppet *puppet, bl_godot_id space) {
     X(set_group, "ii", puppet->group = INT(1))                                                                         \
     X(step, "in", step(self, puppet, a[1].number))                                                                     \
     X(draw, "i", draw(self, puppet))                                                                                   \
+    X(wait_for_ground, "ii", wait_for_ground(puppet, INT(1)))                                                          \
+    X(foot_rays, "i", bl_flat_character_foot_rays(flat, puppet->handle))                                               \
+    X(ground, "iib", bl_flat_character_ground(flat, puppet->handle, INT(1), (const void *)TEXT(2), a[2].size))         \
     X(motion, "i", reply_with(&puppet->motion, sizeof puppet->motion))                                                 \
     X(joint, "it", find_joint(puppet, TEXT(1)))                                                                        \
     X(is_paused, "i", bl_flat_character_is_paused(flat, puppet->handle))                                               \
@@ -214,7 +226,7 @@ static int retie(bl_puppet *puppet, bl_godot_id space) {
     X(retie, "ii", retie(puppet, ID(1)))                                                                               \
     X(tie_joint, "iiii", bl_puppet_tie_joint(puppet, INT(1), ID(2), INT(3)))                                           \
     X(tie_morph, "iiii", bl_puppet_tie_morph(puppet, INT(1), ID(2), INT(3)))                                           \
-    X(tie_target, "itin", bl_puppet_tie_target(puppet, TEXT(1), ID(2), (float)a[3].number))                            \
+    X(tie_target, "itinii", bl_puppet_tie_target(puppet, TEXT(1), ID(2), (float)a[3].number, ID(4), INT(5)))           \
     X(tie_weapon, "iti", bl_puppet_tie_weapon(puppet, TEXT(1), ID(2)))
 
 #define DEFINE_LINK_METHOD(name, signature, result)                                                                    \

@@ -175,13 +175,44 @@ BL_FLAT int bl_flat_character_use_set(bl_flat *flat, bl_handle handle, const cha
     return bl_animator_use_set(character->animator, bl_graph_find_set(character->animator->graph, set));
 }
 
-BL_FLAT int bl_flat_character_reach(bl_flat *flat, bl_handle handle, const char *chain, float x, float y, float z,
-                                    float weight) {
+/** NULL unless `size`, which is in bytes, is that of `count` floats. */
+static const float *given(const float *numbers, size_t size, size_t count) {
+    return size == count * sizeof *numbers ? numbers : NULL;
+}
+
+/** `pole` and `rotation` may be empty. */
+BL_FLAT int bl_flat_character_reach(bl_flat *flat, bl_handle handle, const char *name, float x, float y, float z,
+                                    float weight, const float *pole, size_t pole_size, const float *rotation,
+                                    size_t rotation_size) {
     bl_character *character = character_of(flat, handle);
     if (!character)
         return bl_flat_failure(flat);
     bl_animator *animator = character->animator;
-    return bl_animator_reach(animator, bl_graph_find_chain(animator->graph, chain), (float[]){x, y, z}, weight);
+    int chain = bl_graph_find_chain(animator->graph, name);
+    return bl_animator_reach(animator, chain, (float[]){x, y, z}, weight) &&
+           bl_animator_pole(animator, chain, given(pole, pole_size, 3)) &&
+           bl_animator_orient(animator, chain, given(rotation, rotation_size, 4));
+}
+
+/** Replies with six floats for each foot: the two ends of its ray. */
+BL_FLAT int bl_flat_character_foot_rays(bl_flat *flat, bl_handle handle) {
+    bl_character *character = character_of(flat, handle);
+    if (!character)
+        return bl_flat_failure(flat);
+    bl_buffer *out = bl_flat_start_reply(flat);
+    float ends[6];
+    for (int foot = 0; bl_animator_foot_ray(character->animator, foot, ends, ends + 3); foot++)
+        bl_buffer_append(out, ends, sizeof ends);
+    return bl_flat_end_reply(flat);
+}
+
+/** `hit` is a point and then a normal, or empty for no ground. */
+BL_FLAT int bl_flat_character_ground(bl_flat *flat, bl_handle handle, int foot, const float *hit, size_t size) {
+    bl_character *character = character_of(flat, handle);
+    if (!character)
+        return bl_flat_failure(flat);
+    hit = given(hit, size, 6);
+    return bl_animator_ground(character->animator, foot, hit, hit ? hit + 3 : NULL);
 }
 
 static void tell_events(const flat_character *own) {

@@ -54,6 +54,10 @@ export class Figure extends TransformNode {
           this.computeWorldMatrix(true);
           return Math.abs(this.absoluteScaling.y);
         },
+        toWorld: () => {
+          const mirror = scene.useRightHandedSystem ? 1 : -1;
+          return Array.from(this.computeWorldMatrix(true).m, (value, i) => (i < 4 ? value * mirror : value));
+        },
         dispose: () => this.dispose(),
       },
       options,

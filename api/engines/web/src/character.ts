@@ -1,4 +1,5 @@
 import { Body, bytesOf, type HeldWeapon, type Rig, type Slot } from "./body.js";
+import type { GroundFinder, Triple } from "./ground.js";
 import type { Link } from "./link.js";
 import { BacklotError } from "./runtime.js";
 import type { Schemas } from "./types.js";
@@ -46,6 +47,15 @@ export interface PlacedWeapon {
   colliders: Schemas["PlacedCollider"][];
 }
 
+export interface ReachOptions {
+  /** The point that the knee or elbow points towards. By default it bends as the body does. */
+  pole?: Iterable<number>;
+  /** The last joint's rotation, as a quaternion: x, y, z, w. */
+  rotation?: Iterable<number>;
+}
+
+const floats = (numbers: Iterable<number> = []) => bytesOf(Float32Array.from(numbers));
+
 /** A graph as its characters see it between two edits. @internal */
 export interface Layout {
   inputs: Input[];
@@ -68,6 +78,7 @@ export function step(link: Link, characters: readonly Character[], seconds: numb
     const turn = motions[at + 3] ?? 0;
     if (x || y || z || turn) character.emit("move", { x, y, z, turn });
   });
+  for (const character of characters) character.plantFeet();
   link.tellNews();
 }
 
@@ -76,6 +87,7 @@ export class Character extends Body<CharacterEvents> {
   readonly id: string;
   /** While true, `link.update()` steps it. Otherwise call its own `update()`. */
   autoUpdate = true;
+  #findGround?: GroundFinder;
   #layout?: Layout;
   #weapons?: HeldWeapon[];
 
@@ -151,9 +163,41 @@ export class Character extends Body<CharacterEvents> {
   }
 
   /** Has an IK chain reach for a point in model space. A weight of 0 lets go. False when there is no such chain. */
-  reach(chain: string, [x, y, z]: Iterable<number>, weight = 1): boolean {
-    const numbers = [x, y, z, weight].map(Number);
-    return this.link.runtime.call("bl_flat_character_reach", this.handle, `${chain}`, ...numbers) === 1;
+  reach(chain: string, [x, y, z]: Iterable<number>, weight = 1, { pole, rotation }: ReachOptions = {}): boolean {
+    const values = [...[x, y, z, weight].map(Number), floats(pole), floats(rotation)];
+    return this.link.runtime.call("bl_flat_character_reach", this.handle, `${chain}`, ...values) === 1;
+  }
+
+  /** Has the graph's `lookAt` face a point in model space. A weight of 0 lets go. False when the graph has none. */
+  lookAt(point: Iterable<number>, weight = 1): boolean {
+    return this.reach("lookAt", point, weight);
+  }
+
+  /** It is asked for the ground under each of the graph's `feet` after each update, in model space. */
+  get findGround(): GroundFinder | undefined {
+    return this.#findGround;
+  }
+
+  set findGround(finder: GroundFinder | undefined) {
+    if (this.#findGround && !finder) {
+      this.#findGround = () => undefined;
+      this.plantFeet();
+    }
+    this.#findGround = finder;
+  }
+
+  /** @internal */
+  plantFeet(): void {
+    const finder = this.#findGround;
+    if (!finder || this.isDisposed) return;
+    const { runtime } = this.link;
+    const rays = new Float32Array(runtime.bytes("bl_flat_character_foot_rays", this.handle).buffer);
+    const endAt = (start: number) => [...rays.subarray(start, start + 3)] as Triple;
+    for (let foot = 0; foot < rays.length / 6; foot++) {
+      const hit = finder(endAt(6 * foot), endAt(6 * foot + 3));
+      const numbers = hit ? [...hit.point, ...(hit.normal ?? [0, 1, 0])] : [];
+      if (!this.isDisposed) runtime.call("bl_flat_character_ground", this.handle, foot, floats(numbers));
+    }
   }
 
   /** One step of this character alone. */

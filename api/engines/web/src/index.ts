@@ -9,9 +9,11 @@ export type {
   GraphEvent,
   Input,
   PlacedWeapon,
+  ReachOptions,
   WeaponEvent,
 } from "./character.js";
 export type { Combat, CombatEvents, CombatState, Entity, Point, Refusal, Target } from "./combat.js";
+export type { Ground, GroundFinder } from "./ground.js";
 export { connect, type Link, type LinkEvents, type LinkOptions } from "./link.js";
 export type { Play, PlayEvents, PlayStatus } from "./play.js";
 export type { Candidate, Files, Project } from "./project.js";

@@ -1,10 +1,14 @@
 // What every engine does to show a body: keeps its model and its weapons' loaded, and asks for the pose that they need.
 import { type Body, type Drawer, type Feed, fill, type HeldWeapon, type Motion, Part, type Rig } from "./body.js";
+import type { Character } from "./character.js";
+import { type GroundFinder, inModelSpace } from "./ground.js";
 import { Holder, type Source } from "./model-files.js";
 
 export interface PoseOptions {
   /** False leaves root motion to the game, which hears of it in the character's "move" event. */
   followsRootMotion?: boolean;
+  /** Casts a ray in the world for each of the graph's `feet`, after each update. A play's actors have none. */
+  findGround?: GroundFinder;
   /**
    * True gives each joint's node its own position, rotation and scale, for spring bones, ragdolls and the like. The
    * engine then works out the matrices, which takes several times as long.
@@ -33,6 +37,8 @@ export interface View<M extends Model> extends Source<M> {
   move(motion: Motion): void;
   isVisible(): boolean;
   scale(): number;
+  /** The column-major matrix from model space to the world. */
+  toWorld(): ArrayLike<number>;
   dispose(): void;
 }
 
@@ -100,6 +106,12 @@ export class Puppet<M extends Model> implements Drawer {
       body.on("move", (motion) => options.followsRootMotion !== false && view.move(motion)),
       body.on("dispose", () => view.dispose()),
     ];
+    if (!options.findGround || !("findGround" in body)) return;
+    const character = body as Character;
+    character.findGround = inModelSpace(options.findGround, view.toWorld);
+    this.#stops.push(() => {
+      character.findGround = undefined;
+    });
   }
 
   get model(): M | undefined {

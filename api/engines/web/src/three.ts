@@ -61,6 +61,10 @@ export class Figure extends Group {
         },
         isVisible: () => this.visible,
         scale: () => this.getWorldScale(scratch).y,
+        toWorld: () => {
+          this.updateWorldMatrix(true, false);
+          return this.matrixWorld.elements;
+        },
         dispose: () => this.dispose(),
       },
       options,

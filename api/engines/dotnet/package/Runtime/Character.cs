@@ -96,8 +96,36 @@ namespace Backlot
             Native.bl_animator_use_set(Animator, Native.bl_graph_find_set(Graph, Link.Names.Borrow(set))) != 0;
 
         /// <summary>Has an IK chain reach for a point in model space. A weight of 0 lets go. False when there is no such chain.</summary>
-        public bool Reach(string chain, Vector3 target, float weight = 1) =>
-            Native.bl_animator_reach(Animator, Native.bl_graph_find_chain(Graph, Link.Names.Borrow(chain)), &target, weight) != 0;
+        /// <param name="pole">The point that the knee or elbow points towards. By default it bends as the body does.</param>
+        /// <param name="rotation">The last joint's rotation.</param>
+        public bool Reach(string chain, Vector3 target, float weight = 1, Vector3? pole = null, Quaternion? rotation = null)
+        {
+            int index = Native.bl_graph_find_chain(Graph, Link.Names.Borrow(chain));
+            Vector3 place = pole.GetValueOrDefault();
+            Quaternion turn = rotation.GetValueOrDefault();
+            return Native.bl_animator_reach(Animator, index, &target, weight) != 0 &&
+                Native.bl_animator_pole(Animator, index, pole.HasValue ? &place : null) != 0 &&
+                Native.bl_animator_orient(Animator, index, rotation.HasValue ? &turn : null) != 0;
+        }
+
+        /// <summary>Has the graph's lookAt face a point in model space. A weight of 0 lets go. False when the graph has none.</summary>
+        public bool LookAt(Vector3 target, float weight = 1) => Native.bl_animator_look_at(Animator, &target, weight) != 0;
+
+        /// <summary>The ends of the ray that finds a foot's ground, in model space. Ask after an update. False past the last foot.</summary>
+        public bool TryGetFootRay(int foot, out Vector3 from, out Vector3 to)
+        {
+            Vector3 start = default(Vector3), end = default(Vector3);
+            bool isFound = Native.bl_animator_foot_ray(Animator, foot, &start, &end) != 0;
+            from = start;
+            to = end;
+            return isFound;
+        }
+
+        /// <summary>Gives a foot its ground, in model space, until it is set again. False when there is no such foot.</summary>
+        public bool SetGround(int foot, Vector3 point, Vector3 normal) => Native.bl_animator_ground(Animator, foot, &point, &normal) != 0;
+
+        /// <summary>Leaves a foot with no ground, as in a jump.</summary>
+        public bool ClearGround(int foot) => Native.bl_animator_ground(Animator, foot, null, null) != 0;
 
         /// <summary>Updates this character alone, for a game that calls Link.Poll() in place of Link.Update().</summary>
         public void Update(double seconds)

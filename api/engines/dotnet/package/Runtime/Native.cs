@@ -88,6 +88,11 @@ namespace Backlot
         [DllImport(Library)] public static extern double bl_animator_curve(IntPtr animator, byte[] name);
         [DllImport(Library)] public static extern byte bl_animator_use_set(IntPtr animator, int set);
         [DllImport(Library)] public static extern byte bl_animator_reach(IntPtr animator, int chain, Vector3* target, float weight);
+        [DllImport(Library)] public static extern byte bl_animator_pole(IntPtr animator, int chain, Vector3* pole);
+        [DllImport(Library)] public static extern byte bl_animator_orient(IntPtr animator, int chain, Quaternion* rotation);
+        [DllImport(Library)] public static extern byte bl_animator_look_at(IntPtr animator, Vector3* target, float weight);
+        [DllImport(Library)] public static extern byte bl_animator_foot_ray(IntPtr animator, int foot, Vector3* from, Vector3* to);
+        [DllImport(Library)] public static extern byte bl_animator_ground(IntPtr animator, int foot, Vector3* point, Vector3* normal);
         [DllImport(Library)] public static extern float* bl_animator_morph_weights(IntPtr animator);
         [DllImport(Library)] public static extern int bl_animator_skinning_matrices(IntPtr animator, int skin, Matrix4x4* matrices, int room);
         [DllImport(Library)] public static extern int bl_graph_find_set(IntPtr graph, byte[] name);

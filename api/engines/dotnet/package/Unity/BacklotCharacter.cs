@@ -20,6 +20,8 @@ namespace Backlot.Unity
         [Tooltip("The axis that the model's importer negated.")]
         public Mirror mirror;
         public bool followsRootMotion = true;
+        [Tooltip("The layers that the graph's feet stand on. Set it to Nothing in the air.")]
+        public LayerMask ground = 1;
 
         struct Shape
         {
@@ -29,6 +31,7 @@ namespace Backlot.Unity
         }
 
         readonly List<KeyValuePair<string, Transform>> held = new List<KeyValuePair<string, Transform>>();
+        static readonly RaycastHit[] hits = new RaycastHit[16];
         readonly List<Shape> shapes = new List<Shape>();
         Character character;
         Link triedLink;
@@ -44,12 +47,22 @@ namespace Backlot.Unity
         /// <summary>There is a new Character: equip it, and listen to its events.</summary>
         public event Action<Character> Started;
 
-        /// <summary>Has an IK chain reach for a point in the world.</summary>
-        public bool Reach(string chain, Vector3 target, float weight = 1)
+        /// <summary>Has an IK chain reach for a point, with any pole and rotation of its last joint. All are in the world.</summary>
+        public bool Reach(string chain, Vector3 target, float weight = 1, Vector3? pole = null, Quaternion? rotation = null)
         {
-            Vector3 local = Mirrored(transform.InverseTransformPoint(target));
-            return Character != null && character.Reach(chain, new Numerics.Vector3(local.x, local.y, local.z), weight);
+            Numerics.Vector3? place = null;
+            Numerics.Quaternion? turn = null;
+            if (pole.HasValue) place = ToModel(pole.Value);
+            if (rotation.HasValue)
+            {
+                Quaternion q = Mirrored(Quaternion.Inverse(transform.rotation) * rotation.Value);
+                turn = new Numerics.Quaternion(q.x, q.y, q.z, q.w);
+            }
+            return Character != null && character.Reach(chain, ToModel(target), weight, place, turn);
         }
+
+        /// <summary>Has the graph's lookAt face a point in the world.</summary>
+        public bool LookAt(Vector3 target, float weight = 1) => Character != null && character.LookAt(ToModel(target), weight);
 
         /// <summary>Makes `weapon` a child, and keeps it where the slot's weapon is. Null lets go of the last one.</summary>
         public void Hold(string slot, Transform weapon)
@@ -81,13 +94,14 @@ namespace Backlot.Unity
         {
             if (Character == null) return;
             if (rig != character.Rig) Bind(character.Rig);
+            if (followsRootMotion) Move(character.RootMotion);
+            PlantFeet();
             character.CopyLocalPose(translations, rotations, scales);
             for (int i = 0; i < joints.Length; i++)
                 if (joints[i] != null) Place(joints[i], translations[i], rotations[i], scales[i]);
             if (shapes.Count > 0) SetShapes();
             foreach (KeyValuePair<string, Transform> each in held)
                 if (each.Value != null) PlaceWeapon(each.Key, each.Value);
-            if (followsRootMotion) Move(character.RootMotion);
         }
 
         void OnDisable()
@@ -95,6 +109,24 @@ namespace Backlot.Unity
             character?.Dispose();
             triedLink = null;
         }
+
+        void PlantFeet()
+        {
+            Numerics.Vector3 from, to;
+            for (int foot = 0; character.TryGetFootRay(foot, out from, out to); foot++)
+            {
+                Vector3 start = transform.TransformPoint(ToUnity(from)), way = transform.TransformPoint(ToUnity(to)) - start;
+                int count = Physics.RaycastNonAlloc(start, way, hits, way.magnitude, ground, QueryTriggerInteraction.Ignore);
+                int nearest = -1;
+                for (int i = 0; i < count; i++)
+                    if (!IsOwn(hits[i].collider.transform) && (nearest < 0 || hits[i].distance < hits[nearest].distance)) nearest = i;
+                if (nearest < 0) character.ClearGround(foot);
+                else character.SetGround(foot, ToModel(hits[nearest].point), FromUnity(transform.InverseTransformDirection(hits[nearest].normal)));
+            }
+        }
+
+        /// <summary>It doesn't stand on a collider of its own object, of one beneath that, or of its parent.</summary>
+        bool IsOwn(Transform collider) => collider.IsChildOf(transform) || collider == transform.parent;
 
         void SetShapes()
         {
@@ -130,9 +162,18 @@ namespace Backlot.Unity
 
         Vector3 ToUnity(Numerics.Vector3 v) => Mirrored(new Vector3(v.X, v.Y, v.Z));
 
+        Numerics.Vector3 FromUnity(Vector3 v)
+        {
+            v = Mirrored(v);
+            return new Numerics.Vector3(v.x, v.y, v.z);
+        }
+
+        Numerics.Vector3 ToModel(Vector3 point) => FromUnity(transform.InverseTransformPoint(point));
+
         // A mirror reflects a rotation's axis and reverses its angle, so the other two axes change sign.
-        Quaternion ToUnity(Numerics.Quaternion q) =>
-            mirror == Mirror.X ? new Quaternion(q.X, -q.Y, -q.Z, q.W) : new Quaternion(-q.X, -q.Y, q.Z, q.W);
+        Quaternion Mirrored(Quaternion q) => mirror == Mirror.X ? new Quaternion(q.x, -q.y, -q.z, q.w) : new Quaternion(-q.x, -q.y, q.z, q.w);
+
+        Quaternion ToUnity(Numerics.Quaternion q) => Mirrored(new Quaternion(q.X, q.Y, q.Z, q.W));
 
         void Bind(Rig next)
         {
