@@ -93,7 +93,11 @@ test("a changed clip reaches the pose, as does one that only a trial needs", asy
   await atHeight(3);
 
   const late = await Watcher.join(project, "fighter-1", { attach: { pose: true } });
-  expect([...new Set(late.frames.map((frame) => frame.pose.transforms[1]))]).toEqual([1, 2, 3]);
+  // Each edit fades in, so the heights between show too.
+  const heights = [...new Set<number>(late.frames.map((frame) => frame.pose.transforms[1]))];
+  expect(heights.filter(Number.isInteger)).toEqual([1, 2, 3]);
+  expect(heights).toEqual(heights.toSorted((a, b) => a - b));
+  expect(heights.length).toBeGreaterThan(10);
   await arena.stop();
 });
 

@@ -7,6 +7,8 @@
 #include "support/poses.h"
 #include "support/random_graphs.h"
 
+#include <backlot/snapshot.h>
+
 #include <pthread.h>
 
 enum { MOST_JOINTS = 120, MOST_MORPHS = 10, MOST_KEYS = 9, GRAPHS = 40, STEPS = 60 };
@@ -315,6 +317,108 @@ TEST(never_jumps) {
     assert_true(frozen > 200);
 }
 
+/** Every field of a node, with markers, references, a weighted mask, limits, feet and a look-at. */
+static const bl_graph *graph_with_everything(uint64_t number, const bl_file *rig) {
+    const char *text = rigged_graph(
+        "'ik':[{'name':'reach','bones':['j0','hand','j2','j3'],'limits':{'hand':{'min':5,'max':140},'j3':{'max':30}}}],"
+        "'feet':{'legs':[{'name':'leg','bones':['hand','j2','j3']}],'weight':'1 - x'},'lookAt':{'bones':['hand','j3']},"
+        "'rootMotion':{'bone':'j0'},",
+        random_root(number * VARIETY_COUNT, EVERY_FIELD));
+    text = replaced(
+        text, "'rig.glb#one'",
+        "{'clip':'rig.glb#one','reference':'rest','curves':{'c':[[0,0],[1,1]]},'events':[{'name':'l','time':0.1},"
+        "{'name':'r','time':0.6},{'name':'w','time':0.3,'until':0.7}]}");
+    text = replaced(text, "'rig.glb#short'",
+                    "{'clip':'rig.glb#short','reference':'rig.glb#two','events':[{'name':'r','time':0.2},{'name':'l','"
+                    "time':0.9}]}");
+    text = replaced(text, "'bones':['hand']", "'branches':['hand'],'weights':{'j2':0.3}");
+    bl_file files[] = {*rig, {"sub.graph", sub_graph_text(), strlen(sub_graph_text())}};
+    const bl_graph *graph = bl_document_graph(read_with(files, BL_COUNT(files), text));
+    assert_true(graph && graph->feet.stance.hips.count && graph->chains[graph->look_at.chain].chain.count);
+    return graph;
+}
+
+static void play_at_random(bl_animator *animator, uint64_t seed) {
+    float numbers[16];
+    EACH (number, numbers)
+        *number = between(&seed, -1, 1);
+    bl_animator_update(animator, stir(animator, &seed));
+    bl_animator_reach(animator, 0, numbers, numbers[3]);
+    bl_animator_pole(animator, 0, choose(&seed, 2) ? numbers + 4 : NULL);
+    bl_animator_orient(animator, 0, choose(&seed, 2) ? numbers + 6 : NULL);
+    bl_animator_look_at(animator, numbers + 9, numbers[12]);
+    bl_animator_ground(animator, 0, choose(&seed, 4) ? numbers + 13 : NULL, numbers + 1);
+}
+
+static void assert_same_pose(bl_animator *a, bl_animator *b) {
+    int count = bl_graph_joint_count(a->graph);
+    assert_memory_equal(bl_animator_local_pose(a), bl_animator_local_pose(b),
+                        (size_t)count * sizeof(bl_local_transform));
+    assert_near(distance_between(bl_animator_model_pose(a), bl_animator_model_pose(b), count), 0, 0);
+    assert_memory_equal(bl_animator_morph_weights(a), bl_animator_morph_weights(b),
+                        (size_t)bl_graph_morph_count(a->graph) * sizeof(float));
+}
+
+/** The three are one on each path, and one that is restored from a snapshot and seldom asked for a pose. */
+TEST(gives_the_same_bits_with_every_field_and_after_a_snapshot) {
+    int frozen = 0, inertial = 0;
+    bl_buffer saved = {0};
+    for (uint64_t number = 0; number < GRAPHS; number++) {
+        bl_file file = random_rig(number, number % 2 ? 100 : 1);
+        const bl_graph *graph = graph_with_everything(number, &file);
+        allocations counts = {0};
+        bl_animator_options options = {.allocator = counting_allocator(&counts)};
+        bl_animator *all[] = {bl_animator_create(graph, &options), bl_animator_create(graph, &options),
+                              bl_animator_create(graph, NULL)};
+        all[1]->pose->kernels = &bl_portable_kernels;
+        for (uint64_t step = 0; step < STEPS; step++) {
+            int made = counts.made;
+            EACH (animator, all)
+                play_at_random(*animator, number * STEPS + step);
+            assert_same_pose(all[0], all[1]);
+            assert_int_equal(counts.made, made);
+            if (step % 6 != 5)
+                continue;
+            assert_same_pose(all[0], all[2]);
+            bl_buffer_clear(&saved);
+            bl_animator_save(all[0], &saved);
+            bl_animator_destroy(all[2]);
+            all[2] = bl_animator_create(graph, NULL);
+            assert_int_equal(bl_animator_restore(all[2], saved.bytes, saved.size), BL_RESTORED);
+            assert_same_pose(all[0], all[2]);
+            frozen += holds_frozen(all[0]->root);
+            inertial += all[0]->inertia.length > 0;
+        }
+        EACH (animator, all)
+            bl_animator_destroy(*animator);
+    }
+    bl_buffer_free(&saved);
+    assert_true(frozen > 5 && inertial > 20);
+}
+
+/** The reload is to another graph altogether. */
+TEST(never_jumps_at_a_reload_or_a_change_of_set) {
+    for (uint64_t number = 0, seed = 0; number < GRAPHS / 2; number++) {
+        bl_file file = random_rig(number, 1);
+        const bl_graph *graphs[] = {graph_on(&file, "", random_root(number, ALWAYS_FADING)),
+                                    graph_on(&file, "", random_root(number + GRAPHS, ALWAYS_FADING))};
+        bl_animator *animator = start_graph(graphs[0], NULL);
+        int count = bl_graph_joint_count(graphs[0]);
+        for (int step = 0; step < STEPS / 2; step++) {
+            bl_matrix before[MOST_JOINTS];
+            bl_animator_update(animator, stir(animator, &seed));
+            memcpy(before, bl_animator_model_pose(animator), (size_t)count * sizeof *before);
+            if (step % 3 == 0)
+                assert_true(bl_animator_reload(animator, graphs[step % 2 == 0]));
+            else
+                assert_true(bl_animator_use_set(animator, !animator->set));
+            assert_near(distance_between(bl_animator_model_pose(animator), before, count), 0, 1e-3);
+            bl_animator_update(animator, 0);
+            assert_near(distance_between(bl_animator_model_pose(animator), before, count), 0, 1e-3);
+        }
+    }
+}
+
 enum { PART = 8 };
 
 static void *run_part(void *animators) {
@@ -355,6 +459,8 @@ int main(void) {
         cmocka_unit_test(mixes_any_graph_as_the_oracle_does),
         cmocka_unit_test(gives_the_same_finite_bits_on_every_path_without_allocating),
         cmocka_unit_test(never_jumps),
+        cmocka_unit_test(gives_the_same_bits_with_every_field_and_after_a_snapshot),
+        cmocka_unit_test(never_jumps_at_a_reload_or_a_change_of_set),
         cmocka_unit_test(gives_a_crowd_on_two_threads_the_poses_of_each_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -153,6 +153,7 @@ typedef struct bl_node {
     bool is_in_order;
     bool selectable;
     bool interrupt;
+    bool additive;
     bl_steer time_multiplier;
     double blend_length;
     bl_steer inputs[2];
@@ -161,19 +162,13 @@ typedef struct bl_node {
     const char *graph_path;
     const bl_json_value *given_inputs;
     bl_steer weight;
-    bool additive;
     bl_animation *animations; /**< Compiling gives a `timed` node its one. */
-    int animation_count;
     struct bl_node *children;
-    int child_count;
     bl_transition *transitions;
-    int transition_count;
     bl_timed_event *events;
-    int event_count;
     const char **entry_events;
-    int entry_event_count;
     const char **exit_events;
-    int exit_event_count;
+    int animation_count, child_count, transition_count, event_count, entry_event_count, exit_event_count;
 
     const bl_json_value *body; /**< Of a `graph` node: the root of its file, whose type it has taken. Else NULL. */
     const struct bl_node_type *type;

@@ -223,6 +223,10 @@ KERNEL void add_additive(const bl_mixer *mixer, const bl_baked_clip *clip, const
                 continue;
             if (part == BL_PART_ROTATION) {
                 quartet undo = load_rotation(start->rotation), now = sample(tracks, count, &at, 4);
+                /* Most joints of an aim offset or a flinch stay at their zero, and a logarithm is slow. */
+                quartet apart = summed(now, scaled(undo, all(-1)));
+                if (!is_any_positive(multiply(weight, dot(apart, apart))))
+                    continue;
                 undo.w = subtract(all(0), undo.w);
                 add_turn(sum->additive, &undo, &now, &weight);
             } else {
