@@ -63,12 +63,21 @@ static double choose_value(fighter *self, const bl_input *input) {
     return roll(self, 11) / 10.0;
 }
 
+/** A game would cast each bl_animator_foot_ray() after each update. Here the dice tilt the floor. */
+static void choose_ground(fighter *self) {
+    bl_animator *animator = bl_character_animator(self->character);
+    const float point[] = {0, 0, 0}, normal[] = {(float)(roll(self, 3) - 1) / 8, 1, 0};
+    for (int foot = 0; foot < bl_graph_foot_count(bl_animator_graph(animator)); foot++)
+        bl_animator_ground(animator, foot, point, normal);
+}
+
 static void make_move(fighter *self) {
     bl_animator *animator = bl_character_animator(self->character);
     int count;
     const bl_input *inputs = bl_graph_inputs(bl_animator_graph(animator), &count);
     for (int i = 0; i < count; i++)
         bl_animator_set_at(animator, i, choose_value(self, &inputs[i]));
+    choose_ground(self);
     self->steps_to_next_move = STEPS_A_SECOND / 2 + roll(self, 2 * STEPS_A_SECOND);
 }
 
@@ -81,11 +90,19 @@ static const bl_weapon *choose_weapon(fighter *self) {
     return chosen;
 }
 
+/** A graph may have an animation set for each weapon. With none, it plays its first. */
+static void take_up(fighter *self, const bl_weapon *weapon) {
+    bl_animator *animator = bl_character_animator(self->character);
+    int set = bl_graph_find_set(bl_animator_graph(animator), weapon->id);
+    bl_equipment_equip(bl_character_equipment(self->character), BL_SLOT_RIGHT_HAND, weapon->id, NULL);
+    bl_animator_use_set(animator, set < 0 ? 0 : set);
+}
+
 static void change_weapon(fighter *self) {
     bl_equipment *equipment = bl_character_equipment(self->character);
     const bl_weapon *held = equipment->slots[BL_SLOT_RIGHT_HAND].weapon, *chosen = choose_weapon(self);
     if (chosen && chosen != held)
-        bl_equipment_equip(equipment, BL_SLOT_RIGHT_HAND, chosen->id, NULL);
+        take_up(self, chosen);
     else if (held)
         bl_equipment_set_posture(equipment, BL_SLOT_RIGHT_HAND, held->postures[roll(self, held->posture_count)].id);
     self->steps_to_next_weapon = STEPS_A_SECOND + roll(self, 3 * STEPS_A_SECOND);

@@ -5,6 +5,7 @@ extends CharacterBody3D
 const WALK := 1.4
 const RUN := 4.0
 const ACCELERATION := 16.0
+const JUMP := 3.5
 const TURN_RATE := 12.0
 ## How hard the sword shoves, in newton seconds.
 const BLOW := 40.0
@@ -22,10 +23,16 @@ func _physics_process(seconds: float) -> void:
 	if way:
 		rotation.y = lerp_angle(rotation.y, atan2(way.x, way.y), 1.0 - exp(-TURN_RATE * seconds))
 	var pace := RUN if Input.is_action_pressed("run") else WALK
-	velocity = velocity.move_toward(Vector3(way.x, 0, way.y) * pace, ACCELERATION * seconds)
+	velocity = velocity.move_toward(Vector3(way.x * pace, velocity.y, way.y * pace), ACCELERATION * seconds)
+	velocity += get_gravity() * seconds
+	if is_on_floor() and Input.is_action_just_pressed("jump"):
+		velocity.y = JUMP
+		character.set_input("jump")
 	move_and_slide()
 	# The graph gets the speed that the body really has, so the hero doesn't run on the spot against a crate.
-	character.set_input("speed", get_real_velocity().length())
+	character.set_input("speed", get_real_velocity().slide(Vector3.UP).length())
+	character.set_input("airborne", not is_on_floor())
+	character.ground_mask = collision_mask if is_on_floor() else 0
 	character.set_input("mood", Input.is_action_pressed("wave"))
 
 
@@ -45,12 +52,14 @@ func _unhandled_input(event: InputEvent) -> void:
 func _sheathe(is_wanted: bool) -> void:
 	if is_wanted != _is_sheathed and character.set_posture("sheathed" if is_wanted else "ready"):
 		_is_sheathed = is_wanted
+		character.use_set("mannequin" if is_wanted else "sword")
 
 
-## The graph says when in the slash the blow lands.
-func _on_event_fired(event: String, _details: Dictionary) -> void:
+## The graph says when in each swing the blow lands, and the last of the combo has more force in its data.
+func _on_event_fired(event: String, details: Dictionary) -> void:
 	if event != "hit":
 		return
+	var force: float = details.get("data", {}).get("force", 1.0)
 	for body: Node3D in _reach.get_overlapping_bodies():
 		if body is RigidBody3D:
-			(body as RigidBody3D).apply_central_impulse((global_basis.z + Vector3.UP * 0.6) * BLOW)
+			(body as RigidBody3D).apply_central_impulse((global_basis.z + Vector3.UP * 0.6) * BLOW * force)

@@ -32,8 +32,10 @@ test("a wave lifts the right hand over the walk, and leaves the legs alone", asy
   expect(waving.bones[bones[2]]).toEqual(walking.bones[bones[2]]);
   expect(waving.active.map(({ path, layer, weight }) => [path, layer, weight])).toEqual([
     ["root/body/move", undefined, 1],
+    ["root/air/grounded", "root/air", 1],
     ["root/arm/wave", "root/arm", 1],
     ["root/face", "root/face", 1],
+    ["root/torso/upright", "root/torso", 1],
   ]);
 });
 

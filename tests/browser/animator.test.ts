@@ -121,15 +121,15 @@ test("a preview takes overrides and breakpoints, and its timeline becomes a test
   // One step of 1/60 s into a fade of 0.15 s.
   await card(page, "slash").getByText("11%").waitFor();
   await expect
-    .poll(async () => (await page.locator(".debug-track-name").allTextContents()).slice(0, 4))
-    .toEqual(["body", "arm", "face", "events"]);
+    .poll(async () => (await page.locator(".debug-track-name").allTextContents()).slice(0, 6))
+    .toEqual(["body", "air", "arm", "face", "torso", "events"]);
 
   await row(page, "strafe").click();
-  await expect.poll(() => page.locator(".blend-space polygon").count()).toBe(2);
+  await expect.poll(() => page.locator(".blend-space polygon").count()).toBe(22);
   const space = page.locator(".blend-space");
   const { width, height } = await space.boundingBox();
-  await space.click({ position: { x: width * (0.5 + 0.5 / 2.8), y: height / 2 } });
-  await expect.poll(async () => Number(await field(page, "moveX").inputValue())).toBeCloseTo(0.5, 1);
+  await space.click({ position: { x: width * (0.5 + 2 / 8), y: height / 2 } });
+  await expect.poll(async () => Number(await field(page, "moveX").inputValue())).toBeCloseTo(2, 0);
   await button(page, "Breaks").click();
   await type(page, "Break when a condition becomes true", "sped > 1");
   await page.getByText(/Did you mean "speed"/).waitFor();
@@ -181,6 +181,7 @@ test("nodes, masks and chains are edited, and renames reach what uses them", asy
   await page.keyboard.press("Control+d");
   await card(page, "wave2").click();
   await card(page, "wave2").dragTo(card(page, "aim"), { targetPosition: { x: 190, y: 20 }, force: true, steps: 4 });
+  await page.getByRole("button", { name: /^Fit/ }).click();
   await card(page, "strafe").click();
   await page.keyboard.press("Delete");
   await card(page, "strafe").waitFor({ state: "detached" });
@@ -207,14 +208,14 @@ test("nodes, masks and chains are edited, and renames reach what uses them", asy
   await save(page);
 
   const { root, sets, masks, ik } = (await demo.get("graphs/fighter")).json;
-  const [body, arm] = root.children;
+  const [body, , arm] = root.children;
   expect(body.children).toMatchObject([
     { transitions: [{ condition: "pace > WALK" }] },
     { input: "pace", animations: [{ slot: "walk" }, { slot: "sprint" }], transitions: [{ to: "idle" }] },
   ]);
   expect(arm.mask).toBe("right");
-  expect(arm.children[4]).toMatchObject({ name: "wave2", animations: [{ slot: "wave" }] });
-  expect(arm.children[4].editor.x).toBeLessThan(arm.children[3].editor.x);
+  expect(arm.children[6]).toMatchObject({ name: "wave2", animations: [{ slot: "wave" }] });
+  expect(arm.children[6].editor.x).toBeLessThan(arm.children[5].editor.x);
   expect(sets[0].animations.sprint).toEqual({ clip: "models/mannequin.glb#run", speed: 1.5 });
   expect(masks[0].branches).toContain("mixamorig:RightLeg");
   expect(ik[1].bones).toEqual(["mixamorig:LeftUpLeg", "mixamorig:LeftLeg", "mixamorig:LeftFoot"]);

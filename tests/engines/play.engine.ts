@@ -43,6 +43,7 @@ const run = (page: Scripted, seconds: number) =>
       const playing = character.frame.active.filter(({ weight }) => weight > 0.5);
       return {
         x: figure.position.x,
+        y: figure.position.y,
         z: figure.position.z,
         heading: figure.rotation.y,
         inputs: character.frame.inputs,
@@ -64,6 +65,7 @@ const CONTROLS = {
   right: { key: "d", axis: [0, 1] },
   lookRight: { key: "ArrowRight", axis: [2, 1] },
   run: { key: "Shift", button: 5 },
+  jump: { key: "c", button: 1 },
   attack: { key: "Space", button: 7 },
   aim: { key: "f", button: 6 },
   draw: { key: "e", button: 3 },
@@ -132,6 +134,13 @@ describe.each(["keyboard", "gamepad"])("by %s", (device) => {
     const stopped = await run(page, 1.5);
     expect(stopped.states).toContain("idle");
     expect(stopped.x).toBeLessThan(start.x - 3.5);
+
+    expect(await tap("jump", 0.25)).toMatchObject({
+      y: expect.closeTo(0.6, 1),
+      states: expect.arrayContaining(["jump"]),
+    });
+    expect((await run(page, 0.5)).states).toContain("land");
+    expect(await run(page, 1)).toMatchObject({ y: 0, states: expect.arrayContaining(["grounded"]) });
 
     expect((await tap("draw")).holds).toBe("sword ready");
     expect((await tap("draw")).holds).toBe("sword sheathed");

@@ -76,7 +76,7 @@ test("a project answers as the server does", async () => {
   expect(project.model("models", 9001)).toEqual(await get("model-settings/models/models/9001"));
   expect(project.ask("arsenals", "weapons", "balance")).toEqual(await get("arsenals/weapons/balance"));
   expect(project.document("graphs", "fighter")).toEqual(await get("graphs/fighter"));
-  expect(project.paths("graphs")).toEqual([GRAPH]);
+  expect(project.paths("graphs")).toEqual([GRAPH, "graphs/sentry.graph"]);
   expect(Buffer.from(await project.read("sounds/shot.wav"))).toEqual(demo["sounds/shot.wav"]);
   await expect(project.read("sounds/none.wav")).rejects.toEqual(fails("not-found", /none\.wav/));
   expect(() => project.posture("sword", "upside down")).toThrow(fails("not-found", /upside down/));

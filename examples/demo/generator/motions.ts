@@ -113,7 +113,24 @@ const RUN: Gait = {
   ...WALK, seconds: 0.7, speed: 4, stance: 0.28, ahead: 0.36, lift: 0.26, roll: [-6, 58],
   crouch: 0.05, bob: 0.032, lowest: 0.12, lean: 13, swing: 38, elbow: 85,
 };
-const SIDEWAYS: Gait = { ...WALK, speed: 1, ahead: 0.45, roll: [-8, 28], bob: 0.012, swing: 8 };
+// Steps to the side and backwards are shorter and quicker, so that a gait has one speed whichever way it goes.
+const SIDEWAYS: Partial<Gait> = { ahead: 0.45, roll: [-8, 28], bob: 0.012, swing: 8, lean: 4 };
+const BACKWARDS: Partial<Gait> = { ahead: 0.58, roll: [30, -10], bob: 0.014, swing: 12, lean: 2 };
+
+/** A gait's eight clips, such as `walk`, `walkLeft` and `walkBackLeft`. */
+function eightWays<Name extends string>(name: Name, gait: Gait, shortSeconds: number) {
+  const [aside, back] = [SIDEWAYS, BACKWARDS].map((way) => ({ ...gait, ...way, seconds: shortSeconds }));
+  const turned = SIDES.flatMap(({ Side, x }) => [
+    [`${name}Ahead${Side}`, walking({ ...gait, heading: 45 * x, hips: 28 * x })],
+    [`${name}${Side}`, walking({ ...aside, heading: 90 * x, hips: 48 * x } as Gait)],
+    [`${name}Back${Side}`, walking({ ...back, heading: 135 * x, hips: -20 * x } as Gait)],
+  ]);
+  const straight = [
+    [name, walking(gait)],
+    [`${name}Back`, walking({ ...back, heading: 180 } as Gait)],
+  ];
+  return Object.fromEntries([...straight, ...turned]) as Record<Name, Motion>;
+}
 
 const HANGING = { wrist: [-0.08, -0.505, 0.04], elbow: [-0.2, 0, -1], thumb: [0, 0.2, 1] } as const;
 
@@ -140,12 +157,35 @@ const slashArm = armPath([
   [0.76, [0.1, -0.42, 0.25], [-0.8, -0.2, -0.6], [0.45, 0.05, 1]],
 ]);
 
-function slash(phase: number) {
+const backhandArm = armPath([
+  [0.14, [0.12, -0.25, 0.3], [-1, -0.4, 0], [0.8, 0.2, 0.5]],
+  [0.3, [0.27, -0.04, 0.25], [-0.4, -0.6, 1], [0.8, 0.35, -0.5]],
+  [0.38, [0.17, -0.04, 0.42], [-0.6, -1, 0.4], [1, 0.25, 0.4]],
+  [0.46, [-0.08, -0.03, 0.49], [-0.4, -1, 0], [0.3, 0.45, 1]],
+  [0.58, [-0.4, 0, 0.27], [0, -1, -0.4], [-0.6, 0.7, 0.7]],
+  [0.76, [-0.3, -0.3, 0.16], [-0.2, -0.6, -1], [-0.3, 0.5, 1]],
+]);
+
+const chopArm = armPath([
+  [0.14, [-0.1, 0.02, 0.3], [-0.3, -1, 0], [0, 1, -0.2]],
+  [0.3, [0, 0.42, 0.02], [-0.5, 0, 1], [0, -0.1, -1]],
+  [0.38, [0.05, 0.38, 0.28], [-0.5, -0.6, 0.8], [0, 0.8, -0.6]],
+  [0.46, [0.1, 0, 0.49], [-0.4, -1, 0], [0, 0.7, 0.7]],
+  [0.58, [0.1, -0.36, 0.33], [-0.5, -0.6, -0.6], [0, 0.1, 1]],
+  [0.76, [0.02, -0.44, 0.22], [-0.4, -0.3, -1], [0, 0.1, 1]],
+]);
+
+/** `turn` is 1 for a blow from the right, and -1 for one from the left. */
+function slash(phase: number, arm = slashArm, turn = 1) {
   const windUp = smoothstep(phase, 0, 0.3) - smoothstep(phase, 0.3, 0.5);
   const strike = smoothstep(phase, 0.32, 0.55) - smoothstep(phase, 0.62, 1);
-  const pose = stand({ twist: 24 * strike - 22 * windUp, lean: 13 * strike - 4 * windUp, crouch: 0.05 * strike });
+  const pose = stand({
+    twist: turn * (24 * strike - 22 * windUp),
+    lean: 13 * strike - 4 * windUp,
+    crouch: 0.05 * strike,
+  });
   pose.hang(LEFT, 22 * windUp - 24 * strike - 4, 16 + 40 * (windUp + strike), 9 + 12 * (windUp + strike));
-  pose.hold(RIGHT, ...slashArm(phase));
+  pose.hold(RIGHT, ...arm(phase));
   return pose;
 }
 
@@ -187,15 +227,71 @@ function talk(phase: number) {
   return pose;
 }
 
+/** On guard, with the right wrist at `wrist` from the shoulder. */
+function guard(crouch: number, wrist: Triple, thumb: Triple): Motion {
+  const pose = (phase: number) => {
+    const result = stand({ breath: cosine(phase), crouch, twist: 10, lean: 3 });
+    result.hold(RIGHT, vector(...wrist), vector(-0.4, -1, -0.6), vector(...thumb));
+    return result;
+  };
+  return { seconds: 1.2, pose };
+}
+
+/** `tuck` draws the knees up, and `spread` lifts the arms. The game moves the body itself. */
+function inAir(tuck: number, spread: number, paddle = 0) {
+  const pose = stand({ lean: 8 * tuck });
+  for (const side of SIDES) {
+    const place = vector(0.11 * side.x, tuck * (0.24 + 0.06 * side.x), (0.12 * tuck + paddle) * side.x);
+    pose.step(side, place, 6 * side.x, 28 * tuck, 0);
+    pose.hang(side, 14 * spread - 4, 16 + 24 * spread, 9 + 34 * spread);
+  }
+  return pose;
+}
+
+function land(phase: number) {
+  const sunk = smoothstep(phase, 0, 0.28) - smoothstep(phase, 0.28, 1);
+  const pose = stand({ crouch: 0.2 * sunk, lean: 24 * sunk });
+  for (const side of SIDES) pose.hang(side, 26 * sunk - 4, 16 + 30 * sunk, 9 + 14 * sunk);
+  return pose;
+}
+
+/** Only the spine and the head leave the rest pose, so it can be added to any clip. */
+function bent(pitch: number, yaw: number, roll = 0) {
+  const pose = new Pose();
+  pose.bend(pitch, yaw, roll);
+  pose.set("head", angles(pitch / 2, 0, roll / 2));
+  return pose;
+}
+
+const held = (pose: Pose): Motion => ({ seconds: 0.1, pose: () => pose });
+
+function flinch(pitch: number, yaw: number, roll: number): Motion {
+  const pose = (phase: number) => {
+    const force = smoothstep(phase, 0, 0.2) - smoothstep(phase, 0.2, 1);
+    return bent(pitch * force, yaw * force, roll * force);
+  };
+  return { seconds: 0.5, pose };
+}
+
 export const MOTIONS = {
   idle: { seconds: 2.4, pose: (phase) => stand({ sway: 0.6 * sine(phase), breath: cosine(phase) }) },
-  walk: walking(WALK),
-  walkBack: walking({ ...WALK, speed: 1, heading: 180, ahead: 0.6, roll: [30, -10], bob: 0.014, swing: 12 }),
-  walkLeft: walking({ ...SIDEWAYS, heading: 90, hips: 48 }),
-  walkRight: walking({ ...SIDEWAYS, heading: -90, hips: -48 }),
-  run: walking(RUN),
+  ...eightWays("walk", WALK, 0.7),
+  ...eightWays("run", RUN, 0.6),
   aim: { seconds: 1, pose: aim },
   wave: { seconds: 1.6, pose: wave },
   slash: { seconds: 0.8, pose: slash },
   talk: { seconds: 3, pose: talk },
+  backhand: { seconds: 0.7, pose: (phase) => slash(phase, backhandArm, -1) },
+  chop: { seconds: 1, pose: (phase) => slash(phase, chopArm, 0.3) },
+  swordIdle: guard(0.045, [-0.06, -0.36, 0.24], [0.1, 1, 0.7]),
+  pistolIdle: guard(0.02, [0.03, -0.38, 0.3], [0, 1, 0.8]),
+  jump: { seconds: 0.3, pose: (phase) => inAir(smoothstep(phase, 0, 1), 0.6 * smoothstep(phase, 0, 0.7)) },
+  fall: { seconds: 0.8, pose: (phase) => inAir(0.55, 1, 0.05 * sine(phase)) },
+  land: { seconds: 0.5, pose: land },
+  aimUp: held(bent(-20, 0)),
+  aimDown: held(bent(20, 0)),
+  aimLeft: held(bent(0, 45)),
+  aimRight: held(bent(0, -45)),
+  hitChest: flinch(-22, 8, 0),
+  hitSide: flinch(6, -20, 16),
 } satisfies Record<string, Motion>;

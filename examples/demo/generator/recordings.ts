@@ -9,23 +9,28 @@ const hold = (seconds: number, inputs: object, more = {}) => ({ inputs, ...more,
 
 const scripts = {
   "walk-run-stop": {
-    note: "Walks, breaks into a run, waves, and stops.",
+    note: "Walks, breaks into a run, waves, stops, and jumps.",
     steps: [
       hold(0.5, { speed: 0 }),
       hold(1.5, { speed: 1.4 }),
       hold(1.5, { speed: 4 }),
       hold(2, { greet: true, mood: 1 }),
       hold(1.5, { speed: 0 }),
+      hold(0.7, { jump: true, airborne: true }),
+      hold(0.8, { airborne: false, hurt: true }),
     ],
   },
   "strafe-and-slash": {
-    note: "Aims while strafing, and a slash cuts the aim short.",
+    note: "Aims while strafing, and a slash cuts the aim short. Then a combo of three.",
     steps: [
       hold(1, { speed: 1.4, moveZ: 1 }),
       hold(1, { aiming: true, aimHeight: 0.8 }, { ik: { reach: { target: [0.1, 1.3, 0.4], weight: 0.8 } } }),
       hold(1, { moveX: 1, moveZ: 0 }),
       hold(1.5, { attack: true }, { ik: { reach: { target: [0.1, 1.3, 0.4], weight: 0 } } }),
       hold(1, { aiming: false }),
+      hold(0.5, { attack: true }),
+      hold(0.35, { attack: true }),
+      hold(1.5, { attack: true }),
     ],
   },
 };

@@ -34,6 +34,7 @@ export class Fight {
     private readonly world: World,
     private readonly hero: Hero,
     private readonly props: Props,
+    private readonly bystanders: Victim[],
   ) {
     this.bladeTrail = new BladeTrail(hero);
     world.scene.add(this.sparks, this.bladeTrail);
@@ -49,9 +50,10 @@ export class Fight {
       loopsOf.get(idOf(entity))?.abort();
       loopsOf.delete(idOf(entity));
     });
-    this.combat.on("exploded", ({ entity, radius }) =>
-      this.sparks.burst(raise(entity.at), "#ff9b3d", 90, 3 * radius, 0.1),
-    );
+    this.combat.on("exploded", ({ entity, radius }) => {
+      this.sparks.burst(raise(entity.at), "#ff9b3d", 90, 3 * radius, 0.1);
+      if (raise(entity.at).distanceTo(raise(flatten(hero.figure.position))) < 2 * radius) hero.character.set("hurt");
+    });
     this.combat.on("hit", ({ entity, target, damage, by }) => {
       const from = by === "explosion" ? entity.at : flatten(hero.figure.position);
       target.takeHit(damage, raise(target.at).sub(raise(from)).normalize());
@@ -85,7 +87,7 @@ export class Fight {
 
   update(seconds: number, camera: Camera): void {
     const { combat, slot } = this;
-    combat.targets = [...this.dummies, ...this.props.all];
+    combat.targets = [...this.dummies, ...this.props.all, ...this.bystanders];
     combat.move(flatten(this.hero.figure.position));
     combat.aim(this.cursor);
     combat.update(seconds);

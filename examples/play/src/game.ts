@@ -10,6 +10,8 @@ import type { Input } from "./input";
 import { Props } from "./props";
 import { landscape } from "./scenery/landscape";
 import { addSky } from "./scenery/sky";
+import { terrace } from "./scenery/terrace";
+import { Sentry } from "./sentry";
 import { Sounds } from "./sounds";
 import { Theatre } from "./theatre";
 import type { World } from "./world";
@@ -20,6 +22,7 @@ export class Game {
     private readonly input: Input,
     readonly followCamera: FollowCamera,
     readonly hero: Hero,
+    readonly sentry: Sentry | undefined,
     readonly fight: Fight,
     readonly props: Props,
     readonly theatre: Theatre,
@@ -28,14 +31,22 @@ export class Game {
   static async load(link: Link, input: Input, hud: Hud): Promise<Game> {
     const world = { link, hud, scene: new Scene(), physics: new Physics(), sounds: new Sounds(link) };
     addSky(world.scene);
-    world.scene.add(landscape());
-    const [hero, props, theatre] = await Promise.all([Hero.load(world), Props.load(world), Theatre.load(world)]);
+    world.scene.add(landscape(), terrace);
+    // A demo project that an earlier version made has no sentry.
+    const hasSentry = link.project.paths("graphs").includes("graphs/sentry.graph");
+    const [hero, sentry, props, theatre] = await Promise.all([
+      Hero.load(world),
+      hasSentry ? Sentry.load(world) : undefined,
+      Props.load(world),
+      Theatre.load(world),
+    ]);
     const game = new Game(
       world,
       input,
       new FollowCamera(world.physics),
       hero,
-      new Fight(world, hero, props),
+      sentry,
+      new Fight(world, hero, props, sentry ? [sentry] : []),
       props,
       theatre,
     );
@@ -60,6 +71,7 @@ export class Game {
     camera.turn(input, seconds);
     hero.steer(input, camera.heading, seconds);
     fight.steer(input);
+    this.sentry?.watch(hero.figure.position, seconds);
 
     // This steps the graphs and the play, fires their events, poses the models, and answers the debugger.
     link.update(seconds);

@@ -4,6 +4,7 @@ import { Vector2 } from "three";
 /** `code` is a key's place on the keyboard, and `button` an index in the standard gamepad's layout. */
 export const ACTIONS = {
   run: { label: "Run", key: "Shift", code: "Shift", pad: "RB", button: 5 },
+  jump: { label: "Jump", key: "C", code: "KeyC", pad: "B", button: 1 },
   attack: { label: "Attack", key: "Space", code: "Space", pad: "RT", button: 7 },
   aim: { label: "Aim and strafe", key: "F", code: "KeyF", pad: "LT", button: 6 },
   draw: { label: "Draw", key: "E", code: "KeyE", pad: "Y", button: 3 },

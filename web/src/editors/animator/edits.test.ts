@@ -215,7 +215,7 @@ test("a document with anything at any place can be drawn and edited", () => {
 });
 
 test("a slider spans the values at which its input matters", () => {
-  expect(Object.fromEntries(rangesOf(fighter))).toMatchObject({ speed: [0, 4], moveX: [-1, 1], mood: [0, 1] });
+  expect(Object.fromEntries(rangesOf(fighter))).toMatchObject({ speed: [0, 4], moveX: [-2.86, 2.86], mood: [0, 1] });
 });
 
 test("joints make branches and chains", () => {
