@@ -277,7 +277,7 @@ $(BUILD)/tests/link_story: $(call objects,tests/unit/link_story.c $(patsubst %,t
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lm -o $@
 
-FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets) $(wildcard api/convert/program/curve*.c))
+FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets) $(wildcard api/convert/program/curve*.c) api/convert/program/takes.c)
 
 # Clang takes minutes to instrument the pose kernels, which parse nothing.
 $(patsubst %,build/fuzz/objects/core/animation/pose/%.o,avx2 simd128 portable): override CC := cc

@@ -42,6 +42,13 @@ static const void *read_verdict(bl_opening *opening) {
 
 static const bl_format verdict_format = {"clip's fit", read_verdict};
 
+void bl_check_conversion(bl_reader *reader, const bl_json_value *place, const bl_model_file *model, int clip) {
+    const char *fault = !model ? NULL : clip < 0 ? model->rest_fault : model->clips[clip].fault;
+    if (fault)
+        bl_report(reader->json, BL_WARNING, "lossy-conversion", place, "%s \"%s\" won't look as it was made. %s",
+                  clip < 0 ? "The rest pose of" : "This clip of", model->rig.path, fault);
+}
+
 bool bl_check_clip_fits(bl_reader *reader, const bl_json_value *place, const bl_listing *file, int clip,
                         const bl_rig *rig) {
     if (!file || bl_text_equal(file->path, rig->path))

@@ -11,8 +11,12 @@ const bl_kind *bl_kind_at(int index) {
 }
 
 bool bl_diagnostic_breaks_reference(const bl_diagnostic *diagnostic) {
-    static const char *const codes[] = {"missing-file",    "unusable-file",  "missing-clip",       "unknown-clip",
-                                        "missing-bone",    "unknown-joint",  "broken-chain",       "unknown-weapon",
-                                        "unknown-posture", "unknown-region", "unknown-expression", "unbound-clip", NULL};
+    static const char *const codes[] = {"missing-file",       "unusable-file",
+                                        "missing-clip",       "unknown-clip",
+                                        "missing-bone",       "unknown-joint",
+                                        "broken-chain",       "unknown-weapon",
+                                        "unknown-posture",    "unknown-region",
+                                        "unknown-expression", "unbound-clip",
+                                        "lossy-conversion",   NULL};
     return diagnostic->severity == BL_WARNING && bl_names_find(bl_names_of(codes), diagnostic->code) >= 0;
 }

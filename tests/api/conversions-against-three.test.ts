@@ -122,6 +122,40 @@ describe("small files", () => {
     }
   });
 
+  const [ALONG_OWN_AXES, WITH_PARENT, COMPENSATED] = [0, 1, 2].map((type) => ({ InheritType: [type] }));
+  const DOUBLED = { "Lcl Scaling": [2, 2, 2] };
+  test.each<[string, FbxOptions, number | undefined, [number, number, number], [number, number, number]]>([
+    ["a child is scaled with its parent", { arm: DOUBLED, hand: WITH_PARENT }, 0, [1, 1, 0], [2, 2, 2]],
+    [
+      "a compensated child is only moved, at rest",
+      { arm: DOUBLED, hand: COMPENSATED },
+      undefined,
+      [1, 1, 0],
+      [1, 1, 1],
+    ],
+    ["and in a clip", { turns: [0, 0, 0], scales: [3, 3, 3], hand: COMPENSATED }, 0.5, [1, 1, 0], [1, 1, 1]],
+    ["and when it is stretched", { turns: [0, 0, 0], scales: [3, 1, 1], hand: COMPENSATED }, 0.5, [1, 1, 0], [1, 1, 1]],
+    [
+      "and when the clip takes its scale away",
+      { arm: DOUBLED, scales: [1, 1, 1], hand: COMPENSATED },
+      0,
+      [0.5, 1, 0],
+      [1, 1, 1],
+    ],
+    [
+      "a turned child takes the scale along its own axes",
+      { arm: { "Lcl Scaling": [2, 1, 1] }, hand: { ...ALONG_OWN_AXES, "Lcl Rotation": [0, 0, 90] } },
+      0,
+      [1, 1, 0],
+      [2, 1, 1],
+    ],
+  ])("of scales, %s", async (_, options, time, place, scale) => {
+    const { scene, animations } = await convert("a.fbx", fbx(options));
+    pose(scene, time === undefined ? undefined : animations[0], time ?? 0);
+    expectAt(placeOf(scene, "Hand"), ...place);
+    expectAt((scene.getObjectByName("Hand") as Object3D).getWorldScale(new Vector3()), ...scale);
+  });
+
   test("an object turns about its pivot", async () => {
     const { scene, animations } = await convert("a.fbx", fbx({ arm: { RotationPivot: [10, 0, 0] } }));
     pose(scene, animations[0], 1 / 3);

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Client, Daemon, PATIENCE, ROOT, run, useDaemon, writeFiles } from "./support";
-import { bvh, fbx } from "./support/sources";
+import { binaryOf, bvh, type FbxOptions, fbx } from "./support/sources";
 import { contents, folderOf } from "./support/sync";
 
 const daemon = useDaemon();
@@ -174,6 +174,70 @@ describe("a source that can't be converted", () => {
     await api.put("files/clips/Walk.bvh?allowUnreadable=true", "HIERARCHY ROOT", ANY);
     expect(await paths(api)).toEqual(["clips/Walk.bvh", "one.graph"]);
     expect((await api.get("rigs/clips/Walk.bvh")).json.detail).toMatch(/has not been converted/);
+  });
+});
+
+describe("what can't be converted in a take", () => {
+  const TURNED = { InheritType: [2], "Lcl Rotation": [0, 0, 45] };
+  const FLAT = { flags: 0x408, data: [0, 0, 0, 0] };
+  const LAYER = /layer "Lean" acts on "Arm".*Bake Animation/;
+  const CURVE = /curve of "Arm" cycles.*Bake Animation/;
+  const takes: Record<string, [FbxOptions, RegExp?]> = {
+    "keyed-layer": [{ layer: { turn: 30 } }, LAYER],
+    "still-layer": [{ layer: { still: 30 } }, LAYER],
+    "half-override": [{ layer: { settings: { BlendMode: [1], Weight: [50] }, turn: 30 } }, LAYER],
+    "empty-layer": [{ layer: {} }],
+    "muted-layer": [{ layer: { settings: { Mute: [1] }, still: 30 } }],
+    "override-of-another-joint": [{ layer: { settings: { BlendMode: [1] }, joint: "Hand", turn: 30 } }],
+    cycle: [{ extrapolation: "R", seconds: 2 }, CURVE],
+    slope: [{ extrapolation: "K", seconds: 2 }, CURVE],
+    "cycle-past-the-take": [{ extrapolation: "R" }],
+    "cycle-of-one-value": [{ extrapolation: "R", seconds: 2, turns: [0, 0, 0] }],
+    "flat-slope": [{ extrapolation: "K", seconds: 2, tangents: FLAT }],
+    "held-end": [{ extrapolation: "C", seconds: 2 }],
+    sheared: [{ scales: [2, 1, 1], hand: TURNED }, /"Arm" is scaled unevenly.*"Hand".*export it again/],
+    "evenly-scaled": [{ scales: [2, 2, 2], hand: TURNED }],
+    unscaled: [{ hand: TURNED }],
+  };
+  const warningsOf = async (api: Client) =>
+    Object.fromEntries(
+      (await api.get("problems")).json.items.map((item) => [
+        item.path,
+        `${item.severity} ${item.code} ${item.message}`,
+      ]),
+    );
+
+  test.each(["ASCII", "binary"])("is warned of only where it has an effect, in %s", async (form) => {
+    const files = Object.entries(takes).flatMap(([name, [options]]) => [
+      [`${name}.fbx`, form === "binary" ? binaryOf(fbx(options), 7500) : fbx(options)],
+      [`${name}.graph`, graph(`${name}.fbx`)],
+    ]);
+    const wanted = Object.entries(takes).flatMap(([name, [, text]]) =>
+      text ? [[`${name}.graph`, expect.stringMatching(`^warning lossy-conversion .*${text.source}`)]] : [],
+    );
+    expect(await warningsOf(await daemon.project(Object.fromEntries(files)))).toEqual(Object.fromEntries(wanted));
+  });
+
+  test.each<[string, string, FbxOptions]>([
+    ["a clip", "clip.fbx", { layer: { turn: 30 } }],
+    ["a rest pose", "rig.fbx", { arm: { "Lcl Scaling": [2, 1, 1] }, hand: TURNED }],
+  ])("in %s blocks the promotion of graphs and plays, until it is exported again", async (_, path, options) => {
+    const api = await daemon.project({
+      "rig.fbx": fbx(),
+      "clip.fbx": fbx(),
+      [path]: fbx(options),
+      "one.graph": { ...graph("clip.fbx"), rig: "rig.fbx" },
+      "p.json": { actors: [{ id: "a", vrm: "rig.fbx" }], timeline: [{ start: 0, actor: "a", clip: "clip.fbx" }] },
+    });
+    const promote = async (name: string) => {
+      await api.post("releases", { name });
+      return (await api.put("channels/live", { release: name })).status;
+    };
+    const warning = expect.stringMatching(`^warning lossy-conversion .*"${path}"`);
+    expect(await warningsOf(api)).toEqual({ "one.graph": warning, "p.json": warning });
+    expect(await promote("v1")).toBe(409);
+    await api.store({ [path]: fbx() });
+    expect(await promote("v2")).toBeLessThan(300);
   });
 });
 

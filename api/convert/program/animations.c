@@ -170,6 +170,7 @@ void bl_glb_add_animations(bl_glb *glb) {
             continue;
         bl_glb_open(&glb->animations);
         bl_write_text(&glb->animations.json, "name", animation->mName.data);
+        bl_glb_write_fault(glb, &glb->animations.json, glb->clip_faults[number]);
         write_items(glb, "channels", &c.channels);
         write_items(glb, "samplers", &c.samplers);
         bl_write_object_end(&glb->animations.json);

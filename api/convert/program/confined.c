@@ -1,7 +1,7 @@
 /* The process that reads a source with Assimp. It may crash or run away, so it first gives up what it doesn't need. */
 #include "base/text.h"
-#include "convert/program/curves.h"
 #include "convert/program/program.h"
+#include "convert/program/takes.h"
 #include "hosts/hasher.h"
 
 #include <assimp/cimport.h>
@@ -85,8 +85,7 @@ static const struct aiScene *import(const char *bytes, size_t size, const char *
               strcmp(format, "bvh") == 0 ? "BVH" : "FBX", rest ? rest + 1 : error);
 }
 
-static double setting(const struct aiScene *scene, const char *key, double fallback) {
-    const struct aiMetadata *all = scene->mMetaData;
+double bl_metadata_number(const struct aiMetadata *all, const char *key, double fallback) {
     for (unsigned i = 0; all && i < all->mNumProperties; i++) {
         const struct aiMetadataEntry *entry = &all->mValues[i];
         if (strcmp(all->mKeys[i].data, key) == 0)
@@ -104,13 +103,13 @@ static void read_fbx_space(bl_glb *glb) {
         {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
     bl_matrix axes = {{0}};
     for (int row = 0; row < 3; row++) {
-        double axis = setting(glb->scene, keys[row][0], row);
+        double axis = bl_metadata_number(glb->scene->mMetaData, keys[row][0], row);
         if (axis >= 0 && axis < 3)
-            axes.m[4 * (int)axis + row] = setting(glb->scene, keys[row][1], 1) < 0 ? -1 : 1;
+            axes.m[4 * (int)axis + row] = bl_metadata_number(glb->scene->mMetaData, keys[row][1], 1) < 0 ? -1 : 1;
     }
     bl_affine turn = bl_affine_of(&axes);
     glb->axes = bl_affine_determinant(&turn) != 0 ? turn : BL_AFFINE_IDENTITY;
-    double centimetres = setting(glb->scene, "UnitScaleFactor", 1);
+    double centimetres = bl_metadata_number(glb->scene->mMetaData, "UnitScaleFactor", 1);
     glb->metres = centimetres > 1e-9 && centimetres < 1e9 ? (float)(centimetres / 100) : 0.01F;
 }
 
@@ -146,8 +145,10 @@ void bl_convert_confined(const char *format, bl_convert_caps caps) {
     bl_digest digest = bl_digest_of(bytes, size);
     confine(caps);
     bl_buffer filled = {.limit = UINT_MAX};
-    bool is_filled = strcmp(format, "fbx") == 0 && bl_fbx_fill_curves(bytes, size, &filled);
-    if (filled.failed)
+    bl_fbx_takes takes = {0};
+    bool is_filled = strcmp(format, "fbx") == 0 && bl_fbx_fill_curves(bytes, size, &filled, &takes);
+    bl_fbx_takes_judge(&takes);
+    if (filled.failed || takes.arena.failed)
         bl_refuse_for_memory(caps);
     if (is_filled) {
         bytes = filled.bytes;
@@ -156,12 +157,16 @@ void bl_convert_confined(const char *format, bl_convert_caps caps) {
         bl_buffer_free(&filled);
     }
     bl_glb glb = {import(bytes, size, format, caps), caps};
+    glb.clip_faults = bl_glb_take(&glb, glb.scene->mNumAnimations, sizeof(const char *));
+    for (unsigned i = 0; i < glb.scene->mNumAnimations; i++)
+        glb.clip_faults[i] = bl_table_get(&takes.faults, glb.scene->mAnimations[i]->mName.data);
     if (strcmp(format, "bvh") == 0) {
         guess_bvh_space(&glb);
     } else {
         read_fbx_space(&glb);
         glb.scene->mRootNode->mTransformation = (struct aiMatrix4x4){.a1 = 1, .b2 = 1, .c3 = 1, .d4 = 1};
         bl_fold_pivots(&glb);
+        bl_mend_scales(&glb);
     }
     bl_glb_write(&glb, &digest);
     _exit(0);

@@ -1,9 +1,10 @@
 /* Copying an FBX file, binary or ASCII, with new times and values in its curves. */
 #include "base/number.h"
-#include "convert/program/curves.h"
+#include "convert/program/takes.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -19,6 +20,8 @@ typedef struct copy {
     double version;
     bl_fbx_curve curve;
     bool has_filled;
+    bl_fbx_takes *takes;
+    bl_fbx_record head; /**< Of the record that is being read. */
 } copy;
 
 typedef struct span {
@@ -41,6 +44,18 @@ static void keep(const copy *c, span part) {
     bl_buffer_append(c->out, c->bytes + part.start, part.end - part.start);
 }
 
+static void add_word(copy *c, const char *word, size_t size) {
+    size_t most = sizeof *c->head.words - 1;
+    if (c->head.count < BL_COUNT(c->head.words))
+        snprintf(c->head.words[c->head.count++], most + 1, "%.*s", (int)(size < most ? size : most), word);
+}
+
+static void finish_head(copy *c) {
+    if (c->head.count)
+        bl_fbx_takes_add_record(c->takes, &c->head);
+    c->head.count = 0;
+}
+
 static void start_curve(copy *c) {
     for (int list = 0; list < BL_CURVE_LIST_COUNT; list++) {
         bl_buffer_clear(&c->curve.lists[list]);
@@ -51,6 +66,8 @@ static void start_curve(copy *c) {
 static bool fill_curve(copy *c) {
     for (int list = 0; list < BL_CURVE_LIST_COUNT; list++)
         c->out->failed |= c->curve.lists[list].failed;
+    if (!c->out->failed)
+        bl_fbx_takes_add_curve(c->takes, &c->curve);
     bool is_filled = !c->out->failed && bl_fbx_curve_fill(&c->curve);
     c->out->failed |= c->curve.lists[BL_CURVE_TIMES].failed || c->curve.lists[BL_CURVE_VALUES].failed;
     c->has_filled |= is_filled;
@@ -119,6 +136,36 @@ static double item_of(bl_curve_list list, char type, uint64_t bits) {
                                                   : (double)bits;
 }
 
+/** Reads the name, and the properties up to the first array. */
+static void read_binary_head(copy *c, const record *r, int depth) {
+    c->head.depth = depth;
+    add_word(c, c->bytes + r->name.start, r->name.end - r->name.start);
+    for (size_t at = r->properties.start; at < r->properties.end && c->head.count < BL_COUNT(c->head.words);) {
+        char type = c->bytes[at++], word[32];
+        size_t width = type == 'C' || type == 'B'                  ? 1
+                       : type == 'Y'                               ? 2
+                       : type == 'I' || type == 'F' || type == 'S' ? 4
+                       : type == 'L' || type == 'D'                ? 8
+                                                                   : SIZE_MAX;
+        if (width > r->properties.end - at)
+            break;
+        uint64_t bits = number_at(c->bytes + at, width);
+        at += width;
+        if (type == 'S' && bits > r->properties.end - at)
+            break;
+        if (type == 'S') {
+            add_word(c, c->bytes + at, bits);
+            at += bits;
+        } else if (type == 'F' || type == 'D') {
+            double number = item_of(BL_CURVE_VALUES, type == 'F' ? 'f' : 'd', bits);
+            add_word(c, word, (size_t)snprintf(word, sizeof word, "%.9g", number));
+        } else {
+            add_word(c, word, (size_t)snprintf(word, sizeof word, "%lld", (long long)bits));
+        }
+    }
+    finish_head(c);
+}
+
 static void read_array(copy *c, bl_curve_list list, span property) {
     if (property.end - property.start < ARRAY_HEAD)
         return;
@@ -168,6 +215,7 @@ static bool copy_records(copy *c, span room, int depth, bool is_filled) {
             return false;
         if (number_at(c->bytes + room.start, offset_width(c)) == 0)
             break;
+        read_binary_head(c, &r, depth);
         size_t start = c->out->size;
         span children = {r.properties.end, r.whole.end};
         if (is_filled && list_named(c, r.name) <= BL_CURVE_VALUES) {
@@ -206,6 +254,19 @@ static span next_token(const copy *c, size_t at) {
     return (span){at, end + (is_text && end < c->size)};
 }
 
+/** A record's head starts with a word that a colon follows, and ends at a brace or the next such word. */
+static void read_text_head(copy *c, span token) {
+    char first = c->bytes[token.start];
+    bool is_name = first != '"' && token.end < c->size && c->bytes[token.end] == ':';
+    if (is_name || first == '{' || first == '}')
+        finish_head(c);
+    size_t quote = first == '"' && token.end - token.start > 1;
+    if (first == '{' || first == '}')
+        c->head.depth += first == '{' ? 1 : -1;
+    else if (is_name || c->head.count)
+        add_word(c, c->bytes + token.start + quote, token.end - token.start - 2 * quote);
+}
+
 static bool read_number(const copy *c, span token, double *number) {
     size_t size = token.end - token.start;
     return size > 0 && bl_number_scan(c->bytes + token.start, size, number) == size;
@@ -240,6 +301,7 @@ static size_t copy_text_curve(copy *c, size_t at) {
         depth += spells(c, token, "{");
         if (spells(c, token, "}") && --depth <= 0)
             break;
+        read_text_head(c, token);
         if (list < BL_CURVE_LIST_COUNT) {
             arrays[list] = (span){token.end, read_text_array(c, list, token.end)};
             token.end = arrays[list].end;
@@ -252,6 +314,8 @@ static size_t copy_text_curve(copy *c, size_t at) {
         write_text_array(c, list);
         at = arrays[list].end;
     }
+    if (token.start < c->size)
+        read_text_head(c, token);
     keep(c, (span){at, token.end});
     return token.end;
 }
@@ -259,6 +323,7 @@ static size_t copy_text_curve(copy *c, size_t at) {
 static void copy_text(copy *c) {
     size_t copied = 0;
     for (span token = next_token(c, 0); token.start < c->size; token = next_token(c, token.end)) {
+        read_text_head(c, token);
         if (spells(c, token, "FBXVersion"))
             read_number(c, next_token(c, token.end), &c->version);
         if (!spells(c, token, "AnimationCurve"))
@@ -269,9 +334,9 @@ static void copy_text(copy *c) {
     keep(c, (span){copied, c->size});
 }
 
-bool bl_fbx_fill_curves(const char *bytes, size_t size, bl_buffer *out) {
+bool bl_fbx_fill_curves(const char *bytes, size_t size, bl_buffer *out, bl_fbx_takes *takes) {
     static const char MAGIC[] = "Kaydara FBX Binary";
-    copy c = {bytes, size, out, 7400};
+    copy c = {bytes, size, out, 7400, .takes = takes};
     bool is_whole = true;
     if (size >= BINARY_HEAD && memcmp(bytes, MAGIC, strlen(MAGIC)) == 0) {
         c.version = (double)number_at(bytes + BINARY_HEAD - 4, 4);

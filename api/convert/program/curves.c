@@ -22,7 +22,7 @@ static const double SECOND = 46186158000, SAMPLE_GAP = 46186158000.0 / 60, BAKED
                     JUMP = 4618616, LATEST = 9e15, MOST_SAMPLES = 36000;
 
 /* In a curve's own units, which are mostly degrees or centimetres. */
-static const double TOLERANCE = 0.03;
+static const double TOLERANCE = 0.03, STILL = 1e-4;
 enum { HALVINGS = 3 };
 
 /** A slope is in units a second, and a weight is the share of the gap that the tangent spans. */
@@ -187,7 +187,33 @@ static bool read_keys(const bl_fbx_curve *curve, key *keys, size_t count) {
             for (size_t word = 0; word < 4; word++)
                 keys[next].data[word] = word_of(bl_curve_numbers(curve, BL_CURVE_DATA)[4 * run + word]);
         }
+    for (size_t i = 0; i < count; i++)
+        find_tangents(&keys[i], i > 0 ? &keys[i - 1] : NULL, i + 1 < count ? &keys[i + 1] : NULL);
     return true;
+}
+
+/** Whether the curve between two keys is sloped where it has the tangent `end`. */
+static bool is_sloped(const key *from, const key *to, tangent end) {
+    return !(from->flags & STEPPED) && fabs(from->flags & CUBIC ? end.slope : slope_between(from, to)) > STILL;
+}
+
+bool bl_fbx_curve_outline(const bl_fbx_curve *curve, bl_curve_outline *outline) {
+    size_t count = bl_curve_count(curve, BL_CURVE_TIMES);
+    const double *times = bl_curve_numbers(curve, BL_CURVE_TIMES);
+    *outline = (bl_curve_outline){{count ? times[0] : NAN, count ? times[count - 1] : NAN}};
+    if (count < 2 || count != bl_curve_count(curve, BL_CURVE_VALUES))
+        return true;
+    bl_buffer room = {0};
+    key *keys = (void *)bl_buffer_extend(&room, count * sizeof *keys);
+    bool has_room = keys;
+    if (keys && read_keys(curve, keys, count)) {
+        outline->is_sloped[0] = is_sloped(&keys[0], &keys[1], keys[0].out);
+        outline->is_sloped[1] = is_sloped(&keys[count - 2], &keys[count - 1], keys[count - 1].in);
+        for (size_t i = 1; i < count; i++)
+            outline->moves |= fabs(keys[i].value - keys[0].value) > STILL || is_bent(&keys[i - 1], &keys[i]);
+    }
+    bl_buffer_free(&room);
+    return has_room;
 }
 
 bool bl_fbx_curve_fill(bl_fbx_curve *curve) {
@@ -200,8 +226,6 @@ bool bl_fbx_curve_fill(bl_fbx_curve *curve) {
     if (keys && read_keys(curve, keys, count)) {
         bl_buffer_clear(&curve->lists[BL_CURVE_TIMES]);
         bl_buffer_clear(&curve->lists[BL_CURVE_VALUES]);
-        for (size_t i = 0; i < count; i++)
-            find_tangents(&keys[i], i > 0 ? &keys[i - 1] : NULL, i + 1 < count ? &keys[i + 1] : NULL);
         bool keeps_frames = is_baked(keys, count);
         for (size_t i = 0; i < count; i++) {
             if (i > 0)

@@ -40,10 +40,21 @@ static inline void bl_curve_add(bl_fbx_curve *curve, bl_curve_list list, double 
  */
 bool bl_fbx_curve_fill(bl_fbx_curve *curve);
 
+/** The pairs are for the first key and the last. */
+typedef struct bl_curve_outline {
+    double times[2]; /**< NAN when there are no keys. */
+    bool is_sloped[2], moves;
+} bl_curve_outline;
+
+/** Returns false when memory runs out. */
+bool bl_fbx_curve_outline(const bl_fbx_curve *curve, bl_curve_outline *outline);
+
+typedef struct bl_fbx_takes bl_fbx_takes;
+
 /**
  * Writes the file to `out` with each curve filled. Returns false when none needs that, or the file is damaged, which is
- * left to Assimp to report. The caller checks `out->failed`.
+ * left to Assimp to report. The caller checks `out->failed`. What it reads on the way goes to `takes`.
  */
-bool bl_fbx_fill_curves(const char *bytes, size_t size, bl_buffer *out);
+bool bl_fbx_fill_curves(const char *bytes, size_t size, bl_buffer *out, bl_fbx_takes *takes);
 
 #endif

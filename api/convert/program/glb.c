@@ -3,7 +3,9 @@
  * gives all meshes one skin.
  */
 #include "base/limits.h"
+#include "base/text.h"
 #include "convert/program/program.h"
+#include "data/files/conversions.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -160,10 +162,21 @@ static void write_list(bl_buffer *out, const char *key, const bl_glb_list *list)
     bl_write_array_end(out);
 }
 
+void bl_glb_write_fault(bl_glb *glb, bl_buffer *out, const char *fault) {
+    char *text = fault ? bl_arena_copy(&glb->arena, fault, strlen(fault) + 1) : NULL;
+    if (!text)
+        return;
+    bl_utf8_drop_invalid(text);
+    bl_write_object(out, "extras");
+    bl_write_text(out, BL_CONVERSION_FAULT, text);
+    bl_write_object_end(out);
+}
+
 static void write_json(bl_glb *glb, const bl_digest *source, bl_buffer *out) {
     bl_buffer_print(out, BL_STAMP_START "%s\"},\"version\":\"2.0\",\"generator\":\"" BL_CONVERTER_NAME "\"},",
                     source->hex);
     bl_buffer_add(out, "\"scene\":0,\"scenes\":[{\"nodes\":[0]}]");
+    bl_glb_write_fault(glb, out, glb->rest_fault);
     bl_write_array(out, "nodes");
     for (int i = 0; i < glb->node_count; i++)
         write_node(glb, i, out);

@@ -42,7 +42,7 @@ static bl_affine affine_of(const struct aiMatrix4x4 *m) {
     return bl_glb_affine(&(bl_glb){.metres = 1}, m);
 }
 
-static struct aiMatrix4x4 matrix_of(const bl_affine *affine) {
+struct aiMatrix4x4 bl_assimp_matrix(const bl_affine *affine) {
     bl_matrix columns = bl_matrix_of(affine);
     const float *m = columns.m;
     return (struct aiMatrix4x4){m[0], m[4], m[8], m[12], m[1], m[5], m[9], m[13], m[2], m[6], m[10], m[14], 0, 0, 0, 1};
@@ -82,7 +82,7 @@ static moment find_moment(const void *keys, size_t size, unsigned count, double 
     return at;
 }
 
-static void sample_vector(const struct aiVectorKey *keys, unsigned count, double time, float *out) {
+void bl_sample_vector(const struct aiVectorKey *keys, unsigned count, double time, float *out) {
     if (count == 0)
         return;
     moment at = find_moment(keys, sizeof *keys, count, time);
@@ -90,7 +90,7 @@ static void sample_vector(const struct aiVectorKey *keys, unsigned count, double
                                       bl_times(vector_of(keys[at.after].mValue), at.part)));
 }
 
-static void sample_rotation(const struct aiQuatKey *keys, unsigned count, double time, float *out) {
+void bl_sample_rotation(const struct aiQuatKey *keys, unsigned count, double time, float *out) {
     if (count == 0)
         return;
     moment at = find_moment(keys, sizeof *keys, count, time);
@@ -108,9 +108,9 @@ static bl_affine chain_at(const chain *c, struct aiNodeAnim *const *channels, do
         const struct aiNodeAnim *keys = channels ? channels[i] : NULL;
         if (keys) {
             bl_local_transform local = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
-            sample_vector(keys->mPositionKeys, keys->mNumPositionKeys, time, local.translation);
-            sample_rotation(keys->mRotationKeys, keys->mNumRotationKeys, time, local.rotation);
-            sample_vector(keys->mScalingKeys, keys->mNumScalingKeys, time, local.scale);
+            bl_sample_vector(keys->mPositionKeys, keys->mNumPositionKeys, time, local.translation);
+            bl_sample_rotation(keys->mRotationKeys, keys->mNumRotationKeys, time, local.rotation);
+            bl_sample_vector(keys->mScalingKeys, keys->mNumScalingKeys, time, local.scale);
             part = bl_affine_compose(&local);
             part = is_post_rotation(c->parts[i]) ? bl_affine_inverse(&part) : part;
         }
@@ -244,7 +244,7 @@ static void mend_inverse_binds(const bl_glb *glb, const struct aiNode *object, b
         const struct aiMesh *mesh = glb->scene->mMeshes[object->mMeshes[i]];
         for (unsigned k = 0; k < mesh->mNumBones; k++) {
             bl_affine mended = times(affine_of(&mesh->mBones[k]->mOffsetMatrix), change);
-            mesh->mBones[k]->mOffsetMatrix = matrix_of(&mended);
+            mesh->mBones[k]->mOffsetMatrix = bl_assimp_matrix(&mended);
         }
     }
 }
@@ -252,7 +252,7 @@ static void mend_inverse_binds(const bl_glb *glb, const struct aiNode *object, b
 /** Gives the object's mesh a node of its own. */
 static void set_mesh_apart(const folding *f, const chain *c, struct aiNode *object) {
     struct aiNode *holder = bl_glb_take(f->glb, 1, sizeof *holder);
-    *holder = (struct aiNode){.mTransformation = matrix_of(&c->geometry),
+    *holder = (struct aiNode){.mTransformation = bl_assimp_matrix(&c->geometry),
                               .mParent = object,
                               .mNumMeshes = object->mNumMeshes,
                               .mMeshes = object->mMeshes};
@@ -276,11 +276,13 @@ static struct aiNode *fold(const folding *f, struct aiNode *first) {
         last = last->mChildren[0];
     struct aiNode *node = bl_glb_take(f->glb, 1, sizeof *node);
     *node = *c.object;
-    node->mTransformation = matrix_of(&local);
+    node->mTransformation = bl_assimp_matrix(&local);
     node->mNumChildren = last->mNumChildren;
     node->mChildren = bl_glb_take(f->glb, last->mNumChildren + 1, sizeof(struct aiNode *));
-    for (unsigned i = 0; i < last->mNumChildren; i++)
+    for (unsigned i = 0; i < last->mNumChildren; i++) {
         node->mChildren[i] = fold(f, last->mChildren[i]);
+        node->mChildren[i]->mParent = node;
+    }
     if (c.has_geometry && node->mNumMeshes)
         set_mesh_apart(f, &c, node);
     return node;

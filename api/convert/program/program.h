@@ -30,6 +30,8 @@ typedef struct bl_glb {
     bl_glb_node *nodes;
     int node_count;
     bl_table by_name; /**< Each node's index, plus 1. */
+    /* What can't be converted, in whole sentences, or NULL: of the rest pose, and of each of the scene's clips. */
+    const char *rest_fault, **clip_faults;
     bl_buffer binary;
     bl_glb_list views, accessors, meshes, skins, materials, images, textures, animations;
 } bl_glb;
@@ -43,6 +45,8 @@ _Noreturn void bl_convert_confined(const char *format, bl_convert_caps caps);
 _Noreturn void bl_refuse(const char *format, ...) BL_PRINTF(1, 2);
 _Noreturn void bl_refuse_for_memory(bl_convert_caps caps);
 
+double bl_metadata_number(const struct aiMetadata *all, const char *key, double fallback);
+
 /* pivots.c */
 
 /** A mesh that is offset from its object is on a child, which has the object's name and then this. */
@@ -50,6 +54,17 @@ _Noreturn void bl_refuse_for_memory(bl_convert_caps caps);
 
 /** Rewrites an FBX scene and its clips, so that each of the file's objects is one node. */
 void bl_fold_pivots(bl_glb *glb);
+
+struct aiMatrix4x4 bl_assimp_matrix(const bl_affine *affine);
+
+/** With no keys, these leave `out` as it is. */
+void bl_sample_vector(const struct aiVectorKey *keys, unsigned count, double time, float *out);
+void bl_sample_rotation(const struct aiQuatKey *keys, unsigned count, double time, float *out);
+
+/* scales.c */
+
+/** Rewrites the scales of a folded FBX scene and its clips for glTF's way of inheriting them, or sets a fault. */
+void bl_mend_scales(bl_glb *glb);
 
 /* glb.c */
 
@@ -80,6 +95,9 @@ int bl_glb_find_node(const bl_glb *glb, const char *name);
 
 /** With its translation in metres. */
 bl_affine bl_glb_affine(const bl_glb *glb, const struct aiMatrix4x4 *matrix);
+
+/** Writes the `extras` that have the runtime warn of `fault`, unless that is NULL. */
+void bl_glb_write_fault(bl_glb *glb, bl_buffer *out, const char *fault);
 
 /** Writes the whole file to standard output. */
 void bl_glb_write(bl_glb *glb, const bl_digest *source);

@@ -4,6 +4,9 @@
 
 #include "base/memory.h"
 
+/** The member of `extras`, of the file or of a clip, in which the converter says what it could not convert. */
+#define BL_CONVERSION_FAULT "backlotFault"
+
 /** True for an FBX or BVH file. */
 bool bl_path_is_converted(const char *path);
 

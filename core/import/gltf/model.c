@@ -39,11 +39,17 @@ static bool read_track(bl_gltf_reading *reading, const bl_json_value *channel, b
 
 /** The first or the last. glTF demands a `min` and a `max` of key times, which spares reading them. */
 static double end_time(bl_gltf_reading *reading, int accessor, bool is_last) {
-    const bl_json_value *end = bl_json_first(bl_json_member(reading->accessors.items[accessor], is_last ? "max" : "min"));
+    const bl_json_value *end =
+        bl_json_first(bl_json_member(reading->accessors.items[accessor], is_last ? "max" : "min"));
     if (bl_json_is(end, BL_JSON_NUMBER))
         return bl_gltf_dequantise(&reading->index->accessors[accessor], end->number);
     const float *times = bl_gltf_read_floats(reading, &reading->scratch, accessor, 1);
     return times ? times[is_last ? reading->index->accessors[accessor].count - 1 : 0] : 0;
+}
+
+static const char *read_fault(bl_gltf_reading *reading, const bl_json_value *json) {
+    const char *fault = bl_json_text(bl_json_member(json, "extras"), BL_CONVERSION_FAULT);
+    return fault ? bl_arena_copy_text(reading->arena, fault) : NULL;
 }
 
 static void list_tracks(bl_gltf_reading *reading, const bl_json_value *json, bl_clip_entry *clip,
@@ -51,6 +57,7 @@ static void list_tracks(bl_gltf_reading *reading, const bl_json_value *json, bl_
     bl_gltf_list channels = bl_gltf_list_of(reading, json, "channels");
     bl_gltf_list samplers = bl_gltf_list_of(reading, json, "samplers");
     clip->name = bl_gltf_name(reading->arena, bl_json_text(json, "name"));
+    clip->fault = read_fault(reading, json);
     tracks->items = bl_arena_take(reading->arena, (size_t)channels.count, sizeof *tracks->items);
     for (int i = 0; i < channels.count && bl_gltf_is_ok(reading); i++) {
         if (!read_track(reading, channels.items[i], samplers, &tracks->items[tracks->count]))
@@ -105,6 +112,7 @@ bl_model_file *bl_gltf_read_model(bl_opening *opening) {
                    bl_gltf_choose_joints(&reading, rig) && bl_gltf_list_morphs(&reading, rig) &&
                    bl_gltf_map_humanoid(&reading, rig) && list_clips(&reading, model, index) &&
                    bl_gltf_list_skins(&reading, rig) && bl_gltf_measure(&reading, model);
+    model->rest_fault = is_read ? read_fault(&reading, reading.root) : NULL;
     model->format = formats[reading.flavour];
     return bl_gltf_end(&reading) && is_read ? model : NULL;
 }

@@ -6,9 +6,10 @@
 #include "data/files/resource.h"
 
 typedef struct bl_clip_entry {
-    const char *name; /**< Unique. */
-    double length;    /**< Seconds from 0 to its last key. May be 0. */
-    double start;     /**< The time of its first key. */
+    const char *name;  /**< Unique. */
+    double length;     /**< Seconds from 0 to its last key. May be 0. */
+    double start;      /**< The time of its first key. */
+    const char *fault; /**< What its conversion from FBX lost, in whole sentences, or NULL. */
 } bl_clip_entry;
 
 typedef struct bl_model_file {
@@ -18,6 +19,7 @@ typedef struct bl_model_file {
     int clip_count;
     bool is_clip_unnamed; /**< Its one clip goes by the file's name. Any name finds it, so that a rename breaks nothing.
                            */
+    const char *rest_fault;  /**< As a clip's `fault`, for the rest pose. */
     float least[3], most[3]; /**< A box around its meshes at rest, or with none around its joints. */
     const void *index;       /**< The importer's own: where in the file the keys are. */
 } bl_model_file;

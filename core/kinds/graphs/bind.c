@@ -56,6 +56,8 @@ static found_clip find_clip(bl_reader *reader, const bl_json_value *place) {
     int index = source ? bl_model_file_find_clip(source, fragment) : -1;
     if (source && index < 0)
         warn_of_missing_clip(reader, place, source, fragment);
+    if (index >= 0)
+        bl_check_conversion(reader, place, source, index);
     return (found_clip){file, source, index};
 }
 
@@ -102,6 +104,8 @@ void bl_graph_bind(bl_reader *reader, bl_graph *graph) {
     graph->skeleton = bl_reader_open(reader, rig, bl_refer_to_path(reader, rig, "rig"), &bl_skeleton_format, NULL);
     graph->root_motion.rule.joint = -1;
     if (graph->skeleton) {
+        const bl_listing *file = bl_files_at(reader->files, graph->skeleton->rig->path);
+        bl_check_conversion(reader, rig, bl_reader_open(reader, rig, file, &bl_model_file_format, NULL), -1);
         bl_graph_bind_bones(reader, graph);
         graph->root_motion.rule.joint =
             bl_graph_find_bone(reader, graph, bl_json_member(graph->root_motion.source, "bone"));

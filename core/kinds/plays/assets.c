@@ -1,5 +1,6 @@
 /* The files that a play names. */
 #include "data/documents/references.h"
+#include "import/bound_clips.h"
 #include "kinds/plays/compiler.h"
 #include "kinds/weapons/kind.h"
 #include "kinds/weapons/weapon.h"
@@ -67,6 +68,7 @@ void bl_compile_actor(bl_compiler *compiler, bl_cast_member *member) {
         open_path(compiler, BL_PLAY_AVATAR, bl_json_member(source, "vrm"), "avatar", &bl_model_file_format);
     const bl_model_file *model = avatar ? avatar->content : NULL;
     member->avatar = model ? &model->rig : NULL;
+    bl_check_conversion(compiler->reader, bl_json_member(source, "vrm"), model, -1);
     member->performer->avatar = avatar ? &avatar->asset : NULL;
     member->performer->face = member->avatar ? face_of(member->avatar) : BL_FACE_NONE;
     member->idle = bl_compile_clip(compiler, bl_json_member(source, "idleClip"));
@@ -96,6 +98,7 @@ bl_clip_use bl_compile_clip(bl_compiler *compiler, const bl_json_value *value) {
     const bl_model_file *model = opened ? opened->content : NULL;
     int animation = model ? bl_model_file_find_clip(model, fragment) : 0;
     if (model && animation >= 0) {
+        bl_check_conversion(compiler->reader, value, model, animation);
         if (bl_reader_open(compiler->reader, value, file, &keys_format,
                            bl_arena_print(compiler->arena, "%d", animation)))
             return (bl_clip_use){value, opened, animation, model->clips[animation].length};

@@ -40,7 +40,7 @@ const properties = (all: Properties) => [
       ? name
       : values.length > 1
         ? "Vector3D"
-        : /Axis|Order/.test(name)
+        : /Axis|Order|Type|Mode|Mute/.test(name)
           ? "int"
           : "double";
     return `\tP: "${name}", "${type}", "", "A",${values}`;
@@ -54,7 +54,16 @@ export interface FbxOptions {
   settings?: Properties;
   /** More properties of the joint "Arm". */
   arm?: Properties;
+  hand?: Properties;
   take?: string;
+  /** Where the take ends, in seconds. Its keys end at 1. */
+  seconds?: number;
+  /** The letter of what its curves do after their last key. */
+  extrapolation?: string;
+  /** The arm's scale after that second. */
+  scales?: number[];
+  /** A second layer, which turns a joint about its Z: by a curve to `turn`, or with no curve by `still`. */
+  layer?: { settings?: Properties; joint?: "Arm" | "Hand"; turn?: number; still?: number };
   /** Adds a triangle below the hand, with these properties. Its corners are its origin, and 10 along its X and Y. */
   mesh?: Properties;
   /** Binds that triangle to the hips. */
@@ -71,6 +80,7 @@ export interface FbxOptions {
 export function fbx(options: FbxOptions = {}) {
   const { settings = {}, arm = {}, take = "mixamo.com", mesh, isSkinned, hasShape, turns = [0, 0, 90] } = options;
   const { flags, data } = options.tangents ?? { flags: 4, data: [0, 0, 0, 0] };
+  const { hand = {}, seconds = 1, extrapolation, scales, layer } = options;
   const joint = (id: number, name: string, own: Properties) =>
     block(`Model: ${id}, "Model::${name}", "LimbNode"`, [
       "Version: 232",
@@ -83,6 +93,7 @@ export function fbx(options: FbxOptions = {}) {
       ...list("KeyAttrFlags", [flags]),
       ...list("KeyAttrDataFloat", data),
       ...list("KeyAttrRefCount", [2]),
+      ...(extrapolation ? block("Post-Extrapolation: ", [`Type: ${extrapolation}`, "Repetition: -1"]) : []),
     ]);
   const axes = { UpAxis: [1], UpAxisSign: [1], FrontAxis: [2], FrontAxisSign: [1], CoordAxis: [0], CoordAxisSign: [1] };
   const links = ['"OO",1,0', '"OO",2,1', '"OO",3,2', '"OO",11,10', '"OO",12,11', '"OP",12,2, "Lcl Rotation"'];
@@ -127,6 +138,22 @@ export function fbx(options: FbxOptions = {}) {
       '"OP",34,33, "d|DeformPercent"',
     );
   }
+  const channel = (id: number, [x, y, z]: number[]) =>
+    block(`AnimationCurveNode: ${id}, "AnimCurveNode::", ""`, properties({ "d|X": [x], "d|Y": [y], "d|Z": [z] }));
+  if (scales) {
+    shapes.push(...channel(40, [1, 1, 1]), ...scales.flatMap((scale, axis) => curve(41 + axis, [1, scale])));
+    links.push(
+      '"OO",40,11',
+      '"OP",40,2, "Lcl Scaling"',
+      ...[..."XYZ"].map((axis, i) => `"OP",${41 + i},40, "d|${axis}"`),
+    );
+  }
+  if (layer) {
+    shapes.push(...block('AnimationLayer: 50, "AnimLayer::Lean", ""', properties(layer.settings ?? {})));
+    shapes.push(...channel(51, [0, 0, layer.still ?? 0]), ...(layer.turn ? curve(52, [0, layer.turn]) : []));
+    links.push('"OO",50,10', '"OO",51,50', `"OP",51,${layer.joint === "Hand" ? 3 : 2}, "Lcl Rotation"`);
+    if (layer.turn) links.push('"OP",52,51, "d|Z"');
+  }
   return [
     "; FBX 7.4.0 project file",
     ...block("FBXHeaderExtension: ", ["FBXHeaderVersion: 1003", "FBXVersion: 7400"]),
@@ -134,13 +161,13 @@ export function fbx(options: FbxOptions = {}) {
     ...block("Objects: ", [
       ...joint(1, "Hips", { "Lcl Translation": [0, 0, 0] }),
       ...joint(2, "Arm", { "Lcl Translation": [0, 100, 0], ...arm }),
-      ...joint(3, "Hand", { "Lcl Translation": [50, 0, 0] }),
+      ...joint(3, "Hand", { "Lcl Translation": [50, 0, 0], ...hand }),
       ...shapes,
       ...block(
         `AnimationStack: 10, "AnimStack::${take}", ""`,
         block("Properties70: ", [
           'P: "LocalStart", "KTime", "Time", "",0',
-          `P: "LocalStop", "KTime", "Time", "",${SECOND}`,
+          `P: "LocalStop", "KTime", "Time", "",${seconds * SECOND}`,
         ]),
       ),
       ...block('AnimationLayer: 11, "AnimLayer::Layer0", ""', []),
@@ -176,7 +203,8 @@ export function binaryOf(text: string, version: number) {
   function property(word: string, name: string, all: string[]) {
     const quoted = word.slice(1, -1).split("::").reverse().join("\0\x01");
     if (word.startsWith('"')) return typed("S", whole(quoted.length), Buffer.from(quoted));
-    if (name.includes("Version") || all[1] === '"int"') return typed("I", whole(Number(word)));
+    if (name === "Type") return typed("C", Buffer.from(word));
+    if (name === "Repetition" || name.includes("Version") || all[1] === '"int"') return typed("I", whole(Number(word)));
     const isReal = name === "P" && all[1] !== '"KTime"';
     return isReal ? typed("D", Buffer.from(Float64Array.of(Number(word)).buffer)) : typed("L", whole(Number(word), 8));
   }
