@@ -199,7 +199,7 @@ products: $(BUILD)/bin/backlot $(BUILD)/bin/backlot-convert $(BUILD)/cli/backlot
 endif
 LIBRARY := $(RUNTIME) $(call objects,$(HOST))
 COMMANDS := $(call objects,$(filter-out api/cli/main.c,$(call sources,api/cli api/intake)))
-COMMAND_NEEDS := -lutf8proc $(LIBRARY_NEEDS)
+COMMAND_NEEDS := -lpcre2-8 -lutf8proc $(LIBRARY_NEEDS)
 SERVER := $(call objects,$(call sources,server) api/convert/convert.c) $(BUILD)/objects/embedded.o
 # The daemon's allocations go through server/support/meter.c, which holds requests to a budget of memory.
 METERED := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
@@ -279,6 +279,11 @@ $(BUILD)/tests/link_story: $(call objects,tests/unit/link_story.c $(patsubst %,t
 
 FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets) $(wildcard api/convert/program/curve*.c) api/convert/program/takes.c)
 
+# These check data against its schema, as only the server and the command line do.
+CHECKING := $(addprefix $(BUILD)/,tests/schemas tests/fuzz_cases bin/fuzz bench/data/rows)
+$(CHECKING): $(call objects,api/intake/checker.c api/intake/regex.c)
+$(CHECKING): LIBRARY_NEEDS += -lpcre2-8 $(BUILD)/lib/libbacklot.a -lm
+
 # Clang takes minutes to instrument the pose kernels, which parse nothing.
 $(patsubst %,build/fuzz/objects/core/animation/pose/%.o,avx2 simd128 portable): override CC := cc
 $(patsubst %,build/fuzz/objects/core/animation/pose/%.o,avx2 simd128 portable): override CFLAGS := -O2 -g
@@ -354,7 +359,7 @@ $(WINDOWS)/bin/backlot.dll $(IMPORTS) &: $(LIBRARY) $(BUILD)/settings/members
 	@$(CC) -shared $(LIBRARY) $(WINDOWS_NEEDS) -Wl,--out-implib,$(IMPORTS) -o $(WINDOWS)/bin/backlot.dll
 
 # Windows composes and folds names itself, in place of utf8proc.
-$(WINDOWS)/bin/backlot.exe: $(call objects,api/cli/main.c) $(filter-out %/intake/unicode.o,$(COMMANDS)) $(BUILD)/lib/libbacklot.a
+$(WINDOWS)/bin/backlot.exe: $(call objects,api/cli/main.c) $(filter-out %/intake/unicode.o %/intake/regex.o,$(COMMANDS)) $(BUILD)/lib/libbacklot.a
 $(WINDOWS)/bin/arena.exe: $(call objects,$(call sources,examples/arena)) $(IMPORTS)
 $(BUILD)/engines/replay.exe: $(call objects,tests/engines/replay.c) $(BUILD)/lib/libbacklot-runtime.a
 $(BUILD)/engines/story.exe: $(call objects,tests/engines/story.c) $(IMPORTS)

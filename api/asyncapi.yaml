@@ -779,7 +779,7 @@ components:
       required: [path, kind, op, sha256]
       properties:
         path: { type: string }
-        kind: { enum: [weapons, graphs, plays, model-settings, arsenals, recordings, settings, null] }
+        kind: { enum: [weapons, graphs, plays, model-settings, arsenals, recordings, settings, schemas, data, null] }
         op: { type: string, enum: [put, delete] }
         sha256: { type: [string, "null"], pattern: "^[0-9a-f]{64}$" }
         size: { type: integer, minimum: 0, description: In bytes. A deletion has none. }

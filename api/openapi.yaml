@@ -26,6 +26,7 @@ tags:
   - { name: model-settings, description: The models of one file. }
   - { name: plays, description: Questions put to a play. }
   - { name: arsenals, description: Questions put to an arsenal. }
+  - { name: data, description: "A game's own JSON files, each with a schema." }
   - { name: graphs, description: Questions put to an animation graph. }
   - { name: recordings, description: "Replays of what a character did, which are also its graph's tests." }
   - { name: games, description: "Running games, and the debugger's questions to them." }
@@ -353,6 +354,39 @@ paths:
         "428": { $ref: "#/components/responses/NeedsIfMatch" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
+    patch:
+      operationId: patchFile
+      tags: [files]
+      summary: Change some values of any JSON file, and keep every other byte
+      description: With `application/json`, an array is taken as a JSON Patch and an object as a merge patch.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Merge"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/AllowErrors"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf: [{ $ref: "#/components/schemas/JsonPatch" }, { $ref: "#/components/schemas/MergePatch" }]
+          application/json-patch+json: { schema: { $ref: "#/components/schemas/JsonPatch" } }
+          application/merge-patch+json: { schema: { $ref: "#/components/schemas/MergePatch" } }
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "415": { $ref: "#/components/responses/UnknownType" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteFile
       tags: [files]
@@ -567,6 +601,109 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/data/{name}/csv:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+      - $ref: "#/components/parameters/Decimal"
+    get:
+      operationId: exportDataCsv
+      tags: [data]
+      summary: Give a data file's table as a sheet
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: CSV in UTF-8, with a byte-order mark.
+          headers: { ETag: { $ref: "#/components/headers/ETag" } }
+          content: { text/csv: {} }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    patch:
+      operationId: importDataCsv
+      tags: [data]
+      summary: Take the values of a sheet that differ
+      description: The diagnostics of a refusal give lines and columns of the sheet.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Merge"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+      requestBody:
+        required: true
+        content: { text/csv: {} }
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+    put:
+      operationId: replaceDataCsv
+      tags: [data]
+      summary: Take a sheet's values, and remove each row that it lacks
+      description: The diagnostics of a refusal give lines and columns of the sheet.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Message"
+        - $ref: "#/components/parameters/Merge"
+        - $ref: "#/components/parameters/Resolve"
+        - $ref: "#/components/parameters/Prefer"
+      requestBody:
+        required: true
+        content: { text/csv: {} }
+      responses:
+        "200": { $ref: "#/components/responses/Changed" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/Refused" }
+        "429": { $ref: "#/components/responses/TooManyRequests" }
+        5XX: { $ref: "#/components/responses/Failure" }
+  /api/v1/projects/{project}/data/{name}/outline:
+    parameters:
+      - $ref: "#/components/parameters/Project"
+      - $ref: "#/components/parameters/Branch"
+      - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/DocumentPath"
+    get:
+      operationId: getDataOutline
+      tags: [data]
+      summary: Give a data file's schema as an editor needs it, with references and branches folded in
+      description: It also answers for a file that breaks its schema.
+      parameters:
+        - $ref: "#/components/parameters/At"
+      responses:
+        "200":
+          description: The outline.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Outline" } } }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
         "422": { $ref: "#/components/responses/Refused" }
         "429": { $ref: "#/components/responses/TooManyRequests" }
         5XX: { $ref: "#/components/responses/Failure" }
@@ -3906,7 +4043,49 @@ components:
   schemas:
     # Common
 
-    Kind: { type: string, enum: [weapons, graphs, plays, model-settings, arsenals, recordings, settings] }
+    Outline:
+      type: object
+      required: [schema, rows, key, nodes, links]
+      properties:
+        schema: { type: [string, "null"], description: The schema's path. }
+        rows: { type: [string, "null"], description: "The JSON Pointer to the file's table, if it has one." }
+        key: { type: [string, "null"], description: "For a list of rows, the field that each is known by." }
+        root: { type: integer, description: "An index in `nodes`, as are `row` and those below." }
+        row: { type: integer }
+        nodes: { type: array, items: { $ref: "#/components/schemas/OutlineNode" } }
+        links:
+          type: array
+          items:
+            type: object
+            required: [to, keys]
+            properties:
+              to: { enum: [file, weapon, graph, row] }
+              table: { type: string, description: The path of the file with the rows. }
+              keys: { type: array, items: { type: string } }
+    OutlineNode:
+      type: object
+      required: [types, choices, properties]
+      properties:
+        types: { type: array, items: { enum: [object, array, string, number, integer, boolean, "null"] } }
+        title: { type: string }
+        description: { type: string }
+        default: {}
+        choices: { type: array, items: {} }
+        minimum: { type: number }
+        maximum: { type: number }
+        exclusiveMinimum: { type: number }
+        exclusiveMaximum: { type: number }
+        properties:
+          type: array
+          items:
+            type: object
+            required: [key, required]
+            properties: { key: { type: string }, required: { type: boolean }, node: { type: integer } }
+        items: { type: integer }
+        others: { type: integer, description: For the members that `properties` doesn't name. }
+        keys: { type: integer }
+        link: { type: integer, description: An index in `links`. }
+    Kind: { type: string, enum: [weapons, graphs, plays, model-settings, arsenals, recordings, settings, schemas, data] }
     Seq: { type: integer, minimum: 0, description: A commit's number in its project. 0 is before the first. }
     CommitId:
       type: string

@@ -1,5 +1,5 @@
 // Writes the types of the REST and live interfaces and of documents into build/types, from their descriptions.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import openapiTypes, { astToString } from "openapi-typescript";
 import { parse } from "yaml";
 
@@ -11,7 +11,10 @@ const { messages, schemas } = read("asyncapi").components;
 const payloads = Object.entries(messages).map(([name, { payload }]) => [`message:${name}`, payload]);
 /** Each kind's JSON Schema under its name, and its definitions under "KIND.NAME". @param {string} kind */
 function schemasOf(kind) {
-  const text = readFileSync(new URL(`api/schemas/${kind}.json`, root), "utf8");
+  const file = new URL(`api/schemas/${kind}.json`, root);
+  // A game's own data may be any JSON.
+  if (!existsSync(file)) return [[kind, {}]];
+  const text = readFileSync(file, "utf8");
   const { definitions, $schema, ...top } = JSON.parse(
     text.replaceAll('"#/definitions/', `"#/components/schemas/${kind}.`),
   );

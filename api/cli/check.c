@@ -6,6 +6,7 @@
 #include "data/documents/examine.h"
 #include "data/library/library.h"
 #include "hosts/files/walk.h"
+#include "intake/checker.h"
 #include "json/writer.h"
 
 #include <backlot/folder.h>
@@ -71,7 +72,7 @@ static void check_file(checker *c, const char *path, bool is_named) {
         pass_over(c, path, is_named);
         return;
     }
-    bl_document *document = bl_local_read(path, c->limits, is_named);
+    bl_document *document = bl_local_check_data(path, bl_local_read(path, c->limits, is_named));
     if (!document)
         report_unreadable(c, path, errno);
     else if (document->kind || document->json.diagnostic_count)
@@ -90,10 +91,11 @@ static const bl_document *find_owner(const bl_library *library, const char *path
     return document;
 }
 
-/** For what games don't read, and so the library has not. */
+/** For what games don't read or don't check, and so the library has not. */
 static void check_unread(checker *c, const bl_library *library, const bl_found *file) {
     bl_source source = bl_library_source(library);
     source.cache = &c->cache;
+    source.checker = &bl_data_checker;
     bl_document *document = bl_examine(&source, &(bl_document_options){file->path, .limits = *c->limits}).document;
     if (document && !document->kind && !document->json.diagnostic_count)
         pass_over(c, file->full_path, false);
@@ -107,7 +109,7 @@ static void check_unread(checker *c, const bl_library *library, const bl_found *
 static void check_among(checker *c, const bl_library *library, const bl_found *file) {
     const bl_document *document = library ? bl_library_document(library, file->path) : NULL;
     const bl_document *owner = library ? find_owner(library, file->path) : NULL;
-    if (document) {
+    if (document && document->kind != &bl_data_kind) {
         report_document(c, file->full_path, document);
     } else if (owner) {
         c->file_count++;

@@ -4,6 +4,7 @@
 #include "cli/surroundings.h"
 #include "data/documents/kind_table.h"
 #include "hosts/files/files.h"
+#include "intake/checker.h"
 
 #include <errno.h>
 #include <string.h>
@@ -55,6 +56,28 @@ bl_document *bl_local_read(const char *path, const bl_limits *limits, bool is_na
     bl_buffer_free(&bytes);
     errno = cause;
     return document;
+}
+
+bl_document *bl_local_check_data(const char *path, bl_document *document) {
+    if (!document || !document->kind || !document->kind->is_declared || !document->is_json)
+        return document;
+    /* With no top marked, a project reaches at least as far up as its schemas do. */
+    int climb = 0;
+    for (const char *at = bl_json_as_text(bl_data_declaration(document->json.root));
+         at && bl_text_starts_with(at, "../"); at += 3)
+        climb++;
+    bl_arena arena = {0};
+    bl_surroundings around;
+    bl_surroundings_find(&around, &arena, path, climb);
+    around.source.checker = &bl_data_checker;
+    bl_document_options options = {around.path, document->kind, document->files.limits};
+    bl_document *checked = bl_document_read_among(document->json.text, document->json.size, &options, &around.source);
+    if (checked)
+        checked->encoding = document->encoding;
+    bl_document_destroy(document);
+    bl_arena_free(&arena);
+    errno = ENOMEM;
+    return checked;
 }
 
 const char *bl_local_folder(bl_arena *arena, const char *path) {

@@ -14,6 +14,12 @@
  */
 bl_document *bl_local_read(const char *path, const bl_limits *limits, bool is_named);
 
+/**
+ * Reads `document` again among its project's files when it is data or a schema, since alone it is only JSON. It takes
+ * `document`, which may be NULL, and `path` is where that was read from.
+ */
+bl_document *bl_local_check_data(const char *path, bl_document *document);
+
 /** Replaces or makes a file at once, following no symbolic link in its name. False with the cause in errno. */
 bool bl_local_write(const char *path, const void *bytes, size_t size);
 

@@ -124,6 +124,7 @@ static void apply(bl_link *link, bl_library *library, int64_t seq, bl_revision *
     bl_library *old_library = link->own_library;
     bl_link_log_omissions(link, library, link->library);
     log_lost_graphs(link);
+    const bl_library *before = link->library;
     link->library = library;
     link->seq = seq;
     link->revision = revision;
@@ -134,11 +135,17 @@ static void apply(bl_link *link, bl_library *library, int64_t seq, bl_revision *
     report(link, BL_MESSAGE_APPLIED, seq, NULL);
     for (bl_character *character = link->first; character; character = character->next)
         bl_equipment_reload(&character->equipment, library);
+    link->library_before = before;
     if (link->options.on_edit)
         link->options.on_edit(link->options.context, library);
+    link->library_before = NULL;
     if (old_revision)
         atomic_store(&old_revision->is_released, true);
     bl_library_destroy(old_library);
+}
+
+const char *bl_link_next_change(const bl_link *link, int *cursor) {
+    return link->library_before ? bl_library_next_change(link->library, link->library_before, cursor) : NULL;
 }
 
 /** Neither a new trial's fault nor the cache's is the commit's. */

@@ -62,6 +62,7 @@ struct bl_link {
     bl_mail *last_note; /**< The same one is not logged twice in a row. */
 
     const bl_library *library;
+    const bl_library *library_before; /**< Only while `on_edit` runs. */
     int64_t seq;
     bl_library *own_library; /**< `library`, unless that is a revision's. */
     bl_revision *revision;

@@ -3,6 +3,7 @@
 #define BL_KINDS_KINDS_H
 
 #include "kinds/arsenals/kind.h"
+#include "kinds/data/kind.h"
 #include "kinds/graphs/kind.h"
 #include "kinds/model_settings/kind.h"
 #include "kinds/plays/kind.h"

@@ -22,3 +22,7 @@ const bl_model_settings *bl_library_model_settings(const bl_library *library, co
 const bl_arsenal *bl_library_arsenal(const bl_library *library, const char *name) {
     return bl_document_arsenal(bl_library_find(library, &bl_arsenals_kind, name));
 }
+
+const bl_json_value *bl_library_data(const bl_library *library, const char *name) {
+    return bl_document_data(bl_library_find(library, &bl_data_kind, name));
+}

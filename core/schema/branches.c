@@ -15,11 +15,13 @@ static const bl_schema_node *dynamic_target(bl_validator *v, const bl_schema_nod
 /** False when the value's type, or a member that tags its sort, shows that its author did not mean this branch. */
 static bool may_be_meant(bl_validator *v, const bl_schema_node *node, const bl_json_value *value) {
     for (; node; node = node->target) {
-        if (node->constant || !(node->types & (value->type == BL_JSON_NUMBER ? BL_JSON_NUMBER | BL_TYPE_INTEGER : value->type)))
+        if (node->constant ||
+            !(node->types & (value->type == BL_JSON_NUMBER ? BL_JSON_NUMBER | BL_TYPE_INTEGER : value->type)))
             return false;
         v->budget -= 1 + node->properties.count;
         for (int i = 0; i < node->properties.count; i++) {
-            const bl_json_value *tag = node->properties.items[i].node->constant, *given = bl_json_member(value, node->properties.items[i].key);
+            const bl_json_value *tag = node->properties.items[i].node->constant,
+                                *given = bl_json_member(value, node->properties.items[i].key);
             if (tag && given && !bl_schema_values_equal(tag, given, &v->budget))
                 return false;
         }
@@ -33,6 +35,7 @@ static bool explain_no_match(bl_validator *v, bl_schema_nodes branches, const bl
         return false;
     const bl_allocator *allocator = &v->json->arena->allocator;
     const bl_json_value **constants = bl_allocate(allocator, (size_t)branches.count, sizeof(bl_json_value *));
+    v->json->arena->failed |= !constants;
     const bl_schema_node *meant = NULL;
     int meant_count = 0, constant_count = 0;
     for (int i = 0; i < branches.count; i++) {
@@ -49,10 +52,12 @@ static bool explain_no_match(bl_validator *v, bl_schema_nodes branches, const bl
     else if (meant_count == 1)
         bl_validate(v, meant, value, NULL);
     bl_free(allocator, constants);
-    return v->json->error_count == errors && bl_validator_fail(v, "no-match", value, "has none of the %d forms that the schema allows.", branches.count);
+    return v->json->error_count == errors &&
+           bl_validator_fail(v, "no-match", value, "has none of the %d forms that the schema allows.", branches.count);
 }
 
-static bool validate_choices(bl_validator *v, bl_schema_nodes branches, bool wants_one, const bl_json_value *value, bl_evaluated evaluated) {
+static bool validate_choices(bl_validator *v, bl_schema_nodes branches, bool wants_one, const bl_json_value *value,
+                             bl_evaluated evaluated) {
     int count = 0, guesses = v->guesses, enough = wants_one ? 2 : evaluated ? branches.count : 1;
     for (int i = 0; i < branches.count && count < enough && v->budget > 0; i++)
         count += bl_validate_quietly(v, branches.items[i], value, evaluated);
@@ -66,17 +71,20 @@ static bool validate_negation(bl_validator *v, const bl_schema_node *negated, co
     int guesses = v->guesses, linked_count = v->result->linked_count;
     bool is_match = bl_validate_quietly(v, negated, value, NULL);
     v->result->linked_count = linked_count;
-    return !is_match || v->guesses > guesses || bl_validator_fail(v, "no-match", value, "has a form that the schema rules out.");
+    return !is_match || v->guesses > guesses ||
+           bl_validator_fail(v, "no-match", value, "has a form that the schema rules out.");
 }
 
-static bool validate_condition(bl_validator *v, const bl_schema_node *node, const bl_json_value *value, bl_evaluated evaluated) {
+static bool validate_condition(bl_validator *v, const bl_schema_node *node, const bl_json_value *value,
+                               bl_evaluated evaluated) {
     int guesses = v->guesses;
     bool holds = bl_validate_quietly(v, node->condition, value, evaluated);
     const bl_schema_node *next = holds ? node->consequence : node->alternative;
     return !next || (holds && v->guesses > guesses) || bl_validate(v, next, value, evaluated);
 }
 
-bool bl_validate_branches(bl_validator *v, const bl_schema_node *node, const bl_json_value *value, bl_evaluated evaluated) {
+bool bl_validate_branches(bl_validator *v, const bl_schema_node *node, const bl_json_value *value,
+                          bl_evaluated evaluated) {
     bool is_valid = !node->target || bl_validate(v, node->target, value, evaluated);
     if (node->dynamic_target && bl_validator_goes_on(v, is_valid))
         is_valid &= bl_validate(v, dynamic_target(v, node), value, evaluated);

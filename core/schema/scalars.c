@@ -1,8 +1,8 @@
 /* The keywords for types, choices, numbers and text. */
 #include "base/number.h"
-#include "json/diagnostics.h"
 #include "schema/validator.h"
 #include "schema/values.h"
+#include "json/diagnostics.h"
 
 #include <float.h>
 #include <math.h>
@@ -30,7 +30,8 @@ static void add_brief(bl_buffer *out, const bl_json_value *value) {
 }
 
 bool bl_has_schema_type(const bl_json_value *value, unsigned types) {
-    return (types & value->type) || ((types & BL_TYPE_INTEGER) && value->type == BL_JSON_NUMBER && value->number == floor(value->number));
+    return (types & value->type) ||
+           ((types & BL_TYPE_INTEGER) && value->type == BL_JSON_NUMBER && value->number == floor(value->number));
 }
 
 bool bl_validator_fail_type(bl_validator *v, unsigned types, const bl_json_value *value) {
@@ -45,7 +46,8 @@ bool bl_validator_fail_type(bl_validator *v, unsigned types, const bl_json_value
     return bl_validator_fail(v, "wrong-type", value, "must be %s.", bl_buffer_keep(&words, v->json->arena));
 }
 
-bool bl_validator_fail_choice(bl_validator *v, const bl_json_value *const *choices, int count, const bl_json_value *value) {
+bool bl_validator_fail_choice(bl_validator *v, const bl_json_value *const *choices, int count,
+                              const bl_json_value *value) {
     if (!count || is_muted(v))
         return bl_validator_fail(v, "unknown-value", value, "has no value that the schema allows.");
     bl_buffer words = {.allocator = v->json->arena->allocator};
@@ -59,10 +61,13 @@ bool bl_validator_fail_choice(bl_validator *v, const bl_json_value *const *choic
     add_brief(&words, value);
     const char **texts = bl_allocate(&words.allocator, (size_t)count, sizeof *texts);
     int text_count = 0;
+    v->json->arena->failed |= !texts;
     for (int i = 0; texts && i < count; i++)
         if (choices[i]->type == BL_JSON_STRING)
             texts[text_count++] = choices[i]->text;
-    const char *hint = value->type == BL_JSON_STRING ? bl_suggest(v->json, (bl_names){texts, text_count, sizeof *texts}, value->text) : "";
+    const char *hint = value->type == BL_JSON_STRING
+                           ? bl_suggest(v->json, (bl_names){texts, text_count, sizeof *texts}, value->text)
+                           : "";
     bl_free(&words.allocator, texts);
     v->budget -= count / 8;
     return bl_validator_fail(v, "unknown-value", value, "must be %s.%s", bl_buffer_keep(&words, v->json->arena), hint);
@@ -80,7 +85,9 @@ bool bl_validate_choice(bl_validator *v, const bl_schema_node *node, const bl_js
             return true;
     const bl_allocator *allocator = &v->json->arena->allocator;
     int count = bl_json_count(node->choices);
-    const bl_json_value **choices = is_muted(v) ? NULL : bl_allocate(allocator, (size_t)count + 1, sizeof(bl_json_value *));
+    const bl_json_value **choices =
+        is_muted(v) ? NULL : bl_allocate(allocator, (size_t)count + 1, sizeof(bl_json_value *));
+    v->json->arena->failed |= !choices && !is_muted(v);
     BL_JSON_EACH (choice, choices ? node->choices : NULL)
         choices[choice->index] = choice;
     bl_validator_fail_choice(v, choices, choices ? count : 0, value);
@@ -96,7 +103,8 @@ static bool is_multiple(double number, double step) {
     return isfinite(quotient) && fabs(quotient - round(quotient)) <= 4 * DBL_EPSILON * fabs(quotient);
 }
 
-static bool fail_number(bl_validator *v, const bl_json_value *value, const char *before, double bound, const char *after) {
+static bool fail_number(bl_validator *v, const bl_json_value *value, const char *before, double bound,
+                        const char *after) {
     bl_buffer words = {.allocator = v->json->arena->allocator};
     if (is_muted(v))
         return bl_validator_fail(v, "out-of-range", value, "is out of range.");
@@ -116,15 +124,18 @@ bool bl_validate_number(bl_validator *v, const bl_schema_node *node, const bl_js
         return fail_number(v, value, "more than ", node->open_number.least, "");
     if (number >= node->open_number.most)
         return fail_number(v, value, "less than ", node->open_number.most, "");
-    return node->multiple == 0 || is_multiple(number, node->multiple) || fail_number(v, value, "a multiple of ", node->multiple, "");
+    return node->multiple == 0 || is_multiple(number, node->multiple) ||
+           fail_number(v, value, "a multiple of ", node->multiple, "");
 }
 
-bool bl_validate_count(bl_validator *v, bl_schema_range range, const bl_json_value *value, double count, const char *noun) {
+bool bl_validate_count(bl_validator *v, bl_schema_range range, const bl_json_value *value, double count,
+                       const char *noun) {
     if (count >= range.least && count <= range.most)
         return true;
     double bound = count < range.least ? range.least : range.most;
     const char *which = range.least == range.most ? "" : count < range.least ? "at least " : "at most ";
-    return bl_validator_fail(v, "out-of-range", value, "must have %s%.0f %s%s, not %.0f.", which, bound, noun, bound == 1 ? "" : "s", count);
+    return bl_validator_fail(v, "out-of-range", value, "must have %s%.0f %s%s, not %.0f.", which, bound, noun,
+                             bound == 1 ? "" : "s", count);
 }
 
 bool bl_validator_matches(bl_validator *v, const void *regex, const char *pattern, const char *text) {
@@ -147,5 +158,6 @@ bool bl_validate_text(bl_validator *v, const bl_schema_node *node, const bl_json
             return false;
     }
     return !node->pattern || bl_validator_matches(v, node->regex, node->pattern, value->text) ||
-           bl_validator_fail(v, "pattern", value, "must match the pattern %.120s, and \"%.80s\" does not.", node->pattern, value->text);
+           bl_validator_fail(v, "pattern", value, "must match the pattern %.120s, and \"%.80s\" does not.",
+                             node->pattern, value->text);
 }

@@ -8,6 +8,7 @@
 #include "commits/paths.h"
 #include "data/documents/document.h"
 #include "intake/names.h"
+#include "project/breakage.h"
 #include "project/changes.h"
 #include "project/view.h"
 #include "store/branches.h"
@@ -174,6 +175,9 @@ static bool check_document(attempt *a, bl_db *db, bl_change *change) {
     if (!document)
         return fail(a);
     describe(a, change, document);
+    bl_json breakage = {a->request->arena};
+    bl_view_report_breakage(a->committer->projects, &a->view, document, &breakage);
+    add_diagnostics(a, &breakage, change->path);
     bl_document_destroy(document);
     return true;
 }

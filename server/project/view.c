@@ -1,5 +1,6 @@
 #include "project/view.h"
 
+#include "intake/checker.h"
 #include "intake/secrets.h"
 
 #include <backlot/hull.h>
@@ -56,7 +57,7 @@ static bool read_file(void *context, const bl_listing *file, size_t offset, size
 }
 
 void bl_view_start(bl_view *view, bl_project_context *projects, bl_db *db, bl_project_state at, bl_arena *arena) {
-    *view = (bl_view){{find_files, read_file, view, &projects->cache, bl_hull_volume},
+    *view = (bl_view){{find_files, read_file, view, &projects->cache, bl_hull_volume, &bl_data_checker},
                       db,
                       at,
                       arena,

@@ -24,6 +24,7 @@
 const bl_route bl_routes[] = {
     {"GET", PROJECT "/files/{rest}", EVERYONE, BL_BODY_NONE, BL_POOL_NONE, bl_get_file},
     {"PUT", PROJECT "/files/{rest}", WRITERS, BL_BODY_FILE, BL_POOL_BLOCKING, bl_put_file},
+    {"PATCH", PROJECT "/files/{rest}", WRITERS, BL_BODY_DOCUMENT, BL_POOL_BLOCKING, bl_patch_document},
     {"DELETE", PROJECT "/files/{rest}", WRITERS, BL_BODY_NONE, BL_POOL_BLOCKING, bl_delete_file},
     {"GET", PROJECT "/{kind}/{name}", EVERYONE, BL_BODY_NONE, BL_POOL_NONE, bl_get_document},
     {"PUT", PROJECT "/{kind}/{name}", WRITERS, BL_BODY_DOCUMENT, BL_POOL_BLOCKING, bl_put_document},

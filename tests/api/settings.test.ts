@@ -1,7 +1,9 @@
 // backlot.json, and how a .json file gets its kind.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { type Client, run, useDaemon, writeFiles } from "./support";
+import { type Client, Daemon, ROOT, run, useDaemon, writeFiles } from "./support";
 import { OWN_DATA } from "./support/own-data";
 import { folderOf } from "./support/sync";
 import { ANYWAY, arsenal, play } from "./support/samples";
@@ -52,6 +54,23 @@ test("stored files change kind in the commit that changes the settings, and chan
   await api.delete("files/backlot.json", ANYWAY);
   expect(await kinds(api)).toEqual({ "a.json": null, "b.json": "plays", "c.json": null });
   expect((await api.get("problems")).json.items).toEqual([]);
+});
+
+test("the upgrade frees what the first release misjudged, and nothing else", async () => {
+  const database = gunzipSync(readFileSync(join(ROOT, "tests/stored/databases/7-own-data.db.gz")));
+  const upgraded = await Daemon.start({ data: writeFiles({ "backlot.db": database }) });
+  const api = upgraded.api.in("old");
+  expect(await kinds(api)).toEqual({
+    ...Object.fromEntries(Object.keys(OWN_DATA).map((path) => [path, null])),
+    "configs/plain.json": "arsenals",
+    "plays/empty.json": "plays",
+    "models.json": "model-settings",
+  });
+  expect((await api.get("problems")).json.items).toEqual([]);
+  const game = api.as(await upgraded.token("game", "old"));
+  for (const [path, text] of Object.entries(OWN_DATA)) expect((await game.get(`files/${path}`)).text).toBe(text);
+  expect((await upgraded.api.get("integrity")).json.sound).toBe(true);
+  await upgraded.stop();
 });
 
 test.each([

@@ -152,6 +152,14 @@ for (const { name, program, build } of RUNTIMES)
       expect(stdout, stderr).toBe('hit Opens {"damage":4}\nTrue 2\n');
     });
 
+    test("its own data comes with a bundle and with an edit, which names the file", async () => {
+      const game = start(program, [checks, "OwnData"], { env });
+      await game.waitForOutput(/^ready/m);
+      const text = JSON.stringify({ $schema: "none.schema.json", on: program });
+      await project.store({ "data/loot.json": text });
+      expect(await game.finished()).toMatchObject({ status: 0, stdout: `ready\ndata/loot.json ${text}\n` });
+    });
+
     test("a file is downloaded when it is asked for", async () => {
       const { stdout, stderr } = await run(program, [checks, "FileSize"], { env });
       expect(stdout, stderr).toBe(`${statSync(join(DEMO, "sounds/shot.wav")).size} bytes\n`);

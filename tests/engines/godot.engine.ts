@@ -186,6 +186,18 @@ describe.skipIf(!hasGodot)("in Godot", () => {
     expect(after.resolved).toEqual((await project.get("weapons/sword/resolved")).json);
   });
 
+  test("its own data follows an edit, which names the file", async () => {
+    const project = await daemon.project(demo);
+    const godot = await startProbe("data.gd", project);
+    await godot.waitForOutput(/^ready/m);
+    await project.patch("data/dummies", { near: { health: 7 } });
+    expect(await seenBy(godot)).toMatchObject({
+      before: { near: { health: 100 } },
+      paths: ["data/dummies.json"],
+      after: { near: { health: 7 } },
+    });
+  });
+
   test("the editor lists a graph's inputs, and a scene keeps those that are not at their default", async () => {
     const editor = await startProbe("inspector.gd", await daemon.project(demo), {}, ["--editor"]);
     const seen = JSON.parse((await editor.waitForOutput(/^saw (.*)\n/m))[1]);

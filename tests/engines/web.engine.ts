@@ -23,6 +23,23 @@ const fails = (status: string, message: RegExp) =>
 test("the story passes on the web host", () =>
   tellStory((env) => start(process.execPath, [join(ROOT, "tests/engines/web/story.mjs")], { env })));
 
+test("its own data comes in one edit with the rest of its commit, which names the files", async () => {
+  const api = await daemon.project({ "a.json": [1], "b.json": [2], "gone.txt": "", "same.txt": "" });
+  const link = await open({ url: daemon.url, project: api.project, token: ADMIN_TOKEN });
+  expect(link.project.paths("data")).toEqual([]);
+  const edit = new Promise((resolve) =>
+    link.on("edit", ({ paths }) => resolve([paths, link.project.data("a"), link.project.data("b.json")])),
+  );
+  await api.post("commits", {
+    changes: [
+      { op: "put", path: "backlot.json", text: JSON.stringify({ kinds: { "*.json": "data" } }) },
+      { op: "put", path: "a.json", text: "[3]" },
+      { op: "delete", path: "gone.txt" },
+    ],
+  });
+  expect(await edit).toEqual([["a.json", "b.json", "backlot.json", "gone.txt"], [3], [2]]);
+});
+
 test("the runtime is at most 300 kB gzipped", () => {
   expect(gzipSync(readFileSync(join(ROOT, "build/sdk/web/backlot.wasm"))).length).toBeLessThanOrEqual(300_000);
 });

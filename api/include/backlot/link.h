@@ -85,6 +85,12 @@ BL_API bool bl_link_wait(bl_link *link, double seconds);
 BL_API const bl_library *bl_link_library(const bl_link *link);
 
 /**
+ * Inside `on_edit`: walks, from `*cursor` = 0, the paths of the files that the edit added, changed or removed. Returns
+ * NULL at the end, and at any other time. A path lasts until `on_edit` returns.
+ */
+BL_API const char *bl_link_next_change(const bl_link *link, int *cursor);
+
+/**
  * Appends the bytes of any file in bl_link_library(), such as a model to draw, to `out`. One that is still on the
  * server gives BL_STATUS_PENDING and is downloaded; `on_edit` is called once it is in. From then on it comes with each
  * commit that changes it, so it can be read inside `on_edit`.

@@ -76,5 +76,6 @@ bl_examined bl_examine(const bl_source *source, const bl_document_options *optio
 }
 
 bool bl_examined_uses(bl_examined file, const bl_reference *reference) {
-    return reference->json == file.json && !bl_text_equal(reference->target, file.document->path);
+    return reference->json == file.json && !reference->is_weak &&
+           !bl_text_equal(reference->target, file.document->path);
 }

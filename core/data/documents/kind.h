@@ -48,6 +48,7 @@ typedef struct bl_operation {
     bool reads_files; /**< Its request names files. It must be quick, as the store is held open for it. */
     /** When set, an operation's reply is a text of this type. An edit's request is, and comes as its JSON's `text`. */
     const char *media_type;
+    bool takes_invalid; /**< It also answers for a stored document that is JSON and has errors. */
 } bl_operation;
 
 /** NULL when `rest` is not the operation's route; else what its `*` stands for, or "". */
@@ -87,6 +88,7 @@ struct bl_kind {
     bool is_followed;      /**< A library knows one again after a rename, for what is running on it. */
     bool is_for_tools;     /**< No game reads it: a library leaves it unread, and the link doesn't fetch it. */
     bool is_declared;      /**< A file says that it is one, so it stops being one when it stops saying so. */
+    bool governs_others;   /**< Other files are checked against it, so a change to one says what it breaks. */
     const char *only_path; /**< When set, the file at this path is of this kind, and no other is. */
 };
 

@@ -6,6 +6,9 @@
 
 enum { BL_MOST_IDENTITIES = 10 };
 
+/** The key of a kind's only rule, when that is for every list. */
+#define BL_ANY_KEY "*"
+
 /** A list with no rule has its items known by `id`, then by `name`. A text of several fields has spaces between. */
 typedef struct bl_merge_rule {
     const char *key;  /**< Of the member that it is for, at any depth; "" for the document. NULL ends the rules. */

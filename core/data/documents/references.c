@@ -14,7 +14,7 @@ static const char *text_to_follow(const bl_reader *reader, const bl_json_value *
 }
 
 /** What an included file names is that file's own reference, and is rewritten there. */
-static void record(bl_reader *reader, bl_reference reference) {
+void bl_refer_as(bl_reader *reader, bl_reference reference) {
     if (bl_json_graft_of(reference.value))
         return;
     bl_document *document = reader->document;
@@ -27,20 +27,21 @@ static void record(bl_reader *reader, bl_reference reference) {
 
 void bl_refer(bl_reader *reader, const bl_json_value *value, const char *target, bl_reference_form form) {
     if (reader->files)
-        record(reader,
-               (bl_reference){reader->json, value, "", bl_arena_print(reader->json->arena, "%s", target), form});
+        bl_refer_as(reader,
+                    (bl_reference){reader->json, value, "", bl_arena_print(reader->json->arena, "%s", target), form});
 }
 
 void bl_refer_through(bl_reader *reader, const bl_json_value *value, const char *through, const char *written,
                       const char *target) {
-    record(reader, (bl_reference){reader->json, value, "", target, BL_IMPLIED, .through = through, .written = written});
+    bl_refer_as(reader,
+                (bl_reference){reader->json, value, "", target, BL_IMPLIED, .through = through, .written = written});
 }
 
 void bl_refer_to_part(bl_reader *reader, const bl_json_value *value, const char *target, const bl_json_value *name) {
     bl_arena *arena = reader->json->arena;
     if (text_to_follow(reader, value))
-        record(reader, (bl_reference){reader->json, value, "", bl_arena_print(arena, "%s", target), BL_BY_PART,
-                                      .part = bl_json_pointer(arena, name)});
+        bl_refer_as(reader, (bl_reference){reader->json, value, "", bl_arena_print(arena, "%s", target), BL_BY_PART,
+                                           .part = bl_json_pointer(arena, name)});
 }
 
 static void warn_missing(bl_reader *reader, const bl_json_value *value, const char *noun, const char *written) {
@@ -60,7 +61,7 @@ static const bl_listing *follow_path(bl_reader *reader, const bl_json_value *val
     const bl_json_value *graft = bl_json_graft_of(value);
     const bl_listing *file = bl_files_resolve(reader->files, graft ? graft->key : reader->path, written, &is_loose);
     if (file)
-        record(reader, (bl_reference){reader->json, value, suffix, file->path, BL_BY_PATH});
+        bl_refer_as(reader, (bl_reference){reader->json, value, suffix, file->path, BL_BY_PATH});
     if (is_loose && file)
         bl_report(reader->json, BL_WARNING, "loose-path", value,
                   "This is taken to mean \"%s\". Write it with \"/\" and in that letter case%s, or a game on Linux "
@@ -103,7 +104,7 @@ const bl_listing *bl_refer_to_stem(bl_reader *reader, const bl_json_value *value
     const bl_listing *file = text ? bl_files_by_stem(reader->files, reader->path, text, extensions) : NULL;
     if (!file)
         return bl_refer_to_path(reader, value, noun);
-    record(reader, (bl_reference){reader->json, value, "", file->path, BL_BY_STEM, extensions});
+    bl_refer_as(reader, (bl_reference){reader->json, value, "", file->path, BL_BY_STEM, extensions});
     return file;
 }
 

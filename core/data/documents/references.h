@@ -14,8 +14,9 @@ typedef enum bl_reference_form {
     BL_BY_STEM,
     BL_BY_NAME, /**< The name that a document gives itself. */
     BL_BY_URI,
-    BL_BY_PART, /**< A name inside the target, such as a posture's id. */
-    BL_IMPLIED  /**< It follows from a rule, and there is no text to rewrite. */
+    BL_BY_PART,     /**< A name inside the target, such as a posture's id. */
+    BL_BY_SETTINGS, /**< The project's settings name the target, and are rewritten in this file's place. */
+    BL_IMPLIED      /**< It follows from a rule, and there is no text to rewrite. */
 } bl_reference_form;
 
 typedef struct bl_reference {
@@ -28,6 +29,8 @@ typedef struct bl_reference {
     const char *part;              /**< For BL_BY_PART: the JSON Pointer to that name, when it is known. */
     /** For BL_IMPLIED, when a file that is never rewritten names the target: its path, and the path that it has. */
     const char *through, *written;
+    bool is_key;  /**< It is the key of `value` that names the target. */
+    bool is_weak; /**< A rename rewrites it, but it is no use of the target, which may be deleted. */
 } bl_reference;
 
 /** A path. `noun` says what it should be, such as "clip". */
@@ -53,6 +56,9 @@ const bl_listing *bl_refer_to_uri(bl_reader *reader, const bl_json_value *value)
 
 /** Records a reference that the kind has resolved itself. */
 void bl_refer(bl_reader *reader, const bl_json_value *value, const char *target, bl_reference_form form);
+
+/** The same, given whole. What it points to must last as long as the document. */
+void bl_refer_as(bl_reader *reader, bl_reference reference);
 
 /** Records that `value` leads to the file at `through`, in which `written` means `target`. The three must last. */
 void bl_refer_through(bl_reader *reader, const bl_json_value *value, const char *through, const char *written,

@@ -1,9 +1,12 @@
 #include "data/documents/rename.h"
 
+#include "base/number.h"
 #include "base/path.h"
 #include "base/url.h"
+#include "json/patch.h"
 #include "json/writer.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /** One reference, as it must resolve after the renaming. */
@@ -83,9 +86,14 @@ static const char *new_uri(const link *l, const char *written) {
     return bl_buffer_keep(&uri, arena);
 }
 
+/** "" for a number, which only the key of a row can be. */
+static const char *text_of(const bl_reference *reference) {
+    return reference->is_key ? reference->value->key : reference->value->text ? reference->value->text : "";
+}
+
 static const char *new_text(const bl_renaming *renaming, const link *l) {
     const bl_reference *reference = l->reference;
-    const char *text = reference->value->text;
+    const char *text = text_of(reference);
     const char *written =
         bl_arena_print(l->files->arena, "%.*s", (int)(strlen(text) - strlen(reference->suffix)), text);
     if (renaming->path)
@@ -96,9 +104,9 @@ static const char *new_text(const bl_renaming *renaming, const link *l) {
                    : text;
     if (reference->form == BL_BY_PATH)
         return bl_arena_print(l->files->arena, "%s%s", new_path(l, written), reference->suffix);
-    return reference->form == BL_BY_STEM  ? new_stem(l, written)
-           : reference->form == BL_BY_URI ? new_uri(l, written)
-                                          : text;
+    if (reference->form == BL_BY_URI)
+        return bl_arena_print(l->files->arena, "%s%s", new_uri(l, written), reference->suffix);
+    return reference->form == BL_BY_STEM ? new_stem(l, written) : text;
 }
 
 static bool is_still_implied(const bl_renaming *renaming, const link *l) {
@@ -109,29 +117,79 @@ static bool is_still_implied(const bl_renaming *renaming, const link *l) {
     return strcmp(bl_path_name(l->target), bl_path_name(reference->target)) == 0;
 }
 
-static void write_replace(bl_buffer *out, const char *pointer, const char *value) {
-    bl_write_operation(out, "replace", pointer);
-    bl_write_text(out, "value", value);
-    bl_write_object_end(out);
+/** A value or a key, and the name that takes its place. Unlike a JSON Patch, this leaves a renamed key where it is. */
+typedef struct splice {
+    size_t start, end;
+    const char *name;
+    bool is_number;
+} splice;
+
+typedef struct splices {
+    splice *items;
+    int count;
+} splices;
+
+static size_t end_of_key(const bl_json *json, const bl_json_value *member) {
+    size_t at = member->key_start + 1;
+    while (at < member->start && json->text[at] != json->text[member->key_start])
+        at += json->text[at] == '\\' ? 2 : 1;
+    return at + 1;
 }
 
-bool bl_rewrite_references(const bl_renaming *renaming, const char *path, bl_examined file, bl_buffer *operations) {
+static void add_splice(bl_arena *arena, splices *all, const bl_json *json, const bl_json_value *value, bool is_key,
+                       const char *name) {
+    splice *items = value ? bl_arena_grow(arena, all->items, all->count, sizeof *items) : NULL;
+    double number;
+    if (!items)
+        return;
+    all->items = items;
+    items[all->count++] = is_key ? (splice){value->key_start, end_of_key(json, value), name}
+                                 : (splice){value->start, value->end, name,
+                                            value->type == BL_JSON_NUMBER && bl_number_parse(name, &number)};
+}
+
+static int by_start(const void *left, const void *right) {
+    size_t a = ((const splice *)left)->start, b = ((const splice *)right)->start;
+    return (a > b) - (a < b);
+}
+
+static void write_spliced(const bl_json *json, splices all, bl_buffer *out) {
+    qsort(all.items, (size_t)all.count, sizeof *all.items, by_start);
+    size_t done = 0;
+    for (const splice *next = all.items; next < all.items + all.count; next++) {
+        if (next->start < done)
+            continue;
+        bl_buffer_append(out, json->text + done, next->start - done);
+        if (next->is_number)
+            bl_buffer_add(out, next->name);
+        else
+            bl_write_quoted(out, next->name, strlen(next->name));
+        done = next->end;
+    }
+    bl_buffer_append(out, json->text + done, json->size - done);
+}
+
+bool bl_rewrite_references(const bl_renaming *renaming, const char *path, bl_examined file, bl_buffer *text) {
     bl_arena *arena = renaming->after->arena;
+    splices all = {0};
     bool is_whole = true;
     if (bl_text_equal(path, renaming->path))
-        write_replace(operations, renaming->pointer, renaming->new_name);
+        add_splice(arena, &all, file.json, bl_json_at(arena, file.json->root, renaming->pointer), renaming->is_key,
+                   renaming->new_name);
     for (int i = 0; i < file.document->reference_count; i++) {
         const bl_reference *reference = &file.document->references[i];
         link l = {renaming->after, reference, moved(renaming, path), moved(renaming, reference->target)};
-        if (reference->json != file.json)
+        if (reference->json != file.json || reference->form == BL_BY_SETTINGS)
             continue;
         if (reference->form == BL_IMPLIED) {
             is_whole &= is_still_implied(renaming, &l);
             continue;
         }
-        const char *text = new_text(renaming, &l);
-        if (strcmp(text, reference->value->text) != 0)
-            write_replace(operations, bl_json_pointer(arena, reference->value), text);
+        const char *name = new_text(renaming, &l);
+        if (strcmp(name, text_of(reference)) != 0)
+            add_splice(arena, &all, file.json, reference->value, reference->is_key, name);
     }
+    if (all.count)
+        write_spliced(file.json, all, text);
     return is_whole;
 }

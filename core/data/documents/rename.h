@@ -11,14 +11,15 @@ typedef struct bl_renaming {
 
     const char *path;
     const char *pointer; /**< To the name. */
+    bool is_key;         /**< The name is the key of the member there. */
     const char *old_name, *new_name;
     bl_reference_form form; /**< BL_BY_NAME or BL_BY_PART: the references that use it. */
 } bl_renaming;
 
 /**
- * Writes the operations of the JSON Patch that the file at `path`, examined before the renaming, needs. Returns false
- * when one of its references follows from a rule that the new name would break.
+ * Writes the new text of the file at `path`, which was examined before the renaming; or nothing, when it needs none.
+ * Returns false when one of its references follows from a rule that the new name would break.
  */
-bool bl_rewrite_references(const bl_renaming *renaming, const char *path, bl_examined file, bl_buffer *operations);
+bool bl_rewrite_references(const bl_renaming *renaming, const char *path, bl_examined file, bl_buffer *text);
 
 #endif

@@ -26,8 +26,9 @@ typedef struct bl_source {
     /** Fills `out` with bytes that lie within the file. Returns false when they can't be had just now. */
     bool (*read)(void *context, const bl_listing *file, size_t offset, size_t size, void *out);
     void *context;
-    struct bl_cache *cache;      /**< May be NULL. */
-    bl_hull_measure hull_volume; /**< May be NULL. */
+    struct bl_cache *cache;           /**< May be NULL. */
+    bl_hull_measure hull_volume;      /**< May be NULL. */
+    const struct bl_checker *checker; /**< Checks data against its schema. NULL in a game. */
 } bl_source;
 
 /** The key of a path's stem. Gives "" when out of memory. */

@@ -31,6 +31,8 @@ static const bl_merge_rule *rule_for_key(const bl_merge_rule *rules, const bl_js
 
 const bl_merge_rule *bl_rule_of(const bl_comparison *comparison, const bl_json_value *node) {
     static const bl_merge_rule usual = {.identities = {"id", "name"}};
+    if (comparison->rules && bl_text_equal(comparison->rules->key, BL_ANY_KEY))
+        return comparison->rules;
     const bl_merge_rule *rule = rule_for_key(comparison->rules, node);
     const bl_json_value *parent = node->parent;
     /* A key that the user chose must not match a rule, even if it is spelled like one. */

@@ -10,8 +10,7 @@ BL_BEGIN_API
 /** A kind of file. Kinds are constants, so their pointers can be compared. */
 typedef struct bl_kind bl_kind;
 
-/** The kind called "weapons", "graphs", "plays", "model-settings", "arsenals" or "recordings"; NULL for any other name.
- */
+/** The kind with this name in the REST routes, such as "weapons", "model-settings" or "data"; or NULL. */
 BL_API const bl_kind *bl_kind_named(const char *name);
 
 /** Walks the kinds from 0. Returns NULL past the last. */

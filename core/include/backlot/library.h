@@ -3,6 +3,7 @@
 #define BACKLOT_LIBRARY_H
 
 #include <backlot/arsenal.h>
+#include <backlot/data.h>
 #include <backlot/error.h>
 #include <backlot/graph.h>
 #include <backlot/model_settings.h>
@@ -83,6 +84,7 @@ BL_API const bl_graph *bl_library_graph(const bl_library *library, const char *n
 BL_API const bl_play *bl_library_play(const bl_library *library, const char *name);
 BL_API const bl_model_settings *bl_library_model_settings(const bl_library *library, const char *name);
 BL_API const bl_arsenal *bl_library_arsenal(const bl_library *library, const char *name);
+BL_API const bl_json_value *bl_library_data(const bl_library *library, const char *name);
 
 BL_END_API
 

@@ -59,6 +59,22 @@ static void read_ship(bl_reader *reader, bl_settings *settings) {
                      line->text);
 }
 
+/** The file whose whole path a pattern is, or NULL. */
+static const char *plain_path(const char *pattern) {
+    return strpbrk(pattern, "*?[!\\") ? NULL : pattern + (*pattern == '/');
+}
+
+/** A pattern that is one file's path follows that file through a rename. */
+static void refer_by_keys(bl_reader *reader, const bl_path_map *map) {
+    for (int i = 0; i < map->patterns.count; i++) {
+        const char *path = plain_path(map->members[i]->key);
+        const bl_listing *file = path ? bl_files_at(reader->files, path) : NULL;
+        if (file)
+            bl_refer_as(reader, (bl_reference){reader->json, map->members[i], "", file->path, BL_BY_PATH,
+                                               .is_key = true, .is_weak = true});
+    }
+}
+
 static void check_kind(bl_reader *reader, const bl_json_value *member) {
     const bl_kind *kind = bl_kind_named(member->text);
     if (kind ? kind->recognises != NULL : strcmp(member->text, "none") == 0)
@@ -90,6 +106,9 @@ static bl_reading read_settings(bl_reader *reader) {
     read_map(reader, &settings->kinds);
     read_map(reader, &settings->schemas);
     read_ship(reader, settings);
+
+    refer_by_keys(reader, &settings->kinds);
+    refer_by_keys(reader, &settings->schemas);
     settings->schema_files.arena = arena;
     for (int i = 0; i < settings->kinds.patterns.count; i++)
         check_kind(reader, settings->kinds.members[i]);
@@ -133,6 +152,17 @@ bool bl_settings_ship(const bl_settings *settings, const char *path) {
 
 static bool is_open_to_ruling(const char *path) {
     return bl_path_may_be_document(path) && !bl_kind_of_path(path) && !bl_path_is_side_file(path);
+}
+
+static bool follows_move(const bl_path_map *map, const char *from, const char *to) {
+    const bl_json_value *before = bl_path_map_find(map, from), *after = bl_path_map_find(map, to);
+    return !before || bl_text_equal(plain_path(before->key), from) ||
+           (after && strcmp(before->text, after->text) == 0) || strcmp(before->text, "none") == 0;
+}
+
+bool bl_settings_follow_move(const bl_settings *settings, const char *from, const char *to) {
+    return !settings || !is_open_to_ruling(from) ||
+           (follows_move(&settings->kinds, from, to) && follows_move(&settings->schemas, from, to));
 }
 
 /* A kind that is named comes first, then a schema, and then "none". */

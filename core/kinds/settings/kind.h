@@ -34,6 +34,9 @@ const bl_json_value *bl_path_map_find(const bl_path_map *map, const char *path);
 /** Whether the `ship` patterns let a release hold this path. `settings` may be NULL. */
 bool bl_settings_ship(const bl_settings *settings, const char *path);
 
+/** False when a pattern gives the file its kind or its schema, and would not once it has moved. Takes NULL. */
+bool bl_settings_follow_move(const bl_settings *settings, const char *from, const char *to);
+
 /** `settings` may be NULL. */
 bl_ruling bl_settings_rule(const bl_settings *settings, const char *path);
 

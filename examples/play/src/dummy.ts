@@ -13,18 +13,28 @@ import {
   MeshLambertMaterial,
   Vector3,
 } from "three";
+import type { Body } from "./engine/physics";
 import { cylinder } from "./engine/shapes";
 import { flatten, type Victim } from "./fight";
 import { castShadows, type World } from "./world";
 
-const FULL_HEALTH = 100;
-const SECONDS_DOWN = 3;
+const CLOTHS = { sack: "#d2b184", leather: "#8a5a35", mail: "#9aa3ad" };
+
+/** A row of data/dummies.json. Its schema is beside it. */
+export interface DummyRow {
+  health: number;
+  secondsDown?: number;
+  place: { x: number; z: number };
+  cloth?: keyof typeof CLOTHS;
+}
 
 export class Dummy implements Victim {
   readonly at: Point;
   readonly radius = 0.35;
-  health = FULL_HEALTH;
-  private readonly model = buildModel();
+  health: number;
+  private readonly model: Group;
+  private readonly post?: Body;
+  private readonly removeBar: () => void;
   /** Which way it leans, and by how many radians; and how fast that changes. */
   private readonly lean = new Vector3();
   private readonly swing = new Vector3();
@@ -33,13 +43,26 @@ export class Dummy implements Victim {
 
   constructor(
     private readonly world: World,
-    place: Vector3,
+    readonly row: DummyRow,
   ) {
+    const place = new Vector3(row.place.x, 0, row.place.z);
+    this.health = row.health;
+    this.model = buildModel(CLOTHS[row.cloth ?? "sack"]);
     this.at = flatten(place);
     this.model.position.copy(place);
     world.scene.add(this.model);
-    world.physics.add(cylinder(0.22, 1.2), place.clone().setY(0.6));
-    world.hud.addHealthBar(place.clone().setY(2.02), () => this.health / FULL_HEALTH);
+    this.post = world.physics.add(cylinder(0.22, 1.2), place.clone().setY(0.6));
+    this.removeBar = world.hud.addHealthBar(place.clone().setY(2.02), () => this.health / row.health);
+  }
+
+  remove(): void {
+    this.model.removeFromParent();
+    for (const { geometry, material } of this.model.children as Mesh<BufferGeometry, MeshLambertMaterial>[]) {
+      geometry.dispose();
+      material.dispose();
+    }
+    this.post?.remove();
+    this.removeBar();
   }
 
   /** The combat has already lowered `health`. */
@@ -53,7 +76,7 @@ export class Dummy implements Victim {
   update(seconds: number, sight: Line3): void {
     this.fadeIfInTheWay(sight, seconds);
     this.secondsDown = this.health > 0 ? 0 : this.secondsDown + seconds;
-    if (this.secondsDown > SECONDS_DOWN) this.health = FULL_HEALTH;
+    if (this.secondsDown > (this.row.secondsDown ?? 3)) this.health = this.row.health;
     // A damped spring pulls it upright, or flat.
     const pull = this.lastBlow
       .clone()
@@ -73,8 +96,8 @@ export class Dummy implements Victim {
   }
 }
 
-function buildModel(): Group {
-  const [wood, straw, sack, red] = ["#7a5233", "#e3bb55", "#d2b184", "#c8502a"];
+function buildModel(sack: string): Group {
+  const [wood, straw, red] = ["#7a5233", "#e3bb55", "#c8502a"];
   const disc = (radius: number, z: number) =>
     new CylinderGeometry(radius, radius, 0.03, 14).rotateX(Math.PI / 2).translate(0, 1.1, z);
   const hand = (side: number) =>

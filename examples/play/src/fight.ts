@@ -2,7 +2,7 @@
 import type { Combat, Entity, Point, Schemas, Target } from "backlot";
 import { type Camera, Line3, Vector3 } from "three";
 import { BladeTrail } from "./blade-trail";
-import { Dummy } from "./dummy";
+import { Dummy, type DummyRow } from "./dummy";
 import { Sparks } from "./engine/sparks";
 import type { Hero } from "./hero";
 import type { Input } from "./input";
@@ -15,7 +15,7 @@ export interface Victim extends Target {
 }
 
 const ARSENAL = "weapons";
-const DUMMIES = [new Vector3(-2.6, 0, -3.4), new Vector3(-5.8, 0, -4.3), new Vector3(-3.6, 0, -1)];
+const DUMMIES = "data/dummies.json";
 
 /** An arsenal's world is flat. Here it is the ground as seen from above, at the height of the chest. */
 export const flatten = ({ x, z }: Vector3): Point => [x, -z];
@@ -24,7 +24,7 @@ const raise = ([x, y]: Point): Vector3 => new Vector3(x, 1.15, -y);
 const idOf = ({ attack, sequence }: Entity): string => `${attack} ${sequence}`;
 
 export class Fight {
-  readonly dummies: Dummy[];
+  dummies: Dummy[] = [];
   readonly combat: Combat<Victim>;
   private readonly sparks = new Sparks();
   private readonly bladeTrail: BladeTrail;
@@ -39,7 +39,7 @@ export class Fight {
     this.bladeTrail = new BladeTrail(hero);
     world.scene.add(this.sparks, this.bladeTrail);
     this.weapons = this.readWeapons();
-    this.dummies = DUMMIES.map((at) => new Dummy(world, at));
+    this.placeDummies();
     this.combat = world.link.createCombat<Victim>(ARSENAL);
     const loopsOf = new Map<string, AbortController>();
     this.combat.on("sound", ({ entity, path, loops }) => {
@@ -61,8 +61,9 @@ export class Fight {
     });
     // The graph says when the blade lands, so moving its event `hit` moves the damage.
     hero.character.on("event", ({ name }) => name === "hit" && this.strike("melee"));
-    world.link.on("edit", () => {
+    world.link.on("edit", ({ paths }) => {
       this.weapons = this.readWeapons();
+      if (paths.includes(DUMMIES)) this.placeDummies();
     });
   }
 
@@ -102,6 +103,18 @@ export class Fight {
     const figures = [`${weapon?.damage || weapon?.attack.explosionDamage} damage`];
     if (weapon?.ammoUse) figures.push(reloading ? "reloading" : `${slots[slot]?.ammo} ammo`);
     this.world.hud.showWeapon(weapon ? (weapon.name ?? weapon.key) : "", figures.join(" · "));
+  }
+
+  /** One for each row of the game's own table. A dummy whose row is the same stays as it is. */
+  private placeDummies(): void {
+    const { project } = this.world.link;
+    const { $schema: _, ...rows } = project.paths("data").includes(DUMMIES) ? project.data<Record<string, DummyRow>>(DUMMIES) : {};
+    const old = new Set(this.dummies);
+    this.dummies = Object.values(rows).map((row) => {
+      const same = [...old].find((dummy) => JSON.stringify(dummy.row) === JSON.stringify(row));
+      return same && old.delete(same) ? same : new Dummy(this.world, row);
+    });
+    for (const dummy of old) dummy.remove();
   }
 
   private strike(slot: string): void {

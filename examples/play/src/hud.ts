@@ -50,13 +50,18 @@ export class Hud {
   }
 
   /** `left` gives a share from 0 to 1. The bar shows only while it is below 1. */
-  addHealthBar(at: Vector3, left: () => number): void {
+  /** Returns a function that takes it away. */
+  addHealthBar(at: Vector3, left: () => number): () => void {
+    let isShown = true;
     const bar = create("div", { className: "health" });
     this.addLabel(bar, at, () => {
       bar.style.setProperty("--left", `${100 * left()}%`);
       bar.style.opacity = left() < 1 ? "1" : "0";
-      return true;
+      return isShown;
     });
+    return () => {
+      isShown = false;
+    };
   }
 
   showDamage(at: Vector3, damage: number): void {

@@ -90,7 +90,7 @@ bl_document *bl_request_load(bl_request *request, const bl_stored_file *file, co
         bl_document_destroy(document);
         return NULL;
     }
-    if (document && !bl_document_is_valid(document)) {
+    if (document && !bl_document_is_valid(document) && !(request->takes_invalid && document->is_json)) {
         bl_reply_diagnostics(request, 409, "invalid-document", &document->json);
         bl_document_destroy(document);
         return NULL;

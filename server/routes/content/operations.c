@@ -87,6 +87,7 @@ void bl_run_operation(bl_request *request) {
     if (!operation || (request->route->body != BL_BODY_NONE && !bl_body_read_json(request, &body)) ||
         !bl_request_state(request, &at) || !bl_request_find_document(request, at, &file))
         return;
+    request->takes_invalid = operation->takes_invalid;
     bl_document *document = bl_request_load(request, &file, &at);
     bl_view view;
     bl_view_start(&view, &request->server->projects, NULL, at, &request->arena);

@@ -93,21 +93,50 @@ static bool find_patched(bl_request *request, bl_change *change, bl_stored_file 
                             change->path, (long long)change->if_revision);
 }
 
+/** Finds the file by its name in a kind's routes, and else by its path. It then sets the kind that the file has. */
+static bool find_target(bl_request *request, bl_stored_file *file) {
+    bl_project_state head = {request->project.id, .is_head = true};
+    if (request->name)
+        return bl_request_find_document(request, head, file);
+    if (!bl_db_find_file(bl_request_db(request), head, request->rest, &request->arena, file))
+        return bl_reply_problem(request, 404, "unknown-file", "There is no file \"%s\".", request->rest);
+    request->kind = bl_kind_named(file->kind);
+    return true;
+}
+
+/** A file of no kind is read as JSON and no more, whatever its name or its content suggests. */
+static bool patch_plain_file(bl_request *request, const bl_stored_file *file, patching *p, bl_buffer *out) {
+    if (file->content.size > request->server->limits.document)
+        return bl_reply_problem(request, 413, "limit",
+                                "\"%s\" is over the document limit (max-document). Replace it with PUT.", file->path);
+    bl_buffer bytes = {0};
+    bl_json json = {.arena = &request->arena};
+    bool is_done = bl_db_read_content(bl_request_db(request), &file->content, &bytes) && bl_request_end_read(request) &&
+                   (bl_json_read_within(&json, bytes.bytes, bytes.size, &request->server->limits) ||
+                    bl_reply_diagnostics(request, 409, "invalid-document", &json)) &&
+                   bl_request_apply_patch(request, &json, &p->body, p->form, out);
+    bl_buffer_free(&bytes);
+    return is_done;
+}
+
 /** Returns true when the file changed under it, and the patch should be applied again. */
 static bool try_patch(bl_request *request, patching *p) {
     bl_project_state head = {request->project.id, .is_head = true};
-    bl_change change = {.kind = request->kind};
-    if (!bl_request_find_document(request, head, &change.before))
+    bl_change change = {0};
+    if (!find_target(request, &change.before))
         return false;
+    change.kind = request->name ? request->kind : NULL;
     change.path = change.before.path;
     bl_stored_file file;
-    bl_document *document =
-        find_patched(request, &change, &file) ? bl_request_load(request, &file, p->edit ? &head : NULL) : NULL;
+    if (!find_patched(request, &change, &file))
+        return false;
+    bl_document *document = request->kind ? bl_request_load(request, &file, p->edit ? &head : NULL) : NULL;
     bl_buffer patched = {0};
     bool is_stale = false;
-    if (document && work_out(request, document, p, &patched)) {
+    if (request->kind ? document && work_out(request, document, p, &patched)
+                      : patch_plain_file(request, &file, p, &patched)) {
         bl_json note = {.arena = &request->arena};
-        if (bl_document_is_converted(document))
+        if (document && bl_document_is_converted(document))
             bl_note_conversion(&note, document);
         change.content = bl_content_of(patched.bytes, patched.size);
         change.if_revision = file.revision;
@@ -120,8 +149,7 @@ static bool try_patch(bl_request *request, patching *p) {
 
 static void patch_under_mutex(bl_request *request, patching *p) {
     bl_stored_file file;
-    if (!bl_request_find_document(request, (bl_project_state){request->project.id, .is_head = true}, &file) ||
-        !bl_request_end_read(request))
+    if (!find_target(request, &file) || !bl_request_end_read(request))
         return;
     pthread_mutex_t *mutex =
         &request->server->committer.file_mutexes[bl_file_mutex_index(request->project.id, file.path)];
@@ -135,7 +163,7 @@ static void patch_under_mutex(bl_request *request, patching *p) {
 
 void bl_patch_document(bl_request *request) {
     patching p = {0};
-    if (read_patch(request, &p.body, &p.form))
+    if ((request->name || bl_request_check_path(request, request->rest)) && read_patch(request, &p.body, &p.form))
         patch_under_mutex(request, &p);
 }
 

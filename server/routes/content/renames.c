@@ -3,12 +3,13 @@
 #include "data/documents/rename.h"
 #include "data/files/conversions.h"
 #include "import/side_file.h"
+#include "kinds/data/rows.h"
+#include "kinds/kinds.h"
 #include "project/problem_index.h"
 #include "routes/content/content.h"
 #include "routes/content/references.h"
 #include "routes/content/writes.h"
 #include "json/patch.h"
-#include "json/writer.h"
 
 #include <string.h>
 
@@ -113,24 +114,41 @@ static void refuse_sibling(plan *p, const bl_json_value *name) {
     }
 }
 
+static void refuse_same_row(plan *p, const bl_json_value *name) {
+    bool is_keyed = name->type == BL_JSON_OBJECT || !name->key;
+    const bl_json_value *row = is_keyed ? name : name->parent;
+    BL_JSON_EACH (other, row->parent && (is_keyed || !row->key) ? row->parent : NULL)
+        if (other != row && !p->request->reply.status &&
+            bl_text_equal(bl_row_key(&p->request->arena, other, name->key), p->form->to))
+            bl_reply_problem(p->request, 409, "exists", "%s has that key already. Choose another.",
+                             bl_json_pointer(&p->request->arena, other));
+}
+
 static bool plan_name(plan *p) {
     bl_request *request = p->request;
     const rename_form *form = p->form;
     bl_examined file = bl_view_examine(&p->before, form->path);
     const bl_kind *kind = file.document && file.json == &file.document->json ? file.document->kind : NULL;
     const bl_json_value *name = kind ? bl_json_at(&request->arena, file.json->root, form->pointer) : NULL;
-    if (!bl_json_is(name, BL_JSON_STRING)) {
+    /* In a game's own data, a row's key may be a number, or the key of the row's member. */
+    bool is_data = kind == &bl_data_kind;
+    p->renaming.is_key = is_data && bl_json_is(name, BL_JSON_OBJECT) && name->key;
+    if (!name ||
+        !(p->renaming.is_key || bl_json_is(name, is_data ? BL_JSON_STRING | BL_JSON_NUMBER : BL_JSON_STRING))) {
         bl_reply_problem(request, 404, "unknown-name", "No document at \"%s\" has text at \"%.200s\".", form->path,
                          form->pointer);
     } else {
         bool is_own = kind->names_itself && name->text == bl_document_name(file.document);
         p->renaming.path = form->path;
         p->renaming.pointer = form->pointer;
-        p->renaming.old_name = bl_arena_print(&request->arena, "%s", name->text);
+        p->renaming.old_name =
+            bl_arena_print(&request->arena, "%s", p->renaming.is_key ? name->key : bl_key_text(&request->arena, name));
         p->renaming.new_name = form->to;
         p->renaming.form = is_own ? BL_BY_NAME : BL_BY_PART;
         if (is_own)
             bl_db_list_named(p->before.db, p->before.at, kind->name, form->to, refuse_same_name, p);
+        else if (is_data)
+            refuse_same_row(p, name);
         else
             refuse_sibling(p, name);
     }
@@ -170,24 +188,23 @@ static bool find_affected(plan *p) {
 static bool rewrite(plan *p, const char *path, bl_content *content) {
     bl_arena *arena = &p->request->arena;
     bl_examined file = bl_path_is_examined(path) ? bl_view_examine(&p->before, path) : (bl_examined){0};
-    bl_buffer operations = {0}, text = {0};
-    bl_write_array(&operations, NULL);
-    if (file.document && !bl_rewrite_references(&p->renaming, path, file, &operations))
+    bl_buffer text = {0};
+    if (file.document && !bl_rewrite_references(&p->renaming, path, file, &text))
         bl_commit_note_user(&p->commit, path);
-    bl_write_array_end(&operations);
-    bool is_needed = operations.size > 2;
-    bl_json patch = {.arena = arena};
-    if (is_needed && bl_json_read(&patch, operations.bytes, operations.size, 0) &&
-        bl_patch_apply(file.json, &patch, BL_JSON_PATCH, &p->before.limits, &text) == BL_PATCH_APPLIED)
+    bool is_needed = text.size > 0;
+    if (is_needed)
         *content = bl_content_of(bl_arena_copy(arena, text.bytes, text.size), text.size);
-    else if (is_needed)
-        bl_reply_problem(p->request, 409, "invalid-document",
-                         "The references in \"%s\" can't be rewritten. Mend that file first.", path);
-    arena->failed |= operations.failed;
-    bl_buffer_free(&operations);
+    arena->failed |= text.failed;
     bl_buffer_free(&text);
     bl_document_destroy(file.document);
     return is_needed;
+}
+
+static bool keeps_its_settings(plan *p, const char *from, const char *to) {
+    bl_files files = bl_view_files(&p->before);
+    bool keeps = bl_settings_follow_move(bl_settings_open(&files), from, to);
+    bl_files_let_go(&files);
+    return keeps;
 }
 
 static void plan_changes(plan *p, const char *path) {
@@ -200,6 +217,8 @@ static void plan_changes(plan *p, const char *path) {
         add_change(p, (bl_change){path, .content = content, .if_revision = file.revision});
     if (!to)
         return;
+    if (!keeps_its_settings(p, path, to))
+        bl_commit_note_user(&p->commit, BL_SETTINGS_PATH);
     /* Under a new name nothing would stand in for it, and games would get it as it is. */
     if (file.is_invalid && !bl_kind_of_path(to))
         bl_reply_problem(p->request, 409, "invalid-document", "\"%s\" is flagged. Mend or delete it first.", path);

@@ -1,5 +1,5 @@
 /* Checks and questions for files that an editor holds and has not saved. Nothing is stored. */
-#include "project/view.h"
+#include "project/breakage.h"
 #include "routes/content/content.h"
 #include "routes/content/documents.h"
 #include "json/patch.h"
@@ -178,6 +178,8 @@ void bl_post_unsaved(bl_request *request) {
     if (!lay_over(request, reader.json, &form, &view))
         return;
     bl_examined file = bl_view_examine(&view, form.path);
+    if (file.document && file.document->kind && file.document->kind->governs_others)
+        bl_view_report_breakage(&request->server->projects, &view, file.document, &file.document->json);
     if (!file.document)
         bl_reply_problem(request, 404, "unknown-file", "There is no document \"%s\".", form.path);
     else if (bl_request_end_read(request))

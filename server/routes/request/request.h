@@ -82,6 +82,7 @@ struct bl_request {
     const bl_route *route;
     const char *project_name, *name, *rest;
     const bl_kind *kind;
+    bool takes_invalid; /**< As in its bl_operation. */
     bl_identity identity;
     bl_project project;        /**< The branch that `?branch=` names, else main. */
     bool has_pass;             /**< It is a game's, and reads a branch that is lent to that game. */

@@ -241,6 +241,20 @@ static partial class Checks
         }
     }
 
+    static void OwnData()
+    {
+        using (Link link = Offline()) Expect(link.ReadData("dummies").Contains("health"), "a bundle has the data");
+        using (Link link = Online())
+        {
+            link.Wait(120);
+            string heard = null;
+            link.Changed += paths => heard = $"{string.Join(" ", paths)} {link.ReadData("loot")}";
+            Console.WriteLine("ready");
+            for (; heard == null; Thread.Sleep(1)) link.Poll();
+            Console.WriteLine(heard);
+        }
+    }
+
     static void FileSize()
     {
         using (Link link = Online())

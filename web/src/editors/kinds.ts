@@ -2,6 +2,7 @@
 import {
   Box,
   Boxes,
+  Braces,
   Clapperboard,
   Crosshair,
   Disc3,
@@ -12,6 +13,7 @@ import {
   type LucideIcon,
   Settings,
   Sword,
+  Table2,
   Volume2,
   Workflow,
 } from "lucide-react";
@@ -91,6 +93,8 @@ export const KINDS: Record<Kind, KindView> = {
     viewer: lazy(() => import("./recordings/RecordingView")),
     review: lazy(() => import("./recordings/RecordingReview")),
   },
+  data: { noun: "data file", icon: Table2, colour: "var(--warning)" },
+  schemas: { noun: "schema", icon: Braces, colour: "var(--dim)" },
   settings: { noun: "settings file", icon: Settings, colour: "var(--dim)" },
 };
 

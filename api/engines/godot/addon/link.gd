@@ -7,6 +7,8 @@ extends Node
 signal loaded
 ## The game runs other files: an edit has been applied, or a file that it asked for has come.
 signal edited
+## Just before `edited`: the paths of the files that were added, changed or removed.
+signal changed(paths: PackedStringArray)
 signal connection_changed(is_online: bool)
 ## What goes wrong, and when the server is reached, in words for people. It is printed too.
 signal logged(message: String)
@@ -189,6 +191,11 @@ func get_document(kind: String, document: String) -> Dictionary:
 	return _parse(runtime.document(kind, document), {})
 
 
+## One of the game's own data files, by its path or its stem: a Dictionary or an Array. Null when there is none.
+func get_data(file: String) -> Variant:
+	return _parse(runtime.document("data", file), null)
+
+
 ## Answers a route of the REST API under a document, such as "resolved", with no request. Null when it fails.
 func ask(kind: String, document: String, route: String, query := {}, body: Variant = null) -> Variant:
 	var texts := {}
@@ -287,6 +294,7 @@ func _tell_news() -> void:
 		_follow_files()
 	for item: Dictionary in news:
 		if item.type == "edit":
+			changed.emit(PackedStringArray(item.paths))
 			edited.emit()
 		elif item.type == "log":
 			print("Backlot: ", item.message)

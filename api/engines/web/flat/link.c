@@ -32,9 +32,16 @@ bl_buffer *bl_flat_start_news(bl_flat_link *link, const char *type) {
     return &link->news;
 }
 
-static void hear_edit(void *link, const bl_library *library) {
+static void hear_edit(void *context, const bl_library *library) {
     (void)library;
-    bl_write_object_end(bl_flat_start_news(link, "edit"));
+    bl_flat_link *own = context;
+    bl_buffer *out = bl_flat_start_news(own, "edit");
+    bl_write_array(out, "paths");
+    const char *path;
+    for (int cursor = 0; own->link && (path = bl_link_next_change(own->link, &cursor)) != NULL;)
+        bl_write_text(out, NULL, path);
+    bl_write_array_end(out);
+    bl_write_object_end(out);
 }
 
 static void leave_alone(void *object) {

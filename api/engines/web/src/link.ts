@@ -49,13 +49,13 @@ export interface LinkOptions {
 
 export interface LinkEvents {
   /** The game runs other files: an edit has been applied, or a file that it asked for has come. */
-  edit: undefined;
+  edit: { /** Of the files that were added, changed or removed. */ paths: string[] };
   /** True when the server has been reached, and false when it has been lost. */
   connection: boolean;
   dispose: undefined;
 }
 
-type News = { type: "edit" } | { type: "log"; message: string } | { type: "event" | "weapon"; character: number };
+type News = { type: "edit"; paths: string[] } | { type: "log"; message: string } | { type: "event" | "weapon"; character: number };
 
 interface Owned {
   follow(): void;
@@ -216,7 +216,7 @@ export class Link extends Emitter<LinkEvents> {
     if (news.some(({ type }) => type === "edit")) this.#follow();
     for (const item of news) {
       if (this.isDisposed) return;
-      if (item.type === "edit") this.emit("edit", undefined);
+      if (item.type === "edit") this.emit("edit", { paths: item.paths });
       else if (item.type === "log") {
         this.#lastLog = item.message;
         this.log(item.message);

@@ -2,6 +2,8 @@ import type { Link } from "./link.js";
 import { BacklotError, type Runtime } from "./runtime.js";
 import type { Answer, DocumentOf, Kind, Question, QuestionOptions, Route, Schemas } from "./types.js";
 
+type GameKind = Exclude<Kind, "recordings" | "settings" | "schemas">;
+
 /** By path. Null removes a file. */
 export type Files = Record<string, Uint8Array | string | null>;
 
@@ -36,7 +38,7 @@ export class Project {
   }
 
   /** Of every file, or of the documents of one kind. */
-  paths(kind?: Exclude<Kind, "recordings">): string[] {
+  paths(kind?: GameKind): string[] {
     return this.link.runtime.json("bl_flat_paths", this.handle, kind ? `${kind}` : null);
   }
 
@@ -68,11 +70,16 @@ export class Project {
   }
 
   /** A document as its file has it, with no defaults filled in. */
-  document<K extends Exclude<Kind, "recordings">>(kind: K, name: string): DocumentOf<K> {
+  document<K extends GameKind>(kind: K, name: string): DocumentOf<K> {
     return this.link.runtime.json("bl_flat_document", this.handle, `${kind}`, `${name}`, false);
   }
 
-  pathOf(kind: Exclude<Kind, "recordings">, name: string): string {
+  /** One of the game's own data files, by its path or its stem. `T` is taken on trust, as its schema was checked. */
+  data<T = unknown>(name: string): T {
+    return this.document("data", name) as T;
+  }
+
+  pathOf(kind: GameKind, name: string): string {
     return this.link.runtime.text("bl_flat_document", this.handle, `${kind}`, `${name}`, true);
   }
 

@@ -47,7 +47,7 @@ namespace Backlot
 
         [MonoPInvokeCallback(typeof(Native.PointerHook))]
         static void HearEdit(IntPtr context, IntPtr library) =>
-            LinkOf(context).Notices.Enqueue(new Link.Notice { Kind = Link.NoticeKind.Edit });
+            LinkOf(context).NoteEdit();
 
         [MonoPInvokeCallback(typeof(Native.PointerHook))]
         static void HearLog(IntPtr context, IntPtr message) =>

@@ -12,7 +12,7 @@ namespace Backlot
     /// </summary>
     public sealed class Link : IDisposable
     {
-        internal enum NoticeKind { Edit, Log, Connection, Event, Weapon }
+        internal enum NoticeKind { Change, Edit, Log, Connection, Event, Weapon }
 
         /// <summary>What a callback has heard, and a handler is yet to.</summary>
         internal struct Notice
@@ -22,6 +22,7 @@ namespace Backlot
             public GraphEvent Event;
             public WeaponEvent Weapon;
             public string Message;
+            public List<string> Paths;
             public bool IsConnected;
         }
 
@@ -40,6 +41,8 @@ namespace Backlot
 
         /// <summary>The game now runs another revision, or a file that ReadFile() asked for is in.</summary>
         public event Action Edited;
+        /// <summary>Just before Edited: the paths of the files that were added, changed or removed.</summary>
+        public event Action<IReadOnlyList<string>> Changed;
         public event Action<bool> ConnectionChanged;
         /// <summary>Words for people on what goes wrong, and on reaching the server.</summary>
         public event Action<string> Logged;
@@ -136,6 +139,9 @@ namespace Backlot
             return Encoding.UTF8.GetString(Reply());
         }
 
+        /// <summary>The JSON of one of the game's own data files, by its path or its stem.</summary>
+        public string ReadData(string name) => ReadDocument("data", name);
+
         /// <summary>The bytes of any file. Null while it is being downloaded: ask again after Edited.</summary>
         public byte[] ReadFile(string path)
         {
@@ -153,6 +159,17 @@ namespace Backlot
             Network?.Stop();
             Notices.Clear();
             if (self.IsAllocated) self.Free();
+        }
+
+        /// <summary>Runs inside the runtime's callback, which is the only time that it lists the paths.</summary>
+        internal void NoteEdit()
+        {
+            var paths = new List<string>();
+            int cursor = 0;
+            for (IntPtr path; link != IntPtr.Zero && (path = Native.bl_link_next_change(link, ref cursor)) != IntPtr.Zero;)
+                paths.Add(Utf8.Decode(path));
+            Notices.Enqueue(new Notice { Kind = NoticeKind.Change, Paths = paths });
+            Notices.Enqueue(new Notice { Kind = NoticeKind.Edit });
         }
 
         internal BacklotException Failure()
@@ -192,6 +209,7 @@ namespace Backlot
                     Notice notice = Notices.Dequeue();
                     switch (notice.Kind)
                     {
+                        case NoticeKind.Change: Changed?.Invoke(notice.Paths); break;
                         case NoticeKind.Edit: Edited?.Invoke(); break;
                         case NoticeKind.Log: Logged?.Invoke(notice.Message); break;
                         case NoticeKind.Connection: ConnectionChanged?.Invoke(notice.IsConnected); break;

@@ -71,6 +71,7 @@ namespace Backlot
 
         // <backlot/link.h> and <backlot/host.h>
         [DllImport(Library)] public static extern void bl_link_poll(IntPtr link);
+        [DllImport(Library)] public static extern IntPtr bl_link_next_change(IntPtr link, ref int cursor);
         [DllImport(Library)] public static extern long bl_link_revision(IntPtr link);
         [DllImport(Library)] public static extern byte bl_link_is_connected(IntPtr link);
         [DllImport(Library)] public static extern void bl_host_socket_opened(IntPtr socket);
