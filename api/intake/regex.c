@@ -12,9 +12,21 @@ enum { MATCH_LIMIT = 1000000, HEAP_LIMIT_KIB = 16 << 10, LONGEST_PATTERN = 4096,
 
 /** PCRE2 knows Unicode's general categories only by their short names. */
 static const char *const categories[][2] = {
-    {"Letter", "L"}, {"Uppercase_Letter", "Lu"}, {"Lowercase_Letter", "Ll"}, {"Titlecase_Letter", "Lt"}, {"Modifier_Letter", "Lm"},
-    {"Other_Letter", "Lo"}, {"Mark", "M"}, {"Number", "N"}, {"Decimal_Number", "Nd"}, {"digit", "Nd"}, {"Punctuation", "P"},
-    {"Symbol", "S"}, {"Separator", "Z"}, {"Space_Separator", "Zs"}, {"Control", "Cc"},
+    {"Letter", "L"},
+    {"Uppercase_Letter", "Lu"},
+    {"Lowercase_Letter", "Ll"},
+    {"Titlecase_Letter", "Lt"},
+    {"Modifier_Letter", "Lm"},
+    {"Other_Letter", "Lo"},
+    {"Mark", "M"},
+    {"Number", "N"},
+    {"Decimal_Number", "Nd"},
+    {"digit", "Nd"},
+    {"Punctuation", "P"},
+    {"Symbol", "S"},
+    {"Separator", "Z"},
+    {"Space_Separator", "Zs"},
+    {"Control", "Cc"},
 };
 
 static const char *translate(bl_arena *arena, const char *pattern) {
@@ -35,7 +47,8 @@ static const char *translate(bl_arena *arena, const char *pattern) {
     return bl_buffer_keep(&out, arena);
 }
 
-/** PCRE2's own limit starts again at each place in the text, so only `counted`, with its callouts, bounds a long one. */
+/** PCRE2's own limit starts again at each place in the text, so only `counted`, with its callouts, bounds a long one.
+ */
 typedef struct regex {
     pcre2_code *plain, *counted;
     bool is_anchored;
@@ -47,7 +60,9 @@ static void destroy(void *own) {
 }
 
 static void *compile(bl_arena *arena, const char *pattern, const char **fault) {
-    static const uint32_t like_javascript = PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALT_BSUX | PCRE2_ALLOW_EMPTY_CLASS | PCRE2_MATCH_UNSET_BACKREF | PCRE2_NEVER_BACKSLASH_C;
+    static const uint32_t like_javascript = PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALT_BSUX |
+                                            PCRE2_ALLOW_EMPTY_CLASS | PCRE2_MATCH_UNSET_BACKREF |
+                                            PCRE2_NEVER_BACKSLASH_C;
     *fault = "it is too long";
     regex *made = strlen(pattern) <= LONGEST_PATTERN ? bl_arena_take(arena, 1, sizeof *made) : NULL;
     pcre2_compile_context *context = made ? pcre2_compile_context_create(NULL) : NULL;
@@ -59,7 +74,8 @@ static void *compile(bl_arena *arena, const char *pattern, const char **fault) {
     PCRE2_SIZE offset;
     made->plain = pcre2_compile(text, PCRE2_ZERO_TERMINATED, like_javascript, &code, &offset, context);
     if (made->plain)
-        made->counted = pcre2_compile(text, PCRE2_ZERO_TERMINATED, like_javascript | PCRE2_AUTO_CALLOUT, &code, &offset, context);
+        made->counted =
+            pcre2_compile(text, PCRE2_ZERO_TERMINATED, like_javascript | PCRE2_AUTO_CALLOUT, &code, &offset, context);
     pcre2_compile_context_free(context);
     uint32_t options = 0;
     if (made->counted && pcre2_pattern_info(made->plain, PCRE2_INFO_ALLOPTIONS, &options) == 0) {
@@ -100,7 +116,8 @@ static matcher *make_matcher(void) {
     matcher *m = malloc(sizeof *m);
     if (!m)
         return NULL;
-    *m = (matcher){pcre2_match_data_create(1, NULL), pcre2_match_context_create(NULL), pcre2_match_context_create(NULL)};
+    *m =
+        (matcher){pcre2_match_data_create(1, NULL), pcre2_match_context_create(NULL), pcre2_match_context_create(NULL)};
     if (!m->data || !m->cheap || !m->counting) {
         free_scratch(m);
         return NULL;
@@ -120,7 +137,9 @@ static bl_match match(const void *own, const char *text, int64_t *budget, void *
         return BL_MATCH_GAVE_UP;
     size_t size = strlen(text);
     *budget -= 8 + (int64_t)size / 8;
-    int result = r->is_anchored && size <= SHORT_TEXT ? pcre2_match(r->plain, (PCRE2_SPTR)text, size, 0, 0, m->data, m->cheap) : PCRE2_ERROR_MATCHLIMIT;
+    int result = r->is_anchored && size <= SHORT_TEXT
+                     ? pcre2_match(r->plain, (PCRE2_SPTR)text, size, 0, 0, m->data, m->cheap)
+                     : PCRE2_ERROR_MATCHLIMIT;
     if (result == PCRE2_ERROR_MATCHLIMIT) {
         m->budget = budget;
         m->position = 0;

@@ -18,7 +18,8 @@ void *bl_schema_fail(bl_schema_compiler *compiler, const bl_schema_resource *res
                      const bl_json_value *value, const char *format, ...) BL_PRINTF(5, 6);
 
 /** The node for `value`, which is made with all below it when it is first asked for. NULL for NULL or after a fault. */
-bl_schema_node *bl_schema_node_of(bl_schema_compiler *compiler, bl_schema_resource *resource, const bl_json_value *value);
+bl_schema_node *bl_schema_node_of(bl_schema_compiler *compiler, bl_schema_resource *resource,
+                                  const bl_json_value *value);
 
 /** Fills a node whose source is an object. Its references are only noted. */
 void bl_schema_read_keywords(bl_schema_compiler *compiler, bl_schema_node *node);

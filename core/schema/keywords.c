@@ -7,9 +7,14 @@
 enum { MOST_PATTERNS = 2000 };
 
 const bl_schema_type bl_schema_types[] = {
-    {"object", BL_JSON_OBJECT, "an object"}, {"array", BL_JSON_ARRAY, "a list"}, {"string", BL_JSON_STRING, "text"},
-    {"number", BL_JSON_NUMBER, "a number"}, {"integer", BL_TYPE_INTEGER, "a whole number"},
-    {"boolean", BL_TYPE_BOOLEAN, "true or false"}, {"null", BL_JSON_NULL, "null"}, {0},
+    {"object", BL_JSON_OBJECT, "an object"},
+    {"array", BL_JSON_ARRAY, "a list"},
+    {"string", BL_JSON_STRING, "text"},
+    {"number", BL_JSON_NUMBER, "a number"},
+    {"integer", BL_TYPE_INTEGER, "a whole number"},
+    {"boolean", BL_TYPE_BOOLEAN, "true or false"},
+    {"null", BL_JSON_NULL, "null"},
+    {0},
 };
 
 typedef struct reading {
@@ -19,7 +24,8 @@ typedef struct reading {
 } reading;
 
 static void *refuse(const reading *r, const bl_json_value *value, const char *keyword, const char *wanted) {
-    return bl_schema_fail(r->compiler, r->node->resource, "bad-schema", value, "\"%.80s\" must be %s.", keyword, wanted);
+    return bl_schema_fail(r->compiler, r->node->resource, "bad-schema", value, "\"%.80s\" must be %s.", keyword,
+                          wanted);
 }
 
 /** NULL when it is missing, and also, with a fault, when it is of none of `types`. */
@@ -75,13 +81,15 @@ static const bl_json_value *check_keys(const reading *r, const bl_json_value *li
 /** `types` says what each member may be: a schema, or a list of keys. */
 static void take_members(const reading *r, const char *keyword, int types, bl_schema_members *members) {
     BL_JSON_EACH (member, take(r, keyword, BL_JSON_OBJECT, "an object")) {
-        bl_schema_member *items = member->repeated ? NULL : bl_arena_grow(r->compiler->arena, members->items, members->count, sizeof *items);
+        bl_schema_member *items =
+            member->repeated ? NULL : bl_arena_grow(r->compiler->arena, members->items, members->count, sizeof *items);
         if (!items)
             continue;
         members->items = items;
         bool is_list = types == BL_JSON_ARRAY || bl_json_is(member, types & BL_JSON_ARRAY);
-        items[members->count++] = is_list ? (bl_schema_member){member->key, .needed = check_keys(r, member, member->key)}
-                                          : (bl_schema_member){member->key, node_of(r, member)};
+        items[members->count++] = is_list
+                                      ? (bl_schema_member){member->key, .needed = check_keys(r, member, member->key)}
+                                      : (bl_schema_member){member->key, node_of(r, member)};
     }
 }
 
@@ -90,12 +98,14 @@ static const void *compile_pattern(const reading *r, const char *pattern, const 
     if (!schema->regex || schema->fault.code)
         return NULL;
     if (schema->regex_count == MOST_PATTERNS)
-        return bl_schema_fail(r->compiler, r->node->resource, "limit", place, "This schema has more than %d patterns.", MOST_PATTERNS);
+        return bl_schema_fail(r->compiler, r->node->resource, "limit", place, "This schema has more than %d patterns.",
+                              MOST_PATTERNS);
     void **all = bl_arena_grow(r->compiler->arena, schema->regexes, schema->regex_count, sizeof *all);
     const char *fault = "";
     void *regex = all ? schema->regex->compile(r->compiler->arena, pattern, &fault) : NULL;
     if (!regex)
-        return bl_schema_fail(r->compiler, r->node->resource, "bad-schema", place, "\"%.80s\" is no regular expression: %s.", pattern, fault);
+        return bl_schema_fail(r->compiler, r->node->resource, "bad-schema", place,
+                              "\"%.80s\" is no regular expression: %s.", pattern, fault);
     schema->regexes = all;
     return all[schema->regex_count++] = regex;
 }
@@ -122,7 +132,8 @@ static void read_value_keywords(const reading *r, bl_schema_node *node) {
             bl_table_claim(&node->choice_texts, choice->text, choice);
 
     node->number = (bl_schema_range){take_number(r, "minimum", -INFINITY), take_number(r, "maximum", INFINITY)};
-    node->open_number = (bl_schema_range){take_number(r, "exclusiveMinimum", -INFINITY), take_number(r, "exclusiveMaximum", INFINITY)};
+    node->open_number =
+        (bl_schema_range){take_number(r, "exclusiveMinimum", -INFINITY), take_number(r, "exclusiveMaximum", INFINITY)};
     const bl_json_value *multiple = take(r, "multipleOf", BL_JSON_NUMBER, "a number");
     node->multiple = bl_json_as_number(multiple, 0);
     if (multiple && node->multiple <= 0)
@@ -184,8 +195,10 @@ static void read_link(const reading *r, bl_schema_node *node) {
     if (!link)
         return;
     if (link->type == BL_JSON_STRING ? bl_names_find(bl_names_of(targets), link->text) < 0
-                                     : bl_text_is_blank(bl_json_text(link, "table")) || bl_json_count(link) != (bl_json_text(link, "key") ? 2 : 1)) {
-        refuse(r, link, BL_LINK_KEYWORD, "\"file\", \"weapon\", \"graph\", or an object with a \"table\" and perhaps a \"key\"");
+                                     : bl_text_is_blank(bl_json_text(link, "table")) ||
+                                           bl_json_count(link) != (bl_json_text(link, "key") ? 2 : 1)) {
+        refuse(r, link, BL_LINK_KEYWORD,
+               "\"file\", \"weapon\", \"graph\", or an object with a \"table\" and perhaps a \"key\"");
         return;
     }
     bl_schema_place *links = bl_arena_grow(r->compiler->arena, schema->links, schema->link_count, sizeof *links);

@@ -41,8 +41,8 @@ typedef struct bl_schema_range {
 struct bl_schema_node {
     const bl_json_value *source;
     bl_schema_resource *resource;
-    unsigned types; /**< 0 for the schema `false`. */
-    int link;       /**< An index in the schema's `links`, or -1. */
+    unsigned types;       /**< 0 for the schema `false`. */
+    int link;             /**< An index in the schema's `links`, or -1. */
     bool has_applicators; /**< Other nodes apply to the same value. */
 
     const bl_json_value *constant, *choices;
@@ -66,7 +66,7 @@ struct bl_schema_node {
     bl_schema_node *others, *keys, *unevaluated_members;
 
     bl_schema_node *target, *dynamic_target; /**< Of `$ref` and `$dynamicRef`. */
-    const char *dynamic_anchor;              /**< When set, an outer resource with this anchor takes the latter's place. */
+    const char *dynamic_anchor; /**< When set, an outer resource with this anchor takes the latter's place. */
     bl_schema_nodes all_of, any_of, one_of;
     bl_schema_node *negated, *condition, *consequence, *alternative;
 

@@ -16,7 +16,8 @@ static bl_outline anything(void) {
 }
 
 static void add_choice(folding *f, bl_outline *to, const bl_json_value *choice) {
-    const bl_json_value **all = --*f->budget > 0 ? bl_arena_grow(f->arena, to->choices, to->choice_count, sizeof(bl_json_value *)) : NULL;
+    const bl_json_value **all =
+        --*f->budget > 0 ? bl_arena_grow(f->arena, to->choices, to->choice_count, sizeof(bl_json_value *)) : NULL;
     if (all) {
         all[to->choice_count++] = choice;
         to->choices = all;
@@ -25,12 +26,14 @@ static void add_choice(folding *f, bl_outline *to, const bl_json_value *choice) 
 
 /** A node for a member that two branches describe. */
 static bl_schema_node *join(folding *f, bl_schema_node *a, bl_schema_node *b, bool is_either) {
-    bl_schema_node *joined = bl_arena_take(f->arena, 1, sizeof *joined), **both = bl_arena_take(f->arena, 2, sizeof(bl_schema_node *));
+    bl_schema_node *joined = bl_arena_take(f->arena, 1, sizeof *joined),
+                   **both = bl_arena_take(f->arena, 2, sizeof(bl_schema_node *));
     if (!joined || !both)
         return a;
     both[0] = a;
     both[1] = b;
-    *joined = (bl_schema_node){.types = BL_ANY_TYPE, .link = -1, .number = anything().number, .open_number = anything().number};
+    *joined = (bl_schema_node){
+        .types = BL_ANY_TYPE, .link = -1, .number = anything().number, .open_number = anything().number};
     *(is_either ? &joined->any_of : &joined->all_of) = (bl_schema_nodes){both, 2};
     *f->budget -= 10;
     return joined;
@@ -42,14 +45,17 @@ static void add_properties(folding *f, bl_outline *to, bl_schema_members added, 
         bl_schema_member member = added.items[i];
         member.is_required &= !is_either;
         int index = bl_names_find(BL_NAMES(to->properties.items, known, key), member.key);
-        bl_schema_member *all = index < 0 ? bl_arena_grow(f->arena, to->properties.items, to->properties.count, sizeof member) : to->properties.items;
+        bl_schema_member *all = index < 0
+                                    ? bl_arena_grow(f->arena, to->properties.items, to->properties.count, sizeof member)
+                                    : to->properties.items;
         if (!all)
             return;
         to->properties.items = all;
         if (index < 0)
             all[to->properties.count++] = member;
         else if (all[index].node != member.node)
-            all[index] = (bl_schema_member){member.key, join(f, all[index].node, member.node, is_either), all[index].is_required || member.is_required};
+            all[index] = (bl_schema_member){member.key, join(f, all[index].node, member.node, is_either),
+                                            all[index].is_required || member.is_required};
     }
 }
 
@@ -73,7 +79,8 @@ static void narrow(folding *f, bl_outline *to, bl_outline from) {
     fill(to, &from);
     to->types = with_integers(to->types) & with_integers(from.types);
     to->number = (bl_schema_range){fmax(to->number.least, from.number.least), fmin(to->number.most, from.number.most)};
-    to->open_number = (bl_schema_range){fmax(to->open_number.least, from.open_number.least), fmin(to->open_number.most, from.open_number.most)};
+    to->open_number = (bl_schema_range){fmax(to->open_number.least, from.open_number.least),
+                                        fmin(to->open_number.most, from.open_number.most)};
     if (!to->choice_count) {
         to->choices = from.choices;
         to->choice_count = from.choice_count;
@@ -88,7 +95,7 @@ static bl_outline widen(folding *f, bl_schema_nodes branches) {
     bl_outline any = anything(), last = any;
     unsigned types = 0;
     int count = 0, closed_count = 0;
-    for (int i = 0; i < branches.count && *f->budget > 0; i++) {
+    for (int i = 0; i<branches.count && * f->budget> 0; i++) {
         bl_outline one = fold(f, branches.items[i]);
         types |= one.types;
         if (one.types == BL_JSON_NULL)
@@ -107,13 +114,22 @@ static bl_outline widen(folding *f, bl_schema_nodes branches) {
 }
 
 static bl_outline fold_own(folding *f, const bl_schema_node *node) {
-    bl_outline own = {node->types, bl_json_member(node->source, "title"), bl_json_member(node->source, "description"), bl_json_member(node->source, "default"),
-                      .number = node->number, .open_number = node->open_number, .items = node->first_items.count ? NULL : node->items,
-                      .others = node->patterned.count == 1 ? node->patterned.items[0].node : node->others ? node->others : node->unevaluated_members,
-                      .keys = node->keys, .link = node->link};
+    bl_outline own = {node->types,
+                      bl_json_member(node->source, "title"),
+                      bl_json_member(node->source, "description"),
+                      bl_json_member(node->source, "default"),
+                      .number = node->number,
+                      .open_number = node->open_number,
+                      .items = node->first_items.count ? NULL : node->items,
+                      .others = node->patterned.count == 1 ? node->patterned.items[0].node
+                                : node->others             ? node->others
+                                                           : node->unevaluated_members,
+                      .keys = node->keys,
+                      .link = node->link};
     if (node->constant)
         add_choice(f, &own, node->constant);
-    for (const bl_json_value *choice = node->constant ? NULL : bl_json_first(node->choices); choice && *f->budget > 0; choice = choice->next)
+    for (const bl_json_value *choice = node->constant ? NULL : bl_json_first(node->choices); choice && *f->budget > 0;
+         choice = choice->next)
         add_choice(f, &own, choice);
     unsigned chosen = 0;
     for (int i = 0; i < own.choice_count; i++)
@@ -130,7 +146,7 @@ static bl_outline fold(folding *f, const bl_schema_node *node) {
     bl_outline outline = fold_own(f, node);
     if (node->target || node->dynamic_target)
         narrow(f, &outline, fold(f, node->target ? node->target : node->dynamic_target));
-    for (int i = 0; i < node->all_of.count && *f->budget > 0; i++)
+    for (int i = 0; i<node->all_of.count && * f->budget> 0; i++)
         narrow(f, &outline, fold(f, node->all_of.items[i]));
     if (node->any_of.count)
         narrow(f, &outline, widen(f, node->any_of));
@@ -140,7 +156,8 @@ static bl_outline fold(folding *f, const bl_schema_node *node) {
     for (int i = 0; i < BL_COUNT(conditional); i++) {
         bl_schema_members members = fold(f, conditional[i]).properties;
         for (int k = 0; k < members.count && (*f->budget -= outline.properties.count / 16) > 0; k++)
-            if (bl_names_find(BL_NAMES(outline.properties.items, outline.properties.count, key), members.items[k].key) < 0)
+            if (bl_names_find(BL_NAMES(outline.properties.items, outline.properties.count, key), members.items[k].key) <
+                0)
                 add_properties(f, &outline, (bl_schema_members){&members.items[k], 1}, true);
     }
     f->depth--;

@@ -10,7 +10,8 @@ typedef struct bl_regex_engine {
     /** Takes the syntax of ECMA-262. Returns NULL with the reason in `*fault`, which lasts as long as `arena`. */
     void *(*compile)(bl_arena *arena, const char *pattern, const char **fault);
     void (*destroy)(void *regex);
-    /** Takes its steps from `*budget`, and gives up at 0. `*scratch` starts as NULL, and serves one thread's matches. */
+    /** Takes its steps from `*budget`, and gives up at 0. `*scratch` starts as NULL, and serves one thread's matches.
+     */
     bl_match (*match)(const void *regex, const char *text, int64_t *budget, void **scratch);
     void (*free_scratch)(void *scratch);
 } bl_regex_engine;

@@ -3,8 +3,8 @@
 #define BL_SCHEMA_SCHEMA_H
 
 #include "base/table.h"
-#include "json/json.h"
 #include "schema/regex.h"
+#include "json/json.h"
 
 /** The one keyword that is Backlot's own. See docs/data.md. */
 #define BL_LINK_KEYWORD "x-backlot-ref"

@@ -1,5 +1,5 @@
-#include "json/diagnostics.h"
 #include "schema/validator.h"
+#include "json/diagnostics.h"
 
 #include <string.h>
 
@@ -13,7 +13,8 @@ static const char *name_of(const bl_validator *v, const bl_json_value *value) {
     if (value->key || !value->parent)
         return value->key ? bl_arena_print(arena, "\"%.80s\"", value->key) : "The document";
     const char *list = value->parent->key;
-    return bl_arena_print(arena, "Item %d%s%.80s%s", (int)value->index + 1, list ? " of \"" : "", list ? list : "", list ? "\"" : "");
+    return bl_arena_print(arena, "Item %d%s%.80s%s", (int)value->index + 1, list ? " of \"" : "", list ? list : "",
+                          list ? "\"" : "");
 }
 
 bool bl_validator_fail(bl_validator *v, const char *code, const bl_json_value *value, const char *format, ...) {
@@ -44,11 +45,13 @@ static void note_link(bl_validator *v, const bl_schema_node *node, const bl_json
         bl_linked_value *all = bl_arena_take(v->json->arena, (size_t)room, sizeof *all);
         if (!all)
             return;
-        result->linked = result->linked_count ? memcpy(all, result->linked, (size_t)result->linked_count * sizeof *all) : all;
+        result->linked =
+            result->linked_count ? memcpy(all, result->linked, (size_t)result->linked_count * sizeof *all) : all;
         v->linked_room = room;
     }
     v->budget -= STEPS_A_FAULT;
-    result->linked[result->linked_count++] = (bl_linked_value){v->key_of ? v->key_of : value, v->key_of != NULL, node->link};
+    result->linked[result->linked_count++] =
+        (bl_linked_value){v->key_of ? v->key_of : value, v->key_of != NULL, node->link};
 }
 
 /** Fresh marks for the items or members of `value`. NULL, with the validator stopped, when out of memory. */
@@ -66,7 +69,8 @@ static void give_marks(bl_validator *v, const bl_json_value *value, bl_evaluated
     bl_free(&v->json->arena->allocator, marks);
 }
 
-static bool validate_within(bl_validator *v, const bl_schema_node *node, const bl_json_value *value, bl_evaluated outer) {
+static bool validate_within(bl_validator *v, const bl_schema_node *node, const bl_json_value *value,
+                            bl_evaluated outer) {
     bool is_list = value->type == BL_JSON_ARRAY, is_object = value->type == BL_JSON_OBJECT, is_valid = true;
     const bl_schema_node *rest = is_list ? node->unevaluated_items : is_object ? node->unevaluated_members : NULL;
     bl_evaluated evaluated = rest ? take_marks(v, value) : outer;
@@ -107,7 +111,8 @@ bool bl_validate(bl_validator *v, const bl_schema_node *node, const bl_json_valu
     return is_valid && v->budget > 0;
 }
 
-bool bl_validate_quietly(bl_validator *v, const bl_schema_node *node, const bl_json_value *value, bl_evaluated evaluated) {
+bool bl_validate_quietly(bl_validator *v, const bl_schema_node *node, const bl_json_value *value,
+                         bl_evaluated evaluated) {
     bool was_quiet = v->is_quiet;
     int linked_count = v->result->linked_count;
     bl_evaluated marks = evaluated ? take_marks(v, value) : NULL;
@@ -126,10 +131,12 @@ bool bl_schema_validate(const bl_schema *schema, bl_json *json, const bl_json_va
     bool is_valid = bl_validate(&v, schema->root, value, NULL);
     if (v.stuck_pattern)
         bl_report(json, BL_ERROR, "limit", v.stuck_at,
-                  "The schema's pattern \"%.80s\" takes too long on this. Rewrite it with no repeat inside a repeat.", v.stuck_pattern);
+                  "The schema's pattern \"%.80s\" takes too long on this. Rewrite it with no repeat inside a repeat.",
+                  v.stuck_pattern);
     else if (v.budget <= 0)
         bl_report(json, BL_ERROR, "limit", v.stuck_at,
-                  "The check was stopped here, since the schema's references loop or multiply its work. Simplify the schema.");
+                  "The check was stopped here, since the schema's references loop or multiply its work. Simplify the "
+                  "schema.");
     if (v.scratch)
         schema->regex->free_scratch(v.scratch);
     validation->skipped_patterns = v.guesses > 0;

@@ -16,8 +16,8 @@ typedef struct bl_validator {
     bl_validation *result;
     int64_t budget; /**< Steps left. At 0 or less every check fails at once. */
     int depth;
-    bool is_quiet;  /**< A branch is being tried: nothing is reported, and its first fault ends it. */
-    int guesses;    /**< Patterns that were taken to match, for want of an engine. */
+    bool is_quiet; /**< A branch is being tried: nothing is reported, and its first fault ends it. */
+    int guesses;   /**< Patterns that were taken to match, for want of an engine. */
     const bl_schema_scope *scope;
     const bl_json_value *key_of;   /**< While a key is checked, as a value of its own: its member. */
     const bl_json_value *stuck_at; /**< Where the budget ran out. */
@@ -32,10 +32,12 @@ typedef bool *bl_evaluated;
 bool bl_validate(bl_validator *v, const bl_schema_node *node, const bl_json_value *value, bl_evaluated evaluated);
 
 /** The same in silence. A node that fails leaves no trace in `evaluated` or among the linked values. */
-bool bl_validate_quietly(bl_validator *v, const bl_schema_node *node, const bl_json_value *value, bl_evaluated evaluated);
+bool bl_validate_quietly(bl_validator *v, const bl_schema_node *node, const bl_json_value *value,
+                         bl_evaluated evaluated);
 
 /** Reports a sentence that starts with the value's name and goes on with `format`. Returns false. */
-bool bl_validator_fail(bl_validator *v, const char *code, const bl_json_value *value, const char *format, ...) BL_PRINTF(4, 5);
+bool bl_validator_fail(bl_validator *v, const char *code, const bl_json_value *value, const char *format, ...)
+    BL_PRINTF(4, 5);
 
 /** Whether a check that has come to `is_valid` so far should look further. */
 static inline bool bl_validator_goes_on(const bl_validator *v, bool is_valid) {
@@ -48,10 +50,12 @@ bool bl_has_schema_type(const bl_json_value *value, unsigned types);
 bool bl_validator_fail_type(bl_validator *v, unsigned types, const bl_json_value *value);
 
 /** Reports that `value` is none of `choices`. */
-bool bl_validator_fail_choice(bl_validator *v, const bl_json_value *const *choices, int count, const bl_json_value *value);
+bool bl_validator_fail_choice(bl_validator *v, const bl_json_value *const *choices, int count,
+                              const bl_json_value *value);
 
 /** Checks a count of characters, items or members. */
-bool bl_validate_count(bl_validator *v, bl_schema_range range, const bl_json_value *value, double count, const char *noun);
+bool bl_validate_count(bl_validator *v, bl_schema_range range, const bl_json_value *value, double count,
+                       const char *noun);
 
 /** `regex` is NULL when there is no engine, and then it counts as a guess. */
 bool bl_validator_matches(bl_validator *v, const void *regex, const char *pattern, const char *text);
@@ -63,14 +67,17 @@ bool bl_validate_text(bl_validator *v, const bl_schema_node *node, const bl_json
 /* containers.c */
 
 bool bl_validate_list(bl_validator *v, const bl_schema_node *node, const bl_json_value *list, bl_evaluated evaluated);
-bool bl_validate_object(bl_validator *v, const bl_schema_node *node, const bl_json_value *object, bl_evaluated evaluated);
+bool bl_validate_object(bl_validator *v, const bl_schema_node *node, const bl_json_value *object,
+                        bl_evaluated evaluated);
 
 /** Applies `rest` to the items or members that are not evaluated. */
-bool bl_validate_rest(bl_validator *v, const bl_schema_node *rest, const bl_json_value *container, bl_evaluated evaluated);
+bool bl_validate_rest(bl_validator *v, const bl_schema_node *rest, const bl_json_value *container,
+                      bl_evaluated evaluated);
 
 /* branches.c */
 
 /** Applies the nodes that look at the same value: references, `allOf`, `if` and so on. */
-bool bl_validate_branches(bl_validator *v, const bl_schema_node *node, const bl_json_value *value, bl_evaluated evaluated);
+bool bl_validate_branches(bl_validator *v, const bl_schema_node *node, const bl_json_value *value,
+                          bl_evaluated evaluated);
 
 #endif

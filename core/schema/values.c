@@ -45,7 +45,8 @@ static uint64_t hash_of(const bl_json_value *value) {
     uint64_t hash = value->type;
     BL_JSON_EACH (item, value)
         if (!item->repeated)
-            hash += item->key ? bl_hash_bytes(hash_of(item), item->key, strlen(item->key)) : bl_hash_combine(hash_of(item), item->index);
+            hash += item->key ? bl_hash_bytes(hash_of(item), item->key, strlen(item->key))
+                              : bl_hash_combine(hash_of(item), item->index);
     return hash;
 }
 
@@ -71,7 +72,8 @@ const bl_json_value *bl_schema_find_repeat(bl_arena *arena, const bl_json_value 
     qsort(all, count, sizeof *all, by_hash);
     const bl_json_value *repeat = NULL;
     for (size_t i = 1; i < count; i++)
-        for (size_t k = i; k-- > 0 && all[k].hash == all[i].hash && *budget > 0 && (!repeat || all[i].item->index < repeat->index);)
+        for (size_t k = i;
+             k-- > 0 && all[k].hash == all[i].hash && *budget > 0 && (!repeat || all[i].item->index < repeat->index);)
             repeat = bl_schema_values_equal(all[k].item, all[i].item, budget) ? all[i].item : repeat;
     bl_free(&arena->allocator, all);
     return repeat;

@@ -10,14 +10,17 @@ static void report_errors(bl_json *report, const char *path, const bl_json *json
         const bl_diagnostic *error = &json->diagnostics[i];
         if (error->severity != BL_ERROR)
             continue;
-        bl_report(report, BL_WARNING, "breaks", NULL, "This breaks %s:%d:%d: %s", path, error->line, error->column, error->message);
+        bl_report(report, BL_WARNING, "breaks", NULL, "This breaks %s:%d:%d: %s", path, error->line, error->column,
+                  error->message);
         count++;
     }
     if (json->error_count > count)
-        bl_report(report, BL_WARNING, "breaks", NULL, "This breaks %s in %d more places.", path, json->error_count - count);
+        bl_report(report, BL_WARNING, "breaks", NULL, "This breaks %s in %d more places.", path,
+                  json->error_count - count);
 }
 
-void bl_view_report_breakage(bl_project_context *projects, bl_view *after, const bl_document *document, bl_json *report) {
+void bl_view_report_breakage(bl_project_context *projects, bl_view *after, const bl_document *document,
+                             bl_json *report) {
     if (!document->kind || !document->kind->governs_others || !bl_document_is_valid(document))
         return;
     bl_problem_index *index = bl_problem_index_open(projects, after->db, after->at);
@@ -31,7 +34,8 @@ void bl_view_report_breakage(bl_project_context *projects, bl_view *after, const
         paths[i] = bl_arena_copy_text(after->arena, found.items[i]->path);
     bl_problem_index_close(index);
     for (int i = 0; paths && i < found.count; i++) {
-        bl_examined file = bl_table_get(&after->changed, paths[i]) ? (bl_examined){0} : bl_view_examine(after, paths[i]);
+        bl_examined file =
+            bl_table_get(&after->changed, paths[i]) ? (bl_examined){0} : bl_view_examine(after, paths[i]);
         if (file.document && file.document->kind && file.document->kind->is_declared)
             report_errors(report, paths[i], file.json);
         bl_document_destroy(file.document);

@@ -8,6 +8,7 @@
  * Warns in `report` of the errors that other files have in `after`, among those that depend on `document`. It says
  * nothing for a document that governs none, and leaves out the files that `after` changes.
  */
-void bl_view_report_breakage(bl_project_context *projects, bl_view *after, const bl_document *document, bl_json *report);
+void bl_view_report_breakage(bl_project_context *projects, bl_view *after, const bl_document *document,
+                             bl_json *report);
 
 #endif

@@ -72,7 +72,8 @@ static bool add_functions(sqlite3 *handle) {
            sqlite3_create_function(handle, "path_key", 1, flags, NULL, give_key, NULL, NULL) == SQLITE_OK &&
            sqlite3_create_function(handle, "fold_name", 1, flags, NULL, fold_name, NULL, NULL) == SQLITE_OK &&
            sqlite3_create_function(handle, "is_secret", 2, flags, NULL, is_secret, NULL, NULL) == SQLITE_OK &&
-           sqlite3_create_function(handle, "is_misjudged", 3, flags, NULL, bl_sql_is_misjudged, NULL, NULL) == SQLITE_OK &&
+           sqlite3_create_function(handle, "is_misjudged", 3, flags, NULL, bl_sql_is_misjudged, NULL, NULL) ==
+               SQLITE_OK &&
            sqlite3_create_function(handle, "name_key", 2, flags, NULL, give_key, NULL, NULL) == SQLITE_OK;
 }
 

@@ -19,7 +19,8 @@ void bl_sql_is_misjudged(sqlite3_context *call, int count, sqlite3_value **value
     const void *bytes = sqlite3_value_blob(values[2]);
     if (!bytes)
         return;
-    bl_document_options options = {(const char *)sqlite3_value_text(values[0]), bl_kind_named((const char *)sqlite3_value_text(values[1]))};
+    bl_document_options options = {(const char *)sqlite3_value_text(values[0]),
+                                   bl_kind_named((const char *)sqlite3_value_text(values[1]))};
     bl_document *document = bl_document_read(bytes, (size_t)sqlite3_value_bytes(values[2]), &options);
     if (!document)
         sqlite3_result_error_nomem(call);

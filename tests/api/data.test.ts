@@ -29,7 +29,11 @@ const ENEMY = {
     icon: link("file"),
   },
 };
-const SCHEMA = { type: "object", properties: { enemies: { type: "array", items: ENEMY } }, additionalProperties: false };
+const SCHEMA = {
+  type: "object",
+  properties: { enemies: { type: "array", items: ENEMY } },
+  additionalProperties: false,
+};
 const ENEMIES = `{
   "$schema": "../schemas/enemies.schema.json",
   "enemies": [
@@ -81,7 +85,10 @@ describe("checks", () => {
     expect(await problems(api)).toEqual([]);
     const broken = ENEMIES.replace('"hp": 80', '"hp": 0');
     const fault = { line: 6, column: 29, pointer: "/enemies/2/hp", message: '"hp" must be 1 or more, not 0.' };
-    expect((await api.put("files/data/enemies.json", broken, ANYWAY)).json).toMatchObject({ status: 422, diagnostics: [fault] });
+    expect((await api.put("files/data/enemies.json", broken, ANYWAY)).json).toMatchObject({
+      status: 422,
+      diagnostics: [fault],
+    });
     const folder = writeFiles({ ...FILES, "data/enemies.json": broken });
     for (const operand of [folder, join(folder, "data/enemies.json")]) {
       const { status, stdout } = await run("backlot", ["check", operand, "--json"]);
@@ -109,15 +116,22 @@ describe("checks", () => {
       ["a.schema.json", "schema-loop"],
       ["../c.json", "outside-project"],
     ])
-      expect((await api.put("files/b.schema.json", { $ref })).json).toMatchObject({ status: 422, diagnostics: [{ code }] });
+      expect((await api.put("files/b.schema.json", { $ref })).json).toMatchObject({
+        status: 422,
+        diagnostics: [{ code }],
+      });
   });
 
   test("a change of schema shows what it breaks, before and after it is saved, and a patch mends that", async () => {
     const api = await daemon.project(FILES);
     const path = "schemas/common.schema.json";
     const stricter = JSON.stringify({ $defs: { health: { minimum: 50 } } });
-    const breaks = [{ code: "breaks", message: 'This breaks data/enemies.json:4:29: "hp" must be 50 or more, not 30.' }];
-    expect((await api.post("unsaved", { path, files: [{ path, text: stricter }] })).json.diagnostics).toMatchObject(breaks);
+    const breaks = [
+      { code: "breaks", message: 'This breaks data/enemies.json:4:29: "hp" must be 50 or more, not 30.' },
+    ];
+    expect((await api.post("unsaved", { path, files: [{ path, text: stricter }] })).json.diagnostics).toMatchObject(
+      breaks,
+    );
     expect((await api.put(`files/${path}`, stricter, ANYWAY)).json.diagnostics).toMatchObject(breaks);
     expect(await problems(api)).toEqual(["data/enemies.json:4:29 out-of-range"]);
     expect((await api.get("data/enemies/outline")).json).toMatchObject({ rows: "/enemies", key: "id" });
@@ -130,14 +144,19 @@ describe("checks", () => {
     const field = (name: string) => json.nodes[json.nodes[json.row].properties.find(({ key }) => key === name).node];
     expect(field("hp")).toMatchObject({ types: ["integer"], minimum: 1 });
     expect(field("element")).toMatchObject({ types: ["string"], choices: ["fire", "ice"] });
-    expect(json.links[json.nodes[field("drops").items].link]).toEqual({ to: "row", table: "data/items.json", keys: ["coin", "club"] });
+    expect(json.links[json.nodes[field("drops").items].link]).toEqual({
+      to: "row",
+      table: "data/items.json",
+      keys: ["coin", "club"],
+    });
   });
 });
 
 describe("references", () => {
   test("they give problems and used-by, and guard a deletion", async () => {
     const api = await daemon.project(FILES);
-    const users = async (path: string) => (await api.get(`references/${path}`)).json.usedBy.map((use) => `${use.path}#${use.pointer}`);
+    const users = async (path: string) =>
+      (await api.get(`references/${path}`)).json.usedBy.map((use) => `${use.path}#${use.pointer}`);
     expect(await users("blade.smweapon")).toEqual(["data/enemies.json#/enemies/2/weapon"]);
     expect(await users("data/items.json")).toContain("data/enemies.json#/enemies/1/odds/club");
     for (const path of ["walker.graph", "art/knight.png", "schemas/item.json", "schemas/common.schema.json"])
@@ -165,7 +184,10 @@ describe("references", () => {
   });
 
   test("a renaming is refused that would join two rows, or take a file from its pattern", async () => {
-    const api = await daemon.project({ ...FILES, "backlot.json": { schemas: { "data/i*.json": "schemas/item.json" } } });
+    const api = await daemon.project({
+      ...FILES,
+      "backlot.json": { schemas: { "data/i*.json": "schemas/item.json" } },
+    });
     for (const renaming of [
       { path: "data/items.json", pointer: "/coin", to: "club" },
       { path: "data/enemies.json", pointer: "/enemies/1/id", to: "goblin" },
@@ -190,7 +212,10 @@ describe("edits", () => {
 
   test("rows are merged by their keys, and a diff names them", async () => {
     const rows = (...all: [string, number][]) => JSON.stringify(all.map(([key, hp]) => ({ key, hp })));
-    const api = await daemon.project({ "backlot.json": { kinds: { "*.json": "data" } }, "a.json": rows(["a", 1], ["b", 1]) });
+    const api = await daemon.project({
+      "backlot.json": { kinds: { "*.json": "data" } },
+      "a.json": rows(["a", 1], ["b", 1]),
+    });
     const { etag } = await api.get("files/a.json");
     await api.store({ "a.json": rows(["c", 1], ["b", 1], ["a", 1]) });
     await api.put("files/a.json?merge=true", rows(["a", 5], ["b", 1]), { "if-match": etag });
@@ -198,7 +223,8 @@ describe("edits", () => {
     expect((await api.get("diff?from=3&to=4")).text).toContain("[a].hp");
   });
 
-  const send = (api: Client, method: string, body: string, name = "enemies") => api.request(method, `data/${name}/csv`, { body });
+  const send = (api: Client, method: string, body: string, name = "enemies") =>
+    api.request(method, `data/${name}/csv`, { body });
 
   test("a sheet that comes back as it went changes nothing", async () => {
     const api = await daemon.project(FILES);
@@ -225,7 +251,8 @@ describe("edits", () => {
 
   test("the command line takes a sheet into a file, and refuses one that breaks its schema", async () => {
     const cwd = writeFiles({ ...FILES, "good.csv": "id,hp\ngoblin,31\n", "bad.csv": "id,hp\ngoblin,0\n" });
-    const backlot = (command: string, ...more: string[]) => run("backlot", [command, "data/enemies.json", ...more], { cwd });
+    const backlot = (command: string, ...more: string[]) =>
+      run("backlot", [command, "data/enemies.json", ...more], { cwd });
     expect((await backlot("to-csv")).stdout).toContain("stats.sight");
     expect((await backlot("from-csv", "bad.csv")).status).toBe(1);
     expect((await backlot("from-csv", "good.csv")).status).toBe(0);

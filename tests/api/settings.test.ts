@@ -5,8 +5,8 @@ import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { type Client, Daemon, ROOT, run, useDaemon, writeFiles } from "./support";
 import { OWN_DATA } from "./support/own-data";
-import { folderOf } from "./support/sync";
 import { ANYWAY, arsenal, play } from "./support/samples";
+import { folderOf } from "./support/sync";
 
 const daemon = useDaemon();
 

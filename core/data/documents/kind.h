@@ -48,7 +48,7 @@ typedef struct bl_operation {
     bool reads_files; /**< Its request names files. It must be quick, as the store is held open for it. */
     /** When set, an operation's reply is a text of this type. An edit's request is, and comes as its JSON's `text`. */
     const char *media_type;
-    bool takes_invalid; /**< It also answers for a stored document that is JSON and has errors. */
+    bool takes_invalid; /**< It also answers for a document that is JSON and has errors. */
 } bl_operation;
 
 /** NULL when `rest` is not the operation's route; else what its `*` stands for, or "". */

@@ -374,16 +374,20 @@ const bl_library_omission *bl_library_next_omission(const bl_library *library, c
     return NULL;
 }
 
-/** The asset of `other` with the path of the one at `index`. Most edits leave each at its index, which spares a look-up. */
+/** The asset of `other` with the path of the one at `index`. Most edits leave each at its index, which spares a
+ * look-up. */
 static const asset *counterpart(const bl_library *library, int index, const bl_library *other) {
     const entry *file = library->assets[index].file;
-    return index < other->count && other->assets[index].file == file ? &other->assets[index] : bl_table_get(&other->by_path, file->listing.path);
+    return index < other->count && other->assets[index].file == file
+               ? &other->assets[index]
+               : bl_table_get(&other->by_path, file->listing.path);
 }
 
 const char *bl_library_next_change(const bl_library *library, const bl_library *old, int *cursor) {
     while (*cursor >= 0 && *cursor < library->count) {
         const asset *before = counterpart(library, *cursor, old), *held = &library->assets[(*cursor)++];
-        if (!before || before->file->listing.version != held->file->listing.version || !before->document != !held->document)
+        if (!before || before->file->listing.version != held->file->listing.version ||
+            !before->document != !held->document)
             return held->file->listing.path;
     }
     while (*cursor >= 0 && *cursor - library->count < old->count) {

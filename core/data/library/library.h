@@ -62,7 +62,8 @@ bl_library *bl_library_build_finish(bl_library_build *build);
 /** The valid document that the one at `path` in `old` has become in `library`, which comes from `old`; or NULL. */
 const bl_document *bl_library_follow(const bl_library *old, const char *path, const bl_library *library);
 
-/** Walks, from `*cursor` = 0, the paths that `library` has added or changed, and then those that it lacks. NULL ends it. */
+/** Walks, from `*cursor` = 0, the paths that `library` has added or changed, and then those that it lacks. NULL ends
+ * it. */
 const char *bl_library_next_change(const bl_library *library, const bl_library *old, int *cursor);
 
 /** A file that the library does without. */

@@ -15,7 +15,8 @@ static const bl_json_value *load_file(void *context, const char *path) {
 }
 
 static const bl_schema *compile(bl_files *files, const char *path, const bl_json_value *root) {
-    return bl_schema_compile(files->arena, &(bl_schema_options){path, root, BL_EITHER_DRAFT, files->source->checker->regex, load_file, files});
+    return bl_schema_compile(files->arena, &(bl_schema_options){path, root, BL_EITHER_DRAFT,
+                                                                files->source->checker->regex, load_file, files});
 }
 
 static const void *read_schema(bl_opening *opening) {
@@ -36,10 +37,12 @@ static void report_fault(bl_reader *reader, const bl_schema *schema, const bl_js
     bool is_mild = is_missing || (!is_own && strcmp(schema->fault.code, "unknown-draft") == 0);
     const char *code = is_mild && !is_missing ? "unusable-file" : schema->fault.code;
     if (is_own)
-        bl_report(reader->json, is_mild ? BL_WARNING : BL_ERROR, code, schema->fault.place.value, "%s", schema->fault.message);
+        bl_report(reader->json, is_mild ? BL_WARNING : BL_ERROR, code, schema->fault.place.value, "%s",
+                  schema->fault.message);
     else
-        bl_report(reader->json, is_mild ? BL_WARNING : BL_ERROR, code, place, "The schema \"%s#%s\" can't be used. %s", schema->fault.place.path,
-                  bl_json_pointer(reader->json->arena, schema->fault.place.value), schema->fault.message);
+        bl_report(reader->json, is_mild ? BL_WARNING : BL_ERROR, code, place, "The schema \"%s#%s\" can't be used. %s",
+                  schema->fault.place.path, bl_json_pointer(reader->json->arena, schema->fault.place.value),
+                  schema->fault.message);
 }
 
 /** The settings come first, and then the file's own `$schema`. */
@@ -52,11 +55,13 @@ static const bl_listing *find_schema(bl_reader *reader, const bl_json_value *dec
     if (file)
         bl_refer(reader, reader->json->root, file->path, BL_BY_SETTINGS);
     else
-        bl_report(reader->json, BL_WARNING, "missing-file", NULL, "The schema \"%.200s\" is not in the project.", given->text);
+        bl_report(reader->json, BL_WARNING, "missing-file", NULL, "The schema \"%.200s\" is not in the project.",
+                  given->text);
     return file;
 }
 
-/** Games disagree on which of two equal keys counts, so the value that was checked might not be the one that is used. */
+/** Games disagree on which of two equal keys counts, so the value that was checked might not be the one that is used.
+ */
 static void refuse_repeated_keys(bl_json *json) {
     for (int i = 0; i < json->diagnostic_count; i++) {
         bl_diagnostic *diagnostic = &json->diagnostics[i];
@@ -77,7 +82,8 @@ static void warn_of_repeated_rows(bl_json *json, bl_rows rows) {
     BL_JSON_EACH (row, rows.container) {
         const char *key = bl_row_key(&scratch, row, rows.key_field);
         if (key && bl_table_claim(&seen, key, row))
-            bl_report(json, BL_WARNING, "repeated-key", bl_row_key_holder(row, rows.key_field), "An earlier row has the %s \"%.80s\" too.", rows.key_field, key);
+            bl_report(json, BL_WARNING, "repeated-key", bl_row_key_holder(row, rows.key_field),
+                      "An earlier row has the %s \"%.80s\" too.", rows.key_field, key);
     }
     json->arena->failed |= scratch.failed;
     bl_arena_free(&scratch);
@@ -97,7 +103,8 @@ void bl_data_check(bl_reader *reader, bl_data *data) {
     data->schema_path = file->path;
     bl_schema_validate(schema, json, data->root, &validation);
     if (validation.skipped_patterns)
-        bl_report(json, BL_INFO, "unchecked-pattern", NULL, "The schema's patterns are not checked on this system. The server checks them.");
+        bl_report(json, BL_INFO, "unchecked-pattern", NULL,
+                  "The schema's patterns are not checked on this system. The server checks them.");
     bl_data_follow_links(reader, schema, &validation);
     warn_of_repeated_rows(json, bl_rows_find(json->arena, data->root, schema));
 }
@@ -111,7 +118,8 @@ void bl_schema_file_check(bl_reader *reader) {
     for (const bl_schema_use *use = schema->uses; use && use < schema->uses + schema->use_count; use++) {
         const char *text = use->place.value->text;
         if (strcmp(use->place.path, reader->path) == 0)
-            bl_refer_as(reader, (bl_reference){reader->json, use->place.value, text + strcspn(text, "#"), use->target, BL_BY_URI});
+            bl_refer_as(reader, (bl_reference){reader->json, use->place.value, text + strcspn(text, "#"), use->target,
+                                               BL_BY_URI});
     }
     for (int i = 0; i < schema->link_count; i++) {
         const bl_json_value *table = bl_json_member(schema->links[i].value, "table");

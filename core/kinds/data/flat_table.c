@@ -1,10 +1,10 @@
 #include "kinds/data/flat_table.h"
 
 #include "data/sheets/csv.h"
-#include "json/writer.h"
 #include "kinds/data/kind.h"
 #include "schema/outline.h"
 #include "schema/values.h"
+#include "json/writer.h"
 
 #include <string.h>
 
@@ -28,7 +28,8 @@ static const char *const *choices_of(bl_arena *arena, const bl_outline *outline,
     if (types != BL_JSON_STRING || !outline->choice_count)
         return types == BL_TYPE_BOOLEAN ? flags : NULL;
     /* A sheet takes a choice in any letter case, which would confuse two that differ in no other way. */
-    const char **texts = outline->choice_count <= 200 ? bl_arena_take(arena, (size_t)outline->choice_count + 1, sizeof *texts) : NULL;
+    const char **texts =
+        outline->choice_count <= 200 ? bl_arena_take(arena, (size_t)outline->choice_count + 1, sizeof *texts) : NULL;
     for (int i = 0, count = 0; texts && i < outline->choice_count; i++) {
         for (int k = 0; k < count && outline->choices[i]->text; k++)
             if (bl_csv_names_match(texts[k], outline->choices[i]->text))
@@ -50,7 +51,11 @@ static void add_column(flattening *f, bl_flat_column column, const bl_outline *o
     unsigned types = column.types & ~(unsigned)BL_JSON_NULL;
     const char *const *choices = choices_of(f->arena, outline, types);
     bool is_numeric = types && !(types & ~(unsigned)(BL_JSON_NUMBER | BL_TYPE_INTEGER));
-    f->fields[shape->field_count] = (bl_field){name, is_numeric ? BL_NUMBER : choices ? BL_CHOICE : BL_TEXT, .choices = choices};
+    f->fields[shape->field_count] = (bl_field){name,
+                                               is_numeric ? BL_NUMBER
+                                               : choices  ? BL_CHOICE
+                                                          : BL_TEXT,
+                                               .choices = choices};
     f->table->columns[shape->field_count++] = column;
 }
 
@@ -115,7 +120,8 @@ static void index_rows(bl_arena *arena, bl_flat_table *table) {
     table->by_key = (bl_table){arena};
     const char *field = table->rows.key_field;
     BL_JSON_EACH (row, table->rows.container) {
-        const char *key = row->key || field ? bl_row_key(arena, row, field) : bl_arena_print(arena, "%d", (int)row->index + 1);
+        const char *key =
+            row->key || field ? bl_row_key(arena, row, field) : bl_arena_print(arena, "%d", (int)row->index + 1);
         if (!bl_is_row(row) || (key && !bl_table_claim(&table->by_key, key, row)) || !field)
             continue;
         table->rows.key_field = NULL;
@@ -131,9 +137,11 @@ static const char *write_rows(bl_arena *arena, const bl_flat_table *table) {
         if (!bl_is_row(row))
             continue;
         const char *field = table->rows.key_field;
-        bl_write_object(&out, row->key || field ? bl_row_key(arena, row, field) : bl_arena_print(arena, "%d", (int)row->index + 1));
+        bl_write_object(&out, row->key || field ? bl_row_key(arena, row, field)
+                                                : bl_arena_print(arena, "%d", (int)row->index + 1));
         for (int i = 0; i < table->shape.field_count; i++)
-            write_cell(&out, &table->shape.fields[i], bl_flat_column_follow(&table->columns[i], row, table->columns[i].depth));
+            write_cell(&out, &table->shape.fields[i],
+                       bl_flat_column_follow(&table->columns[i], row, table->columns[i].depth));
         bl_write_object_end(&out);
     }
     bl_write_object_end(&out);
@@ -141,7 +149,9 @@ static const char *write_rows(bl_arena *arena, const bl_flat_table *table) {
 }
 
 static const char *key_heading(bl_arena *arena, const bl_flat_table *table) {
-    const char *heading = table->rows.key_field ? table->rows.key_field : table->rows.container->type == BL_JSON_ARRAY ? "row" : "key";
+    const char *heading = table->rows.key_field                          ? table->rows.key_field
+                          : table->rows.container->type == BL_JSON_ARRAY ? "row"
+                                                                         : "key";
     for (int i = 0; i < table->shape.field_count && !table->rows.key_field; i++)
         if (bl_csv_names_match(heading, table->shape.fields[i].name))
             heading = bl_arena_print(arena, "%s of row", heading);
@@ -151,14 +161,16 @@ static const char *key_heading(bl_arena *arena, const bl_flat_table *table) {
 bl_flat_table *bl_flat_table_make(bl_call *call) {
     bl_arena *arena = call->request->json->arena;
     const bl_data *data = call->document->reading.content;
-    flattening f = {arena, bl_arena_take(arena, 1, sizeof *f.table), bl_arena_take(arena, MOST_COLUMNS, sizeof *f.fields), BL_OUTLINE_BUDGET};
+    flattening f = {arena, bl_arena_take(arena, 1, sizeof *f.table),
+                    bl_arena_take(arena, MOST_COLUMNS, sizeof *f.fields), BL_OUTLINE_BUDGET};
     bl_flat_column *columns = bl_arena_take(arena, MOST_COLUMNS, sizeof *columns);
     bl_rows rows = bl_rows_find(arena, data->root, data->schema);
     bool is_table = rows.container;
     BL_JSON_EACH (row, rows.container)
         is_table &= row->type == BL_JSON_OBJECT || !bl_is_row(row);
     if (!is_table)
-        call->failure = "This file is no table. A table is a list of objects or an object of objects, at the top or as the only such member there.";
+        call->failure = "This file is no table. A table is a list of objects or an object of objects, at the top or as "
+                        "the only such member there.";
     if (!is_table || arena->failed)
         return NULL;
     bl_flat_table *table = f.table;
@@ -168,7 +180,8 @@ bl_flat_table *bl_flat_table_make(bl_call *call) {
     index_rows(arena, table);
     bl_outline outline = bl_outline_of(arena, rows.row, &f.budget);
     add_members(&f, (bl_flat_column){0}, &outline);
-    table->kind = (bl_kind){.name = bl_data_kind.name, .noun = "table", .shape = &table->shape, .sheet_key = key_heading(arena, table)};
+    table->kind = (bl_kind){
+        .name = bl_data_kind.name, .noun = "table", .shape = &table->shape, .sheet_key = key_heading(arena, table)};
     table->document.kind = &table->kind;
     table->document.path = call->document->path;
     table->document.json.arena = arena;

@@ -18,7 +18,9 @@ static const bl_checker *checker_of(const bl_reader *reader) {
 const bl_json_value *bl_data_declaration(const bl_json_value *root) {
     const bl_json_value *declaration = bl_json_member(root, "$schema");
     const char *path = bl_json_as_text(declaration);
-    return !bl_text_is_blank(path) && *path != '/' && !bl_uri_has_scheme(path) && !strstr(path, "node_modules/") ? declaration : NULL;
+    return !bl_text_is_blank(path) && *path != '/' && !bl_uri_has_scheme(path) && !strstr(path, "node_modules/")
+               ? declaration
+               : NULL;
 }
 
 static bool is_data(const char *path, const bl_json_value *root) {
@@ -33,7 +35,9 @@ static bl_reading read_data(bl_reader *reader) {
     if (checker_of(reader) && reader->document->is_json)
         checker_of(reader)->check_data(reader, data);
     bl_rows rows = bl_rows_find(reader->json->arena, data->root, data->schema);
-    return (bl_reading){data, NULL, bl_counted(reader->json->arena, bl_rows_count(rows.container ? rows.container : data->root), rows.container ? "row" : "value")};
+    return (bl_reading){data, NULL,
+                        bl_counted(reader->json->arena, bl_rows_count(rows.container ? rows.container : data->root),
+                                   rows.container ? "row" : "value")};
 }
 
 const bl_json_value *bl_document_data(const bl_document *document) {
@@ -70,7 +74,8 @@ const bl_kind bl_data_kind = {
 
 static bool is_schema(const char *path, const bl_json_value *root) {
     const bl_json_value *draft = bl_json_member(root, "$schema");
-    return draft ? bl_draft_named(bl_json_as_text(draft)) != BL_UNKNOWN_DRAFT : bl_text_ends_with_ignoring_case(path, BL_SCHEMA_ENDING);
+    return draft ? bl_draft_named(bl_json_as_text(draft)) != BL_UNKNOWN_DRAFT
+                 : bl_text_ends_with_ignoring_case(path, BL_SCHEMA_ENDING);
 }
 
 static bl_reading read_schema(bl_reader *reader) {

@@ -20,18 +20,22 @@ static void follow_to_row(bl_reader *reader, link *l, const bl_json_value *value
         l->table = bl_table_open(reader->files, l->place, reader->path, reader->json->root, &fault);
         l->is_opened = true;
         if (!l->table)
-            bl_report(reader->json, BL_WARNING, "missing-file", value, "The table \"%.200s\" can't be used. %s", bl_json_text(l->place.value, "table"), fault);
+            bl_report(reader->json, BL_WARNING, "missing-file", value, "The table \"%.200s\" can't be used. %s",
+                      bl_json_text(l->place.value, "table"), fault);
     }
     const bl_json_value *row = l->table ? bl_table_get(&l->table->rows, key) : NULL;
     if (row)
-        bl_refer_as(reader, (bl_reference){reader->json, value, "", l->table->path, BL_BY_PART,
-                                           .part = bl_json_pointer(arena, bl_row_key_holder(row, l->table->key_field))});
+        bl_refer_as(reader,
+                    (bl_reference){reader->json, value, "", l->table->path, BL_BY_PART,
+                                   .part = bl_json_pointer(arena, bl_row_key_holder(row, l->table->key_field))});
     else if (l->table)
         bl_report(reader->json, BL_WARNING, "unknown-row", value, "\"%s\" has no row \"%.80s\".", l->table->path, key);
 }
 
 static void follow_to_file(bl_reader *reader, const char *noun, const bl_json_value *value) {
-    const bl_kind *kind = bl_kind_named(strcmp(noun, "weapon") == 0 ? "weapons" : strcmp(noun, "graph") == 0 ? "graphs" : "");
+    const bl_kind *kind = bl_kind_named(strcmp(noun, "weapon") == 0  ? "weapons"
+                                        : strcmp(noun, "graph") == 0 ? "graphs"
+                                                                     : "");
     if (kind && value->text && !bl_text_ends_with_ignoring_case(value->text, kind->extension))
         bl_refer_to_document(reader, value, kind);
     else
@@ -42,8 +46,13 @@ static void follow_to_file(bl_reader *reader, const char *noun, const bl_json_va
 static const bl_json_value *key_as_value(bl_arena *arena, const bl_json_value *member) {
     bl_json_value *key = bl_arena_take(arena, 1, sizeof *key);
     if (key)
-        *key = (bl_json_value){.key = member->key, .text = member->key, .parent = member->parent, .type = BL_JSON_STRING,
-                               .key_start = member->key_start, .start = member->key_start, .end = member->start};
+        *key = (bl_json_value){.key = member->key,
+                               .text = member->key,
+                               .parent = member->parent,
+                               .type = BL_JSON_STRING,
+                               .key_start = member->key_start,
+                               .start = member->key_start,
+                               .end = member->start};
     return key;
 }
 

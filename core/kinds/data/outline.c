@@ -1,10 +1,10 @@
 /* The route `outline`: a data file's schema as an editor needs it, with every reference followed. */
 #include "schema/outline.h"
 #include "data/documents/document.h"
-#include "json/writer.h"
 #include "kinds/data/kind.h"
 #include "kinds/data/tables.h"
 #include "schema/values.h"
+#include "json/writer.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -80,7 +80,9 @@ static void write_node(outlining *o, const bl_schema_node *node) {
 static void write_link(bl_call *call, bl_files *files, bl_schema_place link) {
     bl_buffer *out = call->reply;
     const char *fault;
-    const bl_table_keys *table = link.value->text || !files->source ? NULL : bl_table_open(files, link, call->document->path, call->document->json.root, &fault);
+    const bl_table_keys *table = link.value->text || !files->source ? NULL
+                                                                    : bl_table_open(files, link, call->document->path,
+                                                                                    call->document->json.root, &fault);
     bl_write_object(out, NULL);
     bl_write_text(out, "to", link.value->text ? link.value->text : "row");
     bl_write_optional_text(out, "table", table ? table->path : NULL);
@@ -96,7 +98,8 @@ bl_outcome bl_data_get_outline(bl_call *call) {
     bl_buffer *out = call->reply;
     const bl_data *data = call->document->reading.content;
     bl_rows rows = bl_rows_find(arena, data->root, data->schema);
-    outlining o = {arena, out, bl_arena_take(arena, MOST_NODES, sizeof(bl_schema_node *)), .places = {arena}, .budget = BL_OUTLINE_BUDGET};
+    outlining o = {arena, out, bl_arena_take(arena, MOST_NODES, sizeof(bl_schema_node *)), .places = {arena},
+                   .budget = BL_OUTLINE_BUDGET};
     bl_files files = {call->source, arena, call->request->limits};
     out->limit = call->request->limits.reply;
     bl_write_object(out, NULL);

@@ -58,7 +58,8 @@ static bl_rows as_table(bl_arena *arena, const bl_json_value *container, const b
     bl_outline outline = bl_outline_of(arena, node, budget);
     const bl_schema_node *row = container->type == BL_JSON_ARRAY ? outline.items : outline.others;
     bl_outline of_row = bl_outline_of(arena, row, budget);
-    int named = outline.properties.count - (bl_names_find(BL_NAMES(outline.properties.items, outline.properties.count, key), "$schema") >= 0);
+    int named = outline.properties.count -
+                (bl_names_find(BL_NAMES(outline.properties.items, outline.properties.count, key), "$schema") >= 0);
     bool is_said = row && row->types && (of_row.types != BL_ANY_TYPE || of_row.properties.count);
     if (named || !(is_said ? (of_row.types & BL_JSON_OBJECT) != 0 : holds_only_objects(container)))
         return (bl_rows){0};

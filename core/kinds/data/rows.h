@@ -5,8 +5,8 @@
 #include "schema/schema.h"
 
 typedef struct bl_rows {
-    const bl_json_value *container; /**< The root or one of its members. NULL for a file that is no table. */
-    const char *key_field;          /**< For a list: `id`, `key` or `name`; NULL when its rows have none of them. */
+    const bl_json_value *container;    /**< The root or one of its members. NULL for a file that is no table. */
+    const char *key_field;             /**< For a list: `id`, `key` or `name`; NULL when its rows have none of them. */
     const bl_schema_node *table, *row; /**< The schemas of the container and of each row, where there are any. */
 } bl_rows;
 

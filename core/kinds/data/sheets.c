@@ -1,11 +1,11 @@
 /* A data file to and from CSV. The sheets of core/data work on its flat table, and their patch is carried over. */
 #include "base/number.h"
 #include "data/sheets/sheet.h"
-#include "json/writer.h"
 #include "kinds/data/flat_table.h"
 #include "kinds/data/kind.h"
 #include "schema/node.h"
 #include "schema/values.h"
+#include "json/writer.h"
 
 #include <string.h>
 
@@ -37,7 +37,8 @@ static void write_cell(carrying *c, const char *key, const bl_flat_column *colum
     bl_arena scratch = {.allocator = c->arena->allocator};
     bl_json json = {&scratch};
     bool may_be_json = cell->text && (column->types & ~(unsigned)(BL_JSON_STRING | BL_JSON_NULL));
-    unsigned others = (column->types & BL_TYPE_INTEGER ? column->types | BL_JSON_NUMBER : column->types) & ~(unsigned)BL_JSON_STRING;
+    unsigned others =
+        (column->types & BL_TYPE_INTEGER ? column->types | BL_JSON_NUMBER : column->types) & ~(unsigned)BL_JSON_STRING;
     bool is_json = may_be_json && bl_json_read(&json, cell->text, strlen(cell->text), 0) && (json.root->type & others);
     bl_schema_write_value(c->out, key, is_json ? json.root : cell);
     c->out->failed |= scratch.failed;
@@ -70,7 +71,8 @@ static void add_row(carrying *c, const char *key, const bl_json_value *cells) {
         if (!cell)
             continue;
         int shared = 0;
-        while (previous && shared < open && shared < column->depth - 1 && strcmp(previous->keys[shared], column->keys[shared]) == 0)
+        while (previous && shared < open && shared < column->depth - 1 &&
+               strcmp(previous->keys[shared], column->keys[shared]) == 0)
             shared++;
         for (; open > shared; open--)
             bl_write_object_end(c->out);
@@ -88,7 +90,8 @@ static void set_cell(carrying *c, const bl_json_value *row, const bl_flat_column
     const char *start = bl_json_pointer(c->arena, row);
     for (int depth = 1; cell && depth < column->depth; depth++) {
         const char *pointer = pointer_to(c, start, column->keys, depth);
-        if (bl_json_is(bl_flat_column_follow(column, row, depth), BL_JSON_OBJECT) || bl_table_claim(&c->made, pointer, c))
+        if (bl_json_is(bl_flat_column_follow(column, row, depth), BL_JSON_OBJECT) ||
+            bl_table_claim(&c->made, pointer, c))
             continue;
         bl_write_operation(c->out, "add", pointer);
         bl_write_raw(c->out, "value", "{}", 2);
@@ -115,9 +118,11 @@ static void carry_over(carrying *c, const bl_json_value *operation) {
     const bl_flat_table *table = c->table;
     const char *pointer = bl_json_text(operation, "path"), *key = next_key(c->arena, &pointer);
     const char *name = key && *pointer ? next_key(c->arena, &pointer) : NULL;
-    const bl_json_value *value = bl_json_member(operation, "value"), *row = key ? bl_table_get(&table->by_key, key) : NULL;
+    const bl_json_value *value = bl_json_member(operation, "value"),
+                        *row = key ? bl_table_get(&table->by_key, key) : NULL;
     int index = name ? bl_names_find(BL_NAMES(table->shape.fields, table->shape.field_count, name), name) : -1;
-    const bl_json_value **removed = row && !name ? bl_arena_grow(c->arena, c->removed, c->removed_count, sizeof(bl_json_value *)) : NULL;
+    const bl_json_value **removed =
+        row && !name ? bl_arena_grow(c->arena, c->removed, c->removed_count, sizeof(bl_json_value *)) : NULL;
     if (row && index >= 0)
         set_cell(c, row, &table->columns[index], value);
     else if (key && !row)

@@ -16,6 +16,7 @@ typedef struct bl_table_keys {
  * `link` is an object with a `table`. `own` is the document at `own_path`, which may be newer than the project's.
  * Returns NULL with the reason in `*fault`.
  */
-const bl_table_keys *bl_table_open(bl_files *files, bl_schema_place link, const char *own_path, const bl_json_value *own, const char **fault);
+const bl_table_keys *bl_table_open(bl_files *files, bl_schema_place link, const char *own_path,
+                                   const bl_json_value *own, const char **fault);
 
 #endif

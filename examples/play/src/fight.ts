@@ -108,7 +108,9 @@ export class Fight {
   /** One for each row of the game's own table. A dummy whose row is the same stays as it is. */
   private placeDummies(): void {
     const { project } = this.world.link;
-    const { $schema: _, ...rows } = project.paths("data").includes(DUMMIES) ? project.data<Record<string, DummyRow>>(DUMMIES) : {};
+    const { $schema: _, ...rows } = project.paths("data").includes(DUMMIES)
+      ? project.data<Record<string, DummyRow>>(DUMMIES)
+      : {};
     const old = new Set(this.dummies);
     this.dummies = Object.values(rows).map((row) => {
       const same = [...old].find((dummy) => JSON.stringify(dummy.row) === JSON.stringify(row));

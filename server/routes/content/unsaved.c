@@ -143,11 +143,18 @@ static bool call(bl_request *request, const bl_json *body, const call_form *form
     return true;
 }
 
+static bool can_answer(const bl_document *document, const call_form *form) {
+    const bl_kind *kind = document->kind;
+    int index = bl_names_find(BL_NAMES(kind->operations, kind->operation_count, route), form->route);
+    bool takes_invalid = index >= 0 && kind->operations[index].takes_invalid && strcmp(form->method, "GET") == 0;
+    return bl_document_is_valid(document) || (takes_invalid && document->is_json);
+}
+
 static void answer(bl_request *request, const bl_json *body, const unsaved_form *form, bl_view *view,
                    bl_examined file) {
     bl_buffer result = {0};
     bl_json own_body = {0};
-    bool is_asked = form->call.source && file.document->kind && bl_document_is_valid(file.document);
+    bool is_asked = form->call.source && file.document->kind && can_answer(file.document, &form->call);
     if (!is_asked || call(request, body, &form->call, file.document, view, &own_body, &result)) {
         bl_buffer *out = bl_reply_json(request, 200);
         bl_write_object(out, NULL);

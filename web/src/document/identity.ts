@@ -72,12 +72,34 @@ export function followPointer(
   return isDeleted ? undefined : now;
 }
 
+/** The members that differ, if none has come, gone or moved. It spares a long table the matching of all its rows. */
+function keysEditedInPlace(before: Holder, after: Holder): string[] | undefined {
+  const edited: string[] = [];
+  if (Array.isArray(before) && Array.isArray(after)) {
+    for (let index = 0; index < after.length; index++) if (before[index] !== after[index]) edited.push(`${index}`);
+    return before.length === after.length && edited.length <= 1 ? edited : undefined;
+  }
+  const keys = Object.keys(after);
+  for (const key of keys) {
+    const was = memberOf(before, key);
+    if (was === undefined) return undefined;
+    if (was !== (after as JsonObject)[key]) edited.push(key);
+  }
+  return keys.length === known.get(before)?.byKey.size ? edited : undefined;
+}
+
 /** Hands the ids in one version of a document on to the next. `isOwn` says that the user's edit made it. */
 export function carryIds(before: Json | undefined, after: Json | undefined, isOwn: boolean): void {
   if (before === after || !isHolder(before) || !isHolder(after)) return;
   const old = known.get(before);
   if (!old || Array.isArray(before) !== Array.isArray(after)) return;
   let ids = known.get(after);
+  const edited = (ids ? ids === old : isOwn) ? keysEditedInPlace(before, after) : undefined;
+  if (edited) {
+    known.set(after, old);
+    for (const key of edited) carryIds(memberOf(before, key), memberOf(after, key), isOwn);
+    return;
+  }
   if (!ids) {
     ids = new Ids();
     const match = Array.isArray(after) ? matchItems : matchMembers;

@@ -16,10 +16,12 @@ function diffLists(before: Json[], after: Json[], path: string, patch: Operation
   while (common < Math.min(before.length, after.length) && isEqual(before.at(-1 - common), after.at(-1 - common)))
     common++;
   const [oldEnd, newEnd] = [before.length - common, after.length - common];
+  let start = 0;
+  while (start < Math.min(oldEnd, newEnd) && before[start] === after[start]) start++;
   // An edit shares the items that it leaves alone, so identity tells an insertion or a removal from a change.
-  const olds = new Set(before.slice(0, oldEnd));
-  const news = new Set(after.slice(0, newEnd));
-  for (let from = 0, to = 0; from < oldEnd || to < newEnd; ) {
+  const olds = new Set(before.slice(start, oldEnd));
+  const news = new Set(after.slice(start, newEnd));
+  for (let from = start, to = start; from < oldEnd || to < newEnd; ) {
     const [old, next] = [before[from] as Json, after[to] as Json];
     const [isKept, wasThere] = [news.has(old), olds.has(next)];
     if (to === newEnd || (from < oldEnd && !isKept && wasThere)) {

@@ -93,10 +93,13 @@ export const KINDS: Record<Kind, KindView> = {
     viewer: lazy(() => import("./recordings/RecordingView")),
     review: lazy(() => import("./recordings/RecordingReview")),
   },
-  data: { noun: "data file", icon: Table2, colour: "var(--warning)" },
+  data: { noun: "data file", icon: Table2, colour: "var(--warning)", editor: lazy(() => import("./data/DataEditor")) },
   schemas: { noun: "schema", icon: Braces, colour: "var(--dim)" },
   settings: { noun: "settings file", icon: Settings, colour: "var(--dim)" },
 };
+
+export const askToMakeSchema = async (path: string): Promise<boolean> =>
+  (await import("./data/make-schema")).askToMakeSchema(path);
 
 /** The kinds that people create and edit. */
 export const KIND_NAMES = (Object.keys(KINDS) as Kind[]).filter((kind) => KINDS[kind].summary);

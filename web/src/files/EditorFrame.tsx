@@ -115,7 +115,9 @@ export function EditorFrame({ editor: Editor }: { editor?: ComponentType }): Rea
   const document = useDocument();
   const status = useDocumentState((state) => state.status);
   const fault = useDocumentState((state) => state.fault);
-  const isReadable = useDocumentState(({ work }) => isObject(work.main.value));
+  const isReadable = useDocumentState(
+    ({ work: { main } }) => isObject(main.value) || (document.kind === "data" && main.value !== undefined),
+  );
   const hasSide = useDocumentState(({ work }) => work.side.text !== "");
   const revision = useDocumentState(({ work }) => work.main.revision);
   const [view, setView] = useState<View>(Editor ? "design" : "main");

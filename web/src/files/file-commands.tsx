@@ -1,9 +1,9 @@
 // What the user can do with any file or folder.
-import { Download, History, Link, Lock, LockOpen, Network, Pencil, Trash2 } from "lucide-react";
+import { Braces, Download, History, Link, Lock, LockOpen, Network, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body, type Kind, type Schemas } from "../api/client";
 import { rename } from "../document/rename";
-import { KIND_NAMES, KINDS } from "../editors/kinds";
+import { askToMakeSchema, KIND_NAMES, KINDS } from "../editors/kinds";
 import { unlessInUse } from "../project/in-use";
 import { isIn, sidePathOf } from "../project/paths";
 import { inProject, loadFiles, loadLocks, mayWrite, useProject } from "../project/project";
@@ -124,6 +124,8 @@ export function fileCommands(path: string): Command[][] {
     { label: "Copy link", icon: Link, run: () => copyText(new URL(hrefOf(fileTab(path)), location.href).href) },
     lock ? unlockCommand(lock) : { label: "Lock…", icon: Lock, isDisabled, run: () => askToLock(path) },
   ];
+  if (/(?<!\.backlot)\.json$/i.test(path) && !files.get(path)?.kind)
+    ofFile.push({ label: "Make a schema from this file…", icon: Braces, isDisabled, run: () => askToMakeSchema(path) });
   return [
     [...(files.has(path) ? ofFile : []), downloadCommand(path)],
     [

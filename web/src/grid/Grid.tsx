@@ -13,15 +13,15 @@ import {
   useState,
 } from "react";
 import { useDocument, useDocumentState } from "../document/hooks";
-import { below, keysOf } from "../document/json";
+import { below } from "../document/json";
 import { attempt, messageOf, tell } from "../ui/attempt";
 import { count } from "../ui/format";
 import { ToneIcon } from "../ui/Notice";
-import { applyEdits } from "./apply";
 import { CellInput } from "./CellInput";
 import { type Area, type Cell, type Column, editOf, fill, paste, textOf } from "./cells";
 import { fromClipboard, toClipboard } from "./clipboard";
 import { Headings, useWidths } from "./Headings";
+import { columnAt, type Rows, TOP_ROWS } from "./rows";
 import { areaOf, moved, type Place, placeOf, type Selection, selectedKeys } from "./selection";
 import type { Order } from "./useOrder";
 import "./grid.css";
@@ -35,11 +35,21 @@ interface GridProps {
   markOf?: (key: string) => ReactNode;
   selection: Selection;
   onSelect: (selection: Selection) => void;
+  table?: Rows;
 }
 
 const ROW_HEIGHT = 27;
 
-export function Grid({ label, columns, order, cellOf, markOf, selection, onSelect }: GridProps): ReactNode {
+export function Grid({
+  label,
+  columns,
+  order,
+  cellOf,
+  markOf,
+  selection,
+  onSelect,
+  table = TOP_ROWS,
+}: GridProps): ReactNode {
   const { keys } = order;
   const document = useDocument();
   const id = useId();
@@ -49,7 +59,7 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
   /** `rows` are the identities of those that were selected at the first key, with the cursor's first. */
   const [typing, setTyping] = useState<{ rows: string[]; text: string; isReplacing: boolean }>();
   const place = placeOf(keys, selection);
-  const identityOf = (key = ""): string => document.identityOf(below("", key));
+  const identityOf = (key = ""): string => document.identityOf(table.pointerOf(key));
   if (typing && typing.rows[0] !== identityOf(keys[place.row])) setTyping(undefined);
   const typed = typing?.text;
   const area = areaOf(keys, selection);
@@ -67,11 +77,11 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
     const entries = diagnostics
       .filter(({ severity, pointer }) => severity !== "info" && pointer.startsWith("/"))
       .map((each) => {
-        const [key = "", field] = keysOf(each.pointer);
-        return [below("", key, (columns.find((column) => column.id === field) ?? columns[0])?.id ?? ""), each] as const;
+        const [key = "", ...inside] = table.locate(each.pointer);
+        return [below("", key, columns[columnAt(columns, inside)]?.id ?? ""), each] as const;
       });
     return new Map(entries.toReversed());
-  }, [diagnostics, columns]);
+  }, [diagnostics, columns, table]);
 
   useEffect(() => {
     if (place.row < 0) return;
@@ -99,7 +109,7 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
     return source ? undefined : value;
   };
   const put = (into: Area, textAt: (row: number, column: number) => string): void =>
-    applyEdits(document, fill(keys, columns, into, textAt));
+    table.apply(document, fill(keys, columns, into, textAt));
 
   /** With no `first` key, it starts from the cell's text. */
   function startTyping(first?: string): void {
@@ -117,10 +127,10 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
         // Only Enter fills each selected row. Leaving the cell in any other way changes just that cell.
         const present = new Set(keys);
         const edits = (key?.key === "Enter" ? typing.rows : typing.rows.slice(0, 1))
-          .flatMap((row) => keysOf(document.pointerOf(row) ?? ""))
+          .flatMap((row) => table.locate(document.pointerOf(row) ?? ""))
           .filter((row) => present.has(row))
           .map((row) => editOf(row, columns[place.column] as Column, text));
-        applyEdits(document, edits);
+        table.apply(document, edits);
       }
     } catch (fault) {
       tell(messageOf(fault), "error");
@@ -170,7 +180,7 @@ export function Grid({ label, columns, order, cellOf, markOf, selection, onSelec
     event.preventDefault();
     void attempt(() => {
       const edits = paste(keys, columns, area, fromClipboard(event.clipboardData.getData("text/plain")));
-      applyEdits(document, edits);
+      table.apply(document, edits);
       tell(`Pasted ${count(edits.length, "cell")}.`);
     });
   }

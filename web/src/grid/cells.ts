@@ -10,6 +10,12 @@ export interface Column {
   width: number;
   type: "text" | "number" | "vector" | "fixed";
   suggestions?: readonly string[];
+  /** From a row to the value, where that is not just `id`. */
+  keys?: string[];
+  /** Turns a typed text into the value, for a text column that holds other things. Throws what it takes. */
+  parse?: (text: string) => Json;
+  /** What a cleared cell holds, for a field that must stay. */
+  cleared?: Json;
 }
 
 export function numberColumn(id: string, title: string, hint: string, width = 84): Column {
@@ -44,7 +50,12 @@ export function textOf(value: Json | undefined, digits = 17): string {
 }
 
 export function editOf(key: string, column: Column, text: string): Edit {
-  if (text.trim() === "" || column.type === "text") return { key, column, value: text.trim() ? text : undefined };
+  if (text.trim() === "") return { key, column, value: column.cleared };
+  try {
+    if (column.type === "text") return { key, column, value: column.parse ? column.parse(text) : text };
+  } catch (wanted) {
+    throw new Error(`${column.title} of ${key} takes ${(wanted as Error).message}, not "${text}".`);
+  }
   const parts =
     column.type === "number"
       ? [text]

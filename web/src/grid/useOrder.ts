@@ -23,6 +23,7 @@ export function useOrder(
   search: string,
 ): Order {
   const [sort, setSort] = useState<Sort>();
+  const joined = useMemo(() => all.join("\n"), [all]);
   const keys = useMemo(() => {
     const matches = matcher(search);
     const worded = columns.filter(({ type }) => type === "text" || type === "fixed");
@@ -30,7 +31,7 @@ export function useOrder(
       ? all.filter((key) => matches(worded.map((column) => textOf(cellOf(key, column).value)).join(" ")))
       : all;
     return sort ? sorted(found, (key) => cellOf(key, sort.column).value, sort.direction) : found;
-  }, [all.join("\n"), sort, search]);
+  }, [joined, sort, search]);
   const sortBy = (column: Column): void =>
     setSort(
       sort?.column.id !== column.id

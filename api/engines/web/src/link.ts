@@ -55,7 +55,10 @@ export interface LinkEvents {
   dispose: undefined;
 }
 
-type News = { type: "edit"; paths: string[] } | { type: "log"; message: string } | { type: "event" | "weapon"; character: number };
+type News =
+  | { type: "edit"; paths: string[] }
+  | { type: "log"; message: string }
+  | { type: "event" | "weapon"; character: number };
 
 interface Owned {
   follow(): void;
