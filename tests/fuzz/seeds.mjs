@@ -23,6 +23,20 @@ function merges() {
     .map((text) => [text, text.replace(/: \d/, ": 7"), text.replace(/(.*): \d/s, "$1: 8")].join("\f"));
 }
 
+/** A seed for each group of the JSON Schema Test Suite. A data file's schema is in the place of its side file. */
+function suite(seedOf) {
+  const folder = `${process.env.BACKLOT_SUITES ?? "../shared/suites"}/json-schema`;
+  const groups = (existsSync(folder) ? walk(folder) : [])
+    .filter((path) => path.endsWith(".json"))
+    .flatMap((path) => JSON.parse(readFileSync(path, "utf8")));
+  return groups.map(({ schema, tests }) =>
+    seedOf(
+      JSON.stringify({ properties: { rows: { items: { $id: "row", ...schema } } } }),
+      JSON.stringify({ $schema: "fuzzed.backlot.json", rows: tests.map(({ data }) => data) }),
+    ),
+  );
+}
+
 const steps = {
   steps: 12,
   dt: 0.1,
@@ -69,6 +83,8 @@ const targets = {
     "core/animation/replay core/animation/graphs",
     documents(/\.recording$/, {}, { first: 0, last: 5, step: 3, to: "root/body/idle", graph: "recorded", pose: false }),
   ],
+  data: ["core/schema core/kinds/data", () => suite((schema, data) => `${data}\f${schema}`)],
+  schemas: ["core/schema", () => suite((schema) => schema)],
   csv: ["core/data/sheets core/kinds/arsenals/kind.c core/kinds/model_settings/kind.c"],
   gltf: ["core/import/gltf", files(/\.(glb|gltf|vrm|vrma)$/)],
   meshopt: ["core/import/gltf/meshopt.c"],

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "data/library/library.h"
+#include "intake/checker.h"
 
 #include <backlot/folder.h>
 #include <backlot/hull.h>
@@ -49,5 +50,5 @@ bl_source fuzz_project(const fuzz_run *run) {
         REQUIRE(demo != NULL);
         demo_source = bl_library_source(demo);
     }
-    return (bl_source){find, read_part, (void *)run, &cache, bl_hull_volume};
+    return (bl_source){find, read_part, (void *)run, &cache, bl_hull_volume, .checker = &bl_data_checker};
 }

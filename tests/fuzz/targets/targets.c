@@ -17,6 +17,8 @@ const fuzz_target fuzz_targets[] = {
     {"model-settings", fuzz_document, 4, "scriptfiles/3dandreas/fuzzed.json"},
     {"arsenals", fuzz_document, 4, "configs/fuzzed.json"},
     {"recordings", fuzz_document, 4, "recordings/fuzzed.recording"},
+    {"data", fuzz_document, 4, "data/fuzzed.json"},
+    {"schemas", fuzz_document, 4, "data/fuzzed.schema.json"},
     {"csv", fuzz_csv, 2},
     {"gltf", fuzz_gltf, 1, "models/fuzzed.glb"},
     {"meshopt", fuzz_meshopt, 1},
