@@ -43,10 +43,10 @@ const ENEMIES = `{
   ]
 }
 `;
-const ITEMS = '{\n  "coin": { "price": 1 },\n  "club": { "price": 9 }\n}\n';
+const ITEMS = '{ // In gold.\n  "coin": { "price": 1 },\n  "club": { "price": 9 }\n}\n';
 const FILES = {
   "backlot.json": JSON.stringify({ schemas: { "data/items.json": "schemas/item.json" } }),
-  "schemas/common.schema.json": JSON.stringify({ $defs: { health: { type: "integer", minimum: 1 } } }),
+  "schemas/common.schema.json": '{ "$defs": { /* Of all. */ "health": { "type": "integer", "minimum": 1 }, } }',
   "schemas/enemies.schema.json": JSON.stringify(SCHEMA),
   "schemas/item.json": JSON.stringify({ additionalProperties: { properties: { price: { type: "number" } } } }),
   "data/enemies.json": ENEMIES,
@@ -199,7 +199,11 @@ describe("references", () => {
 
 describe("edits", () => {
   test("any JSON file takes a patch, and keeps its other bytes", async () => {
-    const files = { "waves.json": '{ "wait" :1.50,\r\n"count":4 }', "level.tmj": '{"count":4}', "notes.txt": "no" };
+    const files = {
+      "waves.json": '{ "wait" :1.50,\r\n"count":4 }',
+      "level.tmj": '{"count":4, /* Kept. */}',
+      "notes.txt": "no",
+    };
     const api = await daemon.project({ ...FILES, ...files });
     for (const path of ["waves.json", "level.tmj"]) {
       expect((await api.patch(`files/${path}`, { count: 5 })).status).toBe(200);

@@ -208,6 +208,8 @@ test("edits to the arsenal, a weapon, the model settings and the play show at on
   await edit(daemon, page, "arsenals/weapons", { MELEE_CUTLASS: { damage: 25 } });
   await hold(["forwards"], 1.4);
   expect((await tap("attack", 1.5)).health).toEqual([75, 100, 100]);
+  await edit(daemon, page, "data/dummies", { side: { health: 7 } });
+  expect((await run(page, 0)).health).toEqual([75, 100, 7]);
 
   const swordHeight = async () => {
     await run(page, 1 / 60);

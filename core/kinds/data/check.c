@@ -10,7 +10,7 @@
 static const bl_json_value *load_file(void *context, const char *path) {
     bl_files *files = context;
     const bl_listing *file = bl_files_at(files, path);
-    bl_json json = {files->arena};
+    bl_json json = {files->arena, .syntax = &bl_commented_json};
     return file && file->size <= files->limits.document && bl_files_read_json(files, file, &json) ? json.root : NULL;
 }
 

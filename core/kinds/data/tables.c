@@ -32,7 +32,7 @@ static const bl_table_keys *list_keys(bl_arena *arena, const char *path, const b
 static const char NO_ROWS[] = "It has no list or object there.";
 
 static const void *read_table(bl_opening *opening) {
-    bl_json json = {opening->arena};
+    bl_json json = {opening->arena, .syntax = &bl_commented_json};
     if (opening->file->size > opening->files->limits.document ||
         !bl_files_read_json(opening->files, opening->file, &json))
         return bl_opening_fail(opening, "It is not JSON.");

@@ -110,7 +110,7 @@ static bool patch_plain_file(bl_request *request, const bl_stored_file *file, pa
         return bl_reply_problem(request, 413, "limit",
                                 "\"%s\" is over the document limit (max-document). Replace it with PUT.", file->path);
     bl_buffer bytes = {0};
-    bl_json json = {.arena = &request->arena};
+    bl_json json = {.arena = &request->arena, .syntax = bl_kind_syntax(NULL)};
     bool is_done = bl_db_read_content(bl_request_db(request), &file->content, &bytes) && bl_request_end_read(request) &&
                    (bl_json_read_within(&json, bytes.bytes, bytes.size, &request->server->limits) ||
                     bl_reply_diagnostics(request, 409, "invalid-document", &json)) &&
