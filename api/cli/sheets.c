@@ -3,7 +3,6 @@
 #include "cli/local.h"
 #include "cli/print.h"
 #include "data/merge/diff.h"
-#include "data/sheets/sheet.h"
 #include "hosts/files/files.h"
 #include "intake/decode.h"
 #include "json/patch.h"
@@ -30,11 +29,27 @@ static int print_errors(const char *path, const bl_json *json) {
     return BL_EXIT_FAILED;
 }
 
-static int call(job *j, bl_outcome (*run)(bl_call *call), const char *sheet_path) {
+/** The kind's route for sheets with that method, or NULL. */
+static const bl_operation *sheet_route(const bl_kind *kind, const char *method) {
+    bool only_asks = strcmp(method, "GET") == 0;
+    int count = !kind ? 0 : only_asks ? kind->operation_count : kind->edit_count;
+    for (int i = 0; i < count; i++) {
+        const bl_operation *route = only_asks ? &kind->operations[i] : &kind->edits[i];
+        if (strcmp(route->route, "csv") == 0 && strcmp(route->method, method) == 0)
+            return route;
+    }
+    return NULL;
+}
+
+static int call(job *j, const char *method, const char *sheet_path) {
+    const bl_operation *route = sheet_route(j->document->kind, method);
+    if (!route)
+        return bl_complain("%s is neither an arsenal nor model settings, and has no schema.", j->path);
     bl_json report = {&j->arena, j->sheet.bytes, j->sheet.size};
     bl_reader reader = {&report, j->arguments->limits};
     bl_call made = {j->document, &reader, parameter, .context = j, .reply = &j->reply};
-    bl_outcome outcome = bl_decode_sheet(&report, bl_argument(j->arguments, "encoding")) ? run(&made) : BL_REFUSED;
+    bl_outcome outcome =
+        bl_decode_sheet(&report, bl_argument(j->arguments, "encoding")) ? route->run(&made) : BL_REFUSED;
     bl_diagnostics_finish(&report);
     if (outcome == BL_DONE && !j->reply.failed) {
         for (int i = 0; i < report.diagnostic_count; i++)
@@ -51,7 +66,7 @@ static int export_sheet(job *j) {
     const char *target = j->arguments->operand_count > 1 ? j->arguments->operands[1] : NULL;
     if (target && bl_path_may_be_document(target))
         return bl_usage_error(j->arguments, "%s is a document's name. End a sheet's with .csv.", target);
-    int status = call(j, bl_sheet_export, j->path);
+    int status = call(j, "GET", j->path);
     if (status != BL_EXIT_DONE)
         return status;
     bool is_written = target ? bl_local_write(target, j->reply.bytes, j->reply.size)
@@ -67,7 +82,7 @@ static const char *identity_of(bl_arena *arena, const bl_diagnostic *diagnostic)
 /** Prints what a check says of the changed document and did not say before. Returns false when it has errors. */
 static bool check_result(job *j) {
     bl_document_options options = {j->path, j->document->kind, j->arguments->limits};
-    bl_document *result = bl_document_read(j->patched.bytes, j->patched.size, &options);
+    bl_document *result = bl_local_check_data(j->path, bl_document_read(j->patched.bytes, j->patched.size, &options));
     bl_table known = {&j->arena};
     for (int i = 0; i < j->document->json.diagnostic_count; i++)
         bl_table_put(&known, identity_of(&j->arena, &j->document->json.diagnostics[i]), j);
@@ -105,7 +120,7 @@ static int import_sheet(job *j) {
     if (!bl_stream_read(bl_file_open(sheet_path), &j->sheet))
         return bl_complain("Can't read %s: %s.", sheet_path,
                            j->sheet.full ? "it is over the limit max-document" : strerror(errno));
-    int status = call(j, bl_argument(j->arguments, "replace") ? bl_sheet_replace : bl_sheet_update, sheet_path);
+    int status = call(j, bl_argument(j->arguments, "replace") ? "PUT" : "PATCH", sheet_path);
     if (status != BL_EXIT_DONE)
         return status;
     bl_json patch = {&j->arena};
@@ -120,11 +135,9 @@ static int run(const bl_arguments *arguments) {
     const char *decimal = bl_argument(arguments, "decimal");
     if (decimal && strcmp(decimal, "point") != 0 && strcmp(decimal, "comma") != 0)
         return bl_usage_error(arguments, "--decimal takes \"point\" or \"comma\".");
-    j.document = bl_local_read(j.path, &arguments->limits, true);
-    int status = !j.document                         ? bl_complain("Can't read %s: %s.", j.path, strerror(errno))
-                 : !bl_document_is_valid(j.document) ? print_errors(j.path, &j.document->json)
-                 : !j.document->kind || !j.document->kind->sheet_key
-                     ? bl_complain("%s is neither an arsenal nor model settings.", j.path)
+    j.document = bl_local_check_data(j.path, bl_local_read(j.path, &arguments->limits, true));
+    int status = !j.document                                ? bl_complain("Can't read %s: %s.", j.path, strerror(errno))
+                 : !bl_document_is_valid(j.document)        ? print_errors(j.path, &j.document->json)
                  : arguments->command == &bl_to_csv_command ? export_sheet(&j)
                                                             : import_sheet(&j);
     bl_document_destroy(j.document);
@@ -151,7 +164,7 @@ const bl_command bl_to_csv_command = {
     .operands = "FILE [SHEET]",
     .least_operands = 1,
     .most_operands = 2,
-    .summary = "Writes an arsenal or model settings as CSV, for a spreadsheet.",
+    .summary = "Writes an arsenal, model settings or a data table as CSV, for a spreadsheet.",
     .details = "It needs no server. With no SHEET it prints the CSV.",
     .options = export_options,
     .option_count = BL_COUNT(export_options),
@@ -164,7 +177,7 @@ const bl_command bl_from_csv_command = {
     .operands = "FILE SHEET",
     .least_operands = 2,
     .most_operands = 2,
-    .summary = "Puts a CSV file's values into an arsenal or model settings.",
+    .summary = "Puts a CSV file's values into an arsenal, model settings or a data table.",
     .details = "It needs no server, and rewrites only the values that differ. After any fault it changes nothing.",
     .options = import_options,
     .option_count = BL_COUNT(import_options),

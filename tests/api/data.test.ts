@@ -171,7 +171,7 @@ describe("references", () => {
     [{ path: "blade.smweapon", pointer: "/id", to: "sabre" }, /"sword"/g, '"sabre"'],
     [{ path: "art", to: "icons" }, /art\//g, "icons/"],
     [{ path: "walker.graph", to: "runner.graph" }, /walker/g, "runner"],
-    [{ path: "data/items.json", to: "data/loot.json" }, /items\.json/g, "loot.json"],
+    [{ path: "data/items.json", to: "data/loot.json" }, /(\.\.\/)?data\/items\.json/g, "data/loot.json"],
     [{ path: "schemas/item.json", to: "schemas/thing.json" }, /item\.json/g, "thing.json"],
     [{ path: "schemas/common.schema.json", to: "schemas/shared.schema.json" }, /common/g, "shared"],
     [{ path: "schemas/enemies.schema.json", to: "schemas/foes.schema.json" }, /enemies\.schema/g, "foes.schema"],

@@ -66,7 +66,7 @@ test("the upgrade frees what the first release misjudged, and nothing else", asy
     "plays/empty.json": "plays",
     "models.json": "model-settings",
   });
-  expect((await api.get("problems")).json.items).toEqual([]);
+  expect((await api.get("problems")).json.items).toMatchObject([{ path: "models.json", code: "no-catalogue" }]);
   const game = api.as(await upgraded.token("game", "old"));
   for (const [path, text] of Object.entries(OWN_DATA)) expect((await game.get(`files/${path}`)).text).toBe(text);
   expect((await upgraded.api.get("integrity")).json.sound).toBe(true);

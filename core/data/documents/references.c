@@ -159,7 +159,9 @@ const bl_document *bl_refer_to_document(bl_reader *reader, const bl_json_value *
     for (int round = 0; round < (kind->goes_by_any_case ? 4 : 2); round++) {
         bl_reference_form form = round % 2 ? BL_BY_STEM : BL_BY_NAME;
         for (const bl_listing *file = found.items; file && file < found.items + found.count; file++) {
-            const char *own = form == BL_BY_NAME ? file->name : bl_path_stem(arena, file->path);
+            const char *own = form == BL_BY_STEM   ? bl_path_stem(arena, file->path)
+                              : kind->names_itself ? file->name
+                                                   : NULL;
             if (own && bl_text_ends_with_ignoring_case(file->path, kind->extension) &&
                 (round < 2 ? bl_text_equal(text, own) : bl_text_is_same_word(text, own))) {
                 bl_refer(reader, value, file->path, form);
