@@ -1,5 +1,6 @@
 /* Backlot's half of ../data.mjs: prints the milliseconds that reading and checking FOLDER's NAME takes. */
 #include "../support/measure.h"
+#include "data/documents/document.h"
 #include "data/library/library.h"
 #include "hosts/files/files.h"
 #include "intake/checker.h"
