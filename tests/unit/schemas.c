@@ -57,6 +57,7 @@ static tally run_suite(const char *name, bl_draft draft) {
     if (!files) {
         print_message("The JSON Schema Test Suite is not in %s (BACKLOT_SUITES).\n", suites);
         skip();
+        return (tally){0};
     }
     tally counts = {0};
     for (int i = 0; i < count; i++)

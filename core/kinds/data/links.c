@@ -86,6 +86,6 @@ void bl_data_follow_links(bl_reader *reader, const bl_schema *schema, const bl_v
     link *links = bl_reader_take(reader, schema->link_count, sizeof *links);
     for (int i = 0; links && i < schema->link_count; i++)
         links[i] = (link){schema->links[i], {arena}};
-    for (int i = 0; !arena->failed && i < validation->linked_count; i++)
+    for (int i = 0; links && !arena->failed && i < validation->linked_count; i++)
         follow(reader, &links[validation->linked[i].link], validation->linked[i]);
 }
