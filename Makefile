@@ -51,7 +51,7 @@ cli:
 run: build
 	@examples/run-demo $(BUILD)/bin
 
-player: node_modules/.package-lock.json build/wasm/backlot.wasm
+player: node_modules/.package-lock.json build/wasm/editor.wasm
 	npx vite build web/player --logLevel warn
 	node web/generate-types.mjs
 	npx tsc -p web/player/tsconfig.types.json
@@ -371,13 +371,16 @@ $(BUILD)/engines/helper.exe: PROGRAM_NEEDS += -lcrypt32
 	@$(CC) $(filter-out $<,$^) $(PROGRAM_NEEDS) -o $@
 endif
 
-# The runtime as WebAssembly. Every C file in api/engines/web is a part of it, and it exports what BL_FLAT marks.
+# The runtime as WebAssembly, which exports what BL_FLAT marks. The editor's also has api/engines/web/editor.
 
-WASM := build/wasm/backlot.wasm
+WASM := build/wasm/backlot.wasm build/wasm/editor.wasm
 WASM_CC ?= clang --target=wasm32-wasi
 WASM_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(call sources,$(RUNTIME_FOLDERS) api/engines/web))
 # What runs each frame is compiled for speed, and the rest for size.
-wasm_level = $(if $(filter core/animation/pose/% core/animation/animator/% %/skin.c,$(1)),-O2,-Os)
+WASM_HOT := %/pose/simd128.c %/pose/ik.c %/pose/joints.c %/animator/update.c %/animator/pose.c %/animator/mixing.c %/skin.c
+WASM_WARM := $(addprefix core/animation/,pose/% animator/% nodes/%) core/base/% api/engines/web/flat/%
+wasm_level = $(if $(filter $(WASM_HOT),$(1)),-O2,$(if $(filter $(WASM_WARM),$(1)),-Os,-Oz)) \
+	-fno-unroll-loops -fno-vectorize
 
 .PHONY: wasm sdk
 sdk:
@@ -399,10 +402,12 @@ build/wasm/%.o: %.c
 	@mkdir -p $(@D)
 	@echo "compile $< to WebAssembly"
 	@$(WASM_CC) $(call flags,$<) $(call wasm_level,$<) -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext \
-		-DBL_API= -fvisibility=hidden -Wno-sign-conversion -Wno-enum-float-conversion -MMD -MP -c $< -o $@
+		-DBACKLOT_NO_EDITS -DBL_API= -fvisibility=hidden -Wno-sign-conversion -Wno-enum-float-conversion -MMD -MP -c $< -o $@
 
 # With the stack first, an overflow traps. Under 2 GiB, JavaScript reads no pointer as negative.
-$(WASM): $(WASM_OBJECTS)
+build/wasm/backlot.wasm: $(filter-out build/wasm/api/engines/web/editor/%,$(WASM_OBJECTS))
+build/wasm/editor.wasm: $(WASM_OBJECTS)
+$(WASM):
 	@$(WASM_CC) -mexec-model=reactor $^ -o $@ \
 		-Wl,--export-dynamic,--strip-all,--compress-relocations,--stack-first,-z,stack-size=1048576,--max-memory=2147483648
 

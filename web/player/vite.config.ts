@@ -40,7 +40,7 @@ const inlineRuntime: Plugin = {
   enforce: "pre",
   load(id) {
     if (!id.endsWith("/web/src/runtime/runtime.ts")) return null;
-    const wasm = readFileSync(new URL("../../build/wasm/backlot.wasm", import.meta.url), "base64");
+    const wasm = readFileSync(new URL("../../build/wasm/editor.wasm", import.meta.url), "base64");
     return `import { Runtime } from "backlot/runtime";
       export const runtime = Runtime.createAtOnce(Uint8Array.from(atob("${wasm}"), (each) => each.charCodeAt(0)));`;
   },

@@ -107,15 +107,16 @@ HELPER quartet sample_rotation(const bl_track *track, const cursor *at) {
     return summed(scaled(a, before), scaled(b, after));
 }
 
-HELPER quartet sample_cubic(const bl_track *track, const cursor *at, size_t width) {
+/** It is long and rare, and is not inlined. */
+KERNEL void sample_cubic(const bl_track *track, const cursor *at, size_t width, quartet *out) {
     const float *times = at->timeline->times + at->key;
     float t = at->fraction, s = 1 - t, span = times[1] - times[0];
-    size_t first = 3 * at->key + 1;
-    quartet value = summed(summed(scaled(float_key(track, first, width), all(s * s * (1 + 2 * t))),
-                                  scaled(float_key(track, first + 1, width), all(span * t * s * s))),
-                           summed(scaled(float_key(track, first + 2, width), all(-span * t * t * s)),
-                                  scaled(float_key(track, first + 3, width), all(t * t * (1 + 2 * s)))));
-    return width == 4 ? normalised(value) : value;
+    const float weights[] = {s * s * (1 + 2 * t), span * t * s * s, -span * t * t * s, t * t * (1 + 2 * s)};
+    quartet terms[4];
+    for (size_t i = 0; i < 4; i++)
+        terms[i] = scaled(float_key(track, 3 * at->key + 1 + i, width), all(weights[i]));
+    quartet value = summed(summed(terms[0], terms[1]), summed(terms[2], terms[3]));
+    *out = width == 4 ? normalised(value) : value;
 }
 
 /** `width` is 4 for rotations, 1 for morph weights, and otherwise 3. Lanes that the track lacks are 0. */
@@ -124,8 +125,11 @@ HELPER quartet sample_track(const bl_track *track, cursor *at, size_t width) {
         return float_key(track, 0, width);
     if (track->timeline != at->timeline)
         seek(at, track->timeline);
-    if (track->form == BL_TRACK_CUBIC)
-        return sample_cubic(track, at, width);
+    if (track->form == BL_TRACK_CUBIC) {
+        quartet value;
+        sample_cubic(track, at, width, &value);
+        return value;
+    }
     if (width == 4)
         return sample_rotation(track, at);
     quartet a = float_key(track, at->key, width), b = float_key(track, at->key + 1, width);

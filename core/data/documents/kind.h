@@ -54,6 +54,13 @@ typedef struct bl_operation {
 /** NULL when `rest` is not the operation's route; else what its `*` stands for, or "". */
 const char *bl_operation_match(bl_arena *arena, const bl_operation *operation, const char *rest);
 
+/* In a kind's initialiser. Only a server applies edits, so a runtime that must be small leaves their code out. */
+#ifdef BACKLOT_NO_EDITS
+#define BL_EDITS(table) .edits = false ? (table) : NULL
+#else
+#define BL_EDITS(table) .edits = (table), .edit_count = BL_COUNT(table)
+#endif
+
 struct bl_kind {
     const char *name;
     const char *noun;

@@ -182,7 +182,6 @@ const bl_kind bl_arsenals_kind = {
     .read = read_arsenal,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
-    .edits = edits,
-    .edit_count = BL_COUNT(edits),
+    BL_EDITS(edits),
     .side_shape = &bl_arsenal_side_shape,
 };

@@ -294,7 +294,6 @@ const bl_kind bl_model_settings_kind = {
     .read = read_settings,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
-    .edits = edits,
-    .edit_count = BL_COUNT(edits),
+    BL_EDITS(edits),
     .side_shape = &bl_catalogue_shape,
 };

@@ -205,6 +205,5 @@ const bl_kind bl_plays_kind = {
     .read = read_play,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
-    .edits = edits,
-    .edit_count = BL_COUNT(edits),
+    BL_EDITS(edits),
 };

@@ -164,7 +164,6 @@ const bl_kind bl_recordings_kind = {
     .read = read_recording,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
-    .edits = edits,
-    .edit_count = BL_COUNT(edits),
+    BL_EDITS(edits),
     .is_for_tools = true,
 };

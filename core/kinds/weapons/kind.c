@@ -200,8 +200,7 @@ const bl_kind bl_weapons_kind = {
     .upgrade = upgrade_weapon,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
-    .edits = edits,
-    .edit_count = BL_COUNT(edits),
+    BL_EDITS(edits),
     .side_shape = &bl_weapon_side_shape,
     .write_templates = bl_weapon_write_templates,
 };

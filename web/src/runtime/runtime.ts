@@ -7,7 +7,7 @@ let starting: Promise<unknown> | undefined;
 
 /** A top-level await would be simpler, but with one the bundler merges no chunks, and the first screen grows by 20 kB. */
 export function startRuntime(): Promise<unknown> {
-  starting ??= Runtime.create().then((started) => {
+  starting ??= Runtime.create(new URL("../../../build/wasm/editor.wasm", import.meta.url)).then((started) => {
     runtime = started;
   });
   return starting;
