@@ -139,7 +139,6 @@ struct bl_animator {
     const bl_node *forced;       /**< A state that a debugger holds it in, or NULL. */
     const bl_observer *observer; /**< May be NULL. */
     bl_playing *root;
-    bool is_whole; /**< False at the start and after a reload: some current nodes are still to be entered. */
     uint64_t random;
     int64_t updates;
     double time;
@@ -164,13 +163,14 @@ struct bl_animator {
     bl_inertia inertia;
     bl_reach *reaches; /**< One for each chain. */
     bl_motion motion;
+    bool is_whole; /**< False at the start and after a reload: some current nodes are still to be entered. */
     bool is_logic_only;
     bl_posed posed;             /**< What of the pose is up to date. Whatever changes the pose resets it. */
     struct bl_pose_space *pose; /**< NULL when it has no poses. */
 
     bl_press *presses; /**< By input. */
-    bool has_presses;  /**< Some trigger is true in this update. */
     double *curves;
+    bool has_presses;                    /**< Some trigger is true in this update. */
     bool has_switched;                   /**< In this update. */
     const bl_switch *entering;           /**< The switch that is being made, or NULL. */
     const bl_timed_event **event_causes; /**< For each of `events`; NULL for one with no phase. */
