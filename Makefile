@@ -402,7 +402,7 @@ build/wasm/%.o: %.c
 	@mkdir -p $(@D)
 	@echo "compile $< to WebAssembly"
 	@$(WASM_CC) $(call flags,$<) $(call wasm_level,$<) -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext \
-		-DBACKLOT_NO_EDITS -DBL_API= -fvisibility=hidden -Wno-sign-conversion -Wno-enum-float-conversion -MMD -MP -c $< -o $@
+		-DBACKLOT_NO_TOOLS -DBL_API= -fvisibility=hidden -Wno-sign-conversion -Wno-enum-float-conversion -MMD -MP -c $< -o $@
 
 # With the stack first, an overflow traps. Under 2 GiB, JavaScript reads no pointer as negative.
 build/wasm/backlot.wasm: $(filter-out build/wasm/api/engines/web/editor/%,$(WASM_OBJECTS))

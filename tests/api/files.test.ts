@@ -150,5 +150,5 @@ test.each([
 ])("%s %s gets %i", async (method, path, status, code) => {
   const reply = await (await daemon.project()).request(method, path);
   expect(reply.json).toMatchObject({ status, code });
-  expect(reply.headers.allow).toBe(status === 405 ? "GET, PUT, DELETE" : undefined);
+  expect(reply.headers.allow).toBe(status === 405 ? "GET, PUT, PATCH, DELETE" : undefined);
 });

@@ -45,20 +45,21 @@ typedef struct bl_operation {
     const char *method;
     const char *route; /**< What follows the document's name. A `*` stands for one part. */
     bl_outcome (*run)(bl_call *call);
-    bool reads_files; /**< Its request names files. It must be quick, as the store is held open for it. */
     /** When set, an operation's reply is a text of this type. An edit's request is, and comes as its JSON's `text`. */
     const char *media_type;
+    bool reads_files;   /**< Its request names files. It must be quick, as the store is held open for it. */
     bool takes_invalid; /**< It also answers for a document that is JSON and has errors. */
 } bl_operation;
 
 /** NULL when `rest` is not the operation's route; else what its `*` stands for, or "". */
 const char *bl_operation_match(bl_arena *arena, const bl_operation *operation, const char *rest);
 
-/* In a kind's initialiser. Only a server applies edits, so a runtime that must be small leaves their code out. */
-#ifdef BACKLOT_NO_EDITS
-#define BL_EDITS(table) .edits = false ? (table) : NULL
+/* What only a server or the command line calls is NULL in a runtime that must be small, so that its code is left out.
+ */
+#ifdef BACKLOT_NO_TOOLS
+#define BL_FOR_TOOLS(pointer) (false ? (pointer) : NULL)
 #else
-#define BL_EDITS(table) .edits = (table), .edit_count = BL_COUNT(table)
+#define BL_FOR_TOOLS(pointer) (pointer)
 #endif
 
 struct bl_kind {

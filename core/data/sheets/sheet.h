@@ -15,7 +15,7 @@ bl_outcome bl_sheet_replace(bl_call *call);
 
 /* The rows for the tables of a kind that has a `sheet_key`. */
 // clang-format off
-#define BL_SHEET_OPERATIONS {"GET", "csv", bl_sheet_export, .media_type = BL_CSV_TYPE}
+#define BL_SHEET_OPERATIONS {"GET", "csv", BL_FOR_TOOLS(bl_sheet_export), .media_type = BL_CSV_TYPE}
 #define BL_SHEET_EDITS {"PATCH", "csv", bl_sheet_update, .media_type = BL_CSV_TYPE}, {"PUT", "csv", bl_sheet_replace, .media_type = BL_CSV_TYPE}
 // clang-format on
 

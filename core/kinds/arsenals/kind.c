@@ -182,6 +182,7 @@ const bl_kind bl_arsenals_kind = {
     .read = read_arsenal,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
-    BL_EDITS(edits),
+    .edits = BL_FOR_TOOLS(edits),
+    .edit_count = BL_COUNT(edits),
     .side_shape = &bl_arsenal_side_shape,
 };

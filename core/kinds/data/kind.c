@@ -46,8 +46,8 @@ const bl_json_value *bl_document_data(const bl_document *document) {
 }
 
 static const bl_operation operations[] = {
-    {"GET", "outline", bl_data_get_outline, .reads_files = true, .takes_invalid = true},
-    {"GET", "csv", bl_data_export_sheet, .media_type = BL_CSV_TYPE},
+    {"GET", "outline", BL_FOR_TOOLS(bl_data_get_outline), .reads_files = true, .takes_invalid = true},
+    {"GET", "csv", BL_FOR_TOOLS(bl_data_export_sheet), .media_type = BL_CSV_TYPE},
 };
 
 static const bl_operation edits[] = {
@@ -67,7 +67,7 @@ const bl_kind bl_data_kind = {
     .read = read_data,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
-    .edits = edits,
+    .edits = BL_FOR_TOOLS(edits),
     .edit_count = BL_COUNT(edits),
     .is_declared = true,
 };

@@ -294,6 +294,7 @@ const bl_kind bl_model_settings_kind = {
     .read = read_settings,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
-    BL_EDITS(edits),
+    .edits = BL_FOR_TOOLS(edits),
+    .edit_count = BL_COUNT(edits),
     .side_shape = &bl_catalogue_shape,
 };

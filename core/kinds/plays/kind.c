@@ -205,5 +205,6 @@ const bl_kind bl_plays_kind = {
     .read = read_play,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
-    BL_EDITS(edits),
+    .edits = BL_FOR_TOOLS(edits),
+    .edit_count = BL_COUNT(edits),
 };

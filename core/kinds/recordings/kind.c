@@ -164,6 +164,7 @@ const bl_kind bl_recordings_kind = {
     .read = read_recording,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
-    BL_EDITS(edits),
+    .edits = BL_FOR_TOOLS(edits),
+    .edit_count = BL_COUNT(edits),
     .is_for_tools = true,
 };

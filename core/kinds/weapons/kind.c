@@ -200,7 +200,8 @@ const bl_kind bl_weapons_kind = {
     .upgrade = upgrade_weapon,
     .operations = operations,
     .operation_count = BL_COUNT(operations),
-    BL_EDITS(edits),
+    .edits = BL_FOR_TOOLS(edits),
+    .edit_count = BL_COUNT(edits),
     .side_shape = &bl_weapon_side_shape,
-    .write_templates = bl_weapon_write_templates,
+    .write_templates = BL_FOR_TOOLS(bl_weapon_write_templates),
 };

@@ -130,6 +130,8 @@ int bl_flat_run(bl_flat *flat, const bl_library *library, const bl_document *doc
     bl_outcome outcome = BL_REFUSED;
     if (!call.part)
         call.failure = bl_arena_print(&arena, "A %s has no route \"%.200s\".", kind->noun, route);
+    else if (!operation->run)
+        call.failure = bl_arena_print(&arena, "Only the server has the route \"%.200s\".", route);
     else if (query && !bl_json_read(&parameters, query, strlen(query), 0))
         call.failure = "The query is not JSON.";
     else if (!body || bl_json_read_within(&request, body, strlen(body), &reader.limits))
