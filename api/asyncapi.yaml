@@ -430,7 +430,8 @@ components:
           windows:
             description: Those that are open.
             type: array
-            items: { type: object, required: [name, path], properties: { name: { type: string }, path: { type: string } } }
+            items:
+              { type: object, required: [name, path], properties: { name: { type: string }, path: { type: string } } }
           curves: { type: object, additionalProperties: { type: number } }
           waiting:
             description: Presses that no switch has used, with the `seconds` left of a hold or the `path` of a state that keeps one.
@@ -738,7 +739,8 @@ components:
         target: { $ref: "#/components/schemas/Vector" }
         pole: { $ref: "#/components/schemas/Vector" }
         rotation: { $ref: "#/components/schemas/Quaternion" }
-        unbound: { type: boolean, description: "In `controls`: the graph now lacks what it names, so it has no effect." }
+        unbound:
+          { type: boolean, description: "In `controls`: the graph now lacks what it names, so it has no effect." }
     Answer:
       description: The same as from a recording's `why-not` route, where openapi.yaml has every field.
       type: object

@@ -1851,7 +1851,12 @@ paths:
         content:
           application/json:
             schema:
-              { type: object, additionalProperties: false, required: [branch], properties: { branch: { type: string } } }
+              {
+                type: object,
+                additionalProperties: false,
+                required: [branch],
+                properties: { branch: { type: string } },
+              }
       responses:
         "204": { description: "The game has been told. It says `applied` or `rejected` once it has the files." }
         "400": { $ref: "#/components/responses/BadRequest" }
@@ -2329,7 +2334,12 @@ paths:
       tags: [branches]
       summary: Delete a branch with its history and its drafts
       parameters:
-        - { name: force, in: query, description: Also when it has unmerged changes or drafts., schema: { type: boolean } }
+        - {
+            name: force,
+            in: query,
+            description: Also when it has unmerged changes or drafts.,
+            schema: { type: boolean },
+          }
       responses:
         "204": { description: Deleted. }
         "400": { $ref: "#/components/responses/BadRequest" }
@@ -4085,7 +4095,8 @@ components:
         others: { type: integer, description: For the members that `properties` doesn't name. }
         keys: { type: integer }
         link: { type: integer, description: An index in `links`. }
-    Kind: { type: string, enum: [weapons, graphs, plays, model-settings, arsenals, recordings, settings, schemas, data] }
+    Kind:
+      { type: string, enum: [weapons, graphs, plays, model-settings, arsenals, recordings, settings, schemas, data] }
     Seq: { type: integer, minimum: 0, description: A commit's number in its project. 0 is before the first. }
     CommitId:
       type: string
@@ -4106,7 +4117,8 @@ components:
         pointer: { type: string, format: json-pointer }
         line: { type: integer, minimum: 1 }
         column: { type: integer, minimum: 1, description: In characters. }
-        stopsGame: { type: boolean, description: "The format's own program would refuse the file. `mend` puts it right." }
+        stopsGame:
+          { type: boolean, description: "The format's own program would refuse the file. `mend` puts it right." }
     Diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
     Problem:
       description: RFC 9457.
@@ -5869,7 +5881,20 @@ components:
     Proposal:
       type: object
       required:
-        [id, branch, title, description, author, created, state, head, approvals, withdrawn, missingApprovals, commentCount]
+        [
+          id,
+          branch,
+          title,
+          description,
+          author,
+          created,
+          state,
+          head,
+          approvals,
+          withdrawn,
+          missingApprovals,
+          commentCount,
+        ]
       properties:
         id: { type: integer, description: From 1 in each project. }
         branch: { type: string }
@@ -5905,8 +5930,7 @@ components:
         name: { type: string }
         time: { $ref: "#/components/schemas/Time" }
         head: { $ref: "#/components/schemas/CommitId" }
-    NewComment:
-      { type: object, additionalProperties: false, required: [text], properties: { text: { type: string } } }
+    NewComment: { type: object, additionalProperties: false, required: [text], properties: { text: { type: string } } }
     Comment:
       type: object
       required: [id, author, time, text]
@@ -6098,7 +6122,8 @@ components:
           type: array
           items: { type: string }
           description: "When it is cut, the files with errors for which it took the last good revision, or nothing."
-        leftOutCount: { type: integer, description: "When it is cut, how many files the `ship` patterns left out, if any." }
+        leftOutCount:
+          { type: integer, description: "When it is cut, how many files the `ship` patterns left out, if any." }
     ReleasePage:
       type: object
       required: [items, next]
@@ -6316,7 +6341,12 @@ components:
 
     # Webhooks
 
-    WebhookEvents: { type: array, minItems: 1, items: { type: string, enum: [commit, release, channel, capture, branch, proposal, protection] } }
+    WebhookEvents:
+      {
+        type: array,
+        minItems: 1,
+        items: { type: string, enum: [commit, release, channel, capture, branch, proposal, protection] },
+      }
     NewWebhook:
       additionalProperties: false
       type: object

@@ -109,7 +109,8 @@ bl_convert_result bl_convert(const char *path, int source, int out, bl_convert_c
     /* A process that is ending keeps its status, and its descriptors close only once it is. */
     kill(child, SIGKILL);
     int status = -1;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {}
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
     return judge(status, has_hung, said, caps);
 }
 

@@ -57,7 +57,9 @@ describe("a proposal", () => {
     await tune(branch, { damage: 20 });
     expect((await approve(bo)).json.missingApprovals).toBe(0);
     const { items } = (await daemon.api.get("tokens")).json;
-    await daemon.api.delete(`tokens/${items.find(({ name, project }) => name === "Bo" && project === main.project).id}`);
+    await daemon.api.delete(
+      `tokens/${items.find(({ name, project }) => name === "Bo" && project === main.project).id}`,
+    );
     expect(await code(ada.post("proposals/1/merge"))).toBe("unapproved");
   });
 

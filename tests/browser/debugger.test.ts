@@ -108,7 +108,7 @@ test("an edit that changes only the pose is a change, and why-not is in sight on
   await expect.poll(() => lastStep(page)).toBeGreaterThan(0);
   await button(page, "Masks").click();
   await page.getByRole("checkbox", { checked: true }).first().click();
-  await page.getByText(/^The graph now runs differently\. .*mixamorig:/).waitFor();
+  await page.getByText(/^Your edits change the pose, first in step/).waitFor();
   await page.goto(`${page.url().split("?")[0]}?show=/root/children/0/children/0/transitions/0`);
   const sentence = await page.locator(".verdict p").boundingBox();
   expect(sentence.y + sentence.height).toBeLessThan((await page.locator(".status-bar").boundingBox()).y);

@@ -23,14 +23,15 @@ bl_vector body_place(int bone) {
     int left = bl_humanoid_on(BL_LEFT, bone), finger = (left - BL_HUMANOID_LEFT_THUMB) / 3;
     int knuckle = (left - BL_HUMANOID_LEFT_THUMB) % 3;
     bl_vector place = left < BL_HUMANOID_LEFT_THUMB ? LEFT_HALF[left].place
-                      : finger == 0 ? (bl_vector){0.75 + 0.02 * knuckle, 1.41, 0.03 + 0.02 * knuckle}
-                                    : (bl_vector){0.81 + 0.03 * knuckle, 1.42, 0.05 - 0.02 * finger};
+                      : finger == 0                 ? (bl_vector){0.75 + 0.02 * knuckle, 1.41, 0.03 + 0.02 * knuckle}
+                                                    : (bl_vector){0.81 + 0.03 * knuckle, 1.42, 0.05 - 0.02 * finger};
     place.x *= left == bone ? 1 : -1;
     return place;
 }
 
 static const char *name_of(int bone, int naming, bl_arena *arena) {
-    static const char *const sides[] = {"Left", "Right", ""}, *const fingers[] = {"Thumb", "Index", "Middle", "Ring", "Pinky"};
+    static const char *const sides[] = {"Left", "Right", ""}, *const fingers[] = {"Thumb", "Index", "Middle", "Ring",
+                                                                                  "Pinky"};
     int left = bl_humanoid_on(BL_LEFT, bone), digit = left - BL_HUMANOID_LEFT_THUMB;
     const char *side = sides[bl_humanoid_side(bone)];
     if (naming != 1)
@@ -87,8 +88,10 @@ static void add_clip(rig_maker *maker, const spelling *joints, double scale, uin
     for (int bone = 0; bone < BONES; bone++) {
         bl_vector axis = random_vector(&seed, 0.6);
         for (int key = 0; key < key_count; key++)
-            put_turn(values + 4 * (size_t)key, &joints[bone], bl_small_turn(axis = bl_plus(axis, random_vector(&seed, 0.1))));
-        add_channel(maker, (bl_clip_channel){BL_PROPERTY_ROTATION, bone + 1, BL_KEYS_LINEAR, 4, key_count, times, values});
+            put_turn(values + 4 * (size_t)key, &joints[bone],
+                     bl_small_turn(axis = bl_plus(axis, random_vector(&seed, 0.1))));
+        add_channel(maker,
+                    (bl_clip_channel){BL_PROPERTY_ROTATION, bone + 1, BL_KEYS_LINEAR, 4, key_count, times, values});
     }
 }
 
@@ -109,7 +112,9 @@ bl_file body_file(const char *path, body_style style, int clip_count, int key_co
         int parent = bl_humanoid_parent(bone), left = bl_humanoid_on(BL_LEFT, bone);
         joints[bone] = (spelling){bl_rotation_inverse(parent < 0 ? top : joints[parent].after),
                                   has_axes ? bl_small_turn(random_vector(&style.axes, 5)) : BL_NO_TURN};
-        stretches[bone] = left != bone ? stretches[left] : has_build && bone ? 1 + 0.3 * signed_random(&style.build) : 1;
+        stretches[bone] = left != bone        ? stretches[left]
+                          : has_build && bone ? 1 + 0.3 * signed_random(&style.build)
+                                              : 1;
         bl_vector offset = parent < 0 ? body_place(bone) : bl_minus(body_place(bone), body_place(parent));
         bl_local_transform rest = {0};
         bl_vector_put(rest.translation, bl_times(bl_turned(joints[bone].before, offset), scale * stretches[bone]));

@@ -148,7 +148,8 @@ TEST(binds_nothing_by_a_stray_name) {
     rig_maker maker = {0};
     add_joint(&maker, "hips", -1, (bl_local_transform){{0, 3, 0}});
     add_joint(&maker, "fin", 0, (bl_local_transform){{1, 0, 0}});
-    bl_file files[] = {body_file("from.glb", (body_style){0}, 1, 6, scratch()), finish_rig(&maker, "to.glb", scratch())};
+    bl_file files[] = {body_file("from.glb", (body_style){0}, 1, 6, scratch()),
+                       finish_rig(&maker, "to.glb", scratch())};
     const bl_document *document = read_pair(files, "to.glb", "'from.glb'", "");
     assert_string_equal(faults_in(&document->json), "warning unbound-clip /sets/0/animations/a");
     assert_contains(messages_in(&document->json), "\"humanoid\" in its side file");
@@ -163,8 +164,8 @@ static bl_file make_sliders(void) {
     float *values = KEYS(0, 0, 0, 1, 2, 0, 3, -1, 0, 2, 2, 2, 4, 0, 1, -3, 0, 5, 1, 1, 1, 0, 7, 0, 0, 0, 0);
     for (bl_interpolation each = BL_KEYS_LINEAR; each <= BL_KEYS_CUBIC; each++)
         add_channel(&maker, (bl_clip_channel){BL_PROPERTY_TRANSLATION,
-                                              add_joint(&maker, text_of("j%d", each), -1, (bl_local_transform){0}), each,
-                                              3, 3, KEYS(0.5F, 1, 2), values});
+                                              add_joint(&maker, text_of("j%d", each), -1, (bl_local_transform){0}),
+                                              each, 3, 3, KEYS(0.5F, 1, 2), values});
     end_clip(&maker, "slide");
     return finish_rig(&maker, "to.glb", scratch());
 }
@@ -200,8 +201,8 @@ TEST(says_when_a_part_is_not_in_the_clip) {
                                            {"'from':-1", "error out-of-range /sets/0/animations/a/from"}};
     bl_file files[] = {make_sliders(), {"other.txt", "", 0}};
     EACH (row, cases)
-        assert_string_equal(faults_in(&read_pair(files, "to.glb", text_of("{'clip':'to.glb',%s}", (*row)[0]), "")->json),
-                            (*row)[1]);
+        assert_string_equal(
+            faults_in(&read_pair(files, "to.glb", text_of("{'clip':'to.glb',%s}", (*row)[0]), "")->json), (*row)[1]);
 }
 
 static bl_file text_file(const char *path, const char *text) {

@@ -10,8 +10,11 @@ static bl_rig *make_rig(const char *prefix, float height) {
     *rig = (bl_rig){
         .joints = bl_arena_take(scratch(), 3, sizeof(bl_joint)), .joint_count = 3, .joints_by_name.arena = scratch()};
     for (int i = 0; i < 3; i++) {
-        rig->joints[i] = (bl_joint){text_of("%s%s", prefix, names[i]), i - 1, i,
-{{0, i ? 0 : height, 0}, {0, 0, 0, 1}, {1, 1, 1}}, BL_IDENTITY};
+        rig->joints[i] = (bl_joint){text_of("%s%s", prefix, names[i]),
+                                    i - 1,
+                                    i,
+                                    {{0, i ? 0 : height, 0}, {0, 0, 0, 1}, {1, 1, 1}},
+                                    BL_IDENTITY};
         rig->joints[i].world.m[13] = height;
         bl_table_put(&rig->joints_by_name, rig->joints[i].name, &rig->joints[i]);
     }

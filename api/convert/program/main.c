@@ -1,8 +1,8 @@
 /* backlot-convert: FBX and BVH files into glTF, as the server does it. */
 #include "base/limits.h"
 #include "base/number.h"
-#include "data/files/conversions.h"
 #include "convert/program/program.h"
+#include "data/files/conversions.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,7 +31,8 @@ static bool is_somebody_elses(const char *path) {
 static const char *convert_file(bl_arena *arena, const char *path, bl_convert_caps caps) {
     if (!bl_path_is_converted(path))
         return "Its name ends in neither .fbx nor .bvh.";
-    const char *target = bl_gltf_path(arena, path), *partial = bl_arena_print(arena, "%s.%d.tmp", target, (int)getpid());
+    const char *target = bl_gltf_path(arena, path),
+               *partial = bl_arena_print(arena, "%s.%d.tmp", target, (int)getpid());
     if (is_somebody_elses(target))
         return "Another program wrote the .glb file beside it. Delete that first.";
     int source = open(path, O_RDONLY), out = source < 0 ? -1 : open(partial, O_WRONLY | O_CREAT | O_EXCL, 0666);
@@ -52,8 +53,9 @@ static const char *convert_file(bl_arena *arena, const char *path, bl_convert_ca
 
 int main(int count, char **arguments) {
     if (count == 6 && strcmp(arguments[1], "--confined") == 0)
-        bl_convert_confined(arguments[2], (bl_convert_caps){strtol(arguments[3], NULL, 10), strtol(arguments[4], NULL, 10),
-                                                            strtoull(arguments[5], NULL, 10)});
+        bl_convert_confined(arguments[2],
+                            (bl_convert_caps){strtol(arguments[3], NULL, 10), strtol(arguments[4], NULL, 10),
+                                              strtoull(arguments[5], NULL, 10)});
     bl_convert_caps caps = {60, 2048, bl_limits_resolve(&(bl_limits){0}).file};
     int next = 1, status = 0;
     for (; next + 1 < count; next += 2) {

@@ -26,10 +26,10 @@ static const struct aiTexture *find_embedded(const struct aiScene *scene, const 
 
 /** NULL for a picture that glTF can't hold. With no height, the width is its size in bytes. */
 static const char *media_type(const struct aiTexture *picture) {
-    return picture->mHeight || picture->mWidth < 4      ? NULL
-           : memcmp(picture->pcData, "\x89PNG", 4) == 0 ? "image/png"
+    return picture->mHeight || picture->mWidth < 4       ? NULL
+           : memcmp(picture->pcData, "\x89PNG", 4) == 0  ? "image/png"
            : memcmp(picture->pcData, "\xff\xd8", 2) == 0 ? "image/jpeg"
-                                                        : NULL;
+                                                         : NULL;
 }
 
 /** A relative path that leads down from the model's folder is kept. Any other means a picture beside the model. */
@@ -48,9 +48,9 @@ static int add_texture(bl_glb *glb, bl_table *known, const char *path) {
     if (bl_table_get(known, path))
         return (int)(intptr_t)bl_table_get(known, path) - 1;
     const struct aiTexture *embedded = find_embedded(glb->scene, path);
-    bool is_outside = !embedded && (bl_text_ends_with_ignoring_case(path, ".png") ||
-                                    bl_text_ends_with_ignoring_case(path, ".jpg") ||
-                                    bl_text_ends_with_ignoring_case(path, ".jpeg"));
+    bool is_outside =
+        !embedded && (bl_text_ends_with_ignoring_case(path, ".png") || bl_text_ends_with_ignoring_case(path, ".jpg") ||
+                      bl_text_ends_with_ignoring_case(path, ".jpeg"));
     if (!is_outside && !(embedded && media_type(embedded)))
         return -1;
     int index = bl_glb_open(&glb->textures);

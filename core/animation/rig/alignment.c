@@ -63,8 +63,8 @@ static bl_rotation align_exactly(const bl_pairing *pairing, int joint, bl_rotati
 static bl_rotation align_foot(const bl_pairing *pairing, int foot, bl_rotation of_leg) {
     line toes = between_bones(pairing, foot, foot + 1), shin = between_bones(pairing, foot - 1, foot);
     bl_vector forward = pairing->to->forward;
-    bool is_splayed = bl_cosine_between(bl_across(shin.own, forward), bl_across(shin.source, forward)) <
-                      COSINE_OF_12_DEGREES;
+    bool is_splayed =
+        bl_cosine_between(bl_across(shin.own, forward), bl_across(shin.source, forward)) < COSINE_OF_12_DEGREES;
     bool follows_leg = pairing->is_same_build && pairing->bones[foot + 1] >= 0
                            ? agreement(of_leg, toes) > agreement(BL_NO_TURN, toes)
                            : is_splayed;

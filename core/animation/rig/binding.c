@@ -124,8 +124,9 @@ bool bl_binding_needs(const bl_binding *binding, bl_property property, int targe
     if (expression && bl_expression_is_bound(binding->to, expression))
         return true;
     /* A generic rig has only the turns of its bones, and the travel of its hips. */
-    return binding->is_used[target] && (!from->is_generic || property == BL_PROPERTY_ROTATION ||
-                                        (property == BL_PROPERTY_TRANSLATION && target == from->humanoid[BL_HUMANOID_HIPS]));
+    return binding->is_used[target] &&
+           (!from->is_generic || property == BL_PROPERTY_ROTATION ||
+            (property == BL_PROPERTY_TRANSLATION && target == from->humanoid[BL_HUMANOID_HIPS]));
 }
 
 /**
@@ -210,7 +211,8 @@ const char *bl_binding_judge(const bl_binding *binding, const bl_clip *clip, bl_
     if (lost && !bound)
         return bl_arena_print(arena, "This clip changes nothing, as \"%s\" lacks all that it moves, such as \"%.80s\".",
                               to->path, lost);
-    /* A rig that is only a part of the clip's, such as a pair of arms, plays right. One with joints to spare may not. */
+    /* A rig that is only a part of the clip's, such as a pair of arms, plays right. One with joints to spare may not.
+     */
     int spare = to->joint_count - count_namesakes(binding), bone = find_lost_bone(binding, method, clip);
     if (bone >= 0 && (method == BL_BIND_HUMANOID || (spare > 0 && !bl_rig_is_humanoid(to))))
         return bl_arena_print(arena, "This clip moves the bone \"%s\", and no joint of \"%s\" is known to be that. %s",

@@ -101,9 +101,9 @@ static void find_extremities(const detection *d) {
         d->map[bl_humanoid_on(side, BL_HUMANOID_LEFT_HAND)] = hand >= 0 ? hand : find_called(d, " wrist ", side, -1);
         d->map[bl_humanoid_on(side, BL_HUMANOID_LEFT_FOOT)] = foot;
         if (foot >= 0)
-            d->map[bl_humanoid_on(side, BL_HUMANOID_LEFT_TOES)] =
-                find_called(d, is_called(d, foot, " ankle ") ? " toe toes toebase ball foot " : " toe toes toebase ball ",
-                            side, foot);
+            d->map[bl_humanoid_on(side, BL_HUMANOID_LEFT_TOES)] = find_called(
+                d, is_called(d, foot, " ankle ") ? " toe toes toebase ball foot " : " toe toes toebase ball ", side,
+                foot);
     }
     int head = find_called(d, " head ", BL_NO_SIDE, -1);
     /* Rigify's head is the last joint of its spine. */
@@ -122,8 +122,7 @@ static void find_limbs(const detection *d, bl_body_side side) {
     arm[0] = bone_above(d, arm[1]);
     int head = d->map[BL_HUMANOID_HEAD], shoulder = d->is_rigify ? find_called(d, " shoulder ", side, -1) : -1;
     for (int joint = above(d, arm[0]);
-         !d->is_rigify && head >= 0 && joint >= 0 && !bl_rig_is_within(d->rig, head, joint);
-         joint = above(d, joint))
+         !d->is_rigify && head >= 0 && joint >= 0 && !bl_rig_is_within(d->rig, head, joint); joint = above(d, joint))
         shoulder = joint;
     d->map[bl_humanoid_on(side, BL_HUMANOID_LEFT_SHOULDER)] = shoulder;
 }

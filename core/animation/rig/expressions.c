@@ -33,7 +33,8 @@ static bl_face_expression find_expression(const bl_rig *rig, const char *name, b
 static void share_out(const carrying *job, const bl_clip_channel *keys, const char *name) {
     bl_morph_bind namesake;
     bl_face_expression expression = find_expression(job->binding->to, name, &namesake);
-    share *added = bl_binding_take(job->binding, job->scratch, (size_t)expression.bind_count, sizeof *added, sizeof *added);
+    share *added =
+        bl_binding_take(job->binding, job->scratch, (size_t)expression.bind_count, sizeof *added, sizeof *added);
     for (int i = 0; added && i < expression.bind_count; i++) {
         const bl_morph_bind *bind = &expression.binds[i];
         added[i] = (share){job->shares[bind->morph], keys, bind->weight, expression.is_binary};
@@ -65,7 +66,8 @@ static void mix_shares(const carrying *job, int morph) {
     }
     size_t baked = is_linear || is_stepped ? 0 : (size_t)fmin(end * BAKED_RATE, INT32_MAX), most = count + baked;
     /* Each key samples every share, so the charge grows with their number. */
-    float *times = bl_binding_take(job->binding, job->out->arena, most, 2 * sizeof *times, 2 * sizeof *times * share_count);
+    float *times =
+        bl_binding_take(job->binding, job->out->arena, most, 2 * sizeof *times, 2 * sizeof *times * share_count);
     if (!times)
         return;
     for (count = 0; count < baked; count++)

@@ -77,7 +77,8 @@ static bl_vector find_up(const bl_rig *rig) {
     bl_vector feet = middle_of(rig, BL_HUMANOID_LEFT_FOOT), body = bl_minus(place_of(rig, BL_HUMANOID_HEAD), feet);
     bl_vector axis = bl_nearest_axis(body);
     double height = bl_length(body);
-    bool stands = fabs(bl_dot(feet, axis)) < 0.15 * height || bl_length(place_of(rig, BL_HUMANOID_HIPS)) < 0.02 * height;
+    bool stands =
+        fabs(bl_dot(feet, axis)) < 0.15 * height || bl_length(place_of(rig, BL_HUMANOID_HIPS)) < 0.02 * height;
     return stands ? axis : rig->up;
 }
 

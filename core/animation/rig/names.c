@@ -76,8 +76,8 @@ const char *bl_name_words(bl_arena *arena, const char *name, bl_body_side *side)
 }
 
 const char *bl_name_opposite(bl_arena *arena, const char *name) {
-    static const char *const sides[][2] = {{"l", "r"},        {"L", "R"},        {"left", "right"},
-                                           {"Left", "Right"}, {"LEFT", "RIGHT"}};
+    static const char *const sides[][2] = {
+        {"l", "r"}, {"L", "R"}, {"left", "right"}, {"Left", "Right"}, {"LEFT", "RIGHT"}};
     const char *word = without_namespace(name);
     for (size_t size; (size = next_word(&word)) > 0; word += size) {
         size_t letters = side_letters(word, size);

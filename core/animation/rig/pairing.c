@@ -27,8 +27,12 @@ bl_vector bl_pairing_source_offset(const bl_pairing *pairing, int start, int end
 }
 
 static bool start(bl_pairing *pairing, const bl_rig *from, const bl_rig *to, bl_arena *arena) {
-    *pairing = (bl_pairing){from, to, bl_arena_take(arena, (size_t)to->joint_count, sizeof(bl_pair)),
-                            .view = BL_AFFINE_IDENTITY, .ratio = 1, .drifter = -1};
+    *pairing = (bl_pairing){from,
+                            to,
+                            bl_arena_take(arena, (size_t)to->joint_count, sizeof(bl_pair)),
+                            .view = BL_AFFINE_IDENTITY,
+                            .ratio = 1,
+                            .drifter = -1};
     for (int bone = 0; bone < BL_HUMANOID_BONE_COUNT; bone++)
         pairing->bones[bone] = -1;
     for (int joint = 0; pairing->pairs && joint < to->joint_count; joint++)

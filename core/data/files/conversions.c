@@ -14,6 +14,7 @@ const char *bl_gltf_path(bl_arena *arena, const char *path) {
 
 const char *bl_source_path(bl_arena *arena, const char *path) {
     const char *ending = strrchr(path, '.');
-    const char *source = ending && strcmp(ending, ".glb") == 0 ? bl_arena_copy(arena, path, (size_t)(ending - path)) : NULL;
+    const char *source =
+        ending && strcmp(ending, ".glb") == 0 ? bl_arena_copy(arena, path, (size_t)(ending - path)) : NULL;
     return source && bl_path_is_converted(source) ? source : NULL;
 }

@@ -139,7 +139,8 @@ int bl_compile_motion(bl_compiler *compiler, const bl_cast_member *member, const
         return -1;
     const char *path = clip->file->asset.path;
     const bl_model_file *source = clip->file->content;
-    const char *variant = bl_bound_clip_variant(compiler->arena, clip->animation, member->avatar ? member->avatar : &source->rig),
+    const char *variant = bl_bound_clip_variant(compiler->arena, clip->animation,
+                                                member->avatar ? member->avatar : &source->rig),
                *key = bl_arena_print(compiler->arena, "%d%s\n%s", part, path, variant);
     int *index = bl_table_get(&compiler->motions, key);
     if (index)

@@ -37,7 +37,8 @@ bool fuzz_gltf(const fuzz_run *run) {
         REQUIRE(isfinite(model->clips[i].length));
         const char *rig = i || model->rig.is_generic ? "models/mannequin.vrm" : run->target->path;
         open_as(run, &files, &bl_baked_clip_format,
-                bl_baked_clip_variant(run->arena, (bl_clip_recipe){i, i % 2, 0.1F, 0.5F, i < 2}, rig, (bl_motion_rule){.joint = -1}));
+                bl_baked_clip_variant(run->arena, (bl_clip_recipe){i, i % 2, 0.1F, 0.5F, i < 2}, rig,
+                                      (bl_motion_rule){.joint = -1}));
     }
     open_as(run, &files, &bl_collision_format, NULL);
     bl_files_let_go(&files);
