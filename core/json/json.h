@@ -39,19 +39,19 @@ typedef struct bl_json {
     size_t size;
     /** NULL when nothing could be read. After a syntax error it holds what could, with BL_JSON_INVALID for the rest. */
     const bl_json_value *root;
-    bool complete; /**< The reader got to the end, if need be past faults. */
     bl_diagnostic *diagnostics;
     int diagnostic_count;
     int error_count;
     int omitted[BL_ERROR + 1]; /**< By severity: those left out once there were too many. */
     bool omitted_leaves_out;
+    bool complete; /**< The reader got to the end, if need be past faults. */
     size_t diagnostic_bytes;
     size_t names_compared;
     const bl_syntax *syntax; /**< Set before reading. NULL for strict JSON. */
     bool is_relaxed;         /**< The text uses what only that syntax allows. */
     bool has_repeats;
-    bl_mend *mends; /**< For each diagnostic that `stops_game`, in the order of the reports. */
     int mend_count;
+    bl_mend *mends; /**< For each diagnostic that `stops_game`, in the order of the reports. */
 } bl_json;
 
 /** Reads `text`, which must outlive `json`. Returns true when it is JSON. A nesting of 0 means the default. */

@@ -161,9 +161,9 @@ static void print_new_container(printer *p, const bl_edit *edit, bool on_one_lin
 static bl_span lead_like(const printer *p, const bl_json_value *container, const bl_json_value *neighbour) {
     if (neighbour != container->first)
         return lead_of(p, neighbour);
-    if (neighbour->next)
+    if (neighbour && neighbour->next)
         return lead_of(p, neighbour->next);
-    return bl_span_has_line_end(lead_of(p, neighbour)) ? lead_of(p, neighbour) : p->gap;
+    return neighbour && bl_span_has_line_end(lead_of(p, neighbour)) ? lead_of(p, neighbour) : p->gap;
 }
 
 /**

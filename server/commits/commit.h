@@ -32,12 +32,12 @@ enum { BL_ANY_REVISION = -1, BL_NO_FILE = 0 };
 
 typedef struct bl_change {
     const char *path;
-    bool deletes;
     /** A digest alone names content that was uploaded to the project before. */
     bl_content content;
     /** Set by a kind's routes: the content must be of this kind, and is converted to the current format. */
     const bl_kind *kind;
     int64_t if_revision; /**< In a merge, the revision that was edited. */
+    bool deletes;
     bool may_be_invalid; /**< With errors it is stored all the same, flagged. */
     bool may_be_gone;    /**< Deleting a missing file is no error. */
     /** Its author has confirmed what bl_change_check_content() would refuse. */
@@ -48,9 +48,9 @@ typedef struct bl_change {
     /* Results. */
     bl_stored_file before; /**< Its revision is 0 when there was no file. */
     bl_stored_file after;
+    const char *conversion_fault; /**< Why an FBX or BVH file could not be converted. */
     bool is_needed;               /**< False when the change would leave the file as it is. */
     bool was_merged;              /**< The stored content is a merge with other people's edits. */
-    const char *conversion_fault; /**< Why an FBX or BVH file could not be converted. */
     bool has_own_conversion;      /**< The glTF beside it is not Backlot's, and so was left as it is. */
 } bl_change;
 

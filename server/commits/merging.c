@@ -21,8 +21,8 @@ int bl_file_mutex_index(int64_t project, const char *path) {
 
 bl_change bl_change_to(const char *path, const bl_stored_file *wanted, int64_t if_revision) {
     return (bl_change){path,
-                       !wanted->revision,
-                       wanted->content,
+                       .deletes = !wanted->revision,
+                       .content = wanted->content,
                        .if_revision = if_revision,
                        .may_be_invalid = wanted->is_invalid,
                        .may_be_gone = true,

@@ -71,8 +71,8 @@ void bl_convert_stored_sources(bl_committer *committer, bool (*must_stop)(void))
             if (must_stop())
                 continue;
             if (bl_convert_ahead(committer, &request, path, s.sources[next].content, &refusal) && !refusal)
-                changes[request.change_count++] =
-                    (bl_change){bl_gltf_path(&arena, path), true, .if_revision = BL_NO_FILE, .may_be_gone = true};
+                changes[request.change_count++] = (bl_change){bl_gltf_path(&arena, path), .deletes = true,
+                                                              .if_revision = BL_NO_FILE, .may_be_gone = true};
             else
                 bl_log_event(BL_LOG_ERROR, "not-converted",
                              BL_LOG_FIELDS({"path", path}, {"reason", refusal ? refusal : request.fault.message}));

@@ -54,7 +54,7 @@ static bl_rotation facing_of(body_style style) {
 }
 
 bl_vector body_unstyled(body_style style, bl_vector point) {
-    return bl_times(bl_turned(bl_rotation_inverse(facing_of(style)), point), style.unit ? style.unit : 1);
+    return bl_times(bl_turned(bl_rotation_inverse(facing_of(style)), point), style.unit != 0 ? style.unit : 1);
 }
 
 /** The back only bends forward, so that the shoulders still show which way it faces. */
@@ -101,7 +101,7 @@ bl_file body_file(const char *path, body_style style, int clip_count, int key_co
         abort();
     bool has_axes = style.axes, has_pose = style.pose, has_build = style.build;
     float shrink = has_axes ? 0.01F : 1;
-    double scale = 1 / (shrink * (style.unit ? style.unit : 1));
+    double scale = 1 / (shrink * (style.unit != 0 ? style.unit : 1));
     bl_rotation top = has_axes ? bl_small_turn(random_vector(&style.axes, 5)) : BL_NO_TURN;
     bl_local_transform armature = {.scale = {shrink, shrink, shrink}};
     bl_rotation_put(armature.rotation, bl_rotation_product(facing_of(style), top));

@@ -185,7 +185,7 @@ TEST(plays_a_part_exactly_as_the_whole_does) {
     EACH (row, parts) {
         bl_animator *whole = play(files, "to.glb", "{'clip':'to.glb','from':0}", "");
         bl_animator *part = play(files, "to.glb", text_of("{'clip':'to.glb'%s}", row->fields), "");
-        assert_near(part->graph->sets->clips->length, row->length ? row->length : 1, 1e-6);
+        assert_near(part->graph->sets->clips->length, row->length != 0 ? row->length : 1, 1e-6);
         bl_animator_update(whole, row->from);
         for (int step = 0; step < 7; step++) {
             bl_crowd_update((bl_animator *[]){whole, part}, 2, row->length / 7.1);

@@ -35,9 +35,10 @@ int bl_humanoid_on(bl_body_side side, int bone) {
 }
 
 int bl_humanoid_parent(int bone) {
+    bl_body_side side = bl_humanoid_side(bone);
     int left = bl_humanoid_on(BL_LEFT, bone);
     if (left >= BL_HUMANOID_LEFT_THUMB && (left - BL_HUMANOID_LEFT_THUMB) % 3 == 0)
-        return bl_humanoid_on(bl_humanoid_side(bone), BL_HUMANOID_LEFT_HAND);
+        return bl_humanoid_on(side, BL_HUMANOID_LEFT_HAND);
     return left == BL_HUMANOID_LEFT_UPPER_LEG                        ? BL_HUMANOID_HIPS
            : left == BL_HUMANOID_LEFT_SHOULDER                       ? BL_HUMANOID_UPPER_CHEST
            : left == BL_HUMANOID_LEFT_EYE || left == BL_HUMANOID_JAW ? BL_HUMANOID_HEAD

@@ -14,6 +14,7 @@ const GREETING = 3;
 export class Sentry implements Victim {
   readonly at: Point;
   readonly radius = 0.35;
+  health = Number.MAX_VALUE;
   private attention = 0;
   private isNear = false;
 

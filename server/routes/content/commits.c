@@ -140,7 +140,7 @@ static const bl_field commit_fields[] = {
 static const bl_shape commit_shape = {"commit", BL_FIELDS(commit_form, commit_fields)};
 
 static bl_change read_change(bl_reader *reader, const change_form *form) {
-    bl_change change = {form->path, form->op == DELETE, .if_revision = form->if_revision,
+    bl_change change = {form->path, .deletes = form->op == DELETE, .if_revision = form->if_revision,
                         .allows_secret = form->allows_secret, .allows_unreadable = form->allows_unreadable};
     if (change.deletes)
         return change;

@@ -250,7 +250,8 @@ void bl_commit_draft(bl_request *request) {
     bl_commit_request commit = {.message = message, .changes = changes, .change_count = 1, .merges = true};
     if (draft->side.text)
         changes[commit.change_count++] =
-            (bl_change){draft->side.path, !*draft->side.text, bl_content_of(draft->side.text, strlen(draft->side.text)),
+            (bl_change){draft->side.path, .deletes = !*draft->side.text,
+                        .content = bl_content_of(draft->side.text, strlen(draft->side.text)),
                         .if_revision = draft->side.base, .may_be_gone = true};
     bl_commit_outcome outcome = bl_request_commit(request, &commit);
     if (outcome != BL_COMMITTED) {
