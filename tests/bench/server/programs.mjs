@@ -55,6 +55,17 @@ async function freePort() {
   return port;
 }
 
+/** With its children, such as nginx's workers. */
+export function processorSeconds(pid) {
+  const family = [pid, ...(readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [])];
+  const fields = family.map((id) => readFileSync(`/proc/${id}/stat`, "utf8").split(") ")[1].split(" "));
+  return fields.reduce((ticks, field) => ticks + Number(field[11]) + Number(field[12]), 0) / 100;
+}
+
+export function peakMegabytes(pid) {
+  return (/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] * 1024) / 1e6;
+}
+
 class Server {
   token = ADMIN_TOKEN;
 
@@ -76,16 +87,26 @@ class Server {
     return reply.text();
   }
 
-  /** With its children, which are nginx's workers. */
+  actAsAdministrator() {
+    this.token = ADMIN_TOKEN;
+  }
+
+  /** For Backlot, on the same data and port. */
+  async restart() {
+    const [command, ...flags] = this.program.spawnargs;
+    this.program.kill();
+    await once(this.program, "exit");
+    this.program = start(command, flags, { BACKLOT_ADMIN_TOKEN: ADMIN_TOKEN });
+    this.program.stdout.resume();
+    await this.ready();
+  }
+
   processorSeconds() {
-    const { pid } = this.program;
-    const family = [pid, ...(readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [])];
-    const fields = family.map((id) => readFileSync(`/proc/${id}/stat`, "utf8").split(") ")[1].split(" "));
-    return fields.reduce((ticks, field) => ticks + Number(field[11]) + Number(field[12]), 0) / 100;
+    return processorSeconds(this.program.pid);
   }
 
   peakMegabytes() {
-    return (/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${this.program.pid}/status`, "utf8"))[1] * 1024) / 1e6;
+    return peakMegabytes(this.program.pid);
   }
 }
 

@@ -1,5 +1,5 @@
 // Rounds, medians and the printed rows.
-function setting(name, fallback, most) {
+export function setting(name, fallback, most) {
   const value = Number(process.env[name] ?? fallback);
   if (Number.isInteger(value) && value >= 1 && value <= most) return value;
   throw new Error(`${name} takes a whole number from 1 to ${most}.`);

@@ -1,0 +1,105 @@
+// A studio's project, against a project with one of its graphs alone. Figures are processor time.
+import { spawn } from "node:child_process";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  cleanUp,
+  PROJECT,
+  peakMegabytes,
+  processorSeconds,
+  startBacklot,
+  temporaryFolder,
+} from "./server/programs.mjs";
+import { setting } from "./server/report.mjs";
+import { fill, graph } from "./studio/project.mjs";
+import { stop } from "./support/daemon.mjs";
+
+const PERCENT = setting("BENCH_PERCENT", 10, 100);
+const PROGRAM = process.env.BENCH_PROGRAM ?? "build/bin/backlot";
+
+/** Calls `use` with a program of the game's or the team's, and a function that waits for it to print a text. */
+async function withClient(server, command, flags, use) {
+  const env = { BACKLOT_URL: server.url, BACKLOT_TOKEN: server.token };
+  const program = spawn(command, [...flags, "--project", "bench"], { env, stdio: ["ignore", "pipe", "ignore"] });
+  let said = "";
+  program.stdout.on("data", (text) => (said += text));
+  try {
+    await use(program, async (text) => {
+      while (!said.includes(text)) {
+        if (program.exitCode !== null) throw new Error(`${command} ended before it said "${text}".`);
+        await sleep(10);
+      }
+    });
+  } finally {
+    await stop(program);
+  }
+}
+
+async function measureClients(server, note) {
+  await withClient(server, PROGRAM, ["sync", temporaryFolder(), "--watch"], async (watch, until) => {
+    await until("Watching");
+    const before = processorSeconds(watch.pid);
+    for (let i = 0; i < 5; i++) {
+      await server.call("PUT", `${PROJECT}/files/notes/watched${i}.txt`, "New");
+      await until(`watched${i}.txt`);
+    }
+    note("A watch over five small commits, ms", (processorSeconds(watch.pid) - before) * 1000);
+  });
+  await withClient(server, join(dirname(PROGRAM), "arena"), ["--characters", "1"], async (game, until) => {
+    await until("running revision");
+    note("A game with one character starts, ms", processorSeconds(game.pid) * 1000);
+    note("Its peak, MB", peakMegabytes(game.pid));
+  });
+}
+
+async function measure(percent, note) {
+  const server = await startBacklot([], PROGRAM);
+  const call = (method, path, body) => server.call(method, `${PROJECT}/${path}`, body && JSON.stringify(body));
+  const used = async () => Number(/^process_cpu_seconds_total (\S+)/m.exec(await server.call("GET", "/metrics"))[1]);
+  const time = async (what, work) => {
+    const before = await used();
+    await work();
+    note(`${what}, ms`, ((await used()) - before) * 1000);
+  };
+  const promote = (release) => () => call("PUT", "channels/live", { release });
+  server.actAsAdministrator();
+  await fill(server, percent);
+  await server.restart();
+  await time("The first `problems` ever", () => call("GET", "problems"));
+  await call("POST", "releases", { name: "v1" });
+  await time("The first promotion", promote("v1"));
+  const changes = [{ op: "put", path: "graphs/character0.graph", text: graph(0, 0.3) }];
+  await call("POST", "commits", { message: "Blend for longer", changes });
+  await call("POST", "releases", { name: "v2" });
+  await time("Promote a change of one number", promote("v2"));
+  await time("`problems?at=live`", () => call("GET", "problems?at=live"));
+  await time("Rename a clip that all graphs use", () =>
+    call("POST", "renames", { path: "clips/clip0.vrma", to: "clips/first.vrma" }),
+  );
+  await call("PUT", "files/textures/set0/note.txt", "A folder that nothing uses");
+  await time("Then a texture folder", () => call("POST", "renames", { path: "textures/set0", to: "textures/old" }));
+  await server.restart();
+  await time("The first delete after a restart", () =>
+    call("POST", "commits", { message: "Tidy", changes: [{ op: "delete", path: "textures/old/note.txt" }] }),
+  );
+  await server.restart();
+  await time("The first `problems` after a restart", () => call("GET", "problems"));
+  await server.restart();
+  await time("200 ask for the manifest", () => Promise.all(Array.from({ length: 200 }, () => call("GET", "manifest"))));
+  note("The server's peak then, MB", server.peakMegabytes());
+  await measureClients(server, note);
+}
+
+const row = (what, cells) => console.log(what.padEnd(48) + cells.map((cell) => cell.padStart(11)).join(""));
+
+try {
+  const small = new Map();
+  await measure(0, (what, value) => small.set(what, value));
+  row("A studio's project", ["One graph", `${PERCENT}%`, "Ratio"]);
+  await measure(PERCENT, (what, value) => {
+    const cells = [small.get(what), value, value / small.get(what)].map((each) => each.toFixed(1));
+    row(what, cells);
+  });
+} finally {
+  await cleanUp();
+}
