@@ -36,11 +36,10 @@ static const void *read_verdict(bl_opening *opening) {
     request asked = open_variant(opening);
     const char *misfit =
         asked.model ? bl_model_file_judge_clip(opening, asked.source, asked.clip, &asked.model->rig) : NULL;
-    bl_files_let_go(opening->files);
     return misfit ? misfit : "";
 }
 
-static const bl_format verdict_format = {"clip's fit", read_verdict};
+static const bl_format verdict_format = {"clip's fit", read_verdict, .is_text = true};
 
 void bl_check_conversion(bl_reader *reader, const bl_json_value *place, const bl_model_file *model, int clip) {
     const char *fault = !model ? NULL : clip < 0 ? model->rest_fault : model->clips[clip].fault;

@@ -1,5 +1,7 @@
 #include "import/poses.h"
 
+#include "animation/nodes/sync.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,3 +78,21 @@ static const void *read_clip(bl_opening *opening) {
 }
 
 const bl_format bl_baked_clip_format = {"baked clip", read_clip};
+
+static const void *summarise_clip(bl_opening *opening) {
+    const bl_baked_clip *clip = read_clip(opening);
+    if (!clip)
+        return NULL;
+    return bl_arena_print(opening->arena, "%d %d %d %s", clip->is_still, bl_clip_travels(clip, clip->length),
+                          clip->unbound_count, clip->first_unbound);
+}
+
+const bl_format bl_clip_summary_format = {"clip's summary", summarise_clip, .is_text = true};
+
+bl_clip_summary bl_clip_summary_read(const char *text) {
+    bl_clip_summary summary = {take_number(&text)};
+    summary.travels = take_number(&text);
+    summary.unbound_count = take_number(&text);
+    summary.first_unbound = text;
+    return summary;
+}

@@ -38,6 +38,9 @@ typedef struct bl_sync {
 /* sync_plan.c */
 /** Sets each clip's `travels`, once the clips are bound. */
 void bl_graph_measure_travel(bl_graph *graph);
+
+/** True when its root motion over `length` seconds is enough to set the pace of a blend. */
+bool bl_clip_travels(const bl_baked_clip *clip, double length);
 /** Gives `syncs` to each blend that needs them. The graph has no errors. Call it again if `travels` changes. */
 void bl_graph_plan_syncs(bl_reader *reader, bl_graph *graph);
 

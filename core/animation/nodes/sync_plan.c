@@ -200,13 +200,13 @@ static void mark_members(group *g, bl_sync *sync) {
     }
 }
 
-static bool measure_travel(const bl_slot_clip *clip) {
-    if (!clip->baked || !clip->baked->motion.count)
+bool bl_clip_travels(const bl_baked_clip *clip, double length) {
+    if (!clip->motion.count)
         return false;
-    bl_motion whole = bl_motion_between(clip->baked->motion, clip->length, 0, 1);
+    bl_motion whole = bl_motion_between(clip->motion, length, 0, 1);
     const double *moved = whole.translation;
-    return sqrt(moved[0] * moved[0] + moved[1] * moved[1] + moved[2] * moved[2]) > LEAST_SPEED * clip->length ||
-           fabs(whole.turn) > LEAST_TURN * clip->length;
+    return sqrt(moved[0] * moved[0] + moved[1] * moved[1] + moved[2] * moved[2]) > LEAST_SPEED * length ||
+           fabs(whole.turn) > LEAST_TURN * length;
 }
 
 static bool has_pace(const group *g, const bl_sync_member *member) {
@@ -318,7 +318,7 @@ static void plan_below(planner *p, bl_node *node, bool plans_flat) {
 void bl_graph_measure_travel(bl_graph *graph) {
     for (const bl_set *set = graph->sets; set < graph->sets + graph->set_count; set++)
         for (bl_slot_clip *clip = set->clips; clip < set->clips + set->clip_count; clip++)
-            clip->travels = measure_travel(clip);
+            clip->travels = clip->baked ? bl_clip_travels(clip->baked, clip->length) : clip->travels;
 }
 
 void bl_graph_plan_syncs(bl_reader *reader, bl_graph *graph) {

@@ -39,6 +39,7 @@ static lookup *add_need(bl_files *files, const char *key, uint64_t fingerprint) 
     files->lookups.arena = files->arena;
     if (!added || !needs || !bl_table_put(&files->lookups, key, added))
         return NULL;
+    added->fingerprint = fingerprint;
     needs[files->needs.count++] = (bl_need){key, fingerprint};
     files->needs.items = needs;
     return added;
@@ -48,6 +49,16 @@ void bl_files_inherit(bl_files *files, bl_needs needs) {
     for (int i = 0; i < needs.count; i++)
         if (!bl_table_get(&files->lookups, needs.items[i].key))
             add_need(files, bl_arena_print(files->arena, "%s", needs.items[i].key), needs.items[i].fingerprint);
+}
+
+bool bl_files_agree(const bl_files *files, bl_needs needs) {
+    for (int i = 0; i < needs.count; i++) {
+        const lookup *known = bl_table_get(&files->lookups, needs.items[i].key);
+        if (known ? known->fingerprint != needs.items[i].fingerprint
+                  : !bl_needs_hold((bl_needs){&needs.items[i], 1}, files->source))
+            return false;
+    }
+    return true;
 }
 
 bl_listings bl_files_find(bl_files *files, const char *word) {

@@ -28,6 +28,9 @@ typedef struct bl_listings {
 /** The files whose stem or name is `word`, ignoring case. */
 bl_listings bl_files_find(bl_files *files, const char *word);
 
+/** bl_needs_hold(), which asks the source only about keys that `files` does not know. */
+bool bl_files_agree(const bl_files *files, bl_needs needs);
+
 /** The file at exactly this path, or NULL. */
 const bl_listing *bl_files_at(bl_files *files, const char *path);
 

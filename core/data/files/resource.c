@@ -1,6 +1,6 @@
 #include "data/files/resource.h"
 
-enum { DEEPEST_NESTING = 8 };
+enum { DEEPEST_NESTING = 8, TEXT_BLOCK = 128 };
 
 void *bl_opening_fail(bl_opening *opening, const char *format, ...) {
     va_list values;
@@ -42,23 +42,52 @@ void bl_cache_clear(bl_cache *cache) {
     bl_table_free(&cache->resources);
     cache->resources = (bl_table){.allocator = allocator};
     cache->size = 0;
+    cache->oldest = cache->newest = NULL;
+}
+
+static size_t size_of(const bl_resource *resource) {
+    return sizeof *resource + resource->arena.size;
+}
+
+static void take_from_order(bl_cache *cache, bl_resource *resource) {
+    if (!cache->budget)
+        return;
+    *(resource->older ? &resource->older->newer : &cache->oldest) = resource->newer;
+    *(resource->newer ? &resource->newer->older : &cache->newest) = resource->older;
+}
+
+static void make_newest(bl_cache *cache, bl_resource *resource) {
+    if (!cache->budget)
+        return;
+    resource->older = cache->newest;
+    resource->newer = NULL;
+    *(cache->newest ? &cache->newest->newer : &cache->oldest) = resource;
+    cache->newest = resource;
+}
+
+static void drop(bl_cache *cache, bl_resource *resource) {
+    bl_table_remove(&cache->resources, resource->name);
+    take_from_order(cache, resource);
+    cache->size -= size_of(resource);
+    release(resource);
 }
 
 /** Returns false when out of memory. */
 static bool keep(bl_cache *cache, bl_resource *resource) {
     set_locked(cache, true);
-    bl_resource *old = bl_table_remove(&cache->resources, resource->name);
-    cache->size -= old ? old->arena.size : 0;
-    if (cache->budget && cache->size + resource->arena.size > cache->budget)
-        bl_cache_clear(cache);
-    bool fits = !cache->budget || resource->arena.size <= cache->budget;
+    bl_resource *old = bl_table_get(&cache->resources, resource->name);
+    if (old)
+        drop(cache, old);
+    bool fits = !cache->budget || size_of(resource) <= cache->budget;
+    while (fits && cache->oldest && cache->size + size_of(resource) > cache->budget)
+        drop(cache, cache->oldest);
     bool is_kept = fits && bl_table_put(&cache->resources, resource->name, resource);
     if (is_kept) {
         atomic_fetch_add(&resource->holders, 1);
-        cache->size += resource->arena.size;
+        cache->size += size_of(resource);
+        make_newest(cache, resource);
     }
     set_locked(cache, false);
-    release(old);
     return is_kept || !fits;
 }
 
@@ -72,18 +101,39 @@ bool bl_cache_adopt(bl_cache *cache, const bl_files *files) {
     return true;
 }
 
-static bl_resource *recall(const bl_source *source, const char *name) {
+static bl_resource *recall(bl_files *files, const char *name) {
+    const bl_source *source = files->source;
     if (!source->cache)
         return NULL;
     set_locked(source->cache, true);
     bl_resource *resource = bl_table_get(&source->cache->resources, name);
-    if (resource)
+    if (resource) {
         atomic_fetch_add(&resource->holders, 1);
+        take_from_order(source->cache, resource);
+        make_newest(source->cache, resource);
+    }
     set_locked(source->cache, false);
-    if (!resource || bl_needs_hold(resource->files.needs, source))
+    if (!resource || bl_files_agree(files, resource->files.needs))
         return resource;
     release(resource);
     return NULL;
+}
+
+/** Moves a resource whose content is a text into an arena that has room for little else. */
+static void shrink(bl_resource *resource) {
+    bl_files_let_go(&resource->files);
+    bl_arena old = resource->arena, *arena = &resource->arena;
+    *arena = (bl_arena){.allocator = old.allocator, .next_block_size = TEXT_BLOCK, .failed = old.failed};
+    bl_needs needs = resource->files.needs;
+    bl_need *items = bl_arena_take(arena, (size_t)needs.count, sizeof *items);
+    for (int i = 0; items && i < needs.count; i++)
+        items[i] = (bl_need){bl_arena_copy_text(arena, needs.items[i].key), needs.items[i].fingerprint};
+    resource->files.needs.items = items;
+    resource->files.lookups = (bl_table){0};
+    resource->name = bl_arena_copy_text(arena, resource->name);
+    resource->fault = resource->content ? NULL : bl_arena_copy_text(arena, resource->fault);
+    resource->content = bl_arena_copy_text(arena, resource->content);
+    bl_arena_free(&old);
 }
 
 static bl_resource *make(const bl_files *parent, const bl_listing *file, const bl_format *format, const char *variant,
@@ -103,6 +153,10 @@ static bl_resource *make(const bl_files *parent, const bl_listing *file, const b
         resource->content = format->read(&opening);
     resource->fault = opening.fault && !resource->files.is_incomplete ? opening.fault : "It could not be read.";
     resource->files.source = NULL;
+    if (format->is_text)
+        shrink(resource);
+    if (parent->source->cache)
+        atomic_fetch_add(&parent->source->cache->misses, 1);
     if (!arena->failed &&
         (!parent->source->cache || resource->files.is_incomplete || keep(parent->source->cache, resource)))
         return resource;
@@ -118,7 +172,7 @@ const void *bl_files_open(bl_files *files, const bl_listing *file, const bl_form
     bl_resource **held = bl_arena_grow(files->arena, files->held, files->held_count, sizeof(bl_resource *));
     bl_resource *resource = NULL;
     if (held && !files->arena->failed) {
-        resource = recall(files->source, name);
+        resource = recall(files, name);
         resource = resource ? resource : make(files, file, format, variant, name);
     }
     if (!resource) {

@@ -24,6 +24,8 @@ typedef struct bl_format {
     const void *(*read)(bl_opening *opening);
     /** For a result that owns more than its arena. May be NULL. */
     void (*destroy)(const void *content);
+    /** The result is a short text, and all else that reading it took is freed. A cache then holds very many. */
+    bool is_text;
 } bl_format;
 
 /** Sets the fault, unless there is one, and returns NULL. */
@@ -48,16 +50,19 @@ typedef struct bl_resource {
     bl_files files;
     const void *content;
     const char *fault;
+    struct bl_resource *older, *newer; /**< By last use, in a cache that has a budget. It is in one such at most. */
 } bl_resource;
 
 /** Start from all zero, with the table's allocator set. */
 typedef struct bl_cache {
     bl_table resources;
     size_t size;
-    size_t budget; /**< When its resources take more bytes than this, it starts afresh. 0 for no cap. */
+    size_t budget; /**< When its resources take more bytes than this, it drops the least recently used. 0 for no cap. */
     /** For a cache that threads share. May be NULL. */
     void (*lock)(void *context, bool is_locked);
     void *context;
+    bl_resource *oldest, *newest;
+    atomic_size_t misses;
 } bl_cache;
 
 /** Adds all that `files` holds, at any depth. Returns false when out of memory. */

@@ -29,6 +29,8 @@ typedef struct bl_source {
     struct bl_cache *cache;           /**< May be NULL. */
     bl_hull_measure hull_volume;      /**< May be NULL. */
     const struct bl_checker *checker; /**< Checks data against its schema. NULL in a game. */
+    /** The path of a document that is wanted only for its diagnostics and references, and can't be run. May be NULL. */
+    const char *only_checked;
 } bl_source;
 
 /** The key of a path's stem. Gives "" when out of memory. */

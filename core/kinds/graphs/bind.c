@@ -2,8 +2,10 @@
 #include "kinds/graphs/graphs.h"
 
 #include "base/maths.h"
+#include "data/documents/document.h"
 #include "import/bound_clips.h"
 #include "import/poses.h"
+#include "kinds/graphs/kind.h"
 
 static void warn_of_missing_clip(bl_reader *reader, const bl_json_value *place, const bl_model_file *source,
                                  const char *name) {
@@ -37,10 +39,44 @@ static bl_clip_recipe recipe_of(bl_reader *reader, const bl_slot_clip *clip, con
                             clip->mirrors};
 }
 
+static const void *open_as(const bl_format *format, bl_reader *reader, const bl_graph *graph,
+                           const bl_json_value *place, const bl_listing *file, bl_clip_recipe recipe,
+                           bl_motion_rule rule) {
+    const char *variant = bl_baked_clip_variant(reader->json->arena, recipe, graph->skeleton->rig->path, rule);
+    return reader->json->arena->failed ? NULL : bl_reader_open(reader, place, file, format, variant);
+}
+
 static const bl_baked_clip *open_clip(bl_reader *reader, const bl_graph *graph, const bl_json_value *place,
                                       const bl_listing *file, bl_clip_recipe recipe, bl_motion_rule rule) {
-    const char *variant = bl_baked_clip_variant(reader->json->arena, recipe, graph->skeleton->rig->path, rule);
-    return reader->json->arena->failed ? NULL : bl_reader_open(reader, place, file, &bl_baked_clip_format, variant);
+    return open_as(&bl_baked_clip_format, reader, graph, place, file, recipe, rule);
+}
+
+static bool is_only_checked(const bl_reader *reader) {
+    const bl_document *document = reader->document;
+    return document && document->kind == &bl_graphs_kind &&
+           bl_text_equal(reader->files->source->only_checked, document->path);
+}
+
+static void check_fit(bl_reader *reader, const bl_graph *graph, const bl_json_value *place, const bl_listing *file,
+                      int index, int unbound_count, const char *first_unbound) {
+    if (bl_check_clip_fits(reader, place, file, index, graph->skeleton->rig) && unbound_count)
+        bl_report(reader->json, BL_INFO, "unbound-clip", place,
+                  "The rig lacks what this clip moves in %s, such as \"%.80s\".",
+                  bl_counted(reader->json->arena, unbound_count, "channel"), first_unbound);
+}
+
+/** Checks a clip without holding its keys. Returns false for one pose that may be additive, whose check needs them. */
+static bool check_by_summary(bl_reader *reader, const bl_graph *graph, const bl_json_value *place,
+                             const bl_listing *file, bl_clip_recipe recipe, bl_slot_clip *clip) {
+    const char *text = open_as(&bl_clip_summary_format, reader, graph, place, file, recipe, graph->root_motion.rule);
+    if (!text)
+        return true;
+    bl_clip_summary summary = bl_clip_summary_read(text);
+    if (summary.is_still && graph->has_additive)
+        return false;
+    clip->travels = summary.travels;
+    check_fit(reader, graph, place, file, recipe.clip, summary.unbound_count, summary.first_unbound);
+    return true;
 }
 
 typedef struct found_clip {
@@ -86,15 +122,12 @@ static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *cl
     bl_clip_recipe recipe = recipe_of(reader, clip, source, index);
     if (recipe.to > recipe.from)
         clip->length = recipe.is_cut ? (double)recipe.to - recipe.from : source->clips[index].length;
-    if (!graph->skeleton)
+    if (!graph->skeleton || (is_only_checked(reader) && check_by_summary(reader, graph, place, file, recipe, clip)))
         return;
     clip->baked = clip->additive = open_clip(reader, graph, place, file, recipe, graph->root_motion.rule);
     if (!clip->baked)
         return;
-    if (bl_check_clip_fits(reader, place, file, index, graph->skeleton->rig) && clip->baked->unbound_count)
-        bl_report(reader->json, BL_INFO, "unbound-clip", place,
-                  "The rig lacks what this clip moves in %s, such as \"%.80s\".",
-                  bl_counted(reader->json->arena, clip->baked->unbound_count, "channel"), clip->baked->first_unbound);
+    check_fit(reader, graph, place, file, index, clip->baked->unbound_count, clip->baked->first_unbound);
     if (graph->has_additive && clip->baked->motion.count)
         clip->additive = open_clip(reader, graph, place, file, recipe, (bl_motion_rule){-1});
 }
