@@ -212,7 +212,7 @@ static int run(const bl_arguments *arguments) {
         bl_certificate_close(certificate);
         return bl_complain("%s", fault.message);
     }
-    bl_project_context_start(&server.projects, &server.limits, &server.is_stopping);
+    bl_project_context_start(&server.projects, bl_argument(arguments, "data"), &server.limits, &server.is_stopping);
     status =
         serve(&server, certificate, &at, (int)most_previews, (int)ping_seconds, bl_argument(arguments, "demo") != NULL);
     bl_project_context_end(&server.projects);

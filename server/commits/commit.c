@@ -159,9 +159,11 @@ static bool check_document(attempt *a, bl_db *db, bl_change *change) {
                refuse(a, BL_COMMIT_TOO_LARGE, "\"%s\" is larger than the document limit of %s (max-document).",
                       change->path, bl_size_describe(options.limits.document).text);
     bl_buffer bytes = {0};
+    a->view.source.only_checked = change->path;
     bl_document *document = bl_db_read_content(db, &change->content, &bytes)
                                 ? bl_document_read_among(bytes.bytes, bytes.size, &options, &a->view.source)
                                 : NULL;
+    a->view.source.only_checked = NULL;
     if (document && bl_change_declares_other_kind(change, ruling, document)) {
         bl_document_destroy(document);
         options.kind = NULL;

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "kinds/kinds.h"
+#include "project/problem_index.h"
 #include "project/shipping.h"
 #include "project/tests.h"
 #include "store/releases.h"
@@ -29,21 +30,32 @@ static void note(checking *c, const char *path, bl_diagnostic diagnostic) {
                              path);
 }
 
-static bool check_file(void *context, const bl_stored_file *file) {
-    checking *c = context;
+static void check_file(checking *c, const char *path) {
+    bl_stored_file file;
     /* Recordings are run instead, which finds their faults too. */
-    if (!bl_path_is_examined(file->path) || bl_kind_of_path(file->path) == &bl_recordings_kind ||
-        file->content.size > c->projects->limits.document)
-        return true;
-    bl_examined examined = bl_view_examine(&c->view, file->path);
+    if (bl_kind_of_path(path) == &bl_recordings_kind ||
+        !bl_db_find_file(c->view.db, c->view.at, path, c->view.arena, &file))
+        return;
+    bl_examined examined = bl_view_check(&c->view, path);
     c->view.arena->failed |= !examined.document || atomic_load(c->projects->is_stopping);
     /* backlot.json gave it no kind, and `ship` has left that out, so here it is taken for what it looks like. */
-    bool is_mistaken = examined.document && examined.document->kind && !file->kind && !bl_path_is_side_file(file->path);
+    bool is_mistaken = examined.document && examined.document->kind && !file.kind && !bl_path_is_side_file(path);
     for (int i = 0; examined.document && !is_mistaken && i < examined.json->diagnostic_count; i++)
         if (bl_diagnostic_stops_release(&examined.json->diagnostics[i]))
-            note(c, file->path, examined.json->diagnostics[i]);
+            note(c, path, examined.json->diagnostics[i]);
     bl_document_destroy(examined.document);
-    return !c->view.arena->failed;
+}
+
+/** The problem index knows which files have such a fault, and only those are read. */
+static void check_files(checking *c) {
+    bl_arena *arena = c->view.arena;
+    bl_problem_index *index = bl_problem_index_open(c->projects, c->view.db, c->view.at);
+    bl_indexed_files files = index ? bl_problem_index_problems(index, arena) : (bl_indexed_files){0};
+    arena->failed |= !index;
+    for (int i = 0; i < files.count && !arena->failed; i++)
+        if (files.items[i]->stops_release)
+            check_file(c, files.items[i]->path);
+    bl_problem_index_close(index);
 }
 
 static void note_failure(void *context, const char *path, const char *sentence) {
@@ -84,7 +96,7 @@ bl_checks bl_release_check(bl_project_context *projects, bl_db *db, bl_project_s
     checking c = {projects};
     bl_view_start(&c.view, projects, db, release, arena);
     bl_write_array(&c.result.diagnostics, NULL);
-    bl_db_list_files(db, release, &(bl_file_filter){0}, check_file, &c);
+    check_files(&c);
     bl_project_state source;
     bl_test_choice choice = {.on_failure = note_failure, .context = &c};
     choice.laid_over = lay_unshipped_files(&c, &source) ? &source : NULL;

@@ -1,7 +1,10 @@
 #include "project/problem_index.h"
 
+#include "base/hash.h"
 #include "data/documents/examine.h"
 #include "data/documents/index.h"
+#include "project/checks.h"
+#include "project/saved_index.h"
 #include "store/branches.h"
 #include "support/meter.h"
 #include "json/writer.h"
@@ -12,6 +15,18 @@
 
 /* A project's branches share a few indexes. Moving one to another branch examines only what differs between the two. */
 enum { INDEXES_FOR_BRANCHES = 4 };
+
+/* An index is saved once it has examined this many files and references, and more in a project of many files. */
+enum { WORK_WORTH_SAVING = 1000 };
+
+typedef enum purpose { FOR_HEAD, FOR_RELEASES, FOR_OTHER_STATES } purpose;
+
+/** A file of the state that the index describes. Comparing these with a list moves it to any other state. */
+typedef struct seen_file {
+    uint64_t mark;    /**< Differs when the file does. */
+    uint64_t listing; /**< The last of the index's listings that had it. */
+    char path[];
+} seen_file;
 
 /** The files that looked one key up. */
 typedef struct dependents {
@@ -37,15 +52,18 @@ typedef struct record {
 struct bl_problem_index {
     /* Guarded by the context's lock. */
     int64_t main, wanted; /**< The project, and the branch that last asked for it. */
+    purpose purpose;
     uint64_t last_use;
 
     int64_t project; /**< The branch that it describes. */
     int64_t seq;     /**< -1 while it is empty. */
-    bool is_kept;
+    char *release;   /**< The name of the release that it describes, or NULL. */
+    uint64_t listings;
+    size_t unsaved_work;
     bool has_failed;
     pthread_mutex_t lock;
-    bl_table records, problems; /**< By path. */
-    bl_table dependents;        /**< By key. */
+    bl_table records, problems, seen; /**< By path. */
+    bl_table dependents;              /**< By key. */
     bl_problem_index *next;
 };
 
@@ -62,7 +80,7 @@ static void forget(bl_problem_index *index, const char *path) {
 }
 
 static void empty(bl_problem_index *index) {
-    bl_table *owners[] = {&index->records, &index->dependents};
+    bl_table *owners[] = {&index->records, &index->dependents, &index->seen};
     for (int i = 0; i < BL_COUNT(owners); i++) {
         void *item;
         for (size_t cursor = 0; (item = bl_table_next(owners[i], &cursor)) != NULL;)
@@ -70,7 +88,9 @@ static void empty(bl_problem_index *index) {
         bl_table_free(owners[i]);
     }
     bl_table_free(&index->problems);
-    index->records = index->problems = index->dependents = (bl_table){0};
+    index->records = index->problems = index->dependents = index->seen = (bl_table){0};
+    free(index->release);
+    index->release = NULL;
     index->seq = -1;
     index->has_failed = false;
 }
@@ -101,66 +121,155 @@ static const char *next_text(const char **cursor) {
     return text;
 }
 
-/** Writes the path, the name, the diagnostics, then each use's pointer and target. Returns the number of uses. */
-static int write_texts(bl_buffer *out, const char *path, bl_examined file) {
-    add_text(out, path);
-    add_text(out, bl_document_name(file.document));
+/* A record is made from a run of texts, and saved as the same. */
+
+static void add_number(bl_buffer *out, uint64_t number) {
+    bl_buffer_append(out, &number, sizeof number);
+}
+
+static uint64_t next_number(const char **cursor) {
+    uint64_t number;
+    memcpy(&number, *cursor, sizeof number);
+    *cursor += sizeof number;
+    return number;
+}
+
+/** The uses' pointers and targets come next, and then the keys. */
+static void write_head(bl_buffer *out, const bl_indexed_file *file, const char *name, int key_count) {
+    add_number(out, (uint64_t)file->use_count);
+    add_number(out, (uint64_t)key_count);
+    add_number(out, file->stops_release);
+    add_text(out, file->kind ? file->kind : "");
+    add_text(out, file->path);
+    add_text(out, name);
+    add_text(out, file->diagnostics ? file->diagnostics : "");
+}
+
+static void write_examined(bl_buffer *out, const char *path, bl_examined file) {
+    bl_document *document = file.document;
+    bl_buffer diagnostics = {0};
     if (file.json->diagnostic_count) {
-        bl_buffer_add_byte(out, '[');
-        bl_diagnostics_write(out, file.json, path);
-        bl_write_array_end(out);
+        bl_buffer_add_byte(&diagnostics, '[');
+        bl_diagnostics_write(&diagnostics, file.json, path);
+        bl_write_array_end(&diagnostics);
     }
-    add_text(out, "");
-    int count = 0;
-    for (int i = 0; i < file.document->reference_count; i++) {
-        const bl_reference *reference = &file.document->references[i];
-        if (!bl_examined_uses(file, reference))
+    bl_indexed_file head = {path, bl_kind_name(file.json == &document->json ? document->kind : NULL),
+                            bl_buffer_text(&diagnostics)};
+    for (int i = 0; i < file.json->diagnostic_count; i++)
+        head.stops_release |= bl_diagnostic_stops_release(&file.json->diagnostics[i]);
+    for (int i = 0; i < document->reference_count; i++)
+        head.use_count += bl_examined_uses(file, &document->references[i]);
+    write_head(out, &head, bl_document_name(document), document->files.needs.count);
+    for (int i = 0; i < document->reference_count; i++) {
+        if (!bl_examined_uses(file, &document->references[i]))
             continue;
-        add_text(out, bl_json_pointer(&file.document->arena, reference->value));
-        add_text(out, reference->target);
-        count++;
+        add_text(out, bl_json_pointer(&document->arena, document->references[i].value));
+        add_text(out, document->references[i].target);
     }
-    out->failed |= file.document->arena.failed;
-    return count;
+    for (int i = 0; i < document->files.needs.count; i++)
+        add_text(out, document->files.needs.items[i].key);
+    out->failed |= document->arena.failed || diagnostics.failed;
+    bl_buffer_free(&diagnostics);
 }
 
-static record *make_record(const char *path, bl_examined file) {
-    bl_buffer texts = {0};
-    int use_count = write_texts(&texts, path, file), need_count = file.document->files.needs.count;
-    record *made = texts.failed ? NULL
-                                : malloc(sizeof *made + (size_t)need_count * sizeof(dependency) +
-                                         (size_t)use_count * sizeof(bl_use) + texts.size);
-    if (made) {
-        bl_use *uses = (bl_use *)(made->dependencies + need_count);
-        const char *cursor = memcpy(uses + use_count, texts.bytes, texts.size);
-        const char *own_path = next_text(&cursor), *name = next_text(&cursor), *diagnostics = next_text(&cursor);
-        const bl_kind *kind = file.json == &file.document->json ? file.document->kind : NULL;
-        *made = (record){{own_path, bl_kind_name(kind), *diagnostics ? diagnostics : NULL, uses, use_count}, name};
-        for (int i = 0; i < use_count; i++) {
-            uses[i].pointer = next_text(&cursor);
-            uses[i].target = next_text(&cursor);
-        }
+static void write_record(bl_buffer *out, const record *each) {
+    write_head(out, &each->file, each->name, each->dependency_count);
+    for (int i = 0; i < each->file.use_count; i++) {
+        add_text(out, each->file.uses[i].pointer);
+        add_text(out, each->file.uses[i].target);
     }
-    bl_buffer_free(&texts);
-    return made;
+    for (int i = 0; i < each->dependency_count; i++)
+        add_text(out, each->dependencies[i].group->key);
 }
 
-static bool remember(bl_problem_index *index, const char *path, bl_examined file) {
-    record *made = make_record(path, file);
-    if (!made || !bl_table_put(&index->records, made->file.path, made)) {
+/** Adds the record that was written at `*cursor`, and moves past it. */
+static bool remember(bl_problem_index *index, const char **cursor) {
+    size_t use_count = next_number(cursor), key_count = next_number(cursor);
+    bool stops_release = next_number(cursor);
+    const char *texts = *cursor;
+    for (size_t i = 0; i < 4 + use_count * 2; i++)
+        next_text(cursor);
+    size_t size = (size_t)(*cursor - texts);
+    record *made = malloc(sizeof *made + key_count * sizeof(dependency) + use_count * sizeof(bl_use) + size);
+    if (!made)
+        return false;
+    bl_use *uses = (bl_use *)(made->dependencies + key_count);
+    texts = memcpy(uses + use_count, texts, size);
+    const char *kind = next_text(&texts), *path = next_text(&texts), *name = next_text(&texts),
+               *diagnostics = next_text(&texts);
+    *made = (record){
+        {path, *kind ? kind : NULL, *diagnostics ? diagnostics : NULL, uses, (int)use_count, stops_release}, name};
+    for (size_t i = 0; i < use_count; i++) {
+        uses[i].pointer = next_text(&texts);
+        uses[i].target = next_text(&texts);
+    }
+    if (!bl_table_put(&index->records, path, made)) {
         free(made);
         return false;
     }
-    bl_needs needs = file.document->files.needs;
-    for (int i = 0; i < needs.count; i++)
-        if (!add_dependency(index, made, needs.items[i].key))
+    for (size_t i = 0; i < key_count; i++)
+        if (!add_dependency(index, made, next_text(cursor)))
             return false;
-    return !made->file.diagnostics || bl_table_put(&index->problems, made->file.path, made);
+    return !made->file.diagnostics || bl_table_put(&index->problems, path, made);
+}
+
+static void see(bl_problem_index *index, const char *path, uint64_t mark) {
+    seen_file *file = bl_table_get(&index->seen, path);
+    if (!file) {
+        size_t size = strlen(path) + 1;
+        file = malloc(sizeof *file + size);
+        if (!file || !bl_table_put(&index->seen, memcpy(file->path, path, size), file)) {
+            free(file);
+            index->has_failed = true;
+            return;
+        }
+    }
+    file->mark = mark;
+    file->listing = index->listings;
+}
+
+static void save(bl_problem_index *index, const bl_project_context *projects, int64_t main) {
+    bl_buffer out = {0};
+    add_number(&out, index->seen.count);
+    const seen_file *file;
+    for (size_t cursor = 0; (file = bl_table_next(&index->seen, &cursor)) != NULL;) {
+        add_number(&out, file->mark);
+        add_text(&out, file->path);
+    }
+    const record *each;
+    for (size_t cursor = 0; (each = bl_table_next(&index->records, &cursor)) != NULL;)
+        write_record(&out, each);
+    bl_saved_index_write(projects, main, &out);
+    bl_buffer_free(&out);
+    index->unsaved_work = 0;
+}
+
+/** It gives exactly what this build saved, or nothing. That may be of any state of the project. */
+static void load(bl_problem_index *index, const bl_project_context *projects, int64_t main) {
+    bl_buffer saved = {0};
+    if (bl_saved_index_read(projects, main, &saved)) {
+        const char *cursor = saved.bytes;
+        for (uint64_t count = next_number(&cursor); count > 0; count--) {
+            uint64_t mark = next_number(&cursor);
+            see(index, next_text(&cursor), mark);
+        }
+        while (!index->has_failed && cursor < saved.bytes + saved.size)
+            index->has_failed = !remember(index, &cursor);
+    }
+    bl_buffer_free(&saved);
+}
+
+static uint64_t mark_of(const bl_stored_file *file) {
+    const char *texts[] = {file->content.digest.hex, file->kind ? file->kind : "", file->name ? file->name : ""};
+    uint64_t mark = file->is_invalid;
+    for (int i = 0; i < BL_COUNT(texts); i++)
+        mark = bl_hash_bytes(mark, texts[i], strlen(texts[i]) + 1);
+    return mark;
 }
 
 /** The paths that have to be examined. */
 typedef struct backlog {
-    const bl_problem_index *index;
+    bl_problem_index *index;
     bl_table paths;
     bl_view *view;
 } backlog;
@@ -178,8 +287,8 @@ static void add_dependents(backlog *todo, const char *key) {
         add_path(todo, each->record->file.path);
 }
 
-static bool add_affected(void *context, const bl_stored_file *file) {
-    backlog *todo = context;
+/** For a file that is gone, `file` has only its path. */
+static void add_affected(backlog *todo, const bl_stored_file *file) {
     bl_arena scratch = {0};
     if (bl_path_is_examined(file->path) || file->is_invalid || bl_table_get(&todo->index->records, file->path))
         add_path(todo, file->path);
@@ -190,7 +299,36 @@ static bool add_affected(void *context, const bl_stored_file *file) {
         add_dependents(todo, bl_name_key(&scratch, file->path, old->name));
     todo->paths.arena->failed |= scratch.failed;
     bl_arena_free(&scratch);
+    if (file->content.blob)
+        see(todo->index, file->path, mark_of(file));
+    else
+        free(bl_table_remove(&todo->index->seen, file->path));
+}
+
+static bool add_if_changed(void *context, const bl_stored_file *file) {
+    backlog *todo = context;
+    seen_file *seen = bl_table_get(&todo->index->seen, file->path);
+    if (seen && seen->mark == mark_of(file))
+        seen->listing = todo->index->listings;
+    else
+        add_affected(todo, file);
     return true;
+}
+
+static void add_differences(backlog *todo) {
+    bl_problem_index *index = todo->index;
+    index->listings++;
+    bl_db_list_files(todo->view->db, todo->view->at, &(bl_file_filter){0}, add_if_changed, todo);
+    bl_table gone = {todo->paths.arena};
+    const seen_file *file;
+    for (size_t cursor = 0; (file = bl_table_next(&index->seen, &cursor)) != NULL;) {
+        const char *path = file->listing == index->listings ? NULL : bl_arena_print(gone.arena, "%s", file->path);
+        if (path)
+            bl_table_put(&gone, path, path);
+    }
+    const char *path;
+    for (size_t cursor = 0; (path = bl_table_next(&gone, &cursor)) != NULL;)
+        add_affected(todo, &(bl_stored_file){path});
 }
 
 /** A file of no kind has no errors of its own, so this says why games don't get it. */
@@ -212,14 +350,21 @@ static bl_examined explain_flag(bl_view *view, const bl_stored_file *stored, bl_
 
 static void examine(bl_problem_index *index, bl_view *view, const char *path) {
     forget(index, path);
-    bl_examined file = bl_path_is_examined(path) ? bl_view_examine(view, path) : (bl_examined){0};
+    bl_examined file = bl_path_is_examined(path) ? bl_view_check(view, path) : (bl_examined){0};
     bl_arena scratch = {0};
     bl_stored_file stored;
     if (!(file.document && file.document->kind) && bl_db_find_file(view->db, view->at, path, &scratch, &stored) &&
         stored.is_invalid)
         file = explain_flag(view, &stored, file);
     bl_arena_free(&scratch);
-    index->has_failed |= file.document && (file.document->files.is_incomplete || !remember(index, path, file));
+    if (file.document) {
+        bl_buffer texts = {0};
+        write_examined(&texts, path, file);
+        index->has_failed |=
+            file.document->files.is_incomplete || texts.failed || !remember(index, &(const char *){texts.bytes});
+        index->unsaved_work += 1 + (size_t)file.document->reference_count;
+        bl_buffer_free(&texts);
+    }
     bl_document_destroy(file.document);
 }
 
@@ -238,27 +383,39 @@ static void catch_up(bl_problem_index *index, bl_project_context *projects, bl_d
     bl_view view;
     bl_view_start(&view, projects, db, at, &arena);
     backlog todo = {index, {&arena}, &view};
-    /* The branch that it describes may be deleted, or be further than this read can see. */
-    if (index->project != at.project && bl_db_project_seq(db, index->project) < index->seq)
-        empty(index);
+    int64_t main = bl_db_main_of(db, at.project);
     if (index->seq < 0)
-        bl_db_list_files(db, at, &(bl_file_filter){0}, add_affected, &todo);
+        load(index, projects, main);
+    /* The branch that it describes may be deleted, or be further than this read can see. */
+    if (!at.is_head || index->seq < 0 ||
+        (index->project != at.project && bl_db_project_seq(db, index->project) < index->seq))
+        add_differences(&todo);
     else
         bl_db_list_diverged(db, (bl_point){index->project, index->seq}, (bl_point){at.project, at.seq}, add_diverged,
                             &todo);
     index->project = at.project;
     const char *path;
-    for (size_t cursor = 0; !index->has_failed && (path = bl_table_next(&todo.paths, &cursor)) != NULL;)
+    for (size_t cursor = 0; !index->has_failed && (path = bl_table_next(&todo.paths, &cursor)) != NULL;) {
         examine(index, &view, path);
+        atomic_fetch_add(&projects->examined, 1);
+        index->has_failed |= !at.is_head && atomic_load(projects->is_stopping);
+    }
     index->has_failed |= arena.failed || bl_db_has_failed(db);
     index->seq = at.seq;
+    free(index->release);
+    index->release = at.release && at.release_name ? bl_allocate(NULL, strlen(at.release_name) + 1, 1) : NULL;
+    if (index->release)
+        memcpy(index->release, at.release_name, strlen(at.release_name) + 1);
+    bool is_near_head = at.is_head ? at.project == main : at.release != 0;
+    if (!index->has_failed && is_near_head && index->unsaved_work >= WORK_WORTH_SAVING + index->seen.count / 4)
+        save(index, projects, main);
     bl_arena_free(&arena);
 }
 
-static bl_problem_index *create(int64_t project, bool is_kept) {
+static bl_problem_index *create(int64_t project, purpose wanted_for) {
     bl_problem_index *index = calloc(1, sizeof *index);
     if (index) {
-        *index = (bl_problem_index){.project = project, .seq = -1, .is_kept = is_kept};
+        *index = (bl_problem_index){.project = project, .seq = -1, .purpose = wanted_for};
         pthread_mutex_init(&index->lock, NULL);
     }
     return index;
@@ -270,19 +427,22 @@ static void destroy(bl_problem_index *index) {
     free(index);
 }
 
-/** Main keeps its own. A branch that has none gets a new one, or else the one that has been idle longest. */
-static bl_problem_index *find_kept(bl_project_context *projects, int64_t main, int64_t project) {
+/**
+ * Main keeps one for each purpose. A branch's head that has none gets a new one, or else the one that has been idle
+ * longest.
+ */
+static bl_problem_index *find_kept(bl_project_context *projects, int64_t main, int64_t project, purpose wanted_for) {
     pthread_mutex_lock(&projects->cache_lock);
     bl_problem_index **place = &projects->indexes, *idlest = NULL;
     int count = 0;
-    for (; *place && (*place)->wanted != project; place = &(*place)->next) {
+    for (; *place && ((*place)->wanted != project || (*place)->purpose != wanted_for); place = &(*place)->next) {
         if ((*place)->main != main || (*place)->wanted == main)
             continue;
         count++;
         idlest = idlest && idlest->last_use < (*place)->last_use ? idlest : *place;
     }
     if (!*place && (project == main || count < INDEXES_FOR_BRANCHES))
-        idlest = *place = create(project, true);
+        idlest = *place = create(project, wanted_for);
     bl_problem_index *index = *place ? *place : idlest;
     if (index) {
         index->main = main;
@@ -295,14 +455,19 @@ static bl_problem_index *find_kept(bl_project_context *projects, int64_t main, i
 
 bl_problem_index *bl_problem_index_open(bl_project_context *projects, bl_db *db, bl_project_state at) {
     at.is_head &= !at.hides_invalid;
-    bl_problem_index *index =
-        at.is_head ? find_kept(projects, bl_db_main_of(db, at.project), at.project) : create(at.project, false);
+    int64_t main = bl_db_main_of(db, at.project);
+    bl_problem_index *index = at.is_head
+                                  ? find_kept(projects, main, at.project, FOR_HEAD)
+                                  : find_kept(projects, main, main, at.release ? FOR_RELEASES : FOR_OTHER_STATES);
     if (!index)
         return NULL;
     if (at.is_head)
         at.seq = bl_db_project_seq(db, at.project);
     bl_meter_lock(&index->lock);
-    if (index->project != at.project || index->seq < at.seq)
+    /* A release never changes, and its name is never used again. */
+    bool is_there = at.is_head ? index->project == at.project && index->seq >= at.seq
+                               : index->release && bl_text_equal(index->release, at.release_name);
+    if (!is_there)
         catch_up(index, projects, db, at);
     if (!index->has_failed)
         return index;
@@ -312,11 +477,8 @@ bl_problem_index *bl_problem_index_open(bl_project_context *projects, bl_db *db,
 }
 
 void bl_problem_index_close(bl_problem_index *index) {
-    if (!index)
-        return;
-    pthread_mutex_unlock(&index->lock);
-    if (!index->is_kept)
-        destroy(index);
+    if (index)
+        pthread_mutex_unlock(&index->lock);
 }
 
 int64_t bl_problem_index_seq(const bl_problem_index *index) {
@@ -372,11 +534,12 @@ void bl_problem_indexes_clear(bl_project_context *projects) {
         index = *place;
         pthread_mutex_unlock(&projects->cache_lock);
         if (!index)
-            return;
+            break;
         pthread_mutex_lock(&index->lock);
         empty(index);
         pthread_mutex_unlock(&index->lock);
     }
+    bl_saved_indexes_remove(projects);
 }
 
 void bl_problem_indexes_free(bl_project_context *projects) {

@@ -1,6 +1,7 @@
 /**
  * The problem index: a project's diagnostics, and which file refers to which. It is kept in memory and updated on
- * demand, by examining only the files that newer commits can have affected. Writes pay nothing for it.
+ * demand, by examining only the files that a change can have affected. Writes pay nothing for it. A large one is also
+ * saved, and an empty one starts from that.
  */
 #ifndef BL_PROJECT_PROBLEM_INDEX_H
 #define BL_PROJECT_PROBLEM_INDEX_H
@@ -20,6 +21,7 @@ typedef struct bl_indexed_file {
     const char *diagnostics; /**< A JSON array, or NULL. */
     const bl_use *uses;
     int use_count;
+    bool stops_release; /**< One of its diagnostics does. */
 } bl_indexed_file;
 
 /** Sorted by path. They last until the index is closed. */
@@ -47,7 +49,8 @@ bl_indexed_files bl_problem_index_dependents(const bl_problem_index *index, cons
 /** NULL for a file that is neither examined nor flagged, such as a picture. */
 const bl_indexed_file *bl_problem_index_find(const bl_problem_index *index, const char *path);
 
-/** Empties every index. Call it when history is pruned, since an index can't catch up through deleted commits. */
+/** Empties every index, and removes the saved ones. Call it when history is pruned, since an index can't catch up
+ * through deleted commits. */
 void bl_problem_indexes_clear(bl_project_context *projects);
 
 /** Call it once no request is running. */

@@ -99,6 +99,13 @@ bl_examined bl_view_examine(bl_view *view, const char *path) {
     return bl_examine(&view->source, &options);
 }
 
+bl_examined bl_view_check(bl_view *view, const char *path) {
+    view->source.only_checked = path;
+    bl_examined file = bl_view_examine(view, path);
+    view->source.only_checked = NULL;
+    return file;
+}
+
 const char *bl_view_find_secret(bl_view *view, const char *path, const bl_content *content) {
     char start[BL_SECRET_WINDOW];
     size_t size = content->size < sizeof start ? content->size : sizeof start;

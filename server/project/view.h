@@ -34,6 +34,9 @@ bl_document *bl_view_read(bl_view *view, const char *path, const bl_kind *kind);
 /** bl_examine() for the file at `path`, as the kind that it is stored as. */
 bl_examined bl_view_examine(bl_view *view, const char *path);
 
+/** The same for its diagnostics and references alone. A graph then holds no clips, and can't be run. */
+bl_examined bl_view_check(bl_view *view, const char *path);
+
 /** Why `content` at `path` is a key or a backup, as a sentence; or NULL. */
 const char *bl_view_find_secret(bl_view *view, const char *path, const bl_content *content);
 

@@ -61,6 +61,13 @@ void bl_get_metrics(bl_request *request) {
     bl_metrics_write_requests(&server->metrics, out);
     bl_metric_write(out, "backlot_commits_total", "Commits made.", (double)atomic_load(&server->metrics.commits));
     bl_metric_write(out, "backlot_errors_total", "Errors logged.", (double)bl_log_error_count());
+    bl_metric_write(out, "backlot_files_examined_total", "Files examined for problems and references.",
+                    (double)atomic_load(&server->projects.examined));
+    bl_metric_write(out, "backlot_assets_read_total", "Rigs, clips and the like that the asset cache did not have.",
+                    (double)atomic_load(&server->projects.cache.misses));
+    bl_metric_write(out, "backlot_manifests_written_total",
+                    "Whole manifests written, and not shared with an earlier reply.",
+                    (double)atomic_load(&server->projects.manifests.written));
     bl_budgets_write_metrics(server->budgets, out);
     bl_store_space space = bl_store_measure(server->store);
     bl_metric_write(out, "backlot_database_bytes", "The database and its log.", (double)space.used);

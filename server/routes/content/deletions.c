@@ -22,7 +22,7 @@ void bl_commit_note_user(bl_commit_request *commit, const char *path) {
 
 /** A file that only moved may still be found, by its stem or its id. */
 static bool would_lose_a_use(bl_view *after, const bl_indexed_file *user) {
-    bl_examined file = bl_view_examine(after, user->path);
+    bl_examined file = bl_view_check(after, user->path);
     int count = 0;
     for (int i = 0; file.document && i < file.document->reference_count; i++)
         count += bl_examined_uses(file, &file.document->references[i]);

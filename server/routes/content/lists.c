@@ -1,6 +1,9 @@
 /* Lists of a project's files. */
+#include "hosts/hasher.h"
 #include "routes/content/content.h"
 #include "json/writer.h"
+
+#include <string.h>
 
 static bool list_file(void *context, const bl_stored_file *file) {
     bl_page *page = context;
@@ -45,6 +48,32 @@ void bl_list_files(bl_request *request) {
          false);
 }
 
-void bl_get_manifest(bl_request *request) {
+static const bl_buffer *write_manifest(void *context) {
+    bl_request *request = context;
     list(request, (bl_file_filter){0}, true);
+    const bl_reply *reply = &request->reply;
+    bool has_failed = reply->text.failed || request->arena.failed || bl_db_has_failed(bl_request_db(request));
+    return reply->status == 200 && !has_failed ? &reply->text : NULL;
+}
+
+void bl_get_manifest(bl_request *request) {
+    bl_project_state at;
+    if (bl_request_query(request, "cursor") || bl_request_query(request, "limit")) {
+        write_manifest(request);
+        return;
+    }
+    if (!bl_request_state(request, &at))
+        return;
+    const char *state =
+        bl_arena_print(&request->arena, "%lld %lld %s %d %lld %s", (long long)at.project, (long long)at.seq,
+                       bl_db_commit_id(bl_request_db(request), at.project, at.seq).text, at.hides_invalid,
+                       (long long)at.release, at.release_name ? at.release_name : "");
+    bl_digest key = bl_digest_of(state, strlen(state));
+    request->arena.failed |= !*key.hex;
+    if (!request->arena.failed)
+        request->manifest = bl_manifests_share(&request->server->projects.manifests, key, write_manifest, request);
+    if (!request->manifest)
+        return;
+    bl_buffer_free(bl_reply_json(request, 200));
+    request->reply.content = (bl_content){.bytes = request->manifest->bytes, .size = request->manifest->size};
 }

@@ -187,7 +187,7 @@ static bool find_affected(plan *p) {
 /** Puts the rewritten text in `content`, and returns true, when the file needs any. */
 static bool rewrite(plan *p, const char *path, bl_content *content) {
     bl_arena *arena = &p->request->arena;
-    bl_examined file = bl_path_is_examined(path) ? bl_view_examine(&p->before, path) : (bl_examined){0};
+    bl_examined file = bl_path_is_examined(path) ? bl_view_check(&p->before, path) : (bl_examined){0};
     bl_buffer text = {0};
     if (file.document && !bl_rewrite_references(&p->renaming, path, file, &text))
         bl_commit_note_user(&p->commit, path);

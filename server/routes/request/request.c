@@ -6,6 +6,7 @@
 #include <string.h>
 
 void bl_request_free(bl_request *request) {
+    bl_manifest_release(request->manifest);
     bl_body_free(&request->body);
     bl_buffer_free(&request->reply.text);
     bl_arena_free(&request->arena);

@@ -91,6 +91,7 @@ struct bl_request {
     bool is_on_worker;
     bool needs_worker; /**< A handler of BL_POOL_NONE sets it in place of a reply, to be run again on a worker. */
     bl_holding holding;
+    bl_manifest *manifest; /**< It has the bytes of the reply. May be NULL. */
     bl_body body;
     bl_reply reply;
 };
