@@ -98,7 +98,7 @@ bl_checks bl_release_check(bl_project_context *projects, bl_db *db, bl_project_s
     bl_write_array(&c.result.diagnostics, NULL);
     check_files(&c);
     bl_project_state source;
-    bl_test_choice choice = {.on_failure = note_failure, .context = &c};
+    bl_test_choice choice = {.on_failure = note_failure, .context = &c, .wants_only_failures = true};
     choice.laid_over = lay_unshipped_files(&c, &source) ? &source : NULL;
     bl_suite suite = bl_view_test(&c.view, projects, &choice);
     arena->failed |= suite.is_cancelled;

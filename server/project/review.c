@@ -88,7 +88,7 @@ static void note_if_new(reviewing *r, const char *path, bl_diagnostic *diagnosti
 static void examine(reviewing *r, bl_view *view, const char *path,
                     void (*visit)(reviewing *r, const char *path, bl_diagnostic *diagnostic)) {
     r->arena->failed |= atomic_load(r->projects->is_stopping);
-    bl_examined file = r->arena->failed ? (bl_examined){0} : bl_view_examine(view, path);
+    bl_examined file = r->arena->failed ? (bl_examined){0} : bl_view_check(view, path);
     r->arena->failed |= file.document && file.document->files.is_incomplete;
     for (int i = 0; file.document && i < file.json->diagnostic_count; i++)
         visit(r, path, &file.json->diagnostics[i]);

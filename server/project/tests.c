@@ -10,6 +10,7 @@ typedef struct run {
     const bl_test_choice *choice;
     bl_suite suite;
     const bl_capture *capture; /**< The one that is being run. */
+    bl_files verdicts;
 } run;
 
 static bool is_stopping(void *projects) {
@@ -39,10 +40,42 @@ static bool test_document(run *r, const char *path, bl_document *document) {
     return !r->suite.is_cancelled && !r->suite.arena->failed;
 }
 
+/** Runs a recording of a view, and gives why it does not pass, or "". */
+static const void *read_verdict(bl_opening *opening) {
+    bl_view *view = opening->files->source->context;
+    bl_document *document = bl_view_read(view, opening->file->path, &bl_recordings_kind);
+    bl_suite suite = bl_suite_for(view, view->projects);
+    suite.arena = opening->arena;
+    bl_test_result result = bl_suite_run(&suite, opening->file->path, document);
+    atomic_fetch_add(&view->projects->examined, 1);
+    if (document)
+        bl_files_inherit(opening->files, document->files.needs);
+    opening->files->is_incomplete |=
+        !document || document->files.is_incomplete || suite.is_cancelled || bl_db_has_failed(view->db);
+    bl_suite_free(&suite);
+    bl_document_destroy(document);
+    return result.outcome == BL_TEST_PASSED ? "" : result.sentence;
+}
+
+static const bl_format verdict_format = {"recording's verdict", read_verdict, .is_text = true};
+
+static bool recall_verdict(run *r, const char *path) {
+    const char *fault = "It can't be read.";
+    const bl_listing *file = bl_files_at(&r->verdicts, path);
+    const char *verdict = file ? bl_files_open(&r->verdicts, file, &verdict_format, NULL, &fault) : NULL;
+    if (!verdict || *verdict)
+        r->choice->on_failure(r->choice->context, path, verdict ? verdict : fault);
+    r->suite.is_cancelled |= is_stopping(r->view->projects);
+    return !r->suite.is_cancelled && !r->suite.arena->failed;
+}
+
 static bool test_file(void *context, const bl_stored_file *file) {
     run *r = context;
-    return (!r->choice->with_captures && !bl_path_is_test(file->path)) ||
-           test_document(r, file->path, bl_view_read(r->view, file->path, &bl_recordings_kind));
+    if (!r->choice->with_captures && !bl_path_is_test(file->path))
+        return true;
+    return r->choice->wants_only_failures
+               ? recall_verdict(r, file->path)
+               : test_document(r, file->path, bl_view_read(r->view, file->path, &bl_recordings_kind));
 }
 
 static bool test_laid_file(void *context, const bl_stored_file *file) {
@@ -75,12 +108,13 @@ static bool test_capture(void *context, const bl_capture *capture) {
 }
 
 bl_suite bl_view_test(bl_view *view, bl_project_context *projects, const bl_test_choice *choice) {
-    run r = {view, choice, bl_suite_for(view, projects)};
+    run r = {view, choice, bl_suite_for(view, projects), .verdicts = bl_view_files(view)};
     bl_file_filter filter = {.prefix = choice->prefix, .kind = bl_recordings_kind.name};
     bl_db_list_files(view->db, view->at, &filter, test_file, &r);
     if (choice->laid_over)
         bl_db_list_files(view->db, *choice->laid_over, &filter, test_laid_file, &r);
     if (choice->with_captures)
         bl_db_list_captures(view->db, view->at.project, INT64_MAX, test_capture, &r);
+    bl_files_let_go(&r.verdicts);
     return r.suite;
 }

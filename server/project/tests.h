@@ -15,6 +15,8 @@ typedef struct bl_test_choice {
     void *context;
     /** Also runs the recordings of this state that are laid over the view. May be NULL. */
     const bl_project_state *laid_over;
+    /** A recording is then run only if a file that it depends on has changed, and the suite gets no results of it. */
+    bool wants_only_failures;
 } bl_test_choice;
 
 /** An empty one, which is cancelled when the server stops. */

@@ -63,7 +63,8 @@ void bl_view_start(bl_view *view, bl_project_context *projects, bl_db *db, bl_pr
                       arena,
                       projects->limits,
                       {arena},
-                      {{arena}}};
+                      {{arena}},
+                      projects};
 }
 
 void bl_view_change(bl_view *view, const char *path, const bl_content *content, const char *name) {

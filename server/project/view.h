@@ -16,6 +16,7 @@ typedef struct bl_view {
     bl_limits limits;
     bl_table changed; /**< By path. */
     bl_index added;
+    bl_project_context *projects;
 } bl_view;
 
 void bl_view_start(bl_view *view, bl_project_context *projects, bl_db *db, bl_project_state at, bl_arena *arena);

@@ -61,6 +61,21 @@ test("a promotion examines what differs from the last release that was checked",
   expect((await api.get("releases/v3/checks")).json.diagnostics).toHaveLength(3);
 });
 
+test("a promotion runs a recording again only when a file that it depends on has changed", async () => {
+  const server = await Daemon.start({ flags: ["--demo"] });
+  const api = server.api.in("demo");
+  expect(await promote(api, "first")).toBeLessThan(300);
+  await api.store({ "notes.txt": "New" });
+  expect(await count("files_examined", async () => expect(await promote(api, "same")).toBe(200), server)).toBe(0);
+  const fighter = JSON.parse(String(demo("graphs/fighter.graph")));
+  fighter.constants.find((each) => each.name === "WALK").value = 100;
+  await api.store({ "graphs/fighter.graph": fighter });
+  expect(await promote(api, "changed")).toBe(409);
+  const { diagnostics } = (await api.get("releases/changed/checks")).json;
+  expect(diagnostics.map((each) => each.code)).toContain("recording-fails");
+  expect((await api.get("releases/same/checks")).json.passed).toBe(true);
+});
+
 test("the problems of past commits are right in any order", async () => {
   const api = await daemon.project({ "walk.vrma": demo("clips/walk.vrma") });
   const states: [number, unknown][] = [];
