@@ -123,7 +123,7 @@ test-deploy: build
 bench: build sdk
 	@deploy/install-dependencies bench
 	-@deploy/unpack-servers build/servers nginx
-	@$(AGAIN) $(filter $(BUILD)/%,$(BENCHMARKS)) $(BUILD)/bench/server/audience $(BUILD)/bench/data/rows
+	@$(AGAIN) $(filter $(BUILD)/%,$(BENCHMARKS)) $(BUILD)/bench/server/audience $(BUILD)/bench/data/rows $(BUILD)/bench/studio/game
 	@for benchmark in $(BENCHMARKS); do case $$benchmark in *.mjs) node $$benchmark ;; *) $$benchmark ;; esac || exit 1; done
 
 # The faults at their full count, of which `make test` runs a few.

@@ -1,6 +1,5 @@
 // A studio's project, against a project with one of its graphs alone. Figures are processor time.
 import { spawn } from "node:child_process";
-import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   cleanUp,
@@ -45,8 +44,8 @@ async function measureClients(server, note) {
     }
     note("A watch over five small commits, ms", (processorSeconds(watch.pid) - before) * 1000);
   });
-  await withClient(server, join(dirname(PROGRAM), "arena"), ["--characters", "1"], async (game, until) => {
-    await until("running revision");
+  await withClient(server, "build/bench/studio/game", [], async (game, until) => {
+    await until("Running");
     note("A game with one character starts, ms", processorSeconds(game.pid) * 1000);
     note("Its peak, MB", peakMegabytes(game.pid));
   });
