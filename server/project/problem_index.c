@@ -226,7 +226,7 @@ static void see(bl_problem_index *index, const char *path, uint64_t mark) {
     }
     file->mark = mark;
     file->listing = index->listings;
-}
+} // NOLINT(clang-analyzer-unix.Malloc): the table owns it.
 
 static void save(bl_problem_index *index, const bl_project_context *projects, int64_t main) {
     bl_buffer out = {0};

@@ -187,7 +187,8 @@ describe.skipIf(!hasGodot)("in Godot", () => {
   });
 
   test("its own data follows an edit, which names the file", async () => {
-    const project = await daemon.project(demo);
+    const dummies = { $schema: "./dummies.schema.json", near: { health: 100 } };
+    const project = await daemon.project({ ...demo, "data/dummies.schema.json": {}, "data/dummies.json": dummies });
     const godot = await startProbe("data.gd", project);
     await godot.waitForOutput(/^ready/m);
     await project.patch("data/dummies", { near: { health: 7 } });

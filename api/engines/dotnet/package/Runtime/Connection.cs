@@ -18,7 +18,8 @@ namespace Backlot
         /// <summary>Messages, end to end. It keeps its room, so that the game's thread sends without allocating.</summary>
         sealed class Batch
         {
-            public byte[] Bytes = new byte[64 << 10];
+            // The link stops sending frames at a backlog of 256 KiB, so a slow socket does not make this grow.
+            public byte[] Bytes = new byte[512 << 10];
             public int Size;
             public readonly List<KeyValuePair<int, bool>> SizesAndAreBinary = new List<KeyValuePair<int, bool>>(1024);
         }
