@@ -202,5 +202,7 @@ test("its types hold in a strict project, and Node runs it from there", async ()
     const link = await connect({ url: "${daemon.url}", token: "${token}", project: "demo", onLog() {} });
     console.log(link.project.paths("graphs").join());
     await link.dispose();`;
-  expect((await run(process.execPath, "--input-type=module", "-e", game)).stdout).toBe(`${GRAPH},graphs/sentry.graph\n`);
+  expect((await run(process.execPath, "--input-type=module", "-e", game)).stdout).toBe(
+    `${GRAPH},graphs/sentry.graph\n`,
+  );
 });

@@ -340,8 +340,8 @@ test("nor do edits that come from the server", async () => {
     runSecond(second);
     sizes.push(link.memory);
   }
-  // When downloads arrive varies, which can fragment a few pages more. A leak of 4 kB for each edit would exceed this.
-  expect(sizes.at(-1) - sizes[60]).toBeLessThanOrEqual(512 << 10);
+  // When downloads arrive varies, which can fragment a few pages more. A leak of 2 kB for each edit would exceed this.
+  expect(sizes.at(-1) - sizes[60]).toBeLessThanOrEqual(256 << 10);
 });
 
 test("the REST client reads and writes documents and files", async () => {

@@ -7,7 +7,7 @@ extends Node
 signal loaded
 ## The game runs other files: an edit has been applied, or a file that it asked for has come.
 signal edited
-## Just before `edited`: the paths of the files that were added, changed or removed.
+## Just before `edited`: the paths of the files that were added, changed or removed. The first load adds them all.
 signal changed(paths: PackedStringArray)
 signal connection_changed(is_online: bool)
 ## What goes wrong, and when the server is reached, in words for people. It is printed too.
