@@ -77,9 +77,9 @@ bool bl_action_send(bl_remote *remote, const char *method, const char *target, b
         bl_write_object_end(body);
     if (bl_remote_ask(remote, method, target, body ? body : &(bl_buffer){0}, reply))
         return true;
-    /* The server's sentence names a parameter where the command has an option, or a line of a body that nobody saw. */
+    /* The server's sentence names a parameter where the command has an option. */
     const char *parameter = strstr(remote->fault, "send ?force=true");
-    const char *cause = bl_json_text(bl_json_first(bl_json_member(reply->root, "diagnostics")), "message");
+    const char *cause = bl_remote_cause(reply);
     if (parameter)
         bl_complain("%.*sadd --force.", (int)(parameter - remote->fault), remote->fault);
     else if (body && cause)

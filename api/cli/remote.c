@@ -126,6 +126,10 @@ bool bl_remote_download(bl_remote *remote, const char *rest, FILE *out) {
            (ferror(out) && fail(remote, WRONG_CONTENT, "The file can't be written. Is the disk full?"));
 }
 
+const char *bl_remote_cause(const bl_json *reply) {
+    return bl_json_text(bl_json_first(bl_json_member(reply->root, "diagnostics")), "message");
+}
+
 const char *bl_remote_escape(bl_remote *remote, const char *text) {
     return encoded(&remote->arena, text);
 }
@@ -162,8 +166,7 @@ static bool create(bl_remote *remote, const char *target, bl_buffer *body) {
     bl_write_object_end(body);
     if (post(remote, target, body, &json))
         return true;
-    /* The detail gives a line and a column in a request that the user never saw. */
-    const char *cause = bl_json_text(bl_json_first(bl_json_member(json.root, "diagnostics")), "message");
+    const char *cause = bl_remote_cause(&json);
     return fail(remote, remote->status, cause ? cause : remote->fault);
 }
 

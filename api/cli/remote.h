@@ -119,6 +119,9 @@ bool bl_remote_download(bl_remote *remote, const char *rest, FILE *out);
 /** A member of a server's reply as text: "" when it is missing or of another type. */
 const char *bl_remote_text(const bl_json_value *object, const char *key);
 
+/** Why a body was refused, or NULL. The problem's own detail gives a line and a column that the user never saw. */
+const char *bl_remote_cause(const bl_json *reply);
+
 /** `text` as a part of a target. */
 const char *bl_remote_escape(bl_remote *remote, const char *text);
 

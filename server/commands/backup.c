@@ -1,7 +1,7 @@
 /* `backlot backup`, `backlot restore` and `backlot verify`. */
 #include "commands/backup.h"
 
-#include "hosts/http.h"
+#include "cli/remote.h"
 #include "hosts/platform.h"
 #include "store/maintenance.h"
 
@@ -144,7 +144,7 @@ static int run(const bl_arguments *arguments) {
 
 static const bl_option backup_options[] = {
     {"data", "DIR", "Reads this data folder, served or not, in place of calling a server."},
-    {"url", "URL", "The server.", .variable = "BACKLOT_URL", .fallback = BL_DEFAULT_URL},
+    BL_URL_OPTION,
     {"token", "TOKEN", "An administrator's.", .variable = "BACKLOT_TOKEN"},
 };
 

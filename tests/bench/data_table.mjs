@@ -1,6 +1,6 @@
 // The page's work for each thing that is done in the table of a game's own data, with 50,000 rows against 100.
 import { TOKEN } from "./support/daemon.mjs";
-import { compareSizes, prepare } from "./support/editor.mjs";
+import { compareSizes, prepare, timeTable } from "./support/editor.mjs";
 import { enemies } from "./support/enemies.mjs";
 
 for (const isList of [true, false])
@@ -16,16 +16,7 @@ for (const isList of [true, false])
     await time("Open the table", 1, () =>
       page.goto(`${url}/#/demo/files/${size}/enemies.json`).then(() => first.waitFor()),
     );
-    await first.click();
-    await page.keyboard.press("ArrowRight");
-    await page.keyboard.press("ArrowRight");
-    await page.waitForTimeout(2000);
-    await time("Scroll four rows", 16, (round) => page.mouse.wheel(0, round < 8 ? 108 : -108));
-    await time("Go to the next row", 15, () => page.keyboard.press("ArrowDown"));
-    await time("Type a digit and Enter", 10, () => page.keyboard.type("7\n"));
-    await time("Have the server check it", 1, () => page.waitForTimeout(3000));
-    const { x, y } = await page.locator('[role=columnheader]:has-text("hp")').boundingBox();
-    await time("Sort", 2, () => page.mouse.click(x + 10, y + 10));
+    await timeTable({ page, time }, first, { pause: "Have the server check it", sortBy: "hp" });
     await page.close();
     return figures;
   });

@@ -1,5 +1,5 @@
 // The page's work for each thing that is done in the table of model settings, with 10,000 models against 100.
-import { compareSizes, prepare } from "./support/editor.mjs";
+import { compareSizes, prepare, timeTable } from "./support/editor.mjs";
 
 const model = (id) => ({
   name: `prop${id}`,
@@ -18,16 +18,7 @@ await compareSizes("models", [100, 10_000], async (browser, url, size) => {
     page.goto(`${url}/#/demo/files/${size}.json`).then(() => cell("0.5").waitFor()),
   );
   await page.locator("canvas").waitFor();
-  await cell("prop0").click();
-  await page.keyboard.press("ArrowRight");
-  await page.keyboard.press("ArrowRight");
-  await page.waitForTimeout(2000);
-  await time("Scroll four rows", 16, (round) => page.mouse.wheel(0, round < 8 ? 108 : -108));
-  await time("Go to the next row", 15, () => page.keyboard.press("ArrowDown"));
-  await time("Type a digit and Enter", 10, () => page.keyboard.type("7\n"));
-  await time("Take in the server's new estimates", 1, () => page.waitForTimeout(3000));
-  const { x, y } = await page.locator('[role=columnheader]:has-text("Mass")').boundingBox();
-  await time("Sort", 2, () => page.mouse.click(x + 10, y + 10));
+  await timeTable({ page, time }, cell("prop0"), { pause: "Take in the server's new estimates", sortBy: "Mass" });
   await page.close();
   return figures;
 });

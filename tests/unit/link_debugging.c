@@ -11,6 +11,14 @@
 
 #define DEMO "examples/demo/project"
 
+static bl_link *join_demo(memory_host *host) {
+    bl_host hooks = memory_host_hooks(host);
+    memory_host_add_demo(host);
+    bl_link *link = bl_link_create_with_host(&(bl_link_options){"demo"}, &hooks);
+    memory_host_run(host, link, 20);
+    return link;
+}
+
 static bl_character *start_hero(bl_link *link) {
     return bl_character_create(link, &(bl_character_options){.id = "hero", .graph = "fighter"});
 }
@@ -26,10 +34,7 @@ static void swing_again_and_again(void *character) {
 
 TEST(characters_on_different_threads_switch_postures_and_editors_hear_of_each) {
     memory_host host = {0};
-    bl_host hooks = memory_host_hooks(&host);
-    memory_host_add_demo(&host);
-    bl_link *link = bl_link_create_with_host(&(bl_link_options){"demo"}, &hooks);
-    memory_host_run(&host, link, 20);
+    bl_link *link = join_demo(&host);
     bl_character *fighters[FIGHTERS];
     bl_thread threads[FIGHTERS];
     for (int i = 0; i < FIGHTERS; i++) {
@@ -65,10 +70,7 @@ TEST(characters_on_different_threads_switch_postures_and_editors_hear_of_each) {
 
 TEST(a_recording_has_the_weapons_that_were_held) {
     memory_host host = {0};
-    bl_host hooks = memory_host_hooks(&host);
-    memory_host_add_demo(&host);
-    bl_link *link = bl_link_create_with_host(&(bl_link_options){"demo"}, &hooks);
-    memory_host_run(&host, link, 20);
+    bl_link *link = join_demo(&host);
     bl_character *hero = start_hero(link);
     bl_equipment *equipment = bl_character_equipment(hero);
     assert_true(bl_equipment_equip(equipment, BL_SLOT_BACK, "sword", "ready"));
@@ -93,10 +95,7 @@ TEST(a_recording_has_the_weapons_that_were_held) {
 
 TEST(long_histories_come_in_slices_and_live_frames_follow_on) {
     memory_host host = {0};
-    bl_host hooks = memory_host_hooks(&host);
-    memory_host_add_demo(&host);
-    bl_link *link = bl_link_create_with_host(&(bl_link_options){"demo"}, &hooks);
-    memory_host_run(&host, link, 20);
+    bl_link *link = join_demo(&host);
     bl_character *hero = start_hero(link);
     for (int step = 0; step < 1000; step++)
         bl_character_update(hero, 0.01);

@@ -167,7 +167,7 @@ static int run(const bl_arguments *arguments) {
 
 static const bl_option options[] = {
     {"project", "P", "In place of a folder: the project's id. The server replays."},
-    {"url", "URL", "The server.", .variable = "BACKLOT_URL", .fallback = BL_DEFAULT_URL},
+    BL_URL_OPTION,
     {"token", "TOKEN", "Who is calling.", .variable = "BACKLOT_TOKEN"},
     {"branch", "NAME", "In place of main."},
     {"at", "WHEN", "A commit's seq, a release or a channel."},

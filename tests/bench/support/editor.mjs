@@ -27,6 +27,20 @@ export async function prepare(browser, url, path, document) {
   return { page, time, figures };
 }
 
+/** Times the gestures that every table has, from `cell` in its first column. `pause` names the work that follows an edit. */
+export async function timeTable({ page, time }, cell, { pause, sortBy }) {
+  await cell.click();
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowRight");
+  await page.waitForTimeout(2000);
+  await time("Scroll four rows", 16, (round) => page.mouse.wheel(0, round < 8 ? 108 : -108));
+  await time("Go to the next row", 15, () => page.keyboard.press("ArrowDown"));
+  await time("Type a digit and Enter", 10, () => page.keyboard.type("7\n"));
+  await time(pause, 1, () => page.waitForTimeout(3000));
+  const { x, y } = await page.locator(`[role=columnheader]:has-text("${sortBy}")`).boundingBox();
+  await time("Sort", 2, () => page.mouse.click(x + 10, y + 10));
+}
+
 /** Prints the milliseconds that `measure(browser, url, size)` gives, by name, for a small size and a large one. */
 export function compareSizes(noun, sizes, measure) {
   return withDaemon(async (url) => {
