@@ -4,6 +4,7 @@
 #include "commits/merge_checks.h"
 #include "data/files/conversions.h"
 #include "project/versions.h"
+#include "store/proposals.h"
 
 typedef struct planning {
     bl_project_context *projects;
@@ -122,6 +123,7 @@ bl_commit_outcome bl_merge_plan_record(const bl_merge_plan *plan, bl_db *db, bl_
         request->reason = "Others keep changing these branches. Try again.";
         return BL_COMMIT_STALE;
     }
+    bl_db_add_contributors(db, made, plan->source);
     bl_db_add_ancestry(db, made, plan->source);
     return BL_COMMITTED;
 }

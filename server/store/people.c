@@ -72,7 +72,7 @@ bool bl_db_add_person(bl_db *db, bl_person *person) {
 void bl_db_remove_person(bl_db *db, int64_t id) {
     bl_db_run(db, bl_db_query(db, "DELETE FROM people WHERE id = ?", "i", id));
     bl_db_remove_locks_of(db, bl_owner_id_of(id, 0));
-    bl_db_remove_approvals_by(db, bl_owner_id_of(id, 0));
+    bl_db_remove_approvals_by(db, bl_owner_id_of(id, 0), 0);
     bl_db_remove_invitations_by(db, bl_owner_id_of(id, 0));
 }
 

@@ -24,8 +24,13 @@ bl_owner_id bl_owner_id_of(int64_t person, int64_t token);
 
 bool bl_owner_id_equal(bl_owner_id one, bl_owner_id other);
 
-/** In proposals.c. Those of merged proposals stay, as the record of what happened. */
-void bl_db_remove_approvals_by(bl_db *db, bl_owner_id owner);
+/* proposals.c */
+
+/** In one project, or with 0 in all. Those of merged proposals stay, as the record of what happened. */
+void bl_db_remove_approvals_by(bl_db *db, bl_owner_id owner, int64_t project);
+
+/** The lowest id above `after` of a project in which they have approved something, or 0. */
+int64_t bl_db_next_approved_project(bl_db *db, bl_owner_id owner, int64_t after);
 
 /* tokens.c */
 

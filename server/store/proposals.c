@@ -64,25 +64,50 @@ void bl_db_update_proposal(bl_db *db, const bl_proposal *proposal) {
                               proposal->merge_seq, proposal->id));
 }
 
-void bl_db_list_contributors(bl_db *db, const bl_proposal *proposal, void (*visit)(void *context, const char *name),
-                             void *context) {
+/** Visits the authors of the work that `source` has, and both main and `target` lack. A name may come more than once.
+ */
+static void list_authors(bl_db *db, bl_point source, bl_point target, void (*visit)(void *context, const char *name),
+                         void *context) {
     /* The branch itself, those that it was made from, and those that were merged into it. */
-    static const char sources[] = "SELECT ?1, ?2 UNION ALL SELECT other, max(other_seq) FROM ancestry "
-                                  "WHERE branch = ?1 AND seq <= ?2 AND other != ?3 GROUP BY other";
+    static const char parts[] = "SELECT ?1, ?2 UNION ALL SELECT other, max(other_seq) FROM ancestry "
+                                "WHERE branch = ?1 AND seq <= ?2 AND other != ?3 GROUP BY other";
     static const char authors[] =
-        "SELECT DISTINCT author FROM commits own WHERE project = ?1 AND seq > ?2 AND seq <= ?3 AND NOT EXISTS "
-        "(SELECT 1 FROM ancestry WHERE branch = ?1 AND other = ?4 AND seq = own.seq)";
-    int64_t main = bl_db_main_of(db, proposal->branch);
+        "SELECT name FROM branch_authors WHERE branch = ?1 AND seq > max(?2, ?3) AND seq <= ?4 "
+        "UNION SELECT name FROM contributors WHERE branch = ?1 AND seq > max(?2, ?3) AND seq <= ?4";
+    int64_t main = bl_db_main_of(db, source.project);
     bl_point main_head = {main, bl_db_project_seq(db, main)};
-    visit(context, proposal->author);
-    sqlite3_stmt *each = bl_db_query(db, sources, "iii", proposal->branch, bl_commit_id_seq(proposal->head.text), main);
+    sqlite3_stmt *each = bl_db_query(db, parts, "iii", source.project, source.seq, main);
     while (bl_db_next(db, each)) {
-        bl_point source = {sqlite3_column_int64(each, 0), sqlite3_column_int64(each, 1)};
-        int64_t merged = bl_db_newest_contained(db, main_head, source.project);
-        sqlite3_stmt *query = bl_db_query(db, authors, "iiii", source.project, merged, source.seq, main);
+        bl_point part = {sqlite3_column_int64(each, 0), sqlite3_column_int64(each, 1)};
+        int64_t in_main = bl_db_newest_contained(db, main_head, part.project);
+        int64_t in_target = bl_db_newest_contained(db, target, part.project);
+        sqlite3_stmt *query = bl_db_query(db, authors, "iiii", part.project, in_main, in_target, part.seq);
         while (bl_db_next(db, query))
             visit(context, bl_column_text(query, 0));
     }
+}
+
+void bl_db_list_contributors(bl_db *db, const bl_proposal *proposal, void (*visit)(void *context, const char *name),
+                             void *context) {
+    visit(context, proposal->author);
+    list_authors(db, (bl_point){proposal->branch, bl_commit_id_seq(proposal->head.text)},
+                 (bl_point){bl_db_main_of(db, proposal->branch)}, visit, context);
+}
+
+typedef struct merge_commit {
+    bl_db *db;
+    bl_point at;
+} merge_commit;
+
+static void add_contributor(void *context, const char *name) {
+    const merge_commit *merge = context;
+    bl_db_run(merge->db, bl_db_query(merge->db, "INSERT OR IGNORE INTO contributors VALUES (?, ?, ?)", "iit",
+                                     merge->at.project, merge->at.seq, name));
+}
+
+void bl_db_add_contributors(bl_db *db, bl_point at, bl_point source) {
+    if (bl_db_fork(db, at.project).parent)
+        list_authors(db, source, at, add_contributor, &(merge_commit){db, at});
 }
 
 void bl_db_add_comment(bl_db *db, int64_t proposal, bl_comment *comment) {
@@ -118,10 +143,16 @@ bool bl_db_remove_approval(bl_db *db, int64_t proposal, bl_owner_id owner) {
     return bl_db_run(db, bl_db_query(db, sql, "it", proposal, owner.text)) > 0;
 }
 
-void bl_db_remove_approvals_by(bl_db *db, bl_owner_id owner) {
-    static const char sql[] =
-        "DELETE FROM approvals WHERE owner_id = ? AND proposal IN (SELECT id FROM proposals WHERE state != 'merged')";
-    bl_db_run(db, bl_db_query(db, sql, "t", owner.text));
+void bl_db_remove_approvals_by(bl_db *db, bl_owner_id owner, int64_t project) {
+    static const char sql[] = "DELETE FROM approvals WHERE owner_id = ?1 AND proposal IN "
+                              "(SELECT id FROM proposals WHERE state != 'merged' AND ?2 IN (0, project))";
+    bl_db_run(db, bl_db_query(db, sql, "ti", owner.text, project));
+}
+
+int64_t bl_db_next_approved_project(bl_db *db, bl_owner_id owner, int64_t after) {
+    static const char sql[] = "SELECT min(project) FROM proposals JOIN approvals ON proposal = id "
+                              "WHERE owner_id = ? AND project > ?";
+    return bl_db_integer(db, bl_db_query(db, sql, "ti", owner.text, after));
 }
 
 void bl_db_list_approvals(bl_db *db, int64_t proposal, void (*visit)(void *context, const bl_approval *approval),

@@ -3,6 +3,7 @@
 #ifndef BL_STORE_PROPOSALS_H
 #define BL_STORE_PROPOSALS_H
 
+#include "store/branches.h"
 #include "store/history.h"
 #include "store/people.h"
 
@@ -43,6 +44,10 @@ void bl_db_update_proposal(bl_db *db, const bl_proposal *proposal);
  * count. */
 void bl_db_list_contributors(bl_db *db, const bl_proposal *proposal, void (*visit)(void *context, const char *name),
                              void *context);
+
+/** Notes whose work the commit `at` takes in from `source`, so that this outlasts that branch. Call it before
+ * bl_db_add_ancestry(). */
+void bl_db_add_contributors(bl_db *db, bl_point at, bl_point source);
 
 typedef struct bl_comment {
     int64_t id;

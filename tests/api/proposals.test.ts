@@ -148,6 +148,64 @@ describe("a proposal", () => {
     });
   });
 
+  describe("counts work as its author's", () => {
+    /** Bo's work has come into Ada's branch through an inner one. */
+    async function withInnerWork() {
+      const team = await proposed({ proposals: true, approvals: 1 });
+      await team.ada.post("branches", { name: "inner", from: "try" });
+      await tune(team.bo.on("inner"), { damage: 20 });
+      expect((await team.ada.post("branches/inner/merge?into=try")).status).toBe(201);
+      return team;
+    }
+
+    test("once its branch is deleted, until main has it", async () => {
+      const { ada, bo, branch } = await withInnerWork();
+      expect((await ada.delete("branches/inner")).status).toBe(204);
+      expect((await approve(bo)).json.missingApprovals).toBe(1);
+      await approve(ada);
+      expect((await ada.post("proposals/1/merge")).status).toBe(201);
+
+      await tune(branch, { damage: 30 });
+      const { head } = (await ada.post("proposals", { branch: "try", title: "Harder still" })).json;
+      expect((await bo.put("proposals/2/approval", { head })).json.missingApprovals).toBe(0);
+    });
+
+    test("on a branch that is made afterwards", async () => {
+      const { ada, bo } = await withInnerWork();
+      await ada.post("branches", { name: "later", from: "try" });
+      const { head } = (await ada.post("proposals", { branch: "later", title: "The same" })).json;
+      expect((await bo.put("proposals/2/approval", { head })).json.missingApprovals).toBe(1);
+    });
+
+    test("once its commit is pruned", async () => {
+      const { main, bo, branch } = await proposed({ proposals: true, approvals: 1 });
+      await tune(bo.on("try"), { damage: 20 });
+      await tune(branch, { weaponSpeed: 9 });
+      expect((await main.on("try").post("prune", { before: 3 })).json.revisions).toBe(1);
+      expect((await approve(bo)).json.missingApprovals).toBe(1);
+    });
+  });
+
+  test("loses the approval of somebody who may no longer approve it, and keeps their others", async () => {
+    const flo = await Browser.invite(daemon, "Flo", "editor");
+    const mains: Client[] = [];
+    for (let i = 0; i < 3; i++) {
+      const { main, branch } = await proposed({ proposals: true, approvals: 1 });
+      await tune(branch, { damage: 20 });
+      await approve(flo.in(main.project));
+      mains.push(main);
+    }
+    const missing = () => Promise.all(mains.map(async (main) => (await read(main)).missingApprovals));
+    await mains[0].put("members/Flo", { role: "viewer" });
+    await mains[1].put("members/Flo", { role: "admin" });
+    expect(await missing()).toEqual([1, 0, 0]);
+    await daemon.api.patch("people/Flo", { role: "viewer" });
+    expect(await missing()).toEqual([1, 0, 1]);
+    await mains[1].delete("members/Flo");
+    expect(await missing()).toEqual([1, 1, 1]);
+    expect(await code(mains[1].post("proposals/1/merge"))).toBe("unapproved");
+  });
+
   test("that clashes with main is settled on its branch, which makes no contributor", async () => {
     const { main, ada, bo, branch } = await proposed();
     await tune(branch, { damage: 20 });

@@ -89,6 +89,14 @@ static bool leaves_an_admin(bl_request *request, bl_db *db) {
                             "This would leave no administrator. Give somebody else that role first.");
 }
 
+/** Wherever the person may no longer approve. */
+static void withdraw_approvals(bl_db *db, int64_t person) {
+    bl_owner_id owner = bl_owner_id_of(person, 0);
+    for (int64_t project = 0; (project = bl_db_next_approved_project(db, owner, project)) != 0;)
+        if (bl_person_role_in(db, person, project, &(bool){false}) > BL_ROLE_EDITOR)
+            bl_db_remove_approvals_by(db, owner, project);
+}
+
 /** In the request's project, or for every project when it has none. */
 static bool set_role(bl_request *request, bl_db *db, void *context) {
     role_form *form = context;
@@ -97,6 +105,7 @@ static bool set_role(bl_request *request, bl_db *db, void *context) {
         return false;
     bl_role before = bl_db_own_role(db, form->person.id, project);
     bl_db_set_role(db, form->person.id, project, form->role);
+    withdraw_approvals(db, form->person.id);
     if (!project && !leaves_an_admin(request, db))
         return false;
     if (before != form->role)
