@@ -24,7 +24,7 @@ static bl_span take(const char **at, const char *end) {
     return taken;
 }
 
-static const char *pass_comments(const char *at, const char *end) {
+const char *bl_pass_comments(const char *at, const char *end) {
     for (size_t size; at < end && (size = bl_is_space(*at) ? 1 : bl_comment_size(at, (size_t)(end - at))) != 0;)
         at += size;
     return at;
@@ -46,7 +46,7 @@ static const char *end_of_note(const char *start, const char *end) {
 }
 
 static bl_gap split(const bl_json *json, size_t from, size_t to, bool follows_value) {
-    const char *at = json->text + from, *end = json->text + to, *comma = pass_comments(at, end);
+    const char *at = json->text + from, *end = json->text + to, *comma = bl_pass_comments(at, end);
     bl_gap gap;
     gap.trail = take(&at, comma < end ? comma : at);
     gap.comma = take(&at, comma < end ? comma + 1 : at);

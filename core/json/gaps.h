@@ -31,6 +31,9 @@ bl_gap bl_gap_closing(const bl_json *json, const bl_json_value *container);
 /** The length of the comment that `text` starts with, without the line end after it, or 0. */
 size_t bl_comment_size(const char *text, size_t size);
 
+/** Where the space and comments that start at `at` end. */
+const char *bl_pass_comments(const char *at, const char *end);
+
 bool bl_span_has_line_end(bl_span span);
 
 #endif

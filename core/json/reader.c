@@ -280,9 +280,10 @@ static bool read_loose_number(const reader *r, size_t size, double *number) {
         at++;
     if (at + 1 < end && *at == '.' && bl_is_digit(at[1]))
         *out++ = '0';
-    for (; at < end; at++) {
+    /* Only the first point may gain a zero: `plain` has room for no more, and a number has no second one. */
+    for (const char *point = memchr(at, '.', (size_t)(end - at)); at < end; at++) {
         *out++ = *at;
-        if (*at == '.' && (at + 1 == end || !bl_is_digit(at[1])))
+        if (at == point && (at + 1 == end || !bl_is_digit(at[1])))
             *out++ = '0';
     }
     *out = '\0';
@@ -302,6 +303,16 @@ static bool read_bare(reader *r, bl_json_value *node, size_t size) {
     return node->type != BL_JSON_INVALID;
 }
 
+/** Whether a key without quotes starts `ahead`, as the 3 of {1:2,3:4} does. */
+static bool has_bare_key(reader r, size_t ahead) {
+    if (!r.syntax.key_ends)
+        return false;
+    r.at += ahead;
+    r.at += bare_size(&r, r.syntax.key_ends);
+    r.at = (size_t)(bl_pass_comments(r.text + r.at, r.text + r.size) - r.text);
+    return peek(&r, 0) == ':';
+}
+
 /** Reads a number, true, false or null. Any other word is text without quotes, or is reported and stays invalid. */
 static bool read_word(reader *r, bl_json_value *node, bool is_member) {
     size_t size = bl_number_scan(r->text + r->at, r->size - r->at, &node->number);
@@ -312,7 +323,7 @@ static bool read_word(reader *r, bl_json_value *node, bool is_member) {
                    !word_is(r, bare, "null") && !(size && bl_is_space(after) && memchr(r->text + r->at, '"', bare));
     if (is_bare)
         return read_bare(r, node, bare);
-    if (size && is_member && after == ',' && bl_is_digit(peek(r, size + 1))) {
+    if (size && is_member && after == ',' && bl_is_digit(peek(r, size + 1)) && !has_bare_key(*r, size + 1)) {
         slip(r, "decimal-comma", r->at + size, DECIMAL_COMMA);
         do {
             r->at += size + 1;

@@ -176,6 +176,18 @@ TEST(accepts_nothing_that_cjson_refuses) {
     assert_true(accepted > 500);
 }
 
+/* libGDX writes a map with numbers for keys like this. */
+TEST(tells_a_key_without_quotes_from_a_decimal_comma) {
+    const char *map = "{1:2,3:4}", *slip = "{hp: 2,5,\nmp: 3}";
+    bl_json json = {scratch(), .syntax = &bl_libgdx_json};
+    assert_true(bl_json_read(&json, map, strlen(map), 0));
+    assert_int_equal((int)bl_json_number(json.root, "1", 0), 2);
+    assert_int_equal((int)bl_json_number(json.root, "3", 0), 4);
+    json = (bl_json){scratch(), .syntax = &bl_libgdx_json};
+    assert_false(bl_json_read(&json, slip, strlen(slip), 0));
+    assert_string_equal(json.diagnostics[0].code, "decimal-comma");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_the_cause_of_each_fault),
@@ -184,6 +196,7 @@ int main(void) {
         cmocka_unit_test(escapes_a_fault_s_pointer),
         cmocka_unit_test(reads_values_and_their_spans),
         cmocka_unit_test(counts_the_first_of_a_repeated_key_in_objects_of_any_size),
+        cmocka_unit_test(tells_a_key_without_quotes_from_a_decimal_comma),
         cmocka_unit_test(limits_nesting),
         cmocka_unit_test(bounds_what_it_says_of_one_text),
         cmocka_unit_test(refuses_a_text_cut_at_any_byte),
