@@ -410,6 +410,7 @@ build/wasm/editor.wasm: $(WASM_OBJECTS)
 $(WASM):
 	@$(WASM_CC) -mexec-model=reactor $^ -o $@ \
 		-Wl,--export-dynamic,--strip-all,--compress-relocations,--stack-first,-z,stack-size=1048576,--max-memory=2147483648
+	@wasm-opt -Os $(addprefix --enable-,simd bulk-memory nontrapping-float-to-int sign-ext) $@ -o $@
 
 -include $(WASM_OBJECTS:.o=.d)
 

@@ -57,10 +57,11 @@ const char *bl_operation_match(bl_arena *arena, const bl_operation *operation, c
 /* What only a server or the command line calls is NULL in a runtime that must be small, so that its code is left out.
  */
 #ifdef BACKLOT_NO_TOOLS
-#define BL_FOR_TOOLS(pointer) (false ? (pointer) : NULL)
+#define BL_HAS_TOOLS false
 #else
-#define BL_FOR_TOOLS(pointer) (pointer)
+#define BL_HAS_TOOLS true
 #endif
+#define BL_FOR_TOOLS(pointer) (BL_HAS_TOOLS ? (pointer) : NULL)
 
 struct bl_kind {
     const char *name;

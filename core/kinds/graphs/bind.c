@@ -53,7 +53,7 @@ static const bl_baked_clip *open_clip(bl_reader *reader, const bl_graph *graph, 
 
 static bool is_only_checked(const bl_reader *reader) {
     const bl_document *document = reader->document;
-    return document && document->kind == &bl_graphs_kind &&
+    return BL_HAS_TOOLS && document && document->kind == &bl_graphs_kind &&
            bl_text_equal(reader->files->source->only_checked, document->path);
 }
 
