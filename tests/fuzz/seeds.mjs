@@ -67,7 +67,7 @@ const targets = {
   merge: ["core/data/merge", merges],
   expression: ["core/animation/graphs/expression.c"],
   script: ["core/kinds/weapons/script.c"],
-  address: ["api/hosts/posix/address.c core/base/path.c"],
+  address: ["api/hosts/client/address.c core/base/path.c"],
   weapons: ["core/kinds/weapons", documents(/\.smweapon$/, { action: "add", id: "new", name: "New" }, placing)],
   graphs: ["core/animation/graphs", documents(/\.graph$/, steps, {})],
   plays: ["core/kinds/plays", documents(/plays\/.*\.json$/, {}, { t: 1.5 })],
