@@ -162,6 +162,61 @@ describe("small files", () => {
     expectAt(placeOf(scene, "Hand"), 0.1 + 0.4 * Math.cos(Math.PI / 6), 1.2, 0);
   });
 
+  const PIVOT = { RotationPivot: [10, 0, 0] };
+  const moved = (values: number[], z?: number) => ({
+    turns: [0, 0, 0],
+    partial: { property: "Lcl Translation", values, z },
+  });
+  const onlyZ = (source: string) => source.replace(/\tC: "OP",1[34],12.*\n/g, "");
+  const TWISTED = { RotationOrder: [5], PreRotation: [0, 30, 0], PostRotation: [0, 0, 20] };
+  const OFF = `Definitions:  {
+    ObjectType: "Model" {
+    PropertyTemplate: "FbxNode" {
+    Properties70:  {
+    P: "RotationActive", "bool", "", "",0
+    }\n}\n}\n}\nObjects: `;
+  // Halfway to turns of 0°, 180° and 180°, the arm points along -Z in the order XYZ, and along Y in the order ZYX.
+  const turned = (arm: FbxOptions["arm"]) => fbx({ arm, turns: [0, 180, 180] });
+  test.each<[string, string, [number, number, number]]>([
+    ["an axis with no curve keeps its position", fbx({ arm: PIVOT, ...moved([0, 100, 0], 40) }), [0.5, 1, 0.2]],
+    [
+      "or its scale",
+      fbx({ arm: PIVOT, turns: [0, 0, 0], partial: { property: "Lcl Scaling", values: [2, 2, 2], z: 2 } }),
+      [1, 1, 0],
+    ],
+    ["or its turn", onlyZ(fbx({ arm: PIVOT }).replace(/("d\|Y".*)0/, (_, start) => `${start}90`)), [0.1, 1, -0.4]],
+    ["which the take may state", fbx(moved([0, 70, 0], 40)), [0.5, 0.7, 0.2]],
+    ["also for all axes", fbx(moved([0, 70, 0])), [0.5, 0.7, 0]],
+    ["a rotation order is used", turned({ RotationOrder: [5] }), [0, 1.5, 0]],
+    ["but not without RotationActive", turned({ ...TWISTED, RotationActive: [0] }), [0, 1, -0.5]],
+    [
+      "which the template may turn off",
+      turned(TWISTED)
+        .replace(/.*RotationActive.*\n/g, "")
+        .replace("Objects: ", OFF),
+      [0, 1, -0.5],
+    ],
+    ["nor if it is only for limits", turned({ ...TWISTED, RotationSpaceForLimitOnly: [1] }), [0, 1, -0.5]],
+    [
+      "of a property that is stated twice, the last counts",
+      turned({}).replace(/(.*)0,100,0/, "$1 9,9,9\n$&"),
+      [0, 1, -0.5],
+    ],
+  ])("in ASCII and binary, %s", async (_, source, place) => {
+    for (const form of [source, binaryOf(source, 7400), binaryOf(source, 7500)]) {
+      const { scene, animations } = await convert("a.fbx", form);
+      pose(scene, animations[0], 0.5);
+      expectAt(placeOf(scene, "Hand"), ...place);
+    }
+  });
+
+  test("a stepped key holds for hours", async () => {
+    const second = fbx({ tangents: { flags: STEPPED, data: [0, 0, 0, 0] } });
+    const { scene, animations } = await convert("a.fbx", second.replaceAll("46186158000", "461861580000000"));
+    pose(scene, animations[0], 9000);
+    expectAt(placeOf(scene, "Hand"), 0.5, 1, 0);
+  });
+
   test.each<FbxOptions["mesh"]>([{}, { GeometricTranslation: [0, 0, 3] }])(
     "a blend shape keeps its name and its keys (%#)",
     async (mesh) => {

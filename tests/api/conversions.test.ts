@@ -197,6 +197,14 @@ describe("what can't be converted in a take", () => {
     "held-end": [{ extrapolation: "C", seconds: 2 }],
     sheared: [{ scales: [2, 1, 1], hand: TURNED }, /"Arm" is scaled unevenly.*"Hand".*export it again/],
     "evenly-scaled": [{ scales: [2, 2, 2], hand: TURNED }],
+    "moving-pivot": [
+      { partial: { property: "RotationPivot", values: [0, 0, 0], z: 9 } },
+      /RotationPivot of "Arm" has keys/,
+    ],
+    "still-pivot": [{ partial: { property: "RotationPivot", values: [0, 0, 0], z: 0 } }],
+    "two-parents": [{ links: ['"OO",3,1'] }, /"Hand" has two parents/],
+    "new-ticks": [{ timeCode: 0 }, /TCDefinition/],
+    "usual-ticks": [{ timeCode: 127 }],
     unscaled: [{ hand: TURNED }],
   };
   const warningsOf = async (api: Client) =>

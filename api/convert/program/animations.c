@@ -21,6 +21,7 @@ typedef struct track {
     bl_glb_type type;
     size_t width, count;
     float *times, *values;
+    double last_ticks;
 } track;
 
 static track start_track(const clip *c, int node, const char *path, bl_glb_type type, size_t width, size_t most) {
@@ -33,11 +34,17 @@ static track start_track(const clip *c, int node, const char *path, bl_glb_type 
                    bl_glb_take(c->glb, most, width * sizeof(float))};
 }
 
-/** Returns room for its values. glTF's times must rise, so a key that is no later than the last replaces that one. */
+/**
+ * Returns room for its values. glTF's times must rise, so a key that is no later than the last replaces that one. Late
+ * in a long clip, a float can't tell the two keys of a step apart, so the second gets the next float.
+ */
 static float *add_key(const clip *c, track *t, double ticks) {
     float time = (float)((ticks - c->start) / c->ticks);
-    if (t->count == 0 || !(time <= t->times[t->count - 1]))
-        t->times[t->count++] = time;
+    if (t->count == 0 || !(ticks <= t->last_ticks)) {
+        float earliest = t->count ? nextafterf(t->times[t->count - 1], INFINITY) : time;
+        t->times[t->count++] = time < earliest ? earliest : time;
+        t->last_ticks = ticks;
+    }
     return t->values + (t->count - 1) * t->width;
 }
 

@@ -1,7 +1,7 @@
 /* The process that reads a source with Assimp. It may crash or run away, so it first gives up what it doesn't need. */
 #include "base/text.h"
+#include "convert/program/objects.h"
 #include "convert/program/program.h"
-#include "convert/program/takes.h"
 #include "hosts/hasher.h"
 
 #include <assimp/cimport.h>
@@ -144,22 +144,22 @@ void bl_convert_confined(const char *format, bl_convert_caps caps) {
         bl_refuse("It is a Git LFS pointer. Run \"git lfs pull\" to get the real file.");
     bl_digest digest = bl_digest_of(bytes, size);
     confine(caps);
-    bl_buffer filled = {.limit = UINT_MAX};
-    bl_fbx_takes takes = {0};
-    bool is_filled = strcmp(format, "fbx") == 0 && bl_fbx_fill_curves(bytes, size, &filled, &takes);
-    bl_fbx_takes_judge(&takes);
-    if (filled.failed || takes.arena.failed)
+    bl_buffer rewritten = {.limit = UINT_MAX};
+    bl_fbx_objects objects = {0};
+    bool is_rewritten = strcmp(format, "fbx") == 0 && bl_fbx_rewrite(bytes, size, &rewritten, &objects);
+    bl_fbx_judge_takes(&objects);
+    if (rewritten.failed || objects.arena.failed)
         bl_refuse_for_memory(caps);
-    if (is_filled) {
-        bytes = filled.bytes;
-        size = filled.size;
+    if (is_rewritten) {
+        bytes = rewritten.bytes;
+        size = rewritten.size;
     } else {
-        bl_buffer_free(&filled);
+        bl_buffer_free(&rewritten);
     }
-    bl_glb glb = {import(bytes, size, format, caps), caps};
+    bl_glb glb = {import(bytes, size, format, caps), caps, .rest_fault = objects.rest_fault};
     glb.clip_faults = bl_glb_take(&glb, glb.scene->mNumAnimations, sizeof(const char *));
     for (unsigned i = 0; i < glb.scene->mNumAnimations; i++)
-        glb.clip_faults[i] = bl_table_get(&takes.faults, glb.scene->mAnimations[i]->mName.data);
+        glb.clip_faults[i] = bl_table_get(&objects.faults, glb.scene->mAnimations[i]->mName.data);
     if (strcmp(format, "bvh") == 0) {
         guess_bvh_space(&glb);
     } else {

@@ -1,6 +1,6 @@
-/* Copying an FBX file, binary or ASCII, with new times and values in its curves. */
+/* Copying an FBX file, binary or ASCII, with new times and values in its curves, and with its repairs. */
 #include "base/number.h"
-#include "convert/program/takes.h"
+#include "convert/program/objects.h"
 
 #include <float.h>
 #include <math.h>
@@ -20,8 +20,9 @@ typedef struct copy {
     double version;
     bl_fbx_curve curve;
     bool has_filled;
-    bl_fbx_takes *takes;
-    bl_fbx_record head; /**< Of the record that is being read. */
+    bl_fbx_objects *objects;
+    bool adds_constants; /**< The second pass, which copies the first one's output and does nothing else. */
+    bl_fbx_record head;  /**< Of the record that is being read. */
 } copy;
 
 typedef struct span {
@@ -51,9 +52,10 @@ static void add_word(copy *c, const char *word, size_t size) {
 }
 
 static void finish_head(copy *c) {
-    if (c->head.count)
-        bl_fbx_takes_add_record(c->takes, &c->head);
+    if (c->head.count && !c->adds_constants)
+        bl_fbx_add_record(c->objects, &c->head);
     c->head.count = 0;
+    c->head.place = 0;
 }
 
 static void start_curve(copy *c) {
@@ -67,7 +69,7 @@ static bool fill_curve(copy *c) {
     for (int list = 0; list < BL_CURVE_LIST_COUNT; list++)
         c->out->failed |= c->curve.lists[list].failed;
     if (!c->out->failed)
-        bl_fbx_takes_add_curve(c->takes, &c->curve);
+        bl_fbx_add_curve(c->objects, &c->curve);
     bool is_filled = !c->out->failed && bl_fbx_curve_fill(&c->curve);
     c->out->failed |= c->curve.lists[BL_CURVE_TIMES].failed || c->curve.lists[BL_CURVE_VALUES].failed;
     c->has_filled |= is_filled;
@@ -154,6 +156,8 @@ static void read_binary_head(copy *c, const record *r, int depth) {
         if (type == 'S' && bits > r->properties.end - at)
             break;
         if (type == 'S') {
+            if (c->head.count == 1 && bits > 0)
+                c->head.place = c->out->size + at - r->whole.start;
             add_word(c, c->bytes + at, bits);
             at += bits;
         } else if (type == 'F' || type == 'D') {
@@ -186,18 +190,80 @@ static void read_array(copy *c, bl_curve_list list, span property) {
     bl_buffer_free(&inflated);
 }
 
-static void write_array(const copy *c, const record *r, bl_curve_list list) {
-    size_t width = offset_width(c), count = bl_curve_count(&c->curve, list), item = list == BL_CURVE_TIMES ? 8 : 4;
-    add_number(c, width, 0);
-    add_number(c, width, 1);
-    add_number(c, width, ARRAY_HEAD + count * item);
-    keep(c, (span){r->name.start - 1, r->name.end});
+/** Returns where it starts, for end_record(). `size` is that of its properties. */
+static size_t start_record(const copy *c, const char *name, size_t property_count, size_t size) {
+    size_t start = c->out->size;
+    add_number(c, offset_width(c), 0);
+    add_number(c, offset_width(c), property_count);
+    add_number(c, offset_width(c), size);
+    add_number(c, 1, strlen(name));
+    bl_buffer_add(c->out, name);
+    return start;
+}
+
+static void end_record(const copy *c, size_t start) {
+    put_number(c->out->failed ? NULL : c->out->bytes + start, offset_width(c), c->out->size);
+}
+
+static void write_array(const copy *c, bl_curve_list list) {
+    size_t count = bl_curve_count(&c->curve, list), item = list == BL_CURVE_TIMES ? 8 : 4;
+    size_t start = start_record(c, LIST_NAMES[list], 1, ARRAY_HEAD + count * item);
     bl_buffer_add_byte(c->out, list == BL_CURVE_TIMES ? 'l' : 'f');
     add_number(c, 4, count);
     add_number(c, 4, 0);
     add_number(c, 4, count * item);
     for (const double *next = bl_curve_numbers(&c->curve, list); count > 0; count--, next++)
         add_number(c, item, list == BL_CURVE_TIMES ? (uint64_t)(int64_t)*next : bits_of(*next));
+    end_record(c, start);
+}
+
+enum { ID_SIZE = 9, TEXT_HEAD = 5 };
+
+static void write_id(const copy *c, int64_t id) {
+    bl_buffer_add_byte(c->out, 'L');
+    add_number(c, 8, (uint64_t)id);
+}
+
+static void write_text(const copy *c, const char *text) {
+    bl_buffer_add_byte(c->out, 'S');
+    add_number(c, 4, strlen(text));
+    bl_buffer_add(c->out, text);
+}
+
+static void write_constant(copy *c, const bl_fbx_constant *constant) {
+    size_t start = start_record(c, "AnimationCurve", 3, ID_SIZE + 2 * TEXT_HEAD);
+    write_id(c, constant->id);
+    write_text(c, "");
+    write_text(c, "");
+    start_curve(c);
+    bl_curve_add(&c->curve, BL_CURVE_TIMES, (double)constant->time);
+    bl_curve_add(&c->curve, BL_CURVE_VALUES, constant->value);
+    c->out->failed |= c->curve.lists[BL_CURVE_TIMES].failed || c->curve.lists[BL_CURVE_VALUES].failed;
+    write_array(c, BL_CURVE_TIMES);
+    write_array(c, BL_CURVE_VALUES);
+    /* A record of zeros ends the list. */
+    start_record(c, "", 0, 0);
+    end_record(c, start);
+}
+
+static void write_connection(const copy *c, const bl_fbx_constant *constant) {
+    const char *axis = bl_fbx_settings[constant->axis];
+    size_t start = start_record(c, "C", 4, 2 * ID_SIZE + 2 * TEXT_HEAD + strlen("OP") + strlen(axis));
+    write_text(c, "OP");
+    write_id(c, constant->id);
+    write_id(c, constant->channel);
+    write_text(c, axis);
+    end_record(c, start);
+}
+
+/** At the start of the file's section `name`. */
+static void add_binary_constants(copy *c, span name) {
+    for (int i = 0; i < c->objects->constant_count; i++) {
+        if (spells(c, name, "Objects"))
+            write_constant(c, &c->objects->constants[i]);
+        if (spells(c, name, "Connections"))
+            write_connection(c, &c->objects->constants[i]);
+    }
 }
 
 static bool fill_binary_curve(copy *c, span children) {
@@ -219,14 +285,16 @@ static bool copy_records(copy *c, span room, int depth, bool is_filled) {
         size_t start = c->out->size;
         span children = {r.properties.end, r.whole.end};
         if (is_filled && list_named(c, r.name) <= BL_CURVE_VALUES) {
-            write_array(c, &r, list_named(c, r.name));
-        } else {
-            keep(c, (span){r.whole.start, r.properties.end});
-            bool is_curve = depth == 1 && spells(c, r.name, "AnimationCurve");
-            if (!copy_records(c, children, depth + 1, is_curve && fill_binary_curve(c, children)))
-                return false;
+            write_array(c, list_named(c, r.name));
+            continue;
         }
-        put_number(c->out->failed ? NULL : c->out->bytes + start, offset_width(c), c->out->size);
+        keep(c, (span){r.whole.start, r.properties.end});
+        if (c->adds_constants && depth == 0)
+            add_binary_constants(c, r.name);
+        bool is_curve = !c->adds_constants && depth == 1 && spells(c, r.name, "AnimationCurve");
+        if (!copy_records(c, children, depth + 1, is_curve && fill_binary_curve(c, children)))
+            return false;
+        end_record(c, start);
     }
     keep(c, room);
     return true;
@@ -324,6 +392,8 @@ static void copy_text(copy *c) {
     size_t copied = 0;
     for (span token = next_token(c, 0); token.start < c->size; token = next_token(c, token.end)) {
         read_text_head(c, token);
+        if (c->head.count == 2)
+            c->head.place = c->out->size + token.start - copied + (c->bytes[token.start] == '"');
         if (spells(c, token, "FBXVersion"))
             read_number(c, next_token(c, token.end), &c->version);
         if (!spells(c, token, "AnimationCurve"))
@@ -334,18 +404,64 @@ static void copy_text(copy *c) {
     keep(c, (span){copied, c->size});
 }
 
-bool bl_fbx_fill_curves(const char *bytes, size_t size, bl_buffer *out, bl_fbx_takes *takes) {
+/** Copies the file, with the constants after the braces that open its sections. */
+static void add_text_constants(copy *c) {
+    size_t copied = 0;
+    int depth = 0;
+    for (span before = {0}, token = next_token(c, 0); token.start < c->size;
+         before = token, token = next_token(c, token.end)) {
+        depth -= spells(c, token, "}");
+        if (!spells(c, token, "{") || depth++ != 0)
+            continue;
+        keep(c, (span){copied, token.end});
+        copied = token.end;
+        for (int i = 0; i < c->objects->constant_count; i++) {
+            const bl_fbx_constant *constant = &c->objects->constants[i];
+            if (spells(c, before, "Objects"))
+                bl_buffer_print(c->out,
+                                "\nAnimationCurve: %lld, \"\", \"\" {\nKeyTime: *1 {\na: %lld\n}\n"
+                                "KeyValueFloat: *1 {\na: %.9g\n}\n}\n",
+                                (long long)constant->id, (long long)constant->time, float_near(constant->value));
+            if (spells(c, before, "Connections"))
+                bl_buffer_print(c->out, "\nC: \"OP\",%lld,%lld, \"%s\"\n", (long long)constant->id,
+                                (long long)constant->channel, bl_fbx_settings[constant->axis]);
+        }
+    }
+    keep(c, (span){copied, c->size});
+}
+
+static bool copy_file(copy *c) {
     static const char MAGIC[] = "Kaydara FBX Binary";
-    copy c = {bytes, size, out, 7400, .takes = takes};
     bool is_whole = true;
-    if (size >= BINARY_HEAD && memcmp(bytes, MAGIC, strlen(MAGIC)) == 0) {
-        c.version = (double)number_at(bytes + BINARY_HEAD - 4, 4);
-        keep(&c, (span){0, BINARY_HEAD});
-        is_whole = copy_records(&c, (span){BINARY_HEAD, size}, 0, false);
+    if (c->size >= BINARY_HEAD && memcmp(c->bytes, MAGIC, strlen(MAGIC)) == 0) {
+        c->version = (double)number_at(c->bytes + BINARY_HEAD - 4, 4);
+        keep(c, (span){0, BINARY_HEAD});
+        is_whole = copy_records(c, (span){BINARY_HEAD, c->size}, 0, false);
+    } else if (c->adds_constants) {
+        add_text_constants(c);
     } else {
-        copy_text(&c);
+        copy_text(c);
     }
     for (int list = 0; list < BL_CURVE_LIST_COUNT; list++)
-        bl_buffer_free(&c.curve.lists[list]);
-    return is_whole && c.has_filled;
+        bl_buffer_free(&c->curve.lists[list]);
+    return is_whole;
+}
+
+bool bl_fbx_rewrite(const char *bytes, size_t size, bl_buffer *out, bl_fbx_objects *objects) {
+    copy c = {bytes, size, out, 7400, .objects = objects};
+    if (!copy_file(&c) || out->failed)
+        return false;
+    bl_fbx_find_repairs(objects);
+    /* With another first letter, it is a property that means nothing. */
+    for (int i = 0; i < objects->hidden_count; i++)
+        out->bytes[objects->hidden[i]] = '_';
+    if (!objects->constant_count)
+        return c.has_filled || objects->hidden_count;
+    /* Only the connections, at the end of the file, tell which curves it lacks. */
+    bl_buffer first = *out;
+    *out = (bl_buffer){.limit = first.limit};
+    c = (copy){first.bytes, first.size, out, .objects = objects, .adds_constants = true};
+    bool is_whole = copy_file(&c);
+    bl_buffer_free(&first);
+    return is_whole;
 }

@@ -19,7 +19,7 @@ enum {
 
 /* In FBX's ticks. Keys that are no further apart than BAKED_GAP are frames. */
 static const double SECOND = 46186158000, SAMPLE_GAP = 46186158000.0 / 60, BAKED_GAP = 46186158000.0 / 20,
-                    JUMP = 4618616, LATEST = 9e15, MOST_SAMPLES = 36000;
+                    JUMP = 4618616, MOST_SAMPLES = 36000;
 
 /* In a curve's own units, which are mostly degrees or centimetres. */
 static const double TOLERANCE = 0.03, STILL = 1e-4;
@@ -177,7 +177,7 @@ static bool read_keys(const bl_fbx_curve *curve, key *keys, size_t count) {
         runs = 0;
     for (size_t i = 0; i < count; i++) {
         keys[i] = (key){bl_curve_numbers(curve, BL_CURVE_TIMES)[i], bl_curve_numbers(curve, BL_CURVE_VALUES)[i]};
-        if (!(fabs(keys[i].time) < LATEST) || (i > 0 && keys[i].time <= keys[i - 1].time))
+        if (!(fabs(keys[i].time) < BL_FBX_LATEST) || (i > 0 && keys[i].time <= keys[i - 1].time))
             return false;
     }
     for (size_t run = 0; run < runs; run++)

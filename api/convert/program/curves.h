@@ -7,6 +7,9 @@
 
 #include "base/buffer.h"
 
+/** In FBX's ticks. A later time is damage, and sums of earlier ones fit in 64 bits. */
+#define BL_FBX_LATEST 4e18
+
 typedef enum bl_curve_list {
     BL_CURVE_TIMES,
     BL_CURVE_VALUES,
@@ -49,12 +52,12 @@ typedef struct bl_curve_outline {
 /** Returns false when memory runs out. */
 bool bl_fbx_curve_outline(const bl_fbx_curve *curve, bl_curve_outline *outline);
 
-typedef struct bl_fbx_takes bl_fbx_takes;
+typedef struct bl_fbx_objects bl_fbx_objects;
 
 /**
- * Writes the file to `out` with each curve filled. Returns false when none needs that, or the file is damaged, which is
- * left to Assimp to report. The caller checks `out->failed`. What it reads on the way goes to `takes`.
+ * Writes the file to `out` with each curve filled and each repair made. Returns false when that changes nothing, or the
+ * file is damaged, which is left to Assimp to report. The caller checks `out->failed`. What it reads goes to `objects`.
  */
-bool bl_fbx_fill_curves(const char *bytes, size_t size, bl_buffer *out, bl_fbx_takes *takes);
+bool bl_fbx_rewrite(const char *bytes, size_t size, bl_buffer *out, bl_fbx_objects *objects);
 
 #endif

@@ -1,128 +1,35 @@
-#include "convert/program/takes.h"
-
-#include "base/number.h"
-#include "base/text.h"
+/* Finds the takes of an FBX file that Assimp gets wrong, and that can't be repaired. */
+#include "convert/program/objects.h"
 
 #include <math.h>
-#include <string.h>
-
-/* A take has layers, a layer has channels, and a channel has a curve for each axis of one object's property. */
-typedef enum sort { TAKE, LAYER, CHANNEL, CURVE, OTHER } sort;
-static const char *const SORTS[] = {"AnimationStack", "AnimationLayer", "AnimationCurveNode", "AnimationCurve", NULL};
-
-typedef enum setting { START, STOP, WEIGHT, MUTE, BLEND_MODE, ADDS_SCALES, X, Y, Z, PERCENT, SETTING_COUNT } setting;
-static const char *const SETTINGS[] = {
-    "LocalStart", "LocalStop", "Weight",          "Mute", "BlendMode", "ScaleAccumulationMode", "d|X",
-    "d|Y",        "d|Z",       "d|DeformPercent", NULL};
-static const char *const POSED[] = {"Lcl Translation", "Lcl Rotation", "Lcl Scaling", "DeformPercent", NULL};
 
 /* In FBX's ticks: a millisecond. */
 static const double SLACK = 46186158;
 
-typedef struct bl_fbx_object {
-    sort sort;
-    const char *name;
-    double settings[SETTING_COUNT];
-    struct bl_fbx_object *parts, *last_part, *next;
-    bool is_part, has_moving_weight;
-    /* A channel's. The property is NULL unless it is part of a pose. */
-    const struct bl_fbx_object *target;
-    const char *property;
-    /* A curve's. The pairs are for before and after its keys. */
-    bl_curve_outline outline;
-    char extrapolations[2];
-    bool never_repeats[2];
-} object;
-
-static double number_of(const char *word) {
-    double number;
-    return bl_number_parse(word, &number) ? number : 0;
-}
-
-static void add_object(bl_fbx_takes *takes, const bl_fbx_record *record) {
-    object *added = bl_arena_take(&takes->arena, 1, sizeof *added);
-    const char *class_end = strstr(record->words[2], "::");
-    bool has_class = class_end && (bl_text_starts_with(record->words[2], "Anim") ||
-                                   bl_text_starts_with(record->words[2], "Model::") ||
-                                   bl_text_starts_with(record->words[2], "SubDeformer::"));
-    const char *name = bl_arena_copy_text(&takes->arena, has_class ? class_end + 2 : record->words[2]);
-    const char *id = bl_arena_copy_text(&takes->arena, record->words[1]);
-    if (takes->arena.failed)
-        return;
-    int found = bl_names_find(bl_names_of(SORTS), record->words[0]);
-    *added = (object){found < 0 ? OTHER : (sort)found, name, {[WEIGHT] = 100}};
-    takes->objects.arena = &takes->arena;
-    bl_table_claim(&takes->objects, id, added);
-    takes->object = added;
-}
-
-static void add_connection(bl_fbx_takes *takes, const bl_fbx_record *record) {
-    object *part = bl_table_get(&takes->objects, record->words[2]);
-    object *whole = bl_table_get(&takes->objects, record->words[3]);
-    if (!part || !whole || part->sort == OTHER)
-        return;
-    if (part->sort == CHANNEL && record->count > 4) {
-        int posed = bl_names_find(bl_names_of(POSED), record->words[4]);
-        whole->has_moving_weight |= bl_text_equal(record->words[4], "Weight");
-        part->target = posed < 0 ? part->target : whole;
-        part->property = posed < 0 ? part->property : POSED[posed];
-    } else if (part->sort == whole->sort + 1 && !part->is_part) {
-        *(whole->parts ? &whole->last_part->next : &whole->parts) = part;
-        whole->last_part = part;
-        part->is_part = true;
-    }
-}
-
-void bl_fbx_takes_add_record(bl_fbx_takes *takes, const bl_fbx_record *record) {
-    const char *name = record->words[0];
-    object *own = takes->object = record->depth > 1 ? takes->object : NULL;
-    if (record->depth == 1 && record->count > 3 && bl_text_equal(name, "C")) {
-        add_connection(takes, record);
-    } else if (record->depth == 1 && record->count > 3) {
-        add_object(takes, record);
-    } else if (!own || own->sort == OTHER) {
-        return;
-    } else if (record->count > 5 && bl_text_equal(name, "P")) {
-        int found = bl_names_find(bl_names_of(SETTINGS), record->words[1]);
-        if (found >= 0)
-            own->settings[found] = number_of(record->words[5]);
-    } else if (record->depth == 2) {
-        takes->end = bl_text_equal(name, "Post-Extrapolation");
-    } else if (record->count > 1 && bl_text_equal(name, "Type")) {
-        /* A binary file has the letter's code. */
-        double code = number_of(record->words[1]);
-        own->extrapolations[takes->end] = (char)(code >= 'A' && code <= 'Z' ? (int)code : record->words[1][0]);
-    } else if (record->count > 1 && bl_text_equal(name, "Repetition")) {
-        own->never_repeats[takes->end] = number_of(record->words[1]) == 0;
-    }
-}
-
-void bl_fbx_takes_add_curve(bl_fbx_takes *takes, const bl_fbx_curve *curve) {
-    if (takes->object && !bl_fbx_curve_outline(curve, &takes->object->outline))
-        takes->arena.failed = true;
-}
+static const char NEW_TICKS[] = "It counts time in FBX's new unit (TCDefinition), and here plays too fast. "
+                                "Export it again with the legacy time code definition.";
 
 /** Whether a channel with no curves, on a layer above the first, leaves the pose alone. */
-static bool is_idle(const object *layer, const object *channel) {
-    if (layer->settings[MUTE] != 0 || (layer->settings[WEIGHT] == 0 && !layer->has_moving_weight))
+static bool is_idle(const bl_fbx_object *layer, const bl_fbx_object *channel) {
+    if (layer->settings[BL_FBX_MUTE] != 0 || (layer->settings[BL_FBX_WEIGHT] == 0 && !layer->has_moving_weight))
         return true;
-    bool multiplies = bl_text_equal(channel->property, "Lcl Scaling") && layer->settings[ADDS_SCALES] == 0;
-    for (int axis = X; axis <= Z; axis++)
+    bool multiplies = channel->property == BL_FBX_SCALING && layer->settings[BL_FBX_ADDS_SCALES] == 0;
+    for (int axis = BL_FBX_X; axis <= BL_FBX_Z; axis++)
         if (fabs(channel->settings[axis] - multiplies) > 1e-4)
             return false;
-    return layer->settings[BLEND_MODE] == 0 && channel->settings[PERCENT] == 0;
+    return layer->settings[BL_FBX_BLEND_MODE] == 0 && channel->settings[BL_FBX_PERCENT] == 0;
 }
 
 /** Assimp plays every layer's curves as they are. That is right only for one that overrides what no other moves. */
-static const char *judge_layers(bl_arena *arena, const object *take) {
+static const char *judge_layers(bl_arena *arena, const bl_fbx_object *take) {
     bl_table moved = {.arena = arena};
-    for (const object *layer = take->parts; layer; layer = layer->next) {
-        bool overrides = layer->settings[BLEND_MODE] != 0 && layer->settings[WEIGHT] >= 100 &&
-                         layer->settings[MUTE] == 0 && !layer->has_moving_weight;
-        for (const object *channel = layer->parts; channel; channel = channel->next) {
-            if (!channel->property)
+    for (const bl_fbx_object *layer = take->parts; layer; layer = layer->next) {
+        bool overrides = layer->settings[BL_FBX_BLEND_MODE] != 0 && layer->settings[BL_FBX_WEIGHT] >= 100 &&
+                         layer->settings[BL_FBX_MUTE] == 0 && !layer->has_moving_weight;
+        for (const bl_fbx_object *channel = layer->parts; channel; channel = channel->next) {
+            if (!bl_fbx_channel_poses(channel))
                 continue;
-            const char *key = bl_arena_print(arena, "%p %s", (const void *)channel->target, channel->property);
+            const char *key = bl_arena_print(arena, "%p %d", (const void *)channel->target, (int)channel->property);
             bool is_shared = channel->parts && bl_table_claim(&moved, key, channel);
             if (layer != take->parts && (channel->parts ? is_shared || !overrides : !is_idle(layer, channel)))
                 return bl_arena_print(arena,
@@ -135,7 +42,7 @@ static const char *judge_layers(bl_arena *arena, const object *take) {
 }
 
 /** 'K' keeps the slope. 'R' repeats, 'A' repeats from where it got to, and 'M' mirrors. */
-static bool goes_on(const object *curve, int end) {
+static bool goes_on(const bl_fbx_object *curve, int end) {
     char how = curve->extrapolations[end];
     if (how == 'K')
         return curve->outline.is_sloped[end];
@@ -143,12 +50,13 @@ static bool goes_on(const object *curve, int end) {
 }
 
 /** Assimp holds a curve still outside its keys. A take that states no times runs from its first key to its last. */
-static const char *judge_curves(bl_arena *arena, const object *take) {
+static const char *judge_curves(bl_arena *arena, const bl_fbx_object *take) {
     double first = INFINITY, last = -INFINITY, latest_start = -INFINITY, earliest_end = INFINITY;
-    const object *starts_late = NULL, *ends_early = NULL;
-    for (const object *layer = take->parts; layer; layer = layer->next) {
-        for (const object *channel = layer->parts; channel; channel = channel->next) {
-            for (const object *curve = channel->property ? channel->parts : NULL; curve; curve = curve->next) {
+    const bl_fbx_object *starts_late = NULL, *ends_early = NULL;
+    for (const bl_fbx_object *layer = take->parts; layer; layer = layer->next) {
+        for (const bl_fbx_object *channel = layer->parts; channel; channel = channel->next) {
+            for (const bl_fbx_object *curve = bl_fbx_channel_poses(channel) ? channel->parts : NULL; curve;
+                 curve = curve->next) {
                 const double *times = curve->outline.times;
                 first = fmin(first, times[0]);
                 last = fmax(last, times[1]);
@@ -163,10 +71,11 @@ static const char *judge_curves(bl_arena *arena, const object *take) {
             }
         }
     }
-    bool has_times = take->settings[START] != 0 || take->settings[STOP] != 0;
-    const object *target = latest_start > (has_times ? take->settings[START] : first) + SLACK ? starts_late
-                           : earliest_end < (has_times ? take->settings[STOP] : last) - SLACK ? ends_early
-                                                                                              : NULL;
+    bool has_times = bl_fbx_take_has_times(take);
+    const bl_fbx_object *target = latest_start > (has_times ? take->settings[BL_FBX_START] : first) + SLACK
+                                      ? starts_late
+                                  : earliest_end < (has_times ? take->settings[BL_FBX_STOP] : last) - SLACK ? ends_early
+                                                                                                            : NULL;
     return target ? bl_arena_print(arena,
                                    "A curve of \"%.80s\" cycles or goes on outside its keys, and here holds still. "
                                    "Export it again with Bake Animation on.",
@@ -174,15 +83,29 @@ static const char *judge_curves(bl_arena *arena, const object *take) {
                   : NULL;
 }
 
-void bl_fbx_takes_judge(bl_fbx_takes *takes) {
-    takes->faults.arena = &takes->arena;
+static const char *judge_pivots(bl_arena *arena, const bl_fbx_object *take) {
+    for (const bl_fbx_object *layer = take->parts; layer; layer = layer->next)
+        for (const bl_fbx_object *channel = layer->parts; channel; channel = channel->next)
+            for (const bl_fbx_object *curve = channel->parts; curve; curve = curve->next)
+                if (curve->outline.moves && channel->target && !bl_fbx_channel_poses(channel))
+                    return bl_arena_print(arena,
+                                          "The %s of \"%.80s\" has keys, and here holds still. Bake that motion into "
+                                          "the object's position and rotation, and export it again.",
+                                          bl_fbx_properties[channel->property], channel->target->name);
+    return NULL;
+}
+
+void bl_fbx_judge_takes(bl_fbx_objects *all) {
+    all->faults.arena = &all->arena;
     size_t cursor = 0;
-    for (const object *take; !takes->arena.failed && (take = bl_table_next(&takes->objects, &cursor));) {
-        if (take->sort != TAKE)
+    for (const bl_fbx_object *take; !all->arena.failed && (take = bl_table_next(&all->by_id, &cursor));) {
+        if (take->sort != BL_FBX_TAKE)
             continue;
-        const char *fault = judge_layers(&takes->arena, take);
-        fault = fault ? fault : judge_curves(&takes->arena, take);
+        const char *fault = all->asks_for_new_ticks && all->header_version >= 1004 ? NEW_TICKS : NULL;
+        fault = fault ? fault : judge_layers(&all->arena, take);
+        fault = fault ? fault : judge_curves(&all->arena, take);
+        fault = fault ? fault : judge_pivots(&all->arena, take);
         if (fault)
-            bl_table_claim(&takes->faults, take->name, fault);
+            bl_table_claim(&all->faults, take->name, fault);
     }
 }

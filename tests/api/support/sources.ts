@@ -40,7 +40,7 @@ const properties = (all: Properties) => [
       ? name
       : values.length > 1
         ? "Vector3D"
-        : /Axis|Order|Type|Mode|Mute/.test(name)
+        : /Axis|Order|Type|Mode|Mute|Active|Only/.test(name)
           ? "int"
           : "double";
     return `\tP: "${name}", "${type}", "", "A",${values}`;
@@ -56,12 +56,18 @@ export interface FbxOptions {
   arm?: Properties;
   hand?: Properties;
   take?: string;
+  /** More connections. */
+  links?: string[];
+  /** The header's TCDefinition. */
+  timeCode?: number;
   /** Where the take ends, in seconds. Its keys end at 1. */
   seconds?: number;
   /** The letter of what its curves do after their last key. */
   extrapolation?: string;
   /** The arm's scale after that second. */
   scales?: number[];
+  /** A channel on a property of the arm. It states `values`, and only its Z has a curve, which goes on to `z`. */
+  partial?: { property: string; values: number[]; z?: number };
   /** A second layer, which turns a joint about its Z: by a curve to `turn`, or with no curve by `still`. */
   layer?: { settings?: Properties; joint?: "Arm" | "Hand"; turn?: number; still?: number };
   /** Adds a triangle below the hand, with these properties. Its corners are its origin, and 10 along its X and Y. */
@@ -80,7 +86,7 @@ export interface FbxOptions {
 export function fbx(options: FbxOptions = {}) {
   const { settings = {}, arm = {}, take = "mixamo.com", mesh, isSkinned, hasShape, turns = [0, 0, 90] } = options;
   const { flags, data } = options.tangents ?? { flags: 4, data: [0, 0, 0, 0] };
-  const { hand = {}, seconds = 1, extrapolation, scales, layer } = options;
+  const { hand = {}, seconds = 1, extrapolation, scales, partial, layer } = options;
   const joint = (id: number, name: string, own: Properties) =>
     block(`Model: ${id}, "Model::${name}", "LimbNode"`, [
       "Version: 232",
@@ -97,6 +103,7 @@ export function fbx(options: FbxOptions = {}) {
     ]);
   const axes = { UpAxis: [1], UpAxisSign: [1], FrontAxis: [2], FrontAxisSign: [1], CoordAxis: [0], CoordAxisSign: [1] };
   const links = ['"OO",1,0', '"OO",2,1', '"OO",3,2', '"OO",11,10', '"OO",12,11', '"OP",12,2, "Lcl Rotation"'];
+  links.push(...(options.links ?? []));
   const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
   const shapes: string[] = [];
   if (mesh) {
@@ -148,6 +155,11 @@ export function fbx(options: FbxOptions = {}) {
       ...[..."XYZ"].map((axis, i) => `"OP",${41 + i},40, "d|${axis}"`),
     );
   }
+  if (partial) {
+    const { property, values, z } = partial;
+    shapes.push(...channel(60, values), ...(z === undefined ? [] : curve(61, [values[2], z])));
+    links.push('"OO",60,11', `"OP",60,2, "${property}"`, ...(z === undefined ? [] : ['"OP",61,60, "d|Z"']));
+  }
   if (layer) {
     shapes.push(...block('AnimationLayer: 50, "AnimLayer::Lean", ""', properties(layer.settings ?? {})));
     shapes.push(...channel(51, [0, 0, layer.still ?? 0]), ...(layer.turn ? curve(52, [0, layer.turn]) : []));
@@ -156,7 +168,11 @@ export function fbx(options: FbxOptions = {}) {
   }
   return [
     "; FBX 7.4.0 project file",
-    ...block("FBXHeaderExtension: ", ["FBXHeaderVersion: 1003", "FBXVersion: 7400"]),
+    ...block("FBXHeaderExtension: ", [
+      "FBXHeaderVersion: 1004",
+      "FBXVersion: 7400",
+      ...block("OtherFlags: ", [`TCDefinition: ${options.timeCode ?? 127}`]),
+    ]),
     ...block("GlobalSettings: ", ["Version: 1000", ...properties({ ...axes, UnitScaleFactor: [1], ...settings })]),
     ...block("Objects: ", [
       ...joint(1, "Hips", { "Lcl Translation": [0, 0, 0] }),

@@ -1,13 +1,13 @@
-#include "convert/program/takes.h"
+#include "convert/program/objects.h"
 #include "targets.h"
 
-/** Accepts a file that has a curve to fill. */
+/** Accepts a file that has a curve to fill or a repair to make. */
 bool fuzz_fbx(const fuzz_run *run) {
     bl_buffer out = {.limit = 256 << 10};
-    bl_fbx_takes takes = {0};
-    bool is_filled = bl_fbx_fill_curves(run->parts[0].bytes, run->parts[0].size, &out, &takes) && !out.failed;
-    bl_fbx_takes_judge(&takes);
-    bl_arena_free(&takes.arena);
+    bl_fbx_objects objects = {0};
+    bool is_rewritten = bl_fbx_rewrite(run->parts[0].bytes, run->parts[0].size, &out, &objects) && !out.failed;
+    bl_fbx_judge_takes(&objects);
+    bl_arena_free(&objects.arena);
     bl_buffer_free(&out);
-    return is_filled;
+    return is_rewritten;
 }
