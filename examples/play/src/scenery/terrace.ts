@@ -1,7 +1,7 @@
 // A stone terrace with a step on three sides and a ramp on the fourth. It is the one place where the yard is not level.
 import { ExtrudeGeometry, Mesh, MeshStandardMaterial, Raycaster, Shape, Vector2, Vector3 } from "three";
 
-export const TERRACE = new Vector3(-7.4, 0.2, -0.6);
+export const TERRACE = new Vector3(-9.4, 0.2, -3.4);
 const HALF = 1.1;
 const RAMP = 0.7;
 
