@@ -16,6 +16,7 @@ enum { CHARACTERS = 100, RATE = 60, MOST_BYTES = 16 << 20 };
 
 static const char BLEND[] = "{\"rig\":\"" PACK ".gltf\",\"inputs\":[{\"name\":\"speed\"}],\"sets\":[{\"animations\":{"
                             "\"walk\":\"" PACK ".gltf#Walk_Loop\",\"jog\":\"" PACK ".gltf#Jog_Fwd_Loop\"}}],"
+                            "\"masks\":[{\"name\":\"hands\",\"branches\":[\"DEF-hand.L\",\"DEF-hand.R\"]}],"
                             "\"root\":{\"type\":\"blend1d\",\"input\":\"speed\",\"animations\":["
                             "{\"slot\":\"walk\",\"value\":1},{\"slot\":\"jog\",\"value\":6}]}}";
 
@@ -105,12 +106,26 @@ int main(void) {
     gather(&aiming, controller, 1);
     gather(&played, controller, 0);
     gather(&planted, controller, 0);
-    contender all[] = {{run, &blend}, {run, &aiming}, {run, &played}, {run, &planted}};
+    static crowd seldom, handless;
+    gather(&seldom, bl_library_graph(library, "blend"), 0);
+    gather(&handless, bl_library_graph(library, "blend"), 0);
+    static crowd far = {.is_played = true, .has_ik = true};
+    gather(&far, controller, 0);
+    for (int i = 0; i < CHARACTERS; i++)
+        if (!bl_animator_set_detail(seldom.animators[i], 4, i, NULL) ||
+            !bl_animator_set_detail(handless.animators[i], 1, i, "hands") ||
+            !bl_animator_set_detail(far.animators[i], 4, i, NULL))
+            abort();
+    contender all[] = {{run, &blend}, {run, &aiming}, {run, &played},  {run, &planted},
+                       {run, &far},   {run, &seldom}, {run, &handless}};
     measure(all, sizeof all / sizeof *all);
     printf("A whole controller: %d joints, %d characters; a blend of two clips takes %.0f ns for each\n",
            bl_graph_joint_count(controller), CHARACTERS, all[0].seconds / CHARACTERS * 1e9);
     print_ratio("  moving and aiming / the blend", all[1].seconds / all[0].seconds, 3);
     print_ratio("  with a random move each second / the blend", all[2].seconds / all[0].seconds, 3);
     print_ratio("  the same with planted feet and a look-at / the blend", all[3].seconds / all[0].seconds, 0);
+    print_ratio("  the same, posed in one update of 4 / the blend", all[4].seconds / all[0].seconds, 0);
+    print_ratio("  the blend, posed in one update of 4 / the blend", all[5].seconds / all[0].seconds, 0);
+    print_ratio("  the blend without its hands / the blend", all[6].seconds / all[0].seconds, 0);
     return 0;
 }

@@ -110,6 +110,7 @@ for (const { name, program, build } of RUNTIMES)
       "DisposeWhileLoading",
       "Refusals",
       "Poses",
+      "Detail",
       "AheadOfTime",
       "UnityComponents",
       "UnityOnline",

@@ -154,6 +154,14 @@ describe.skipIf(!hasGodot)("in Godot", () => {
     });
   });
 
+  test("a far character is posed in one update of three", async () => {
+    const project = await daemon.project({ ...demo, "one.graph": playing(MANNEQUIN, `${MANNEQUIN}#run`) });
+    const { bones, kept, steps } = await probe("pose.gd", project, { graph: "one", every: 3, ...STEPS });
+    const asked = { ...STEPS, steps, bones: jointsOf(demo[MANNEQUIN]) };
+    expect(kept).toBe(2);
+    expectBones(bones, (await project.post("graphs/one/simulate", asked)).json.frames.at(-1).bones);
+  });
+
   test("root motion carries a CharacterBody3D the way that it faces, until a wall stops it", async () => {
     const graph = playing(MANNEQUIN, "clips/walk.vrma", { rootMotion: { bone: "mixamorig:Hips" } });
     const project = await daemon.project({ ...demo, "one.graph": graph });

@@ -201,6 +201,37 @@ describe.each([
   ["Babylon.js", "right", () => inBabylon(1)],
   ["Babylon.js", "left", () => inBabylon(-1)],
 ])("in %s, %s-handed", (_engine, hand, createWorld) => {
+  test("a far character's figure shows one pose in three, with its weapon, and then all again", async () => {
+    const [link, world] = [await open({ files: demo }), createWorld()];
+    const [near, far] = ["near", "far"].map((id) => link.createCharacter({ id, graph: "fighter" }));
+    for (const each of [near, far]) {
+      each.set("speed", 3);
+      each.equip("sword");
+    }
+    const figures = [await world.show(near), await world.show(far)];
+    const countNewPoses = () => {
+      let [count, last] = [0, [] as number[][]];
+      for (let step = 0; step <= 6; step++) {
+        link.update(DT);
+        const [due, seen] = figures.map((figure) => [figure.joint(HAND), figure.weapon(), ...figure.vertices()]);
+        const isNew = widestGap(seen, due) < MILLIMETRE;
+        if (step && !isNew) expect(widestGap(seen, last)).toBeLessThan(MILLIMETRE);
+        count += Number(step && isNew);
+        last = seen;
+      }
+      return count;
+    };
+    expect([far.setDetail({ every: 0 }), far.setDetail({ without: "none" })]).toEqual([false, false]);
+    expect(far.setDetail({ every: 3 })).toBe(true);
+    expect(countNewPoses()).toBe(2);
+    expect(far.save()).toBe(near.save());
+    far.setDetail({ without: "swordArm" });
+    link.update(DT);
+    expect(gap(figures[0].joint(HAND), figures[1].joint(HAND))).toBeGreaterThan(0.1);
+    far.setDetail();
+    expect(countNewPoses()).toBe(6);
+  });
+
   for (const [name, isHere, read] of CASES)
     test.skipIf(!isHere)(`${name} has the joints of simulate, and the skin that the engine would give it`, async () => {
       const [files, world] = [read(), createWorld()];

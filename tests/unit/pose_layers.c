@@ -3,6 +3,8 @@
 #include "base/maths.h"
 #include "support/poses.h"
 
+#include <backlot/snapshot.h>
+
 static const double EXACT = 1e-4, DEGREE = BL_PI / 180;
 
 #define PLAY(name, slot, more) NODE(name, "simple", ",'animations':[{'slot':'" slot "'}]" more)
@@ -50,6 +52,27 @@ TEST(weighs_a_layer_by_an_expression_held_to_0_and_1) {
         set(animator, "x", (*row)[0]);
         assert_near(x_after(animator, 0), (*row)[1], EXACT);
     }
+}
+
+TEST(poses_in_turn_and_keeps_the_detail_through_a_reload_and_a_restore) {
+    const char *root = LAYERS("root", PLAY("A", "short", "") "," PLAY("B", "one", ""));
+    bl_animator *animator = start_with("", root);
+    assert_false(bl_animator_set_detail(animator, 0, 0, NULL) || bl_animator_set_detail(animator, 2, 0, "leg"));
+    assert_true(bl_animator_set_detail(animator, 3, 1, "arm"));
+    assert_at(animator, "body", 0, 0, 0, EXACT);
+    static const double places[] = {0.5, 0.5, 1.5, 1.5, 1.5, 3, 3, 3, 4.5, 4.5};
+    EACH (x, places)
+        assert_near(x_after(animator, 0.05), *x, EXACT);
+    bl_buffer saved = {0};
+    bl_animator_save(animator, &saved);
+    assert_true(bl_animator_reload(animator, graph_with("", root, NULL, NULL)));
+    assert_int_equal(bl_animator_restore(animator, saved.bytes, saved.size), BL_RESTORED);
+    bl_buffer_free(&saved);
+    assert_at(animator, "tip", 5 + 1 + 20, 0, 0, EXACT);
+    assert_near(x_after(animator, 0.05), 5, EXACT);
+    assert_true(bl_animator_keeps_pose(animator));
+    assert_true(bl_animator_set_detail(animator, 1, 0, NULL));
+    assert_at(animator, "tip", 5.5 + 20 + 20, 0, 0, EXACT);
 }
 
 TEST(gives_each_joint_of_a_branch_its_share) {
@@ -152,6 +175,7 @@ TEST(looks_at_a_point_by_its_weight_and_up_to_its_limit) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(weighs_a_layer_by_an_expression_held_to_0_and_1),
+        cmocka_unit_test(poses_in_turn_and_keeps_the_detail_through_a_reload_and_a_restore),
         cmocka_unit_test(gives_each_joint_of_a_branch_its_share),
         cmocka_unit_test(adds_a_share_of_the_turn_from_a_reference),
         cmocka_unit_test(eases_a_fade),

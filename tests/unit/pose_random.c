@@ -396,6 +396,70 @@ TEST(gives_the_same_bits_with_every_field_and_after_a_snapshot) {
     assert_true(frozen > 5 && inertial > 20);
 }
 
+static void assert_same_logic(bl_animator *a, bl_animator *b) {
+    bl_buffer told[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        bl_animator *animator = i ? b : a;
+        bl_motion motion = bl_animator_root_motion(animator);
+        bl_animator_save(animator, &told[i]);
+        bl_frame_write(&told[i], bl_animator_frame(animator));
+        bl_buffer_append(&told[i], &motion, sizeof motion);
+    }
+    assert_int_equal(told[0].size, told[1].size);
+    assert_memory_equal(told[0].bytes, told[1].bytes, told[0].size);
+    EACH (buffer, told)
+        bl_buffer_free(buffer);
+}
+
+/** The mask has the second joint and those below it, but only a share of the third. */
+static void assert_without_the_arm(bl_animator *far, bl_animator *near) {
+    const bl_skeleton *skeleton = far->graph->skeleton;
+    const bl_local_transform *pose = bl_animator_local_pose(far), *whole = bl_animator_local_pose(near);
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        float share = far->detail.without->shares[joint / BL_LANES].lane[joint % BL_LANES];
+        bl_affine is = bl_affine_compose(&pose[joint]),
+                  due = bl_affine_compose(share == 1 ? &skeleton->rig->joints[joint].rest : &whole[joint]);
+        bl_matrix both[] = {bl_matrix_of(&is), bl_matrix_of(&due)};
+        if (share == 0 || share == 1)
+            assert_near(distance_between(both, both + 1, 1), 0, 1e-5);
+    }
+}
+
+TEST(keeps_its_logic_at_any_detail) {
+    int kept = 0;
+    for (uint64_t number = 0; number < GRAPHS / 2; number++) {
+        bl_file file = random_rig(number, 1);
+        const bl_graph *graph = graph_with_everything(number, &file);
+        bl_animator *all[] = {start_graph(graph, NULL), start_graph(graph, NULL), start_graph(graph, NULL)};
+        bl_animator *near = all[0], *seldom = all[1], *armless = all[2];
+        bl_matrix last[MOST_JOINTS];
+        size_t size = (size_t)bl_graph_joint_count(graph) * sizeof *last;
+        assert_true(bl_animator_set_detail(armless, 1, 0, "arm"));
+        for (uint64_t step = 0; step < STEPS / 2; step++) {
+            assert_true(bl_animator_set_detail(seldom, 3, (int)number, NULL));
+            EACH (animator, all) {
+                uint64_t seed = number * STEPS + step;
+                if (number % 2)
+                    play_at_random(*animator, seed);
+                else
+                    bl_animator_update(*animator, stir(*animator, &seed));
+            }
+            if (bl_animator_keeps_pose(seldom)) {
+                assert_memory_equal(bl_animator_model_pose(seldom), last, size);
+                kept++;
+            } else {
+                assert_same_pose(seldom, near);
+            }
+            memcpy(last, bl_animator_model_pose(seldom), size);
+            if (number % 2 == 0)
+                assert_without_the_arm(armless, near);
+            assert_same_logic(near, seldom);
+            assert_same_logic(near, armless);
+        }
+    }
+    assert_true(kept > 200);
+}
+
 /** The reload is to another graph altogether. */
 TEST(never_jumps_at_a_reload_or_a_change_of_set) {
     for (uint64_t number = 0, seed = 0; number < GRAPHS / 2; number++) {
@@ -460,6 +524,7 @@ int main(void) {
         cmocka_unit_test(gives_the_same_finite_bits_on_every_path_without_allocating),
         cmocka_unit_test(never_jumps),
         cmocka_unit_test(gives_the_same_bits_with_every_field_and_after_a_snapshot),
+        cmocka_unit_test(keeps_its_logic_at_any_detail),
         cmocka_unit_test(never_jumps_at_a_reload_or_a_change_of_set),
         cmocka_unit_test(gives_a_crowd_on_two_threads_the_poses_of_each_alone),
     };

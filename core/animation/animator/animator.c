@@ -141,7 +141,7 @@ bool bl_animator_use_set(bl_animator *animator, int set) {
     if (set < 0 || set >= animator->graph->set_count)
         return false;
     animator->set = animator->own_set = &animator->graph->sets[set];
-    animator->posed = BL_NOT_POSED;
+    bl_pose_forget(animator);
     return true;
 }
 

@@ -132,6 +132,14 @@ typedef struct bl_inertia {
     bool is_from_reload;    /**< And no time has passed since. */
 } bl_inertia;
 
+/** See bl_animator_set_detail(). It is no part of the state. */
+typedef struct bl_detail {
+    int skips; /**< The updates after each pose that keep it. */
+    unsigned turn;
+    const bl_bone_list *without; /**< A mask, or NULL. */
+    bool has_kept;               /**< The pose is one that was asked for before the last update. */
+} bl_detail;
+
 struct bl_animator {
     const bl_graph *graph;
     const bl_set *set;
@@ -165,8 +173,9 @@ struct bl_animator {
     bl_motion motion;
     bool is_whole; /**< False at the start and after a reload: some current nodes are still to be entered. */
     bool is_logic_only;
-    bl_posed posed;             /**< What of the pose is up to date. Whatever changes the pose resets it. */
+    bl_posed posed;             /**< What of the pose is up to date. Whatever changes the pose forgets it. */
     struct bl_pose_space *pose; /**< NULL when it has no poses. */
+    bl_detail detail;
 
     bl_press *presses; /**< By input. */
     double *curves;
@@ -305,6 +314,15 @@ void bl_skeleton_write(bl_buffer *out, const bl_graph *graph);
 void bl_pose_write(bl_buffer *out, bl_animator *animator);
 /** Writes a list, to seven decimal places. */
 void bl_write_floats(bl_buffer *out, const char *key, const float *values, int count);
+
+static inline void bl_pose_forget(bl_animator *animator) {
+    animator->posed = BL_NOT_POSED;
+    animator->detail.has_kept = false;
+}
+
+/* detail.c */
+/** The mask is found again by its name. */
+void bl_detail_carry(bl_animator *animator, const bl_animator *old);
 
 /* inertia.c */
 /** Call it just before an inertial switch. The update releases it. */

@@ -49,6 +49,10 @@ void bl_inertia_apply(const bl_mixing *m) {
     bl_pose_change changes[BL_SPAN_GROUPS];
     for (int index = 0, group = m->mixer->first; index < m->mixer->count; index++, group++)
         changes[index] = mixed(&space->differences[group], &space->velocities[group], now);
+    for (int index = 0; m->detail && index < m->mixer->count; index++)
+        for (int i = 0; i < NUMBERS; i++)
+            for (int lane = 0; lane < BL_LANES; lane++)
+                changes[index].part[i / 3][i % 3].lane[lane] *= m->detail[index].part[i / 3].lane[lane];
     m->kernels->apply(m->mixer, changes);
 }
 
@@ -224,5 +228,5 @@ void bl_pose_catch_up(bl_animator *animator) {
     animator->inertia.lacks_nodes = false;
     if (animator->pose)
         animator->pose->has_footings = false;
-    animator->posed = BL_NOT_POSED;
+    bl_pose_forget(animator);
 }

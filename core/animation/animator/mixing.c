@@ -8,7 +8,7 @@
 void bl_mix_tree(const bl_mixing *m) {
     m->kernels->clear(m->mixer);
     if (m->animator->root)
-        bl_node_pose(m, m->animator->root, (bl_portion){1});
+        bl_node_pose(m, m->animator->root, (bl_portion){1, m->detail});
 }
 
 /** About where a blend has a clip, whether or not that has any weight. */

@@ -62,6 +62,11 @@ static void mix_pose(const bl_animator *animator, bl_posed wanted, const bl_matr
     for (int first = 0; first < graph->skeleton->group_count; first += BL_SPAN_GROUPS) {
         bl_mixer mixer = bl_mixer_for(graph, sums, first);
         bl_mixing m = {animator, animator->pose->kernels, &mixer};
+        bl_weights detail[BL_SPAN_GROUPS];
+        if (animator->detail.without) {
+            bl_detail_shares(&m, detail);
+            m.detail = detail;
+        }
         bl_mix_tree(&m);
         if (animator->inertia.length > 0)
             bl_inertia_apply(&m);
@@ -97,6 +102,7 @@ static void evaluate_pose(bl_animator *animator, bl_posed wanted, const bl_matri
     if (has_targets)
         bl_targets_apply(animator);
     animator->posed = wanted;
+    animator->detail.has_kept = false;
 }
 
 static const bl_pose_output *pose_of(bl_animator *animator, bl_posed wanted) {
@@ -146,7 +152,7 @@ void bl_crowd_update(bl_animator *const *animators, int count, double seconds) {
     for (int i = 0; i < count; i++) {
         const bl_matrix *upcoming = fetch_ahead(animators + i, count - i);
         bl_animator_update(animators[i], seconds);
-        if (animators[i]->pose)
+        if (animators[i]->pose && animators[i]->posed < BL_POSED_MODEL)
             evaluate_pose(animators[i], BL_POSED_MODEL, upcoming);
     }
 }

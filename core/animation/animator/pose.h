@@ -25,6 +25,8 @@ typedef struct bl_mixing {
     const bl_kernels *kernels;
     const bl_mixer *mixer;
     bl_moment moment;
+    const bl_weights
+        *detail; /**< NULL, or how much of the whole pose each joint takes. The rest pose has the remainder. */
 } bl_mixing;
 
 static inline bl_portion bl_part_of(bl_portion portion, double share) {
@@ -46,6 +48,10 @@ void bl_mix_spread(const bl_mixing *m, const bl_playing *blend, bl_portion porti
 
 /** Adds the pose of a machine that has a fade: its frozen pose, its older entries and its newest. */
 void bl_mix_fade(const bl_mixing *m, const bl_playing *machine, bl_portion portion);
+
+/* detail.c */
+/** Writes the span's shares for `detail`. The animator goes without a mask's joints. */
+void bl_detail_shares(const bl_mixing *m, bl_weights *shares);
 
 /* inertia.c */
 /** Adds what is left of the difference to a finished mix. */

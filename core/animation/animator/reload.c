@@ -101,6 +101,7 @@ bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph
     animator->updates = old->updates;
     animator->time = old->time;
     carry_inputs(animator, old);
+    bl_detail_carry(animator, old);
     for (const bl_event *event = old->owed; event < old->owed + old->owed_count; event++)
         bl_animator_owe(animator, event->name, event->path, event->window);
     owe_closes(animator, old->graph, old->root);

@@ -12,12 +12,13 @@ static bool are_finite(const float *values, int count) {
     return true;
 }
 
-/** The chain's target, for the caller to change; or NULL. A bare pose stays good, since IK has not touched it. */
+/** The chain's target, for the caller to change; or NULL. A bare pose stays good, since IK has not touched it, and one
+ * that is to be kept stays as it is. */
 static bl_reach *reach_to_change(bl_animator *animator, int chain, const float *values, int count) {
     if (chain < 0 || chain >= animator->graph->chain_count || !are_finite(values, count))
         return NULL;
-    if (animator->posed != BL_POSED_BARE)
-        animator->posed = BL_NOT_POSED;
+    if (animator->posed != BL_POSED_BARE && !animator->detail.skips)
+        bl_pose_forget(animator);
     return &animator->reaches[chain];
 }
 
@@ -87,7 +88,9 @@ bool bl_animator_foot_ray(bl_animator *animator, int foot, float from[3], float 
     const int *joints = bl_graph_chain_joints(animator->graph, chain_of_foot(animator->graph, foot), &count);
     if (!joints || !animator->pose)
         return false;
-    bl_vector place = bl_vector_at(bl_pose_bare(animator)[joints[count - 1]].m + 12);
+    /* Planting moves a foot only up or down, so a kept pose will do. */
+    const bl_matrix *pose = animator->detail.has_kept ? bl_animator_model_pose(animator) : bl_pose_bare(animator);
+    bl_vector place = bl_vector_at(pose[joints[count - 1]].m + 12);
     double step = animator->graph->feet.stance.most_step;
     bl_vector_put_finite(from, (bl_vector){place.x, step, place.z});
     bl_vector_put_finite(to, (bl_vector){place.x, -step, place.z});

@@ -66,6 +66,13 @@ void bl_node_leave(bl_animator *animator, const bl_playing *playing, double weig
     bl_fire_all(animator, node, node->exit_events, node->exit_event_count, weight);
 }
 
+/** The rest pose from before the first update is never kept. */
+static bool keeps_pose(const bl_animator *animator) {
+    const bl_detail *detail = &animator->detail;
+    return detail->skips && animator->posed > BL_POSED_BARE && animator->updates > 0 &&
+           ((unsigned)animator->updates + detail->turn) % ((unsigned)detail->skips + 1) != 0;
+}
+
 void bl_animator_update(bl_animator *animator, double seconds) {
     seconds = isfinite(seconds) ? bl_clamp(seconds, -1e12, 1e12) : 0;
     animator->event_count = 0;
@@ -106,7 +113,9 @@ void bl_animator_update(bl_animator *animator, double seconds) {
         bl_curves_update(animator);
     if (animator->inertia.is_held)
         bl_inertia_release(animator);
-    animator->posed = BL_NOT_POSED;
+    animator->detail.has_kept = keeps_pose(animator);
+    if (!animator->detail.has_kept)
+        bl_pose_forget(animator);
     animator->time += seconds;
     animator->updates++;
 }

@@ -125,7 +125,7 @@ static const unsigned char *read_start(bl_animator *animator, const unsigned cha
     animator->updates = start->updates;
     animator->time = start->time;
     animator->is_whole = start->is_whole;
-    animator->posed = BL_NOT_POSED;
+    bl_pose_forget(animator);
     at = get(at, animator->wanted, inputs_size(animator));
     at = get(at, animator->values, inputs_size(animator));
     at = get(at, animator->presses, presses_size(animator));

@@ -230,7 +230,7 @@ void bl_controls_hold(bl_controls *controls, bl_animator *animator) {
         bl_held_control *held = &controls->items[i];
         if (is_active(held, BL_CONTROL_SET)) {
             animator->set = &animator->graph->sets[held->index];
-            animator->posed = BL_NOT_POSED;
+            bl_pose_forget(animator);
         } else if (is_active(held, BL_CONTROL_STATE)) {
             animator->forced = held->node;
         } else if (is_active(held, BL_CONTROL_IK)) {

@@ -211,6 +211,7 @@ static bl_restore_result restore_from(bl_animator *animator, bl_json *json) {
     bl_animator *restored = bl_snapshot_start(&snapshot, animator->graph, &options);
     if (!restored)
         return BL_RESTORE_NO_MEMORY;
+    bl_detail_carry(restored, animator);
     bl_animator_swap(animator, restored);
     bl_animator_destroy(restored);
     return BL_RESTORED;

@@ -99,6 +99,18 @@ BL_API bool bl_animator_ground(bl_animator *animator, int foot, const float poin
  */
 BL_API bool bl_animator_foot_ray(bl_animator *animator, int foot, float from[3], float to[3]);
 
+/**
+ * Makes a far character cheaper. It gets a new pose, with any new IK targets, only in one of `every` updates, and keeps
+ * it in between. Give each of a crowd its own `turn`, such as its index, so that they take turns. The joints and morph
+ * targets of the graph's mask called `without`, which may be NULL, stay at rest. States, events, curves, root motion,
+ * snapshots and recordings don't change. It lasts through reloads and restores. Returns false, changing nothing, when
+ * `every` is less than 1 or there is no such mask.
+ */
+BL_API bool bl_animator_set_detail(bl_animator *animator, int every, int turn, const char *without);
+
+/** True when the pose is still the one from before the last update, so that what was drawn from it can stay. */
+BL_API bool bl_animator_keeps_pose(const bl_animator *animator);
+
 /** The legs of the graph's `feet`. A humanoid's are the left and then the right. */
 BL_API int bl_graph_foot_count(const bl_graph *graph);
 

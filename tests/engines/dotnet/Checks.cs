@@ -222,6 +222,29 @@ static partial class Checks
         }
     }
 
+    static void Detail()
+    {
+        using (Link link = Offline())
+        {
+            Character[] all = Enumerable.Range(0, 4).Select(i => link.CreateCharacter("c" + i, "fighter")).ToArray();
+            Character near = all[0];
+            Character[] far = all.Skip(1).ToArray();
+            Expect(!near.SetDetail(0) && !near.SetDetail(2, "none") && far.All(each => each.SetDetail(3)), "only good detail is taken");
+            for (int frame = 0; frame < 10; frame++)
+            {
+                foreach (Character each in all) each.Set("speed", 3);
+                link.Update(0.05);
+                Matrix4x4[] right = near.ModelPose.ToArray();
+                Expect(far.All(each => each.KeepsPose != each.ModelPose.ToArray().SequenceEqual(right)), "a pose is kept or right");
+                Expect(frame == 0 || far.Count(each => each.KeepsPose) == 2, "they take turns");
+                Expect(far.All(each => each.Save() == near.Save()), "the logic is the same");
+            }
+            int hand = near.Rig.Joints.ToList().IndexOf("mixamorig:RightHand");
+            Expect(far[0].SetDetail(1, "swordArm") && far[0].ModelPose[0] == near.ModelPose[0], "the body moves");
+            Expect(far[0].ModelPose[hand] != near.ModelPose[hand], "the arm rests");
+        }
+    }
+
     /// <summary>Prints the hero's joints after each edit, and ends with the one that takes its rig away.</summary>
     static void ChangingRig()
     {

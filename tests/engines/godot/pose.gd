@@ -15,6 +15,7 @@ func run(setup: Dictionary) -> Dictionary:
 		hero.ik_targets["reach"] = target
 	if setup.has("posture"):
 		hero.equip("sword", setup.posture)
+	hero.set_detail(setup.get("every", 1))
 	var events := []
 	hero.event_fired.connect(func(event: String, _details: Dictionary) -> void: events.append(event))
 	root.add_child(hero)
@@ -23,11 +24,21 @@ func run(setup: Dictionary) -> Dictionary:
 	await link.read(link.get_document("graphs", setup.graph).rig)
 	for input: String in setup.get("inputs", {}):
 		hero.set_input(input, setup.inputs[input])
+	var kept := 0
 	for step: int in setup.steps:
 		hero.advance(setup.dt)
+	# With less detail it goes on until the first bone has moved twice, and counts the updates between those.
+	var first: Skeleton3D = hero.get_shown().find_children("*", "Skeleton3D", true, false)[0] if setup.has("every") else null
+	for pose in 2 if first else 0:
+		var before := first.get_bone_pose(0)
+		kept = 0
+		hero.advance(setup.dt)
+		while first.get_bone_pose(0) == before and kept < 10:
+			hero.advance(setup.dt)
+			kept += 1
 
 	var inward := hero.global_transform.affine_inverse()
-	var seen := {events = events, bones = {}, shapes = []}
+	var seen := {events = events, bones = {}, shapes = [], kept = kept, steps = hero.get_frame().step + 1}
 	seen.joints = link._get_layout(hero._handle).rig.joints.map(func(joint: Dictionary) -> String: return joint.name)
 	for skeleton: Skeleton3D in hero.get_shown().find_children("*", "Skeleton3D", true, false):
 		for bone in skeleton.get_bone_count():

@@ -77,6 +77,7 @@ var _inputs: Array = []
 var _values := {}
 var _reaches := {}
 var _wanted_weapons := {}
+var _detail := {every = 1, without = ""}
 var _figure := Figure.new()
 var _space: Node3D
 var _fault := ""
@@ -114,6 +115,16 @@ func use_set(set_name: String) -> bool:
 	if is_started and _runtime.use_set(_handle, set_name) != 1:
 		return false
 	animation_set = set_name
+	return true
+
+
+## Makes a far character cheaper, with its logic unchanged. It gets a new pose in one of `every` updates, and the joints
+## and blend shapes of the graph's mask `without` stay at rest. False for `every` below 1 or an unknown mask.
+func set_detail(every := 1, without := "") -> bool:
+	if every < 1 or (is_started and _runtime.set_detail(_handle, every, without) != 1):
+		return false
+	_detail.every = every
+	_detail.without = without
 	return true
 
 
@@ -320,6 +331,8 @@ func _begin() -> void:
 	_link._ids[_id] = true
 	for input: String in _values:
 		set_input(input, _values[input])
+	if not set_detail(_detail.every, _detail.without):
+		push_error("Backlot: the graph of %s has no mask \"%s\"." % [name, _detail.without])
 	if weapon and not _wanted_weapons.has("rightHand"):
 		_wanted_weapons["rightHand"] = [weapon, ""]
 	for slot: String in _wanted_weapons:

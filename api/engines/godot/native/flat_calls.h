@@ -29,6 +29,7 @@ BL_FLAT bl_handle bl_flat_character_create(bl_flat *flat, bl_handle link, const 
 BL_FLAT int bl_flat_character_graph(bl_flat *flat, bl_handle handle);
 BL_FLAT int bl_flat_character_describe(bl_flat *flat, bl_handle handle);
 BL_FLAT int bl_flat_character_use_set(bl_flat *flat, bl_handle handle, const char *set);
+BL_FLAT int bl_flat_character_set_detail(bl_flat *flat, bl_handle handle, int every, const char *without);
 BL_FLAT int bl_flat_character_foot_rays(bl_flat *flat, bl_handle handle);
 BL_FLAT int bl_flat_character_ground(bl_flat *flat, bl_handle handle, int foot, const float *hit, size_t size);
 BL_FLAT int bl_flat_characters_update(bl_flat *flat, const bl_handle *handles, size_t size, double seconds);

@@ -48,11 +48,13 @@ void bl_puppet_untie(bl_puppet *puppet) {
 }
 
 bool bl_puppet_tie_joint(bl_puppet *puppet, int joint, bl_godot_id object, int bone) {
+    puppet->is_drawn = false;
     return joint >= 0 &&
            add(&puppet->joints, &(joint_tie){object, joint, bone, {{NAN}, {NAN}, {NAN}}}, sizeof(joint_tie));
 }
 
 bool bl_puppet_tie_morph(bl_puppet *puppet, int morph, bl_godot_id mesh, int shape) {
+    puppet->is_drawn = false;
     return morph >= 0 && add(&puppet->morphs, &(morph_tie){mesh, morph, shape, NAN}, sizeof(morph_tie));
 }
 
@@ -87,7 +89,7 @@ static bl_godot_object *find_in_tree(bl_godot_id id) {
 /** In a crowd, neither the ties nor the pose are still in the cache. They come while the animator is updated. */
 static void fetch_joints(const bl_puppet *puppet) {
     const bl_animator *animator = bl_character_animator(puppet->character);
-    if (!puppet->joints.size || !animator->pose)
+    if (!puppet->joints.size || !animator->pose || animator->detail.skips)
         return;
     bl_fetch_early(animator->pose->output.local,
                    (size_t)animator->graph->skeleton->joint_count * sizeof(bl_local_transform));
@@ -176,7 +178,10 @@ static void draw_weapons(bl_puppet *puppet) {
 
 void bl_puppet_draw(bl_puppet *puppet) {
     bl_animator *animator = bl_character_animator(puppet->character);
-    draw_joints(puppet, animator);
-    draw_morphs(puppet, animator);
+    if (!puppet->is_drawn || !bl_animator_keeps_pose(animator)) {
+        draw_joints(puppet, animator);
+        draw_morphs(puppet, animator);
+    }
+    puppet->is_drawn = true;
     draw_weapons(puppet);
 }

@@ -19,6 +19,7 @@ typedef struct bl_puppet {
     bl_godot_id space; /**< The Node3D whose space is the model's. */
     bl_godot_id weapons[BL_SLOT_COUNT];
     bl_buffer joints, morphs, targets; /**< Arrays of structs in puppet.c. */
+    bool is_drawn;                     /**< Each joint and morph that is tied has been written. */
 } bl_puppet;
 
 /** Forgets every node and frees its memory. Indices hold for one graph only, so tie it again after an edit. */

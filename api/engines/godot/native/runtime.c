@@ -205,6 +205,7 @@ static int retie(bl_puppet *puppet, bl_godot_id space) {
     X(defaults, "i", list_defaults(puppet))                                                                            \
     X(set_input, "itn", bl_animator_set(bl_character_animator(puppet->character), TEXT(1), a[2].number))               \
     X(use_set, "it", bl_flat_character_use_set(flat, puppet->handle, TEXT(1)))                                         \
+    X(set_detail, "iit", bl_flat_character_set_detail(flat, puppet->handle, INT(1), TEXT(2)))                          \
     X(set_group, "ii", puppet->group = INT(1))                                                                         \
     X(step, "in", step(self, puppet, a[1].number))                                                                     \
     X(draw, "i", draw(self, puppet))                                                                                   \

@@ -161,7 +161,7 @@ BL_FLAT int bl_flat_character_describe(bl_flat *flat, bl_handle handle) {
     return bl_flat_end_reply(flat);
 }
 
-/* These three return 0 when the graph has no such input, set or chain, or a number is not finite. */
+/* These return 0 when the graph has no such input, set, mask or chain, or a number is out of range. */
 
 BL_FLAT int bl_flat_character_set(bl_flat *flat, bl_handle handle, int input, double value) {
     bl_character *character = character_of(flat, handle);
@@ -173,6 +173,12 @@ BL_FLAT int bl_flat_character_use_set(bl_flat *flat, bl_handle handle, const cha
     if (!character)
         return bl_flat_failure(flat);
     return bl_animator_use_set(character->animator, bl_graph_find_set(character->animator->graph, set));
+}
+
+/** Handles count up, so characters take turns by them. */
+BL_FLAT int bl_flat_character_set_detail(bl_flat *flat, bl_handle handle, int every, const char *without) {
+    bl_character *character = character_of(flat, handle);
+    return character ? bl_animator_set_detail(character->animator, every, handle, without) : bl_flat_failure(flat);
 }
 
 /** NULL unless `size`, which is in bytes, is that of `count` floats. */
@@ -227,8 +233,8 @@ static void tell_events(const flat_character *own) {
 }
 
 /**
- * Updates each of `handles`, whose size is in bytes. Their events become news. The reply has four doubles for each: its
- * root motion's x, y, z and turn.
+ * Updates each of `handles`, whose size is in bytes. Their events become news. The reply has five doubles for each: its
+ * root motion's x, y, z and turn, and 1 if it keeps its pose.
  */
 BL_FLAT int bl_flat_characters_update(bl_flat *flat, const bl_handle *handles, size_t size, double seconds) {
     bl_buffer *out = bl_flat_start_reply(flat);
@@ -242,7 +248,8 @@ BL_FLAT int bl_flat_characters_update(bl_flat *flat, const bl_handle *handles, s
         tell_events(own);
         bl_motion motion = animator->updates == before ? (bl_motion){0} : bl_animator_root_motion(animator);
         const double *moved = motion.translation;
-        bl_buffer_append(out, (double[]){moved[0], moved[1], moved[2], motion.turn}, 4 * sizeof(double));
+        double reply[] = {moved[0], moved[1], moved[2], motion.turn, bl_animator_keeps_pose(animator)};
+        bl_buffer_append(out, reply, sizeof reply);
     }
     return bl_flat_end_reply(flat);
 }

@@ -148,6 +148,8 @@ export interface Motion {
 
 export abstract class Body<Events = unknown> extends Handled<Events & { move: Motion }> {
   abstract readonly id: string;
+  /** While this is one and the same object, so is the pose. With none, the pose may change at any time. @internal */
+  keptPose?: object;
 
   /** Null when there is none. It is the same object until an edit changes it. */
   abstract get rig(): Rig | null;

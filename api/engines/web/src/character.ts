@@ -54,6 +54,13 @@ export interface ReachOptions {
   rotation?: Iterable<number>;
 }
 
+export interface Detail {
+  /** It gets a new pose in one of so many updates. The default is 1. */
+  every?: number;
+  /** A mask of the graph, whose joints and morph targets stay at rest. */
+  without?: string;
+}
+
 const floats = (numbers: Iterable<number> = []) => bytesOf(Float32Array.from(numbers));
 
 /** A graph as its characters see it between two edits. @internal */
@@ -71,7 +78,8 @@ export function step(link: Link, characters: readonly Character[], seconds: numb
   });
   const motions = new Float64Array(link.runtime.bytes("bl_flat_characters_update", bytesOf(handles), seconds).buffer);
   characters.forEach((character, index) => {
-    const at = 4 * index;
+    const at = 5 * index;
+    if (!motions[at + 4]) character.renewPose();
     const x = motions[at] ?? 0;
     const y = motions[at + 1] ?? 0;
     const z = motions[at + 2] ?? 0;
@@ -89,6 +97,7 @@ export class Character extends Body<CharacterEvents> {
   autoUpdate = true;
   #findGround?: GroundFinder;
   #layout?: Layout;
+  #detail = { every: 1, without: "" };
   #weapons?: HeldWeapon[];
 
   /** @internal */
@@ -101,6 +110,12 @@ export class Character extends Body<CharacterEvents> {
   /** @internal */
   override follow(): void {
     this.#layout = this.#weapons = undefined;
+    this.renewPose();
+  }
+
+  /** @internal */
+  renewPose(): void {
+    this.keptPose = this.#detail.every > 1 ? {} : undefined;
   }
 
   /** @internal */
@@ -159,7 +174,17 @@ export class Character extends Body<CharacterEvents> {
 
   /** Switches to an animation set, keeping every phase. Returns false when there is no such set. */
   useSet(set: string): boolean {
+    this.renewPose();
     return this.link.runtime.call("bl_flat_character_use_set", this.handle, `${set}`) === 1;
+  }
+
+  /** Makes a far character cheaper to pose, with its logic unchanged. False for `every` below 1 or an unknown mask. */
+  setDetail({ every = 1, without = "" }: Detail = {}): boolean {
+    if (!this.link.runtime.call("bl_flat_character_set_detail", this.handle, Number(every), `${without}`)) return false;
+    if (every === this.#detail.every && without === this.#detail.without) return true;
+    this.#detail = { every, without };
+    this.renewPose();
+    return true;
   }
 
   /** Has an IK chain reach for a point in model space. A weight of 0 lets go. False when there is no such chain. */
@@ -240,6 +265,7 @@ export class Character extends Body<CharacterEvents> {
   restore(snapshot: string): void {
     if (typeof snapshot !== "string") throw new BacklotError("damaged", "A snapshot is a text.");
     this.link.runtime.call("bl_flat_character_restore", this.handle, snapshot);
+    this.renewPose();
   }
 }
 

@@ -6,6 +6,7 @@ export type {
   Character,
   CharacterEvents,
   CharacterOptions,
+  Detail,
   GraphEvent,
   Input,
   PlacedWeapon,

@@ -93,6 +93,9 @@ export class Puppet<M extends Model> implements Drawer {
   #rig?: Rig | null;
   #weapons: readonly HeldWeapon[] = [];
   #fed: readonly Feed[] = [];
+  /** The body's `keptPose` when it was last fed. */
+  #shownPose?: object;
+  #isPoseKept = false;
 
   constructor(
     readonly body: Body,
@@ -150,6 +153,7 @@ export class Puppet<M extends Model> implements Drawer {
   }
 
   #drawNow(): void {
+    this.#shownPose = undefined;
     fill(this.body.link.runtime, this.#gather());
     this.draw();
   }
@@ -180,7 +184,9 @@ export class Puppet<M extends Model> implements Drawer {
 
   #gather(): readonly Feed[] {
     const bound = this.#bound;
-    const fits = bound && this.model && bound.pose.rig === this.body.rig;
+    this.#isPoseKept = !!this.#shownPose && this.#shownPose === this.body.keptPose;
+    this.#shownPose = this.body.keptPose;
+    const fits = !this.#isPoseKept && bound && this.model && bound.pose.rig === this.body.rig;
     let own = fits ? bound.binding.feeds : [];
     if (fits && bound.pose.wantsJoints) own = [bound.pose.joints, ...own];
     this.#fed = own;
@@ -193,11 +199,13 @@ export class Puppet<M extends Model> implements Drawer {
     this.#follow();
     if (this.view.isVisible()) return this.#gather();
     this.#fed = [];
+    this.#shownPose = undefined;
+    this.#isPoseKept = false;
     return this.#fed;
   }
 
   draw(): void {
-    this.#bound?.pose.advance(this.#fed);
+    if (!this.#isPoseKept) this.#bound?.pose.advance(this.#fed);
     if (this.#fed.length > 0) this.#bound?.binding.draw();
     const { target, scale = 1 } = this.#placing;
     for (let index = 0; index < this.#weapons.length; index++)

@@ -13,6 +13,7 @@ namespace Backlot
         internal static readonly List<string> Slots = ReadSlots();
 
         readonly IntPtr animator, equipment;
+        readonly int turn;
         IntPtr own;
         GCHandle self, pin;
         // The runtime writes the model pose straight into this array, so a span of it can never dangle.
@@ -49,6 +50,7 @@ namespace Backlot
                 foreach (GCHandle tag in tags) tag.Free();
                 if (IsDisposed) self.Free();
             }
+            turn = link.Characters.Count;
             link.Characters.Add(this);
             animator = Native.bl_dotnet_character_animator(own);
             equipment = Native.bl_dotnet_character_equipment(own);
@@ -94,6 +96,15 @@ namespace Backlot
         /// <summary>Switches to an animation set, keeping every phase. False when there is no such set.</summary>
         public bool UseSet(string set) =>
             Native.bl_animator_use_set(Animator, Native.bl_graph_find_set(Graph, Link.Names.Borrow(set))) != 0;
+
+        /// <summary>Makes a far character cheaper to pose, with its logic unchanged. False for `every` below 1 or an unknown mask.</summary>
+        /// <param name="every">It gets a new pose in one of so many updates.</param>
+        /// <param name="without">A mask of the graph, whose joints and morph targets stay at rest.</param>
+        public bool SetDetail(int every = 1, string without = null) =>
+            Native.bl_animator_set_detail(Animator, every, turn, Link.Names.Borrow(without ?? "")) != 0;
+
+        /// <summary>The pose is still the one from before the last update, so what was drawn from it can stay.</summary>
+        public bool KeepsPose => Native.bl_animator_keeps_pose(Animator) != 0;
 
         /// <summary>Has an IK chain reach for a point in model space. A weight of 0 lets go. False when there is no such chain.</summary>
         /// <param name="pole">The point that the knee or elbow points towards. By default it bends as the body does.</param>

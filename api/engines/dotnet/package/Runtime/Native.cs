@@ -88,6 +88,8 @@ namespace Backlot
         [DllImport(Library)] public static extern byte bl_animator_in_window(IntPtr animator, byte[] name);
         [DllImport(Library)] public static extern double bl_animator_curve(IntPtr animator, byte[] name);
         [DllImport(Library)] public static extern byte bl_animator_use_set(IntPtr animator, int set);
+        [DllImport(Library)] public static extern byte bl_animator_set_detail(IntPtr animator, int every, int turn, byte[] without);
+        [DllImport(Library)] public static extern byte bl_animator_keeps_pose(IntPtr animator);
         [DllImport(Library)] public static extern byte bl_animator_reach(IntPtr animator, int chain, Vector3* target, float weight);
         [DllImport(Library)] public static extern byte bl_animator_pole(IntPtr animator, int chain, Vector3* pole);
         [DllImport(Library)] public static extern byte bl_animator_orient(IntPtr animator, int chain, Quaternion* rotation);

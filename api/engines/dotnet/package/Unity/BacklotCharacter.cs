@@ -93,13 +93,11 @@ namespace Backlot.Unity
         void LateUpdate()
         {
             if (Character == null) return;
-            if (rig != character.Rig) Bind(character.Rig);
+            bool isNewRig = rig != character.Rig;
+            if (isNewRig) Bind(character.Rig);
             if (followsRootMotion) Move(character.RootMotion);
             PlantFeet();
-            character.CopyLocalPose(translations, rotations, scales);
-            for (int i = 0; i < joints.Length; i++)
-                if (joints[i] != null) Place(joints[i], translations[i], rotations[i], scales[i]);
-            if (shapes.Count > 0) SetShapes();
+            if (isNewRig || !character.KeepsPose) Pose();
             foreach (KeyValuePair<string, Transform> each in held)
                 if (each.Value != null) PlaceWeapon(each.Key, each.Value);
         }
@@ -108,6 +106,14 @@ namespace Backlot.Unity
         {
             character?.Dispose();
             triedLink = null;
+        }
+
+        void Pose()
+        {
+            character.CopyLocalPose(translations, rotations, scales);
+            for (int i = 0; i < joints.Length; i++)
+                if (joints[i] != null) Place(joints[i], translations[i], rotations[i], scales[i]);
+            if (shapes.Count > 0) SetShapes();
         }
 
         void PlantFeet()
