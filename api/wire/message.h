@@ -73,6 +73,7 @@ typedef struct bl_listed_file {
     const char *sha256;
     double revision;
     double size;
+    bool is_draft; /**< The revision has errors. */
 } bl_listed_file;
 
 extern const bl_shape bl_listed_file_shape;

@@ -9,6 +9,7 @@ static const bl_field file_fields[] = {
     {"sha256", BL_TEXT, BL_AT(bl_listed_file, sha256)},
     {"revision", BL_NUMBER, BL_AT(bl_listed_file, revision)},
     {"size", BL_NUMBER, BL_AT(bl_listed_file, size), .rules = BL_NOT_NEGATIVE},
+    {"draft", BL_FLAG, BL_AT(bl_listed_file, is_draft)},
 };
 const bl_shape bl_listed_file_shape = {"file", BL_FIELDS(bl_listed_file, file_fields), .open = true};
 

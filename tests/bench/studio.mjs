@@ -1,5 +1,7 @@
 // A studio's project, against a project with one of its graphs alone. Figures are processor time.
 import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   cleanUp,
@@ -34,16 +36,38 @@ async function withClient(server, command, flags, use) {
   }
 }
 
-async function measureClients(server, note) {
-  await withClient(server, PROGRAM, ["sync", temporaryFolder(), "--watch"], async (watch, until) => {
+async function measureWatch(server, note) {
+  const folder = temporaryFolder();
+  await server.call("PUT", `${PROJECT}/files/notes/first.txt`, "New");
+  await withClient(server, PROGRAM, ["pull", folder], (_, until) => until("Pulled"));
+  // A pass reads each file again until its times are old enough to trust.
+  await sleep(3000);
+  await withClient(server, PROGRAM, ["sync", folder, "--watch"], async (watch, until) => {
+    // It has one thread, whose time the scheduler counts in nanoseconds.
+    const used = () => Number.parseInt(readFileSync(`/proc/${watch.pid}/schedstat`, "utf8"), 10) / 1e6;
+    const time = async (what, work) => {
+      const before = used();
+      await work();
+      note(`${what}, ms`, used() - before);
+    };
+    const fiveTimes = (change) => async () => {
+      for (let i = 0; i < 5; i++) {
+        await until(await change(i));
+        await sleep(500);
+      }
+    };
     await until("Watching");
-    const before = processorSeconds(watch.pid);
-    for (let i = 0; i < 5; i++) {
-      await server.call("PUT", `${PROJECT}/files/notes/watched${i}.txt`, "New");
-      await until(`watched${i}.txt`);
-    }
-    note("A watch over five small commits, ms", (processorSeconds(watch.pid) - before) * 1000);
+    await sleep(1000);
+    const commit = (i) => server.call("PUT", `${PROJECT}/files/notes/pulled${i}.txt`, "New").then(() => `pulled${i}`);
+    await time("A watch over five small commits", fiveTimes(commit));
+    const save = (i) => writeFile(`${folder}/notes/saved${i}.txt`, "New").then(() => `saved${i}`);
+    await time("Over five small saves", fiveTimes(save));
+    await time("Over 20 idle seconds", () => sleep(20_000));
   });
+}
+
+async function measureClients(server, note) {
+  await measureWatch(server, note);
   await withClient(server, "build/bench/studio/game", [], async (game, until) => {
     await until("Running");
     note("A game with one character starts, ms", processorSeconds(game.pid) * 1000);

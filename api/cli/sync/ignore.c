@@ -25,11 +25,15 @@ bool bl_ignore_covers(const bl_ignore *ignore, const char *path) {
     return bl_is_temporary_name(bl_path_name(path)) || bl_patterns_cover(ignore, path);
 }
 
-static bool skips(void *ignore, const bl_found *found) {
+bool bl_ignore_skips(const bl_ignore *ignore, const bl_found *found) {
     const bl_pattern *pattern =
         bl_patterns_match(ignore, found->path, bl_path_name(found->path), found->entry.type == BL_ENTRY_FOLDER);
     /* What went between the listing and the look at it is simply not there. */
     return found->error == ENOENT || (pattern && !pattern->is_exception);
+}
+
+static bool skips(void *ignore, const bl_found *found) {
+    return bl_ignore_skips(ignore, found);
 }
 
 const bl_found *bl_ignore_walk(bl_arena *arena, const char *folder, const bl_ignore *ignore, int *count) {

@@ -16,6 +16,9 @@ bool bl_ignore_read(bl_arena *arena, const char *folder, bl_ignore *ignore);
 /** True when the file, or a folder above it, is ignored. */
 bool bl_ignore_covers(const bl_ignore *ignore, const char *path);
 
+/** True for what a walk leaves out, when it has entered the folders above. */
+bool bl_ignore_skips(const bl_ignore *ignore, const bl_found *found);
+
 /** bl_folder_walk() without what is ignored. It does list the temporary files of bl_new_file_open(). */
 const bl_found *bl_ignore_walk(bl_arena *arena, const char *folder, const bl_ignore *ignore, int *count);
 

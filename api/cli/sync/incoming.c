@@ -27,7 +27,7 @@ static bool is_due(const pull *p, const bl_sync_file *file) {
 }
 
 static bool is_draft(const bl_listed_file *listed) {
-    return listed && bl_json_is(bl_json_member(listed->source, "draft"), BL_JSON_TRUE);
+    return listed && listed->is_draft;
 }
 
 /** Called just before a file is replaced or removed. False leaves it out, as it has been saved since the plan. */

@@ -1,6 +1,6 @@
 /* Sending the folder's changes as one commit. It writes none of the folder's files. */
 #include "cli/local.h"
-#include "cli/sync/sync.h"
+#include "cli/sync/cache.h"
 #include "data/files/conversions.h"
 
 #include <string.h>
@@ -59,6 +59,10 @@ static void check_document(push *p, bl_sync_file *file) {
         bl_sync_leave_out(p->sync, file, "It has errors.");
 }
 
+static bool is_staged(const push *p, const char *sha256) {
+    return bl_table_get(&p->staged, sha256) || (p->sync->is_partial && bl_cache_has_content(p->sync->cache, sha256));
+}
+
 static void inline_text(push *p, outgoing *out, const char *bytes, size_t size) {
     if (strlen(bytes) == size && bl_utf8_is_valid(bytes, size)) {
         out->change.text = bl_arena_copy(p->arena, bytes, size);
@@ -72,7 +76,7 @@ static void prepare_content(push *p, outgoing *out) {
     bl_sync_keep_local(p->sync, out->file);
     /* A source is converted as it is staged. Many in the commit itself would outlast the wait for its reply. */
     if (out->size >= LARGEST_INLINE_FILE || bl_path_is_converted(out->file->path) ||
-        p->inline_bytes > MOST_INLINE_BYTES || bl_table_get(&p->staged, out->change.digest.hex))
+        p->inline_bytes > MOST_INLINE_BYTES || is_staged(p, out->change.digest.hex))
         return;
     if (out->content.bytes)
         inline_text(p, out, out->content.bytes, out->size);
@@ -180,24 +184,24 @@ static bool choose_files(push *p) {
 
 static bool needs_staging(const push *p, const outgoing *out) {
     const char *sha256 = out->change.digest.hex;
-    return !out->file->is_passed_over && *sha256 && !out->change.text && !bl_table_get(&p->staged, sha256);
+    return !out->file->is_passed_over && *sha256 && !out->change.text && !is_staged(p, sha256);
 }
 
 static bool stage(push *p, outgoing *out) {
     FILE *stream = out->content.bytes ? NULL : bl_file_open_beneath(p->sync->options->folder, out->file->path);
     if (!stream && !out->content.bytes)
         return bl_sync_leave_out_for_errno(p->sync, out->file, "read");
-    bool is_staged =
+    bool is_sent =
         bl_remote_stage(p->remote, out->file->path, stream, out->content.bytes, out->size, &out->change.digest);
     if (stream)
         fclose(stream);
-    if (is_staged)
+    if (is_sent)
         bl_table_claim(&p->staged, out->change.digest.hex, p);
     else if (bl_remote_refused_file(p->remote))
         return bl_sync_leave_out(p->sync, out->file, "%s",
                                  bl_text_equal(p->remote->code, "wrong-hash") ? "It changed while it was sent."
                                                                               : p->remote->fault);
-    return is_staged;
+    return is_sent;
 }
 
 static bool stage_all(push *p) {

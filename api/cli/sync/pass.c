@@ -1,7 +1,7 @@
 /* One pass: lock the folder, plan, pull, push, and write the folder's state. */
 #include "base/path.h"
 #include "cli/print.h"
-#include "cli/sync/sync.h"
+#include "cli/sync/cache.h"
 #include "hosts/files/files.h"
 
 #include <errno.h>
@@ -30,7 +30,7 @@ static bool open_project(bl_sync *sync) {
     bl_remote *remote = sync->remote;
     if (!bl_sync_choose_branch(sync))
         return false;
-    if (bl_remote_read_manifest(remote, false, &sync->manifest))
+    if (sync->is_partial || bl_remote_read_manifest(remote, false, &sync->manifest))
         return true;
     if (bl_text_equal(remote->code, "unknown-branch"))
         return bl_sync_meet_missing_branch(sync);
@@ -73,6 +73,8 @@ static bool lock_folder(bl_sync *sync, FILE **lock) {
 
 static bool read_state(bl_sync *sync) {
     bl_folder_state *state = &sync->state;
+    if (sync->is_partial)
+        return bl_partial_load(sync) && bl_sync_check_history(sync);
     *state = (bl_folder_state){sync->arena, sync->options->folder, sync->remote->project};
     sync->fault = bl_state_read(state);
     if (state->is_damaged)
@@ -94,9 +96,9 @@ static bool write_state(bl_sync *sync) {
     state->bases = bl_arena_take(sync->arena, (size_t)sync->count, sizeof *state->bases);
     state->count = 0;
     for (int i = 0; state->bases && i < sync->count; i++)
-        if (*sync->files[i].base.sha256 || sync->files[i].base.revision > 0 || sync->files[i].base.was_undone)
+        if (bl_base_is_worth_keeping(&sync->files[i].base))
             state->bases[state->count++] = sync->files[i].base;
-    return bl_state_write(state) ||
+    return ((sync->is_partial || bl_state_write(state)) && (!sync->cache || bl_cache_store(sync))) ||
            bl_sync_fail(sync, "Can't write in %s/" BL_SYNC_FOLDER ": %s.", state->folder, strerror(errno));
 }
 
@@ -174,7 +176,9 @@ int bl_sync_run(const bl_sync_options *options, bl_remote *remote, const bl_sync
     bl_table printed = {&own};
     bl_sync last = {0};
     int status = -1;
-    for (int tries = 1; status < 0; tries++) {
+    bl_sync_cache *cache = after ? after->cache : NULL;
+    /* Attempt 0 is a partial pass. Whatever stops that, a whole one deals with it or reports it. */
+    for (int tries = bl_partial_is_allowed(cache) ? 0 : 1; status < 0; tries++) {
         remote->arena = (bl_arena){0};
         bl_sync sync = {options,
                         remote,
@@ -182,6 +186,9 @@ int bl_sync_run(const bl_sync_options *options, bl_remote *remote, const bl_sync
                         before,
                         after,
                         after ? &after->printed : &printed,
+                        cache,
+                        tries == 0,
+                        .unused_lines = {&remote->arena},
                         .moved_count = {last.moved_count[BL_PULL], last.moved_count[BL_PUSH]},
                         .kept_count = last.kept_count};
         remote->client.on_progress = bl_progress_update;
@@ -189,6 +196,11 @@ int bl_sync_run(const bl_sync_options *options, bl_remote *remote, const bl_sync
         bool is_done = run_steps(&sync);
         bl_progress_end(&sync.progress);
         bool starts_again = is_done || sync.fault ? sync.needs_another_attempt : remote->status == 412;
+        starts_again |= sync.is_partial && !is_done;
+        if (after) {
+            after->was_whole = !sync.is_partial;
+            cache->is_filled &= is_done;
+        }
         if (!starts_again || tries == MOST_ATTEMPTS)
             status = finish(&sync, is_done, is_fatal);
         last = sync;

@@ -11,24 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A younger file could be written again without its times changing: FAT stores them to two seconds. */
-static const double TRUSTED_AGE = 2.5;
 /* A watch sends a file only once it has not been written for this many seconds. */
 static const double SMALL_FILE_REST = 0.1, LARGE_FILE_REST = 1;
 static const double GIT_POLL_INTERVAL = 0.3;
 enum { LARGEST_SMALL_FILE = 1 << 20 };
-
-uint64_t bl_folder_mark(const bl_found *found, int count) {
-    uint64_t mark = 0;
-    for (int i = 0; i < count; i++) {
-        if (bl_is_temporary_name(bl_path_name(found[i].path)))
-            continue;
-        for (const char *at = found[i].path; *at; at++)
-            mark = (mark ^ (unsigned char)*at) * 0x100000001b3U;
-        mark = (mark ^ found[i].entry.mark) * 0x100000001b3U;
-    }
-    return mark;
-}
 
 static bl_sync_file *file_at(bl_sync *sync, const char *path) {
     bl_sync_file *file = bl_table_get(&sync->by_path, path);
@@ -120,7 +106,7 @@ static void hash_local(bl_sync *sync, bl_sync_file *file) {
     if (converts)
         bl_sync_match_endings(sync, file);
     if (!bl_changed_here(file)) {
-        file->base.mark = entry->age > TRUSTED_AGE ? mark : "";
+        file->base.mark = entry->age > BL_TRUSTED_AGE ? mark : "";
     } else if (sync->after && fabs(entry->age) < rest) {
         file->is_passed_over = true;
         bl_sync_schedule_pass(sync, rest - entry->age);
@@ -209,32 +195,38 @@ static void wait_for_git(bl_sync *sync) {
     }
 }
 
-bool bl_sync_plan(bl_sync *sync) {
+static bool list_all_files(bl_sync *sync) {
     const char *folder = sync->options->folder;
     int count = 0;
-    /* Before the files, so that the files of any checkout that this finds are seen too. */
-    sync->git = bl_git_find_last_move(sync->arena, folder);
-    bl_screening *screening = bl_screening_start(sync);
-    if (!screening)
-        return false;
     const bl_found *found = bl_ignore_walk(sync->arena, folder, &sync->ignore, &count);
     bool would_be_made = !found && errno == ENOENT && sync->options->is_dry && !sync->options->is_status;
     if (!found && !would_be_made)
         return bl_sync_fail(sync, "Can't read the folder %s: %s.", folder, strerror(errno));
     sync->was_empty = count == 0;
     bl_sync_respell(sync, found, count);
-    if (!list_files(sync, found, count) || !bl_screen_listed_files(screening) || !hash_folder(sync) ||
-        !bl_sync_rule_out_new_paths(sync) || !find_bases(sync))
+    return list_files(sync, found, count);
+}
+
+static bool list_pending_files(bl_sync *sync) {
+    int count = 0;
+    const bl_found *found = bl_partial_find(sync, &count);
+    return found && list_files(sync, found, count);
+}
+
+bool bl_sync_plan(bl_sync *sync) {
+    /* Before the files, so that the files of any checkout that this finds are seen too. */
+    sync->git = bl_git_find_last_move(sync->arena, sync->options->folder);
+    bl_screening *screening = bl_screening_start(sync);
+    if (!screening || !(sync->is_partial ? list_pending_files(sync) : list_all_files(sync)) ||
+        !bl_screen_listed_files(screening) || !hash_folder(sync) || !bl_sync_rule_out_new_paths(sync) ||
+        !find_bases(sync))
         return false;
     if (!sync->options->is_forced)
         bl_sync_pair_renames(sync);
     if (sync->after && sync->git.is_busy)
         wait_for_git(sync);
-    if (sync->after) {
-        sync->after->mark = bl_folder_mark(found, count);
-        sync->after->has_mark = true;
+    if (sync->after)
         bl_sync_delay_deletions(sync);
-    }
     if (!bl_sync_check_undoing(sync) || !bl_screen_changes(screening))
         return false;
     bl_sync_guard_deletions(sync);

@@ -1,7 +1,7 @@
 /* What a pass tells its user. */
 #include "base/path.h"
 #include "cli/print.h"
-#include "cli/sync/sync.h"
+#include "cli/sync/cache.h"
 #include "data/documents/kind.h"
 #include "json/writer.h"
 
@@ -10,9 +10,17 @@
 
 static const char *const directions[] = {"pull", "push"};
 
+static bool add_line(bl_table *lines, const char *line) {
+    const char *kept = bl_arena_copy_text(lines->arena, line);
+    return !bl_table_claim(lines, kept, kept);
+}
+
 static void print_once(bl_sync *sync, FILE *stream, const char *line) {
-    if (bl_table_claim(sync->printed, bl_arena_print(sync->printed->arena, "%s", line), "") ||
-        (sync->before && bl_table_get(&sync->before->printed, line)))
+    /* Only whole passes name the unused files, so those lines are remembered from one such pass to the next. */
+    bool was_named = sync->cache && sync->is_naming_unused && bl_table_get(&sync->cache->unused_lines, line);
+    if (sync->is_naming_unused)
+        add_line(&sync->unused_lines, line);
+    if (!add_line(sync->printed, line) || was_named || (sync->before && bl_table_get(&sync->before->printed, line)))
         return;
     bl_progress_hide(&sync->progress);
     bl_print_line(stream, "%s", line);

@@ -178,7 +178,9 @@ static bool is_used(bl_screening *s, const char *path) {
 /** As bl_screen_doubts(), for a file that nothing refers to. */
 static size_t unwanted_part(bl_screening *s, const char *path) {
     size_t size = bl_screen_doubts(&s->screen, path);
-    return size && !is_used(s, path) ? size : 0;
+    /* Any file may be the one that refers to it. */
+    s->has_failed |= size && s->sync->is_partial;
+    return size && !s->has_failed && !is_used(s, path) ? size : 0;
 }
 
 static const char *find_secret(const bl_screening *s, const bl_sync_file *file) {
@@ -223,11 +225,13 @@ bool bl_screen_listed_files(bl_screening *s) {
     bl_sync *sync = s->sync;
     tally unwanted = {""};
     for (bl_sync_file *file = sync->files; file < sync->files + sync->count && !s->has_failed; file++) {
-        bool is_flagged = file->listed && bl_json_is(bl_json_member(file->listed->source, "draft"), BL_JSON_TRUE);
-        if (file->listed ? !is_flagged : !is_on_disk(file) || (!sync->options->pushes && !*file->base.sha256))
+        if (file->listed ? !file->listed->is_draft
+                         : !is_on_disk(file) || (!sync->options->pushes && !*file->base.sha256))
             continue;
         size_t size = file->listed ? 0 : unwanted_part(s, file->path);
         const char *secret = size ? bl_secret_reason(file->path, NULL, 0) : find_secret(s, file);
+        file->is_unused = size > 0;
+        sync->is_naming_unused = file->is_unused;
         if (secret || size)
             set_aside(s, file, secret ? secret : BL_UNUSED_REASON);
         if (secret)
@@ -239,9 +243,11 @@ bool bl_screen_listed_files(bl_screening *s) {
         else if (size)
             name_unwanted(sync, &unwanted, file->path, size);
     }
+    sync->is_naming_unused = true;
     if (unwanted.unnamed)
         bl_sync_remark(sync, "skipped", bl_counted(sync->arena, unwanted.unnamed, "more file"),
                        "For the same reason. `backlot status --json` names them all.");
+    sync->is_naming_unused = false;
     return !s->has_failed;
 }
 

@@ -16,6 +16,8 @@ enum { VERSION_ON_MAIN = 2, VERSION = 3, SHORT_DIGEST = 16, MOST_EARLIER = 8, MO
 /* In `pulls`, the character after a digest takes the place of its terminating zero. */
 enum { DIGEST_ROOM = sizeof(bl_digest), PULL_ROOM = 2 * DIGEST_ROOM };
 
+static const char STATE_FILE[] = "state.json", RECENT_FILE[] = "recent.json";
+
 static const char *const line_endings[] = {"same", "lf", "crlf", NULL};
 static const bl_field base_fields[] = {
     {"path", BL_TEXT, BL_AT(bl_base, path), .fallback_text = ""},
@@ -36,6 +38,10 @@ static const bl_shape base_shape = {"file", BL_FIELDS(bl_base, base_fields), .op
 
 static const char *own_path(const bl_folder_state *state, const char *name) {
     return bl_arena_print(state->arena, BL_SYNC_FOLDER "/projects/%s/%s", state->project, name);
+}
+
+static const char *full_path(const bl_folder_state *state, const char *path) {
+    return bl_arena_print(state->arena, "%s/%s", state->folder, path);
 }
 
 const char *bl_state_copy_path(const bl_folder_state *state, const char *sha256) {
@@ -90,25 +96,70 @@ static bool parse(bl_folder_state *state, bl_json *json, double version) {
     return state->epoch != NULL;
 }
 
+/** Gives "" for a file that is not there, and NULL with the cause in errno for one that can't be read. */
+static const char *read_text(const bl_folder_state *state, const char *name, bool *is_there) {
+    bl_buffer bytes = {0};
+    *is_there = bl_stream_read(bl_file_open_beneath(state->folder, own_path(state, name)), &bytes);
+    int cause = errno;
+    const char *text = bl_buffer_keep(&bytes, state->arena);
+    errno = cause;
+    return *is_there || cause == ENOENT ? text : NULL;
+}
+
+static const char *fault_of_reading(const bl_folder_state *state, const char *name) {
+    const char *cause = strerror(errno);
+    return bl_arena_print(state->arena, "Can't read %s/%s: %s.", state->folder, own_path(state, name), cause);
+}
+
+static bl_digest digest_of_text(const char *text) {
+    return bl_digest_of(text, strlen(text));
+}
+
+/** A recent.json that is damaged, or was written over another state.json, counts as a pass that was killed. */
+static void add_recent(bl_folder_state *state, const char *text) {
+    bl_json json = {state->arena};
+    bl_folder_state recent = *state;
+    bl_json_read(&json, text, strlen(text), 0);
+    double version = bl_json_number(json.root, "version", 0);
+    if (version < VERSION_ON_MAIN || version > VERSION ||
+        !bl_text_equal(bl_json_text(json.root, "over"), digest_of_text(state->text).hex) ||
+        !parse(&recent, &json, version))
+        return;
+    bl_table replaced = {state->arena};
+    bl_base *bases = bl_arena_take(state->arena, (size_t)state->count + (size_t)recent.count, sizeof *bases);
+    int count = 0;
+    for (const bl_base *base = recent.bases; bases && base < recent.bases + recent.count; base++)
+        if (!bl_table_claim(&replaced, base->path, base) && bl_base_is_worth_keeping(base))
+            bases[count++] = *base;
+    for (const bl_base *base = state->bases; bases && base < state->bases + state->count; base++)
+        if (!bl_table_get(&replaced, base->path))
+            bases[count++] = *base;
+    *state = recent;
+    state->bases = bases;
+    state->count = count;
+}
+
 const char *bl_state_read(bl_folder_state *state) {
     bl_arena *arena = state->arena;
     *state = (bl_folder_state){arena, state->folder, state->project, .copies = {arena}};
-    const char *path = own_path(state, "state.json");
-    bl_buffer bytes = {0};
-    bool is_read = bl_stream_read(bl_file_open_beneath(state->folder, path), &bytes);
-    int cause = errno;
+    bool has_recent, is_there;
+    /* In this order, a reader without the lock gets a state that there was, also while a pass replaces both. */
+    const char *recent = read_text(state, RECENT_FILE, &has_recent);
+    if (!recent)
+        return fault_of_reading(state, RECENT_FILE);
+    state->text = read_text(state, STATE_FILE, &is_there);
+    if (!is_there)
+        return state->text ? NULL : fault_of_reading(state, STATE_FILE);
     bl_json json = {arena};
-    state->text = bl_arena_print(arena, "%s", bl_buffer_text(&bytes));
-    bl_buffer_free(&bytes);
-    if (!is_read)
-        return cause == ENOENT ? NULL
-                               : bl_arena_print(arena, "Can't read %s/%s: %s.", state->folder, path, strerror(cause));
     bl_json_read(&json, state->text, strlen(state->text), 0);
     double version = bl_json_number(json.root, "version", 0);
     if (version > VERSION)
-        return bl_arena_print(arena, "%s/%s is from a later Backlot. Upgrade this one.", state->folder, path);
+        return bl_arena_print(arena, "%s/%s is from a later Backlot. Upgrade this one.", state->folder,
+                              own_path(state, STATE_FILE));
     state->is_damaged = version < 1 || !parse(state, &json, version);
-    bl_folder_list(bl_arena_print(arena, "%s/%s", state->folder, own_path(state, "bases")), note_copy, state);
+    if (has_recent && !state->is_damaged)
+        add_recent(state, recent);
+    bl_folder_list(full_path(state, own_path(state, "bases")), note_copy, state);
     return NULL;
 }
 
@@ -161,10 +212,12 @@ static void drop_unused_copies(bl_folder_state *state) {
         bl_file_remove_beneath(state->folder, bl_state_copy_path(state, name));
 }
 
-bool bl_state_write(bl_folder_state *state) {
+/** `over` is NULL for state.json. */
+static const char *state_text(const bl_folder_state *state, const char *over) {
     bl_buffer out = {0};
     bl_write_object(&out, NULL);
     bl_write_integer(&out, "version", state->branch ? VERSION : VERSION_ON_MAIN);
+    bl_write_optional_text(&out, "over", over);
     bl_write_optional_text(&out, "branch", state->branch);
     bl_write_text(&out, "epoch", state->epoch);
     bl_write_integer(&out, "seq", state->seq);
@@ -178,27 +231,89 @@ bool bl_state_write(bl_folder_state *state) {
     bl_write_array_end(&out);
     bl_write_object_end(&out);
     bl_buffer_add_byte(&out, '\n');
-    const char *path = own_path(state, "state.json");
+    return bl_buffer_keep(&out, state->arena);
+}
+
+static bool write_text(const bl_folder_state *state, const char *name, const char *text, bool is_flushed) {
+    const char *path = own_path(state, name);
     errno = ENOMEM;
-    bool is_stored = !out.failed && !state->arena->failed &&
-                     (bl_text_equal(bl_buffer_text(&out), state->text) ||
-                      bl_file_write_beneath(state->folder, path, out.bytes, out.size, true));
-    int cause = errno;
-    bl_buffer_free(&out);
-    if (is_stored)
-        drop_unused_copies(state);
-    errno = cause;
-    return is_stored;
+    return !state->arena->failed && bl_file_write_beneath(state->folder, path, text, strlen(text), is_flushed);
+}
+
+static uint64_t whole_mark(const bl_folder_state *state) {
+    return bl_entry_at(full_path(state, own_path(state, STATE_FILE)), false).mark;
+}
+
+bool bl_state_write(bl_folder_state *state) {
+    const char *text = state_text(state, NULL);
+    if (((state->arena->failed || !bl_text_equal(text, state->text)) && !write_text(state, STATE_FILE, text, true)) ||
+        (!bl_file_remove_beneath(state->folder, own_path(state, RECENT_FILE)) && errno != ENOENT))
+        return false;
+    drop_unused_copies(state);
+    state->text = text;
+    state->copied_size = 0;
+    return true;
+}
+
+bool bl_state_write_recent(bl_folder_state *state) {
+    bl_stored_state *stored = &state->stored;
+    if (!state->is_partial)
+        *stored = (bl_stored_state){digest_of_text(state->text), .mark = whole_mark(state)};
+    const char *text = state_text(state, stored->whole.hex);
+    bl_digest before = stored->recent;
+    stored->recent = digest_of_text(text);
+    /* After a whole pass it adds nothing to state.json, and is only there for the next command to remove. */
+    return (*before.hex && strcmp(before.hex, stored->recent.hex) == 0) ||
+           write_text(state, RECENT_FILE, text, state->is_partial);
+}
+
+bool bl_state_is_current(const bl_folder_state *state) {
+    bool is_there;
+    const char *recent = read_text(state, RECENT_FILE, &is_there);
+    return is_there && strcmp(digest_of_text(recent).hex, state->stored.recent.hex) == 0 &&
+           whole_mark(state) == state->stored.mark;
+}
+
+bool bl_state_has_copy(const bl_folder_state *state, const char *sha256) {
+    return bl_table_get(&state->copies, sha256) ||
+           (state->is_partial &&
+            bl_entry_at(full_path(state, bl_state_copy_path(state, sha256)), false).type == BL_ENTRY_FILE);
 }
 
 void bl_state_keep_copy(bl_folder_state *state, const char *sha256, const char *bytes, size_t size) {
-    if (!bl_table_get(&state->copies, sha256) &&
-        bl_file_write_beneath(state->folder, bl_state_copy_path(state, sha256), bytes, size, false))
-        note_copy(state, sha256);
+    if (bl_state_has_copy(state, sha256) ||
+        !bl_file_write_beneath(state->folder, bl_state_copy_path(state, sha256), bytes, size, false))
+        return;
+    note_copy(state, sha256);
+    state->copied_size += size;
 }
 
 bl_base bl_base_none(const char *path) {
     return (bl_base){.path = path, .sha256 = "", .mark = "", .earlier = "", .pulls = "", .accepted = ""};
+}
+
+bool bl_base_is_worth_keeping(const bl_base *base) {
+    return *base->sha256 || base->revision > 0 || base->was_undone;
+}
+
+bool bl_base_update(bl_arena *arena, bl_base *base, const bl_base *other) {
+    bool differs = false;
+    for (const bl_field *field = base_fields; field < base_fields + BL_COUNT(base_fields); field++) {
+        void *to = (char *)base + field->offset;
+        const void *from = (const char *)other + field->offset;
+        size_t size = field->type == BL_NUMBER ? sizeof(double)
+                      : field->type == BL_FLAG ? sizeof(bool)
+                                               : sizeof(bl_line_endings);
+        if (field->type == BL_TEXT ? strcmp(*(const char **)to, *(const char *const *)from) == 0
+                                   : memcmp(to, from, size) == 0)
+            continue;
+        differs = true;
+        if (field->type == BL_TEXT)
+            *(const char **)to = bl_arena_copy_text(arena, *(const char *const *)from);
+        else
+            memcpy(to, from, size);
+    }
+    return differs;
 }
 
 /** The length of the first `count` words of `list`, with the space after each. */

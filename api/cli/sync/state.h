@@ -43,6 +43,12 @@ typedef struct bl_deletion_run {
     double time; /**< Of the last, in seconds since 1970. */
 } bl_deletion_run;
 
+/** Tells whether the state on disk is still as this process wrote it. */
+typedef struct bl_stored_state {
+    bl_digest whole, recent; /**< Of state.json and recent.json. */
+    uint64_t mark;           /**< Of state.json. */
+} bl_stored_state;
+
 typedef struct bl_folder_state {
     bl_arena *arena;
     const char *folder, *project;
@@ -57,8 +63,11 @@ typedef struct bl_folder_state {
     int count;
     bool is_damaged; /**< The file could not be parsed, and was ignored. */
 
-    const char *text; /**< As it was read. */
-    bl_table copies;  /**< The digests of the bases whose content is kept. */
+    const char *text;   /**< As it was read. */
+    bl_table copies;    /**< The digests of the bases whose content is kept. */
+    size_t copied_size; /**< Of those made since unused ones were last dropped. */
+    bool is_partial;    /**< It has only some of the bases, and `copies` only some of the copies. */
+    bl_stored_state stored;
 } bl_folder_state;
 
 /** Fills in a state that has its first three members. Returns NULL, or why the folder can't be used. */
@@ -66,6 +75,17 @@ const char *bl_state_read(bl_folder_state *state);
 
 /** Stores it if it has changed, and drops the copies that no base needs. False with the cause in errno. */
 bool bl_state_write(bl_folder_state *state);
+
+/**
+ * Stores `bases` as all that differ from those of the last bl_state_write(), which takes no longer in a large folder.
+ * False with the cause in errno.
+ */
+bool bl_state_write_recent(bl_folder_state *state);
+
+/** After that: false when another command has written the state since. */
+bool bl_state_is_current(const bl_folder_state *state);
+
+bool bl_state_has_copy(const bl_folder_state *state, const char *sha256);
 
 /** Keeps a base's content for later merges. Failing only makes such a merge a conflict. */
 void bl_state_keep_copy(bl_folder_state *state, const char *sha256, const char *bytes, size_t size);
@@ -75,6 +95,12 @@ const char *bl_state_copy_path(const bl_folder_state *state, const char *sha256)
 
 /** The base of a path that the folder knows nothing of. */
 bl_base bl_base_none(const char *path);
+
+/** False when it says no more than that. */
+bool bl_base_is_worth_keeping(const bl_base *base);
+
+/** Makes `base` the same as `other`, with copies in `arena` of the texts that differ. False when it already is. */
+bool bl_base_update(bl_arena *arena, bl_base *base, const bl_base *other);
 
 /** Gives a base another content, or none for "". */
 void bl_base_advance(bl_arena *arena, bl_base *base, const char *sha256, double revision);

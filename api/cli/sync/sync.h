@@ -25,15 +25,20 @@ typedef struct bl_sync_options {
     bl_merge_options merge;
 } bl_sync_options;
 
+/** In seconds. A younger file could be written again without its times changing: FAT stores them to two seconds. */
+#define BL_TRUSTED_AGE 2.5
+
+typedef struct bl_sync_cache bl_sync_cache;
+
 /** What one pass of a watch hands to the next. */
 typedef struct bl_sync_memory {
     bl_arena arena;
-    bl_table printed;     /**< The warnings of the pass, so that the next one does not repeat them. */
-    bl_table missing;     /**< By path: the bl_clock() at which a file was first found deleted, as a double. */
-    double due;           /**< When another pass is needed although nothing changes; 0 for never. */
-    uint64_t mark;        /**< bl_folder_mark() of the files that the pass found. */
-    bool has_mark;        /**< False when the pass ended before it listed the folder. */
-    const char *branch;   /**< As in bl_branch_choice. */
+    bl_table printed;   /**< The warnings of the pass, so that the next one does not repeat them. */
+    bl_table missing;   /**< By path: the bl_clock() at which a file was first found deleted, as a double. */
+    double due;         /**< When another pass is needed although nothing changes; 0 for never. */
+    const char *branch; /**< As in bl_branch_choice. */
+    bl_sync_cache *cache;
+    bool was_whole;       /**< The pass was no partial one. */
     bool has_kept_choice; /**< The folder now remembers what the options say of its branch. */
 } bl_sync_memory;
 
@@ -51,6 +56,7 @@ typedef struct bl_sync_file {
     /** The two ends of a rename on one side point at each other. */
     struct bl_sync_file *renamed_to, *renamed_from;
     bool allows_secret;  /**< The ignore file says that it is none. */
+    bool is_unused;      /**< git ignores it, and nothing refers to it. */
     bool is_passed_over; /**< Nothing more is done to it in this pass. */
     bool is_simulated;   /**< A dry run has changed `local`, and not the disk. */
 } bl_sync_file;
@@ -88,9 +94,11 @@ typedef struct bl_sync {
     bl_arena *arena;
     const bl_sync_memory *before; /**< Both NULL unless it watches. */
     bl_sync_memory *after;
-    bl_table *printed; /**< The warnings so far, also those of attempts before this one. */
-
+    bl_table *printed;    /**< The warnings so far, also those of attempts before this one. */
+    bl_sync_cache *cache; /**< NULL unless it watches. */
+    bool is_partial;      /**< `files`, the manifest and the state have only the cache's pending files. */
     bool keeps_state;
+
     bl_folder_state state;
     bl_manifest manifest;
     bl_remote_project project;
@@ -109,9 +117,11 @@ typedef struct bl_sync {
     bool waits;                 /**< That fault may pass, so a watch goes on. */
     bool needs_another_attempt; /**< The server has rewritten files or the branch has changed, so the plan is out of
                                    date. */
+    bool is_naming_unused;      /**< While it is, warnings go into `unused_lines` too. */
     int moved_count[2], unchanged_count, left_out_count, kept_count;
     int64_t pushed_seq;
     const char *pushed_commit;
+    bl_table unused_lines;
     bl_progress progress;
     bl_buffer items; /**< For --json. */
 } bl_sync;
@@ -157,8 +167,16 @@ void bl_sync_schedule_pass(bl_sync *sync, double seconds);
 /** Lists the files with their three versions, and pairs renames. */
 bool bl_sync_plan(bl_sync *sync);
 
-/** A hash of the files' paths, sizes and times, which shows a watch that one has changed. */
-uint64_t bl_folder_mark(const bl_found *found, int count);
+/* partial.c. A failure of the last two calls for a whole pass. */
+
+/** Takes NULL. */
+bool bl_partial_is_allowed(const bl_sync_cache *cache);
+
+/** Sets the manifest and the state, in a folder that is locked. */
+bool bl_partial_load(bl_sync *sync);
+
+/** Stands in for the walk of the folder. */
+const bl_found *bl_partial_find(bl_sync *sync, int *count);
 
 /* branch.c */
 

@@ -26,7 +26,7 @@ bool bl_sync_read_local(bl_sync *sync, const bl_sync_file *file, bl_buffer *out)
 }
 
 static void keep(bl_sync *sync, const bl_sync_file *file, bool may_merge) {
-    if (!sync->keeps_state || !file->local.hex[0] || bl_table_get(&sync->state.copies, file->local.hex))
+    if (!sync->keeps_state || !file->local.hex[0] || bl_state_has_copy(&sync->state, file->local.hex))
         return;
     bl_buffer bytes = {.limit = may_merge ? bl_sync_largest_text(sync) : LARGEST_COMPARED_TEXT};
     if (bl_sync_read_local(sync, file, &bytes) && (may_merge || bl_is_plain_text(bl_buffer_text(&bytes), bytes.size)))
@@ -48,7 +48,7 @@ void bl_sync_keep_step(bl_sync *sync, const bl_sync_file *file) {
     if (!*base->sha256 || strcmp(base->sha256, file->local.hex) == 0 || bl_sync_only_follows(sync))
         return;
     bl_sync_keep_text(sync, file);
-    if (!bl_table_get(&sync->state.copies, file->local.hex) || bl_table_get(&sync->state.copies, base->sha256))
+    if (!bl_state_has_copy(&sync->state, file->local.hex) || bl_state_has_copy(&sync->state, base->sha256))
         return;
     /* The older text has left the folder. If it was pruned too, later saves are judged without it. */
     bl_manifest then = {.query = bl_arena_print(sync->arena, "at=%.0f", base->revision)};

@@ -1,27 +1,32 @@
-/*
- * Runs a pass whenever either side changes. The server announces its commits. The folder is polled, which works alike
- * on network shares, in containers and under editors that replace files.
- */
+/* Runs a pass whenever either side changes. The server announces its commits, and monitor.c follows the folder. */
 #include "cli/print.h"
-#include "cli/sync/sync.h"
+#include "cli/sync/monitor.h"
 #include "hosts/socket.h"
 #include "json/writer.h"
 
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 
-/* Polling takes at most a twentieth of the time. While the live connection is down, a pass runs every 5 s. */
-static const double POLL_INTERVAL = 0.15, POLL_SHARE = 20, DISCONNECTED_INTERVAL = 5;
+/* In seconds. While the live connection is down, a pass runs every DISCONNECTED_INTERVAL. */
+static const double TICK = 0.1, GLANCE_INTERVAL = 1, DISCONNECTED_INTERVAL = 5;
 
 typedef struct watch {
     bl_sync_options *options;
     bl_remote *remote;
     bl_socket *socket;
-    bool is_connected, was_refused, project_has_changed;
+    bool is_connected, was_refused, needs_pass;
     bl_sync_memory memories[2], *memory;
-    double passed_at, next_poll;
+    bl_sync_cache cache;
+    bl_folder_monitor monitor;
+    uint64_t rules_mark; /**< Of the ignore file, before the last pass. */
+    double passed_at, next_glance;
+    double rests_until; /**< The folder's changes wait for this, so that a busy folder does not take all the time. */
 } watch;
+
+static void ask_for_whole_pass(watch *w) {
+    w->needs_pass = true;
+    w->cache.allows_partial = false;
+}
 
 static void on_open(void *context) {
     const watch *w = context;
@@ -36,16 +41,28 @@ static void on_open(void *context) {
     bl_buffer_free(&hello);
 }
 
+static void take_message(watch *w, const bl_message *message) {
+    const bl_manifest *known = &w->cache.manifest;
+    w->is_connected |= message->type == BL_MESSAGE_WELCOME;
+    w->was_refused |= message->type == BL_MESSAGE_ERROR;
+    if (message->type == BL_MESSAGE_COMMIT && w->cache.is_filled)
+        w->needs_pass |= bl_cache_note_commit(&w->cache, message);
+    else if (message->type == BL_MESSAGE_COMMIT || message->type == BL_MESSAGE_RESET ||
+             (message->type == BL_MESSAGE_WELCOME &&
+              !(bl_partial_is_allowed(&w->cache) && bl_text_equal(message->commit, known->commit) &&
+                bl_text_equal(message->epoch, known->epoch))))
+        ask_for_whole_pass(w);
+}
+
 static void on_message(void *context, const char *text, size_t size) {
     watch *w = context;
     bl_arena arena = {0};
     bl_json json = {&arena};
-    bl_json_read(&json, text, size, 0);
-    const char *type = bl_json_text(json.root, "type");
-    w->is_connected |= bl_text_equal(type, "welcome");
-    w->was_refused |= bl_text_equal(type, "error");
-    w->project_has_changed |=
-        bl_text_equal(type, "welcome") || bl_text_equal(type, "commit") || bl_text_equal(type, "reset");
+    bl_message message;
+    if (!bl_message_read(&json, text, size, &message))
+        take_message(w, &message);
+    else if (arena.failed || bl_text_equal(bl_json_text(json.root, "type"), "commit"))
+        ask_for_whole_pass(w);
     bl_arena_free(&arena);
 }
 
@@ -53,33 +70,34 @@ static void on_close(void *context, const char *reason, bool is_refused) {
     watch *w = context;
     (void)reason;
     /* Run a pass, which will report why the server is gone or refuses the token. */
-    w->project_has_changed |= w->is_connected || is_refused;
+    if (w->is_connected || is_refused)
+        ask_for_whole_pass(w);
     w->is_connected = false;
 }
 
-static bool folder_has_changed(watch *w) {
-    double start = bl_clock();
-    if (start < w->next_poll)
-        return false;
+/** Looks at the few things that the monitor does not: the folder itself, its branch, and an ignored ignore file. */
+static void glance(watch *w) {
     bl_arena arena = {0};
-    bl_ignore ignore;
-    int count = 0;
     const char *folder = w->options->folder;
-    const bl_found *found =
-        bl_ignore_read(&arena, folder, &ignore) ? bl_ignore_walk(&arena, folder, &ignore, &count) : NULL;
-    const char *branch = bl_branch_choose(&arena, w->options, w->remote->project).name;
-    bool has_changed =
-        !found || bl_folder_mark(found, count) != w->memory->mark || !bl_text_equal(branch, w->memory->branch);
+    uint64_t rules_mark = bl_entry_at(bl_arena_print(&arena, "%s/" BL_IGNORE_FILE, folder), false).mark;
+    if (rules_mark != w->rules_mark || bl_entry_at(folder, true).type != BL_ENTRY_FOLDER ||
+        !bl_text_equal(bl_branch_choose(&arena, w->options, w->remote->project).name, w->memory->branch))
+        ask_for_whole_pass(w);
+    w->rules_mark = rules_mark;
+    w->next_glance = bl_clock() + GLANCE_INTERVAL;
     bl_arena_free(&arena);
-    w->next_poll = start + fmax(POLL_INTERVAL, (bl_clock() - start) * POLL_SHARE);
-    return has_changed;
 }
 
 static bool needs_pass(watch *w) {
+    /* A pass that was cut short has asked for the next, or waits for the server. */
+    if (w->cache.is_filled)
+        bl_folder_monitor_run(&w->monitor);
     double now = bl_clock(), due = w->memory->due;
-    return w->project_has_changed || (due > 0 && now >= due) ||
+    if (w->cache.is_filled && now >= w->next_glance)
+        glance(w);
+    return w->needs_pass || (due > 0 && now >= due) ||
            (!w->is_connected && now > w->passed_at + DISCONNECTED_INTERVAL) ||
-           (w->memory->has_mark && folder_has_changed(w));
+           (w->monitor.has_changed && now >= w->rests_until);
 }
 
 /** A connection hears of one branch. Returns false when out of memory. */
@@ -95,8 +113,11 @@ static bool connect_afresh(watch *w) {
 static bool run_pass(watch *w) {
     bl_sync_memory *before = w->memory, *after = &w->memories[before == w->memories];
     bool is_fatal = false;
-    *after = (bl_sync_memory){.printed = {&after->arena}, .missing = {&after->arena}};
-    w->project_has_changed = false;
+    *after = (bl_sync_memory){.printed = {&after->arena}, .missing = {&after->arena}, .cache = &w->cache};
+    glance(w);
+    /* Otherwise the cache may lack a commit, or one end of a move. */
+    w->cache.allows_partial &= w->is_connected && !w->monitor.needs_scan;
+    w->needs_pass = w->monitor.has_changed = false;
     bl_sync_run(w->options, w->remote, before, after, &is_fatal);
     /* A hello that names a branch which is not there yet is refused, and the connection then hears nothing. */
     bool must_connect = !w->socket || !bl_text_equal(before->branch, after->branch) || w->was_refused;
@@ -109,6 +130,11 @@ static bool run_pass(watch *w) {
     bl_arena_free(&before->arena);
     w->memory = after;
     w->passed_at = bl_clock();
+    w->rests_until = w->passed_at + TICK;
+    if (after->was_whole && w->cache.is_filled) {
+        bl_folder_monitor_scan(&w->monitor);
+        w->rests_until = w->monitor.next_poll;
+    }
     return !is_fatal && (!must_connect || connect_afresh(w));
 }
 
@@ -116,6 +142,7 @@ int bl_sync_watch(const bl_sync_options *options, bl_remote *remote) {
     bl_sync_options own = *options;
     watch w = {&own, remote};
     w.memory = w.memories;
+    w.monitor = (bl_folder_monitor){options->folder, &w.cache};
     if (options->pulls && !bl_make_folders(options->folder))
         return bl_complain("Can't use the folder %s: %s.", options->folder, strerror(errno));
     bool is_going = run_pass(&w);
@@ -124,11 +151,13 @@ int bl_sync_watch(const bl_sync_options *options, bl_remote *remote) {
         fflush(stdout);
     }
     while (is_going && !bl_is_interrupted()) {
-        bl_socket_run(w.socket, POLL_INTERVAL / 2);
+        bl_socket_run(w.socket, TICK);
         if (!bl_is_interrupted() && needs_pass(&w))
             is_going = run_pass(&w);
     }
     bl_socket_destroy(w.socket);
+    bl_folder_monitor_end(&w.monitor);
+    bl_cache_free(&w.cache);
     bl_arena_free(&w.memory->arena);
     return is_going ? BL_EXIT_DONE : BL_EXIT_FAILED;
 }

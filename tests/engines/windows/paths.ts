@@ -49,6 +49,24 @@ describe("a folder on Windows", () => {
     expect((await watcher.stop("SIGINT")).status).toBe(0);
   });
 
+  test("is watched through new and moved folders, and a stale save is a conflict", async () => {
+    const { project, folder, watch } = await begin({ "a.txt": "0" });
+    const watcher = watch();
+    await watcher.waitForOutput(/Watching/);
+    writeFiles({ "new/deep/b.txt": "1" }, folder);
+    await expect.poll(() => paths(project)).toEqual(["a.txt", "new/deep/b.txt"]);
+    renameSync(join(folder, "new"), join(folder, "moved"));
+    await expect.poll(() => paths(project)).toEqual(["a.txt", "moved/deep/b.txt"]);
+    writeFiles({ "moved/deep/b.txt": "2" }, folder);
+    await expect.poll(() => text(project, "moved/deep/b.txt")).toBe("2");
+    await project.store({ "a.txt": "pulled" });
+    await watcher.waitForOutput(/changed +a\.txt/);
+    writeFiles({ "a.txt": "0" }, folder);
+    await watcher.waitForOutput(/conflict a\.txt/, { stream: "stderr" });
+    expect(await text(project, "a.txt")).toBe("pulled");
+    expect((await watcher.stop("SIGINT")).status).toBe(0);
+  });
+
   test("takes Unicode from the environment", async () => {
     const home = writeFiles({ "git/ignore": "mine.log\n" }, join(temporaryFolder(), "Дом 家"));
     const folder = writeFiles({ ".git/HEAD": "", "mine.log": "1", "ours.log": "2" });
