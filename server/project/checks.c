@@ -72,6 +72,18 @@ static bool lay_unshipped_file(void *context, const bl_stored_file *file) {
     return !arena->failed;
 }
 
+static bool note_found(void *is_found, const bl_stored_file *file) {
+    (void)file;
+    *(bool *)is_found = true;
+    return false;
+}
+
+static bool has_recordings(const bl_view *view, bl_project_state at) {
+    bool is_found = false;
+    bl_db_list_files(view->db, at, &(bl_file_filter){.kind = bl_recordings_kind.name}, note_found, &is_found);
+    return is_found;
+}
+
 /**
  * Recordings that don't ship still test the release, so what `ship` left out is laid over the view. It comes from the
  * commit of the release, or of a hotfix's first base, which `source` gets. Returns false when there is none to lay.
@@ -85,7 +97,8 @@ static bool lay_unshipped_files(checking *c, bl_project_state *source) {
     if (!view->at.release || source->seq < bl_db_project_oldest(view->db, view->at.project))
         return false;
     bl_shipping_start(&c->shipping, c->projects, view->db, *source, view->arena);
-    bool narrows = bl_shipping_narrows(&c->shipping);
+    bool narrows =
+        bl_shipping_narrows(&c->shipping) && (has_recordings(view, view->at) || has_recordings(view, *source));
     if (narrows)
         bl_db_list_files(view->db, *source, &(bl_file_filter){0}, lay_unshipped_file, c);
     bl_shipping_end(&c->shipping);

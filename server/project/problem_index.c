@@ -6,6 +6,7 @@
 #include "project/checks.h"
 #include "project/saved_index.h"
 #include "store/branches.h"
+#include "store/releases.h"
 #include "support/meter.h"
 #include "json/writer.h"
 
@@ -373,9 +374,31 @@ static void add_diverged(void *context, const char *path) {
     bl_arena scratch = {0};
     bl_stored_file file;
     bool is_there = bl_db_find_file(todo->view->db, todo->view->at, path, &scratch, &file);
-    add_affected(todo, is_there ? &file : &(bl_stored_file){path});
+    /* Between releases, a file may have changed and changed back. */
+    if (is_there && todo->view->at.release)
+        add_if_changed(todo, &file);
+    else
+        add_affected(todo, is_there ? &file : &(bl_stored_file){path});
     todo->paths.arena->failed |= scratch.failed;
     bl_arena_free(&scratch);
+}
+
+/** False when the index must compare whole lists to get to that state. */
+static bool add_known_changes(backlog *todo) {
+    const bl_problem_index *index = todo->index;
+    bl_db *db = todo->view->db;
+    bl_project_state at = todo->view->at;
+    bl_release release;
+    if (at.release)
+        return index->release && bl_db_find_release(db, at.project, index->release, todo->paths.arena, &release) &&
+               bl_db_list_release_changes(db, at.project, release.id, at.release, (int64_t)index->seen.count,
+                                          add_diverged, todo);
+    /* The branch that it describes may be deleted, or be further than this read can see. */
+    if (!at.is_head || index->seq < 0 ||
+        (index->project != at.project && bl_db_project_seq(db, index->project) < index->seq))
+        return false;
+    bl_db_list_diverged(db, (bl_point){index->project, index->seq}, (bl_point){at.project, at.seq}, add_diverged, todo);
+    return true;
 }
 
 static void catch_up(bl_problem_index *index, bl_project_context *projects, bl_db *db, bl_project_state at) {
@@ -386,13 +409,8 @@ static void catch_up(bl_problem_index *index, bl_project_context *projects, bl_d
     int64_t main = bl_db_main_of(db, at.project);
     if (index->seq < 0)
         load(index, projects, main);
-    /* The branch that it describes may be deleted, or be further than this read can see. */
-    if (!at.is_head || index->seq < 0 ||
-        (index->project != at.project && bl_db_project_seq(db, index->project) < index->seq))
+    if (!add_known_changes(&todo))
         add_differences(&todo);
-    else
-        bl_db_list_diverged(db, (bl_point){index->project, index->seq}, (bl_point){at.project, at.seq}, add_diverged,
-                            &todo);
     index->project = at.project;
     const char *path;
     for (size_t cursor = 0; !index->has_failed && (path = bl_table_next(&todo.paths, &cursor)) != NULL;) {

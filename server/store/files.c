@@ -23,6 +23,11 @@
     " FROM release_files listed" index " CROSS JOIN revisions own USING (project, seq, path)" CONTENT                  \
     "project = ?1 AND release = ?2 AND "
 
+/* The same for the kind ?5, without reading the other files. */
+#define RELEASED_OF_KIND                                                                                               \
+    " FROM path_kinds listed CROSS JOIN release_files USING (project, path) CROSS JOIN revisions own "                 \
+    "USING (project, seq, path)" CONTENT "project = ?1 AND release = ?2 AND listed.kind = ?5 AND "
+
 /** Each has what ?1 and ?2 stand for. A head's `seq` is the largest integer. */
 static bl_points layers_of(bl_db *db, bl_project_state at) {
     if (at.release)
@@ -143,7 +148,7 @@ bool bl_db_find_file(bl_db *db, bl_project_state at, const char *path, bl_arena 
 /** Only main has indexes of all that is at its head. */
 static const char *listing_sql(bool is_released, bool is_head, bool has_kind) {
     if (is_released)
-        return COLUMNS RELEASED("") FILTER;
+        return has_kind ? COLUMNS RELEASED_OF_KIND FILTER : COLUMNS RELEASED("") FILTER;
     if (!is_head)
         return has_kind ? COLUMNS FILES("path_kinds", "") "listed.kind = ?5 AND " FILTER
                         : COLUMNS FILES("paths", "") FILTER;

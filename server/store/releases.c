@@ -50,7 +50,37 @@ void bl_db_add_release_file(bl_db *db, int64_t project, int64_t release, const b
                               "INSERT INTO release_files SELECT ?, project, path, seq, key, name_key FROM revisions "
                               "WHERE project = ? AND seq = ? AND path = ?",
                               "ipit", release, project, file->revision, file->path));
-    bl_db_run(db, bl_db_query(db, "UPDATE releases SET file_count = file_count + 1 WHERE id = ?", "i", release));
+}
+
+void bl_db_finish_release(bl_db *db, int64_t project, int64_t release) {
+    static const char count[] =
+        "UPDATE releases SET file_count = (SELECT count(*) FROM release_files WHERE release = ?1) WHERE id = ?1";
+    static const char changes[] =
+        "UPDATE releases SET changed_paths = (SELECT json_group_array(path) FROM (SELECT path FROM release_files "
+        "WHERE release IN (?1, ?2) GROUP BY path HAVING count(*) = 1 OR min(seq) < max(seq))) WHERE id = ?1";
+    int64_t before =
+        bl_db_integer(db, bl_db_query(db, "SELECT max(id) FROM releases WHERE project = ? AND id < ? AND NOT deleted",
+                                      "pi", project, release));
+    bl_db_run(db, bl_db_query(db, count, "i", release));
+    if (before)
+        bl_db_run(db, bl_db_query(db, changes, "ii", release, before));
+}
+
+/* Each release after the older one was compared with that or a later one, so together they have every difference. */
+#define BETWEEN_RELEASES "releases.id > min(?2, ?3) AND releases.id <= max(?2, ?3) AND +project = ?1"
+
+bool bl_db_list_release_changes(bl_db *db, int64_t project, int64_t a, int64_t b, int64_t most,
+                                void (*visit)(void *context, const char *path), void *context) {
+    static const char is_known[] =
+        "SELECT count(*) = count(changed_paths) AND "
+        "total(json_array_length(changed_paths)) <= ?4 FROM releases WHERE " BETWEEN_RELEASES;
+    static const char paths[] = "SELECT DISTINCT value FROM releases, json_each(changed_paths) WHERE " BETWEEN_RELEASES;
+    if (!bl_db_integer(db, bl_db_query(db, is_known, "piii", project, a, b, most)))
+        return false;
+    sqlite3_stmt *query = bl_db_query(db, paths, "pii", project, a, b);
+    while (bl_db_next(db, query))
+        visit(context, bl_column_text(query, 0));
+    return true;
 }
 
 void bl_db_remove_release(bl_db *db, int64_t project, int64_t release) {

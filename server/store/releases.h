@@ -27,7 +27,17 @@ bool bl_db_release_name_is_taken(bl_db *db, int64_t project, const char *name);
 /** Adds an empty release, and fills in its id. */
 void bl_db_add_release(bl_db *db, int64_t project, bl_release *release);
 void bl_db_add_release_file(bl_db *db, int64_t project, int64_t release, const bl_stored_file *file);
+
+/** Once a release has all its files: notes how it differs from the one before. */
+void bl_db_finish_release(bl_db *db, int64_t project, int64_t release);
 void bl_db_remove_release(bl_db *db, int64_t project, int64_t release);
+
+/**
+ * Visits each path at which two releases differ, and perhaps some others. Neither may be deleted. It visits none, and
+ * returns false, when that is not known, or would be more than `most`.
+ */
+bool bl_db_list_release_changes(bl_db *db, int64_t project, int64_t a, int64_t b, int64_t most,
+                                void (*visit)(void *context, const char *path), void *context);
 
 static inline bl_project_state bl_state_of_release(int64_t project, const bl_release *release) {
     return (bl_project_state){project, release->seq, .release = release->id, .release_name = release->name};

@@ -76,6 +76,35 @@ test("a promotion runs a recording again only when a file that it depends on has
   expect((await api.get("releases/same/checks")).json.passed).toBe(true);
 });
 
+test("the problems of releases are right in any order, with hotfixes, `ship` and deleted releases between", async () => {
+  const user = (target: string) => ({ asset: { version: "2.0" }, buffers: [{ uri: target, byteLength: 1 }] });
+  const padding = Object.fromEntries(
+    range(30).map((i) => [`${i}.txt`, "So that the changes are fewer than the files."]),
+  );
+  const users = Object.fromEntries(["a", "b", "c"].map((name) => [`${name}.gltf`, user(`${name}.bin`)]));
+  const api = await daemon.project({ ...padding, ...users, "a.bin": "1", "b.bin": "1", "c.bin": "1" });
+  const remove = (path: string) => api.delete(`files/${path}?force=true`, { "if-match": "*" });
+  const expected: Record<string, string[]> = {};
+  const cut = async (name: string, broken: string, more = {}) => {
+    expect((await api.post("releases", { name, ...more })).status).toBe(201);
+    expected[name] = [...broken].map((each) => `${each}.gltf`);
+  };
+  await cut("whole", "");
+  await remove("a.bin").then(() => cut("no-a", "a"));
+  await remove("b.bin").then(() => cut("gone", "ab"));
+  await cut("hotfix", "b", { base: "whole", paths: ["b.bin"] });
+  await cut("copy", "b", { at: "hotfix" });
+  await api.store({ "a.bin": "2" }).then(() => cut("last", "b"));
+  expect(await missing(api, "at=last")).toEqual(expected.last);
+  await api.delete("releases/last");
+  await api.delete("releases/gone");
+  await api.store({ "backlot.json": { ship: ["*", "!c.bin"] } });
+  await cut("narrow", "bc");
+  const names = ["narrow", "whole", "no-a", "hotfix", "copy"];
+  for (const name of names.flatMap((from) => names.flatMap((to) => [from, to])))
+    expect([name, await missing(api, `at=${name}`)]).toEqual([name, expected[name]]);
+});
+
 test("the problems of past commits are right in any order", async () => {
   const api = await daemon.project({ "walk.vrma": demo("clips/walk.vrma") });
   const states: [number, unknown][] = [];

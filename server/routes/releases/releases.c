@@ -201,7 +201,10 @@ static bool cut_release(bl_request *request, bl_db *db, void *context) {
         (!c->at.release && !bl_request_check_unpruned(request, db, c->at.seq)))
         return false;
     bl_db_add_release(db, project, &c->release);
-    if (!take_files(c) || !bl_db_find_release(db, project, c->release.name, &request->arena, &c->release))
+    if (!take_files(c))
+        return false;
+    bl_db_finish_release(db, project, c->release.id);
+    if (!bl_db_find_release(db, project, c->release.name, &request->arena, &c->release))
         return false;
     bl_request_audit(request, db, "release.cut", request->project_name, "%s", c->release.name);
     bl_buffer *out = bl_reply_json(request, 201);
