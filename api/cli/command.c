@@ -198,9 +198,9 @@ static int read_option(bl_arguments *arguments, char ***word) {
  * given is meant for the usual server, so then no login counts.
  */
 static bool take_login(bl_arguments *arguments) {
-    int url = bl_names_find(option_names(arguments->command), "url");
-    int token = bl_names_find(option_names(arguments->command), "token");
-    if (url < 0 || bl_argument(arguments, "token") || bl_argument(arguments, "data"))
+    const bl_command *command = arguments->command;
+    int url = bl_names_find(option_names(command), "url"), token = bl_names_find(option_names(command), "token");
+    if (url < 0 || bl_argument(arguments, "token") || (command->is_local && command->is_local(arguments)))
         return true;
     bl_json logins = {&arguments->arena};
     if (!bl_logins_read(&logins))

@@ -17,6 +17,10 @@ typedef struct bl_option {
     const char *fallback;
 } bl_option;
 
+/** A macro's number as a text, for a `fallback`. */
+#define BL_SPELLED(number) BL_QUOTED(number)
+#define BL_QUOTED(word) #word
+
 typedef struct bl_arguments {
     const struct bl_command *command;
     const struct bl_command *const *all; /**< Every command of the program. */
@@ -39,6 +43,9 @@ typedef struct bl_command {
     int option_count;
     bool takes_limits;
     int (*run)(const bl_arguments *arguments);
+    /** For a command that has --url: true when these arguments leave it no server to call. NULL if it always has one.
+     */
+    bool (*is_local)(const bl_arguments *arguments);
 } bl_command;
 
 /** Runs the command that the words name, and returns its exit status. */

@@ -91,7 +91,8 @@ bool bl_auth_by_ticket(bl_auth *auth, bl_db *db, const char *ticket, bl_identity
 
 /* passwords.c. Hashing is slow on purpose. `cost` is log2 of scrypt's N. */
 
-enum { BL_LEAST_PASSWORD_COST = 10, BL_USUAL_PASSWORD_COST = 16, BL_MOST_PASSWORD_COST = 20 };
+enum { BL_LEAST_PASSWORD_COST = 10, BL_MOST_PASSWORD_COST = 20 };
+#define BL_USUAL_PASSWORD_COST 16
 enum { BL_SHORTEST_PASSWORD = 10, BL_LONGEST_PASSWORD = 256 };
 
 bool bl_password_is_usable(const char *password);

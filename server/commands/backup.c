@@ -142,6 +142,10 @@ static int run(const bl_arguments *arguments) {
     return status;
 }
 
+static bool has_folder(const bl_arguments *arguments) {
+    return bl_argument(arguments, "data") != NULL;
+}
+
 static const bl_option backup_options[] = {
     {"data", "DIR", "Reads this data folder, served or not, in place of calling a server."},
     BL_URL_OPTION,
@@ -163,6 +167,7 @@ const bl_command bl_backup_command = {
     .options = backup_options,
     .option_count = BL_COUNT(backup_options),
     .run = run,
+    .is_local = has_folder,
 };
 
 const bl_command bl_restore_command = {

@@ -236,7 +236,8 @@ static const bl_option options[] = {
     {"allow-webhooks-to", "LIST", "Private addresses and networks that webhooks may call, with commas between."},
     {"behind-proxy", NULL, "Takes clients' addresses, for the logs, from X-Forwarded-For."},
     {"ping-seconds", "N", "How often a WebSocket is pinged. Keep it under a proxy's timeout.", .fallback = "20"},
-    {"password-cost", "N", "Each new password's hash takes 2^N KiB of memory.", .fallback = "16"},
+    {"password-cost", "N", "Each new password's hash takes 2^N KiB of memory.",
+     .fallback = BL_SPELLED(BL_USUAL_PASSWORD_COST)},
     {"max-previews", "N", "Graphs that the server runs for editors at once, each on a thread.", .fallback = "16"},
     BL_CAP_OPTIONS,
 };

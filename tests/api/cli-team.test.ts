@@ -49,6 +49,18 @@ test("a login lets commands run with no options, privately, until it is ended", 
   });
 });
 
+test("damaged logins stop only the commands that call a server", async () => {
+  const own = await loggedIn("Dee", "editor");
+  writeFileSync(own.file, "{");
+  const folder = temporaryFolder();
+  expect((await own.backlot("test", folder)).stderr).toBe("backlot: There is no recording to replay.\n");
+  expect(await own.backlot("backup", join(folder, "copy"), "--data", daemon.data)).toMatchObject({ status: 0 });
+  expect(await own.backlot("test", "--project", "p")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("logins.json"),
+  });
+});
+
 test("a wrong password or token keeps nothing, and a token goes only to its own server", async () => {
   const { backlot, type, file } = machine();
   const login = ["login", "--url", daemon.url];

@@ -152,8 +152,12 @@ static int test_project(const bl_arguments *arguments, bl_remote *remote) {
                : bl_remote_complain(remote);
 }
 
+static bool is_local(const bl_arguments *arguments) {
+    return !bl_argument(arguments, "project");
+}
+
 static int run(const bl_arguments *arguments) {
-    bool has_project = bl_argument(arguments, "project") != NULL;
+    bool has_project = !is_local(arguments);
     if (has_project == (arguments->operand_count > 0))
         return bl_usage_error(arguments, "Give a folder or --project%s.", has_project ? ", not both" : "");
     if (bl_argument(arguments, "at") && (!has_project || bl_argument(arguments, "accept")))
@@ -188,4 +192,5 @@ const bl_command bl_test_command = {
     .option_count = BL_COUNT(options),
     .takes_limits = true,
     .run = run,
+    .is_local = is_local,
 };
