@@ -57,6 +57,35 @@ describe("a sub-graph", () => {
     expect(frames[1].active.map(({ path }) => path)).toEqual(["root/0/run"]);
   });
 
+  test("has a state renamed in each transition that names it, however deep it is run", async () => {
+    const entering = (graph: string, to: string) => ({
+      root: {
+        type: "stateMachine",
+        children: [
+          { name: "run", type: "empty", transitions: [{ to }, { to: "run" }] },
+          { name: "body", type: "graph", graph },
+        ],
+      },
+    });
+    const files = (run: string, body = "body") => ({
+      "hero.graph": hero("speed", run),
+      "twin.graph": hero(),
+      "orc.graph": entering("hero.graph", `body/${run}`),
+      "elf.graph": entering("twin.graph", "body/run"),
+      "boss.graph": entering("orc.graph", `body/${body}/${run}`),
+    });
+    const api = await daemon.project(files("run"));
+    const rename = (path: string, to: string) => api.post("renames", { path, pointer: "/root/children/1/name", to });
+    expect((await rename("hero.graph", "a/b")).status).toBe(422);
+    expect((await rename("hero.graph", "idle")).status).toBe(409);
+    expect((await rename("hero.graph", "sprint")).json.changes).toHaveLength(3);
+    for (const [path, graph] of Object.entries(files("sprint")))
+      expect((await api.get(`files/${path}`)).json, path).toEqual(graph);
+    await rename("orc.graph", "legs");
+    expect((await api.get("files/boss.graph")).json).toEqual(files("sprint", "legs")["boss.graph"]);
+    expect((await api.get("problems")).json.items.filter(({ severity }) => severity === "error")).toEqual([]);
+  });
+
   test("is refused when it would run itself, or multiply past the node limit", async () => {
     const api = await daemon.project({ "0.graph": hero(), "1.graph": running("0.graph") });
     const cycle = await api.put("files/0.graph", running("1.graph"), ANY);

@@ -202,6 +202,13 @@ test("a blend nests, and a sub-graph is debugged, edited and saved in place", as
       ],
     },
   });
+
+  await card(page, "move").click();
+  await page.getByRole("button", { name: "Rename the node everywhere" }).click();
+  await page.getByRole("dialog").getByLabel("New name").fill("travel");
+  await page.keyboard.press("Enter");
+  await card(page, "travel").waitFor();
+  expect((await read("orc")).root.children[1].transitions).toMatchObject([{ to: "alive/travel" }]);
 });
 
 /** Drags a handle's arrow along the x of the screen. */

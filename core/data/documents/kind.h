@@ -63,6 +63,14 @@ const char *bl_operation_match(bl_arena *arena, const bl_operation *operation, c
 #endif
 #define BL_FOR_TOOLS(pointer) (BL_HAS_TOOLS ? (pointer) : NULL)
 
+/** The `size` bytes at `start` in the text `value` mean `name`, which is a text in the file at `path`. */
+typedef struct bl_name_use {
+    const bl_json_value *value;
+    size_t start, size;
+    const char *path;
+    const bl_json_value *name;
+} bl_name_use;
+
 struct bl_kind {
     const char *name;
     const char *noun;
@@ -82,6 +90,12 @@ struct bl_kind {
     bl_reading (*read)(bl_reader *reader);
     /** Writes the merge patch that turns a valid document in a legacy form into today's, or nothing. May be NULL. */
     void (*upgrade)(const bl_json *json, const void *content, bl_buffer *patch);
+    /**
+     * Visits a valid document's uses of names, in itself or in other files, that reading it does not record as
+     * references. Only a renaming asks. `path` is the document's. May be NULL.
+     */
+    void (*list_name_uses)(const void *content, const char *path, void (*visit)(void *context, const bl_name_use *use),
+                           void *context);
     const bl_operation *operations;
     int operation_count;
     /** Operations by PUT, PATCH or DELETE. Each replies with a JSON Patch for the document in today's form. */

@@ -169,6 +169,25 @@ static void write_spliced(const bl_json *json, splices all, bl_buffer *out) {
     bl_buffer_append(out, json->text + done, json->size - done);
 }
 
+typedef struct name_search {
+    const bl_renaming *renaming;
+    const bl_json *json;
+    splices *all;
+} name_search;
+
+static void follow_name(void *context, const bl_name_use *use) {
+    const name_search *search = context;
+    const bl_renaming *renaming = search->renaming;
+    bl_arena *arena = renaming->after->arena;
+    if (!bl_text_equal(use->name->text, renaming->old_name) || !bl_text_equal(use->path, renaming->path) ||
+        !bl_text_equal(bl_json_pointer(arena, use->name), renaming->pointer))
+        return;
+    const char *text = use->value->text;
+    add_splice(
+        arena, search->all, search->json, use->value, false,
+        bl_arena_print(arena, "%.*s%s%s", (int)use->start, text, renaming->new_name, text + use->start + use->size));
+}
+
 bool bl_rewrite_references(const bl_renaming *renaming, const char *path, bl_examined file, bl_buffer *text) {
     bl_arena *arena = renaming->after->arena;
     splices all = {0};
@@ -189,6 +208,11 @@ bool bl_rewrite_references(const bl_renaming *renaming, const char *path, bl_exa
         if (strcmp(name, text_of(reference)) != 0)
             add_splice(arena, &all, file.json, reference->value, reference->is_key, name);
     }
+    const bl_kind *kind = file.json == &file.document->json ? file.document->kind : NULL;
+    const void *content =
+        renaming->path && kind && kind->list_name_uses ? bl_document_content(file.document, kind) : NULL;
+    if (content)
+        kind->list_name_uses(content, path, follow_name, &(name_search){renaming, file.json, &all});
     if (all.count)
         write_spliced(file.json, all, text);
     return is_whole;

@@ -46,6 +46,10 @@ void bl_graph_prepare_blending(bl_reader *reader, bl_graph *graph);
 /** Warns of what is allowed, but is probably not meant. The graph has no errors. */
 void bl_graph_lint(bl_reader *reader, const bl_graph *graph);
 
+/* state_names.c */
+void bl_graph_list_name_uses(const void *graph, const char *path, void (*visit)(void *context, const bl_name_use *use),
+                             void *context);
+
 /* spaces.c */
 bl_outcome bl_graph_list_spaces(bl_call *call);
 

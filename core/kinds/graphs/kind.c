@@ -52,6 +52,7 @@ const bl_kind bl_graphs_kind = {
     .folder = "graphs",
     .shape = &bl_graph_shape,
     .read = read_graph,
+    .list_name_uses = BL_FOR_TOOLS(bl_graph_list_name_uses),
     .operations = operations,
     .operation_count = BL_COUNT(operations),
     .is_followed = true,

@@ -7,6 +7,7 @@ import type { Document } from "../../document/Document";
 import { CheckField, ChoiceField, Field, NumberField, OwnFindings } from "../../document/fields";
 import { useDiagnostics, worstOf } from "../../document/hooks";
 import { asNumber, valueAt, withValue } from "../../document/json";
+import { RenameButton } from "../../document/RenameButton";
 import { useIdentity, useRetyping } from "../../document/selection";
 import {
   describeTransition,
@@ -182,7 +183,12 @@ function NodeFields({ node }: { node: GraphNode }): ReactNode {
         title={LOOKS[type].label}
         actions={parent && holdsNodes(parent) && <OrderButtons at={pointer} noun={isState(node) ? "state" : "layer"} />}
       >
-        <NameField at={pointer} name={node.name} rename={(graph, to) => renameNode(graph, pointer, to)} />
+        <NameField
+          at={pointer}
+          name={node.name}
+          rename={(graph, to) => renameNode(graph, pointer, to)}
+          after={parent && <RenameButton at={`${pointer}/name`} label="New name" noun="node" />}
+        />
         <Field at={`${pointer}/type`} label="Type">
           {(props) => (
             <select

@@ -26,9 +26,9 @@ export function NameInput({ id, label, name, rename }: NameInputProps): ReactNod
   );
 }
 
-export function NameField({ at, ...input }: NameInputProps & { at: string }): ReactNode {
+export function NameField({ at, after, ...input }: NameInputProps & { at: string; after?: ReactNode }): ReactNode {
   return (
-    <Field at={below(at, "name")} label="Name" hint="All that uses it in this graph follows.">
+    <Field at={below(at, "name")} label="Name" hint="All that uses it in this graph follows." after={after}>
       {({ id }) => <NameInput id={id} {...input} />}
     </Field>
   );
