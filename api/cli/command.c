@@ -65,8 +65,13 @@ static int print_help(const bl_command *command) {
 static int print_commands(const bl_arguments *arguments, FILE *stream, int status) {
     bl_buffer text = {0};
     bl_buffer_add(&text, "Usage: backlot COMMAND [options]\n\n");
+    int width = 0;
+    for (int i = 0; i < arguments->command_count; i++) {
+        int length = (int)strlen(arguments->all[i]->name);
+        width = length > width ? length : width;
+    }
     for (int i = 0; i < arguments->command_count; i++)
-        bl_buffer_print(&text, "  %-10s%s\n", arguments->all[i]->name, arguments->all[i]->summary);
+        bl_buffer_print(&text, "  %-*s  %s\n", width, arguments->all[i]->name, arguments->all[i]->summary);
     bl_buffer_add(&text, "\n`backlot COMMAND --help` says more.\n");
     return print_buffer(stream, &text, status);
 }

@@ -15,3 +15,9 @@ test("each command's help sets every option apart from its sentences, in one col
     for (const line of lines) expect(line).not.toMatch(/\w Default:/);
   }
 });
+
+test("the list of commands sets each name apart from its summary, in one column", async () => {
+  const lines = (await run("backlot", ["--help"])).stdout.split("\n\n")[1].split("\n");
+  const columns = lines.map((line) => line.match(/^ {2}[a-z-]+ {2,}(?=[A-Z])/)?.[0].length);
+  expect(new Set(columns)).toEqual(new Set(["  reset-password  ".length]));
+});
