@@ -57,6 +57,7 @@ channels:
       weapon.failed: { $ref: "#/components/messages/weapon.failed" }
 
       presence: { $ref: "#/components/messages/presence" }
+      changed: { $ref: "#/components/messages/changed" }
       face: { $ref: "#/components/messages/face" }
       layout: { $ref: "#/components/messages/layout" }
       history.wanted: { $ref: "#/components/messages/history.wanted" }
@@ -149,6 +150,7 @@ operations:
       - $ref: "#/channels/live/messages/weapon.detached"
       - $ref: "#/channels/live/messages/weapon.failed"
       - $ref: "#/channels/live/messages/presence"
+      - $ref: "#/channels/live/messages/changed"
       - $ref: "#/channels/live/messages/face"
       - $ref: "#/channels/live/messages/layout"
       - $ref: "#/channels/live/messages/history"
@@ -339,6 +341,15 @@ components:
           type: { const: instance.removed }
           game: { $ref: "#/components/schemas/Reporter" }
           instance: { type: string }
+
+    changed:
+      summary: Tells editors to read something again by REST. `branches` is also for a commit on another branch.
+      payload:
+        type: object
+        required: [type, what]
+        properties:
+          type: { const: changed }
+          what: { enum: [branches, proposals, protection] }
 
     presence:
       summary: The paths that an editor has open. Every editor is told, and a new one hears the last of each.

@@ -46,6 +46,7 @@ typedef enum bl_message_type {
     BL_MESSAGE_PREVIEW_STOP,
     BL_MESSAGE_FOLLOW,
     BL_MESSAGE_GAME_BRANCH,
+    BL_MESSAGE_CHANGED,
     BL_MESSAGE_TYPE_COUNT
 } bl_message_type;
 
@@ -124,7 +125,7 @@ typedef struct bl_message {
     const bl_frame_part *active, *events;
     int active_count, event_count;
     const char *weapon, *slot, *posture, *attachment_point, *reason;
-    const char *code, *message;
+    const char *code, *message, *what;
     const char *request, *path, *to, *note, *body, *refusal;
     const char **features, **paths;
     int feature_count, path_count;

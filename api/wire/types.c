@@ -94,6 +94,7 @@ static const bl_field commit_fields[] = {
 };
 static const bl_field reset_fields[] = {SEQ, COMMIT};
 static const bl_field follow_fields[] = {TEXT("branch", branch), TEXT("pass", pass)};
+static const bl_field changed_fields[] = {NEEDED_TEXT("what", what)};
 static const bl_field revision_fields[] = {TEXT("game", game), SEQ, TEXT_OR("reason", reason, "")};
 
 static const bl_field game_fields[] = {NEEDED_TEXT("game", game), TEXT("name", name), FEATURES};
@@ -202,4 +203,5 @@ const bl_message_row bl_message_rows[BL_MESSAGE_TYPE_COUNT] = {
     [BL_MESSAGE_PREVIEW_STOP] = ROW("preview.stop", stop_fields),
     [BL_MESSAGE_FOLLOW] = ROW("follow", follow_fields),
     [BL_MESSAGE_GAME_BRANCH] = ROW("game.branch", game_fields),
+    [BL_MESSAGE_CHANGED] = ROW("changed", changed_fields),
 };

@@ -184,6 +184,7 @@ static void announce(void *context) {
     if (room) {
         tell_peers(news, room, BL_LIVE_GAME);
         tell_peers(news, room, BL_LIVE_EDITOR);
+        bl_room_tell_change(hub, room, "branches", news->branch);
     }
     free_announcement(news);
 }

@@ -21,6 +21,9 @@ bl_live *bl_live_create(bl_store *store, const bl_limits *limits, const bl_caps 
 void bl_live_announce(bl_live *live, const bl_project *branch, const bl_commit_id *id, const bl_stored_file *changes,
                       int count);
 
+/** Sends `changed` to a project's editors. `what` is a constant. It does not wait. */
+void bl_live_announce_change(bl_live *live, int64_t project, const char *what);
+
 /** Closes the connections that follow a branch which has been deleted, and ends its loans. Call it outside any read. */
 void bl_live_end_branch(bl_live *live, const bl_project *branch);
 

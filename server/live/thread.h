@@ -30,6 +30,9 @@ struct bl_live {
 /** Has the live thread run `task`, after those queued before it. Returns false when the server is stopping. */
 bool bl_live_post(bl_live *live, bl_job *task);
 
+/** Sends `changed` to the editors, but for those on `except_branch`, which may be 0. */
+void bl_room_tell_change(bl_hub *hub, const bl_room *room, const char *what, int64_t except_branch);
+
 /** bl_live_call() with no caller to check and no answer to read. `work` must still send one. */
 void bl_live_run(bl_live *live, int64_t project, bl_live_work work, const void *argument);
 

@@ -209,7 +209,7 @@ test("commits and presence reach only their branch, and every editor sees every 
   expect(await game.next("commit")).toMatchObject({ seq: 3, changes: [{ path: "a.txt" }] });
   await onBranch.next("presence");
   await onMain.next("commit", ({ changes }) => changes[0].path === "b.txt");
-  expect([await onMain.drain(), await game.drain()]).toEqual([[], []]);
+  expect([await onMain.drain(), await game.drain()]).toEqual([[{ type: "changed", what: "branches" }], []]);
 
   const late = await Peer.join(branch, "editor", { since: 1 });
   const missed = [await late.next("commit"), await late.next("commit")];

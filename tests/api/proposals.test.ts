@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Client, ROOT, useDaemon } from "./support";
+import { Peer } from "./support/peer";
 import { Browser, CHEAP_PASSWORDS } from "./support/people";
 import { folderFor } from "./support/projects";
 import { ALLOW_LOOPBACK, Receiver } from "./support/receiver";
@@ -220,6 +221,20 @@ describe("a proposal", () => {
     await approve(bo);
     await ada.post("proposals/1/merge");
     expect((await wrench(main)).damage).toBe(20);
+  });
+
+  test("has editors told of each change that its page shows, and games of none", async () => {
+    const { main, bo, branch } = await proposed();
+    const [editor, game] = [await Peer.join(main, "editor"), await Peer.join(main, "game")];
+    await tune(branch, { damage: 20 });
+    await bo.post("proposals/1/comments", { text: "Fine." });
+    await bo.put("proposals/1/approval", { head: "1-0" });
+    await approve(bo);
+    await main.put("protection", { proposals: true });
+    await main.delete("branches/try?force=true");
+    for (const what of ["branches", "proposals", "proposals", "protection", "branches"])
+      expect(await editor.next("changed")).toMatchObject({ what });
+    expect((await game.drain()).filter(({ type }) => type === "changed")).toEqual([]);
   });
 
   test("is known to webhooks and the audit log", async () => {

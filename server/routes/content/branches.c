@@ -84,6 +84,7 @@ void bl_get_branch(bl_request *request) {
 bool bl_request_report_branch(bl_request *request, bl_db *db, const char *action, const bl_project *branch,
                               const char *other) {
     const char *relation = strcmp(action, "merged") == 0 ? "into" : "from";
+    request->changed = "branches";
     bl_request_audit(request, db, bl_arena_print(&request->arena, "branch.%s", action), request->project_name,
                      "%s%s, at commit %lld.", branch->branch,
                      other ? bl_arena_print(&request->arena, " %s %s", relation, other) : "", (long long)branch->seq);

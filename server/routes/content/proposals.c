@@ -111,6 +111,7 @@ void bl_get_proposal(bl_request *request) {
 
 bool bl_request_report_proposal(bl_request *request, bl_db *db, const char *action, const bl_proposal *proposal,
                                 const char *comment) {
+    request->changed = "proposals";
     bl_request_audit(request, db, bl_arena_print(&request->arena, "proposal.%s", action), request->project_name,
                      "%lld, %s at commit %s: %s", (long long)proposal->number, proposal->branch_name,
                      proposal->head.text, proposal->title);

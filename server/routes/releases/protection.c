@@ -81,6 +81,7 @@ static bool protect(bl_request *request, bl_db *db, void *context) {
                                         "There is no person \"%.200s\", and no token of that name that may write.",
                                         name->text);
     }
+    request->changed = "protection";
     return report(request, db);
 }
 

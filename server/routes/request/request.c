@@ -57,7 +57,11 @@ bool bl_request_transact(bl_request *request, bl_request_work work, void *contex
     bl_store_fault fault;
     if (!bl_request_end_read(request) || request->arena.failed)
         return false;
-    return bl_store_write(request->server->store, transact, &t, &fault) ? t.is_kept : bl_reply_fault(request, &fault);
+    if (!bl_store_write(request->server->store, transact, &t, &fault))
+        return bl_reply_fault(request, &fault);
+    if (t.is_kept && request->changed)
+        bl_live_announce_change(request->server->live, request->project.main, request->changed);
+    return t.is_kept;
 }
 
 bool bl_request_check_path(bl_request *request, const char *path) {

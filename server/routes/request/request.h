@@ -93,6 +93,7 @@ struct bl_request {
     bl_holding holding;
     bl_manifest *manifest; /**< It has the bytes of the reply. May be NULL. */
     bl_body body;
+    const char *changed; /**< The work of bl_request_transact() sets it, to have editors sent `changed` with this. */
     bl_reply reply;
 };
 

@@ -2,6 +2,7 @@ import { GitBranchPlus, GitMerge, GitPullRequest } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body } from "../api/client";
 import { loadBranches, useBranches } from "../project/branches";
+import { useChanges } from "../project/changes";
 import { gamesThat, useGames } from "../project/games";
 import { inProject, useMayWrite, useProject } from "../project/project";
 import { useProtection } from "../project/protection";
@@ -64,7 +65,7 @@ export default function Branches(): ReactNode {
   const mayWrite = useMayWrite();
   const branches = useBranches();
   const games = gamesThat(useGames());
-  const load = useLoad(() => loadBranches().then(() => true), [seq]);
+  const load = useLoad(() => loadBranches().then(() => true), [seq, useChanges("branches")]);
   return (
     <Page
       title="Branches"

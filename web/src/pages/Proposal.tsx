@@ -1,9 +1,10 @@
 // One proposal. It keeps showing one commit of the branch, so that nobody approves or merges what they have not seen.
 import { Check, Ellipsis, GitMerge } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { api, body, everyItem, type Schemas } from "../api/client";
+import { useChanges } from "../project/changes";
 import { unlessInUse } from "../project/in-use";
-import { inProject, useMayWrite } from "../project/project";
+import { inProject, useMayWrite, useProject } from "../project/project";
 import { loadProtection, useProtection } from "../project/protection";
 import { hrefOf, MAIN } from "../session/route";
 import { ownName } from "../session/session";
@@ -25,8 +26,6 @@ import "./proposals.css";
 type Proposal = Schemas["Proposal"];
 
 const ROUTE = "/api/v1/projects/{project}/proposals/{id}";
-/** The live connection tells only of the page's own branch. */
-const POLL_GAP = 4000;
 
 export function StateBadge({ proposal: { state, approvals, missingApprovals } }: { proposal: Proposal }): ReactNode {
   if (state !== "open") return <span className={`badge ${state === "merged" ? "good" : "dim"}`}>{state}</span>;
@@ -199,6 +198,8 @@ function Shown({ proposal, seqs, reload }: ShownProps): ReactNode {
 }
 
 export function ProposalPage({ id }: { id: number }): ReactNode {
+  const changes = useChanges("proposals", "branches", "protection");
+  const ownSeq = useProject(({ seq }) => seq);
   const load = useLoad(async () => {
     const [proposal, branches] = await Promise.all([
       body(api.GET(ROUTE, inProject({ id }))),
@@ -206,12 +207,8 @@ export function ProposalPage({ id }: { id: number }): ReactNode {
       loadProtection(),
     ]);
     return { proposal, seqs: new Map(branches.map(({ name, seq }) => [name, seq])) };
-  }, [id]);
-  useEffect(() => {
-    const timer = setTimeout(load.reload, POLL_GAP);
-    return () => clearTimeout(timer);
-  }, [load.value, load.fault]);
-  // A poll that fails leaves the page as it is.
+  }, [id, changes, ownSeq]);
+  // A later read that fails leaves the page as it is.
   return (
     <Loaded load={load.value ? { ...load, fault: undefined } : load}>
       {(value) => <Shown {...value} reload={load.reload} />}

@@ -1,6 +1,7 @@
 import { GitPullRequest } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, body, type Schemas } from "../api/client";
+import { useChanges } from "../project/changes";
 import { inProject, useMayWrite } from "../project/project";
 import { hrefOf, useRoute } from "../session/route";
 import { Button, Segments } from "../ui/Button";
@@ -24,7 +25,7 @@ function List(): ReactNode {
   const [cursor, setCursor] = useState<string>();
   const load = useLoad(
     () => body(api.GET("/api/v1/projects/{project}/proposals", inProject({}, { state, cursor, limit: PAGE }))),
-    [state, cursor],
+    [state, cursor, useChanges("proposals", "branches", "protection")],
   );
   return (
     <Page

@@ -1,6 +1,7 @@
 import { Check, ChevronDown, GitBranch, GitBranchPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { loadBranches, useBranches } from "../project/branches";
+import { useChanges } from "../project/changes";
 import { mayWrite, useMayWrite, useProject } from "../project/project";
 import { loadProtection, useProtection } from "../project/protection";
 import { go, hrefOnBranch, MAIN } from "../session/route";
@@ -56,7 +57,7 @@ export function ProtectedNotice(): ReactNode {
   const isWriter = useMayWrite();
   const isOnMain = useProject(({ branch }) => branch === MAIN);
   const isProtected = useProtection(({ proposals }) => proposals);
-  useLoad(loadProtection, []);
+  useLoad(loadProtection, [useChanges("protection")]);
   return (
     isWriter &&
     isOnMain &&
