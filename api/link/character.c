@@ -3,8 +3,7 @@
 
 #include "animation/animator/animator.h"
 #include "base/prefetch.h"
-#include "data/documents/kind.h"
-#include "kinds/kinds.h"
+#include "data/library/library.h"
 #include "json/writer.h"
 
 #include <string.h>
@@ -166,13 +165,19 @@ bl_character *bl_character_create(bl_link *link, const bl_character_options *opt
         bl_link_fail(link, BL_STATUS_INVALID, "A character needs an id and a graph.");
         return NULL;
     }
-    const bl_document *document = bl_library_find(link->library, &bl_graphs_kind, options->graph);
+    if (bl_table_get(&link->characters, options->id)) {
+        bl_link_fail(link, BL_STATUS_INVALID, "There is a character \"%.200s\" already.", options->id);
+        return NULL;
+    }
+    const bl_document *found = bl_link_find_graph(link, options->graph);
+    if (!found)
+        return NULL;
+    bl_error error;
+    const bl_document *document = bl_library_bake(link->library, found, &error);
     int set = document && options->set ? bl_graph_find_set(bl_document_graph(document), options->set) : 0;
     bl_character *character = NULL;
-    if (bl_table_get(&link->characters, options->id))
-        bl_link_fail(link, BL_STATUS_INVALID, "There is a character \"%.200s\" already.", options->id);
-    else if (!document)
-        bl_link_fail(link, BL_STATUS_NOT_FOUND, "There is no graph \"%.200s\".", options->graph);
+    if (!document)
+        bl_link_fail(link, error.status, "%s", error.message);
     else if (set < 0)
         bl_link_fail(link, BL_STATUS_NOT_FOUND, "The graph \"%.200s\" has no set \"%.200s\".", options->graph,
                      options->set);

@@ -32,14 +32,15 @@ typedef struct search {
     const bl_document *old, *found;
 } search;
 
-/** What the character is to run in `library`; or NULL, and it goes on with what it has. */
+/** What the character is to run in `library`, or the stub of that; or NULL, and it goes on with what it has. */
 static const bl_document *find_graph(const bl_character *character, const bl_library *library, search *last) {
     const bl_document *old = bl_session_document(character->session);
     /* It stays with its file while that is there, even when another of the same stem arrives. */
     if (last->old != old)
         *last = (search){old, bl_library_follow(character->link->library, bl_document_path(old), library)};
-    return bl_document_graph(last->found) ? last->found
-                                          : bl_library_find(library, &bl_graphs_kind, character->options.graph);
+    return last->found && bl_document_kind(last->found) == &bl_graphs_kind
+               ? last->found
+               : bl_library_peek(library, &bl_graphs_kind, character->options.graph);
 }
 
 /** Returns false when out of memory. */
@@ -78,7 +79,11 @@ static bool prepare_all(bl_link *link, const bl_library *library, const bl_revis
     }
     search last = {0};
     for (bl_character *character = link->first; character; character = character->next) {
-        if (!prepare(character, find_graph(character, library, &last))) {
+        const bl_document *found = find_graph(character, library, &last);
+        const bl_document *document = bl_library_bake(library, found, refusal);
+        if (found && !document)
+            return false;
+        if (!prepare(character, document)) {
             bl_error_set(refusal, BL_STATUS_NO_MEMORY, "The game is out of memory.");
             return false;
         }
@@ -125,6 +130,9 @@ static void apply(bl_link *link, bl_library *library, int64_t seq, bl_revision *
     bl_link_log_omissions(link, library, link->library);
     log_lost_graphs(link);
     const bl_library *before = link->library;
+    /* The game may have asked for a graph since the loader looked. */
+    if (revision && bl_library_want_as(library, before))
+        bl_network_want_graphs(link->network);
     link->library = library;
     link->seq = seq;
     link->revision = revision;

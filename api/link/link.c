@@ -1,6 +1,9 @@
 /* The link's life, and its poll. */
 #include "link/link.h"
 
+#include "data/library/library.h"
+#include "kinds/kinds.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -209,6 +212,25 @@ bl_status bl_link_read_file(bl_link *link, const char *path, bl_buffer *out) {
     if (kept)
         bl_table_put(&link->asked_files, kept, kept);
     return status;
+}
+
+const bl_document *bl_link_find_graph(bl_link *link, const char *name) {
+    const bl_document *document = bl_library_peek(link->library, &bl_graphs_kind, name);
+    if (!document)
+        bl_link_fail(link, BL_STATUS_NOT_FOUND, "There is no graph \"%.200s\".", name);
+    return document;
+}
+
+bl_status bl_link_prepare_graph(bl_link *link, const char *graph) {
+    const bl_document *document = bl_link_find_graph(link, graph);
+    if (!document)
+        return BL_STATUS_NOT_FOUND;
+    if (!bl_stub_whole(document) && link->revision) {
+        bl_stub_want(document);
+        bl_network_want_graphs(link->network);
+        return bl_error_set(&link->error, BL_STATUS_PENDING, "The graph \"%.200s\" is being baked.", graph);
+    }
+    return bl_library_bake(link->library, document, &link->error) ? BL_STATUS_OK : link->error.status;
 }
 
 int64_t bl_link_revision(const bl_link *link) {

@@ -95,6 +95,9 @@ void bl_link_report_failure(const bl_link_options *options, const bl_error *erro
 /** Does that, and destroys the host and the library that the link would have taken over. Returns NULL. */
 bl_link *bl_link_abandon_creation(const bl_link_options *options, const bl_host *host, const bl_error *error);
 
+/** The graph or its stub; or NULL, with the link's error set. */
+const bl_document *bl_link_find_graph(bl_link *link, const char *name);
+
 /* edits.c */
 
 /** Applies the revision to every character, or to none, and tells the editors which. */

@@ -71,6 +71,10 @@ const bl_clip *bl_model_file_read_clip(bl_opening *opening, bl_arena *arena, con
     return bl_model_file_make_clip(opening, arena, source, (bl_clip_recipe){clip}, rig, -1);
 }
 
+void bl_model_file_keep_clip(bl_files *files, const bl_listing *file, const bl_model_file *source, int clip) {
+    bl_gltf_keep_clip(files, file, source, clip);
+}
+
 const char *bl_model_file_judge_clip(bl_opening *opening, const bl_model_file *source, int clip, const bl_rig *rig) {
     bl_arena scratch = {.allocator = opening->arena->allocator};
     bl_binding binding = bl_binding_between(&source->rig, rig, bl_import_budget(opening), &scratch);

@@ -36,6 +36,9 @@ typedef struct bl_clip_recipe {
 const bl_clip *bl_model_file_make_clip(bl_opening *opening, bl_arena *arena, const bl_model_file *source,
                                        bl_clip_recipe recipe, const bl_rig *rig, int carrier);
 
+/** Calls bl_files_keep() for all that decoding the clip will read. `source` came from `file`. */
+void bl_model_file_keep_clip(bl_files *files, const bl_listing *file, const bl_model_file *source, int clip);
+
 /** Why the clip would not play right on `rig`, in the arena of `opening`; or NULL. It decodes no joint's keys. */
 const char *bl_model_file_judge_clip(bl_opening *opening, const bl_model_file *source, int clip, const bl_rig *rig);
 

@@ -85,6 +85,13 @@ test("a character has windows, curves and event data", async () => {
   expect([events, character.inWindow("hit"), character.curve("grip")]).toMatchObject([[OPENED], true, 2]);
 });
 
+test("a graph can be prepared ahead of its first character", async () => {
+  const link = await joinDemo();
+  await link.prepareGraph("fighter");
+  expect(link.createCharacter({ id: "hero", graph: "fighter" }).rig).toBeTruthy();
+  await expect(link.prepareGraph("none")).rejects.toEqual(fails("not-found", /none/));
+});
+
 test("a project answers as the server does", async () => {
   const { project } = await joinDemo();
   const get = async (route: string) => (await daemon.api.in("demo").get(route)).json;

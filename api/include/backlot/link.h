@@ -98,6 +98,13 @@ BL_API const char *bl_link_next_change(const bl_link *link, int *cursor);
 BL_API bl_status bl_link_read_file(bl_link *link, const char *path, bl_buffer *out);
 
 /**
+ * A graph's clips are baked when it is first used, which may take longer than a frame. This has that done ahead of
+ * time. For a server's files it gives BL_STATUS_PENDING while the link's loader bakes, so ask again after a poll; for
+ * others it bakes before it returns. After BL_STATUS_OK the graph stays ready, also through edits.
+ */
+BL_API bl_status bl_link_prepare_graph(bl_link *link, const char *graph);
+
+/**
  * Moves the game to a library that you have built, whole or not at all, as a poll does with an edit. It is for a link
  * that gets no files from a server: one with no `project`, or on a host with no requests. Editors are told `revision`.
  * The link takes over `library` either way.

@@ -337,8 +337,9 @@ bool bl_loader_step(bl_loader *loader) {
         [STARTING] = start,       [IDLE] = idle,      [GETTING_MANIFEST] = take_manifest, [FOLDING] = fold,
         [DOWNLOADING] = download, [BUILDING] = build, [BUILDING_TRIAL] = build,
     };
-    /* Edits come before uploads. */
-    return stages[loader->stage](loader) || bl_uploads_step(&loader->uploads, loader->network);
+    /* A graph that the game waits for comes before edits, and those before uploads. */
+    return bl_revisions_bake(&loader->revisions) || stages[loader->stage](loader) ||
+           bl_uploads_step(&loader->uploads, loader->network);
 }
 
 bl_loader *bl_loader_create(bl_network *network) {

@@ -25,8 +25,16 @@ static bl_mirrored *add_file(bl_mirror *mirror, const char *path) {
     return NULL;
 }
 
+static void drop_bytes(bl_mirrored *file) {
+    if (!file->shared)
+        bl_buffer_free(&file->bytes);
+    bl_shared_bytes_release(file->shared);
+    file->shared = NULL;
+    file->bytes = (bl_buffer){0};
+}
+
 static void free_file(bl_mirror *mirror, bl_mirrored *file) {
-    bl_buffer_free(&file->bytes);
+    drop_bytes(file);
     bl_free(&mirror->files.allocator, file);
 }
 
@@ -107,7 +115,7 @@ bool bl_mirror_is_ready(const bl_mirror *mirror) {
 }
 
 void bl_mirrored_receive(bl_mirrored *file, bl_buffer *bytes, bl_digest digest) {
-    bl_buffer_free(&file->bytes);
+    drop_bytes(file);
     file->bytes = *bytes;
     *bytes = (bl_buffer){0};
     file->got = digest;
@@ -121,7 +129,7 @@ static void settle(bl_mirror *mirror, bl_mirrored *file) {
     if (file->is_ahead || (file->is_needed && file->held.hex[0]))
         return;
     file->got.hex[0] = '\0';
-    bl_buffer_free(&file->bytes);
+    drop_bytes(file);
     if (!file->held.hex[0]) {
         bl_table_remove(&mirror->files, file->path);
         free_file(mirror, file);
@@ -139,6 +147,15 @@ static bool fetch(void *context, const char *path, size_t offset, size_t size, v
     return true;
 }
 
+static bl_shared_bytes *share(void *context, const char *path) {
+    bl_mirrored *file = bl_table_get(&((bl_mirror *)context)->files, path);
+    if (!file->shared && (file->shared = bl_allocate(&file->bytes.allocator, 1, sizeof *file->shared)) != NULL)
+        *file->shared = (bl_shared_bytes){1, file->bytes};
+    if (file->shared)
+        atomic_fetch_add(&file->shared->holders, 1);
+    return file->shared;
+}
+
 static bl_outside_file outside_file(bl_mirror *mirror, const bl_mirrored *file) {
     bool is_copied = needs_copy(file);
     return (bl_outside_file){file->path,
@@ -148,7 +165,8 @@ static bl_outside_file outside_file(bl_mirror *mirror, const bl_mirrored *file) 
                              mirror,
                              .bytes = is_copied ? bl_buffer_text(&file->bytes) : NULL,
                              .is_remote = true,
-                             .version = bl_hash_bytes(0, file->wanted.hex, sizeof file->wanted.hex)};
+                             .version = bl_hash_bytes(0, file->wanted.hex, sizeof file->wanted.hex),
+                             .share = share};
 }
 
 static void forget_changes(bl_mirror *mirror) {

@@ -29,6 +29,7 @@ typedef struct bl_mirrored {
     bl_digest held;   /**< In the last library that was built. */
     bl_digest got;    /**< Of `bytes`, from the last download. */
     bl_buffer bytes;
+    bl_shared_bytes *shared; /**< Owns `bytes`, once a library has kept them. */
     bool is_ahead;
     /* Since the last library was built; see moves.h. */
     struct bl_mirrored *origin; /**< The file of that library which this one was renamed from, or NULL. */

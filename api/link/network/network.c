@@ -146,3 +146,8 @@ bool bl_network_want_file(bl_network *network, const char *path) {
     bl_network_wake_loader(network);
     return is_posted;
 }
+
+void bl_network_want_graphs(bl_network *network) {
+    atomic_store(&network->wants_graphs, true);
+    bl_network_wake_loader(network);
+}

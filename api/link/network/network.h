@@ -59,6 +59,9 @@ void bl_network_settle(bl_network *network);
 /** From the next revision on, libraries hold this file's bytes. Returns false when out of memory. */
 bool bl_network_want_file(bl_network *network, const char *path);
 
+/** Has the loader bake the stubs that are wanted. */
+void bl_network_want_graphs(bl_network *network);
+
 /** Says that there are new captures in the cache. */
 void bl_network_upload_captures(bl_network *network);
 

@@ -25,6 +25,25 @@ void bl_revisions_offer(bl_revisions *revisions) {
         bl_cache_write_manifest(revisions->mirror, &revision->manifest);
 }
 
+bool bl_revisions_bake(bl_revisions *revisions) {
+    bl_network *network = revisions->network;
+    if (!atomic_exchange(&network->wants_graphs, false))
+        return false;
+    bl_error error = {0};
+    revisions->baked.resources.allocator = network->allocator;
+    const bl_revision *revision = revisions->newest;
+    while (revision && (atomic_load(&revision->is_released) ||
+                        !bl_library_bake_wanted(revision->library, &revisions->baked, &error)))
+        revision = revision->older;
+    if (error.status)
+        bl_network_note(network, "%s", error.message);
+    if (error.status || !revision)
+        bl_cache_clear(&revisions->baked);
+    if (revision)
+        atomic_store(&network->wants_graphs, true);
+    return revision != NULL;
+}
+
 /** The cache gets the newest revision that the game took, so that it never starts on one that it refused. */
 static void save_applied(bl_revisions *revisions) {
     bool is_saved = false;
@@ -60,4 +79,5 @@ void bl_revisions_settle(bl_revisions *revisions) {
 void bl_revisions_free(bl_revisions *revisions) {
     save_applied(revisions);
     free_released(revisions, true);
+    bl_cache_clear(&revisions->baked);
 }

@@ -2,6 +2,7 @@
 #ifndef BL_LINK_NETWORK_REVISIONS_H
 #define BL_LINK_NETWORK_REVISIONS_H
 
+#include "data/files/resource.h"
 #include "link/network/mirror.h"
 #include "link/network/shared.h"
 
@@ -11,6 +12,7 @@ typedef struct bl_revisions {
     const bl_mirror *mirror;
     bl_revision *newest;
     bl_revision *base; /**< The newest without a trial. The next is built from it, so it is kept. */
+    bl_cache baked;    /**< The clips so far of the graphs that the game is waiting for. */
 } bl_revisions;
 
 /** Adds one at the mirror's commit, with no library yet. It counts as released until it is offered. May be NULL. */
@@ -18,6 +20,9 @@ bl_revision *bl_revisions_add(bl_revisions *revisions);
 
 /** Hands the newest to the game, in place of any that it has not yet taken. */
 void bl_revisions_offer(bl_revisions *revisions);
+
+/** Bakes some of a graph that the game is waiting for. Returns false when there is none. */
+bool bl_revisions_bake(bl_revisions *revisions);
 
 /** Puts the last that the game applied in the cache, and frees those that it has released. */
 void bl_revisions_settle(bl_revisions *revisions);

@@ -67,6 +67,7 @@ struct bl_network {
     bl_mail *no_trial;            /**< Made beforehand, since ending either must not fail. */
     bl_mail *loan;                /**< The loader's own: the query in force, or NULL. */
     atomic_bool needs_manifest;   /**< The commits so far don't tell all that changed. */
+    atomic_bool wants_graphs;     /**< The game has marked a stub to be baked. */
     atomic_bool has_captures, is_stopping;
 };
 

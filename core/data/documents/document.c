@@ -171,6 +171,7 @@ bl_document *bl_document_hold(const bl_document *document) {
 void bl_document_destroy(bl_document *document) {
     if (!document || atomic_fetch_sub(&document->holders, 1) > 1)
         return;
+    bl_document_destroy(atomic_load(&document->whole));
     bl_files_let_go(&document->files);
     bl_allocator allocator = document->arena.allocator;
     bl_arena_free(&document->arena);

@@ -25,6 +25,11 @@ struct bl_document {
     const char *side_path; /**< NULL when it has no side file. */
     bl_json side;          /**< That file's text, tree and diagnostics. */
 
+    /* A stub's clips are not baked, so it can't be run. It never leaves its library: see library/stubs.c. */
+    bool is_stub;
+    atomic_bool is_wanted;        /**< The game is going to use it. */
+    _Atomic(bl_document *) whole; /**< NULL until somebody has asked for it. */
+
     atomic_int holders; /**< Libraries and debug sessions, which may be on different threads. */
 };
 

@@ -201,6 +201,10 @@ bool bl_files_read(bl_files *files, const bl_listing *file, size_t offset, size_
     return is_read;
 }
 
+void bl_files_keep(bl_files *files, const bl_listing *file) {
+    files->is_incomplete |= file && !files->source->keep(files->source->context, file);
+}
+
 const char *bl_files_read_all(bl_files *files, const bl_listing *file, bl_arena *arena) {
     char *bytes = bl_arena_take(arena, file->size + 1, 1);
     return bytes && bl_files_read(files, file, 0, file->size, bytes) ? bytes : NULL;

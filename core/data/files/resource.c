@@ -29,6 +29,25 @@ void bl_files_let_go(bl_files *files) {
     files->held_count = 0;
 }
 
+void bl_files_move(bl_files *from, bl_files *to, bl_arena *arena) {
+    bl_needs needs = from->needs;
+    bl_need *items = bl_arena_take(arena, (size_t)needs.count, sizeof *items);
+    for (int i = 0; items && i < needs.count; i++)
+        items[i] = (bl_need){bl_arena_copy_text(arena, needs.items[i].key), needs.items[i].fingerprint};
+    int count = from->held_count;
+    bl_resource **held = count ? bl_arena_take(arena, (size_t)count, sizeof(bl_resource *)) : NULL;
+    for (int i = 0; held && i < count; i++)
+        held[i] = from->held[i];
+    from->held_count = held ? 0 : count;
+    *to = (bl_files){NULL,
+                     arena,
+                     from->limits,
+                     {items, needs.count},
+                     from->is_incomplete,
+                     .held = held,
+                     .held_count = held ? count : 0};
+}
+
 static void set_locked(const bl_cache *cache, bool is_locked) {
     if (cache->lock)
         cache->lock(cache->context, is_locked);
@@ -124,12 +143,7 @@ static void shrink(bl_resource *resource) {
     bl_files_let_go(&resource->files);
     bl_arena old = resource->arena, *arena = &resource->arena;
     *arena = (bl_arena){.allocator = old.allocator, .next_block_size = TEXT_BLOCK, .failed = old.failed};
-    bl_needs needs = resource->files.needs;
-    bl_need *items = bl_arena_take(arena, (size_t)needs.count, sizeof *items);
-    for (int i = 0; items && i < needs.count; i++)
-        items[i] = (bl_need){bl_arena_copy_text(arena, needs.items[i].key), needs.items[i].fingerprint};
-    resource->files.needs.items = items;
-    resource->files.lookups = (bl_table){0};
+    bl_files_move(&resource->files, &resource->files, arena);
     resource->name = bl_arena_copy_text(arena, resource->name);
     resource->fault = resource->content ? NULL : bl_arena_copy_text(arena, resource->fault);
     resource->content = bl_arena_copy_text(arena, resource->content);

@@ -42,6 +42,9 @@ const void *bl_files_open(bl_files *files, const bl_listing *file, const bl_form
 /** Releases all that was opened. A resource that has copied what it needs calls this, so that the rest can be freed. */
 void bl_files_let_go(bl_files *files);
 
+/** Copies the needs of a finished reading into `arena`, and gives `to` all that `from` holds. */
+void bl_files_move(bl_files *from, bl_files *to, bl_arena *arena);
+
 typedef struct bl_resource {
     bl_arena arena;
     atomic_int holders;

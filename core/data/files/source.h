@@ -31,6 +31,13 @@ typedef struct bl_source {
     const struct bl_checker *checker; /**< Checks data against its schema. NULL in a game. */
     /** The path of a document that is wanted only for its diagnostics and references, and can't be run. May be NULL. */
     const char *only_checked;
+    /**
+     * When set, a graph is read only as a stub, and this sees to it that the file's bytes can be had later. Returns
+     * false as `read` does.
+     */
+    bool (*keep)(void *context, const bl_listing *file);
+    /** When set, a graph's reading bakes no more clips once `cache` has had this many misses, and gives a stub. */
+    size_t most_misses;
 } bl_source;
 
 /** The key of a path's stem. Gives "" when out of memory. */

@@ -34,6 +34,10 @@ static uint64_t integer_at(const unsigned char *bytes, int size) {
     return value;
 }
 
+uint32_t bl_bundle_index_crc(const unsigned char trailer[BL_BUNDLE_TRAILER_SIZE]) {
+    return (uint32_t)integer_at(trailer + 8, 4);
+}
+
 void bl_bundle_write_header(bl_buffer *out) {
     bl_buffer_append(out, MARK, sizeof MARK);
     add_integer(out, BL_BUNDLE_VERSION, 4);
@@ -110,7 +114,7 @@ bl_status bl_bundle_read_index(const bl_outside_file *bundle, bl_arena *arena, b
     char *text = bl_arena_take(arena, size + 1, 1);
     bl_json json = {.arena = arena};
     bool is_read = text && bl_outside_file_read(bundle, start, size, text) &&
-                   bl_crc32(0, text, size) == integer_at(trailer + 8, 4) && bl_json_read(&json, text, size, 0) &&
+                   bl_crc32(0, text, size) == bl_bundle_index_crc(trailer) && bl_json_read(&json, text, size, 0) &&
                    read_files(json.root, start, arena, index);
     if (arena->failed)
         return bl_error_set(error, BL_STATUS_NO_MEMORY, "%s needs more memory than there is.", bundle->path);

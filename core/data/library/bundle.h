@@ -35,6 +35,8 @@ void bl_bundle_write_header(bl_buffer *out);
 /** Writes the index and the trailer into an empty buffer. */
 void bl_bundle_write_end(bl_buffer *out, const bl_bundle_index *index);
 
+uint32_t bl_bundle_index_crc(const unsigned char trailer[BL_BUNDLE_TRAILER_SIZE]);
+
 /** For both, `bundle` says where the bundle's bytes are, and its `path` is what messages call it. */
 bl_status bl_bundle_read_index(const bl_outside_file *bundle, bl_arena *arena, bl_bundle_index *index, bl_error *error);
 bl_library *bl_bundle_load(const bl_outside_file *bundle, const bl_library_options *options, bl_bundle_info *info);

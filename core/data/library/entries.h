@@ -4,6 +4,8 @@
 
 #include "base/table.h"
 #include "data/documents/document.h"
+#include "data/documents/index.h"
+#include "data/files/resource.h"
 #include "data/library/library.h"
 
 /** A file, shared by each library that has it. Its arena holds it. */
@@ -15,6 +17,8 @@ typedef struct bl_library_entry {
     const bl_kind *kind;
     bool is_accepted;        /**< By a server. */
     bl_outside_file outside; /**< All zero for a file that may be a document. */
+    /** The bytes of a remote file that a stub needs, which any thread may read. */
+    _Atomic(bl_shared_bytes *) kept;
 } bl_library_entry;
 
 /** A file with its document, if it is one. A document is read again when a file that it needs changes. */
@@ -33,6 +37,56 @@ typedef struct bl_library_assets {
     int count;
     const bl_table *by_path;
 } bl_library_assets;
+
+struct bl_library {
+    bl_arena arena;
+    bl_limits limits;
+    bl_hull_measure hull_volume;
+    uint64_t generation;      /**< The version of the outside files that came with it, unless they had one. */
+    bl_library_asset *assets; /**< Sorted by path. */
+    int count;
+    const bl_document **documents;
+    int document_count;
+    bl_table by_path, by_name;
+    bl_index index;
+    const char *error;
+    bl_library_omission *omissions;
+    int omission_count;
+    bl_table omitted; /**< By message. */
+};
+
+static inline bl_library_entry *bl_library_entry_at(const bl_library *library, const char *path) {
+    const bl_library_asset *found = bl_table_get(&library->by_path, path);
+    return found ? found->file : NULL;
+}
+
+static inline const bl_document *bl_library_document_at(const bl_library *library, const char *path) {
+    const bl_library_asset *found = bl_table_get(&library->by_path, path);
+    return found ? found->document : NULL;
+}
+
+/* stubs.c */
+
+/** A source's `keep`, for the library that is being built. */
+bool bl_stub_keep_file(void *context, const bl_listing *listing);
+
+/** Frees a document that was read as a stub, and gives the little that is kept of it. NULL when out of memory. */
+bl_document *bl_stub_of(bl_document *document);
+
+/** False for NULL, and for a stub that the game has not asked for. */
+bool bl_stub_is_used(const bl_document *document);
+
+/** Adds to `cache` what any document holds, and its whole. Returns false when out of memory. */
+bool bl_stub_share(const bl_document *document, bl_cache *cache);
+
+/**
+ * Reads the whole from `file`, unless another thread is quicker, and gives it. NULL, with `error` set, on failure; and
+ * with `error` left alone when the source's `most_misses` cut it short.
+ */
+const bl_document *bl_stub_fill(const bl_document *stub, const bl_library_entry *file, const bl_source *source,
+                                bl_error *error);
+
+/* renames.c */
 
 /**
  * Gives each of `newer` that is one of `older` under another path the lineage of that. `moves` holds the

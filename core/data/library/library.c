@@ -4,7 +4,6 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/path.h"
-#include "data/documents/index.h"
 #include "data/library/entries.h"
 
 #include <stdio.h>
@@ -19,23 +18,6 @@ typedef struct named {
     const bl_document *document;
     const struct named *next;
 } named;
-
-struct bl_library {
-    bl_arena arena;
-    bl_limits limits;
-    bl_hull_measure hull_volume;
-    uint64_t generation; /**< The version of the outside files that came with it, unless they had one. */
-    asset *assets;       /**< Sorted by path. */
-    int count;
-    const bl_document **documents;
-    int document_count;
-    bl_table by_path, by_name;
-    bl_index index;
-    const char *error;
-    bl_library_omission *omissions;
-    int omission_count;
-    bl_table omitted; /**< By message. */
-};
 
 bl_library *bl_library_create(const bl_library_options *options) {
     bl_library_options given = options ? *options : (bl_library_options){0};
@@ -62,8 +44,10 @@ void bl_library_destroy(bl_library *library) {
     for (asset *held = library->assets; held && held < library->assets + library->count; held++) {
         release_document(held);
         bl_arena arena = held->file->arena;
-        if (--held->file->holders == 0)
-            bl_arena_free(&arena);
+        if (--held->file->holders > 0)
+            continue;
+        bl_shared_bytes_release(atomic_load(&held->file->kept));
+        bl_arena_free(&arena);
     }
     bl_allocator allocator = library->arena.allocator;
     bl_arena_free(&library->arena);
@@ -100,7 +84,8 @@ static void learn_name(const bl_library *library, entry *file) {
 
 static void add_entry(bl_library *library, const bl_library *old, const bl_file *inside,
                       const bl_outside_file *outside) {
-    bl_arena arena = {.allocator = library->arena.allocator};
+    /* Most files are only listed, and there may be 100,000. */
+    bl_arena arena = {.allocator = library->arena.allocator, .next_block_size = 128};
     entry *file = bl_arena_take(&arena, 1, sizeof *file);
     library->arena.failed |= !file;
     if (!file)
@@ -128,7 +113,7 @@ static void find_files(void *context, const char *key, bl_listing_visitor visit,
 }
 
 static bool read_file(void *context, const bl_listing *listing, size_t offset, size_t size, void *out) {
-    const entry *file = ((const asset *)bl_table_get(&((const bl_library *)context)->by_path, listing->path))->file;
+    const entry *file = bl_library_entry_at(context, listing->path);
     if (!file->bytes)
         return bl_outside_file_read(&file->outside, offset, size, out);
     memcpy(out, file->bytes + offset, size);
@@ -139,14 +124,35 @@ bl_source bl_library_source(const bl_library *library) {
     return (bl_source){find_files, read_file, (void *)library};
 }
 
-static void read_asset(bl_library *library, asset *held, const bl_source *source) {
+/** True for a valid document of `kind`, or its stub. */
+static bool is_of_kind(const bl_document *document, const bl_kind *kind) {
+    return bl_document_content(document, kind) || (document && document->is_stub && document->kind == kind);
+}
+
+/** The last good version of a document outlasts the files that it came from, so it can't stay a stub. */
+static void keep_last_version(bl_library *library, const bl_library *old, asset *held) {
+    const bl_document *whole = bl_library_bake(old, held->document, NULL);
+    bl_document *stub = held->document;
+    library->arena.failed |= !whole;
+    held->document = whole ? bl_document_hold(whole) : NULL;
+    bl_document_destroy(stub);
+}
+
+static void read_asset(bl_library *library, const bl_library *old, asset *held, const bl_source *source) {
     const entry *file = held->file;
     bool is_read =
         !file->outside.fetch && (file->kind ? !file->kind->is_for_tools : bl_path_may_be_document(file->listing.path));
     bl_document *document = is_read ? read_entry(library, file, source) : NULL;
+    /* One with errors is never run, and is kept for what it says of them. */
+    if (document && document->is_stub && !bl_document_is_valid(document))
+        document->is_stub = false;
+    if (document && document->is_stub)
+        document = bl_stub_of(document);
     library->arena.failed |= is_read && !document;
     if (document && file->is_accepted && !bl_document_is_valid(document)) {
-        if (!bl_document_content(held->document, document->kind))
+        if (is_of_kind(held->document, document->kind))
+            keep_last_version(library, old, held);
+        else
             release_document(held);
         bl_document_destroy(held->unusable);
         held->unusable = document;
@@ -242,12 +248,13 @@ static void add_files(bl_library *library, const bl_library *old, const bl_file 
 
 struct bl_library_build {
     bl_library *library;
-    enum { LEARNING_NAMES, READING_DOCUMENTS, BUILT } stage;
+    enum { LEARNING_NAMES, READING_DOCUMENTS, BAKING, BUILT } stage;
     int next; /**< The asset that the stage has come to. */
     /** Starts with what the old documents had opened, so that an edit to a graph doesn't read its clips again. */
     bl_cache cache;
     const bl_library *old;
     bl_table moves; /**< By path. */
+    bool makes_stubs;
 };
 
 bl_library_build *bl_library_build_start(const bl_library *old, const bl_file *files, int count,
@@ -262,11 +269,12 @@ bl_library_build *bl_library_build_start(const bl_library *old, const bl_file *f
                                 .moves = {&library->arena}};
     add_files(library, old, files, count, outside, outside_count);
     for (int i = 0; i < old->document_count; i++)
-        library->arena.failed |= !bl_cache_adopt(&build->cache, &old->documents[i]->files);
+        library->arena.failed |= !bl_stub_share(old->documents[i], &build->cache);
     return build;
 }
 
 void bl_library_build_accept(bl_library_build *build) {
+    build->makes_stubs = true;
     for (int i = 0; i < build->library->count; i++)
         if (build->library->assets[i].is_new)
             build->library->assets[i].file->is_accepted = true;
@@ -314,20 +322,40 @@ static void read_next_document(bl_library_build *build) {
         if (held->is_new || may_change_kind ||
             (files && (files->is_incomplete || !bl_needs_hold(files->needs, &source)))) {
             held->is_new = false;
-            read_asset(library, held, &source);
+            source.keep = build->makes_stubs && !bl_stub_is_used(held->document) ? bl_stub_keep_file : NULL;
+            read_asset(library, build->old, held, &source);
             return;
         }
     }
     index_documents(library);
     library->arena.failed |=
         !bl_library_trace_renames(assets_of(build->old), assets_of(library), &build->moves, library->arena.allocator);
+    bl_library_want_as(library, build->old);
+    build->stage = BAKING;
+    build->next = 0;
+}
+
+/** Catches the graphs in use that were read as stubs: one that was renamed, or first used during this build. */
+static void bake_next_stub(bl_library_build *build) {
+    bl_library *library = build->library;
+    bl_source source = {find_files, read_file, library, &build->cache, library->hull_volume};
+    while (build->next < library->document_count) {
+        const bl_document *document = library->documents[build->next++];
+        if (!bl_stub_whole(document) && bl_stub_is_used(document) && !document->files.is_incomplete) {
+            bl_error error = {0};
+            bl_stub_fill(document, bl_library_entry_at(library, document->path), &source, &error);
+            library->arena.failed |= error.status == BL_STATUS_NO_MEMORY;
+            return;
+        }
+    }
     build->stage = BUILT;
 }
 
 bool bl_library_build_step(bl_library_build *build) {
     if (build->library->arena.failed || build->stage == BUILT)
         return false;
-    (build->stage == LEARNING_NAMES ? learn_next_name : read_next_document)(build);
+    static void (*const stages[])(bl_library_build *) = {learn_next_name, read_next_document, bake_next_stub};
+    stages[build->stage](build);
     return true;
 }
 
@@ -406,12 +434,8 @@ const bl_document *bl_library_follow(const bl_library *old, const char *path, co
 }
 
 const bl_document *bl_library_at(const bl_library *library, int index) {
-    return index >= 0 && index < library->document_count ? library->documents[index] : NULL;
-}
-
-static const entry *entry_at(const bl_library *library, const char *path) {
-    const asset *found = bl_table_get(&library->by_path, path);
-    return found ? found->file : NULL;
+    return index >= 0 && index < library->document_count ? bl_library_bake(library, library->documents[index], NULL)
+                                                         : NULL;
 }
 
 const char *bl_library_path_at(const bl_library *library, int index) {
@@ -419,12 +443,12 @@ const char *bl_library_path_at(const bl_library *library, int index) {
 }
 
 uint64_t bl_library_file_version(const bl_library *library, const char *path) {
-    const entry *file = entry_at(library, path);
+    const entry *file = bl_library_entry_at(library, path);
     return file ? file->listing.version : 0;
 }
 
 bl_status bl_library_read_file(const bl_library *library, const char *path, bl_buffer *out, bl_error *error) {
-    const entry *file = entry_at(library, path);
+    const entry *file = bl_library_entry_at(library, path);
     if (!file)
         return bl_error_set(error, BL_STATUS_NOT_FOUND, "There is no file \"%.400s\".", path);
     size_t size = file->listing.size, limit = bl_limits_resolve(&library->limits).file, before = out->size;
@@ -443,9 +467,12 @@ bl_status bl_library_read_file(const bl_library *library, const char *path, bl_b
     return bl_error_set(error, BL_STATUS_IO, "\"%.400s\" can't be read.", path);
 }
 
+bool bl_library_has(const bl_library *library, const bl_kind *kind, const char *path) {
+    return is_of_kind(bl_library_document_at(library, path), kind);
+}
+
 const bl_document *bl_library_document(const bl_library *library, const char *path) {
-    const asset *found = bl_table_get(&library->by_path, path);
-    return found ? found->document : NULL;
+    return bl_library_bake(library, bl_library_document_at(library, path), NULL);
 }
 
 /** It allocates nothing, as a game may ask in any frame. A name comes before a stem. */
@@ -465,13 +492,17 @@ static const bl_document *find_in_any_case(const bl_library *library, const bl_k
     return by_stem;
 }
 
-const bl_document *bl_library_find(const bl_library *library, const bl_kind *kind, const char *name) {
-    const bl_document *document = bl_library_document(library, name);
+const bl_document *bl_library_peek(const bl_library *library, const bl_kind *kind, const char *name) {
+    const bl_document *document = bl_library_document_at(library, name);
     const named *next = bl_table_get(&library->by_name, name);
-    for (; !bl_document_content(document, kind); next = next->next) {
+    for (; !is_of_kind(document, kind); next = next->next) {
         if (!next)
             return kind && kind->goes_by_any_case ? find_in_any_case(library, kind, name) : NULL;
         document = next->document;
     }
     return document;
+}
+
+const bl_document *bl_library_find(const bl_library *library, const bl_kind *kind, const char *name) {
+    return bl_library_bake(library, bl_library_peek(library, kind, name), NULL);
 }

@@ -2,6 +2,7 @@
 #ifndef BL_DATA_LIBRARY_LIBRARY_H
 #define BL_DATA_LIBRARY_LIBRARY_H
 
+#include "base/shared_bytes.h"
 #include "data/files/source.h"
 
 #include <backlot/library.h>
@@ -17,6 +18,8 @@ typedef struct bl_outside_file {
     const void *bytes; /**< When set, the library keeps a copy and fetches nothing. */
     bool is_remote;    /**< `fetch` may be called only while a library is built, so the game can't read the file. */
     uint64_t version;  /**< Made from the content; or 0, and it gets a new one. */
+    /** For a remote file of an accepted build, after a `fetch`: adds a holder to its bytes. NULL when out of memory. */
+    bl_shared_bytes *(*share)(void *context, const char *location);
 } bl_outside_file;
 
 static inline bool bl_outside_file_read(const bl_outside_file *file, size_t offset, size_t size, void *out) {
@@ -36,7 +39,8 @@ bl_library_build *bl_library_build_start(const bl_library *old, const bl_file *f
 
 /**
  * Says, before the first step, that a server has accepted the build's files. An error in one, as from a lower limit
- * here, is then a warning and no error of the library, which keeps the version that it had.
+ * here, is then a warning and no error of the library, which keeps the version that it had. Graphs that the old
+ * library has not been asked for are left as stubs.
  */
 void bl_library_build_accept(bl_library_build *build);
 
@@ -59,7 +63,34 @@ bl_library *bl_library_build_end(bl_library_build *build);
 /** Takes all the steps that are left, and ends it. */
 bl_library *bl_library_build_finish(bl_library_build *build);
 
-/** The valid document that the one at `path` in `old` has become in `library`, which comes from `old`; or NULL. */
+/** True when the file at `path` is a valid document of `kind`. It bakes nothing. */
+bool bl_library_has(const bl_library *library, const bl_kind *kind, const char *path);
+
+/** bl_library_find(), which bakes nothing, and so may give a stub. */
+const bl_document *bl_library_peek(const bl_library *library, const bl_kind *kind, const char *name);
+
+/** Bakes a stub of the library, if nobody has, and gives the whole. Any other document, or NULL, is given back. */
+const bl_document *bl_library_bake(const bl_library *library, const bl_document *document, bl_error *error);
+
+/** The same with no baking: NULL for a stub that is still to be baked. */
+const bl_document *bl_stub_whole(const bl_document *document);
+
+/** Marks a stub for bl_library_bake_wanted(), and for the libraries that come from its own. */
+void bl_stub_want(const bl_document *stub);
+
+/** Marks each stub whose path has a graph in use in `other`. Returns true when there was one. */
+bool bl_library_want_as(const bl_library *library, const bl_library *other);
+
+/**
+ * Bakes a few more clips of a stub that is wanted into `cache`, or with the last its whole. Returns false when none is
+ * left. `error` starts from all zero, and after a failure that stub is no longer wanted.
+ */
+bool bl_library_bake_wanted(const bl_library *library, struct bl_cache *cache, bl_error *error);
+
+/**
+ * The valid document or stub that the one at `path` in `old` has become in `library`, which comes from `old`; or
+ * NULL.
+ */
 const bl_document *bl_library_follow(const bl_library *old, const char *path, const bl_library *library);
 
 /** Walks, from `*cursor` = 0, the paths that `library` has added or changed, and then those that it lacks. NULL ends

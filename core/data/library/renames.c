@@ -65,18 +65,30 @@ static int compare_hashes(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-static bool list_values(bl_arena *arena, candidate *c) {
-    const bl_json_value *root = c->asset->document->json.root;
-    if (c->values || !root)
-        return c->values != NULL;
+static void hash_values(bl_arena *arena, candidate *c, const bl_json_value *root) {
     add_values(c, root, 0);
     c->values = bl_arena_take(arena, c->value_count + 1, sizeof *c->values);
     c->value_count = 0;
     if (!c->values)
-        return false;
+        return;
     add_values(c, root, 0);
     qsort(c->values, c->value_count, sizeof *c->values, compare_hashes);
-    return true;
+}
+
+static bool list_values(bl_arena *arena, candidate *c) {
+    const bl_document *document = c->asset->document;
+    const bl_library_entry *file = c->asset->file;
+    if (!c->values && document->is_stub) {
+        bl_document_options options = {document->path, document->kind, document->files.limits, arena->allocator};
+        bl_document *alone = bl_document_read(file->bytes, file->listing.size, &options);
+        arena->failed |= !alone;
+        if (alone)
+            hash_values(arena, c, alone->json.root);
+        bl_document_destroy(alone);
+    } else if (!c->values && document->json.root) {
+        hash_values(arena, c, document->json.root);
+    }
+    return c->values != NULL;
 }
 
 /** One commit's rename may come with an edit of up to a quarter of the values. */
@@ -122,8 +134,11 @@ bool bl_library_trace_renames(bl_library_assets older, bl_library_assets newer, 
         const bl_library_asset *origin = come->move.origin ? bl_table_get(older.by_path, come->move.origin) : NULL;
         if (has_compared && come->match_count == 1 && come->match->match_count == 1)
             origin = come->match->asset;
-        if (origin && !bl_table_get(newer.by_path, origin->file->listing.path))
-            come->asset->lineage = origin->lineage;
+        if (!origin || bl_table_get(newer.by_path, origin->file->listing.path))
+            continue;
+        come->asset->lineage = origin->lineage;
+        if (bl_stub_is_used(origin->document))
+            bl_stub_want(come->asset->document);
     }
     bool has_failed = arena.failed;
     bl_arena_free(&arena);

@@ -93,3 +93,32 @@ const bl_clip *bl_gltf_read_clip(bl_opening *opening, bl_arena *arena, const bl_
     binding->budget = reading->budget;
     return bl_gltf_end(reading) ? result : NULL;
 }
+
+typedef struct keeping {
+    bl_files *files;
+    const bl_listing *file;
+    const bl_gltf_buffer *last; /**< Most clips have all their keys in one. */
+} keeping;
+
+static void keep_span(keeping *job, const bl_gltf_span *span) {
+    const bl_gltf_buffer *buffer = span->buffer && span->buffer->packing ? span->buffer->packing->buffer : span->buffer;
+    if (!buffer || buffer == job->last)
+        return;
+    job->last = buffer;
+    bl_files_keep(job->files, buffer->path ? bl_files_beside(job->files, job->file->path, buffer->path) : job->file);
+}
+
+void bl_gltf_keep_clip(bl_files *files, const bl_listing *file, const bl_model_file *model, int clip) {
+    const bl_gltf_index *index = model->index;
+    bl_gltf_tracks tracks = index->clips[clip];
+    keeping job = {files, file};
+    for (int i = 0; i < tracks.count * 2; i++) {
+        const bl_gltf_track *track = &tracks.items[i / 2];
+        const bl_gltf_accessor *accessor = &index->accessors[i % 2 ? track->output : track->input];
+        keep_span(&job, &accessor->span);
+        if (accessor->sparse) {
+            keep_span(&job, &accessor->sparse->indices);
+            keep_span(&job, &accessor->sparse->values);
+        }
+    }
+}

@@ -20,6 +20,9 @@ bl_model_file *bl_gltf_read_model(bl_opening *opening);
 const bl_clip *bl_gltf_read_clip(bl_opening *opening, bl_arena *arena, const bl_listing *file,
                                  const bl_model_file *model, int clip, bl_binding *binding);
 
+/** Calls bl_files_keep() for each file that holds keys of that clip. */
+void bl_gltf_keep_clip(bl_files *files, const bl_listing *file, const bl_model_file *model, int clip);
+
 bool bl_gltf_visit_triangles(bl_opening *opening, bl_triangle_visitor visit, void *context);
 
 #endif

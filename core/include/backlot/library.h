@@ -15,6 +15,9 @@ BL_BEGIN_API
 /**
  * A library never changes: an edit makes a new one, which shares the unchanged documents with the old. Any thread may
  * read one, but libraries that come from each other are made and destroyed by one thread at a time.
+ *
+ * In a library from a server or a bundle, a graph's clips are baked by the first look-up that gives that graph, on its
+ * thread. That look-up gives NULL when it is out of memory, or the bundle's file is gone.
  */
 typedef struct bl_library bl_library;
 
@@ -53,7 +56,7 @@ BL_API const char *bl_library_error(const bl_library *library);
  */
 BL_API const char *bl_library_warning(const bl_library *library, int index);
 
-/** Walks the documents by path, from 0. Returns NULL past the last. */
+/** Walks the documents by path, from 0, and so bakes every graph. Returns NULL past the last. */
 BL_API const bl_document *bl_library_at(const bl_library *library, int index);
 
 /** Walks the paths of all its files in order, from 0. Returns NULL past the last. */

@@ -57,6 +57,14 @@ static bool is_only_checked(const bl_reader *reader) {
            bl_text_equal(reader->files->source->only_checked, document->path);
 }
 
+/** True when clips are left unbaked. The graph has a rig. */
+static bool is_stub(const bl_reader *reader) {
+    const bl_source *source = reader->files->source;
+    if (source->most_misses && atomic_load(&source->cache->misses) >= source->most_misses)
+        reader->document->is_stub = true;
+    return reader->document && reader->document->is_stub;
+}
+
 static void check_fit(bl_reader *reader, const bl_graph *graph, const bl_json_value *place, const bl_listing *file,
                       int index, int unbound_count, const char *first_unbound) {
     if (bl_check_clip_fits(reader, place, file, index, graph->skeleton->rig) && unbound_count)
@@ -94,13 +102,15 @@ static found_clip find_clip(bl_reader *reader, const bl_json_value *place) {
         warn_of_missing_clip(reader, place, source, fragment);
     if (index >= 0)
         bl_check_conversion(reader, place, source, index);
+    if (index >= 0 && reader->files->source->keep && reader->document->is_stub)
+        bl_model_file_keep_clip(reader->files, file, source, index);
     return (found_clip){file, source, index};
 }
 
 static void bind_reference(bl_reader *reader, const bl_graph *graph, bl_slot_clip *clip) {
     const bl_json_value *place = bl_json_member(clip->source, "reference");
     found_clip found = find_clip(reader, place);
-    if (found.index < 0 || !graph->skeleton)
+    if (found.index < 0 || !graph->skeleton || is_stub(reader))
         return;
     /* The zero of a mirrored clip is mirrored too, or the difference would hold the change of sides. */
     bl_slot_clip whole = {.from = -1, .to = -1, .mirrors = clip->mirrors};
@@ -122,7 +132,8 @@ static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *cl
     bl_clip_recipe recipe = recipe_of(reader, clip, source, index);
     if (recipe.to > recipe.from)
         clip->length = recipe.is_cut ? (double)recipe.to - recipe.from : source->clips[index].length;
-    if (!graph->skeleton || (is_only_checked(reader) && check_by_summary(reader, graph, place, file, recipe, clip)))
+    if (!graph->skeleton || is_stub(reader) ||
+        (is_only_checked(reader) && check_by_summary(reader, graph, place, file, recipe, clip)))
         return;
     clip->baked = clip->additive = open_clip(reader, graph, place, file, recipe, graph->root_motion.rule);
     if (!clip->baked)
@@ -134,11 +145,13 @@ static void bind_clip(bl_reader *reader, const bl_graph *graph, bl_slot_clip *cl
 
 void bl_graph_bind(bl_reader *reader, bl_graph *graph) {
     const bl_json_value *rig = bl_json_member(graph->source, "rig");
-    graph->skeleton = bl_reader_open(reader, rig, bl_refer_to_path(reader, rig, "rig"), &bl_skeleton_format, NULL);
+    const bl_listing *rig_file = bl_refer_to_path(reader, rig, "rig");
+    if (rig_file && reader->files->source->keep)
+        reader->document->is_stub = true;
+    graph->skeleton = bl_reader_open(reader, rig, rig_file, &bl_skeleton_format, NULL);
     graph->root_motion.rule.joint = -1;
     if (graph->skeleton) {
-        const bl_listing *file = bl_files_at(reader->files, graph->skeleton->rig->path);
-        bl_check_conversion(reader, rig, bl_reader_open(reader, rig, file, &bl_model_file_format, NULL), -1);
+        bl_check_conversion(reader, rig, bl_reader_open(reader, rig, rig_file, &bl_model_file_format, NULL), -1);
         bl_graph_bind_bones(reader, graph);
         graph->root_motion.rule.joint =
             bl_graph_find_bone(reader, graph, bl_json_member(graph->root_motion.source, "bone"));

@@ -283,6 +283,8 @@ static partial class Checks
         using (Link link = Online())
         {
             link.Wait(120);
+            for (; !link.PrepareGraph("fighter"); Thread.Sleep(1)) link.Poll();
+            Refuses("not-found", () => link.PrepareGraph("none"));
             byte[] bytes;
             for (; (bytes = link.ReadFile("sounds/shot.wav")) == null; Thread.Sleep(1)) link.Poll();
             Console.WriteLine($"{bytes.Length} bytes");

@@ -3,6 +3,9 @@ extends "probe.gd"
 
 
 func run(setup: Dictionary) -> Dictionary:
+	await until(func() -> bool: return link.is_loaded)
+	if not await link.prepare_graph(setup.graph) or await link.prepare_graph("none"):
+		return {}
 	hero.graph = setup.graph
 	hero.transform = Transform3D(Basis(Vector3.UP, 1), Vector3(3, 1, -2))
 	if setup.get("imported"):

@@ -150,6 +150,10 @@ BL_API bool bl_dotnet_link_capture(bl_dotnet_link *own, const char *note) {
     return pass_on_error(own, bl_link_capture(own->link, note));
 }
 
+BL_API bool bl_dotnet_link_prepare_graph(bl_dotnet_link *own, const char *graph) {
+    return pass_on_error(own, bl_link_prepare_graph(own->link, graph) == BL_STATUS_OK);
+}
+
 /** Replies with the file's bytes. */
 BL_API bool bl_dotnet_link_read_file(bl_dotnet_link *own, const char *path) {
     bl_status status = bl_link_read_file(own->link, path, bl_dotnet_start_reply(own));

@@ -186,6 +186,15 @@ func capture(note := "") -> bool:
 	return runtime.capture(note if note else null) == 0
 
 
+## Bakes a graph's clips ahead of its first character, which would otherwise hold up a frame. Await it.
+func prepare_graph(graph: String) -> bool:
+	var result: int = runtime.prepare_graph(graph)
+	while result == 0 and is_inside_tree():
+		await get_tree().process_frame
+		result = runtime.prepare_graph(graph)
+	return result == 1
+
+
 ## A document as its file has it. `kind` is such as "weapons", and `document` a path, a stem or a weapon's id.
 func get_document(kind: String, document: String) -> Dictionary:
 	return _parse(runtime.document(kind, document), {})

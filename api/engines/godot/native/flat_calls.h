@@ -16,6 +16,7 @@ BL_FLAT int bl_flat_link_wait(bl_flat *flat, bl_handle handle, bool is_late);
 BL_FLAT int bl_flat_link_news(bl_flat *flat, bl_handle handle);
 BL_FLAT int bl_flat_link_is_connected(bl_flat *flat, bl_handle handle);
 BL_FLAT int bl_flat_link_revision(bl_flat *flat, bl_handle handle);
+BL_FLAT int bl_flat_link_prepare_graph(bl_flat *flat, bl_handle handle, const char *graph);
 BL_FLAT int bl_flat_link_read_file(bl_flat *flat, bl_handle handle, const char *path);
 BL_FLAT int bl_flat_link_capture(bl_flat *flat, bl_handle handle, const char *note);
 

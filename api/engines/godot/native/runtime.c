@@ -181,6 +181,7 @@ static int retie(bl_puppet *puppet, bl_godot_id space) {
     X(news, "", bl_flat_link_news(flat, self->link))                                                                   \
     X(has_server, "", bl_flat_link_is_connected(flat, self->link))                                                     \
     X(revision, "", bl_flat_link_revision(flat, self->link))                                                           \
+    X(prepare_graph, "t", bl_flat_link_prepare_graph(flat, self->link, TEXT(0)))                                       \
     X(read_file, "t", bl_flat_link_read_file(flat, self->link, TEXT(0)))                                               \
     X(capture, "T", bl_flat_link_capture(flat, self->link, TEXT(0)))                                                   \
     X(paths, "T", bl_flat_paths(flat, self->link, TEXT(0)))                                                            \

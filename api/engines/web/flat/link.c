@@ -182,6 +182,15 @@ BL_FLAT int bl_flat_link_read_file(bl_flat *flat, bl_handle handle, const char *
     return status == BL_STATUS_OK ? bl_flat_end_reply(flat) : bl_flat_fail_with(flat, bl_link_error(link));
 }
 
+/** Returns 1 when the graph is ready, and 0 while polls have still to bake it. */
+BL_FLAT int bl_flat_link_prepare_graph(bl_flat *flat, bl_handle handle, const char *graph) {
+    bl_link *link = link_of(flat, handle);
+    if (!link)
+        return bl_flat_failure(flat);
+    bl_status status = bl_link_prepare_graph(link, graph);
+    return status == BL_STATUS_OK ? 1 : status == BL_STATUS_PENDING ? 0 : bl_flat_fail_with(flat, bl_link_error(link));
+}
+
 /** Applies the files of bl_flat_files_create() as an edit, to a link that has no server. */
 BL_FLAT int bl_flat_link_change(bl_flat *flat, bl_handle handle, bl_handle files) {
     bl_link *link = link_of(flat, handle);

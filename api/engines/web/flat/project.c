@@ -68,7 +68,7 @@ BL_FLAT int bl_flat_paths(bl_flat *flat, bl_handle project, const char *kind) {
     bl_write_array(out, NULL);
     const char *path;
     for (int i = 0; (path = bl_library_path_at(library, i)) != NULL; i++)
-        if (!kind || (wanted && bl_document_content(bl_library_document(library, path), wanted)))
+        if (!kind || bl_library_has(library, wanted, path))
             bl_write_text(out, NULL, path);
     bl_write_array_end(out);
     return bl_flat_end_reply(flat);

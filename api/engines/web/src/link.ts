@@ -297,6 +297,14 @@ export class Link extends Emitter<LinkEvents> {
     return [...this.#characters.values()];
   }
 
+  /** Bakes a graph's clips ahead of its first character, which would otherwise hold up a frame. */
+  async prepareGraph(graph: string): Promise<void> {
+    while (!this.runtime.call("bl_flat_link_prepare_graph", this.handle, `${graph}`)) {
+      this.wake();
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  }
+
   createCharacter(options: CharacterOptions): Character {
     const character = new Character(this, options);
     const { handle } = character;

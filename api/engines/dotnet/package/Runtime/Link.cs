@@ -142,6 +142,17 @@ namespace Backlot
         /// <summary>The JSON of one of the game's own data files, by its path or its stem.</summary>
         public string ReadData(string name) => ReadDocument("data", name);
 
+        /// <summary>
+        /// Bakes a graph's clips ahead of its first character, which would otherwise hold up a frame. False while another
+        /// thread does that: ask again after a poll.
+        /// </summary>
+        public bool PrepareGraph(string graph)
+        {
+            if (Native.bl_dotnet_link_prepare_graph(Own, Utf8.Encode(graph ?? "")) != 0) return true;
+            BacklotException failure = Failure();
+            return failure.Status == "pending" ? false : throw failure;
+        }
+
         /// <summary>The bytes of any file. Null while it is being downloaded: ask again after Edited.</summary>
         public byte[] ReadFile(string path)
         {

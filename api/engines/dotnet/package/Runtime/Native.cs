@@ -48,6 +48,7 @@ namespace Backlot
         [DllImport(Library)] public static extern void bl_dotnet_link_destroy(IntPtr own);
         [DllImport(Library)] public static extern byte bl_dotnet_link_wait(IntPtr own, double seconds);
         [DllImport(Library)] public static extern byte bl_dotnet_link_capture(IntPtr own, byte[] note);
+        [DllImport(Library)] public static extern byte bl_dotnet_link_prepare_graph(IntPtr own, byte[] graph);
         [DllImport(Library)] public static extern byte bl_dotnet_link_read_file(IntPtr own, byte[] path);
         [DllImport(Library)] public static extern byte bl_dotnet_link_read_document(IntPtr own, byte[] kind, byte[] name);
 
