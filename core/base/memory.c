@@ -124,7 +124,8 @@ const char *bl_arena_print(bl_arena *arena, const char *format, ...) {
 }
 
 const char *bl_arena_copy_text(bl_arena *arena, const char *text) {
-    return text ? bl_arena_print(arena, "%s", text) : NULL;
+    const char *copy = text ? bl_arena_copy(arena, text, strlen(text)) : NULL;
+    return text && !copy ? "" : copy;
 }
 
 void *bl_arena_grow(bl_arena *arena, void *items, int count, size_t size) {

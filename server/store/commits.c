@@ -22,9 +22,6 @@ static void add_path(bl_db *db, int64_t project, const bl_stored_file *file, boo
                       ? bl_db_query(db, "INSERT INTO paths (project, path) VALUES (?, ?)", "it", project, file->path)
                       : bl_db_query(db, "REPLACE INTO paths VALUES (?1, ?2, fold_name(?2), ?3, NULL)", "itt", project,
                                     file->path, file->kind));
-    if (file->kind)
-        bl_db_run(db, bl_db_query(db, "INSERT OR IGNORE INTO path_kinds VALUES (?, ?, ?)", "itt", project, file->kind,
-                                  file->path));
 }
 
 bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, const bl_stored_file *before,
@@ -43,7 +40,13 @@ bool bl_db_add_file(bl_db *db, int64_t project, const bl_stored_file *file, cons
     bool is_first = before->revision <= bl_db_fork(db, project).seq;
     if (is_first || !bl_text_equal(before->kind, file->kind))
         add_path(db, project, file, is_first && before->revision);
-    add_key(db, project, is_first ? key : NULL, file->path);
+    /* It is found by the rows of the revision before, also when those are a parent's: see visit_files(). */
+    if (before->revision && bl_file_is_found_alike(before, file))
+        return true;
+    if (file->kind)
+        bl_db_run(db, bl_db_query(db, "INSERT OR IGNORE INTO path_kinds VALUES (?, ?, ?)", "itt", project, file->kind,
+                                  file->path));
+    add_key(db, project, key, file->path);
     add_key(db, project, name_key, file->path);
     return true;
 }

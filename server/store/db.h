@@ -134,6 +134,9 @@ void bl_db_inherit_lineage(bl_db *db, bl_point at, bl_point source, int64_t bran
 /** True when a branch was made at this commit, or may be merged from it. */
 bool bl_db_is_kept_whole(bl_db *db, bl_point at);
 
+/** True when two revisions of a path have the same kind and names, and so are found by the same searches. */
+bool bl_file_is_found_alike(const bl_stored_file *a, const bl_stored_file *b);
+
 /** Removes a revision, and whatever only it needed. Returns how many bytes of content that freed. */
 int64_t bl_db_remove_revision(bl_db *db, bl_point at, const char *path, int64_t blob);
 
@@ -144,7 +147,7 @@ static inline const char *bl_column_text(sqlite3_stmt *query, int column) {
 /** The same, copied into `arena` unless that is NULL. */
 static inline const char *bl_column_keep(sqlite3_stmt *query, int column, bl_arena *arena) {
     const char *text = bl_column_text(query, column);
-    return text && arena ? bl_arena_print(arena, "%s", text) : text;
+    return arena ? bl_arena_copy_text(arena, text) : text;
 }
 
 #endif

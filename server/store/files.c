@@ -11,6 +11,7 @@
 #define COLUMNS "SELECT own.path, own.seq, blob, sha256, size, own.kind, name, stem, summary, converted, stand_in"
 #define CONTENT " LEFT JOIN blobs ON blobs.id = blob WHERE "
 #define HISTORY " FROM revisions own INDEXED BY revisions_by_path" CONTENT "project = ?1 AND "
+#define NEWEST "path = ?3 AND seq <= ?2 ORDER BY seq DESC LIMIT 1"
 
 /* The paths in a table, as they were after the commit ?2. */
 #define FILES(table, index)                                                                                            \
@@ -59,6 +60,12 @@ static bool next_file(bl_db *db, sqlite3_stmt *query, bl_stored_file *file) {
     return true;
 }
 
+static void keep_texts(bl_stored_file *file, bl_arena *arena) {
+    const char **texts[] = {&file->path, &file->kind, &file->name, &file->stem, &file->summary};
+    for (int i = 0; i < BL_COUNT(texts); i++)
+        *texts[i] = bl_arena_copy_text(arena, *texts[i]);
+}
+
 /** If the state hides invalid revisions, replaces one by the last valid revision. Returns false when there is none. */
 static bool show(bl_db *db, bl_project_state at, bl_stored_file *file) {
     /* A release has an invalid revision only where an upgrade found a secret in it. */
@@ -82,6 +89,7 @@ typedef struct listing {
     bl_project_state at;
     bl_points layers;
     cursor cursors[BL_LONGEST_LINEAGE];
+    bl_arena arena; /**< For texts from the queries that a visitor may run again, by making another sort of list. */
 } listing;
 
 static void advance(bl_db *db, cursor *c) {
@@ -96,12 +104,41 @@ static bool has_changed(listing *list, int layer, const char *path) {
     if (!c->changed || strcmp(c->changed, path) < 0) {
         bl_point at = list->layers.items[layer];
         sqlite3_stmt *query = bl_db_query_layer(list->db, layer, sql, "iit", at.project, at.seq, path);
-        c->changed = bl_db_next(list->db, query) ? bl_column_text(query, 0) : "\xff";
+        c->changed = bl_db_next(list->db, query) ? bl_column_keep(query, 0, &list->arena) : "\xff";
     }
     return c->changed && strcmp(c->changed, path) == 0;
 }
 
-/** Merges the layers' lists, leaving out each file that an earlier layer has replaced or deleted. */
+bool bl_file_is_found_alike(const bl_stored_file *a, const bl_stored_file *b) {
+    return bl_text_equal(a->kind, b->kind) && bl_text_equal(a->name, b->name) && bl_text_equal(a->stem, b->stem);
+}
+
+/** Puts an earlier layer's revision in place of `file`. False when that would not be in the same lists. */
+static bool replace_from(const listing *list, int layer, bl_stored_file *file) {
+    bl_point at = list->layers.items[layer];
+    bl_stored_file hidden = *file;
+    return next_file(list->db, bl_db_query(list->db, COLUMNS HISTORY NEWEST, "iit", at.project, at.seq, hidden.path),
+                     file) &&
+           file->content.blob && bl_file_is_found_alike(&hidden, file);
+}
+
+/**
+ * Reads the file that a cursor is on, as the state has it. False when it is not in this list. A branch indexes a file
+ * by kind and key only once those differ from its parent's, so a parent's row may stand for the branch's revision.
+ */
+static bool resolve(listing *list, const cursor *c, bl_stored_file *file) {
+    int layer = 0;
+    while (list->cursors + layer < c && !has_changed(list, layer, c->path))
+        layer++;
+    read_file(c->files, file);
+    if ((list->cursors + layer < c && !replace_from(list, layer, file)) || !show(list->db, list->at, file))
+        return false;
+    if (file->path != c->path)
+        keep_texts(file, &list->arena);
+    return true;
+}
+
+/** Merges the layers' lists. */
 static void visit_files(listing *list, bl_file_visitor visit, void *context) {
     cursor *cursors = list->cursors, *end = cursors + list->layers.count;
     for (cursor *c = cursors; c < end; c++)
@@ -111,21 +148,23 @@ static void visit_files(listing *list, bl_file_visitor visit, void *context) {
         for (cursor *c = cursors; c < end; c++)
             first = c->path && (!first || strcmp(c->path, first->path) < 0) ? c : first;
         if (!first)
-            return;
-        bool is_hidden = false;
-        for (int layer = 0; cursors + layer < first && !is_hidden; layer++)
-            is_hidden = has_changed(list, layer, first->path);
+            break;
         bl_stored_file file;
-        read_file(first->files, &file);
-        if (!is_hidden && show(list->db, list->at, &file) && !visit(context, &file))
-            return;
+        bool is_listed = resolve(list, first, &file);
+        for (cursor *c = first + 1; c < end; c++)
+            if (bl_text_equal(c->path, first->path))
+                advance(list->db, c);
+        if (list->arena.failed || (is_listed && !visit(context, &file)))
+            break;
         advance(list->db, first);
     }
+    if (list->arena.failed)
+        list->db->fault = (bl_store_fault){.happened = true, .message = "out of memory"};
+    bl_arena_free(&list->arena);
 }
 
 bool bl_db_find_file(bl_db *db, bl_project_state at, const char *path, bl_arena *arena, bl_stored_file *file) {
-    const char *sql = at.release ? COLUMNS RELEASED("") "path = ?3"
-                                 : COLUMNS HISTORY "path = ?3 AND seq <= ?2 ORDER BY seq DESC LIMIT 1";
+    const char *sql = at.release ? COLUMNS RELEASED("") "path = ?3" : COLUMNS HISTORY NEWEST;
     bl_points layers = layers_of(db, at);
     bool is_found = false;
     for (const bl_point *layer = layers.items; layer < layers.items + layers.count && !is_found; layer++)
@@ -134,9 +173,7 @@ bool bl_db_find_file(bl_db *db, bl_project_state at, const char *path, bl_arena 
         *file = (bl_stored_file){0};
         return false;
     }
-    const char **texts[] = {&file->path, &file->kind, &file->name, &file->stem, &file->summary};
-    for (int i = 0; i < BL_COUNT(texts); i++)
-        *texts[i] = *texts[i] ? bl_arena_print(arena, "%s", *texts[i]) : NULL;
+    keep_texts(file, arena);
     return true;
 }
 
