@@ -28,6 +28,16 @@ static inline double bl_clamp(double value, double least, double most) {
     return value > most ? most : value > least ? value : least;
 }
 
+/* fmin() and fmax() are calls into the C library. These give `b` when either is not a number. */
+
+static inline double bl_smaller(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double bl_larger(double a, double b) {
+    return a > b ? a : b;
+}
+
 /** The nearest finite float. */
 static inline float bl_finite_float(double value) {
     return (float)bl_clamp(value, -FLT_MAX, FLT_MAX);

@@ -9,6 +9,7 @@
 #define BL_ANIMATION_ANIMATOR_ANIMATOR_H
 
 #include "animation/graphs/graph.h"
+#include "base/maths.h"
 
 #include <backlot/pose.h>
 
@@ -270,7 +271,7 @@ uint64_t bl_recall_presses(const bl_node *state, uint64_t presses, double *value
 
 /** The phase at the end of a stretch, from 0 to 1. */
 static inline double bl_phase_of(bl_stretch stretch) {
-    return stretch.loops ? fmax(stretch.to - floor(stretch.to + BL_PHASE_SLACK), 0) : stretch.to;
+    return stretch.loops ? bl_larger(stretch.to - floor(stretch.to + BL_PHASE_SLACK), 0) : stretch.to;
 }
 
 /**

@@ -44,8 +44,8 @@ static double common_rise(const bl_stance *stance, const bl_reach *grounds, cons
     for (int i = 0; i < stance->leg_count; i++) {
         bl_vector place = bl_vector_at(grounds[i].target);
         double rise = height_at(now[i].given, place) - height_at(before[i].given, place);
-        least = fmin(least, now[i].weight == before[i].weight ? rise : 0);
-        most = fmax(most, now[i].weight == before[i].weight ? rise : 0);
+        least = bl_smaller(least, now[i].weight == before[i].weight ? rise : 0);
+        most = bl_larger(most, now[i].weight == before[i].weight ? rise : 0);
     }
     return least > 0 ? least : most < 0 ? most : 0;
 }
@@ -110,7 +110,7 @@ void bl_feet_plant(const bl_stance *stance, const bl_footing *footings, const bl
     for (int i = 0; i < stance->leg_count; i++) {
         int foot = stance->legs[i]->joints[stance->legs[i]->count - 1];
         goals[i] = goal_of(stance, footings[i].used, figure, foot);
-        lowest = fmin(lowest, goals[i].target[1] - bl_joint_position(figure, foot).y);
+        lowest = bl_smaller(goals[i].target[1] - bl_joint_position(figure, foot).y, lowest);
     }
     lift(figure, stance->hips, lowest);
     for (int i = 0; i < stance->leg_count; i++)

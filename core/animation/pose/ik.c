@@ -14,6 +14,9 @@ static const double STRAIGHT = 1e-5, BOW = 0.2;
 /* The same for a limb, whose knee or elbow may be a little off to the side, or bent backwards. */
 static const double NEARLY_STRAIGHT = 0.1, LIMB_BOW = 0.7;
 
+/* How far from its place the last joint may end up. */
+static const double MISS = 1e-4;
+
 /** Places are relative to the first joint. Bone i ends at place i. */
 typedef struct limb {
     bl_vector places[BL_MOST_CHAIN_BONES];
@@ -30,11 +33,15 @@ static void pull(bl_vector *place, bl_vector anchor, double length, bl_vector fa
 
 /** Pushes the middle of a straight chain to its side, by more the more that it has to shorten. */
 static void bow(limb *l, bool is_limb, double distance) {
-    double bend = 0, along = 0;
-    for (int i = 1; i < l->last; i++)
-        bend = fmax(bend, bl_length(bl_across(l->places[i], l->forward)) / l->total);
-    double slack = fmax(bl_length(l->places[l->last]) - distance, 0);
-    double share = is_limb ? LIMB_BOW * fmax(1 - bend / NEARLY_STRAIGHT, 0) : bend < STRAIGHT ? BOW : 0;
+    double square = 0, along = 0, least = (is_limb ? NEARLY_STRAIGHT : STRAIGHT) * l->total;
+    for (int i = 1; i < l->last; i++) {
+        bl_vector aside = bl_across(l->places[i], l->forward);
+        square = bl_larger(bl_dot(aside, aside), square);
+    }
+    if (square >= least * least)
+        return;
+    double slack = bl_larger(bl_length(l->places[l->last]) - distance, 0);
+    double share = is_limb ? LIMB_BOW * (1 - sqrt(square) / least) : BOW;
     for (int i = 1; i < l->last; i++) {
         along += l->lengths[i] / l->total;
         double push = 4 * along * (1 - along) * share * sqrt(slack * l->total);
@@ -54,33 +61,42 @@ static void spread_bend(limb *l, bl_vector target) {
 
 /** Of the points at `radius` from the origin and `length` from `next`, the nearest to `wanted`. */
 static bl_vector on_circle(const limb *l, bl_vector wanted, double radius, bl_vector next, double length) {
-    double distance = bl_length(next);
-    if (distance < STRAIGHT * STRAIGHT * l->total)
+    double square = bl_dot(next, next), tiny = STRAIGHT * l->total;
+    if (square < tiny * tiny * STRAIGHT * STRAIGHT)
         return bl_times(bl_direction(wanted, l->side), radius);
-    bl_vector axis = bl_times(next, 1 / distance), side = bl_across(wanted, axis);
-    double along =
-        bl_clamp((radius * radius - length * length + distance * distance) / (2 * distance), -radius, radius);
-    side = bl_length(side) > STRAIGHT * l->total ? bl_direction(side, l->side) : bl_perpendicular(axis, l->side);
-    return bl_plus(bl_times(axis, along), bl_times(side, sqrt(radius * radius - along * along)));
+    /* The circle's centre is at `share` of `next`. */
+    double per_square = 1 / square, share = (radius * radius - length * length + square) * per_square / 2;
+    double width = radius * radius - share * share * square;
+    if (!(width > 0))
+        return bl_times(next, (share < 0 ? -radius : radius) * sqrt(per_square));
+    bl_vector side = bl_minus(wanted, bl_times(next, bl_dot(wanted, next) * per_square));
+    if (!(bl_dot(side, side) > tiny * tiny))
+        side = bl_perpendicular(bl_times(next, sqrt(per_square)), l->side);
+    return bl_plus(bl_times(next, share), bl_times(side, sqrt(width / bl_dot(side, side))));
 }
 
 /** Puts the last joint `distance` ahead, or as near as the bones allow. */
 static void bend_to(limb *l, bool is_limb, double distance) {
-    double nearest[BL_MOST_CHAIN_BONES] = {0}, farthest[BL_MOST_CHAIN_BONES] = {0}, longest = 0;
+    double nearest[BL_MOST_CHAIN_BONES], farthest[BL_MOST_CHAIN_BONES], longest = 0, near = 0, far = 0;
     for (int i = 1; i <= l->last; i++) {
-        longest = fmax(longest, l->lengths[i]);
-        farthest[i] = farthest[i - 1] + l->lengths[i];
-        nearest[i] = fmax(2 * longest - farthest[i], 0);
+        longest = bl_larger(l->lengths[i], longest);
+        farthest[i] = far += l->lengths[i];
+        nearest[i] = near = bl_larger(2 * longest - far, 0);
     }
-    bl_vector target = bl_times(l->forward, bl_clamp(distance, nearest[l->last], farthest[l->last]));
-    bow(l, is_limb, bl_length(target));
+    distance = bl_clamp(distance, near, far);
+    bl_vector target = bl_times(l->forward, distance);
+    bow(l, is_limb, distance);
     if (l->last > 2)
         spread_bend(l, target);
     l->places[l->last] = target;
     for (int i = l->last - 1; i > 0; i--) {
-        double next = bl_length(l->places[i + 1]), length = l->lengths[i + 1];
-        double radius = bl_clamp(bl_length(l->places[i]), fabs(next - length), next + length);
-        l->places[i] = on_circle(l, l->places[i], bl_clamp(radius, nearest[i], farthest[i]), l->places[i + 1], length);
+        double length = l->lengths[i + 1], radius = l->lengths[1];
+        if (i > 1) {
+            double next = bl_length(l->places[i + 1]);
+            radius = bl_clamp(bl_length(l->places[i]), fabs(next - length), next + length);
+            radius = bl_clamp(radius, nearest[i], farthest[i]);
+        }
+        l->places[i] = on_circle(l, l->places[i], radius, l->places[i + 1], length);
     }
 }
 
@@ -121,60 +137,78 @@ static void hold_limits(limb *l, const bl_joint_limit *limits, bl_vector start, 
     }
 }
 
-static void measure(limb *l, const bl_chain *chain, const bl_figure *figure) {
+/** `bones` gets each as the pose has it. False for a chain with no length. */
+static bool measure(limb *l, const bl_chain *chain, const bl_figure *figure, bl_vector *bones) {
+    l->last = chain->count - 1;
     l->total = 0;
+    l->places[0] = (bl_vector){0};
     for (int i = 1; i <= l->last; i++) {
-        l->places[i] =
-            bl_minus(bl_joint_position(figure, chain->joints[i]), bl_joint_position(figure, chain->joints[0]));
-        l->lengths[i] = bl_length(bl_minus(l->places[i], l->places[i - 1]));
+        bones[i] = bl_minus(bl_joint_position(figure, chain->joints[i]), bl_joint_position(figure, chain->joints[i - 1]));
+        l->places[i] = bl_plus(l->places[i - 1], bones[i]);
+        l->lengths[i] = bl_length(bones[i]);
         l->total += l->lengths[i];
     }
+    return l->total > 0 && isfinite(l->total);
 }
 
-static void turn_whole(const bl_chain *chain, const bl_figure *figure, bl_rotation turn) {
-    bl_joint_turn(figure, chain->joints[0], turn);
-    bl_joints_place(figure, chain->joints[0], chain->joints[chain->count - 1]);
-}
-
-static void turn_end(const bl_chain *chain, const bl_reach *reach, const bl_figure *figure) {
+/** `carried` is how the joints above have turned it. */
+static void turn_end(const bl_chain *chain, const bl_reach *reach, const bl_figure *figure, bl_rotation carried) {
     int end = chain->joints[chain->count - 1];
-    float wanted[4];
-    if (!bl_rotation_put(wanted, bl_rotation_at(reach->rotation)))
+    bl_rotation wanted = bl_rotation_at(reach->rotation);
+    double square = bl_dot(wanted.v, wanted.v) + wanted.w * wanted.w;
+    if (square == 0)
         return;
-    bl_rotation change =
-        bl_rotation_product(bl_rotation_at(wanted), bl_rotation_inverse(bl_joint_rotation(figure, end)));
+    wanted = (bl_rotation){bl_times(wanted.v, 1 / sqrt(square)), wanted.w / sqrt(square)};
+    bl_rotation change = bl_rotation_product(bl_rotation_inverse(carried), bl_rotation_product(wanted, bl_rotation_inverse(bl_joint_rotation(figure, end))));
     double most = chain->limits ? chain->limits[chain->count - 1].most : BL_PI;
     bl_joint_turn(figure, end, bl_turn_part(change, reach->weight, most));
 }
 
-void bl_chain_solve(const bl_chain *chain, const bl_reach *reach, const bl_figure *figure) {
+/** False when the last joint is not where it was meant to be, which `again` then reaches for. */
+static bool solve(const bl_chain *chain, const bl_reach *reach, const bl_figure *figure, bl_reach *again) {
     const int *joints = chain->joints;
-    limb l = {.last = chain->count - 1};
-    measure(&l, chain, figure);
-    if (!(l.total > 0) || !isfinite(l.total))
-        return;
+    limb l;
+    bl_vector bones[BL_MOST_CHAIN_BONES];
+    if (!measure(&l, chain, figure, bones))
+        return true;
     bl_vector origin = bl_joint_position(figure, joints[0]), end = l.places[l.last];
     bl_vector target = bl_plus(bl_times(end, 1 - (double)reach->weight),
                                bl_times(bl_minus(bl_vector_at(reach->target), origin), reach->weight));
-    turn_whole(chain, figure, bl_swing(end, target));
-    measure(&l, chain, figure);
-    l.forward = bl_direction(target, bl_direction(l.places[l.last], (bl_vector){0, 1, 0}));
-    l.side = bl_perpendicular(l.forward, bl_joint_direction(figure, joints[0], chain->bend));
+    bl_rotation carried = bl_swing(end, target);
+    for (int i = 1; i <= l.last; i++)
+        l.places[i] = bl_turned(carried, l.places[i]);
+    l.forward = bl_direction(target, bl_direction(end, (bl_vector){0, 1, 0}));
+    l.side = bl_perpendicular(l.forward, bl_turned(carried, bl_joint_direction(figure, joints[0], chain->bend)));
     bend_to(&l, chain->is_limb, bl_length(target));
     if (reach->has_pole != 0) {
         bl_rotation swivel = swivel_to(&l, bl_minus(bl_vector_at(reach->pole), origin), reach->weight);
         turn_after(&l, 0, swivel);
         l.side = bl_turned(swivel, l.side);
-        turn_whole(chain, figure, swivel);
+        carried = bl_rotation_product(swivel, carried);
     }
     if (chain->limits)
         hold_limits(&l, chain->limits,
                     bl_joint_direction(figure, figure->skeleton->parents[joints[0]], chain->rest_direction), target);
+    /* Each turn is taken back to the pose as it was, so that the joints are placed only once, at the end. */
     for (int i = 0; i < l.last; i++) {
-        bl_vector bone = bl_minus(bl_joint_position(figure, joints[i + 1]), bl_joint_position(figure, joints[i]));
-        bl_joint_turn(figure, joints[i], bl_swing(bone, bl_minus(l.places[i + 1], l.places[i])));
-        bl_joints_place(figure, joints[i], joints[i + 2 <= l.last ? i + 2 : l.last]);
+        bl_vector bone = bl_turned(bl_rotation_inverse(carried), bl_minus(l.places[i + 1], l.places[i]));
+        bl_rotation turn = bl_swing(bones[i + 1], bone);
+        carried = bl_rotation_product(carried, turn);
+        bl_joint_turn(figure, joints[i], i ? turn : carried);
     }
-    turn_end(chain, reach, figure);
+    turn_end(chain, reach, figure, carried);
     bl_branch_place(figure, chain->below);
+    bl_vector meant = bl_plus(origin, l.places[l.last]), miss = bl_minus(bl_joint_position(figure, joints[l.last]), meant);
+    if (!(bl_dot(miss, miss) > MISS * MISS * l.total * l.total))
+        return true;
+    *again = (bl_reach){.weight = 1};
+    bl_vector_put_finite(again->target, meant);
+    return false;
+}
+
+/** Below a joint whose scale differs between its axes, turns are distorted, and a second try comes nearer. */
+void bl_chain_solve(const bl_chain *chain, const bl_reach *reach, const bl_figure *figure) {
+    bl_reach again[2];
+    for (int i = 0; i < 2 && !solve(chain, reach, figure, &again[i]); i++)
+        reach = &again[i];
 }

@@ -3,7 +3,7 @@
 #define BL_ANIMATION_POSE_JOINTS_H
 
 #include "animation/pose/mix.h"
-#include "animation/rig/directions.h"
+#include "animation/pose/turns.h"
 
 typedef struct bl_figure {
     const bl_skeleton *skeleton;
@@ -28,35 +28,19 @@ static inline bl_vector bl_joint_position(const bl_figure *figure, int joint) {
 }
 
 /** Takes a direction from a joint's own space to model space. */
-bl_vector bl_joint_direction(const bl_figure *figure, int joint, bl_vector own);
+static inline bl_vector bl_joint_direction(const bl_figure *figure, int joint, bl_vector own) {
+    bl_affine space = bl_affine_of(&figure->model[joint]);
+    return bl_direction(bl_affine_direction(&space, own), (bl_vector){0, 0, 1});
+}
 
 bl_rotation bl_joint_rotation(const bl_figure *figure, int joint);
 
-/** Turns a joint by a rotation in model space. Only its local rotation changes, until it is placed. */
+/** Turns a joint by a rotation of length 1 in model space. Only its local rotation changes, until it is placed. */
 void bl_joint_turn(const bl_figure *figure, int joint, bl_rotation change);
 
 /** Works out the model matrices of the joints from `first` down to `last`. */
 void bl_joints_place(const bl_figure *figure, int first, int last);
 
 void bl_branch_place(const bl_figure *figure, bl_branch branch);
-
-/* Directions and turns. */
-
-/** A direction at right angles to `axis`: along `wanted`, unless that is too near to it. */
-bl_vector bl_perpendicular(bl_vector axis, bl_vector wanted);
-
-/** The least rotation from one direction to another. */
-bl_rotation bl_swing(bl_vector from, bl_vector to);
-
-/** From 0 to π. */
-double bl_angle_between(bl_vector a, bl_vector b);
-
-/** The turn about `axis`, from -π to π, that brings `from` nearest to `to`. */
-double bl_angle_about(bl_vector axis, bl_vector from, bl_vector to);
-
-bl_rotation bl_turn_about(bl_vector axis, double radians);
-
-/** `share` of a rotation, the short way, and at most `most` radians. */
-bl_rotation bl_turn_part(bl_rotation turn, double share, double most);
 
 #endif

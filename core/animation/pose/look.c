@@ -7,7 +7,7 @@
 static double allowed_turn(double angle, double most) {
     if (angle <= most)
         return angle;
-    double left = fmin(2 * (BL_PI - angle) / (BL_PI - most), 1);
+    double left = bl_smaller(2 * (BL_PI - angle) / (BL_PI - most), 1);
     return most * left * left * (3 - 2 * left);
 }
 
@@ -16,7 +16,7 @@ static bl_rotation turn_towards(bl_vector forward, bl_vector up, bl_vector way, 
     double angle = allowed_turn(bl_angle_between(forward, way), most) * weight;
     bl_rotation swing = bl_turn_about(bl_direction(bl_cross(forward, way), up), angle);
     bl_vector facing = bl_turned(swing, forward);
-    double level = fmin(2 * bl_length(bl_across(up, facing)), 1);
+    double level = bl_smaller(2 * bl_length(bl_across(up, facing)), 1);
     bl_rotation roll = bl_turn_about(facing, bl_angle_about(facing, bl_turned(swing, up), up) * level * level);
     return bl_rotation_product(roll, swing);
 }
@@ -34,7 +34,8 @@ void bl_chain_look(const bl_chain *chain, const bl_gaze *gaze, bl_vector target,
         bl_rotation part =
             bl_turn_part(bl_rotation_product(whole, bl_rotation_inverse(done)), (double)(i + 1) / shares, BL_PI);
         bl_joint_turn(figure, chain->joints[i], part);
-        bl_joints_place(figure, chain->joints[i], last);
+        if (chain->joints[i] != last)
+            bl_joints_place(figure, chain->joints[i], last);
         done = bl_rotation_product(part, done);
         shares -= i + 1;
     }

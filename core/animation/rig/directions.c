@@ -2,10 +2,6 @@
 
 static const bl_vector NOWHERE = {0};
 
-bl_vector bl_across(bl_vector a, bl_vector axis) {
-    return bl_minus(a, bl_times(axis, bl_dot(a, axis)));
-}
-
 bl_vector bl_nearest_axis(bl_vector a) {
     if (fabs(a.y) >= fabs(a.x) && fabs(a.y) >= fabs(a.z))
         return (bl_vector){.y = a.y < 0 ? -1 : 1};
@@ -15,11 +11,6 @@ bl_vector bl_nearest_axis(bl_vector a) {
 double bl_cosine_between(bl_vector a, bl_vector b) {
     double lengths = bl_length(a) * bl_length(b);
     return lengths > 1e-30 ? bl_dot(a, b) / lengths : 1;
-}
-
-bl_vector bl_turned(bl_rotation turn, bl_vector a) {
-    bl_vector twice = bl_times(bl_cross(turn.v, a), 2);
-    return bl_plus(bl_plus(a, bl_times(twice, turn.w)), bl_cross(turn.v, twice));
 }
 
 static bl_rotation normalised(bl_vector v, double w) {
