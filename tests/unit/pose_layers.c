@@ -1,4 +1,5 @@
 /* Layer weights, masks, fades, limits and the look-at, on a rig whose results can be worked out by hand. */
+#include "animation/graphs/graph.h"
 #include "base/geometry.h"
 #include "base/maths.h"
 #include "support/poses.h"
@@ -158,6 +159,53 @@ TEST(holds_a_joint_within_its_limits) {
     }
 }
 
+TEST(reaches_closely_below_an_uneven_scale) {
+    rig_maker *maker = bl_arena_take(scratch(), 1, sizeof *maker);
+    add_joint(maker, "squashed", -1, (bl_local_transform){.scale = {1.05F, 0.95F, 1}});
+    add_joint(maker, "body", 0, (bl_local_transform){0});
+    add_joint(maker, "hand", 1, (bl_local_transform){{1, 0, 0}, {ABOUT_Z(40)}});
+    add_joint(maker, "tip", 2, (bl_local_transform){{1, 0, 0}});
+    bl_file file = finish_rig(maker, "rig.glb", scratch());
+    const char *text = rigged_graph("'ik':[{'name':'arm','bones':['body','hand','tip']}],", NODE("A", "empty", ""));
+    bl_animator *animator = start_graph(bl_document_graph(read_with(&file, 1, text)), NULL);
+    assert_true(bl_animator_reach(animator, 0, KEYS(0.3F, 1.2F, 0.5F), 1));
+    assert_at(animator, "tip", 0.3, 1.2, 0.5, 0.01);
+}
+
+TEST(adds_up_additive_turns_past_half_a_turn) {
+    const char *layers = PLAY("A", "two", "");
+    for (int added = 1; added <= 8; added++) {
+        layers = text_of("%s," PLAY("B%d", "short", ",'additive':true"), layers, added);
+        bl_animator *animator = start_graph(graph_with("", text_of(LAYERS("root", "%s"), layers), "'rig.glb#short'",
+                                                       "{'clip':'rig.glb#two','reference':'rest'}"),
+                                            NULL);
+        bl_animator_update(animator, 0.1);
+        double angle = 60 * (added + 1) * DEGREE;
+        assert_at(animator, "tip", 2 * cos(angle), 2 * sin(angle), 0, EXACT);
+    }
+}
+
+/** Each joint goes out along x and back, and turns at a time of its own. */
+TEST(samples_joints_with_their_own_key_times_as_one_track) {
+    rig_maker *maker = bl_arena_take(scratch(), 1, sizeof *maker);
+    for (int joint = 0; joint < 4; joint++) {
+        float middle = 0.2F * (float)(joint + 1);
+        add_joint(maker, text_of("j%d", joint), -1, (bl_local_transform){0});
+        add_channel(maker, (bl_clip_channel){BL_PROPERTY_TRANSLATION, joint, .key_count = 3,
+                                             .times = KEYS(0, middle, 1), .values = KEYS(0, 0, 0, 1, 0, 0, 0, 0, 0)});
+    }
+    end_clip(maker, "one");
+    bl_file file = finish_rig(maker, "rig.glb", scratch());
+    const bl_graph *graph = bl_document_graph(read_with(&file, 1, rigged_graph("", PLAY("A", "one", ""))));
+    const bl_baked_clip *baked = bl_clip_bake(scratch(), read_rig_file(&file, scratch())->clips[0], graph->skeleton);
+    assert_int_equal(baked->groups[0].track_counts[BL_PART_TRANSLATION], 1);
+    bl_animator *animator = start_graph(graph, NULL);
+    bl_animator_update(animator, 0.5);
+    static const double places[] = {0.5 / 0.8, 0.5 / 0.6, 0.5 / 0.6, 0.5 / 0.8};
+    for (int joint = 0; joint < 4; joint++)
+        assert_at(animator, text_of("j%d", joint), places[joint], 0, 0, EXACT);
+}
+
 TEST(looks_at_a_point_by_its_weight_and_up_to_its_limit) {
     bl_animator *animator =
         start_with("'lookAt':{'bones':['body','hand'],'forward':[1,0,0],'limit':60},", NODE("A", "empty", ""));
@@ -182,6 +230,9 @@ int main(void) {
         cmocka_unit_test(drops_the_old_state_of_an_inertial_fade_but_keeps_its_place_and_velocity),
         cmocka_unit_test(fades_a_change_of_set_over_its_blend_length),
         cmocka_unit_test(holds_a_joint_within_its_limits),
+        cmocka_unit_test(reaches_closely_below_an_uneven_scale),
+        cmocka_unit_test(adds_up_additive_turns_past_half_a_turn),
+        cmocka_unit_test(samples_joints_with_their_own_key_times_as_one_track),
         cmocka_unit_test(looks_at_a_point_by_its_weight_and_up_to_its_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,7 +38,7 @@ static void add_layers(const bl_animator *animator, const bl_playing *layers, do
         memset(own, 0, (size_t)count * sizeof *own);
         add_node(animator, layer, layer->share, own);
         for (int i = 0; i < count; i++) {
-            double left = fmax(1 - own[i].used, 0);
+            double left = bl_larger(1 - own[i].used, 0);
             below[i] = (bl_curve_sum){own[i].value + below[i].value * left, own[i].used + below[i].used * left};
         }
     }

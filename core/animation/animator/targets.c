@@ -124,8 +124,17 @@ static void find_footings(const bl_animator *animator, bl_footing *footings) {
                        footings);
 }
 
+/** True when no foot has a ground, or still lags behind one that it had. */
+static bool are_feet_idle(const bl_animator *animator) {
+    const bl_feet *feet = &animator->graph->feet;
+    bool are_idle = animator->pose->has_footings;
+    for (int i = 0; are_idle && i < feet->leg_count; i++)
+        are_idle = animator->reaches[feet->first_chain + i].weight == 0 && animator->pose->footings[i].weight == 0;
+    return are_idle && bl_footings_are_level(&feet->stance, animator->pose->footings);
+}
+
 void bl_footings_keep(bl_animator *animator) {
-    if (!animator->pose || !animator->root)
+    if (!animator->pose || !animator->root || are_feet_idle(animator))
         return;
     find_footings(animator, animator->pose->footings);
     animator->pose->has_footings = true;

@@ -76,7 +76,7 @@ typedef struct bl_slot_clip {
     const bl_baked_clip *baked;     /**< NULL when it has no pose. */
     const bl_baked_clip *additive;  /**< The same, with its root motion left in. */
     const bl_baked_clip *zero_clip; /**< What `zero_name` names, or NULL. */
-    const bl_group *zero;           /**< What `additive` is counted from. NULL when it is never played so. */
+    const bl_zero *zero;            /**< What `additive` is counted from. NULL when it is never played so. */
 } bl_slot_clip;
 
 typedef struct bl_set {

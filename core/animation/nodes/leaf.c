@@ -31,6 +31,13 @@ static inline bl_stretch clip_stretch(const bl_animator *animator, const bl_play
     return stretch;
 }
 
+/** The same for those who read only where it ends. */
+static inline bl_stretch clip_end(const bl_animator *animator, const bl_playing *leaf, int animation) {
+    const bl_sync *sync = bl_sync_of(animator, leaf->node);
+    return sync ? (bl_stretch){.to = bl_sync_phase(sync, leaf, animation), .loops = leaf->phase.loops}
+                : clip_stretch(animator, leaf, animation);
+}
+
 void bl_leaf_fire_mix(bl_animator *animator, bl_playing *leaf, double weight) {
     if (!leaf->mix.count)
         return;
@@ -66,7 +73,7 @@ static void pose_in_order(const bl_mixing *m, const bl_playing *leaf, bl_portion
             float time = (float)(bl_phase_to_mix(m, clip_stretch(m->animator, leaf, animation)) * clip->length);
             bl_portion share = {(float)leaf->mix.weights[i]};
             m->kernels->add_clip(&summing, clip, time, share);
-            m->kernels->add_additive(&turning, clip, turning.skeleton->rest, time, share);
+            m->kernels->add_additive(&turning, clip, NULL, time, share);
             m->kernels->apply(&turning, none);
         }
     }
@@ -84,7 +91,9 @@ void bl_leaf_pose(const bl_mixing *m, const bl_playing *leaf, bl_portion portion
     }
     for (int i = 0; i < leaf->mix.count; i++) {
         int animation = leaf->mix.animations[i];
-        bl_leaf_pose_clip(m, leaf, animation, clip_stretch(m->animator, leaf, animation),
+        bl_leaf_pose_clip(m, leaf, animation,
+                          m->moment == BL_NOW ? clip_end(m->animator, leaf, animation)
+                                              : clip_stretch(m->animator, leaf, animation),
                           bl_part_of(portion, leaf->mix.weights[i]));
     }
 }
@@ -104,8 +113,8 @@ void bl_leaf_curves(const bl_animator *animator, const bl_playing *leaf, double 
         int animation = leaf->mix.animations[i];
         const bl_slot_clip *clip = bl_leaf_clip(animator, leaf, animation);
         if (clip->curve_count)
-            bl_curves_add_clip(clip, bl_phase_of(clip_stretch(animator, leaf, animation)),
-                               weight * leaf->mix.weights[i], leaf->node->animations[animation].additive, sums);
+            bl_curves_add_clip(clip, bl_phase_of(clip_end(animator, leaf, animation)), weight * leaf->mix.weights[i],
+                               leaf->node->animations[animation].additive, sums);
     }
 }
 

@@ -229,10 +229,15 @@ static double member_phase(const bl_sync *sync, const bl_sync_member *member, co
     return member->is_reversed ? 1 - phase : phase;
 }
 
+double bl_sync_phase(const bl_sync *sync, const bl_playing *leaf, int animation) {
+    const bl_sync_member *member = &sync->members[leaf->node->first_member + animation];
+    return member_phase(sync, member, leaf, leaf->phase.to, leaf->beat, leaf->seconds);
+}
+
 bl_stretch bl_sync_stretch(const bl_sync *sync, const bl_playing *leaf, int animation) {
     const bl_sync_member *member = &sync->members[leaf->node->first_member + animation];
     bl_stretch stretch = leaf->phase;
     stretch.from = member_phase(sync, member, leaf, stretch.from, leaf->beat_before, leaf->seconds_before);
-    stretch.to = member_phase(sync, member, leaf, stretch.to, leaf->beat, leaf->seconds);
+    stretch.to = bl_sync_phase(sync, leaf, animation);
     return stretch;
 }

@@ -72,6 +72,9 @@ const bl_timed_event *bl_sync_markers(const bl_animator *animator, const bl_play
 /** How the phase of one of a leaf's animations moved. */
 bl_stretch bl_sync_stretch(const bl_sync *sync, const bl_playing *leaf, int animation);
 
+/** Its `to` alone, in half the time. */
+double bl_sync_phase(const bl_sync *sync, const bl_playing *leaf, int animation);
+
 /* keep_phase.c */
 /** Where a clock is among its events. */
 typedef struct bl_cadence {

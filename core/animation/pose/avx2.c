@@ -43,19 +43,17 @@ HELPER lanes load(const bl_row *row) {
     return _mm256_loadu_ps(row->lane);
 }
 
-HELPER __m256i spread_of(const bl_track *track) {
-    return _mm256_loadu_si256((const void *)track->spread);
+HELPER __m256i spread_bytes(const void *stored, const bl_track *track) {
+    return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128(stored)),
+                               _mm256_loadu_si256((const void *)track->spread));
 }
 
 HELPER lanes spread_shorts(const int16_t *stored, const bl_track *track) {
-    __m256i both_halves = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)stored));
-    return _mm256_cvtepi32_ps(_mm256_shuffle_epi8(both_halves, spread_of(track)));
+    return _mm256_cvtepi32_ps(spread_bytes(stored, track));
 }
 
 HELPER lanes spread_floats(const float *stored, const bl_track *track) {
-    __m256i spread = spread_of(track);
-    return _mm256_andnot_ps(_mm256_castsi256_ps(_mm256_srai_epi32(spread, 31)),
-                            _mm256_permutevar8x32_ps(_mm256_loadu_ps(stored), spread));
+    return _mm256_castsi256_ps(spread_bytes(stored, track));
 }
 
 HELPER lanes only(int bits, lanes a) {

@@ -2,6 +2,7 @@
 #include "animation/pose/baked_clip.h"
 
 #include "animation/pose/spread.h"
+#include "animation/pose/timelines.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,14 +10,18 @@
 
 /* Exporters write a joint that doesn't move with about this much noise, relative to its size. */
 static const float NOISE = 2e-6F;
+/* A part of a still rotation that is smaller is rounding. Its products would be subnormal, and slow. */
+static const float TINY_TURN = 1e-7F;
+/* How many times as many keys a whole clip may get for sharing one timeline; or else a group. */
+static const double CLIP_GROWTH = 1.5, GROUP_GROWTH = 3;
 /* What slerp's series may leave out. The keys' 16 bits are no finer. */
 static const double SLERP_ERROR = 2e-5;
 
 /* In place of a timeline's index. */
-enum { AT_REST = -2, CONSTANT = -1 };
+enum { MOVING = -3, AT_REST = -2, CONSTANT = -1 };
 
 typedef struct placed {
-    const bl_clip_channel *channel;
+    bl_clip_channel *channel; /**< A copy, which may be given more keys. */
     int group, part, timeline, lane;
     float rest[4]; /**< What is subtracted from its values. */
 } placed;
@@ -72,7 +77,7 @@ static int find_timeline(baker *b, const bl_clip_channel *channel) {
     return b->timeline_count++;
 }
 
-static placed place(baker *b, const bl_clip_channel *channel, const bl_skeleton *skeleton) {
+static placed place(bl_clip_channel *channel, const bl_skeleton *skeleton) {
     placed p = {channel, channel->target / BL_LANES, BL_PART_TRANSLATION, .lane = channel->target % BL_LANES};
     const bl_rig *rig = skeleton->rig;
     if (channel->property == BL_PROPERTY_WEIGHT) {
@@ -86,7 +91,7 @@ static placed place(baker *b, const bl_clip_channel *channel, const bl_skeleton 
         memcpy(p.rest, p.part == BL_PART_SCALE ? rest->scale : rest->translation, 3 * sizeof(float));
     }
     if (!is_constant(channel))
-        p.timeline = find_timeline(b, channel);
+        p.timeline = MOVING;
     else
         p.timeline = is_near(p.rest, value_at(channel, 0), channel->width) ? AT_REST : CONSTANT;
     return p;
@@ -98,6 +103,31 @@ static int by_track(const void *left, const void *right) {
            : a->part != b->part         ? a->part - b->part
            : a->timeline != b->timeline ? a->timeline - b->timeline
                                         : a->lane - b->lane;
+}
+
+/** Of the channels that move, from `first` up to `end`. `list` has room for them. */
+static bool merge_times(const placed *first, const placed *end, double growth, bl_clip_channel **list,
+                        bl_arena *scratch) {
+    int count = 0;
+    for (const placed *p = first; p < end; p++)
+        if (p->timeline == MOVING && bl_timeline_can_merge(p->channel))
+            list[count++] = p->channel;
+    return count < 2 || bl_timelines_merge(list, count, growth, scratch);
+}
+
+/** The whole clip shares one if it can, and otherwise each group that can. The channels are in the order of groups. */
+static void find_timelines(baker *b, bl_clip_channel **list, bl_arena *scratch) {
+    placed *end = b->channels + b->channel_count;
+    for (const placed *first = merge_times(b->channels, end, CLIP_GROWTH, list, scratch) ? end : b->channels,
+                      *next = first;
+         first < end; first = next) {
+        while (next < end && next->group == first->group)
+            next++;
+        merge_times(first, next, GROUP_GROWTH, list, scratch);
+    }
+    for (placed *p = b->channels; p < end; p++)
+        if (p->timeline == MOVING)
+            p->timeline = find_timeline(b, p->channel);
 }
 
 /** How many channels, from `first` on, make one track. */
@@ -120,9 +150,16 @@ static size_t value_count(const placed *p) {
     return p->timeline == CONSTANT ? 1 : (size_t)p->channel->key_count * (is_cubic(p->channel) ? 3 : 1);
 }
 
-static size_t key_bytes(const placed *p) {
+/** The lanes that a track of `width` channels stores. A shuffle of bytes spreads no more than half a row of floats. */
+static int stored_lanes(const placed *p, int width) {
+    return form_of(p) == BL_TRACK_CONSTANT || (form_of(p) != BL_TRACK_ROTATION && width > BL_LANES / 2) ? BL_LANES
+                                                                                                        : width;
+}
+
+static size_t key_bytes(const placed *p, int width) {
     size_t each = form_of(p) == BL_TRACK_ROTATION ? sizeof(int16_t) : sizeof(float);
-    return p->timeline == AT_REST ? 0 : value_count(p) * (size_t)p->channel->width * each;
+    return p->timeline == AT_REST ? 0
+                                  : value_count(p) * (size_t)p->channel->width * each * (size_t)stored_lanes(p, width);
 }
 
 static void pack_floats(const placed *p, float *out, size_t stride) {
@@ -131,6 +168,8 @@ static void pack_floats(const placed *p, float *out, size_t stride) {
     const float *values = has_tangents ? p->channel->values : value_at(p->channel, 0);
     for (size_t i = 0; i < value_count(p) * width; i++)
         out[i * stride] = values[i] - (has_tangents && i / width % 3 != 1 ? 0 : p->rest[i % width]);
+    for (size_t i = 0; p->part == BL_PART_ROTATION && p->timeline == CONSTANT && i < width; i++)
+        out[i * stride] = fabsf(values[i]) < TINY_TURN ? 0 : values[i];
 }
 
 /** Term i of the series is at most 0.4 times the product, over j up to i, of (1 - cosine) j / (2j + 1). */
@@ -161,17 +200,20 @@ static void pack_rotations(const bl_clip_channel *channel, int16_t *out, size_t 
     timeline->terms = terms > timeline->terms ? terms : timeline->terms;
 }
 
-static bl_track pack_track(const placed *first, int stored, bl_timeline *timelines, void *keys) {
+static bl_track pack_track(const placed *first, int width, bl_timeline *timelines, void *keys) {
+    int stored = stored_lanes(first, width);
     bl_timeline *timeline = first->timeline >= 0 ? &timelines[first->timeline] : NULL;
     bl_track track = {.keys = keys, .timeline = timeline, .form = form_of(first), .stored = stored};
     for (int lane = 0; lane < BL_LANES; lane++)
         track.spread[lane] = BL_NO_LANE;
-    for (uint32_t i = 0; i < (uint32_t)stored; i++) {
+    for (uint32_t i = 0; i < (uint32_t)width; i++) {
         if (timeline && track.form == BL_TRACK_ROTATION) {
             track.spread[first[i].lane] = 0x01008080U + i * 0x02020000U;
             pack_rotations(first[i].channel, (int16_t *)keys + i, (size_t)stored, timeline);
+        } else if (stored == BL_LANES) {
+            pack_floats(&first[i], (float *)keys + first[i].lane, BL_LANES);
         } else {
-            track.spread[first[i].lane] = i;
+            track.spread[first[i].lane] = 0x03020100U + i * 0x04040404U;
             pack_floats(&first[i], (float *)keys + i, (size_t)stored);
         }
     }
@@ -191,7 +233,7 @@ static bl_baked_clip *pack(const baker *b, const bl_rig *rig, bl_arena *arena) {
     for (const placed *p = b->channels; p < end; p += track_width(b, p)) {
         group_count += p == b->channels || p[-1].group != p->group;
         track_count += p->timeline != AT_REST;
-        size += key_bytes(p) * (size_t)track_width(b, p);
+        size += key_bytes(p, track_width(b, p));
     }
     for (int i = 0; i < b->timeline_count; i++)
         size += sizeof(bl_timeline) + (size_t)b->timelines[i].count * sizeof(float);
@@ -214,14 +256,14 @@ static bl_baked_clip *pack(const baker *b, const bl_rig *rig, bl_arena *arena) {
         if (p == b->channels || p[-1].group != p->group)
             groups[clip->group_count++] = (bl_clip_group){track, p->group};
         bl_clip_group *group = &groups[clip->group_count - 1];
-        int stored = track_width(b, p);
-        for (int i = 0; i < stored; i++) {
+        int width = track_width(b, p);
+        for (int i = 0; i < width; i++) {
             group->covers[p->part] |= (uint8_t)(1U << p[i].lane);
             if (p->part == BL_PART_ROTATION)
                 bl_rotation_box_fit(&boxes[clip->group_count - 1], p[i].channel, rig);
         }
         if (p->timeline != AT_REST) {
-            *track++ = pack_track(p, stored, timelines, carve(&space, key_bytes(p) * (size_t)stored));
+            *track++ = pack_track(p, width, timelines, carve(&space, key_bytes(p, width)));
             group->track_counts[p->part]++;
         }
     }
@@ -234,9 +276,15 @@ bl_baked_clip *bl_clip_bake(bl_arena *arena, const bl_clip *clip, const bl_skele
     baker b = {bl_arena_take(&scratch, count, sizeof(placed)), clip->channel_count,
                bl_arena_take(&scratch, count, sizeof(bl_timeline))};
     bl_baked_clip *baked = NULL;
-    if (b.channels && b.timelines) {
-        for (int i = 0; i < b.channel_count; i++)
-            b.channels[i] = place(&b, &clip->channels[i], skeleton);
+    bl_clip_channel *copies = bl_arena_take(&scratch, count, sizeof *copies),
+                    **list = bl_arena_take(&scratch, count, sizeof(bl_clip_channel *));
+    if (b.channels && b.timelines && copies && list) {
+        for (int i = 0; i < b.channel_count; i++) {
+            copies[i] = clip->channels[i];
+            b.channels[i] = place(&copies[i], skeleton);
+        }
+        qsort(b.channels, count, sizeof *b.channels, by_track);
+        find_timelines(&b, list, &scratch);
         qsort(b.channels, count, sizeof *b.channels, by_track);
         baked = pack(&b, skeleton->rig, arena);
     }

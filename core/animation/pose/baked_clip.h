@@ -1,5 +1,5 @@
 /**
- * A clip made ready for one skeleton. It keeps the file's own keys and interpolation, so nothing is resampled.
+ * A clip made ready for one skeleton. It keeps all the file's own keys and their interpolation. See also timelines.h.
  *
  * The channels of one group that share their key times are one track, which is sampled for all its lanes at once. A
  * track stores only the lanes that it has, and spreads them as it loads them. A channel that never changes has one key,
@@ -25,7 +25,7 @@ typedef struct bl_timeline {
 } bl_timeline;
 
 typedef enum bl_track_form {
-    BL_TRACK_CONSTANT, /**< One key of floats. */
+    BL_TRACK_CONSTANT, /**< One key of floats, in whole rows. */
     BL_TRACK_LINEAR,   /**< Floats. A step is a line whose fraction is 0. */
     BL_TRACK_CUBIC,    /**< Floats: in-tangent, value, out-tangent. */
     BL_TRACK_ROTATION  /**< Rotations in 16 bits, each on the side of the one before. */
@@ -36,8 +36,8 @@ typedef enum bl_track_form {
 
 typedef struct bl_track {
     /**
-     * Where each lane is among the stored ones. For floats that is an index. For 16 bits it is the offsets of the two
-     * bytes, in the upper half, which is what a byte shuffle takes.
+     * Where each lane is among the stored ones, as a shuffle of bytes takes it: the offsets of a float's four bytes, or
+     * of two bytes in the upper half. Floats that are stored in whole rows are in their own lanes, and have none.
      */
     uint32_t spread[BL_LANES];
     /** Key by key, then component by component, then `stored` lanes. A whole row can be read at any of them. */

@@ -73,15 +73,15 @@ void bl_footings_follow(const bl_stance *stance, const bl_reach *grounds, double
 }
 
 /** Where a foot should be. It goes straight up or down, so it slides no more than it does in the clip. */
-static bl_reach goal_of(const bl_stance *stance, bl_plane ground, const bl_figure *figure, int foot) {
+static bl_reach goal_of(const bl_stance *stance, bl_plane ground, const bl_figure *figure, int foot,
+                        bl_rotation *tilt) {
     bl_vector place = bl_joint_position(figure, foot);
     double share = bl_clamp((HIGH - place.y / stance->leg_length) / (HIGH - LOW), 0, 1);
     bl_vector normal = {-ground.slope_x * share, 1, -ground.slope_z * share};
     place.y = bl_clamp(height_at(ground, place), -stance->most_step, stance->most_step) + place.y * bl_length(normal);
     bl_reach goal = {.weight = 1};
     bl_vector_put_finite(goal.target, place);
-    bl_rotation_put(goal.rotation,
-                    bl_rotation_product(bl_swing((bl_vector){0, 1, 0}, normal), bl_joint_rotation(figure, foot)));
+    *tilt = bl_swing((bl_vector){0, 1, 0}, normal);
     return goal;
 }
 
@@ -106,13 +106,14 @@ void bl_feet_plant(const bl_stance *stance, const bl_footing *footings, const bl
     if (!stance->hips.count || bl_footings_are_level(stance, footings))
         return;
     bl_reach goals[BL_MOST_FEET];
+    bl_rotation tilts[BL_MOST_FEET];
     double lowest = stance->most_step;
     for (int i = 0; i < stance->leg_count; i++) {
         int foot = stance->legs[i]->joints[stance->legs[i]->count - 1];
-        goals[i] = goal_of(stance, footings[i].used, figure, foot);
+        goals[i] = goal_of(stance, footings[i].used, figure, foot, &tilts[i]);
         lowest = bl_smaller(goals[i].target[1] - bl_joint_position(figure, foot).y, lowest);
     }
     lift(figure, stance->hips, lowest);
     for (int i = 0; i < stance->leg_count; i++)
-        bl_chain_solve(stance->legs[i], &goals[i], figure);
+        bl_chain_reach(stance->legs[i], &goals[i], &tilts[i], figure);
 }

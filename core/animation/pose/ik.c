@@ -143,7 +143,8 @@ static bool measure(limb *l, const bl_chain *chain, const bl_figure *figure, bl_
     l->total = 0;
     l->places[0] = (bl_vector){0};
     for (int i = 1; i <= l->last; i++) {
-        bones[i] = bl_minus(bl_joint_position(figure, chain->joints[i]), bl_joint_position(figure, chain->joints[i - 1]));
+        bones[i] =
+            bl_minus(bl_joint_position(figure, chain->joints[i]), bl_joint_position(figure, chain->joints[i - 1]));
         l->places[i] = bl_plus(l->places[i - 1], bones[i]);
         l->lengths[i] = bl_length(bones[i]);
         l->total += l->lengths[i];
@@ -151,21 +152,9 @@ static bool measure(limb *l, const bl_chain *chain, const bl_figure *figure, bl_
     return l->total > 0 && isfinite(l->total);
 }
 
-/** `carried` is how the joints above have turned it. */
-static void turn_end(const bl_chain *chain, const bl_reach *reach, const bl_figure *figure, bl_rotation carried) {
-    int end = chain->joints[chain->count - 1];
-    bl_rotation wanted = bl_rotation_at(reach->rotation);
-    double square = bl_dot(wanted.v, wanted.v) + wanted.w * wanted.w;
-    if (square == 0)
-        return;
-    wanted = (bl_rotation){bl_times(wanted.v, 1 / sqrt(square)), wanted.w / sqrt(square)};
-    bl_rotation change = bl_rotation_product(bl_rotation_inverse(carried), bl_rotation_product(wanted, bl_rotation_inverse(bl_joint_rotation(figure, end))));
-    double most = chain->limits ? chain->limits[chain->count - 1].most : BL_PI;
-    bl_joint_turn(figure, end, bl_turn_part(change, reach->weight, most));
-}
-
 /** False when the last joint is not where it was meant to be, which `again` then reaches for. */
-static bool solve(const bl_chain *chain, const bl_reach *reach, const bl_figure *figure, bl_reach *again) {
+static bool solve(const bl_chain *chain, const bl_reach *reach, const bl_rotation *end_turn, const bl_figure *figure,
+                  bl_reach *again) {
     const int *joints = chain->joints;
     limb l;
     bl_vector bones[BL_MOST_CHAIN_BONES];
@@ -196,9 +185,13 @@ static bool solve(const bl_chain *chain, const bl_reach *reach, const bl_figure 
         carried = bl_rotation_product(carried, turn);
         bl_joint_turn(figure, joints[i], i ? turn : carried);
     }
-    turn_end(chain, reach, figure, carried);
+    if (end_turn)
+        bl_joint_turn(figure, joints[l.last],
+                      bl_turn_part(bl_rotation_product(bl_rotation_inverse(carried), *end_turn), reach->weight,
+                                   chain->limits ? chain->limits[l.last].most : BL_PI));
     bl_branch_place(figure, chain->below);
-    bl_vector meant = bl_plus(origin, l.places[l.last]), miss = bl_minus(bl_joint_position(figure, joints[l.last]), meant);
+    bl_vector meant = bl_plus(origin, l.places[l.last]),
+              miss = bl_minus(bl_joint_position(figure, joints[l.last]), meant);
     if (!(bl_dot(miss, miss) > MISS * MISS * l.total * l.total))
         return true;
     *again = (bl_reach){.weight = 1};
@@ -207,8 +200,19 @@ static bool solve(const bl_chain *chain, const bl_reach *reach, const bl_figure 
 }
 
 /** Below a joint whose scale differs between its axes, turns are distorted, and a second try comes nearer. */
-void bl_chain_solve(const bl_chain *chain, const bl_reach *reach, const bl_figure *figure) {
+void bl_chain_reach(const bl_chain *chain, const bl_reach *reach, const bl_rotation *end_turn,
+                    const bl_figure *figure) {
     bl_reach again[2];
-    for (int i = 0; i < 2 && !solve(chain, reach, figure, &again[i]); i++)
+    for (int i = 0; i < 2 && !solve(chain, reach, i ? NULL : end_turn, figure, &again[i]); i++)
         reach = &again[i];
+}
+
+void bl_chain_solve(const bl_chain *chain, const bl_reach *reach, const bl_figure *figure) {
+    float wanted[4];
+    bl_rotation turn;
+    bool turns = bl_rotation_put(wanted, bl_rotation_at(reach->rotation));
+    if (turns)
+        turn = bl_rotation_product(bl_rotation_at(wanted),
+                                   bl_rotation_inverse(bl_joint_rotation(figure, chain->joints[chain->count - 1])));
+    bl_chain_reach(chain, reach, turns ? &turn : NULL, figure);
 }

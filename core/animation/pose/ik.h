@@ -42,6 +42,9 @@ typedef struct bl_reach {
 /** Changes only rotations. */
 void bl_chain_solve(const bl_chain *chain, const bl_reach *reach, const bl_figure *figure);
 
+/** The same with, in place of the reach's rotation, NULL or a turn of the last joint in model space. */
+void bl_chain_reach(const bl_chain *chain, const bl_reach *reach, const bl_rotation *end_turn, const bl_figure *figure);
+
 /** How a chain's last joint faces, in its own space. */
 typedef struct bl_gaze {
     bl_vector forward, up;

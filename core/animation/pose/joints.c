@@ -28,7 +28,8 @@ bl_rotation bl_joint_rotation(const bl_figure *figure, int joint) {
 void bl_joint_turn(const bl_figure *figure, int joint, bl_rotation change) {
     const float *above = figure->model[figure->skeleton->parents[joint]].m;
     bl_vector x = bl_vector_at(above), y = bl_vector_at(above + 4), z = bl_vector_at(above + 8);
-    /* The axis in the parent's space, times the determinant. That reverses it in a mirror, where turns go the other way. */
+    /* The axis in the parent's space, times the determinant. That reverses it in a mirror, where turns go the other
+     * way. */
     bl_vector axis = {bl_dot(bl_cross(y, z), change.v), bl_dot(bl_cross(z, x), change.v),
                       bl_dot(bl_cross(x, y), change.v)};
     double square = bl_dot(axis, axis);
@@ -52,9 +53,12 @@ static void place(const bl_figure *figure, int joint) {
     float x = 2 * q[0], y = 2 * q[1], z = 2 * q[2];
     const bl_matrix above = figure->model[figure->skeleton->parents[joint]];
     float *out = figure->model[joint].m;
-    place_column(&above, (1 - q[1] * y - q[2] * z) * s[0], (q[0] * y + q[3] * z) * s[0], (q[0] * z - q[3] * y) * s[0], out);
-    place_column(&above, (q[0] * y - q[3] * z) * s[1], (1 - q[0] * x - q[2] * z) * s[1], (q[1] * z + q[3] * x) * s[1], out + 4);
-    place_column(&above, (q[0] * z + q[3] * y) * s[2], (q[1] * z - q[3] * x) * s[2], (1 - q[0] * x - q[1] * y) * s[2], out + 8);
+    place_column(&above, (1 - q[1] * y - q[2] * z) * s[0], (q[0] * y + q[3] * z) * s[0], (q[0] * z - q[3] * y) * s[0],
+                 out);
+    place_column(&above, (q[0] * y - q[3] * z) * s[1], (1 - q[0] * x - q[2] * z) * s[1], (q[1] * z + q[3] * x) * s[1],
+                 out + 4);
+    place_column(&above, (q[0] * z + q[3] * y) * s[2], (q[1] * z - q[3] * x) * s[2], (1 - q[0] * x - q[1] * y) * s[2],
+                 out + 8);
     for (int i = 0; i < 4; i++)
         out[12 + i] = above.m[i] * t[0] + above.m[4 + i] * t[1] + above.m[8 + i] * t[2] + above.m[12 + i];
 }
@@ -74,4 +78,3 @@ void bl_branch_place(const bl_figure *figure, bl_branch branch) {
     for (int i = 0; i < branch.count; i++)
         place(figure, branch.joints[i]);
 }
-

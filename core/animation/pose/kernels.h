@@ -55,37 +55,70 @@ HELPER quartet product(quartet a, quartet b) {
         subtract(subtract(multiply(a.w, b.w), multiply(a.x, b.x)), add(multiply(a.y, b.y), multiply(a.z, b.z)))};
 }
 
+HELPER lanes two_terms(lanes x, const float *terms) {
+    return add(all(terms[0]), multiply(x, all(terms[1])));
+}
+
+/** A polynomial of 6 or 10 terms, summed in pairs that the processor works on side by side. Higher powers of x would be
+ * subnormal. */
 HELPER lanes series(lanes x, const float *terms, int count) {
-    lanes sum = all(terms[count - 1]);
-    for (int i = count - 2; i >= 0; i--)
-        sum = add(multiply(sum, x), all(terms[i]));
-    return sum;
+    lanes square = multiply(x, x), sum = two_terms(x, terms + count - 2);
+    if (count > 6)
+        sum = add(two_terms(x, terms + 4), multiply(square, add(two_terms(x, terms + 6), multiply(square, sum))));
+    return add(two_terms(x, terms), multiply(square, add(two_terms(x, terms + 2), multiply(square, sum))));
 }
 
-/** The axis times half the angle, the short way round. The angle is halved twice more so that a short series does. */
+HELPER lanes square_length(quartet v) {
+    return add(add(multiply(v.x, v.x), multiply(v.y, v.y)), multiply(v.z, v.z));
+}
+
+/** The axis times half the angle, the short way round. `q` has length 1. */
 HELPER quartet logarithm(quartet q) {
-    static const float arctangent[] = {1, -1.0F / 3, 1.0F / 5, -1.0F / 7, 1.0F / 9, -1.0F / 11, 1.0F / 13, -1.0F / 15};
-    q = scaled(normalised(q), negate_where_negative(all(1), q.w));
-    lanes once = add(all(1), q.w), twice = divide(all(1), add(once, square_root(add(once, once))));
-    q.w = all(0);
-    q = scaled(q, twice);
-    return scaled(q, multiply(all(4), series(dot(q, q), arctangent, BL_COUNT(arctangent))));
+    /* A fit of acos(w) / sqrt(1 - w²) in 1 - w, for a w from 0 to 1. */
+    static const float terms[] = {1,
+                                  0.333333364F,
+                                  0.133328436F,
+                                  0.0572714833F,
+                                  0.0241140986F,
+                                  0.0178409234F,
+                                  -0.0116120743F,
+                                  0.0282145895F,
+                                  -0.0199459579F,
+                                  0.00825140601F};
+    lanes scale = series(subtract(all(1), negate_where_negative(q.w, q.w)), terms, BL_COUNT(terms));
+    return scaled(q, negate_where_negative(scale, q.w));
 }
 
-/** The reverse, from a quarter of the angle, which is then doubled twice. A sum beyond two whole turns is cut to that.
- */
-HELPER quartet exponential(quartet v) {
-    static const float sine[] = {1, -1.0F / 6, 1.0F / 120, -1.0F / 5040, 1.0F / 362880};
-    static const float cosine[] = {1, -1.0F / 2, 1.0F / 24, -1.0F / 720, 1.0F / 40320, -1.0F / 3628800};
-    v = scaled(v, divide(all(0.25F), square_root(larger(multiply(dot(v, v), all(0.0253303F)), all(1)))));
-    lanes square = dot(v, v), s = series(square, sine, BL_COUNT(sine)), c = series(square, cosine, BL_COUNT(cosine));
-    for (int doubling = 0; doubling < 2; doubling++) {
-        s = multiply(add(s, s), c);
-        c = subtract(multiply(add(c, c), c), all(1));
-    }
-    v = scaled(v, s);
-    v.w = c;
+/** The reverse, for up to half a turn. */
+HELPER quartet small_exponential(quartet v, lanes square) {
+    /* Fits of sin(x) / x and cos(x) in x², up to π/2. */
+    static const float sine[] = {1, -0.166666667F, 0.00833333277F, -0.000198410865F, 2.75364619e-06F, -2.40801517e-08F};
+    static const float cosine[] = {1, -0.5F, 0.0416666594F, -0.00138886516F, 2.47745776e-05F, -2.6297468e-07F};
+    v = scaled(v, series(square, sine, BL_COUNT(sine)));
+    v.w = series(square, cosine, BL_COUNT(cosine));
     return v;
+}
+
+/** It takes a quarter of the angle, and doubles that twice. A sum beyond two whole turns is cut to that. */
+KERNEL void large_exponential(quartet *v) {
+    quartet q =
+        scaled(*v, divide(all(0.25F), square_root(larger(multiply(square_length(*v), all(0.0253303F)), all(1)))));
+    q = small_exponential(q, square_length(q));
+    for (int doubling = 0; doubling < 2; doubling++) {
+        lanes w = q.w;
+        q = scaled(q, add(w, w));
+        q.w = subtract(multiply(add(w, w), w), all(1));
+    }
+    *v = q;
+}
+
+HELPER quartet exponential(quartet v) {
+    lanes square = square_length(v);
+    if (!is_any_positive(subtract(square, all(2.4674F))))
+        return small_exponential(v, square);
+    quartet large = v;
+    large_exponential(&large);
+    return large;
 }
 
 HELPER lanes weight_of(bl_portion portion, int index, bl_part part) {
@@ -124,13 +157,19 @@ HELPER group_range groups_in(const bl_mixer *mixer, const bl_baked_clip *clip) {
     return range;
 }
 
-/** Sampling and adding are two loops, since the processor overlaps the groups better when each chain is short. */
-HELPER void add_rotations(const bl_mixer *mixer, group_range range, cursor *at, bl_portion portion) {
-    struct {
-        quartet rotation;
-        lanes weight;
-        bl_sum *sum;
-    } sampled[BL_SPAN_GROUPS], *end = sampled;
+typedef struct sampled_group {
+    quartet rotation;
+    lanes weight; /**< 0 in the lanes that the clip has no channel for. */
+    bl_sum *sum;
+} sampled_group;
+
+/**
+ * Returns how many groups have any weight. With a `zero`, it leaves out those that stay there. Adding them is another
+ * loop, since the processor overlaps the groups better when each chain is short.
+ */
+HELPER ptrdiff_t sample_rotations(const bl_mixer *mixer, group_range range, cursor *at, bl_portion portion,
+                                  const bl_zero *zero, sampled_group *sampled) {
+    sampled_group *end = sampled;
     bl_sum *sums = mixer->sums;
     int first = mixer->first;
     for (const bl_clip_group *group = range.first; group < range.end; group++) {
@@ -138,7 +177,7 @@ HELPER void add_rotations(const bl_mixer *mixer, group_range range, cursor *at, 
         lanes weight = weight_of(portion, index, BL_PART_ROTATION);
         if (covers != BL_ALL_LANES)
             weight = only(covers, weight);
-        if (covers == 0 || (portion.shares && !is_any_positive(weight)))
+        if (covers == 0 || (zero && zero[group->group].is_unturned) || (portion.shares && !is_any_positive(weight)))
             continue;
         const bl_track *track = group->tracks + group->track_counts[BL_PART_TRANSLATION];
         end->weight = weight;
@@ -148,8 +187,15 @@ HELPER void add_rotations(const bl_mixer *mixer, group_range range, cursor *at, 
             end->rotation = summed(end->rotation, sample_track(track + i, at, 4));
         end++;
     }
+    return end - sampled;
+}
+
+HELPER void add_rotations(const bl_mixer *mixer, group_range range, cursor *at, bl_portion portion) {
+    sampled_group sampled[BL_SPAN_GROUPS];
+    ptrdiff_t count = sample_rotations(mixer, range, at, portion, NULL, sampled);
+    const bl_sum *sums = mixer->sums;
     const bl_group *pivots = mixer->pivots;
-    for (ptrdiff_t i = 0; i < end - sampled; i++) {
+    for (ptrdiff_t i = 0; i < count; i++) {
         bl_sum *sum = sampled[i].sum;
         quartet so_far = load_rotation(sum->value.rotation);
         quartet side = pivots ? summed(so_far, load_rotation(pivots[sum - sums].rotation)) : so_far;
@@ -196,49 +242,47 @@ KERNEL void add_clip(const bl_mixer *mixer, const bl_baked_clip *clip, float tim
     }
 }
 
-/* These two are long, and are not inlined. */
-
-KERNEL void add_turn(bl_row *rows, const quartet *first, const quartet *second, const lanes *weight) {
-    add_vector(rows, logarithm(product(*first, *second)), *weight);
+/** `weight` is 0 in the lanes that the clip has no channel for. */
+HELPER void add_turns(bl_sum *sum, const bl_row *zero, quartet now, lanes weight) {
+    quartet undo = load_rotation(zero);
+    undo.w = subtract(all(0), undo.w);
+    add_vector(sum->additive, logarithm(product(undo, now)), weight);
 }
 
-KERNEL void load_turn(const bl_row *rows, quartet *turn) {
-    *turn = exponential(load_vector(rows));
+HELPER void add_changes(const bl_mixer *mixer, const bl_clip_group *group, bl_part part, const bl_zero *zero,
+                        cursor *at, bl_portion portion) {
+    const uint8_t *counts = group->track_counts;
+    bool has_zero = zero && zero->moves[part];
+    if (!counts[part] && !has_zero)
+        return;
+    int index = group->group - mixer->first;
+    lanes weight = only(group->covers[part], weight_of(portion, index, part));
+    if (portion.shares && !is_any_positive(weight))
+        return;
+    const bl_track *tracks = group->tracks + (part == BL_PART_SCALE ? counts[0] + counts[1] : 0);
+    quartet change = {all(0), all(0), all(0), all(0)};
+    if (counts[part])
+        change = sample(tracks, counts[part], at, group->group < mixer->skeleton->joint_groups ? 3 : 1);
+    if (has_zero)
+        change = summed(
+            change, scaled(load_vector(part == BL_PART_SCALE ? zero->pose.scale : zero->pose.translation), all(-1)));
+    add_vector(vector_of(&mixer->sums[index], part), change, weight);
 }
 
-KERNEL void add_additive(const bl_mixer *mixer, const bl_baked_clip *clip, const bl_group *zero, float time,
+KERNEL void add_additive(const bl_mixer *mixer, const bl_baked_clip *clip, const bl_zero *zero, float time,
                          bl_portion portion) {
     group_range range = groups_in(mixer, clip);
     cursor at;
     start_cursor(&at, time);
-    for (const bl_clip_group *group = range.first; group < range.end; group++) {
-        int index = group->group - mixer->first;
-        bl_sum *sum = &mixer->sums[index];
-        const bl_group *start = &zero[group->group];
-        const bl_track *tracks = group->tracks;
-        for (bl_part part = 0; part < BL_PART_COUNT; tracks += group->track_counts[part++]) {
-            int count = group->track_counts[part];
-            lanes weight = only(group->covers[part], weight_of(portion, index, part));
-            if (!is_any_positive(weight))
-                continue;
-            if (part == BL_PART_ROTATION) {
-                quartet undo = load_rotation(start->rotation), now = sample(tracks, count, &at, 4);
-                /* Most joints of an aim offset or a flinch stay at their zero, and a logarithm is slow. */
-                quartet apart = summed(now, scaled(undo, all(-1)));
-                if (!is_any_positive(multiply(weight, dot(apart, apart))))
-                    continue;
-                undo.w = subtract(all(0), undo.w);
-                add_turn(sum->additive, &undo, &now, &weight);
-            } else {
-                size_t width = group->group < mixer->skeleton->joint_groups ? 3 : 1;
-                quartet change =
-                    scaled(load_vector(part == BL_PART_SCALE ? start->scale : start->translation), all(-1));
-                if (count)
-                    change = summed(sample(tracks, count, &at, width), change);
-                add_vector(vector_of(sum, part), change, weight);
-            }
-        }
+    sampled_group sampled[BL_SPAN_GROUPS];
+    for (ptrdiff_t i = 0, count = sample_rotations(mixer, range, &at, portion, zero, sampled); i < count; i++) {
+        ptrdiff_t group = mixer->first + (sampled[i].sum - mixer->sums);
+        add_turns(sampled[i].sum, (zero ? &zero[group].pose : &mixer->skeleton->rest[group])->rotation,
+                  sampled[i].rotation, sampled[i].weight);
     }
+    for (const bl_clip_group *group = range.first; group < range.end; group++)
+        for (bl_part part = BL_PART_TRANSLATION; part < BL_PART_COUNT; part += BL_PART_SCALE)
+            add_changes(mixer, group, part, zero ? &zero[group->group] : NULL, &at, portion);
 }
 
 KERNEL void add_mix(const bl_mixer *mixer, const bl_sum *sums, bl_portion portion) {
@@ -286,22 +330,18 @@ KERNEL void end_layer(const bl_mixer *given, bl_layering *layering) {
 }
 
 /** store_across() writes each lane's four numbers side by side. A transform has ten, so two are written twice. */
-HELPER void write_locals(quartet translation, quartet rotation, quartet scale, bl_local_transform *eight) {
+HELPER void write_locals(quartet translation, quartet q, quartet scale, bl_local_transform *eight) {
     enum { STRIDE = 10 };
     _Static_assert(sizeof *eight == STRIDE * sizeof(float), "A transform is ten floats.");
     float *out = (float *)(void *)eight;
-    lanes square = dot(rotation, rotation);
-    quartet q = normalised(rotation);
-    /* A cubic can pass through 0. The matrix then has no rotation either. */
-    q.w = subtract(q.w, subtract(all(0), larger(subtract(all(1), multiply(square, all(1e30F))), all(0))));
     store_across(out, STRIDE, translation.x, translation.y, translation.z, q.x);
     store_across(out + 4, STRIDE, q.y, q.z, q.w, scale.x);
     store_across(out + 6, STRIDE, q.w, scale.x, scale.y, scale.z);
 }
 
-/** The three columns of each lane's rotation, scaled. `q` need not have length 1. */
-HELPER void make_columns(quartet q, quartet scale, quartet *columns) {
-    quartet twice = scaled(q, divide(all(2), larger(dot(q, q), all(1e-30F))));
+/** The three columns of each lane's rotation, scaled. `doubling` is 2 over the square of the length of `q`. */
+HELPER void make_columns(quartet q, lanes doubling, quartet scale, quartet *columns) {
+    quartet twice = scaled(q, doubling);
     lanes xx = multiply(q.x, twice.x), yy = multiply(q.y, twice.y), zz = multiply(q.z, twice.z);
     lanes xy = multiply(q.x, twice.y), xz = multiply(q.x, twice.z), yz = multiply(q.y, twice.z);
     lanes wx = multiply(q.w, twice.x), wy = multiply(q.w, twice.y), wz = multiply(q.w, twice.z);
@@ -330,7 +370,7 @@ HELPER quartet whole_rotation(const bl_mixer *mixer, int index) {
         rotation = with_rotation(rotation, load_rotation(rest->rotation), larger(unused, all(0)));
     if (mixer->has_additive) {
         quartet added = load_vector(sum->additive);
-        if (is_any_positive(dot(added, added)))
+        if (is_any_positive(square_length(added)))
             rotation = product(rotation, exponential(added));
     }
     return rotation;
@@ -344,6 +384,11 @@ KERNEL void settle(const bl_mixer *mixer) {
         store(&sum->used.part[BL_PART_ROTATION], all(1));
         store_vector(sum->additive, (quartet){all(0), all(0), all(0), all(0)});
     }
+}
+
+/** It is not inlined, which keeps the WebAssembly small. */
+KERNEL void load_turn(const bl_row *rows, quartet *turn) {
+    *turn = exponential(load_vector(rows));
 }
 
 KERNEL void apply(const bl_mixer *mixer, const bl_pose_change *changes) {
@@ -364,39 +409,67 @@ KERNEL void prepend(const bl_mixer *mixer, bl_pose_change *changes, float sign) 
         const bl_group *value = &mixer->sums[index].value;
         bl_row *rows = changes[index].part[BL_PART_ROTATION];
         quartet rotation = load_rotation(value->rotation), turn;
-        lanes whole = all(1);
         rotation.w = multiply(rotation.w, all(sign));
         load_turn(rows, &turn);
-        store_vector(rows, (quartet){all(0), all(0), all(0), all(0)});
-        add_turn(rows, &rotation, &turn, &whole);
+        store_vector(rows, logarithm(normalised(product(rotation, turn))));
         add_vector(changes[index].part[BL_PART_TRANSLATION], load_vector(value->translation), all(sign));
         add_vector(changes[index].part[BL_PART_SCALE], load_vector(value->scale), all(sign));
     }
 }
 
-HELPER void finish_joints(const bl_mixer *mixer, int index, const bl_pose_output *output, four_matrices *matrices) {
-    const bl_sum *sum = &mixer->sums[index];
-    const bl_group *rest = &mixer->skeleton->rest[mixer->first + index];
-    quartet rotation = whole_rotation(mixer, index), columns[4];
-    quartet scale = summed(load_vector(rest->scale), load_vector(sum->value.scale));
-    columns[3] = summed(load_vector(rest->translation), load_vector(sum->value.translation));
-    if (output->local)
-        write_locals(columns[3], rotation, scale, output->local + (ptrdiff_t)(mixer->first + index) * BL_LANES);
-    if (!output->model)
-        return;
-    bl_fetch_early(output->upcoming + (ptrdiff_t)(mixer->first + index) * BL_LANES, 4 * sizeof(bl_matrix));
-    make_columns(rotation, scale, columns);
-    store_columns(matrices, 0, columns[0], columns[1]);
-    store_columns(matrices, 1, columns[2], columns[3]);
+HELPER quartet whole_vector(const bl_row *rest, const bl_row *difference) {
+    return summed(load_vector(rest), load_vector(difference));
+}
+
+/* In these two a division has a loop to itself, so that the work on one group needn't wait for it. */
+
+HELPER void finish_locals(const bl_mixer *mixer, const quartet *rotations, int count, bl_local_transform *local) {
+    const bl_group *rest = &mixer->skeleton->rest[mixer->first];
+    lanes inverse_lengths[BL_SPAN_GROUPS], lacks[BL_SPAN_GROUPS];
+    for (int index = 0; index < count; index++) {
+        lanes square = dot(rotations[index], rotations[index]);
+        inverse_lengths[index] = divide(all(1), square_root(larger(square, all(1e-30F))));
+        /* A cubic can pass through 0. The matrix then has no rotation either. */
+        lacks[index] = larger(subtract(all(1), multiply(square, all(1e30F))), all(0));
+    }
+    for (int index = 0; index < count; index++) {
+        const bl_group *value = &mixer->sums[index].value;
+        quartet q = scaled(rotations[index], inverse_lengths[index]);
+        q.w = add(q.w, lacks[index]);
+        write_locals(whole_vector(rest[index].translation, value->translation), q,
+                     whole_vector(rest[index].scale, value->scale),
+                     local + (ptrdiff_t)(mixer->first + index) * BL_LANES);
+    }
+}
+
+HELPER void make_matrices(const bl_mixer *mixer, const quartet *rotations, int count, const bl_matrix *upcoming,
+                          four_matrices *matrices) {
+    const bl_group *rest = &mixer->skeleton->rest[mixer->first];
+    lanes doublings[BL_SPAN_GROUPS];
+    for (int index = 0; index < count; index++)
+        doublings[index] = divide(all(2), larger(dot(rotations[index], rotations[index]), all(1e-30F)));
+    for (int index = 0; index < count; index++, matrices += 2) {
+        const bl_group *value = &mixer->sums[index].value;
+        quartet columns[3];
+        bl_fetch_early(upcoming + (ptrdiff_t)(mixer->first + index) * BL_LANES, 4 * sizeof(bl_matrix));
+        make_columns(rotations[index], doublings[index], whole_vector(rest[index].scale, value->scale), columns);
+        store_columns(matrices, 0, columns[0], columns[1]);
+        store_columns(matrices, 1, columns[2], whole_vector(rest[index].translation, value->translation));
+    }
 }
 
 KERNEL void finish(const bl_mixer *given, const bl_pose_output *output) {
     const bl_mixer mixer = *given;
     const bl_skeleton *skeleton = mixer.skeleton;
     four_matrices matrices[BL_SPAN_GROUPS * 2];
+    quartet rotations[BL_SPAN_GROUPS];
     int index = 0;
     for (; index < mixer.count && mixer.first + index < skeleton->joint_groups; index++)
-        finish_joints(&mixer, index, output, &matrices[(ptrdiff_t)2 * index]);
+        rotations[index] = whole_rotation(&mixer, index);
+    if (output->local)
+        finish_locals(&mixer, rotations, index, output->local);
+    if (output->model)
+        make_matrices(&mixer, rotations, index, output->upcoming, matrices);
     bl_matrix *model = output->model;
     const bl_matrix *upcoming = output->upcoming;
     int end = model ? (mixer.first + index) * BL_LANES : 0;

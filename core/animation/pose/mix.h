@@ -55,13 +55,20 @@ typedef struct bl_pose_output {
     const bl_matrix *upcoming; /**< As many matrices that will be written soon. They are fetched a few at a time. */
 } bl_pose_output;
 
+/** What an additive clip's difference is counted from, in one group. */
+typedef struct bl_zero {
+    bl_group pose;             /**< Translations and scales are differences from the rest pose, */
+    bool moves[BL_PART_COUNT]; /**< and all 0 without this. */
+    bool is_unturned; /**< The clip's rotations never leave it, as is so for most of an aim offset or a flinch. */
+} bl_zero;
+
 /** The work that is done eight lanes at a time. */
 typedef struct bl_kernels {
     const char *name;
     void (*clear)(const bl_mixer *mixer);
     void (*add_clip)(const bl_mixer *mixer, const bl_baked_clip *clip, float time, bl_portion portion);
-    /** Adds the clip's difference from `zero`, which has all the skeleton's groups. */
-    void (*add_additive)(const bl_mixer *mixer, const bl_baked_clip *clip, const bl_group *zero, float time,
+    /** Adds the clip's difference from `zero`, which has all the skeleton's groups; or for NULL from the rest pose. */
+    void (*add_additive)(const bl_mixer *mixer, const bl_baked_clip *clip, const bl_zero *zero, float time,
                          bl_portion portion);
     void (*add_mix)(const bl_mixer *mixer, const bl_sum *sums, bl_portion portion);
     void (*begin_layers)(const bl_mixer *mixer, bl_layering *layering, bl_portion portion);
@@ -84,10 +91,9 @@ const bl_kernels *bl_simd128_kernels(void);
 /** The quickest that this processor runs. All give the same bits. */
 const bl_kernels *bl_best_kernels(void);
 
-/**
- * A clip's first frame as the zero of additive clips, in `arena`; for NULL the rest pose. Translations and scales are
- * differences from the rest pose. Returns NULL when out of memory.
- */
-const bl_group *bl_zero_pose(bl_arena *arena, const bl_baked_clip *clip, const bl_skeleton *skeleton);
+/** The first frame of `reference`, or for NULL the rest pose, as the zero of `clip`. In `arena`; NULL when out of
+ * memory. */
+const bl_zero *bl_zero_pose(bl_arena *arena, const bl_baked_clip *clip, const bl_baked_clip *reference,
+                            const bl_skeleton *skeleton);
 
 #endif

@@ -39,7 +39,7 @@ HELPER lanes spread_shorts(const int16_t *stored, const bl_track *track) {
 }
 
 HELPER lanes spread_floats(const float *stored, const bl_track *track) {
-    EACH_LANE(track->spread[i] == BL_NO_LANE ? 0 : stored[track->spread[i]]);
+    EACH_LANE(track->spread[i] == BL_NO_LANE ? 0 : stored[track->spread[i] >> 26]);
 }
 
 HELPER lanes only(int bits, lanes a) {

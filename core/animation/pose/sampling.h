@@ -27,13 +27,9 @@ HELPER int find_key(const bl_timeline *timeline, float time) {
     int low = 0, high = timeline->count - 1, guess = (int)((time - times[0]) * timeline->rate);
     if (guess < high && times[guess] <= time && time < times[guess + 1])
         return guess;
-    while (high - low > 1) {
-        int middle = low + (high - low) / 2;
-        if (times[middle] <= time)
-            low = middle;
-        else
-            high = middle;
-    }
+    /* It is written so that compilers make no branch of the choice, which can't be predicted. */
+    for (int left = high; left > 1; left -= left / 2)
+        low += times[low + left / 2] <= time ? left / 2 : 0;
     return low;
 }
 
@@ -86,9 +82,16 @@ HELPER quartet short_key(const bl_track *track, size_t key) {
 }
 
 /** Components beyond `width` are 0. */
+HELPER quartet whole_key(const bl_row *rows, size_t width) {
+    return (quartet){load(rows), width > 1 ? load(rows + 1) : all(0), width > 1 ? load(rows + 2) : all(0),
+                     width > 3 ? load(rows + 3) : all(0)};
+}
+
 HELPER quartet float_key(const bl_track *track, size_t key, size_t width) {
     size_t stored = (size_t)track->stored;
     const float *at = (const float *)track->keys + key * width * stored;
+    if (stored == BL_LANES)
+        return whole_key((const void *)at, width);
     return (quartet){spread_floats(at, track), width > 1 ? spread_floats(at + stored, track) : all(0),
                      width > 1 ? spread_floats(at + 2 * stored, track) : all(0),
                      width > 3 ? spread_floats(at + 3 * stored, track) : all(0)};
@@ -122,7 +125,7 @@ KERNEL void sample_cubic(const bl_track *track, const cursor *at, size_t width, 
 /** `width` is 4 for rotations, 1 for morph weights, and otherwise 3. Lanes that the track lacks are 0. */
 HELPER quartet sample_track(const bl_track *track, cursor *at, size_t width) {
     if (track->form == BL_TRACK_CONSTANT)
-        return float_key(track, 0, width);
+        return whole_key(track->keys, width);
     if (track->timeline != at->timeline)
         seek(at, track->timeline);
     if (track->form == BL_TRACK_CUBIC) {

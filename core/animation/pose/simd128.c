@@ -98,30 +98,17 @@ HELPER void store(bl_row *row, lanes value) {
     store_four(row->lane + 4, value.high);
 }
 
-HELPER floats spread_half(integers shorts, const uint32_t *spread) {
-    return __builtin_convertvector((integers)PICK_BYTES(shorts, (integers)load_four(spread)), floats);
+HELPER integers spread_half(const void *stored, const uint32_t *spread) {
+    return (integers)PICK_BYTES((integers)load_four(stored), (integers)load_four(spread));
 }
 
 HELPER lanes spread_shorts(const int16_t *stored, const bl_track *track) {
-    integers shorts = (integers)load_four(stored);
-    return (lanes){spread_half(shorts, track->spread), spread_half(shorts, track->spread + 4)};
-}
-
-/** `upper` is 0 for the row's first four floats, and -1 for the others. A lane that is not among them is 0. */
-HELPER integers pick_floats(const float *four, const uint32_t *spread, int32_t upper) {
-    integers index = (integers)load_four(spread), first_bytes = {0, 0x04040404, 0x08080808, 0x0c0c0c0c};
-    integers places = (integers)PICK_BYTES((index & 3) << 2, first_bytes) + 0x03020100;
-    integers is_absent = (index < 0) | ((index > 3) ^ upper);
-    return (integers)PICK_BYTES((integers)load_four(four), places | is_absent);
+    return (lanes){__builtin_convertvector(spread_half(stored, track->spread), floats),
+                   __builtin_convertvector(spread_half(stored, track->spread + 4), floats)};
 }
 
 HELPER lanes spread_floats(const float *stored, const bl_track *track) {
-    integers low = pick_floats(stored, track->spread, 0), high = pick_floats(stored, track->spread + 4, 0);
-    if (track->stored > 4) {
-        low |= pick_floats(stored + 4, track->spread, -1);
-        high |= pick_floats(stored + 4, track->spread + 4, -1);
-    }
-    return (lanes){(floats)low, (floats)high};
+    return (lanes){(floats)spread_half(stored, track->spread), (floats)spread_half(stored, track->spread + 4)};
 }
 
 HELPER lanes only(int bits, lanes a) {

@@ -39,8 +39,10 @@ double bl_angle_about(bl_vector axis, bl_vector from, bl_vector to) {
 }
 
 bl_rotation bl_turn_about(bl_vector axis, double radians) {
-    static const double sine[] = {1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000};
-    static const double cosine[] = {1, -1.0 / 2, 1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200};
+    static const double sine[] = {
+        1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000};
+    static const double cosine[] = {1,           -1.0 / 2,       1.0 / 24,        -1.0 / 720,
+                                    1.0 / 40320, -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200};
     double half = radians / 2;
     return (bl_rotation){bl_times(axis, half * polynomial(half * half, sine)), polynomial(half * half, cosine)};
 }

@@ -18,7 +18,7 @@ static void find_zero(bl_reader *reader, const bl_graph *graph, bl_slot_clip *cl
         return;
     bool is_rest = bl_text_equal(clip->zero_name, "rest");
     const bl_baked_clip *source = is_rest ? NULL : clip->zero_clip ? clip->zero_clip : clip->additive;
-    clip->zero = bl_zero_pose(reader->json->arena, source, graph->skeleton);
+    clip->zero = bl_zero_pose(reader->json->arena, clip->additive, source, graph->skeleton);
     if (clip->additive->is_still && clip->additive->group_count && bl_text_is_blank(clip->zero_name))
         bl_report(reader->json, BL_WARNING, "empty-additive", clip->source,
                   "This clip is one pose and is played additively, so it adds nothing: its difference is from its own "
