@@ -169,7 +169,7 @@ TEST(reaches_closely_below_an_uneven_scale) {
     const char *text = rigged_graph("'ik':[{'name':'arm','bones':['body','hand','tip']}],", NODE("A", "empty", ""));
     bl_animator *animator = start_graph(bl_document_graph(read_with(&file, 1, text)), NULL);
     assert_true(bl_animator_reach(animator, 0, KEYS(0.3F, 1.2F, 0.5F), 1));
-    assert_at(animator, "tip", 0.3, 1.2, 0.5, 0.01);
+    assert_at(animator, "tip", 0.3, 1.2, 0.5, 1e-3);
 }
 
 TEST(adds_up_additive_turns_past_half_a_turn) {

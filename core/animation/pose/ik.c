@@ -7,7 +7,7 @@
 
 #include "base/maths.h"
 
-enum { ROUNDS = 8, LIMITED_ROUNDS = 16 };
+enum { ROUNDS = 8, LIMITED_ROUNDS = 16, TRIES = 4 };
 
 /* As parts of the chain's length: how straight counts as straight, and how far such a chain is bowed to start with. */
 static const double STRAIGHT = 1e-5, BOW = 0.2;
@@ -149,7 +149,7 @@ static bool measure(limb *l, const bl_chain *chain, const bl_figure *figure, bl_
         l->lengths[i] = bl_length(bones[i]);
         l->total += l->lengths[i];
     }
-    return l->total > 0 && isfinite(l->total);
+    return l->last > 0 && l->total > 0 && isfinite(l->total);
 }
 
 /** False when the last joint is not where it was meant to be, which `again` then reaches for. */
@@ -199,11 +199,11 @@ static bool solve(const bl_chain *chain, const bl_reach *reach, const bl_rotatio
     return false;
 }
 
-/** Below a joint whose scale differs between its axes, turns are distorted, and a second try comes nearer. */
+/** Below a joint whose scale differs between its axes, turns are distorted, and each further try comes nearer. */
 void bl_chain_reach(const bl_chain *chain, const bl_reach *reach, const bl_rotation *end_turn,
                     const bl_figure *figure) {
-    bl_reach again[2];
-    for (int i = 0; i < 2 && !solve(chain, reach, i ? NULL : end_turn, figure, &again[i]); i++)
+    bl_reach again[TRIES];
+    for (int i = 0; i < TRIES && !solve(chain, reach, i ? NULL : end_turn, figure, &again[i]); i++)
         reach = &again[i];
 }
 
