@@ -2,6 +2,7 @@
 #include "wire/frame.h"
 
 #include "animation/animator/animator.h"
+#include "base/bytes.h"
 #include "base/maths.h"
 #include "base/number.h"
 #include "json/writer.h"
@@ -81,9 +82,7 @@ static void put_count(bl_buffer *out, uint64_t count) {
 }
 
 static void put_bits(bl_buffer *out, uint64_t bits, size_t size) {
-    char *bytes = bl_buffer_extend(out, size);
-    for (size_t i = 0; bytes && i < size; i++)
-        bytes[i] = (char)(bits >> 8 * i);
+    bl_put_little_endian(bl_buffer_extend(out, size), size, bits);
 }
 
 static void put_float(bl_buffer *out, double value) {

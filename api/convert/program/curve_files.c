@@ -1,4 +1,5 @@
 /* Copying an FBX file, binary or ASCII, with new times and values in its curves, and with its repairs. */
+#include "base/bytes.h"
 #include "base/number.h"
 #include "convert/program/objects.h"
 
@@ -92,20 +93,8 @@ typedef struct record {
     span whole, name, properties; /**< Its children follow the properties. One with no name ends a list. */
 } record;
 
-static uint64_t number_at(const char *bytes, size_t width) {
-    uint64_t number = 0;
-    for (size_t i = 0; i < width; i++)
-        number |= (uint64_t)(unsigned char)bytes[i] << 8 * i;
-    return number;
-}
-
-static void put_number(char *bytes, size_t width, uint64_t number) {
-    for (size_t i = 0; bytes && i < width; i++)
-        bytes[i] = (char)(number >> 8 * i);
-}
-
 static void add_number(const copy *c, size_t width, uint64_t number) {
-    put_number(bl_buffer_extend(c->out, width), width, number);
+    bl_put_little_endian(bl_buffer_extend(c->out, width), width, number);
 }
 
 static size_t offset_width(const copy *c) {
@@ -116,7 +105,8 @@ static bool read_record(const copy *c, span room, record *r) {
     size_t width = offset_width(c), name = room.start + 3 * width + 1;
     if (name > room.end)
         return false;
-    uint64_t end = number_at(c->bytes + room.start, width), size = number_at(c->bytes + room.start + 2 * width, width);
+    uint64_t end = bl_little_endian(c->bytes + room.start, width),
+             size = bl_little_endian(c->bytes + room.start + 2 * width, width);
     size_t properties = name + (unsigned char)c->bytes[name - 1];
     *r = end ? (record){{room.start, end}, {name, properties}, {properties, properties + size}}
              : (record){{room.start, name}, {name, name}, {name, name}};
@@ -151,7 +141,7 @@ static void read_binary_head(copy *c, const record *r, int depth) {
                                                                    : SIZE_MAX;
         if (width > r->properties.end - at)
             break;
-        uint64_t bits = number_at(c->bytes + at, width);
+        uint64_t bits = bl_little_endian(c->bytes + at, width);
         at += width;
         if (type == 'S' && bits > r->properties.end - at)
             break;
@@ -175,9 +165,9 @@ static void read_array(copy *c, bl_curve_list list, span property) {
         return;
     const char *head = c->bytes + property.start, *items = head + ARRAY_HEAD;
     size_t width = *head == 'l' || *head == 'd' ? 8 : 4, stored = property.end - property.start - ARRAY_HEAD;
-    uLongf size = number_at(head + 1, 4) * width;
+    uLongf size = bl_little_endian(head + 1, 4) * width;
     bl_buffer inflated = {.limit = c->out->limit};
-    if (number_at(head + 5, 4) == 0) {
+    if (bl_little_endian(head + 5, 4) == 0) {
         size = size <= stored ? size : 0;
     } else {
         char *room = size / MOST_INFLATION <= stored ? bl_buffer_extend(&inflated, size) : NULL;
@@ -186,7 +176,7 @@ static void read_array(copy *c, bl_curve_list list, span property) {
         items = room;
     }
     for (size_t at = 0; at + width <= size; at += width)
-        bl_curve_add(&c->curve, list, item_of(list, *head, number_at(items + at, width)));
+        bl_curve_add(&c->curve, list, item_of(list, *head, bl_little_endian(items + at, width)));
     bl_buffer_free(&inflated);
 }
 
@@ -202,7 +192,7 @@ static size_t start_record(const copy *c, const char *name, size_t property_coun
 }
 
 static void end_record(const copy *c, size_t start) {
-    put_number(c->out->failed ? NULL : c->out->bytes + start, offset_width(c), c->out->size);
+    bl_put_little_endian(c->out->failed ? NULL : c->out->bytes + start, offset_width(c), c->out->size);
 }
 
 static void write_array(const copy *c, bl_curve_list list) {
@@ -279,7 +269,7 @@ static bool copy_records(copy *c, span room, int depth, bool is_filled) {
     for (record r; room.start < room.end; room.start = r.whole.end) {
         if (depth > DEEPEST || !read_record(c, room, &r))
             return false;
-        if (number_at(c->bytes + room.start, offset_width(c)) == 0)
+        if (bl_little_endian(c->bytes + room.start, offset_width(c)) == 0)
             break;
         read_binary_head(c, &r, depth);
         size_t start = c->out->size;
@@ -434,7 +424,7 @@ static bool copy_file(copy *c) {
     static const char MAGIC[] = "Kaydara FBX Binary";
     bool is_whole = true;
     if (c->size >= BINARY_HEAD && memcmp(c->bytes, MAGIC, strlen(MAGIC)) == 0) {
-        c->version = (double)number_at(c->bytes + BINARY_HEAD - 4, 4);
+        c->version = (double)bl_little_endian(c->bytes + BINARY_HEAD - 4, 4);
         keep(c, (span){0, BINARY_HEAD});
         is_whole = copy_records(c, (span){BINARY_HEAD, c->size}, 0, false);
     } else if (c->adds_constants) {

@@ -1,6 +1,7 @@
 /** Finds the JSON in a file and reads it, or says what the file is instead. */
 #include "import/gltf/reading.h"
 
+#include "base/bytes.h"
 #include "base/limits.h"
 #include "json/diagnostics.h"
 
@@ -65,8 +66,7 @@ static bool fetch(bl_gltf_reading *reading, size_t offset, size_t size, void *ou
 }
 
 static size_t word_at(const char *text) {
-    const uint8_t *bytes = (const uint8_t *)text;
-    return bytes[0] | (size_t)bytes[1] << 8 | (size_t)bytes[2] << 16 | (size_t)bytes[3] << 24;
+    return (size_t)bl_little_endian(text, 4);
 }
 
 /** Sets where the JSON and the binary chunk are. */

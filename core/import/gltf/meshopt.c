@@ -1,5 +1,7 @@
 #include "import/gltf/meshopt.h"
 
+#include "base/bytes.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -33,18 +35,6 @@ static uint32_t next_varint(stream *in) {
 
 static uint32_t unzigzag(uint32_t value) {
     return value >> 1 ^ (0 - (value & 1));
-}
-
-static uint32_t load(const uint8_t *bytes, size_t size) {
-    uint32_t value = 0;
-    while (size--)
-        value = value << 8 | bytes[size];
-    return value;
-}
-
-static void store(uint8_t *bytes, size_t size, uint32_t value) {
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)(value >> 8 * i);
 }
 
 /* Attributes */
@@ -96,9 +86,10 @@ static void read_word(stream *in, int controls, unsigned channel, uint32_t value
     for (int i = 0; i < 4; i++)
         read_plane(in, controls < 0 ? -1 : controls >> 2 * i & 3, block.count, planes[i]);
     for (size_t i = 0; i < block.count; i++) {
-        value =
-            apply_delta(value, load((uint8_t[]){planes[0][i], planes[1][i], planes[2][i], planes[3][i]}, 4), channel);
-        store(out + i * block.stride, 4, value);
+        value = apply_delta(
+            value, (uint32_t)bl_little_endian((uint8_t[]){planes[0][i], planes[1][i], planes[2][i], planes[3][i]}, 4),
+            channel);
+        bl_put_little_endian(out + i * block.stride, 4, value);
     }
 }
 
@@ -121,8 +112,8 @@ static bool decode_attributes(bl_meshopt_layout layout, stream in, uint8_t *out)
             unsigned channel = is_first_version ? 0 : channels[word];
             if ((channel & 3) == 3)
                 return false;
-            read_word(&in, is_first_version ? -1 : (int)next_byte(&controls), channel, load(before + 4 * word, 4),
-                      layout, out + 4 * word);
+            read_word(&in, is_first_version ? -1 : (int)next_byte(&controls), channel,
+                      (uint32_t)bl_little_endian(before + 4 * word, 4), layout, out + 4 * word);
         }
         out += layout.count * stride;
         before = out - stride;
@@ -200,7 +191,7 @@ static bool decode_triangles(bl_meshopt_layout layout, stream in, uint8_t *out) 
         push_edge(&t, corners[2], corners[1]);
         push_edge(&t, corners[0], corners[2]);
         for (int k = 0; k < 3; k++, out += layout.stride)
-            store(out, layout.stride, corners[k]);
+            bl_put_little_endian(out, layout.stride, corners[k]);
     }
     return t.data.at == t.data.size;
 }
@@ -212,7 +203,7 @@ static bool decode_indices(bl_meshopt_layout layout, stream in, uint8_t *out) {
     uint32_t last[2] = {0};
     for (size_t i = 0; i < layout.count && in.at <= in.size; i++) {
         uint32_t value = next_varint(&in);
-        store(out + i * layout.stride, layout.stride, last[value & 1] += unzigzag(value >> 1));
+        bl_put_little_endian(out + i * layout.stride, layout.stride, last[value & 1] += unzigzag(value >> 1));
     }
     return in.at + TAIL == in.size;
 }
@@ -225,11 +216,11 @@ static double signed_of(uint32_t bits, size_t size) {
 }
 
 static double load_signed(const uint8_t *bytes, size_t size) {
-    return signed_of(load(bytes, size), size);
+    return signed_of((uint32_t)bl_little_endian(bytes, size), size);
 }
 
 static void store_unit(uint8_t *bytes, size_t size, double value) {
-    store(bytes, size, (uint32_t)lround(fmin(fmax(value, -1), 1) * (size == 1 ? 127 : 32767)));
+    bl_put_little_endian(bytes, size, (uint32_t)lround(fmin(fmax(value, -1), 1) * (size == 1 ? 127 : 32767)));
 }
 
 static void unfilter_octahedral(uint8_t *element, size_t size) {
@@ -243,7 +234,7 @@ static void unfilter_octahedral(uint8_t *element, size_t size) {
 
 /** The last number has the scale of the three before it, and which component was left out. */
 static void unfilter_quaternion(uint8_t *element) {
-    uint32_t last = load(element + 6, 2);
+    uint32_t last = (uint32_t)bl_little_endian(element + 6, 2);
     double parts[4] = {1}, scale = sqrt(0.5) / signed_of(last | 3, 2);
     for (size_t i = 1; i < 4; i++) {
         parts[i] = load_signed(element + 2 * (i - 1), 2) * scale;
@@ -258,7 +249,7 @@ static void unfilter_exponential(uint8_t *number) {
     float value = ldexpf((float)load_signed(number, 3), (int)load_signed(number + 3, 1));
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    store(number, 4, bits);
+    bl_put_little_endian(number, 4, bits);
 }
 
 bool bl_meshopt_decode(bl_meshopt_layout layout, const uint8_t *bytes, size_t size, uint8_t *out) {

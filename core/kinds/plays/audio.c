@@ -1,4 +1,5 @@
 /* The length of a sound, and the loudness of a WAV file. */
+#include "base/bytes.h"
 #include "base/text.h"
 #include "data/files/sounds.h"
 #include "kinds/plays/speech.h"
@@ -24,10 +25,7 @@ typedef struct wave {
 } wave;
 
 static uint32_t little_endian(const unsigned char *bytes, size_t size) {
-    uint32_t value = 0;
-    while (size--)
-        value = value << 8 | bytes[size];
-    return value;
+    return (uint32_t)bl_little_endian(bytes, size);
 }
 
 static void read_format(bl_opening *opening, size_t at, size_t size, wave *out) {
