@@ -277,7 +277,7 @@ $(BUILD)/tests/link_story: $(call objects,tests/unit/link_story.c $(patsubst %,t
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lm -o $@
 
-FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets) $(patsubst %,api/convert/program/%.c,curve_files curves objects repairs takes))
+FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets) $(patsubst %,api/convert/program/%.c,ascii binary copy curves objects repairs takes))
 
 # These check data against its schema, as only the server and the command line do.
 CHECKING := $(addprefix $(BUILD)/,tests/schemas tests/fuzz_cases bin/fuzz bench/data/rows)

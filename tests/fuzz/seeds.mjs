@@ -88,7 +88,7 @@ const targets = {
   csv: ["core/data/sheets core/kinds/arsenals/kind.c core/kinds/model_settings/kind.c"],
   gltf: ["core/import/gltf", files(/\.(glb|gltf|vrm|vrma)$/)],
   meshopt: ["core/import/gltf/meshopt.c"],
-  fbx: ["api/convert/program/curve_files.c", files(/\.fbx$/)],
+  fbx: ["api/convert/program/objects.c api/convert/program/copy.c api/convert/program/ascii.c", files(/\.fbx$/)],
   wav: ["core/kinds/plays/audio.c", files(/sounds\/.*\.wav$/)],
   "lip-sync": ["core/kinds/plays/lip_sync.c", files(/audio\/.*\.json$/)],
   atlas: ["core/kinds/arsenals/atlas.c", files(/\.atlas$/)],
