@@ -97,8 +97,6 @@ typedef struct bl_unsaved_file {
     double if_revision;
 } bl_unsaved_file;
 
-extern const bl_shape bl_unsaved_file_shape;
-
 /** A type's name and its own fields. */
 typedef struct bl_message_row {
     const char *name;

@@ -18,7 +18,7 @@ static const bl_field unsaved_fields[] = {
     {"text", BL_TEXT, BL_AT(bl_unsaved_file, text), .fallback_text = ""},
     {"ifRevision", BL_NUMBER, BL_AT(bl_unsaved_file, if_revision), .rules = BL_NOT_NEGATIVE, .fallback = -1},
 };
-const bl_shape bl_unsaved_file_shape = {"file", BL_FIELDS(bl_unsaved_file, unsaved_fields), .open = true};
+static const bl_shape unsaved_shape = {"file", BL_FIELDS(bl_unsaved_file, unsaved_fields), .open = true};
 
 #define PART(member) BL_AT(bl_frame_part, member)
 
@@ -59,7 +59,7 @@ static const bl_shape event_shape = {"event", BL_FIELDS(bl_frame_part, event_fie
 #define STEP(name, member)                                                                                             \
     { name, BL_NUMBER, AT(member), .rules = BL_NOT_NEGATIVE, .fallback = -1 }
 #define FILES                                                                                                          \
-    { "files", BL_LIST, BL_LIST_AT(bl_message, files, file_count), .shape = &bl_unsaved_file_shape }
+    { "files", BL_LIST, BL_LIST_AT(bl_message, files, file_count), .shape = &unsaved_shape }
 #define PATHS                                                                                                          \
     { "paths", BL_TEXTS, BL_LIST_AT(bl_message, paths, path_count) }
 #define FEATURES                                                                                                       \

@@ -138,6 +138,23 @@ const bl_json_value *bl_json_graft_of(const bl_json_value *value) {
     return value;
 }
 
+void bl_json_write_plain(bl_buffer *out, const char *key, const bl_json_value *value) {
+    bool is_object = value->type == BL_JSON_OBJECT;
+    if (is_object || value->type == BL_JSON_ARRAY) {
+        (is_object ? bl_write_object : bl_write_array)(out, key);
+        BL_JSON_EACH (item, value)
+            if (!item->repeated)
+                bl_json_write_plain(out, item->key, item);
+        (is_object ? bl_write_object_end : bl_write_array_end)(out);
+    } else if (value->type == BL_JSON_NUMBER) {
+        bl_write_number(out, key, value->number);
+    } else if (bl_json_is(value, BL_JSON_TRUE | BL_JSON_FALSE)) {
+        bl_write_flag(out, key, value->type == BL_JSON_TRUE);
+    } else {
+        bl_write_text(out, key, bl_json_as_text(value));
+    }
+}
+
 void bl_json_write(bl_buffer *out, const char *key, const bl_json *json, const bl_json_value *value) {
     const char *source = json->text + value->start;
     size_t size = value->end - value->start;

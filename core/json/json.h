@@ -103,6 +103,9 @@ const bl_json_value *bl_json_graft_of(const bl_json_value *value);
 /** Writes a value as strict JSON, as the functions of writer.h do. Where the text is that already, it is copied. */
 void bl_json_write(bl_buffer *out, const char *key, const bl_json *json, const bl_json_value *value);
 
+/** The same from the tree alone, so on one line and with each number in its usual spelling. */
+void bl_json_write_plain(bl_buffer *out, const char *key, const bl_json_value *value);
+
 /** Where in the text the byte `index` of a string's value is spelled, escapes considered. */
 size_t bl_json_offset_in_string(const bl_json *json, const bl_json_value *string, size_t index);
 

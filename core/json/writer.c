@@ -100,6 +100,13 @@ void bl_write_exact(bl_buffer *out, const char *key, double value) {
         bl_write_number(out, key, value);
 }
 
+void bl_write_float_list(bl_buffer *out, const char *key, const float *values, int count) {
+    bl_write_array(out, key);
+    for (int i = 0; i < count; i++)
+        bl_write_number(out, NULL, values[i]);
+    bl_write_array_end(out);
+}
+
 void bl_write_numbers(bl_buffer *out, const char *key, const double *values, int count) {
     bl_write_array(out, key);
     for (int i = 0; i < count; i++)

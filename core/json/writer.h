@@ -26,6 +26,7 @@ void bl_write_number(bl_buffer *out, const char *key, double value);
 /** The same, but keeps the sign of zero, for a number that must come back bit for bit. */
 void bl_write_exact(bl_buffer *out, const char *key, double value);
 void bl_write_numbers(bl_buffer *out, const char *key, const double *values, int count);
+void bl_write_float_list(bl_buffer *out, const char *key, const float *values, int count);
 void bl_write_integer(bl_buffer *out, const char *key, int64_t value);
 void bl_write_flag(bl_buffer *out, const char *key, bool value);
 

@@ -22,7 +22,7 @@ static void add_brief(bl_buffer *out, const bl_json_value *value) {
         bl_buffer_print(out, "\"%.80s\"", value->text);
     } else {
         bl_buffer alone = {.allocator = out->allocator};
-        bl_schema_write_value(&alone, NULL, value);
+        bl_json_write_plain(&alone, NULL, value);
         bl_buffer_add(out, bl_buffer_text(&alone));
         out->failed |= alone.failed;
         bl_buffer_free(&alone);

@@ -78,19 +78,3 @@ const bl_json_value *bl_schema_find_repeat(bl_arena *arena, const bl_json_value 
     bl_free(&arena->allocator, all);
     return repeat;
 }
-
-void bl_schema_write_value(bl_buffer *out, const char *key, const bl_json_value *value) {
-    if (value->type == BL_JSON_NUMBER) {
-        bl_write_number(out, key, value->number);
-    } else if (bl_json_is(value, BL_JSON_TRUE | BL_JSON_FALSE)) {
-        bl_write_flag(out, key, value->type == BL_JSON_TRUE);
-    } else if (bl_json_is(value, BL_JSON_OBJECT | BL_JSON_ARRAY)) {
-        (value->type == BL_JSON_OBJECT ? bl_write_object : bl_write_array)(out, key);
-        BL_JSON_EACH (item, value)
-            if (!item->repeated)
-                bl_schema_write_value(out, item->key, item);
-        (value->type == BL_JSON_OBJECT ? bl_write_object_end : bl_write_array_end)(out);
-    } else {
-        bl_write_text(out, key, bl_json_as_text(value));
-    }
-}

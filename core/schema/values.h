@@ -10,7 +10,4 @@ bool bl_schema_values_equal(const bl_json_value *a, const bl_json_value *b, int6
 /** The first item of `list` that equals an earlier one, or NULL. A failed allocation fails `arena`. */
 const bl_json_value *bl_schema_find_repeat(bl_arena *arena, const bl_json_value *list, int64_t *budget);
 
-/** Writes a value as plain JSON on one line. */
-void bl_schema_write_value(bl_buffer *out, const char *key, const bl_json_value *value);
-
 #endif

@@ -69,11 +69,15 @@ bool bl_db_add_person(bl_db *db, bl_person *person) {
     return true;
 }
 
+void bl_db_forget_owner(bl_db *db, bl_owner_id owner) {
+    bl_db_remove_locks_of(db, owner);
+    bl_db_remove_approvals_by(db, owner, 0);
+    bl_db_remove_invitations_by(db, owner);
+}
+
 void bl_db_remove_person(bl_db *db, int64_t id) {
     bl_db_run(db, bl_db_query(db, "DELETE FROM people WHERE id = ?", "i", id));
-    bl_db_remove_locks_of(db, bl_owner_id_of(id, 0));
-    bl_db_remove_approvals_by(db, bl_owner_id_of(id, 0), 0);
-    bl_db_remove_invitations_by(db, bl_owner_id_of(id, 0));
+    bl_db_forget_owner(db, bl_owner_id_of(id, 0));
 }
 
 bool bl_db_has_admin_account(bl_db *db) {

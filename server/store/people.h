@@ -24,6 +24,9 @@ bl_owner_id bl_owner_id_of(int64_t person, int64_t token);
 
 bool bl_owner_id_equal(bl_owner_id one, bl_owner_id other);
 
+/** Ends the locks, approvals and invitations of a person or a token that is being removed. */
+void bl_db_forget_owner(bl_db *db, bl_owner_id owner);
+
 /* proposals.c */
 
 /** In one project, or with 0 in all. Those of merged proposals stay, as the record of what happened. */

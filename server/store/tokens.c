@@ -1,5 +1,4 @@
 #include "store/db.h"
-#include "store/locks.h"
 #include "store/people.h"
 #include "support/clock.h"
 
@@ -63,9 +62,7 @@ void bl_db_add_token(bl_db *db, const bl_digest *hash, bl_token *token) {
 
 void bl_db_remove_token(bl_db *db, int64_t id) {
     bl_db_run(db, bl_db_query(db, "DELETE FROM tokens WHERE id = ?", "i", id));
-    bl_db_remove_locks_of(db, bl_owner_id_of(0, id));
-    bl_db_remove_approvals_by(db, bl_owner_id_of(0, id), 0);
-    bl_db_remove_invitations_by(db, bl_owner_id_of(0, id));
+    bl_db_forget_owner(db, bl_owner_id_of(0, id));
 }
 
 bool bl_db_find_session(bl_db *db, const bl_digest *hash, bl_session *session) {

@@ -126,10 +126,7 @@ static void list_nodes(bl_glb *glb) {
 
 static void write_floats(bl_buffer *out, const char *key, const float *values, int count) {
     check_finite(values, (size_t)count);
-    bl_write_array(out, key);
-    for (int i = 0; i < count; i++)
-        bl_write_number(out, NULL, values[i]);
-    bl_write_array_end(out);
+    bl_write_float_list(out, key, values, count);
 }
 
 static void write_node(bl_glb *glb, int index, bl_buffer *out) {

@@ -29,26 +29,9 @@ static int by_time(const void *left, const void *right) {
     return a->order - b->order;
 }
 
-static void write_value(bl_buffer *out, const char *key, const bl_json_value *value) {
-    bool is_object = value->type == BL_JSON_OBJECT;
-    if (is_object || value->type == BL_JSON_ARRAY) {
-        (is_object ? bl_write_object : bl_write_array)(out, key);
-        BL_JSON_EACH (item, value)
-            if (!item->repeated)
-                write_value(out, item->key, item);
-        (is_object ? bl_write_object_end : bl_write_array_end)(out);
-    } else if (value->type == BL_JSON_NUMBER) {
-        bl_write_number(out, key, value->number);
-    } else if (bl_json_is(value, BL_JSON_TRUE | BL_JSON_FALSE)) {
-        bl_write_flag(out, key, value->type == BL_JSON_TRUE);
-    } else {
-        bl_write_text(out, key, bl_json_as_text(value));
-    }
-}
-
 static const char *spell_data(bl_arena *arena, const bl_json_value *data) {
     bl_buffer text = {.allocator = arena->allocator};
-    write_value(&text, NULL, data);
+    bl_json_write_plain(&text, NULL, data);
     arena->failed |= text.failed;
     const char *kept = bl_arena_print(arena, "%s", bl_buffer_text(&text));
     bl_buffer_free(&text);

@@ -105,11 +105,11 @@ static void write_cell(bl_buffer *out, const bl_field *field, const bl_json_valu
     if (!value || value->type == BL_JSON_NULL)
         return;
     if (value->type == BL_JSON_STRING || (value->type == BL_JSON_NUMBER && field->type == BL_NUMBER)) {
-        bl_schema_write_value(out, field->name, value);
+        bl_json_write_plain(out, field->name, value);
         return;
     }
     bl_buffer text = {.allocator = out->allocator};
-    bl_schema_write_value(&text, NULL, value);
+    bl_json_write_plain(&text, NULL, value);
     bl_write_text(out, field->name, bl_buffer_text(&text));
     out->failed |= text.failed;
     bl_buffer_free(&text);

@@ -51,10 +51,10 @@ static void write_node(outlining *o, const bl_schema_node *node) {
     bl_write_optional_text(out, "title", bl_json_as_text(outline.title));
     bl_write_optional_text(out, "description", bl_json_as_text(outline.description));
     if (outline.fallback)
-        bl_schema_write_value(out, "default", outline.fallback);
+        bl_json_write_plain(out, "default", outline.fallback);
     bl_write_array(out, "choices");
     for (int i = 0; i < outline.choice_count; i++)
-        bl_schema_write_value(out, NULL, outline.choices[i]);
+        bl_json_write_plain(out, NULL, outline.choices[i]);
     bl_write_array_end(out);
     write_bound(out, "minimum", outline.number.least);
     write_bound(out, "maximum", outline.number.most);

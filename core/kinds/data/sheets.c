@@ -40,7 +40,7 @@ static void write_cell(carrying *c, const char *key, const bl_flat_column *colum
     unsigned others =
         (column->types & BL_TYPE_INTEGER ? column->types | BL_JSON_NUMBER : column->types) & ~(unsigned)BL_JSON_STRING;
     bool is_json = may_be_json && bl_json_read(&json, cell->text, strlen(cell->text), 0) && (json.root->type & others);
-    bl_schema_write_value(c->out, key, is_json ? json.root : cell);
+    bl_json_write_plain(c->out, key, is_json ? json.root : cell);
     c->out->failed |= scratch.failed;
     bl_arena_free(&scratch);
 }

@@ -64,10 +64,6 @@ static bl_vector forward_of(const bl_rig *rig) {
     return (bl_vector){0, 0, rig->faces_back ? -1 : 1};
 }
 
-static bl_vector rest_position(const bl_rig *rig, int joint) {
-    return bl_vector_at(rig->joints[joint].world.m + 12);
-}
-
 /** A direction in the rig's space, as a joint at rest has it. */
 static bl_vector own_direction(const bl_rig *rig, int joint, bl_vector direction) {
     bl_affine rest = bl_rig_rest_transform(rig, joint);
@@ -97,9 +93,9 @@ static void bind_limits(bl_reader *reader, const bl_rig *rig, bl_bone_list *list
                 limits[i] = (bl_joint_limit){given->least * DEGREE, given->most * DEGREE};
     }
     chain->limits = limits;
-    chain->rest_direction =
-        own_direction(rig, rig->joints[chain->joints[0]].parent,
-                      bl_minus(rest_position(rig, chain->joints[1]), rest_position(rig, chain->joints[0])));
+    chain->rest_direction = own_direction(
+        rig, rig->joints[chain->joints[0]].parent,
+        bl_minus(bl_rig_rest_position(rig, chain->joints[1]), bl_rig_rest_position(rig, chain->joints[0])));
 }
 
 static void make_chain(bl_reader *reader, const bl_skeleton *skeleton, bl_bone_list *list, const int *joints,
@@ -194,7 +190,8 @@ static int find_hips(bl_reader *reader, const bl_graph *graph) {
 static double rest_length(const bl_rig *rig, const bl_chain *chain) {
     double length = 0;
     for (int i = 1; i < chain->count; i++)
-        length += bl_length(bl_minus(rest_position(rig, chain->joints[i]), rest_position(rig, chain->joints[i - 1])));
+        length += bl_length(
+            bl_minus(bl_rig_rest_position(rig, chain->joints[i]), bl_rig_rest_position(rig, chain->joints[i - 1])));
     return length;
 }
 

@@ -228,14 +228,6 @@ const char *bl_simulation_over_limit(double steps, int nodes, const bl_limits *l
                           steps, bl_counted(scratch, nodes, "node"), (double)limits->simulation);
 }
 
-static bl_outcome over_reply_limit(bl_call *call) {
-    call->failure =
-        bl_arena_print(call->request->json->arena,
-                       "The frames would be larger than the reply limit of %s (max-reply). Ask for fewer steps.",
-                       bl_size_describe(call->request->limits.reply).text);
-    return BL_OVER_LIMIT;
-}
-
 static void write_poses(bl_buffer *out, const simulation *plan, bl_animator *animator) {
     if (plan->wants_pose)
         bl_pose_write(out, animator);
@@ -287,7 +279,7 @@ static bl_outcome run(bl_call *call, const simulation *plan, bl_animator *animat
     }
     bl_write_array_end(out);
     bl_write_object_end(out);
-    return out->full ? over_reply_limit(call) : BL_DONE;
+    return out->full ? bl_call_over_reply_limit(call, "Ask for fewer steps.") : BL_DONE;
 }
 
 bl_outcome bl_graph_simulate(bl_call *call) {
@@ -305,7 +297,7 @@ bl_outcome bl_graph_simulate(bl_call *call) {
     if (call->failure)
         return BL_OVER_LIMIT;
     if (plan.steps * SHORTEST_FRAME > (double)reader->limits.reply)
-        return over_reply_limit(call);
+        return bl_call_over_reply_limit(call, "Ask for fewer steps.");
     bl_animator *animator = bl_animator_create(
         graph, &(bl_animator_options){(uint64_t)plan.seed, set, arena->allocator, .logic_only = !plan.joints});
     call->reply->failed |= !animator;

@@ -116,25 +116,18 @@ static bl_matrix joint_matrix(const preview *p, int joint) {
     return bl_matrix_of(&affine);
 }
 
-static void write_floats(bl_buffer *out, const char *key, const float *values, int count) {
-    bl_write_array(out, key);
-    for (int i = 0; i < count; i++)
-        bl_write_number(out, NULL, values[i]);
-    bl_write_array_end(out);
-}
-
 void bl_collider_write(bl_buffer *out, const bl_collider *collider, const bl_matrix *weapon) {
     bl_placed_collider placed = bl_collider_place(collider, weapon);
     bl_write_object(out, NULL);
     bl_write_text(out, "name", collider->name);
     bl_write_text(out, "shape", collider->shape == BL_COLLIDER_BOX ? "box" : "sphere");
-    write_floats(out, "centre", &placed.matrix.m[12], 3);
-    write_floats(out, "rotation", placed.rotation, 4);
+    bl_write_float_list(out, "centre", &placed.matrix.m[12], 3);
+    bl_write_float_list(out, "rotation", placed.rotation, 4);
     if (collider->shape == BL_COLLIDER_BOX)
-        write_floats(out, "halfExtents", placed.half_extents, 3);
+        bl_write_float_list(out, "halfExtents", placed.half_extents, 3);
     else
         bl_write_number(out, "radius", placed.radius);
-    write_floats(out, "matrix", placed.matrix.m, 16);
+    bl_write_float_list(out, "matrix", placed.matrix.m, 16);
     bl_write_object_end(out);
 }
 
@@ -159,10 +152,10 @@ static void write_preview(const preview *p, const bl_posture *posture) {
                                                                             "In a game, equipping fails.",
                                                                point)
                                               : "There is no preview rig, so the weapon is shown at the root.");
-    write_floats(out, "translation", parts.translation, 3);
-    write_floats(out, "rotation", parts.rotation, 4);
+    bl_write_float_list(out, "translation", parts.translation, 3);
+    bl_write_float_list(out, "rotation", parts.rotation, 4);
     if (posture->model_transform) {
-        write_floats(out, "scale", parts.scale, 3);
+        bl_write_float_list(out, "scale", parts.scale, 3);
         bl_write_object(out, "modelTransform");
         bl_placement_write(out, posture->model_transform);
         bl_write_object_end(out);
@@ -170,7 +163,7 @@ static void write_preview(const preview *p, const bl_posture *posture) {
         bl_write_numbers(out, "scale", posture->transform.scale, 3);
     }
     bl_write_number(out, "rigScale", p->scale);
-    write_floats(out, "matrix", matrix.m, 16);
+    bl_write_float_list(out, "matrix", matrix.m, 16);
     bl_write_array(out, "colliders");
     for (int i = 0; i < weapon->collider_count; i++)
         bl_collider_write(out, &weapon->colliders[i], &matrix);

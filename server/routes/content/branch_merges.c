@@ -9,7 +9,8 @@
 /* A merge is planned again when one of its files, or the merge's base, changes before it is written. */
 enum { MOST_ATTEMPTS = 16 };
 
-bool bl_request_find_merge(bl_request *request, const char *branch, const char *ancestor, bl_branch_merge *merge) {
+/** Fills in the two branches. `ancestor` may be NULL for main. */
+static bool find_merge(bl_request *request, const char *branch, const char *ancestor, bl_branch_merge *merge) {
     bl_db *db = bl_request_db(request);
     if (!bl_request_find_branch(request, db, branch, &merge->branch) ||
         !bl_request_find_branch(request, db, ancestor ? ancestor : BL_MAIN, &merge->ancestor))
@@ -102,7 +103,7 @@ static void merge_and_reply(bl_request *request, bool is_update) {
     bl_branch_merge merge = {.is_update = is_update,
                              .head = bl_request_query(request, "head"),
                              .message = bl_request_query(request, "message")};
-    if (bl_request_find_merge(request, request->name, bl_request_query(request, is_update ? "from" : "into"), &merge) &&
+    if (find_merge(request, request->name, bl_request_query(request, is_update ? "from" : "into"), &merge) &&
         bl_request_merge(request, &merge))
         bl_reply_committed(request, &merge.commit);
 }
@@ -132,7 +133,7 @@ bl_file_pairs bl_merge_pairs(const bl_branch_merge *merge) {
 void bl_get_branch_changes(bl_request *request) {
     bl_branch_merge merge = {0};
     bl_page page;
-    if (!bl_request_find_merge(request, request->name, bl_request_query(request, "into"), &merge) ||
+    if (!find_merge(request, request->name, bl_request_query(request, "into"), &merge) ||
         !bl_request_plan_merge(request, &merge) || !bl_page_start(request, &page, false))
         return;
     bl_page_add_diffs(&page, bl_merge_pairs(&merge));

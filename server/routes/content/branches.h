@@ -38,9 +38,6 @@ typedef struct bl_branch_merge {
     bl_commit_request commit;
 } bl_branch_merge;
 
-/** Fills in the two branches. `ancestor` may be NULL for main. */
-bool bl_request_find_merge(bl_request *request, const char *branch, const char *ancestor, bl_branch_merge *merge);
-
 /** Fills in the plan, and the changes and conflicts of the commit, in the request's read. It stores nothing. */
 bool bl_request_plan_merge(bl_request *request, bl_branch_merge *merge);
 

@@ -5,7 +5,7 @@ import { type Program, ROOT, start, temporaryFolder, waitFor } from "../../api/s
 import { writeFiles } from "../../api/support/folders";
 
 const GODOT = join(ROOT, "build/godot/engine/godot");
-export const ADDON = join(ROOT, "build/sdk/godot/addons/backlot");
+const ADDON = join(ROOT, "build/sdk/godot/addons/backlot");
 export const hasGodot = existsSync(GODOT) && existsSync(join(ADDON, "backlot.gdextension"));
 
 const DEMO = join(ROOT, "examples/demo/project");

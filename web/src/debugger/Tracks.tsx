@@ -1,11 +1,12 @@
 // The rows of the timeline: states, events, weapons and inputs, each with its control beside it.
+
 import { Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { asNumber, asText, type JsonObject } from "../document/json";
 import { curvesOf, isNumeric, itemsOf, rangesOf, windowsOf } from "../graph/graph";
 import { useWholeGraph } from "../graph/sub-graphs";
 import { useTree } from "../graph/view";
-import { stemOf } from "../project/paths";
+import { nameOf, stemOf } from "../project/paths";
 import { type FileEntry, usePaths } from "../project/project";
 import { attempt } from "../ui/attempt";
 import { Button } from "../ui/Button";
@@ -13,7 +14,7 @@ import { round } from "../ui/format";
 import { NumberInput } from "../ui/NumberInput";
 import { colour, useTheme } from "../ui/theme";
 import { useIsVisible } from "../ui/visible";
-import { heaviestIn, indexAt, lastName, layersOf, namesIn, spansOf, weaponsAt } from "./frames";
+import { heaviestIn, indexAt, layersOf, namesIn, spansOf, weaponsAt } from "./frames";
 import { useControl, useDebugger, useMayControl, useSession } from "./hooks";
 import { hueOf, paintInput, paintLine, paintMarks, paintSpans, paintStates, type Sheet } from "./paint";
 
@@ -81,7 +82,7 @@ function StateNow({ layer, isEdited }: { layer: string; isEdited?: boolean }): R
   });
   return (
     <span className="clip grow" title={path}>
-      {path && lastName(path)}
+      {path && nameOf(path)}
     </span>
   );
 }
@@ -282,7 +283,7 @@ export function Tracks({ range }: { range: Range }): ReactNode {
       {layers.flatMap((layer) => [
         <Track
           key={layer}
-          name={lastName(layer) || base}
+          name={nameOf(layer) || base}
           range={range}
           paint={(sheet) => paintStates(sheet, frames, layer, hue)}
         >

@@ -5,11 +5,12 @@ import type { ReactNode } from "react";
 import type { Schemas } from "../api/client";
 import type { Transition } from "../graph/graph";
 import { useEditor } from "../graph/view";
+import { nameOf } from "../project/paths";
 import { Button } from "../ui/Button";
 import type { Load } from "../ui/Loaded";
 import { Section } from "../ui/Section";
 import { Sentence } from "../ui/Sentence";
-import { indexAt, lastName } from "./frames";
+import { indexAt } from "./frames";
 import { useDebugger, useSession, useStillStep, useWhy } from "./hooks";
 
 type Answer = Schemas["Answer"];
@@ -53,9 +54,7 @@ function Verdict({ answer, hasTerms = true }: { answer: Answer; hasTerms?: boole
   const { from, to, way, transition, outcome, sentence } = answer;
   const { icon: Icon, tone, word } = OUTCOMES[outcome] ?? OUTCOMES.blocked;
   const title =
-    way === "transition" && from
-      ? `${lastName(from)} → ${lastName(to)}`
-      : `${way ? "any → " : ""}${lastName(to ?? "")}`;
+    way === "transition" && from ? `${nameOf(from)} → ${nameOf(to)}` : `${way ? "any → " : ""}${nameOf(to ?? "")}`;
   return (
     <div className={`verdict ${tone}`}>
       <button

@@ -1,7 +1,9 @@
 // One form for frames, whether a game streamed them or the server replayed them, and queries over them.
+
 import type { Schemas } from "../api/client";
 import type { LiveSchemas, MessageOf } from "../api/live";
 import { asList, asNumber, asObject, asText } from "../document/json";
+import { nameOf } from "../project/paths";
 import type { Pose } from "../runtime/Poser";
 import { countWhile } from "../ui/lists";
 
@@ -56,7 +58,7 @@ export function readFrame(given: MessageOf<"frame"> | Schemas["Frame"], before?:
     waiting: Object.fromEntries(
       listOf(given.waiting, "name").map(({ name, path, seconds }) => [
         asText(name),
-        path ? `for ${lastName(asText(path))}` : `${asNumber(seconds).toFixed(2)} s`,
+        path ? `for ${nameOf(asText(path))}` : `${asNumber(seconds).toFixed(2)} s`,
       ]),
     ),
     set: given.set === undefined ? undefined : String(given.set),
@@ -124,11 +126,11 @@ export interface Span {
   end: number;
 }
 
-/** The runs of frames to which `nameOf` gives one name. */
-export function spansOf(frames: readonly Frame[], nameOf: (frame: Frame) => string | undefined): Span[] {
+/** The runs of frames to which `nameAt` gives one name. */
+export function spansOf(frames: readonly Frame[], nameAt: (frame: Frame) => string | undefined): Span[] {
   const spans: Span[] = [];
   frames.forEach((frame, index) => {
-    const [name, last] = [nameOf(frame), spans.at(-1)];
+    const [name, last] = [nameAt(frame), spans.at(-1)];
     const end = frames[index + 1]?.step ?? frame.step + 1;
     if (last && last.name === name && last.end === frame.step) last.end = end;
     else if (name !== undefined) spans.push({ name, first: frame.step, end });
@@ -162,8 +164,6 @@ export function weaponsAt(changes: readonly WeaponChange[], step: number): Map<s
   }
   return held;
 }
-
-export const lastName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 /** The first step of `replayed` in which `shown` has other nodes, weights or events. Steps that it lacks don't count. */
 export function firstDifference(replayed: readonly Frame[], shown: readonly Frame[]): number | undefined {

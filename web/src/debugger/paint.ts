@@ -1,5 +1,6 @@
 // Draws the tracks of the timeline.
-import { type Frame, heaviestIn, indexAt, lastName, type Span, spansOf } from "./frames";
+import { nameOf } from "../project/paths";
+import { type Frame, heaviestIn, indexAt, type Span, spansOf } from "./frames";
 
 export interface Sheet {
   pen: CanvasRenderingContext2D;
@@ -53,7 +54,7 @@ export function paintStates(sheet: Sheet, all: readonly Frame[], layer: string, 
     }
   }
   for (const { name, first, end } of spansOf(frames, (frame) => heaviestIn(frame, layer)))
-    label(sheet, lastName(name), xOf(sheet, first), xOf(sheet, end));
+    label(sheet, nameOf(name), xOf(sheet, first), xOf(sheet, end));
 }
 
 export function paintSpans(sheet: Sheet, spans: readonly Span[], hue: (name: string) => string): void {

@@ -17,7 +17,7 @@ export function subGraphOf({ type, value }: GraphNode): Document | undefined {
 }
 
 /** At any depth, each once, as far as they have loaded. */
-export function subGraphsOf(document: Document): Document[] {
+function subGraphsOf(document: Document): Document[] {
   const all = new Set([document]);
   for (const each of all) for (const node of treeOf(each.get("")).nodes) all.add(subGraphOf(node) ?? each);
   return [...all].slice(1);

@@ -1,10 +1,12 @@
 // One recording's inputs, played on the project before and after a change, side by side.
+
 import { Pause, Play } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { Schemas } from "../../api/client";
-import { type Frame, heaviestIn, indexAt, lastName, layersOf, readFrame, spansOf } from "../../debugger/frames";
+import { type Frame, heaviestIn, indexAt, layersOf, readFrame, spansOf } from "../../debugger/frames";
 import { asText } from "../../document/json";
 import { type ReviewProps, readValue } from "../../document/review";
+import { nameOf } from "../../project/paths";
 import type { Version } from "../../project/versions";
 import type { ProjectLibrary } from "../../runtime/ProjectLibrary";
 import { askAbout, useLibrary, useRuntime } from "../../runtime/questions";
@@ -79,7 +81,7 @@ function Strip({ take, layer, frames, step }: { take: Take; layer: string; frame
         };
         return (
           <span key={start} className="clip" title={name} style={style}>
-            {lastName(name)}
+            {nameOf(name)}
           </span>
         );
       }),
@@ -149,7 +151,7 @@ function Player({ takes, difference }: PlayerProps): ReactNode {
         {layers.flatMap((layer) =>
           SIDES.map((side) => (
             <div key={side + layer}>
-              <span className="dim clip capital">{layer ? `${lastName(layer)}, ${side}` : side}</span>
+              <span className="dim clip capital">{layer ? `${nameOf(layer)}, ${side}` : side}</span>
               <Strip take={takes[side]} {...{ layer, frames, step }} />
             </div>
           )),
