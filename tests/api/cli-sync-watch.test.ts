@@ -2,7 +2,8 @@
 import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { temporaryFolder, useDaemon, waitFor } from "./support";
+import { start, temporaryFolder, useDaemon, waitFor } from "./support";
+import { BUILD } from "./support/program";
 import { contents, rename, stored, syncedFolder } from "./support/sync";
 
 describe("a watch", () => {
@@ -31,6 +32,18 @@ describe("a watch", () => {
       sends: (path: string, text?: string) => waitFor(path, async () => (await stored(side.api))[path] === text),
     };
   }
+
+  test("under nohup outlives its terminal", async () => {
+    const { api, folder } = await syncedFolder(daemon, {});
+    const words = [join(BUILD, "bin/backlot"), "sync", folder, "--project", api.project, "--watch"];
+    const watch = start("/usr/bin/nohup", words, { env: daemon.env });
+    await watch.waitForOutput(/Watching/);
+    watch.child.kill("SIGHUP");
+    for (const path of ["one", "two"]) {
+      await api.store({ [path]: path });
+      await watch.waitForOutput(new RegExp(`added +${path}`));
+    }
+  });
 
   test("reads no manifest for a commit, and what it pulled still counts after it is killed", async () => {
     const { api, watch, nextPass, state, recent, save, remove, backlot } = await watched({ a: "0", b: "0" });

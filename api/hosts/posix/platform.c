@@ -329,7 +329,9 @@ static void note_interrupt(int number) {
 void bl_catch_interrupts(void) {
     signal(SIGINT, note_interrupt);
     signal(SIGTERM, note_interrupt);
-    signal(SIGHUP, note_interrupt);
+    /* nohup starts a program with this signal ignored. */
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+        signal(SIGHUP, note_interrupt);
     signal(SIGPIPE, SIG_IGN);
 }
 
