@@ -1,5 +1,5 @@
 // A studio's project, against a project with one of its graphs alone. Figures are processor time.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -68,11 +68,15 @@ async function measureWatch(server, note) {
 
 async function measureClients(server, note) {
   await measureWatch(server, note);
-  await withClient(server, "build/bench/studio/game", [], async (game, until) => {
-    await until("Running");
-    note("A game with one character starts, ms", processorSeconds(game.pid) * 1000);
-    note("Its peak, MB", peakMegabytes(game.pid));
-  });
+  const bundle = `${temporaryFolder()}/game.bundle`;
+  const env = { BACKLOT_URL: server.url, BACKLOT_TOKEN: server.token };
+  execFileSync(PROGRAM, ["bundle", "v2", bundle, "--project", "bench"], { env });
+  for (const [source, flags] of Object.entries({ server: [], bundle: ["--bundle", bundle] }))
+    await withClient(server, "build/bench/studio/game", flags, async (game, until) => {
+      await until("Running");
+      note(`A game with one character, from a ${source}, ms`, processorSeconds(game.pid) * 1000);
+      note(`Its peak from a ${source}, MB`, peakMegabytes(game.pid));
+    });
 }
 
 async function measure(percent, note) {

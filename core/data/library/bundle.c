@@ -10,15 +10,24 @@ static const char MARK[8] = {'B', 'L', 'B', 'U', 'N', 'D', 'L', 'E'};
 
 /* The table is made at each call, as core has no globals that change, and callers pass large parts. */
 uint32_t bl_crc32(uint32_t crc, const void *bytes, size_t size) {
-    uint32_t table[256];
+    /* Row `k` is for a byte that has `k` more after it, so that eight are taken at a time. */
+    uint32_t table[8][256];
     for (uint32_t i = 0; i < 256; i++) {
-        table[i] = i;
+        table[0][i] = i;
         for (int bit = 0; bit < 8; bit++)
-            table[i] = table[i] >> 1 ^ (table[i] & 1 ? 0xedb88320U : 0);
+            table[0][i] = table[0][i] >> 1 ^ (table[0][i] & 1 ? 0xedb88320U : 0);
     }
+    for (int k = 1; k < 8; k++)
+        for (int i = 0; i < 256; i++)
+            table[k][i] = table[k - 1][i] >> 8 ^ table[0][table[k - 1][i] & 0xff];
+    const unsigned char *at = bytes;
     crc = ~crc;
-    for (size_t i = 0; i < size; i++)
-        crc = crc >> 8 ^ table[(crc ^ ((const unsigned char *)bytes)[i]) & 0xff];
+    for (; size >= 8; size -= 8, at += 8)
+        crc = table[7][(crc & 0xff) ^ at[0]] ^ table[6][(crc >> 8 & 0xff) ^ at[1]] ^
+              table[5][(crc >> 16 & 0xff) ^ at[2]] ^ table[4][crc >> 24 ^ at[3]] ^ table[3][at[4]] ^ table[2][at[5]] ^
+              table[1][at[6]] ^ table[0][at[7]];
+    for (; size; size--)
+        crc = crc >> 8 ^ table[0][(crc ^ *at++) & 0xff];
     return ~crc;
 }
 

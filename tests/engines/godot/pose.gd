@@ -3,7 +3,6 @@ extends "probe.gd"
 
 
 func run(setup: Dictionary) -> Dictionary:
-	await until(func() -> bool: return link.is_loaded)
 	if not await link.prepare_graph(setup.graph) or await link.prepare_graph("none"):
 		return {}
 	hero.graph = setup.graph
