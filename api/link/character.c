@@ -147,7 +147,9 @@ static bl_character *build(bl_link *link, const bl_character_options *options, c
     character->options = copy_options(&character->arena, *options);
     bl_animator_options settings = {
         .seed = options->seed, .set = set, .allocator = allocator, .logic_only = options->logic_only};
-    character->session = bl_session_create(document, &(bl_session_options){settings, link->options.history});
+    bool expects_edits = link->network && !link->is_published;
+    character->session =
+        bl_session_create(document, &(bl_session_options){settings, link->options.history, expects_edits});
     if (character->arena.failed || !character->session ||
         !bl_table_put(&link->characters, character->options.id, character)) {
         free_character(character);
@@ -215,7 +217,7 @@ bl_equipment *bl_character_equipment(bl_character *character) {
  * thread.
  */
 static void fetch_following(const bl_character *character) {
-    enum { SESSION_BYTES = 3 * BL_CACHE_LINE, STATE_BYTES = 12 * BL_CACHE_LINE };
+    enum { SESSION_BYTES = 2 * BL_CACHE_LINE, STATE_BYTES = 12 * BL_CACHE_LINE };
     const bl_character *first = character->next, *second = first ? first->next : NULL;
     if (!second || !second->next)
         return;

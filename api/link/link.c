@@ -83,6 +83,7 @@ bl_link *bl_link_create_with_host(const bl_link_options *options, const bl_host 
                                       .history = options->history,
                                       .refuses_control = options->refuses_control};
     link->host = *host;
+    link->is_published = options->published != NULL;
     link->own_library = options->library;
     link->arena.allocator = link->asked_arena.allocator = link->characters.allocator = allocator;
     link->asked_files.arena = &link->asked_arena;

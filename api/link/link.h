@@ -57,7 +57,7 @@ struct bl_link {
     bl_error error;
 
     bl_network *network; /**< NULL with no server. */
-    bool is_connected, is_refused, is_away;
+    bool is_published, is_connected, is_refused, is_away;
     bl_buffer outbox;
     bl_mail *last_note; /**< The same one is not logged twice in a row. */
 

@@ -157,9 +157,10 @@ static void measure_edits(bl_buffer *graph, const char *what) {
         run_frame(&own);
         bl_link_poll(own.link);
     }
+    double first = seconds[0];
     qsort(seconds, EDITS, sizeof *seconds, ascending);
     print_ratio(what, seconds[EDITS / 2] / BUDGET, 1);
-    printf("    %.2f ms\n", seconds[EDITS / 2] * 1e3);
+    printf("    %.2f ms, and %.2f ms for the first edit\n", seconds[EDITS / 2] * 1e3, first * 1e3);
     bl_link_destroy(own.link);
 }
 

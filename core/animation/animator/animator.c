@@ -1,6 +1,8 @@
 /* An animator's memory and its inputs. */
 #include "animation/animator/animator.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 
 /** Enough nodes for every possible fade, but at most 64 or six times the current nodes, whichever is more. */
@@ -9,39 +11,81 @@ static int pool_size(const bl_node *root) {
     return root->fading_nodes < generous ? root->fading_nodes : generous;
 }
 
+/**
+ * In one update the current nodes may enter, fire and exit, and as many new ones may then enter and fire. States that
+ * were left may fire too, up to `room_to_finish`, and close their windows.
+ */
+static size_t most_events(const bl_graph *graph) {
+    return (size_t)graph->root.live_events * (BL_MOST_ENTRIES + 3) + BL_SPARE_EVENTS;
+}
+
 static bool reserve_events(bl_animator *animator) {
-    /*
-     * In one update the current nodes may enter, fire and exit, and as many new ones may then enter and fire. States
-     * that were left may fire too, up to `room_to_finish`, and close their windows.
-     */
-    size_t room = (size_t)animator->graph->root.live_events * (BL_MOST_ENTRIES + 3) + BL_SPARE_EVENTS +
-                  (size_t)animator->owed_count;
+    size_t room = most_events(animator->graph) + (size_t)animator->owed_count;
     animator->events = bl_arena_take_uncleared(&animator->arena, room, sizeof *animator->events);
     animator->event_causes = bl_arena_take_uncleared(&animator->arena, room, sizeof(const bl_timed_event *));
     animator->event_room = (int)room;
     return animator->events && animator->event_causes;
 }
 
+/** About what its arena will take, with a little for a reload's own use. The arena grows when that is too little. */
+static size_t room_size(const bl_graph *graph) {
+    enum { SLACK = 1024, MOST = 1 << 20 };
+    uint64_t size = SLACK + (uint64_t)graph->value_count * (2 * sizeof(double) + sizeof(bl_press) + sizeof(bl_damper)) +
+                    (uint64_t)pool_size(&graph->root) * sizeof(bl_playing) +
+                    (uint64_t)graph->frozen_cell_count * sizeof(bl_cell) +
+                    (uint64_t)graph->chain_count * sizeof(bl_reach) +
+                    (uint64_t)most_events(graph) * (sizeof(bl_event) + sizeof(void *));
+    return size < MOST ? (size_t)size : MOST;
+}
+
 bl_animator *bl_animator_create(const bl_graph *graph, const bl_animator_options *options) {
+    return bl_animator_create_in(NULL, graph, options);
+}
+
+/** Clears `animator` but for its two blocks, and has its arena start in the first. */
+static void take_room(bl_animator *animator, const bl_graph *graph, const bl_animator_options *options) {
+    size_t size = room_size(graph);
+    bl_arena_free(&animator->arena);
+    if (size > animator->room_size) {
+        bl_free(&options->allocator, animator->room);
+        animator->room = bl_reallocate(&options->allocator, NULL, size);
+        animator->room_size = animator->room ? size : 0;
+    }
+    if (!graph->skeleton || options->logic_only) {
+        bl_free(&options->allocator, animator->pose);
+        animator->pose = NULL;
+    }
+    bl_arena arena = {options->allocator, .free_space = animator->room, .free_size = animator->room_size,
+                      .failed = !animator->room};
+    *animator = (bl_animator){.graph = graph,
+                              .set = graph->sets,
+                              .random = options->seed,
+                              .pose = animator->pose,
+                              .arena = arena,
+                              .room = animator->room,
+                              .room_size = animator->room_size};
+}
+
+bl_animator *bl_animator_create_in(bl_animator *spare, const bl_graph *graph, const bl_animator_options *options) {
     bl_animator_options given = options ? *options : (bl_animator_options){0};
-    bl_animator *animator = bl_allocate(&given.allocator, 1, sizeof *animator);
+    bl_animator *animator = spare ? spare : bl_allocate(&given.allocator, 1, sizeof *animator);
     if (!animator)
         return NULL;
-    *animator =
-        (bl_animator){.graph = graph, .set = graph->sets, .random = given.seed, .arena.allocator = given.allocator};
+    take_room(animator, graph, &given);
     bl_arena *arena = &animator->arena;
     int pooled = pool_size(&graph->root);
     animator->wanted = bl_arena_take(arena, (size_t)graph->value_count, sizeof *animator->wanted);
     animator->values = bl_arena_take(arena, (size_t)graph->value_count, sizeof *animator->values);
     animator->dampers = bl_arena_take(arena, (size_t)graph->damped_count, sizeof *animator->dampers);
-    animator->untouched = bl_arena_take_uncleared(arena, (size_t)pooled, sizeof(bl_playing));
-    animator->unused_count = pooled;
-    animator->frozen_is_held = bl_arena_take(arena, (size_t)graph->frozen_pose_count, sizeof *animator->frozen_is_held);
-    animator->frozen_cells =
-        bl_arena_take_uncleared(arena, (size_t)graph->frozen_cell_count, sizeof *animator->frozen_cells);
     animator->presses = bl_arena_take(arena, (size_t)graph->value_count, sizeof *animator->presses);
     animator->curves = bl_arena_take(arena, (size_t)graph->curves.count, sizeof *animator->curves);
     animator->reaches = bl_arena_take(arena, (size_t)graph->chain_count, sizeof *animator->reaches);
+    animator->frozen_is_held = bl_arena_take(arena, (size_t)graph->frozen_pose_count, sizeof *animator->frozen_is_held);
+    /* What is cleared lies together, and then come the nodes that play, so that a character touches few cache lines. */
+    animator->untouched = bl_arena_take_uncleared(arena, (size_t)pooled, sizeof(bl_playing));
+    animator->unused_count = pooled;
+    animator->frozen_cells =
+        bl_arena_take_uncleared(arena, (size_t)graph->frozen_cell_count, sizeof *animator->frozen_cells);
     animator->is_logic_only = given.logic_only;
     if (!reserve_events(animator) || arena->failed ||
         (graph->skeleton && !given.logic_only && !bl_pose_start(animator))) {
@@ -78,6 +122,7 @@ void bl_animator_destroy(bl_animator *animator) {
         return;
     bl_allocator allocator = animator->arena.allocator;
     bl_free(&allocator, animator->pose);
+    bl_free(&allocator, animator->room);
     bl_arena_free(&animator->arena);
     bl_free(&allocator, animator);
 }
@@ -117,7 +162,9 @@ static double as_type(bl_input_type type, double value) {
 bool bl_animator_set_at(bl_animator *animator, int input, double value) {
     if (input < 0 || input >= animator->graph->input_count || !isfinite(value))
         return false;
-    animator->wanted[input] = as_type(animator->graph->inputs[input].type, value);
+    value = as_type(animator->graph->inputs[input].type, value);
+    animator->changes |= bl_same_bits(value, animator->wanted[input]) ? 0 : bl_input_bit(input);
+    animator->wanted[input] = value;
     return true;
 }
 

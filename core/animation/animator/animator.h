@@ -151,6 +151,8 @@ struct bl_animator {
     uint64_t random;
     int64_t updates;
     double time;
+    /** What has been set since a ring last looked, so that it need compare nothing else. See bl_input_bit(). */
+    uint64_t changes;
     double *wanted; /**< Each input as the game set it, */
     double *values; /**< and as the last update saw it. */
     /** One for each input that is damped, in order. They save work, and are no part of the state. */
@@ -193,10 +195,21 @@ struct bl_animator {
 
     struct bl_frame_space *frame_space;
     bl_arena arena;
+    char *room; /**< Where the arena starts. */
+    size_t room_size;
 };
+
+/** Of `changes`. The inputs from BL_LAST_INPUT_BIT on share that one. */
+enum { BL_LAST_INPUT_BIT = 62, BL_REACHES_BIT = 63 };
+
+static inline uint64_t bl_input_bit(int input) {
+    return (uint64_t)1 << (input < BL_LAST_INPUT_BIT ? input : BL_LAST_INPUT_BIT);
+}
 
 /* animator.c */
 enum { BL_SPARE_EVENTS = 64 };
+/** bl_animator_create() in the memory of `spare`, which it takes over. That has the same allocator, or is NULL. */
+bl_animator *bl_animator_create_in(bl_animator *spare, const bl_graph *graph, const bl_animator_options *options);
 /** Options that make another animator like this one. */
 bl_animator_options bl_animator_options_of(const bl_animator *animator);
 /** Clears the last update's events and root motion. Called instead of an update while a debugger has it paused. */
@@ -211,6 +224,10 @@ bool bl_animator_make_ready(bl_animator *animator);
 bl_playing *bl_playing_take(bl_animator *animator, const bl_node *node);
 /** Returns `playing`, what is below it and what follows it to the pool. */
 void bl_playing_release(bl_animator *animator, bl_playing *playing);
+
+/* reload.c */
+/** bl_animator_copy_onto() by bl_animator_create_in(). */
+bl_animator *bl_animator_copy_in(bl_animator *spare, const bl_animator *old, const bl_graph *graph);
 
 /* steering.c. In each, phase(), time() and during() are of `playing`, or of its current state if it is a machine. */
 /** `playing` may be NULL. For a condition, a window that closed in this update still counts. */
@@ -302,7 +319,7 @@ void bl_fade_finish(bl_animator *animator, bl_playing *machine);
 void bl_fade_make_room(bl_animator *animator, const bl_node *node);
 
 /* pose.c and mixing.c */
-/** Gives `pose` its memory. The graph has a skeleton. */
+/** Gives `pose` its memory, in place of any that it has. The graph has a skeleton. */
 bool bl_pose_start(bl_animator *animator);
 /** Adds `entries`, and those older, to the machine's frozen pose by their shares. */
 void bl_pose_freeze(bl_animator *animator, const bl_playing *machine, const bl_playing *entries);

@@ -16,21 +16,22 @@ bool bl_pose_start(bl_animator *animator) {
     if (sums > SIZE_MAX / 2 / sizeof(bl_sum))
         return false;
     /* It is not cleared: most of it is for frozen poses and inertia, whose pages a character may never touch. */
-    bl_pose_space *space = bl_reallocate(&animator->arena.allocator, NULL,
+    bl_pose_space *space = bl_reallocate(&animator->arena.allocator, animator->pose,
                                          sizeof *space + frozen_count + BL_CACHE_LINE + matrices * sizeof(bl_matrix) +
                                              (size_t)bl_groups_for(skeleton->morph_count) * sizeof(bl_row) +
                                              sums * sizeof(bl_sum) + joints * sizeof(bl_local_transform) +
                                              legs * sizeof(bl_footing) + 2 * groups * sizeof(bl_pose_change));
     if (!space)
         return false;
-    bool *frozen_is_known = memset(space + 1, 0, frozen_count);
+    /* A reload copies the footings, so they lie in a page that is touched anyway. */
+    bl_footing *footings = (void *)(space + 1);
+    bool *frozen_is_known = memset(footings + legs, 0, frozen_count);
     bl_matrix *identity = bl_cache_align(frozen_is_known + frozen_count);
     bl_row *morphs = (void *)(identity + matrices);
     bl_sum *frozen = (void *)(morphs + bl_groups_for(skeleton->morph_count));
     *identity = BL_IDENTITY;
     bl_local_transform *local = (void *)(frozen + sums);
-    bl_footing *footings = (void *)(local + joints);
-    bl_pose_change *changes = (void *)(footings + legs);
+    bl_pose_change *changes = (void *)(local + joints);
     *space = (bl_pose_space){
         bl_best_kernels(), {identity + 1, local, (void *)morphs}, frozen, frozen_is_known, changes, changes + groups,
         footings};

@@ -92,10 +92,10 @@ static void carry_inputs(bl_animator *animator, const bl_animator *old) {
     bl_targets_carry(animator, old);
 }
 
-bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph) {
+bl_animator *bl_animator_copy_in(bl_animator *spare, const bl_animator *old, const bl_graph *graph) {
     int set = bl_graph_same_set(graph, old->graph, old->own_set);
-    bl_animator *animator =
-        bl_animator_create(graph, &(bl_animator_options){old->random, set, old->arena.allocator, old->is_logic_only});
+    bl_animator *animator = bl_animator_create_in(
+        spare, graph, &(bl_animator_options){old->random, set, old->arena.allocator, old->is_logic_only});
     if (!animator)
         return NULL;
     animator->updates = old->updates;
@@ -113,6 +113,10 @@ bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph
         return NULL;
     }
     return animator;
+}
+
+bl_animator *bl_animator_copy_onto(const bl_animator *old, const bl_graph *graph) {
+    return bl_animator_copy_in(NULL, old, graph);
 }
 
 void bl_animator_swap(bl_animator *a, bl_animator *b) {

@@ -19,6 +19,7 @@ static bl_reach *reach_to_change(bl_animator *animator, int chain, const float *
         return NULL;
     if (animator->posed != BL_POSED_BARE && !animator->detail.skips)
         bl_pose_forget(animator);
+    animator->changes |= (uint64_t)1 << BL_REACHES_BIT;
     return &animator->reaches[chain];
 }
 

@@ -281,7 +281,7 @@ const bl_control *bl_controls_after(bl_controls *controls, bl_animator *animator
     for (bl_held_control *held = controls->items; held < controls->items + controls->count; held++) {
         if (is_active(held, BL_CONTROL_INPUT)) {
             bool is_trigger = animator->graph->inputs[held->index].type == BL_INPUT_TRIGGER;
-            animator->wanted[held->index] = is_trigger ? 0 : held->own_value;
+            bl_animator_set_at(animator, held->index, is_trigger ? 0 : held->own_value);
             held->is_spent = is_trigger && held->control.value != 0;
         } else if (is_active(held, BL_CONTROL_BREAK_EVENT)) {
             held->is_hit =

@@ -22,14 +22,14 @@ enum { REACH_PARTS = 3, REACH_PART_SIZE = sizeof(bl_reach) / REACH_PARTS };
 
 /** A change is the number `index * 8 + kind`, seven bits to a byte, and then its value. */
 typedef enum change_kind {
+    UPDATE, /**< It is 0, so a staged step with no change writes nothing. */
     TO_ZERO,
     TO_ONE,
     TO_FLOAT,
     TO_DOUBLE, /**< For these four the index is an input's plus 1, or 0 for the step's seconds. */
     USE_SET,
     FORCE,
-    REACH,
-    UPDATE
+    REACH
 } change_kind;
 
 typedef struct bl_segment {
@@ -116,6 +116,7 @@ static void copy_staged(const bl_ring *ring) {
 
 static void flush(bl_ring *ring) {
     copy_staged(ring);
+    memset(ring->staged, UPDATE, ring->staged_size);
     ring->staged_size = 0;
 }
 
@@ -223,36 +224,49 @@ static inline unsigned char *put_number(unsigned char *at, size_t index, double 
                            : put_bytes(put_change(at, TO_DOUBLE, index), &value, sizeof value);
 }
 
-static void record(bl_ring *ring, const bl_animator *animator, double seconds) {
+static unsigned char *put_inputs(bl_ring *ring, const bl_animator *animator, unsigned char *at) {
+    const bl_graph *graph = animator->graph;
+    const double *wanted = animator->wanted;
+    double *last = last_inputs(ring, graph);
+    uint64_t left = animator->changes & ~((uint64_t)1 << BL_REACHES_BIT);
+    for (int i = 0; left && i < graph->input_count; left >>= i++ < BL_LAST_INPUT_BIT) {
+        if (!(left & 1))
+            continue;
+        /* The update has cleared each trigger, so one that fired is noted each time. */
+        if (graph->inputs[i].type == BL_INPUT_TRIGGER && animator->presses[i].is_new)
+            at = put_change(at, TO_ONE, (size_t)i + 1);
+        else if (!bl_same_bits(wanted[i], last[i]))
+            at = put_number(at, (size_t)i + 1, last[i] = wanted[i]);
+    }
+    size_t parts = animator->changes >> BL_REACHES_BIT ? (size_t)graph->chain_count * REACH_PARTS : 0;
+    for (size_t i = 0; i < parts; i++) {
+        char *was = (char *)(last + graph->input_count) + i * REACH_PART_SIZE;
+        const char *now = (const char *)animator->reaches + i * REACH_PART_SIZE;
+        if (memcmp(was, now, REACH_PART_SIZE) != 0)
+            at = put_bytes(put_change(at, REACH, i), memcpy(was, now, REACH_PART_SIZE), REACH_PART_SIZE);
+    }
+    return at;
+}
+
+static void record(bl_ring *ring, bl_animator *animator, double seconds) {
     const bl_graph *graph = animator->graph;
     size_t most = most_step_size(graph);
     bool is_staged = most <= sizeof ring->staged / 2;
     unsigned char *start = is_staged ? ring->staged + ring->staged_size : ring->at, *at = start;
     if (!bl_same_bits(seconds, ring->seconds))
         at = put_number(at, 0, ring->seconds = seconds);
-    const double *wanted = animator->wanted;
-    double *last = last_inputs(ring, graph);
-    for (size_t i = 0, count = (size_t)graph->input_count; i < count; i++) {
-        /* The update has cleared each trigger, so one that fired is noted each time. */
-        bool has_fired = graph->inputs[i].type == BL_INPUT_TRIGGER && animator->presses[i].is_new;
-        if (has_fired)
-            at = put_change(at, TO_ONE, i + 1);
-        else if (!bl_same_bits(wanted[i], last[i]))
-            at = put_number(at, i + 1, last[i] = wanted[i]);
-    }
-    for (size_t i = 0, count = (size_t)graph->chain_count * REACH_PARTS; i < count; i++) {
-        char *was = (char *)(last + graph->input_count) + i * REACH_PART_SIZE;
-        const char *now = (const char *)animator->reaches + i * REACH_PART_SIZE;
-        if (memcmp(was, now, REACH_PART_SIZE) != 0)
-            at = put_bytes(put_change(at, REACH, i), memcpy(was, now, REACH_PART_SIZE), REACH_PART_SIZE);
-    }
+    if (animator->changes)
+        at = put_inputs(ring, animator, at);
+    animator->changes = 0;
     if (animator->set != ring->set)
         at = put_change(at, USE_SET, (size_t)((ring->set = animator->set) - graph->sets));
     if (animator->forced != ring->forced) {
         ring->forced = animator->forced;
         at = put_bytes(put_change(at, FORCE, 0), (const void *)&ring->forced, sizeof(const bl_node *));
     }
-    *at++ = UPDATE;
+    if (!is_staged)
+        *at = UPDATE;
+    at++;
     ring->at += at - start;
     ring->staged_size += is_staged ? (size_t)(at - start) : 0;
     if (is_staged && ring->staged_size + most > sizeof ring->staged)
@@ -269,12 +283,12 @@ void bl_ring_update(bl_ring *ring, bl_animator *animator, const bl_document *doc
         bl_animator_update(animator, seconds);
         return;
     }
-    bl_fetch_early(ring->staged + ring->staged_size, 1);
-    bl_fetch_early(ring->staged + ring->staged_size + 32, 1);
-    bl_fetch_early(&ring->set, 1);
-    bl_fetch_early(&ring->few_inputs[2], 1);
-    bl_fetch_early(&ring->few_inputs[10], 1);
-    bl_fetch_early(animator->reaches, 1);
+    bl_fetch_early(&ring->forced, 1);
+    if (animator->changes) {
+        bl_fetch_early(ring->staged + ring->staged_size, 1);
+        bl_fetch_early(ring->staged + ring->staged_size + 32, 1);
+        bl_fetch_early(ring->few_inputs, (size_t)2 * BL_CACHE_LINE);
+    }
     bl_animator_update(animator, seconds);
     record(ring, animator, seconds);
 }

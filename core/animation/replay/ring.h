@@ -25,8 +25,9 @@ typedef struct bl_ring {
     const bl_set *set;
     const bl_node *forced;
     bl_ring_room room;
-    double few_inputs[16]; /**< In place of the room's first part when they fit, which saves a cache miss. */
-    /** The last bytes before `at`, until there are enough to be worth touching another page of memory. */
+    double few_inputs[32]; /**< In place of the room's first part when they fit, which saves a cache miss. */
+    /** The last bytes before `at`, until there are enough to be worth touching another page of memory. The rest is 0.
+     */
     unsigned char staged[768];
 
     double history;

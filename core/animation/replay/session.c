@@ -34,6 +34,8 @@ struct bl_session {
     const char *stop_name; /**< In `controls`: of the breakpoint that has it paused, or NULL. */
     bl_animator_options options;
     reload next;
+    /** The animator from before the last reload. The next takes its memory, which spares a crowd most of the time. */
+    bl_animator *spare;
 };
 
 bl_session *bl_session_create(const bl_document *graph, const bl_session_options *options) {
@@ -47,8 +49,10 @@ bl_session *bl_session_create(const bl_document *graph, const bl_session_options
     session->ring.history = given.history > 0 || given.history < 0 ? fmin(given.history, 1e6) : DEFAULT_HISTORY;
     session->ring.stagger = (double)(given.animator.seed % 61) / 61;
     session->animator = bl_animator_create(bl_graph_in(graph), &given.animator);
+    session->spare = given.expects_reloads ? bl_animator_create(bl_graph_in(graph), &given.animator) : NULL;
     bl_ring_room room;
-    if (!session->animator || !bl_ring_make_room(&session->ring, session->animator, &room)) {
+    if (!session->animator || (given.expects_reloads && !session->spare) ||
+        !bl_ring_make_room(&session->ring, session->animator, &room)) {
         bl_session_destroy(session);
         return NULL;
     }
@@ -65,6 +69,7 @@ void bl_session_destroy(bl_session *session) {
     bl_controls_free(&session->controls);
     bl_ring_free(&session->ring, &allocator);
     bl_animator_destroy(session->animator);
+    bl_animator_destroy(session->spare);
     bl_document_destroy(session->document);
     bl_free(&allocator, session);
 }
@@ -132,7 +137,8 @@ bool bl_session_prepare_reload(bl_session *session, const bl_document *graph) {
     bl_session_finish_reload(session, false);
     next->document = bl_document_hold(graph);
     bl_controls_let_go(&session->controls, session->animator);
-    next->animator = bl_animator_copy_onto(session->animator, bl_graph_in(graph));
+    next->animator = bl_animator_copy_in(session->spare, session->animator, bl_graph_in(graph));
+    session->spare = NULL;
     bl_controls_hold(&session->controls, session->animator);
     bool is_ready = next->animator &&
                     !bl_controls_make(&next->controls, &session->controls, NULL, next->animator, &scratch) &&
@@ -156,7 +162,7 @@ void bl_session_finish_reload(bl_session *session, bool is_applied) {
         bl_controls_free(&next->controls);
         bl_free(&session->options.allocator, next->room.bytes);
     }
-    bl_animator_destroy(next->animator);
+    session->spare = next->animator ? next->animator : session->spare;
     bl_document_destroy(next->document);
     *next = (reload){0};
 }

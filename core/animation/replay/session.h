@@ -17,6 +17,7 @@ typedef struct bl_session bl_session;
 typedef struct bl_session_options {
     bl_animator_options animator; /**< Its allocator is the session's too. */
     double history;               /**< Seconds that the ring keeps: 10. Negative for no ring. */
+    bool expects_reloads;         /**< It takes the memory for the first at once. */
 } bl_session_options;
 
 /**
