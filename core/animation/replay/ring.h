@@ -25,10 +25,10 @@ typedef struct bl_ring {
     const bl_set *set;
     const bl_node *forced;
     bl_ring_room room;
-    double few_inputs[32]; /**< In place of the room's first part when they fit, which saves a cache miss. */
+    double few_inputs[48]; /**< In place of the room's first part when they fit, which saves a cache miss. */
     /** The last bytes before `at`, until there are enough to be worth touching another page of memory. The rest is 0.
      */
-    unsigned char staged[768];
+    unsigned char staged[1280];
 
     double history;
     double held;    /**< The seconds of the segments that have ended. */

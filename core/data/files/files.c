@@ -201,8 +201,10 @@ bool bl_files_read(bl_files *files, const bl_listing *file, size_t offset, size_
     return is_read;
 }
 
-void bl_files_keep(bl_files *files, const bl_listing *file) {
-    files->is_incomplete |= file && !files->source->keep(files->source->context, file);
+bool bl_files_keep(bl_files *files, const bl_listing *file) {
+    bool is_kept = !file || files->source->keep(files->source->context, file);
+    files->is_incomplete |= !is_kept;
+    return is_kept;
 }
 
 const char *bl_files_read_all(bl_files *files, const bl_listing *file, bl_arena *arena) {

@@ -53,8 +53,8 @@ const bl_listing *bl_files_by_stem(bl_files *files, const char *from, const char
 /** Reads a part that lies within the file. */
 bool bl_files_read(bl_files *files, const bl_listing *file, size_t offset, size_t size, void *out);
 
-/** For a stub: says that the file, which may be NULL, will be read later. */
-void bl_files_keep(bl_files *files, const bl_listing *file);
+/** For a stub: says that the file, which may be NULL, will be read later. False when it can't be had just now. */
+bool bl_files_keep(bl_files *files, const bl_listing *file);
 
 /** The whole file, with a NUL after it, in `arena`; or NULL. */
 const char *bl_files_read_all(bl_files *files, const bl_listing *file, bl_arena *arena);

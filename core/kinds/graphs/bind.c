@@ -96,13 +96,17 @@ typedef struct found_clip {
 static found_clip find_clip(bl_reader *reader, const bl_json_value *place) {
     const char *fragment;
     const bl_listing *file = bl_refer_to_fragment(reader, place, "clip", &fragment);
+    bool keeps = file && reader->files->source->keep && reader->document->is_stub;
+    /* A failed opening is not cached, so each graph would pay for one while the file is on its way. */
+    if (keeps && !bl_files_keep(reader->files, file))
+        return (found_clip){.index = -1};
     const bl_model_file *source = bl_reader_open(reader, place, file, &bl_model_file_format, NULL);
     int index = source ? bl_model_file_find_clip(source, fragment) : -1;
     if (source && index < 0)
         warn_of_missing_clip(reader, place, source, fragment);
     if (index >= 0)
         bl_check_conversion(reader, place, source, index);
-    if (index >= 0 && reader->files->source->keep && reader->document->is_stub)
+    if (index >= 0 && keeps)
         bl_model_file_keep_clip(reader->files, file, source, index);
     return (found_clip){file, source, index};
 }
