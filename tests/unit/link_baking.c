@@ -241,16 +241,16 @@ static void save_bundle(const char *path, int clip_count) {
     bl_buffer_free(&bundle);
 }
 
-TEST(a_bundle_that_was_replaced_gives_an_error_and_no_wrong_keys) {
+TEST(a_graph_is_first_used_after_its_bundle_was_replaced_and_removed) {
     char path[] = "/tmp/backlot-bundle-XXXXXX";
     assert_int_equal(close(mkstemp(path)), 0);
     save_bundle(path, 1);
     game self = {.link = bl_link_create(&(bl_link_options){.bundle = path}), .name = "a"};
     save_bundle(path, 2);
-    assert_null(bl_character_create(self.link, &(bl_character_options){.id = "hero", .graph = "a"}));
-    assert_int_equal(bl_link_error(self.link)->status, BL_STATUS_IO);
-    save_bundle(path, 1);
-    assert_int_equal(bl_link_prepare_graph(self.link, "a"), BL_STATUS_OK);
+    /* Other bytes are now at the rig's offset, and must not be taken for it. */
+    bl_buffer rig = {0};
+    assert_int_equal(bl_library_read_file(bl_link_library(self.link), "m/rig.gltf", &rig, NULL), BL_STATUS_IO);
+    bl_buffer_free(&rig);
     assert_int_equal(unlink(path), 0);
     assert_plays(&self);
     end(&self);
@@ -265,7 +265,7 @@ int main(void) {
         cmocka_unit_test(preparing_takes_several_polls_and_needs_no_server),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(threads_that_ask_at_once_get_the_same_graph),
-        cmocka_unit_test(a_bundle_that_was_replaced_gives_an_error_and_no_wrong_keys),
+        cmocka_unit_test(a_graph_is_first_used_after_its_bundle_was_replaced_and_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

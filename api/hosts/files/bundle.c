@@ -11,7 +11,8 @@ static uint32_t identify(const char *path) {
     return is_read ? bl_bundle_index_crc(trailer) : 0;
 }
 
-/** Clips are read long after the load, and a bundle that has since been replaced has other bytes at their offsets. */
+/** A file may be read long after the load, and a bundle that has since been replaced has other bytes at their offsets.
+ */
 static bool fetch(void *identity, const char *path, size_t offset, size_t size, void *out) {
     return bl_file_read_part(path, offset, size, out) && identify(path) == (uintptr_t)identity;
 }

@@ -45,8 +45,13 @@ static bl_library *load(const bl_outside_file *bundle, const bl_bundle_index *in
             continue;
         }
         bl_outside_file *added = &outside[outside_count++];
-        *added = (bl_outside_file){file->path,    file->size,      bundle->location,
-                                   bundle->fetch, bundle->context, .offset = file->offset};
+        *added = (bl_outside_file){file->path,
+                                   file->size,
+                                   bundle->location,
+                                   bundle->fetch,
+                                   bundle->context,
+                                   .offset = file->offset,
+                                   .is_lasting = bundle->is_lasting};
         if (is_kept && room) {
             added->bytes = room;
             added->version = bl_hash_bytes(file->size, room, file->size);
@@ -89,5 +94,6 @@ static bool copy_part(void *bytes, const char *location, size_t offset, size_t s
 
 bl_library *bl_library_read_bundle(const void *bytes, size_t size, const bl_library_options *options,
                                    bl_bundle_info *info) {
-    return bl_bundle_load(&(bl_outside_file){"What was given", size, "", copy_part, (void *)bytes}, options, info);
+    return bl_bundle_load(&(bl_outside_file){"What was given", size, "", copy_part, (void *)bytes, .is_lasting = true},
+                          options, info);
 }

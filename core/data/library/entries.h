@@ -17,7 +17,7 @@ typedef struct bl_library_entry {
     const bl_kind *kind;
     bool is_accepted;        /**< By a server. */
     bl_outside_file outside; /**< All zero for a file that may be a document. */
-    /** The bytes of a remote file that a stub needs, which any thread may read. */
+    /** The bytes of an outside file that a stub needs, which any thread may read. */
     _Atomic(bl_shared_bytes *) kept;
 } bl_library_entry;
 

@@ -17,6 +17,7 @@ typedef struct bl_outside_file {
     size_t offset;     /**< Where the file starts at its location. */
     const void *bytes; /**< When set, the library keeps a copy and fetches nothing. */
     bool is_remote;    /**< `fetch` may be called only while a library is built, so the game can't read the file. */
+    bool is_lasting;   /**< Its bytes stay as they are, so a stub needs no copy of them. */
     uint64_t version;  /**< Made from the content; or 0, and it gets a new one. */
     /** For a remote file of an accepted build, after a `fetch`: adds a holder to its bytes. NULL when out of memory. */
     bl_shared_bytes *(*share)(void *context, const char *location);

@@ -63,15 +63,31 @@ const bl_document *bl_stub_fill(const bl_document *stub, const bl_library_entry 
     return other;
 }
 
+/** Reads all of the file into `*shared`, which is NULL when out of memory. Returns false when it can't be read. */
+static bool copy_file(const bl_outside_file *file, bl_allocator allocator, bl_shared_bytes **shared) {
+    bl_buffer bytes = {.allocator = allocator};
+    char *room = bl_buffer_extend(&bytes, file->size);
+    bool is_read = room && bl_outside_file_read(file, 0, file->size, room);
+    *shared = is_read ? bl_allocate(&allocator, 1, sizeof **shared) : NULL;
+    if (*shared)
+        **shared = (bl_shared_bytes){1, bytes};
+    else
+        bl_buffer_free(&bytes);
+    return is_read || !room;
+}
+
 bool bl_stub_keep_file(void *context, const bl_listing *listing) {
     bl_library *library = context;
     bl_library_entry *file = bl_library_entry_at(library, listing->path);
+    const bl_outside_file *outside = &file->outside;
+    bl_shared_bytes *shared;
     char first;
-    if (file->bytes || !file->outside.is_remote || !listing->size || atomic_load(&file->kept))
+    if (file->bytes || outside->is_lasting || !listing->size || atomic_load(&file->kept))
         return true;
-    if (!bl_outside_file_read(&file->outside, 0, 1, &first))
+    if (outside->share && bl_outside_file_read(outside, 0, 1, &first))
+        shared = outside->share(outside->context, outside->location);
+    else if (outside->share || !copy_file(outside, library->arena.allocator, &shared))
         return false;
-    bl_shared_bytes *shared = file->outside.share(file->outside.context, file->outside.location);
     library->arena.failed |= !shared;
     atomic_store(&file->kept, shared);
     return true;
@@ -80,9 +96,9 @@ bool bl_stub_keep_file(void *context, const bl_listing *listing) {
 /** A source's `read` that works on any thread. */
 static bool read_kept_file(void *context, const bl_listing *listing, size_t offset, size_t size, void *out) {
     const bl_library_entry *file = bl_library_entry_at(context, listing->path);
-    if (file->bytes || !file->outside.is_remote)
-        return bl_library_source(context).read(context, listing, offset, size, out);
     const bl_shared_bytes *kept = atomic_load(&file->kept);
+    if (file->bytes || (!kept && !file->outside.is_remote))
+        return bl_library_source(context).read(context, listing, offset, size, out);
     if (!kept || offset + size > kept->buffer.size)
         return false;
     memcpy(out, kept->buffer.bytes + offset, size);

@@ -22,8 +22,9 @@ BL_API bl_library *bl_library_read_bundle(const void *bytes, size_t size, const 
                                           bl_bundle_info *info);
 
 /**
- * The same from a file, which is read again whenever a model, a clip or another such file is needed: leave it as it is
- * while you use the library. libbacklot-runtime, which opens no file, lacks this function.
+ * The same from a file. Its documents and graphs then need it no more, but bl_library_change() and reading a model or
+ * another such file do: leave it as it is while you use those. libbacklot-runtime, which opens no file, lacks this
+ * function.
  */
 BL_API bl_library *bl_library_load_bundle(const char *path, const bl_library_options *options, bl_bundle_info *info);
 
