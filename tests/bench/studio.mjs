@@ -3,20 +3,10 @@ import { execFileSync, spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  cleanUp,
-  PROJECT,
-  peakMegabytes,
-  processorSeconds,
-  startBacklot,
-  temporaryFolder,
-} from "./server/programs.mjs";
-import { setting } from "./server/report.mjs";
+import { PROJECT, peakMegabytes, processorSeconds, startBacklot, temporaryFolder } from "./server/programs.mjs";
+import { compareWithOneGraph, PROGRAM, serverMilliseconds } from "./studio/comparison.mjs";
 import { fill, graph } from "./studio/project.mjs";
 import { stop } from "./support/daemon.mjs";
-
-const PERCENT = setting("BENCH_PERCENT", 10, 100);
-const PROGRAM = process.env.BENCH_PROGRAM ?? "build/bin/backlot";
 
 /** Calls `use` with a program of the game's or the team's, and a function that waits for it to print a text. */
 async function withClient(server, command, flags, use) {
@@ -82,12 +72,7 @@ async function measureClients(server, note) {
 async function measure(percent, note) {
   const server = await startBacklot([], PROGRAM);
   const call = (method, path, body) => server.call(method, `${PROJECT}/${path}`, body && JSON.stringify(body));
-  const used = async () => Number(/^process_cpu_seconds_total (\S+)/m.exec(await server.call("GET", "/metrics"))[1]);
-  const time = async (what, work) => {
-    const before = await used();
-    await work();
-    note(`${what}, ms`, ((await used()) - before) * 1000);
-  };
+  const time = async (what, work) => note(`${what}, ms`, await serverMilliseconds(server, work));
   const promote = (release) => () => call("PUT", "channels/live", { release });
   server.actAsAdministrator();
   await fill(server, percent);
@@ -117,16 +102,4 @@ async function measure(percent, note) {
   await measureClients(server, note);
 }
 
-const row = (what, cells) => console.log(what.padEnd(48) + cells.map((cell) => cell.padStart(11)).join(""));
-
-try {
-  const small = new Map();
-  await measure(0, (what, value) => small.set(what, value));
-  row("A studio's project", ["One graph", `${PERCENT}%`, "Ratio"]);
-  await measure(PERCENT, (what, value) => {
-    const cells = [small.get(what), value, value / small.get(what)].map((each) => each.toFixed(1));
-    row(what, cells);
-  });
-} finally {
-  await cleanUp();
-}
+await compareWithOneGraph("A studio's project", measure);
