@@ -257,8 +257,6 @@ void bl_fire_crossed(bl_animator *animator, bl_playing *playing, const bl_timed_
 void bl_fire_own(bl_animator *animator, bl_playing *playing, double weight);
 /** Closes the windows of `playing` and of all that is below it. */
 void bl_close_windows(bl_animator *animator, bl_playing *playing, double weight);
-/** An event of the node, or of a clip of it in the present set, that opens this window; or NULL. */
-const bl_timed_event *bl_find_window(const bl_animator *animator, const bl_node *node, int window);
 
 /* curves.c */
 /** Works out `animator->curves` from what plays. */

@@ -61,7 +61,8 @@ static const bl_timed_event *window_among(const bl_timed_event *events, int coun
     return NULL;
 }
 
-const bl_timed_event *bl_find_window(const bl_animator *animator, const bl_node *node, int window) {
+/** An event of the node, or of a clip of it in the present set, that opens this window; or NULL. */
+static const bl_timed_event *find_window(const bl_animator *animator, const bl_node *node, int window) {
     const bl_timed_event *found = window_among(node->events, node->event_count, window);
     for (int i = 0; !found && i < node->animation_count; i++) {
         const bl_slot_clip *clip = animator->set->by_slot[node->animations[i].slot];
@@ -73,7 +74,7 @@ const bl_timed_event *bl_find_window(const bl_animator *animator, const bl_node 
 static void close_each(bl_animator *animator, bl_playing *playing, uint64_t windows, double weight) {
     for (int window = 0; windows; window++, windows >>= 1)
         if (windows & 1)
-            close_window(animator, playing, window, bl_find_window(animator, playing->node, window), weight);
+            close_window(animator, playing, window, find_window(animator, playing->node, window), weight);
 }
 
 void bl_close_windows(bl_animator *animator, bl_playing *playing, double weight) {

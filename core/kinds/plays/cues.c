@@ -1,4 +1,6 @@
 /* Events and steps become cues, in the order of time, each with the time at which it ends. */
+#include "kinds/plays/cues.h"
+
 #include "kinds/plays/compiler.h"
 
 #include <math.h>
@@ -139,7 +141,7 @@ static bl_cues make_cues(bl_compiler *compiler, const bl_play *play) {
     return put_in_order(compiler->reader, all);
 }
 
-static void list_cue(bl_arena *arena, bl_cues *list, const bl_cue *cue) {
+void bl_cues_add(bl_arena *arena, bl_cues *list, const bl_cue *cue) {
     const bl_cue **items = bl_arena_grow(arena, (void *)list->items, list->count, sizeof(bl_cue *));
     if (items) {
         items[list->count++] = cue;
@@ -224,20 +226,20 @@ static void stop_all(running *now, bl_cue *cue) {
 static void start_cue(bl_compiler *compiler, running *now, bl_planned_cue *planned) {
     bl_cue *cue = &planned->cue;
     bl_performer *performer = compiler->cast[cue->actor].performer;
-    list_cue(compiler->arena, &performer->cues, cue);
+    bl_cues_add(compiler->arena, &performer->cues, cue);
     if (cue->action == BL_ACTION_ANIMATE) {
         start_animation(now, planned);
     } else if (cue->action == BL_ACTION_MOVE || cue->action == BL_ACTION_TURN) {
         take_over(cue->action == BL_ACTION_MOVE ? &now->move : &now->turn, cue, cue->start);
     } else if (cue->action == BL_ACTION_SPEAK) {
         start_line(compiler, now, planned);
-        list_cue(compiler->arena, &performer->lines, cue);
+        bl_cues_add(compiler->arena, &performer->lines, cue);
     } else if (cue->action == BL_ACTION_EXPRESSION) {
         start_expression(now, cue);
     } else if (cue->action == BL_ACTION_EQUIP) {
         cue->end = cue->event->duration < 0 ? INFINITY : cue->end;
         take_over(&now->weapons[cue->weapon->slot], cue, cue->start);
-        list_cue(compiler->arena, &performer->weapons[cue->weapon->slot], cue);
+        bl_cues_add(compiler->arena, &performer->weapons[cue->weapon->slot], cue);
     } else {
         stop_all(now, cue);
     }
@@ -255,7 +257,7 @@ static void schedule(bl_compiler *compiler) {
         cue->end = cue->action == BL_ACTION_CAMERA ? INFINITY : cue->start + cue->duration;
         if (cue->action == BL_ACTION_CAMERA) {
             take_over(&shot, cue, cue->start);
-            list_cue(compiler->arena, &performance->shots, cue);
+            bl_cues_add(compiler->arena, &performance->shots, cue);
         } else if (actors) {
             start_cue(compiler, &actors[cue->actor], planned);
         }

@@ -1,6 +1,7 @@
 #include "engines/web/editor/compiled_play.h"
 
 #include "base/maths.h"
+#include "kinds/plays/cues.h"
 #include "kinds/plays/speech.h"
 
 #include <math.h>
@@ -52,14 +53,6 @@ static bl_table read_mouths(bl_arena *arena, const bl_json_value *given, const b
     return by_path;
 }
 
-static void add_cue(bl_arena *arena, bl_cues *cues, const bl_cue *cue) {
-    const bl_cue **items = bl_arena_grow(arena, (void *)cues->items, cues->count, sizeof(bl_cue *));
-    if (items) {
-        items[cues->count++] = cue;
-        cues->items = items;
-    }
-}
-
 static void read_cue(bl_arena *arena, const bl_json_value *source, const bl_table *mouths, bl_performer *performer,
                      bl_cue *cue) {
     static const bl_play_weapon empty = {0}, held = {.name = ""};
@@ -70,10 +63,10 @@ static void read_cue(bl_arena *arena, const bl_json_value *source, const bl_tabl
                     .weapon = bl_json_given(source, "weapon") ? &held : &empty,
                     .offset = bl_json_number(source, "offset", 0)};
     if (bl_text_equal(action, "speak"))
-        add_cue(arena, &performer->lines, cue);
+        bl_cues_add(arena, &performer->lines, cue);
     for (bl_weapon_slot slot = 0; bl_text_equal(action, "equip") && slot < BL_SLOT_COUNT; slot++)
         if (bl_text_equal(bl_json_text(source, "slot"), bl_weapon_slot_name(slot)))
-            add_cue(arena, &performer->weapons[slot], cue);
+            bl_cues_add(arena, &performer->weapons[slot], cue);
 }
 
 /** The reply lists them layer by layer. */
@@ -123,7 +116,7 @@ static void read_camera(bl_arena *arena, const bl_json_value *camera, bl_perform
     if (!first)
         return;
     first->start = bl_json_number(camera, "start", 0);
-    add_cue(arena, &performance->shots, first);
+    bl_cues_add(arena, &performance->shots, first);
     performance->camera_position = read_member(arena, camera, "position", 3);
     performance->camera_target = read_member(arena, camera, "target", 3);
     performance->camera_field_of_view = read_member(arena, camera, "fov", 1);
