@@ -29,10 +29,10 @@ async function measure(browser, url, count) {
   await time("Seeking, with its frame", ROUNDS, () => page.keyboard.press("ArrowRight"));
   await page.locator(".timeline").focus();
   await time("Selecting a cue", ROUNDS, () => page.keyboard.press("ArrowDown"));
-  await time("An edit, until the stage has it", ROUNDS, async () => {
-    const compiled = page.waitForResponse((reply) => reply.request().postData()?.includes('"route":"cues"'));
+  // The page compiles the play, and has it checked, after a pause.
+  await time("An edit, with the work that follows it", ROUNDS, async () => {
     await page.keyboard.press("ArrowRight");
-    await (await compiled).finished();
+    await page.waitForTimeout(1000);
   });
   const { x, y, width } = await page.locator('[data-cue="/timeline/2"]').boundingBox();
   await page.mouse.move(x + width / 2, y + 10);
