@@ -43,16 +43,21 @@ static void print_log(void *context, const char *message) {
 
 typedef struct game {
     bl_link *link;
-    fighter *fighters;
-    int count; /**< 0 while nobody plays. */
+    fighter *fighters; /**< NULL while nobody plays. */
+    int count;
 } game;
+
+static void print_revision(const bl_link *link) {
+    printf("running revision %" PRId64 "\n", bl_link_revision(link));
+    fflush(stdout);
+}
 
 static void take_edit(void *context, const bl_library *library) {
     const game *self = context;
     for (int i = 0; i < self->count; i++)
         sparring_use(&self->fighters[i].sparring, library);
-    printf("running revision %" PRId64 "\n", bl_link_revision(self->link));
-    fflush(stdout);
+    if (self->fighters)
+        print_revision(self->link);
 }
 
 #ifdef _WIN32
@@ -136,6 +141,9 @@ static bool run(game *self, const settings *given) {
         signal(SIGINT, note_interrupt);
         signal(SIGTERM, note_interrupt);
         signal(CAPTURE_SIGNAL, note_capture_key);
+        /* After the handlers, so that a script that has read this line can signal the game. */
+        if (bl_link_revision(link) >= 0)
+            print_revision(link);
         *self = (game){link, fighters, count};
         play(link, &around, fighters, animators, count, given);
         *self = (game){link};
