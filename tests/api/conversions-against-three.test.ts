@@ -163,6 +163,14 @@ describe("small files", () => {
   });
 
   const PIVOT = { RotationPivot: [10, 0, 0] };
+  test("an object with a pivot does not spin as its scale passes through 0", async () => {
+    const { scene, animations } = await convert("a.fbx", fbx({ arm: PIVOT, turns: [0, 0, 0], scales: [1, -1, 1] }));
+    for (const time of [0.49, 0.496, 0.5, 0.504, 0.51]) {
+      pose(scene, animations[0], time);
+      expectAt(placeOf(scene, "Hand"), 0.5, 1, 0);
+    }
+  });
+
   const moved = (values: number[], z?: number) => ({
     turns: [0, 0, 0],
     partial: { property: "Lcl Translation", values, z },

@@ -100,8 +100,9 @@ void bl_sample_rotation(const struct aiQuatKey *keys, unsigned count, double tim
     bl_rotation_put(out, (bl_rotation){bl_plus(bl_times(a.v, of_a), bl_times(b.v, of_b)), a.w * of_a + b.w * of_b});
 }
 
-/** With NULL for `channels`, at rest. */
-static bl_affine chain_at(const chain *c, struct aiNodeAnim *const *channels, double time) {
+/** With NULL for `channels`, at rest. Given `scale`, it multiplies that by the keyed scale, which it then leaves out.
+ */
+static bl_affine chain_at(const chain *c, struct aiNodeAnim *const *channels, double time, float *scale) {
     bl_affine whole = BL_AFFINE_IDENTITY;
     for (int i = 0; i < c->count; i++) {
         bl_affine part = affine_of(&c->parts[i]->mTransformation);
@@ -111,12 +112,27 @@ static bl_affine chain_at(const chain *c, struct aiNodeAnim *const *channels, do
             bl_sample_vector(keys->mPositionKeys, keys->mNumPositionKeys, time, local.translation);
             bl_sample_rotation(keys->mRotationKeys, keys->mNumRotationKeys, time, local.rotation);
             bl_sample_vector(keys->mScalingKeys, keys->mNumScalingKeys, time, local.scale);
+            for (int axis = 0; scale && axis < 3; axis++) {
+                scale[axis] *= local.scale[axis];
+                local.scale[axis] = 1;
+            }
             part = bl_affine_compose(&local);
             part = is_post_rotation(c->parts[i]) ? bl_affine_inverse(&part) : part;
         }
         whole = times(whole, part);
     }
     return times(whole, affine_of(&c->object->mTransformation));
+}
+
+/** A matrix doesn't tell a mirror from a half turn, so a scale that passes through 0 is kept apart from the turn. */
+static bl_local_transform transform_at(const chain *c, struct aiNodeAnim *const *channels, double time) {
+    float scale[3] = {1, 1, 1};
+    bl_affine unscaled = chain_at(c, channels, time, scale);
+    unscaled.column[3] = chain_at(c, channels, time, NULL).column[3];
+    bl_local_transform local = bl_affine_decompose(&unscaled);
+    for (int axis = 0; axis < 3; axis++)
+        local.scale[axis] *= scale[axis];
+    return local;
 }
 
 /** The times of the keys of all of a chain's parts. */
@@ -181,8 +197,7 @@ static void join_channels(bl_glb *glb, const chain *c, struct aiNodeAnim *const 
                                 bl_glb_take(glb, count, sizeof(struct aiVectorKey))};
     for (unsigned i = 0; i < count; i++) {
         double time = line.items[i];
-        bl_affine whole = chain_at(c, channels, time);
-        bl_local_transform local = bl_affine_decompose(&whole);
+        bl_local_transform local = transform_at(c, channels, time);
         const float *t = local.translation, *r = local.rotation, *s = local.scale;
         joined.mPositionKeys[i] = (struct aiVectorKey){time, {t[0], t[1], t[2]}};
         joined.mRotationKeys[i] = (struct aiQuatKey){time, {r[3], r[0], r[1], r[2]}};
@@ -266,7 +281,7 @@ static void set_mesh_apart(const folding *f, const chain *c, struct aiNode *obje
 static struct aiNode *fold(const folding *f, struct aiNode *first) {
     chain c = read_chain(first);
     fold_clips(f, &c);
-    bl_affine local = chain_at(&c, NULL, 0);
+    bl_affine local = chain_at(&c, NULL, 0, NULL);
     mend_inverse_binds(f->glb, c.object, c.geometry);
     /* The parts that undo the mesh's offset come between an object and its children. */
     const struct aiNode *last = c.object;
