@@ -58,7 +58,8 @@ const bl_shape bl_model_entry_shape = {"model", BL_FIELDS(bl_model, model_fields
                                        .given_offset = offsetof(bl_model, given)};
 
 static id_entry *locate(const settings_file *file, int id) {
-    size_t at = (size_t)(((uint64_t)(uint32_t)id * 0x9e3779b97f4a7c15U) >> 32) & file->mask;
+    /* Fibonacci hashing: the product's top bits spread runs of ids evenly, and its lower ones would cluster them. */
+    size_t at = (size_t)((uint64_t)((uint32_t)id * 0x9e3779b9U) * (file->mask + 1) >> 32);
     while (file->by_id[at].taken && file->by_id[at].id != id)
         at = (at + 1) & file->mask;
     return &file->by_id[at];
