@@ -100,6 +100,12 @@ void bl_pointer_add_key(bl_buffer *pointer, const char *key) {
     }
 }
 
+const bl_json_value *bl_json_follow(const bl_json_value *value, const char *const *keys, int depth) {
+    for (int i = 0; i < depth; i++)
+        value = bl_json_member(value, keys[i]);
+    return value;
+}
+
 static void add_pointer(bl_buffer *out, const bl_json_value *node) {
     if (!node->parent || node->parent->type == BL_JSON_STRING)
         return;
@@ -138,13 +144,22 @@ const bl_json_value *bl_json_graft_of(const bl_json_value *value) {
     return value;
 }
 
-void bl_json_write_plain(bl_buffer *out, const char *key, const bl_json_value *value) {
+static bool is_strict_text(const bl_json *json, const bl_json_value *value) {
+    size_t size = value->end - value->start;
+    double number;
+    return !(json->is_relaxed || json->has_repeats) ||
+           (value->type == BL_JSON_NUMBER && bl_number_scan(json->text + value->start, size, &number) == size);
+}
+
+void bl_json_write(bl_buffer *out, const char *key, const bl_json *json, const bl_json_value *value) {
     bool is_object = value->type == BL_JSON_OBJECT;
-    if (is_object || value->type == BL_JSON_ARRAY) {
+    if (json && is_strict_text(json, value)) {
+        bl_write_raw(out, key, json->text + value->start, value->end - value->start);
+    } else if (is_object || value->type == BL_JSON_ARRAY) {
         (is_object ? bl_write_object : bl_write_array)(out, key);
         BL_JSON_EACH (item, value)
             if (!item->repeated)
-                bl_json_write_plain(out, item->key, item);
+                bl_json_write(out, item->key, json, item);
         (is_object ? bl_write_object_end : bl_write_array_end)(out);
     } else if (value->type == BL_JSON_NUMBER) {
         bl_write_number(out, key, value->number);
@@ -152,28 +167,6 @@ void bl_json_write_plain(bl_buffer *out, const char *key, const bl_json_value *v
         bl_write_flag(out, key, value->type == BL_JSON_TRUE);
     } else {
         bl_write_text(out, key, bl_json_as_text(value));
-    }
-}
-
-void bl_json_write(bl_buffer *out, const char *key, const bl_json *json, const bl_json_value *value) {
-    const char *source = json->text + value->start;
-    size_t size = value->end - value->start;
-    double number;
-    if (!(json->is_relaxed || json->has_repeats) ||
-        (value->type == BL_JSON_NUMBER && bl_number_scan(source, size, &number) == size)) {
-        bl_write_raw(out, key, source, size);
-    } else if (bl_json_is(value, BL_JSON_OBJECT | BL_JSON_ARRAY)) {
-        bl_write_raw(out, key, source, 1);
-        BL_JSON_EACH (item, value)
-            if (!item->repeated)
-                bl_json_write(out, item->key, json, item);
-        bl_buffer_add_byte(out, value->type == BL_JSON_OBJECT ? '}' : ']');
-    } else if (value->type == BL_JSON_NUMBER) {
-        bl_write_number(out, key, value->number);
-    } else if (bl_json_is(value, BL_JSON_TRUE | BL_JSON_FALSE)) {
-        bl_write_flag(out, key, value->type == BL_JSON_TRUE);
-    } else {
-        bl_write_text(out, key, value->text);
     }
 }
 

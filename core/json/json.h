@@ -78,6 +78,9 @@ static inline bool bl_json_is(const bl_json_value *node, int types) {
 /** bl_json_member(), but NULL for a member whose value is null, which counts as left out. */
 const bl_json_value *bl_json_given(const bl_json_value *object, const char *key);
 
+/** What the first `depth` of the keys lead to, each a member of the one before; or NULL. */
+const bl_json_value *bl_json_follow(const bl_json_value *value, const char *const *keys, int depth);
+
 /** Makes a repeated member the one that counts under its key. Only for whoever is reading the text. */
 void bl_json_make_count(const bl_json_value *member);
 
@@ -104,7 +107,9 @@ const bl_json_value *bl_json_graft_of(const bl_json_value *value);
 void bl_json_write(bl_buffer *out, const char *key, const bl_json *json, const bl_json_value *value);
 
 /** The same from the tree alone, so on one line and with each number in its usual spelling. */
-void bl_json_write_plain(bl_buffer *out, const char *key, const bl_json_value *value);
+static inline void bl_json_write_plain(bl_buffer *out, const char *key, const bl_json_value *value) {
+    bl_json_write(out, key, NULL, value);
+}
 
 /** Where in the text the byte `index` of a string's value is spelled, escapes considered. */
 size_t bl_json_offset_in_string(const bl_json *json, const bl_json_value *string, size_t index);

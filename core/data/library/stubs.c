@@ -76,17 +76,23 @@ static bool copy_file(const bl_outside_file *file, bl_allocator allocator, bl_sh
     return is_read || !room;
 }
 
+/** The same with no copy. Reading its first byte is what downloads it. */
+static bool share_file(const bl_outside_file *file, bl_shared_bytes **shared) {
+    char first;
+    if (!bl_outside_file_read(file, 0, 1, &first))
+        return false;
+    *shared = file->share(file->context, file->location);
+    return true;
+}
+
 bool bl_stub_keep_file(void *context, const bl_listing *listing) {
     bl_library *library = context;
     bl_library_entry *file = bl_library_entry_at(library, listing->path);
     const bl_outside_file *outside = &file->outside;
     bl_shared_bytes *shared;
-    char first;
     if (file->bytes || outside->is_lasting || !listing->size || atomic_load(&file->kept))
         return true;
-    if (outside->share && bl_outside_file_read(outside, 0, 1, &first))
-        shared = outside->share(outside->context, outside->location);
-    else if (outside->share || !copy_file(outside, library->arena.allocator, &shared))
+    if (!(outside->share ? share_file(outside, &shared) : copy_file(outside, library->arena.allocator, &shared)))
         return false;
     library->arena.failed |= !shared;
     atomic_store(&file->kept, shared);

@@ -43,7 +43,7 @@ static void add_map(listing *l, const bl_column *map) {
             add_map_key(l, map, &seen, name + size + 1);
     }
     BL_JSON_EACH (row, l->names.count ? NULL : l->root) {
-        const bl_json_value *object = bl_column_follow(map, row, map->depth);
+        const bl_json_value *object = bl_json_follow(row, map->keys, map->depth);
         BL_JSON_EACH (member, bl_json_is(object, BL_JSON_OBJECT) ? object : NULL)
             add_map_key(l, map, &seen, member->key);
     }
@@ -51,7 +51,7 @@ static void add_map(listing *l, const bl_column *map) {
 
 static bool is_in_use(const listing *l, const bl_column *column) {
     BL_JSON_EACH (row, l->root)
-        if (bl_column_follow(column, row, column->depth))
+        if (bl_json_follow(row, column->keys, column->depth))
             return true;
     return false;
 }
@@ -85,14 +85,8 @@ bl_columns bl_sheet_columns(bl_call *call, bl_names names) {
     return l.columns;
 }
 
-const bl_json_value *bl_column_follow(const bl_column *column, const bl_json_value *row, int depth) {
-    for (int i = 0; i < depth; i++)
-        row = bl_json_member(row, column->keys[i]);
-    return row;
-}
-
 const bl_json_value *bl_column_value(const bl_column *column, const bl_json_value *row) {
-    const bl_json_value *value = bl_column_follow(column, row, column->depth);
+    const bl_json_value *value = bl_json_follow(row, column->keys, column->depth);
     if (column->field->type == BL_VECTOR) {
         value = bl_json_is(value, BL_JSON_ARRAY) ? value->first : NULL;
         for (int i = 0; value && i < column->component; i++)

@@ -23,9 +23,6 @@ typedef struct bl_columns {
 /** A map has a column for each of `names` that fits it, or with no names for each key that a row has in it. */
 bl_columns bl_sheet_columns(bl_call *call, bl_names names);
 
-/** What the first `depth` keys of a column lead to from a row's object, or NULL. */
-const bl_json_value *bl_column_follow(const bl_column *column, const bl_json_value *row, int depth);
-
 /** What a cell shows: a string, a number, true or false. Else NULL. */
 const bl_json_value *bl_column_value(const bl_column *column, const bl_json_value *row);
 

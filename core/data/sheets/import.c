@@ -139,7 +139,7 @@ static const char *start_value(import *in, const bl_column *column) {
     if (in->open && shared >= in->open_from) {
         close_objects(in, shared);
     } else {
-        while (missing < column->depth && bl_json_is(bl_column_follow(column, in->entry, missing), BL_JSON_OBJECT))
+        while (missing < column->depth && bl_json_is(bl_json_follow(in->entry, column->keys, missing), BL_JSON_OBJECT))
             missing++;
         start_operation(in, "add", column, missing, -1);
         if (missing == column->depth)

@@ -17,12 +17,6 @@ typedef struct flattening {
     int budget;
 } flattening;
 
-const bl_json_value *bl_flat_column_follow(const bl_flat_column *column, const bl_json_value *row, int depth) {
-    for (int i = 0; i < depth; i++)
-        row = bl_json_member(row, column->keys[i]);
-    return row;
-}
-
 static const char *const *choices_of(bl_arena *arena, const bl_outline *outline, unsigned types) {
     static const char *const flags[] = {"true", "false", NULL};
     if (types != BL_JSON_STRING || !outline->choice_count)
@@ -63,7 +57,7 @@ static void add_column(flattening *f, bl_flat_column column, const bl_outline *o
 static unsigned types_in_rows(const flattening *f, const bl_flat_column *column) {
     unsigned types = 0;
     BL_JSON_EACH (row, f->table->rows.container) {
-        const bl_json_value *value = bl_flat_column_follow(column, row, column->depth);
+        const bl_json_value *value = bl_json_follow(row, column->keys, column->depth);
         types |= bl_json_is(value, BL_TYPE_BOOLEAN) ? BL_TYPE_BOOLEAN : bl_json_type_of(value);
     }
     return types & ~(unsigned)BL_JSON_NULL ? types : BL_ANY_TYPE;
@@ -94,7 +88,7 @@ static void add_members(flattening *f, bl_flat_column outer, const bl_outline *o
         add_member(f, outer, outline->properties.items[i]);
     }
     BL_JSON_EACH (row, f->table->rows.container) {
-        const bl_json_value *object = bl_flat_column_follow(&outer, row, outer.depth);
+        const bl_json_value *object = bl_json_follow(row, outer.keys, outer.depth);
         BL_JSON_EACH (member, bl_json_is(object, BL_JSON_OBJECT) ? object : NULL)
             if (!bl_table_claim(&seen, member->key, f))
                 add_member(f, outer, (bl_schema_member){member->key, (bl_schema_node *)outline->others});
@@ -141,7 +135,7 @@ static const char *write_rows(bl_arena *arena, const bl_flat_table *table) {
                                                 : bl_arena_print(arena, "%d", (int)row->index + 1));
         for (int i = 0; i < table->shape.field_count; i++)
             write_cell(&out, &table->shape.fields[i],
-                       bl_flat_column_follow(&table->columns[i], row, table->columns[i].depth));
+                       bl_json_follow(row, table->columns[i].keys, table->columns[i].depth));
         bl_write_object_end(&out);
     }
     bl_write_object_end(&out);

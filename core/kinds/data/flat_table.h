@@ -30,7 +30,4 @@ typedef struct bl_flat_table {
 /** Lasts as long as the call's arena. Returns NULL, with the call's failure set, for a file that is no table. */
 bl_flat_table *bl_flat_table_make(bl_call *call);
 
-/** What the first `depth` keys of a column lead to from a row, or NULL. */
-const bl_json_value *bl_flat_column_follow(const bl_flat_column *column, const bl_json_value *row, int depth);
-
 #endif

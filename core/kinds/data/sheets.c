@@ -90,7 +90,7 @@ static void set_cell(carrying *c, const bl_json_value *row, const bl_flat_column
     const char *start = bl_json_pointer(c->arena, row);
     for (int depth = 1; cell && depth < column->depth; depth++) {
         const char *pointer = pointer_to(c, start, column->keys, depth);
-        if (bl_json_is(bl_flat_column_follow(column, row, depth), BL_JSON_OBJECT) ||
+        if (bl_json_is(bl_json_follow(row, column->keys, depth), BL_JSON_OBJECT) ||
             bl_table_claim(&c->made, pointer, c))
             continue;
         bl_write_operation(c->out, "add", pointer);
