@@ -177,6 +177,51 @@ TEST(preparing_takes_several_polls_and_needs_no_server) {
     end(&self);
 }
 
+/** The rig's buffer, with more after it than a link keeps to spare. */
+static memory_file large_meshes(void) {
+    enum { SIZE = 17 << 20 };
+    char *bytes = bl_arena_take(scratch(), SIZE, 1);
+    memcpy(bytes, SAMPLE_NUMBERS, sizeof SAMPLE_NUMBERS);
+    return (memory_file){"m/a b.bin", NULL, bytes, SIZE};
+}
+
+/** With nothing in the cache, each file that the edit needs is a request. */
+static int count_downloads(game *self, memory_file edit) {
+    bl_table_free(&self->host.cache);
+    int before = self->host.request_count;
+    memory_host_commit(&self->host, edit);
+    catch_up(self);
+    return self->host.request_count - before;
+}
+
+TEST(large_meshes_are_dropped_until_an_edit_reads_their_file_again) {
+    game self = {0};
+    start(&self, 1, (bl_limits){0});
+    assert_int_equal(count_downloads(&self, large_meshes()), 1);
+    assert_int_equal(count_downloads(&self, text_file("a.graph", "graphs", graph_text(2, 1.6))), 1);
+    assert_plays(&self);
+    assert_int_equal(count_downloads(&self, text_file("m/rig.gltf", NULL, text_of("%s ", quoted(SAMPLE_MODEL)))), 2);
+    assert_int_equal(count_downloads(&self, text_file("m/rig.gltf", NULL, quoted(SAMPLE_MODEL))), 1);
+    assert_plays(&self);
+    end(&self);
+}
+
+TEST(a_game_can_read_a_file_that_was_dropped) {
+    game self = {0};
+    start(&self, 1, (bl_limits){0});
+    memory_file meshes = large_meshes();
+    count_downloads(&self, meshes);
+    bl_buffer read = {0};
+    for (int frames = 0; bl_link_read_file(self.link, meshes.path, &read) == BL_STATUS_PENDING; frames++) {
+        assert_true(frames < 1000);
+        memory_host_run(&self.host, self.link, 1);
+    }
+    assert_int_equal(read.size, meshes.size);
+    assert_memory_equal(read.bytes, meshes.bytes, meshes.size);
+    bl_buffer_free(&read);
+    end(&self);
+}
+
 static bl_buffer bundle_of(const memory_file *files) {
     bl_buffer bundle = {0}, ending = {0};
     bl_bundled_file listed[FILE_COUNT];
@@ -263,6 +308,8 @@ int main(void) {
         cmocka_unit_test(the_loader_bakes_the_edits_and_renames_of_a_graph_in_use_and_no_other),
         cmocka_unit_test(an_unused_graph_keeps_its_last_version_that_was_within_the_limits),
         cmocka_unit_test(preparing_takes_several_polls_and_needs_no_server),
+        cmocka_unit_test(large_meshes_are_dropped_until_an_edit_reads_their_file_again),
+        cmocka_unit_test(a_game_can_read_a_file_that_was_dropped),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(threads_that_ask_at_once_get_the_same_graph),
         cmocka_unit_test(a_graph_is_first_used_after_its_bundle_was_replaced_and_removed),

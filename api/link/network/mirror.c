@@ -9,6 +9,9 @@
 #include <stdio.h>
 #include <string.h>
 
+/* Of the files that builds have finished with, such as a rig's with all its meshes, so many bytes stay in hand. */
+enum { MOST_SPARE_BYTES = 16 << 20 };
+
 static bool is_same(const bl_digest *a, const bl_digest *b) {
     return strcmp(a->hex, b->hex) == 0;
 }
@@ -81,8 +84,9 @@ static bool is_held(const bl_mirrored *file) {
 }
 
 bool bl_mirrored_is_ready(const bl_mirrored *file) {
-    return !file->wanted.hex[0] || is_same(&file->wanted, &file->got) ||
-           (needs_copy(file) ? is_held(file) : !file->is_needed);
+    if (!file->wanted.hex[0] || is_same(&file->wanted, &file->got))
+        return true;
+    return needs_copy(file) ? is_held(file) : !file->is_needed || (file->is_shed && is_held(file));
 }
 
 bool bl_mirror_keep_for_game(bl_mirror *mirror, const char *path) {
@@ -119,6 +123,7 @@ void bl_mirrored_receive(bl_mirrored *file, bl_buffer *bytes, bl_digest digest) 
     file->bytes = *bytes;
     *bytes = (bl_buffer){0};
     file->got = digest;
+    file->is_shed = false;
     file->is_ahead = !is_same(&file->wanted, &file->got);
 }
 
@@ -136,10 +141,29 @@ static void settle(bl_mirror *mirror, bl_mirrored *file) {
     }
 }
 
+/** Bytes that a library shares would not be freed, and those of a file that is ahead are yet to be read. */
+static void shed_spare_bytes(bl_mirror *mirror) {
+    size_t room = MOST_SPARE_BYTES;
+    bl_mirrored *file;
+    for (size_t cursor = 0; (file = bl_table_next(&mirror->files, &cursor)) != NULL;) {
+        if (file->shared || file->is_ahead || file->is_reread)
+            continue;
+        if (file->bytes.size <= room) {
+            room -= file->bytes.size;
+        } else {
+            file->got.hex[0] = '\0';
+            file->is_shed = true;
+            drop_bytes(file);
+        }
+    }
+}
+
 static bool fetch(void *context, const char *path, size_t offset, size_t size, void *out) {
     bl_mirror *mirror = context;
     bl_mirrored *file = bl_table_get(&mirror->files, path);
     file->is_needed = true;
+    file->is_reread |= file->is_shed;
+    file->is_shed = false;
     mirror->needs_more |= !bl_mirrored_is_ready(file);
     if (!bl_mirrored_is_ready(file) || offset + size > file->bytes.size)
         return false;
@@ -230,6 +254,8 @@ bl_library *bl_mirror_end_build(bl_mirror *mirror, bl_library_build *build) {
     }
     for (size_t i = 0; library && i < mirror->changed_count; i++)
         settle(mirror, mirror->changed[i]);
+    if (library)
+        shed_spare_bytes(mirror);
     forget_changes(mirror);
     return library;
 }

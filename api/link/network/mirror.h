@@ -21,7 +21,9 @@ typedef struct bl_mirrored {
     const bl_kind *kind;
     const bl_kind *held_kind; /**< In the last library. A change of the settings gives the same bytes another. */
     size_t size;
-    bool is_needed;   /**< It is no document, and one has read it. Its bytes are then kept. */
+    bool is_needed;   /**< It is no document, and one has read it. Each new version is then downloaded. */
+    bool is_shed;     /**< Its bytes were dropped to save memory. A build that reads it has them downloaded again. */
+    bool is_reread;   /**< That has happened, so they now stay. */
     bool is_for_game; /**< It is no document, and the game has asked for it. Libraries then hold a copy. */
     bool is_put_off;  /**< The game must do without that copy until the server is reached. */
     bool is_copied;   /**< The last library that was built holds its bytes. */
