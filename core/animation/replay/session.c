@@ -56,6 +56,9 @@ bl_session *bl_session_create(const bl_document *graph, const bl_session_options
         bl_session_destroy(session);
         return NULL;
     }
+    /* This touches the pages that a reload writes, so a crowd's first edit does not wait for the system to map them. */
+    if (session->spare)
+        bl_animator_update(session->spare, 0);
     session->ring.room = room;
     session->has_ring = room.bytes != NULL;
     return session;
