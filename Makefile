@@ -277,7 +277,8 @@ $(BUILD)/tests/link_story: $(call objects,tests/unit/link_story.c $(patsubst %,t
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lm -o $@
 
-FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets) $(patsubst %,api/convert/program/%.c,ascii binary copy curves objects repairs takes))
+FUZZ_TARGETS := $(call objects,$(call sources,tests/fuzz/targets) $(patsubst %,api/convert/program/%.c,ascii binary copy curves objects repairs takes) \
+	$(patsubst %,api/intake/%.c,names secrets unicode) server/net/frame_reader.c)
 
 # These check data against its schema, as only the server and the command line do.
 CHECKING := $(addprefix $(BUILD)/,tests/schemas tests/fuzz_cases bin/fuzz bench/data/rows)
@@ -290,12 +291,12 @@ $(patsubst %,build/fuzz/objects/core/animation/pose/%.o,avx2 simd128 portable): 
 
 $(BUILD)/bin/fuzz: $(BUILD)/objects/tests/fuzz/main.o $(FUZZ_TARGETS) $(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ -lz $(LIBRARY_NEEDS) -o $@
+	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ -lz -lutf8proc $(LIBRARY_NEEDS) -o $@
 
 $(BUILD)/tests/fuzz_cases: $(call objects,tests/unit/fuzz_cases.c tests/unit/support/unit.c) $(FUZZ_TARGETS) \
 		$(BUILD)/lib/libbacklot.a
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lz $(LIBRARY_NEEDS) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lz -lutf8proc $(LIBRARY_NEEDS) -o $@
 
 # Each public header compiles alone, as C and as C++, with no private header in reach.
 headers: $(PUBLIC_HEADERS:%=$(BUILD)/headers/%.passed)

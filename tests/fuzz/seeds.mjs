@@ -93,8 +93,12 @@ const targets = {
   "lip-sync": ["core/kinds/plays/lip_sync.c", files(/audio\/.*\.json$/)],
   atlas: ["core/kinds/arsenals/atlas.c", files(/\.atlas$/)],
   bundle: ["core/data/library/bundle.c"],
+  patterns: ["core/data/files/patterns.c core/base/glob.c"],
+  "project-file": ["core/kinds/settings"],
+  intake: ["api/intake/secrets.c api/intake/names.c"],
   pointer: ["api/wire/pointer.c"],
   handshake: ["api/hosts/posix/handshake.c"],
+  websocket: ["server/net/frame_reader.c"],
   message: ["api/wire/types.c"],
   frame: ["api/wire/unpack.c"],
 };

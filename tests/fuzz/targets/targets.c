@@ -27,8 +27,12 @@ const fuzz_target fuzz_targets[] = {
     {"lip-sync", fuzz_lip_sync, 1, "audio/fuzzed.json"},
     {"atlas", fuzz_atlas, 1, "sprites/fuzzed.atlas"},
     {"bundle", fuzz_bundle, 1},
+    {"patterns", fuzz_patterns, 2},
+    {"project-file", fuzz_settings, 2, "fuzzed.json"},
+    {"intake", fuzz_intake, 2},
     {"pointer", fuzz_pointer, 1},
     {"handshake", fuzz_handshake, 1},
+    {"websocket", fuzz_websocket, 1},
     {"message", fuzz_message, 1},
     {"frame", fuzz_frame, 2},
 };

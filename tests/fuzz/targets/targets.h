@@ -51,7 +51,8 @@ bool fuzz_document(const fuzz_run *run), fuzz_csv(const fuzz_run *run);
 bool fuzz_gltf(const fuzz_run *run), fuzz_wav(const fuzz_run *run), fuzz_lip_sync(const fuzz_run *run),
     fuzz_atlas(const fuzz_run *run), fuzz_bundle(const fuzz_run *run);
 bool fuzz_meshopt(const fuzz_run *run), fuzz_fbx(const fuzz_run *run);
-bool fuzz_pointer(const fuzz_run *run);
+bool fuzz_patterns(const fuzz_run *run), fuzz_settings(const fuzz_run *run), fuzz_intake(const fuzz_run *run);
+bool fuzz_pointer(const fuzz_run *run), fuzz_websocket(const fuzz_run *run);
 bool fuzz_handshake(const fuzz_run *run), fuzz_message(const fuzz_run *run), fuzz_frame(const fuzz_run *run);
 
 #endif

@@ -2,6 +2,7 @@
 #include "targets.h"
 
 #include "hosts/posix/handshake.h"
+#include "net/frame_reader.h"
 #include "wire/frame.h"
 #include "wire/pointer.h"
 #include "json/writer.h"
@@ -17,6 +18,42 @@ bool fuzz_handshake(const fuzz_run *run) {
     bool is_whole = bl_handshake_read(&handshake, run->parts[0].bytes, run->parts[0].size);
     REQUIRE(handshake.size <= run->parts[0].size && (is_whole || !handshake.is_accepted));
     return handshake.is_accepted;
+}
+
+/** Notes each whole message and control frame, of a stream that comes `step` bytes at a time. False at a fault. */
+static bool read_frames(fuzz_part stream, size_t step, bl_buffer *heard) {
+    bl_frame_reader reader;
+    bl_buffer message = {0};
+    bl_frame_event event = {BL_FRAME_NONE};
+    REQUIRE(bl_frame_reader_start(&reader));
+    for (size_t at = 0; at < stream.size && event.type != BL_FRAME_FAULT; at += step) {
+        reader.input = stream.bytes + at;
+        reader.input_size = stream.size - at < step ? stream.size - at : step;
+        while ((event = bl_frame_reader_next(&reader)).type != BL_FRAME_NONE && event.type != BL_FRAME_FAULT) {
+            bl_buffer_append(event.type == BL_FRAME_PART ? &message : heard, event.bytes, event.size);
+            if (event.is_last) {
+                bl_buffer_append(heard, bl_buffer_text(&message), message.size);
+                bl_buffer_clear(&message);
+            }
+            if (event.is_last || event.type != BL_FRAME_PART)
+                bl_buffer_print(heard, " %d %d %d\n", (int)event.type, event.is_binary, event.close_code);
+        }
+    }
+    bl_buffer_free(&message);
+    bl_frame_reader_free(&reader);
+    return event.type != BL_FRAME_FAULT;
+}
+
+/** What a client sends after its handshake. It says the same however the network cuts it. */
+bool fuzz_websocket(const fuzz_run *run) {
+    fuzz_part stream = run->parts[0];
+    bl_buffer whole = {0}, cut = {0};
+    bool is_sound = read_frames(stream, stream.size, &whole);
+    REQUIRE(read_frames(stream, 1 + stream.size % 7, &cut) == is_sound);
+    REQUIRE(whole.size == cut.size && memcmp(bl_buffer_text(&whole), bl_buffer_text(&cut), cut.size) == 0);
+    bl_buffer_free(&whole);
+    bl_buffer_free(&cut);
+    return is_sound;
 }
 
 /** A published channel's pointer. Written again, it says the same. */
