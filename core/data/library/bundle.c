@@ -1,5 +1,6 @@
 #include "data/library/bundle.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/path.h"
 #include "json/writer.h"
@@ -31,20 +32,12 @@ uint32_t bl_crc32(uint32_t crc, const void *bytes, size_t size) {
     return ~crc;
 }
 
-static void add_integer(bl_buffer *out, uint64_t value, int size) {
-    for (int i = 0; i < size; i++)
-        bl_buffer_add_byte(out, (char)(value >> 8 * i & 0xff));
-}
-
-static uint64_t integer_at(const unsigned char *bytes, int size) {
-    uint64_t value = 0;
-    while (size-- > 0)
-        value = value << 8 | bytes[size];
-    return value;
+static void add_integer(bl_buffer *out, uint64_t value, size_t size) {
+    bl_put_little_endian(bl_buffer_extend(out, size), size, value);
 }
 
 uint32_t bl_bundle_index_crc(const unsigned char trailer[BL_BUNDLE_TRAILER_SIZE]) {
-    return (uint32_t)integer_at(trailer + 8, 4);
+    return (uint32_t)bl_little_endian(trailer + 8, 4);
 }
 
 void bl_bundle_write_header(bl_buffer *out) {
@@ -111,15 +104,15 @@ bl_status bl_bundle_read_index(const bl_outside_file *bundle, bl_arena *arena, b
     if (bundle->size < sizeof header || !bl_outside_file_read(bundle, 0, sizeof header, header) ||
         memcmp(header, MARK, sizeof MARK) != 0)
         return bl_error_set(error, BL_STATUS_DAMAGED, "%s is not a bundle.", bundle->path);
-    if (integer_at(header + sizeof MARK, 4) != BL_BUNDLE_VERSION)
+    if (bl_little_endian(header + sizeof MARK, 4) != BL_BUNDLE_VERSION)
         return bl_error_set(error, BL_STATUS_TOO_NEW, "%s is of a newer version. Upgrade Backlot.", bundle->path);
     if (bundle->size < sizeof header + sizeof trailer ||
         !bl_outside_file_read(bundle, bundle->size - sizeof trailer, sizeof trailer, trailer) ||
         memcmp(trailer + 12, MARK, sizeof MARK) != 0)
         return bl_error_set(error, BL_STATUS_DAMAGED, "%s is cut short.", bundle->path);
-    if (integer_at(trailer, 8) > bundle->size - sizeof header - sizeof trailer)
+    if (bl_little_endian(trailer, 8) > bundle->size - sizeof header - sizeof trailer)
         return bl_error_set(error, BL_STATUS_DAMAGED, "%s is damaged.", bundle->path);
-    size_t size = (size_t)integer_at(trailer, 8), start = bundle->size - sizeof trailer - size;
+    size_t size = (size_t)bl_little_endian(trailer, 8), start = bundle->size - sizeof trailer - size;
     char *text = bl_arena_take(arena, size + 1, 1);
     bl_json json = {.arena = arena};
     bool is_read = text && bl_outside_file_read(bundle, start, size, text) &&

@@ -1,6 +1,8 @@
 /** Fetches an accessor's bytes and turns them into numbers. */
 #include "import/gltf/reading.h"
 
+#include "base/bytes.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,9 +33,7 @@ float bl_gltf_dequantise(const bl_gltf_accessor *accessor, double stored) {
 }
 
 static double number_at(const uint8_t *bytes, int component) {
-    uint32_t bits = 0;
-    for (int i = bl_gltf_component_size(component); i-- > 0;)
-        bits = bits << 8 | bytes[i];
+    uint32_t bits = (uint32_t)bl_little_endian(bytes, (size_t)bl_gltf_component_size(component));
     float number;
     memcpy(&number, &bits, sizeof number);
     return component == FLOAT                     ? (double)number
