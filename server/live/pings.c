@@ -5,7 +5,7 @@
 #include "live/hub.h"
 
 /* Connections that were opened together fall due together, and frames must not wait for them all. */
-enum { PINGS_PER_ITERATION = 16, PONG_MILLISECONDS = 40000, LONGEST_SLEEP = 1000 };
+enum { PINGS_PER_ITERATION = 4, PONG_MILLISECONDS = 40000, LONGEST_SLEEP = 1000 };
 
 void bl_peer_stop_pings(bl_peer *peer) {
     if (peer->ping_queue)
