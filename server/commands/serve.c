@@ -128,8 +128,9 @@ static int serve(bl_server *server, bl_certificate *certificate, bl_listen_addre
     bl_http_drain(http);
     bl_live_thread_stop(live_thread);
     bl_http_stop(http);
-    bl_live_destroy(server->live);
     bl_webhooks_stop(server->webhooks);
+    bl_live_thread_destroy(live_thread);
+    bl_live_destroy(server->live);
     bl_budgets_destroy(server->budgets);
     bl_converters_end(&server->committer.converters);
     return status;

@@ -38,8 +38,7 @@ struct bl_http {
     bl_connection_limits *limits;
     bl_tls *tls;
     unsigned most_live;
-    atomic_int live_count;
-    int listener;
+    int listener;          /**< With TLS, or else -1: the daemon closes one that it listens on. */
     atomic_int unanswered; /**< Requests that went to a worker and whose reply is not yet sent. */
 };
 
@@ -72,18 +71,18 @@ static size_t keep_escapes(void *context, struct MHD_Connection *connection, cha
     return strlen(text);
 }
 
-static void count_live(bl_http *http, const bl_identity *identity, int change) {
-    atomic_fetch_add(&http->live_count, change);
+static void count_live(bl_server *server, const bl_identity *identity, int change) {
+    atomic_fetch_add(&server->live_count, change);
     if (bl_identity_is_game(identity))
-        bl_quota_add(&http->server->budgets->game_sockets, bl_identity_holder(identity), change);
+        bl_quota_add(&server->budgets->game_sockets, bl_identity_holder(identity), change);
 }
 
-static void forget_live(void *http, const bl_identity *identity) {
-    count_live(http, identity, -1);
+static void forget_live(void *server, const bl_identity *identity) {
+    count_live(server, identity, -1);
 }
 
 static void check_room_for_live(bl_http *http, bl_request *request) {
-    if (atomic_load(&http->live_count) >= (int)http->most_live)
+    if (atomic_load(&http->server->live_count) >= (int)http->most_live)
         bl_reply_problem(request, 503, "limit", "The server has its %u live connections (max-live-connections).",
                          http->most_live);
     else if (bl_identity_is_game(&request->identity) &&
@@ -102,8 +101,8 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *st
     /* A client must wait for the 101 before it sends a frame. */
     int own = early_size ? -1 : fcntl(socket, F_DUPFD_CLOEXEC, 0);
     if (own >= 0) {
-        count_live(x->http, &x->request.identity, 1);
-        bl_sockets_hand_over(x->http->server->live, own, &x->request.identity, forget_live, x->http);
+        count_live(x->http->server, &x->request.identity, 1);
+        bl_sockets_hand_over(x->http->server->live, own, &x->request.identity, forget_live, x->http->server);
     }
     MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
 }
@@ -284,6 +283,13 @@ static void add_connection(void *daemon, int socket, const struct sockaddr *clie
     MHD_add_connection(daemon, socket, client, client_size);
 }
 
+/** In place of MHD_quiesce_daemon(), which races with the daemon's own epoll threads and can then abort the process. */
+static enum MHD_Result is_open(void *context, const struct sockaddr *client, socklen_t client_size) {
+    (void)client, (void)client_size;
+    const bl_http *http = context;
+    return atomic_load(&http->server->is_stopping) ? MHD_NO : MHD_YES;
+}
+
 bl_http *bl_http_start(bl_server *server, bl_certificate *certificate, int listener, unsigned descriptors) {
     bl_http *http = calloc(1, sizeof *http);
     if (!http)
@@ -313,7 +319,7 @@ bl_http *bl_http_start(bl_server *server, bl_certificate *certificate, int liste
         http->daemon =
             MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME |
                                  (has_tls ? MHD_USE_NO_LISTEN_SOCKET : 0),
-                             0, NULL, NULL, serve, http, MHD_OPTION_THREAD_POOL_SIZE, (unsigned)threads,
+                             0, is_open, http, serve, http, MHD_OPTION_THREAD_POOL_SIZE, (unsigned)threads,
                              MHD_OPTION_CONNECTION_LIMIT, most_connections, MHD_OPTION_CONNECTION_TIMEOUT,
                              (unsigned)server->caps.idle_seconds, MHD_OPTION_NOTIFY_CONNECTION, note_connection, http,
                              MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL, MHD_OPTION_NOTIFY_COMPLETED, complete,
@@ -334,8 +340,6 @@ void bl_http_drain(bl_http *http) {
         return;
     if (http->tls)
         bl_tls_quiesce(http->tls);
-    else
-        http->listener = MHD_quiesce_daemon(http->daemon);
     for (int pool = 0; pool < BL_COUNT(http->pools); pool++)
         bl_workers_stop(http->pools[pool]);
     for (int64_t deadline = bl_now() + DRAIN_MILLISECONDS; atomic_load(&http->unanswered) && bl_now() < deadline;)

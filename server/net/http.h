@@ -11,10 +11,10 @@ typedef struct bl_http bl_http;
  * `certificate` is NULL for plain HTTP. Returns NULL when it can't. */
 bl_http *bl_http_start(bl_server *server, bl_certificate *certificate, int listener, unsigned descriptors);
 
-/** Takes no more connections, and answers the requests that have begun their work. */
+/** Once the server `is_stopping`, and so takes no more connections: answers the requests that have begun their work. */
 void bl_http_drain(bl_http *http);
 
-/** Call it once every live connection is closed. */
+/** Call it after the live thread has stopped, since TLS carries its last frames. */
 void bl_http_stop(bl_http *http);
 
 #endif

@@ -33,21 +33,11 @@ static void ping(uv_timer_t *timer) {
     uv_timer_start(timer, ping, bl_hub_ping(timer->data, uv_now(timer->loop)), 0);
 }
 
-static void close_loop(bl_live_thread *self) {
-    uv_close((uv_handle_t *)&self->wakeup, NULL);
-    uv_close((uv_handle_t *)&self->expiry_timer, NULL);
-    uv_close((uv_handle_t *)&self->ping_timer, NULL);
-    bl_sockets_close(self->live->hub.sockets, &self->loop);
-    uv_loop_close(&self->loop);
-    bl_live_finish(self->live);
-}
-
 static void *run_loop(void *argument) {
     bl_live_thread *self = argument;
     /* Every client's frames wait while this thread does. */
     bl_store_forbid_thread();
     uv_run(&self->loop, UV_RUN_DEFAULT);
-    close_loop(self);
     return NULL;
 }
 
@@ -69,8 +59,7 @@ bl_live_thread *bl_live_thread_start(bl_live *live) {
     ping(&self->ping_timer);
     if (bl_sockets_open(&live->hub, &self->loop) && pthread_create(&self->thread, NULL, run_loop, self) == 0)
         return self;
-    close_loop(self);
-    free(self);
+    bl_live_thread_destroy(self);
     return NULL;
 }
 
@@ -79,5 +68,16 @@ void bl_live_thread_stop(bl_live_thread *thread) {
         return;
     bl_live_stop(thread->live);
     pthread_join(thread->thread, NULL);
+}
+
+void bl_live_thread_destroy(bl_live_thread *thread) {
+    if (!thread)
+        return;
+    uv_close((uv_handle_t *)&thread->wakeup, NULL);
+    uv_close((uv_handle_t *)&thread->expiry_timer, NULL);
+    uv_close((uv_handle_t *)&thread->ping_timer, NULL);
+    bl_sockets_close(thread->live->hub.sockets, &thread->loop);
+    uv_loop_close(&thread->loop);
+    bl_live_finish(thread->live);
     free(thread);
 }

@@ -9,7 +9,13 @@ typedef struct bl_live_thread bl_live_thread;
 /** Returns NULL when it can't start. */
 bl_live_thread *bl_live_thread_start(bl_live *live);
 
-/** Closes every connection, and frees `thread`, which may be NULL. The functions of live/live.h then do nothing. */
+/** Asks every connection to close, and ends the thread. The functions of live/live.h then do nothing. Takes NULL. */
 void bl_live_thread_stop(bl_live_thread *thread);
+
+/**
+ * Drops the connections that are left. Call it once the threads that open sockets have ended: libwebsockets closes one
+ * of its own descriptors twice, and that number may be another thread's by the second time. Takes NULL.
+ */
+void bl_live_thread_destroy(bl_live_thread *thread);
 
 #endif

@@ -2,9 +2,12 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ADMIN_TOKEN, type Client, Daemon, Peer, run, temporaryFolder, waitFor, writeFiles } from "./support";
+import { ADMIN_TOKEN, type Client, Daemon, Peer, run, start, temporaryFolder, waitFor, writeFiles } from "./support";
+import { reservePort } from "./support/ports";
+import { BUILD } from "./support/program";
 import { graph, sha256 } from "./support/samples";
 
 const serve = (data: string, listen = "127.0.0.1:0") => run("backlot", ["serve", "--data", data, "--listen", listen]);
@@ -69,6 +72,29 @@ test("SIGTERM closes WebSockets politely, and waits for no stalled client", asyn
   expect(daemon.program.stderr).toBe("");
   expect(readdirSync(daemon.data).sort()).toEqual(["backlot.db", "backlot.lock"]);
   expect(statSync(join(daemon.data, "backlot.db")).mode & 0o077).toBe(0);
+});
+
+test("SIGTERM ends it cleanly while connections keep arriving", async () => {
+  // Slow calls widen the moments in which two threads could act on one descriptor. With -D, the server is the child.
+  const slowly = ["-Dfo", "/dev/null", "-e", "trace=close,epoll_ctl", "-e", "inject=close,epoll_ctl:delay_enter=5000"];
+  const flags = ["--data", temporaryFolder(), "--listen", `127.0.0.1:${await reservePort()}`];
+  const env = { ASAN_OPTIONS: "detect_leaks=0" };
+  for (let round = 0; round < 3; round++) {
+    const server = start("/usr/bin/strace", [...slowly, join(BUILD, "bin/backlot"), "serve", ...flags], { env });
+    const port = Number((await server.waitForOutput(/serving on \S+:(\d+)\n/))[1]);
+    let answers = 0;
+    async function keepConnecting() {
+      while (server.status === undefined) {
+        const socket = connect(port, "127.0.0.1").on("error", () => {});
+        socket.on("data", () => answers++).write("GET / HTTP/1.0\r\n\r\n");
+        await new Promise((closed) => socket.on("close", closed));
+      }
+    }
+    const clients = Array.from({ length: 4 }, keepConnecting);
+    await waitFor("answers", () => answers > 8);
+    expect(await server.stop()).toMatchObject({ status: 0, stderr: "" });
+    await Promise.all(clients);
+  }
 });
 
 test("the first start prints an administrator's token, and later ones don't", async () => {

@@ -18,6 +18,7 @@ typedef struct bl_server {
     bl_limits limits;
     bl_caps caps;
     bl_budgets *budgets;
+    atomic_int live_count; /**< Of WebSockets. */
     bool has_tls;
     atomic_bool is_stopping;
     atomic_bool is_in_maintenance; /**< A backup, an integrity check or a pruning is under way. */
